@@ -1,0 +1,38 @@
+package io.mortise.api;
+
+import io.mortise.api.command.Command;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Setting;
+import java.util.List;
+
+/**
+ * What a bundle adds to the server, published as one Declarative Services component.
+ *
+ * <p>The kernel reads {@link #settings()} and {@link #commands()} once, gives the settings their configured values,
+ * calls {@link #start}, and only then serves the commands.
+ */
+public interface Extension {
+
+    /** The commands to serve. */
+    default List<Command> commands() {
+        return List.of();
+    }
+
+    /** The settings to accept. They must be the instances that the extension reads. */
+    default List<Setting<?>> settings() {
+        return List.of();
+    }
+
+    /**
+     * Acquires what the extension needs. At start-up every extension has started before any front end accepts a client.
+     *
+     * @throws StartupException to end the server's start, or to refuse a bundle that arrives later
+     */
+    default void start(Server server) throws StartupException {}
+
+    /** Adds the extension's fields to {@code INFO}. No other command runs meanwhile. */
+    default void report(Report report) {}
+
+    /** Releases what {@link #start} acquired. None of the extension's commands is running, and none will. */
+    default void stop() {}
+}

@@ -1,0 +1,39 @@
+package io.mortise.api;
+
+import io.mortise.api.command.CommandTable;
+import io.mortise.api.command.Scope;
+import io.mortise.api.journal.Journal;
+import io.mortise.api.keyspace.KeyListener;
+import io.mortise.api.session.Sessions;
+import io.mortise.api.setting.Settings;
+
+/** The running server, as extensions see it. Its methods are safe on any thread unless they say otherwise. */
+public interface Server {
+
+    /** Mortise's version. */
+    String version();
+
+    /** The number of databases. */
+    int databaseCount();
+
+    /** The commands being served now. */
+    CommandTable commands();
+
+    /** The settings of the kernel and of every extension. */
+    Settings settings();
+
+    /** The connected clients. */
+    Sessions sessions();
+
+    /** The ordered record of every write. */
+    Journal journal();
+
+    /** Tells the listener about keys until the subscription is closed. Every listener adds to the cost of a command. */
+    Subscription listen(KeyListener listener);
+
+    /** Collects the {@code INFO} fields of the kernel and of every extension. Needs {@link Scope#SERVER}. */
+    void report(Report report);
+
+    /** Begins an orderly stop, and returns at once. */
+    void shutDown();
+}

@@ -1,0 +1,101 @@
+package io.mortise.api.bytes;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import com.fasterxml.jackson.core.io.NumberOutput;
+import java.math.BigDecimal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads doubles as C's {@code strtod} does, and writes them as Redis does: {@code 5}, {@code 2.5e-7}, {@code inf}. */
+public final class Doubles {
+
+    private static final Pattern DECIMAL = Pattern.compile("[+-]?+(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?+\\d++)?+");
+    private static final Pattern HEXADECIMAL =
+            Pattern.compile("[+-]?+0[xX](\\p{XDigit}++\\.?+\\p{XDigit}*+|\\.\\p{XDigit}++)([pP][+-]?+\\d++)?+");
+    private static final Pattern INFINITY = Pattern.compile("[+-]?inf(inity)?", Pattern.CASE_INSENSITIVE);
+
+    /** Up to here, whole numbers are written with all their digits. */
+    private static final double PLAIN_INTEGER_LIMIT = 0x1p62;
+
+    /** A double holds this many decimal digits exactly, so one division of them rounds correctly. */
+    private static final int EXACT_DIGITS = 15;
+
+    private Doubles() {}
+
+    /** The number, or NaN if the text is none, or is too large or too small for a double. */
+    public static double parse(Bytes text) {
+        return parse(text, false);
+    }
+
+    /** The number, or NaN if the text is none. One that is too large becomes infinite, and one too small zero. */
+    public static double parseSaturating(Bytes text) {
+        return parse(text, true);
+    }
+
+    /** The shortest text that reads back as the same number. */
+    public static Bytes format(double number) {
+        if (number == 0) {
+            return Bytes.of(1 / number < 0 ? "-0" : "0");
+        }
+        if (Math.abs(number) <= PLAIN_INTEGER_LIMIT && number == Math.rint(number)) {
+            return Bytes.of((long) number);
+        }
+        if (!Double.isFinite(number)) {
+            return Bytes.of(Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf");
+        }
+        String shortest = NumberOutput.toString(number, true);
+        boolean plainEverywhere = shortest.indexOf('E') < 0 && Math.abs(number) >= 1;
+        return Bytes.of(plainEverywhere ? shortest : layOut(new BigDecimal(shortest).stripTrailingZeros()));
+    }
+
+    private static String layOut(BigDecimal number) {
+        int exponent = number.precision() - number.scale() - 1;
+        boolean plain = number.scale() <= 0 ? number.scale() > -8 : number.scale() < 7 || Math.abs(exponent) < 4;
+        if (plain) {
+            return number.toPlainString();
+        }
+        return number.scaleByPowerOfTen(-exponent).toPlainString() + (exponent < 0 ? "e" : "e+") + exponent;
+    }
+
+    private static double parse(Bytes bytes, boolean saturate) {
+        double simple = parseShortDecimal(bytes);
+        if (!Double.isNaN(simple)) {
+            return simple;
+        }
+        String text = bytes.toString();
+        double number;
+        Matcher match = DECIMAL.matcher(text);
+        if (match.matches()) {
+            number = NumberInput.parseDouble(text, true);
+        } else if (match.usePattern(HEXADECIMAL).matches()) {
+            number = Double.parseDouble(match.group(2) == null ? text + "p0" : text);
+        } else if (INFINITY.matcher(text).matches()) {
+            return text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+        } else {
+            return Double.NaN;
+        }
+        boolean vanished = number == 0 && match.group(1).chars().anyMatch(digit -> digit > '0');
+        return !saturate && (vanished || Double.isInfinite(number)) ? Double.NaN : number;
+    }
+
+    /** The common case: a few digits with at most a minus sign and a point. Anything else gives NaN. */
+    private static double parseShortDecimal(Bytes text) {
+        boolean negative = !text.isEmpty() && text.at(0) == '-';
+        long mantissa = 0;
+        int digits = 0;
+        long divisor = 0;
+        for (int index = negative ? 1 : 0; index < text.length(); index++) {
+            int character = text.at(index);
+            if (character >= '0' && character <= '9' && digits++ < EXACT_DIGITS) {
+                mantissa = mantissa * 10 + (character - '0');
+                divisor *= 10;
+            } else if (character == '.' && divisor == 0) {
+                divisor = 1;
+            } else {
+                return Double.NaN;
+            }
+        }
+        double magnitude = digits == 0 ? Double.NaN : (double) mantissa / (double) Math.max(divisor, 1);
+        return negative ? -magnitude : magnitude;
+    }
+}

@@ -1,0 +1,66 @@
+package io.mortise.api.bytes;
+
+/** Reads and writes 64-bit integers in their one canonical form: no plus sign, no spaces, no leading zeros. */
+public final class Numbers {
+
+    /** The longest integer, {@code -9223372036854775808}, has this many characters. */
+    public static final int MAX_DIGITS = 20;
+
+    private Numbers() {}
+
+    /** Whether the text is a canonical integer. */
+    public static boolean isInteger(Bytes text) {
+        return parseOr(text, 0) != 0 || (text.length() == 1 && text.at(0) == '0');
+    }
+
+    /** The integer, or {@code fallback} if the text is none. */
+    public static long parseOr(Bytes text, long fallback) {
+        byte[] array = text.array();
+        int position = text.offset();
+        int end = position + text.length();
+        boolean negative = position < end && array[position] == '-';
+        if (negative) {
+            position++;
+        }
+        int digits = end - position;
+        if (digits == 0 || digits >= MAX_DIGITS || (array[position] == '0' && text.length() > 1)) {
+            return fallback;
+        }
+        long magnitude = 0; // Nineteen digits always fit when read as unsigned.
+        for (; position < end; position++) {
+            int digit = array[position] - '0';
+            if (digit < 0 || digit > 9) {
+                return fallback;
+            }
+            magnitude = magnitude * 10 + digit;
+        }
+        if (magnitude < 0 && !(negative && magnitude == Long.MIN_VALUE)) {
+            return fallback;
+        }
+        return negative ? -magnitude : magnitude;
+    }
+
+    /** How many characters the number takes, its sign included. */
+    public static int digitCount(long number) {
+        int count = number < 0 ? 2 : 1;
+        for (long rest = number / 10; rest != 0; rest /= 10) {
+            count++;
+        }
+        return count;
+    }
+
+    /** Writes the number at the position, and returns the position after it. */
+    public static int writeDigits(long number, byte[] target, int position) {
+        int end = position + digitCount(number);
+        int next = end;
+        long rest = number;
+        do {
+            target[--next] = (byte) ('0' + Math.abs(rest % 10));
+            rest /= 10;
+        } while (rest != 0);
+        if (number < 0) {
+            target[position] = '-';
+        }
+        return end;
+    }
+}

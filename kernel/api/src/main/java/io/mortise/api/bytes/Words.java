@@ -1,0 +1,95 @@
+package io.mortise.api.bytes;
+
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits a line into words, as inline commands and config files do.
+ *
+ * <p>Double quotes take the escapes {@code \n \r \t \b \a \xHH}, and a backslash before any other byte keeps that byte.
+ * Single quotes take only {@code \'}. A closing quote must end its word.
+ */
+public final class Words {
+
+    private final Bytes line;
+    private final ByteArrayOutputStream word = new ByteArrayOutputStream();
+    private int position;
+
+    private Words(Bytes line) {
+        this.line = line;
+    }
+
+    /** The words, or null if the quotes are unbalanced. */
+    public static @Nullable List<Bytes> split(Bytes line) {
+        Words reader = new Words(line);
+        List<Bytes> words = new ArrayList<>();
+        while (reader.skipSpaces()) {
+            if (!reader.readWord()) {
+                return null;
+            }
+            words.add(Bytes.wrap(reader.word.toByteArray()));
+        }
+        return words;
+    }
+
+    private boolean skipSpaces() {
+        while (position < line.length() && atWordEnd()) {
+            position++;
+        }
+        return position < line.length();
+    }
+
+    private boolean readWord() {
+        word.reset();
+        while (!atWordEnd()) {
+            byte next = line.at(position++);
+            if (next == '"' || next == '\'') {
+                return readQuoted(next) && atWordEnd();
+            }
+            word.write(next);
+        }
+        return true;
+    }
+
+    private boolean readQuoted(byte quote) {
+        while (position < line.length()) {
+            byte next = line.at(position++);
+            if (next == quote) {
+                return true;
+            }
+            boolean escape = next == '\\' && position < line.length() && (quote == '"' || peek(0) == quote);
+            word.write(escape ? readEscape() : next);
+        }
+        return false;
+    }
+
+    private int readEscape() {
+        if (peek(0) == 'x' && HexFormat.isHexDigit(peek(1)) && HexFormat.isHexDigit(peek(2))) {
+            int value = HexFormat.fromHexDigit(peek(1)) * 16 + HexFormat.fromHexDigit(peek(2));
+            position += 3;
+            return value;
+        }
+        byte escaped = line.at(position++);
+        return switch (escaped) {
+            case 'n' -> '\n';
+            case 'r' -> '\r';
+            case 't' -> '\t';
+            case 'b' -> '\b';
+            case 'a' -> 7;
+            default -> escaped;
+        };
+    }
+
+    /** The byte that far ahead; past the end, a space. */
+    private int peek(int ahead) {
+        return position + ahead < line.length() ? Byte.toUnsignedInt(line.at(position + ahead)) : ' ';
+    }
+
+    private boolean atWordEnd() {
+        int next = peek(0);
+        return next == ' ' || (next >= '\t' && next <= '\r');
+    }
+}

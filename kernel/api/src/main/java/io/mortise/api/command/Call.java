@@ -1,0 +1,67 @@
+package io.mortise.api.command;
+
+import io.mortise.api.Server;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.session.Session;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** One run of a command. Neither it nor anything reached through it may be used after the handler returns. */
+public interface Call extends Arguments {
+
+    Command command();
+
+    Reply reply();
+
+    Session session();
+
+    Server server();
+
+    /** The time in Unix milliseconds. It stands still for the whole command or transaction. */
+    long now();
+
+    /** The source of chance. */
+    RandomGenerator random();
+
+    /** The key at the position, which the command must have declared unless its scope is {@link Scope#SERVER}. */
+    Key key(int position);
+
+    /** A key of any name. Needs {@link Scope#SERVER}. */
+    Key key(Bytes name);
+
+    /** The session's database. */
+    Keyspace keyspace();
+
+    /** A database by number. Any but the session's needs {@link Scope#SERVER}. */
+    Keyspace keyspace(int database);
+
+    /** The word as the number of a database that exists, or Redis's usual errors. */
+    default int database(int position) {
+        long index = integerIn(position, Integer.MIN_VALUE, Integer.MAX_VALUE);
+        if (index < 0 || index >= server().databaseCount()) {
+            throw new CommandException("ERR DB index is out of range");
+        }
+        return (int) index;
+    }
+
+    /**
+     * Runs another command within this one's locks, and adds its reply, or its error, to this one's. It cannot block.
+     * Both commands' changes are journalled as one block.
+     */
+    void run(List<Bytes> request);
+
+    /** Whether the command may {@link #block}. Inside a transaction or another command it must reply at once. */
+    boolean canBlock();
+
+    /**
+     * Parks the session without a reply. The handler is run again, with the same arguments, whenever one of the keys is
+     * ready, and then either replies or blocks again; the first wait's keys and deadline stay in force. At the deadline
+     * the client gets a null array.
+     */
+    void block(Wait wait);
+
+    /** Replaces a word for the runs that follow {@link #block}, to pin down one that means "from now on". */
+    void replaceArgument(int position, Bytes word);
+}

@@ -1,0 +1,210 @@
+package io.mortise.api.command;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command's declaration, with its handler.
+ *
+ * <pre>{@code
+ * Family.STRING.command("GETDEL", "key")
+ *         .summary("Returns a string and deletes its key.")
+ *         .arity(2)
+ *         .flags(WRITE, FAST)
+ *         .keys(KeySpec.at(1, READ_WRITE, ACCESS, DELETE))
+ *         .handler(Reading::getDel)
+ * }</pre>
+ *
+ * <p>A subcommand is declared with both words, as in {@code "CLIENT ID"}, and may come from another bundle than its
+ * siblings. The kernel derives their container, unless a command of that one word is declared too.
+ */
+public final class Command {
+
+    private final Family family;
+    private final String name;
+    private final String syntax;
+    private final String summary;
+    private final int arity;
+    private final long flags;
+    private final List<String> extraCategories;
+    private final List<KeySpec> keySpecs;
+    private final KeyFinder keyFinder;
+    private final Function<Arguments, Scope> scope;
+    private final String event;
+    private final Handler handler;
+
+    private Command(Builder builder, Handler handler) {
+        this.family = builder.family;
+        this.name = builder.name;
+        this.syntax = builder.syntax;
+        this.summary = builder.summary;
+        this.arity = builder.arity;
+        this.flags = builder.flags;
+        this.extraCategories = builder.categories;
+        this.keySpecs = builder.keySpecs;
+        this.keyFinder = builder.keyFinder != null ? builder.keyFinder : KeyFinder.of(keySpecs);
+        this.scope = builder.scope;
+        this.event = builder.event;
+        this.handler = handler;
+    }
+
+    public Family family() {
+        return family;
+    }
+
+    /** The name in lower case; a subcommand's is {@code container|subcommand}. */
+    public String name() {
+        return name;
+    }
+
+    /** The arguments, in the notation of {@link Family#command}. */
+    public String syntax() {
+        return syntax;
+    }
+
+    public String summary() {
+        return summary;
+    }
+
+    /** The number of words in a request, the name included; if negative, at least that many. */
+    public int arity() {
+        return arity;
+    }
+
+    /** Whether a request of that many words fits the arity. */
+    public boolean accepts(int words) {
+        return arity >= 0 ? words == arity : words >= -arity;
+    }
+
+    public boolean has(Flag flag) {
+        return (flags & flag.bit()) != 0;
+    }
+
+    /** The ACL categories, without their {@code @}: the family's, those that follow from flags, and those declared. */
+    public Set<String> categories() {
+        Set<String> categories = new LinkedHashSet<>(family.categories());
+        for (Flag flag : Flag.values()) {
+            if (has(flag)) {
+                categories.addAll(flag.categories());
+            }
+        }
+        if (!has(Flag.FAST)) {
+            categories.add("slow");
+        }
+        categories.addAll(extraCategories);
+        return categories;
+    }
+
+    public List<KeySpec> keySpecs() {
+        return keySpecs;
+    }
+
+    /** Finds the keys of a request that fits the arity. */
+    public KeyFinder keyFinder() {
+        return keyFinder;
+    }
+
+    /** What must be locked to run the request. */
+    public Scope scope(Arguments arguments) {
+        return scope.apply(arguments);
+    }
+
+    /** The keyspace event for a value that the handler changes without announcing anything itself. */
+    public String event() {
+        return event;
+    }
+
+    public Handler handler() {
+        return handler;
+    }
+
+    /** Collects a declaration; {@link #handler} ends it. */
+    public static final class Builder {
+
+        private final Family family;
+        private final String name;
+        private final String syntax;
+        private String summary = "";
+        private int arity;
+        private long flags;
+        private List<String> categories = List.of();
+        private List<KeySpec> keySpecs = List.of();
+        private @Nullable KeyFinder keyFinder;
+        private Function<Arguments, Scope> scope = arguments -> Scope.KEYS;
+        private String event;
+
+        Builder(Family family, String name, String syntax) {
+            this.family = family;
+            this.name = name.toLowerCase(Locale.ROOT).replace(' ', '|');
+            this.syntax = syntax;
+            this.event = this.name.replace('|', '-');
+        }
+
+        /** One sentence on what the command does. Required. */
+        public Builder summary(String sentence) {
+            summary = sentence;
+            return this;
+        }
+
+        /** See {@link Command#arity()}. Required. */
+        public Builder arity(int words) {
+            arity = words;
+            return this;
+        }
+
+        /** Adds flags. */
+        public Builder flags(Flag... added) {
+            for (Flag flag : added) {
+                flags |= flag.bit();
+            }
+            return this;
+        }
+
+        /** ACL categories beyond those of the family and the flags. */
+        public Builder categories(String... names) {
+            categories = List.of(names);
+            return this;
+        }
+
+        /** Where the keys are. The handler may touch no others, unless its scope is {@link Scope#SERVER}. */
+        public Builder keys(KeySpec... specs) {
+            keySpecs = List.of(specs);
+            return this;
+        }
+
+        /** Finds the keys exactly, for a syntax that the key specs can only approximate. */
+        public Builder findKeys(KeyFinder finder) {
+            keyFinder = finder;
+            return this;
+        }
+
+        /** What to lock, if not the declared keys. */
+        public Builder scope(Scope fixed) {
+            return scope(arguments -> fixed);
+        }
+
+        /** What to lock, where that depends on the request. The function must not throw for a bad one. */
+        public Builder scope(Function<Arguments, Scope> chooser) {
+            scope = chooser;
+            return this;
+        }
+
+        /** See {@link Command#event()}; the default is the command's name. */
+        public Builder event(String eventName) {
+            event = eventName;
+            return this;
+        }
+
+        /** Ends the declaration. */
+        public Command handler(Handler handler) {
+            if (arity == 0 || summary.isEmpty()) {
+                throw new IllegalStateException("Command '" + name + "' needs an arity and a summary");
+            }
+            return new Command(this, handler);
+        }
+    }
+}

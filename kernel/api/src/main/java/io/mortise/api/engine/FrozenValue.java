@@ -1,0 +1,17 @@
+package io.mortise.api.engine;
+
+import io.mortise.api.value.Value;
+
+/** A value as it was at one moment. A key has at most one that is not closed. */
+public interface FrozenValue extends AutoCloseable {
+
+    /**
+     * The value, as the interface that belongs to its type. It supports what saving needs: {@code size}, reading a
+     * string, visiting a whole collection, and a hash's expiry times.
+     */
+    Value value();
+
+    /** Lets writers stop copying. It needs no lock. */
+    @Override
+    void close();
+}

@@ -1,0 +1,20 @@
+package io.mortise.api.journal;
+
+import io.mortise.api.Subscription;
+import io.mortise.api.command.Scope;
+
+/** Carries the effect of every write to the sinks, and holds replies back until the sinks have made it safe. */
+public interface Journal {
+
+    /** The number of bytes appended so far. */
+    long position();
+
+    /**
+     * Feeds the sink every later write, starting with a {@code SELECT}. To line up with the data, call it while no
+     * write runs: under {@link Scope#SERVER}, or while the server starts.
+     */
+    Subscription attach(JournalSink sink);
+
+    /** Tells the kernel that a sink's {@linkplain JournalSink#secure safe position} has moved on. */
+    void advanced();
+}

@@ -1,0 +1,22 @@
+package io.mortise.api.journal;
+
+import io.mortise.api.bytes.Bytes;
+
+/** A reader of the journal. */
+public interface JournalSink {
+
+    /**
+     * Takes the next whole block: one command, or several between {@code MULTI} and {@code EXEC}, perhaps after a
+     * {@code SELECT}. Calls come one at a time, while the write still holds its locks, so copy the bytes and return.
+     *
+     * @param end the journal's position after the block
+     */
+    void append(Bytes block, long end);
+
+    /**
+     * Asks for the journal to be made safe up to the position, and returns how far it is safe now. Replies that saw
+     * more wait until the sink calls {@link Journal#advanced()}. Each I/O thread asks once for all that it ran in one
+     * turn of its loop, so a quick write may be done here, but not a sync.
+     */
+    long secure(long position);
+}

@@ -1,0 +1,30 @@
+package io.mortise.api.keyspace;
+
+import io.mortise.api.value.ValueType;
+
+/** The classes into which {@code notify-keyspace-events} sorts events. */
+public enum EventClass {
+    GENERIC,
+    STRING,
+    LIST,
+    SET,
+    HASH,
+    SORTED_SET,
+    /** A key's time ran out. */
+    EXPIRED,
+    /** A read found no key. */
+    MISS,
+    /** A key was created. */
+    NEW;
+
+    /** The class of changes to a value of the type. */
+    public static EventClass of(ValueType type) {
+        return switch (type) {
+            case STRING -> STRING;
+            case LIST -> LIST;
+            case SET -> SET;
+            case SORTED_SET -> SORTED_SET;
+            case HASH -> HASH;
+        };
+    }
+}

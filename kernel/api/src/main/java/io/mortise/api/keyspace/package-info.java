@@ -1,0 +1,9 @@
+/** A database as a handler sees it, and the events that its changes raise. */
+@Export
+@Version("0.1.0")
+@NullMarked
+package io.mortise.api.keyspace;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,90 @@
+package io.mortise.api.session;
+
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Protocol;
+import io.mortise.api.command.Scope;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client. Its state is changed only by its own commands, and another session's is read under {@link Scope#SERVER};
+ * the methods that are safe from anywhere say so.
+ */
+public interface Session {
+
+    /** A number that no other session of this server has had. Safe from anywhere. */
+    long id();
+
+    /** The client's end, as {@code host:port}. Safe from anywhere. */
+    String remoteAddress();
+
+    /** The server's end, as {@code host:port}. Safe from anywhere. */
+    String localAddress();
+
+    /** When it connected, in Unix milliseconds. */
+    long createdAt();
+
+    /** When it last sent anything, in Unix milliseconds, to within a tenth of a second. */
+    long lastActiveAt();
+
+    /** The name of the command that it ran last, or null. */
+    @Nullable
+    String lastCommand();
+
+    /** The bytes of replies that wait to be sent. */
+    long pendingOutput();
+
+    /**
+     * Texts that bundles keep on the session under the names that {@code CLIENT LIST} shows, such as {@code name}. They
+     * outlive a bundle's upgrade. Safe from anywhere.
+     */
+    Map<String, String> attributes();
+
+    int database();
+
+    /** Selects a database that exists. The command needs {@link Scope#SELECTION}. */
+    void select(int database);
+
+    Protocol protocol();
+
+    /** Changes the protocol, already for the reply being written. */
+    void setProtocol(Protocol protocol);
+
+    Transaction transaction();
+
+    boolean isSubscriber();
+
+    /** A subscriber that speaks RESP2 may send only {@link Flag#SUBSCRIBER} commands. */
+    void setSubscriber(boolean subscriber);
+
+    /** Chooses which replies are sent, starting with the running command's. Messages always are. */
+    void setReplyMode(ReplyMode mode);
+
+    boolean isBlocked();
+
+    /**
+     * Ends a blocked command with the error, or as if it had timed out, and tells whether there was one. Safe from
+     * anywhere.
+     */
+    boolean unblock(@Nullable String error);
+
+    /**
+     * Sends a message between two replies, and before that of any command that takes its locks later. Safe from
+     * anywhere; a closed session drops it.
+     */
+    void send(Message message);
+
+    /** Returns to database 0, RESP2, all replies and no transaction, and tells the session listeners. */
+    void reset();
+
+    /** Runs no more of its commands, and closes it once the replies so far are sent. Safe from anywhere. */
+    void close();
+
+    /** Which replies a client gets. */
+    enum ReplyMode {
+        ON,
+        OFF,
+        /** Neither this command's nor the next one's. */
+        SKIP
+    }
+}

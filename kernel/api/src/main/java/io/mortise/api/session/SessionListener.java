@@ -1,0 +1,9 @@
+package io.mortise.api.session;
+
+/** Lets a bundle drop what it keeps for a session. It is called on the session's thread, beside other commands. */
+@FunctionalInterface
+public interface SessionListener {
+
+    /** The session was reset, or has closed. */
+    void forget(Session session);
+}

@@ -1,0 +1,23 @@
+package io.mortise.api.session;
+
+import io.mortise.api.Subscription;
+import io.mortise.api.command.Reply;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The connected clients. Safe on any thread. */
+public interface Sessions {
+
+    /** All of them, oldest first. */
+    List<Session> all();
+
+    @Nullable
+    Session find(long id);
+
+    /** Prepares a message. The writer runs at most once for each protocol, within a call of {@link Session#send}. */
+    Message message(Consumer<Reply> writer);
+
+    /** Tells the listener about sessions until the subscription is closed. */
+    Subscription listen(SessionListener listener);
+}

@@ -1,0 +1,126 @@
+package io.mortise.api.setting;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * How a setting's value is typed and shown.
+ *
+ * @param parser reads the text, or throws {@link SettingException}
+ * @param printer gives a text that the parser reads back
+ * @param shape how a config file spells it
+ * @param <T> the type of the value
+ */
+public record Format<T>(Function<String, T> parser, Function<T, String> printer, Shape shape) {
+
+    private static final Pattern MEMORY = Pattern.compile("(\\d{1,19})(?:([kmg])(b?)|b?)", Pattern.CASE_INSENSITIVE);
+
+    /** A format of one word. */
+    public static <T> Format<T> of(Function<String, T> parser, Function<T, String> printer) {
+        return new Format<>(parser, printer, Shape.WORD);
+    }
+
+    /** Any text. */
+    public static Format<String> text() {
+        return of(text -> text, text -> text);
+    }
+
+    /** Words with spaces between them. */
+    public static Format<List<String>> words() {
+        return new Format<>(
+                text -> text.isBlank() ? List.of() : List.of(text.strip().split("\\s+")),
+                words -> String.join(" ", words),
+                Shape.WORDS);
+    }
+
+    /** {@code yes} or {@code no}. */
+    public static Format<Boolean> yesOrNo() {
+        return of(
+                text -> switch (text.toLowerCase(Locale.ROOT)) {
+                    case "yes" -> true;
+                    case "no" -> false;
+                    default -> throw new SettingException("argument must be 'yes' or 'no'");
+                },
+                value -> value ? "yes" : "no");
+    }
+
+    /** An integer within the inclusive bounds. */
+    public static Format<Long> integer(long least, long most) {
+        return of(text -> within(parseInteger(text), least, most), String::valueOf);
+    }
+
+    /** A number of bytes within the inclusive bounds, with an optional unit: k is 1,000, kb 1,024, and so on to gb. */
+    public static Format<Long> memory(long least, long most) {
+        return of(text -> within(parseMemory(text), least, most), String::valueOf);
+    }
+
+    /** A constant of the enum, typed in lower case with hyphens. */
+    public static <E extends Enum<E>> Format<E> choice(Class<E> type) {
+        Function<E, String> printer =
+                constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        List<E> constants = List.of(type.getEnumConstants());
+        return of(
+                text -> constants.stream()
+                        .filter(constant -> printer.apply(constant).equalsIgnoreCase(text))
+                        .findFirst()
+                        .orElseThrow(() -> new SettingException("argument(s) must be one of the following: "
+                                + constants.stream().map(printer).collect(Collectors.joining(", ")))),
+                printer);
+    }
+
+    /** Reads the text, or throws {@link SettingException}. */
+    public T parse(String text) {
+        return parser.apply(text);
+    }
+
+    public String print(T value) {
+        return printer.apply(value);
+    }
+
+    private static long parseInteger(String text) {
+        Bytes digits = Bytes.of(text);
+        if (!Numbers.isInteger(digits)) {
+            throw new SettingException("argument couldn't be parsed into an integer");
+        }
+        return Numbers.parseOr(digits, 0);
+    }
+
+    private static long parseMemory(String text) {
+        Matcher match = MEMORY.matcher(text);
+        if (match.matches()) {
+            int power =
+                    match.group(2) == null ? 0 : "kmg".indexOf(match.group(2).toLowerCase(Locale.ROOT)) + 1;
+            BigInteger unit =
+                    BigInteger.valueOf("".equals(match.group(3)) ? 1000 : 1024).pow(power);
+            BigInteger bytes = new BigInteger(match.group(1)).multiply(unit);
+            if (bytes.bitLength() < Long.SIZE) {
+                return bytes.longValue();
+            }
+        }
+        throw new SettingException("argument must be a memory value");
+    }
+
+    private static long within(long value, long least, long most) {
+        if (value < least || value > most) {
+            throw new SettingException("argument must be between " + least + " and " + most + " inclusive");
+        }
+        return value;
+    }
+
+    /** How a config file spells a value. The parser always gets one text, with spaces between its words. */
+    public enum Shape {
+        /** One word, quoted if need be. The last line counts. */
+        WORD,
+        /** Any number of words. The last line counts. */
+        WORDS,
+        /** Any number of words. Lines add up, and an empty value clears those before it. */
+        LINES
+    }
+}

@@ -1,0 +1,107 @@
+package io.mortise.api.setting;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * One setting, which holds its own value. An extension keeps it in a field and reads it on any thread.
+ *
+ * <pre>{@code
+ * private final Setting<Long> maxEntries = Setting.of("hash-max-listpack-entries", Format.integer(0, Long.MAX_VALUE), "512")
+ *         .summary("The most fields that a compact hash has.")
+ *         .alias("hash-max-ziplist-entries");
+ * }</pre>
+ *
+ * @param <T> the type of its value
+ */
+public final class Setting<T> {
+
+    private final String name;
+    private final Format<T> format;
+    private final String defaultText;
+    private final List<String> aliases = new ArrayList<>();
+    private String summary = "";
+    private boolean fixed;
+    private Consumer<T> onChange = changed -> {};
+    private volatile T value;
+
+    private Setting(String name, Format<T> format, String defaultText) {
+        this.name = name;
+        this.format = format;
+        this.defaultText = defaultText;
+        this.value = format.parse(defaultText);
+    }
+
+    /** A setting with its lower-case name, and its default as it would be typed. */
+    public static <T> Setting<T> of(String name, Format<T> format, String defaultText) {
+        return new Setting<>(name, format, defaultText);
+    }
+
+    /** Declares one sentence on what it does. */
+    public Setting<T> summary(String sentence) {
+        summary = sentence;
+        return this;
+    }
+
+    public String summary() {
+        return summary;
+    }
+
+    /** Declares another name for it. */
+    public Setting<T> alias(String otherName) {
+        aliases.add(otherName);
+        return this;
+    }
+
+    /** Declares that it can be given only at start-up. */
+    public Setting<T> fixed() {
+        fixed = true;
+        return this;
+    }
+
+    /** Declares what to do after a change at run time. The action may throw {@link SettingException} to refuse it. */
+    public Setting<T> onChange(Consumer<T> action) {
+        onChange = action;
+        return this;
+    }
+
+    public T get() {
+        return value;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public List<String> aliases() {
+        return List.copyOf(aliases);
+    }
+
+    public Format<T> format() {
+        return format;
+    }
+
+    public String defaultText() {
+        return defaultText;
+    }
+
+    public boolean isFixed() {
+        return fixed;
+    }
+
+    /** The value as {@code CONFIG GET} shows it. */
+    public String text() {
+        return format.print(value);
+    }
+
+    /** Sets the value without acting on it. This is for the kernel and for tests; see {@link Settings#change}. */
+    public void assign(String text) {
+        value = format.parse(text);
+    }
+
+    /** Acts on the value. This is for the kernel; see {@link Settings#change}. */
+    public void apply() {
+        onChange.accept(value);
+    }
+}

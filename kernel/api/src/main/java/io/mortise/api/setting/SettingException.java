@@ -1,0 +1,18 @@
+package io.mortise.api.setting;
+
+import static java.util.Objects.requireNonNull;
+
+/** A value that a setting cannot take. The message says why, without naming the setting. */
+public final class SettingException extends RuntimeException {
+
+    private static final long serialVersionUID = 1L;
+
+    public SettingException(String reason) {
+        super(reason);
+    }
+
+    @Override
+    public String getMessage() {
+        return requireNonNull(super.getMessage());
+    }
+}

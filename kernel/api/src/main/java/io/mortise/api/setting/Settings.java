@@ -1,0 +1,39 @@
+package io.mortise.api.setting;
+
+import io.mortise.api.command.Scope;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of the kernel and of every extension. */
+public interface Settings {
+
+    /** All of them, by name. */
+    List<Setting<?>> all();
+
+    /** The setting with that name or alias, in either letter case. */
+    @Nullable
+    Setting<?> find(String name);
+
+    /**
+     * Gives settings that are not fixed new values, all or none. Needs {@link Scope#SERVER}.
+     *
+     * @return null, or why nothing changed
+     */
+    @Nullable
+    Refusal change(Map<Setting<?>, String> values);
+
+    /** The config file that the server started with, or null. */
+    @Nullable
+    Path file();
+
+    /** The data folder. */
+    Path directory();
+
+    /** The longest string that a client may send or build, in bytes. */
+    int maxStringLength();
+
+    /** Why a change was refused, and for which setting. */
+    record Refusal(Setting<?> setting, String reason) {}
+}

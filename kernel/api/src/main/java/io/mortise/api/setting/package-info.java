@@ -1,0 +1,9 @@
+/** Settings, as {@code redis.conf}, the command line and {@code CONFIG} know them. Each bundle declares its own. */
+@Export
+@Version("0.1.0")
+@NullMarked
+package io.mortise.api.setting;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
