@@ -1,0 +1,78 @@
+package io.mortise.testkit;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.joining;
+
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A command's name and arguments. */
+public record Request(List<Bytes> words) {
+    private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w:.+*(\\[$-]{1,31}");
+
+    public Request {
+        words = List.copyOf(words);
+    }
+
+    /**
+     * Builds a request. A word is {@link Bytes}, a {@code byte[]}, an {@link Iterable} of further words, or anything
+     * else, which stands for its {@code toString()}.
+     */
+    public static Request of(Object... words) {
+        List<Bytes> flat = new ArrayList<>();
+        flatten(Arrays.asList(words), flat);
+        return new Request(flat);
+    }
+
+    /**
+     * Reads a line of words parted by spaces. A word in double quotes takes the escapes {@code \xff \r \n \t \" \\},
+     * and {@code "ab"*3} repeats it. Outside quotes, {@code f{1..3}} stands for {@code f1 f2 f3}.
+     *
+     * @throws IllegalArgumentException if a quote is left open
+     */
+    public static Request parse(String line) {
+        return new Request(RequestSyntax.words(line));
+    }
+
+    private static void flatten(Iterable<?> words, List<Bytes> flat) {
+        for (Object word : words) {
+            if (word instanceof Iterable<?> nested) {
+                flatten(nested, flat);
+            } else if (word instanceof Bytes bytes) {
+                flat.add(bytes);
+            } else if (word instanceof byte[] array) {
+                flat.add(Bytes.of(array));
+            } else {
+                flat.add(Bytes.of(word.toString()));
+            }
+        }
+    }
+
+    /** Returns one word; the command's name is word 0. */
+    public Bytes word(int index) {
+        return words.get(index);
+    }
+
+    /** Returns the request as it goes on the wire: an array of bulk strings. */
+    public byte[] encode() {
+        ByteArrayOutputStream wire = new ByteArrayOutputStream();
+        wire.writeBytes(("*" + words.size() + "\r\n").getBytes(US_ASCII));
+        for (Bytes word : words) {
+            wire.writeBytes(("$" + word.length() + "\r\n").getBytes(US_ASCII));
+            wire.writeBytes(word.toArray());
+            wire.writeBytes("\r\n".getBytes(US_ASCII));
+        }
+        return wire.toByteArray();
+    }
+
+    /** Returns the line that {@link #parse} reads back. */
+    @Override
+    public String toString() {
+        return words.stream()
+                .map(word -> NEEDS_NO_QUOTES.matcher(word.text()).matches() ? word.text() : word.toString())
+                .collect(joining(" "));
+    }
+}

@@ -1,0 +1,64 @@
+package io.mortise.testkit;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+
+/** Reads the one-line form that {@link Request#parse} describes. */
+final class RequestSyntax {
+    private static final Pattern WORD = Pattern.compile(
+            "\\s*(?:\"(?<quoted>(?:[^\"\\\\]++|\\\\.)*+)\"(?:\\*(?<times>\\d+))?|(?<bare>[^\\s\"]\\S*))(?=\\s|$)");
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(x\\p{XDigit}{2}|.)");
+    private static final Pattern SERIES = Pattern.compile("(.*)\\{(-?\\d+)\\.\\.(-?\\d+)}(.*)");
+
+    private RequestSyntax() {}
+
+    static List<Bytes> words(String line) {
+        List<Bytes> words = new ArrayList<>();
+        int end = line.stripTrailing().length();
+        Matcher word = WORD.matcher(line);
+        for (int position = 0; position < end; position = word.end()) {
+            if (!word.region(position, end).lookingAt()) {
+                throw new IllegalArgumentException("Unbalanced quotes in: " + line);
+            }
+            if (word.group("bare") != null) {
+                words.addAll(expand(word.group("bare")));
+            } else {
+                int times = word.group("times") == null ? 1 : Integer.parseInt(word.group("times"));
+                words.add(Bytes.of(unescape(word.group("quoted")).repeat(times).getBytes(ISO_8859_1)));
+            }
+        }
+        return words;
+    }
+
+    private static List<Bytes> expand(String bare) {
+        Matcher series = SERIES.matcher(bare);
+        if (!series.matches()) {
+            return List.of(Bytes.of(bare));
+        }
+        return LongStream.rangeClosed(Long.parseLong(series.group(2)), Long.parseLong(series.group(3)))
+                .mapToObj(number -> Bytes.of(series.group(1) + number + series.group(4)))
+                .toList();
+    }
+
+    /** Returns one character for each byte. */
+    private static String unescape(String quoted) {
+        return ESCAPE.matcher(new String(quoted.getBytes(UTF_8), ISO_8859_1))
+                .replaceAll(escape -> Matcher.quoteReplacement(meaningOf(escape.group(1))));
+    }
+
+    private static String meaningOf(String escape) {
+        return switch (escape) {
+            case "r" -> "\r";
+            case "n" -> "\n";
+            case "t" -> "\t";
+            default -> escape.length() == 1 ? escape : Character.toString(HexFormat.fromHexDigits(escape, 1, 3));
+        };
+    }
+}

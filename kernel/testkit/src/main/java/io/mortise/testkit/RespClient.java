@@ -1,0 +1,140 @@
+package io.mortise.testkit;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * One blocking connection to a server on this machine, for one thread. It sends nothing of its own accord, and returns
+ * error replies like any other. A broken connection, or a reply that takes over 30 s, is an {@link
+ * UncheckedIOException}.
+ */
+public final class RespClient implements AutoCloseable {
+    private static final int PATIENCE_MILLIS = 30_000;
+
+    private final Socket socket;
+    private final InputStream input;
+    private final ReplyReader replies;
+
+    private RespClient(Socket socket) throws IOException {
+        this.socket = socket;
+        socket.setTcpNoDelay(true);
+        socket.setSoTimeout(PATIENCE_MILLIS);
+        input = new BufferedInputStream(socket.getInputStream());
+        replies = new ReplyReader(input);
+    }
+
+    /** Connects to a loopback port. */
+    public static RespClient connect(int port) {
+        try {
+            return new RespClient(new Socket(InetAddress.getLoopbackAddress(), port));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot connect to port " + port, e);
+        }
+    }
+
+    /** Sends the words, as {@link Request#of} takes them, and returns the reply. */
+    public Reply call(Object... words) {
+        return call(Request.of(words));
+    }
+
+    /** Sends a request and returns the reply. */
+    public Reply call(Request request) {
+        send(request);
+        return read();
+    }
+
+    /** Like {@link #call(Object...)}, for a step that has to work: an error reply is an exception. */
+    public Reply require(Object... words) {
+        Reply reply = call(words);
+        if (reply.isError()) {
+            throw new IllegalStateException(Request.of(words) + " => " + reply);
+        }
+        return reply;
+    }
+
+    /** Sends all the requests in one write, then reads a reply for each. */
+    public List<Reply> pipeline(List<Request> requests) {
+        ByteArrayOutputStream wire = new ByteArrayOutputStream();
+        requests.forEach(request -> wire.writeBytes(request.encode()));
+        sendRaw(wire.toByteArray());
+        return Stream.generate(this::read).limit(requests.size()).toList();
+    }
+
+    /** Sends a request without waiting for its reply. */
+    public void send(Request request) {
+        sendRaw(request.encode());
+    }
+
+    /** Sends bytes as they are. */
+    public void sendRaw(byte[] bytes) {
+        try {
+            socket.getOutputStream().write(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Waits for the next reply or push. */
+    public Reply read() {
+        try {
+            return replies.read();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns the next reply or push, or nothing if none begins in time. */
+    public Optional<Reply> poll(Duration timeout) {
+        try {
+            peek(Math.toIntExact(Math.max(1, timeout.toMillis())));
+        } catch (SocketTimeoutException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Optional.of(read());
+    }
+
+    /** Waits for the server's next move, and returns whether that is to close the connection rather than to reply. */
+    public boolean awaitClose() {
+        try {
+            return peek(PATIENCE_MILLIS) < 0;
+        } catch (SocketException reset) {
+            return true;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private int peek(int timeoutMillis) throws IOException {
+        socket.setSoTimeout(timeoutMillis);
+        try {
+            input.mark(1);
+            int next = input.read();
+            input.reset();
+            return next;
+        } finally {
+            socket.setSoTimeout(PATIENCE_MILLIS);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            socket.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
