@@ -1,0 +1,89 @@
+package io.mortise.distribution.differential;
+
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.Servers;
+import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.ServerProcess;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+@WithServers
+final class DifferentialIT {
+    /** The data is compared, then dropped, after this many commands, so that a fault is found near its cause. */
+    private static final int ROUND_LENGTH = 750;
+
+    @TestFactory
+    List<DynamicTest> repliesAndDataEqualTheReferences(Servers servers) {
+        long seed = TestOptions.seed();
+        List<DynamicTest> tests = new ArrayList<>();
+        for (Mix mix : Mix.all().stream()
+                .filter(each -> TestOptions.selects(each.name()))
+                .toList()) {
+            for (Engine engine : Engine.values()) {
+                for (int protocol : List.of(2, 3)) {
+                    for (boolean smallThresholds : List.of(false, true)) {
+                        Run run = new Run(mix, engine, protocol, smallThresholds, seed, TestOptions.length());
+                        tests.add(dynamicTest(run.toString(), () -> run.verify(servers)));
+                    }
+                }
+            }
+        }
+        return tests;
+    }
+
+    private record Run(Mix mix, Engine engine, int protocol, boolean smallThresholds, long seed, int length) {
+        void verify(Servers servers) {
+            Dice dice = new Dice(seed * 4 + (protocol - 2) + (smallThresholds ? 2 : 0));
+            for (int left = length; left > 0; left -= ROUND_LENGTH) {
+                playRound(servers.peer(mix.reference()), servers.mortise(engine), dice, Math.min(left, ROUND_LENGTH));
+            }
+        }
+
+        private void playRound(ServerProcess reference, ServerProcess mortise, Dice dice, int commands) {
+            try (ServerPair players = new ServerPair(reference, mortise);
+                    ServerPair observers = new ServerPair(reference, mortise)) {
+                if (protocol == 3) {
+                    players.require("HELLO", protocol);
+                }
+                if (smallThresholds) {
+                    mix.smallThresholds().forEach((name, value) -> players.require("CONFIG", "SET", name, value));
+                }
+                Round round = new Round(players, mix, dice);
+                try {
+                    round.play(commands);
+                    new StateComparison(observers).verify();
+                } catch (Difference difference) {
+                    throw new AssertionError(report(difference, round), difference);
+                }
+            }
+        }
+
+        private String report(Difference difference, Round round) {
+            return """
+                    %s differs from %s
+                    %s
+                    It came after:
+                    %s
+                    Replay: mvn verify -Dit.test=DifferentialIT -Dfamily=%s -Dseed=%d -Dlength=%d
+                    """.formatted(
+                            this,
+                            mix.reference(),
+                            difference.getMessage(),
+                            round.historyOf(difference.request()),
+                            mix.name(),
+                            seed,
+                            length);
+        }
+
+        @Override
+        public String toString() {
+            return "%s on %s in RESP%d with %s thresholds"
+                    .formatted(mix.name(), engine, protocol, smallThresholds ? "small" : "default");
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.mortise.distribution.differential;
+
+import io.mortise.testkit.Bytes;
+import io.mortise.testkit.Request;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Spoils a valid request as a user might: a word missing, doubled, misplaced, in lower case or plain wrong. */
+final class Mutation {
+    private static final List<List<Bytes>> AWKWARD_WORDS = List.of(
+            Vocabulary.EDGE_INTEGERS, Vocabulary.EDGE_FLOATS, Vocabulary.MALFORMED_NUMBERS, Vocabulary.ODD_STRINGS);
+
+    private Mutation() {}
+
+    /** Makes one change, or sometimes two, which shows which of two faults a server reports first. */
+    static Request of(Request valid, Dice dice) {
+        List<Bytes> words = new ArrayList<>(valid.words());
+        for (int changes = dice.percent(80) ? 1 : 2; changes > 0; changes--) {
+            if (words.size() == 1) {
+                words.add(awkwardWord(dice));
+            } else {
+                change(words, dice);
+            }
+        }
+        return new Request(words);
+    }
+
+    private static void change(List<Bytes> words, Dice dice) {
+        int last = words.size() - 1;
+        int index = dice.between(1, last);
+        switch (dice.between(0, 9)) {
+            case 0 -> words.remove(index);
+            case 1 -> words.subList(index, words.size()).clear();
+            case 2 -> words.add(dice.between(1, last + 1), awkwardWord(dice));
+            case 3 -> words.addAll(List.copyOf(words.subList(index, dice.between(index, last) + 1)));
+            case 4 -> Collections.swap(words, index, dice.between(1, last));
+            case 5 -> words.replaceAll(Mutation::keywordInLowerCase);
+            case 6 -> words.set(index, awkwardWord(dice));
+            default -> words.set(indexOfNumber(words, dice, index), awkwardWord(dice));
+        }
+    }
+
+    private static int indexOfNumber(List<Bytes> words, Dice dice, int otherwise) {
+        List<Integer> numbers = IntStream.range(1, words.size())
+                .filter(index -> Numbers.parse(words.get(index)).isPresent())
+                .boxed()
+                .toList();
+        return numbers.isEmpty() ? otherwise : dice.pick(numbers);
+    }
+
+    private static Bytes keywordInLowerCase(Bytes word) {
+        return word.text().matches("[A-Z_]{2,}") ? Bytes.of(word.text().toLowerCase(Locale.ROOT)) : word;
+    }
+
+    private static Bytes awkwardWord(Dice dice) {
+        return dice.pick(dice.pick(AWKWARD_WORDS));
+    }
+}

@@ -1,0 +1,66 @@
+package io.mortise.distribution.differential;
+
+import io.mortise.testkit.Reply;
+import io.mortise.testkit.Request;
+import io.mortise.testkit.RespClient;
+import io.mortise.testkit.ServerProcess;
+import java.io.UncheckedIOException;
+
+/** A connection to the reference and one to Mortise, which get the same requests. */
+final class ServerPair implements AutoCloseable {
+    /** A request, with the reference's reply and Mortise's. */
+    record Exchange(Request request, Reply expected, Reply actual) {
+        /** Returns this exchange if its replies agree, and throws a {@link Difference} if not. */
+        Exchange verify(Comparison comparison) {
+            if (expected.equals(actual)
+                    || (!expected.isError() && !actual.isError() && comparison.agree(expected, actual))) {
+                return this;
+            }
+            throw new Difference(request, expected.toString(), actual.toString());
+        }
+    }
+
+    private final RespClient reference;
+    private final RespClient mortise;
+
+    ServerPair(ServerProcess reference, ServerProcess mortise) {
+        this.reference = reference.connect();
+        this.mortise = mortise.connect();
+    }
+
+    Exchange exchange(Request request) {
+        reference.send(request);
+        mortise.send(request);
+        Reply expected = read(reference, request, "the reference");
+        return new Exchange(request, expected, read(mortise, request, "Mortise"));
+    }
+
+    /** Sends the words to both, and returns the reference's reply if Mortise's agrees with it. */
+    Reply compare(Comparison comparison, Object... words) {
+        return exchange(Request.of(words)).verify(comparison).expected();
+    }
+
+    /** Sends both a request that has to work. */
+    void require(Object... words) {
+        reference.require(words);
+        mortise.require(words);
+    }
+
+    void requireOfReference(Request request) {
+        reference.require(request.words());
+    }
+
+    private static Reply read(RespClient client, Request request, String server) {
+        try {
+            return client.read();
+        } catch (UncheckedIOException e) {
+            throw new Difference(request, "a reply", "none from " + server + ": " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        reference.close();
+        mortise.close();
+    }
+}

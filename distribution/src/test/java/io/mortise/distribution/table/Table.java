@@ -1,0 +1,68 @@
+package io.mortise.distribution.table;
+
+import io.mortise.distribution.fixture.Peer;
+import io.mortise.distribution.fixture.Servers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A file of cases, with the real server that their replies come from. */
+record Table(Path file, Peer reference, List<TableCase> cases) {
+    private static final String CASE = "== ";
+    private static final String REFERENCE = "@reference ";
+
+    /** Requests up to this long have their arrows lined up within a case. */
+    private static final int WIDEST_ALIGNED_REQUEST = 60;
+
+    static Table read(Path file) throws IOException {
+        Peer reference = Peer.REDIS_7_4;
+        List<TableCase> cases = new ArrayList<>();
+        int number = 0;
+        try {
+            for (String line :
+                    Files.readAllLines(file).stream().map(String::strip).toList()) {
+                number++;
+                if (line.startsWith(REFERENCE)) {
+                    reference = Peer.named(line.substring(REFERENCE.length()));
+                } else if (line.startsWith(CASE)) {
+                    cases.add(new TableCase(line.substring(CASE.length()), new ArrayList<>()));
+                } else if (!line.isEmpty() && !line.startsWith("#")) {
+                    lastOf(cases).steps().add(Step.parse(number, line));
+                }
+            }
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(file + ":" + number + ": " + e.getMessage(), e);
+        }
+        return new Table(file, reference, cases);
+    }
+
+    private static TableCase lastOf(List<TableCase> cases) {
+        if (cases.isEmpty()) {
+            throw new IllegalArgumentException("A request needs a '== name of the case' line above it");
+        }
+        return cases.get(cases.size() - 1);
+    }
+
+    /** Writes the reference's replies into the file. An expectation that still matches stays, with its wildcards. */
+    void record(Servers servers) throws IOException {
+        List<String> lines = new ArrayList<>(Files.readAllLines(file));
+        for (TableCase each : cases) {
+            Map<Step, String> replies = each.play(servers.peer(reference));
+            int width = replies.keySet().stream()
+                    .mapToInt(step -> step.source().length())
+                    .filter(length -> length <= WIDEST_ALIGNED_REQUEST)
+                    .max()
+                    .orElse(1);
+            replies.forEach((step, reply) -> {
+                String text =
+                        step.accepts(reply) ? step.expectation().orElseThrow().text() : reply;
+                String padding = " ".repeat(Math.max(0, width - step.source().length()));
+                lines.set(step.line() - 1, step.source() + padding + " => " + text);
+            });
+        }
+        Files.write(file, lines);
+    }
+}
