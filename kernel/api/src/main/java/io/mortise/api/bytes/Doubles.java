@@ -9,10 +9,10 @@ import java.util.regex.Pattern;
 /** Reads doubles as C's {@code strtod} does, and writes them as Redis does: {@code 5}, {@code 2.5e-7}, {@code inf}. */
 public final class Doubles {
 
-    private static final Pattern DECIMAL = Pattern.compile("[+-]?+(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?+\\d++)?+");
-    private static final Pattern HEXADECIMAL =
+    static final Pattern DECIMAL = Pattern.compile("[+-]?+(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?+\\d++)?+");
+    static final Pattern HEXADECIMAL =
             Pattern.compile("[+-]?+0[xX](\\p{XDigit}++\\.?+\\p{XDigit}*+|\\.\\p{XDigit}++)([pP][+-]?+\\d++)?+");
-    private static final Pattern INFINITY = Pattern.compile("[+-]?inf(inity)?", Pattern.CASE_INSENSITIVE);
+    static final Pattern INFINITY = Pattern.compile("[+-]?inf(inity)?", Pattern.CASE_INSENSITIVE);
 
     /** Up to here, whole numbers are written with all their digits. */
     private static final double PLAIN_INTEGER_LIMIT = 0x1p62;

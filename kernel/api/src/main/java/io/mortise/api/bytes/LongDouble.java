@@ -1,0 +1,131 @@
+package io.mortise.api.bytes;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * C's {@code long double} on x86-64, in which Redis computes {@code INCRBYFLOAT}: a 64-bit significand, rounded to
+ * nearest even. Its extra bits are why 0.1 and 0.2 add up to {@code 0.3}.
+ *
+ * <p>A number is held as {@code significand × 2^exponent}. Each operation is exact, and is then rounded once. The
+ * infinities and NaN are one value here, since no command stores or prints them.
+ */
+public final class LongDouble {
+
+    public static final LongDouble ZERO = new LongDouble(BigInteger.ZERO, 0);
+
+    private static final int PRECISION = 64;
+
+    /** The exponent of the smallest subnormal number. */
+    private static final int MIN_EXPONENT = -16_445;
+
+    /** Two to this power is too large. */
+    private static final int OVERFLOW_EXPONENT = 16_384;
+
+    private static final LongDouble NOT_FINITE = new LongDouble(BigInteger.ONE, OVERFLOW_EXPONENT);
+
+    /** Redis reads no longer text as a number. */
+    private static final int MAX_LENGTH = 5119;
+
+    /** Past these written exponents, no digits within {@link #MAX_LENGTH} bring a number back into range. */
+    private static final int MAX_POWER_OF_TEN = 10_100;
+
+    private static final int MAX_POWER_OF_TWO = 37_000;
+
+    private static final int PRINTED_DECIMALS = 17;
+    private static final BigInteger FIVE = BigInteger.valueOf(5);
+
+    private final BigInteger significand;
+    private final int exponent;
+
+    private LongDouble(BigInteger significand, int exponent) {
+        this.significand = significand;
+        this.exponent = exponent;
+    }
+
+    /** The number, which may be infinite, or null if the text is none, or is too large or too small for the type. */
+    public static @Nullable LongDouble parse(Bytes bytes) {
+        if (bytes.length() > MAX_LENGTH) {
+            return null;
+        }
+        String text = bytes.toString();
+        Matcher match = Doubles.DECIMAL.matcher(text);
+        boolean decimal = match.matches();
+        if (!decimal && !match.usePattern(Doubles.HEXADECIMAL).matches()) {
+            return Doubles.INFINITY.matcher(text).matches() ? NOT_FINITE : null;
+        }
+        String mantissa = match.group(1);
+        BigInteger digits = new BigInteger(mantissa.replace(".", ""), decimal ? 10 : 16);
+        if (digits.signum() == 0) {
+            return ZERO;
+        }
+        double power =
+                match.group(2) == null ? 0 : Double.parseDouble(match.group(2).substring(1));
+        if (Math.abs(power) > (decimal ? MAX_POWER_OF_TEN : MAX_POWER_OF_TWO)) {
+            return null;
+        }
+        int places = mantissa.contains(".") ? mantissa.length() - mantissa.indexOf('.') - 1 : 0;
+        LongDouble number = decimal ? ofDecimal(digits, (int) power - places) : round(digits, (int) power - 4 * places);
+        if (!number.isFinite() || number.significand.signum() == 0) {
+            return null;
+        }
+        return text.startsWith("-") ? new LongDouble(number.significand.negate(), number.exponent) : number;
+    }
+
+    /** The rounded sum. It is not finite if it overflows, or if either term is not. */
+    public LongDouble plus(LongDouble other) {
+        if (!isFinite() || !other.isFinite()) {
+            return NOT_FINITE;
+        }
+        int common = Math.min(exponent, other.exponent);
+        BigInteger sum =
+                significand.shiftLeft(exponent - common).add(other.significand.shiftLeft(other.exponent - common));
+        return round(sum, common);
+    }
+
+    public boolean isFinite() {
+        return significand.abs().bitLength() + exponent <= OVERFLOW_EXPONENT;
+    }
+
+    /** A finite number as Redis stores it: rounded to 17 decimals, with neither exponent nor trailing zeros. */
+    public Bytes format() {
+        if (!isFinite()) {
+            throw new IllegalStateException("Only a finite number can be formatted");
+        }
+        if (exponent >= 0) {
+            return Bytes.of(significand.shiftLeft(exponent).toString());
+        }
+        BigDecimal exact = new BigDecimal(significand.multiply(FIVE.pow(-exponent)), -exponent);
+        BigDecimal printed = exact.setScale(PRINTED_DECIMALS, RoundingMode.HALF_EVEN);
+        return Bytes.of(printed.stripTrailingZeros().toPlainString());
+    }
+
+    /** The number nearest to {@code digits × 10^power}, for positive digits. */
+    private static LongDouble ofDecimal(BigInteger digits, int power) {
+        BigInteger fives = FIVE.pow(Math.abs(power));
+        if (power >= 0) {
+            return round(digits.multiply(fives), power);
+        }
+        // The quotient gets spare bits, the last of which records a remainder, so that only a true tie looks like one.
+        int shift = Math.max(0, fives.bitLength() - digits.bitLength() + PRECISION + 3);
+        BigInteger[] division = digits.shiftLeft(shift).divideAndRemainder(fives);
+        return round(division[1].signum() == 0 ? division[0] : division[0].setBit(0), power - shift);
+    }
+
+    /** The number nearest to {@code exact × 2^exponent}. */
+    private static LongDouble round(BigInteger exact, int exponent) {
+        BigInteger magnitude = exact.abs();
+        int excess = Math.max(magnitude.bitLength() - PRECISION, MIN_EXPONENT - exponent);
+        if (excess <= 0) {
+            return new LongDouble(exact, exponent);
+        }
+        BigInteger kept = magnitude.shiftRight(excess);
+        if (magnitude.testBit(excess - 1) && (kept.testBit(0) || magnitude.getLowestSetBit() < excess - 1)) {
+            kept = kept.add(BigInteger.ONE);
+        }
+        return new LongDouble(exact.signum() < 0 ? kept.negate() : kept, exponent + excess);
+    }
+}
