@@ -1,0 +1,224 @@
+package io.mortise.engines.heap.large;
+
+import io.mortise.api.bytes.Bytes;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
+
+/**
+ * Finds a record's address from the hash of its key, by linear hashing over {@linkplain Segment segments}.
+ *
+ * <p>The low bits of a tag choose the segment. As the index grows, segments are split one at a time in a fixed order,
+ * and as it shrinks they are joined in reverse, so no step touches more than two of them.
+ *
+ * <p>A walk goes by <em>position</em>, which is the tag with its bits reversed. Each segment holds one range of
+ * positions, and a split cuts that range in half, so a cursor means the same at any size. Slots are chosen by the other
+ * end of the tag; a client that deletes or copies in the order of the walk therefore builds no long probe chains.
+ */
+final class HashIndex {
+
+    static final long ABSENT = -1;
+
+    private static final int POSITIONS = 1 << Segment.TAG_BITS;
+    private static final int SPLIT_LOAD = 1024;
+    private static final int JOIN_LOAD = SPLIT_LOAD / 4;
+    private static final int SEGMENT_OVERHEAD = 48;
+
+    /** Beyond this, too few bits of a tag would be left to choose a slot; the segments grow instead. */
+    private static final int MAX_SEGMENTS = POSITIONS / SPLIT_LOAD;
+
+    private final Generations generations;
+    private Segment[] segments;
+    private int segmentCount = 1;
+    private long size;
+    private long slotCount;
+
+    /** No segment has more slots than this. */
+    private int widest;
+
+    HashIndex(Generations generations) {
+        this.generations = generations;
+        this.segments = new Segment[] {newSegment(0)};
+    }
+
+    static int tag(long hash) {
+        return Math.max(1, (int) (hash >>> RecordLog.ADDRESS_BITS));
+    }
+
+    /** An index that can only be read, and that shares its segments with this one. */
+    HashIndex snapshot() {
+        HashIndex snapshot = new HashIndex(generations);
+        snapshot.segments = Arrays.copyOf(segments, segmentCount);
+        snapshot.segmentCount = segmentCount;
+        snapshot.size = size;
+        snapshot.widest = widest;
+        return snapshot;
+    }
+
+    long size() {
+        return size;
+    }
+
+    long bytesUsed() {
+        return slotCount * Long.BYTES + (long) segmentCount * SEGMENT_OVERHEAD;
+    }
+
+    long find(int tag, Bytes key, RecordLog log) {
+        return segments[segmentOf(tag)].find(tag, key, log);
+    }
+
+    void add(int tag, long address) {
+        int number = segmentOf(tag);
+        if (segments[number].isCrowded()) {
+            refit(number);
+        }
+        writable(number).add(Segment.entry(tag, address));
+        if (++size > (long) segmentCount * SPLIT_LOAD && segmentCount < MAX_SEGMENTS) {
+            split();
+        }
+    }
+
+    void replace(int tag, long address, long newAddress) {
+        writable(segmentOf(tag)).replace(Segment.entry(tag, address), Segment.entry(tag, newAddress));
+    }
+
+    void remove(int tag, long address) {
+        int number = segmentOf(tag);
+        writable(number).remove(Segment.entry(tag, address));
+        if (segments[number].isSparse()) {
+            refit(number);
+        }
+        if (--size < (long) segmentCount * JOIN_LOAD && segmentCount > 1) {
+            join();
+        }
+    }
+
+    void forEach(LongConsumer visitor) {
+        for (int number = 0; number < segmentCount; number++) {
+            Segment segment = segments[number];
+            for (int slot = 0; slot < segment.capacity(); slot++) {
+                long entry = segment.entryAt(slot);
+                if (entry != Segment.EMPTY) {
+                    visitor.accept(Segment.address(entry));
+                }
+            }
+        }
+    }
+
+    /** Visits a range of positions that holds about {@code count} entries, and returns its end, or 0 after the last. */
+    long scan(long cursor, int count, LongConsumer visitor) {
+        int from = (int) (cursor & (POSITIONS - 1));
+        long width = Math.max(1, (long) POSITIONS * Math.max(count, 1) / Math.max(size, 1));
+        int to = (int) Math.min(from + width, POSITIONS);
+        while (from < to) {
+            int number = segmentOf(reverse(from));
+            visit(segments[number], from, to, visitor);
+            from = reverse(number) + (POSITIONS >>> depth(number));
+        }
+        return to == POSITIONS ? 0 : to;
+    }
+
+    /** Draws slots until one is taken, as if all segments were equally wide, which gives every entry the same chance. */
+    long random(RandomGenerator random) {
+        if (size == 0) {
+            throw new IllegalStateException("the collection is empty");
+        }
+        while (true) {
+            Segment segment = segments[random.nextInt(segmentCount)];
+            int slot = random.nextInt(widest);
+            if (slot < segment.capacity() && segment.entryAt(slot) != Segment.EMPTY) {
+                return Segment.address(segment.entryAt(slot));
+            }
+        }
+    }
+
+    private static void visit(Segment segment, int from, int to, LongConsumer visitor) {
+        for (int slot = 0; slot < segment.capacity(); slot++) {
+            long entry = segment.entryAt(slot);
+            int position = reverse(Segment.tag(entry));
+            if (Integer.compareUnsigned(position - from, to - from) < 0 && entry != Segment.EMPTY) {
+                visitor.accept(Segment.address(entry));
+            }
+        }
+    }
+
+    private static int reverse(int tagOrPosition) {
+        return Integer.reverse(tagOrPosition) >>> (Integer.SIZE - Segment.TAG_BITS);
+    }
+
+    private int segmentOf(int tag) {
+        int round = Integer.highestOneBit(segmentCount);
+        int number = tag & (2 * round - 1);
+        return number < segmentCount ? number : number - round;
+    }
+
+    /** How many low bits the tags of a segment have in common. */
+    private int depth(int number) {
+        int round = Integer.highestOneBit(segmentCount);
+        boolean isSplit = (number | round) < segmentCount;
+        return Integer.numberOfTrailingZeros(round) + (isSplit ? 1 : 0);
+    }
+
+    private void split() {
+        if (segmentCount == segments.length) {
+            segments = Arrays.copyOf(segments, 2 * segmentCount);
+        }
+        int bit = Integer.highestOneBit(segmentCount);
+        Segment whole = segments[segmentCount - bit];
+        int upperCount = 0;
+        for (int slot = 0; slot < whole.capacity(); slot++) {
+            upperCount += Integer.bitCount(Segment.tag(whole.entryAt(slot)) & bit);
+        }
+        Segment lower = newSegment(whole.count() - upperCount);
+        Segment upper = newSegment(upperCount);
+        lower.addAll(whole, bit, 0);
+        upper.addAll(whole, bit, bit);
+        slotCount -= whole.capacity();
+        segments[segmentCount - bit] = lower;
+        segments[segmentCount++] = upper;
+    }
+
+    private void join() {
+        Segment upper = segments[--segmentCount];
+        int number = segmentCount - Integer.highestOneBit(segmentCount);
+        segments[number] = combine(segments[number], upper);
+        Arrays.fill(segments, segmentCount, segmentCount + 1, null);
+        if (segmentCount <= segments.length / 4) {
+            segments = Arrays.copyOf(segments, 2 * segmentCount);
+        }
+    }
+
+    private void refit(int number) {
+        segments[number] = combine(segments[number]);
+    }
+
+    private Segment combine(Segment... parts) {
+        int count = 0;
+        for (Segment part : parts) {
+            count += part.count();
+        }
+        Segment combined = newSegment(count);
+        for (Segment part : parts) {
+            combined.addAll(part, 0, 0);
+            slotCount -= part.capacity();
+        }
+        if (segmentCount == 1) {
+            widest = combined.capacity();
+        }
+        return combined;
+    }
+
+    private Segment newSegment(int expected) {
+        Segment segment = new Segment(generations.current(), expected);
+        slotCount += segment.capacity();
+        widest = Math.max(widest, segment.capacity());
+        return segment;
+    }
+
+    private Segment writable(int number) {
+        if (generations.isShared(segments[number].generation())) {
+            segments[number] = segments[number].copy(generations.current());
+        }
+        return segments[number];
+    }
+}

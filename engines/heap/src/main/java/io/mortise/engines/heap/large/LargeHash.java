@@ -1,0 +1,104 @@
+package io.mortise.engines.heap.large;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.FrozenValue;
+import io.mortise.api.engine.Hasher;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.HashValue;
+import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hash as a {@link Table} whose numbers are expiry times. {@link Expiry#NEVER} is the table's "no number", so a field
+ * without a time pays nothing for the feature.
+ */
+public final class LargeHash implements LargeValue, HashValue {
+
+    private final Table table;
+
+    public LargeHash(Hasher hasher) {
+        this(new Table(hasher));
+    }
+
+    private LargeHash(Table table) {
+        this.table = table;
+    }
+
+    @Override
+    public long size() {
+        return table.size();
+    }
+
+    @Override
+    public @Nullable Bytes get(Bytes field) {
+        long address = table.find(field);
+        return address == Table.ABSENT ? null : table.value(address);
+    }
+
+    @Override
+    public boolean put(Bytes field, Bytes value, long expiresAt) {
+        int tag = table.tag(field);
+        long address = table.find(tag, field);
+        if (address == Table.ABSENT) {
+            table.add(tag, field, value, expiresAt == Expiry.KEEP ? Expiry.NEVER : expiresAt);
+            return true;
+        }
+        table.update(tag, address, value, expiresAt == Expiry.KEEP ? table.number(address) : expiresAt);
+        return false;
+    }
+
+    @Override
+    public boolean remove(Bytes field) {
+        return table.remove(field);
+    }
+
+    @Override
+    public long expiresAt(Bytes field) {
+        long address = table.find(field);
+        return address == Table.ABSENT ? Expiry.ABSENT : table.number(address);
+    }
+
+    @Override
+    public void expireAt(Bytes field, long expiresAt) {
+        int tag = table.tag(field);
+        long address = table.find(tag, field);
+        table.update(tag, address, table.value(address), expiresAt);
+    }
+
+    @Override
+    public @Nullable Bytes firstToExpire() {
+        long address = table.atRank(0);
+        return address == Table.ABSENT ? null : table.key(address);
+    }
+
+    @Override
+    public void forEach(BiConsumer<Bytes, Bytes> visitor) {
+        table.forEach(byAddress(visitor));
+    }
+
+    @Override
+    public long scan(long cursor, int count, BiConsumer<Bytes, Bytes> visitor) {
+        return table.scan(cursor, count, byAddress(visitor));
+    }
+
+    @Override
+    public Bytes randomField(RandomGenerator random) {
+        return table.key(table.random(random));
+    }
+
+    @Override
+    public FrozenValue freeze() {
+        return table.freeze(LargeHash::new);
+    }
+
+    @Override
+    public long bytesUsed() {
+        return table.bytesUsed();
+    }
+
+    private LongConsumer byAddress(BiConsumer<Bytes, Bytes> visitor) {
+        return address -> visitor.accept(table.key(address), table.value(address));
+    }
+}

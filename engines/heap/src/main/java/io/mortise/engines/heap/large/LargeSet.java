@@ -1,0 +1,72 @@
+package io.mortise.engines.heap.large;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.FrozenValue;
+import io.mortise.api.engine.Hasher;
+import io.mortise.api.value.SetValue;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+/** A set as a {@link Table} of bare keys. */
+public final class LargeSet implements LargeValue, SetValue {
+
+    private final Table table;
+
+    public LargeSet(Hasher hasher) {
+        this(new Table(hasher));
+    }
+
+    private LargeSet(Table table) {
+        this.table = table;
+    }
+
+    @Override
+    public long size() {
+        return table.size();
+    }
+
+    @Override
+    public boolean contains(Bytes member) {
+        return table.find(member) != Table.ABSENT;
+    }
+
+    @Override
+    public boolean add(Bytes member) {
+        int tag = table.tag(member);
+        boolean isNew = table.find(tag, member) == Table.ABSENT;
+        if (isNew) {
+            table.add(tag, member, Bytes.EMPTY, Records.NO_NUMBER);
+        }
+        return isNew;
+    }
+
+    @Override
+    public boolean remove(Bytes member) {
+        return table.remove(member);
+    }
+
+    @Override
+    public void forEach(Consumer<Bytes> visitor) {
+        table.forEach(address -> visitor.accept(table.key(address)));
+    }
+
+    @Override
+    public long scan(long cursor, int count, Consumer<Bytes> visitor) {
+        return table.scan(cursor, count, address -> visitor.accept(table.key(address)));
+    }
+
+    @Override
+    public Bytes randomMember(RandomGenerator random) {
+        return table.key(table.random(random));
+    }
+
+    @Override
+    public FrozenValue freeze() {
+        return table.freeze(LargeSet::new);
+    }
+
+    @Override
+    public long bytesUsed() {
+        return table.bytesUsed();
+    }
+}

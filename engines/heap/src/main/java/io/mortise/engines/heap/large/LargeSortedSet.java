@@ -1,0 +1,105 @@
+package io.mortise.engines.heap.large;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.FrozenValue;
+import io.mortise.api.engine.Hasher;
+import io.mortise.api.value.SortedSetValue;
+import java.util.function.LongConsumer;
+import java.util.function.ObjDoubleConsumer;
+
+/** A sorted set as a {@link Table} whose numbers are the bits of the scores. */
+public final class LargeSortedSet implements LargeValue, SortedSetValue {
+
+    private final Table table;
+
+    public LargeSortedSet(Hasher hasher) {
+        this(new Table(hasher, LargeSortedSet::order));
+    }
+
+    private LargeSortedSet(Table table) {
+        this.table = table;
+    }
+
+    @Override
+    public long size() {
+        return table.size();
+    }
+
+    @Override
+    public double score(Bytes member) {
+        return scoreAt(table.find(member));
+    }
+
+    @Override
+    public double put(Bytes member, double score) {
+        int tag = table.tag(member);
+        long address = table.find(tag, member);
+        double before = scoreAt(address);
+        if (address == Table.ABSENT) {
+            table.add(tag, member, Bytes.EMPTY, Double.doubleToRawLongBits(score));
+        } else if (before != score) {
+            table.update(tag, address, Bytes.EMPTY, Double.doubleToRawLongBits(score));
+        }
+        return before;
+    }
+
+    @Override
+    public boolean remove(Bytes member) {
+        return table.remove(member);
+    }
+
+    @Override
+    public long rank(Bytes member) {
+        long address = table.find(member);
+        return address == Table.ABSENT ? -1 : table.countBelow(order(table.number(address)), member, false);
+    }
+
+    @Override
+    public long countBelow(double score, boolean orEqual) {
+        long order = order(Double.doubleToRawLongBits(score));
+        return table.countBelow(orEqual ? order + 1 : order, Bytes.EMPTY, false);
+    }
+
+    @Override
+    public long countBelow(Bytes member, boolean orEqual) {
+        return isEmpty() ? 0 : table.countBelow(order(table.number(table.atRank(0))), member, orEqual);
+    }
+
+    @Override
+    public void visit(long rank, long count, boolean descending, ObjDoubleConsumer<Bytes> visitor) {
+        table.visitRanks(rank, count, descending, byAddress(visitor));
+    }
+
+    @Override
+    public void removeRange(long rank, long count) {
+        table.removeRanks(rank, count);
+    }
+
+    @Override
+    public long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {
+        return table.scan(cursor, count, byAddress(visitor));
+    }
+
+    @Override
+    public FrozenValue freeze() {
+        return table.freeze(LargeSortedSet::new);
+    }
+
+    @Override
+    public long bytesUsed() {
+        return table.bytesUsed();
+    }
+
+    /** A number that sorts as the score does: its sign and magnitude in two's complement, which has only one zero. */
+    private static long order(long scoreBits) {
+        return scoreBits < 0 ? -(scoreBits & Long.MAX_VALUE) : scoreBits;
+    }
+
+    private double scoreAt(long address) {
+        return address == Table.ABSENT ? Double.NaN : Double.longBitsToDouble(table.number(address));
+    }
+
+    private LongConsumer byAddress(ObjDoubleConsumer<Bytes> visitor) {
+        return address -> visitor.accept(table.key(address), scoreAt(address));
+    }
+}

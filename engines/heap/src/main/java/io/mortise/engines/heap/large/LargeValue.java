@@ -1,0 +1,14 @@
+package io.mortise.engines.heap.large;
+
+import io.mortise.api.engine.FrozenValue;
+import io.mortise.api.value.Value;
+
+/** A value with a structure of its own. */
+public interface LargeValue extends Value {
+
+    /** The value as it is now, for one other thread. It costs at most a copy of the directory of pages. */
+    FrozenValue freeze();
+
+    /** About how many bytes of heap the value takes, in constant time. */
+    long bytesUsed();
+}

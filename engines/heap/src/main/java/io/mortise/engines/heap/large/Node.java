@@ -1,0 +1,118 @@
+package io.mortise.engines.heap.large;
+
+import io.mortise.api.bytes.Bytes;
+import java.util.Arrays;
+
+/**
+ * A node of a {@link RankTree}: a sorted run of entries, each an order and an item, side by side in one array.
+ *
+ * <pre>
+ * | order | item | order | item | ...
+ * </pre>
+ *
+ * The array grows and shrinks in steps, so a node that is half full does not take the room of a full one.
+ */
+abstract sealed class Node permits Leaf, Branch {
+
+    static final int MAX_ENTRIES = 64;
+
+    private static final int STEP = 16;
+
+    private final int generation;
+    private long[] cells = {};
+    private int count;
+
+    Node(int generation) {
+        this.generation = generation;
+    }
+
+    /** A node of the same kind, without entries. */
+    abstract Node emptySibling(int newGeneration);
+
+    /** The bytes that decide between equal orders. */
+    abstract Bytes key(int index, RecordLog log);
+
+    /** The number of records under this node. */
+    abstract long size();
+
+    final int generation() {
+        return generation;
+    }
+
+    final int count() {
+        return count;
+    }
+
+    final long order(int index) {
+        return cells[2 * index];
+    }
+
+    final long item(int index) {
+        return cells[2 * index + 1];
+    }
+
+    final void setItem(int index, long item) {
+        cells[2 * index + 1] = item;
+    }
+
+    /** The index of the first entry, from {@code low} on, that is not below the given one, nor equal if so asked. */
+    final int search(int low, long order, Bytes key, boolean orEqual, RecordLog log) {
+        int high = count;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            long found = order(middle);
+            if (found == order ? key(middle, log).compareTo(key) < (orEqual ? 1 : 0) : found < order) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    final void insert(int index, long order, long item) {
+        reserve(count + 1);
+        copyEntries(index, this, index + 1, count - index);
+        cells[2 * index] = order;
+        setItem(index, item);
+        count++;
+    }
+
+    /** Appends the entries of a node of the same kind, from the index on. */
+    final void append(Node source, int from) {
+        int length = source.count - from;
+        reserve(count + length);
+        source.copyEntries(from, this, count, length);
+        count += length;
+    }
+
+    final void remove(int index, int length) {
+        copyEntries(index + length, this, index, count - index - length);
+        count -= length;
+        forget(count, count + length);
+        if (cells.length / 2 - count > STEP + STEP / 2) {
+            resize(capacityFor(count));
+        }
+    }
+
+    void copyEntries(int from, Node target, int to, int length) {
+        System.arraycopy(cells, 2 * from, target.cells, 2 * to, 2 * length);
+    }
+
+    void resize(int capacity) {
+        cells = Arrays.copyOf(cells, 2 * capacity);
+    }
+
+    /** Lets go of what the unused places in that range refer to. */
+    void forget(int from, int to) {}
+
+    private void reserve(int entries) {
+        if (2 * entries > cells.length) {
+            resize(capacityFor(entries));
+        }
+    }
+
+    private static int capacityFor(int entries) {
+        return Math.min((entries / STEP + 1) * STEP, MAX_ENTRIES);
+    }
+}

@@ -1,0 +1,229 @@
+package io.mortise.engines.heap.large;
+
+import io.mortise.api.bytes.Bytes;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+
+/**
+ * A B+tree of record addresses, sorted by a 64-bit order and then by key, whose branches count the records under each
+ * child. That turns an entry into its rank, and a rank into its entry, in one descent.
+ *
+ * <p>A record is read only where orders tie. A full node is split on the way down; a thin one is joined with a
+ * neighbour on the way up, if the two leave room to spare. Leaves are not linked, so a snapshot is just the root: a
+ * writer copies the shared nodes on its path.
+ */
+final class RankTree {
+
+    private static final int THIN = Node.MAX_ENTRIES * 3 / 8;
+    private static final int MAX_JOINED = Node.MAX_ENTRIES * 3 / 4;
+
+    /** Headers, spare places and the entry in the parent, for an average node. */
+    private static final int NODE_OVERHEAD = 220;
+
+    private final Generations generations;
+    private final RecordLog log;
+    private Node root;
+    private long size;
+    private long nodeCount = 1;
+
+    RankTree(Generations generations, RecordLog log) {
+        this.generations = generations;
+        this.log = log;
+        this.root = new Leaf(generations.current());
+    }
+
+    /** A tree that can only be read, and that shares its nodes with this one. */
+    RankTree snapshot(RecordLog logSnapshot) {
+        RankTree snapshot = new RankTree(generations, logSnapshot);
+        snapshot.root = root;
+        snapshot.size = size;
+        return snapshot;
+    }
+
+    long size() {
+        return size;
+    }
+
+    long bytesUsed() {
+        return size * 2 * Long.BYTES + nodeCount * NODE_OVERHEAD;
+    }
+
+    long countBelow(long order, Bytes key, boolean orEqual) {
+        long below = 0;
+        Node node = root;
+        while (node instanceof Branch branch) {
+            int index = branch.childFor(order, key, log);
+            below += branch.sizeBefore(index);
+            node = branch.child(index);
+        }
+        return below + node.search(0, order, key, orEqual, log);
+    }
+
+    long addressAt(long rank) {
+        Node node = root;
+        while (node instanceof Branch branch) {
+            int index = branch.childAt(rank);
+            rank -= branch.sizeBefore(index);
+            node = branch.child(index);
+        }
+        return node.item((int) rank);
+    }
+
+    void setAddressAt(long rank, long address) {
+        root = writable(root);
+        Node node = root;
+        while (node instanceof Branch branch) {
+            int index = branch.childAt(rank);
+            rank -= branch.sizeBefore(index);
+            node = writableChild(branch, index);
+        }
+        node.setItem((int) rank, address);
+    }
+
+    /** Visits the addresses of {@code count} records, starting at the rank and going up or down. */
+    void visit(long rank, long count, boolean descending, LongConsumer visitor) {
+        long from = descending ? rank - count + 1 : rank;
+        if (count > 0) {
+            visit(root, from, from + count, descending, visitor);
+        }
+    }
+
+    void add(long order, Bytes key, long address) {
+        root = writable(root);
+        if (root.count() == Node.MAX_ENTRIES) {
+            Branch top = new Branch(generations.current());
+            top.insertChild(0, Long.MIN_VALUE, Bytes.EMPTY, root);
+            root = top;
+            nodeCount++;
+        }
+        Node node = root;
+        while (node instanceof Branch branch) {
+            int index = branch.childFor(order, key, log);
+            if (branch.child(index).count() == Node.MAX_ENTRIES) {
+                split(branch, index);
+                index = branch.childFor(order, key, log);
+            }
+            branch.addToSize(index, 1);
+            node = writableChild(branch, index);
+        }
+        node.insert(node.search(0, order, key, false, log), order, address);
+        size++;
+    }
+
+    /** Removes {@code count} records from the rank upwards, a leaf at a time. It reads none of them. */
+    void remove(long rank, long count) {
+        long remaining = size - count;
+        while (size > remaining) {
+            root = writable(root);
+            size -= removeFromOneLeaf(root, rank, size - remaining);
+            while (root instanceof Branch branch && branch.count() == 1) {
+                root = branch.child(0);
+                nodeCount--;
+            }
+        }
+    }
+
+    /** Visits the ranks from {@code from} up to, and without, {@code to}, counted within the node. */
+    private static void visit(Node node, long from, long to, boolean descending, LongConsumer visitor) {
+        if (!(node instanceof Branch branch)) {
+            for (int step = 0; step < to - from; step++) {
+                visitor.accept(node.item((int) (descending ? to - 1 - step : from + step)));
+            }
+            return;
+        }
+        int index = branch.childAt(descending ? to - 1 : from);
+        long start = branch.sizeBefore(index);
+        while (true) {
+            long end = start + branch.item(index);
+            if (start < end) {
+                visit(
+                        branch.child(index),
+                        Math.max(from, start) - start,
+                        Math.min(to, end) - start,
+                        descending,
+                        visitor);
+            }
+            if (descending ? start <= from : end >= to) {
+                return;
+            }
+            index += descending ? -1 : 1;
+            start = descending ? start - branch.item(index) : end;
+        }
+    }
+
+    private int removeFromOneLeaf(Node node, long rank, long limit) {
+        if (!(node instanceof Branch branch)) {
+            int length = (int) Math.min(limit, node.count() - rank);
+            node.remove((int) rank, length);
+            return length;
+        }
+        int index = branch.childAt(rank);
+        int removed = removeFromOneLeaf(writableChild(branch, index), rank - branch.sizeBefore(index), limit);
+        branch.addToSize(index, -removed);
+        if (branch.child(index).count() < THIN && !joinWithNext(branch, index - 1)) {
+            joinWithNext(branch, index);
+        }
+        return removed;
+    }
+
+    private void split(Branch parent, int index) {
+        int half = Node.MAX_ENTRIES / 2;
+        Node lower = writableChild(parent, index);
+        Node upper = lower.emptySibling(generations.current());
+        Bytes bound = lower instanceof Leaf ? shortestBound(lower, half) : lower.key(half, log);
+        upper.append(lower, half);
+        lower.remove(half, half);
+        parent.setItem(index, lower.size());
+        parent.insertChild(index + 1, upper.order(0), bound, upper);
+        nodeCount++;
+    }
+
+    /** A copy of as little of the entry's key as tells it from the entry before. */
+    private Bytes shortestBound(Node leaf, int index) {
+        if (leaf.order(index - 1) != leaf.order(index)) {
+            return Bytes.EMPTY;
+        }
+        Bytes before = leaf.key(index - 1, log);
+        Bytes key = leaf.key(index, log);
+        int common = Arrays.mismatch(
+                before.array(),
+                before.offset(),
+                before.offset() + before.length(),
+                key.array(),
+                key.offset(),
+                key.offset() + key.length());
+        return key.slice(0, common + 1).copy();
+    }
+
+    private boolean joinWithNext(Branch parent, int index) {
+        if (index < 0 || index + 1 == parent.count()) {
+            return false;
+        }
+        int lowerCount = parent.child(index).count();
+        int upperCount = parent.child(index + 1).count();
+        if (lowerCount > 0 && upperCount > 0 && lowerCount + upperCount > MAX_JOINED) {
+            return false;
+        }
+        writableChild(parent, index).append(parent.child(index + 1), 0);
+        parent.addToSize(index, parent.item(index + 1));
+        parent.remove(index + 1, 1);
+        nodeCount--;
+        return true;
+    }
+
+    private Node writableChild(Branch parent, int index) {
+        if (generations.isShared(parent.child(index).generation())) {
+            parent.setChild(index, writable(parent.child(index)));
+        }
+        return parent.child(index);
+    }
+
+    private Node writable(Node node) {
+        if (!generations.isShared(node.generation())) {
+            return node;
+        }
+        Node copy = node.emptySibling(generations.current());
+        copy.append(node, 0);
+        return copy;
+    }
+}
