@@ -27,6 +27,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <bnd.version>7.4.0</bnd.version>
     <!-- The checks that are switched off are matters of taste, or misfire on code that works in bytes. -->
     <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:InlineMeSuggester:OFF -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
@@ -154,6 +155,22 @@
         <artifactId>lettuce-core</artifactId>
         <version>7.9.0.RELEASE</version>
       </dependency>
+      <dependency>
+        <groupId>org.osgi</groupId>
+        <artifactId>org.osgi.service.log</artifactId>
+        <version>1.5.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>biz.aQute.bndlib</artifactId>
+        <version>${bnd.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -266,10 +283,11 @@
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
-        <version>7.4.0</version>
+        <version>${bnd.version}</version>
         <configuration>
           <bnd><![CDATA[
             Import-Package: !org.jspecify.*, !com.google.errorprone.*, *
+            Implementation-Version: ${project.version}
             -noextraheaders: true
             -noimportjava: true
             -snapshot: SNAPSHOT

@@ -20,6 +20,10 @@
       <artifactId>mortise-host</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+    </dependency>
     <!-- Every other dependency outside test scope is a bundle, in bundles/. -->
     <dependency>
       <groupId>org.apache.felix</groupId>
@@ -93,6 +97,16 @@
       <version>${project.version}</version>
     </dependency>
     <!-- Tests. -->
+    <dependency>
+      <groupId>biz.aQute.bnd</groupId>
+      <artifactId>biz.aQute.bndlib</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component.annotations</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.mortise</groupId>
       <artifactId>mortise-testkit</artifactId>

@@ -1,0 +1,110 @@
+package io.mortise.host;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A temporary folder that belongs to one framework, and is deleted with it.
+ *
+ * <p>A killed process cannot delete its folder, so the next start does. The owner holds a lock on a file inside, which
+ * the operating system releases however the process ends: a folder whose lock can be taken is abandoned. A process
+ * never tries the locks of its own folders, which it knows by their name, because closing any handle on a file would
+ * release them.
+ */
+final class CacheFolder implements Closeable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(CacheFolder.class);
+
+    private static final String PREFIX = "mortise-cache-";
+    private static final String LOCK = "lock";
+
+    private final Path path;
+    private final FileChannel lock;
+
+    private CacheFolder(Path path, FileChannel lock) {
+        this.path = path;
+        this.lock = lock;
+    }
+
+    /** Creates a folder in the JVM's temporary directory, and deletes the abandoned ones beside it. */
+    static CacheFolder create() throws IOException {
+        Path path = Files.createTempDirectory(ownPrefix());
+        // The file gets its name only once it is locked, so that no other process finds it free.
+        Path unlocked = path.resolve("unlocked");
+        FileChannel lock = FileChannel.open(unlocked, CREATE_NEW, WRITE);
+        lock.lock();
+        Files.move(unlocked, path.resolve(LOCK));
+        CacheFolder cache = new CacheFolder(path, lock);
+        cache.deleteAbandonedSiblings();
+        return cache;
+    }
+
+    /** Holds the start time too, since a restarted container has the same process id each time. */
+    private static String ownPrefix() {
+        ProcessHandle process = ProcessHandle.current();
+        Instant start = process.info().startInstant().orElse(Instant.EPOCH);
+        return PREFIX + process.pid() + "-" + start.toEpochMilli() + "-";
+    }
+
+    Path path() {
+        return path;
+    }
+
+    private void deleteAbandonedSiblings() {
+        String own = ownPrefix();
+        try (DirectoryStream<Path> siblings = Files.newDirectoryStream(path.resolveSibling("."), PREFIX + "*")) {
+            for (Path sibling : siblings) {
+                if (!sibling.getFileName().toString().startsWith(own)) {
+                    deleteIfAbandoned(sibling);
+                }
+            }
+        } catch (IOException e) {
+            LOG.debug("Cannot look for abandoned caches", e);
+        }
+    }
+
+    private void deleteIfAbandoned(Path sibling) {
+        try {
+            if (!Files.getOwner(sibling, NOFOLLOW_LINKS).equals(Files.getOwner(path))) {
+                return;
+            }
+            try (FileChannel siblingLock = FileChannel.open(sibling.resolve(LOCK), WRITE)) {
+                if (siblingLock.tryLock() != null) {
+                    delete(sibling);
+                }
+            }
+        } catch (IOException | UncheckedIOException | OverlappingFileLockException e) {
+            LOG.debug("Left {} alone, as another server is creating or deleting it", sibling, e);
+        }
+    }
+
+    private static void delete(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (lock) {
+            delete(path);
+        }
+    }
+}

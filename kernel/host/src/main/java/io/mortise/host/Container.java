@@ -1,0 +1,185 @@
+package io.mortise.host;
+
+import io.mortise.api.host.Kernel;
+import io.mortise.api.host.StartupException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import org.apache.felix.framework.Felix;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.BundleReference;
+import org.osgi.framework.Constants;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.launch.Framework;
+import org.osgi.framework.wiring.FrameworkWiring;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One Felix framework, set up to share nothing with the rest of the JVM but the API and the log. */
+final class Container implements AutoCloseable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Container.class);
+
+    /** The jars on the class path whose packages bundles may import, by symbolic name. */
+    private static final Set<String> SHARED = Set.of("mortise-api", "slf4j.api", "org.osgi.service.log");
+
+    private static final long THREAD_PATIENCE_MILLIS = 5_000;
+
+    private final Framework framework;
+    private final CacheFolder cache;
+    private final List<Bundle> shipped = new ArrayList<>();
+
+    private Container(Framework framework, CacheFolder cache) {
+        this.framework = framework;
+        this.cache = cache;
+    }
+
+    /** Starts a framework with no bundles. */
+    static Container start() throws StartupException {
+        Container container;
+        try {
+            String exports = sharedPackages();
+            CacheFolder cache = CacheFolder.create();
+            container = new Container(new Felix(configuration(cache, exports)), cache);
+        } catch (IOException e) {
+            throw new StartupException("Cannot prepare a temporary folder for bundles: " + e, e);
+        }
+        try {
+            container.framework.start();
+        } catch (BundleException e) {
+            container.close();
+            throw new StartupException("Cannot start the OSGi framework: " + Causes.describe(e), e);
+        }
+        FrameworkLog.publish(container.context());
+        return container;
+    }
+
+    private static Map<String, Object> configuration(CacheFolder cache, String exports) {
+        Map<String, Object> settings = new HashMap<>();
+        settings.put(Constants.FRAMEWORK_STORAGE, cache.path().resolve("felix").toString());
+        settings.put("felix.cache.locking", "false");
+        settings.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, exports);
+        // A rebuilt plug-in is installed beside the old one, often with the same version.
+        settings.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
+        // These three would take over the JVM's URL handlers, show bundles the class path, and leave threads behind.
+        settings.put("felix.service.urlhandlers", "false");
+        settings.put("felix.bootdelegation.implicit", "false");
+        settings.put("felix.resolver.parallelism", "1");
+        // Netty's native transports look up a class of sun.nio.ch, which the JDK does not export.
+        settings.put(Constants.FRAMEWORK_BOOTDELEGATION, "sun.*");
+        settings.put("felix.log.logger", new FrameworkLog());
+        return settings;
+    }
+
+    private static String sharedPackages() throws IOException {
+        StringJoiner exports = new StringJoiner(",");
+        for (URL manifest : Collections.list(Container.class.getClassLoader().getResources(JarFile.MANIFEST_NAME))) {
+            try (InputStream content = manifest.openStream()) {
+                Attributes headers = new Manifest(content).getMainAttributes();
+                String name = headers.getValue(Constants.BUNDLE_SYMBOLICNAME);
+                if (name != null && SHARED.contains(name)) {
+                    exports.add(headers.getValue(Constants.EXPORT_PACKAGE));
+                }
+            }
+        }
+        return exports.toString();
+    }
+
+    BundleContext context() {
+        return framework.getBundleContext();
+    }
+
+    FrameworkWiring wiring() {
+        return framework.adapt(FrameworkWiring.class);
+    }
+
+    /** A folder for files that must not outlast the framework. */
+    Path scratch() {
+        return cache.path();
+    }
+
+    /** Starts every jar in the folder. They are read in place, so they must not change while the server runs. */
+    void startBundles(Path folder) throws StartupException {
+        Map<Bundle, Path> jars = new HashMap<>();
+        try {
+            for (Path jar : Jars.in(folder)) {
+                Bundle bundle = install(jar);
+                shipped.add(bundle);
+                jars.put(bundle, jar);
+            }
+        } catch (IOException e) {
+            throw new StartupException("Cannot read the bundles in " + folder + ": " + e, e);
+        }
+        // One resolution for all is quicker than one each. A bundle that is left out says why when it is started.
+        wiring().resolveBundles(shipped);
+        for (Bundle bundle : shipped) {
+            try {
+                if (bundle.getHeaders("").get(Constants.FRAGMENT_HOST) == null) {
+                    bundle.start();
+                }
+            } catch (BundleException e) {
+                throw new StartupException("Cannot start " + jars.get(bundle) + ": " + Causes.describe(e), e);
+            }
+        }
+    }
+
+    private Bundle install(Path jar) throws StartupException {
+        try {
+            return context().installBundle("reference:file:" + jar.toUri().getRawPath());
+        } catch (BundleException e) {
+            throw new StartupException("Cannot load " + jar + ": " + Causes.describe(e), e);
+        }
+    }
+
+    Kernel kernel() throws StartupException {
+        ServiceReference<Kernel> reference = context().getServiceReference(Kernel.class);
+        Kernel kernel = reference == null ? null : context().getService(reference);
+        if (kernel == null) {
+            throw new StartupException("No bundle provides the kernel: the bundles folder is incomplete");
+        }
+        return kernel;
+    }
+
+    /** Stops every bundle and deletes the cache. */
+    @Override
+    public void close() {
+        try (cache) {
+            framework.stop();
+            framework.waitForStop(0);
+        } catch (BundleException | IOException e) {
+            LOG.warn("Could not unload the bundles cleanly", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /**
+     * Waits for the threads whose class comes from a shipped bundle. Netty has one that nobody can stop, and that ends
+     * by itself a second after its last task.
+     */
+    void awaitThreads() {
+        try {
+            for (Thread thread : Thread.getAllStackTraces().keySet()) {
+                if (thread.getClass().getClassLoader() instanceof BundleReference origin
+                        && shipped.contains(origin.getBundle())) {
+                    thread.join(THREAD_PATIENCE_MILLIS);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.mortise.host;
+
+import io.mortise.api.host.StartupException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The program behind {@code bin/mortise-server}, which names the installation in the property {@code mortise.home}. */
+public final class Main {
+
+    private static final String USAGE = """
+            Usage: mortise-server [config-file] [--name value ...]
+                   mortise-server --version | --help
+
+            Any setting of the config file can be given as a flag, which overrides the file:
+              mortise-server --port 7000
+              mortise-server conf/mortise.conf --io-threads 2
+
+            Environment:
+              JAVA_HOME        the Java to run on, 17 or newer (default: java on PATH)
+              JAVA_OPTS        more JVM flags, such as -Xmx4g
+              MORTISE_PLUGINS  the folder to watch for bundles (default: plugins/ in the installation)
+            """;
+
+    private static final int SUCCESS = 0;
+    private static final int FAILURE = 1;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        switch (arguments.length == 0 ? "" : arguments[0]) {
+            case "--version", "-v" ->
+                System.out.println("Mortise server v=" + Main.class.getPackage().getImplementationVersion());
+            case "--help", "-h" -> System.out.print(USAGE);
+            default -> System.exit(serveUntilSignalled(List.of(arguments)));
+        }
+    }
+
+    /**
+     * On a signal the JVM runs its shutdown hooks and then exits with 128 plus the signal's number. An orderly stop is
+     * a success, so the hook waits for it and ends the process itself.
+     */
+    private static int serveUntilSignalled(List<String> arguments) {
+        CompletableFuture<Void> signal = new CompletableFuture<>();
+        CompletableFuture<Integer> status = new CompletableFuture<>();
+        Runnable stopInOrder = () -> {
+            if (!status.isDone()) {
+                signal.complete(null);
+                Runtime.getRuntime().halt(status.join());
+            }
+        };
+        Runtime.getRuntime().addShutdownHook(new Thread(stopInOrder, "mortise-signal"));
+        try {
+            status.complete(serve(arguments, signal));
+        } finally {
+            status.complete(FAILURE);
+        }
+        return status.join();
+    }
+
+    private static int serve(List<String> arguments, CompletableFuture<Void> signal) {
+        ConsoleLog.install();
+        Mortise.Builder builder = Mortise.builder(Path.of(System.getProperty("mortise.home", ".")))
+                .arguments(arguments);
+        String plugins = System.getenv("MORTISE_PLUGINS");
+        if (plugins != null && !plugins.isEmpty()) {
+            builder.plugins(Path.of(plugins));
+        }
+        try {
+            Mortise server = builder.start();
+            CompletableFuture.anyOf(signal, server.stopped().toCompletableFuture())
+                    .join();
+            server.stop();
+            return SUCCESS;
+        } catch (StartupException e) {
+            System.err.println(e.getMessage());
+            return FAILURE;
+        }
+    }
+}

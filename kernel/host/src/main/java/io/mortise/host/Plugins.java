@@ -1,0 +1,110 @@
+package io.mortise.host;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.osgi.framework.Bundle;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides which jars of the plugins folder serve.
+ *
+ * <p>A jar replaces the bundle that came from the same file, and any bundle of the same symbolic name; of two files
+ * with one symbolic name, the higher version serves. The new bundle is running before the old one stops, so its
+ * commands never go missing, and a jar that is refused changes nothing. A jar that does not serve is tried again at
+ * every change to the folder, which may have brought what it lacked or removed its rival.
+ */
+final class Plugins {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Plugins.class);
+
+    private final PluginLoader loader;
+    private final Map<Path, Bundle> serving = new TreeMap<>();
+    private final Set<Path> waiting = new TreeSet<>();
+
+    Plugins(Container container) {
+        this.loader = new PluginLoader(container);
+    }
+
+    /** Takes in jars that are new or have new content, and jars that are gone. */
+    void apply(Set<Path> written, Set<Path> deleted) {
+        waiting.addAll(written);
+        waiting.removeAll(deleted);
+        Map<Path, String> refusals = loadWaiting(deleted);
+        refusals.keySet().retainAll(written);
+        refusals.forEach((jar, cause) -> LOG.warn("Refused plug-in {}: {}", jar.getFileName(), cause));
+        for (Path jar : deleted) {
+            unload(jar, "its jar was deleted");
+        }
+        new TreeMap<>(serving).forEach((jar, bundle) -> {
+            if (bundle.getState() == Bundle.INSTALLED) {
+                unload(jar, "a bundle that it needs is gone");
+                waiting.add(jar);
+            }
+        });
+    }
+
+    /** Loads jars until none of the rest will load, as one may need another, and returns why those will not. */
+    private Map<Path, String> loadWaiting(Set<Path> deleted) {
+        Map<Path, String> refusals = new TreeMap<>();
+        int tried;
+        do {
+            refusals.clear();
+            tried = waiting.size();
+            for (Path jar : List.copyOf(waiting)) {
+                try {
+                    load(jar, deleted);
+                } catch (PluginRefusal refusal) {
+                    refusals.put(jar, String.valueOf(refusal.getMessage()));
+                }
+            }
+        } while (refusals.size() < tried);
+        return refusals;
+    }
+
+    private void load(Path jar, Set<Path> deleted) throws PluginRefusal {
+        Bundle bundle = loader.install(jar);
+        Map<Path, Bundle> rivals = new TreeMap<>(serving);
+        rivals.remove(jar);
+        rivals.values().removeIf(other -> !other.getSymbolicName().equals(bundle.getSymbolicName()));
+        rivals.keySet().removeAll(deleted);
+        try {
+            requireNewer(bundle, rivals);
+            loader.start(bundle);
+        } catch (PluginRefusal refusal) {
+            loader.uninstall(bundle);
+            throw refusal;
+        }
+        LOG.info("Loaded plug-in {}: {}", jar.getFileName(), describe(bundle));
+        unload(jar, "its jar was replaced");
+        rivals.keySet().forEach(rival -> unload(rival, jar.getFileName() + " replaces it"));
+        waiting.addAll(rivals.keySet());
+        waiting.remove(jar);
+        serving.put(jar, bundle);
+    }
+
+    private static void requireNewer(Bundle bundle, Map<Path, Bundle> rivals) throws PluginRefusal {
+        for (Map.Entry<Path, Bundle> rival : rivals.entrySet()) {
+            if (rival.getValue().getVersion().compareTo(bundle.getVersion()) >= 0) {
+                throw new PluginRefusal(
+                        rival.getKey().getFileName() + " already provides " + describe(rival.getValue()));
+            }
+        }
+    }
+
+    private void unload(Path jar, String reason) {
+        Bundle bundle = serving.remove(jar);
+        if (bundle != null) {
+            loader.uninstall(bundle);
+            LOG.info("Unloaded plug-in {}: {}", describe(bundle), reason);
+        }
+    }
+
+    private static String describe(Bundle bundle) {
+        return bundle.getSymbolicName() + " " + bundle.getVersion();
+    }
+}

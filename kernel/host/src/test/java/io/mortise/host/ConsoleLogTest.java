@@ -1,0 +1,35 @@
+package io.mortise.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.spi.LoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxy;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+class ConsoleLogTest {
+
+    @Test
+    void anEventIsOneLineWhateverItsText() {
+        assertThat(new ConsoleLog().doLayout(event("key a\r\nb\u001b")))
+                .isEqualTo("1970-01-01T00:00:01.500Z WARN key a\\x0d\\x0ab\\x1b\n");
+    }
+
+    @Test
+    void everyLineOfAStackTraceIsIndented() {
+        LoggingEvent event = event("failed");
+        event.setThrowableProxy(new ThrowableProxy(new IllegalStateException("first\nsecond")));
+        assertThat(new ConsoleLog().doLayout(event).lines().skip(1))
+                .startsWith("\tjava.lang.IllegalStateException: first", "\tsecond")
+                .allMatch(line -> line.startsWith("\t"));
+    }
+
+    private static LoggingEvent event(String message) {
+        LoggingEvent event = new LoggingEvent();
+        event.setInstant(Instant.ofEpochMilli(1500));
+        event.setLevel(Level.WARN);
+        event.setMessage(message);
+        return event;
+    }
+}
