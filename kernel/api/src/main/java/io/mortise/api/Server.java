@@ -10,6 +10,9 @@ import io.mortise.api.setting.Settings;
 /** The running server, as extensions see it. Its methods are safe on any thread unless they say otherwise. */
 public interface Server {
 
+    /** The version of Redis that clients are told, since they choose their commands by it. */
+    String REDIS_VERSION = "7.4.0";
+
     /** Mortise's version. */
     String version();
 

@@ -33,6 +33,7 @@ public final class Command {
     private final List<String> extraCategories;
     private final List<KeySpec> keySpecs;
     private final KeyFinder keyFinder;
+    private final @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
     private final Function<Arguments, Scope> scope;
     private final String event;
     private final Handler handler;
@@ -47,6 +48,7 @@ public final class Command {
         this.extraCategories = builder.categories;
         this.keySpecs = builder.keySpecs;
         this.keyFinder = builder.keyFinder != null ? builder.keyFinder : KeyFinder.of(keySpecs);
+        this.variableFlags = builder.variableFlags;
         this.scope = builder.scope;
         this.event = builder.event;
         this.handler = handler;
@@ -108,6 +110,13 @@ public final class Command {
         return keyFinder;
     }
 
+    /** What a request that fits the arity does to the keys of one of the specs. */
+    public List<KeyFlag> keyFlags(KeySpec spec, Arguments arguments) {
+        return variableFlags != null && spec.flags().contains(KeyFlag.VARIABLE_FLAGS)
+                ? variableFlags.apply(arguments)
+                : spec.flags();
+    }
+
     /** What must be locked to run the request. */
     public Scope scope(Arguments arguments) {
         return scope.apply(arguments);
@@ -134,6 +143,7 @@ public final class Command {
         private List<String> categories = List.of();
         private List<KeySpec> keySpecs = List.of();
         private @Nullable KeyFinder keyFinder;
+        private @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
         private Function<Arguments, Scope> scope = arguments -> Scope.KEYS;
         private String event;
 
@@ -179,6 +189,12 @@ public final class Command {
         /** Finds the keys exactly, for a syntax that the key specs can only approximate. */
         public Builder findKeys(KeyFinder finder) {
             keyFinder = finder;
+            return this;
+        }
+
+        /** Gives one request's flags for a {@link KeyFlag#VARIABLE_FLAGS} spec. It must not throw for a bad one. */
+        public Builder variableFlags(Function<Arguments, List<KeyFlag>> chooser) {
+            variableFlags = chooser;
             return this;
         }
 
