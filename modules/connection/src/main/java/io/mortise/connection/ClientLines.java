@@ -1,0 +1,76 @@
+package io.mortise.connection;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Protocol;
+import io.mortise.api.session.Session;
+import io.mortise.api.session.Transaction;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
+
+/** The text of {@code CLIENT LIST} and {@code CLIENT INFO}: one line of {@code field=value} pairs for each session. */
+final class ClientLines {
+
+    /** Sizes of buffers that only Redis has. They are shown because redis-py fails on a line without them. */
+    private static final String ABSENT_BUFFERS = "qbuf=0 qbuf-free=0 argv-mem=0 obl=0 oll=0";
+
+    private ClientLines() {}
+
+    static void reply(Call call, List<Session> sessions) {
+        StringBuilder text = new StringBuilder();
+        sessions.forEach(session -> text.append(line(session, call.now())));
+        call.reply().verbatim(Bytes.of(text.toString()));
+    }
+
+    static int protocolVersion(Session session) {
+        return session.protocol() == Protocol.RESP2 ? 2 : 3;
+    }
+
+    static long secondsSince(long time, long now) {
+        return TimeUnit.MILLISECONDS.toSeconds(Math.max(0, now - time));
+    }
+
+    private static String line(Session session, long now) {
+        Transaction transaction = session.transaction();
+        long pendingOutput = session.pendingOutput();
+        return new StringJoiner(" ", "", "\n")
+                .add("id=" + session.id())
+                .add("addr=" + session.remoteAddress())
+                .add("laddr=" + session.localAddress())
+                .add(pair(Attribute.NAME, session))
+                .add("age=" + secondsSince(session.createdAt(), now))
+                .add("idle=" + secondsSince(session.lastActiveAt(), now))
+                .add("flags=" + flags(session))
+                .add("db=" + session.database())
+                .add(pair(Attribute.CHANNELS, session))
+                .add(pair(Attribute.PATTERNS, session))
+                .add(pair(Attribute.SHARD_CHANNELS, session))
+                .add("multi=" + (transaction.isOpen() ? transaction.queued().size() : -1))
+                .add("watch=" + transaction.watchCount())
+                .add(ABSENT_BUFFERS)
+                .add("omem=" + pendingOutput)
+                .add("tot-mem=" + pendingOutput)
+                .add("cmd=" + requireNonNullElse(session.lastCommand(), "NULL"))
+                .add(pair(Attribute.USER, session))
+                .add(pair(Attribute.REDIRECTION, session))
+                .add("resp=" + protocolVersion(session))
+                .add(pair(Attribute.LIBRARY_NAME, session))
+                .add(pair(Attribute.LIBRARY_VERSION, session))
+                .toString();
+    }
+
+    private static String pair(Attribute attribute, Session session) {
+        return attribute.field() + "=" + attribute.of(session);
+    }
+
+    private static String flags(Session session) {
+        String letters = (session.isSubscriber() ? "P" : "")
+                + (session.transaction().isOpen() ? "x" : "")
+                + (session.isBlocked() ? "b" : "")
+                + Attribute.FLAGS.of(session);
+        return letters.isEmpty() ? "N" : letters;
+    }
+}

@@ -1,0 +1,38 @@
+package io.mortise.connection;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.session.Session;
+
+/** The kinds of client that {@code CLIENT LIST} and {@code CLIENT KILL} can select. */
+enum ClientType {
+    NORMAL,
+    MASTER,
+    REPLICA,
+    PUBSUB;
+
+    static ClientType named(Bytes name) {
+        for (ClientType type : values()) {
+            if (name.is(type.name()) || (type == REPLICA && name.is("slave"))) {
+                return type;
+            }
+        }
+        throw new CommandException("ERR Unknown client type '" + name + "'");
+    }
+
+    boolean includes(Session session) {
+        return this == of(session);
+    }
+
+    /** A replication link is known by its letter in {@code CLIENT LIST}. */
+    private static ClientType of(Session session) {
+        String flags = Attribute.FLAGS.of(session);
+        if (flags.contains("M")) {
+            return MASTER;
+        }
+        if (flags.contains("S")) {
+            return REPLICA;
+        }
+        return session.isSubscriber() ? PUBSUB : NORMAL;
+    }
+}
