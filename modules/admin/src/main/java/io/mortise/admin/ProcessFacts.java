@@ -1,0 +1,95 @@
+package io.mortise.admin;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.mortise.api.Report;
+import java.io.IOException;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.management.OperatingSystemMXBean;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The fields of {@code INFO} that describe the JVM and its process. Those that need Linux are left out elsewhere. */
+final class ProcessFacts {
+
+    /** The unit of the times in {@code /proc}, whatever the kernel's own tick. */
+    private static final double TICKS_PER_SECOND = 100;
+
+    // Places in /proc/self/stat, counted from the field after the program's name.
+    private static final int USER_TICKS = 11;
+    private static final int SYSTEM_TICKS = 12;
+
+    private ProcessFacts() {}
+
+    static void addTo(Report report) {
+        if (report.wants("server")) {
+            addPlatform(report);
+        }
+        if (report.wants("memory")) {
+            addMemory(report);
+        }
+        if (report.wants("cpu")) {
+            addProcessorTime(report);
+        }
+    }
+
+    private static void addPlatform(Report report) {
+        OperatingSystemMXBean system = ManagementFactory.getOperatingSystemMXBean();
+        String architecture = system.getArch();
+        report.add("server", "os", system.getName() + " " + system.getVersion() + " " + architecture);
+        report.add("server", "arch_bits", architecture.contains("64") || architecture.equals("s390x") ? 64 : 32);
+        report.add("server", "process_id", ProcessHandle.current().pid());
+        report.add("server", "jvm_name", ManagementFactory.getRuntimeMXBean().getVmName());
+        report.add("server", "jvm_version", Runtime.version());
+    }
+
+    private static void addMemory(Report report) {
+        read("status").stream()
+                .flatMap(String::lines)
+                .filter(line -> line.startsWith("VmRSS:"))
+                .map(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                .forEach(kilobytes -> report.add("memory", "used_memory_rss", kilobytes * 1024));
+        Runtime runtime = Runtime.getRuntime();
+        report.add("memory", "jvm_heap_used", runtime.totalMemory() - runtime.freeMemory());
+        report.add("memory", "jvm_heap_committed", runtime.totalMemory());
+        report.add("memory", "jvm_heap_max", runtime.maxMemory());
+        List<GarbageCollectorMXBean> collectors = ManagementFactory.getGarbageCollectorMXBeans();
+        report.add(
+                "memory",
+                "jvm_gc_count",
+                collectors.stream().collect(Collectors.summingLong(GarbageCollectorMXBean::getCollectionCount)));
+        report.add(
+                "memory",
+                "jvm_gc_milliseconds",
+                collectors.stream().collect(Collectors.summingLong(GarbageCollectorMXBean::getCollectionTime)));
+    }
+
+    private static void addProcessorTime(Report report) {
+        read("stat").ifPresent(stat -> {
+            String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ");
+            report.add("cpu", "used_cpu_sys", seconds(Long.parseLong(fields[SYSTEM_TICKS]) / TICKS_PER_SECOND));
+            report.add("cpu", "used_cpu_user", seconds(Long.parseLong(fields[USER_TICKS]) / TICKS_PER_SECOND));
+        });
+        ProcessHandle.current()
+                .info()
+                .totalCpuDuration()
+                .ifPresent(time -> report.add("cpu", "used_cpu_total", seconds(time.toNanos() / 1e9)));
+    }
+
+    private static String seconds(double seconds) {
+        return String.format(Locale.ROOT, "%.6f", seconds);
+    }
+
+    private static Optional<String> read(String name) {
+        try {
+            return Optional.of(Files.readString(Path.of("/proc/self", name), ISO_8859_1));
+        } catch (IOException notLinux) {
+            return Optional.empty();
+        }
+    }
+}

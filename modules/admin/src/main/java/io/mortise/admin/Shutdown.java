@@ -1,0 +1,83 @@
+package io.mortise.admin;
+
+import static io.mortise.api.command.Family.SERVER;
+import static io.mortise.api.command.Flag.ADMIN;
+import static io.mortise.api.command.Flag.ALLOW_BUSY;
+import static io.mortise.api.command.Flag.LOADING;
+import static io.mortise.api.command.Flag.NO_MULTI;
+import static io.mortise.api.command.Flag.NO_SCRIPT;
+import static io.mortise.api.command.Flag.STALE;
+
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.session.Session;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@code SHUTDOWN}. A stop waits for no replica and saves nothing, so it is always as {@code NOW FORCE} ask. */
+final class Shutdown {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
+
+    private Shutdown() {}
+
+    static List<Command> commands() {
+        return List.of(SHUTDOWN);
+    }
+
+    private static final Command SHUTDOWN = SERVER.command("SHUTDOWN", "[NOSAVE | SAVE] [NOW] [FORCE] [ABORT]")
+            .summary("Stops the server.")
+            .arity(-1)
+            .flags(ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY)
+            .handler(Shutdown::shutdown);
+
+    private static void shutdown(Call call) {
+        Set<Option> options = options(call);
+        if (options.contains(Option.ABORT)) {
+            throw new CommandException("ERR No shutdown in progress.");
+        }
+        if (options.contains(Option.SAVE)) {
+            throw new CommandException("ERR Errors trying to SHUTDOWN: this server has no persistence, so it cannot"
+                    + " SAVE. Use SHUTDOWN NOSAVE to stop it and lose its data.");
+        }
+        Session session = call.session();
+        LOG.info("Shutdown requested by {}", session.remoteAddress());
+        // Clients take a closed connection for success, and any reply for failure.
+        session.setReplyMode(Session.ReplyMode.OFF);
+        call.reply().ok();
+        session.close();
+        call.server().shutDown();
+    }
+
+    private static Set<Option> options(Call call) {
+        Set<Option> options = EnumSet.noneOf(Option.class);
+        for (int position = 1; position < call.count(); position++) {
+            options.add(option(call, position));
+        }
+        if ((options.contains(Option.ABORT) && options.size() > 1)
+                || (options.contains(Option.SAVE) && options.contains(Option.NOSAVE))) {
+            throw CommandException.syntax();
+        }
+        return options;
+    }
+
+    private static Option option(Call call, int position) {
+        return Stream.of(Option.values())
+                .filter(option -> call.is(position, option.name()))
+                .findFirst()
+                .orElseThrow(CommandException::syntax);
+    }
+
+    private enum Option {
+        NOSAVE,
+        SAVE,
+        NOW,
+        FORCE,
+        ABORT
+    }
+}
