@@ -6,7 +6,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>mortise-distribution</artifactId>
-  <description>The zip, its launch script and the end-to-end tests.</description>
+  <description>The zip, its launch script, the benchmark and the end-to-end tests.</description>
 
   <properties>
     <zip.name>mortise-${project.version}</zip.name>
@@ -24,7 +24,7 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
     </dependency>
-    <!-- Every other dependency outside test scope is a bundle, in bundles/. -->
+    <!-- Every other dependency in compile scope is a bundle, in bundles/. -->
     <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.scr</artifactId>
@@ -96,6 +96,18 @@
       <artifactId>mortise-admin</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The benchmark, which is not in the zip. -->
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- Tests. -->
     <dependency>
       <groupId>biz.aQute.bnd</groupId>
@@ -105,12 +117,6 @@
     <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.service.component.annotations</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-testkit</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -188,6 +194,22 @@
             <configuration>
               <finalName>unpacked</finalName>
               <formats>dir</formats>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>benchmark-class-path</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>mortise-testkit,picocli</includeArtifactIds>
+              <outputFile>${project.build.directory}/benchmark.classpath</outputFile>
             </configuration>
           </execution>
         </executions>

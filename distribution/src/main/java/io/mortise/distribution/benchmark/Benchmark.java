@@ -1,0 +1,148 @@
+package io.mortise.distribution.benchmark;
+
+import io.mortise.distribution.benchmark.Contender.Memory;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.DoubleStream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+/** The benchmark command. A missed target is a result; only a workload that cannot run makes the status 1. */
+@Command(
+        name = "distribution/benchmark",
+        description = "Measures Mortise beside Redis and Valkey, and prints Markdown tables.",
+        showDefaultValues = true,
+        sortOptions = false)
+public final class Benchmark implements Callable<Integer> {
+    @Mixin
+    private final Options options = new Options();
+
+    private final CommandLine commandLine = new CommandLine(this);
+    private final Report report = new Report(commandLine.getOut());
+    private final List<Contender> contenders = new ArrayList<>();
+    private int status = ExitCode.OK;
+
+    private Benchmark() {}
+
+    /** Runs the benchmark. */
+    public static void main(String[] arguments) {
+        System.exit(new Benchmark()
+                .commandLine
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() {
+        if (DoubleStream.of(options.rounds, options.seconds, options.keys, small())
+                .anyMatch(size -> size <= 0)) {
+            throw new CommandLine.ParameterException(
+                    commandLine, "--rounds, --seconds and --keys must be above 0, and --elements at least 10");
+        }
+        try {
+            attempt("The benchmark", this::runSuites);
+        } finally {
+            contenders.forEach(Contender::close);
+        }
+        return status;
+    }
+
+    private void runSuites() {
+        // The client programs inherit this process's cores.
+        String self = Long.toString(ProcessHandle.current().pid());
+        Program.run(List.of("taskset", "-a", "-p", "-c", options.clientCpus, self));
+        for (Suite suite : options.suites) {
+            switch (suite) {
+                case CORE -> selected(suite, options.keys).forEach(this::compare);
+                case MODEL -> selected(suite, small()).forEach(this::compare);
+                case SCALING -> scale();
+            }
+        }
+    }
+
+    private void compare(Scenario scenario) {
+        List<Contender> field = only(options.products);
+        attempt(scenario, () -> {
+            new Race(field, scenario, options).run(report::speed);
+            if (scenario.weighed()) {
+                Map<Contender, Memory> weights = new LinkedHashMap<>();
+                field.forEach(contender -> weights.put(contender, contender.weigh()));
+                report.memory(scenario.keySpace(), weights);
+            }
+        });
+    }
+
+    private void scale() {
+        List<Scenario> smaller = selected(Suite.SCALING, small());
+        List<Scenario> larger = selected(Suite.SCALING, options.elements);
+        for (int index = 0; index < larger.size(); index++) {
+            Scenario small = smaller.get(index);
+            Scenario large = larger.get(index);
+            List<Contender> mortise = only(List.of(Product.MORTISE));
+            attempt(large, () -> {
+                List<Sample> before = medians(mortise, small);
+                List<Sample> after = medians(mortise, large);
+                for (int row = 0; row < after.size(); row++) {
+                    report.scaling(
+                            large.workloads().get(row),
+                            small.keySpace(),
+                            before.get(row),
+                            large.keySpace(),
+                            after.get(row));
+                }
+            });
+        }
+    }
+
+    private List<Sample> medians(List<Contender> alone, Scenario scenario) {
+        List<Sample> medians = new ArrayList<>();
+        new Race(alone, scenario, options).run((workload, samples) -> medians.addAll(samples.values()));
+        return medians;
+    }
+
+    private int small() {
+        return options.elements / 10;
+    }
+
+    private List<Scenario> selected(Suite suite, int size) {
+        return suite.scenarios(size).stream()
+                .map(scenario -> scenario.narrowedTo(options))
+                .filter(Scenario::measuresAnything)
+                .toList();
+    }
+
+    /** Returns the contenders for the products, started if need be, and pauses every server. */
+    private List<Contender> only(List<Product> products) {
+        for (Product product : products) {
+            if (contenders.stream().noneMatch(contender -> contender.product() == product)) {
+                contenders.add(new Contender(product, options));
+            }
+        }
+        contenders.forEach(Contender::pause);
+        return contenders.stream()
+                .filter(each -> products.contains(each.product()))
+                .toList();
+    }
+
+    private void attempt(Scenario scenario, Runnable work) {
+        attempt(scenario.workloads().stream().map(Workload::name).toList().toString(), work);
+    }
+
+    private void attempt(String what, Runnable work) {
+        try {
+            work.run();
+        } catch (IllegalStateException | UncheckedIOException e) {
+            PrintWriter errors = commandLine.getErr();
+            errors.println(what + " could not run. " + e.getMessage());
+            errors.flush();
+            status = ExitCode.SOFTWARE;
+        }
+    }
+}

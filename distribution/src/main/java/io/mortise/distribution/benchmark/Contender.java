@@ -1,0 +1,125 @@
+package io.mortise.distribution.benchmark;
+
+import io.mortise.testkit.RespClient;
+import io.mortise.testkit.ServerProcess;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A server under measurement. All contenders share the same cores and stay up throughout, so each is stopped by a signal
+ * while another is measured. Background work that it has left, such as garbage collection, then counts in its own next
+ * measurement and in nobody else's.
+ */
+final class Contender implements AutoCloseable {
+    /** The kernel reports a process's CPU time in steps of this size. */
+    private static final Duration CPU_TICK = Duration.ofMillis(10);
+
+    private static final Pattern HEAP_USED = Pattern.compile("used (\\d+)([KM])");
+    private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
+
+    /** The memory that a server holds, and the part that its data needs. */
+    record Memory(long residentBytes, double liveBytesPerKey) {}
+
+    private final Product product;
+    private final ServerProcess server;
+    private final String benchmarkProgram;
+    private final String title;
+    private final long liveBytesWhenEmpty;
+
+    Contender(Product product, Options options) {
+        this.product = product;
+        benchmarkProgram = options.redisProgram("redis-benchmark");
+        server = ServerProcess.start(product.command(options), Map.of("JAVA_OPTS", options.javaOptions));
+        title = product + " " + server.info("server", product.versionField());
+        liveBytesWhenEmpty = liveBytes();
+    }
+
+    Product product() {
+        return product;
+    }
+
+    /** Returns the name and version. */
+    String title() {
+        return title;
+    }
+
+    ServerProcess server() {
+        return server;
+    }
+
+    void pause() {
+        Program.run(List.of("sh", "-c", "kill -STOP " + server.pid()));
+    }
+
+    void resume() {
+        Program.run(List.of("sh", "-c", "kill -CONT " + server.pid()));
+    }
+
+    /** Lets this paused server answer a number of requests, and pauses it again. */
+    Sample measure(Workload workload, int keySpace, long requests) {
+        Duration before = cpuTime();
+        resume();
+        try {
+            RedisBenchmark.Result result =
+                    RedisBenchmark.run(benchmarkProgram, server.port(), workload, keySpace, requests);
+            long cpuNanos = Math.max(cpuTime().minus(before).toNanos(), CPU_TICK.toNanos());
+            return new Sample(result.perSecond(), requests * 1e9 / cpuNanos, result.p99Millis());
+        } finally {
+            pause();
+        }
+    }
+
+    /** Returns the user and system time of all threads, those that have ended included. */
+    private Duration cpuTime() {
+        return ProcessHandle.of(server.pid())
+                .flatMap(process -> process.info().totalCpuDuration())
+                .orElseThrow(() -> new IllegalStateException(title + " has ended:\n" + server.log()));
+    }
+
+    /** Measures a running server. Resident memory is read first, because a full collection would flatter it. */
+    Memory weigh() {
+        long resident = residentBytes();
+        try (RespClient client = server.connect()) {
+            long keys = client.require("DBSIZE").integer();
+            return new Memory(resident, (double) (liveBytes() - liveBytesWhenEmpty) / keys);
+        }
+    }
+
+    private long residentBytes() {
+        try {
+            Matcher resident = RESIDENT.matcher(Files.readString(Path.of("/proc/" + server.pid() + "/status")));
+            return resident.results()
+                    .mapToLong(found -> Long.parseLong(found.group(1)) << 10)
+                    .sum();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private long liveBytes() {
+        if (product != Product.MORTISE) {
+            return Long.parseLong(server.info("memory", "used_memory"));
+        }
+        String pid = Long.toString(server.pid());
+        Program.run(List.of("jcmd", pid, "GC.run"));
+        String generations = Program.run(List.of("jcmd", pid, "GC.heap_info")).split("Metaspace")[0];
+        return HEAP_USED
+                .matcher(generations)
+                .results()
+                .mapToLong(
+                        used -> Long.parseLong(used.group(1)) << (used.group(2).equals("K") ? 10 : 20))
+                .sum();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

@@ -1,0 +1,94 @@
+package io.mortise.distribution.benchmark;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The benchmark's command line. */
+final class Options {
+    @Option(names = "--suite", split = ",", defaultValue = "core", description = "Any of core, model and scaling.")
+    List<Suite> suites = new ArrayList<>();
+
+    @Option(
+            names = "--workloads",
+            paramLabel = "<regex>",
+            description = "Runs the workloads whose names hold this, such as 'GET|memory' or '^SET.* 16'.")
+    Pattern workloads = Pattern.compile(".*");
+
+    @Option(names = "--servers", split = ",", defaultValue = "mortise,redis,valkey", description = "Whom to measure.")
+    List<Product> products = new ArrayList<>();
+
+    @Option(names = "--rounds", description = "Measurements of each server for each workload.")
+    int rounds = 3;
+
+    @Option(names = "--warm-up-rounds", description = "Rounds before those that count.")
+    int warmUpRounds = 1;
+
+    @Option(names = "--seconds", description = "Server CPU time to aim for in each measurement.")
+    double seconds = 1;
+
+    @Option(names = "--keys", description = "The key space of the core suite.")
+    int keys = 3_000_000;
+
+    @Option(names = "--elements", description = "The size of a large collection; a small one has a tenth.")
+    int elements = 1_000_000;
+
+    @Option(names = "--server-cpus", description = "The cores for the servers, as taskset takes them.")
+    String serverCpus = "0";
+
+    @Option(names = "--client-cpus", description = "The cores for the client.")
+    String clientCpus = "1";
+
+    @Option(names = "--mortise-home", required = true, description = "The unzipped distribution; the script gives it.")
+    Path mortiseHome = Path.of("");
+
+    @Option(
+            names = "--peers",
+            defaultValue = "${env:MORTISE_PEERS}",
+            description = "The folder with redis-8.8.0/bin and valkey-9.1.0/bin, from MORTISE_PEERS.")
+    @Nullable
+    Path peers;
+
+    @Option(names = "--redis-bin", description = "The folder with redis-server and redis-benchmark, if elsewhere.")
+    @Nullable
+    Path redisBin;
+
+    @Option(names = "--valkey-bin", description = "The folder with valkey-server, if elsewhere.")
+    @Nullable
+    Path valkeyBin;
+
+    @Option(names = "--java-opts", defaultValue = "${env:JAVA_OPTS:-}", description = "JVM flags for Mortise.")
+    String javaOptions = "";
+
+    @Option(names = "--help", usageHelp = true, description = "Prints this.")
+    boolean help;
+
+    @Parameters(paramLabel = "<argument>", description = "After --, further arguments for Mortise.")
+    List<String> mortiseArguments = new ArrayList<>();
+
+    boolean selects(String workload) {
+        return workloads.matcher(workload).find();
+    }
+
+    String redisProgram(String name) {
+        return program(redisBin, "redis-8.8.0", name);
+    }
+
+    String valkeyProgram(String name) {
+        return program(valkeyBin, "valkey-9.1.0", name);
+    }
+
+    private String program(@Nullable Path given, String peer, String name) {
+        if (given != null) {
+            return given.resolve(name).toAbsolutePath().toString();
+        }
+        if (peers == null) {
+            throw new IllegalStateException("Cannot find " + name + ": set MORTISE_PEERS, or see --help");
+        }
+        return peers.resolve(peer).resolve("bin").resolve(name).toAbsolutePath().toString();
+    }
+}

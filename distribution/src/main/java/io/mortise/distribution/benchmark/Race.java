@@ -1,0 +1,112 @@
+package io.mortise.distribution.benchmark;
+
+import io.mortise.testkit.Reply;
+import io.mortise.testkit.Request;
+import io.mortise.testkit.RespClient;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+
+/**
+ * Takes contenders through a scenario. They take turns within each round, so that a change in the machine's speed hits
+ * all alike. Each gets the same number of requests, so that collections which grow have the same size on all.
+ */
+final class Race {
+    private static final int SET_UP_BATCH = 1000;
+
+    /** A trial run that takes this share of a measurement's time is long enough to size the measurement by. */
+    private static final double SUFFICIENT_TRIAL = 0.1;
+
+    private final List<Contender> contenders;
+    private final Scenario scenario;
+    private final Options options;
+
+    Race(List<Contender> contenders, Scenario scenario, Options options) {
+        this.contenders = contenders;
+        this.scenario = scenario;
+        this.options = options;
+    }
+
+    /** Runs the scenario, and reports each workload's medians as they are known. It leaves the contenders running. */
+    void run(BiConsumer<Workload, Map<Contender, Sample>> results) {
+        List<Subscribers> audiences = new ArrayList<>();
+        try {
+            for (Contender contender : contenders) {
+                contender.resume();
+                setUp(contender);
+                audiences.add(new Subscribers(contender.server(), scenario.subscribers()));
+                contender.pause();
+            }
+            scenario.workloads().forEach(workload -> results.accept(workload, measure(workload)));
+            contenders.forEach(Contender::resume);
+            audiences.forEach(Subscribers::requireAllListening);
+        } finally {
+            audiences.forEach(Subscribers::close);
+        }
+    }
+
+    private void setUp(Contender contender) {
+        try (RespClient client = contender.server().connect()) {
+            client.require("FLUSHALL");
+            for (int first = 0; first < scenario.items(); first += SET_UP_BATCH) {
+                List<Request> batch = IntStream.range(first, Math.min(first + SET_UP_BATCH, scenario.items()))
+                        .mapToObj(scenario.setUp())
+                        .toList();
+                for (Reply reply : client.pipeline(batch)) {
+                    if (reply.isError()) {
+                        throw new IllegalStateException(contender.title() + " refused the set-up: " + reply);
+                    }
+                }
+            }
+        }
+    }
+
+    private Map<Contender, Sample> measure(Workload workload) {
+        long requests = warmUp(workload);
+        List<Map<Contender, Sample>> rounds = IntStream.range(0, options.rounds)
+                .mapToObj(round -> round(workload, requests, round))
+                .toList();
+        Map<Contender, Sample> medians = new LinkedHashMap<>();
+        for (Contender contender : contenders) {
+            medians.put(
+                    contender,
+                    Sample.median(
+                            rounds.stream().map(round -> round.get(contender)).toList()));
+        }
+        return medians;
+    }
+
+    /** Returns the number of requests for a measurement. */
+    private long warmUp(Workload workload) {
+        long trial = (long) RedisBenchmark.CONNECTIONS * workload.pipeline();
+        long requests;
+        do {
+            trial *= 5;
+            requests = sizeFrom(workload, trial);
+        } while (trial < requests * SUFFICIENT_TRIAL);
+        for (int round = 0; round < options.warmUpRounds; round++) {
+            requests = sizeFrom(workload, requests);
+        }
+        return requests;
+    }
+
+    /** Runs a round, and returns how many requests would take the middle contender the time that is aimed for. */
+    private long sizeFrom(Workload workload, long requests) {
+        double rate = Sample.median(List.copyOf(round(workload, requests, 0).values()))
+                .perCpuSecond();
+        long volley = (long) RedisBenchmark.CONNECTIONS * workload.pipeline();
+        return Math.max(1, Math.round(rate * options.seconds / volley)) * volley;
+    }
+
+    private Map<Contender, Sample> round(Workload workload, long requests, int firstTurn) {
+        Map<Contender, Sample> samples = new LinkedHashMap<>();
+        for (int turn = 0; turn < contenders.size(); turn++) {
+            Contender contender = contenders.get((firstTurn + turn) % contenders.size());
+            samples.put(contender, contender.measure(workload, scenario.keySpace(), requests));
+        }
+        return samples;
+    }
+}

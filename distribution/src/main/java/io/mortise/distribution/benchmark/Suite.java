@@ -1,0 +1,114 @@
+package io.mortise.distribution.benchmark;
+
+import static io.mortise.distribution.benchmark.Scenario.empty;
+import static io.mortise.distribution.benchmark.Scenario.filled;
+
+import io.mortise.testkit.Request;
+import java.util.List;
+
+/** What is measured, and the targets. */
+enum Suite {
+    /** Strings and the four collections, as {@code redis-benchmark}'s own tests send them. */
+    CORE,
+    /** The rest of the data model. */
+    MODEL,
+    /** Commands on one element, on Mortise alone. The target is the most that ten times the elements may cost. */
+    SCALING;
+
+    private static final String VALUE = "v".repeat(64);
+
+    /** Returns the scenarios for a key space, or collections, of the given size. */
+    List<Scenario> scenarios(int size) {
+        return switch (this) {
+            case CORE -> core(size);
+            case MODEL -> model(size);
+            case SCALING -> scaling(size);
+        };
+    }
+
+    private static List<Scenario> core(int keys) {
+        String get = "GET key:__rand_int__";
+        String set = "SET key:__rand_int__ " + VALUE;
+        return List.of(
+                filled(
+                                keys,
+                                item -> Request.of("SET", "key:" + digits(item), VALUE),
+                                new Workload(get, 16, 1.2),
+                                new Workload(set, 16, 1.2),
+                                new Workload(get, 64, 1.4),
+                                new Workload(set, 64, 1.4),
+                                new Workload(get, 1, 0.95),
+                                new Workload(set, 1, 0.95))
+                        .withMemory(),
+                empty(keys, level("INCR counter:__rand_int__")),
+                empty(keys, level("HSET hash element:__rand_int__ " + VALUE)),
+                empty(keys, level("LPUSH list " + VALUE)),
+                empty(keys, level("SADD set element:__rand_int__")),
+                empty(keys, level("ZADD zset __rand_int__ element:__rand_int__")));
+    }
+
+    private static List<Scenario> model(int elements) {
+        return List.of(
+                empty(elements, level("XADD stream * field " + VALUE)),
+                filled(elements, Suite::streamEntry, level("XRANGE stream __rand_int__ + COUNT 10")),
+                filled(elements, Suite::place, level("GEOSEARCH places FROMMEMBER __rand_int__ BYRADIUS 1 km ASC")),
+                empty(elements, level("PFADD visitors element:__rand_int__")),
+                filled(elements, item -> Request.of("SETBIT", "bitmap", item * 5L, 1), level("BITCOUNT bitmap")),
+                empty(elements, level("PUBLISH " + Subscribers.CHANNEL + " " + VALUE))
+                        .withSubscribers(50));
+    }
+
+    /** These commands leave the size of their collection as it is. */
+    private static List<Scenario> scaling(int elements) {
+        return List.of(
+                filled(
+                        elements,
+                        item -> Request.of("HSET", "hash", digits(item), VALUE),
+                        twice("HGET hash __rand_int__"),
+                        twice("HSET hash __rand_int__ " + VALUE),
+                        twice("HRANDFIELD hash"),
+                        twice("HEXPIRE hash 100000 FIELDS 1 __rand_int__")),
+                filled(elements, item -> Request.of("RPUSH", "list", VALUE), twice("LMOVE list list LEFT RIGHT")),
+                filled(
+                        elements,
+                        item -> Request.of("SADD", "set", "m" + digits(item)),
+                        twice("SISMEMBER set m__rand_int__"),
+                        twice("SADD set m__rand_int__"),
+                        twice("SRANDMEMBER set")),
+                filled(
+                        elements,
+                        item -> Request.of("ZADD", "zset", item, digits(item)),
+                        twice("ZSCORE zset __rand_int__"),
+                        twice("ZRANK zset __rand_int__"),
+                        twice("ZADD zset __rand_int__ __rand_int__")),
+                filled(
+                        elements,
+                        Suite::streamEntry,
+                        twice("XRANGE stream __rand_int__ + COUNT 1"),
+                        twice("XADD stream MAXLEN ~ " + elements + " * field " + VALUE)));
+    }
+
+    private static Workload level(String command) {
+        return new Workload(command, 16, 1.0);
+    }
+
+    private static Workload twice(String command) {
+        return new Workload(command, 16, 2.0);
+    }
+
+    private static Request streamEntry(int item) {
+        return Request.of("XADD", "stream", item + "-1", "field", VALUE);
+    }
+
+    /** Places lie on a grid of about 550 m, so that a search finds about ten. */
+    private static Request place(int item) {
+        int column = item % 300;
+        int row = item / 300;
+        return Request.of("GEOADD", "places", column * 0.005, row * 0.005, digits(item));
+    }
+
+    /** Writes a number as {@code redis-benchmark} does. */
+    private static String digits(int item) {
+        return Long.toString(1_000_000_000_000L + item).substring(1);
+    }
+}
