@@ -4,27 +4,22 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.classic.spi.IThrowableProxy;
-import ch.qos.logback.classic.spi.ThrowableProxyUtil;
+import ch.qos.logback.classic.spi.LogbackServiceProvider;
 import ch.qos.logback.core.ConsoleAppender;
-import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import org.slf4j.LoggerFactory;
 
 /**
- * The stand-alone server's log: one line for each event on standard output, with any stack trace indented below it.
- * Control characters are escaped, so that a client's text cannot pass for an event or steer a terminal. It is set up in
- * code because reading XML and patterns would slow every start.
+ * The stand-alone server's log, on standard output. SLF4J creates it when {@link Main} names it as the provider. It
+ * takes the place of Logback's search for a configuration, which would slow every start.
  */
-final class ConsoleLog extends LayoutBase<ILoggingEvent> {
+public final class ConsoleLog extends LogbackServiceProvider {
 
-    static void install() {
-        LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
-        context.reset();
+    @Override
+    public void initialize() {
+        LoggerContext context = (LoggerContext) getLoggerFactory();
+        context.setMDCAdapter(getMDCAdapter());
         LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
-        encoder.setLayout(new ConsoleLog());
+        encoder.setLayout(new LogLayout());
         ConsoleAppender<ILoggingEvent> console = new ConsoleAppender<>();
         console.setContext(context);
         console.setEncoder(encoder);
@@ -32,30 +27,6 @@ final class ConsoleLog extends LayoutBase<ILoggingEvent> {
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
         root.setLevel(Level.INFO);
         root.addAppender(console);
-    }
-
-    @Override
-    public String doLayout(ILoggingEvent event) {
-        Instant time = event.getInstant().truncatedTo(ChronoUnit.MILLIS);
-        StringBuilder text = new StringBuilder();
-        text.append(time).append(' ').append(event.getLevel()).append(' ');
-        appendLine(text, String.valueOf(event.getFormattedMessage()));
-        IThrowableProxy cause = event.getThrowableProxy();
-        if (cause != null) {
-            ThrowableProxyUtil.asString(cause).lines().forEach(line -> appendLine(text.append('\t'), line));
-        }
-        return text.toString();
-    }
-
-    private static void appendLine(StringBuilder text, String line) {
-        for (int index = 0; index < line.length(); index++) {
-            char next = line.charAt(index);
-            if (Character.isISOControl(next) && next != '\t') {
-                text.append(String.format("\\x%02x", (int) next));
-            } else {
-                text.append(next);
-            }
-        }
-        text.append('\n');
+        context.start();
     }
 }

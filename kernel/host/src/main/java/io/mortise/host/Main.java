@@ -59,7 +59,8 @@ public final class Main {
     }
 
     private static int serve(List<String> arguments, CompletableFuture<Void> signal) {
-        ConsoleLog.install();
+        System.setProperty("slf4j.provider", ConsoleLog.class.getName());
+        System.setProperty("slf4j.internal.verbosity", "WARN");
         Mortise.Builder builder = Mortise.builder(Path.of(System.getProperty("mortise.home", ".")))
                 .arguments(arguments);
         String plugins = System.getenv("MORTISE_PLUGINS");

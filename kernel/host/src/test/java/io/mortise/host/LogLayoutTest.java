@@ -8,11 +8,11 @@ import ch.qos.logback.classic.spi.ThrowableProxy;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
-class ConsoleLogTest {
+class LogLayoutTest {
 
     @Test
     void anEventIsOneLineWhateverItsText() {
-        assertThat(new ConsoleLog().doLayout(event("key a\r\nb\u001b")))
+        assertThat(new LogLayout().doLayout(event("key a\r\nb\u001b")))
                 .isEqualTo("1970-01-01T00:00:01.500Z WARN key a\\x0d\\x0ab\\x1b\n");
     }
 
@@ -20,7 +20,7 @@ class ConsoleLogTest {
     void everyLineOfAStackTraceIsIndented() {
         LoggingEvent event = event("failed");
         event.setThrowableProxy(new ThrowableProxy(new IllegalStateException("first\nsecond")));
-        assertThat(new ConsoleLog().doLayout(event).lines().skip(1))
+        assertThat(new LogLayout().doLayout(event).lines().skip(1))
                 .startsWith("\tjava.lang.IllegalStateException: first", "\tsecond")
                 .allMatch(line -> line.startsWith("\t"));
     }

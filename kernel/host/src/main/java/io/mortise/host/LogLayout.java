@@ -1,0 +1,40 @@
+package io.mortise.host;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.IThrowableProxy;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
+import ch.qos.logback.core.LayoutBase;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/**
+ * The form of the log: one line for each event, with any stack trace indented below it.
+ * Control characters are escaped, so that a client's text cannot pass for an event or steer a terminal.
+ */
+final class LogLayout extends LayoutBase<ILoggingEvent> {
+
+    @Override
+    public String doLayout(ILoggingEvent event) {
+        Instant time = event.getInstant().truncatedTo(ChronoUnit.MILLIS);
+        StringBuilder text = new StringBuilder();
+        text.append(time).append(' ').append(event.getLevel()).append(' ');
+        appendLine(text, String.valueOf(event.getFormattedMessage()));
+        IThrowableProxy cause = event.getThrowableProxy();
+        if (cause != null) {
+            ThrowableProxyUtil.asString(cause).lines().forEach(line -> appendLine(text.append('\t'), line));
+        }
+        return text.toString();
+    }
+
+    private static void appendLine(StringBuilder text, String line) {
+        for (int index = 0; index < line.length(); index++) {
+            char next = line.charAt(index);
+            if (Character.isISOControl(next) && next != '\t') {
+                text.append(String.format("\\x%02x", (int) next));
+            } else {
+                text.append(next);
+            }
+        }
+        text.append('\n');
+    }
+}
