@@ -1,0 +1,97 @@
+package io.mortise.distribution.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.Servers;
+import io.mortise.distribution.host.plugin.Probe;
+import io.mortise.testkit.Await;
+import io.mortise.testkit.RespClient;
+import io.mortise.testkit.ServerProcess;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PluginIT {
+
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    @TempDir
+    Path plugins;
+
+    @Test
+    void aJarAnswersOnceDroppedInIsReplacedWithoutAGapAndGoesWhenDeleted() throws Exception {
+        Path jar = plugins.resolve("probe.jar");
+        try (ServerProcess server = start();
+                RespClient client = server.connect()) {
+            ProbeJar.write(jar, 1);
+            Await.until(
+                    "the plug-in answers",
+                    PATIENCE,
+                    () -> !client.call("PROBE.VERSION").isError());
+            assertThat(version(client)).isEqualTo(1);
+
+            ProbeJar.write(jar, 2);
+            Await.until("the old version is gone", PATIENCE, () -> {
+                assertThat(version(client)).isIn(1L, 2L);
+                return server.log().contains("Unloaded plug-in probe 1.0.0");
+            });
+            assertThat(version(client)).isEqualTo(2);
+
+            Files.delete(jar);
+            Await.until(
+                    "the command is gone",
+                    PATIENCE,
+                    () -> client.call("PROBE.VERSION").isError());
+            assertThat(client.call("PROBE.VERSION").text()).startsWith("ERR unknown command");
+        }
+    }
+
+    @Test
+    void aBadReplacementIsRefusedWithItsCauseAndTheOldVersionKeepsServing() throws Exception {
+        Path jar = plugins.resolve("probe.jar");
+        ProbeJar.write(jar, 1);
+        try (ServerProcess server = start();
+                RespClient client = server.connect()) {
+            Files.writeString(jar, "no jar");
+            awaitLog(server, "Refused plug-in probe.jar: the jar is damaged");
+            assertThat(version(client)).isEqualTo(1);
+
+            ProbeJar.write(jar, Probe.FAILS_TO_ACTIVATE);
+            awaitLog(server, "Refused plug-in probe.jar: its component");
+            assertThat(server.log()).contains("unlucky version");
+            assertThat(version(client)).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aHandlerThatThrowsGivesAnErrorAndALogEntryAndItsKeyStaysUsable() throws Exception {
+        ProbeJar.write(plugins.resolve("probe.jar"), 1);
+        try (ServerProcess server = start();
+                RespClient client = server.connect();
+                RespClient other = server.connect()) {
+            client.require("SET", "key", "a");
+
+            assertThat(client.call("PROBE.FAIL", "key").toString()).startsWith("-ERR");
+
+            assertThat(server.log()).contains("the probe failed on purpose").containsIgnoringCase("probe.fail");
+            other.require("APPEND", "key", "b");
+            assertThat(client.call("GET", "key").text()).isEqualTo("ab");
+        }
+    }
+
+    private ServerProcess start() {
+        return Servers.startMortise(Engine.HEAP, Map.of("MORTISE_PLUGINS", plugins.toString()));
+    }
+
+    private static long version(RespClient client) {
+        return client.require("PROBE.VERSION").integer();
+    }
+
+    private static void awaitLog(ServerProcess server, String text) {
+        Await.until("the log says: " + text, PATIENCE, () -> server.log().contains(text));
+    }
+}

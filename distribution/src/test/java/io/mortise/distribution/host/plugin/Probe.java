@@ -1,0 +1,52 @@
+package io.mortise.distribution.host.plugin;
+
+import io.mortise.api.Extension;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.KeyFlag;
+import io.mortise.api.command.KeySpec;
+import java.util.List;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.service.component.annotations.Component;
+
+/** Commands that tell which version of the bundle serves, and that fail. */
+@Component
+public final class Probe implements Extension {
+
+    /** The version of the bundle whose component cannot be created. */
+    public static final int FAILS_TO_ACTIVATE = 13;
+
+    private static final Family FAMILY = Family.of("probe");
+
+    private final int version =
+            FrameworkUtil.getBundle(Probe.class).getVersion().getMajor();
+
+    public Probe() {
+        if (version == FAILS_TO_ACTIVATE) {
+            throw new IllegalStateException("unlucky version");
+        }
+    }
+
+    @Override
+    public List<Command> commands() {
+        return List.of(
+                FAMILY.command("PROBE.VERSION", "")
+                        .summary("Returns the bundle's major version.")
+                        .arity(1)
+                        .handler(call -> call.reply().integer(version)),
+                FAMILY.command("PROBE.FAIL", "key")
+                        .summary("Throws halfway through its reply, while it holds the key's lock.")
+                        .arity(2)
+                        .flags(Flag.WRITE)
+                        .keys(KeySpec.at(1, KeyFlag.READ_WRITE))
+                        .handler(Probe::fail));
+    }
+
+    private static void fail(Call call) {
+        call.reply().array(2);
+        call.reply().oneOrZero(call.keyspace().exists(call.key(1)));
+        throw new IllegalStateException("the probe failed on purpose");
+    }
+}
