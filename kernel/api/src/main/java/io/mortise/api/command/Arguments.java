@@ -4,6 +4,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Doubles;
 import io.mortise.api.bytes.Numbers;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The words of a request. The command's name is at position 0. */
 public interface Arguments {
@@ -63,6 +64,17 @@ public interface Arguments {
             throw new CommandException(error);
         }
         return value;
+    }
+
+    /** Applies the action to each word from the position on, and counts those for which it returns true. */
+    default int countFrom(int position, Predicate<Bytes> action) {
+        int counted = 0;
+        for (int next = position; next < count(); next++) {
+            if (action.test(bytes(next))) {
+                counted++;
+            }
+        }
+        return counted;
     }
 
     /** Reads the words from the position on as options. */

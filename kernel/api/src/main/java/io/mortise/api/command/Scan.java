@@ -43,6 +43,18 @@ public final class Scan {
         return false;
     }
 
+    /** Reads the remaining options of a command that has only those two. */
+    public void acceptAll(Options options) {
+        while (options.hasNext()) {
+            if (options.accept("NOVALUES")) {
+                throw new CommandException("ERR NOVALUES option can only be used in HSCAN");
+            }
+            if (!accept(options)) {
+                throw CommandException.syntax();
+            }
+        }
+    }
+
     /** The client's cursor, unsigned. */
     public long cursor() {
         return cursor;

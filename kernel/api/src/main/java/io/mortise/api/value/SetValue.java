@@ -19,8 +19,9 @@ public interface SetValue extends Value {
 
     /**
      * Visits about {@code count} members, and returns the cursor to go on from. A walk starts and ends with cursor 0,
-     * and visits every member that is there throughout, however the value changes between steps. A compact value is
-     * visited whole, whatever the cursor. Any number is a safe cursor, and those returned are below 2^53.
+     * and visits every member that is there throughout, however the value changes between steps; if it does not change,
+     * exactly once. A compact value is visited whole, whatever the cursor. Any number is a safe cursor, and those
+     * returned are below 2^53.
      */
     long scan(long cursor, int count, Consumer<Bytes> visitor);
 

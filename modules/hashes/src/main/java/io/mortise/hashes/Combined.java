@@ -1,0 +1,106 @@
+package io.mortise.hashes;
+
+import static io.mortise.api.command.Flag.DENY_OOM;
+import static io.mortise.api.command.Flag.FAST;
+import static io.mortise.api.command.Flag.WRITE;
+import static io.mortise.api.command.KeyFlag.ACCESS;
+import static io.mortise.api.command.KeyFlag.DELETE;
+import static io.mortise.api.command.KeyFlag.READ_WRITE;
+import static io.mortise.api.command.KeyFlag.UPDATE;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.KeySpec;
+import io.mortise.api.keyspace.EventClass;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.HashValue;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The commands from Redis 8 that read or set fields and, in the same step, delete them or change their expiry. */
+final class Combined {
+    private static final String TIMES = "EX seconds:integer | PX milliseconds:integer"
+            + " | EXAT unix-time-seconds:unix-time | PXAT unix-time-milliseconds:unix-time";
+
+    private Combined() {}
+
+    static List<Command> commands() {
+        return List.of(HGETDEL, HGETEX, HSETEX);
+    }
+
+    private static final Command HGETDEL = Family.HASH
+            .command("HGETDEL", "key " + FieldList.SYNTAX)
+            .summary("Returns the values of fields and deletes them.")
+            .arity(-5)
+            .flags(WRITE, FAST)
+            .keys(KeySpec.at(1, READ_WRITE, ACCESS, DELETE))
+            .event("hdel")
+            .handler(Combined::getAndDelete);
+
+    private static void getAndDelete(Call call) {
+        HashValue hash = call.keyspace().hash(call.key(1));
+        getEach(call, hash, FieldList.afterKey(call), hash::remove);
+    }
+
+    private static final Command HGETEX = Family.HASH
+            .command("HGETEX", "key [" + TIMES + " | PERSIST] " + FieldList.SYNTAX)
+            .summary("Returns the values of fields, and sets or removes their expiry times.")
+            .arity(-5)
+            .flags(WRITE, FAST)
+            .keys(KeySpec.at(1, READ_WRITE, ACCESS, UPDATE))
+            .handler(Combined::getAndExpire);
+
+    private static void getAndExpire(Call call) {
+        HashValue hash = call.keyspace().hash(call.key(1));
+        FieldOptions options = FieldOptions.ofGet(call);
+        FieldExpiry expiry = new FieldExpiry(call, hash, options.time());
+        getEach(call, hash, options.fields(), expiry::applyTo);
+        expiry.announce();
+    }
+
+    /** Replies with each field's value, then applies the change to the field if it exists. */
+    private static void getEach(Call call, HashValue hash, List<Bytes> fields, Consumer<Bytes> change) {
+        call.reply().array(fields.size());
+        for (Bytes field : fields) {
+            Bytes value = hash.get(field);
+            call.reply().bulkOrNil(value);
+            if (value != null) {
+                change.accept(field);
+            }
+        }
+    }
+
+    private static final Command HSETEX = Family.HASH
+            .command("HSETEX", "key [FNX | FXX] [" + TIMES + " | KEEPTTL] <FIELDS numfields:integer <field value>...>")
+            .summary("Sets fields with an expiry time, optionally only if none or all of them exist.")
+            .arity(-6)
+            .flags(WRITE, DENY_OOM, FAST)
+            .keys(KeySpec.at(1, READ_WRITE, UPDATE))
+            .handler(Combined::setAndExpire);
+
+    private static void setAndExpire(Call call) {
+        FieldOptions options = FieldOptions.ofSet(call);
+        Key key = call.key(1);
+        HashValue hash = call.keyspace().hash(key);
+        if (!options.conditionHolds(hash)) {
+            call.reply().integer(0);
+            return;
+        }
+        FieldExpiry expiry = new FieldExpiry(call, hash, options.time());
+        List<Bytes> fields = options.fields();
+        for (int index = 0; index < fields.size(); index++) {
+            hash.put(fields.get(index), options.value(index), expiry.deletes() ? Expiry.NEVER : options.time());
+        }
+        call.keyspace().announce(key, EventClass.HASH, "hset");
+        if (expiry.deletes()) {
+            fields.forEach(hash::remove);
+        }
+        if (options.time() >= 0) {
+            call.keyspace().announce(key, EventClass.HASH, expiry.event());
+        }
+        call.reply().integer(1);
+    }
+}

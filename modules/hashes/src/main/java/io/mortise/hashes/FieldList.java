@@ -1,0 +1,35 @@
+package io.mortise.hashes;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.CommandException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The {@code FIELDS numfields field...} clause that ends a request. */
+final class FieldList {
+    static final String SYNTAX = "<FIELDS numfields:integer field...>";
+
+    private FieldList() {}
+
+    /** Checks the clause that follows the key, and returns its fields. */
+    static List<Bytes> afterKey(Call call) {
+        return parse(
+                call,
+                2,
+                "ERR Number of fields must be a positive integer",
+                "ERR The `numfields` parameter must match the number of arguments");
+    }
+
+    /** Checks the clause at the position, and returns its fields. The commands differ in the words of their errors. */
+    static List<Bytes> parse(Call call, int position, String badCount, String wrongCount) {
+        if (!call.is(position, "FIELDS")) {
+            throw new CommandException("ERR Mandatory argument FIELDS is missing or not at the right position");
+        }
+        int first = position + 2;
+        if (call.integerIn(position + 1, 1, Long.MAX_VALUE, badCount) != call.count() - first) {
+            throw new CommandException(wrongCount);
+        }
+        return IntStream.range(first, call.count()).mapToObj(call::bytes).toList();
+    }
+}

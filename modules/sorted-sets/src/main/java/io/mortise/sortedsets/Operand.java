@@ -1,0 +1,74 @@
+package io.mortise.sortedsets;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.value.SetValue;
+import io.mortise.api.value.SortedSetValue;
+import io.mortise.api.value.ValueType;
+import java.util.function.ObjDoubleConsumer;
+
+/** One input of a union, intersection or difference: a sorted set, or a set whose members all score 1. */
+interface Operand {
+    long size();
+
+    /** The member's score, or NaN if it is absent. */
+    double score(Bytes member);
+
+    void forEach(ObjDoubleConsumer<Bytes> visitor);
+
+    /** See {@link SetValue#scan}. */
+    long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor);
+
+    static Operand of(Keyspace keyspace, Key key) {
+        return keyspace.type(key) == ValueType.SET
+                ? new Plain(keyspace.members(key))
+                : new Sorted(keyspace.sortedSet(key));
+    }
+
+    /** A sorted set. */
+    record Sorted(SortedSetValue set) implements Operand {
+        @Override
+        public long size() {
+            return set.size();
+        }
+
+        @Override
+        public double score(Bytes member) {
+            return set.score(member);
+        }
+
+        @Override
+        public void forEach(ObjDoubleConsumer<Bytes> visitor) {
+            set.forEach(visitor);
+        }
+
+        @Override
+        public long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {
+            return set.scan(cursor, count, visitor);
+        }
+    }
+
+    /** A set. */
+    record Plain(SetValue set) implements Operand {
+        @Override
+        public long size() {
+            return set.size();
+        }
+
+        @Override
+        public double score(Bytes member) {
+            return set.contains(member) ? 1 : Double.NaN;
+        }
+
+        @Override
+        public void forEach(ObjDoubleConsumer<Bytes> visitor) {
+            set.forEach(member -> visitor.accept(member, 1));
+        }
+
+        @Override
+        public long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor) {
+            return set.scan(cursor, count, member -> visitor.accept(member, 1));
+        }
+    }
+}

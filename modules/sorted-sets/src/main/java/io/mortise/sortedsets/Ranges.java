@@ -1,0 +1,81 @@
+package io.mortise.sortedsets;
+
+import static io.mortise.api.command.Flag.DENY_OOM;
+import static io.mortise.api.command.Flag.READ_ONLY;
+import static io.mortise.api.command.Flag.VERBATIM;
+import static io.mortise.api.command.Flag.WRITE;
+import static io.mortise.api.command.KeyFlag.ACCESS;
+import static io.mortise.api.command.KeyFlag.OVERWRITE;
+import static io.mortise.api.command.KeyFlag.READ;
+import static io.mortise.api.command.KeyFlag.UPDATE;
+
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.Handler;
+import io.mortise.api.command.KeySpec;
+import java.util.List;
+
+/** The commands that read a range of members. All but the first two are older forms of {@code ZRANGE}. */
+final class Ranges {
+    private static final String LIMIT = " [LIMIT offset:integer count:integer]";
+
+    private Ranges() {}
+
+    static List<Command> commands() {
+        return List.of(ZRANGE, ZRANGESTORE, ZREVRANGE, ZRANGEBYSCORE, ZREVRANGEBYSCORE, ZRANGEBYLEX, ZREVRANGEBYLEX);
+    }
+
+    private static final Command ZRANGE = reading(
+                    "ZRANGE", "key start stop [BYSCORE | BYLEX] [REV]" + LIMIT + " [WITHSCORES]")
+            .summary("Returns the members within a range of ranks, scores or names.")
+            .handler(call -> new RangeQuery(call, 1, null, null).reply(call.reply()));
+
+    private static final Command ZRANGESTORE = Family.SORTED_SET
+            .command("ZRANGESTORE", "destination:key source:key start stop [BYSCORE | BYLEX] [REV]" + LIMIT)
+            .summary("Stores the members within a range of ranks, scores or names.")
+            .arity(-5)
+            .flags(WRITE, DENY_OOM, VERBATIM)
+            .keys(KeySpec.at(1, OVERWRITE, UPDATE), KeySpec.at(2, READ, ACCESS))
+            .handler(Ranges::store);
+
+    private static void store(Call call) {
+        Result result = new Result();
+        new RangeQuery(call, 2, null, null).visit(result::add);
+        result.store(call);
+    }
+
+    private static final Command ZREVRANGE = reading("ZREVRANGE", "key start:integer stop:integer [WITHSCORES]")
+            .summary("Returns the members within a range of ranks, counted from the highest score.")
+            .handler(replying(RangeQuery.By.RANK, Direction.DESCENDING));
+
+    private static final Command ZRANGEBYSCORE = reading(
+                    "ZRANGEBYSCORE", "key min:double max:double [WITHSCORES]" + LIMIT)
+            .summary("Returns the members within a range of scores, lowest first.")
+            .handler(replying(RangeQuery.By.SCORE, Direction.ASCENDING));
+
+    private static final Command ZREVRANGEBYSCORE = reading(
+                    "ZREVRANGEBYSCORE", "key max:double min:double [WITHSCORES]" + LIMIT)
+            .summary("Returns the members within a range of scores, highest first.")
+            .handler(replying(RangeQuery.By.SCORE, Direction.DESCENDING));
+
+    private static final Command ZRANGEBYLEX = reading("ZRANGEBYLEX", "key min max" + LIMIT)
+            .summary("Returns the members within a range of names, where all scores are equal.")
+            .handler(replying(RangeQuery.By.NAME, Direction.ASCENDING));
+
+    private static final Command ZREVRANGEBYLEX = reading("ZREVRANGEBYLEX", "key max min" + LIMIT)
+            .summary("Returns the members within a range of names in reverse, where all scores are equal.")
+            .handler(replying(RangeQuery.By.NAME, Direction.DESCENDING));
+
+    private static Command.Builder reading(String name, String syntax) {
+        return Family.SORTED_SET
+                .command(name, syntax)
+                .arity(-4)
+                .flags(READ_ONLY)
+                .keys(KeySpec.at(1, READ, ACCESS));
+    }
+
+    private static Handler replying(RangeQuery.By by, Direction direction) {
+        return call -> new RangeQuery(call, 1, by, direction).reply(call.reply());
+    }
+}
