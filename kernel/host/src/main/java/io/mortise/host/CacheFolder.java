@@ -7,13 +7,17 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +39,7 @@ final class CacheFolder implements Closeable {
 
     private final Path path;
     private final FileChannel lock;
+    private Instant freshened = Instant.EPOCH;
 
     private CacheFolder(Path path, FileChannel lock) {
         this.path = path;
@@ -65,6 +70,26 @@ final class CacheFolder implements Closeable {
         return path;
     }
 
+    /** Marks the files as in use, at most once an hour. Many systems delete temporary files that are some days old. */
+    void keepFresh(Instant now) {
+        if (Duration.between(freshened, now).abs().toHours() == 0) {
+            return;
+        }
+        freshened = now;
+        try {
+            for (Path file : innermostFirst(path)) {
+                // Java opens a file to set its time, and that would release the lock. A write does the same job.
+                if (file.equals(path.resolve(LOCK))) {
+                    lock.write(ByteBuffer.allocate(1), 0);
+                } else {
+                    Files.setLastModifiedTime(file, FileTime.from(now));
+                }
+            }
+        } catch (IOException e) {
+            LOG.warn("Cannot keep the temporary folder {} from ageing", path, e);
+        }
+    }
+
     private void deleteAbandonedSiblings() {
         String own = ownPrefix();
         try (DirectoryStream<Path> siblings = Files.newDirectoryStream(path.resolveSibling("."), PREFIX + "*")) {
@@ -88,16 +113,22 @@ final class CacheFolder implements Closeable {
                     delete(sibling);
                 }
             }
-        } catch (IOException | UncheckedIOException | OverlappingFileLockException e) {
+        } catch (IOException | OverlappingFileLockException e) {
             LOG.debug("Left {} alone, as another server is creating or deleting it", sibling, e);
         }
     }
 
     private static void delete(Path folder) throws IOException {
+        for (Path file : innermostFirst(folder)) {
+            Files.delete(file);
+        }
+    }
+
+    private static List<Path> innermostFirst(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
+            return files.sorted(Comparator.reverseOrder()).toList();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
     }
 

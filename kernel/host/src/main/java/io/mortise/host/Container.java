@@ -106,9 +106,8 @@ final class Container implements AutoCloseable {
         return framework.adapt(FrameworkWiring.class);
     }
 
-    /** A folder for files that must not outlast the framework. */
-    Path scratch() {
-        return cache.path();
+    CacheFolder cache() {
+        return cache;
     }
 
     /** Starts every jar in the folder. They are read in place, so they must not change while the server runs. */

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -71,6 +72,7 @@ public final class Mortise implements AutoCloseable {
         try (container) {
             while (!kernelStopped.await(SCAN_INTERVAL_MILLIS, MILLISECONDS)) {
                 plugins.scan();
+                container.cache().keepFresh(Instant.now());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

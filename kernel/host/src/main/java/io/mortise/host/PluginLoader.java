@@ -55,7 +55,7 @@ final class PluginLoader {
     }
 
     private Bundle installCopy(Path jar) throws IOException, BundleException {
-        Path copy = Files.copy(jar, container.scratch().resolve("incoming.jar"), REPLACE_EXISTING);
+        Path copy = Files.copy(jar, container.cache().path().resolve("incoming.jar"), REPLACE_EXISTING);
         try (InputStream content = Files.newInputStream(copy)) {
             Jars.verify(copy);
             // The framework knows a bundle by its location, so each installation of a file needs its own.
