@@ -1,0 +1,20 @@
+package io.mortise.distribution.differential.families;
+
+import io.mortise.distribution.differential.Comparison;
+import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.fixture.Peer;
+
+final class NewerHashes extends Family {
+    NewerHashes() {
+        super("newer-hashes", Peer.REDIS_8_8);
+        threshold("hash-max-listpack-entries", 4);
+        define("expiry", "EX seconds | PX millis | EXAT unixtime | PXAT unixmillis");
+
+        command("HSETEX key {[FNX | FXX] [expiry | KEEPTTL] (FIELDS #(field value))}")
+                .weight(4)
+                .expiring();
+        command("HGETEX key {[expiry | PERSIST] (FIELDS #field)}").weight(3).expiring();
+        command("HGETDEL key FIELDS #field");
+        command("HPEXPIRETIME key FIELDS #field").compare(Comparison.MILLIS).unmutated();
+    }
+}
