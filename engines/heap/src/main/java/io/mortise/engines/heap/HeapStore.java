@@ -1,0 +1,107 @@
+package io.mortise.engines.heap;
+
+import io.mortise.api.engine.Hasher;
+import io.mortise.api.engine.Store;
+import io.mortise.api.engine.StoreContext;
+import io.mortise.api.keyspace.Key;
+import io.mortise.engines.heap.index.Link;
+import io.mortise.engines.heap.memory.Slabs;
+import io.mortise.engines.heap.packed.Thresholds;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One database: partitions, each made on first use, and the slabs that they share. */
+final class HeapStore implements Store {
+
+    /** How much of a record is prefetched. Beyond that, the processor notices the sequential read by itself. */
+    private static final int PREFETCHED_BYTES = 88;
+
+    private final Hasher hasher;
+    private final Thresholds thresholds;
+    private final @Nullable HeapPartition[] partitions;
+    private volatile Slabs slabs = new Slabs();
+
+    /** Keeps the compiler from dropping the loads of a prefetch. It is all but never written, so never contended. */
+    @SuppressWarnings("UnusedVariable")
+    private long sink;
+
+    HeapStore(StoreContext context, Thresholds thresholds) {
+        this.hasher = context.hasher();
+        this.thresholds = thresholds;
+        this.partitions = new HeapPartition[context.partitions()];
+    }
+
+    @Override
+    public HeapPartition partition(int index) {
+        HeapPartition partition = partitions[index];
+        if (partition == null) {
+            partition = new HeapPartition(index, slabs, hasher, thresholds);
+            partitions[index] = partition;
+        }
+        return partition;
+    }
+
+    /**
+     * Java has no prefetch instruction, so this loads. The loops that miss the cache decide nothing on what they load,
+     * which lets the processor run ahead and have many misses under way at once.
+     */
+    @Override
+    public void prefetch(Key[] keys, int count) {
+        long loaded = touchIndexes(keys, count) + touchRecords(findLinks(keys, count));
+        if (loaded == Long.MIN_VALUE) {
+            sink = loaded;
+        }
+    }
+
+    @Override
+    public boolean hasChores(int index, long now) {
+        HeapPartition partition = partitions[index];
+        return partition != null && partition.hasChores(now);
+    }
+
+    @Override
+    public long bytesUsed() {
+        long total = 0;
+        for (HeapPartition partition : partitions) {
+            total += partition == null ? 0 : partition.bytesUsed();
+        }
+        return total;
+    }
+
+    /** Leaves everything to the garbage collector, even if the store itself is still referred to. */
+    @Override
+    public void close() {
+        Arrays.fill(partitions, null);
+        slabs = new Slabs();
+    }
+
+    Slabs slabs() {
+        return slabs;
+    }
+
+    private long touchIndexes(Key[] keys, int count) {
+        long loaded = 0;
+        for (int index = 0; index < count; index++) {
+            HeapPartition partition = partitions[keys[index].partition(partitions.length)];
+            loaded += partition == null ? 0 : partition.keys().touch(keys[index].hash());
+        }
+        return loaded;
+    }
+
+    private long[] findLinks(Key[] keys, int count) {
+        long[] links = new long[count];
+        for (int index = 0; index < count; index++) {
+            HeapPartition partition = partitions[keys[index].partition(partitions.length)];
+            links[index] = partition == null ? Link.NONE : partition.keys().first(keys[index].hash());
+        }
+        return links;
+    }
+
+    private long touchRecords(long[] links) {
+        long loaded = 0;
+        for (long link : links) {
+            loaded += slabs.touch(Link.address(link), PREFETCHED_BYTES);
+        }
+        return loaded;
+    }
+}

@@ -1,0 +1,137 @@
+package io.mortise.engines.heap.index;
+
+import java.util.Arrays;
+
+/**
+ * The links whose prefixes share their first {@code depth} bits, as an open-addressing table in order of prefix. It is a
+ * bare array, so that a lookup passes through no further object.
+ *
+ * <pre>
+ * | count | capacity, depth | slots that can be a home: capacity | overflow ... | always empty |
+ * </pre>
+ *
+ * A prefix's home is its remaining bits scaled to the capacity, which can therefore be any number. A link lies at or
+ * after its home, with no empty slot between. Probing never wraps: the array is lengthened instead, and its last slot
+ * ends every probe, even one that races with a writer.
+ */
+final class Segment {
+
+    static final int FIRST_SLOT = 2;
+    static final int MIN_CAPACITY = 16;
+
+    /** At least this many slots follow the last home. */
+    static final int OVERFLOW = 4;
+
+    private static final int COUNT = 0;
+    private static final int SHAPE = 1;
+
+    // Loads, in percent. A segment is rebuilt to the middle one when it passes either of the others.
+    private static final int MIN_LOAD = 35;
+    private static final int FRESH_LOAD = 60;
+    private static final int MAX_LOAD = 85;
+
+    private Segment() {}
+
+    static long[] empty(int capacity, int depth) {
+        long[] segment = new long[FIRST_SLOT + capacity + OVERFLOW + capacity / 256];
+        segment[SHAPE] = ((long) capacity << Integer.SIZE) | depth;
+        return segment;
+    }
+
+    /** A segment of a range of links that are in order. */
+    static long[] of(long[] links, int from, int to, int depth) {
+        long[] segment = empty(Math.max(MIN_CAPACITY, (int) ((to - from) * 100L / FRESH_LOAD)), depth);
+        int slot = 0;
+        for (int index = from; index < to; index++) {
+            slot = Math.max(slot + 1, home(segment, Link.prefix(links[index])));
+            segment = withRoomAt(segment, slot);
+            segment[slot] = links[index];
+        }
+        segment[COUNT] = (long) to - from;
+        return segment;
+    }
+
+    /** The links of the segments, one after the other. */
+    static long[] links(long[]... segments) {
+        long[] links = new long[Arrays.stream(segments).mapToInt(Segment::count).sum()];
+        int next = 0;
+        for (long[] segment : segments) {
+            for (int slot = FIRST_SLOT; slot < segment.length && next < links.length; slot++) {
+                links[next] = segment[slot];
+                next += segment[slot] == Link.NONE ? 0 : 1;
+            }
+        }
+        return links;
+    }
+
+    static int count(long[] segment) {
+        return (int) segment[COUNT];
+    }
+
+    static int depth(long[] segment) {
+        return (int) segment[SHAPE];
+    }
+
+    static boolean isCrowded(long[] segment) {
+        return count(segment) * 100L >= capacity(segment) * MAX_LOAD;
+    }
+
+    static boolean isSparse(long[] segment) {
+        return capacity(segment) > 2 * MIN_CAPACITY && count(segment) * 100L < capacity(segment) * MIN_LOAD;
+    }
+
+    static int home(long[] segment, int prefix) {
+        long fraction = Integer.toUnsignedLong(prefix << (Link.POSITION_SHIFT + depth(segment)));
+        return FIRST_SLOT + (int) ((fraction * capacity(segment)) >>> Integer.SIZE);
+    }
+
+    /** The slot of the first link with that prefix, or where it would go. */
+    static int seek(long[] segment, int prefix) {
+        int slot = home(segment, prefix);
+        while (segment[slot] != Link.NONE && Link.prefix(segment[slot]) < prefix) {
+            slot++;
+        }
+        return slot;
+    }
+
+    /** The slot of a link that is there. */
+    static int slotOf(long[] segment, long link) {
+        int slot = home(segment, Link.prefix(link));
+        while (segment[slot] != link) {
+            slot++;
+        }
+        return slot;
+    }
+
+    /** Adds a link, and returns the segment, which may be a longer copy. */
+    static long[] add(long[] segment, long link) {
+        int slot = seek(segment, Link.prefix(link));
+        int gap = slot;
+        while (segment[gap] != Link.NONE) {
+            gap++;
+        }
+        long[] target = withRoomAt(segment, gap);
+        System.arraycopy(target, slot, target, slot + 1, gap - slot);
+        target[slot] = link;
+        target[COUNT]++;
+        return target;
+    }
+
+    static void remove(long[] segment, long link) {
+        int slot = slotOf(segment, link);
+        while (segment[slot + 1] != Link.NONE && home(segment, Link.prefix(segment[slot + 1])) <= slot) {
+            segment[slot] = segment[slot + 1];
+            slot++;
+        }
+        segment[slot] = Link.NONE;
+        segment[COUNT]--;
+    }
+
+    private static long capacity(long[] segment) {
+        return segment[SHAPE] >>> Integer.SIZE;
+    }
+
+    private static long[] withRoomAt(long[] segment, int slot) {
+        return slot < segment.length - 1 ? segment : Arrays.copyOf(segment, slot + OVERFLOW + slot / 128);
+    }
+}

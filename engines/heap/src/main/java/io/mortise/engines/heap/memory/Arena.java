@@ -1,0 +1,122 @@
+package io.mortise.engines.heap.memory;
+
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The slots of one partition. It has one caller at a time, and takes a lock only to borrow or return a page. A slot
+ * stays where it is until it is freed or {@link #tidy} moves it.
+ */
+public final class Arena {
+
+    public static final int MAX_SLOT_BYTES = 2048;
+
+    /** One round of tidying starts on no further page after about this many moves. */
+    private static final int MOVES_PER_ROUND = 512;
+
+    /** What returning a page costs, counted in moves. */
+    private static final int PAGE_COST = 4;
+
+    private final Slabs slabs;
+    private final Queue<Page> recalled = new ConcurrentLinkedQueue<>();
+    private @Nullable Shelf[] shelves = new Shelf[0];
+    private volatile boolean sparse;
+
+    public Arena(Slabs slabs) {
+        this.slabs = slabs;
+    }
+
+    /** The size of the slot that {@link #allocate} gives for that many bytes. */
+    public static int slotBytes(int bytes) {
+        return SizeClasses.slotBytes(SizeClasses.of(bytes));
+    }
+
+    /** The address of a slot with any content. */
+    public long allocate(int bytes) {
+        int sizeClass = SizeClasses.of(bytes);
+        if (sizeClass >= shelves.length) {
+            shelves = Arrays.copyOf(shelves, sizeClass + 1);
+        }
+        Shelf shelf = shelves[sizeClass];
+        if (shelf == null) {
+            shelf = new Shelf(this, slabs, SizeClasses.slotBytes(sizeClass));
+            shelves[sizeClass] = shelf;
+        }
+        return shelf.allocate();
+    }
+
+    public void free(long address) {
+        Page page = slabs.page(address);
+        page.owner().free(page, address);
+        if (!sparse && page.owner().isSparse()) {
+            sparse = true;
+        }
+    }
+
+    /** Whether {@link #tidy} may have work. Safe on any thread. */
+    public boolean isUntidy() {
+        return sparse || !recalled.isEmpty();
+    }
+
+    /** Empties and returns a few pages that are sparse or recalled. */
+    public void tidy(MoveListener listener) {
+        int moves = 0;
+        while (moves < MOVES_PER_ROUND) {
+            Page page = nextToVacate();
+            if (page == null) {
+                sparse = false;
+                return;
+            }
+            moves += PAGE_COST;
+            if (!page.isReturned()) {
+                moves += page.usedCount();
+                page.owner().vacate(page, listener);
+                sparse = true;
+            }
+        }
+    }
+
+    /** The bytes of the slots in use. */
+    public long usedBytes() {
+        return sum(Shelf::usedBytes);
+    }
+
+    /** The bytes of the pages that hold them. */
+    public long pageBytes() {
+        return sum(Shelf::pageBytes);
+    }
+
+    /** Asks, from any thread, that the page be returned. */
+    void recall(Page page) {
+        recalled.add(page);
+    }
+
+    private @Nullable Page nextToVacate() {
+        if (!recalled.isEmpty()) {
+            return recalled.remove();
+        }
+        for (Shelf shelf : shelves) {
+            if (shelf != null && shelf.isSparse()) {
+                return shelf.sparsePage();
+            }
+        }
+        return null;
+    }
+
+    private long sum(ToLongFunction<Shelf> measure) {
+        long total = 0;
+        for (Shelf shelf : shelves) {
+            total += shelf == null ? 0 : measure.applyAsLong(shelf);
+        }
+        return total;
+    }
+
+    /** Learns that a slot's bytes are now at another address. */
+    @FunctionalInterface
+    public interface MoveListener {
+        void moved(long from, long to);
+    }
+}

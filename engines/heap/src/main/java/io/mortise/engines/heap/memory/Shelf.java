@@ -1,0 +1,134 @@
+package io.mortise.engines.heap.memory;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * A partition's pages for one slot size. New pages grow with what the shelf holds, so that thousands of nearly empty
+ * shelves cost little, and a full one has few pages to keep track of.
+ */
+final class Shelf {
+
+    private static final int MIN_PAGE_SLOTS = 2;
+
+    /** The search for a sparse page looks at this many. */
+    private static final int SAMPLE = 16;
+
+    private final Arena arena;
+    private final Slabs slabs;
+    private final int slotBytes;
+    private final List<Page> withRoom = new ArrayList<>();
+    private long usedSlots;
+    private long freeSlots;
+    private long pageBytes;
+
+    Shelf(Arena arena, Slabs slabs, int slotBytes) {
+        this.arena = arena;
+        this.slabs = slabs;
+        this.slotBytes = slotBytes;
+    }
+
+    Arena arena() {
+        return arena;
+    }
+
+    int slotBytes() {
+        return slotBytes;
+    }
+
+    long usedBytes() {
+        return usedSlots * slotBytes;
+    }
+
+    long pageBytes() {
+        return pageBytes;
+    }
+
+    long allocate() {
+        if (withRoom.isEmpty()) {
+            addPage();
+        }
+        Page page = withRoom.get(withRoom.size() - 1);
+        long address = page.allocate();
+        usedSlots++;
+        freeSlots--;
+        if (page.freeCount() == 0) {
+            unlist(page);
+        }
+        return address;
+    }
+
+    /** A page that ends up empty is kept if it is the only room, so that a key that comes and goes takes no lock. */
+    void free(Page page, long address) {
+        if (page.freeCount() == 0) {
+            list(page);
+        }
+        page.free(address);
+        usedSlots--;
+        freeSlots++;
+        if (page.usedCount() == 0 && withRoom.size() > 1) {
+            withdraw(page);
+            page.returnToPool();
+        }
+    }
+
+    /** Whether there is more room than a new page would bring, and a sixteenth more than is used. */
+    boolean isSparse() {
+        return freeSlots * 16 > usedSlots && freeSlots * slotBytes > nextPool().pageBytes();
+    }
+
+    /** A page of a sparse shelf that is worth emptying. */
+    Page sparsePage() {
+        List<Page> sample = withRoom.subList(0, Math.min(SAMPLE, withRoom.size()));
+        return Collections.max(sample, Comparator.comparingInt(Page::freeCount));
+    }
+
+    /** Moves the page's slots to other pages, and returns it to its pool. */
+    void vacate(Page page, Arena.MoveListener listener) {
+        // Room comes first, so that running out of memory leaves nothing half moved.
+        while (freeSlots - page.freeCount() < page.usedCount()) {
+            addPage();
+        }
+        withdraw(page);
+        page.forEachUsed(from -> {
+            long to = allocate();
+            usedSlots--;
+            System.arraycopy(slabs.array(from), Slabs.offset(from), slabs.array(to), Slabs.offset(to), slotBytes);
+            listener.moved(from, to);
+        });
+        page.returnToPool();
+    }
+
+    private PagePool nextPool() {
+        return slabs.pool(Math.max((long) MIN_PAGE_SLOTS * slotBytes, usedBytes() / 16));
+    }
+
+    private void addPage() {
+        Page page = nextPool().lend(this);
+        list(page);
+        freeSlots += page.slotCount();
+        pageBytes += page.bytes();
+    }
+
+    private void withdraw(Page page) {
+        if (page.freeCount() > 0) {
+            unlist(page);
+        }
+        freeSlots -= page.freeCount();
+        pageBytes -= page.bytes();
+    }
+
+    private void list(Page page) {
+        page.setPlace(withRoom.size());
+        withRoom.add(page);
+    }
+
+    private void unlist(Page page) {
+        Page last = withRoom.get(withRoom.size() - 1);
+        last.setPlace(page.place());
+        withRoom.set(page.place(), last);
+        withRoom.remove(withRoom.size() - 1);
+    }
+}

@@ -1,0 +1,250 @@
+package io.mortise.engines.heap.packed;
+
+import static io.mortise.engines.heap.memory.LittleEndian.getInt;
+import static io.mortise.engines.heap.memory.LittleEndian.putInt;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.ListValue;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * A list. Each element's length follows it too, so that it can be walked from either end.
+ *
+ * <pre>
+ * | count | weight of the elements: 4 | element | its length | element | its length | ...
+ * </pre>
+ *
+ * It is the one type that is packed again when it has shrunk.
+ */
+final class PackedList extends PackedCollection implements ListValue {
+
+    static final int HEADER = COUNT_BYTES + Integer.BYTES;
+
+    PackedList(Payload payload) {
+        super(payload);
+    }
+
+    @Override
+    public void push(End end, Bytes element) {
+        if (staysPackedWith(element)) {
+            insertAt(end == End.LEFT ? first() : payload.end(), element);
+        } else {
+            large().push(end, element);
+        }
+    }
+
+    @Override
+    public Bytes pop(End end) {
+        if (isLarge()) {
+            Bytes element = large().pop(end);
+            repackIfSmall();
+            return element;
+        }
+        Bytes element = get(end == End.LEFT ? 0 : count() - 1).copy();
+        drop(end, 1);
+        return element;
+    }
+
+    @Override
+    public void drop(End end, long count) {
+        if (isLarge()) {
+            large().drop(end, count);
+            repackIfSmall();
+            return;
+        }
+        int dropped = (int) Math.min(count, count());
+        if (end == End.LEFT) {
+            removeBetween(first(), offsetOf(dropped));
+        } else {
+            removeBetween(offsetOf(count() - dropped), payload.end());
+        }
+    }
+
+    @Override
+    public Bytes get(long index) {
+        return isLarge() ? large().get(index) : Text.read(payload.array(), offsetOf((int) index));
+    }
+
+    @Override
+    public void set(long index, Bytes element) {
+        if (!staysPackedWith(element)) {
+            large().set(index, element);
+            repackIfSmall();
+            return;
+        }
+        int at = offsetOf((int) index);
+        int replacedWeight = Weight.of(Text.read(payload.array(), at));
+        write(payload.splice(at, next(payload.array(), at), itemSize(element.length())), element);
+        addWeight(-replacedWeight);
+    }
+
+    @Override
+    public boolean insert(Bytes pivot, End side, Bytes element) {
+        if (!staysPackedWith(element)) {
+            return large().insert(pivot, side, element);
+        }
+        int at = find(pivot);
+        if (at != ABSENT) {
+            insertAt(side == End.LEFT ? at : next(payload.array(), at), element);
+        }
+        return at != ABSENT;
+    }
+
+    @Override
+    public long remove(Bytes element, End from, long limit) {
+        if (isLarge()) {
+            long removed = large().remove(element, from, limit);
+            if (removed > 0) {
+                repackIfSmall();
+            }
+            return removed;
+        }
+        int matches = countMatches(element);
+        int removed = (int) Math.min(matches, limit);
+        removeMatches(element, from == End.LEFT ? 0 : matches - removed, removed);
+        return removed;
+    }
+
+    @Override
+    public void visit(long index, End towards, Predicate<Bytes> visitor) {
+        if (isLarge()) {
+            large().visit(index, towards, visitor);
+            return;
+        }
+        byte[] array = payload.array();
+        int at = offsetOf((int) index);
+        long further = towards == End.LEFT ? index : count() - 1 - index;
+        while (visitor.test(Text.read(array, at)) && further-- > 0) {
+            at = towards == End.LEFT ? previous(array, at) : next(array, at);
+        }
+    }
+
+    @Override
+    int first() {
+        return payload.start() + HEADER;
+    }
+
+    @Override
+    int next(byte[] array, int at) {
+        return at + itemSize(Text.length(array, at));
+    }
+
+    private static int previous(byte[] array, int at) {
+        return at - itemSize(Text.trailer(array, at));
+    }
+
+    private static int itemSize(int length) {
+        return length + 2 * Text.prefix(length);
+    }
+
+    /** The offset of an element, or with the count as index, the end. It is found from the nearer end. */
+    private int offsetOf(int index) {
+        if (index <= count() / 2) {
+            return skip(first(), index);
+        }
+        byte[] array = payload.array();
+        int at = payload.end();
+        for (int steps = count() - index; steps > 0; steps--) {
+            at = previous(array, at);
+        }
+        return at;
+    }
+
+    private void insertAt(int at, Bytes element) {
+        write(open(at, itemSize(element.length())), element);
+    }
+
+    private void write(int gap, Bytes element) {
+        byte[] array = payload.array();
+        Text.writeTrailer(array, Text.write(array, gap, element), element.length());
+        addWeight(Weight.of(element));
+    }
+
+    private void removeBetween(int from, int to) {
+        byte[] array = payload.array();
+        int items = 0;
+        int weight = 0;
+        for (int at = from; at < to; at = next(array, at)) {
+            items++;
+            weight += Weight.of(Text.read(array, at));
+        }
+        cut(from, to, items);
+        addWeight(-weight);
+    }
+
+    private int countMatches(Bytes element) {
+        byte[] array = payload.array();
+        int end = payload.end();
+        int matches = 0;
+        for (int at = first(); at < end; at = next(array, at)) {
+            matches += Text.matches(array, at, element) ? 1 : 0;
+        }
+        return matches;
+    }
+
+    /** Passes over some equal elements, removes the next ones, and closes the gaps in the same pass. */
+    private void removeMatches(Bytes element, int spared, int removed) {
+        byte[] array = payload.array();
+        int end = payload.end();
+        int kept = first();
+        int seen = 0;
+        for (int at = kept; at < end; ) {
+            int size = next(array, at) - at;
+            boolean goes = Text.matches(array, at, element) && ++seen > spared && seen <= spared + removed;
+            if (!goes) {
+                System.arraycopy(array, at, array, kept, size);
+                kept += size;
+            }
+            at += size;
+        }
+        cut(kept, end, removed);
+        addWeight(-removed * Weight.of(element));
+    }
+
+    /** Converts a list that has no room for one more element. As in Redis, the newcomer counts by its bare length. */
+    private boolean staysPackedWith(Bytes element) {
+        if (isLarge()) {
+            return false;
+        }
+        if (payload.thresholds().allowsList(count() + 1L, (long) Weight.EMPTY + weight() + element.length())) {
+            return true;
+        }
+        WeighedList large = new WeighedList();
+        copy(this, kept -> large.push(End.RIGHT, kept));
+        payload.setLarge(Form.LARGE_LIST, large);
+        return false;
+    }
+
+    private void repackIfSmall() {
+        WeighedList large = large();
+        long size = large.size();
+        Thresholds thresholds = payload.thresholds();
+        if (thresholds.repacksList(size, Weight.EMPTY + size * Weight.LEAST)
+                && thresholds.repacksList(size, large.weight())) {
+            payload.setPacked(Form.LIST, Form.LIST.emptyValue());
+            copy(large, element -> insertAt(payload.end(), element));
+        }
+    }
+
+    private static void copy(ListValue source, Consumer<Bytes> target) {
+        if (!source.isEmpty()) {
+            source.visit(0, End.RIGHT, element -> {
+                target.accept(element);
+                return true;
+            });
+        }
+    }
+
+    private int weight() {
+        return getInt(payload.array(), payload.start() + COUNT_BYTES);
+    }
+
+    private void addWeight(int change) {
+        putInt(payload.array(), payload.start() + COUNT_BYTES, weight() + change);
+    }
+
+    private WeighedList large() {
+        return (WeighedList) payload.large();
+    }
+}

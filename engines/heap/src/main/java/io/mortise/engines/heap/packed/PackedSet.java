@@ -1,0 +1,171 @@
+package io.mortise.engines.heap.packed;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
+import io.mortise.api.value.SetValue;
+import io.mortise.engines.heap.large.LargeSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+/**
+ * A set. It starts as {@link Integers}, and with its first other member becomes texts in the order of their arrival.
+ *
+ * <pre>
+ * | count | member | member | ...
+ * </pre>
+ */
+final class PackedSet extends PackedCollection implements SetValue {
+
+    PackedSet(Payload payload) {
+        super(payload);
+    }
+
+    @Override
+    public boolean contains(Bytes member) {
+        if (isLarge()) {
+            return large().contains(member);
+        }
+        return holdsIntegers() ? indexOfInteger(member) >= 0 : find(member) != ABSENT;
+    }
+
+    @Override
+    public boolean add(Bytes member) {
+        if (isLarge()) {
+            return large().add(member);
+        }
+        if (!holdsIntegers()) {
+            return addText(member);
+        }
+        if (Numbers.isInteger(member) && (count() > 0 || payload.thresholds().allowsIntegerSet(1))) {
+            return addInteger(member);
+        }
+        leaveIntegers(member);
+        return add(member);
+    }
+
+    @Override
+    public boolean remove(Bytes member) {
+        if (isLarge()) {
+            return large().remove(member);
+        }
+        if (!holdsIntegers()) {
+            return cut(member);
+        }
+        int index = indexOfInteger(member);
+        if (index >= 0) {
+            new Integers(payload).remove(index);
+        }
+        return index >= 0;
+    }
+
+    @Override
+    public void forEach(Consumer<Bytes> visitor) {
+        if (isLarge()) {
+            large().forEach(visitor);
+        } else if (holdsIntegers()) {
+            Integers integers = new Integers(payload);
+            for (int index = 0; index < count(); index++) {
+                visitor.accept(Bytes.of(integers.get(index)));
+            }
+        } else {
+            byte[] array = payload.array();
+            int end = payload.end();
+            for (int at = first(); at < end; at = next(array, at)) {
+                visitor.accept(Text.read(array, at));
+            }
+        }
+    }
+
+    @Override
+    public long scan(long cursor, int count, Consumer<Bytes> visitor) {
+        if (isLarge()) {
+            return large().scan(cursor, count, visitor);
+        }
+        forEach(visitor);
+        return 0;
+    }
+
+    @Override
+    public Bytes randomMember(RandomGenerator random) {
+        if (isLarge()) {
+            return large().randomMember(random);
+        }
+        int index = random.nextInt(count());
+        return holdsIntegers()
+                ? Bytes.of(new Integers(payload).get(index))
+                : Text.read(payload.array(), skip(first(), index));
+    }
+
+    @Override
+    int next(byte[] array, int at) {
+        return Text.skip(array, at);
+    }
+
+    private boolean addInteger(Bytes member) {
+        long number = Numbers.parseOr(member, 0);
+        Integers integers = new Integers(payload);
+        int index = integers.search(number);
+        if (index >= 0) {
+            return false;
+        }
+        if (!payload.thresholds().allowsIntegerSet(count() + 1L) || !hasRoomFor((count() + 1L) * Long.BYTES)) {
+            return enlarge().add(member);
+        }
+        integers.insert(~index, number);
+        return true;
+    }
+
+    private boolean addText(Bytes member) {
+        if (find(member) != ABSENT) {
+            return false;
+        }
+        if (!payload.thresholds().allowsSet(count() + 1L, member.length()) || !hasRoomFor(member.length())) {
+            return enlarge().add(member);
+        }
+        append(member);
+        return true;
+    }
+
+    private void append(Bytes member) {
+        int at = open(payload.end(), Text.size(member));
+        Text.write(payload.array(), at, member);
+    }
+
+    /** Converts to the form that can take the newcomer too. */
+    private void leaveIntegers(Bytes newcomer) {
+        List<Bytes> members = new ArrayList<>();
+        forEach(members::add);
+        int longest = newcomer.length();
+        for (Bytes member : members) {
+            longest = Math.max(longest, member.length());
+        }
+        if (payload.thresholds().allowsSet(count() + 1L, longest) && hasRoomFor((long) count() * Numbers.MAX_DIGITS)) {
+            payload.setPacked(Form.SET, Form.SET.emptyValue());
+            members.forEach(this::append);
+        } else {
+            enlarge();
+        }
+    }
+
+    private SetValue enlarge() {
+        LargeSet large = new LargeSet(payload.hasher());
+        forEach(large::add);
+        payload.setLarge(Form.LARGE_SET, large);
+        return large;
+    }
+
+    /** Negative if the member is absent. */
+    private int indexOfInteger(Bytes member) {
+        return Numbers.isInteger(member) ? new Integers(payload).search(Numbers.parseOr(member, 0)) : ABSENT;
+    }
+
+    private boolean holdsIntegers() {
+        return payload.form() == Form.INTEGER_SET;
+    }
+
+    private SetValue large() {
+        return (SetValue) payload.large();
+    }
+}
