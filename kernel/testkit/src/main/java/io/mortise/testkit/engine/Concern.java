@@ -1,0 +1,131 @@
+package io.mortise.testkit.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Entry;
+import io.mortise.api.engine.Hasher;
+import io.mortise.api.engine.Partition;
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.engine.Store;
+import io.mortise.api.engine.StoreContext;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.StringValue;
+import io.mortise.api.value.ValueType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** One part of the kit. Each test has an empty store with one partition, whose invariants are checked at the end. */
+abstract class Concern {
+
+    /** The size by which a collection is past every default threshold of the compact forms. */
+    static final int LARGE = 1500;
+
+    private final EngineConformance kit;
+    private final List<Store> opened = new ArrayList<>();
+    private Hasher hasher;
+    StorageEngine engine;
+    Trial trial;
+    Store store;
+    Partition partition;
+
+    Concern(EngineConformance kit) {
+        this.kit = kit;
+    }
+
+    @BeforeEach
+    final void openStore(Trial givenTrial) {
+        trial = givenTrial;
+        engine = kit.engine();
+        useStore(trial.hasher());
+    }
+
+    @AfterEach
+    final void closeStores() {
+        try {
+            checkInvariants();
+        } finally {
+            opened.forEach(Store::close);
+        }
+    }
+
+    /** Goes on with a new store, under another hash function. */
+    final void useStore(Hasher newHasher) {
+        hasher = newHasher;
+        store = open(1);
+        partition = store.partition(0);
+    }
+
+    final Store open(int partitions) {
+        Store another = engine.open(new StoreContext(partitions, hasher));
+        opened.add(another);
+        return another;
+    }
+
+    final void close(Store closing) {
+        opened.remove(closing);
+        closing.close();
+    }
+
+    final void checkInvariants() {
+        opened.forEach(kit::checkInvariants);
+    }
+
+    final Key key(Bytes name) {
+        return new Key(name, Math.floorMod(name.hashCode(), Key.SLOTS), hasher.hash(name));
+    }
+
+    final Key key(String name) {
+        return key(Bytes.of(name));
+    }
+
+    /** A new handle on a key that must exist. */
+    final Entry find(Key key) {
+        return requireNonNull(partition.find(key), () -> "lost the key " + key.name());
+    }
+
+    /** Adds a key with a random value of that size, and returns its model. */
+    final ValueModel<?> create(Key key, ValueType type, Elements elements, int size) {
+        ValueModel<?> model = ValueModel.of(type, trial, elements);
+        model.growTo(size, partition.create(key, type).value());
+        return model;
+    }
+
+    /** Adds the numbered keys, each holding its own name. */
+    final List<Key> createStrings(String prefix, int count) {
+        List<Key> keys = IntStream.range(0, count)
+                .mapToObj(number -> key(prefix + number))
+                .toList();
+        keys.forEach(key -> partition.createString(key, key.name(), Expiry.NEVER));
+        return keys;
+    }
+
+    /** Lets the engine reclaim what it can. */
+    final void tidy() {
+        for (int round = 0; round < 200; round++) {
+            partition.tidy();
+        }
+    }
+
+    /** Runs the check for every type, once with a size that is compact and once with one that is not. */
+    static void forEachForm(ObjIntConsumer<ValueType> check) {
+        for (ValueType type : ValueType.values()) {
+            check.accept(type, 3);
+            check.accept(type, LARGE);
+        }
+    }
+
+    static CompletableFuture<Void> inThread(Runnable task) {
+        return CompletableFuture.runAsync(task, work -> new Thread(work).start());
+    }
+
+    static Bytes string(Entry entry) {
+        return ((StringValue) entry.value()).bytes();
+    }
+}

@@ -1,0 +1,99 @@
+package io.mortise.testkit.engine;
+
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.engine.Store;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * What every storage engine must do. An engine's test extends this class, and supplies the engine with its default
+ * settings:
+ *
+ * <pre>{@code
+ * class HeapEngineTest extends EngineConformance {
+ *     @Override
+ *     protected StorageEngine engine() {
+ *         return new HeapEngine();
+ *     }
+ * }
+ * }</pre>
+ */
+@ExtendWith(Seeds.class)
+public abstract class EngineConformance {
+
+    /** The engine. It is asked for once in each test. */
+    protected abstract StorageEngine engine();
+
+    /** Throws if the internals of one of the engine's stores are inconsistent. No partition is in use meanwhile. */
+    protected void checkInvariants(Store store) {}
+
+    @Nested
+    final class Stores extends StoreConformance {
+        Stores() {
+            super(EngineConformance.this);
+        }
+    }
+
+    @Nested
+    final class Entries extends EntryConformance {
+        Entries() {
+            super(EngineConformance.this);
+        }
+    }
+
+    @Nested
+    final class Walks extends WalkConformance {
+        Walks() {
+            super(EngineConformance.this);
+        }
+    }
+
+    @Nested
+    final class Expiries extends ExpiryConformance {
+        Expiries() {
+            super(EngineConformance.this);
+        }
+    }
+
+    @Nested
+    final class Adoptions extends AdoptionConformance {
+        Adoptions() {
+            super(EngineConformance.this);
+        }
+    }
+
+    @Nested
+    final class Handles extends HandleConformance {
+        Handles() {
+            super(EngineConformance.this);
+        }
+    }
+
+    @Nested
+    final class Values extends ValueConformance {
+        Values() {
+            super(EngineConformance.this);
+        }
+    }
+
+    @Nested
+    final class Orders extends OrderConformance {
+        Orders() {
+            super(EngineConformance.this);
+        }
+    }
+
+    @Nested
+    final class Cursors extends CursorConformance {
+        Cursors() {
+            super(EngineConformance.this);
+        }
+    }
+
+    @Nested
+    final class FrozenValues extends FreezeConformance {
+        FrozenValues() {
+            super(EngineConformance.this);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package io.mortise.testkit.engine;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.SortedSetValue;
+import io.mortise.api.value.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A sorted set as a map of scores beside a sorted list. Zeros of either sign are held as the positive one. */
+final class SortedSetModel extends KeyedModel<SortedSetValue, Double> {
+
+    private static final Comparator<Scored> ORDER =
+            Comparator.comparingDouble(Scored::score).thenComparing(Scored::member);
+    private static final List<Double> AWKWARD = List.of(
+            0.0,
+            -0.0,
+            Double.MIN_VALUE,
+            -Double.MIN_VALUE,
+            Double.MAX_VALUE,
+            Double.POSITIVE_INFINITY,
+            Double.NEGATIVE_INFINITY,
+            0x1p53,
+            0x1p63,
+            -0x1p63);
+
+    private final List<Scored> sorted = new ArrayList<>();
+
+    private record Scored(Bytes member, double score) {
+        Scored {
+            score += 0.0;
+        }
+    }
+
+    SortedSetModel(Trial trial, Elements elements) {
+        super(SortedSetValue.class, trial, elements);
+    }
+
+    @Override
+    Set<String> encodings() {
+        return Set.of("listpack", "skiplist");
+    }
+
+    @Override
+    void add(SortedSetValue value) {
+        put(value, elements.next(trial));
+    }
+
+    @Override
+    void remove(Value value, Bytes member) {
+        assertEquals(!Double.isNaN(unsort(member, pool.remove(member))), ((SortedSetValue) value).remove(member));
+    }
+
+    @Override
+    boolean removeMany(SortedSetValue value) {
+        if (!trial.oneIn(30)) {
+            return false;
+        }
+        int rank = trial.oneIn(3) ? 0 : trial.below(size());
+        int count = 1 + trial.below(Math.min(size() - rank, trial.oneIn(10) ? size() / 8 + 1 : 10));
+        List<Scored> range = sorted.subList(rank, rank + count);
+        range.forEach(scored -> pool.remove(scored.member()));
+        range.clear();
+        value.removeRange(rank, count);
+        return true;
+    }
+
+    @Override
+    void update(SortedSetValue value) {
+        put(value, trial.oneOf(pool.names()));
+    }
+
+    @Override
+    void query(SortedSetValue value) {
+        Bytes member = likelyName();
+        Double score = pool.get(member);
+        assertEquals(score == null ? Double.NaN : score, value.score(member) + 0.0);
+        assertEquals(score == null ? -1 : rankOf(member, score), value.rank(member));
+        queryCounts(value, member, trial.oneIn(2) ? trial.oneOf(sorted).score() : anyScore());
+        queryRange(value, trial.below(size()), trial.oneIn(2));
+    }
+
+    @Override
+    long scan(Value value, long cursor, int count, List<Bytes> visited) {
+        return ((SortedSetValue) value).scan(cursor, count, (member, score) -> {
+            assertEquals(pool.get(member), score + 0.0);
+            visited.add(member.copy());
+        });
+    }
+
+    @Override
+    Consumer<SortedSetValue> contentsCheck() {
+        List<Scored> expected = List.copyOf(sorted);
+        return value -> {
+            List<Scored> visited = new ArrayList<>();
+            value.forEach((member, score) -> visited.add(new Scored(member, score)));
+            assertEquals(expected, visited);
+        };
+    }
+
+    private void queryCounts(SortedSetValue value, Bytes member, double score) {
+        int atMost = score == Double.POSITIVE_INFINITY ? size() : rankOf(Bytes.EMPTY, Math.nextUp(score));
+        assertEquals(rankOf(Bytes.EMPTY, score), value.countBelow(score, false));
+        assertEquals(atMost, value.countBelow(score, true));
+        double lowest = sorted.get(0).score();
+        if (lowest == sorted.get(size() - 1).score()) {
+            int below = rankOf(member, lowest);
+            assertEquals(below, value.countBelow(member, false));
+            assertEquals(pool.get(member) == null ? below : below + 1, value.countBelow(member, true));
+        }
+    }
+
+    private void queryRange(SortedSetValue value, int rank, boolean descending) {
+        int count = 1 + trial.below(Math.min(descending ? rank + 1 : size() - rank, trial.oneIn(20) ? 500 : 5));
+        List<Scored> visited = new ArrayList<>();
+        value.visit(rank, count, descending, (member, score) -> visited.add(new Scored(member, score)));
+        if (descending) {
+            Collections.reverse(visited);
+        }
+        int first = descending ? rank + 1 - count : rank;
+        assertEquals(sorted.subList(first, first + count), visited);
+    }
+
+    private void put(SortedSetValue value, Bytes member) {
+        double score = anyScore();
+        assertEquals(unsort(member, pool.put(member, score + 0.0)), value.put(member, score) + 0.0);
+        sorted.add(rankOf(member, score), new Scored(member, score));
+    }
+
+    /** Sets of integers have one score throughout, so that they are ordered by their bytes alone. */
+    private double anyScore() {
+        if (elements == Elements.INTEGERS) {
+            return trial.oneIn(2) ? 0.0 : -0.0;
+        }
+        return switch (trial.below(4)) {
+            case 0 -> trial.oneOf(AWKWARD);
+            case 1 -> trial.below(20) - 10;
+            case 2 -> (double) (trial.random().nextLong() >> trial.below(Long.SIZE));
+            default -> trial.random().nextGaussian();
+        };
+    }
+
+    /** Takes the member out of the list if it had a score, and returns that score or NaN. */
+    private double unsort(Bytes member, @Nullable Double score) {
+        return score == null ? Double.NaN : sorted.remove(rankOf(member, score)).score();
+    }
+
+    /** The rank that the member has, or would have, with that score. */
+    private int rankOf(Bytes member, double score) {
+        int found = Collections.binarySearch(sorted, new Scored(member, score), ORDER);
+        return found >= 0 ? found : -found - 1;
+    }
+}

@@ -1,0 +1,130 @@
+package io.mortise.testkit.engine;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Entry;
+import io.mortise.api.engine.Partition;
+import io.mortise.api.engine.Store;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.ListValue;
+import io.mortise.api.value.ListValue.End;
+import io.mortise.api.value.ValueType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Stores and their partitions. */
+abstract class StoreConformance extends Concern {
+
+    StoreConformance(EngineConformance kit) {
+        super(kit);
+    }
+
+    @Test
+    void aNewStoreIsEmpty() {
+        assertThat(engine.name()).isNotBlank();
+        assertEquals(0, partition.size());
+        assertEquals(0, partition.expiringSize());
+        assertNull(partition.find(key("")));
+        assertThat(partition.due(Long.MAX_VALUE, 10)).isEmpty();
+    }
+
+    @Test
+    void storesAreIndependent() {
+        Store other = open(1);
+        Key key = createStrings("key", 1).get(0);
+        assertNull(other.partition(0).find(key));
+        other.partition(0).createString(key, Bytes.of("other"), Expiry.NEVER);
+        close(other);
+        assertEquals(key.name(), string(find(key)));
+    }
+
+    @Test
+    void differentPartitionsServeDifferentThreadsAtOnce() {
+        int partitions = 4;
+        Store shared = open(partitions);
+        List<Key> keys =
+                IntStream.range(0, 8000).mapToObj(number -> key("key" + number)).toList();
+        IntStream.range(0, partitions)
+                .mapToObj(index -> inThread(() -> fillAndThin(
+                        shared.partition(index),
+                        keys.stream()
+                                .filter(key -> key.partition(partitions) == index)
+                                .toList())))
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
+
+    @Test
+    void hintsAreHarmlessBesideAWriterAndAfterClosing() {
+        Store hinted = store;
+        Key[] keys =
+                IntStream.range(0, 5000).mapToObj(number -> key("key" + number)).toArray(Key[]::new);
+        Key[] batch = Arrays.copyOf(Arrays.copyOf(keys, 60), 64);
+        AtomicBoolean done = new AtomicBoolean();
+        CompletableFuture<Void> hints = inThread(() -> {
+            while (!done.get()) {
+                hinted.prefetch(batch, 60);
+                hinted.hasChores(0, 0);
+            }
+        });
+        try {
+            fillAndThin(partition, List.of(keys));
+            close(hinted);
+            hinted.prefetch(batch, 60);
+        } finally {
+            done.set(true);
+        }
+        hints.join();
+    }
+
+    @Test
+    void bytesUsedFollowsTheData() {
+        long empty = store.bytesUsed();
+        List<Key> keys = createStrings("key", 10_000);
+        keys.forEach(key -> find(key).setString(trial.bytes(100), Expiry.NEVER));
+        ListValue list =
+                (ListValue) partition.create(key("list"), ValueType.LIST).value();
+        keys.forEach(key -> list.push(End.RIGHT, trial.bytes(100)));
+        long full = store.bytesUsed() - empty;
+        assertThat(full).isBetween(2_000_000L, 20_000_000L);
+
+        keys.forEach(key -> find(key).delete());
+        find(key("list")).delete();
+        tidy();
+        assertThat(store.bytesUsed() - empty).isLessThan(full / 4);
+    }
+
+    @Test
+    void randomKeysAreEvenlySpreadAlsoAfterMostAreDeleted() {
+        List<Key> keys = createStrings("key", 5000);
+        int left = keys.size();
+        for (int kept : new int[] {1000, 30, 1}) {
+            keys.subList(kept, left).forEach(key -> find(key).delete());
+            left = kept;
+            Trial.assertUniform(
+                    keys.stream().limit(kept).map(Key::name).toList(),
+                    () -> partition.random(trial.random()).name());
+        }
+    }
+
+    private static void fillAndThin(Partition target, List<Key> keys) {
+        keys.forEach(key -> target.createString(key, key.name(), Expiry.NEVER));
+        assertEquals(keys.size(), target.size());
+        for (Key key : keys.subList(10, keys.size())) {
+            Entry entry = requireNonNull(target.find(key));
+            assertEquals(key.name(), string(entry));
+            entry.delete();
+            target.tidy();
+        }
+        assertEquals(10, target.size());
+    }
+}
