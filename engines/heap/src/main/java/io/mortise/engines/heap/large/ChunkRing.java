@@ -1,5 +1,7 @@
 package io.mortise.engines.heap.large;
 
+import static io.mortise.engines.heap.large.Invariants.require;
+
 import java.util.Arrays;
 
 /**
@@ -133,6 +135,18 @@ final class ChunkRing {
         if (--count < chunks.length / 4) {
             resize(chunks.length / 2);
         }
+    }
+
+    void checkInvariants() {
+        long total = 0;
+        for (int number = 0; number < count; number++) {
+            Chunk chunk = get(number);
+            require(chunk.count() > 0, "no chunk is empty");
+            require(startOf(number) + chunk.count() == startOf(number + 1), "a chunk starts where the one before ends");
+            require(chunk.count() == 1 || chunk.bytes() <= Chunk.MAX_BYTES, "a big element is alone");
+            total += chunk.capacity();
+        }
+        require(total == capacities, "capacities are accounted for");
     }
 
     private void move(int from, int to) {

@@ -98,6 +98,11 @@ public final class LargeHash implements LargeValue, HashValue {
         return table.bytesUsed();
     }
 
+    @Override
+    public void checkInvariants() {
+        table.checkInvariants();
+    }
+
     private LongConsumer byAddress(BiConsumer<Bytes, Bytes> visitor) {
         return address -> visitor.accept(table.key(address), table.value(address));
     }

@@ -160,6 +160,11 @@ public final class LargeList implements LargeValue, ListValue {
         return OVERHEAD + ring.bytesUsed();
     }
 
+    @Override
+    public void checkInvariants() {
+        ring.checkInvariants();
+    }
+
     private int outermost(End end) {
         return end == End.LEFT ? 0 : ring.count() - 1;
     }

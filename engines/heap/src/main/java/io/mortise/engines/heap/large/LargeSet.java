@@ -69,4 +69,9 @@ public final class LargeSet implements LargeValue, SetValue {
     public long bytesUsed() {
         return table.bytesUsed();
     }
+
+    @Override
+    public void checkInvariants() {
+        table.checkInvariants();
+    }
 }

@@ -90,6 +90,11 @@ public final class LargeSortedSet implements LargeValue, SortedSetValue {
         return table.bytesUsed();
     }
 
+    @Override
+    public void checkInvariants() {
+        table.checkInvariants();
+    }
+
     /** A number that sorts as the score does: its sign and magnitude in two's complement, which has only one zero. */
     private static long order(long scoreBits) {
         return scoreBits < 0 ? -(scoreBits & Long.MAX_VALUE) : scoreBits;

@@ -1,5 +1,7 @@
 package io.mortise.engines.heap.large;
 
+import static io.mortise.engines.heap.large.Invariants.require;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.value.StringValue;
@@ -62,6 +64,13 @@ public final class LargeString implements LargeValue, StringValue {
     @Override
     public long bytesUsed() {
         return OVERHEAD + (long) array.length;
+    }
+
+    @Override
+    public void checkInvariants() {
+        for (int index = length; index < array.length; index++) {
+            require(array[index] == 0, "the room is all zeros");
+        }
     }
 
     /** The room follows the old length, so one write far past the end takes no more than it needs. */

@@ -11,4 +11,7 @@ public interface LargeValue extends Value {
 
     /** About how many bytes of heap the value takes, in constant time. */
     long bytesUsed();
+
+    /** Throws if the structure is inconsistent. It reads all of it, and is meant for tests. */
+    void checkInvariants();
 }

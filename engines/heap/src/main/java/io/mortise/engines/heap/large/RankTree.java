@@ -1,5 +1,7 @@
 package io.mortise.engines.heap.large;
 
+import static io.mortise.engines.heap.large.Invariants.require;
+
 import io.mortise.api.bytes.Bytes;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
@@ -121,6 +123,23 @@ final class RankTree {
                 nodeCount--;
             }
         }
+    }
+
+    void checkInvariants() {
+        require(root.size() == size, "the root counts every record");
+        require(checkedNodeCount(root) == nodeCount, "nodes are accounted for");
+    }
+
+    private static long checkedNodeCount(Node node) {
+        long nodes = 1;
+        for (int index = 0; index < node.count(); index++) {
+            require(index == 0 || node.order(index - 1) <= node.order(index), "entries are sorted");
+            if (node instanceof Branch branch) {
+                require(branch.item(index) == branch.child(index).size(), "a branch counts the records of each child");
+                nodes += checkedNodeCount(branch.child(index));
+            }
+        }
+        return nodes;
     }
 
     /** Visits the ranks from {@code from} up to, and without, {@code to}, counted within the node. */

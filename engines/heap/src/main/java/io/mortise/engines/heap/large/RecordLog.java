@@ -57,6 +57,11 @@ final class RecordLog {
         return bytesUsed;
     }
 
+    /** The size of the records that have not been released. */
+    long liveBytes() {
+        return taken.stream().mapToLong(number -> live[number]).sum();
+    }
+
     Bytes key(long address) {
         return Records.key(page(address), offset(address));
     }

@@ -1,9 +1,12 @@
 package io.mortise.engines.heap.large;
 
+import static io.mortise.engines.heap.large.Invariants.require;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.Value;
+import java.util.LongSummaryStatistics;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
@@ -160,6 +163,29 @@ final class Table {
         visitRanks(rank, count, false, address -> discard(tag(log.key(address)), address));
         removeFromTree(rank, count);
         log.compact(onMove);
+    }
+
+    void checkInvariants() {
+        LongSummaryStatistics all = new LongSummaryStatistics();
+        LongSummaryStatistics ordered = new LongSummaryStatistics();
+        forEach(address -> {
+            Bytes key = log.key(address);
+            long number = log.number(address);
+            require(find(key) == address, "a record is found by its key");
+            all.accept(Records.sizeFor(key, log.value(address), number));
+            if (number != Records.NO_NUMBER) {
+                require(atRank(rank(number, key)) == address, "a record with a number is found by its rank");
+                ordered.accept(address);
+            }
+        });
+        require(all.getCount() == size(), "the index counts its entries");
+        require(all.getSum() == log.liveBytes(), "exactly the indexed records are live");
+        require(
+                tree == null ? ordered.getCount() == 0 : tree.size() == ordered.getCount(),
+                "the tree holds nothing else");
+        if (tree != null) {
+            tree.checkInvariants();
+        }
     }
 
     private void discard(int tag, long address) {
