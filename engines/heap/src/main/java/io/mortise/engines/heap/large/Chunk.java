@@ -212,7 +212,7 @@ final class Chunk {
     /** Makes room on one side. The other keeps some of its own, so that pushing to both in turn stays cheap. */
     private void grow(End side, int size) {
         int bytes = bytes();
-        int spare = bytes / 8;
+        int spare = bytes / 16;
         int left = side == End.LEFT ? size + spare : Math.min(room(End.LEFT), spare);
         int right = side == End.RIGHT ? size + spare : Math.min(room(End.RIGHT), spare);
         byte[] grown = new byte[left + bytes + right];

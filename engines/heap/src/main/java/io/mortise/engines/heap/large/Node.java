@@ -17,6 +17,7 @@ abstract sealed class Node permits Leaf, Branch {
     static final int MAX_ENTRIES = 64;
 
     private static final int STEP = 16;
+    private static final int ENTRIES_PER_LINE = 4;
 
     private final int generation;
     private long[] cells = {};
@@ -55,9 +56,17 @@ abstract sealed class Node permits Leaf, Branch {
         cells[2 * index + 1] = item;
     }
 
-    /** The index of the first entry, from {@code low} on, that is not below the given one, nor equal if so asked. */
-    final int search(int low, long order, Bytes key, boolean orEqual, RecordLog log) {
-        int high = count;
+    /** The index of the first entry, from {@code first} on, that is not below the given one, nor equal if so asked. */
+    final int search(int first, long order, Bytes key, boolean orEqual, RecordLog log) {
+        // Samples that do not depend on each other fetch all cache lines at once; a binary search waits for each.
+        int samplesBelow = 0;
+        int samplesAtMost = 0;
+        for (int sample = ENTRIES_PER_LINE - 1; sample < count; sample += ENTRIES_PER_LINE) {
+            samplesBelow += order(sample) < order ? 1 : 0;
+            samplesAtMost += order(sample) <= order ? 1 : 0;
+        }
+        int low = Math.max(first, samplesBelow * ENTRIES_PER_LINE);
+        int high = Math.min(count, (samplesAtMost + 1) * ENTRIES_PER_LINE);
         while (low < high) {
             int middle = (low + high) >>> 1;
             long found = order(middle);

@@ -143,11 +143,9 @@ final class RankTree {
     }
 
     /** Visits the ranks from {@code from} up to, and without, {@code to}, counted within the node. */
-    private static void visit(Node node, long from, long to, boolean descending, LongConsumer visitor) {
+    private void visit(Node node, long from, long to, boolean descending, LongConsumer visitor) {
         if (!(node instanceof Branch branch)) {
-            for (int step = 0; step < to - from; step++) {
-                visitor.accept(node.item((int) (descending ? to - 1 - step : from + step)));
-            }
+            visitLeaf(node, (int) from, (int) to, descending, visitor);
             return;
         }
         int index = branch.childAt(descending ? to - 1 : from);
@@ -167,6 +165,16 @@ final class RankTree {
             }
             index += descending ? -1 : 1;
             start = descending ? start - branch.item(index) : end;
+        }
+    }
+
+    /** The records lie all over the log, so they are touched first, which lets their cache misses overlap. */
+    private void visitLeaf(Node leaf, int from, int to, boolean descending, LongConsumer visitor) {
+        for (int index = from; index < to; index++) {
+            log.touch(leaf.item(index));
+        }
+        for (int step = 0; step < to - from; step++) {
+            visitor.accept(leaf.item(descending ? to - 1 - step : from + step));
         }
     }
 

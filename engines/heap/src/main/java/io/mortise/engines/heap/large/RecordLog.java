@@ -12,7 +12,7 @@ import java.util.BitSet;
  * </pre>
  *
  * New records go to the head page; a big one gets a page to itself, so it is never moved for a neighbour's sake. Room
- * is not reused. Once enough of a page is dead, {@link #compact} moves the rest to the head and drops the page. A
+ * is not reused. Once most of a page is dead, {@link #compact} moves the rest to the head and drops the page. A
  * snapshot therefore needs only a copy of the directory, as long as nothing is {@linkplain #overwrite overwritten}.
  */
 final class RecordLog {
@@ -40,6 +40,10 @@ final class RecordLog {
     private int head = NO_HEAD;
     private long bytesUsed;
 
+    /** Takes what {@link #touch} reads, so that the compiler keeps the read. */
+    @SuppressWarnings("UnusedVariable")
+    private int touched;
+
     /** Hears that a record has a new address. Both addresses can be read during the call. */
     @FunctionalInterface
     interface MoveListener {
@@ -60,6 +64,11 @@ final class RecordLog {
     /** The size of the records that have not been released. */
     long liveBytes() {
         return taken.stream().mapToLong(number -> live[number]).sum();
+    }
+
+    /** Reads a byte of the record, to bring it into the cache. */
+    void touch(long address) {
+        touched += page(address)[offset(address)];
     }
 
     Bytes key(long address) {
@@ -91,7 +100,7 @@ final class RecordLog {
         Records.markDead(pages[number], offset(address));
         live[number] -= Records.size(pages[number], offset(address));
         int dead = filled[number] - live[number];
-        if (dead > filled[number] / 8 * 3 && (dead > TOLERATED_WASTE || number != head)) {
+        if (dead > live[number] && (dead > TOLERATED_WASTE || number != head)) {
             sparse.set(number);
         }
     }
