@@ -12,6 +12,6 @@ public interface LargeValue extends Value {
     /** About how many bytes of heap the value takes, in constant time. */
     long bytesUsed();
 
-    /** Throws if the structure is inconsistent. It reads all of it, and is meant for tests. */
-    void checkInvariants();
+    /** Throws if the structure is inconsistent; for tests. A value that only wraps another need not override it. */
+    default void checkInvariants() {}
 }
