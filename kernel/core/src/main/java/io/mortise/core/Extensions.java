@@ -1,0 +1,117 @@
+package io.mortise.core;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.Server;
+import io.mortise.api.command.Command;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Setting;
+import io.mortise.core.dispatch.Dispatch;
+import io.mortise.core.lock.Gate;
+import io.mortise.core.lock.Locks;
+import io.mortise.core.lock.PatientLocks;
+import io.mortise.core.setting.SettingRegistry;
+import io.mortise.core.table.Table;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The extensions that are being served, oldest first. Each change rebuilds the command table and the settings. */
+final class Extensions {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Extensions.class);
+
+    private final Server server;
+    private final Dispatch dispatch;
+    private final SettingRegistry settings;
+    private final PatientLocks locks;
+    private final List<Contribution> active = new CopyOnWriteArrayList<>();
+
+    Extensions(Server server, Dispatch dispatch, SettingRegistry settings, Gate gate) {
+        this.server = server;
+        this.dispatch = dispatch;
+        this.settings = settings;
+        this.locks = new PatientLocks(new Locks(gate));
+    }
+
+    /** Starts the extensions that are there from the beginning, whose settings have their values. */
+    synchronized void startAll(List<Contribution> contributions) throws StartupException {
+        for (Contribution contribution : contributions) {
+            checkNames(contribution);
+            start(contribution);
+        }
+        publish();
+    }
+
+    /** Starts an extension that arrives while the server runs. */
+    synchronized void add(Contribution contribution) throws StartupException {
+        checkNames(contribution);
+        settings.carryOver(contribution.settings());
+        start(contribution);
+        publish();
+    }
+
+    synchronized void remove(Extension extension) {
+        for (Contribution contribution : List.copyOf(active)) {
+            if (contribution.extension().equals(extension)) {
+                active.remove(contribution);
+                publish();
+                stop(contribution);
+            }
+        }
+    }
+
+    /** Stops every extension, newest first. No command may be running. */
+    synchronized void stopAll() {
+        while (!active.isEmpty()) {
+            stop(active.remove(active.size() - 1));
+        }
+    }
+
+    void report(Report report) {
+        active.forEach(contribution -> contribution.extension().report(report));
+    }
+
+    static List<Setting<?>> settingsOf(List<Contribution> contributions) {
+        return contributions.stream()
+                .flatMap(contribution -> contribution.settings().stream())
+                .toList();
+    }
+
+    private void checkNames(Contribution contribution) throws StartupException {
+        for (Contribution other : active) {
+            contribution.checkAgainst(other);
+        }
+    }
+
+    private void start(Contribution contribution) throws StartupException {
+        try {
+            contribution.extension().start(server);
+        } catch (RuntimeException | LinkageError e) {
+            throw new StartupException("Bundle " + contribution.bundleName() + " failed to start: " + e, e);
+        }
+        active.add(contribution);
+    }
+
+    private static void stop(Contribution contribution) {
+        try {
+            contribution.extension().stop();
+        } catch (RuntimeException | LinkageError e) {
+            LOG.error("Bundle {} failed to stop", contribution.bundleName(), e);
+        }
+    }
+
+    /** Swaps the table under the gate, so that no command of the old one is still running afterwards. */
+    private void publish() {
+        Map<String, Command> byName = new HashMap<>();
+        active.forEach(contribution -> contribution.commands().forEach(command -> byName.put(command.name(), command)));
+        Table table = new Table(byName.values());
+        locks.withGate(() -> {
+            dispatch.serve(table);
+            settings.declare(settingsOf(active));
+        });
+    }
+}

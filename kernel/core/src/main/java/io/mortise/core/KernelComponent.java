@@ -1,0 +1,168 @@
+package io.mortise.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Extension;
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.host.Kernel;
+import io.mortise.api.host.StartupException;
+import io.mortise.core.front.FrontEnd;
+import io.mortise.core.setting.Configuration;
+import io.mortise.core.setting.KernelSettings;
+import io.mortise.core.setting.SettingRegistry;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.Version;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The kernel as a service. It collects what bundles publish, so that no request ever touches the service registry. */
+@Component(service = Kernel.class, immediate = true)
+public final class KernelComponent implements Kernel {
+
+    private static final Logger LOG = LoggerFactory.getLogger(KernelComponent.class);
+
+    private final String version;
+    private final List<Contribution> contributions = new ArrayList<>();
+    private final List<StorageEngine> engines = new CopyOnWriteArrayList<>();
+    private final List<FrontEnd> frontEnds = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private @Nullable RunningServer server;
+
+    @Activate
+    public KernelComponent(BundleContext context) {
+        Version bundle = context.getBundle().getVersion();
+        String qualifier = bundle.getQualifier().isEmpty() ? "" : "-" + bundle.getQualifier();
+        version = bundle.getMajor() + "." + bundle.getMinor() + "." + bundle.getMicro() + qualifier;
+    }
+
+    @Override
+    public synchronized void start(List<String> arguments) throws StartupException {
+        if (server != null || stopped.isDone()) {
+            throw new IllegalStateException("A kernel starts once");
+        }
+        if (frontEnds.isEmpty()) {
+            throw new StartupException("No front end is installed; the bundle mortise-resp is missing");
+        }
+        KernelSettings own = new KernelSettings();
+        SettingRegistry settings = new SettingRegistry(own, Configuration.read(arguments));
+        contributions.sort(Comparator.comparingLong(Contribution::bundleId));
+        settings.declare(Extensions.settingsOf(contributions));
+        settings.configure();
+        StorageEngine engine = engine(own.storageEngine.get(), settings.originOf(own.storageEngine));
+        RunningServer starting =
+                new RunningServer(version, settings, own.databases.get().intValue(), engine, this::stopSoon);
+        try {
+            starting.start(contributions, frontEnds.get(0));
+        } catch (StartupException | RuntimeException e) {
+            starting.stop();
+            throw e;
+        }
+        server = starting;
+        LOG.info(
+                "Mortise {} with the {} engine. Ready to accept connections on port {}",
+                version,
+                engine.name(),
+                port());
+    }
+
+    @Override
+    public synchronized int port() {
+        return requireNonNull(server, "The server is not running").port();
+    }
+
+    @Deactivate
+    @Override
+    public void stop() {
+        try {
+            stopServer();
+        } finally {
+            stopped.complete(null);
+        }
+    }
+
+    @Override
+    public CompletionStage<Void> stopped() {
+        return stopped.minimalCompletionStage();
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    synchronized void addExtension(Extension extension, ServiceReference<Extension> reference) {
+        Bundle bundle = reference.getBundle();
+        try {
+            Contribution contribution = Contribution.of(extension, bundle.getSymbolicName(), bundle.getBundleId());
+            if (server != null) {
+                server.extensions().add(contribution);
+            }
+            contributions.add(contribution);
+        } catch (StartupException e) {
+            LOG.error("Refused bundle {}: {}", bundle.getSymbolicName(), e.getMessage());
+        } catch (RuntimeException | LinkageError e) {
+            LOG.error("Refused bundle {}: its declarations failed", bundle.getSymbolicName(), e);
+        }
+    }
+
+    synchronized void removeExtension(Extension extension) {
+        contributions.removeIf(contribution -> contribution.extension().equals(extension));
+        if (server != null) {
+            server.extensions().remove(extension);
+        }
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    void addEngine(StorageEngine engine) {
+        engines.add(engine);
+    }
+
+    void removeEngine(StorageEngine engine) {
+        engines.remove(engine);
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    void addFrontEnd(FrontEnd frontEnd) {
+        frontEnds.add(frontEnd);
+    }
+
+    void removeFrontEnd(FrontEnd frontEnd) {
+        frontEnds.remove(frontEnd);
+    }
+
+    private StorageEngine engine(String name, String origin) throws StartupException {
+        for (StorageEngine engine : engines) {
+            if (engine.name().equalsIgnoreCase(name)) {
+                return engine;
+            }
+        }
+        List<String> installed =
+                engines.stream().map(StorageEngine::name).sorted().toList();
+        throw new StartupException(origin + ": unknown storage engine '" + name + "'; installed are " + installed);
+    }
+
+    /** A handler cannot wait for the thread that it runs on, so another one does the stopping. */
+    private void stopSoon() {
+        new Thread(this::stop, "mortise-shutdown").start();
+    }
+
+    private synchronized void stopServer() {
+        RunningServer stopping = server;
+        server = null;
+        if (stopping != null) {
+            stopping.stop();
+            LOG.info("Mortise has stopped");
+        }
+    }
+}

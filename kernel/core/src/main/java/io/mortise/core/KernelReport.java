@@ -1,0 +1,71 @@
+package io.mortise.core;
+
+import io.mortise.api.Report;
+import io.mortise.api.session.Session;
+import io.mortise.api.session.Sessions;
+import io.mortise.core.keyspace.Database;
+import io.mortise.core.keyspace.Databases;
+import io.mortise.core.keyspace.Statistics.Counter;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToLongFunction;
+
+/** The fields of {@code INFO} that only the kernel knows. */
+final class KernelReport {
+
+    private KernelReport() {}
+
+    static void add(Report report, Databases databases, Sessions sessions) {
+        if (report.wants("clients")) {
+            addClients(report, databases, sessions.all());
+        }
+        if (report.wants("memory")) {
+            report.add(
+                    "memory",
+                    "used_memory",
+                    sum(databases, database -> database.contents().store().bytesUsed()));
+        }
+        for (Counter counter : Counter.values()) {
+            report.add(
+                    "stats",
+                    counter.name().toLowerCase(Locale.ROOT),
+                    databases.statistics().total(counter));
+        }
+        if (report.wants("keyspace")) {
+            databases.all().forEach(database -> addKeys(report, database));
+        }
+    }
+
+    private static void addClients(Report report, Databases databases, List<Session> sessions) {
+        long watching = sessions.stream()
+                .filter(session -> session.transaction().watchCount() > 0)
+                .count();
+        report.add("clients", "connected_clients", sessions.size());
+        report.add(
+                "clients",
+                "blocked_clients",
+                sessions.stream().filter(Session::isBlocked).count());
+        report.add("clients", "watching_clients", watching);
+        report.add(
+                "clients",
+                "total_watched_keys",
+                sum(databases, database -> database.watches().keyCount()));
+        report.add(
+                "clients",
+                "total_blocking_keys",
+                sum(databases, database -> database.waiting().keyCount()));
+    }
+
+    /** Redis's {@code avg_ttl} is an estimate, and 0 where it has none. Clients parse the field, so it stays. */
+    private static void addKeys(Report report, Database database) {
+        long keys = database.contents().size();
+        if (keys > 0) {
+            long expiring = database.contents().expiringSize();
+            report.add("keyspace", "db" + database.index(), "keys=" + keys + ",expires=" + expiring + ",avg_ttl=0");
+        }
+    }
+
+    private static long sum(Databases databases, ToLongFunction<Database> measure) {
+        return databases.all().stream().mapToLong(measure).sum();
+    }
+}

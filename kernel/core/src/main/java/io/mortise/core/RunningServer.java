@@ -1,0 +1,121 @@
+package io.mortise.core;
+
+import io.mortise.api.Report;
+import io.mortise.api.Server;
+import io.mortise.api.Subscription;
+import io.mortise.api.command.CommandTable;
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.journal.Journal;
+import io.mortise.api.keyspace.KeyListener;
+import io.mortise.api.session.Sessions;
+import io.mortise.api.setting.Settings;
+import io.mortise.core.dispatch.Dispatch;
+import io.mortise.core.front.FrontEnd;
+import io.mortise.core.keyspace.Databases;
+import io.mortise.core.keyspace.Housekeeper;
+import io.mortise.core.setting.SettingRegistry;
+import java.security.SecureRandom;
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The server from its start to its stop. */
+final class RunningServer implements Server {
+
+    private final String version;
+    private final SettingRegistry settings;
+    private final String engineName;
+    private final Databases databases;
+    private final Dispatch dispatch;
+    private final Extensions extensions;
+    private final Housekeeper housekeeper;
+    private final Runnable stopRequest;
+    private @Nullable FrontEnd frontEnd;
+    private int port;
+
+    RunningServer(
+            String version, SettingRegistry settings, int databaseCount, StorageEngine engine, Runnable stopRequest) {
+        this.version = version;
+        this.settings = settings;
+        this.engineName = engine.name();
+        this.stopRequest = stopRequest;
+        this.databases = new Databases(databaseCount, engine, InstantSource.system(), new SecureRandom().nextLong());
+        this.dispatch = new Dispatch(this, databases);
+        this.extensions = new Extensions(this, dispatch, settings, databases.gate());
+        this.housekeeper = new Housekeeper(databases);
+    }
+
+    /** Starts the extensions, then the front end. After a failure the caller still has to {@link #stop()}. */
+    void start(List<Contribution> contributions, FrontEnd chosen) throws StartupException {
+        extensions.startAll(contributions);
+        housekeeper.start();
+        frontEnd = chosen;
+        port = chosen.open(this, dispatch);
+    }
+
+    void stop() {
+        if (frontEnd != null) {
+            frontEnd.close();
+        }
+        dispatch.endSessions();
+        housekeeper.close();
+        extensions.stopAll();
+        databases.close();
+    }
+
+    int port() {
+        return port;
+    }
+
+    Extensions extensions() {
+        return extensions;
+    }
+
+    @Override
+    public String version() {
+        return version;
+    }
+
+    @Override
+    public int databaseCount() {
+        return databases.count();
+    }
+
+    @Override
+    public CommandTable commands() {
+        return dispatch.table();
+    }
+
+    @Override
+    public Settings settings() {
+        return settings;
+    }
+
+    @Override
+    public Sessions sessions() {
+        return dispatch.sessions();
+    }
+
+    @Override
+    public Journal journal() {
+        return databases.journal();
+    }
+
+    @Override
+    public Subscription listen(KeyListener listener) {
+        return databases.listen(listener);
+    }
+
+    @Override
+    public void report(Report report) {
+        KernelReport.add(report, databases, sessions());
+        report.add("storage", "storage_engine", engineName);
+        extensions.report(report);
+    }
+
+    @Override
+    public void shutDown() {
+        stopRequest.run();
+    }
+}

@@ -1,0 +1,123 @@
+package io.mortise.core.dispatch;
+
+import io.mortise.api.command.Scope;
+import io.mortise.api.keyspace.Key;
+import io.mortise.core.keyspace.Database;
+import io.mortise.core.keyspace.WaitQueues.Line;
+import io.mortise.core.lock.Gate.Ticket;
+import io.mortise.core.lock.Locks;
+import io.mortise.core.lock.Locks.Outcome;
+import io.mortise.core.lock.PartitionLocks;
+import io.mortise.core.table.Route;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the locks that a request needs: its keys' partitions where that is enough, else the gate. */
+final class Admission {
+
+    private Admission() {}
+
+    /**
+     * Tries to lock. The command table cannot change once that has succeeded, and the request is resolved against it.
+     *
+     * @param insist whether to take the gate in any case
+     */
+    static Outcome admit(IoLane lane, ClientSession session, Request request, Ticket ticket, boolean insist) {
+        Locks locks = lane.step.locks();
+        Outcome entry = locks.enter(ticket);
+        if (entry != Outcome.HELD) {
+            return entry;
+        }
+        Route route = resolve(lane, request);
+        if (locks.isAlone() || route == null || !route.command().accepts(request.count()) || session.queues(route)) {
+            return Outcome.HELD;
+        }
+        if (!insist) {
+            Database database = lane.dispatch.databases.get(session.database());
+            Outcome narrow = switch (route.command().scope(request)) {
+                case KEYS, SELECTION -> lockKeys(locks, database, request);
+                case TRANSACTION -> lockTransaction(lane, database, session.transaction());
+                case SERVER -> null;
+            };
+            if (narrow != null) {
+                return narrow;
+            }
+        }
+        Outcome whole = locks.takeGate(ticket);
+        if (whole == Outcome.HELD) {
+            resolve(lane, request);
+        }
+        return whole;
+    }
+
+    /** Returns null, with nothing locked, where the partitions are not enough. */
+    private static @Nullable Outcome lockKeys(Locks locks, Database database, Request request) {
+        want(locks, request);
+        if (!locks.tryLock(database.contents().locks())) {
+            return Outcome.CONTENDED;
+        }
+        if (wakesSpreadWaiter(database, request)) {
+            locks.unlock();
+            return null;
+        }
+        return Outcome.HELD;
+    }
+
+    /** Returns null, with nothing locked, where the partitions are not enough. */
+    private static @Nullable Outcome lockTransaction(IoLane lane, Database database, QueuedTransaction transaction) {
+        List<Request> requests = transaction.requests();
+        for (Request request : requests) {
+            Route route = resolve(lane, request);
+            if (route != null
+                    && route.command().accepts(request.count())
+                    && route.command().scope(request) != Scope.KEYS) {
+                return null;
+            }
+        }
+        if (!transaction.watchesOnly(database)) {
+            return null;
+        }
+        Locks locks = lane.step.locks();
+        requests.forEach(request -> want(locks, request));
+        transaction.forEachWatchedKey(key -> locks.want(key.partition(PartitionLocks.COUNT)));
+        if (!locks.tryLock(database.contents().locks())) {
+            return Outcome.CONTENDED;
+        }
+        for (Request request : requests) {
+            if (wakesSpreadWaiter(database, request)) {
+                locks.unlock();
+                return null;
+            }
+        }
+        return Outcome.HELD;
+    }
+
+    private static void want(Locks locks, Request request) {
+        for (int position = 1; position < request.keyLimit(); position++) {
+            Key key = request.keyAt(position);
+            if (key != null) {
+                locks.want(key.partition(PartitionLocks.COUNT));
+            }
+        }
+    }
+
+    /** Whether the request may have to serve a blocked client whose keys it has not locked. */
+    private static boolean wakesSpreadWaiter(Database database, Request request) {
+        if (database.waiting().isEmpty()
+                || request.keyLimit() == 0
+                || !request.route().mayWrite()) {
+            return false;
+        }
+        for (Key key : request.keys()) {
+            Line line = database.waiting().of(key);
+            if (line != null && line.hasSpreadWaiter()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static @Nullable Route resolve(IoLane lane, Request request) {
+        return request.resolve(lane.dispatch.table(), lane.dispatch.databases.keys());
+    }
+}

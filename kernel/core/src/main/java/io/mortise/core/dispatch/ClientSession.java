@@ -1,0 +1,218 @@
+package io.mortise.core.dispatch;
+
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Protocol;
+import io.mortise.api.session.Message;
+import io.mortise.api.session.Session;
+import io.mortise.core.front.Link;
+import io.mortise.core.table.Route;
+import io.mortise.core.wire.RespWriter;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one client. */
+final class ClientSession implements Session {
+
+    private final IoLane lane;
+    private final Link link;
+    private final Outlet outlet;
+    private final Runnable closer;
+    private final long id;
+    private final long createdAt;
+    private final Map<String, String> attributes = new ConcurrentHashMap<>();
+    private final QueuedTransaction transaction;
+
+    private int database;
+    private volatile Protocol protocol = Protocol.RESP2;
+    private volatile boolean subscriber;
+    private long lastActiveAt;
+    private @Nullable String lastCommand;
+    private boolean silent;
+    private int repliesToSkip;
+    private volatile @Nullable BlockedCommand blocked;
+    private volatile boolean closing;
+
+    /** The closer has the connection closed on its own thread. */
+    ClientSession(IoLane lane, Link link, Outlet outlet, Runnable closer) {
+        this.lane = lane;
+        this.link = link;
+        this.outlet = outlet;
+        this.closer = closer;
+        this.id = lane.dispatch.sessions.nextId();
+        this.createdAt = lane.dispatch.databases.clock().millis();
+        this.lastActiveAt = createdAt;
+        this.transaction = new QueuedTransaction(lane.dispatch.databases);
+    }
+
+    @Override
+    public long id() {
+        return id;
+    }
+
+    @Override
+    public String remoteAddress() {
+        return link.remoteAddress();
+    }
+
+    @Override
+    public String localAddress() {
+        return link.localAddress();
+    }
+
+    @Override
+    public long createdAt() {
+        return createdAt;
+    }
+
+    @Override
+    public long lastActiveAt() {
+        return lastActiveAt;
+    }
+
+    @Override
+    public @Nullable String lastCommand() {
+        return lastCommand;
+    }
+
+    @Override
+    public long pendingOutput() {
+        return link.pendingOutput();
+    }
+
+    @Override
+    public Map<String, String> attributes() {
+        return attributes;
+    }
+
+    @Override
+    public int database() {
+        return database;
+    }
+
+    @Override
+    public void select(int index) {
+        database = Objects.checkIndex(index, lane.dispatch.databases.count());
+    }
+
+    @Override
+    public Protocol protocol() {
+        return protocol;
+    }
+
+    @Override
+    public void setProtocol(Protocol chosen) {
+        protocol = chosen;
+        lane.out.use(chosen);
+    }
+
+    @Override
+    public QueuedTransaction transaction() {
+        return transaction;
+    }
+
+    @Override
+    public boolean isSubscriber() {
+        return subscriber;
+    }
+
+    @Override
+    public void setSubscriber(boolean subscribed) {
+        subscriber = subscribed;
+    }
+
+    @Override
+    public void setReplyMode(ReplyMode mode) {
+        silent = mode == ReplyMode.OFF || (silent && mode == ReplyMode.SKIP);
+        repliesToSkip = mode == ReplyMode.SKIP ? 2 : 0;
+    }
+
+    @Override
+    public boolean isBlocked() {
+        BlockedCommand command = blocked;
+        return command != null && command.isWaiting();
+    }
+
+    @Override
+    public boolean unblock(@Nullable String error) {
+        BlockedCommand command = blocked;
+        return command != null && command.interrupt(error);
+    }
+
+    @Override
+    public void send(Message message) {
+        if (!closing) {
+            outlet.post(message.encoded(protocol));
+        }
+    }
+
+    @Override
+    public void reset() {
+        transaction.end();
+        lane.dispatch.sessions.forget(this);
+        database = 0;
+        subscriber = false;
+        setProtocol(Protocol.RESP2);
+        setReplyMode(ReplyMode.ON);
+    }
+
+    @Override
+    public void close() {
+        closing = true;
+        cancelWait();
+        lane.dispatch.sessions.remove(this);
+        closer.run();
+    }
+
+    boolean isClosing() {
+        return closing;
+    }
+
+    /** Whether a request for the route goes into the transaction rather than runs. */
+    boolean queues(Route route) {
+        return transaction.isOpen() && !route.command().has(Flag.UNQUEUED);
+    }
+
+    void noteActivity() {
+        lastActiveAt = Math.max(createdAt, lane.dispatch.databases.coarseNow());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A needless store of a reference costs a write barrier.
+    void noteCommand(Command command) {
+        if (lastCommand != command.name()) {
+            lastCommand = command.name();
+        }
+    }
+
+    /** Takes back the reply that was written from {@code start} on, if the client has asked not to get it. */
+    void replied(RespWriter out, int start) {
+        if (silent || repliesToSkip > 0) {
+            repliesToSkip = Math.max(0, repliesToSkip - 1);
+            if (!out.hasPushSince(start)) {
+                out.rewind(start);
+            }
+        }
+    }
+
+    void await(BlockedCommand command) {
+        blocked = command;
+        command.start();
+    }
+
+    /** Ends a blocked command with no reply, and tells whether there was one. */
+    boolean cancelWait() {
+        BlockedCommand command = blocked;
+        return command != null && command.cancel();
+    }
+
+    /** Releases everything, once the last command has run. */
+    void end() {
+        closing = true;
+        cancelWait();
+        transaction.end();
+        lane.dispatch.sessions.remove(this);
+        lane.dispatch.sessions.forget(this);
+    }
+}

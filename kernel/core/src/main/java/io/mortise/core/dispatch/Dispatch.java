@@ -1,0 +1,56 @@
+package io.mortise.core.dispatch;
+
+import io.mortise.api.Server;
+import io.mortise.api.session.Sessions;
+import io.mortise.core.front.FrontEnd;
+import io.mortise.core.front.Lane;
+import io.mortise.core.keyspace.Databases;
+import io.mortise.core.table.Table;
+import io.mortise.core.wire.RespWriter;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** What all lanes share: the data, the sessions and the current command table. */
+public final class Dispatch implements FrontEnd.Lanes {
+
+    final Server server;
+    final Databases databases;
+    final SessionRegistry sessions = new SessionRegistry();
+
+    /** The most that one client may have waiting in either direction: a quarter of the heap. */
+    final int clientLimit = (int) Math.min(Runtime.getRuntime().maxMemory() / 4, RespWriter.NO_LIMIT);
+
+    private final List<IoLane> lanes = new CopyOnWriteArrayList<>();
+    private volatile Table table = new Table(List.of());
+
+    public Dispatch(Server server, Databases databases) {
+        this.server = server;
+        this.databases = databases;
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    /** Swaps the table. The caller holds the gate, so no command of the old one is running. */
+    public void serve(Table replacement) {
+        table = replacement;
+    }
+
+    public Sessions sessions() {
+        return sessions;
+    }
+
+    @Override
+    public Lane open(ScheduledExecutorService thread) {
+        IoLane lane = new IoLane(this, thread);
+        lanes.add(lane);
+        return lane;
+    }
+
+    /** Ends the sessions that were still parked when the front end's threads ended, so that none keeps the gate. */
+    public void endSessions() {
+        lanes.forEach(lane -> List.copyOf(lane.pipelines).forEach(Pipeline::end));
+    }
+}

@@ -1,0 +1,89 @@
+package io.mortise.core.dispatch;
+
+import io.mortise.api.keyspace.Key;
+import io.mortise.core.front.Conversation;
+import io.mortise.core.front.Lane;
+import io.mortise.core.front.Link;
+import io.mortise.core.keyspace.Statistics.Counter;
+import io.mortise.core.keyspace.Step;
+import io.mortise.core.table.Table;
+import io.mortise.core.wire.RespWriter;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One I/O thread, with what its sessions use in turn: a step, a buffer for replies, and a list of held ones. */
+final class IoLane implements Lane {
+
+    private static final Logger LOG = LoggerFactory.getLogger(IoLane.class);
+
+    /** More cache misses than a core can overlap, and fewer lines than its first cache holds. */
+    private static final int PREFETCH_WINDOW = 32;
+
+    final Dispatch dispatch;
+    final Step step;
+    final RespWriter out;
+    final HeldReplies held;
+    final Set<Pipeline> pipelines = new HashSet<>();
+    private final ScheduledExecutorService thread;
+
+    IoLane(Dispatch dispatch, ScheduledExecutorService thread) {
+        this.dispatch = dispatch;
+        this.thread = thread;
+        this.step = new Step(dispatch.databases);
+        this.out = new RespWriter(dispatch.clientLimit);
+        this.held = new HeldReplies(dispatch.databases.journal(), this::execute);
+    }
+
+    @Override
+    public Conversation connect(Link link) {
+        step.count(Counter.TOTAL_CONNECTIONS_RECEIVED);
+        Pipeline pipeline = new Pipeline(this, link);
+        pipelines.add(pipeline);
+        return pipeline;
+    }
+
+    @Override
+    public int clientLimit() {
+        return dispatch.clientLimit;
+    }
+
+    /** Runs the task on the lane's thread, later. Safe from anywhere. */
+    void execute(Runnable task) {
+        try {
+            thread.execute(task);
+        } catch (RejectedExecutionException e) {
+            LOG.debug("Dropped a task for a lane that has closed, with all its sessions", e);
+        }
+    }
+
+    Future<?> schedule(Runnable task, long delay, TimeUnit unit) {
+        return thread.schedule(task, delay, unit);
+    }
+
+    /** Resolves the requests that come next, and has the store fetch all their keys' memory at once. */
+    void prepare(Request first, int database) {
+        Key[] keys = new Key[PREFETCH_WINDOW];
+        int count = 0;
+        Table table = dispatch.table();
+        Request request = first;
+        for (int seen = 0; request != null && seen < PREFETCH_WINDOW && count < keys.length; seen++) {
+            request.resolve(table, dispatch.databases.keys());
+            for (int position = 1; position < request.keyLimit() && count < keys.length; position++) {
+                Key key = request.keyAt(position);
+                if (key != null) {
+                    keys[count++] = key;
+                }
+            }
+            request = request.next;
+        }
+        if (count > 1) {
+            dispatch.databases.get(database).contents().store().prefetch(keys, count);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package io.mortise.core.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Arguments;
+import io.mortise.api.keyspace.Key;
+import io.mortise.core.keyspace.Keys;
+import io.mortise.core.table.Route;
+import io.mortise.core.table.Table;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A request's words, and, once it is resolved against a command table, its route and keys. */
+final class Request implements Arguments {
+
+    private static final Key[] NO_KEYS = {};
+
+    /** About what a word costs on the heap besides its bytes. */
+    private static final int WORD_OVERHEAD = 48;
+
+    private final Bytes[] words;
+    private @Nullable Table table;
+    private @Nullable Route route;
+
+    /** The key at each position that has one. */
+    private @Nullable Key[] keys = NO_KEYS;
+
+    /** The next request of the same pipeline. */
+    @Nullable
+    Request next;
+
+    Request(Bytes[] words) {
+        this.words = words;
+    }
+
+    Request(List<Bytes> words) {
+        this(words.toArray(Bytes[]::new));
+    }
+
+    @Override
+    public int count() {
+        return words.length;
+    }
+
+    @Override
+    public Bytes bytes(int position) {
+        return words[position];
+    }
+
+    void replace(int position, Bytes word) {
+        words[position] = word.copy();
+    }
+
+    boolean isResolved() {
+        return table != null;
+    }
+
+    /** The route in that table, whatever the arity. The keys are found only if the arity fits. */
+    @SuppressWarnings("ReferenceEquality")
+    @Nullable
+    Route resolve(Table current, Keys derivation) {
+        if (table != current) {
+            route = current.route(this);
+            keys = NO_KEYS;
+            if (route != null && route.command().accepts(words.length)) {
+                findKeys(route, derivation);
+            }
+            table = current;
+        }
+        return route;
+    }
+
+    /** The route of a request that has been resolved and checked. */
+    Route route() {
+        return requireNonNull(route);
+    }
+
+    /** The route that the request was last resolved to, if any. */
+    @Nullable
+    Route knownRoute() {
+        return route;
+    }
+
+    /** No key stands at or after this position. */
+    int keyLimit() {
+        return keys.length;
+    }
+
+    @Nullable
+    Key keyAt(int position) {
+        return position < keys.length ? keys[position] : null;
+    }
+
+    List<Key> keys() {
+        return Arrays.stream(keys).filter(Objects::nonNull).toList();
+    }
+
+    /** The words in arrays of their own, so that keeping them does not keep all that was read with them. */
+    List<Bytes> copyOfWords() {
+        return Arrays.stream(words).map(Bytes::copy).toList();
+    }
+
+    /** About how much memory it takes. */
+    long weight() {
+        long weight = 0;
+        for (Bytes word : words) {
+            weight += WORD_OVERHEAD + word.length();
+        }
+        return weight;
+    }
+
+    private void findKeys(Route found, Keys derivation) {
+        int onlyKey = found.onlyKey();
+        if (onlyKey > 0) {
+            keys = new Key[onlyKey + 1];
+            keys[onlyKey] = derivation.of(words[onlyKey]);
+        } else if (!found.command().keySpecs().isEmpty()) {
+            keys = new Key[words.length];
+            found.command().keyFinder().find(this, position -> keys[position] = derivation.of(words[position]));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.mortise.core.dispatch;
+
+import io.mortise.api.Subscription;
+import io.mortise.api.command.Reply;
+import io.mortise.api.session.Message;
+import io.mortise.api.session.Session;
+import io.mortise.api.session.SessionListener;
+import io.mortise.api.session.Sessions;
+import io.mortise.core.wire.EncodedMessage;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The sessions that are open. */
+final class SessionRegistry implements Sessions {
+
+    private static final Logger LOG = LoggerFactory.getLogger(SessionRegistry.class);
+
+    private final Map<Long, Session> byId = new ConcurrentSkipListMap<>();
+    private final List<SessionListener> listeners = new CopyOnWriteArrayList<>();
+    private final AtomicLong lastId = new AtomicLong();
+
+    @Override
+    public List<Session> all() {
+        return List.copyOf(byId.values());
+    }
+
+    @Override
+    public @Nullable Session find(long id) {
+        return byId.get(id);
+    }
+
+    @Override
+    public Message message(Consumer<Reply> writer) {
+        return new EncodedMessage(writer);
+    }
+
+    @Override
+    public Subscription listen(SessionListener listener) {
+        listeners.add(listener);
+        return () -> listeners.remove(listener);
+    }
+
+    long nextId() {
+        return lastId.incrementAndGet();
+    }
+
+    void add(Session session) {
+        byId.put(session.id(), session);
+    }
+
+    void remove(Session session) {
+        byId.remove(session.id());
+    }
+
+    /** Has the listeners drop what they keep for the session. */
+    void forget(Session session) {
+        for (SessionListener listener : listeners) {
+            try {
+                listener.forget(session);
+            } catch (RuntimeException | LinkageError e) {
+                LOG.error("Session listener {} failed", listener.getClass().getName(), e);
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package io.mortise.core.front;
+
+import io.mortise.api.bytes.Bytes;
+
+/** A session, as a front end drives it. */
+public interface Conversation {
+
+    /** Queues a request of at least one word. The kernel keeps the array, and the bytes must never change. */
+    void request(Bytes[] words);
+
+    /** Runs the queued requests, as far as they can run now, and sends their replies. */
+    void proceed();
+
+    /** The client will send no more. Its queued requests still run, up to one that would block. */
+    void endOfInput();
+
+    /** Like {@link #endOfInput()}, and the error is the last reply. */
+    void refuseInput(String error);
+}

@@ -1,0 +1,22 @@
+package io.mortise.core.front;
+
+import io.mortise.api.Server;
+import io.mortise.api.host.StartupException;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** A way for clients to connect, published as a service. The kernel opens it last and closes it first. */
+public interface FrontEnd {
+
+    /** Begins to accept clients, and returns the TCP port. */
+    int open(Server server, Lanes lanes) throws StartupException;
+
+    /** Closes every connection, and waits until its threads have ended. */
+    void close();
+
+    /** Gives each of a front end's threads its way into the kernel. */
+    @FunctionalInterface
+    interface Lanes {
+        /** The lane for the one thread behind the executor. */
+        Lane open(ScheduledExecutorService thread);
+    }
+}

@@ -1,0 +1,11 @@
+package io.mortise.core.front;
+
+/** One I/O thread's way into the kernel. It and its conversations are used on that thread alone. */
+public interface Lane {
+
+    /** Begins a session over the link. */
+    Conversation connect(Link link);
+
+    /** The most bytes that one client may have waiting in either direction, and so the largest request. */
+    int clientLimit();
+}

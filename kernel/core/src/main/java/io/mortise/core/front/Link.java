@@ -1,0 +1,26 @@
+package io.mortise.core.front;
+
+import io.mortise.api.bytes.Bytes;
+
+/** A connection, as the kernel uses it. */
+public interface Link {
+
+    String remoteAddress();
+
+    String localAddress();
+
+    /** Copies the bytes and sends them. A closed link drops them. */
+    void send(Bytes bytes);
+
+    /** Whether so much waits to be sent that requests should wait for {@link Conversation#proceed()}. */
+    boolean isCongested();
+
+    /** The bytes that wait to be sent. Safe on any thread. */
+    long pendingOutput();
+
+    /** Closes the connection once everything has been sent. */
+    void close();
+
+    /** Closes the connection now. */
+    void abort();
+}

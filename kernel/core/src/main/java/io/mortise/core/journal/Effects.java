@@ -1,0 +1,113 @@
+package io.mortise.core.journal;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Arguments;
+import io.mortise.core.wire.RespWriter;
+import org.jspecify.annotations.Nullable;
+
+/** The records of one thread's atomic step, which {@link #commit()} appends to the journal as one block. */
+public final class Effects {
+
+    private static final Bytes MULTI = Bytes.of("*1\r\n$5\r\nMULTI\r\n");
+    private static final Bytes EXEC = Bytes.of("*1\r\n$4\r\nEXEC\r\n");
+
+    /** Keeps a merged record well within what any reader takes as one command. */
+    private static final int MAX_MERGED_WORDS = 1024;
+
+    private final KernelJournal journal;
+    private final RespWriter block = new RespWriter(RespWriter.NO_LIMIT);
+    private int records;
+    private int firstDatabase;
+    private int lastDatabase;
+
+    private int recordStart;
+    private int recordWords;
+    private @Nullable Verb mergeVerb;
+    private @Nullable Bytes mergeKey;
+
+    public Effects(KernelJournal journal) {
+        this.journal = journal;
+    }
+
+    /** Whether records are wanted. If not, callers skip making them. */
+    public boolean areWanted() {
+        return journal.isActive();
+    }
+
+    /** Begins a record, to which words are then added. */
+    public Effects record(int database, Verb verb) {
+        begin(database);
+        return add(verb.word);
+    }
+
+    /** Begins a record of a variadic command on the key, or goes on with the last one if that is the same. */
+    public Effects merge(int database, Verb verb, Bytes key) {
+        if (verb != mergeVerb || database != lastDatabase || !key.equals(mergeKey) || recordWords > MAX_MERGED_WORDS) {
+            record(database, verb).add(key);
+            mergeVerb = verb;
+            mergeKey = key;
+        }
+        return this;
+    }
+
+    /** Records a request as it is. */
+    public void request(int database, Arguments request) {
+        begin(database);
+        for (int position = 0; position < request.count(); position++) {
+            add(request.bytes(position));
+        }
+    }
+
+    public Effects add(Bytes word) {
+        block.bulk(word);
+        recordWords++;
+        return this;
+    }
+
+    public Effects add(String token) {
+        return add(Bytes.of(token));
+    }
+
+    public Effects add(long number) {
+        return add(Bytes.of(number));
+    }
+
+    /** Appends the records, if there are any. */
+    public void commit() {
+        if (records == 0) {
+            return;
+        }
+        try {
+            endRecord();
+            if (records > 1) {
+                block.prepend(MULTI);
+                block.raw(EXEC);
+            }
+            journal.append(block, firstDatabase, lastDatabase);
+        } finally {
+            records = 0;
+            block.clear();
+        }
+    }
+
+    private void begin(int database) {
+        if (records == 0) {
+            firstDatabase = database;
+        } else {
+            endRecord();
+            if (database != lastDatabase) {
+                block.raw(KernelJournal.select(database));
+            }
+        }
+        records++;
+        lastDatabase = database;
+        recordStart = block.begin();
+        recordWords = 0;
+    }
+
+    private void endRecord() {
+        block.endArray(recordStart, recordWords);
+        mergeVerb = null;
+        mergeKey = null;
+    }
+}

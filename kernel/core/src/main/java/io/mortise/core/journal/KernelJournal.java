@@ -1,0 +1,81 @@
+package io.mortise.core.journal;
+
+import io.mortise.api.Subscription;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
+import io.mortise.api.journal.Journal;
+import io.mortise.api.journal.JournalSink;
+import io.mortise.core.wire.RespWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
+/** The journal. Blocks are appended under its monitor, while their writers still hold their keys. */
+public final class KernelJournal implements Journal {
+
+    private static final int NO_DATABASE = -1;
+
+    private final List<Runnable> advanceListeners = new CopyOnWriteArrayList<>();
+    private volatile JournalSink[] sinks = {};
+    private volatile long position;
+    private int selected = NO_DATABASE;
+
+    /** Whether anybody reads the journal. It does not change while a write runs. */
+    public boolean isActive() {
+        return sinks.length > 0;
+    }
+
+    @Override
+    public long position() {
+        return position;
+    }
+
+    @Override
+    public synchronized Subscription attach(JournalSink sink) {
+        sinks = Stream.concat(Arrays.stream(sinks), Stream.of(sink)).toArray(JournalSink[]::new);
+        selected = NO_DATABASE;
+        return () -> detach(sink);
+    }
+
+    @Override
+    public void advanced() {
+        advanceListeners.forEach(Runnable::run);
+    }
+
+    /** Has the action run, on any thread, whenever more of the journal may have become safe. */
+    public void onAdvance(Runnable action) {
+        advanceListeners.add(action);
+    }
+
+    /** Asks every sink to secure the position, and returns how far all of them have. */
+    public long secure(long wanted) {
+        long safe = wanted;
+        for (JournalSink sink : sinks) {
+            safe = Math.min(safe, sink.secure(wanted));
+        }
+        return safe;
+    }
+
+    /** Appends a block that expects one database to be selected, and leaves another so. */
+    synchronized void append(RespWriter block, int firstDatabase, int lastDatabase) {
+        if (selected != firstDatabase) {
+            block.prepend(select(firstDatabase));
+        }
+        selected = lastDatabase;
+        long end = position + block.size();
+        for (JournalSink sink : sinks) {
+            sink.append(block.written(), end);
+        }
+        position = end;
+    }
+
+    static Bytes select(int database) {
+        return Bytes.of("*2\r\n$6\r\nSELECT\r\n$" + Numbers.digitCount(database) + "\r\n" + database + "\r\n");
+    }
+
+    private synchronized void detach(JournalSink sink) {
+        sinks = Arrays.stream(sinks).filter(other -> !other.equals(sink)).toArray(JournalSink[]::new);
+        advanced();
+    }
+}

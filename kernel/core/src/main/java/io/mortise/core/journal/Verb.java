@@ -1,0 +1,37 @@
+package io.mortise.core.journal;
+
+import io.mortise.api.bytes.Bytes;
+
+/** The commands in which the journal spells changes. This is the journal's format, not the command table. */
+public enum Verb {
+    APPEND,
+    COPY,
+    DEL,
+    FLUSHDB,
+    HDEL,
+    HPERSIST,
+    HPEXPIREAT,
+    HSET,
+    LINSERT,
+    LPOP,
+    LPUSH,
+    LREM,
+    LSET,
+    LTRIM,
+    PERSIST,
+    PEXPIREAT,
+    RENAME,
+    RPOP,
+    RPUSH,
+    SADD,
+    SET,
+    SETRANGE,
+    SREM,
+    SWAPDB,
+    ZADD,
+    ZREM,
+    ZREMRANGEBYRANK;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Nobody changes the array behind the view.
+    final Bytes word = Bytes.of(name());
+}

@@ -1,0 +1,180 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.command.Arguments;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Flag;
+import io.mortise.api.engine.Entry;
+import io.mortise.api.keyspace.EventClass;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.session.Session;
+import io.mortise.core.keyspace.Statistics.Counter;
+import io.mortise.core.lock.PartitionLocks;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One command's dealings with the data. A key that the command may change is opened once, so that all its handles share
+ * one entry, and its changes are made known together when the command is {@linkplain #settle settled}.
+ */
+public final class Access {
+
+    /** Up to this many open keys are searched in turn; more are indexed. */
+    private static final int FEW_KEYS = 8;
+
+    final Step step;
+    final Session session;
+    private final Command command;
+    private final boolean mayWrite;
+    private @Nullable OpenKey first;
+    private @Nullable OpenKey last;
+    private int openCount;
+    private @Nullable Map<Place, OpenKey> index;
+    private boolean changed;
+
+    public Access(Step step, Session session, Command command, boolean mayWrite) {
+        this.step = step;
+        this.session = session;
+        this.command = command;
+        this.mayWrite = mayWrite;
+    }
+
+    public Keyspace keyspace(int database) {
+        return new OpenKeyspace(this, step.databases.get(database));
+    }
+
+    /** Deletes emptied keys, makes the changes known, and journals a verbatim request if it changed anything. */
+    public void settle(Arguments request) {
+        for (OpenKey key = first; key != null; key = key.next) {
+            key.settle(command.event());
+        }
+        if (changed && command.has(Flag.VERBATIM) && step.effects.areWanted()) {
+            step.effects.request(session.database(), request);
+        }
+        changed = false;
+    }
+
+    /** Looks the open keys up again, after another command has run within this one. */
+    public void refresh() {
+        for (OpenKey key = first; key != null; key = key.next) {
+            key.load(find(key.database, key.key));
+        }
+    }
+
+    /** Whether changes are to be journalled as they are made. */
+    boolean isRecording() {
+        return step.effects.areWanted() && !command.has(Flag.VERBATIM);
+    }
+
+    /** The key's live entry, for reading. */
+    @Nullable
+    Entry peek(Database database, Key key) {
+        OpenKey open = opened(database, key);
+        return open != null ? open.visibleEntry() : find(database, key);
+    }
+
+    /** Like {@link #peek}, and a read-only command counts a hit or a miss. */
+    @Nullable
+    Entry read(Database database, Key key) {
+        Entry entry = peek(database, key);
+        if (command.has(Flag.READ_ONLY)) {
+            countRead(database, key, entry);
+        }
+        return entry;
+    }
+
+    /** Opens the key, which counts as a use. */
+    OpenKey open(Database database, Key key) {
+        OpenKey open = opened(database, key);
+        if (open == null) {
+            open = new OpenKey(this, database, key, use(read(database, key)));
+            if (mayWrite) {
+                remember(open);
+            }
+        }
+        return open;
+    }
+
+    @Nullable
+    Entry use(@Nullable Entry entry) {
+        if (entry != null && entry.usage() != step.databases.usageClock()) {
+            entry.setUsage(step.databases.usageClock());
+        }
+        return entry;
+    }
+
+    void noteChange() {
+        changed = true;
+    }
+
+    void requireWriter() {
+        if (!mayWrite) {
+            throw misuse("changed data, but is not declared as a write");
+        }
+    }
+
+    void requireGate() {
+        if (!step.locks.isAlone()) {
+            throw misuse("used a whole database, but its scope is not the server");
+        }
+    }
+
+    /** The error for a handler that does what its declaration does not allow. */
+    public CommandException misuse(String what) {
+        return new CommandException("ERR command '" + command.name() + "' " + what);
+    }
+
+    private @Nullable Entry find(Database database, Key key) {
+        Contents contents = database.contents();
+        int partition = key.partition(PartitionLocks.COUNT);
+        if (!step.locks.holds(contents.locks, partition)) {
+            throw misuse("touched a key that it does not declare");
+        }
+        return Reaper.reap(
+                step, database, key, contents.store.partition(partition).find(key), Integer.MAX_VALUE);
+    }
+
+    private void countRead(Database database, Key key, @Nullable Entry entry) {
+        step.count(entry != null ? Counter.KEYSPACE_HITS : Counter.KEYSPACE_MISSES);
+        if (entry == null) {
+            step.raise(database, key, EventClass.MISS, "keymiss");
+        }
+    }
+
+    private @Nullable OpenKey opened(Database database, Key key) {
+        if (index != null) {
+            return index.get(new Place(database, key));
+        }
+        for (OpenKey open = first; open != null; open = open.next) {
+            if (open.key.equals(key) && open.database.equals(database)) {
+                return open;
+            }
+        }
+        return null;
+    }
+
+    private void remember(OpenKey open) {
+        if (last == null) {
+            first = open;
+        } else {
+            last.next = open;
+        }
+        last = open;
+        if (++openCount > FEW_KEYS) {
+            indexFrom(index == null ? first : open);
+        }
+    }
+
+    private void indexFrom(@Nullable OpenKey start) {
+        if (index == null) {
+            index = new HashMap<>();
+        }
+        for (OpenKey open = start; open != null; open = open.next) {
+            index.put(new Place(open.database, open.key), open);
+        }
+    }
+
+    private record Place(Database database, Key key) {}
+}

@@ -1,0 +1,57 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.engine.Store;
+import io.mortise.api.keyspace.Key;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** A numbered database. Watches and waiting clients belong to the number; the contents come and go under the gate. */
+public final class Database {
+
+    final int index;
+    final Watches watches = new Watches();
+    final WaitQueues waiting = new WaitQueues();
+    private final Supplier<Store> opener;
+    private volatile Contents contents;
+
+    Database(int index, Supplier<Store> opener) {
+        this.index = index;
+        this.opener = opener;
+        this.contents = new Contents(opener.get());
+    }
+
+    public int index() {
+        return index;
+    }
+
+    public Contents contents() {
+        return contents;
+    }
+
+    public Watches watches() {
+        return watches;
+    }
+
+    public WaitQueues waiting() {
+        return waiting;
+    }
+
+    void clear() {
+        Contents old = contents;
+        if (old.wasEverFilled()) {
+            contents = new Contents(opener.get());
+            watches.breakWhere(old::has);
+            old.store.close();
+        }
+    }
+
+    void swapWith(Database other) {
+        Contents mine = contents;
+        Contents theirs = other.contents;
+        contents = theirs;
+        other.contents = mine;
+        Predicate<Key> inEither = key -> mine.has(key) || theirs.has(key);
+        watches.breakWhere(inEither);
+        other.watches.breakWhere(inEither);
+    }
+}

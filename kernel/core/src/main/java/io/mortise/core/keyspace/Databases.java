@@ -1,0 +1,94 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.Subscription;
+import io.mortise.api.engine.Entry;
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.engine.StoreContext;
+import io.mortise.api.keyspace.KeyListener;
+import io.mortise.core.journal.KernelJournal;
+import io.mortise.core.lock.Gate;
+import io.mortise.core.lock.PartitionLocks;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** All the data, and what every thread shares to reach it. */
+public final class Databases implements AutoCloseable {
+
+    final KernelJournal journal = new KernelJournal();
+    final Gate gate = new Gate();
+    final List<KeyListener> listeners = new CopyOnWriteArrayList<>();
+    final InstantSource clock;
+    private final Keys keys;
+    private final Database[] databases;
+    private final Statistics statistics = new Statistics();
+    private volatile long coarseNow;
+
+    public Databases(int count, StorageEngine engine, InstantSource clock, long seed) {
+        this.clock = clock;
+        this.keys = new Keys(seed);
+        this.coarseNow = clock.millis();
+        StoreContext context = new StoreContext(PartitionLocks.COUNT, keys);
+        this.databases = new Database[count];
+        Arrays.setAll(databases, index -> new Database(index, () -> engine.open(context)));
+    }
+
+    public int count() {
+        return databases.length;
+    }
+
+    public Database get(int index) {
+        return databases[index];
+    }
+
+    public List<Database> all() {
+        return List.of(databases);
+    }
+
+    public Keys keys() {
+        return keys;
+    }
+
+    public Gate gate() {
+        return gate;
+    }
+
+    public KernelJournal journal() {
+        return journal;
+    }
+
+    public Statistics statistics() {
+        return statistics;
+    }
+
+    public InstantSource clock() {
+        return clock;
+    }
+
+    /** The time at the last {@link #tick()}, for where reading the clock would cost more than precision is worth. */
+    public long coarseNow() {
+        return coarseNow;
+    }
+
+    public void tick() {
+        coarseNow = clock.millis();
+    }
+
+    public Subscription listen(KeyListener listener) {
+        listeners.add(listener);
+        return () -> listeners.remove(listener);
+    }
+
+    /** The coarse time in seconds, as an entry's usage holds it. It wraps after 194 days. */
+    int usageClock() {
+        return (int) (coarseNow / 1000) & Entry.MAX_USAGE;
+    }
+
+    @Override
+    public void close() {
+        for (Database database : databases) {
+            database.contents().store.close();
+        }
+    }
+}

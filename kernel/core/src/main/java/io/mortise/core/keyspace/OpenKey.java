@@ -1,0 +1,268 @@
+package io.mortise.core.keyspace;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.engine.Entry;
+import io.mortise.api.engine.Partition;
+import io.mortise.api.keyspace.EventClass;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.Value;
+import io.mortise.api.value.ValueType;
+import io.mortise.core.journal.Effects;
+import io.mortise.core.journal.Verb;
+import org.jspecify.annotations.Nullable;
+
+/** One key while a command has it open. Every change that a command makes to a key goes through here. */
+final class OpenKey {
+
+    /** Anything that watchers and waiters must hear of. */
+    private static final int TOUCHED = 1;
+
+    private static final int VALUE = 1 << 1;
+    private static final int EXPIRY_SET = 1 << 2;
+    private static final int PERSISTED = 1 << 3;
+    private static final int ANNOUNCED = 1 << 4;
+    private static final int MOVED_AWAY = 1 << 5;
+
+    /** Emptied and filled again. A reader of the journal deletes the key in between, and so loses its expiry time. */
+    private static final int REFILLED = 1 << 6;
+
+    final Database database;
+    final Key key;
+
+    @Nullable
+    OpenKey next;
+
+    private final Access access;
+    private @Nullable Entry entry;
+    private @Nullable Value value;
+    private boolean existed;
+    private int changes;
+
+    OpenKey(Access access, Database database, Key key, @Nullable Entry entry) {
+        this.access = access;
+        this.database = database;
+        this.key = key;
+        load(entry);
+    }
+
+    void load(@Nullable Entry found) {
+        hold(found);
+        existed = found != null;
+    }
+
+    /** The entry, unless the command has emptied it. */
+    @Nullable
+    Entry visibleEntry() {
+        return isEmptied() ? null : entry;
+    }
+
+    /** The engine's value for reading, or null if the key does not exist. */
+    @Nullable
+    Value stored(ValueType type) {
+        if (entry == null) {
+            return null;
+        }
+        if (entry.type() != type) {
+            throw CommandException.wrongType();
+        }
+        return value(entry);
+    }
+
+    /** The engine's value for a change, created if need be. Call {@link #changed()} if the change does anything. */
+    Value writable(ValueType type) {
+        Value stored = stored(type);
+        beforeChange();
+        if (stored == null) {
+            return value(created(partition().create(key, type)));
+        }
+        changes |= isEmptied() ? REFILLED : 0;
+        return stored;
+    }
+
+    /** Notes that the value has changed, and tells whether to record how. */
+    boolean changed() {
+        return note(VALUE);
+    }
+
+    /** Begins the record of a change, with the key as its first argument. */
+    Effects record(Verb verb) {
+        return access.step.effects.record(database.index, verb).add(key.name());
+    }
+
+    /** Like {@link #record}, for a variadic command. */
+    Effects merge(Verb verb) {
+        return access.step.effects.merge(database.index, verb, key.name());
+    }
+
+    void set(Bytes string, long expiry) {
+        long expiresAt = expiry != Expiry.KEEP ? expiry : entry != null ? entry.expiresAt() : Expiry.NEVER;
+        beforeChange();
+        if (entry == null) {
+            created(partition().createString(key, string, expiresAt));
+        } else {
+            entry.setString(string, expiresAt);
+            value = null;
+        }
+        if (note(expiry >= 0 ? VALUE | EXPIRY_SET : VALUE)) {
+            Effects record = record(Verb.SET).add(string);
+            if (expiresAt != Expiry.NEVER) {
+                record.add("PXAT").add(expiresAt);
+            }
+        }
+    }
+
+    boolean delete() {
+        if (entry == null) {
+            return false;
+        }
+        boolean visible = !isEmptied();
+        discard();
+        changes &= ~VALUE;
+        if (note(TOUCHED)) {
+            record(Verb.DEL);
+        }
+        return visible;
+    }
+
+    void setExpiry(long expiresAt) {
+        beforeChange();
+        requireNonNull(entry).setExpiresAt(expiresAt);
+        if (note(expiresAt == Expiry.NEVER ? PERSISTED : EXPIRY_SET)) {
+            recordExpiry(expiresAt);
+        }
+    }
+
+    /** Takes the source's value and expiry time in place of its own. The caller records it. */
+    void takeOver(OpenKey source) {
+        vacate();
+        source.beforeChange();
+        created(partition().adopt(key, requireNonNull(source.entry)));
+        source.hold(null);
+        source.note(MOVED_AWAY);
+    }
+
+    /** Takes a copy of the source's value and expiry time in place of its own. The caller records it. */
+    void copyFrom(OpenKey source) {
+        Entry original = requireNonNull(source.entry);
+        vacate();
+        Copier.copy(
+                original,
+                (type, string) -> created(
+                        string != null
+                                ? partition().createString(key, string, Expiry.NEVER)
+                                : partition().create(key, type)));
+    }
+
+    void announce(EventClass eventClass, String event) {
+        changes |= ANNOUNCED;
+        access.step.raise(database, key, eventClass, event);
+    }
+
+    /** Deletes the key if it was left empty, and makes its changes known. */
+    void settle(String commandEvent) {
+        ValueType type = entry == null ? null : entry.type();
+        if (isEmptied()) {
+            discard();
+        } else if (has(REFILLED) && entry != null && entry.expiresAt() != Expiry.NEVER && access.isRecording()) {
+            recordExpiry(entry.expiresAt());
+        }
+        if (has(TOUCHED)) {
+            access.step.signal(database, key, access.session);
+            if (access.step.hasListeners()) {
+                raiseEvents(type, commandEvent);
+            }
+        }
+        changes = 0;
+        existed = entry != null;
+    }
+
+    private void raiseEvents(@Nullable ValueType type, String commandEvent) {
+        if (has(VALUE) && !has(ANNOUNCED) && type != null) {
+            access.step.raise(database, key, EventClass.of(type), commandEvent);
+        }
+        if (entry == null) {
+            raiseIf(existed && !has(MOVED_AWAY), "del");
+        } else {
+            raiseIf(has(EXPIRY_SET), "expire");
+            raiseIf(has(PERSISTED), "persist");
+        }
+    }
+
+    private void raiseIf(boolean happened, String event) {
+        if (happened) {
+            access.step.raise(database, key, EventClass.GENERIC, event);
+        }
+    }
+
+    private void recordExpiry(long expiresAt) {
+        if (expiresAt == Expiry.NEVER) {
+            record(Verb.PERSIST);
+        } else {
+            record(Verb.PEXPIREAT).add(expiresAt);
+        }
+    }
+
+    private void beforeChange() {
+        access.requireWriter();
+    }
+
+    private void vacate() {
+        beforeChange();
+        discard();
+        existed = false;
+        note(TOUCHED);
+    }
+
+    private void discard() {
+        if (entry != null) {
+            beforeChange();
+            entry.delete();
+            hold(null);
+        }
+    }
+
+    private Entry created(Entry fresh) {
+        hold(fresh);
+        access.use(fresh);
+        database.contents().noteCreation();
+        if (!existed) {
+            access.step.raise(database, key, EventClass.NEW, "new");
+        }
+        return fresh;
+    }
+
+    private void hold(@Nullable Entry held) {
+        entry = held;
+        value = null;
+    }
+
+    private Value value(Entry held) {
+        if (value == null) {
+            value = held.value();
+        }
+        return value;
+    }
+
+    /** A value is only ever emptied through the cached handle, so a key without one need not be asked. */
+    private boolean isEmptied() {
+        return value != null && entry != null && entry.type().vanishesWhenEmpty() && value.isEmpty();
+    }
+
+    private boolean note(int change) {
+        changes |= TOUCHED | change;
+        access.noteChange();
+        return access.isRecording();
+    }
+
+    private boolean has(int change) {
+        return (changes & change) != 0;
+    }
+
+    private Partition partition() {
+        return database.contents().partitionOf(key);
+    }
+}

@@ -1,0 +1,44 @@
+package io.mortise.core.keyspace;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Counters that each thread keeps for itself, and that are summed under the gate. */
+public final class Statistics {
+
+    private final List<Tally> tallies = new CopyOnWriteArrayList<>();
+
+    Tally newTally() {
+        Tally tally = new Tally();
+        tallies.add(tally);
+        return tally;
+    }
+
+    public long total(Counter counter) {
+        return tallies.stream()
+                .mapToLong(tally -> tally.counts[counter.ordinal()])
+                .sum();
+    }
+
+    /** What is counted, named as in {@code INFO}. */
+    public enum Counter {
+        TOTAL_CONNECTIONS_RECEIVED,
+        TOTAL_COMMANDS_PROCESSED,
+        EXPIRED_KEYS,
+        EXPIRED_SUBKEYS,
+        KEYSPACE_HITS,
+        KEYSPACE_MISSES
+    }
+
+    /** One thread's counts. */
+    public static final class Tally {
+
+        private static final int PADDING = 8;
+
+        private final long[] counts = new long[Counter.values().length + PADDING];
+
+        public void count(Counter counter) {
+            counts[counter.ordinal()]++;
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.keyspace.EventClass;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.keyspace.KeyListener;
+import io.mortise.api.session.Session;
+import io.mortise.core.journal.Effects;
+import io.mortise.core.keyspace.Statistics.Counter;
+import io.mortise.core.lock.Locks;
+import io.mortise.core.lock.PartitionLocks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One thread's atomic step: a command, a transaction or a round of expiry. It gathers what the step's changes owe to
+ * the rest of the server, and {@link #finish()} pays it while the locks are still held. The thread reuses it.
+ */
+public final class Step {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Step.class);
+    private static final long UNREAD = Long.MIN_VALUE;
+
+    final Databases databases;
+    final Locks locks;
+    final Effects effects;
+    final ReadyKeys ready = new ReadyKeys();
+    private final Statistics.Tally tally;
+    private final RandomGenerator random = new SplittableRandom();
+    private final List<Consumer<KeyListener>> notices = new ArrayList<>();
+    private long now = UNREAD;
+
+    public Step(Databases databases) {
+        this.databases = databases;
+        this.locks = new Locks(databases.gate);
+        this.effects = new Effects(databases.journal);
+        this.tally = databases.statistics().newTally();
+    }
+
+    public Databases databases() {
+        return databases;
+    }
+
+    public Locks locks() {
+        return locks;
+    }
+
+    public RandomGenerator random() {
+        return random;
+    }
+
+    /** The time, read when the step first needs it. */
+    public long now() {
+        if (now == UNREAD) {
+            now = databases.clock.millis();
+        }
+        return now;
+    }
+
+    public void count(Counter counter) {
+        tally.count(counter);
+    }
+
+    public boolean holds(Database database, Key key) {
+        return locks.holds(database.contents().locks, key.partition(PartitionLocks.COUNT));
+    }
+
+    public boolean hasListeners() {
+        return !databases.listeners.isEmpty();
+    }
+
+    /** Queues something to tell the listeners, so that no client hears of a change before it is journalled. */
+    public void tell(Consumer<KeyListener> notice) {
+        notices.add(notice);
+    }
+
+    /** Appends to the journal, tells the listeners, and serves the clients that waited for what was written. */
+    public void finish() {
+        effects.commit();
+        if (!notices.isEmpty()) {
+            deliverNotices();
+        }
+        now = UNREAD;
+        ready.serve(this);
+    }
+
+    void raise(Database database, Key key, EventClass eventClass, String event) {
+        if (hasListeners()) {
+            tell(listener -> listener.event(database.index, key, eventClass, event));
+        }
+    }
+
+    /** Lets watchers, waiters and listeners know that the key has changed. */
+    void signal(Database database, Key key, @Nullable Session session) {
+        database.watches.breakOn(key);
+        ready.signal(database, key);
+        if (hasListeners()) {
+            tell(listener -> listener.changed(database.index, key, session));
+        }
+    }
+
+    private void deliverNotices() {
+        for (Consumer<KeyListener> notice : notices) {
+            for (KeyListener listener : databases.listeners) {
+                try {
+                    notice.accept(listener);
+                } catch (RuntimeException | LinkageError e) {
+                    LOG.error("Key listener {} failed", listener.getClass().getName(), e);
+                }
+            }
+        }
+        notices.clear();
+    }
+}

@@ -1,0 +1,91 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.HashValue;
+import io.mortise.api.value.ValueType;
+import io.mortise.core.journal.Effects;
+import io.mortise.core.journal.Verb;
+import java.util.function.BiConsumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** See {@link Tracked}. */
+final class TrackedHash extends Tracked<HashValue> implements HashValue {
+
+    TrackedHash(OpenKey key) {
+        super(key, ValueType.HASH);
+    }
+
+    @Override
+    public @Nullable Bytes get(Bytes field) {
+        HashValue hash = stored();
+        return hash == null ? null : hash.get(field);
+    }
+
+    @Override
+    public boolean put(Bytes field, Bytes value, long expiresAt) {
+        boolean added = writable().put(field, value, expiresAt);
+        if (key.changed()) {
+            key.merge(Verb.HSET).add(field).add(value);
+            long time = expiresAt == Expiry.KEEP ? expiresAt(field) : expiresAt;
+            if (time != Expiry.NEVER) {
+                recordExpiry(field, time);
+            }
+        }
+        return added;
+    }
+
+    @Override
+    public boolean remove(Bytes field) {
+        boolean removed = stored() != null && writable().remove(field);
+        if (removed && key.changed()) {
+            key.merge(Verb.HDEL).add(field);
+        }
+        return removed;
+    }
+
+    @Override
+    public long expiresAt(Bytes field) {
+        HashValue hash = stored();
+        return hash == null ? Expiry.ABSENT : hash.expiresAt(field);
+    }
+
+    @Override
+    public void expireAt(Bytes field, long expiresAt) {
+        writable().expireAt(field, expiresAt);
+        if (key.changed()) {
+            recordExpiry(field, expiresAt);
+        }
+    }
+
+    @Override
+    public @Nullable Bytes firstToExpire() {
+        HashValue hash = stored();
+        return hash == null ? null : hash.firstToExpire();
+    }
+
+    @Override
+    public void forEach(BiConsumer<Bytes, Bytes> visitor) {
+        if (stored() != null) {
+            present().forEach(visitor);
+        }
+    }
+
+    @Override
+    public long scan(long cursor, int count, BiConsumer<Bytes, Bytes> visitor) {
+        return stored() == null ? 0 : present().scan(cursor, count, visitor);
+    }
+
+    @Override
+    public Bytes randomField(RandomGenerator random) {
+        return present().randomField(random);
+    }
+
+    private void recordExpiry(Bytes field, long time) {
+        Effects record = time == Expiry.NEVER
+                ? key.record(Verb.HPERSIST)
+                : key.record(Verb.HPEXPIREAT).add(time);
+        record.add("FIELDS").add(1).add(field);
+    }
+}

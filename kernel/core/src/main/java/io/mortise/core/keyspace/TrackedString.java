@@ -1,0 +1,37 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.StringValue;
+import io.mortise.api.value.ValueType;
+import io.mortise.core.journal.Effects;
+import io.mortise.core.journal.Verb;
+
+/** See {@link Tracked}. */
+final class TrackedString extends Tracked<StringValue> implements StringValue {
+
+    private static final Bytes ZERO_BYTE = Bytes.wrap(new byte[1]);
+
+    TrackedString(OpenKey key) {
+        super(key, ValueType.STRING);
+    }
+
+    @Override
+    public Bytes read(int offset, int length) {
+        return length == 0 ? Bytes.EMPTY : present().read(offset, length);
+    }
+
+    @Override
+    public void write(int offset, Bytes bytes) {
+        if (bytes.isEmpty() && offset > size()) {
+            write(offset - 1, ZERO_BYTE); // SETRANGE of no bytes does not grow a string.
+            return;
+        }
+        writable().write(offset, bytes);
+        if (key.changed()) {
+            Effects record = bytes.isEmpty()
+                    ? key.record(Verb.APPEND)
+                    : key.record(Verb.SETRANGE).add(offset);
+            record.add(bytes);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Entry;
+import io.mortise.api.engine.Partition;
+import io.mortise.api.value.ValueType;
+import io.mortise.core.journal.Verb;
+import io.mortise.core.lock.PartitionLocks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command that holds the gate can do to a database as a whole.
+ *
+ * <p>A scan cursor is a partition's number above a 32-bit position in it, so it needs no state and stays below 2^53.
+ */
+final class WholeDatabase {
+
+    private final Access access;
+    private final Step step;
+    private final Database database;
+
+    WholeDatabase(Access access, Database database) {
+        this.access = access;
+        this.step = access.step;
+        this.database = database;
+    }
+
+    long size() {
+        return database.contents().size();
+    }
+
+    long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor) {
+        long end = database.contents().wasEverFilled() ? PartitionLocks.COUNT * Partition.END : 0;
+        List<Bytes> names = new ArrayList<>();
+        long next = cursor;
+        for (long visited = 0; visited < count && next >= 0 && next < end; visited += names.size()) {
+            long position = next % Partition.END;
+            Partition partition = database.contents().store.partition((int) (next / Partition.END));
+            names.clear();
+            next += partition.scan(
+                            position,
+                            (int) (count - visited),
+                            entry -> names.add(entry.name().copy()))
+                    - position;
+            for (Bytes name : names) {
+                Entry live = liveEntry(name);
+                if (live != null) {
+                    visitor.accept(name, live.type());
+                }
+            }
+        }
+        return next >= 0 && next < end ? next : 0;
+    }
+
+    /** Each expired key that is drawn is deleted, so the loop ends. */
+    @Nullable
+    Bytes randomKey() {
+        for (long size = size(); size > 0; size = size()) {
+            Bytes name = partitionHolding(step.random().nextLong(size))
+                    .random(step.random())
+                    .name()
+                    .copy();
+            if (liveEntry(name) != null) {
+                return name;
+            }
+        }
+        return null;
+    }
+
+    void clear() {
+        access.requireWriter();
+        database.clear();
+        replaced(database);
+        if (step.hasListeners()) {
+            step.tell(listener -> listener.cleared(database.index));
+        }
+        if (access.isRecording()) {
+            step.effects.record(database.index, Verb.FLUSHDB);
+        }
+    }
+
+    void swapWith(Database other) {
+        access.requireWriter();
+        if (other.equals(database)) {
+            return;
+        }
+        database.swapWith(other);
+        replaced(database);
+        replaced(other);
+        if (access.isRecording()) {
+            step.effects.record(database.index, Verb.SWAPDB).add(database.index).add(other.index);
+        }
+    }
+
+    private void replaced(Database changed) {
+        access.noteChange();
+        access.refresh();
+        step.ready.signalAll(changed);
+    }
+
+    private @Nullable Entry liveEntry(Bytes name) {
+        return access.peek(database, step.databases.keys().of(name));
+    }
+
+    private Partition partitionHolding(long keyNumber) {
+        long rest = keyNumber;
+        for (int index = 0; ; index++) {
+            Partition partition = database.contents().store.partition(index);
+            rest -= partition.size();
+            if (rest < 0) {
+                return partition;
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.mortise.core.setting;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Words;
+import io.mortise.api.host.StartupException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the server was started with. The command line comes after the file, and so wins.
+ *
+ * @param file the config file, if there is one
+ */
+public record Configuration(@Nullable Path file, List<Directive> directives) {
+
+    private static final String OPTION = "--";
+    private static final String COMMAND_LINE = "command line";
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    /** Reads {@code [config-file] [--name value ...]}. */
+    public static Configuration read(List<String> arguments) throws StartupException {
+        List<Directive> directives = new ArrayList<>();
+        boolean hasFile = !arguments.isEmpty() && !arguments.get(0).startsWith(OPTION);
+        Path file = hasFile ? Path.of(arguments.get(0)).toAbsolutePath().normalize() : null;
+        if (file != null) {
+            readFile(file, directives);
+        }
+        readOptions(arguments.subList(hasFile ? 1 : 0, arguments.size()), directives);
+        return new Configuration(file, directives);
+    }
+
+    private static void readFile(Path file, List<Directive> directives) throws StartupException {
+        String text;
+        try {
+            text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            String reason = e instanceof NoSuchFileException ? "no such file" : e.toString();
+            throw new StartupException("Cannot read the config file " + file + ": " + reason, e);
+        }
+        List<String> lines =
+                text.replace(BYTE_ORDER_MARK, "").lines().map(String::strip).toList();
+        for (int index = 0; index < lines.size(); index++) {
+            String line = lines.get(index);
+            if (!line.isEmpty() && !line.startsWith("#")) {
+                directives.add(parse(file + ", line " + (index + 1), line));
+            }
+        }
+    }
+
+    private static void readOptions(List<String> arguments, List<Directive> directives) throws StartupException {
+        Directive current = null;
+        for (String argument : arguments) {
+            if (argument.startsWith(OPTION) && !argument.strip().equals(OPTION)) {
+                current = parse(COMMAND_LINE, argument.substring(OPTION.length()));
+                directives.add(current);
+            } else if (current != null) {
+                current.words().add(argument);
+            } else {
+                throw new StartupException(COMMAND_LINE + ": expected --name before '" + argument + "'");
+            }
+        }
+    }
+
+    private static Directive parse(String origin, String line) throws StartupException {
+        List<Bytes> words = Words.split(Bytes.of(line));
+        if (words == null) {
+            throw new StartupException(origin + ": unbalanced quotes");
+        }
+        List<String> values =
+                words.stream().skip(1).map(Bytes::toString).collect(Collectors.toCollection(ArrayList::new));
+        return new Directive(origin, words.get(0).toString(), values);
+    }
+}

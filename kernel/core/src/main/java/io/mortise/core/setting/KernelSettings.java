@@ -1,0 +1,48 @@
+package io.mortise.core.setting;
+
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
+import io.mortise.api.setting.SettingException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The settings that belong to no bundle. */
+public final class KernelSettings {
+
+    /** A string and its framing have to fit a Java array. */
+    static final int LONGEST_STRING = Integer.MAX_VALUE - 1024;
+
+    public final Setting<Long> databases = Setting.of("databases", Format.integer(1, 16384), "16")
+            .summary("The number of databases.")
+            .fixed();
+
+    public final Setting<String> storageEngine = Setting.of("storage-engine", Format.text(), "heap")
+            .summary("The engine that stores the data.")
+            .fixed();
+
+    final Setting<Path> directory = Setting.of("dir", Format.of(KernelSettings::folder, Path::toString), ".")
+            .summary("The folder for the server's files.")
+            .fixed();
+
+    final Setting<Long> maxBulkLength = Setting.of(
+                    "proto-max-bulk-len", Format.memory(1 << 20, Long.MAX_VALUE), "512mb")
+            .summary("The longest string that a client may send or build; above 2 GB it makes no difference.");
+
+    List<Setting<?>> all() {
+        return List.of(databases, storageEngine, directory, maxBulkLength);
+    }
+
+    private static Path folder(String text) {
+        try {
+            Path folder = Path.of(text).toAbsolutePath().normalize();
+            if (Files.isDirectory(folder)) {
+                return folder;
+            }
+        } catch (InvalidPathException e) {
+            throw new SettingException(e.getReason());
+        }
+        throw new SettingException("no such folder");
+    }
+}

@@ -1,0 +1,60 @@
+package io.mortise.core.table;
+
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.KeyFlag;
+import io.mortise.api.command.KeySpec;
+import org.jspecify.annotations.Nullable;
+
+/** A command in the table, with what dispatch needs to know of it worked out once. */
+public final class Route {
+
+    private final Command command;
+    private final String word;
+    private final @Nullable Routes subcommands;
+    private final int onlyKey;
+    private final boolean mayWrite;
+
+    Route(Command command, @Nullable Routes subcommands) {
+        this.command = command;
+        this.word = command.name().substring(command.name().indexOf('|') + 1);
+        this.subcommands = subcommands;
+        this.onlyKey = onlyKeyOf(command);
+        this.mayWrite = command.has(Flag.WRITE)
+                || command.keySpecs().stream().anyMatch(spec -> spec.flags().contains(KeyFlag.READ_WRITE));
+    }
+
+    public Command command() {
+        return command;
+    }
+
+    /** The position of the command's key if it always has just one there, else 0. */
+    public int onlyKey() {
+        return onlyKey;
+    }
+
+    /** Whether it is a write, or declares that it changes a key all the same, as a read that fills a cache does. */
+    public boolean mayWrite() {
+        return mayWrite;
+    }
+
+    String word() {
+        return word;
+    }
+
+    @Nullable
+    Routes subcommands() {
+        return subcommands;
+    }
+
+    private static int onlyKeyOf(Command command) {
+        return command.keyFinder() instanceof KeySpec spec
+                        && spec.begin() instanceof KeySpec.Index index
+                        && spec.find() instanceof KeySpec.Range range
+                        && range.last() == 0
+                        && index.position() < Math.abs(command.arity())
+                        && !spec.flags().contains(KeyFlag.NOT_KEY)
+                ? index.position()
+                : 0;
+    }
+}

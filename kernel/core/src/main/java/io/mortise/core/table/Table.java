@@ -1,0 +1,99 @@
+package io.mortise.core.table;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Arguments;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandTable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The command table. */
+public final class Table implements CommandTable {
+
+    /** How much of a client's text an error repeats. */
+    private static final int QUOTE_LIMIT = 128;
+
+    private final Routes routes;
+
+    /** A table of commands with distinct names. */
+    public Table(Collection<Command> commands) {
+        Map<String, Command> topLevel = new HashMap<>();
+        Map<String, List<Command>> byContainer = new HashMap<>();
+        for (Command command : commands) {
+            int bar = command.name().indexOf('|');
+            if (bar < 0) {
+                topLevel.put(command.name(), command);
+            } else {
+                byContainer
+                        .computeIfAbsent(command.name().substring(0, bar), name -> new ArrayList<>())
+                        .add(command);
+            }
+        }
+        List<Route> all = new ArrayList<>();
+        byContainer.forEach((name, members) -> all.add(Containers.route(name, topLevel.remove(name), members)));
+        topLevel.values().forEach(command -> all.add(new Route(command, null)));
+        routes = new Routes(all);
+    }
+
+    /** The route that the request names, whatever its arity. */
+    public @Nullable Route route(Arguments request) {
+        Route route = routes.find(request.bytes(0));
+        Routes subcommands = route == null ? null : route.subcommands();
+        return subcommands == null || request.count() < 2 ? route : subcommands.find(request.bytes(1));
+    }
+
+    /** The error for a request that has no route. */
+    public String unknown(Arguments request) {
+        String name = quote(request.bytes(0), QUOTE_LIMIT).toString();
+        if (routes.find(request.bytes(0)) != null) {
+            return "ERR unknown subcommand '" + quote(request.bytes(1), QUOTE_LIMIT) + "'. Try "
+                    + name.toUpperCase(Locale.ROOT) + " HELP.";
+        }
+        StringBuilder error = new StringBuilder("ERR unknown command '" + name + "', with args beginning with: ");
+        int room = QUOTE_LIMIT;
+        for (int position = 1; position < request.count() && room > 0; position++) {
+            Bytes quoted = quote(request.bytes(position), room);
+            error.append('\'').append(quoted).append("' ");
+            room -= quoted.length() + "'' ".length();
+        }
+        return error.toString();
+    }
+
+    @Override
+    public List<Command> all() {
+        return routes.commands();
+    }
+
+    @Override
+    public List<Command> subcommands(Command container) {
+        Route route = routes.find(Bytes.of(container.name()));
+        Routes subcommands = route == null ? null : route.subcommands();
+        return subcommands == null ? List.of() : subcommands.commands();
+    }
+
+    @Override
+    public @Nullable Command named(Bytes name) {
+        int bar = name.indexOf('|', 0);
+        List<Bytes> words = bar < 0 ? List.of(name) : List.of(name.slice(0, bar), name.slice(bar + 1, name.length()));
+        Command command = resolve(Arguments.of(words));
+        return command != null && name.is(command.name()) ? command : null;
+    }
+
+    @Override
+    public @Nullable Command resolve(Arguments request) {
+        Route route = route(request);
+        return route == null ? null : route.command();
+    }
+
+    /** Redis cuts a quoted word at its first zero byte. */
+    private static Bytes quote(Bytes word, int limit) {
+        Bytes start = word.slice(0, Math.min(word.length(), limit));
+        int zero = start.indexOf(0, 0);
+        return zero < 0 ? start : start.slice(0, zero);
+    }
+}

@@ -1,0 +1,130 @@
+package io.mortise.resp;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.setting.Settings;
+import io.mortise.core.front.Conversation;
+import io.mortise.core.front.Lane;
+import io.mortise.core.front.Link;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One client's socket: it feeds what is read to the kernel, and is the link that the kernel writes to. */
+final class Connection extends ChannelInboundHandlerAdapter implements Link {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+    private final Channel channel;
+    private final String remoteAddress;
+    private final String localAddress;
+    private final Conversation conversation;
+    private @Nullable RequestParser parser;
+
+    Connection(SocketChannel channel, Lane lane, Settings settings) {
+        this.channel = channel;
+        this.remoteAddress = NetUtil.toSocketAddressString(channel.remoteAddress());
+        this.localAddress = NetUtil.toSocketAddressString(channel.localAddress());
+        this.conversation = lane.connect(this);
+        this.parser = new RequestParser(conversation::request, settings::maxStringLength, lane.clientLimit());
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf input = (ByteBuf) message;
+        try {
+            if (parser != null) {
+                parser.read(input::readBytes, input.readableBytes());
+            }
+        } catch (ProtocolException e) {
+            LOG.debug("Closing client {}: {}", remoteAddress, e.getMessage());
+            parser = null;
+            conversation.refuseInput(e.getMessage());
+        } finally {
+            input.release();
+        }
+        conversation.proceed();
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (channel.isWritable()) {
+            channel.eventLoop().execute(conversation::proceed);
+        }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            conversation.endOfInput();
+        }
+    }
+
+    @Override
+    public void channelUnregistered(ChannelHandlerContext context) {
+        parser = null;
+        conversation.endOfInput();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof IOException) {
+            LOG.debug("Lost client {}", remoteAddress, cause);
+        } else {
+            LOG.error("Closing client {}", remoteAddress, cause);
+        }
+        abort();
+    }
+
+    @Override
+    public String remoteAddress() {
+        return remoteAddress;
+    }
+
+    @Override
+    public String localAddress() {
+        return localAddress;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The void promise reports to exceptionCaught.
+    public void send(Bytes bytes) {
+        if (channel.isActive()) {
+            ByteBuf output = channel.alloc().directBuffer(bytes.length());
+            channel.writeAndFlush(
+                    output.writeBytes(bytes.array(), bytes.offset(), bytes.length()), channel.voidPromise());
+        }
+    }
+
+    @Override
+    public boolean isCongested() {
+        return !channel.isWritable() && channel.isActive();
+    }
+
+    @Override
+    public long pendingOutput() {
+        ChannelOutboundBuffer buffer = channel.unsafe().outboundBuffer();
+        return buffer == null ? 0 : buffer.totalPendingWriteBytes();
+    }
+
+    @Override
+    public void close() {
+        channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if closing fails.
+    public void abort() {
+        channel.close();
+    }
+}

@@ -1,0 +1,33 @@
+package io.mortise.resp;
+
+import io.netty.channel.socket.SocketProtocolFamily;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+
+/**
+ * One word of {@code bind}.
+ *
+ * @param host a name or an address; {@code *} is every IPv4 address, and {@code ::*} every IPv6 one
+ * @param optional whether the word starts with a hyphen, so that the server starts even if the machine lacks the address
+ */
+record ListenAddress(String host, boolean optional) {
+
+    static ListenAddress parse(String word) {
+        boolean optional = word.startsWith("-");
+        return new ListenAddress(optional ? word.substring(1) : word, optional);
+    }
+
+    InetAddress resolve() throws UnknownHostException {
+        return InetAddress.getByName(
+                switch (host) {
+                    case "*" -> "0.0.0.0";
+                    case "::*" -> "::";
+                    default -> host;
+                });
+    }
+
+    static SocketProtocolFamily familyOf(InetAddress address) {
+        return address instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET;
+    }
+}
