@@ -83,9 +83,9 @@ class LaunchIT {
     @Test
     void itStartsThroughLinksWithTheUsersHeapAndCollectorAndExitsWithZeroOnShutdown(@TempDir Path folder)
             throws Exception {
-        Files.createSymbolicLink(folder.resolve("absolute"), script);
+        Files.createSymbolicLink(home.resolveSibling("absolute"), script);
         Path link = Files.createSymbolicLink(
-                Files.createDirectory(folder.resolve("bin")).resolve("relative"), Path.of("../absolute"));
+                Files.createDirectory(home.resolveSibling("bin")).resolve("relative"), Path.of("../absolute"));
         int port = Launch.freePort();
         Map<String, String> environment = Map.of("JAVA_OPTS", "-Xmx48m -XX:+UseSerialGC -XX:+PrintCommandLineFlags");
         try (Launch server = Launch.of(link, folder, environment, "--port", port)) {

@@ -1,0 +1,197 @@
+package io.mortise.distribution.architecture;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.conditions.ArchConditions.be;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import java.util.AbstractCollection;
+import java.util.AbstractMap;
+import java.util.Set;
+import java.util.concurrent.ConcurrentMap;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+import org.osgi.annotation.bundle.Export;
+
+/** Reads the class path, so a module is covered as soon as the distribution depends on it. */
+class ArchitectureTest {
+
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/io/mortise/testkit/"))
+            .importPackages("io.mortise");
+
+    private static final DescribedPredicate<JavaClass> MODULE_OR_ENGINE = resideInAnyPackage("io.mortise..")
+            .and(resideOutsideOfPackages("io.mortise.[api|core|resp|host|distribution].."));
+
+    @Test
+    void dependenciesPointTowardsTheApi() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("api")
+                .definedBy("io.mortise.api..")
+                .layer("core")
+                .definedBy("io.mortise.core..")
+                .layer("resp")
+                .definedBy("io.mortise.resp..")
+                .layer("host")
+                .definedBy("io.mortise.host..")
+                .layer("modules and engines")
+                .definedBy(MODULE_OR_ENGINE)
+                .whereLayer("core")
+                .mayOnlyAccessLayers("api")
+                .whereLayer("resp")
+                .mayOnlyAccessLayers("api", "core")
+                .whereLayer("host")
+                .mayOnlyAccessLayers("api")
+                .whereLayer("modules and engines")
+                .mayOnlyAccessLayers("api")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theApiNeedsOnlyTheJdkAndAPrinterOfDoubles() {
+        classes()
+                .that()
+                .resideInAPackage("io.mortise.api..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "io.mortise.api..",
+                        "java..",
+                        "org.jspecify..",
+                        "org.osgi.annotation..",
+                        "com.fasterxml.jackson.core.io")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheFrontEndKnowsNetty() {
+        confine("io.netty..", "io.mortise.resp..");
+    }
+
+    @Test
+    void onlyTheHostKnowsFelixAndLogback() {
+        confine("org.apache.felix..", "io.mortise.host..");
+        confine("ch.qos.logback..", "io.mortise.host..");
+    }
+
+    @Test
+    void modulesAndEnginesUseOnlyWhatAnotherExports() {
+        DescribedPredicate<JavaClass> exported =
+                describe("exported", type -> type.getPackage().isAnnotatedWith(Export.class));
+        slices().assignedFrom(new ByJar())
+                .should()
+                .notDependOnEachOther()
+                .ignoreDependency(DescribedPredicate.alwaysTrue(), exported)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void staticFieldsAreConstants() {
+        DescribedPredicate<JavaClass> madeToChange = resideInAnyPackage(
+                        "java.util.concurrent.atomic", "java.util.concurrent.locks")
+                .or(assignableTo(AbstractCollection.class))
+                .or(assignableTo(AbstractMap.class))
+                .or(assignableTo(RandomGenerator.class))
+                .or(belongToAnyOf(ThreadLocal.class, StringBuilder.class, ConcurrentMap.class));
+        fields().that()
+                .areStatic()
+                .and()
+                .doNotHaveModifier(JavaModifier.SYNTHETIC)
+                .should()
+                .beFinal()
+                .andShould()
+                .notHaveRawType(madeToChange)
+                .because("several servers can share a JVM")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyAMainClassEndsTheProcessOrUsesItsProperties() {
+        Set<String> forbidden = Set.of(
+                "System.exit",
+                "Runtime.exit",
+                "Runtime.halt",
+                "Runtime.addShutdownHook",
+                "System.getenv",
+                "System.getProperty",
+                "System.getProperties",
+                "System.setProperty",
+                "System.setProperties",
+                "System.clearProperty",
+                "Boolean.getBoolean",
+                "Integer.getInteger",
+                "Long.getLong");
+        DescribedPredicate<JavaAccess<?>> processWide = describe(
+                "the call is one of " + forbidden,
+                call -> forbidden.contains(
+                        call.getTargetOwner().getName().replace("java.lang.", "") + "." + call.getName()));
+        noClasses()
+                .that(describe(
+                        "have no main method",
+                        type -> type.tryGetMethod("main", String[].class).isEmpty()))
+                .should()
+                .accessTargetWhere(processWide)
+                .because("the server can be embedded")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void everyClassIsNamedForItsJob() {
+        noClasses().should().haveNameMatching(".*(Manager|Util|Helper)s?").check(PRODUCT);
+    }
+
+    @Test
+    void everyPackageIsDescribedAndNullMarked() {
+        DescribedPredicate<JavaClass> inMarkedPackage = describe(
+                "in a package with a @NullMarked package-info",
+                type -> type.getPackage().isAnnotatedWith(NullMarked.class));
+        classes().should(be(inMarkedPackage)).check(PRODUCT);
+    }
+
+    private static void confine(String library, String user) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(user)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(PRODUCT);
+    }
+
+    /** Makes a slice of each module and engine, whatever its packages are called. */
+    private static final class ByJar implements SliceAssignment {
+
+        @Override
+        public SliceIdentifier getIdentifierOf(JavaClass type) {
+            return type.getSource()
+                    .filter(source -> MODULE_OR_ENGINE.test(type))
+                    .map(source -> source.getUri().toString())
+                    .map(uri -> SliceIdentifier.of(uri.substring(0, uri.lastIndexOf("/io/mortise/"))))
+                    .orElse(SliceIdentifier.ignore());
+        }
+
+        @Override
+        public String getDescription() {
+            return "the jars of modules and engines";
+        }
+    }
+}
