@@ -14,21 +14,14 @@ import org.jspecify.annotations.Nullable;
  * A hash as a {@link Table} whose numbers are expiry times. {@link Expiry#NEVER} is the table's "no number", so a field
  * without a time pays nothing for the feature.
  */
-public final class LargeHash implements LargeValue, HashValue {
-
-    private final Table table;
+public final class LargeHash extends TableValue implements HashValue {
 
     public LargeHash(Hasher hasher) {
         this(new Table(hasher));
     }
 
     private LargeHash(Table table) {
-        this.table = table;
-    }
-
-    @Override
-    public long size() {
-        return table.size();
+        super(table);
     }
 
     @Override
@@ -47,11 +40,6 @@ public final class LargeHash implements LargeValue, HashValue {
         }
         table.update(tag, address, value, expiresAt == Expiry.KEEP ? table.number(address) : expiresAt);
         return false;
-    }
-
-    @Override
-    public boolean remove(Bytes field) {
-        return table.remove(field);
     }
 
     @Override
@@ -91,16 +79,6 @@ public final class LargeHash implements LargeValue, HashValue {
     @Override
     public FrozenValue freeze() {
         return table.freeze(LargeHash::new);
-    }
-
-    @Override
-    public long bytesUsed() {
-        return table.bytesUsed();
-    }
-
-    @Override
-    public void checkInvariants() {
-        table.checkInvariants();
     }
 
     private LongConsumer byAddress(BiConsumer<Bytes, Bytes> visitor) {

@@ -8,21 +8,14 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** A set as a {@link Table} of bare keys. */
-public final class LargeSet implements LargeValue, SetValue {
-
-    private final Table table;
+public final class LargeSet extends TableValue implements SetValue {
 
     public LargeSet(Hasher hasher) {
         this(new Table(hasher));
     }
 
     private LargeSet(Table table) {
-        this.table = table;
-    }
-
-    @Override
-    public long size() {
-        return table.size();
+        super(table);
     }
 
     @Override
@@ -38,11 +31,6 @@ public final class LargeSet implements LargeValue, SetValue {
             table.add(tag, member, Bytes.EMPTY, Records.NO_NUMBER);
         }
         return isNew;
-    }
-
-    @Override
-    public boolean remove(Bytes member) {
-        return table.remove(member);
     }
 
     @Override
@@ -63,15 +51,5 @@ public final class LargeSet implements LargeValue, SetValue {
     @Override
     public FrozenValue freeze() {
         return table.freeze(LargeSet::new);
-    }
-
-    @Override
-    public long bytesUsed() {
-        return table.bytesUsed();
-    }
-
-    @Override
-    public void checkInvariants() {
-        table.checkInvariants();
     }
 }

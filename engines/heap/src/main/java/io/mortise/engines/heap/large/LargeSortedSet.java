@@ -8,21 +8,14 @@ import java.util.function.LongConsumer;
 import java.util.function.ObjDoubleConsumer;
 
 /** A sorted set as a {@link Table} whose numbers are the bits of the scores. */
-public final class LargeSortedSet implements LargeValue, SortedSetValue {
-
-    private final Table table;
+public final class LargeSortedSet extends TableValue implements SortedSetValue {
 
     public LargeSortedSet(Hasher hasher) {
         this(new Table(hasher, LargeSortedSet::order));
     }
 
     private LargeSortedSet(Table table) {
-        this.table = table;
-    }
-
-    @Override
-    public long size() {
-        return table.size();
+        super(table);
     }
 
     @Override
@@ -41,11 +34,6 @@ public final class LargeSortedSet implements LargeValue, SortedSetValue {
             table.update(tag, address, Bytes.EMPTY, Double.doubleToRawLongBits(score));
         }
         return before;
-    }
-
-    @Override
-    public boolean remove(Bytes member) {
-        return table.remove(member);
     }
 
     @Override
@@ -83,16 +71,6 @@ public final class LargeSortedSet implements LargeValue, SortedSetValue {
     @Override
     public FrozenValue freeze() {
         return table.freeze(LargeSortedSet::new);
-    }
-
-    @Override
-    public long bytesUsed() {
-        return table.bytesUsed();
-    }
-
-    @Override
-    public void checkInvariants() {
-        table.checkInvariants();
     }
 
     /** A number that sorts as the score does: its sign and magnitude in two's complement, which has only one zero. */

@@ -1,0 +1,33 @@
+package io.mortise.engines.heap.large;
+
+import io.mortise.api.bytes.Bytes;
+
+/** What the values that are a {@link Table} have in common. */
+abstract class TableValue implements LargeValue {
+
+    final Table table;
+
+    TableValue(Table table) {
+        this.table = table;
+    }
+
+    /** Removes an element, and tells whether it was there. */
+    public boolean remove(Bytes key) {
+        return table.remove(key);
+    }
+
+    @Override
+    public long size() {
+        return table.size();
+    }
+
+    @Override
+    public long bytesUsed() {
+        return table.bytesUsed();
+    }
+
+    @Override
+    public void checkInvariants() {
+        table.checkInvariants();
+    }
+}
