@@ -8,6 +8,8 @@ import io.mortise.engines.heap.index.Link;
 import io.mortise.engines.heap.memory.Slabs;
 import io.mortise.engines.heap.packed.Thresholds;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One database: partitions, each made on first use, and the slabs that they share. */
@@ -61,11 +63,7 @@ final class HeapStore implements Store {
 
     @Override
     public long bytesUsed() {
-        long total = 0;
-        for (HeapPartition partition : partitions) {
-            total += partition == null ? 0 : partition.bytesUsed();
-        }
-        return total;
+        return partitions().stream().mapToLong(HeapPartition::bytesUsed).sum();
     }
 
     /** Leaves everything to the garbage collector, even if the store itself is still referred to. */
@@ -73,6 +71,11 @@ final class HeapStore implements Store {
     public void close() {
         Arrays.fill(partitions, null);
         slabs = new Slabs();
+    }
+
+    /** The partitions that have been used. */
+    List<HeapPartition> partitions() {
+        return Arrays.stream(partitions).filter(Objects::nonNull).toList();
     }
 
     Slabs slabs() {
