@@ -4,6 +4,7 @@ import io.mortise.api.bytes.Bytes;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.LongStream;
 
 /**
  * Finds a record's address from the hash of its key, by linear hashing over {@linkplain Segment segments}.
@@ -23,6 +24,7 @@ final class HashIndex {
     private static final int SPLIT_LOAD = 1024;
     private static final int JOIN_LOAD = SPLIT_LOAD / 4;
     private static final int SEGMENT_OVERHEAD = 48;
+    private static final int TOLERATED_EXCESS = 8;
 
     /** Beyond this, too few bits of a tag would be left to choose a slot; the segments grow instead. */
     private static final int MAX_SEGMENTS = POSITIONS / SPLIT_LOAD;
@@ -108,12 +110,19 @@ final class HashIndex {
     /** Visits a range of positions that holds about {@code count} entries, and returns its end, or 0 after the last. */
     long scan(long cursor, int count, LongConsumer visitor) {
         int from = (int) (cursor & (POSITIONS - 1));
-        long width = Math.max(1, (long) POSITIONS * Math.max(count, 1) / Math.max(size, 1));
-        int to = (int) Math.min(from + width, POSITIONS);
-        while (from < to) {
-            int number = segmentOf(reverse(from));
-            visit(segments[number], from, to, visitor);
-            from = reverse(number) + (POSITIONS >>> depth(number));
+        long wanted = Math.max(count, 1);
+        long found = Math.max(size, 1);
+        int to = POSITIONS;
+        int width = POSITIONS;
+        long[] addresses;
+        do { // Again if the range is crowded, as it is where a client that deletes while it walks has not been yet.
+            to = (int) Math.min(from + Math.max(width * wanted / found, 1), to);
+            addresses = addressesBetween(from, to);
+            found = addresses.length;
+            width = to - from;
+        } while (found > 2 * wanted + TOLERATED_EXCESS && width > 1);
+        for (long address : addresses) {
+            visitor.accept(address);
         }
         return to == POSITIONS ? 0 : to;
     }
@@ -130,6 +139,17 @@ final class HashIndex {
                 return Segment.address(segment.entryAt(slot));
             }
         }
+    }
+
+    private long[] addressesBetween(int from, int to) {
+        LongStream.Builder addresses = LongStream.builder();
+        int position = from;
+        while (position < to) {
+            int number = segmentOf(reverse(position));
+            visit(segments[number], from, to, addresses);
+            position = reverse(number) + (POSITIONS >>> depth(number));
+        }
+        return addresses.build().toArray();
     }
 
     private static void visit(Segment segment, int from, int to, LongConsumer visitor) {

@@ -102,6 +102,20 @@ final class LargeValueTest {
     }
 
     @Test
+    void stepsStaySmallForAClientThatDeletesWhileItWalks() {
+        LargeSet set = new LargeSet(trial.hasher());
+        IntStream.range(0, 20_000).forEach(number -> set.add(Bytes.of(number)));
+        long cursor = 0;
+        do {
+            List<Bytes> visited = new ArrayList<>();
+            cursor = set.scan(cursor, 20, member -> visited.add(member.copy()));
+            assertThat(visited).hasSizeLessThan(60);
+            visited.forEach(set::remove);
+        } while (cursor != 0);
+        assertEquals(0, set.size());
+    }
+
+    @Test
     void aDeepTreeKeepsItsRanksThroughRemovalsOfWideRanges() {
         LargeSortedSet set = new LargeSortedSet(trial.hasher());
         List<Integer> expected =
