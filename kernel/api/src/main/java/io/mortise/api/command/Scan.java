@@ -46,12 +46,17 @@ public final class Scan {
     /** Reads the remaining options of a command that has only those two. */
     public void acceptAll(Options options) {
         while (options.hasNext()) {
-            if (options.accept("NOVALUES")) {
-                throw new CommandException("ERR NOVALUES option can only be used in HSCAN");
-            }
-            if (!accept(options)) {
-                throw CommandException.syntax();
-            }
+            require(options);
+        }
+    }
+
+    /** Reads the next option, which must be one of those two. */
+    public void require(Options options) {
+        if (options.accept("NOVALUES")) {
+            throw new CommandException("ERR NOVALUES option can only be used in HSCAN");
+        }
+        if (!accept(options)) {
+            throw CommandException.syntax();
         }
     }
 

@@ -30,6 +30,10 @@ public interface ListValue extends Value {
     /** An end of a list. Index 0 is on the left. */
     enum End {
         LEFT,
-        RIGHT
+        RIGHT;
+
+        public End opposite() {
+            return this == LEFT ? RIGHT : LEFT;
+        }
     }
 }

@@ -1,0 +1,24 @@
+package io.mortise.keys;
+
+import io.mortise.api.Extension;
+import io.mortise.api.command.Command;
+import java.util.List;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Component;
+
+/** Publishes the commands on keys and databases. */
+@Component(service = Extension.class)
+public final class KeysExtension implements Extension {
+    @Override
+    public List<Command> commands() {
+        return Stream.of(
+                        Presence.commands(),
+                        Moving.commands(),
+                        Expiring.commands(),
+                        Inspecting.commands(),
+                        Listing.commands(),
+                        Databases.commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,37 @@
+package io.mortise.lists;
+
+import io.mortise.api.command.Arguments;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.keyspace.EventClass;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.ListValue.End;
+
+/** What requests and events call the two ends of a list. */
+final class Ends {
+    private Ends() {}
+
+    /** The word {@code LEFT} or {@code RIGHT}, or the syntax error. */
+    static End read(Arguments arguments, int position) {
+        return read(arguments, position, "LEFT", "RIGHT");
+    }
+
+    /** One of two words for the ends, or the syntax error. */
+    static End read(Arguments arguments, int position, String left, String right) {
+        if (arguments.is(position, left)) {
+            return End.LEFT;
+        }
+        if (arguments.is(position, right)) {
+            return End.RIGHT;
+        }
+        throw CommandException.syntax();
+    }
+
+    static void announcePush(Call call, Key key, End end) {
+        call.keyspace().announce(key, EventClass.LIST, end == End.LEFT ? "lpush" : "rpush");
+    }
+
+    static void announcePop(Call call, Key key, End end) {
+        call.keyspace().announce(key, EventClass.LIST, end == End.LEFT ? "lpop" : "rpop");
+    }
+}

@@ -1,0 +1,179 @@
+package io.mortise.lists;
+
+import static io.mortise.api.command.Flag.BLOCKING;
+import static io.mortise.api.command.Flag.FAST;
+import static io.mortise.api.command.Flag.VERBATIM;
+import static io.mortise.api.command.Flag.WRITE;
+import static io.mortise.api.command.KeyFlag.ACCESS;
+import static io.mortise.api.command.KeyFlag.DELETE;
+import static io.mortise.api.command.KeyFlag.READ_WRITE;
+
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Options;
+import io.mortise.api.command.Reply;
+import io.mortise.api.command.Wait;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.ListValue;
+import io.mortise.api.value.ListValue.End;
+import io.mortise.api.value.ValueType;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** The commands that take elements from an end of a list. */
+final class Popping {
+    private Popping() {}
+
+    static List<Command> commands() {
+        return List.of(LPOP, RPOP, BLPOP, BRPOP, LMPOP, BLMPOP);
+    }
+
+    private static final Command LPOP = popper("LPOP")
+            .summary("Removes and returns elements from the left of a list.")
+            .handler(call -> pop(call, End.LEFT));
+
+    private static final Command RPOP = popper("RPOP")
+            .summary("Removes and returns elements from the right of a list.")
+            .handler(call -> pop(call, End.RIGHT));
+
+    private static Command.Builder popper(String name) {
+        return Family.LIST
+                .command(name, "key [count:integer]")
+                .arity(-2)
+                .flags(WRITE, FAST, VERBATIM)
+                .keys(KeySpec.at(1, READ_WRITE, ACCESS, DELETE));
+    }
+
+    private static void pop(Call call, End end) {
+        if (call.count() == 2) {
+            ListValue list = call.keyspace().list(call.key(1));
+            call.reply().bulkOrNil(list.isEmpty() ? null : list.pop(end));
+            return;
+        }
+        if (call.count() > 3) {
+            throw CommandException.wrongArity(call.command());
+        }
+        long count = call.integerIn(2, 0, Long.MAX_VALUE, CommandException.NOT_POSITIVE);
+        ListValue list = call.keyspace().list(call.key(1));
+        if (list.isEmpty()) {
+            call.reply().nilArray();
+        } else {
+            popSeveral(call.reply(), list, end, count);
+        }
+    }
+
+    private static final Command BLPOP = blockingPopper("BLPOP")
+            .summary("Pops from the left of the first list that has an element, waiting for one if need be.")
+            .handler(call -> popOrWait(call, End.LEFT));
+
+    private static final Command BRPOP = blockingPopper("BRPOP")
+            .summary("Pops from the right of the first list that has an element, waiting for one if need be.")
+            .handler(call -> popOrWait(call, End.RIGHT));
+
+    private static Command.Builder blockingPopper(String name) {
+        return Family.LIST
+                .command(name, "key... timeout:double")
+                .arity(-3)
+                .flags(WRITE, BLOCKING)
+                .keys(KeySpec.range(1, -2, 1, READ_WRITE, ACCESS, DELETE));
+    }
+
+    private static void popOrWait(Call call, End end) {
+        long deadline = Wait.deadlineInSeconds(call, call.count() - 1);
+        List<Key> keys = keys(call, 1, call.count() - 1);
+        if (!popFromFirst(call, keys, end, list -> call.reply().bulk(list.pop(end)))) {
+            waitFor(call, keys, deadline);
+        }
+    }
+
+    private static final Command LMPOP = Family.LIST
+            .command("LMPOP", "numkeys:integer key... <LEFT | RIGHT> [COUNT count:integer]")
+            .summary("Pops elements from the first list that has any.")
+            .arity(-4)
+            .flags(WRITE, VERBATIM)
+            .keys(KeySpec.counted(1, READ_WRITE, ACCESS, DELETE))
+            .handler(Popping::popBatch);
+
+    private static void popBatch(Call call) {
+        if (!Batch.read(call, 1).pop(call)) {
+            call.reply().nilArray();
+        }
+    }
+
+    private static final Command BLMPOP = Family.LIST
+            .command("BLMPOP", "timeout:double numkeys:integer key... <LEFT | RIGHT> [COUNT count:integer]")
+            .summary("Pops elements from the first list that has any, waiting for some if need be.")
+            .arity(-5)
+            .flags(WRITE, BLOCKING)
+            .keys(KeySpec.counted(2, READ_WRITE, ACCESS, DELETE))
+            .handler(Popping::popBatchOrWait);
+
+    private static void popBatchOrWait(Call call) {
+        Batch batch = Batch.read(call, 2);
+        long deadline = Wait.deadlineInSeconds(call, 1);
+        if (!batch.pop(call)) {
+            waitFor(call, batch.keys(), deadline);
+        }
+    }
+
+    /** What {@code LMPOP} and {@code BLMPOP} ask for. */
+    private record Batch(List<Key> keys, End end, long count) {
+        static Batch read(Call call, int position) {
+            long keyCount = call.integerIn(position, 1, Long.MAX_VALUE, "ERR numkeys should be greater than 0");
+            if (keyCount >= call.count() - position - 1) {
+                throw CommandException.syntax();
+            }
+            int afterKeys = position + 1 + (int) keyCount;
+            End end = Ends.read(call, afterKeys);
+            Options options = call.options(afterKeys + 1);
+            long count = options.accept("COUNT", 1)
+                    ? call.integerIn(options.next(), 1, Long.MAX_VALUE, "ERR count should be greater than 0")
+                    : 1;
+            if (options.hasNext()) {
+                throw CommandException.syntax();
+            }
+            return new Batch(Popping.keys(call, position + 1, afterKeys), end, count);
+        }
+
+        boolean pop(Call call) {
+            return popFromFirst(call, keys, end, list -> popSeveral(call.reply(), list, end, count));
+        }
+    }
+
+    /** Replies with the name of the first list that has elements, then lets the action pop. False if there is none. */
+    private static boolean popFromFirst(Call call, List<Key> keys, End end, Consumer<ListValue> action) {
+        for (Key key : keys) {
+            ListValue list = call.keyspace().list(key);
+            if (!list.isEmpty()) {
+                call.reply().array(2);
+                call.reply().bulk(key.name());
+                action.accept(list);
+                Ends.announcePop(call, key, end);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void popSeveral(Reply reply, ListValue list, End end, long count) {
+        Span span = Span.at(end, count, list.size());
+        span.reply(reply, list, end);
+        list.drop(end, span.length());
+    }
+
+    private static void waitFor(Call call, List<Key> keys, long deadline) {
+        if (call.canBlock()) {
+            call.block(new Wait(keys, ValueType.LIST, deadline));
+        } else {
+            call.reply().nilArray();
+        }
+    }
+
+    private static List<Key> keys(Call call, int start, int end) {
+        return IntStream.range(start, end).mapToObj(call::key).toList();
+    }
+}

@@ -1,0 +1,127 @@
+package io.mortise.strings;
+
+import io.mortise.api.bytes.Bytes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The longest common subsequence of two strings. Where several are as long, it is the one that Redis picks.
+ *
+ * <p>The classic table has a row for each byte of the first string and a column for each byte of the second, and holds
+ * the answer's length for those two prefixes. Along a row that length rises by 0 or 1, so one bit for each cell says
+ * it all, and an addition computes 64 cells at a time: the bit-parallel method of Allison and Dix. Rows are stored end
+ * to end without padding, so that a narrow table is as compact as a wide one.
+ */
+final class CommonSubsequence {
+
+    /** A run of the subsequence that is unbroken in both strings, and where it starts in each. */
+    record Match(int inFirst, int inSecond, int length) {}
+
+    private final Bytes first;
+    private final Bytes second;
+
+    /** Bit {@code row × columns + column} is set where the length rises. */
+    private final long[] rises;
+
+    private final List<Match> matches = new ArrayList<>();
+
+    /** Takes time and memory in proportion to the product of the lengths, which the caller must bound. */
+    CommonSubsequence(Bytes first, Bytes second) {
+        this.first = first;
+        this.second = second;
+        this.rises = new long[(int) (cell(first.length(), 0) / Long.SIZE) + 2];
+        fillTable();
+        traceBack();
+    }
+
+    /** The runs, from last to first. */
+    List<Match> matches() {
+        return matches;
+    }
+
+    int length() {
+        return matches.stream().mapToInt(Match::length).sum();
+    }
+
+    Bytes bytes() {
+        byte[] common = new byte[length()];
+        int position = common.length;
+        for (Match match : matches) {
+            position -= match.length();
+            first.slice(match.inFirst(), match.inFirst() + match.length()).copyTo(common, position);
+        }
+        return Bytes.wrap(common);
+    }
+
+    private void fillTable() {
+        long[] level = new long[(second.length() + Long.SIZE - 1) / Long.SIZE]; // Set where the row does not rise.
+        Arrays.fill(level, -1);
+        long[][] occurrences = new long[256][];
+        for (int row = 0; row < first.length(); row++) {
+            int symbol = Byte.toUnsignedInt(first.at(row));
+            if (occurrences[symbol] == null) {
+                occurrences[symbol] = columnsOf(first.at(row), level.length);
+            }
+            advance(level, occurrences[symbol]);
+            for (int word = 0; word < level.length; word++) {
+                store(cell(row, word * Long.SIZE), ~level[word]);
+            }
+        }
+    }
+
+    private long[] columnsOf(byte symbol, int words) {
+        long[] columns = new long[words];
+        for (int column = second.indexOf(symbol, 0); column >= 0; column = second.indexOf(symbol, column + 1)) {
+            columns[column / Long.SIZE] |= 1L << column;
+        }
+        return columns;
+    }
+
+    /** Turns a row into the next: each rise moves to the first matching column of the level stretch before it. */
+    private static void advance(long[] level, long[] matching) {
+        long carry = 0;
+        for (int word = 0; word < level.length; word++) {
+            long old = level[word];
+            long matched = old & matching[word];
+            long sum = old + matched + carry;
+            carry = (matched | (old & ~sum)) >>> (Long.SIZE - 1);
+            level[word] = sum | (old & ~matched);
+        }
+    }
+
+    private void store(long cell, long bits) {
+        int word = (int) (cell / Long.SIZE);
+        int shift = (int) (cell % Long.SIZE);
+        rises[word] |= bits << shift;
+        rises[word + 1] |= shift == 0 ? 0 : bits >>> (Long.SIZE - shift);
+    }
+
+    private void traceBack() {
+        int row = first.length() - 1;
+        int column = second.length() - 1;
+        while (row >= 0 && column >= 0) {
+            int run = 0;
+            while (run <= Math.min(row, column) && first.at(row - run) == second.at(column - run)) {
+                run++;
+            }
+            if (run > 0) {
+                row -= run;
+                column -= run;
+                matches.add(new Match(row + 1, column + 1, run));
+            } else if (risesAt(cell(row, column))) {
+                row--;
+            } else {
+                column--;
+            }
+        }
+    }
+
+    private boolean risesAt(long cell) {
+        return (rises[(int) (cell / Long.SIZE)] & (1L << cell)) != 0;
+    }
+
+    private long cell(int row, int column) {
+        return (long) row * second.length() + column;
+    }
+}

@@ -1,0 +1,113 @@
+package io.mortise.strings;
+
+import static io.mortise.api.command.Flag.READ_ONLY;
+import static io.mortise.api.command.KeyFlag.ACCESS;
+import static io.mortise.api.command.KeyFlag.READ;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Options;
+import io.mortise.api.command.Reply;
+import io.mortise.api.keyspace.Key;
+import java.util.List;
+
+/** The command that compares two strings. */
+final class Comparing {
+    private Comparing() {}
+
+    static List<Command> commands() {
+        return List.of(LCS);
+    }
+
+    private static final Command LCS = Family.STRING
+            .command("LCS", "key1:key key2:key [LEN] [IDX] [MINMATCHLEN min-match-len:integer] [WITHMATCHLEN]")
+            .summary("Finds the longest subsequence that two strings have in common.")
+            .arity(-3)
+            .flags(READ_ONLY)
+            .keys(KeySpec.range(1, 1, 1, READ, ACCESS))
+            .handler(Comparing::compare);
+
+    private static void compare(Call call) {
+        Bytes first = operand(call, 1);
+        Bytes second = operand(call, 2);
+        Wanted wanted = Wanted.read(call);
+        // Redis's limit, which counts four bytes for each pair of prefixes. Here it bounds the time above all.
+        if ((first.length() + 1L) * (second.length() + 1L)
+                > call.server().settings().maxStringLength() / Integer.BYTES) {
+            throw new CommandException("ERR Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len");
+        }
+        CommonSubsequence common = new CommonSubsequence(first, second);
+        if (wanted.indexes()) {
+            replyWithMatches(call.reply(), common, wanted);
+        } else if (wanted.length()) {
+            call.reply().integer(common.length());
+        } else {
+            call.reply().bulk(common.bytes());
+        }
+    }
+
+    private static Bytes operand(Call call, int position) {
+        Key key = call.key(position);
+        Bytes string = call.keyspace().getIfString(key);
+        if (string == null && call.keyspace().details(key) != null) {
+            throw new CommandException("ERR The specified keys must contain string values");
+        }
+        return string == null ? Bytes.EMPTY : string;
+    }
+
+    private static void replyWithMatches(Reply reply, CommonSubsequence common, Wanted wanted) {
+        List<CommonSubsequence.Match> matches = common.matches().stream()
+                .filter(match -> match.length() >= wanted.shortestMatch())
+                .toList();
+        reply.map(2);
+        reply.bulk("matches");
+        reply.array(matches.size());
+        for (CommonSubsequence.Match match : matches) {
+            reply.array(wanted.matchLengths() ? 3 : 2);
+            replyWithRange(reply, match.inFirst(), match.length());
+            replyWithRange(reply, match.inSecond(), match.length());
+            if (wanted.matchLengths()) {
+                reply.integer(match.length());
+            }
+        }
+        reply.bulk("len");
+        reply.integer(common.length());
+    }
+
+    private static void replyWithRange(Reply reply, long start, long length) {
+        reply.array(2);
+        reply.integer(start);
+        reply.integer(start + length - 1);
+    }
+
+    /** What the options ask to be told. */
+    private record Wanted(boolean length, boolean indexes, long shortestMatch, boolean matchLengths) {
+        static Wanted read(Call call) {
+            boolean length = false;
+            boolean indexes = false;
+            long shortestMatch = 0;
+            boolean matchLengths = false;
+            for (Options options = call.options(3); options.hasNext(); ) {
+                if (options.accept("LEN")) {
+                    length = true;
+                } else if (options.accept("IDX")) {
+                    indexes = true;
+                } else if (options.accept("MINMATCHLEN", 1)) {
+                    shortestMatch = call.integer(options.next());
+                } else if (options.accept("WITHMATCHLEN")) {
+                    matchLengths = true;
+                } else {
+                    throw CommandException.syntax();
+                }
+            }
+            if (length && indexes) {
+                throw new CommandException("ERR If you want both the length and indexes, please just use IDX.");
+            }
+            return new Wanted(length, indexes, shortestMatch, matchLengths);
+        }
+    }
+}

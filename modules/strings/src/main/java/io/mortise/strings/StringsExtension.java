@@ -1,0 +1,25 @@
+package io.mortise.strings;
+
+import io.mortise.api.Extension;
+import io.mortise.api.command.Command;
+import java.util.List;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Component;
+
+/** Publishes the string commands. */
+@Component(service = Extension.class)
+public final class StringsExtension implements Extension {
+    @Override
+    public List<Command> commands() {
+        return Stream.of(
+                        Reading.commands(),
+                        Writing.commands(),
+                        Batches.commands(),
+                        Deleting.commands(),
+                        Ranges.commands(),
+                        Counters.commands(),
+                        Comparing.commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+}
