@@ -1,6 +1,7 @@
 package io.mortise.api;
 
 import io.mortise.api.command.Command;
+import io.mortise.api.command.Guard;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
 import java.util.List;
@@ -29,6 +30,14 @@ public interface Extension {
      * @throws StartupException to end the server's start, or to refuse a bundle that arrives later
      */
     default void start(Server server) throws StartupException {}
+
+    /**
+     * Does what needs the commands, such as loading data. At start-up clients are accepted already, so a {@link Guard}
+     * put up in {@link #start} has to keep them out; the start is complete when every extension has returned.
+     *
+     * @throws StartupException to end the server's start, or to refuse a bundle that arrives later
+     */
+    default void ready() throws StartupException {}
 
     /** Adds the extension's fields to {@code INFO}. No other command runs meanwhile. */
     default void report(Report report) {}

@@ -1,11 +1,15 @@
 package io.mortise.api;
 
+import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandTable;
+import io.mortise.api.command.Guard;
 import io.mortise.api.command.Scope;
 import io.mortise.api.journal.Journal;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.session.Sessions;
+import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
+import io.mortise.api.snapshot.Snapshots;
 
 /** The running server, as extensions see it. Its methods are safe on any thread unless they say otherwise. */
 public interface Server {
@@ -33,6 +37,18 @@ public interface Server {
 
     /** Tells the listener about keys until the subscription is closed. Every listener adds to the cost of a command. */
     Subscription listen(KeyListener listener);
+
+    /** Has the guard asked about every command until the subscription is closed, which adds to each one's cost. */
+    Subscription guard(Guard guard);
+
+    /** The ways to read all the data. */
+    Snapshots snapshots();
+
+    /** Opens a session for a background thread. Inside a handler use {@link Call#worker} instead. */
+    Worker worker(Worker.Purpose purpose);
+
+    /** How many changes have been made to the data since the start, replayed ones aside. It may lag by a moment. */
+    long changeCount();
 
     /** Collects the {@code INFO} fields of the kernel and of every extension. Needs {@link Scope#SERVER}. */
     void report(Report report);

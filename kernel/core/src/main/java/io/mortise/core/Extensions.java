@@ -46,12 +46,24 @@ final class Extensions {
         publish();
     }
 
+    synchronized void readyAll() throws StartupException {
+        for (Contribution contribution : active) {
+            contribution.extension().ready();
+        }
+    }
+
     /** Starts an extension that arrives while the server runs. */
     synchronized void add(Contribution contribution) throws StartupException {
         checkNames(contribution);
         settings.carryOver(contribution.settings());
         start(contribution);
         publish();
+        try {
+            contribution.extension().ready();
+        } catch (StartupException | RuntimeException e) {
+            remove(contribution.extension());
+            throw e;
+        }
     }
 
     synchronized void remove(Extension extension) {

@@ -4,16 +4,21 @@ import io.mortise.api.Report;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
 import io.mortise.api.command.CommandTable;
+import io.mortise.api.command.Guard;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.journal.Journal;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.session.Sessions;
+import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
+import io.mortise.api.snapshot.Snapshots;
 import io.mortise.core.dispatch.Dispatch;
 import io.mortise.core.front.FrontEnd;
 import io.mortise.core.keyspace.Databases;
 import io.mortise.core.keyspace.Housekeeper;
+import io.mortise.core.keyspace.KernelSnapshots;
+import io.mortise.core.keyspace.Statistics;
 import io.mortise.core.setting.SettingRegistry;
 import java.security.SecureRandom;
 import java.time.InstantSource;
@@ -30,6 +35,7 @@ final class RunningServer implements Server {
     private final Dispatch dispatch;
     private final Extensions extensions;
     private final Housekeeper housekeeper;
+    private final Snapshots snapshots;
     private final Runnable stopRequest;
     private @Nullable FrontEnd frontEnd;
     private int port;
@@ -43,6 +49,7 @@ final class RunningServer implements Server {
         this.databases = new Databases(databaseCount, engine, InstantSource.system(), new SecureRandom().nextLong());
         this.dispatch = new Dispatch(this, databases);
         this.extensions = new Extensions(this, dispatch, settings, databases.gate());
+        this.snapshots = new KernelSnapshots(databases);
         this.housekeeper = new Housekeeper(databases);
     }
 
@@ -52,6 +59,7 @@ final class RunningServer implements Server {
         housekeeper.start();
         frontEnd = chosen;
         port = chosen.open(this, dispatch);
+        extensions.readyAll();
     }
 
     void stop() {
@@ -105,6 +113,26 @@ final class RunningServer implements Server {
     @Override
     public Subscription listen(KeyListener listener) {
         return databases.listen(listener);
+    }
+
+    @Override
+    public Subscription guard(Guard guard) {
+        return dispatch.guard(guard);
+    }
+
+    @Override
+    public Snapshots snapshots() {
+        return snapshots;
+    }
+
+    @Override
+    public Worker worker(Worker.Purpose purpose) {
+        return dispatch.worker(purpose);
+    }
+
+    @Override
+    public long changeCount() {
+        return databases.statistics().total(Statistics.Counter.KEYSPACE_CHANGES);
     }
 
     @Override

@@ -5,7 +5,10 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.session.Session;
+import io.mortise.api.session.Worker;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** One run of a command. Neither it nor anything reached through it may be used after the handler returns. */
@@ -21,6 +24,9 @@ public interface Call extends Arguments {
 
     /** The time in Unix milliseconds. It stands still for the whole command or transaction. */
     long now();
+
+    /** Whether an expiry time is not in the future, so that setting it means deleting. In a replay none is. */
+    boolean isPast(long time);
 
     /** The source of chance. */
     RandomGenerator random();
@@ -61,6 +67,15 @@ public interface Call extends Arguments {
      * the client gets a null array.
      */
     void block(Wait wait);
+
+    /**
+     * Parks the session, with its locks released, until the future gives what writes the reply. It may be completed on
+     * any thread, also with a {@link CommandException}, and is cancelled if the client goes. Needs {@link #canBlock()}.
+     */
+    void replyLater(CompletableFuture<Consumer<Reply>> reply);
+
+    /** Opens a session that runs within this command's locks, and that the handler closes. Needs {@link Scope#SERVER}. */
+    Worker worker(Worker.Purpose purpose);
 
     /** Replaces a word for the runs that follow {@link #block}, to pin down one that means "from now on". */
     void replaceArgument(int position, Bytes word);

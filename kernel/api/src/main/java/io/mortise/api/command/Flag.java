@@ -37,6 +37,8 @@ public enum Flag {
     ALLOW_BUSY("allow_busy"),
     /** Runs at once inside a transaction, where other commands are queued. */
     UNQUEUED(null),
+    /** May take long or wait for I/O, so it runs beside the I/O threads, which go on serving their other clients. */
+    LONG_RUNNING(null),
     /** Allowed on a RESP2 connection that has subscribed. */
     SUBSCRIBER(null),
     /**

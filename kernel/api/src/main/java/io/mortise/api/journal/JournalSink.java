@@ -19,4 +19,12 @@ public interface JournalSink {
      * turn of its loop, so a quick write may be done here, but not a sync.
      */
     long secure(long position);
+
+    /**
+     * Whether the sink cannot secure anything for now, as on a full disk. Replies then wait only for their own session's
+     * writes, so that reads go on. The sink calls {@link Journal#advanced()} when this turns true.
+     */
+    default boolean isStalled() {
+        return false;
+    }
 }

@@ -1,5 +1,6 @@
 package io.mortise.api.session;
 
+import io.mortise.api.command.Call;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Scope;
@@ -47,10 +48,13 @@ public interface Session {
 
     Protocol protocol();
 
-    /** Changes the protocol, already for the reply being written. */
+    /** Changes the protocol, from the next {@link Call#reply()} on. */
     void setProtocol(Protocol protocol);
 
     Transaction transaction();
+
+    /** The journal's position after the session's last write that was journalled. */
+    long writtenUpTo();
 
     boolean isSubscriber();
 

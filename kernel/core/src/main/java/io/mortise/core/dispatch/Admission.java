@@ -1,5 +1,6 @@
 package io.mortise.core.dispatch;
 
+import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.keyspace.Key;
 import io.mortise.core.keyspace.Database;
@@ -17,26 +18,44 @@ final class Admission {
 
     private Admission() {}
 
+    /** Whether the request, which has been resolved, is to run on a companion rather than an I/O thread. */
+    static boolean takesLong(Desk desk, ClientSession session, Request request) {
+        Route route = request.knownRoute();
+        if (route == null || session.queues(route)) {
+            return false;
+        }
+        if (!session.transaction().isOpen()) {
+            return route.command().has(Flag.LONG_RUNNING);
+        }
+        for (Request queued : session.transaction().requests()) {
+            Route inner = desk.resolve(queued);
+            if (inner != null && inner.command().has(Flag.LONG_RUNNING)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /**
      * Tries to lock. The command table cannot change once that has succeeded, and the request is resolved against it.
      *
      * @param insist whether to take the gate in any case
      */
-    static Outcome admit(IoLane lane, ClientSession session, Request request, Ticket ticket, boolean insist) {
-        Locks locks = lane.step.locks();
+    static Outcome admit(Desk desk, ClientSession session, Request request, Ticket ticket, boolean insist) {
+        Locks locks = desk.locks();
         Outcome entry = locks.enter(ticket);
         if (entry != Outcome.HELD) {
             return entry;
         }
-        Route route = resolve(lane, request);
+        Route route = desk.resolve(request);
         if (locks.isAlone() || route == null || !route.command().accepts(request.count()) || session.queues(route)) {
             return Outcome.HELD;
         }
         if (!insist) {
-            Database database = lane.dispatch.databases.get(session.database());
+            Database database = desk.dispatch().databases.get(session.database());
             Outcome narrow = switch (route.command().scope(request)) {
                 case KEYS, SELECTION -> lockKeys(locks, database, request);
-                case TRANSACTION -> lockTransaction(lane, database, session.transaction());
+                case TRANSACTION -> lockTransaction(desk, database, session.transaction());
                 case SERVER -> null;
             };
             if (narrow != null) {
@@ -45,7 +64,7 @@ final class Admission {
         }
         Outcome whole = locks.takeGate(ticket);
         if (whole == Outcome.HELD) {
-            resolve(lane, request);
+            desk.resolve(request);
         }
         return whole;
     }
@@ -64,10 +83,10 @@ final class Admission {
     }
 
     /** Returns null, with nothing locked, where the partitions are not enough. */
-    private static @Nullable Outcome lockTransaction(IoLane lane, Database database, QueuedTransaction transaction) {
+    private static @Nullable Outcome lockTransaction(Desk desk, Database database, QueuedTransaction transaction) {
         List<Request> requests = transaction.requests();
         for (Request request : requests) {
-            Route route = resolve(lane, request);
+            Route route = desk.resolve(request);
             if (route != null
                     && route.command().accepts(request.count())
                     && route.command().scope(request) != Scope.KEYS) {
@@ -77,7 +96,7 @@ final class Admission {
         if (!transaction.watchesOnly(database)) {
             return null;
         }
-        Locks locks = lane.step.locks();
+        Locks locks = desk.locks();
         requests.forEach(request -> want(locks, request));
         transaction.forEachWatchedKey(key -> locks.want(key.partition(PartitionLocks.COUNT)));
         if (!locks.tryLock(database.contents().locks())) {
@@ -115,9 +134,5 @@ final class Admission {
             }
         }
         return false;
-    }
-
-    private static @Nullable Route resolve(IoLane lane, Request request) {
-        return request.resolve(lane.dispatch.table(), lane.dispatch.databases.keys());
     }
 }

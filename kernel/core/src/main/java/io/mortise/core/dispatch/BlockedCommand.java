@@ -1,58 +1,61 @@
 package io.mortise.core.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Wait;
 import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.Step;
 import io.mortise.core.keyspace.WaitQueues;
 import io.mortise.core.lock.PartitionLocks;
-import io.mortise.core.wire.RespWriter;
+import io.mortise.core.wire.EncodedMessage;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A request that waits for a key. A write, the deadline and the client's going race to end it, each on its own thread;
- * the monitor lets exactly one win, and the result then goes to the session's thread.
+ * the monitor lets exactly one win.
  */
-final class BlockedCommand implements WaitQueues.Waiter {
+final class BlockedCommand implements Suspension, WaitQueues.Waiter {
 
-    private final IoLane lane;
+    private final Dispatch dispatch;
     private final ClientSession session;
     private final Request request;
     private final Wait wait;
     private final Database database;
     private final boolean spread;
-    private final Resumption resumption;
+    private @Nullable Resumption resumption;
     private @Nullable Future<?> timer;
     private volatile boolean ended;
 
-    BlockedCommand(IoLane lane, ClientSession session, Request request, Wait wait, Resumption resumption) {
-        this.lane = lane;
+    BlockedCommand(Dispatch dispatch, ClientSession session, Request request, Wait wait) {
+        this.dispatch = dispatch;
         this.session = session;
         this.request = request;
         this.wait = wait;
-        this.database = lane.dispatch.databases.get(session.database());
+        this.database = dispatch.databases.get(session.database());
         this.spread = request.keys().stream()
                         .map(key -> key.partition(PartitionLocks.COUNT))
                         .distinct()
                         .count()
                 > 1;
-        this.resumption = resumption;
     }
 
-    /** Begins to wait, while the request's locks are held. */
-    synchronized void start() {
+    @Override
+    public synchronized void start(Step step, Resumption whenEnded) {
+        resumption = whenEnded;
         database.waiting().add(this);
         if (wait.deadline() != Wait.FOREVER) {
             // The clock is cut to whole milliseconds; one more keeps the timeout from ending early.
-            long delay = wait.deadline() - lane.step.now() + 1;
-            timer = lane.schedule(() -> interrupt(null), delay, TimeUnit.MILLISECONDS);
+            timer = whenEnded.schedule(() -> interrupt(null), wait.deadline() - step.now() + 1);
         }
     }
 
-    boolean isWaiting() {
+    @Override
+    public boolean isWaiting() {
         return !ended;
     }
 
@@ -71,36 +74,31 @@ final class BlockedCommand implements WaitQueues.Waiter {
         if (ended) {
             return true;
         }
-        if (!canRunIn(step)) {
+        Desk desk = new Desk(dispatch, step);
+        if (!canRunAt(desk)) {
             end(null);
             return true;
         }
-        RespWriter out = newWriter();
-        boolean replied = new CommandCall(lane.dispatch, step, session, request, out, true).execute() == null;
-        step.finish();
+        boolean replied = new CommandCall(desk, session, request, true).execute() == null;
+        desk.finish(session);
         if (replied) {
-            end(out.written());
+            end(desk.out().written());
         }
         return replied;
     }
 
-    /** Ends the wait with the error, or as a timeout, and tells whether it was still going on. */
-    synchronized boolean interrupt(@Nullable String error) {
+    @Override
+    public synchronized boolean interrupt(@Nullable String error) {
         if (ended) {
             return false;
         }
-        RespWriter out = newWriter();
-        if (error == null) {
-            out.nilArray();
-        } else {
-            out.error(error);
-        }
-        end(out.written());
+        Consumer<Reply> writer = error == null ? Reply::nilArray : reply -> reply.error(error);
+        end(new EncodedMessage(writer).encoded(session.protocol()));
         return true;
     }
 
-    /** Ends the wait with no reply, and tells whether it was still going on. */
-    synchronized boolean cancel() {
+    @Override
+    public synchronized boolean cancel() {
         if (ended) {
             return false;
         }
@@ -112,30 +110,18 @@ final class BlockedCommand implements WaitQueues.Waiter {
         return true;
     }
 
-    /** It cannot if its command has gone, or if the key expired in a step that does not hold the command's other keys. */
-    private boolean canRunIn(Step step) {
-        if (Runner.malformation(lane.dispatch, request) != null) {
+    /** It cannot if it would now be refused, or if the key expired in a step that does not hold its other keys. */
+    private boolean canRunAt(Desk desk) {
+        if (Runner.refusal(desk, session, request) != null) {
             return false;
         }
-        return step.locks().isAlone()
+        return desk.locks().isAlone()
                 || (request.route().command().scope(request) == Scope.KEYS
-                        && request.keys().stream().allMatch(key -> step.holds(database, key)));
+                        && request.keys().stream().allMatch(key -> desk.step().holds(database, key)));
     }
 
     private void end(@Nullable Bytes reply) {
         cancel();
-        lane.execute(() -> resumption.resume(reply));
-    }
-
-    private RespWriter newWriter() {
-        RespWriter out = new RespWriter(lane.dispatch.clientLimit);
-        out.use(session.protocol());
-        return out;
-    }
-
-    /** Goes on with the session, on its own thread. */
-    interface Resumption {
-        /** A null reply means that the session has to run the request again itself. */
-        void resume(@Nullable Bytes reply);
+        requireNonNull(resumption).resume(reply);
     }
 }

@@ -1,5 +1,6 @@
 package io.mortise.core.dispatch;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
@@ -11,14 +12,15 @@ import io.mortise.core.wire.RespWriter;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one client. */
 final class ClientSession implements Session {
 
-    private final IoLane lane;
-    private final Link link;
-    private final Outlet outlet;
+    private final Dispatch dispatch;
+    private final @Nullable Link link;
+    private final Consumer<Bytes> mailbox;
     private final Runnable closer;
     private final long id;
     private final long createdAt;
@@ -32,19 +34,20 @@ final class ClientSession implements Session {
     private @Nullable String lastCommand;
     private boolean silent;
     private int repliesToSkip;
-    private volatile @Nullable BlockedCommand blocked;
+    private volatile @Nullable Suspension blocked;
+    private long writtenUpTo;
     private volatile boolean closing;
 
-    /** The closer has the connection closed on its own thread. */
-    ClientSession(IoLane lane, Link link, Outlet outlet, Runnable closer) {
-        this.lane = lane;
+    /** A worker's session has no link. The closer has the connection closed on its own thread. */
+    ClientSession(Dispatch dispatch, @Nullable Link link, Consumer<Bytes> mailbox, Runnable closer) {
+        this.dispatch = dispatch;
         this.link = link;
-        this.outlet = outlet;
+        this.mailbox = mailbox;
         this.closer = closer;
-        this.id = lane.dispatch.sessions.nextId();
-        this.createdAt = lane.dispatch.databases.clock().millis();
+        this.id = dispatch.sessions.nextId();
+        this.createdAt = dispatch.databases.clock().millis();
         this.lastActiveAt = createdAt;
-        this.transaction = new QueuedTransaction(lane.dispatch.databases);
+        this.transaction = new QueuedTransaction(dispatch.databases);
     }
 
     @Override
@@ -54,12 +57,12 @@ final class ClientSession implements Session {
 
     @Override
     public String remoteAddress() {
-        return link.remoteAddress();
+        return link == null ? "" : link.remoteAddress();
     }
 
     @Override
     public String localAddress() {
-        return link.localAddress();
+        return link == null ? "" : link.localAddress();
     }
 
     @Override
@@ -79,7 +82,7 @@ final class ClientSession implements Session {
 
     @Override
     public long pendingOutput() {
-        return link.pendingOutput();
+        return link == null ? 0 : link.pendingOutput();
     }
 
     @Override
@@ -94,7 +97,7 @@ final class ClientSession implements Session {
 
     @Override
     public void select(int index) {
-        database = Objects.checkIndex(index, lane.dispatch.databases.count());
+        database = Objects.checkIndex(index, dispatch.databases.count());
     }
 
     @Override
@@ -105,12 +108,16 @@ final class ClientSession implements Session {
     @Override
     public void setProtocol(Protocol chosen) {
         protocol = chosen;
-        lane.out.use(chosen);
     }
 
     @Override
     public QueuedTransaction transaction() {
         return transaction;
+    }
+
+    @Override
+    public long writtenUpTo() {
+        return writtenUpTo;
     }
 
     @Override
@@ -131,27 +138,27 @@ final class ClientSession implements Session {
 
     @Override
     public boolean isBlocked() {
-        BlockedCommand command = blocked;
+        Suspension command = blocked;
         return command != null && command.isWaiting();
     }
 
     @Override
     public boolean unblock(@Nullable String error) {
-        BlockedCommand command = blocked;
+        Suspension command = blocked;
         return command != null && command.interrupt(error);
     }
 
     @Override
     public void send(Message message) {
         if (!closing) {
-            outlet.post(message.encoded(protocol));
+            mailbox.accept(message.encoded(protocol));
         }
     }
 
     @Override
     public void reset() {
         transaction.end();
-        lane.dispatch.sessions.forget(this);
+        dispatch.sessions.forget(this);
         database = 0;
         subscriber = false;
         setProtocol(Protocol.RESP2);
@@ -162,7 +169,7 @@ final class ClientSession implements Session {
     public void close() {
         closing = true;
         cancelWait();
-        lane.dispatch.sessions.remove(this);
+        dispatch.sessions.remove(this);
         closer.run();
     }
 
@@ -176,7 +183,7 @@ final class ClientSession implements Session {
     }
 
     void noteActivity() {
-        lastActiveAt = Math.max(createdAt, lane.dispatch.databases.coarseNow());
+        lastActiveAt = Math.max(createdAt, dispatch.databases.coarseNow());
     }
 
     @SuppressWarnings("ReferenceEquality") // A needless store of a reference costs a write barrier.
@@ -196,14 +203,25 @@ final class ClientSession implements Session {
         }
     }
 
-    void await(BlockedCommand command) {
-        blocked = command;
-        command.start();
+    boolean isWorker() {
+        return link == null;
+    }
+
+    /** Notes the end of a block that the session has appended to the journal; 0 is none. */
+    void noteWrite(long position) {
+        writtenUpTo = Math.max(writtenUpTo, position);
+    }
+
+    void suspend(Suspension suspension) {
+        blocked = suspension;
+        if (closing) {
+            suspension.cancel();
+        }
     }
 
     /** Ends a blocked command with no reply, and tells whether there was one. */
     boolean cancelWait() {
-        BlockedCommand command = blocked;
+        Suspension command = blocked;
         return command != null && command.cancel();
     }
 
@@ -212,7 +230,7 @@ final class ClientSession implements Session {
         closing = true;
         cancelWait();
         transaction.end();
-        lane.dispatch.sessions.remove(this);
-        lane.dispatch.sessions.forget(this);
+        dispatch.sessions.remove(this);
+        dispatch.sessions.forget(this);
     }
 }

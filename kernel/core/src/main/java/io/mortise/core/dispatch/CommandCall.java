@@ -6,17 +6,20 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
+import io.mortise.api.command.Handler;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Wait;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.session.Session;
+import io.mortise.api.session.Worker;
 import io.mortise.core.keyspace.Access;
 import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.keyspace.Step;
-import io.mortise.core.wire.RespWriter;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,32 +30,30 @@ final class CommandCall implements Call {
 
     private static final Logger LOG = LoggerFactory.getLogger(CommandCall.class);
 
-    private final Dispatch dispatch;
-    private final Step step;
+    private final Desk desk;
     private final ClientSession session;
     private final Request request;
     private final Command command;
-    private final RespWriter out;
+
     private final boolean canBlock;
     private final Access access;
-    private @Nullable Wait wait;
+    private @Nullable Suspension suspension;
 
-    CommandCall(
-            Dispatch dispatch, Step step, ClientSession session, Request request, RespWriter out, boolean canBlock) {
-        this.dispatch = dispatch;
-        this.step = step;
+    CommandCall(Desk desk, ClientSession session, Request request, boolean canBlock) {
+        this.desk = desk;
         this.session = session;
         this.request = request;
         this.command = request.route().command();
-        this.out = out;
+
         this.canBlock = canBlock;
-        this.access = new Access(step, session, command, request.route().mayWrite());
+        this.access = new Access(desk.step(), session, command, request.route().mayWrite());
     }
 
-    /** Runs the handler and settles its changes. Returns what it waits for, or null if it has replied. */
+    /** Runs the handler and settles its changes. Returns what holds it up, or null if it has replied. */
     @Nullable
-    Wait execute() {
-        int start = out.size();
+    Suspension execute() {
+        Step step = desk.step();
+        int start = desk.out().size();
         try {
             command.handler().handle(this);
         } catch (CommandException e) {
@@ -62,15 +63,24 @@ final class CommandCall implements Call {
             fail(start, "ERR command '" + command.name() + "' failed: " + e);
         }
         access.settle(request);
-        if (wait != null) {
-            out.rewind(start);
-            return wait;
+        if (suspension != null) {
+            desk.out().rewind(start);
+            return suspension;
         }
         step.count(Counter.TOTAL_COMMANDS_PROCESSED);
         if (step.hasListeners() && command.has(Flag.READ_ONLY)) {
             step.tell(listener -> listener.read(request.keys(), session));
         }
         return null;
+    }
+
+    /** Runs a handler that is not the command's own, and settles its changes. */
+    void apply(Handler handler) {
+        try {
+            handler.handle(this);
+        } finally {
+            access.settle(request);
+        }
     }
 
     @Override
@@ -90,7 +100,8 @@ final class CommandCall implements Call {
 
     @Override
     public Reply reply() {
-        return out;
+        desk.out().use(session.protocol());
+        return desk.out();
     }
 
     @Override
@@ -100,17 +111,22 @@ final class CommandCall implements Call {
 
     @Override
     public Server server() {
-        return dispatch.server;
+        return desk.dispatch().server;
     }
 
     @Override
     public long now() {
-        return step.now();
+        return desk.step().now();
+    }
+
+    @Override
+    public boolean isPast(long time) {
+        return time <= desk.step().expiryClock();
     }
 
     @Override
     public RandomGenerator random() {
-        return step.random();
+        return desk.step().random();
     }
 
     @Override
@@ -124,7 +140,7 @@ final class CommandCall implements Call {
         if (command.scope(request) != Scope.SERVER) {
             throw access.misuse("touched a key that it does not declare");
         }
-        return dispatch.databases.keys().of(name.copy());
+        return desk.dispatch().databases.keys().of(name.copy());
     }
 
     @Override
@@ -140,20 +156,23 @@ final class CommandCall implements Call {
     @Override
     public void run(List<Bytes> words) {
         Request inner = new Request(words);
-        String malformation = Runner.malformation(dispatch, inner);
-        if (malformation != null) {
-            out.error(malformation);
+        String refusal = Runner.malformation(desk, inner);
+        if (refusal == null && command.scope(request) != Scope.TRANSACTION) {
+            refusal = desk.dispatch().guards.refusal(session, inner, command);
+        }
+        if (refusal != null) {
+            desk.out().error(refusal);
             return;
         }
         Command called = inner.route().command();
         if (called.has(Flag.WRITE) && command.has(Flag.READ_ONLY)) {
             throw access.misuse("called '" + called.name() + "', but is declared read-only");
         }
-        if (called.scope(inner) == Scope.SERVER && !step.locks().isAlone()) {
+        if (called.scope(inner) == Scope.SERVER && !desk.locks().isAlone()) {
             throw access.misuse("called '" + called.name() + "', but its scope is not the server");
         }
         access.settle(request);
-        new CommandCall(dispatch, step, session, inner, out, false).execute();
+        new CommandCall(desk, session, inner, false).execute();
         access.refresh();
     }
 
@@ -164,10 +183,23 @@ final class CommandCall implements Call {
 
     @Override
     public void block(Wait wanted) {
-        if (!canBlock) {
-            throw access.misuse("cannot block here");
+        requireTopLevel();
+        if (request.firstWait == null) {
+            request.firstWait = wanted;
         }
-        wait = wanted;
+        suspension = new BlockedCommand(desk.dispatch(), session, request, request.firstWait);
+    }
+
+    @Override
+    public void replyLater(CompletableFuture<Consumer<Reply>> reply) {
+        requireTopLevel();
+        suspension = new LateReply(reply, session.protocol());
+    }
+
+    @Override
+    public Worker worker(Worker.Purpose purpose) {
+        access.requireGate();
+        return new KernelWorker(desk.dispatch(), purpose, desk.locks());
     }
 
     @Override
@@ -175,9 +207,15 @@ final class CommandCall implements Call {
         request.replace(position, word);
     }
 
+    private void requireTopLevel() {
+        if (!canBlock) {
+            throw access.misuse("cannot block here");
+        }
+    }
+
     private void fail(int start, String error) {
-        wait = null;
-        out.rewind(start);
-        out.error(error);
+        suspension = null;
+        desk.out().rewind(start);
+        desk.out().error(error);
     }
 }

@@ -1,7 +1,10 @@
 package io.mortise.core.dispatch;
 
 import io.mortise.api.Server;
+import io.mortise.api.Subscription;
+import io.mortise.api.command.Guard;
 import io.mortise.api.session.Sessions;
+import io.mortise.api.session.Worker;
 import io.mortise.core.front.FrontEnd;
 import io.mortise.core.front.Lane;
 import io.mortise.core.keyspace.Databases;
@@ -16,6 +19,7 @@ public final class Dispatch implements FrontEnd.Lanes {
 
     final Server server;
     final Databases databases;
+    final Guards guards = new Guards();
     final SessionRegistry sessions = new SessionRegistry();
 
     /** The most that one client may have waiting in either direction: a quarter of the heap. */
@@ -51,6 +55,16 @@ public final class Dispatch implements FrontEnd.Lanes {
 
     /** Ends the sessions that were still parked when the front end's threads ended, so that none keeps the gate. */
     public void endSessions() {
+        lanes.forEach(lane -> List.copyOf(lane.pipelines).forEach(Pipeline::leaveGate));
+        lanes.forEach(lane -> lane.companion.close());
         lanes.forEach(lane -> List.copyOf(lane.pipelines).forEach(Pipeline::end));
+    }
+
+    public Subscription guard(Guard guard) {
+        return guards.add(guard);
+    }
+
+    public Worker worker(Worker.Purpose purpose) {
+        return new KernelWorker(this, purpose, null);
     }
 }

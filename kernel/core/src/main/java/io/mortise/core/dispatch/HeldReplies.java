@@ -45,10 +45,11 @@ final class HeldReplies {
     private void release() {
         scheduled.set(false);
         safe = journal.secure(journal.position());
+        boolean stalled = journal.isStalled();
         Set<Outlet> candidates = outlets;
         outlets = new LinkedHashSet<>();
         for (Outlet outlet : candidates) {
-            if (!outlet.release(safe)) {
+            if (!outlet.release(safe, stalled)) {
                 outlets.add(outlet);
             }
         }

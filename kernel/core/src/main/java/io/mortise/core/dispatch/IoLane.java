@@ -6,8 +6,6 @@ import io.mortise.core.front.Lane;
 import io.mortise.core.front.Link;
 import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.keyspace.Step;
-import io.mortise.core.table.Table;
-import io.mortise.core.wire.RespWriter;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.Future;
@@ -17,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One I/O thread, with what its sessions use in turn: a step, a buffer for replies, and a list of held ones. */
+/** One I/O thread, with what its sessions use in turn: a desk, a companion, and a list of held replies. */
 final class IoLane implements Lane {
 
     private static final Logger LOG = LoggerFactory.getLogger(IoLane.class);
@@ -25,24 +23,23 @@ final class IoLane implements Lane {
     /** More cache misses than a core can overlap, and fewer lines than its first cache holds. */
     private static final int PREFETCH_WINDOW = 32;
 
-    final Dispatch dispatch;
-    final Step step;
-    final RespWriter out;
+    final Desk desk;
+    final Companion companion;
     final HeldReplies held;
     final Set<Pipeline> pipelines = new HashSet<>();
     private final ScheduledExecutorService thread;
 
     IoLane(Dispatch dispatch, ScheduledExecutorService thread) {
-        this.dispatch = dispatch;
+
         this.thread = thread;
-        this.step = new Step(dispatch.databases);
-        this.out = new RespWriter(dispatch.clientLimit);
+        this.desk = new Desk(dispatch, new Step(dispatch.databases));
+        this.companion = new Companion(dispatch);
         this.held = new HeldReplies(dispatch.databases.journal(), this::execute);
     }
 
     @Override
     public Conversation connect(Link link) {
-        step.count(Counter.TOTAL_CONNECTIONS_RECEIVED);
+        desk.step().count(Counter.TOTAL_CONNECTIONS_RECEIVED);
         Pipeline pipeline = new Pipeline(this, link);
         pipelines.add(pipeline);
         return pipeline;
@@ -50,7 +47,7 @@ final class IoLane implements Lane {
 
     @Override
     public int clientLimit() {
-        return dispatch.clientLimit;
+        return desk.dispatch().clientLimit;
     }
 
     /** Runs the task on the lane's thread, later. Safe from anywhere. */
@@ -70,10 +67,10 @@ final class IoLane implements Lane {
     void prepare(Request first, int database) {
         Key[] keys = new Key[PREFETCH_WINDOW];
         int count = 0;
-        Table table = dispatch.table();
+
         Request request = first;
         for (int seen = 0; request != null && seen < PREFETCH_WINDOW && count < keys.length; seen++) {
-            request.resolve(table, dispatch.databases.keys());
+            desk.resolve(request);
             for (int position = 1; position < request.keyLimit() && count < keys.length; position++) {
                 Key key = request.keyAt(position);
                 if (key != null) {
@@ -83,7 +80,7 @@ final class IoLane implements Lane {
             request = request.next;
         }
         if (count > 1) {
-            dispatch.databases.get(database).contents().store().prefetch(keys, count);
+            desk.dispatch().databases.get(database).contents().store().prefetch(keys, count);
         }
     }
 }

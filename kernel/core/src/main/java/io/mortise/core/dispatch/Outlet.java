@@ -21,8 +21,10 @@ final class Outlet {
 
     private final IoLane lane;
     private final Link link;
+    private final ClientSession session;
     private final KernelJournal journal;
     private final Deque<Held> held = new ArrayDeque<>(2);
+    private boolean paused;
     private boolean closing;
 
     // The mailbox, guarded by this.
@@ -30,16 +32,17 @@ final class Outlet {
     private long messageBytes;
     private volatile boolean hasMessages;
 
-    Outlet(IoLane lane, Link link) {
+    Outlet(IoLane lane, Link link, ClientSession session) {
         this.lane = lane;
         this.link = link;
-        this.journal = lane.dispatch.databases.journal();
+        this.session = session;
+        this.journal = lane.desk.dispatch().databases.journal();
     }
 
     /** Queues a message. Safe from anywhere. */
     synchronized void post(Bytes message) {
         messageBytes += message.length();
-        if (messageBytes <= lane.dispatch.clientLimit) {
+        if (messageBytes <= lane.clientLimit()) {
             messages.add(message);
         }
         if (!hasMessages) {
@@ -48,8 +51,8 @@ final class Outlet {
         }
     }
 
-    /** Moves the waiting messages behind the replies in the lane's buffer. */
-    void collectMessages() {
+    /** Moves the waiting messages behind the session's replies in the buffer. */
+    void collectMessages(RespWriter out) {
         if (!hasMessages) {
             return;
         }
@@ -57,13 +60,13 @@ final class Outlet {
         long unsent;
         synchronized (this) {
             taken = messages;
-            unsent = messageBytes + lane.out.size() + link.pendingOutput();
+            unsent = messageBytes + out.size() + link.pendingOutput();
             messages = new ArrayList<>();
             messageBytes = 0;
             hasMessages = false;
         }
-        if (unsent <= lane.dispatch.clientLimit) {
-            taken.forEach(lane.out::raw);
+        if (unsent <= lane.clientLimit()) {
+            taken.forEach(out::raw);
         } else {
             LOG.warn("Closing client {}: {} bytes wait for it to read them", link.remoteAddress(), unsent);
             link.abort();
@@ -72,16 +75,16 @@ final class Outlet {
 
     /** Sends or holds the lane's buffer and the waiting messages, and leaves the buffer empty. */
     void send() {
-        collectMessages();
-        RespWriter out = lane.out;
-        if (out.size() == 0) {
+        if (paused) {
             return;
         }
+        RespWriter out = lane.desk.out();
         try {
-            if (held.isEmpty() && lane.held.isSafe(journal.position())) {
+            collectMessages(out);
+            if (out.size() > 0 && held.isEmpty() && lane.held.isSafe(journal.position())) {
                 link.send(out.written());
-            } else {
-                held.add(new Held(out.written().copy(), journal.position()));
+            } else if (out.size() > 0) {
+                held.add(new Held(out.written().copy(), journal.position(), session.writtenUpTo()));
                 lane.held.add(this);
             }
         } finally {
@@ -89,9 +92,23 @@ final class Outlet {
         }
     }
 
-    /** Sends what was held for up to that position of the journal, and tells whether nothing is held any more. */
-    boolean release(long safe) {
-        while (!held.isEmpty() && held.getFirst().position <= safe) {
+    /** Keeps messages from overtaking the replies that another thread is writing. */
+    void pause() {
+        paused = true;
+    }
+
+    void unpause() {
+        paused = false;
+        send();
+    }
+
+    /**
+     * Sends what was held for up to that position of the journal, and tells whether nothing is held any more.
+     *
+     * @param stalled whether the journal cannot be secured for now, so that only a client's own writes hold it up
+     */
+    boolean release(long safe, boolean stalled) {
+        while (!held.isEmpty() && (stalled ? held.getFirst().written : held.getFirst().seen) <= safe) {
             link.send(held.removeFirst().bytes);
         }
         if (closing && held.isEmpty()) {
@@ -109,5 +126,6 @@ final class Outlet {
         }
     }
 
-    private record Held(Bytes bytes, long position) {}
+    /** Output, with the journal's positions up to which its commands have seen, and have themselves written. */
+    private record Held(Bytes bytes, long seen, long written) {}
 }

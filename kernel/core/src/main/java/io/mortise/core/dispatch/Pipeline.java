@@ -1,22 +1,28 @@
 package io.mortise.core.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.command.Wait;
 import io.mortise.core.front.Conversation;
 import io.mortise.core.front.Link;
 import io.mortise.core.lock.Gate.Ticket;
 import io.mortise.core.lock.Locks;
+import io.mortise.core.lock.Locks.Outcome;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One connection's requests, run in order. When the first cannot run, for a lock, a blocking command or a client that
- * does not read, the pipeline is parked: requests queue up, and the lane goes on with other connections.
+ * One connection's requests, run in order, a turn at a time. When the first cannot run, for a lock, a blocking command
+ * or a client that does not read, the pipeline is parked: requests queue up, and the lane goes on with other
+ * connections. It is parked too while the lane's companion takes a turn for it.
  */
-final class Pipeline implements Conversation {
+final class Pipeline implements Conversation, Suspension.Resumption {
 
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
 
@@ -27,74 +33,53 @@ final class Pipeline implements Conversation {
 
     private static final long RETRY_MICROS = 200;
 
-    /** A request that has been refused its partitions this often takes the gate, which is fair. */
-    private static final int MAX_LOCK_ATTEMPTS = 50;
-
     private final IoLane lane;
     private final Link link;
-    private final Outlet outlet;
     private final ClientSession session;
+    private final Outlet outlet;
     private final Ticket ticket;
+    private final RequestQueue queue = new RequestQueue();
 
-    private @Nullable Request head;
-    private @Nullable Request tail;
-
-    /** The weight of the requests that arrived while the pipeline could not run. */
-    private long backlog;
-
-    private boolean parked;
-    private boolean running;
+    private State state = State.READY;
     private int lockAttempts;
-    private @Nullable Wait firstWait;
     private boolean inputEnded;
     private @Nullable String lastError;
-    private boolean closed;
 
     Pipeline(IoLane lane, Link link) {
         this.lane = lane;
         this.link = link;
-        this.outlet = new Outlet(lane, link);
-        this.session = new ClientSession(lane, link, outlet, () -> lane.execute(this::close));
-        this.ticket = new Ticket(() -> lane.execute(this::resume));
-        lane.dispatch.sessions.add(session);
+        this.session = new ClientSession(lane.desk.dispatch(), link, this::post, () -> lane.execute(this::close));
+        this.outlet = new Outlet(lane, link, session);
+        this.ticket = new Ticket(() -> lane.execute(this::unpark));
+        lane.desk.dispatch().sessions.add(session);
     }
 
     @Override
     public void request(Bytes[] words) {
-        if (inputEnded || closed) {
+        if (inputEnded || state == State.CLOSED) {
             return;
         }
-        Request request = new Request(words);
-        if (tail == null) {
-            head = request;
-        } else {
-            tail.next = request;
-        }
-        tail = request;
-        if (parked || backlog > 0) {
-            addToBacklog(request);
+        queue.add(new Request(words), state != State.READY);
+        if (queue.backlog() > lane.clientLimit()) {
+            LOG.warn("Closing client {}: {} bytes of its requests wait to run", link.remoteAddress(), queue.backlog());
+            abort();
         }
     }
 
     @Override
     public void proceed() {
-        if (parked || running || closed) {
+        if (state != State.READY && state != State.CONGESTED) {
             return;
         }
-        running = true;
+        state = State.READY;
         try {
             takeTurn();
         } catch (RuntimeException | Error e) {
-            LOG.error("Closing client {} after a failure outside any command's handler", link.remoteAddress(), e);
-            lane.out.clear();
-            abort();
-        } finally {
-            running = false;
+            lane.desk.out().clear();
+            fail(e);
         }
-        if (head != null && !parked) {
-            yieldTurn();
-        } else if (head == null && inputEnded) {
-            close();
+        if (state == State.READY) {
+            planNextTurn();
         }
     }
 
@@ -102,7 +87,7 @@ final class Pipeline implements Conversation {
     public void endOfInput() {
         inputEnded = true;
         if (session.cancelWait()) {
-            close();
+            session.close();
         }
         lane.execute(this::proceed); // The link may be closing in the midst of another session's turn.
     }
@@ -114,154 +99,228 @@ final class Pipeline implements Conversation {
         proceed();
     }
 
-    private void takeTurn() {
-        Locks locks = lane.step.locks();
-        boolean waitsForGate = false;
-        session.noteActivity();
-        try {
-            waitsForGate = !link.isCongested() && runRequests();
-        } finally {
-            if (waitsForGate) {
-                locks.stepAside();
-            } else {
-                locks.leave(ticket);
-            }
-        }
-        outlet.send();
+    @Override
+    public void resume(@Nullable Bytes reply) {
+        lane.execute(() -> endSuspension(reply));
     }
 
-    /** Runs requests until the turn is over, and tells whether the ticket has to keep its place at the gate. */
-    private boolean runRequests() {
-        for (int count = 0; count < REQUESTS_PER_TURN && lane.out.size() < BYTES_PER_TURN; count++) {
-            Request request = head;
-            if (request == null || session.isClosing()) {
-                return false;
-            }
-            if (!request.isResolved()) {
-                lane.prepare(request, session.database());
-            }
-            Locks.Outcome admission = Admission.admit(lane, session, request, ticket, lockAttempts > MAX_LOCK_ATTEMPTS);
-            if (admission != Locks.Outcome.HELD) {
-                park(admission);
-                return admission != Locks.Outcome.CONTENDED;
-            }
-            if (!run(request)) {
-                return false;
-            }
-        }
-        return false;
-    }
-
-    /** Runs an admitted request and unlocks, and tells whether it has replied. */
-    private boolean run(Request request) {
-        lockAttempts = 0;
-        try {
-            outlet.collectMessages();
-            Wait wait = Runner.run(lane, session, request);
-            if (wait != null) {
-                block(request, firstWait != null ? firstWait : wait);
-            }
-            lane.step.finish();
-            if (wait == null) {
-                advance(request);
-            }
-            return wait == null;
-        } finally {
-            lane.step.locks().unlock();
-        }
-    }
-
-    private void advance(Request done) {
-        head = done.next;
-        if (head == null) {
-            tail = null;
-        }
-        if (backlog > 0) {
-            backlog = head == null ? 0 : Math.max(1, backlog - done.weight());
-        }
-        firstWait = null;
-    }
-
-    private void park(Locks.Outcome reason) {
-        parked = true;
-        if (reason == Locks.Outcome.CONTENDED) {
-            lockAttempts++;
-        }
-        if (reason != Locks.Outcome.AWAIT_WAKE) {
-            Future<?> unused = lane.schedule(this::resume, RETRY_MICROS, TimeUnit.MICROSECONDS);
-        }
-    }
-
-    /** A congested link calls {@link #proceed()} when it has drained. */
-    private void yieldTurn() {
-        if (link.isCongested()) {
-            backlog = Math.max(backlog, 1);
-        } else if (!session.isClosing()) {
-            parked = true;
-            lane.execute(this::resume);
-        }
-    }
-
-    private void resume() {
-        parked = false;
-        proceed();
-    }
-
-    private void block(Request request, Wait wait) {
-        parked = true;
-        firstWait = wait;
-        if (inputEnded && lastError == null) {
-            session.close();
-        } else {
-            session.await(new BlockedCommand(lane, session, request, wait, reply -> unblocked(request, reply)));
-        }
-    }
-
-    /** A null reply means that the request is to run again. */
-    private void unblocked(Request request, @Nullable Bytes reply) {
-        if (closed) {
-            return;
-        }
-        if (reply != null) {
-            int start = lane.out.size();
-            lane.out.raw(reply);
-            session.replied(lane.out, start);
-            advance(request);
-        }
-        resume();
-    }
-
-    private void addToBacklog(Request request) {
-        backlog += request.weight();
-        if (backlog > lane.dispatch.clientLimit) {
-            LOG.warn("Closing client {}: over {} bytes of its requests wait to run", link.remoteAddress(), backlog);
-            abort();
-        }
-    }
-
-    private void abort() {
-        close();
-        link.abort();
+    @Override
+    public Future<?> schedule(Runnable action, long millis) {
+        return lane.schedule(action, millis, TimeUnit.MILLISECONDS);
     }
 
     /** Drops what is still queued, and gives up the session and its place at the gate. */
     void end() {
-        closed = true;
-        head = null;
-        tail = null;
-        lane.step.locks().leave(ticket);
+        state = State.CLOSED;
+        queue.advanceTo(null);
+        leaveGate();
         session.end();
         lane.pipelines.remove(this);
     }
 
+    void leaveGate() {
+        lane.desk.locks().leave(ticket);
+    }
+
+    private void takeTurn() {
+        Outcome outcome = Outcome.HELD;
+        session.noteActivity();
+        try {
+            outcome = link.isCongested() ? outcome : runRequests();
+        } finally {
+            if (outcome == Outcome.AWAIT_WAKE || outcome == Outcome.RETRY_SOON) {
+                lane.desk.locks().stepAside();
+            } else {
+                leaveGate();
+            }
+        }
+        outlet.send();
+        if (outcome != Outcome.HELD) {
+            park(outcome);
+        } else if (state == State.SUSPENDED) {
+            closeIfAbandoned();
+        } else if (state == State.AWAY) {
+            handOver();
+        }
+    }
+
+    /** Runs requests until the turn is over, and returns the outcome of the last attempt to lock. */
+    private Outcome runRequests() {
+        Desk desk = lane.desk;
+        Request request = queue.first();
+        Outcome outcome = Outcome.HELD;
+        for (int count = 0; request != null && hasTurn(desk, count); count++, request = request.next) {
+            if (!request.isResolved()) {
+                lane.prepare(request, session.database());
+            }
+            if (Admission.takesLong(desk, session, request)) {
+                state = State.AWAY;
+                break;
+            }
+            outcome = Admission.admit(desk, session, request, ticket, lockAttempts > Locks.PATIENCE);
+            if (outcome != Outcome.HELD) {
+                break;
+            }
+            lockAttempts = 0;
+            if (!run(desk, request)) {
+                state = State.SUSPENDED;
+                break;
+            }
+        }
+        queue.advanceTo(request);
+        return outcome;
+    }
+
+    private boolean hasTurn(Desk desk, int requestsRun) {
+        return requestsRun < REQUESTS_PER_TURN && desk.out().size() < BYTES_PER_TURN && !session.isClosing();
+    }
+
+    /** Runs an admitted request and unlocks, and tells whether it has replied. */
+    private boolean run(Desk desk, Request request) {
+        try {
+            outlet.collectMessages(desk.out());
+            Suspension suspension = Runner.run(desk, session, request);
+            if (suspension != null) {
+                suspension.start(desk.step(), this);
+                session.suspend(suspension);
+            }
+            desk.finish(session);
+            return suspension == null;
+        } finally {
+            desk.locks().unlock();
+        }
+    }
+
+    private void handOver() {
+        List<Request> requests = Stream.iterate(queue.first(), Objects::nonNull, request -> request.next)
+                .limit(REQUESTS_PER_TURN)
+                .toList();
+        outlet.pause();
+        lane.companion.execute(() -> runAway(lane.companion, requests));
+    }
+
+    /** Takes a turn on the companion's thread, where only the session and the outlet's mailbox may be touched. */
+    private void runAway(Companion companion, List<Request> requests) {
+        Desk desk = companion.desk();
+        int replied = 0;
+        boolean suspended = false;
+        try {
+            while (replied < requests.size() && hasTurn(desk, replied) && !suspended) {
+                companion.admit(session, requests.get(replied));
+                suspended = !run(desk, requests.get(replied));
+                replied += suspended ? 0 : 1;
+            }
+        } catch (RuntimeException | Error e) {
+            fail(e);
+        } finally {
+            companion.leave();
+        }
+        Bytes replies = desk.out().written().copy();
+        desk.out().clear();
+        Request last = replied == 0 ? null : requests.get(replied - 1);
+        State next = suspended ? State.SUSPENDED : State.READY;
+        lane.execute(() -> takeBack(replies, last, next));
+    }
+
+    private void takeBack(Bytes replies, @Nullable Request lastReplied, State next) {
+        state = next;
+        if (lastReplied != null) {
+            queue.advanceTo(lastReplied.next);
+        }
+        lane.desk.out().raw(replies);
+        outlet.unpause();
+        if (session.isClosing()) {
+            close();
+        } else if (state == State.SUSPENDED) {
+            closeIfAbandoned();
+        } else {
+            proceed();
+        }
+    }
+
+    /** A client that has gone consumes nothing. */
+    private void closeIfAbandoned() {
+        if (inputEnded && lastError == null && session.cancelWait()) {
+            close();
+        }
+    }
+
+    private void endSuspension(@Nullable Bytes reply) {
+        if (state == State.AWAY) {
+            resume(reply); // The wait has ended before the companion has handed the pipeline back.
+        } else if (state == State.SUSPENDED) {
+            if (reply != null) {
+                lane.desk.out().raw(reply);
+                session.replied(lane.desk.out(), 0);
+                queue.advanceTo(requireNonNull(queue.first()).next);
+            }
+            state = State.READY;
+            proceed();
+        }
+    }
+
+    private void park(Outcome reason) {
+        state = State.PARKED;
+        lockAttempts += reason == Outcome.CONTENDED ? 1 : 0;
+        if (reason != Outcome.AWAIT_WAKE) {
+            Future<?> unused = lane.schedule(this::unpark, RETRY_MICROS, TimeUnit.MICROSECONDS);
+        }
+    }
+
+    private void unpark() {
+        if (state == State.PARKED) {
+            state = State.READY;
+            proceed();
+        }
+    }
+
+    private void planNextTurn() {
+        if (session.isClosing() || (queue.first() == null && inputEnded)) {
+            close();
+        } else if (link.isCongested()) {
+            state = State.CONGESTED;
+        } else if (queue.first() != null) {
+            state = State.PARKED;
+            lane.execute(this::unpark);
+        }
+    }
+
+    private void post(Bytes message) {
+        outlet.post(message);
+    }
+
+    private void fail(Throwable cause) {
+        LOG.error("Closing client {} after a failure outside any command's handler", link.remoteAddress(), cause);
+        abort();
+    }
+
+    private void abort() {
+        session.close();
+        link.abort();
+    }
+
+    /** A pipeline that is away is closed when it comes back. */
     private void close() {
-        if (closed) {
+        if (state == State.CLOSED || state == State.AWAY) {
             return;
         }
         end();
         if (lastError != null) {
-            lane.out.error(lastError);
+            lane.desk.out().error(lastError);
         }
         outlet.close();
+    }
+
+    private enum State {
+        READY,
+        /** Waits for the client to read; the link then calls {@link #proceed()}. */
+        CONGESTED,
+        /** Waits for a lock, or for its next turn. */
+        PARKED,
+        /** Its first request has run, and has not replied. */
+        SUSPENDED,
+        /** The companion has its first requests. */
+        AWAY,
+        CLOSED
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
+import io.mortise.api.command.Wait;
 import io.mortise.api.keyspace.Key;
 import io.mortise.core.keyspace.Keys;
 import io.mortise.core.table.Route;
@@ -32,8 +33,18 @@ final class Request implements Arguments {
     @Nullable
     Request next;
 
+    /** What the request first blocked on, whose deadline stays in force. */
+    @Nullable
+    Wait firstWait;
+
     Request(Bytes[] words) {
         this.words = words;
+    }
+
+    /** A request for a command that is in no table. */
+    Request(Bytes[] words, Route route) {
+        this(words);
+        this.route = route;
     }
 
     Request(List<Bytes> words) {

@@ -4,32 +4,31 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
-import io.mortise.api.command.Wait;
+import io.mortise.api.command.Scope;
 import io.mortise.core.table.Route;
-import io.mortise.core.table.Table;
 import io.mortise.core.wire.RespWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what becomes of a client's request once it is admitted: it is refused, queued or run. */
+/** Decides what becomes of a session's request once its locks are held: it is refused, queued or run. */
 final class Runner {
 
     private Runner() {}
 
-    /** Writes the request's reply to the lane's buffer, or returns what it waits for. */
-    static @Nullable Wait run(IoLane lane, ClientSession session, Request request) {
-        RespWriter out = lane.out;
+    /** Writes the request's reply to the desk's buffer, or returns what holds it up. The caller finishes the step. */
+    static @Nullable Suspension run(Desk desk, ClientSession session, Request request) {
+        RespWriter out = desk.out();
         int start = out.size();
         out.use(session.protocol());
-        String refusal = refusal(lane.dispatch, session, request);
+        String refusal = refusal(desk, session, request);
         if (refusal != null) {
             out.error(session.transaction().refused(request, refusal));
         } else if (session.queues(request.route())) {
-            queue(lane, session, request);
+            queue(desk, session, request);
         } else {
             session.noteCommand(request.route().command());
-            Wait wait = new CommandCall(lane.dispatch, lane.step, session, request, out, true).execute();
-            if (wait != null) {
-                return wait;
+            Suspension suspension = new CommandCall(desk, session, request, !session.isWorker()).execute();
+            if (suspension != null) {
+                return suspension;
             }
         }
         session.replied(out, start);
@@ -37,11 +36,10 @@ final class Runner {
     }
 
     /** Why no session could run the request, or null. */
-    static @Nullable String malformation(Dispatch dispatch, Request request) {
-        Table table = dispatch.table();
-        Route route = request.resolve(table, dispatch.databases.keys());
+    static @Nullable String malformation(Desk desk, Request request) {
+        Route route = desk.resolve(request);
         if (route == null) {
-            return table.unknown(request);
+            return desk.dispatch().table().unknown(request);
         }
         Command command = route.command();
         return command.accepts(request.count())
@@ -49,10 +47,14 @@ final class Runner {
                 : CommandException.wrongArity(command).getMessage();
     }
 
-    private static @Nullable String refusal(Dispatch dispatch, ClientSession session, Request request) {
-        String malformation = malformation(dispatch, request);
-        if (malformation != null) {
-            return malformation;
+    /** Why the session cannot run the request now, or null. */
+    static @Nullable String refusal(Desk desk, ClientSession session, Request request) {
+        String refusal = malformation(desk, request);
+        if (refusal == null && !desk.dispatch().guards.isEmpty()) {
+            refusal = guarded(desk, session, request);
+        }
+        if (refusal != null) {
+            return refusal;
         }
         Command command = request.route().command();
         if (session.transaction().isOpen() && command.has(Flag.NO_MULTI)) {
@@ -65,13 +67,27 @@ final class Runner {
         return null;
     }
 
-    private static void queue(IoLane lane, ClientSession session, Request request) {
-        int limit = lane.dispatch.clientLimit;
+    /** A transaction is refused whole, before any of it runs. */
+    private static @Nullable String guarded(Desk desk, ClientSession session, Request request) {
+        Guards guards = desk.dispatch().guards;
+        String refusal = guards.refusal(session, request, null);
+        if (request.route().command().scope(request) == Scope.TRANSACTION) {
+            for (Request queued : session.transaction().requests()) {
+                if (refusal == null && malformation(desk, queued) == null) {
+                    refusal = guards.refusal(session, queued, null);
+                }
+            }
+        }
+        return refusal;
+    }
+
+    private static void queue(Desk desk, ClientSession session, Request request) {
+        int limit = desk.dispatch().clientLimit;
         if (session.transaction().add(request, limit)) {
-            lane.out.status("QUEUED");
+            desk.out().status("QUEUED");
         } else {
             String error = "ERR transaction is larger than the limit of " + limit + " bytes";
-            lane.out.error(session.transaction().refused(request, error));
+            desk.out().error(session.transaction().refused(request, error));
         }
     }
 }

@@ -15,6 +15,7 @@ public final class Effects {
     private static final int MAX_MERGED_WORDS = 1024;
 
     private final KernelJournal journal;
+    private final boolean muted;
     private final RespWriter block = new RespWriter(RespWriter.NO_LIMIT);
     private int records;
     private int firstDatabase;
@@ -25,13 +26,15 @@ public final class Effects {
     private @Nullable Verb mergeVerb;
     private @Nullable Bytes mergeKey;
 
-    public Effects(KernelJournal journal) {
+    /** Muted effects are never wanted. */
+    public Effects(KernelJournal journal, boolean muted) {
         this.journal = journal;
+        this.muted = muted;
     }
 
     /** Whether records are wanted. If not, callers skip making them. */
     public boolean areWanted() {
-        return journal.isActive();
+        return journal.isActive() && !muted;
     }
 
     /** Begins a record, to which words are then added. */
@@ -72,10 +75,10 @@ public final class Effects {
         return add(Bytes.of(number));
     }
 
-    /** Appends the records, if there are any. */
-    public void commit() {
+    /** Appends the records and returns the journal's position after them, or returns 0 if there are none. */
+    public long commit() {
         if (records == 0) {
-            return;
+            return 0;
         }
         try {
             endRecord();
@@ -83,7 +86,7 @@ public final class Effects {
                 block.prepend(MULTI);
                 block.raw(EXEC);
             }
-            journal.append(block, firstDatabase, lastDatabase);
+            return journal.append(block, firstDatabase, lastDatabase);
         } finally {
             records = 0;
             block.clear();

@@ -57,8 +57,17 @@ public final class KernelJournal implements Journal {
         return safe;
     }
 
-    /** Appends a block that expects one database to be selected, and leaves another so. */
-    synchronized void append(RespWriter block, int firstDatabase, int lastDatabase) {
+    public boolean isStalled() {
+        for (JournalSink sink : sinks) {
+            if (sink.isStalled()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Appends a block that expects one database to be selected and leaves another so, and returns its end. */
+    synchronized long append(RespWriter block, int firstDatabase, int lastDatabase) {
         if (selected != firstDatabase) {
             block.prepend(select(firstDatabase));
         }
@@ -68,6 +77,7 @@ public final class KernelJournal implements Journal {
             sink.append(block.written(), end);
         }
         position = end;
+        return end;
     }
 
     static Bytes select(int database) {

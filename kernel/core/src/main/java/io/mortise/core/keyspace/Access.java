@@ -107,6 +107,7 @@ public final class Access {
 
     void noteChange() {
         changed = true;
+        step.count(Counter.KEYSPACE_CHANGES);
     }
 
     void requireWriter() {
@@ -115,7 +116,7 @@ public final class Access {
         }
     }
 
-    void requireGate() {
+    public void requireGate() {
         if (!step.locks.isAlone()) {
             throw misuse("used a whole database, but its scope is not the server");
         }

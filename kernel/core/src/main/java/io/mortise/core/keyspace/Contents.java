@@ -1,11 +1,13 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.Store;
 import io.mortise.api.keyspace.Key;
 import io.mortise.core.lock.PartitionLocks;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A store with its locks. A flush gives a database new contents, and a swap exchanges those of two. */
 public final class Contents {
@@ -13,6 +15,8 @@ public final class Contents {
     final Store store;
     final PartitionLocks locks = new PartitionLocks();
     private volatile boolean everFilled;
+    private @Nullable Capture capture;
+    private boolean discarded;
 
     Contents(Store store) {
         this.store = store;
@@ -49,9 +53,39 @@ public final class Contents {
         return partitionOf(key).find(key) != null;
     }
 
-    void noteCreation() {
+    /** The hook that every change to a stored key passes first, expiry included. */
+    void beforeChange(Key key, Entry entry) {
+        if (capture != null) {
+            capture.beforeChange(key, entry);
+        }
+    }
+
+    void created(Key key, Entry entry) {
         if (!everFilled) {
             everFilled = true;
+        }
+        if (capture != null) {
+            capture.created(key, entry);
+        }
+    }
+
+    /** Keeps the store open for a snapshot. Like the next two, it is called under the gate. */
+    void pin(Capture snapshot) {
+        capture = snapshot;
+    }
+
+    void unpin() {
+        capture = null;
+        if (discarded) {
+            store.close();
+        }
+    }
+
+    /** Closes the store, as soon as no snapshot needs it. */
+    void discard() {
+        discarded = true;
+        if (capture == null) {
+            store.close();
         }
     }
 

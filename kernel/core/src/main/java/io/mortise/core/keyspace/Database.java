@@ -41,7 +41,7 @@ public final class Database {
         if (old.wasEverFilled()) {
             contents = new Contents(opener.get());
             watches.breakWhere(old::has);
-            old.store.close();
+            old.discard();
         }
     }
 

@@ -12,6 +12,7 @@ import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** All the data, and what every thread shares to reach it. */
 public final class Databases implements AutoCloseable {
@@ -23,6 +24,7 @@ public final class Databases implements AutoCloseable {
     private final Keys keys;
     private final Database[] databases;
     private final Statistics statistics = new Statistics();
+    private final AtomicInteger expirySuspensions = new AtomicInteger();
     private volatile long coarseNow;
 
     public Databases(int count, StorageEngine engine, InstantSource clock, long seed) {
@@ -78,6 +80,17 @@ public final class Databases implements AutoCloseable {
     public Subscription listen(KeyListener listener) {
         listeners.add(listener);
         return () -> listeners.remove(listener);
+    }
+
+    /** Keeps the background sweep from expiring anything until the subscription is closed, once. */
+    public Subscription suspendExpiry() {
+        expirySuspensions.incrementAndGet();
+        return expirySuspensions::decrementAndGet;
+    }
+
+    /** The time by which the background sweep judges expiry. */
+    long sweepClock(long now) {
+        return expirySuspensions.get() > 0 ? 0 : now;
     }
 
     /** The coarse time in seconds, as an entry's usage holds it. It wraps after 194 days. */

@@ -65,7 +65,7 @@ public final class Housekeeper implements AutoCloseable {
         databases.tick();
         for (Database database : databases.all()) {
             int partitions = database.contents().wasEverFilled() ? PartitionLocks.COUNT : 0;
-            long now = databases.coarseNow();
+            long now = databases.sweepClock(databases.coarseNow());
             for (int partition = 0; partition < partitions && !closed; partition++) {
                 if (database.contents().store.hasChores(partition, now)) {
                     sweep(database, partition);

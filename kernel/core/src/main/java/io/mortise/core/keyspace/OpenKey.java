@@ -208,6 +208,9 @@ final class OpenKey {
 
     private void beforeChange() {
         access.requireWriter();
+        if (entry != null) {
+            database.contents().beforeChange(key, entry);
+        }
     }
 
     private void vacate() {
@@ -228,7 +231,7 @@ final class OpenKey {
     private Entry created(Entry fresh) {
         hold(fresh);
         access.use(fresh);
-        database.contents().noteCreation();
+        database.contents().created(key, fresh);
         if (!existed) {
             access.step.raise(database, key, EventClass.NEW, "new");
         }

@@ -117,7 +117,7 @@ final class OpenKeyspace implements Keyspace {
 
     @Override
     public void expireAt(Key key, long time) {
-        if (time <= access.step.now()) {
+        if (time <= access.step.expiryClock()) {
             existing(key).delete();
         } else {
             existing(key).setExpiry(time);

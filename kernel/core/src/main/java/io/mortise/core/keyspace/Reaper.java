@@ -23,7 +23,7 @@ public final class Reaper {
     /** Reclaims a little of a locked partition: expired keys and fields, then free space. */
     public static void sweep(Step step, Database database, int partitionIndex) {
         Partition partition = database.contents().store.partition(partitionIndex);
-        for (Bytes name : partition.due(step.now(), KEYS_PER_SWEEP)) {
+        for (Bytes name : partition.due(step.databases.sweepClock(step.now()), KEYS_PER_SWEEP)) {
             Key key = step.databases.keys().of(name);
             reap(step, database, key, partition.find(key), FIELDS_PER_SWEEP);
             step.finish();
@@ -38,7 +38,7 @@ public final class Reaper {
             return null;
         }
         long expiresAt = entry.expiresAt();
-        if (expiresAt != Expiry.NEVER && Expiry.hasPassed(expiresAt, step.now())) {
+        if (expiresAt != Expiry.NEVER && Expiry.hasPassed(expiresAt, step.expiryClock())) {
             expire(step, database, key, entry);
             return null;
         }
@@ -49,6 +49,7 @@ public final class Reaper {
     }
 
     private static void expire(Step step, Database database, Key key, Entry entry) {
+        database.contents().beforeChange(key, entry);
         entry.delete();
         if (step.effects.areWanted()) {
             step.effects.record(database.index, Verb.DEL).add(key.name());
@@ -59,6 +60,7 @@ public final class Reaper {
     }
 
     private static @Nullable Entry expireFields(Step step, Database database, Key key, Entry entry, int limit) {
+        database.contents().beforeChange(key, entry);
         HashValue hash = (HashValue) entry.value();
         Bytes field = dueField(step, hash);
         for (int removed = 0; field != null && removed < limit; removed++) {
@@ -81,6 +83,6 @@ public final class Reaper {
 
     private static @Nullable Bytes dueField(Step step, HashValue hash) {
         Bytes field = hash.firstToExpire();
-        return field != null && Expiry.hasPassed(hash.expiresAt(field), step.now()) ? field.copy() : null;
+        return field != null && Expiry.hasPassed(hash.expiresAt(field), step.expiryClock()) ? field.copy() : null;
     }
 }

@@ -1,5 +1,6 @@
 package io.mortise.core.keyspace;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -8,16 +9,25 @@ public final class Statistics {
 
     private final List<Tally> tallies = new CopyOnWriteArrayList<>();
 
+    private final long[] retired = new long[Counter.values().length];
+
     Tally newTally() {
         Tally tally = new Tally();
         tallies.add(tally);
         return tally;
     }
 
-    public long total(Counter counter) {
-        return tallies.stream()
-                .mapToLong(tally -> tally.counts[counter.ordinal()])
-                .sum();
+    /** Keeps the counts of a tally that will count no more. */
+    synchronized void retire(Tally tally) {
+        tallies.remove(tally);
+        Arrays.setAll(retired, index -> retired[index] + tally.counts[index]);
+    }
+
+    public synchronized long total(Counter counter) {
+        return retired[counter.ordinal()]
+                + tallies.stream()
+                        .mapToLong(tally -> tally.counts[counter.ordinal()])
+                        .sum();
     }
 
     /** What is counted, named as in {@code INFO}. */
@@ -27,7 +37,8 @@ public final class Statistics {
         EXPIRED_KEYS,
         EXPIRED_SUBKEYS,
         KEYSPACE_HITS,
-        KEYSPACE_MISSES
+        KEYSPACE_MISSES,
+        KEYSPACE_CHANGES
     }
 
     /** One thread's counts. */

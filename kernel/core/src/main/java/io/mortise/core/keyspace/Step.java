@@ -30,15 +30,22 @@ public final class Step {
     final Locks locks;
     final Effects effects;
     final ReadyKeys ready = new ReadyKeys();
+    private final boolean replaying;
     private final Statistics.Tally tally;
     private final RandomGenerator random = new SplittableRandom();
     private final List<Consumer<KeyListener>> notices = new ArrayList<>();
     private long now = UNREAD;
 
     public Step(Databases databases) {
+        this(databases, new Locks(databases.gate), false);
+    }
+
+    /** A replaying step journals nothing, tells no listener, counts no change, and lets nothing expire. */
+    public Step(Databases databases, Locks locks, boolean replaying) {
         this.databases = databases;
-        this.locks = new Locks(databases.gate);
-        this.effects = new Effects(databases.journal);
+        this.locks = locks;
+        this.replaying = replaying;
+        this.effects = new Effects(databases.journal, replaying);
         this.tally = databases.statistics().newTally();
     }
 
@@ -62,8 +69,15 @@ public final class Step {
         return now;
     }
 
+    /** The time by which expiry is judged. */
+    public long expiryClock() {
+        return replaying ? Long.MIN_VALUE : now();
+    }
+
     public void count(Counter counter) {
-        tally.count(counter);
+        if (!replaying) {
+            tally.count(counter);
+        }
     }
 
     public boolean holds(Database database, Key key) {
@@ -71,12 +85,22 @@ public final class Step {
     }
 
     public boolean hasListeners() {
-        return !databases.listeners.isEmpty();
+        return !databases.listeners.isEmpty() && !replaying;
     }
 
     /** Queues something to tell the listeners, so that no client hears of a change before it is journalled. */
     public void tell(Consumer<KeyListener> notice) {
         notices.add(notice);
+    }
+
+    /** Appends to the journal ahead of {@link #finish()}, and returns the position after the block, or 0 for none. */
+    public long commit() {
+        return effects.commit();
+    }
+
+    /** Ends the use of the step for good. */
+    public void retire() {
+        databases.statistics().retire(tally);
     }
 
     /** Appends to the journal, tells the listeners, and serves the clients that waited for what was written. */

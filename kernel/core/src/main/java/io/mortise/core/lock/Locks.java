@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Locks implements AutoCloseable {
 
+    /** Whoever has been refused partitions more often than this takes the gate instead, which is fair. */
+    public static final int PATIENCE = 50;
+
     private final Gate gate;
     private final Gate.Pass pass;
     private final long[] wanted = new long[PartitionLocks.COUNT / Long.SIZE];

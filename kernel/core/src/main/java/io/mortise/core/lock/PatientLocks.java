@@ -4,7 +4,6 @@ import io.mortise.core.lock.Gate.Ticket;
 import io.mortise.core.lock.Locks.Outcome;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Takes locks for a background thread, which can afford to wait. */
@@ -23,41 +22,59 @@ public final class PatientLocks {
     /** Runs the action while no command runs. */
     public void withGate(Runnable action) {
         try {
-            await(locks::takeGate);
+            await((own, insist) -> locks.takeGate(own));
             action.run();
         } finally {
-            locks.leave(ticket);
+            leave();
         }
     }
 
     /** Runs the action with one partition locked. The store is chosen once the gate is shared, as stores are swapped. */
     public void withPartition(Supplier<PartitionLocks> store, int partition, Runnable action) {
         try {
-            while (!tryPartition(store, partition)) {
-                locks.leave(ticket);
-                LockSupport.parkNanos(RETRY_NANOS);
-            }
+            await((own, insist) -> insist ? locks.takeGate(own) : tryPartition(store, partition));
             action.run();
         } finally {
             locks.unlock();
-            locks.leave(ticket);
+            leave();
         }
     }
 
-    private boolean tryPartition(Supplier<PartitionLocks> store, int partition) {
-        await(locks::enter);
-        PartitionLocks chosen = store.get();
-        locks.want(partition);
-        return locks.tryLock(chosen);
-    }
-
-    private void await(Function<Ticket, Outcome> attempt) {
-        for (Outcome outcome = attempt.apply(ticket); outcome != Outcome.HELD; outcome = attempt.apply(ticket)) {
+    /** Repeats the attempt until it succeeds. */
+    public void await(Attempt attempt) {
+        int refusals = 0;
+        Outcome outcome;
+        while ((outcome = attempt.lock(ticket, refusals > Locks.PATIENCE)) != Outcome.HELD) {
+            if (outcome == Outcome.CONTENDED) {
+                refusals++;
+                leave();
+            }
             if (outcome == Outcome.AWAIT_WAKE) {
                 wakes.acquireUninterruptibly();
             } else {
                 LockSupport.parkNanos(RETRY_NANOS);
             }
         }
+    }
+
+    /** Leaves the gate. */
+    public void leave() {
+        locks.leave(ticket);
+    }
+
+    private Outcome tryPartition(Supplier<PartitionLocks> store, int partition) {
+        Outcome entry = locks.enter(ticket);
+        if (entry != Outcome.HELD || locks.isAlone()) {
+            return entry;
+        }
+        PartitionLocks chosen = store.get();
+        locks.want(partition);
+        return locks.tryLock(chosen) ? Outcome.HELD : Outcome.CONTENDED;
+    }
+
+    /** One try at some locks. */
+    public interface Attempt {
+        /** Tries with the ticket; {@code insist} says that partitions have been refused too often. */
+        Outcome lock(Ticket ticket, boolean insist);
     }
 }

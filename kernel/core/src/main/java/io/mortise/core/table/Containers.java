@@ -22,8 +22,7 @@ final class Containers {
         if (all.stream().noneMatch(member -> member.name().equals(name + "|help"))) {
             all.add(help(family, name, all));
         }
-        Routes subcommands =
-                new Routes(all.stream().map(member -> new Route(member, null)).toList());
+        Routes subcommands = new Routes(all.stream().map(Route::new).toList());
         return new Route(declared != null ? declared : container(family, name), subcommands);
     }
 

@@ -15,6 +15,11 @@ public final class Route {
     private final int onlyKey;
     private final boolean mayWrite;
 
+    /** The route of a command that has no subcommands. */
+    public Route(Command command) {
+        this(command, null);
+    }
+
     Route(Command command, @Nullable Routes subcommands) {
         this.command = command;
         this.word = command.name().substring(command.name().indexOf('|') + 1);

@@ -36,7 +36,7 @@ public final class Table implements CommandTable {
         }
         List<Route> all = new ArrayList<>();
         byContainer.forEach((name, members) -> all.add(Containers.route(name, topLevel.remove(name), members)));
-        topLevel.values().forEach(command -> all.add(new Route(command, null)));
+        topLevel.values().forEach(command -> all.add(new Route(command)));
         routes = new Routes(all);
     }
 

@@ -1,0 +1,40 @@
+package io.mortise.api.session;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Guard;
+import io.mortise.api.command.Handler;
+import io.mortise.api.command.Scope;
+import java.util.List;
+
+/**
+ * A session of a bundle's own, for use by one thread that may wait. Each of its steps runs while no other command does,
+ * and no {@link Guard} applies to it.
+ */
+public interface Worker extends AutoCloseable {
+
+    /** Runs a request as a client's would be, queued if a transaction is open, and returns a view of its RESP2 reply. */
+    Bytes run(List<Bytes> request);
+
+    /** Runs the handler as a write command with {@link Scope#SERVER} and no arguments. What it throws is thrown on. */
+    void apply(Handler handler);
+
+    /** Keeps other commands out for the whole batch, which makes each of its steps cheaper. */
+    void exclusively(Runnable batch);
+
+    /** Its session, which is not among the clients'. */
+    Session session();
+
+    @Override
+    void close();
+
+    /** What a worker's writes are. */
+    enum Purpose {
+        /** New writes, like a client's. */
+        WORK,
+        /**
+         * Writes that happened before. They are not journalled and raise no events, and while the worker is open nothing
+         * expires, since a later write may have kept it alive.
+         */
+        REPLAY
+    }
+}

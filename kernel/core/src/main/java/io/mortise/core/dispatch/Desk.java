@@ -1,0 +1,31 @@
+package io.mortise.core.dispatch;
+
+import io.mortise.core.keyspace.Step;
+import io.mortise.core.lock.Locks;
+import io.mortise.core.table.Route;
+import io.mortise.core.wire.RespWriter;
+import org.jspecify.annotations.Nullable;
+
+/** What one thread runs commands with: its step, and the buffer that their replies go to. */
+record Desk(Dispatch dispatch, Step step, RespWriter out) {
+
+    Desk(Dispatch dispatch, Step step) {
+        this(dispatch, step, new RespWriter(dispatch.clientLimit));
+    }
+
+    Locks locks() {
+        return step.locks();
+    }
+
+    /** The request's route in the current table. */
+    @Nullable
+    Route resolve(Request request) {
+        return request.resolve(dispatch.table(), dispatch.databases.keys());
+    }
+
+    /** Ends the session's step, and notes how far its writes reach in the journal. */
+    void finish(ClientSession session) {
+        session.noteWrite(step.commit());
+        step.finish();
+    }
+}

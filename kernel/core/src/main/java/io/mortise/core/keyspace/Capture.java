@@ -1,0 +1,78 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Entry;
+import io.mortise.api.engine.FrozenValue;
+import io.mortise.api.engine.Partition;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.ValueType;
+import io.mortise.core.lock.PartitionLocks;
+import java.util.Queue;
+import java.util.function.Consumer;
+
+/**
+ * One store's part in a snapshot: how far the walk has come, and what writers have to do about keys that it has not
+ * reached.
+ *
+ * <p>A key ahead of the walk is marked once the snapshot needs nothing more from it: its old value has been set aside,
+ * or it is new. The walk skips marked keys and clears the marks, so each key is saved exactly once, no mark outlives the
+ * snapshot, and only keys that are written during it are ever rewritten.
+ */
+final class Capture {
+
+    final int database;
+    final Contents contents;
+    private final Queue<FrozenKey> setAside;
+
+    /** For each partition, the position that the walk goes on from. Guarded by the partition's lock. */
+    private final long[] cursors = new long[PartitionLocks.COUNT];
+
+    private volatile boolean abandoned;
+
+    Capture(int database, Contents contents, Queue<FrozenKey> setAside) {
+        this.database = database;
+        this.contents = contents;
+        this.setAside = setAside;
+    }
+
+    void beforeChange(Key key, Entry entry) {
+        if (!abandoned && !entry.isMarked() && isAhead(key)) {
+            setAside.add(freeze(entry));
+            entry.setMarked(true);
+        }
+    }
+
+    void created(Key key, Entry entry) {
+        if (isAhead(key)) {
+            entry.setMarked(true);
+        }
+    }
+
+    /** Walks on a little in a locked partition, and tells whether that was its end. */
+    boolean advance(int partition, int keys, Consumer<FrozenKey> found) {
+        cursors[partition] = contents.store.partition(partition).scan(cursors[partition], keys, entry -> {
+            if (entry.isMarked()) {
+                entry.setMarked(false);
+            } else if (!abandoned) {
+                found.accept(freeze(entry));
+            }
+        });
+        return cursors[partition] == Partition.END;
+    }
+
+    /** No more values are wanted. The walk still has to run to its end, to clear the marks. */
+    void abandon() {
+        abandoned = true;
+    }
+
+    private boolean isAhead(Key key) {
+        return contents.partitionOf(key).position(key) >= cursors[key.partition(PartitionLocks.COUNT)];
+    }
+
+    private FrozenKey freeze(Entry entry) {
+        return new FrozenKey(database, entry.name().copy(), entry.type(), entry.freeze(), entry.expiresAt());
+    }
+
+    /** A key as it was when the snapshot began. */
+    record FrozenKey(int database, Bytes name, ValueType type, FrozenValue frozen, long expiresAt) {}
+}

@@ -1,0 +1,51 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.engine.Entry;
+import io.mortise.api.engine.Partition;
+import io.mortise.api.snapshot.KeyVisitor;
+import io.mortise.api.snapshot.Snapshot;
+import io.mortise.api.snapshot.Snapshots;
+import io.mortise.core.lock.PartitionLocks;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Begins snapshots, one at a time. */
+public final class KernelSnapshots implements Snapshots {
+
+    private static final int KEYS_PER_STEP = 256;
+
+    private final Databases databases;
+    private final AtomicBoolean underWay = new AtomicBoolean();
+
+    public KernelSnapshots(Databases databases) {
+        this.databases = databases;
+    }
+
+    @Override
+    public @Nullable Snapshot begin() {
+        return underWay.getAndSet(true) ? null : new SnapshotWalk(databases, () -> underWay.set(false));
+    }
+
+    @Override
+    public void visitAll(KeyVisitor visitor) throws IOException {
+        for (Database database : databases.all()) {
+            Contents contents = database.contents();
+            for (int index = 0; contents.wasEverFilled() && index < PartitionLocks.COUNT; index++) {
+                visit(database.index, contents.store.partition(index), visitor);
+            }
+        }
+    }
+
+    private static void visit(int database, Partition partition, KeyVisitor visitor) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        for (long position = 0; position < Partition.END; entries.clear()) {
+            position = partition.scan(position, KEYS_PER_STEP, entries::add);
+            for (Entry entry : entries) {
+                visitor.visit(database, entry.name(), entry.type(), entry.value(), entry.expiresAt());
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.engine.FrozenValue;
+import io.mortise.api.snapshot.KeyVisitor;
+import io.mortise.api.snapshot.Snapshot;
+import io.mortise.core.keyspace.Capture.FrozenKey;
+import io.mortise.core.lock.Locks;
+import io.mortise.core.lock.PartitionLocks;
+import io.mortise.core.lock.PatientLocks;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A snapshot. It pins the stores that the databases had when it began, so a flush or a swap does not disturb it, and
+ * walks them a few keys at a time: it freezes them under the partition's lock, and visits them outside it.
+ */
+final class SnapshotWalk implements Snapshot {
+
+    private static final int KEYS_PER_STEP = 256;
+
+    private final Databases databases;
+    private final Runnable onEnd;
+    private final long journalPosition;
+    private final long[] sizes;
+    private final long[] expiringSizes;
+    private final List<Capture> captures = new ArrayList<>();
+    private final Queue<FrozenKey> setAside = new ConcurrentLinkedQueue<>();
+    private volatile boolean cancelled;
+    private @Nullable Throwable failure;
+
+    /** Begins it, for a caller that holds the gate. */
+    SnapshotWalk(Databases databases, Runnable onEnd) {
+        this.databases = databases;
+        this.onEnd = onEnd;
+        this.journalPosition = databases.journal.position();
+        this.sizes = new long[databases.count()];
+        this.expiringSizes = new long[databases.count()];
+        for (Database database : databases.all()) {
+            Contents contents = database.contents();
+            sizes[database.index] = contents.size();
+            expiringSizes[database.index] = contents.expiringSize();
+            if (sizes[database.index] > 0) {
+                Capture capture = new Capture(database.index, contents, setAside);
+                contents.pin(capture);
+                captures.add(capture);
+            }
+        }
+    }
+
+    @Override
+    public long journalPosition() {
+        return journalPosition;
+    }
+
+    @Override
+    public long size(int database) {
+        return sizes[database];
+    }
+
+    @Override
+    public long expiringSize(int database) {
+        return expiringSizes[database];
+    }
+
+    @Override
+    public boolean walk(KeyVisitor visitor) throws IOException {
+        try (Locks own = new Locks(databases.gate)) {
+            PatientLocks locks = new PatientLocks(own);
+            for (Capture capture : captures) {
+                for (int partition = 0; partition < PartitionLocks.COUNT; partition++) {
+                    walk(locks, capture, partition, visitor);
+                }
+                locks.withGate(capture.contents::unpin);
+            }
+        }
+        onEnd.run();
+        if (failure instanceof IOException e) {
+            throw e;
+        }
+        if (failure != null) {
+            throw new IOException("The snapshot failed: " + failure, failure);
+        }
+        return !cancelled;
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+        captures.forEach(Capture::abandon);
+    }
+
+    private void walk(PatientLocks locks, Capture capture, int partition, KeyVisitor visitor) {
+        List<FrozenKey> found = new ArrayList<>();
+        AtomicBoolean ended = new AtomicBoolean();
+        while (!ended.get()) {
+            locks.withPartition(
+                    capture.contents::locks,
+                    partition,
+                    () -> ended.set(capture.advance(partition, KEYS_PER_STEP, found::add)));
+            found.forEach(key -> visit(key, visitor));
+            found.clear();
+            for (FrozenKey key = setAside.poll(); key != null; key = setAside.poll()) {
+                visit(key, visitor);
+            }
+        }
+    }
+
+    private void visit(FrozenKey key, KeyVisitor visitor) {
+        try (FrozenValue frozen = key.frozen()) {
+            if (!cancelled) {
+                visitor.visit(key.database(), key.name(), key.type(), frozen.value(), key.expiresAt());
+            }
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            failure = e;
+            cancel();
+        }
+    }
+}
