@@ -15,6 +15,10 @@
     <module>lists</module>
     <module>sets</module>
     <module>sorted-sets</module>
+    <module>geo</module>
+    <module>bitmaps</module>
+    <module>hyperloglog</module>
+    <module>sort</module>
     <module>keys</module>
     <module>connection</module>
     <module>admin</module>
