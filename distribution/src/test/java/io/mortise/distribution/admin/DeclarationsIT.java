@@ -1,0 +1,133 @@
+package io.mortise.distribution.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.SoftAssertions.assertSoftly;
+
+import io.mortise.distribution.fixture.Peer;
+import io.mortise.distribution.fixture.Servers;
+import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.Reply;
+import io.mortise.testkit.Request;
+import io.mortise.testkit.RespClient;
+import io.mortise.testkit.ServerProcess;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Holds the declaration of every shipped command against its own syntax, and against Redis's. */
+@WithServers
+class DeclarationsIT {
+
+    // Places in a reply of COMMAND INFO. Between the categories and the key specs are tips, which are not declared.
+    private static final int ARITY = 1;
+    private static final int TIPS = 7;
+    private static final int KEY_SPECS = 8;
+
+    /** Requests whose keys, or their flags, depend on a word. */
+    private static final List<String> SAMPLES = List.of(
+            "SET k v",
+            "SET k v NX GET",
+            "SET k get",
+            "ZUNIONSTORE out 2 a b WEIGHTS 1 2",
+            "ZUNIONSTORE out 0 a",
+            "ZINTERCARD x a",
+            "LMPOP 2 a b LEFT",
+            "LMPOP 5 a LEFT",
+            "LMOVE a a LEFT RIGHT");
+
+    private final Servers servers;
+    private final ServerProcess server;
+    private final RespClient mortise;
+
+    DeclarationsIT(Servers servers) {
+        this.servers = servers;
+        server = servers.mortise();
+        mortise = server.connect();
+    }
+
+    @AfterEach
+    void disconnect() {
+        mortise.close();
+    }
+
+    @Test
+    void everySyntaxParses() {
+        assertThat(Documented.all(mortise)).anyMatch(command -> !command.syntax().isEmpty());
+        assertThat(server.log()).doesNotContain("is malformed");
+    }
+
+    @Test
+    void theShortestRequestOfEverySyntaxFitsItsArity() {
+        assertSoftly(softly -> Documented.all(mortise).stream()
+                .filter(command -> !command.isContainer())
+                .forEach(command -> {
+                    int arity = (int) info(mortise, command).elements().get(ARITY).integer();
+                    softly.assertThat(command.leastWords())
+                            .as("%s %s", command.title(), command.syntax())
+                            .isBetween(Math.abs(arity), arity > 0 ? arity : Integer.MAX_VALUE);
+                }));
+    }
+
+    @Test
+    void arityFlagsCategoriesAndKeySpecsEqualThoseOfRedis() {
+        try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
+            redis.require("HELLO", 3);
+            mortise.require("HELLO", 3);
+            assertSoftly(softly -> sharedWith(redis)
+                    .forEach(command -> softly.assertThat(declaration(info(mortise, command)))
+                            .isEqualTo(declaration(info(redis, command)))));
+        }
+    }
+
+    @Test
+    void theKeysOfARequestAreThoseThatRedisFinds() {
+        try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
+            List<Request> questions = new ArrayList<>();
+            for (Request sample : samples(sharedWith(redis))) {
+                questions.add(Request.of("COMMAND", "GETKEYS", sample.words()));
+                questions.add(Request.of("COMMAND", "GETKEYSANDFLAGS", sample.words()));
+            }
+            assertSoftly(softly -> questions.forEach(question ->
+                    softly.assertThat(mortise.call(question)).as("%s", question).isEqualTo(redis.call(question))));
+        }
+    }
+
+    /** Each command with the arguments 1, 2, 3 and so on, which serve as distinct keys and as counts of keys. */
+    private static List<Request> samples(List<Documented> commands) {
+        List<Request> samples =
+                new ArrayList<>(SAMPLES.stream().map(Request::parse).toList());
+        for (Documented command : commands) {
+            for (int count = 0; count <= 6; count++) {
+                samples.add(Request.of(
+                        List.of(command.title().split(" ")),
+                        IntStream.rangeClosed(1, count).boxed().toList()));
+            }
+        }
+        return samples;
+    }
+
+    private List<Documented> sharedWith(RespClient redis) {
+        List<Documented> shared = Documented.all(mortise).stream()
+                .filter(command -> !(info(redis, command) instanceof Reply.Absent))
+                .toList();
+        assertThat(shared).extracting(Documented::name).contains("get", "client|id");
+        return shared;
+    }
+
+    private static Reply info(RespClient client, Documented command) {
+        return client.require("COMMAND", "INFO", command.name()).elements().get(0);
+    }
+
+    private static String declaration(Reply info) {
+        List<Object> parts = new ArrayList<>(info.elements().subList(0, TIPS));
+        for (Reply spec : info.elements().get(KEY_SPECS).elements()) {
+            Map<String, Reply> fields = Fields.of(spec).byName();
+            fields.remove("notes");
+            parts.add(fields);
+        }
+        return parts.toString();
+    }
+}
