@@ -75,7 +75,13 @@ final class Supervision {
         } else {
             call.reply().ok();
         }
-        victims.forEach(Session::close);
+        for (Session victim : victims) {
+            if (victim.id() == call.session().id()) {
+                victim.close();
+            } else {
+                victim.abort();
+            }
+        }
     }
 
     /** Of a filter that is given twice, the last counts. */

@@ -84,6 +84,9 @@ public interface Session {
     /** Runs no more of its commands, and closes it once the replies so far are sent. Safe from anywhere. */
     void close();
 
+    /** Like {@link #close()}, but drops what is not sent yet, so it ends a client that does not read. */
+    void abort();
+
     /** Which replies a client gets. */
     enum ReplyMode {
         ON,

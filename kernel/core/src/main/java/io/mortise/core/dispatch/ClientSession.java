@@ -173,6 +173,14 @@ final class ClientSession implements Session {
         closer.run();
     }
 
+    @Override
+    public void abort() {
+        close();
+        if (link != null) {
+            link.abort();
+        }
+    }
+
     boolean isClosing() {
         return closing;
     }

@@ -21,6 +21,6 @@ public interface Link {
     /** Closes the connection once everything has been sent. */
     void close();
 
-    /** Closes the connection now. */
+    /** Closes the connection now. Safe on any thread. */
     void abort();
 }
