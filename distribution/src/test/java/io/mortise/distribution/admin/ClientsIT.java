@@ -2,12 +2,16 @@ package io.mortise.distribution.admin;
 
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.Await;
 import io.mortise.testkit.Request;
 import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
+import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -75,6 +79,39 @@ class ClientsIT {
         assertThat(operator.call("PING")).hasToString("+PONG");
     }
 
+    @ParameterizedTest
+    @CsvSource({"TIMEOUT, nil-array", "ERROR, -UNBLOCKED client unblocked via CLIENT UNBLOCK"})
+    void unblockEndsAWaitOnce(String reason, String reply) {
+        block();
+
+        assertThat(operator.call("CLIENT", "UNBLOCK", id, reason)).hasToString(":1");
+        assertThat(operator.call("CLIENT", "UNBLOCK", id, reason)).hasToString(":0");
+        assertThat(client.read()).hasToString(reply);
+    }
+
+    @Test
+    void aKilledWaiterConsumesNothing() {
+        block();
+
+        operator.require("CLIENT", "KILL", "ID", id);
+        operator.require("RPUSH", "queue", "job");
+
+        assertThat(operator.call("LLEN", "queue")).hasToString(":1");
+    }
+
+    @Test
+    void killDropsTheRepliesOfAClientThatDoesNotRead() {
+        client.send(Request.of("ECHO", new byte[32 << 20]));
+        Await.until(
+                "the reply waits to be read",
+                Duration.ofSeconds(20),
+                () -> !listed().get("omem").equals("0"));
+
+        operator.require("CLIENT", "KILL", "ID", id);
+
+        assertThatThrownBy(client::read).isInstanceOf(UncheckedIOException.class);
+    }
+
     @Test
     void aClientKillsItselfOnlyOnRequestAndStillGetsTheReply() {
         assertThat(client.call("CLIENT", "KILL", "ID", id)).hasToString(":0");
@@ -93,6 +130,11 @@ class ClientsIT {
 
         assertThat(client.read()).hasToString(onlyReply);
         assertThat(client.call("PING")).hasToString("+PONG");
+    }
+
+    private void block() {
+        client.send(Request.of("BLPOP", "queue", 0));
+        Await.until("the client is blocked", Duration.ofSeconds(20), () -> listed().get("flags").equals("b"));
     }
 
     private Map<String, String> listed() {

@@ -1,7 +1,6 @@
 package io.mortise.distribution.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
@@ -61,14 +60,10 @@ class DeclarationsIT {
 
     @Test
     void theShortestRequestOfEverySyntaxFitsItsArity() {
-        assertSoftly(softly -> Documented.all(mortise).stream()
-                .filter(command -> !command.isContainer())
-                .forEach(command -> {
-                    int arity = (int) info(mortise, command).elements().get(ARITY).integer();
-                    softly.assertThat(command.leastWords())
-                            .as("%s %s", command.title(), command.syntax())
-                            .isBetween(Math.abs(arity), arity > 0 ? arity : Integer.MAX_VALUE);
-                }));
+        assertThat(Documented.all(mortise)).filteredOn(command -> !command.isContainer()).allSatisfy(command -> {
+            int arity = (int) info(mortise, command).elements().get(ARITY).integer();
+            assertThat(command.leastWords()).isBetween(Math.abs(arity), arity > 0 ? arity : Integer.MAX_VALUE);
+        });
     }
 
     @Test
@@ -76,9 +71,7 @@ class DeclarationsIT {
         try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
             redis.require("HELLO", 3);
             mortise.require("HELLO", 3);
-            assertSoftly(softly -> sharedWith(redis)
-                    .forEach(command -> softly.assertThat(declaration(info(mortise, command)))
-                            .isEqualTo(declaration(info(redis, command)))));
+            assertThat(sharedWith(redis)).allSatisfy(command -> assertThat(declaration(info(mortise, command))).isEqualTo(declaration(info(redis, command))));
         }
     }
 
@@ -90,8 +83,7 @@ class DeclarationsIT {
                 questions.add(Request.of("COMMAND", "GETKEYS", sample.words()));
                 questions.add(Request.of("COMMAND", "GETKEYSANDFLAGS", sample.words()));
             }
-            assertSoftly(softly -> questions.forEach(question ->
-                    softly.assertThat(mortise.call(question)).as("%s", question).isEqualTo(redis.call(question))));
+            assertThat(questions).allSatisfy(question -> assertThat(mortise.call(question)).isEqualTo(redis.call(question)));
         }
     }
 

@@ -42,6 +42,11 @@ record Documented(String name, Fields docs) {
         return title().split(" ").length + leastWords(docs.elements("arguments"));
     }
 
+    @Override
+    public String toString() {
+        return title() + " " + syntax();
+    }
+
     private static int leastWords(List<Reply> sequence) {
         return sequence.stream().mapToInt(Documented::leastWords).sum();
     }
