@@ -47,8 +47,10 @@ class ClientsIT {
         client.require("CLIENT", "SETINFO", "LIB-NAME", "jedis");
 
         assertThat(listed())
-                .containsAllEntriesOf(fields("id=" + id + " laddr=127.0.0.1:" + server.port()
-                        + " name=worker flags=N db=5 sub=0 multi=-1 cmd=client|setinfo resp=3 lib-name=jedis lib-ver="));
+                .containsAllEntriesOf(
+                        fields(
+                                "id=" + id + " laddr=127.0.0.1:" + server.port()
+                                        + " name=worker flags=N db=5 sub=0 multi=-1 cmd=client|setinfo resp=3 lib-name=jedis lib-ver="));
     }
 
     @Test
@@ -71,8 +73,8 @@ class ClientsIT {
     @ParameterizedTest
     @CsvSource({"ID $id, :1", "ADDR $addr TYPE normal USER default, :1", "$addr, +OK"})
     void killClosesTheChosenClientAndNoOther(String filters, String reply) {
-        String request = "CLIENT KILL "
-                + filters.replace("$id", Long.toString(id)).replace("$addr", listed().get("addr"));
+        String request =
+                "CLIENT KILL " + filters.replace("$id", Long.toString(id)).replace("$addr", listed().get("addr"));
 
         assertThat(operator.call(Request.parse(request))).hasToString(reply);
         assertThat(client.awaitClose()).isTrue();
@@ -134,7 +136,10 @@ class ClientsIT {
 
     private void block() {
         client.send(Request.of("BLPOP", "queue", 0));
-        Await.until("the client is blocked", Duration.ofSeconds(20), () -> listed().get("flags").equals("b"));
+        Await.until(
+                "the client is blocked",
+                Duration.ofSeconds(20),
+                () -> listed().get("flags").equals("b"));
     }
 
     private Map<String, String> listed() {

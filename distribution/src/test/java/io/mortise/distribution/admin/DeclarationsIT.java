@@ -54,16 +54,20 @@ class DeclarationsIT {
 
     @Test
     void everySyntaxParses() {
-        assertThat(Documented.all(mortise)).anyMatch(command -> !command.syntax().isEmpty());
+        assertThat(Documented.all(mortise))
+                .anyMatch(command -> !command.syntax().isEmpty());
         assertThat(server.log()).doesNotContain("is malformed");
     }
 
     @Test
     void theShortestRequestOfEverySyntaxFitsItsArity() {
-        assertThat(Documented.all(mortise)).filteredOn(command -> !command.isContainer()).allSatisfy(command -> {
-            int arity = (int) info(mortise, command).elements().get(ARITY).integer();
-            assertThat(command.leastWords()).isBetween(Math.abs(arity), arity > 0 ? arity : Integer.MAX_VALUE);
-        });
+        assertThat(Documented.all(mortise))
+                .filteredOn(command -> !command.isContainer())
+                .allSatisfy(command -> {
+                    int arity =
+                            (int) info(mortise, command).elements().get(ARITY).integer();
+                    assertThat(command.leastWords()).isBetween(Math.abs(arity), arity > 0 ? arity : Integer.MAX_VALUE);
+                });
     }
 
     @Test
@@ -71,7 +75,9 @@ class DeclarationsIT {
         try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
             redis.require("HELLO", 3);
             mortise.require("HELLO", 3);
-            assertThat(sharedWith(redis)).allSatisfy(command -> assertThat(declaration(info(mortise, command))).isEqualTo(declaration(info(redis, command))));
+            assertThat(sharedWith(redis))
+                    .allSatisfy(command -> assertThat(declaration(info(mortise, command)))
+                            .isEqualTo(declaration(info(redis, command))));
         }
     }
 
@@ -83,7 +89,8 @@ class DeclarationsIT {
                 questions.add(Request.of("COMMAND", "GETKEYS", sample.words()));
                 questions.add(Request.of("COMMAND", "GETKEYSANDFLAGS", sample.words()));
             }
-            assertThat(questions).allSatisfy(question -> assertThat(mortise.call(question)).isEqualTo(redis.call(question)));
+            assertThat(questions)
+                    .allSatisfy(question -> assertThat(mortise.call(question)).isEqualTo(redis.call(question)));
         }
     }
 

@@ -55,13 +55,13 @@ record Documented(String name, Fields docs) {
         Fields argument = Fields.of(reply);
         List<Reply> parts = argument.elements("arguments");
         int token = argument.text("token").isEmpty() ? 0 : 1;
-        int rest =
-                switch (argument.text("type")) {
-                    case "pure-token" -> 0;
-                    case "block" -> leastWords(parts);
-                    case "oneof" -> parts.stream().mapToInt(Documented::leastWords).min().orElseThrow();
-                    default -> 1;
-                };
+        int rest = switch (argument.text("type")) {
+            case "pure-token" -> 0;
+            case "block" -> leastWords(parts);
+            case "oneof" ->
+                parts.stream().mapToInt(Documented::leastWords).min().orElseThrow();
+            default -> 1;
+        };
         return has(argument, "optional") ? 0 : token + rest;
     }
 
