@@ -1,0 +1,24 @@
+package io.mortise.distribution.differential.families;
+
+import io.mortise.distribution.differential.Comparison;
+import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.fixture.Peer;
+import io.mortise.testkit.Request;
+
+/** The conditional writes and deletes that came after Redis 7.4. */
+final class ConditionalStrings extends Family {
+    ConditionalStrings() {
+        super("conditional-strings", Peer.REDIS_8_8);
+        define("token", "'a' | 'b' | 1 | value");
+        define("comparison", "(IFEQ | IFNE) token");
+        define("expiry", "EX seconds | PX millis | EXAT unixtime | PXAT unixmillis | KEEPTTL");
+
+        command("SET key token {comparison [GET] [expiry]}").weight(4).expiring();
+        command("SET key token (NX | XX | GET | comparison | expiry)...").weight(2).expiring();
+        command("DELEX key");
+        command("DELEX key comparison").weight(2);
+        command("MSETEX #(key token) {[NX | XX] [expiry]}").weight(4).expiring();
+        command("GET key");
+        command("PEXPIRETIME key").compare(Comparison.MILLIS);
+    }
+}

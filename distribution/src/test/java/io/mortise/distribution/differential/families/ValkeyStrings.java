@@ -1,0 +1,17 @@
+package io.mortise.distribution.differential.families;
+
+import io.mortise.distribution.differential.Comparison;
+import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.fixture.Peer;
+import io.mortise.testkit.Request;
+
+/** The conditional delete that only Valkey has. */
+final class ValkeyStrings extends Family {
+    ValkeyStrings() {
+        super("valkey-strings", Peer.VALKEY_9_1);
+        define("token", "'a' | 'b' | 1 | value");
+
+        command("SET key token").unmutated();
+        command("DELIFEQ key token");
+    }
+}
