@@ -3,7 +3,6 @@ package io.mortise.distribution.differential.families;
 import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
 import io.mortise.distribution.fixture.Peer;
-import io.mortise.testkit.Request;
 
 /** The conditional writes and deletes that came after Redis 7.4. */
 final class ConditionalStrings extends Family {
@@ -14,7 +13,9 @@ final class ConditionalStrings extends Family {
         define("expiry", "EX seconds | PX millis | EXAT unixtime | PXAT unixmillis | KEEPTTL");
 
         command("SET key token {comparison [GET] [expiry]}").weight(4).expiring();
-        command("SET key token (NX | XX | GET | comparison | expiry)...").weight(2).expiring();
+        command("SET key token (NX | XX | GET | comparison | expiry)...")
+                .weight(2)
+                .expiring();
         command("DELEX key");
         command("DELEX key comparison").weight(2);
         command("MSETEX #(key token) {[NX | XX] [expiry]}").weight(4).expiring();

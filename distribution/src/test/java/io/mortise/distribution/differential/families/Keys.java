@@ -2,7 +2,6 @@ package io.mortise.distribution.differential.families;
 
 import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
-import io.mortise.distribution.fixture.Peer;
 import io.mortise.testkit.Request;
 
 final class Keys extends Family {

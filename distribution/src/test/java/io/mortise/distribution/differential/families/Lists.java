@@ -1,9 +1,6 @@
 package io.mortise.distribution.differential.families;
 
-import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
-import io.mortise.distribution.fixture.Peer;
-import io.mortise.testkit.Request;
 
 final class Lists extends Family {
     Lists() {
@@ -24,7 +21,9 @@ final class Lists extends Family {
         command("LRANGE key index index").weight(6);
         command("LPOS key member {[RANK rank] [COUNT count] [MAXLEN count]}").weight(6);
 
-        command("LSET key index element").weight(4);
+        // On a short list Redis cuts LSET's index to 32 bits, and overwrites an element that was not meant.
+        define("near", dice -> dice.between(-12, 12));
+        command("LSET key near element").weight(4).avoiding(0x1p31, 1e19).avoiding(-1e19, -0x1p31);
         command("LINSERT key (BEFORE | AFTER) member element").weight(6);
         command("LREM key (rank | integer) member").weight(4);
         command("LTRIM key (count (-1 | -2) | index index)").weight(2);

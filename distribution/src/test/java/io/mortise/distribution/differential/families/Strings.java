@@ -11,9 +11,11 @@ final class Strings extends Family {
         define("expiry", "EX seconds | PX millis | EXAT unixtime | PXAT unixmillis");
         define("offset", dice -> dice.percent(95) ? dice.between(0, 20) : dice.oneOf(100, 5000, 536_870_912));
         define("text", dice -> dice.oneOf("ohmytext", "mynewtext", "abcabcab", "bacbab", "a", ""));
-        define("bases", dice -> Stream.generate(() -> dice.pick(List.of("A", "C", "G", "T")))
-                .limit(dice.between(1, 200))
-                .collect(Collectors.joining()));
+        define(
+                "bases",
+                dice -> Stream.generate(() -> dice.pick(List.of("A", "C", "G", "T")))
+                        .limit(dice.between(1, 200))
+                        .collect(Collectors.joining()));
 
         command("SET key (value | text)").weight(4);
         command("SET key value {[NX | XX] [GET] [expiry | KEEPTTL]}").weight(4).expiring();

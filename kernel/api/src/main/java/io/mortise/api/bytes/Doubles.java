@@ -1,7 +1,6 @@
 package io.mortise.api.bytes;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,7 +31,7 @@ public final class Doubles {
         return parse(text, true);
     }
 
-    /** The shortest text that reads back as the same number. */
+    /** Redis's text for the number. It reads back as the same number, and is nearly always the shortest that does. */
     public static Bytes format(double number) {
         if (number == 0) {
             return Bytes.of(1 / number < 0 ? "-0" : "0");
@@ -43,9 +42,8 @@ public final class Doubles {
         if (!Double.isFinite(number)) {
             return Bytes.of(Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf");
         }
-        String shortest = NumberOutput.toString(number, true);
-        boolean plainEverywhere = shortest.indexOf('E') < 0 && Math.abs(number) >= 1;
-        return Bytes.of(plainEverywhere ? shortest : layOut(new BigDecimal(shortest).stripTrailingZeros()));
+        BigDecimal magnitude = Grisu.digits(Math.abs(number));
+        return Bytes.of(layOut(number < 0 ? magnitude.negate() : magnitude));
     }
 
     private static String layOut(BigDecimal number) {

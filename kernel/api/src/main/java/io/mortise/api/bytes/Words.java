@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Words {
 
+    private static final int VERTICAL_TAB = 0x0b;
+
     private final Bytes line;
     private final ByteArrayOutputStream word = new ByteArrayOutputStream();
     private int position;
@@ -44,7 +46,7 @@ public final class Words {
 
     private boolean readWord() {
         word.reset();
-        while (!atWordEnd()) {
+        while (!atBareWordEnd()) {
             byte next = line.at(position++);
             if (next == '"' || next == '\'') {
                 return readQuoted(next) && atWordEnd();
@@ -86,6 +88,11 @@ public final class Words {
     /** The byte that far ahead; past the end, a space. */
     private int peek(int ahead) {
         return position + ahead < line.length() ? Byte.toUnsignedInt(line.at(position + ahead)) : ' ';
+    }
+
+    /** A vertical tab or a form feed is skipped between words, but does not end one that has no quotes. */
+    private boolean atBareWordEnd() {
+        return atWordEnd() && peek(0) != VERTICAL_TAB && peek(0) != '\f';
     }
 
     private boolean atWordEnd() {
