@@ -35,5 +35,11 @@
       <artifactId>hash4j</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-heap</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

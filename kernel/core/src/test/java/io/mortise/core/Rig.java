@@ -1,0 +1,180 @@
+package io.mortise.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Server;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Words;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Handler;
+import io.mortise.api.command.KeyFlag;
+import io.mortise.api.command.KeySpec;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.session.Worker;
+import io.mortise.core.front.Conversation;
+import io.mortise.core.front.FrontEnd;
+import io.mortise.core.front.Lane;
+import io.mortise.core.front.Link;
+import io.mortise.core.setting.Configuration;
+import io.mortise.core.setting.KernelSettings;
+import io.mortise.core.setting.SettingRegistry;
+import io.mortise.engines.heap.HeapEngine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A kernel on the heap engine with no sockets. Each client has a lane of its own. */
+final class Rig implements FrontEnd, AutoCloseable {
+
+    final RunningServer server;
+    private final List<ScheduledExecutorService> threads = new ArrayList<>();
+    private Lanes lanes;
+
+    Rig(Command... commands) throws StartupException {
+        SettingRegistry settings = new SettingRegistry(new KernelSettings(), Configuration.read(List.of()));
+        server = new RunningServer("test", settings, 4, new HeapEngine(), () -> {});
+        server.start(List.of(new Contribution(new Extension() {}, "test", 1, List.of(commands), List.of())), this);
+    }
+
+    /** A write command of any arity, all of whose arguments are keys. */
+    static Command.Builder write(String name) {
+        return Family.of("test")
+                .command(name, "")
+                .summary("For a test.")
+                .arity(-1)
+                .flags(Flag.WRITE)
+                .keys(KeySpec.from(1, KeyFlag.READ_WRITE));
+    }
+
+    static List<Bytes> words(String line) {
+        return Words.split(Bytes.of(line));
+    }
+
+    @Override
+    public int open(Server unused, Lanes opened) {
+        lanes = opened;
+        return 0;
+    }
+
+    Client connect() {
+        ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+        threads.add(thread);
+        return new Client(thread, lanes.open(thread));
+    }
+
+    /** Runs the handler under the gate. */
+    void apply(Handler handler) {
+        try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+            worker.apply(handler);
+        }
+    }
+
+    /** Stops the lanes' threads, as a front end does, and with them the server. */
+    @Override
+    public void close() {
+        if (lanes != null) {
+            lanes = null;
+            threads.forEach(ExecutorService::shutdownNow);
+            server.stop();
+        }
+    }
+
+    /** A connection whose replies are read as text, a write at a time. */
+    static final class Client implements Link {
+
+        private final ScheduledExecutorService thread;
+        private final Lane lane;
+        private final Conversation conversation;
+        private final BlockingQueue<String> output = new LinkedBlockingQueue<>();
+
+        private Client(ScheduledExecutorService thread, Lane lane) {
+            this.thread = thread;
+            this.lane = lane;
+            this.conversation = CompletableFuture.supplyAsync(() -> lane.connect(this), thread)
+                    .join();
+        }
+
+        /** Another connection on the same thread. */
+        Client neighbour() {
+            return new Client(thread, lane);
+        }
+
+        void send(String... lines) {
+            thread.execute(() -> {
+                Stream.of(lines)
+                        .forEach(line -> conversation.request(words(line).toArray(Bytes[]::new)));
+                conversation.proceed();
+            });
+        }
+
+        String call(String line) {
+            send(line);
+            return read();
+        }
+
+        String read() {
+            try {
+                return requireNonNull(output.poll(20, TimeUnit.SECONDS), "no reply came");
+            } catch (InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        /** Whether nothing has come once the lane has done all that it can. */
+        boolean isSilent() {
+            for (int turn = 0; turn < 3; turn++) {
+                CompletableFuture.runAsync(() -> {}, thread).join();
+            }
+            return output.isEmpty();
+        }
+
+        void hangUp() {
+            thread.execute(conversation::endOfInput);
+        }
+
+        @Override
+        public void send(Bytes bytes) {
+            output.add(bytes.toString().replace("\r\n", " ").strip());
+        }
+
+        @Override
+        public String remoteAddress() {
+            return "client";
+        }
+
+        @Override
+        public String localAddress() {
+            return "server";
+        }
+
+        @Override
+        public boolean isCongested() {
+            return false;
+        }
+
+        @Override
+        public long pendingOutput() {
+            return 0;
+        }
+
+        @Override
+        public void close() {
+            output.add("closed");
+        }
+
+        @Override
+        public void abort() {
+            output.add("aborted");
+        }
+    }
+}

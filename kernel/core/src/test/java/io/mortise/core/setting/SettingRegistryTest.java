@@ -1,0 +1,97 @@
+package io.mortise.core.setting;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
+import io.mortise.api.setting.SettingException;
+import io.mortise.api.setting.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SettingRegistryTest {
+
+    private final Setting<Long> size =
+            Setting.of("size", Format.memory(0, Long.MAX_VALUE), "1").alias("old-size");
+    private final Setting<String> label = Setting.of("label", Format.text(), "");
+    private final Setting<String> rules =
+            Setting.of("rules", new Format<String>(text -> text, text -> text, Format.Shape.LINES), "default");
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "size 2kb\nlabel \"é b\"\n",
+                "\uFEFFsize 2kb\r\nlabel \"é b\"\r\n",
+                "# it's a comment\n\n\t SIZE\t2KB  \nLabel 'é b'",
+                "size 5\nold-size \"2048\"\nlabel \"\\xc3\\xa9 b\""
+            })
+    void readsAFileHoweverItWasTyped(String text) throws Exception {
+        configure(text);
+        assertThat(size.get()).isEqualTo(2048);
+        assertThat(label.get()).isEqualTo("é b");
+    }
+
+    @Test
+    void theCommandLineWinsAndSomeLinesAddUp() throws Exception {
+        configure("size 1k\nrules 1 2\nrules \"\"\nrules 3 4", "--size", "7", "--rules", "5", "6", "--label a");
+        assertThat(List.of(size.text(), rules.text(), label.text())).containsExactly("7", "3 4 5 6", "a");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "sise 1|unknown setting 'sise'",
+                "size|'size' needs a value",
+                "size 1 2|'size' needs one value, not 2",
+                "size 1tb|bad value '1tb' for 'size': argument must be a memory value",
+                "label \"open|unbalanced quotes"
+            })
+    void aBadLineIsNamedWithItsFileAndNumber(String line, String reason) {
+        assertThatThrownBy(() -> configure("# first\n" + line))
+                .hasMessage(folder.resolve("mortise.conf") + ", line 2: " + reason);
+    }
+
+    @Test
+    void aChangeIsAllOrNothing() throws Exception {
+        List<Long> applied = new ArrayList<>();
+        size.onChange(applied::add);
+        label.onChange(text -> {
+            throw new SettingException("no");
+        });
+        Map<Setting<?>, String> values = new LinkedHashMap<>();
+        values.put(size, "9");
+        values.put(label, "new");
+
+        assertThat(configure("size 3").change(values)).isEqualTo(new Settings.Refusal(label, "no"));
+        assertThat(applied).containsExactly(9L, 3L);
+        assertThat(label.get()).isEmpty();
+    }
+
+    private SettingRegistry configure(String text, String... options) throws IOException, StartupException {
+        Path file = Files.writeString(folder.resolve("mortise.conf"), text);
+        List<String> arguments =
+                Stream.concat(Stream.of(file.toString()), Stream.of(options)).toList();
+        SettingRegistry registry = new SettingRegistry(new KernelSettings(), Configuration.read(arguments));
+        registry.declare(List.of(size, label, rules));
+        registry.configure();
+        return registry;
+    }
+}
