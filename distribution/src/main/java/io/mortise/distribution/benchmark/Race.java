@@ -1,5 +1,7 @@
 package io.mortise.distribution.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.testkit.Reply;
 import io.mortise.testkit.Request;
 import io.mortise.testkit.RespClient;
@@ -19,6 +21,9 @@ final class Race {
 
     /** A trial run that takes this share of a measurement's time is long enough to size the measurement by. */
     private static final double SUFFICIENT_TRIAL = 0.1;
+
+    /** A server that beats its last round by this factor is still warming up, as a JVM is while it compiles. */
+    private static final double SPEED_UP = 1.2;
 
     private final List<Contender> contenders;
     private final Scenario scenario;
@@ -79,26 +84,39 @@ final class Race {
         return medians;
     }
 
-    /** Returns the number of requests for a measurement. */
+    /** Runs trials of growing size, then whole rounds until all have settled. Returns the size of a measurement. */
     private long warmUp(Workload workload) {
-        long trial = (long) RedisBenchmark.CONNECTIONS * workload.pipeline();
-        long requests;
+        long trial = volley(workload);
+        Map<Contender, Sample> latest;
         do {
             trial *= 5;
-            requests = sizeFrom(workload, trial);
-        } while (trial < requests * SUFFICIENT_TRIAL);
+            latest = round(workload, trial, 0);
+        } while (trial < sizeFrom(workload, latest) * SUFFICIENT_TRIAL);
         for (int round = 0; round < options.warmUpRounds; round++) {
-            requests = sizeFrom(workload, requests);
+            Map<Contender, Sample> previous = latest;
+            latest = round(workload, sizeFrom(workload, previous), 0);
+            if (!stillSpeedingUp(previous, latest)) {
+                break;
+            }
         }
-        return requests;
+        return sizeFrom(workload, latest);
     }
 
-    /** Runs a round, and returns how many requests would take the middle contender the time that is aimed for. */
-    private long sizeFrom(Workload workload, long requests) {
-        double rate = Sample.median(List.copyOf(round(workload, requests, 0).values()))
-                .perCpuSecond();
-        long volley = (long) RedisBenchmark.CONNECTIONS * workload.pipeline();
-        return Math.max(1, Math.round(rate * options.seconds / volley)) * volley;
+    private boolean stillSpeedingUp(Map<Contender, Sample> previous, Map<Contender, Sample> latest) {
+        return latest.entrySet().stream()
+                .anyMatch(each -> each.getValue().perCpuSecond()
+                        > requireNonNull(previous.get(each.getKey())).perCpuSecond() * SPEED_UP);
+    }
+
+    /** Returns how many requests would take the middle contender the time that is aimed for. */
+    private long sizeFrom(Workload workload, Map<Contender, Sample> round) {
+        double rate = Sample.median(List.copyOf(round.values())).perCpuSecond();
+        return Math.max(1, Math.round(rate * options.seconds / volley(workload))) * volley(workload);
+    }
+
+    /** Returns the number of requests in one pipeline from every connection. */
+    private static long volley(Workload workload) {
+        return (long) RedisBenchmark.CONNECTIONS * workload.pipeline();
     }
 
     private Map<Contender, Sample> round(Workload workload, long requests, int firstTurn) {
