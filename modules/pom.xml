@@ -20,6 +20,9 @@
     <module>hyperloglog</module>
     <module>sort</module>
     <module>keys</module>
+    <module>transactions</module>
+    <module>pubsub</module>
+    <module>tracking</module>
     <module>connection</module>
     <module>admin</module>
   </modules>
