@@ -14,6 +14,7 @@ import io.mortise.engines.heap.memory.Arena;
 import io.mortise.engines.heap.memory.Slabs;
 import io.mortise.engines.heap.packed.Form;
 import io.mortise.engines.heap.packed.Thresholds;
+import io.mortise.engines.heap.stream.HeapStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -64,7 +65,12 @@ final class HeapPartition implements Partition {
     @Override
     public Entry create(Key key, ValueType type) {
         Form form = Form.first(type);
-        return add(key, form, form.emptyValue(), Expiry.NEVER);
+        if (form != Form.STREAM) {
+            return add(key, form, form.emptyValue(), Expiry.NEVER);
+        }
+        HeapEntry entry = add(key, Form.STRING, Bytes.EMPTY, Expiry.NEVER);
+        entry.setLarge(form, new HeapStream(thresholds()));
+        return entry;
     }
 
     @Override

@@ -15,6 +15,7 @@ public record Family(String name, List<String> categories) {
     public static final Family LIST = of("list", "list");
     public static final Family SET = of("set", "set");
     public static final Family SORTED_SET = of("sorted-set", "sortedset");
+    public static final Family STREAM = of("stream", "stream");
     public static final Family GENERIC = of("generic", "keyspace");
     public static final Family CONNECTION = of("connection", "connection");
     public static final Family SERVER = of("server");

@@ -7,7 +7,7 @@ public interface FrozenValue extends AutoCloseable {
 
     /**
      * The value, as the interface that belongs to its type. It supports what saving needs: {@code size}, reading a
-     * string, visiting a whole collection, and a hash's expiry times.
+     * string, visiting a whole collection, a hash's expiry times, and reading all of a stream with its groups.
      */
     Value value();
 

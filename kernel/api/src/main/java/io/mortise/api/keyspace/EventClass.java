@@ -10,6 +10,7 @@ public enum EventClass {
     SET,
     HASH,
     SORTED_SET,
+    STREAM,
     /** A key's time ran out. */
     EXPIRED,
     /** A read found no key. */
@@ -25,6 +26,7 @@ public enum EventClass {
             case SET -> SET;
             case SORTED_SET -> SORTED_SET;
             case HASH -> HASH;
+            case STREAM -> STREAM;
         };
     }
 }

@@ -8,6 +8,7 @@ import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.SortedSetValue;
+import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
 import java.util.function.BiConsumer;
@@ -67,6 +68,9 @@ public interface Keyspace {
     SetValue members(Key key);
 
     SortedSetValue sortedSet(Key key);
+
+    /** The stream. Unlike other collections, it stays when it is left empty. */
+    StreamValue stream(Key key);
 
     /**
      * Deletes the key, and tells whether it existed. To overwrite a key of any type with a collection, delete it and

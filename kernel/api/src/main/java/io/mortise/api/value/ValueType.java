@@ -6,7 +6,8 @@ public enum ValueType {
     LIST("list"),
     SET("set"),
     SORTED_SET("zset"),
-    HASH("hash");
+    HASH("hash"),
+    STREAM("stream");
 
     private final String redisName;
 
@@ -21,6 +22,6 @@ public enum ValueType {
 
     /** Whether a key of this type is deleted when its last element goes. */
     public boolean vanishesWhenEmpty() {
-        return this != STRING;
+        return this != STRING && this != STREAM;
     }
 }

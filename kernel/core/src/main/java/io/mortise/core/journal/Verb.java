@@ -28,6 +28,13 @@ public enum Verb {
     SETRANGE,
     SREM,
     SWAPDB,
+    XACK,
+    XADD,
+    XCLAIM,
+    XDEL,
+    XGROUP,
+    XSETID,
+    XTRIM,
     ZADD,
     ZREM,
     ZREMRANGEBYRANK;

@@ -88,12 +88,28 @@ final class OpenKey {
         return note(VALUE);
     }
 
+    /** Like {@link #changed()}, for a change that only the journal must hear of. */
+    boolean changedQuietly() {
+        access.noteChange();
+        return access.isRecording();
+    }
+
+    /** Has the key's waiters look at it again, after a quiet change. */
+    void wakeWaiters() {
+        access.step.ready.signal(database, key);
+    }
+
     /** Begins the record of a change, with the key as its first argument. */
     Effects record(Verb verb) {
         return access.step.effects.record(database.index, verb).add(key.name());
     }
 
-    /** Like {@link #record}, for a variadic command. */
+    /** Like {@link #record(Verb)}, for a subcommand. */
+    Effects record(Verb verb, String subcommand) {
+        return access.step.effects.record(database.index, verb).add(subcommand).add(key.name());
+    }
+
+    /** Like {@link #record(Verb)}, for a variadic command. */
     Effects merge(Verb verb) {
         return access.step.effects.merge(database.index, verb, key.name());
     }

@@ -12,6 +12,7 @@ import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.SortedSetValue;
+import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
 import io.mortise.core.journal.Verb;
@@ -102,6 +103,11 @@ final class OpenKeyspace implements Keyspace {
     @Override
     public SortedSetValue sortedSet(Key key) {
         return new TrackedSortedSet(open(key));
+    }
+
+    @Override
+    public StreamValue stream(Key key) {
+        return new TrackedStream(open(key));
     }
 
     @Override

@@ -34,6 +34,7 @@ public abstract class ValueModel<V extends Value> {
             case SET -> new SetModel(trial, elements);
             case SORTED_SET -> new SortedSetModel(trial, elements);
             case HASH -> new HashModel(trial, elements);
+            case STREAM -> new StreamModel(trial, elements);
         };
     }
 

@@ -9,12 +9,12 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Tells the writer of one value which of its parts a frozen view can see. Each part carries the generation in which it
  * was made, and freezing starts a new one. While a view is open, an older part is copied instead of changed.
  */
-final class Generations {
+public final class Generations {
 
     private final AtomicInteger openViews = new AtomicInteger();
     private int current;
 
-    int current() {
+    public int current() {
         return current;
     }
 
@@ -22,12 +22,12 @@ final class Generations {
         return openViews.get() > 0;
     }
 
-    boolean isShared(int generation) {
+    public boolean isShared(int generation) {
         return generation != current && hasOpenView();
     }
 
     /** Protects every part that exists now, until the view of the snapshot is closed. */
-    FrozenValue freeze(Value snapshot) {
+    public FrozenValue freeze(Value snapshot) {
         current++;
         openViews.incrementAndGet();
         AtomicBoolean closed = new AtomicBoolean();

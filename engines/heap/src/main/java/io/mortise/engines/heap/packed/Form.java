@@ -22,7 +22,9 @@ public enum Form {
     LARGE_LIST(ValueType.LIST, "quicklist"),
     LARGE_SET(ValueType.SET, "hashtable"),
     LARGE_SORTED_SET(ValueType.SORTED_SET, "skiplist"),
-    LARGE_HASH(ValueType.HASH, "hashtable");
+    LARGE_HASH(ValueType.HASH, "hashtable"),
+    /** A stream has no packed form. */
+    STREAM(ValueType.STREAM, "stream");
 
     private static final Form[] ALL = values();
     private static final byte[] ZEROS = new byte[PackedList.HEADER];
@@ -47,6 +49,7 @@ public enum Form {
             case SET -> INTEGER_SET;
             case SORTED_SET -> SORTED_SET;
             case HASH -> HASH;
+            case STREAM -> STREAM;
         };
     }
 
@@ -68,7 +71,7 @@ public enum Form {
                 ZEROS,
                 0,
                 switch (type) {
-                    case STRING -> 0;
+                    case STRING, STREAM -> 0;
                     case LIST -> PackedList.HEADER;
                     case SET, SORTED_SET, HASH -> PackedCollection.COUNT_BYTES;
                 });
@@ -82,7 +85,7 @@ public enum Form {
             case INTEGER_SET, SET -> new PackedSet(payload);
             case SORTED_SET -> new PackedSortedSet(payload);
             case HASH, TIMED_HASH, LARGE_HASH -> new PackedHash(payload);
-            case LARGE_STRING, LARGE_SET, LARGE_SORTED_SET -> payload.large();
+            case LARGE_STRING, LARGE_SET, LARGE_SORTED_SET, STREAM -> payload.large();
         };
     }
 }

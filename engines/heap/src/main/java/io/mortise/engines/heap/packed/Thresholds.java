@@ -21,6 +21,9 @@ public final class Thresholds {
     /** The byte limit of a list that is limited by its count. */
     private static final int COUNTED_LIST_BYTES = 8192;
 
+    /** A block is searched from its start, and copied when an entry is deleted, so it must stay short. */
+    private static final int MAX_STREAM_BLOCK_BYTES = 1 << 20;
+
     private final Setting<Long> hashEntries = Setting.of("hash-max-listpack-entries", COUNT, "512")
             .summary("The most fields that a packed hash has.")
             .alias("hash-max-ziplist-entries");
@@ -44,6 +47,10 @@ public final class Thresholds {
             .summary(
                     "The most elements that a packed list has, or from -1 to -5 its most bytes: 4, 8, 16, 32 or 64 KB.")
             .alias("list-max-ziplist-size");
+    private final Setting<Long> streamEntries = Setting.of("stream-node-max-entries", COUNT, "100")
+            .summary("The most entries in one block of a stream, or 0 for no limit.");
+    private final Setting<Long> streamBytes = Setting.of("stream-node-max-bytes", BYTES, "4096")
+            .summary("The size at which a block of a stream is full, in bytes; 0 or anything above 1 MB means 1 MB.");
 
     public List<Setting<?>> settings() {
         return List.of(
@@ -54,7 +61,24 @@ public final class Thresholds {
                 setValue,
                 sortedSetEntries,
                 sortedSetValue,
-                listSize);
+                listSize,
+                streamEntries,
+                streamBytes);
+    }
+
+    /** Whether one block of a stream takes that many entries and that {@link Weight}. */
+    public boolean allowsStreamBlock(long entries, long weight) {
+        long maxEntries = streamEntries.get();
+        long maxBytes = streamBytes.get();
+        return (maxEntries == 0 || entries <= maxEntries)
+                && (maxBytes == 0 || weight < maxBytes)
+                && weight < MAX_STREAM_BLOCK_BYTES;
+    }
+
+    /** The most entries that trimming by blocks removes by default: a hundred blocks' worth, up to a million. */
+    public long streamTrimLimit() {
+        long maxEntries = streamEntries.get();
+        return 100 * (maxEntries == 0 ? 100 : Math.min(maxEntries, 10_000));
     }
 
     boolean allowsHash(long fields, int longest) {

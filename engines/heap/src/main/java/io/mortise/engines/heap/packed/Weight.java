@@ -3,8 +3,8 @@ package io.mortise.engines.heap.packed;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
 
-/** The bytes that a list would take as a Redis listpack, which is what {@code list-max-listpack-size} limits. */
-final class Weight {
+/** The bytes that elements would take in a Redis listpack, which is what the settings for lists and streams limit. */
+public final class Weight {
 
     /** Of a list without elements. */
     static final int EMPTY = 7;
@@ -15,7 +15,7 @@ final class Weight {
     private Weight() {}
 
     /** What an element adds: a tag, its content, and the length of both in groups of seven bits. */
-    static int of(Bytes element) {
+    public static int of(Bytes element) {
         if (Numbers.isInteger(element)) {
             return ofInteger(Numbers.parseOr(element, 0));
         }
@@ -24,7 +24,7 @@ final class Weight {
         return tagged + (Integer.SIZE - Integer.numberOfLeadingZeros(tagged) + 6) / 7;
     }
 
-    private static int ofInteger(long number) {
+    public static int ofInteger(long number) {
         if (number >= 0 && number <= Byte.MAX_VALUE) {
             return LEAST;
         }

@@ -11,6 +11,8 @@ import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ListValue.End;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
+import io.mortise.engines.heap.packed.Thresholds;
+import io.mortise.engines.heap.stream.HeapStream;
 import io.mortise.testkit.engine.Elements;
 import io.mortise.testkit.engine.Scans;
 import io.mortise.testkit.engine.Seeds;
@@ -208,6 +210,7 @@ final class LargeValueTest {
             case SET -> new LargeSet(hasher);
             case SORTED_SET -> new LargeSortedSet(hasher);
             case HASH -> new LargeHash(hasher);
+            case STREAM -> new HeapStream(new Thresholds());
         };
     }
 }

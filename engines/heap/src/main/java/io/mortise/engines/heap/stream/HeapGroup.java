@@ -1,0 +1,213 @@
+package io.mortise.engines.heap.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.PendingEntry;
+import io.mortise.api.value.StreamConsumer;
+import io.mortise.api.value.StreamId;
+import io.mortise.engines.heap.large.Generations;
+import io.mortise.engines.heap.large.Invariants;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A consumer group. Each pending entry is one record in two trees: the group's, and that of its consumer. */
+final class HeapGroup implements ConsumerGroup {
+    private static final int GROUP_BYTES = 360;
+    private static final int CONSUMER_BYTES = 200;
+    private static final int PENDING_BYTES = 96;
+
+    private final Bytes name;
+    private final Generations generations;
+    private final LongConsumer growth;
+    private final SharedTree<Bytes, Member> members;
+    private final SharedTree<StreamId, PendingEntry> pending;
+    private StreamId lastDeliveredId = StreamId.MIN;
+    private long entriesRead;
+    private long bytesUsed;
+
+    /** An empty group, which reports each later change in {@link #bytesUsed()}. */
+    HeapGroup(Bytes name, Generations generations, LongConsumer growth) {
+        this.name = name;
+        this.generations = generations;
+        this.growth = growth;
+        this.members = new SharedTree<>(generations);
+        this.pending = new SharedTree<>(generations);
+        this.bytesUsed = GROUP_BYTES + (long) name.length();
+    }
+
+    /** The group as it is now, for a frozen view. */
+    HeapGroup(HeapGroup original) {
+        name = original.name;
+        generations = original.generations;
+        growth = bytes -> {};
+        members = original.members.fork();
+        pending = original.pending.fork();
+        lastDeliveredId = original.lastDeliveredId;
+        entriesRead = original.entriesRead;
+    }
+
+    @Override
+    public Bytes name() {
+        return name;
+    }
+
+    @Override
+    public StreamId lastDeliveredId() {
+        return lastDeliveredId;
+    }
+
+    @Override
+    public long entriesRead() {
+        return entriesRead;
+    }
+
+    @Override
+    public void setPosition(StreamId lastDeliveredId, long entriesRead) {
+        this.lastDeliveredId = lastDeliveredId;
+        this.entriesRead = entriesRead;
+    }
+
+    @Override
+    public long consumerCount() {
+        return members.size();
+    }
+
+    @Override
+    public @Nullable StreamConsumer consumer(Bytes consumer) {
+        Member member = members.get(consumer);
+        return member == null ? null : member.consumer;
+    }
+
+    @Override
+    public List<StreamConsumer> consumers() {
+        List<StreamConsumer> all = new ArrayList<>();
+        members.visit(Bytes.EMPTY, false, member -> all.add(member.consumer));
+        return all;
+    }
+
+    @Override
+    public boolean putConsumer(StreamConsumer consumer) {
+        Member known = members.get(consumer.name());
+        Bytes ownName = known == null ? consumer.name().copy() : known.consumer.name();
+        StreamConsumer kept = new StreamConsumer(ownName, consumer.seenAt(), consumer.activeAt());
+        if (known == null) {
+            members.put(ownName, new Member(kept, new SharedTree<>(generations), generations.current()));
+            grow(CONSUMER_BYTES + (long) ownName.length());
+        } else {
+            own(ownName).consumer = kept;
+        }
+        return known == null;
+    }
+
+    @Override
+    public boolean removeConsumer(Bytes consumer) {
+        Member member = members.get(consumer);
+        if (member == null) {
+            return false;
+        }
+        member.pending.visit(StreamId.MIN, false, entry -> {
+            pending.remove(entry.id());
+            return true;
+        });
+        members.remove(consumer);
+        grow(-(CONSUMER_BYTES + consumer.length() + PENDING_BYTES * member.pending.size()));
+        return true;
+    }
+
+    @Override
+    public long pendingCount(@Nullable Bytes consumer) {
+        SharedTree<StreamId, PendingEntry> entries = pendingOf(consumer);
+        return entries == null ? 0 : entries.size();
+    }
+
+    @Override
+    public @Nullable PendingEntry pending(StreamId id) {
+        return pending.get(id);
+    }
+
+    @Override
+    public void putPending(PendingEntry entry) {
+        Member owner = own(entry.consumer());
+        PendingEntry previous = pending.get(entry.id());
+        if (previous == null) {
+            grow(PENDING_BYTES);
+        } else if (!previous.consumer().equals(entry.consumer())) {
+            own(previous.consumer()).pending.remove(entry.id());
+        }
+        PendingEntry kept = new PendingEntry(entry.id(), owner.consumer.name(), entry.deliveredAt(), entry.deliveries());
+        pending.put(kept.id(), kept);
+        owner.pending.put(kept.id(), kept);
+    }
+
+    @Override
+    public boolean removePending(StreamId id) {
+        PendingEntry entry = pending.get(id);
+        if (entry == null) {
+            return false;
+        }
+        pending.remove(id);
+        own(entry.consumer()).pending.remove(id);
+        grow(-PENDING_BYTES);
+        return true;
+    }
+
+    @Override
+    public void visitPending(
+            @Nullable Bytes consumer, StreamId from, boolean descending, Predicate<PendingEntry> visitor) {
+        SharedTree<StreamId, PendingEntry> entries = pendingOf(consumer);
+        if (entries != null) {
+            entries.visit(from, descending, visitor);
+        }
+    }
+
+    long bytesUsed() {
+        return bytesUsed;
+    }
+
+    void checkInvariants() {
+        long owned = consumers().stream()
+                .mapToLong(consumer -> pendingCount(consumer.name()))
+                .sum();
+        Invariants.require(owned == pending.size(), "each pending entry has one consumer");
+    }
+
+    private @Nullable SharedTree<StreamId, PendingEntry> pendingOf(@Nullable Bytes consumer) {
+        if (consumer == null) {
+            return pending;
+        }
+        Member member = members.get(consumer);
+        return member == null ? null : member.pending;
+    }
+
+    /** A consumer that exists, in a form that no view can see. */
+    private Member own(Bytes consumer) {
+        Member member = requireNonNull(members.get(consumer));
+        if (generations.isShared(member.generation)) {
+            member = new Member(member.consumer, member.pending.fork(), generations.current());
+            members.put(member.consumer.name(), member);
+        }
+        return member;
+    }
+
+    private void grow(long bytes) {
+        bytesUsed += bytes;
+        growth.accept(bytes);
+    }
+
+    private static final class Member {
+        final SharedTree<StreamId, PendingEntry> pending;
+        final int generation;
+        StreamConsumer consumer;
+
+        Member(StreamConsumer consumer, SharedTree<StreamId, PendingEntry> pending, int generation) {
+            this.consumer = consumer;
+            this.pending = pending;
+            this.generation = generation;
+        }
+    }
+}

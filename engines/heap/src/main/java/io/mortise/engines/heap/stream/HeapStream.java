@@ -1,0 +1,251 @@
+package io.mortise.engines.heap.stream;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.FrozenValue;
+import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.StreamId;
+import io.mortise.api.value.StreamValue;
+import io.mortise.engines.heap.large.Generations;
+import io.mortise.engines.heap.large.Invariants;
+import io.mortise.engines.heap.large.LargeValue;
+import io.mortise.engines.heap.packed.Thresholds;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream as a {@link SharedTree} of {@link Block}s, none of them empty. Adding and trimming change the tree only
+ * once for each block. A frozen view is another instance with the same trees, so it costs one object for each group.
+ */
+public final class HeapStream implements StreamValue, LargeValue {
+    /** This object with an empty tree. */
+    private static final int OVERHEAD = 200;
+
+    private final Thresholds thresholds;
+    private final Generations generations;
+    private final SharedTree<StreamId, Block> blocks;
+    private @Nullable Map<Bytes, HeapGroup> groups;
+    private StreamId lastId = StreamId.MIN;
+    private StreamId maxDeletedId = StreamId.MIN;
+    private long entriesAdded;
+    private long size;
+    private long bytesUsed = OVERHEAD;
+
+    public HeapStream(Thresholds thresholds) {
+        this.thresholds = thresholds;
+        this.generations = new Generations();
+        this.blocks = new SharedTree<>(generations);
+    }
+
+    private HeapStream(HeapStream original) {
+        thresholds = original.thresholds;
+        generations = original.generations;
+        blocks = original.blocks.fork();
+        lastId = original.lastId;
+        maxDeletedId = original.maxDeletedId;
+        entriesAdded = original.entriesAdded;
+        size = original.size;
+    }
+
+    @Override
+    public long size() {
+        return size;
+    }
+
+    @Override
+    public StreamId firstId() {
+        return size == 0 ? StreamId.MIN : blocks.first().firstId();
+    }
+
+    @Override
+    public StreamId lastId() {
+        return lastId;
+    }
+
+    @Override
+    public StreamId maxDeletedId() {
+        return maxDeletedId;
+    }
+
+    @Override
+    public long entriesAdded() {
+        return entriesAdded;
+    }
+
+    @Override
+    public void setHistory(StreamId lastId, long entriesAdded, StreamId maxDeletedId) {
+        this.lastId = lastId;
+        this.entriesAdded = entriesAdded;
+        this.maxDeletedId = maxDeletedId;
+    }
+
+    @Override
+    public void add(StreamId id, List<Bytes> fields) {
+        Block tail = size == 0 ? null : blocks.last();
+        if (tail != null && tail.accepts(fields, thresholds)) {
+            edit(tail, block -> block.add(id, fields));
+        } else {
+            Block fresh = new Block(id, fields, generations.current());
+            fresh.add(id, fields);
+            if (tail != null) {
+                edit(tail, Block::seal);
+            }
+            blocks.put(id, fresh);
+            count(fresh, 1);
+        }
+        lastId = id;
+        entriesAdded++;
+    }
+
+    @Override
+    public boolean remove(StreamId id) {
+        long before = size;
+        Block holder = blocks.floor(id);
+        if (holder != null) {
+            edit(holder, block -> block.remove(id));
+        }
+        if (size < before && id.isAfter(maxDeletedId)) {
+            maxDeletedId = id;
+        }
+        return size < before;
+    }
+
+    @Override
+    public long trim(long maxSize, StreamId minId) {
+        long before = size;
+        trimBlocks(maxSize, minId, Long.MAX_VALUE);
+        while (size > maxSize || (size > 0 && firstId().isBefore(minId))) {
+            long excess = size - maxSize;
+            edit(blocks.first(), block -> block.trim(excess, minId));
+        }
+        return before - size;
+    }
+
+    @Override
+    public long trimBlocks(long maxSize, StreamId minId, long limit) {
+        long allowed = limit == DEFAULT_TRIM_LIMIT ? thresholds.streamTrimLimit() : limit;
+        long before = size;
+        while (size > 0) {
+            Block head = blocks.first();
+            long left = size - head.size();
+            if (before - left > allowed || (left < maxSize && !head.lastAdded().isBefore(minId))) {
+                break;
+            }
+            blocks.remove(head.base);
+            count(head, -1);
+        }
+        return before - size;
+    }
+
+    @Override
+    public long blockCount() {
+        return blocks.size();
+    }
+
+    @Override
+    public long visit(
+            StreamId low, StreamId high, boolean descending, long limit, BiConsumer<StreamId, List<Bytes>> visitor) {
+        if (limit == 0 || low.isAfter(high) || low.isAfter(lastId)) {
+            return 0;
+        }
+        Walk walk = new Walk(low, high, limit, visitor);
+        if (descending) {
+            blocks.visit(high, true, block -> block.visitDown(walk));
+        } else {
+            Block first = blocks.floor(low);
+            blocks.visit(first == null ? low : first.base, false, block -> block.visitUp(walk));
+        }
+        return walk.visited();
+    }
+
+    @Override
+    public @Nullable ConsumerGroup group(Bytes name) {
+        return groups == null ? null : groups.get(name);
+    }
+
+    @Override
+    public List<ConsumerGroup> groups() {
+        return groups == null ? List.of() : List.copyOf(groups.values());
+    }
+
+    @Override
+    public ConsumerGroup createGroup(Bytes name, StreamId lastDeliveredId, long entriesRead) {
+        HeapGroup group = new HeapGroup(name.copy(), generations, bytes -> bytesUsed += bytes);
+        group.setPosition(lastDeliveredId, entriesRead);
+        enrol(group);
+        return group;
+    }
+
+    @Override
+    public boolean removeGroup(Bytes name) {
+        HeapGroup removed = groups == null ? null : groups.remove(name);
+        if (removed != null) {
+            bytesUsed -= removed.bytesUsed();
+        }
+        return removed != null;
+    }
+
+    @Override
+    public FrozenValue freeze() {
+        HeapStream snapshot = new HeapStream(this);
+        if (groups != null) {
+            groups.values().forEach(group -> snapshot.enrol(new HeapGroup(group)));
+        }
+        return generations.freeze(snapshot);
+    }
+
+    @Override
+    public long bytesUsed() {
+        return bytesUsed;
+    }
+
+    @Override
+    public void checkInvariants() {
+        List<Block> all = new ArrayList<>();
+        blocks.visit(StreamId.MIN, false, all::add);
+        Invariants.require(all.size() == blocks.size(), "the tree counts its blocks");
+        Invariants.require(all.stream().allMatch(block -> block.size() > 0), "no block is empty");
+        Invariants.require(all.stream().mapToLong(Block::size).sum() == size, "the stream counts its entries");
+        long bytes = OVERHEAD + all.stream().mapToLong(Block::bytesUsed).sum();
+        if (groups != null) {
+            groups.values().forEach(HeapGroup::checkInvariants);
+            bytes += groups.values().stream().mapToLong(HeapGroup::bytesUsed).sum();
+        }
+        Invariants.require(bytes == bytesUsed, "the stream counts its bytes");
+    }
+
+    private void enrol(HeapGroup group) {
+        if (groups == null) {
+            groups = new TreeMap<>();
+        }
+        groups.put(group.name(), group);
+        bytesUsed += group.bytesUsed();
+    }
+
+    /** Changes a block, or its copy if a view can see it, and keeps the totals. */
+    private void edit(Block original, Consumer<Block> change) {
+        Block block = original;
+        if (generations.isShared(block.generation)) {
+            block = new Block(original, generations.current());
+            blocks.put(block.base, block);
+        }
+        long oldSize = block.size();
+        long oldBytes = block.bytesUsed();
+        change.accept(block);
+        size += block.size() - oldSize;
+        bytesUsed += block.bytesUsed() - oldBytes;
+        if (block.size() == 0) {
+            blocks.remove(block.base);
+            count(block, -1);
+        }
+    }
+
+    private void count(Block block, long sign) {
+        size += sign * block.size();
+        bytesUsed += sign * block.bytesUsed();
+    }
+}

@@ -1,0 +1,152 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.StreamId;
+import io.mortise.api.value.StreamValue;
+import io.mortise.api.value.ValueType;
+import io.mortise.core.journal.Effects;
+import io.mortise.core.journal.Verb;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** See {@link Tracked}. */
+final class TrackedStream extends Tracked<StreamValue> implements StreamValue {
+    TrackedStream(OpenKey key) {
+        super(key, ValueType.STREAM);
+    }
+
+    @Override
+    public StreamId firstId() {
+        return read(StreamValue::firstId, StreamId.MIN);
+    }
+
+    @Override
+    public StreamId lastId() {
+        return read(StreamValue::lastId, StreamId.MIN);
+    }
+
+    @Override
+    public StreamId maxDeletedId() {
+        return read(StreamValue::maxDeletedId, StreamId.MIN);
+    }
+
+    @Override
+    public long entriesAdded() {
+        return read(StreamValue::entriesAdded, 0L);
+    }
+
+    @Override
+    public void setHistory(StreamId lastId, long entriesAdded, StreamId maxDeletedId) {
+        if (stored() == null) {
+            // XSETID needs a key, and only a group creates one without an entry.
+            createGroup(Bytes.EMPTY, StreamId.MIN, ConsumerGroup.UNKNOWN);
+            removeGroup(Bytes.EMPTY);
+        }
+        writable().setHistory(lastId, entriesAdded, maxDeletedId);
+        if (key.changed()) {
+            key.record(Verb.XSETID)
+                    .add(lastId.toBytes())
+                    .add("ENTRIESADDED")
+                    .add(entriesAdded)
+                    .add("MAXDELETEDID")
+                    .add(maxDeletedId.toBytes());
+        }
+    }
+
+    @Override
+    public void add(StreamId id, List<Bytes> fields) {
+        writable().add(id, fields);
+        if (key.changed()) {
+            Effects record = key.record(Verb.XADD).add(id.toBytes());
+            fields.forEach(record::add);
+        }
+    }
+
+    @Override
+    public boolean remove(StreamId id) {
+        boolean removed = stored() != null && writable().remove(id);
+        if (removed && key.changed()) {
+            key.merge(Verb.XDEL).add(id.toBytes());
+        }
+        return removed;
+    }
+
+    @Override
+    public long trim(long maxSize, StreamId minId) {
+        return isEmpty() ? 0 : trimmed(writable().trim(maxSize, minId));
+    }
+
+    @Override
+    public long trimBlocks(long maxSize, StreamId minId, long limit) {
+        return isEmpty() ? 0 : trimmed(writable().trimBlocks(maxSize, minId, limit));
+    }
+
+    @Override
+    public long blockCount() {
+        return read(StreamValue::blockCount, 0L);
+    }
+
+    @Override
+    public long visit(
+            StreamId low, StreamId high, boolean descending, long limit, BiConsumer<StreamId, List<Bytes>> visitor) {
+        return isEmpty() ? 0 : present().visit(low, high, descending, limit, visitor);
+    }
+
+    @Override
+    public @Nullable ConsumerGroup group(Bytes name) {
+        ConsumerGroup group = stored() == null ? null : present().group(name);
+        return group == null ? null : track(group);
+    }
+
+    @Override
+    public List<ConsumerGroup> groups() {
+        return read(StreamValue::groups, List.<ConsumerGroup>of()).stream().map(this::track).toList();
+    }
+
+    @Override
+    public ConsumerGroup createGroup(Bytes name, StreamId lastDeliveredId, long entriesRead) {
+        boolean createsKey = stored() == null;
+        ConsumerGroup group = writable().createGroup(name, lastDeliveredId, entriesRead);
+        if (createsKey ? key.changed() : key.changedQuietly()) {
+            key.record(Verb.XGROUP, "CREATE")
+                    .add(name)
+                    .add(lastDeliveredId.toBytes())
+                    .add("MKSTREAM")
+                    .add("ENTRIESREAD")
+                    .add(entriesRead);
+        }
+        return track(group);
+    }
+
+    @Override
+    public boolean removeGroup(Bytes name) {
+        if (stored() == null || !writable().removeGroup(name)) {
+            return false;
+        }
+        key.wakeWaiters();
+        if (key.changedQuietly()) {
+            key.record(Verb.XGROUP, "DESTROY").add(name);
+        }
+        return true;
+    }
+
+    /** Records the size that is left, since a reader of the journal may have other blocks. */
+    private long trimmed(long removed) {
+        if (removed > 0 && key.changed()) {
+            key.record(Verb.XTRIM).add("MAXLEN").add(size());
+        }
+        return removed;
+    }
+
+    private ConsumerGroup track(ConsumerGroup group) {
+        return new TrackedGroup(key, group);
+    }
+
+    private <T> T read(Function<StreamValue, T> property, T ifAbsent) {
+        StreamValue stored = stored();
+        return stored == null ? ifAbsent : property.apply(stored);
+    }
+}

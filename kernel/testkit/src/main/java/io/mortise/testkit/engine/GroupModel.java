@@ -1,0 +1,94 @@
+package io.mortise.testkit.engine;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.PendingEntry;
+import io.mortise.api.value.StreamConsumer;
+import io.mortise.api.value.StreamId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A consumer group as two {@link TreeMap}s. */
+final class GroupModel {
+    private final Trial trial;
+    private final Bytes name;
+    private final Map<Bytes, StreamConsumer> consumers = new TreeMap<>();
+    private final NavigableMap<StreamId, PendingEntry> pending = new TreeMap<>();
+    private StreamId lastDeliveredId;
+    private long entriesRead;
+
+    GroupModel(Trial trial, Bytes name, StreamId lastDeliveredId, long entriesRead) {
+        this.trial = trial;
+        this.name = name;
+        this.lastDeliveredId = lastDeliveredId;
+        this.entriesRead = entriesRead;
+    }
+
+    /** Does one random change to both the model and the group, around the id, and compares what lies near it. */
+    void exercise(ConsumerGroup group, StreamId id) {
+        Bytes consumer = Bytes.of("consumer" + trial.below(4));
+        if (trial.oneIn(100)) {
+            pending.values().removeIf(entry -> entry.consumer().equals(consumer));
+            assertEquals(consumers.remove(consumer) != null, group.removeConsumer(consumer));
+        } else if (!consumers.containsKey(consumer) || trial.oneIn(10)) {
+            StreamConsumer times = new StreamConsumer(consumer, trial.below(1000), trial.below(1000) - 1L);
+            assertEquals(consumers.put(consumer, times) == null, group.putConsumer(times));
+        } else if (trial.oneIn(10)) {
+            lastDeliveredId = id;
+            entriesRead = trial.below(10) - 1L;
+            group.setPosition(id, entriesRead);
+        } else if (trial.oneIn(3)) {
+            StreamId chosen = Objects.requireNonNullElse(pending.floorKey(id), id);
+            assertEquals(pending.remove(chosen) != null, group.removePending(chosen));
+        } else {
+            PendingEntry entry = new PendingEntry(id, consumer, trial.below(1000), trial.below(5));
+            pending.put(id, entry);
+            group.putPending(entry);
+        }
+        assertEquals(consumers.get(consumer), group.consumer(consumer));
+        assertEquals(pending.get(id), group.pending(id));
+        compareNeighbour(group, id, trial.oneIn(2));
+    }
+
+    /** Everything about the group, as {@link #stateOf} gives it. */
+    List<Object> state() {
+        List<Object> state = new ArrayList<>(List.of(name, lastDeliveredId, entriesRead, (long) consumers.size()));
+        state.add(List.of((long) pending.size(), List.copyOf(pending.values())));
+        for (StreamConsumer consumer : consumers.values()) {
+            List<PendingEntry> owned = pending.values().stream()
+                    .filter(entry -> entry.consumer().equals(consumer.name()))
+                    .toList();
+            state.add(List.of(consumer, List.of((long) owned.size(), owned)));
+        }
+        return state;
+    }
+
+    static List<Object> stateOf(ConsumerGroup group) {
+        List<Object> state = new ArrayList<>(
+                List.of(group.name(), group.lastDeliveredId(), group.entriesRead(), group.consumerCount()));
+        state.add(pendingOf(group, null));
+        group.consumers().forEach(consumer -> state.add(List.of(consumer, pendingOf(group, consumer.name()))));
+        return state;
+    }
+
+    private void compareNeighbour(ConsumerGroup group, StreamId id, boolean descending) {
+        List<StreamId> visited = new ArrayList<>();
+        group.visitPending(null, id, descending, entry -> !visited.add(entry.id()));
+        StreamId nearest = descending ? pending.floorKey(id) : pending.ceilingKey(id);
+        assertEquals(Stream.ofNullable(nearest).toList(), visited);
+    }
+
+    private static List<Object> pendingOf(ConsumerGroup group, @Nullable Bytes consumer) {
+        List<PendingEntry> entries = new ArrayList<>();
+        group.visitPending(consumer, StreamId.MIN, false, entries::add);
+        return List.of(group.pendingCount(consumer), entries);
+    }
+}
