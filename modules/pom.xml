@@ -15,6 +15,7 @@
     <module>lists</module>
     <module>sets</module>
     <module>sorted-sets</module>
+    <module>streams</module>
     <module>geo</module>
     <module>bitmaps</module>
     <module>hyperloglog</module>

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** Checks that a store's indexes, counts, slots and annex agree with its records, so that nothing leaks. */
-public final class Invariants {
+final class Invariants {
 
     private Invariants() {}
 

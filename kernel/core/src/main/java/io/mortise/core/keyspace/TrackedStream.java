@@ -103,7 +103,9 @@ final class TrackedStream extends Tracked<StreamValue> implements StreamValue {
 
     @Override
     public List<ConsumerGroup> groups() {
-        return read(StreamValue::groups, List.<ConsumerGroup>of()).stream().map(this::track).toList();
+        return read(StreamValue::groups, List.<ConsumerGroup>of()).stream()
+                .map(this::track)
+                .toList();
     }
 
     @Override

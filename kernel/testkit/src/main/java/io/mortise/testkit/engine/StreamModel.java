@@ -112,13 +112,16 @@ final class StreamModel extends ValueModel<StreamValue> {
     Consumer<StreamValue> contentsCheck() {
         List<Map.Entry<StreamId, List<Bytes>>> expected = copyOf(entries, size());
         List<Object> history = List.of(lastId, entriesAdded, maxDeletedId);
-        List<List<Object>> groupStates = groups.values().stream().map(GroupModel::state).toList();
+        List<List<Object>> groupStates =
+                groups.values().stream().map(GroupModel::state).toList();
         return value -> {
             List<Map.Entry<StreamId, List<Bytes>>> visited = new ArrayList<>();
             value.forEach(collectInto(visited));
             assertEquals(expected, visited);
             assertEquals(history, List.<Object>of(value.lastId(), value.entriesAdded(), value.maxDeletedId()));
-            assertEquals(groupStates, value.groups().stream().map(GroupModel::stateOf).toList());
+            assertEquals(
+                    groupStates,
+                    value.groups().stream().map(GroupModel::stateOf).toList());
         };
     }
 
@@ -127,7 +130,8 @@ final class StreamModel extends ValueModel<StreamValue> {
         int excess = trial.below(Math.min(size(), trial.oneIn(10) ? 250 : 5));
         boolean byId = trial.oneIn(2);
         long maxSize = byId ? Long.MAX_VALUE : size() - excess;
-        StreamId minId = byId ? entries.keySet().stream().skip(excess).findFirst().orElseThrow() : StreamId.MIN;
+        StreamId minId =
+                byId ? entries.keySet().stream().skip(excess).findFirst().orElseThrow() : StreamId.MIN;
         long removed;
         if (trial.oneIn(2)) {
             removed = value.trim(maxSize, minId);
@@ -143,7 +147,9 @@ final class StreamModel extends ValueModel<StreamValue> {
     }
 
     private List<Bytes> someNames() {
-        return Stream.generate(() -> elements.next(trial)).limit(1L + trial.below(3)).toList();
+        return Stream.generate(() -> elements.next(trial))
+                .limit(1L + trial.below(3))
+                .toList();
     }
 
     private StreamId likelyId() {

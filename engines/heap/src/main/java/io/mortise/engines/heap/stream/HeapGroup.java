@@ -139,7 +139,8 @@ final class HeapGroup implements ConsumerGroup {
         } else if (!previous.consumer().equals(entry.consumer())) {
             own(previous.consumer()).pending.remove(entry.id());
         }
-        PendingEntry kept = new PendingEntry(entry.id(), owner.consumer.name(), entry.deliveredAt(), entry.deliveries());
+        PendingEntry kept =
+                new PendingEntry(entry.id(), owner.consumer.name(), entry.deliveredAt(), entry.deliveries());
         pending.put(kept.id(), kept);
         owner.pending.put(kept.id(), kept);
     }

@@ -1,0 +1,49 @@
+package io.mortise.distribution.differential;
+
+import io.mortise.testkit.Reply;
+import io.mortise.testkit.Reply.Aggregate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Compares replies about streams without what rests on the clock, or on how a server indexes its blocks. */
+public final class StreamReplies {
+    /** For every form of {@code XINFO}. */
+    public static final Comparison INFO = (expected, actual) -> Comparison.byScalar(StreamReplies::areCloseTimes)
+            .agree(withoutIncidentalFields(expected), withoutIncidentalFields(actual));
+
+    /** For the long form of {@code XPENDING}. */
+    public static final Comparison PENDING = Comparison.after(StreamReplies::withoutIdleTimes);
+
+    private static final Set<String> INCIDENTAL = Set.of("radix-tree-nodes", "idle", "inactive");
+    private static final double EARLIEST_TIME = 1e12;
+
+    private StreamReplies() {}
+
+    private static boolean areCloseTimes(Reply.Scalar expected, Reply.Scalar actual) {
+        return Numbers.parse(expected.bytes()).orElse(0) > EARLIEST_TIME && Comparison.MILLIS.agree(expected, actual);
+    }
+
+    private static Reply withoutIncidentalFields(Reply reply) {
+        if (!(reply instanceof Aggregate aggregate)) {
+            return reply;
+        }
+        List<Reply> kept = new ArrayList<>();
+        boolean incidental = false;
+        for (Reply element : aggregate.elements()) {
+            kept.add(incidental ? Reply.Absent.NULL : withoutIncidentalFields(element));
+            incidental = element instanceof Reply.Scalar && INCIDENTAL.contains(element.text());
+        }
+        return new Aggregate(aggregate.kind(), kept);
+    }
+
+    /** Keeps the ID, consumer and delivery count of each pending entry. */
+    private static Reply withoutIdleTimes(Reply pending) {
+        return new Aggregate(
+                Aggregate.Kind.ARRAY,
+                pending.elements().stream()
+                        .map(Reply::elements)
+                        .flatMap(entry -> List.of(entry.get(0), entry.get(1), entry.get(3)).stream())
+                        .toList());
+    }
+}

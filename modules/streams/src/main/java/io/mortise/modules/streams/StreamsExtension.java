@@ -1,0 +1,25 @@
+package io.mortise.modules.streams;
+
+import io.mortise.api.Extension;
+import io.mortise.api.command.Command;
+import java.util.List;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Component;
+
+/** Publishes the stream commands. */
+@Component(service = Extension.class)
+public final class StreamsExtension implements Extension {
+    @Override
+    public List<Command> commands() {
+        return Stream.of(
+                        Writing.commands(),
+                        Ranges.commands(),
+                        Reading.commands(),
+                        Groups.commands(),
+                        Pending.commands(),
+                        Claiming.commands(),
+                        Inspection.commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+}
