@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * siblings. The kernel derives their container, unless a command of that one word is declared too.
  */
 public final class Command {
+    /** The {@link #event()} of a command whose changes mean nothing to clients, such as filling a cache. */
+    public static final String NO_EVENT = "";
+
 
     private final Family family;
     private final String name;

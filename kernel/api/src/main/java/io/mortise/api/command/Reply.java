@@ -1,6 +1,7 @@
 package io.mortise.api.command;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Doubles;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,12 @@ public interface Reply {
     }
 
     /** A double; in RESP2, a bulk string. */
-    void decimal(double value);
+    default void decimal(double value) {
+        decimal(Doubles.format(value));
+    }
+
+    /** A double that is already written out. */
+    void decimal(Bytes text);
 
     /** Plain text for people; in RESP2, a bulk string. */
     void verbatim(Bytes text);

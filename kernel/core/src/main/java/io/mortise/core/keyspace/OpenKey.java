@@ -3,6 +3,7 @@ package io.mortise.core.keyspace;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
@@ -197,7 +198,7 @@ final class OpenKey {
     }
 
     private void raiseEvents(@Nullable ValueType type, String commandEvent) {
-        if (has(VALUE) && !has(ANNOUNCED) && type != null) {
+        if (has(VALUE) && !has(ANNOUNCED) && type != null && !commandEvent.equals(Command.NO_EVENT)) {
             access.step.raise(database, key, EventClass.of(type), commandEvent);
         }
         if (entry == null) {

@@ -1,7 +1,6 @@
 package io.mortise.core.wire;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.bytes.Doubles;
 import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Protocol;
@@ -118,8 +117,7 @@ public final class RespWriter implements Reply {
     }
 
     @Override
-    public void decimal(double value) {
-        Bytes text = Doubles.format(value);
+    public void decimal(Bytes text) {
         if (resp3) {
             line(',', text);
         } else {
