@@ -1,0 +1,18 @@
+package io.mortise.geo;
+
+import io.mortise.api.Extension;
+import io.mortise.api.command.Command;
+import java.util.List;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Component;
+
+/** Publishes the geospatial commands. */
+@Component(service = Extension.class)
+public final class GeoExtension implements Extension {
+    @Override
+    public List<Command> commands() {
+        return Stream.of(Places.commands(), Searching.commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,108 @@
+package io.mortise.sort;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.value.ListValue;
+import io.mortise.api.value.SetValue;
+import io.mortise.api.value.SortedSetValue;
+import io.mortise.api.value.ValueType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Picks the elements that a request asks for, in its order. */
+final class Selection {
+    private final Call call;
+    private final SortOptions options;
+
+    Selection(Call call, SortOptions options) {
+        this.call = call;
+        this.options = options;
+    }
+
+    List<Bytes> elements() {
+        Keyspace keyspace = call.keyspace();
+        Key key = call.key(1);
+        ValueType type = keyspace.type(key);
+        if (type == null) {
+            return List.of();
+        }
+        return switch (type) {
+            case LIST -> from(keyspace.list(key));
+            case SORTED_SET -> from(keyspace.sortedSet(key));
+            case SET -> from(keyspace.members(key));
+            default -> throw CommandException.wrongType();
+        };
+    }
+
+    private List<Bytes> from(ListValue list) {
+        return fromSequence(
+                list.size(),
+                (first, count, backwards, elements) -> list.visit(
+                        first,
+                        backwards ? ListValue.End.LEFT : ListValue.End.RIGHT,
+                        element -> elements.add(element) && elements.size() < count));
+    }
+
+    private List<Bytes> from(SortedSetValue set) {
+        return fromSequence(
+                set.size(),
+                (first, count, backwards, elements) ->
+                        set.visit(first, count, backwards, (member, score) -> elements.add(member)));
+    }
+
+    /** A set has no order of its own, so what is stored from one is always sorted. */
+    private List<Bytes> from(SetValue set) {
+        List<Bytes> elements = new ArrayList<>();
+        set.forEach(elements::add);
+        if (options.sorts()) {
+            return sorted(elements);
+        }
+        if (options.stores()) {
+            elements.sort(directed(Comparator.<Bytes>naturalOrder()));
+        }
+        return limited(elements);
+    }
+
+    /** Without sorting, only the elements within the limit are read. */
+    private List<Bytes> fromSequence(long size, Sequence sequence) {
+        List<Bytes> elements = new ArrayList<>();
+        if (options.sorts()) {
+            sequence.read(0, size, false, elements);
+            return sorted(elements);
+        }
+        if (options.kept(size) > 0) {
+            long first = options.descending() ? size - 1 - options.skipped(size) : options.skipped(size);
+            sequence.read(first, options.kept(size), options.descending(), elements);
+        }
+        return elements;
+    }
+
+    private List<Bytes> sorted(List<Bytes> elements) {
+        List<Weighted> items = new ArrayList<>(elements.size());
+        for (Bytes element : elements) {
+            Bytes weight = options.weight().find(call, element);
+            items.add(options.alphabetic() ? Weighted.byText(element, weight) : Weighted.byNumber(element, weight));
+        }
+        items.sort(directed(Comparator.<Weighted>naturalOrder()));
+        return limited(items).stream().map(Weighted::element).toList();
+    }
+
+    private <T> Comparator<T> directed(Comparator<T> ascending) {
+        return options.descending() ? ascending.reversed() : ascending;
+    }
+
+    private <T> List<T> limited(List<T> all) {
+        int first = options.skipped(all.size());
+        return all.subList(first, first + options.kept(all.size()));
+    }
+
+    /** A collection with an order of its own. */
+    private interface Sequence {
+        /** Puts at least one element into an empty list. */
+        void read(long first, long count, boolean backwards, List<Bytes> elements);
+    }
+}

@@ -1,0 +1,126 @@
+package io.mortise.sort;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Arguments;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Options;
+import io.mortise.api.command.Scope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+
+/** The options of a request. Of one that is repeated the last counts, except that each {@code GET} adds a column. */
+final class SortOptions {
+    private static final int FIRST = 2;
+    private static final int NOWHERE = -1;
+
+    private final List<Lookup> columns = new ArrayList<>();
+    private Lookup weight = Lookup.ELEMENT;
+    private boolean sorts = true;
+    private boolean descending;
+    private boolean alphabetic;
+    private long offset;
+    private long count = -1;
+    private int destination = NOWHERE;
+
+    SortOptions(Arguments arguments, boolean mayStore) {
+        for (Options options = arguments.options(FIRST); options.hasNext(); ) {
+            if (options.accept("ASC")) {
+                descending = false;
+            } else if (options.accept("DESC")) {
+                descending = true;
+            } else if (options.accept("ALPHA")) {
+                alphabetic = true;
+            } else if (options.accept("LIMIT", 2)) {
+                offset = arguments.integer(options.next());
+                count = arguments.integer(options.next());
+            } else if (mayStore && options.accept("STORE", 1)) {
+                destination = options.next();
+            } else if (options.accept("BY", 1)) {
+                Bytes pattern = arguments.bytes(options.next());
+                weight = Lookup.of(pattern);
+                sorts &= Lookup.namesKeys(pattern);
+            } else if (options.accept("GET", 1)) {
+                columns.add(Lookup.of(arguments.bytes(options.next())));
+            } else {
+                throw CommandException.syntax();
+            }
+        }
+        if (columns.isEmpty()) {
+            columns.add(Lookup.ELEMENT);
+        }
+    }
+
+    /** Gives the source and the destination, even of a bad request. */
+    static void findKeys(Arguments arguments, IntConsumer positions) {
+        positions.accept(1);
+        List<Integer> destinations = valuesOf(arguments, "STORE");
+        if (!destinations.isEmpty()) {
+            positions.accept(destinations.get(destinations.size() - 1));
+        }
+    }
+
+    /** Only a request whose patterns name keys has to stop the whole server. */
+    static Scope scope(Arguments arguments) {
+        return namesKeys(arguments, "BY") || namesKeys(arguments, "GET") ? Scope.SERVER : Scope.KEYS;
+    }
+
+    /** What to return for each element. */
+    List<Lookup> columns() {
+        return columns;
+    }
+
+    Lookup weight() {
+        return weight;
+    }
+
+    /** False after a {@code BY} that is the same for all elements. */
+    boolean sorts() {
+        return sorts;
+    }
+
+    boolean descending() {
+        return descending;
+    }
+
+    boolean alphabetic() {
+        return alphabetic;
+    }
+
+    /** How many of that many elements {@code LIMIT} skips. */
+    int skipped(long size) {
+        return Math.toIntExact(Math.min(Math.max(offset, 0), size));
+    }
+
+    /** How many of that many elements {@code LIMIT} keeps. */
+    int kept(long size) {
+        long rest = size - skipped(size);
+        return Math.toIntExact(count < 0 ? rest : Math.min(count, rest));
+    }
+
+    boolean stores() {
+        return destination != NOWHERE;
+    }
+
+    /** The position of the key to store in. */
+    int destination() {
+        return destination;
+    }
+
+    private static boolean namesKeys(Arguments arguments, String option) {
+        return valuesOf(arguments, option).stream().map(arguments::bytes).anyMatch(Lookup::namesKeys);
+    }
+
+    /** The positions of an option's values. Another option's value is never taken for the option. */
+    private static List<Integer> valuesOf(Arguments arguments, String option) {
+        List<Integer> positions = new ArrayList<>();
+        for (Options options = arguments.options(FIRST); options.hasNext(); ) {
+            boolean hasValue = options.accept("BY", 1) || options.accept("GET", 1) || options.accept("STORE", 1);
+            int position = options.next();
+            if (hasValue && arguments.is(position - 1, option)) {
+                positions.add(position);
+            }
+        }
+        return positions;
+    }
+}
