@@ -89,6 +89,7 @@ final class Combined {
             call.reply().integer(0);
             return;
         }
+        boolean created = hash.isEmpty();
         FieldExpiry expiry = new FieldExpiry(call, hash, options.time());
         List<Bytes> fields = options.fields();
         for (int index = 0; index < fields.size(); index++) {
@@ -100,6 +101,10 @@ final class Combined {
         }
         if (options.time() >= 0) {
             call.keyspace().announce(key, EventClass.HASH, expiry.event());
+        }
+        if (created && hash.isEmpty()) {
+            // The kernel tells only of the end of a key that was there before the command.
+            call.keyspace().announce(key, EventClass.GENERIC, "del");
         }
         call.reply().integer(1);
     }

@@ -1,11 +1,11 @@
 package io.mortise.sortedsets;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.SortedSetValue;
-import io.mortise.api.value.ValueType;
 import java.util.function.ObjDoubleConsumer;
 
 /** One input of a union, intersection or difference: a sorted set, or a set whose members all score 1. */
@@ -20,10 +20,13 @@ interface Operand {
     /** See {@link SetValue#scan}. */
     long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor);
 
+    /** Asks for the likelier type first, so that a missing key is one lookup, and one {@code keymiss} event. */
     static Operand of(Keyspace keyspace, Key key) {
-        return keyspace.type(key) == ValueType.SET
-                ? new Plain(keyspace.members(key))
-                : new Sorted(keyspace.sortedSet(key));
+        try {
+            return new Sorted(keyspace.sortedSet(key));
+        } catch (CommandException wrongType) {
+            return new Plain(keyspace.members(key));
+        }
     }
 
     /** A sorted set. */

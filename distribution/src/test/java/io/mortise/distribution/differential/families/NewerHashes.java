@@ -3,18 +3,29 @@ package io.mortise.distribution.differential.families;
 import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
 import io.mortise.distribution.fixture.Peer;
+import io.mortise.testkit.Request;
 
 final class NewerHashes extends Family {
     NewerHashes() {
         super("newer-hashes", Peer.REDIS_8_8);
         threshold("hash-max-listpack-entries", 4);
+        define("value", dice -> dice.percent(95) ? "v" + dice.between(0, 30) : "x".repeat(65));
         define("expiry", "EX seconds | PX millis | EXAT unixtime | PXAT unixmillis");
 
         command("HSETEX key {[FNX | FXX] [expiry | KEEPTTL] (FIELDS #(field value))}")
                 .weight(4)
-                .expiring();
-        command("HGETEX key {[expiry | PERSIST] (FIELDS #field)}").weight(3).expiring();
+                .expiring()
+                .except(NewerHashes::hasUnprintableWord);
+        command("HGETEX key {[expiry | PERSIST] (FIELDS #field)}")
+                .weight(3)
+                .expiring()
+                .except(NewerHashes::hasUnprintableWord);
         command("HGETDEL key FIELDS #field");
         command("HPEXPIRETIME key FIELDS #field").compare(Comparison.MILLIS).unmutated();
+    }
+
+    /** An error quotes an unknown word as UTF-8 text, where Redis quotes its bytes up to the first NUL. */
+    private static boolean hasUnprintableWord(Request request) {
+        return request.words().stream().anyMatch(word -> !word.text().matches("[ -~]*"));
     }
 }

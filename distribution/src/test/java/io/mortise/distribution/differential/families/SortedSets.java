@@ -14,6 +14,9 @@ final class SortedSets extends Family {
 
     private static final Pattern NEGATIVE_OFFSET = Pattern.compile("(?i)LIMIT -");
 
+    /** The number itself, or a weight that could make it: zero, or a negative one. */
+    private static final Pattern NEGATIVE_ZERO = Pattern.compile("(?i) -0(\\.0)?( |$)|WEIGHTS( .*)? (-|0(\\.0)?( |$))");
+
     SortedSets() {
         super("sorted-sets");
         include("sets");
@@ -22,9 +25,9 @@ final class SortedSets extends Family {
         define("amount", dice -> dice.between(-12, 12));
         define("limit", "LIMIT count (count | -1)");
 
-        command("ZADD key (float member)...").weight(12);
-        command("ZADD key {[NX | XX] [GT | LT] [CH] [INCR]} (float member)...").weight(6);
-        command("ZINCRBY key float member").weight(2);
+        storing("ZADD key (float member)...").weight(12);
+        storing("ZADD key {[NX | XX] [GT | LT] [CH] [INCR]} (float member)...").weight(6);
+        storing("ZINCRBY key float member").weight(2);
         command("ZREM key member...").weight(2);
         command("ZCARD key");
         command("ZSCORE key member");
@@ -87,10 +90,16 @@ final class SortedSets extends Family {
         define("input", "key | key | key:sets");
         define("scoring", "{[WEIGHTS float*] [AGGREGATE (SUM | MIN | MAX)]}");
         command("(ZUNION | ZINTER) #input {scoring [WITHSCORES]}").weight(3);
-        command("(ZUNIONSTORE | ZINTERSTORE) key #input scoring").weight(2);
+        storing("(ZUNIONSTORE | ZINTERSTORE) key #input scoring").weight(2);
         command("ZDIFF #input [WITHSCORES]");
         command("ZDIFFSTORE key #input");
         command("ZINTERCARD #input [LIMIT count]");
+    }
+
+    /** Stores no negative zero: whether Redis keeps its sign depends on when it chooses the set's encoding. */
+    private Command storing(String syntax) {
+        return command(syntax)
+                .except(request -> NEGATIVE_ZERO.matcher(request.toString()).find());
     }
 
     /** Leaves out negative offsets: Redis documents an empty reply, but counts from the end in a large set. */
