@@ -21,4 +21,7 @@ public interface KeyListener {
 
     /** The database was emptied. */
     default void cleared(int database) {}
+
+    /** The command, transaction or round of expiry that this thread has been telling of has no more to tell. */
+    default void stepEnded() {}
 }

@@ -87,9 +87,7 @@ final class Admission {
         List<Request> requests = transaction.requests();
         for (Request request : requests) {
             Route route = desk.resolve(request);
-            if (route != null
-                    && route.command().accepts(request.count())
-                    && route.command().scope(request) != Scope.KEYS) {
+            if (route != null && route.command().accepts(request.count()) && !staysWithinKeys(route, request)) {
                 return null;
             }
         }
@@ -109,6 +107,11 @@ final class Admission {
             }
         }
         return Outcome.HELD;
+    }
+
+    /** A published message has no key whose lock would keep other clients' messages out of a transaction's. */
+    private static boolean staysWithinKeys(Route route, Request request) {
+        return route.command().scope(request) == Scope.KEYS && !route.command().has(Flag.PUBSUB);
     }
 
     private static void want(Locks locks, Request request) {

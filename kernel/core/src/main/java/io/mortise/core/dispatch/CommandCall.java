@@ -155,7 +155,7 @@ final class CommandCall implements Call {
 
     @Override
     public void run(List<Bytes> words) {
-        Request inner = new Request(words);
+        Request inner = Request.of(words);
         String refusal = Runner.malformation(desk, inner);
         if (refusal == null && command.scope(request) != Scope.TRANSACTION) {
             refusal = desk.dispatch().guards.refusal(session, inner, command);

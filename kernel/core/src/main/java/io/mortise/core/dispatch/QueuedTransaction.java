@@ -101,9 +101,9 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
     boolean add(Request request, long limit) {
         weight += request.weight();
         if (weight <= limit && !spoiled) {
-            List<Bytes> words = request.copyOfWords();
-            queued.add(words);
-            requests.add(new Request(words));
+            Request kept = request.copy();
+            queued.add(kept.words());
+            requests.add(kept);
         }
         return weight <= limit;
     }
@@ -126,7 +126,7 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
     }
 
     boolean watchesOnly(Database database) {
-        return watches.stream().allMatch(watch -> watch.database.equals(database));
+        return watches.isEmpty() || watches.stream().allMatch(watch -> watch.database.equals(database));
     }
 
     void forEachWatchedKey(Consumer<Key> action) {

@@ -9,6 +9,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.core.keyspace.Keys;
 import io.mortise.core.table.Route;
 import io.mortise.core.table.Table;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -109,9 +110,29 @@ final class Request implements Arguments {
         return Arrays.stream(keys).filter(Objects::nonNull).toList();
     }
 
-    /** The words in arrays of their own, so that keeping them does not keep all that was read with them. */
-    List<Bytes> copyOfWords() {
-        return Arrays.stream(words).map(Bytes::copy).toList();
+    /** The request, resolved as it is, in arrays of its own: keeping it does not keep all that was read with it. */
+    Request copy() {
+        Request copy = new Request(new Bytes[words.length]);
+        copy.table = table;
+        copy.route = route;
+        copy.keys = new Key[keys.length];
+        for (int position = 0; position < words.length; position++) {
+            copy.words[position] = words[position].copy();
+            Key key = keyAt(position);
+            if (key != null) {
+                copy.keys[position] = new Key(copy.words[position], key.slot(), key.hash());
+            }
+        }
+        return copy;
+    }
+
+    /** A view of the words, from which {@link #of} gets this request back without resolving it again. */
+    List<Bytes> words() {
+        return new Words(this);
+    }
+
+    static Request of(List<Bytes> words) {
+        return words instanceof Words view ? view.request : new Request(words);
     }
 
     /** About how much memory it takes. */
@@ -131,6 +152,25 @@ final class Request implements Arguments {
         } else if (!found.command().keySpecs().isEmpty()) {
             keys = new Key[words.length];
             found.command().keyFinder().find(this, position -> keys[position] = derivation.of(words[position]));
+        }
+    }
+
+    private static final class Words extends AbstractList<Bytes> {
+
+        private final Request request;
+
+        Words(Request request) {
+            this.request = request;
+        }
+
+        @Override
+        public Bytes get(int position) {
+            return request.bytes(position);
+        }
+
+        @Override
+        public int size() {
+            return request.count();
         }
     }
 }

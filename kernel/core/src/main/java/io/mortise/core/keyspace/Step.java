@@ -129,6 +129,7 @@ public final class Step {
     }
 
     private void deliverNotices() {
+        notices.add(KeyListener::stepEnded);
         for (Consumer<KeyListener> notice : notices) {
             for (KeyListener listener : databases.listeners) {
                 try {
