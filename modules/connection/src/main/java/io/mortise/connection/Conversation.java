@@ -95,6 +95,7 @@ final class Conversation {
             .summary("Returns the connection to the state of a new one.")
             .arity(1)
             .flags(NO_SCRIPT, LOADING, STALE, FAST, NO_AUTH, ALLOW_BUSY, UNQUEUED, SUBSCRIBER)
+            .scope(Scope.SERVER) // No message for the old state may follow the reply.
             .handler(Conversation::reset);
 
     /** The library's name and version stay: a pool resets a connection for another user of the same library. */

@@ -1,6 +1,6 @@
 /**
- * Channels, patterns and shard channels, and the notifications that announce changes to keys on them. Subscriptions
- * change only while no other command runs, so publishers on any thread read them without a lock.
+ * Channels, patterns and shard channels, and the notifications that announce changes to keys on them. One broker holds
+ * every subscription, so all subscribers see messages in the same order.
  */
 @NullMarked
 package io.mortise.pubsub;

@@ -1,0 +1,103 @@
+package io.mortise.pubsub;
+
+import static io.mortise.api.command.Flag.FAST;
+import static io.mortise.api.command.Flag.LOADING;
+import static io.mortise.api.command.Flag.PUBSUB;
+import static io.mortise.api.command.Flag.STALE;
+
+import io.mortise.api.bytes.Glob;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.KeyFlag;
+import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Reply;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The commands that send messages, and those that tell who would get them. */
+final class Publishing {
+
+    private final Broker broker;
+
+    Publishing(Broker broker) {
+        this.broker = broker;
+    }
+
+    List<Command> commands() {
+        return Stream.of(publishers(), listings(), counts())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private List<Command> publishers() {
+        return List.of(
+                command("PUBLISH", "channel message")
+                        .summary("Sends a message to a channel's subscribers, and counts the deliveries.")
+                        .arity(3)
+                        .flags(FAST)
+                        .handler(call -> publish(call, Kind.CHANNEL)),
+                command("SPUBLISH", "shardchannel message")
+                        .summary("Sends a message to a shard channel's subscribers, and counts them.")
+                        .arity(3)
+                        .flags(FAST)
+                        .keys(KeySpec.at(1, KeyFlag.NOT_KEY))
+                        .handler(call -> publish(call, Kind.SHARD_CHANNEL)));
+    }
+
+    private void publish(Call call, Kind kind) {
+        call.reply().integer(broker.publish(call.server().sessions(), kind, call.bytes(1), call.bytes(2)));
+    }
+
+    private List<Command> listings() {
+        return List.of(
+                command("PUBSUB CHANNELS", "[pattern:pattern]")
+                        .summary("Lists the channels that have subscribers.")
+                        .arity(-2)
+                        .handler(call -> list(call, Kind.CHANNEL)),
+                command("PUBSUB SHARDCHANNELS", "[pattern:pattern]")
+                        .summary("Lists the shard channels that have subscribers.")
+                        .arity(-2)
+                        .handler(call -> list(call, Kind.SHARD_CHANNEL)));
+    }
+
+    private void list(Call call, Kind kind) {
+        if (call.count() > 3) {
+            throw new CommandException("ERR unknown subcommand or wrong number of arguments for '" + call.bytes(1)
+                    + "'. Try PUBSUB HELP.");
+        }
+        call.reply()
+                .bulks(broker.names(kind).stream()
+                        .filter(name -> call.count() == 2 || Glob.matches(call.bytes(2), name))
+                        .toList());
+    }
+
+    private List<Command> counts() {
+        return List.of(
+                command("PUBSUB NUMPAT", "")
+                        .summary("Counts the patterns that have subscribers.")
+                        .arity(2)
+                        .handler(call -> call.reply().integer(broker.topicCount(Kind.PATTERN))),
+                command("PUBSUB NUMSUB", "[channel...]")
+                        .summary("Counts each channel's subscribers, without those to patterns.")
+                        .arity(-2)
+                        .handler(call -> countSubscribers(call, Kind.CHANNEL)),
+                command("PUBSUB SHARDNUMSUB", "[shardchannel...]")
+                        .summary("Counts each shard channel's subscribers.")
+                        .arity(-2)
+                        .handler(call -> countSubscribers(call, Kind.SHARD_CHANNEL)));
+    }
+
+    private void countSubscribers(Call call, Kind kind) {
+        Reply reply = call.reply();
+        reply.array(2L * (call.count() - 2));
+        for (int position = 2; position < call.count(); position++) {
+            reply.bulk(call.bytes(position));
+            reply.integer(broker.audienceSize(kind, call.bytes(position)));
+        }
+    }
+
+    private static Command.Builder command(String name, String syntax) {
+        return PubSubExtension.FAMILY.command(name, syntax).flags(PUBSUB, LOADING, STALE);
+    }
+}
