@@ -1,13 +1,12 @@
 package io.mortise.distribution.differential.families;
 
-import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
 
+/**
+ * Once any command has met a number that is out of range, Redis may refuse good weights too, unless it stores them as
+ * integers. So only those are sorted as numbers here, and the tables cover the rest.
+ */
 final class Sort extends Family {
-    /** After any number that was out of range, Redis may refuse good weights too. The tables cover the refusals. */
-    private static final Comparison NUMERIC =
-            (expected, actual) -> expected.equals(actual) || expected.toString().startsWith("-ERR One or more scores");
-
     Sort() {
         super("sort");
 
@@ -20,16 +19,16 @@ final class Sort extends Family {
         define("window", "{[ASC | DESC] [LIMIT index index]}");
 
         command("RPUSH key:sortlist number...").weight(2).unmutated();
-        command("RPUSH key:sortlist float").unmutated();
         command("SADD key:sortset number...").unmutated();
         command("ZADD key:sortzset (number number)...").unmutated();
         command("DEL source");
-        command("SET weight (number | float)").unmutated();
+        command("SET weight number").unmutated();
         command("HSET row 'f' number").unmutated();
 
-        // Ties between texts, and an unsorted set, come in any order, which a mutation could ask for.
-        command("(SORT | SORT_RO) source {[BY finder] window [column...]}").weight(6).compare(NUMERIC).unmutated();
-        command("SORT source {ALPHA window [column...]}").weight(3).compare(NUMERIC);
-        command("SORT source (ALPHA | BY 'nosort') window [column...] STORE key:sorted").weight(3).unmutated();
+        command("SORT source {BY 'sort:w*' window [column...] [STORE key:sorted]}").weight(4).unmutated();
+        command("SORT_RO source {BY 'sort:w*' window [column...]}").unmutated();
+        command("(SORT | SORT_RO) source ALPHA {window [column...] [STORE key:sorted]}").weight(4)
+                .except(request -> request.words().size() < 3 || !request.word(2).text().equals("ALPHA"));
+        command("SORT source BY 'nosort' window [column] STORE key:sorted").weight(2).unmutated();
     }
 }

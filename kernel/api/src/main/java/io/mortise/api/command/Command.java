@@ -26,7 +26,6 @@ public final class Command {
     /** The {@link #event()} of a command whose changes mean nothing to clients, such as filling a cache. */
     public static final String NO_EVENT = "";
 
-
     private final Family family;
     private final String name;
     private final String syntax;
