@@ -25,10 +25,16 @@ final class Sort extends Family {
         command("SET weight number").unmutated();
         command("HSET row 'f' number").unmutated();
 
-        command("SORT source {BY 'sort:w*' window [column...] [STORE key:sorted]}").weight(4).unmutated();
+        command("SORT source {BY 'sort:w*' window [column...] [STORE key:sorted]}")
+                .weight(4)
+                .unmutated();
         command("SORT_RO source {BY 'sort:w*' window [column...]}").unmutated();
-        command("(SORT | SORT_RO) source ALPHA {window [column...] [STORE key:sorted]}").weight(4)
-                .except(request -> request.words().size() < 3 || !request.word(2).text().equals("ALPHA"));
-        command("SORT source BY 'nosort' window [column] STORE key:sorted").weight(2).unmutated();
+        command("(SORT | SORT_RO) source ALPHA {window [column...] [STORE key:sorted]}")
+                .weight(4)
+                .except(request ->
+                        request.words().size() < 3 || !request.word(2).text().equals("ALPHA"));
+        command("SORT source BY 'nosort' window [column] STORE key:sorted")
+                .weight(2)
+                .unmutated();
     }
 }
