@@ -111,8 +111,9 @@ final class Rig implements FrontEnd, AutoCloseable {
 
         void send(String... lines) {
             thread.execute(() -> {
-                Stream.of(lines)
-                        .forEach(line -> conversation.request(words(line).toArray(Bytes[]::new)));
+                conversation.queue(Stream.of(lines)
+                        .map(line -> words(line).toArray(Bytes[]::new))
+                        .toList());
                 conversation.proceed();
             });
         }

@@ -16,6 +16,8 @@ import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +26,8 @@ import org.slf4j.LoggerFactory;
 final class Connection extends ChannelInboundHandlerAdapter implements Link {
 
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+    private static final int EXPECTED_REQUESTS = 16;
 
     private final Channel channel;
     private final String remoteAddress;
@@ -36,19 +40,22 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
         this.remoteAddress = NetUtil.toSocketAddressString(channel.remoteAddress());
         this.localAddress = NetUtil.toSocketAddressString(channel.localAddress());
         this.conversation = lane.connect(this);
-        this.parser = new RequestParser(conversation::request, settings::maxStringLength, lane.clientLimit());
+        this.parser = new RequestParser(settings::maxStringLength, lane.clientLimit());
     }
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf input = (ByteBuf) message;
+        List<Bytes[]> requests = new ArrayList<>(EXPECTED_REQUESTS);
         try {
             if (parser != null) {
-                parser.read(input::readBytes, input.readableBytes());
+                parser.read(input::readBytes, input.readableBytes(), requests);
             }
+            conversation.queue(requests);
         } catch (ProtocolException e) {
             LOG.debug("Closing client {}: {}", remoteAddress, e.getMessage());
             parser = null;
+            conversation.queue(requests);
             conversation.refuseInput(e.getMessage());
         } finally {
             input.release();

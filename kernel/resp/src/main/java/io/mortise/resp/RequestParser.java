@@ -5,7 +5,6 @@ import io.mortise.api.bytes.Numbers;
 import io.mortise.api.bytes.Words;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +31,6 @@ final class RequestParser {
     private static final Bytes[] NO_WORDS = {};
     private static final byte[] NOTHING = {};
 
-    private final Consumer<Bytes[]> requests;
     private final IntSupplier maxBulkLength;
     private final long maxRequestSize;
 
@@ -40,6 +38,7 @@ final class RequestParser {
     private byte[] carried = NOTHING;
 
     private int position;
+    private List<Bytes[]> requests = List.of();
 
     // The request that the last read cut, if wordsWanted is not 0.
     private Bytes[] words = NO_WORDS;
@@ -48,14 +47,22 @@ final class RequestParser {
     private long requestSize;
     private @Nullable CutWord cutWord;
 
-    RequestParser(Consumer<Bytes[]> requests, IntSupplier maxBulkLength, long maxRequestSize) {
-        this.requests = requests;
+    RequestParser(IntSupplier maxBulkLength, long maxRequestSize) {
         this.maxBulkLength = maxBulkLength;
         this.maxRequestSize = maxRequestSize;
     }
 
-    /** Parses the next {@code length} bytes of the source. */
-    void read(Source source, int length) throws ProtocolException {
+    /** Parses the next {@code length} bytes of the source, and adds the whole requests, also those before a fault. */
+    void read(Source source, int length, List<Bytes[]> found) throws ProtocolException {
+        requests = found;
+        try {
+            read(source, length);
+        } finally {
+            requests = List.of();
+        }
+    }
+
+    private void read(Source source, int length) throws ProtocolException {
         int rest = length;
         if (cutWord != null) {
             rest -= cutWord.fill(source, length);
@@ -111,7 +118,7 @@ final class RequestParser {
             words = NO_WORDS;
             wordsWanted = 0;
         }
-        requests.accept(found);
+        requests.add(found);
         return true;
     }
 
@@ -179,7 +186,7 @@ final class RequestParser {
         if (line.get(0).is("POST") || line.get(0).is("Host:")) {
             throw new ProtocolException("this is not an HTTP server");
         }
-        requests.accept(line.toArray(Bytes[]::new));
+        requests.add(line.toArray(Bytes[]::new));
         return true;
     }
 

@@ -16,8 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RequestParserTest {
 
     private final List<List<Bytes>> requests = new ArrayList<>();
-    private final RequestParser parser =
-            new RequestParser(words -> requests.add(List.of(words)), () -> 1 << 20, 4 << 20);
+    private final RequestParser parser = new RequestParser(() -> 1 << 20, 4 << 20);
 
     @Test
     void findsTheSameRequestsWhereverReadsCutThem() throws ProtocolException {
@@ -74,6 +73,8 @@ class RequestParserTest {
 
     private void feed(String text) throws ProtocolException {
         ByteBuffer input = ByteBuffer.wrap(text.getBytes(StandardCharsets.US_ASCII));
-        parser.read(input::get, input.remaining());
+        List<Bytes[]> found = new ArrayList<>();
+        parser.read(input::get, input.remaining(), found);
+        found.forEach(words -> requests.add(List.of(words)));
     }
 }

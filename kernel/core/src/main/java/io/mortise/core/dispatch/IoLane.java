@@ -21,7 +21,7 @@ final class IoLane implements Lane {
     private static final Logger LOG = LoggerFactory.getLogger(IoLane.class);
 
     /** More cache misses than a core can overlap, and fewer lines than its first cache holds. */
-    private static final int PREFETCH_WINDOW = 32;
+    private static final int PREFETCH_WINDOW = 64;
 
     final Desk desk;
     final Companion companion;

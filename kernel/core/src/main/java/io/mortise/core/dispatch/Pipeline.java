@@ -55,11 +55,11 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     }
 
     @Override
-    public void request(Bytes[] words) {
+    public void queue(List<Bytes[]> requests) {
         if (inputEnded || state == State.CLOSED) {
             return;
         }
-        queue.add(new Request(words), state != State.READY);
+        queue.add(requests, state != State.READY);
         if (queue.backlog() > lane.clientLimit()) {
             LOG.warn("Closing client {}: {} bytes of its requests wait to run", link.remoteAddress(), queue.backlog());
             abort();

@@ -1,5 +1,7 @@
 package io.mortise.core.dispatch;
 
+import io.mortise.api.bytes.Bytes;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The requests of one connection that have not replied yet, with the weight of those that had to wait. */
@@ -19,17 +21,20 @@ final class RequestQueue {
         return backlog;
     }
 
-    /** Adds a request, which is weighed only if it cannot run at once. */
-    void add(Request request, boolean waits) {
-        if (tail == null) {
-            head = request;
-        } else {
-            tail.next = request;
+    /** Adds requests, which are weighed only if they cannot run at once. */
+    void add(List<Bytes[]> requests, boolean waiting) {
+        Request last = tail;
+        for (Bytes[] words : requests) {
+            Request request = new Request(words);
+            if (last == null) {
+                head = request;
+            } else {
+                last.next = request;
+            }
+            last = request;
+            backlog += waiting ? request.weight() : 0;
         }
-        tail = request;
-        if (waits) {
-            backlog += request.weight();
-        }
+        tail = last;
     }
 
     /** Drops the requests before that one, or all of them. */

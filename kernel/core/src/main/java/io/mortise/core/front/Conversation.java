@@ -1,12 +1,13 @@
 package io.mortise.core.front;
 
 import io.mortise.api.bytes.Bytes;
+import java.util.List;
 
 /** A session, as a front end drives it. */
 public interface Conversation {
 
-    /** Queues a request of at least one word. The kernel keeps the array, and the bytes must never change. */
-    void request(Bytes[] words);
+    /** Queues requests, each of at least one word. The kernel keeps the arrays, and the bytes must never change. */
+    void queue(List<Bytes[]> requests);
 
     /** Runs the queued requests, as far as they can run now, and sends their replies. */
     void proceed();

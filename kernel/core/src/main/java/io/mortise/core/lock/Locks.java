@@ -3,7 +3,6 @@ package io.mortise.core.lock;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.core.lock.Gate.Ticket;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +16,10 @@ public final class Locks implements AutoCloseable {
 
     private final Gate gate;
     private final Gate.Pass pass;
-    private final long[] wanted = new long[PartitionLocks.COUNT / Long.SIZE];
+
+    /** One bit for each partition. */
+    private long wanted;
+
     private @Nullable PartitionLocks store;
     private boolean alone;
 
@@ -55,7 +57,7 @@ public final class Locks implements AutoCloseable {
 
     /** Adds a partition to those that {@link #tryLock} takes. */
     public void want(int partition) {
-        wanted[partition / Long.SIZE] |= 1L << partition;
+        wanted |= 1L << partition;
     }
 
     /** Takes the wanted partitions of the store. If that fails, none is held or wanted. */
@@ -64,14 +66,11 @@ public final class Locks implements AutoCloseable {
         if (store != locks) {
             store = locks;
         }
-        for (int word = 0; word < wanted.length; word++) {
-            for (long bits = wanted[word]; bits != 0; bits &= bits - 1) {
-                if (!locks.tryLock(word * Long.SIZE + Long.numberOfTrailingZeros(bits))) {
-                    wanted[word] &= ~bits;
-                    Arrays.fill(wanted, word + 1, wanted.length, 0);
-                    unlock();
-                    return false;
-                }
+        for (long bits = wanted; bits != 0; bits &= bits - 1) {
+            if (!locks.tryLock(Long.numberOfTrailingZeros(bits))) {
+                wanted &= ~bits;
+                unlock();
+                return false;
             }
         }
         return true;
@@ -79,12 +78,10 @@ public final class Locks implements AutoCloseable {
 
     /** Releases the partitions. */
     public void unlock() {
-        for (int word = 0; word < wanted.length; word++) {
-            for (long bits = wanted[word]; bits != 0; bits &= bits - 1) {
-                requireNonNull(store).unlock(word * Long.SIZE + Long.numberOfTrailingZeros(bits));
-            }
-            wanted[word] = 0;
+        for (long bits = wanted; bits != 0; bits &= bits - 1) {
+            requireNonNull(store).unlock(Long.numberOfTrailingZeros(bits));
         }
+        wanted = 0;
     }
 
     /** Whether the thread holds the whole gate. */
@@ -94,7 +91,7 @@ public final class Locks implements AutoCloseable {
 
     @SuppressWarnings("ReferenceEquality")
     public boolean holds(PartitionLocks locks, int partition) {
-        return alone || (store == locks && (wanted[partition / Long.SIZE] & (1L << partition)) != 0);
+        return alone || (store == locks && (wanted & (1L << partition)) != 0);
     }
 
     /** Leaves the gate, and gives up whatever the ticket has. */

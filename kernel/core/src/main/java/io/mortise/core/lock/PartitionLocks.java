@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 /** One store's locks. Each is a word on a cache line of its own. */
 public final class PartitionLocks {
 
-    /** The number of locks, and of partitions. */
-    public static final int COUNT = 256;
+    /** The number of locks, and of partitions: few enough that their hot lines stay in a core's nearest caches. */
+    public static final int COUNT = Long.SIZE;
 
     private static final int INTS_PER_CACHE_LINE = 16;
 
