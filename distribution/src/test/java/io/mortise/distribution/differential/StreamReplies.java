@@ -10,7 +10,7 @@ import java.util.Set;
 public final class StreamReplies {
     /** For every form of {@code XINFO}. */
     public static final Comparison INFO = (expected, actual) -> Comparison.byScalar(StreamReplies::areCloseTimes)
-            .agree(withoutIncidentalFields(expected), withoutIncidentalFields(actual));
+            .agree(without(expected, INCIDENTAL), without(actual, INCIDENTAL));
 
     /** For the long form of {@code XPENDING}. */
     public static final Comparison PENDING = Comparison.after(StreamReplies::withoutIdleTimes);
@@ -24,15 +24,16 @@ public final class StreamReplies {
         return Numbers.parse(expected.bytes()).orElse(0) > EARLIEST_TIME && Comparison.MILLIS.agree(expected, actual);
     }
 
-    private static Reply withoutIncidentalFields(Reply reply) {
+    /** The reply with the values of the named fields blanked, at any depth. */
+    public static Reply without(Reply reply, Set<String> fields) {
         if (!(reply instanceof Aggregate aggregate)) {
             return reply;
         }
         List<Reply> kept = new ArrayList<>();
         boolean incidental = false;
         for (Reply element : aggregate.elements()) {
-            kept.add(incidental ? Reply.Absent.NULL : withoutIncidentalFields(element));
-            incidental = element instanceof Reply.Scalar && INCIDENTAL.contains(element.text());
+            kept.add(incidental ? Reply.Absent.NULL : without(element, fields));
+            incidental = element instanceof Reply.Scalar && fields.contains(element.text());
         }
         return new Aggregate(aggregate.kind(), kept);
     }

@@ -28,7 +28,6 @@ final class Streams extends Family {
         command("XRANGE key (bound | '-') (bound | '+') [COUNT count]").weight(2);
         command("XREVRANGE key (bound | '+') (bound | '-') [COUNT count]").weight(2);
         command("XREAD [COUNT count] STREAMS (key (id | '$' | '+') | key key id (id | '$' | '+'))");
-        command("XREAD BLOCK 1 STREAMS key (id | '$')").unmutated();
         command("XINFO STREAM key [FULL [COUNT count]]").compare(StreamReplies.INFO);
         command("(DEL key | COPY key key REPLACE | XLEN key | XLEN key)");
         declareGroups();

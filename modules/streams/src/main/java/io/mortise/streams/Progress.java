@@ -1,4 +1,4 @@
-package io.mortise.modules.streams;
+package io.mortise.streams;
 
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.StreamId;

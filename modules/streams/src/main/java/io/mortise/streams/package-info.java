@@ -3,6 +3,6 @@
  * request, because most depend on the clock or on where blocks end; the stream records its own changes.
  */
 @NullMarked
-package io.mortise.modules.streams;
+package io.mortise.streams;
 
 import org.jspecify.annotations.NullMarked;

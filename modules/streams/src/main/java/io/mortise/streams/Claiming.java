@@ -1,4 +1,4 @@
-package io.mortise.modules.streams;
+package io.mortise.streams;
 
 import static io.mortise.api.command.Flag.FAST;
 import static io.mortise.api.command.Flag.WRITE;
@@ -121,7 +121,7 @@ final class Claiming {
                 } else if (options.accept("LASTID", 1)) {
                     lastId = Ids.exact(call.bytes(options.next()));
                 } else {
-                    throw new CommandException("ERR Unrecognized XCLAIM option '" + call.bytes(options.next()) + "'");
+                    throw new CommandException("ERR Unrecognized XCLAIM option " + Lookup.quoted(call.bytes(options.next())));
                 }
             }
             if (deliveredAt < 0 || deliveredAt > call.now()) {

@@ -1,4 +1,4 @@
-package io.mortise.modules.streams;
+package io.mortise.streams;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
@@ -42,13 +42,19 @@ final class Lookup {
         ConsumerGroup group = stream.group(call.bytes(3));
         if (group == null) {
             throw new CommandException(
-                    "NOGROUP No such consumer group '" + call.bytes(3) + "' for key name '" + call.bytes(2) + "'");
+                    "NOGROUP No such consumer group " + quoted(call.bytes(3)) + " for key name " + quoted(call.bytes(2)));
         }
         return group;
     }
 
     static String noKeyOrGroup(Bytes key, Bytes group) {
-        return "NOGROUP No such key '" + key + "' or consumer group '" + group + "'";
+        return "NOGROUP No such key " + quoted(key) + " or consumer group " + quoted(group);
+    }
+
+    /** A word for an error, where as in Redis it ends at its first zero byte. */
+    static String quoted(Bytes word) {
+        int zero = word.indexOf(0, 0);
+        return "'" + (zero < 0 ? word : word.slice(0, zero)) + "'";
     }
 
     /** The error for a subcommand's options. */

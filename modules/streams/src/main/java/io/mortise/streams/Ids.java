@@ -1,4 +1,4 @@
-package io.mortise.modules.streams;
+package io.mortise.streams;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;

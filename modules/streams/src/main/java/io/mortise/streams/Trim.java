@@ -1,4 +1,4 @@
-package io.mortise.modules.streams;
+package io.mortise.streams;
 
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandException;

@@ -1,4 +1,4 @@
-package io.mortise.modules.streams;
+package io.mortise.streams;
 
 import static io.mortise.api.command.Flag.DENY_OOM;
 import static io.mortise.api.command.Flag.FAST;

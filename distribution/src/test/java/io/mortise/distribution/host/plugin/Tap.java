@@ -1,0 +1,54 @@
+package io.mortise.distribution.host.plugin;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Subscription;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.Scope;
+import io.mortise.api.journal.JournalSink;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.osgi.service.component.annotations.Component;
+
+/** Hands the journal to a client. */
+@Component(service = Extension.class)
+public final class Tap implements Extension, JournalSink {
+    private final ByteArrayOutputStream journal = new ByteArrayOutputStream();
+    private final List<Subscription> attached = new ArrayList<>();
+
+    @Override
+    public List<Command> commands() {
+        return List.of(Family.of("probe")
+                .command("PROBE.JOURNAL", "")
+                .summary("Returns what was journalled since the last call.")
+                .arity(1)
+                .scope(Scope.SERVER)
+                .handler(this::drain));
+    }
+
+    @Override
+    public void append(Bytes block, long end) {
+        journal.write(block.array(), block.offset(), block.length());
+    }
+
+    @Override
+    public long secure(long position) {
+        return position;
+    }
+
+    @Override
+    public void stop() {
+        attached.forEach(Subscription::close);
+    }
+
+    private void drain(Call call) {
+        if (attached.isEmpty()) {
+            attached.add(call.server().journal().attach(this));
+        }
+        call.reply().bulk(Bytes.wrap(journal.toByteArray()));
+        journal.reset();
+    }
+}
