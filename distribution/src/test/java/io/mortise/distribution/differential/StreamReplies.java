@@ -8,15 +8,15 @@ import java.util.Set;
 
 /** Compares replies about streams without what rests on the clock, or on how a server indexes its blocks. */
 public final class StreamReplies {
+    private static final Set<String> INCIDENTAL = Set.of("radix-tree-nodes", "idle", "inactive");
+    private static final double EARLIEST_TIME = 1e12;
+
     /** For every form of {@code XINFO}. */
     public static final Comparison INFO = (expected, actual) -> Comparison.byScalar(StreamReplies::areCloseTimes)
             .agree(without(expected, INCIDENTAL), without(actual, INCIDENTAL));
 
     /** For the long form of {@code XPENDING}. */
     public static final Comparison PENDING = Comparison.after(StreamReplies::withoutIdleTimes);
-
-    private static final Set<String> INCIDENTAL = Set.of("radix-tree-nodes", "idle", "inactive");
-    private static final double EARLIEST_TIME = 1e12;
 
     private StreamReplies() {}
 

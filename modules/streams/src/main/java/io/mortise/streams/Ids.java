@@ -94,6 +94,10 @@ final class Ids {
         if (word.length() > MAX_LENGTH) {
             throw invalid();
         }
+        int zero = word.indexOf(0, 0);
+        if (zero >= 0) {
+            return parse(word.slice(0, zero), missingSequence); // Redis reads no further.
+        }
         int dash = word.indexOf('-', 0);
         return dash < 0
                 ? new StreamId(number(word), missingSequence)

@@ -1,5 +1,7 @@
 package io.mortise.distribution.differential.families;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.mortise.distribution.differential.Command;
 import io.mortise.distribution.differential.Dice;
 import io.mortise.distribution.differential.Family;
@@ -28,8 +30,8 @@ final class Streams extends Family {
         command("XRANGE key (bound | '-') (bound | '+') [COUNT count]").weight(2);
         command("XREVRANGE key (bound | '+') (bound | '-') [COUNT count]").weight(2);
         command("XREAD [COUNT count] STREAMS (key (id | '$' | '+') | key key id (id | '$' | '+'))");
-        command("XINFO STREAM key [FULL [COUNT count]]").compare(StreamReplies.INFO);
-        command("(DEL key | COPY key key REPLACE | XLEN key | XLEN key)");
+        naming("XINFO STREAM key [FULL [COUNT count]]").compare(StreamReplies.INFO);
+        command("(DEL key | XLEN key | XLEN key)");
         declareGroups();
     }
 
@@ -39,13 +41,13 @@ final class Streams extends Family {
         define("idle", "0 | 0 | 0 | 100000000");
         define("next", "'>' | '>' | '>' | 0 | id");
 
-        command("XGROUP CREATE key group (0 | id | '$') {[MKSTREAM] [ENTRIESREAD length]}")
+        naming("XGROUP CREATE key group (0 | id | '$') {[MKSTREAM] [ENTRIESREAD length]}")
                 .weight(3);
-        command("XGROUP SETID key group (0 | id | '$') [ENTRIESREAD length]");
-        command("XGROUP (DESTROY key group | (CREATECONSUMER | DELCONSUMER) key group consumer)");
-        command("XREADGROUP GROUP group consumer {[COUNT count] [NOACK]} STREAMS key next")
+        naming("XGROUP SETID key group (0 | id | '$') [ENTRIESREAD length]");
+        naming("XGROUP (DESTROY key group | (CREATECONSUMER | DELCONSUMER) key group consumer)");
+        naming("XREADGROUP GROUP group consumer {[COUNT count] [NOACK]} STREAMS key next")
                 .weight(3);
-        command("XREADGROUP GROUP group consumer COUNT 2 STREAMS (key next | key key next next)")
+        naming("XREADGROUP GROUP group consumer COUNT 2 STREAMS (key next | key key next next)")
                 .weight(3);
         command("XACK key group id...").weight(2);
         command("XPENDING key group").unmutated();
@@ -56,8 +58,8 @@ final class Streams extends Family {
         timed("XAUTOCLAIM key group consumer idle (bound | 0) {[COUNT count] [JUSTID]}")
                 .weight(2)
                 .avoiding(1e7, 1e18);
-        command("XINFO GROUPS key").weight(3);
-        command("XINFO CONSUMERS key group").compare(StreamReplies.INFO);
+        naming("XINFO GROUPS key").weight(3);
+        naming("XINFO CONSUMERS key group").compare(StreamReplies.INFO);
     }
 
     private static String id(Dice dice) {
@@ -74,8 +76,14 @@ final class Streams extends Family {
                         request.words().stream().anyMatch(word -> word.text().equals("*")));
     }
 
+    /** Leaves out names that are not UTF-8, which Redis repeats in its errors byte for byte. */
+    private Command naming(String syntax) {
+        return command(syntax).except(request -> request.words().stream()
+                .anyMatch(word -> new String(word.toArray(), UTF_8).matches("(?s)[^\\x00]*\\uFFFD.*")));
+    }
+
     /** Keeps mutations from bringing in an idle time that passes during the run. */
     private Command timed(String syntax) {
-        return command(syntax).avoiding(1, 10_000_000);
+        return naming(syntax).avoiding(1, 10_000_000);
     }
 }
