@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** Compares replies about streams without what rests on the clock, or on how a server indexes its blocks. */
 public final class StreamReplies {
-    private static final Set<String> INCIDENTAL = Set.of("radix-tree-nodes", "idle", "inactive");
+    private static final Set<String> INCIDENTAL = Set.of("radix-tree-keys", "radix-tree-nodes", "idle", "inactive");
     private static final double EARLIEST_TIME = 1e12;
 
     /** For every form of {@code XINFO}. */

@@ -73,9 +73,9 @@ class StreamJournalIT {
         }
     }
 
-    /** The two servers have different blocks, and a consumer's activity is not journalled. */
+    /** A consumer's activity is not journalled. */
     private static Reply state(RespClient client) {
         Reply full = client.require("XINFO", "STREAM", "s", "FULL", "COUNT", 0);
-        return StreamReplies.without(full, Set.of("radix-tree-keys", "active-time"));
+        return StreamReplies.without(full, Set.of("active-time"));
     }
 }
