@@ -51,16 +51,15 @@ class StreamJournalIT {
             throws Exception {
         ProbeJar.write(plugins.resolve("probe.jar"), 1);
         try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect();
-                ServerProcess server = Servers.startMortise(Engine.HEAP, Map.of("MORTISE_PLUGINS", plugins.toString()));
+                ServerProcess server =
+                        Servers.startMortise(Engine.HEAP, Map.of("MORTISE_PLUGINS", plugins.toString()));
                 RespClient mortise = server.connect()) {
             mortise.require("CONFIG", "SET", "stream-node-max-entries", 2);
             mortise.require("PROBE.JOURNAL");
             for (String write : WRITES) {
                 mortise.require(Request.parse(write).words());
                 replay(mortise.require("PROBE.JOURNAL"), redis);
-                assertThat(state(mortise))
-                        .as(write)
-                        .matches(actual -> StreamReplies.INFO.agree(state(redis), actual));
+                assertThat(state(mortise)).as(write).matches(actual -> StreamReplies.INFO.agree(state(redis), actual));
             }
         }
     }

@@ -41,8 +41,8 @@ final class Lookup {
     static ConsumerGroup groupOfSubcommand(Call call, StreamValue stream) {
         ConsumerGroup group = stream.group(call.bytes(3));
         if (group == null) {
-            throw new CommandException(
-                    "NOGROUP No such consumer group " + quoted(call.bytes(3)) + " for key name " + quoted(call.bytes(2)));
+            throw new CommandException("NOGROUP No such consumer group " + quoted(call.bytes(3)) + " for key name "
+                    + quoted(call.bytes(2)));
         }
         return group;
     }

@@ -78,8 +78,9 @@ final class Streams extends Family {
 
     /** Leaves out names that are not UTF-8, which Redis repeats in its errors byte for byte. */
     private Command naming(String syntax) {
-        return command(syntax).except(request -> request.words().stream()
-                .anyMatch(word -> new String(word.toArray(), UTF_8).matches("(?s)[^\\x00]*\\uFFFD.*")));
+        return command(syntax)
+                .except(request -> request.words().stream()
+                        .anyMatch(word -> new String(word.toArray(), UTF_8).matches("(?s)[^\\x00]*\\uFFFD.*")));
     }
 
     /** Keeps mutations from bringing in an idle time that passes during the run. */

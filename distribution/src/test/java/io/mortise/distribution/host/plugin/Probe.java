@@ -20,6 +20,7 @@ public final class Probe implements Extension {
 
     private static final Family FAMILY = Family.of("probe");
 
+    private final Tap tap = new Tap();
     private final int version =
             FrameworkUtil.getBundle(Probe.class).getVersion().getMajor();
 
@@ -32,6 +33,7 @@ public final class Probe implements Extension {
     @Override
     public List<Command> commands() {
         return List.of(
+                tap.command(),
                 FAMILY.command("PROBE.VERSION", "")
                         .summary("Returns the bundle's major version.")
                         .arity(1)
@@ -42,6 +44,11 @@ public final class Probe implements Extension {
                         .flags(Flag.WRITE)
                         .keys(KeySpec.at(1, KeyFlag.READ_WRITE))
                         .handler(Probe::fail));
+    }
+
+    @Override
+    public void stop() {
+        tap.detach();
     }
 
     private static void fail(Call call) {

@@ -1,6 +1,5 @@
 package io.mortise.distribution.host.plugin;
 
-import io.mortise.api.Extension;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
@@ -11,22 +10,19 @@ import io.mortise.api.journal.JournalSink;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import org.osgi.service.component.annotations.Component;
 
 /** Hands the journal to a client. */
-@Component(service = Extension.class)
-public final class Tap implements Extension, JournalSink {
+final class Tap implements JournalSink {
     private final ByteArrayOutputStream journal = new ByteArrayOutputStream();
     private final List<Subscription> attached = new ArrayList<>();
 
-    @Override
-    public List<Command> commands() {
-        return List.of(Family.of("probe")
+    Command command() {
+        return Family.of("probe")
                 .command("PROBE.JOURNAL", "")
                 .summary("Returns what was journalled since the last call.")
                 .arity(1)
                 .scope(Scope.SERVER)
-                .handler(this::drain));
+                .handler(this::drain);
     }
 
     @Override
@@ -39,8 +35,7 @@ public final class Tap implements Extension, JournalSink {
         return position;
     }
 
-    @Override
-    public void stop() {
+    void detach() {
         attached.forEach(Subscription::close);
     }
 
