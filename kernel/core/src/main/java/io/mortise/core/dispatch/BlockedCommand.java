@@ -80,6 +80,7 @@ final class BlockedCommand implements Suspension, WaitQueues.Waiter {
             return true;
         }
         boolean replied = new CommandCall(desk, session, request, true).execute() == null;
+        session.setReplyUnderWay(replied);
         desk.finish(session);
         if (replied) {
             end(desk.out().written());

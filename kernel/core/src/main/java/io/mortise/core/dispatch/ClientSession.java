@@ -37,6 +37,7 @@ final class ClientSession implements Session {
     private volatile @Nullable Suspension blocked;
     private long writtenUpTo;
     private volatile boolean closing;
+    private volatile boolean replyUnderWay;
 
     /** A worker's session has no link. The closer has the connection closed on its own thread. */
     ClientSession(Dispatch dispatch, @Nullable Link link, Consumer<Bytes> mailbox, Runnable closer) {
@@ -179,6 +180,15 @@ final class ClientSession implements Session {
         if (link != null) {
             link.abort();
         }
+    }
+
+    /** Whether another thread has served its blocked command, whose reply no message may overtake. */
+    boolean isReplyUnderWay() {
+        return replyUnderWay;
+    }
+
+    void setReplyUnderWay(boolean underWay) {
+        replyUnderWay = underWay;
     }
 
     boolean isClosing() {

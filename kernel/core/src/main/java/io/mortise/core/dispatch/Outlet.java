@@ -59,6 +59,9 @@ final class Outlet {
         List<Bytes> taken;
         long unsent;
         synchronized (this) {
+            if (session.isReplyUnderWay()) {
+                return;
+            }
             taken = messages;
             unsent = messageBytes + out.size() + link.pendingOutput();
             messages = new ArrayList<>();

@@ -252,6 +252,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
             if (reply != null) {
                 lane.desk.out().raw(reply);
                 session.replied(lane.desk.out(), 0);
+                session.setReplyUnderWay(false);
                 queue.advanceTo(requireNonNull(queue.first()).next);
             }
             state = State.READY;
