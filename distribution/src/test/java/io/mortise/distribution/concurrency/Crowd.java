@@ -18,10 +18,16 @@ final class Crowd {
     private static final int TURNS = 150;
 
     private final ServerProcess server;
+    private final int turns;
     private final List<BiConsumer<RespClient, Random>> actors = new ArrayList<>();
 
     Crowd(ServerProcess server) {
+        this(server, TURNS);
+    }
+
+    Crowd(ServerProcess server, int turns) {
         this.server = server;
+        this.turns = turns;
     }
 
     /** Adds clients that each take this turn again and again. */
@@ -41,7 +47,7 @@ final class Crowd {
             tasks.add(() -> {
                 start.await();
                 try (RespClient client = server.connect()) {
-                    for (int turn = 0; turn < TURNS; turn++) {
+                    for (int turn = 0; turn < turns; turn++) {
                         actor.accept(client, random);
                     }
                 }

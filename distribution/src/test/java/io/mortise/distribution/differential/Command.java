@@ -27,6 +27,7 @@ public final class Command {
     private Optional<Realignment> realignment = Optional.empty();
     private boolean mutated = true;
     private boolean expiring;
+    private boolean eventsCompared = true;
     private DoublePredicate avoided = number -> false;
     private Predicate<Request> excluded = request -> false;
 
@@ -74,6 +75,16 @@ public final class Command {
     public Command except(Predicate<Request> test) {
         excluded = excluded.or(test);
         return this;
+    }
+
+    /** Leaves the keyspace events uncompared, where Mortise's are meant to differ from the reference's. */
+    public Command ignoringEvents() {
+        eventsCompared = false;
+        return this;
+    }
+
+    boolean comparesEvents() {
+        return eventsCompared;
     }
 
     int weight() {

@@ -46,14 +46,15 @@ final class DifferentialIT {
 
         private void playRound(ServerProcess reference, ServerProcess mortise, Dice dice, int commands) {
             try (ServerPair players = new ServerPair(reference, mortise);
-                    ServerPair observers = new ServerPair(reference, mortise)) {
+                    ServerPair observers = new ServerPair(reference, mortise);
+                    ServerPair subscribers = new ServerPair(reference, mortise)) {
                 if (protocol == 3) {
                     players.require("HELLO", protocol);
                 }
                 if (smallThresholds) {
                     mix.smallThresholds().forEach((name, value) -> players.require("CONFIG", "SET", name, value));
                 }
-                Round round = new Round(players, mix, dice);
+                Round round = new Round(players, new Events(subscribers), mix, dice);
                 try {
                     round.play(commands);
                     new StateComparison(observers).verify();

@@ -19,6 +19,7 @@ final class Round {
     private record Queued(Request request, Comparison comparison) {}
 
     private final ServerPair servers;
+    private final Events events;
     private final Dice dice;
     private final List<Command> commands;
     private final List<String> keyFamilies;
@@ -26,8 +27,9 @@ final class Round {
     private final List<Queued> queue = new ArrayList<>();
     private boolean inTransaction;
 
-    Round(ServerPair servers, Mix mix, Dice dice) {
+    Round(ServerPair servers, Events events, Mix mix, Dice dice) {
         this.servers = servers;
+        this.events = events;
         this.dice = dice;
         commands = mix.commands();
         keyFamilies = Stream.concat(mix.families().stream().map(Family::name), Stream.of("strings", "lists"))
@@ -35,7 +37,7 @@ final class Round {
                 .toList();
     }
 
-    /** Sends that many commands, and throws a {@link Difference} at the first whose replies disagree. */
+    /** Sends that many commands, and throws a {@link Difference} at the first whose replies or events disagree. */
     void play(int length) {
         // Whatever type a family works on, one of these two is wrong for it.
         for (int index = 0; index < 3; index++) {
@@ -61,6 +63,13 @@ final class Round {
         if (command.isExpiring() && !exchange.expected().isError()) {
             // A key stored with a time in the past counts in DBSIZE until something looks it up.
             send(Request.of("EXISTS", request.words().subList(1, request.words().size())), Comparison.EXACT);
+        }
+        boolean realigned =
+                command.realignment().isPresent() && !exchange.expected().equals(exchange.actual());
+        if (command.comparesEvents() && !realigned) {
+            events.verify(request);
+        } else {
+            events.skip();
         }
     }
 

@@ -5,6 +5,8 @@ import io.mortise.testkit.Request;
 import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A connection to the reference and one to Mortise, which get the same requests. */
 final class ServerPair implements AutoCloseable {
@@ -20,6 +22,11 @@ final class ServerPair implements AutoCloseable {
         }
     }
 
+    /** What the reference, and Mortise, had sent that was not read yet. */
+    record Backlog(List<Reply> expected, List<Reply> actual) {}
+
+    private static final Request MARKER = Request.of("PING", "end-of-backlog");
+
     private final RespClient reference;
     private final RespClient mortise;
 
@@ -29,10 +36,26 @@ final class ServerPair implements AutoCloseable {
     }
 
     Exchange exchange(Request request) {
-        reference.send(request);
-        mortise.send(request);
+        send(request);
         Reply expected = read(reference, request, "the reference");
         return new Exchange(request, expected, read(mortise, request, "Mortise"));
+    }
+
+    void send(Request request) {
+        reference.send(request);
+        mortise.send(request);
+    }
+
+    /** Reads all replies and messages up to now. */
+    Backlog drain() {
+        send(MARKER);
+        return new Backlog(readToMarker(reference), readToMarker(mortise));
+    }
+
+    private static List<Reply> readToMarker(RespClient client) {
+        return Stream.generate(client::read)
+                .takeWhile(reply -> !reply.leaves().contains(MARKER.word(1)))
+                .toList();
     }
 
     /** Sends the words to both, and returns the reference's reply if Mortise's agrees with it. */

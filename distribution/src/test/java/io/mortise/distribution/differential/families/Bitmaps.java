@@ -2,6 +2,7 @@ package io.mortise.distribution.differential.families;
 
 import io.mortise.distribution.differential.Family;
 import io.mortise.testkit.Bytes;
+import io.mortise.testkit.Request;
 import java.util.Arrays;
 
 final class Bitmaps extends Family {
@@ -31,7 +32,12 @@ final class Bitmaps extends Family {
         // Redis saturates a SET of a number near the least long upwards.
         command("BITFIELD key (GET type place | [OVERFLOW (WRAP | SAT | FAIL)] change)...")
                 .weight(6)
-                .avoiding(-1e19, 4_294_967_295.0);
+                .avoiding(-1e19, 4_294_967_295.0)
+                .except(Bitmaps::mayFail);
+        // A write that fails can still lengthen the string. That is a change, for which Redis raises no event.
+        command("BITFIELD key (GET type place | [OVERFLOW (WRAP | SAT | FAIL)] change)...")
+                .avoiding(-1e19, 4_294_967_295.0)
+                .ignoringEvents();
         command("BITFIELD_RO key (GET type place)...");
     }
 
@@ -39,5 +45,9 @@ final class Bitmaps extends Family {
         byte[] bytes = new byte[length];
         Arrays.fill(bytes, (byte) 0xff);
         return bytes;
+    }
+
+    private static boolean mayFail(Request request) {
+        return request.words().stream().anyMatch(word -> word.text().equalsIgnoreCase("FAIL"));
     }
 }

@@ -22,7 +22,10 @@ final class Lists extends Family {
         command("LPOS key member {[RANK rank] [COUNT count] [MAXLEN count]}").weight(6);
 
         // On a short list Redis cuts LSET's index to 32 bits, and overwrites an element that was not meant.
-        command("LSET key (rank | count | -5) element").weight(4).avoiding(0x1p31, 1e19).avoiding(-1e19, -0x1p31);
+        command("LSET key (rank | count | -5) element")
+                .weight(4)
+                .avoiding(0x1p31, 1e19)
+                .avoiding(-1e19, -0x1p31);
         command("LINSERT key (BEFORE | AFTER) member element").weight(6);
         command("LREM key (rank | integer) member").weight(4);
         command("LTRIM key (count (-1 | -2) | index index)").weight(2);
