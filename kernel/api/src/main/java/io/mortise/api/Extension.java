@@ -1,9 +1,11 @@
 package io.mortise.api;
 
+import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Guard;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
+import java.io.IOException;
 import java.util.List;
 
 /**
@@ -41,6 +43,15 @@ public interface Extension {
 
     /** Adds the extension's fields to {@code INFO}. No other command runs meanwhile. */
     default void report(Report report) {}
+
+    /** Hears, within the command that did it, that every database has been emptied. No other command runs meanwhile. */
+    default void emptied(Call call) {}
+
+    /**
+     * Makes safe what must outlast the server, which is about to stop. No command runs meanwhile, but {@link #ready}
+     * may still be at work. If any extension fails the server may go on, so release nothing here.
+     */
+    default void prepareToStop(Saving saving) throws IOException {}
 
     /** Releases what {@link #start} acquired. None of the extension's commands is running, and none will. */
     default void stop() {}

@@ -53,6 +53,18 @@ public interface Server {
     /** Collects the {@code INFO} fields of the kernel and of every extension. Needs {@link Scope#SERVER}. */
     void report(Report report);
 
-    /** Begins an orderly stop, and returns at once. */
-    void shutDown();
+    /** Tells the extensions that the command has {@linkplain Extension#emptied emptied} every database. */
+    void announceEmptied(Call call);
+
+    /**
+     * Has the extensions {@linkplain Extension#prepareToStop prepare}, refuses all later writes, and begins an orderly
+     * stop. Needs {@link Scope#SERVER}.
+     *
+     * @param force whether to stop even if an extension could not prepare
+     * @return false if the server goes on; the log says why
+     */
+    boolean shutDown(Saving saving, boolean force);
+
+    /** Whether a stop has begun. Long work in {@link Extension#ready} returns early when it has. */
+    boolean isStopping();
 }

@@ -2,7 +2,9 @@ package io.mortise.core;
 
 import io.mortise.api.Extension;
 import io.mortise.api.Report;
+import io.mortise.api.Saving;
 import io.mortise.api.Server;
+import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
@@ -12,6 +14,7 @@ import io.mortise.core.lock.Locks;
 import io.mortise.core.lock.PatientLocks;
 import io.mortise.core.setting.SettingRegistry;
 import io.mortise.core.table.Table;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +84,29 @@ final class Extensions {
         while (!active.isEmpty()) {
             stop(active.remove(active.size() - 1));
         }
+    }
+
+    /** Has every extension prepare, and tells whether all could. The caller holds the gate. */
+    boolean prepareToStop(Saving saving) {
+        boolean prepared = true;
+        for (Contribution contribution : active) {
+            try {
+                contribution.extension().prepareToStop(saving);
+            } catch (IOException | RuntimeException | LinkageError e) {
+                LOG.error("Bundle {} could not prepare for the stop: {}", contribution.bundleName(), e.toString());
+                prepared = false;
+            }
+        }
+        return prepared;
+    }
+
+    /** Like {@link #prepareToStop}, for a stop that no command asked for and that nothing can refuse. */
+    synchronized void prepareForForcedStop() {
+        locks.withGate(() -> prepareToStop(Saving.AS_CONFIGURED));
+    }
+
+    void announceEmptied(Call call) {
+        active.forEach(contribution -> contribution.extension().emptied(call));
     }
 
     void report(Report report) {

@@ -41,6 +41,7 @@ public final class KernelComponent implements Kernel {
     private final List<StorageEngine> engines = new CopyOnWriteArrayList<>();
     private final List<FrontEnd> frontEnds = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
     private @Nullable RunningServer server;
 
     @Activate
@@ -52,8 +53,11 @@ public final class KernelComponent implements Kernel {
 
     @Override
     public synchronized void start(List<String> arguments) throws StartupException {
-        if (server != null || stopped.isDone()) {
+        if (server != null) {
             throw new IllegalStateException("A kernel starts once");
+        }
+        if (stopRequested.isDone()) {
+            throw new StartupException("The server was stopped before it had started");
         }
         if (frontEnds.isEmpty()) {
             throw new StartupException("No front end is installed; the bundle mortise-resp is missing");
@@ -66,6 +70,7 @@ public final class KernelComponent implements Kernel {
         StorageEngine engine = engine(own.storageEngine.get(), settings.originOf(own.storageEngine));
         RunningServer starting =
                 new RunningServer(version, settings, own.databases.get().intValue(), engine, this::stopSoon);
+        CompletableFuture<Void> unused = stopRequested.thenRun(starting::announceStop);
         try {
             starting.start(contributions, frontEnds.get(0));
         } catch (StartupException | RuntimeException e) {
@@ -73,6 +78,9 @@ public final class KernelComponent implements Kernel {
             throw e;
         }
         server = starting;
+        if (starting.isStopping()) {
+            return;
+        }
         LOG.info(
                 "Mortise {} with the {} engine. Ready to accept connections on port {}",
                 version,
@@ -88,6 +96,7 @@ public final class KernelComponent implements Kernel {
     @Deactivate
     @Override
     public void stop() {
+        stopRequested.complete(null);
         try {
             stopServer();
         } finally {

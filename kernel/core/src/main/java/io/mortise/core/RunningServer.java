@@ -1,9 +1,12 @@
 package io.mortise.core;
 
 import io.mortise.api.Report;
+import io.mortise.api.Saving;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
+import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandTable;
+import io.mortise.api.command.Flag;
 import io.mortise.api.command.Guard;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
@@ -39,6 +42,8 @@ final class RunningServer implements Server {
     private final Runnable stopRequest;
     private @Nullable FrontEnd frontEnd;
     private int port;
+    private volatile boolean stopping;
+    private volatile boolean prepared;
 
     RunningServer(
             String version, SettingRegistry settings, int databaseCount, StorageEngine engine, Runnable stopRequest) {
@@ -62,12 +67,21 @@ final class RunningServer implements Server {
         extensions.readyAll();
     }
 
+    /** Asks the extensions that are still getting ready to give up. Safe from anywhere. */
+    void announceStop() {
+        stopping = true;
+    }
+
     void stop() {
+        announceStop();
         if (frontEnd != null) {
             frontEnd.close();
         }
         dispatch.endSessions();
         housekeeper.close();
+        if (!prepared) {
+            extensions.prepareForForcedStop();
+        }
         extensions.stopAll();
         databases.close();
     }
@@ -143,7 +157,24 @@ final class RunningServer implements Server {
     }
 
     @Override
-    public void shutDown() {
+    public void announceEmptied(Call call) {
+        extensions.announceEmptied(call);
+    }
+
+    @Override
+    public boolean shutDown(Saving saving, boolean force) {
+        if (!extensions.prepareToStop(saving) && !force) {
+            return false;
+        }
+        prepared = true;
+        announceStop();
+        guard(attempt -> attempt.command().has(Flag.WRITE) ? "ERR the server is shutting down" : null);
         stopRequest.run();
+        return true;
+    }
+
+    @Override
+    public boolean isStopping() {
+        return stopping;
     }
 }

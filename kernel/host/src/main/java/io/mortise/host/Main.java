@@ -62,20 +62,19 @@ public final class Main {
         System.setProperty("slf4j.provider", ConsoleLog.class.getName());
         System.setProperty("slf4j.internal.verbosity", "WARN");
         Mortise.Builder builder = Mortise.builder(Path.of(System.getProperty("mortise.home", ".")))
-                .arguments(arguments);
+                .arguments(arguments)
+                .stopOn(signal);
         String plugins = System.getenv("MORTISE_PLUGINS");
         if (plugins != null && !plugins.isEmpty()) {
             builder.plugins(Path.of(plugins));
         }
         try {
             Mortise server = builder.start();
-            CompletableFuture.anyOf(signal, server.stopped().toCompletableFuture())
-                    .join();
-            server.stop();
+            server.stopped().toCompletableFuture().join();
             return SUCCESS;
         } catch (StartupException e) {
             System.err.println(e.getMessage());
-            return FAILURE;
+            return signal.isDone() ? SUCCESS : FAILURE;
         }
     }
 }

@@ -55,14 +55,9 @@ public final class Mortise implements AutoCloseable {
     /** Stops the server, and waits for its threads to end. It may be called more than once. */
     @Override
     public void close() {
-        stop();
-        container.awaitThreads();
-    }
-
-    /** Stops the server without waiting for idle threads to time out, which a process about to exit has no need of. */
-    void stop() {
         kernel.stop();
         stopped.join();
+        container.awaitThreads();
     }
 
     /** Follows the plugins folder for as long as the kernel runs, whoever stops it, and then unloads everything. */
@@ -87,6 +82,7 @@ public final class Mortise implements AutoCloseable {
         private final Path home;
         private Path plugins;
         private List<String> arguments = List.of();
+        private CompletableFuture<Void> stopSignal = new CompletableFuture<>();
 
         private Builder(Path home) {
             this.home = home;
@@ -110,6 +106,12 @@ public final class Mortise implements AutoCloseable {
             return this;
         }
 
+        /** Stops the server when the signal completes, even if it is still loading its data. */
+        Builder stopOn(CompletableFuture<Void> signal) {
+            stopSignal = signal;
+            return this;
+        }
+
         /**
          * Starts a server, and returns once it accepts clients.
          *
@@ -121,6 +123,7 @@ public final class Mortise implements AutoCloseable {
                 container.startBundles(home.resolve("bundles"));
                 PluginFolder folder = PluginFolder.load(plugins, new Plugins(container));
                 Kernel kernel = container.kernel();
+                CompletableFuture<Void> unused = stopSignal.thenRun(kernel::stop);
                 kernel.start(arguments);
                 Mortise server = new Mortise(container, kernel);
                 new Thread(() -> server.supervise(folder), "mortise-host").start();

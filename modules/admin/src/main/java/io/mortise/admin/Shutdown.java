@@ -4,13 +4,17 @@ import static io.mortise.api.command.Family.SERVER;
 import static io.mortise.api.command.Flag.ADMIN;
 import static io.mortise.api.command.Flag.ALLOW_BUSY;
 import static io.mortise.api.command.Flag.LOADING;
+import static io.mortise.api.command.Flag.LONG_RUNNING;
 import static io.mortise.api.command.Flag.NO_MULTI;
 import static io.mortise.api.command.Flag.NO_SCRIPT;
 import static io.mortise.api.command.Flag.STALE;
 
+import io.mortise.api.Saving;
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Scope;
 import io.mortise.api.session.Session;
 import java.util.EnumSet;
 import java.util.List;
@@ -19,7 +23,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code SHUTDOWN}. A stop waits for no replica and saves nothing, so it is always as {@code NOW FORCE} ask. */
+/** {@code SHUTDOWN}. A stop waits for no replica, so it is always as {@code NOW} asks. */
 final class Shutdown {
 
     private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
@@ -31,9 +35,10 @@ final class Shutdown {
     }
 
     private static final Command SHUTDOWN = SERVER.command("SHUTDOWN", "[NOSAVE | SAVE] [NOW] [FORCE] [ABORT]")
-            .summary("Stops the server.")
+            .summary("Makes the data safe and stops the server.")
             .arity(-1)
-            .flags(ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY)
+            .flags(ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY, LONG_RUNNING)
+            .scope(Scope.SERVER)
             .handler(Shutdown::shutdown);
 
     private static void shutdown(Call call) {
@@ -41,17 +46,26 @@ final class Shutdown {
         if (options.contains(Option.ABORT)) {
             throw new CommandException("ERR No shutdown in progress.");
         }
-        if (options.contains(Option.SAVE)) {
+        if (options.contains(Option.SAVE) && call.server().commands().named(Bytes.of("save")) == null) {
             throw new CommandException("ERR Errors trying to SHUTDOWN: this server has no persistence, so it cannot"
                     + " SAVE. Use SHUTDOWN NOSAVE to stop it and lose its data.");
         }
         Session session = call.session();
         LOG.info("Shutdown requested by {}", session.remoteAddress());
+        if (!call.server().shutDown(saving(options), options.contains(Option.FORCE))) {
+            throw new CommandException("ERR Errors trying to SHUTDOWN. Check logs.");
+        }
         // Clients take a closed connection for success, and any reply for failure.
         session.setReplyMode(Session.ReplyMode.OFF);
         call.reply().ok();
         session.close();
-        call.server().shutDown();
+    }
+
+    private static Saving saving(Set<Option> options) {
+        if (options.contains(Option.SAVE)) {
+            return Saving.ALWAYS;
+        }
+        return options.contains(Option.NOSAVE) ? Saving.NEVER : Saving.AS_CONFIGURED;
     }
 
     private static Set<Option> options(Call call) {

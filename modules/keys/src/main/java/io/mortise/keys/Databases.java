@@ -36,7 +36,10 @@ final class Databases {
 
     private static final Command FLUSHALL = flusher("FLUSHALL")
             .summary("Deletes every key in every database.")
-            .handler(call -> flush(call, IntStream.range(0, call.server().databaseCount())));
+            .handler(call -> {
+                flush(call, IntStream.range(0, call.server().databaseCount()));
+                call.server().announceEmptied(call);
+            });
 
     private static Command.Builder flusher(String name) {
         return Family.SERVER

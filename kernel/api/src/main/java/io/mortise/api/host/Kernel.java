@@ -17,7 +17,7 @@ public interface Kernel {
     /** The TCP port on which clients are accepted. */
     int port();
 
-    /** Stops the server and waits until it has stopped. It may be called more than once. */
+    /** Stops the server and waits until it has stopped. It may be called more than once, and cuts a start short. */
     void stop();
 
     /** Completes when the server has stopped, by {@link #stop()} or at a client's request. */
