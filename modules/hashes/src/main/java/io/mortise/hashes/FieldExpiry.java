@@ -22,7 +22,7 @@ final class FieldExpiry {
 
     /** Whether the time is not in the future, so that fields are deleted at once. */
     boolean deletes() {
-        return time >= 0 && time <= call.now();
+        return time >= 0 && call.isPast(time);
     }
 
     /** Applies the time to a field that exists. */
