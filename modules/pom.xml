@@ -26,6 +26,7 @@
     <module>tracking</module>
     <module>connection</module>
     <module>admin</module>
+    <module>persistence</module>
   </modules>
 
   <dependencies>

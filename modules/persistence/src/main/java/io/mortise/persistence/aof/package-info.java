@@ -1,0 +1,8 @@
+/**
+ * The formats of Redis's append-only file: its manifest, its commands, and the checksums that Mortise adds. Nothing here
+ * needs a server, so a tool can read what the server reads.
+ */
+@NullMarked
+package io.mortise.persistence.aof;
+
+import org.jspecify.annotations.NullMarked;
