@@ -85,7 +85,7 @@ final class Neighbourhood {
     private static double longitudeReach(double metres, double latitude) {
         double halfAngle = Math.min(metres / Point.EARTH_RADIUS, Math.PI) / 2;
         double sine = Math.sin(halfAngle) / Math.cos(Math.toRadians(latitude));
-        return sine >= 1 ? 180 : Math.toDegrees(2 * Math.asin(sine));
+        return sine >= 1 ? 180 : Math.toDegrees(2 * Point.arcSine(sine));
     }
 
     /** The scores from {@code from} up to, and without, {@code to}. */

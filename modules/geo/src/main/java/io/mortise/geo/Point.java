@@ -14,6 +14,9 @@ record Point(double longitude, double latitude) {
     /** In metres. Redis takes the Earth for a sphere of this size. */
     static final double EARTH_RADIUS = 6372797.560856;
 
+    /** That of half the angle between points about 100 km apart. */
+    private static final double SMALL_SINE = 0x1p-7;
+
     private static final int REPLY_DECIMALS = 17;
     private static final int ERROR_DECIMALS = 6;
 
@@ -44,12 +47,21 @@ record Point(double longitude, double latitude) {
         double to = Math.toRadians(other.latitude);
         double along = Math.sin((to - from) / 2);
         double haversine = along * along + Math.cos(from) * Math.cos(to) * across * across;
-        return 2 * EARTH_RADIUS * Math.asin(Math.sqrt(Math.min(haversine, 1)));
+        return 2 * EARTH_RADIUS * arcSine(Math.sqrt(Math.min(haversine, 1)));
     }
 
     /** The distance due north or south to a latitude. */
     double metresToParallel(double otherLatitude) {
         return EARTH_RADIUS * Math.abs(Math.toRadians(otherLatitude) - Math.toRadians(latitude));
+    }
+
+    /** The JDK's is a slow native call, and for the angles of a nearby search four terms of the series are exact. */
+    static double arcSine(double sine) {
+        if (sine > SMALL_SINE) {
+            return Math.asin(sine);
+        }
+        double square = sine * sine;
+        return sine + sine * square * (1.0 / 6 + square * (3.0 / 40 + square * (5.0 / 112)));
     }
 
     void reply(Reply reply) {
