@@ -63,6 +63,11 @@
     </dependency>
     <dependency>
       <groupId>io.mortise</groupId>
+      <artifactId>mortise-rdb</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
       <artifactId>mortise-hashes</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -27,6 +27,7 @@
     <module>connection</module>
     <module>admin</module>
     <module>persistence</module>
+    <module>rdb</module>
   </modules>
 
   <dependencies>

@@ -1,5 +1,6 @@
 package io.mortise.api;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandTable;
 import io.mortise.api.command.Guard;
@@ -10,6 +11,7 @@ import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
 import io.mortise.api.snapshot.Snapshots;
+import java.util.Map;
 
 /** The running server, as extensions see it. Its methods are safe on any thread unless they say otherwise. */
 public interface Server {
@@ -43,6 +45,12 @@ public interface Server {
 
     /** The ways to read all the data. */
     Snapshots snapshots();
+
+    /** The source of each function library, by name. They are saved with the data. The map never changes. */
+    Map<String, Bytes> libraries();
+
+    /** Replaces all the function libraries. It is not journalled. Needs {@link Scope#SERVER}. */
+    void replaceLibraries(Map<String, Bytes> libraries);
 
     /** Opens a session for a background thread. Inside a handler use {@link Call#worker} instead. */
     Worker worker(Worker.Purpose purpose);

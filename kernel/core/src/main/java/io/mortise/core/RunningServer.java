@@ -4,6 +4,7 @@ import io.mortise.api.Report;
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandTable;
 import io.mortise.api.command.Flag;
@@ -26,6 +27,7 @@ import io.mortise.core.setting.SettingRegistry;
 import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The server from its start to its stop. */
@@ -137,6 +139,16 @@ final class RunningServer implements Server {
     @Override
     public Snapshots snapshots() {
         return snapshots;
+    }
+
+    @Override
+    public Map<String, Bytes> libraries() {
+        return databases.libraries();
+    }
+
+    @Override
+    public void replaceLibraries(Map<String, Bytes> libraries) {
+        databases.replaceLibraries(libraries);
     }
 
     @Override

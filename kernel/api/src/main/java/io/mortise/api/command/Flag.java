@@ -41,6 +41,9 @@ public enum Flag {
     LONG_RUNNING(null),
     /** Allowed on a RESP2 connection that has subscribed. */
     SUBSCRIBER(null),
+
+    /** Refused unless {@code enable-debug-command} allows it. Every subcommand of {@code DEBUG} has it. */
+    DEBUGGING(null),
     /**
      * Journalled as the request itself, where other commands are journalled as the changes that their values record.
      * Only for a Redis 7.4 command whose effect depends on neither time nor chance, and that does not block.

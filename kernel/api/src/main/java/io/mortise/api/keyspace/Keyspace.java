@@ -43,6 +43,9 @@ public interface Keyspace {
     /** Counts as a use of the key, and tells whether it exists. Reading or changing a value is a use too. */
     boolean touch(Key key);
 
+    /** Makes a key that exists look unused for that long, or for as long as the engine can count. */
+    void setIdleSeconds(Key key, long seconds);
+
     /** The whole string, or null if the key does not exist. */
     @Nullable
     Bytes get(Key key);

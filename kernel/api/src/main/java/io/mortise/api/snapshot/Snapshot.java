@@ -1,6 +1,8 @@
 package io.mortise.api.snapshot;
 
+import io.mortise.api.bytes.Bytes;
 import java.io.IOException;
+import java.util.Map;
 
 /**
  * The data at the moment when the snapshot began. Until its walk has passed a key, the first write to that key sets the
@@ -16,6 +18,9 @@ public interface Snapshot {
 
     /** The number of keys with an expiry time in a database. */
     long expiringSize(int database);
+
+    /** The source of each function library, by name. */
+    Map<String, Bytes> libraries();
 
     /**
      * Gives the visitor each key once, expired or not, with no lock held. Databases may alternate. Call it on a

@@ -5,6 +5,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Scope;
+import io.mortise.core.setting.DebugAccess;
 import io.mortise.core.table.Route;
 import io.mortise.core.wire.RespWriter;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,10 @@ final class Runner {
             return refusal;
         }
         Command command = request.route().command();
+        if (command.has(Flag.DEBUGGING)
+                && !DebugAccess.allows(desk.dispatch().server.settings(), session.remoteAddress())) {
+            return DebugAccess.REFUSAL;
+        }
         if (session.transaction().isOpen() && command.has(Flag.NO_MULTI)) {
             return "ERR Command not allowed inside a transaction";
         }

@@ -1,6 +1,7 @@
 package io.mortise.core.keyspace;
 
 import io.mortise.api.Subscription;
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.StoreContext;
@@ -11,6 +12,7 @@ import io.mortise.core.lock.PartitionLocks;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -26,6 +28,7 @@ public final class Databases implements AutoCloseable {
     private final Statistics statistics = new Statistics();
     private final AtomicInteger expirySuspensions = new AtomicInteger();
     private volatile long coarseNow;
+    private volatile Map<String, Bytes> libraries = Map.of();
 
     public Databases(int count, StorageEngine engine, InstantSource clock, long seed) {
         this.clock = clock;
@@ -62,6 +65,14 @@ public final class Databases implements AutoCloseable {
 
     public Statistics statistics() {
         return statistics;
+    }
+
+    public Map<String, Bytes> libraries() {
+        return libraries;
+    }
+
+    public void replaceLibraries(Map<String, Bytes> replacement) {
+        libraries = Map.copyOf(replacement);
     }
 
     public InstantSource clock() {

@@ -1,5 +1,7 @@
 package io.mortise.core.keyspace;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Entry;
@@ -58,6 +60,13 @@ final class OpenKeyspace implements Keyspace {
     @Override
     public boolean touch(Key key) {
         return access.use(access.read(database, key)) != null;
+    }
+
+    @Override
+    public void setIdleSeconds(Key key, long seconds) {
+        // Half the clock's range, so that the key does not soon wrap around to look fresh.
+        int usage = access.step.databases.usageClock() - (int) Math.min(seconds, Entry.MAX_USAGE / 2);
+        requireNonNull(existing(key).visibleEntry()).setUsage(usage & Entry.MAX_USAGE);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.snapshot.KeyVisitor;
 import io.mortise.api.snapshot.Snapshot;
@@ -10,6 +11,7 @@ import io.mortise.core.lock.PatientLocks;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -26,6 +28,7 @@ final class SnapshotWalk implements Snapshot {
     private final Databases databases;
     private final Runnable onEnd;
     private final long journalPosition;
+    private final Map<String, Bytes> libraries;
     private final long[] sizes;
     private final long[] expiringSizes;
     private final List<Capture> captures = new ArrayList<>();
@@ -38,6 +41,7 @@ final class SnapshotWalk implements Snapshot {
         this.databases = databases;
         this.onEnd = onEnd;
         this.journalPosition = databases.journal.position();
+        this.libraries = databases.libraries();
         this.sizes = new long[databases.count()];
         this.expiringSizes = new long[databases.count()];
         for (Database database : databases.all()) {
@@ -55,6 +59,11 @@ final class SnapshotWalk implements Snapshot {
     @Override
     public long journalPosition() {
         return journalPosition;
+    }
+
+    @Override
+    public Map<String, Bytes> libraries() {
+        return libraries;
     }
 
     @Override

@@ -30,8 +30,12 @@ public final class KernelSettings {
                     "proto-max-bulk-len", Format.memory(1 << 20, Long.MAX_VALUE), "512mb")
             .summary("The longest string that a client may send or build; above 2 GB it makes no difference.");
 
+    final Setting<DebugAccess> debugAccess = Setting.of(DebugAccess.SETTING, Format.choice(DebugAccess.class), "no")
+            .summary("Who may run DEBUG: nobody, everybody, or clients on the loopback interface.")
+            .fixed();
+
     List<Setting<?>> all() {
-        return List.of(databases, storageEngine, directory, maxBulkLength);
+        return List.of(databases, storageEngine, directory, debugAccess, maxBulkLength);
     }
 
     private static Path folder(String text) {

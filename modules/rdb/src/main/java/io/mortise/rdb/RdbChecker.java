@@ -1,0 +1,70 @@
+package io.mortise.rdb;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.ValueType;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Reads an RDB to its end without loading it. It holds the names of all keys, to find one that appears twice. */
+public final class RdbChecker {
+
+    private RdbChecker() {}
+
+    /**
+     * Checks everything that loading would.
+     *
+     * @throws RdbException if the data is damaged or not supported
+     */
+    public static Summary check(RdbReader reader) throws IOException {
+        Tally tally = new Tally();
+        boolean more = true;
+        while (more) {
+            more = reader.advance(tally);
+        }
+        return new Summary(tally.keys.size(), tally.expiringKeys, tally.libraries.size());
+    }
+
+    /** What a sound RDB holds. */
+    public record Summary(long keys, long expiringKeys, int libraries) {}
+
+    private record Place(int database, Bytes name) implements Comparable<Place> {
+
+        /** Keeps a hash set quick when names collide. */
+        @Override
+        public int compareTo(Place other) {
+            return database != other.database ? Integer.compare(database, other.database) : name.compareTo(other.name);
+        }
+    }
+
+    private static final class Tally extends ValueChecker implements RdbSink {
+
+        private final Set<Place> keys = new HashSet<>();
+        private final Set<String> libraries = new HashSet<>();
+        private int database;
+        private long expiringKeys;
+
+        @Override
+        public boolean select(int selected) {
+            database = selected;
+            return true;
+        }
+
+        @Override
+        public boolean library(String name, Bytes source) {
+            return libraries.add(name);
+        }
+
+        @Override
+        public boolean beginKey(Bytes name, ValueType type, long expiresAt) {
+            expiringKeys += expiresAt == Expiry.NEVER ? 0 : 1;
+            return keys.add(new Place(database, name.copy()));
+        }
+
+        @Override
+        public void endKey() {
+            reset();
+        }
+    }
+}

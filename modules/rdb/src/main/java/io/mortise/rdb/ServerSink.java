@@ -1,0 +1,84 @@
+package io.mortise.rdb;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.ValueType;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Fills a server's databases, over many commands of a worker. */
+final class ServerSink extends KeyFiller implements RdbSink {
+
+    long loadedKeys;
+    long expiredKeys;
+
+    private final long cutoff;
+    private final boolean replaces;
+    private Call call;
+    private Keyspace keyspace;
+    private @Nullable Key key;
+    private ValueType type = ValueType.STRING;
+    private long expiresAt;
+
+    /** Keys and fields whose time is before the cutoff are left out. */
+    ServerSink(Call call, long cutoff, boolean replaces) {
+        super(cutoff);
+        this.cutoff = cutoff;
+        this.replaces = replaces;
+        this.call = call;
+        this.keyspace = call.keyspace(0);
+    }
+
+    /** Carries on in another command. */
+    void resume(Call next) {
+        call = next;
+        keyspace = next.keyspace(keyspace.index());
+        if (key != null) {
+            aimAt(keyspace, key, expiresAt);
+        }
+    }
+
+    @Override
+    public boolean select(int database) {
+        if (database >= call.server().databaseCount()) {
+            return false;
+        }
+        keyspace = call.keyspace(database);
+        return true;
+    }
+
+    @Override
+    public boolean library(String name, Bytes source) {
+        Map<String, Bytes> libraries = new HashMap<>(call.server().libraries());
+        boolean added = libraries.put(name, source.copy()) == null;
+        call.server().replaceLibraries(libraries);
+        return added || replaces;
+    }
+
+    @Override
+    public boolean beginKey(Bytes name, ValueType keyType, long keyExpiresAt) {
+        key = call.key(name);
+        type = keyType;
+        expiresAt = keyExpiresAt;
+        aimAt(keyspace, key, expiresAt);
+        return !keyspace.delete(key) || replaces;
+    }
+
+    @Override
+    public void endKey() {
+        if (Expiry.hasPassed(expiresAt, cutoff)) {
+            keyspace.delete(requireNonNull(key));
+            expiredKeys++;
+        } else {
+            finish(type);
+            loadedKeys++;
+        }
+        key = null;
+    }
+}

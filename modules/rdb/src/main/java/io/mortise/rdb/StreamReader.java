@@ -1,0 +1,189 @@
+package io.mortise.rdb;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.PendingEntry;
+import io.mortise.api.value.StreamConsumer;
+import io.mortise.api.value.StreamId;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Reads one stream: its nodes, then its history and its groups. A node is a base id and a listpack:
+ *
+ * <pre>
+ * live deleted count field... 0                            the counts of entries, and field names for them to share
+ * flags millis sequence value... elements                  an entry with those fields; its id is relative to the base
+ * flags millis sequence count (field value)... elements    an entry with fields of its own
+ * </pre>
+ */
+final class StreamReader {
+
+    static final int DELETED = 1;
+    static final int SHARED_FIELDS = 2;
+    static final int ID_BYTES = 2 * Long.BYTES;
+
+    private final Input input;
+    private final Encoding encoding;
+    private StreamId newest = StreamId.MIN;
+    private long size;
+
+    StreamReader(Input input, Encoding encoding) {
+        this.input = input;
+        this.encoding = encoding;
+    }
+
+    void node(ValueSink sink) throws IOException {
+        Input key = input.nested();
+        input.check(key.unread().length() == ID_BYTES, "A stream node has no id");
+        StreamId base = rawId(key);
+        Packed node = new Listpack(input.nested());
+        long expectedSize = size + node.nextInteger();
+        node.nextInteger();
+        List<Bytes> shared = take(node, node.nextInteger());
+        input.check(node.nextInteger() == 0, "A stream node has a damaged header");
+        while (node.hasNext()) {
+            entry(node, base, shared, sink);
+        }
+        input.check(size == expectedSize, "A stream node does not match its header");
+    }
+
+    /** Reads what follows the last node. */
+    void finish(ValueSink sink) throws IOException {
+        history(sink);
+        Set<Bytes> names = new HashSet<>();
+        for (long groups = input.length(); groups > 0; groups--) {
+            ValueSink.Group group = group();
+            input.check(names.add(group.name()), "A consumer group appears twice");
+            sink.group(group);
+        }
+        if (has(Encoding.STREAM_4)) {
+            skipProducers();
+        }
+    }
+
+    private void entry(Packed node, StreamId base, List<Bytes> shared, ValueSink sink) throws IOException {
+        long flags = node.nextInteger();
+        StreamId id = new StreamId(base.millis() + node.nextInteger(), base.sequence() + node.nextInteger());
+        List<Bytes> fields =
+                (flags & SHARED_FIELDS) != 0 ? withValues(node, shared) : take(node, 2 * node.nextInteger());
+        node.nextInteger();
+        if ((flags & DELETED) == 0) {
+            input.check(id.isAfter(newest), "A stream's ids are out of order");
+            input.check(!fields.isEmpty(), "A stream entry has no fields");
+            sink.entry(id, fields);
+            newest = id;
+            size++;
+        }
+    }
+
+    private static List<Bytes> take(Packed node, long count) throws IOException {
+        List<Bytes> elements = new ArrayList<>();
+        for (long taken = 0; taken != count; taken++) {
+            elements.add(node.next());
+        }
+        return elements;
+    }
+
+    private static List<Bytes> withValues(Packed node, List<Bytes> names) throws IOException {
+        List<Bytes> fields = new ArrayList<>(2 * names.size());
+        for (Bytes name : names) {
+            fields.add(name);
+            fields.add(node.next());
+        }
+        return fields;
+    }
+
+    private void history(ValueSink sink) throws IOException {
+        input.check(input.length() == size, "A stream's length does not match its entries");
+        StreamId lastId = id();
+        StreamId maxDeletedId = StreamId.MIN;
+        long entriesAdded = size;
+        if (has(Encoding.STREAM_2)) {
+            id(); // The first id, which the entries have told.
+            maxDeletedId = id();
+            entriesAdded = input.length();
+        }
+        input.check(
+                !newest.isAfter(lastId) && !maxDeletedId.isAfter(lastId) && entriesAdded >= size,
+                "A stream's history does not match its entries");
+        sink.history(lastId, entriesAdded, maxDeletedId);
+    }
+
+    private ValueSink.Group group() throws IOException {
+        Bytes name = input.string();
+        StreamId lastDeliveredId = id();
+        long entriesRead = has(Encoding.STREAM_2) ? input.number() : ConsumerGroup.UNKNOWN;
+        input.check(entriesRead >= ConsumerGroup.UNKNOWN, "A group's count of read entries is out of range");
+        Map<StreamId, PendingEntry> unowned = deliveries();
+        Map<Bytes, StreamConsumer> consumers = new TreeMap<>();
+        List<PendingEntry> pending = new ArrayList<>();
+        for (long left = input.length(); left > 0; left--) {
+            StreamConsumer consumer = consumer();
+            input.check(consumers.put(consumer.name(), consumer) == null, "A consumer appears twice");
+            for (long owned = input.length(); owned > 0; owned--) {
+                pending.add(claim(unowned, consumer.name()));
+            }
+        }
+        input.check(
+                !has(Encoding.STREAM_5) || input.length() == 0,
+                "A group has entries that were released with XNACK, which Mortise does not support");
+        input.check(unowned.isEmpty(), "A pending entry has no consumer");
+        return new ValueSink.Group(name, lastDeliveredId, entriesRead, List.copyOf(consumers.values()), pending);
+    }
+
+    private Map<StreamId, PendingEntry> deliveries() throws IOException {
+        Map<StreamId, PendingEntry> deliveries = new TreeMap<>();
+        for (long left = input.length(); left > 0; left--) {
+            PendingEntry entry = new PendingEntry(rawId(input), Bytes.EMPTY, input.signed(Long.BYTES), input.length());
+            input.check(deliveries.put(entry.id(), entry) == null, "A pending entry appears twice");
+        }
+        return deliveries;
+    }
+
+    private StreamConsumer consumer() throws IOException {
+        Bytes name = input.string();
+        long seenAt = input.signed(Long.BYTES);
+        return new StreamConsumer(name, seenAt, has(Encoding.STREAM_3) ? input.signed(Long.BYTES) : seenAt);
+    }
+
+    private PendingEntry claim(Map<StreamId, PendingEntry> unowned, Bytes consumer) throws IOException {
+        PendingEntry entry = unowned.remove(rawId(input));
+        if (entry == null) {
+            throw input.damage("A consumer owns an entry that is not pending");
+        }
+        return new PendingEntry(entry.id(), consumer, entry.deliveredAt(), entry.deliveries());
+    }
+
+    /** Mortise has no idempotent {@code XADD}, so it has no use for that command's limits, memory and counters. */
+    private void skipProducers() throws IOException {
+        input.number();
+        input.number();
+        for (long producers = input.length(); producers > 0; producers--) {
+            input.string();
+            for (long messages = input.length(); messages > 0; messages--) {
+                input.string();
+                id();
+            }
+        }
+        input.number();
+        input.number();
+    }
+
+    private boolean has(Encoding revision) {
+        return encoding.code >= revision.code;
+    }
+
+    private StreamId id() throws IOException {
+        return new StreamId(input.number(), input.number());
+    }
+
+    private static StreamId rawId(Input source) throws IOException {
+        return new StreamId(source.bigEndian(Long.BYTES), source.bigEndian(Long.BYTES));
+    }
+}
