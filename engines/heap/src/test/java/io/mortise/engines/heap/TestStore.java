@@ -6,6 +6,7 @@ import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.StoreContext;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.ValueType;
+import java.nio.file.Path;
 import java.util.SplittableRandom;
 
 /** A store of its own engine, with keys that are known by number. */
@@ -14,7 +15,7 @@ final class TestStore {
     static final int PARTITIONS = 16;
 
     final HeapEngine engine = new HeapEngine();
-    final HeapStore store = (HeapStore) engine.open(new StoreContext(PARTITIONS, TestStore::hash));
+    final HeapStore store = (HeapStore) engine.open(new StoreContext(PARTITIONS, TestStore::hash, Path.of("")));
 
     /** A key with a 16-byte name. */
     static Key key(int number) {

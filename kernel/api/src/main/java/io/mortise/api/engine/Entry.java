@@ -47,6 +47,14 @@ public interface Entry {
     void setMarked(boolean marked);
 
     /**
+     * The kernel has finished changing the key through this handle or its value, so an engine that gathers changes in
+     * the handle stores them now. That happens after creating or changing a key, and before the key is found again,
+     * walked, frozen or adopted, or its partition is counted or unlocked. The handle, its value and views of its bytes
+     * stay good, and may be changed and committed again. Setting the usage or the mark, and deleting, need no commit.
+     */
+    default void commit() {}
+
+    /**
      * The value as it is now, for one other thread to read without the lock while the key changes or goes. A large
      * value is shared, and copied a page at a time as it is written, so neither side stalls.
      */

@@ -8,6 +8,19 @@ public interface StorageEngine {
     /** The name by which {@code storage-engine} selects it. */
     String name();
 
-    /** Opens an empty store. Many are open at once: one for each database, and more while one replaces another. */
+    /**
+     * Opens an empty store, or the kept one whose files are in the context's folder. Many are open at once: one for
+     * each database, and more while one replaces another.
+     */
     Store open(StoreContext context);
+
+    /** Whether a store can be {@linkplain Store#keep() kept} and reopened. */
+    default boolean isPersistent() {
+        return false;
+    }
+
+    /** Whether using a store may wait for the disk, so that its commands must stay off the I/O threads. */
+    default boolean waitsForDisk() {
+        return false;
+    }
 }

@@ -1,6 +1,7 @@
 package io.mortise.api.engine;
 
 import io.mortise.api.keyspace.Key;
+import java.io.IOException;
 
 /** The keys of one database. Different partitions are used by different threads at once. */
 public interface Store extends AutoCloseable {
@@ -23,7 +24,25 @@ public interface Store extends AutoCloseable {
     /** About how many bytes the data takes. No partition is in use meanwhile. */
     long bytesUsed();
 
-    /** Discards the store, without a pause that grows with its size. */
+    /**
+     * Whether there is too little room for more data, as on a full disk. Commands that may add data are then refused,
+     * while reads and deletes go on, so the engine says so while it still has room for those. It is called for each such
+     * command, without a lock, so it must be cheap.
+     */
+    default boolean isFull() {
+        return false;
+    }
+
+    /**
+     * Writes everything out, syncs it and closes the store, leaving its files to be reopened. No partition is in use,
+     * no entry is marked and no value is frozen. Only a {@linkplain StorageEngine#isPersistent() persistent} engine's
+     * stores are asked to; if this throws, the store is {@linkplain #close() closed} next.
+     */
+    default void keep() throws IOException {
+        throw new IOException("this store has no files to keep");
+    }
+
+    /** Discards the store and deletes its files, without a pause that grows with its size. */
     @Override
     void close();
 }

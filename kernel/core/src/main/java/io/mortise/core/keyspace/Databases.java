@@ -9,6 +9,7 @@ import io.mortise.api.keyspace.KeyListener;
 import io.mortise.core.journal.KernelJournal;
 import io.mortise.core.lock.Gate;
 import io.mortise.core.lock.PartitionLocks;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class Databases implements AutoCloseable {
         this.clock = clock;
         this.keys = new Keys(seed);
         this.coarseNow = clock.millis();
-        StoreContext context = new StoreContext(PartitionLocks.COUNT, keys);
+        StoreContext context = new StoreContext(PartitionLocks.COUNT, keys, Path.of("storage"));
         this.databases = new Database[count];
         Arrays.setAll(databases, index -> new Database(index, () -> engine.open(context)));
     }

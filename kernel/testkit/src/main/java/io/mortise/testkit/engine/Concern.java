@@ -13,6 +13,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +21,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** One part of the kit. Each test has an empty store with one partition, whose invariants are checked at the end. */
 abstract class Concern {
@@ -30,6 +32,8 @@ abstract class Concern {
     private final EngineConformance kit;
     private final List<Store> opened = new ArrayList<>();
     private Hasher hasher;
+    private Path folders;
+    private int stores;
     StorageEngine engine;
     Trial trial;
     Store store;
@@ -40,7 +44,8 @@ abstract class Concern {
     }
 
     @BeforeEach
-    final void openStore(Trial givenTrial) {
+    final void openStore(Trial givenTrial, @TempDir Path temporary) {
+        folders = temporary;
         trial = givenTrial;
         engine = kit.engine();
         useStore(trial.hasher());
@@ -63,7 +68,7 @@ abstract class Concern {
     }
 
     final Store open(int partitions) {
-        Store another = engine.open(new StoreContext(partitions, hasher));
+        Store another = engine.open(new StoreContext(partitions, hasher, folders.resolve("store-" + ++stores)));
         opened.add(another);
         return another;
     }
