@@ -23,6 +23,7 @@
     <module>keys</module>
     <module>transactions</module>
     <module>pubsub</module>
+    <module>scripting</module>
     <module>tracking</module>
     <module>connection</module>
     <module>admin</module>
