@@ -21,6 +21,7 @@
     <module>kernel/testkit</module>
     <module>modules</module>
     <module>engines/heap</module>
+    <module>engines/paged</module>
     <module>distribution</module>
   </modules>
 

@@ -1,0 +1,47 @@
+package io.mortise.engines.paged;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Byte records by number, in no order. Many threads use it at once. Several may read one record together, but none
+ * touches a record while another writes or removes it.
+ *
+ * <p>Any {@code long} may be an id, and ids are not evenly spread, so a store that hashes them must mix their bits. Most
+ * records are a key with its small value, of some tens of bytes; the others are pages of up to {@link #MAX_RECORD}.
+ */
+public interface RecordStore extends AutoCloseable {
+
+    /** No record is longer than this, and none is empty. */
+    int MAX_RECORD = 4096;
+
+    /** The record, or null if there is none. The caller does not change the array. */
+    byte @Nullable [] get(long id);
+
+    /**
+     * Adds or replaces a record. The caller does not change the array afterwards.
+     *
+     * @return false if there is no room. The old record may then be gone, but no other is harmed: the library holds on
+     *     to the new one, and offers it again later.
+     */
+    boolean put(long id, byte[] record);
+
+    /** Removes a record, if there is one. It works when there is no room. */
+    void remove(long id);
+
+    /**
+     * Whether records of about that many bytes in all would still fit, counting the room that the store can grow into.
+     * It is asked before every change that adds data, so it must usually cost no more than reading a field or two.
+     */
+    boolean hasRoom(long bytes);
+
+    /** About how many bytes the records take. */
+    long bytesUsed();
+
+    /** Writes everything out, syncs it and closes the store, leaving its files. If this throws, it is closed next. */
+    void keep() throws IOException;
+
+    /** Closes the store, whose records are not wanted any more. The library then deletes its folder. */
+    @Override
+    void close();
+}
