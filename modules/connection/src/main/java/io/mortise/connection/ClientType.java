@@ -17,7 +17,7 @@ enum ClientType {
                 return type;
             }
         }
-        throw new CommandException("ERR Unknown client type '" + name + "'");
+        throw CommandException.quoting("ERR Unknown client type '%s'", name);
     }
 
     boolean includes(Session session) {

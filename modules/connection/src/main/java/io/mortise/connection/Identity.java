@@ -50,7 +50,7 @@ final class Identity {
             } else if (options.accept("SETNAME", 1)) {
                 name = label(call.bytes(options.next()), CLIENT_NAMES);
             } else {
-                throw new CommandException("ERR Syntax error in HELLO option '" + call.bytes(options.next()) + "'");
+                throw CommandException.quoting("ERR Syntax error in HELLO option '%s'", call.bytes(options.next()));
             }
         }
         // Without access control there is one user, for whom any password will do.
@@ -131,7 +131,7 @@ final class Identity {
         Attribute attribute = Stream.of(Attribute.LIBRARY_NAME, Attribute.LIBRARY_VERSION)
                 .filter(candidate -> call.is(2, candidate.field()))
                 .findFirst()
-                .orElseThrow(() -> new CommandException("ERR Unrecognized option '" + option + "'"));
+                .orElseThrow(() -> CommandException.quoting("ERR Unrecognized option '%s'", call.bytes(2)));
         attribute.set(call.session(), label(call.bytes(3), option));
         call.reply().ok();
     }

@@ -154,8 +154,7 @@ final class Supervision {
 
     private static void unblock(Call call) {
         if (call.count() > 4) {
-            throw new CommandException("ERR unknown subcommand or wrong number of arguments for '" + call.bytes(1)
-                    + "'. Try CLIENT HELP.");
+            throw CommandException.badSubcommand(call);
         }
         boolean withError = call.count() == 4 && !call.is(3, "TIMEOUT");
         if (withError && !call.is(3, "ERROR")) {

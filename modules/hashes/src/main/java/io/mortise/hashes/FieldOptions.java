@@ -28,7 +28,7 @@ final class FieldOptions {
             if (options.accept("FIELDS")) {
                 readFields(options);
             } else if (!acceptTime(options) && !acceptCondition(options)) {
-                throw new CommandException("ERR unknown argument: " + call.bytes(options.next()));
+                throw CommandException.quoting("ERR unknown argument: %s", call.bytes(options.next()));
             }
         }
         if (fields.isEmpty()) {

@@ -32,6 +32,7 @@ final class Reading {
             .arity(3)
             .flags(READ_ONLY, FAST)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .element(2)
             .handler(call -> call.reply().bulkOrNil(hash(call).get(call.bytes(2))));
 
     private static final Command HMGET = Family.HASH
@@ -56,6 +57,7 @@ final class Reading {
             .arity(3)
             .flags(READ_ONLY, FAST)
             .keys(KeySpec.at(1, READ))
+            .element(2)
             .handler(call -> call.reply().oneOrZero(hash(call).get(call.bytes(2)) != null));
 
     private static final Command HSTRLEN = Family.HASH

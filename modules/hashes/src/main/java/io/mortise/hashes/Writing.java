@@ -36,6 +36,7 @@ final class Writing {
             .arity(-4)
             .flags(WRITE, DENY_OOM, FAST, VERBATIM)
             .keys(KeySpec.at(1, READ_WRITE, UPDATE))
+            .element(2)
             .handler(call -> call.reply().integer(setAll(call)));
 
     private static final Command HMSET = Family.HASH
@@ -85,6 +86,7 @@ final class Writing {
             .arity(-3)
             .flags(WRITE, FAST, VERBATIM)
             .keys(KeySpec.at(1, READ_WRITE, DELETE))
+            .element(2)
             .handler(Writing::delete);
 
     private static void delete(Call call) {
@@ -98,6 +100,7 @@ final class Writing {
             .arity(4)
             .flags(WRITE, DENY_OOM, FAST, VERBATIM)
             .keys(KeySpec.at(1, READ_WRITE, ACCESS, UPDATE))
+            .element(2)
             .handler(Writing::addInteger);
 
     private static void addInteger(Call call) {

@@ -35,7 +35,7 @@ enum ExpiryCondition {
                 return condition;
             }
         }
-        throw new CommandException("ERR Unsupported option " + word);
+        throw CommandException.quoting("ERR Unsupported option %s", word);
     }
 
     boolean allows(long current, long wanted) {

@@ -63,8 +63,7 @@ final class Publishing {
 
     private void list(Call call, Kind kind) {
         if (call.count() > 3) {
-            throw new CommandException("ERR unknown subcommand or wrong number of arguments for '" + call.bytes(1)
-                    + "'. Try PUBSUB HELP.");
+            throw CommandException.badSubcommand(call);
         }
         call.reply()
                 .bulks(broker.names(kind).stream()

@@ -36,6 +36,7 @@ final class Members {
             .arity(-3)
             .flags(WRITE, DENY_OOM, FAST, VERBATIM)
             .keys(KeySpec.at(1, READ_WRITE, INSERT))
+            .element(2)
             .handler(call -> call.reply().integer(call.countFrom(2, set(call)::add)));
 
     private static final Command SREM = Family.SET
@@ -44,6 +45,7 @@ final class Members {
             .arity(-3)
             .flags(WRITE, FAST, VERBATIM)
             .keys(KeySpec.at(1, READ_WRITE, DELETE))
+            .element(2)
             .handler(call -> call.reply().integer(call.countFrom(2, set(call)::remove)));
 
     private static final Command SMOVE = Family.SET
@@ -80,6 +82,7 @@ final class Members {
             .arity(3)
             .flags(READ_ONLY, FAST)
             .keys(KeySpec.at(1, READ))
+            .element(2)
             .handler(call -> call.reply().oneOrZero(set(call).contains(call.bytes(2))));
 
     private static final Command SMISMEMBER = Family.SET

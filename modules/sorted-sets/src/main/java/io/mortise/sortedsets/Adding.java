@@ -32,6 +32,7 @@ final class Adding {
             .arity(-4)
             .flags(WRITE, DENY_OOM, FAST, VERBATIM)
             .keys(KeySpec.at(1, READ_WRITE, UPDATE))
+            .element(-1)
             .handler(Adding::add);
 
     private static void add(Call call) {
@@ -66,6 +67,7 @@ final class Adding {
             .arity(4)
             .flags(WRITE, DENY_OOM, FAST, VERBATIM)
             .keys(KeySpec.at(1, READ_WRITE, ACCESS, UPDATE))
+            .element(3)
             .handler(call -> increment(call, new AddOptions(call)));
 
     private static void increment(Call call, AddOptions options) {

@@ -62,6 +62,7 @@ final class Reading {
             .arity(3)
             .flags(READ_ONLY, FAST)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .element(2)
             .handler(call -> scoreOrNil(call.reply(), set(call).score(call.bytes(2))));
 
     private static final Command ZMSCORE = Family.SORTED_SET
@@ -94,6 +95,7 @@ final class Reading {
             .arity(-3)
             .flags(READ_ONLY, FAST)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .element(2)
             .handler(call -> rank(call, Direction.ASCENDING));
 
     private static final Command ZREVRANK = Family.SORTED_SET
@@ -102,6 +104,7 @@ final class Reading {
             .arity(-3)
             .flags(READ_ONLY, FAST)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .element(2)
             .handler(call -> rank(call, Direction.DESCENDING));
 
     private static void rank(Call call, Direction direction) {

@@ -121,8 +121,7 @@ final class Claiming {
                 } else if (options.accept("LASTID", 1)) {
                     lastId = Ids.exact(call.bytes(options.next()));
                 } else {
-                    throw new CommandException(
-                            "ERR Unrecognized XCLAIM option " + Lookup.quoted(call.bytes(options.next())));
+                    throw CommandException.quoting("ERR Unrecognized XCLAIM option '%s'", call.bytes(options.next()));
                 }
             }
             if (deliveredAt < 0 || deliveredAt > call.now()) {

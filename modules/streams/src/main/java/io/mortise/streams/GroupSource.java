@@ -24,7 +24,8 @@ record GroupSource(Member member, StreamValue stream, StreamId after, ReadOption
         Bytes name = call.bytes(options.group);
         ConsumerGroup group = stream.group(name);
         if (group == null) {
-            throw new CommandException(Lookup.noKeyOrGroup(key.name(), name) + " in XREADGROUP with GROUP option");
+            throw CommandException.quoting(
+                    Lookup.NO_KEY_OR_GROUP + " in XREADGROUP with GROUP option", key.name(), name);
         }
         Bytes word = call.bytes(keyPosition + options.keyCount);
         if (word.is("$") || word.is("+")) {

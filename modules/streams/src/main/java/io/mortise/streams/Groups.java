@@ -40,7 +40,7 @@ final class Groups {
         Start start = Start.parse(call, true);
         StreamValue stream = start.createsKey ? call.keyspace().stream(call.key(2)) : existing(call);
         if (call.count() > 8) {
-            throw Lookup.badSubcommand(call);
+            throw CommandException.badSubcommand(call);
         }
         StreamId id = call.is(4, "$") ? stream.lastId() : Ids.exact(call.bytes(4));
         if (stream.group(call.bytes(3)) != null) {
@@ -61,7 +61,7 @@ final class Groups {
         StreamValue stream = existing(call);
         ConsumerGroup group = Lookup.groupOfSubcommand(call, stream);
         if (call.count() > 7) {
-            throw Lookup.badSubcommand(call);
+            throw CommandException.badSubcommand(call);
         }
         group.setPosition(call.is(4, "$") ? stream.lastId() : Ids.bound(call.bytes(4), 0), start.entriesRead);
         announce(call);
@@ -134,7 +134,7 @@ final class Groups {
                         throw new CommandException("ERR value for ENTRIESREAD must be positive or -1");
                     }
                 } else {
-                    throw Lookup.badSubcommand(call);
+                    throw CommandException.badSubcommand(call);
                 }
             }
             return new Start(createsKey, entriesRead);

@@ -4,6 +4,7 @@ import static io.mortise.api.command.KeyFlag.ACCESS;
 
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.KeyFlag;
@@ -36,7 +37,7 @@ final class Inspection {
     private static long limit(Call call) {
         boolean counted = call.count() == 6 && call.is(4, "COUNT");
         if (!call.is(3, "FULL") || !(counted || call.count() == 4)) {
-            throw Lookup.badSubcommand(call);
+            throw CommandException.badSubcommand(call);
         }
         long count = counted ? call.integer(5) : DEFAULT_COUNT;
         return count < 0 ? DEFAULT_COUNT : count == 0 ? Long.MAX_VALUE : count;

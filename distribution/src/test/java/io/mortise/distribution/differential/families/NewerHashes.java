@@ -3,7 +3,6 @@ package io.mortise.distribution.differential.families;
 import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
 import io.mortise.distribution.fixture.Peer;
-import io.mortise.testkit.Request;
 
 final class NewerHashes extends Family {
     NewerHashes() {
@@ -14,18 +13,9 @@ final class NewerHashes extends Family {
 
         command("HSETEX key {[FNX | FXX] [expiry | KEEPTTL] (FIELDS #(field value))}")
                 .weight(4)
-                .expiring()
-                .except(NewerHashes::hasUnprintableWord);
-        command("HGETEX key {[expiry | PERSIST] (FIELDS #field)}")
-                .weight(3)
-                .expiring()
-                .except(NewerHashes::hasUnprintableWord);
+                .expiring();
+        command("HGETEX key {[expiry | PERSIST] (FIELDS #field)}").weight(3).expiring();
         command("HGETDEL key FIELDS #field");
         command("HPEXPIRETIME key FIELDS #field").compare(Comparison.MILLIS).unmutated();
-    }
-
-    /** An error quotes an unknown word as UTF-8 text, where Redis quotes its bytes up to the first NUL. */
-    private static boolean hasUnprintableWord(Request request) {
-        return request.words().stream().anyMatch(word -> !word.text().matches("[ -~]*"));
     }
 }

@@ -1,7 +1,5 @@
 package io.mortise.distribution.differential.families;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.mortise.distribution.differential.Command;
 import io.mortise.distribution.differential.Dice;
 import io.mortise.distribution.differential.Family;
@@ -30,7 +28,7 @@ final class Streams extends Family {
         command("XRANGE key (bound | '-') (bound | '+') [COUNT count]").weight(2);
         command("XREVRANGE key (bound | '+') (bound | '-') [COUNT count]").weight(2);
         command("XREAD [COUNT count] STREAMS (key (id | '$' | '+') | key key id (id | '$' | '+'))");
-        naming("XINFO STREAM key [FULL [COUNT count]]").compare(StreamReplies.INFO);
+        command("XINFO STREAM key [FULL [COUNT count]]").compare(StreamReplies.INFO);
         command("(DEL key | XLEN key | XLEN key)");
         declareGroups();
     }
@@ -41,13 +39,13 @@ final class Streams extends Family {
         define("idle", "0 | 0 | 0 | 100000000");
         define("next", "'>' | '>' | '>' | 0 | id");
 
-        naming("XGROUP CREATE key group (0 | id | '$') {[MKSTREAM] [ENTRIESREAD length]}")
+        command("XGROUP CREATE key group (0 | id | '$') {[MKSTREAM] [ENTRIESREAD length]}")
                 .weight(3);
-        naming("XGROUP SETID key group (0 | id | '$') [ENTRIESREAD length]");
-        naming("XGROUP (DESTROY key group | (CREATECONSUMER | DELCONSUMER) key group consumer)");
-        naming("XREADGROUP GROUP group consumer {[COUNT count] [NOACK]} STREAMS key next")
+        command("XGROUP SETID key group (0 | id | '$') [ENTRIESREAD length]");
+        command("XGROUP (DESTROY key group | (CREATECONSUMER | DELCONSUMER) key group consumer)");
+        command("XREADGROUP GROUP group consumer {[COUNT count] [NOACK]} STREAMS key next")
                 .weight(3);
-        naming("XREADGROUP GROUP group consumer COUNT 2 STREAMS (key next | key key next next)")
+        command("XREADGROUP GROUP group consumer COUNT 2 STREAMS (key next | key key next next)")
                 .weight(3);
         command("XACK key group id...").weight(2);
         command("XPENDING key group").unmutated();
@@ -58,8 +56,8 @@ final class Streams extends Family {
         timed("XAUTOCLAIM key group consumer idle (bound | 0) {[COUNT count] [JUSTID]}")
                 .weight(2)
                 .avoiding(1e7, 1e18);
-        naming("XINFO GROUPS key").weight(3);
-        naming("XINFO CONSUMERS key group").compare(StreamReplies.INFO);
+        command("XINFO GROUPS key").weight(3);
+        command("XINFO CONSUMERS key group").compare(StreamReplies.INFO);
     }
 
     private static String id(Dice dice) {
@@ -76,15 +74,8 @@ final class Streams extends Family {
                         request.words().stream().anyMatch(word -> word.text().equals("*")));
     }
 
-    /** Leaves out names that are not UTF-8, which Redis repeats in its errors byte for byte. */
-    private Command naming(String syntax) {
-        return command(syntax)
-                .except(request -> request.words().stream()
-                        .anyMatch(word -> new String(word.toArray(), UTF_8).matches("(?s)[^\\x00]*\\uFFFD.*")));
-    }
-
     /** Keeps mutations from bringing in an idle time that passes during the run. */
     private Command timed(String syntax) {
-        return naming(syntax).avoiding(1, 10_000_000);
+        return command(syntax).avoiding(1, 10_000_000);
     }
 }

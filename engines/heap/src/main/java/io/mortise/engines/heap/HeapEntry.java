@@ -16,6 +16,7 @@ import io.mortise.engines.heap.packed.Form;
 import io.mortise.engines.heap.packed.FrozenPayload;
 import io.mortise.engines.heap.packed.Payload;
 import io.mortise.engines.heap.packed.Thresholds;
+import java.util.List;
 
 /**
  * A record as the kernel and the packed values see it. A packed value lies in the record while it fits, and otherwise
@@ -64,6 +65,13 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
         }
         setFieldDeadline(Expiry.NEVER);
         setExpiresAt(expiresAt);
+    }
+
+    @Override
+    public void prefetch(List<Bytes> elements) {
+        if (form().isLarge()) {
+            large().prefetch(elements);
+        }
     }
 
     @Override

@@ -38,6 +38,7 @@ public final class Command {
     private final @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
     private final Function<Arguments, Scope> scope;
     private final String event;
+    private final int elementPosition;
     private final Handler handler;
 
     private Command(Builder builder, Handler handler) {
@@ -53,6 +54,7 @@ public final class Command {
         this.variableFlags = builder.variableFlags;
         this.scope = builder.scope;
         this.event = builder.event;
+        this.elementPosition = builder.elementPosition;
         this.handler = handler;
     }
 
@@ -129,6 +131,11 @@ public final class Command {
         return event;
     }
 
+    /** See {@link Builder#element}; 0 if there is none. */
+    public int elementPosition() {
+        return elementPosition;
+    }
+
     public Handler handler() {
         return handler;
     }
@@ -148,6 +155,7 @@ public final class Command {
         private @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
         private Function<Arguments, Scope> scope = arguments -> Scope.KEYS;
         private String event;
+        private int elementPosition;
 
         Builder(Family family, String name, String syntax) {
             this.family = family;
@@ -214,6 +222,12 @@ public final class Command {
         /** See {@link Command#event()}; the default is the command's name. */
         public Builder event(String eventName) {
             event = eventName;
+            return this;
+        }
+
+        /** A hint for speed: where the field or member that the command looks up in its one key stands; -1 is the last word. */
+        public Builder element(int position) {
+            elementPosition = position;
             return this;
         }
 

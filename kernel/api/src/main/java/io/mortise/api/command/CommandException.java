@@ -2,6 +2,10 @@ package io.mortise.api.command;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mortise.api.bytes.Bytes;
+import java.io.ByteArrayOutputStream;
+import java.util.Locale;
+
 /** Ends a command with an error reply. The message starts with the error's code, such as {@code ERR}. */
 public final class CommandException extends RuntimeException {
 
@@ -11,8 +15,38 @@ public final class CommandException extends RuntimeException {
 
     private static final long serialVersionUID = 1L;
 
+    private final byte[] reply;
+
     public CommandException(String message) {
-        super(message, null, false, false);
+        this(Bytes.of(message));
+    }
+
+    /** An error that is sent byte for byte. */
+    public CommandException(Bytes message) {
+        super(message.toString(), null, false, false);
+        reply = message.toArray();
+    }
+
+    /** An error that repeats a client's words, one for each {@code %s}. As in Redis, each ends at its first zero byte. */
+    public static CommandException quoting(String template, Bytes... words) {
+        ByteArrayOutputStream message = new ByteArrayOutputStream();
+        String[] parts = template.split("%s", -1);
+        for (int index = 0; index < words.length; index++) {
+            Bytes word = words[index];
+            int zero = word.indexOf(0, 0);
+            message.writeBytes(Bytes.of(parts[index]).array());
+            message.write(word.array(), word.offset(), zero < 0 ? word.length() : zero);
+        }
+        message.writeBytes(Bytes.of(parts[words.length]).array());
+        return new CommandException(Bytes.wrap(message.toByteArray()));
+    }
+
+    /** The error for a subcommand whose options make no sense. */
+    public static CommandException badSubcommand(Arguments request) {
+        Bytes container = Bytes.of(request.bytes(0).toString().toUpperCase(Locale.ROOT));
+        return quoting(
+                "ERR unknown subcommand or wrong number of arguments for '%s'. Try %s HELP.",
+                request.bytes(1), container);
     }
 
     public static CommandException syntax() {
@@ -29,6 +63,11 @@ public final class CommandException extends RuntimeException {
 
     public static CommandException wrongArity(Command command) {
         return new CommandException("ERR wrong number of arguments for '" + command.name() + "' command");
+    }
+
+    /** The error as it is sent. */
+    public Bytes reply() {
+        return Bytes.wrap(reply);
     }
 
     @Override

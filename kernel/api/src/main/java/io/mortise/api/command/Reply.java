@@ -22,7 +22,11 @@ public interface Reply {
     void status(String text);
 
     /** An error as an element of an aggregate; otherwise throw {@link CommandException}. Line breaks become spaces. */
-    void error(String message);
+    void error(Bytes message);
+
+    default void error(String message) {
+        error(Bytes.of(message));
+    }
 
     void integer(long value);
 

@@ -4,6 +4,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
+import java.util.List;
 
 /**
  * A handle on one stored key, good until the partition is unlocked.
@@ -59,6 +60,9 @@ public interface Entry {
      * value is shared, and copied a page at a time as it is written, so neither side stalls.
      */
     FrozenValue freeze();
+
+    /** A hint that these fields or members are about to be looked up, so that their cache misses can overlap. */
+    default void prefetch(List<Bytes> elements) {}
 
     /** Deletes the key, without a pause that grows with the value. The handle is then dead. */
     void delete();

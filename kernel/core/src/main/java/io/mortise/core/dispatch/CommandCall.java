@@ -57,10 +57,10 @@ final class CommandCall implements Call {
         try {
             command.handler().handle(this);
         } catch (CommandException e) {
-            fail(start, e.getMessage());
+            fail(start, e.reply());
         } catch (Throwable e) {
             LOG.error("Command '{}' failed", command.name(), e);
-            fail(start, "ERR command '" + command.name() + "' failed: " + e);
+            fail(start, Bytes.of("ERR command '" + command.name() + "' failed: " + e));
         }
         access.settle(request);
         if (suspension != null) {
@@ -156,12 +156,12 @@ final class CommandCall implements Call {
     @Override
     public void run(List<Bytes> words) {
         Request inner = Request.of(words);
-        String refusal = Runner.malformation(desk, inner);
+        CommandException refusal = Runner.malformation(desk, inner);
         if (refusal == null && command.scope(request) != Scope.TRANSACTION) {
             refusal = desk.dispatch().guards.refusal(session, inner, command);
         }
         if (refusal != null) {
-            desk.out().error(refusal);
+            desk.out().error(refusal.reply());
             return;
         }
         Command called = inner.route().command();
@@ -213,7 +213,7 @@ final class CommandCall implements Call {
         }
     }
 
-    private void fail(int start, String error) {
+    private void fail(int start, Bytes error) {
         suspension = null;
         desk.out().rewind(start);
         desk.out().error(error);

@@ -3,6 +3,7 @@ package io.mortise.core.dispatch;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Guard;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.session.Session;
@@ -34,16 +35,16 @@ final class Guards {
 
     /** The first guard's error for a well-formed request, or null. A guard that fails lets nothing through. */
     @Nullable
-    String refusal(ClientSession session, Request request, @Nullable Command caller) {
+    CommandException refusal(ClientSession session, Request request, @Nullable Command caller) {
         for (Guard guard : guards) {
             try {
                 String refusal = session.isWorker() ? null : guard.refusal(new Attempt(request, session, caller));
                 if (refusal != null) {
-                    return refusal;
+                    return new CommandException(refusal);
                 }
             } catch (RuntimeException | LinkageError e) {
                 LOG.error("Guard {} failed", guard.getClass().getName(), e);
-                return "ERR the command could not be checked; see the server's log";
+                return new CommandException("ERR the command could not be checked; see the server's log");
             }
         }
         return null;

@@ -1,6 +1,5 @@
 package io.mortise.core.dispatch;
 
-import io.mortise.api.keyspace.Key;
 import io.mortise.core.front.Conversation;
 import io.mortise.core.front.Lane;
 import io.mortise.core.front.Link;
@@ -19,9 +18,6 @@ import org.slf4j.LoggerFactory;
 final class IoLane implements Lane {
 
     private static final Logger LOG = LoggerFactory.getLogger(IoLane.class);
-
-    /** More cache misses than a core can overlap, and fewer lines than its first cache holds. */
-    private static final int PREFETCH_WINDOW = 64;
 
     final Desk desk;
     final Companion companion;
@@ -61,26 +57,5 @@ final class IoLane implements Lane {
 
     Future<?> schedule(Runnable task, long delay, TimeUnit unit) {
         return thread.schedule(task, delay, unit);
-    }
-
-    /** Resolves the requests that come next, and has the store fetch all their keys' memory at once. */
-    void prepare(Request first, int database) {
-        Key[] keys = new Key[PREFETCH_WINDOW];
-        int count = 0;
-
-        Request request = first;
-        for (int seen = 0; request != null && seen < PREFETCH_WINDOW && count < keys.length; seen++) {
-            desk.resolve(request);
-            for (int position = 1; position < request.keyLimit() && count < keys.length; position++) {
-                Key key = request.keyAt(position);
-                if (key != null) {
-                    keys[count++] = key;
-                }
-            }
-            request = request.next;
-        }
-        if (count > 1) {
-            desk.dispatch().databases.get(database).contents().store().prefetch(keys, count);
-        }
     }
 }

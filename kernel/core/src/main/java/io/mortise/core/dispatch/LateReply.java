@@ -58,7 +58,7 @@ final class LateReply implements Suspension {
 
     private Bytes encodeFailure(Throwable failure) {
         if (failure.getCause() instanceof CommandException e) {
-            return encode(reply -> reply.error(e.getMessage()));
+            return encode(reply -> reply.error(e.reply()));
         }
         LOG.error("A command failed after its handler had returned", failure);
         return encode(reply -> reply.error("ERR command failed: " + failure.getCause()));

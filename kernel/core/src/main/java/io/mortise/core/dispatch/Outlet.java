@@ -19,6 +19,8 @@ final class Outlet {
 
     private static final Logger LOG = LoggerFactory.getLogger(Outlet.class);
 
+    private static final int MAX_EXPECTED_MESSAGES = 1024;
+
     private final IoLane lane;
     private final Link link;
     private final ClientSession session;
@@ -64,7 +66,7 @@ final class Outlet {
             }
             taken = messages;
             unsent = messageBytes + out.size() + link.pendingOutput();
-            messages = new ArrayList<>();
+            messages = new ArrayList<>(Math.min(taken.size(), MAX_EXPECTED_MESSAGES));
             messageBytes = 0;
             hasMessages = false;
         }

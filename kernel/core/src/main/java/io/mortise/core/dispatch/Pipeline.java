@@ -151,7 +151,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
         Outcome outcome = Outcome.HELD;
         for (int count = 0; request != null && hasTurn(desk, count); count++, request = request.next) {
             if (!request.isResolved()) {
-                lane.prepare(request, session.database());
+                Prefetch.keys(desk, session, request);
             }
             if (Admission.takesLong(desk, session, request)) {
                 state = State.AWAY;
@@ -178,6 +178,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     /** Runs an admitted request and unlocks, and tells whether it has replied. */
     private boolean run(Desk desk, Request request) {
         try {
+            Prefetch.elements(desk, session, request);
             outlet.collectMessages(desk.out());
             Suspension suspension = Runner.run(desk, session, request);
             if (suspension != null) {

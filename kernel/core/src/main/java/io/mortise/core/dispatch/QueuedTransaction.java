@@ -2,6 +2,7 @@ package io.mortise.core.dispatch;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.keyspace.Key;
@@ -109,16 +110,17 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
     }
 
     /** Notes that a request was refused, and returns the error to reply with. */
-    String refused(Request request, String error) {
+    Bytes refused(Request request, CommandException error) {
         Route route = request.knownRoute();
         if (route != null
                 && route.command().has(Flag.UNQUEUED)
                 && route.command().scope(request) == Scope.TRANSACTION) {
             end();
-            return "EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", "");
+            return Bytes.of("EXECABORT Transaction discarded because of: "
+                    + error.getMessage().replaceFirst("^ERR ", ""));
         }
         spoiled = open;
-        return error;
+        return error.reply();
     }
 
     List<Request> requests() {

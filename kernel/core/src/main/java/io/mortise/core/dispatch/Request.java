@@ -34,6 +34,10 @@ final class Request implements Arguments {
     @Nullable
     Request next;
 
+    /** On the first of several requests for elements of one key, all those elements. */
+    @Nullable
+    List<Bytes> elementsAhead;
+
     /** What the request first blocked on, whose deadline stays in force. */
     @Nullable
     Wait firstWait;
@@ -94,6 +98,20 @@ final class Request implements Arguments {
     @Nullable
     Route knownRoute() {
         return route;
+    }
+
+    /** The element that the request looks up in its one key, if its command declares one. */
+    @Nullable
+    Bytes element() {
+        int position = route == null || route.onlyKey() == 0 || keys.length == 0
+                ? 0
+                : route.command().elementPosition();
+        return position == 0 || position >= words.length ? null : words[position < 0 ? words.length - 1 : position];
+    }
+
+    /** The key of a request that has an {@link #element()}. */
+    Key onlyKey() {
+        return requireNonNull(keys[keys.length - 1]);
     }
 
     /** No key stands at or after this position. */

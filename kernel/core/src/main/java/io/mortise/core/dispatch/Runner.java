@@ -20,7 +20,7 @@ final class Runner {
         RespWriter out = desk.out();
         int start = out.size();
         out.use(session.protocol());
-        String refusal = refusal(desk, session, request);
+        CommandException refusal = refusal(desk, session, request);
         if (refusal != null) {
             out.error(session.transaction().refused(request, refusal));
         } else if (session.queues(request.route())) {
@@ -37,20 +37,18 @@ final class Runner {
     }
 
     /** Why no session could run the request, or null. */
-    static @Nullable String malformation(Desk desk, Request request) {
+    static @Nullable CommandException malformation(Desk desk, Request request) {
         Route route = desk.resolve(request);
         if (route == null) {
             return desk.dispatch().table().unknown(request);
         }
         Command command = route.command();
-        return command.accepts(request.count())
-                ? null
-                : CommandException.wrongArity(command).getMessage();
+        return command.accepts(request.count()) ? null : CommandException.wrongArity(command);
     }
 
     /** Why the session cannot run the request now, or null. */
-    static @Nullable String refusal(Desk desk, ClientSession session, Request request) {
-        String refusal = malformation(desk, request);
+    static @Nullable CommandException refusal(Desk desk, ClientSession session, Request request) {
+        CommandException refusal = malformation(desk, request);
         if (refusal == null && !desk.dispatch().guards.isEmpty()) {
             refusal = guarded(desk, session, request);
         }
@@ -60,22 +58,22 @@ final class Runner {
         Command command = request.route().command();
         if (command.has(Flag.DEBUGGING)
                 && !DebugAccess.allows(desk.dispatch().server.settings(), session.remoteAddress())) {
-            return DebugAccess.REFUSAL;
+            return new CommandException(DebugAccess.REFUSAL);
         }
         if (session.transaction().isOpen() && command.has(Flag.NO_MULTI)) {
-            return "ERR Command not allowed inside a transaction";
+            return new CommandException("ERR Command not allowed inside a transaction");
         }
         if (session.isSubscriber() && session.protocol() == Protocol.RESP2 && !command.has(Flag.SUBSCRIBER)) {
-            return "ERR Can't execute '" + command.name()
-                    + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
+            return new CommandException("ERR Can't execute '" + command.name()
+                    + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context");
         }
         return null;
     }
 
     /** A transaction is refused whole, before any of it runs. */
-    private static @Nullable String guarded(Desk desk, ClientSession session, Request request) {
+    private static @Nullable CommandException guarded(Desk desk, ClientSession session, Request request) {
         Guards guards = desk.dispatch().guards;
-        String refusal = guards.refusal(session, request, null);
+        CommandException refusal = guards.refusal(session, request, null);
         if (request.route().command().scope(request) == Scope.TRANSACTION) {
             for (Request queued : session.transaction().requests()) {
                 if (refusal == null && malformation(desk, queued) == null) {
@@ -92,7 +90,7 @@ final class Runner {
             desk.out().status("QUEUED");
         } else {
             String error = "ERR transaction is larger than the limit of " + limit + " bytes";
-            desk.out().error(session.transaction().refused(request, error));
+            desk.out().error(session.transaction().refused(request, new CommandException(error)));
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Entry;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.KeyListener;
@@ -82,6 +84,15 @@ public final class Step {
 
     public boolean holds(Database database, Key key) {
         return locks.holds(database.contents().locks, key.partition(PartitionLocks.COUNT));
+    }
+
+    /** Passes the hint on to the key's entry, if the key is locked. */
+    public void prefetch(Database database, Key key, List<Bytes> elements) {
+        Entry entry =
+                holds(database, key) ? database.contents().partitionOf(key).find(key) : null;
+        if (entry != null) {
+            entry.prefetch(elements);
+        }
     }
 
     public boolean hasListeners() {

@@ -3,6 +3,7 @@ package io.mortise.core.table;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.command.CommandTable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -48,20 +49,20 @@ public final class Table implements CommandTable {
     }
 
     /** The error for a request that has no route. */
-    public String unknown(Arguments request) {
-        String name = quote(request.bytes(0), QUOTE_LIMIT).toString();
+    public CommandException unknown(Arguments request) {
+        Bytes name = quote(request.bytes(0), QUOTE_LIMIT);
         if (routes.find(request.bytes(0)) != null) {
-            return "ERR unknown subcommand '" + quote(request.bytes(1), QUOTE_LIMIT) + "'. Try "
-                    + name.toUpperCase(Locale.ROOT) + " HELP.";
+            Bytes container = Bytes.of(name.toString().toUpperCase(Locale.ROOT));
+            return CommandException.quoting(
+                    "ERR unknown subcommand '%s'. Try %s HELP.", quote(request.bytes(1), QUOTE_LIMIT), container);
         }
-        StringBuilder error = new StringBuilder("ERR unknown command '" + name + "', with args beginning with: ");
-        int room = QUOTE_LIMIT;
-        for (int position = 1; position < request.count() && room > 0; position++) {
-            Bytes quoted = quote(request.bytes(position), room);
-            error.append('\'').append(quoted).append("' ");
-            room -= quoted.length() + "'' ".length();
+        List<Bytes> words = new ArrayList<>(List.of(name));
+        for (int position = 1, room = QUOTE_LIMIT; position < request.count() && room > 0; position++) {
+            words.add(quote(request.bytes(position), room));
+            room -= words.get(position).length() + "'' ".length();
         }
-        return error.toString();
+        String template = "ERR unknown command '%s', with args beginning with: " + "'%s' ".repeat(words.size() - 1);
+        return CommandException.quoting(template, words.toArray(Bytes[]::new));
     }
 
     @Override

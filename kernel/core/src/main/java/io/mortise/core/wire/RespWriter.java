@@ -95,12 +95,16 @@ public final class RespWriter implements Reply {
 
     @Override
     public void status(String text) {
-        line('+', text);
+        oneLine('+', Bytes.of(text));
     }
 
     @Override
-    public void error(String message) {
-        line('-', message);
+    public void error(Bytes message) {
+        int end = message.length();
+        while (end > 0 && isLineBreak(message.at(end - 1))) {
+            end--;
+        }
+        oneLine('-', message.slice(0, end));
     }
 
     @Override
@@ -202,8 +206,18 @@ public final class RespWriter implements Reply {
         }
     }
 
-    private void line(char type, String text) {
-        line(type, Bytes.of(text.replace('\r', ' ').replace('\n', ' ')));
+    private void oneLine(char type, Bytes text) {
+        int start = size + 1;
+        line(type, text);
+        for (int position = start; position < start + text.length(); position++) {
+            if (isLineBreak(buffer[position])) {
+                buffer[position] = ' ';
+            }
+        }
+    }
+
+    private static boolean isLineBreak(byte character) {
+        return character == '\r' || character == '\n';
     }
 
     private void line(char type, Bytes text) {

@@ -69,6 +69,23 @@ final class HashIndex {
         return segments[segmentOf(tag)].find(tag, key, log);
     }
 
+    /** Each loop only loads, and decides nothing on what it loads, so that its misses overlap. */
+    void prefetch(int[] tags, RecordLog log) {
+        long[] entries = new long[tags.length];
+        for (int at = 0; at < tags.length; at++) {
+            entries[at] = segments[segmentOf(tags[at])].entryAtHome(tags[at]);
+        }
+        for (int at = 0; at < tags.length; at++) {
+            entries[at] =
+                    entries[at] == Segment.EMPTY ? Segment.EMPTY : segments[segmentOf(tags[at])].firstWith(tags[at]);
+        }
+        for (long entry : entries) {
+            if (entry != Segment.EMPTY) {
+                log.touch(Segment.address(entry));
+            }
+        }
+    }
+
     void add(int tag, long address) {
         int number = segmentOf(tag);
         if (segments[number].isCrowded()) {

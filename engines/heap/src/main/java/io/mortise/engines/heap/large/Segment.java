@@ -84,6 +84,19 @@ final class Segment {
         return HashIndex.ABSENT;
     }
 
+    long entryAtHome(int tag) {
+        return slots[home(tag)];
+    }
+
+    /** The first entry with the tag, or {@link #EMPTY}. It reads no record. */
+    long firstWith(int tag) {
+        int slot = home(tag);
+        while (slots[slot] != EMPTY && tag(slots[slot]) != tag) {
+            slot = next(slot);
+        }
+        return slots[slot];
+    }
+
     void add(long entry) {
         slots[probe(tag(entry), EMPTY)] = entry;
         count++;

@@ -6,6 +6,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.Value;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -92,6 +93,15 @@ final class Table {
 
     long find(int tag, Bytes key) {
         return index.find(tag, key, log);
+    }
+
+    /** Brings the keys' slots and records into the cache. */
+    void prefetch(List<Bytes> keys) {
+        int[] tags = new int[keys.size()];
+        for (int at = 0; at < tags.length; at++) {
+            tags[at] = tag(keys.get(at));
+        }
+        index.prefetch(tags, log);
     }
 
     /** Adds a key that is absent. */

@@ -1,6 +1,7 @@
 package io.mortise.engines.heap.large;
 
 import io.mortise.api.bytes.Bytes;
+import java.util.List;
 
 /** What the values that are a {@link Table} have in common. */
 abstract class TableValue implements LargeValue {
@@ -14,6 +15,11 @@ abstract class TableValue implements LargeValue {
     /** Removes an element, and tells whether it was there. */
     public boolean remove(Bytes key) {
         return table.remove(key);
+    }
+
+    @Override
+    public void prefetch(List<Bytes> elements) {
+        table.prefetch(elements);
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.mortise.engines.heap.packed.Weight;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Neighbouring entries in one array. Those with the field names of the first hold only their values.
@@ -43,13 +44,13 @@ final class Block {
     private int added;
     private long weight = NODE_WEIGHT;
 
-    /** An empty block for an entry that is about to be added. */
-    Block(StreamId base, List<Bytes> fields, int generation) {
+    /** An empty block for an entry that is about to be added. It expects to grow as long as the one before it. */
+    Block(StreamId base, List<Bytes> fields, @Nullable Block previous, int generation) {
         this.base = base;
         this.generation = generation;
         this.lastAdded = base;
         this.namesEnd = packedLength(fields, 0, 2);
-        this.array = new byte[namesEnd];
+        this.array = new byte[Math.max(namesEnd, previous == null ? 0 : previous.end + previous.end / 16)];
         this.start = namesEnd;
         this.end = pack(fields, 0, 2, 0);
         this.weight += weigh(fields, 0, 2);

@@ -89,7 +89,7 @@ public final class HeapStream implements StreamValue, LargeValue {
         if (tail != null && tail.accepts(fields, thresholds)) {
             edit(tail, block -> block.add(id, fields));
         } else {
-            Block fresh = new Block(id, fields, generations.current());
+            Block fresh = new Block(id, fields, tail, generations.current());
             fresh.add(id, fields);
             if (tail != null) {
                 edit(tail, Block::seal);
