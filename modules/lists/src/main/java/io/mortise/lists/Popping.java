@@ -13,7 +13,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
-import io.mortise.api.command.Options;
+import io.mortise.api.command.MultiPop;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Wait;
 import io.mortise.api.keyspace.Key;
@@ -22,7 +22,6 @@ import io.mortise.api.value.ListValue.End;
 import io.mortise.api.value.ValueType;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** The commands that take elements from an end of a list. */
 final class Popping {
@@ -84,9 +83,9 @@ final class Popping {
 
     private static void popOrWait(Call call, End end) {
         long deadline = Wait.deadlineInSeconds(call, call.count() - 1);
-        List<Key> keys = keys(call, 1, call.count() - 1);
+        List<Key> keys = call.keys(1, call.count() - 1);
         if (!popFromFirst(call, keys, end, list -> call.reply().bulk(list.pop(end)))) {
-            waitFor(call, keys, deadline);
+            call.blockOrTimeOut(new Wait(keys, ValueType.LIST, deadline));
         }
     }
 
@@ -99,7 +98,7 @@ final class Popping {
             .handler(Popping::popBatch);
 
     private static void popBatch(Call call) {
-        if (!Batch.read(call, 1).pop(call)) {
+        if (!tryPop(call, MultiPop.read(call, 1, "LEFT", "RIGHT"))) {
             call.reply().nilArray();
         }
     }
@@ -113,35 +112,16 @@ final class Popping {
             .handler(Popping::popBatchOrWait);
 
     private static void popBatchOrWait(Call call) {
-        Batch batch = Batch.read(call, 2);
+        MultiPop batch = MultiPop.read(call, 2, "LEFT", "RIGHT");
         long deadline = Wait.deadlineInSeconds(call, 1);
-        if (!batch.pop(call)) {
-            waitFor(call, batch.keys(), deadline);
+        if (!tryPop(call, batch)) {
+            call.blockOrTimeOut(new Wait(batch.keys(), ValueType.LIST, deadline));
         }
     }
 
-    /** What {@code LMPOP} and {@code BLMPOP} ask for. */
-    private record Batch(List<Key> keys, End end, long count) {
-        static Batch read(Call call, int position) {
-            long keyCount = call.integerIn(position, 1, Long.MAX_VALUE, "ERR numkeys should be greater than 0");
-            if (keyCount >= call.count() - position - 1) {
-                throw CommandException.syntax();
-            }
-            int afterKeys = position + 1 + (int) keyCount;
-            End end = Ends.read(call, afterKeys);
-            Options options = call.options(afterKeys + 1);
-            long count = options.accept("COUNT", 1)
-                    ? call.integerIn(options.next(), 1, Long.MAX_VALUE, "ERR count should be greater than 0")
-                    : 1;
-            if (options.hasNext()) {
-                throw CommandException.syntax();
-            }
-            return new Batch(Popping.keys(call, position + 1, afterKeys), end, count);
-        }
-
-        boolean pop(Call call) {
-            return popFromFirst(call, keys, end, list -> popSeveral(call.reply(), list, end, count));
-        }
+    private static boolean tryPop(Call call, MultiPop batch) {
+        End end = batch.first() ? End.LEFT : End.RIGHT;
+        return popFromFirst(call, batch.keys(), end, list -> popSeveral(call.reply(), list, end, batch.count()));
     }
 
     /** Replies with the name of the first list that has elements, then lets the action pop. False if there is none. */
@@ -163,17 +143,5 @@ final class Popping {
         Span span = Span.at(end, count, list.size());
         span.reply(reply, list, end);
         list.drop(end, span.length());
-    }
-
-    private static void waitFor(Call call, List<Key> keys, long deadline) {
-        if (call.canBlock()) {
-            call.block(new Wait(keys, ValueType.LIST, deadline));
-        } else {
-            call.reply().nilArray();
-        }
-    }
-
-    private static List<Key> keys(Call call, int start, int end) {
-        return IntStream.range(start, end).mapToObj(call::key).toList();
     }
 }

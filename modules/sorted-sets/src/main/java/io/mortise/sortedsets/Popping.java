@@ -14,7 +14,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
-import io.mortise.api.command.Options;
+import io.mortise.api.command.MultiPop;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Wait;
 import io.mortise.api.keyspace.EventClass;
@@ -23,7 +23,6 @@ import io.mortise.api.value.SortedSetValue;
 import io.mortise.api.value.ValueType;
 import java.util.List;
 import java.util.function.ObjDoubleConsumer;
-import java.util.stream.IntStream;
 
 /** The commands that take members from either end, at once or as soon as there are any. */
 final class Popping {
@@ -82,7 +81,7 @@ final class Popping {
 
     private static void popOrWait(Call call, Direction direction) {
         long deadline = Wait.deadlineInSeconds(call, call.count() - 1);
-        List<Key> keys = keys(call, 1, call.count() - 1);
+        List<Key> keys = call.keys(1, call.count() - 1);
         for (Key key : keys) {
             SortedSetValue set = call.keyspace().sortedSet(key);
             if (!set.isEmpty()) {
@@ -96,7 +95,7 @@ final class Popping {
                 return;
             }
         }
-        await(call, keys, deadline);
+        call.blockOrTimeOut(new Wait(keys, ValueType.SORTED_SET, deadline));
     }
 
     private static final Command ZMPOP = Family.SORTED_SET
@@ -106,7 +105,7 @@ final class Popping {
             .flags(WRITE, VERBATIM)
             .keys(KeySpec.counted(1, READ_WRITE, ACCESS, DELETE))
             .handler(call -> {
-                if (!MultiPop.parse(call, 1).tryOn(call)) {
+                if (!tryPop(call, MultiPop.read(call, 1, "MIN", "MAX"))) {
                     call.reply().nilArray();
                 }
             });
@@ -118,49 +117,29 @@ final class Popping {
             .flags(WRITE, BLOCKING)
             .keys(KeySpec.counted(2, READ_WRITE, ACCESS, DELETE))
             .handler(call -> {
-                MultiPop request = MultiPop.parse(call, 2);
+                MultiPop request = MultiPop.read(call, 2, "MIN", "MAX");
                 long deadline = Wait.deadlineInSeconds(call, 1);
-                if (!request.tryOn(call)) {
-                    await(call, request.keys(), deadline);
+                if (!tryPop(call, request)) {
+                    call.blockOrTimeOut(new Wait(request.keys(), ValueType.SORTED_SET, deadline));
                 }
             });
 
-    private record MultiPop(List<Key> keys, Direction direction, long count) {
-        static MultiPop parse(Call call, int position) {
-            long keyCount = call.integerIn(position, 1, Long.MAX_VALUE, "ERR numkeys should be greater than 0");
-            if (keyCount >= call.count() - position - 1) {
-                throw CommandException.syntax();
+    /** Pops and replies, unless no key has members. */
+    private static boolean tryPop(Call call, MultiPop request) {
+        Direction direction = request.first() ? Direction.ASCENDING : Direction.DESCENDING;
+        long count = request.count();
+        for (Key key : request.keys()) {
+            SortedSetValue set = call.keyspace().sortedSet(key);
+            if (!set.isEmpty()) {
+                call.reply().array(2);
+                call.reply().bulk(key.name());
+                take(set, direction, count, Layout.PAIRS.begin(call.reply(), Math.min(count, set.size())));
+                String event = direction == Direction.ASCENDING ? "zpopmin" : "zpopmax";
+                call.keyspace().announce(key, EventClass.SORTED_SET, event);
+                return true;
             }
-            int end = position + 1 + (int) keyCount;
-            if (!call.is(end, "MIN") && !call.is(end, "MAX")) {
-                throw CommandException.syntax();
-            }
-            Options options = call.options(end + 1);
-            long count = options.accept("COUNT", 1)
-                    ? call.integerIn(options.next(), 1, Long.MAX_VALUE, "ERR count should be greater than 0")
-                    : 1;
-            if (options.hasNext()) {
-                throw CommandException.syntax();
-            }
-            Direction direction = call.is(end, "MIN") ? Direction.ASCENDING : Direction.DESCENDING;
-            return new MultiPop(Popping.keys(call, position + 1, end), direction, count);
         }
-
-        /** Pops and replies, unless no key has members. */
-        boolean tryOn(Call call) {
-            for (Key key : keys) {
-                SortedSetValue set = call.keyspace().sortedSet(key);
-                if (!set.isEmpty()) {
-                    call.reply().array(2);
-                    call.reply().bulk(key.name());
-                    take(set, direction, count, Layout.PAIRS.begin(call.reply(), Math.min(count, set.size())));
-                    String event = direction == Direction.ASCENDING ? "zpopmin" : "zpopmax";
-                    call.keyspace().announce(key, EventClass.SORTED_SET, event);
-                    return true;
-                }
-            }
-            return false;
-        }
+        return false;
     }
 
     /** Hands at most that many members to the visitor, then removes them. */
@@ -168,17 +147,5 @@ final class Popping {
         Span span = Span.all(set).page(0, count, direction);
         span.visit(set, direction, visitor);
         span.removeFrom(set);
-    }
-
-    private static List<Key> keys(Call call, int from, int to) {
-        return IntStream.range(from, to).mapToObj(call::key).toList();
-    }
-
-    private static void await(Call call, List<Key> keys, long deadline) {
-        if (call.canBlock()) {
-            call.block(new Wait(keys, ValueType.SORTED_SET, deadline));
-        } else {
-            call.reply().nilArray();
-        }
     }
 }

@@ -42,22 +42,27 @@ public final class Numbers {
 
     /** How many characters the number takes, its sign included. */
     public static int digitCount(long number) {
-        int count = number < 0 ? 2 : 1;
-        for (long rest = number / 10; rest != 0; rest /= 10) {
-            count++;
+        long negated = number < 0 ? number : -number; // Every magnitude has a negative.
+        int digits = 1;
+        for (long bound = -10; digits < MAX_DIGITS - 1 && negated <= bound; bound *= 10) {
+            digits++;
         }
-        return count;
+        return number < 0 ? digits + 1 : digits;
     }
 
     /** Writes the number at the position, and returns the position after it. */
     public static int writeDigits(long number, byte[] target, int position) {
         int end = position + digitCount(number);
         int next = end;
-        long rest = number;
-        do {
-            target[--next] = (byte) ('0' + Math.abs(rest % 10));
-            rest /= 10;
-        } while (rest != 0);
+        long negated = number < 0 ? number : -number;
+        for (; negated <= -10; negated /= 100) { // Each division waits for the last, so they take two digits.
+            int pair = (int) -(negated % 100);
+            target[--next] = (byte) ('0' + pair % 10);
+            target[--next] = (byte) ('0' + pair / 10);
+        }
+        if (negated != 0 || number == 0) {
+            target[--next] = (byte) ('0' - negated);
+        }
         if (number < 0) {
             target[position] = '-';
         }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 
 /** One run of a command. Neither it nor anything reached through it may be used after the handler returns. */
 public interface Call extends Arguments {
@@ -33,6 +34,11 @@ public interface Call extends Arguments {
 
     /** The key at the position, which the command must have declared unless its scope is {@link Scope#SERVER}. */
     Key key(int position);
+
+    /** The keys from one position up to, and without, another. */
+    default List<Key> keys(int from, int to) {
+        return IntStream.range(from, to).mapToObj(this::key).toList();
+    }
 
     /** A key of any name. Needs {@link Scope#SERVER}. */
     Key key(Bytes name);
@@ -67,6 +73,15 @@ public interface Call extends Arguments {
      * the client gets a null array.
      */
     void block(Wait wait);
+
+    /** Blocks if it can, and otherwise replies as a timeout would. */
+    default void blockOrTimeOut(Wait wait) {
+        if (canBlock()) {
+            block(wait);
+        } else {
+            reply().nilArray();
+        }
+    }
 
     /**
      * Parks the session, with its locks released, until the future gives what writes the reply. It may be completed on
