@@ -2,7 +2,7 @@ package io.mortise.api.engine;
 
 import io.mortise.api.value.Value;
 
-/** A value as it was at one moment. A key has at most one that is not closed. */
+/** A value as it was at one moment. A key may have two open at once: a snapshot's, and a move's. */
 public interface FrozenValue extends AutoCloseable {
 
     /**

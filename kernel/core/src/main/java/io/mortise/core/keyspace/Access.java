@@ -56,6 +56,13 @@ public final class Access {
         changed = false;
     }
 
+    /** Commits the open keys, before they are counted or walked. */
+    void commit() {
+        for (OpenKey key = first; key != null; key = key.next) {
+            key.commit();
+        }
+    }
+
     /** Looks the open keys up again, after another command has run within this one. */
     public void refresh() {
         for (OpenKey key = first; key != null; key = key.next) {

@@ -31,6 +31,9 @@ final class OpenKey {
     /** Emptied and filled again. A reader of the journal deletes the key in between, and so loses its expiry time. */
     private static final int REFILLED = 1 << 6;
 
+    /** The entry has changes that it has not been told to commit. */
+    private static final int UNCOMMITTED = 1 << 7;
+
     final Database database;
     final Key key;
 
@@ -157,6 +160,7 @@ final class OpenKey {
     void takeOver(OpenKey source) {
         vacate();
         source.beforeChange();
+        source.commit();
         created(partition().adopt(key, requireNonNull(source.entry)));
         source.hold(null);
         source.note(MOVED_AWAY);
@@ -187,6 +191,7 @@ final class OpenKey {
         } else if (has(REFILLED) && entry != null && entry.expiresAt() != Expiry.NEVER && access.isRecording()) {
             recordExpiry(entry.expiresAt());
         }
+        commit();
         if (has(TOUCHED)) {
             access.step.signal(database, key, access.session);
             if (access.step.hasListeners()) {
@@ -195,6 +200,14 @@ final class OpenKey {
         }
         changes = 0;
         existed = entry != null;
+    }
+
+    /** Has the engine store what has been changed so far. */
+    void commit() {
+        if (has(UNCOMMITTED) && entry != null) {
+            changes &= ~UNCOMMITTED;
+            entry.commit();
+        }
     }
 
     private void raiseEvents(@Nullable ValueType type, String commandEvent) {
@@ -225,6 +238,7 @@ final class OpenKey {
 
     private void beforeChange() {
         access.requireWriter();
+        changes |= UNCOMMITTED;
         if (entry != null) {
             database.contents().beforeChange(key, entry);
         }

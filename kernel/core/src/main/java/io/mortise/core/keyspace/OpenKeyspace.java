@@ -238,6 +238,7 @@ final class OpenKeyspace implements Keyspace {
 
     private WholeDatabase whole() {
         access.requireGate();
+        access.commit();
         return new WholeDatabase(access, database);
     }
 }

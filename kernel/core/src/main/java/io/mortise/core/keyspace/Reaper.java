@@ -74,6 +74,7 @@ public final class Reaper {
         step.raise(database, key, EventClass.HASH, "hexpired");
         step.signal(database, key, null);
         if (!hash.isEmpty()) {
+            entry.commit();
             return entry;
         }
         entry.delete();

@@ -13,6 +13,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,7 @@ abstract class Concern {
 
     private final EngineConformance kit;
     private final List<Store> opened = new ArrayList<>();
+    private final Commits commits = new Commits();
     private Hasher hasher;
     private Path folders;
     private int stores;
@@ -68,7 +70,19 @@ abstract class Concern {
     }
 
     final Store open(int partitions) {
-        Store another = engine.open(new StoreContext(partitions, hasher, folders.resolve("store-" + ++stores)));
+        return open(partitions, folders.resolve("store-" + ++stores));
+    }
+
+    /** Goes on with the store, which must be the one opened last, as after a restart. */
+    final void keepAndReopen() throws IOException {
+        store.keep();
+        opened.remove(store);
+        store = open(1, folders.resolve("store-" + stores));
+        partition = store.partition(0);
+    }
+
+    private Store open(int partitions, Path folder) {
+        Store another = commits.around(engine.open(new StoreContext(partitions, hasher, folder)));
         opened.add(another);
         return another;
     }
@@ -79,7 +93,8 @@ abstract class Concern {
     }
 
     final void checkInvariants() {
-        opened.forEach(kit::checkInvariants);
+        commits.commitAll();
+        opened.forEach(each -> kit.checkInvariants(Commits.behind(each)));
     }
 
     final Key key(Bytes name) {

@@ -91,6 +91,13 @@ public abstract class EngineConformance {
     }
 
     @Nested
+    final class KeptStores extends KeepConformance {
+        KeptStores() {
+            super(EngineConformance.this);
+        }
+    }
+
+    @Nested
     final class FrozenValues extends FreezeConformance {
         FrozenValues() {
             super(EngineConformance.this);

@@ -38,6 +38,19 @@ abstract class FreezeConformance extends Concern {
     }
 
     @Test
+    void twoViewsOfOneKeyAreIndependent() {
+        assertOutlives((key, model) -> {
+            model.churn(100, find(key).value());
+            Consumer<Value> unchanged = model.snapshot();
+            try (FrozenValue second = find(key).freeze()) {
+                model.churn(100, find(key).value());
+                unchanged.accept(second.value());
+            }
+            model.churn(100, find(key).value());
+        });
+    }
+
+    @Test
     void aViewOutlivesItsKey() {
         assertOutlives((key, model) -> find(key).delete());
     }
