@@ -49,7 +49,8 @@ public interface Extension {
 
     /**
      * Makes safe what must outlast the server, which is about to stop. No command runs meanwhile, but {@link #ready}
-     * may still be at work. If any extension fails the server may go on, so release nothing here.
+     * may still be at work. If any extension fails the server may go on, so release nothing here. It is not called
+     * once a command has been {@linkplain Call#abandon abandoned}, since the data then differs from the journal.
      */
     default void prepareToStop(Saving saving) throws IOException {}
 

@@ -12,6 +12,7 @@ import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
 import io.mortise.api.snapshot.Snapshots;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The running server, as extensions see it. Its methods are safe on any thread unless they say otherwise. */
 public interface Server {
@@ -52,6 +53,12 @@ public interface Server {
     /** Replaces all the function libraries. It is not journalled. Needs {@link Scope#SERVER}. */
     void replaceLibraries(Map<String, Bytes> libraries);
 
+    /** Like {@link #replaceLibraries}, for one of them. A null source deletes it. */
+    void replaceLibrary(String name, @Nullable Bytes source);
+
+    /** A number that changes whenever the function libraries do, and is 0 before that. */
+    long librariesVersion();
+
     /** Opens a session for a background thread. Inside a handler use {@link Call#worker} instead. */
     Worker worker(Worker.Purpose purpose);
 
@@ -66,7 +73,8 @@ public interface Server {
 
     /**
      * Has the extensions {@linkplain Extension#prepareToStop prepare}, refuses all later writes, and begins an orderly
-     * stop. Needs {@link Scope#SERVER}.
+     * stop. Needs {@link Scope#SERVER}. Beside a {@linkplain Call#declareBusy busy} command it throws that one's error,
+     * unless nothing is to be saved.
      *
      * @param force whether to stop even if an extension could not prepare
      * @return false if the server goes on; the log says why

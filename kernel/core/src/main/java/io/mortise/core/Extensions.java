@@ -100,9 +100,9 @@ final class Extensions {
         return prepared;
     }
 
-    /** Like {@link #prepareToStop}, for a stop that no command asked for and that nothing can refuse. */
-    synchronized void prepareForForcedStop() {
-        locks.withGate(() -> prepareToStop(Saving.AS_CONFIGURED));
+    /** Like {@link #prepareToStop}, for a stop that is under way and that nothing can refuse. */
+    synchronized void prepareForForcedStop(Saving saving) {
+        locks.withGate(() -> prepareToStop(saving));
     }
 
     void announceEmptied(Call call) {

@@ -6,6 +6,7 @@ import io.mortise.api.Server;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.command.CommandTable;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Guard;
@@ -46,6 +47,7 @@ final class RunningServer implements Server {
     private int port;
     private volatile boolean stopping;
     private volatile boolean prepared;
+    private volatile Saving forcedSaving = Saving.AS_CONFIGURED;
 
     RunningServer(
             String version, SettingRegistry settings, int databaseCount, StorageEngine engine, Runnable stopRequest) {
@@ -81,8 +83,8 @@ final class RunningServer implements Server {
         }
         dispatch.endSessions();
         housekeeper.close();
-        if (!prepared) {
-            extensions.prepareForForcedStop();
+        if (!prepared && !databases.isTorn()) {
+            extensions.prepareForForcedStop(forcedSaving);
         }
         extensions.stopAll();
         databases.close();
@@ -143,12 +145,22 @@ final class RunningServer implements Server {
 
     @Override
     public Map<String, Bytes> libraries() {
-        return databases.libraries();
+        return databases.libraries().all();
     }
 
     @Override
     public void replaceLibraries(Map<String, Bytes> libraries) {
-        databases.replaceLibraries(libraries);
+        databases.libraries().replaceAll(libraries);
+    }
+
+    @Override
+    public void replaceLibrary(String name, @Nullable Bytes source) {
+        databases.libraries().replace(name, source);
+    }
+
+    @Override
+    public long librariesVersion() {
+        return databases.libraries().version();
     }
 
     @Override
@@ -175,12 +187,19 @@ final class RunningServer implements Server {
 
     @Override
     public boolean shutDown(Saving saving, boolean force) {
-        if (!extensions.prepareToStop(saving) && !force) {
-            return false;
+        String busy = dispatch.busyRefusal();
+        if (busy == null) {
+            if (!extensions.prepareToStop(saving) && !force) {
+                return false;
+            }
+            prepared = true;
+            guard(attempt -> attempt.command().has(Flag.WRITE) ? Dispatch.STOPPING : null);
+        } else if (saving == Saving.NEVER) {
+            forcedSaving = saving; // The extensions prepare once the busy command has ended.
+        } else {
+            throw new CommandException(busy);
         }
-        prepared = true;
         announceStop();
-        guard(attempt -> attempt.command().has(Flag.WRITE) ? "ERR the server is shutting down" : null);
         stopRequest.run();
         return true;
     }

@@ -10,6 +10,7 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.session.Worker;
@@ -61,6 +62,22 @@ class DispatchTest {
             assertThat(client.call("elsewhere k")).endsWith("touched a key that it does not declare");
             assertThat(client.call("wide")).endsWith("its scope is not the server");
             assertThat(client.call("sly k")).endsWith("is not declared as a write");
+        }
+    }
+
+    @Test
+    void aCapturedReplyHasItsOwnProtocolAndStaysOutOfTheCallers() throws Exception {
+        Command none = Rig.write("none").handler(call -> call.reply().nil());
+        Command outer = Rig.write("outer").handler(call -> {
+            call.reply().array(2);
+            call.reply()
+                    .bulk(call.capture(Rig.words("none"), Protocol.RESP3)
+                            .slice(0, 1)
+                            .copy());
+            call.reply().nil();
+        });
+        try (Rig rig = new Rig(none, outer)) {
+            assertThat(rig.connect().call("outer")).isEqualTo("*2 $1 _ $-1");
         }
     }
 

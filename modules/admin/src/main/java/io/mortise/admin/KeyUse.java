@@ -1,5 +1,6 @@
 package io.mortise.admin;
 
+import io.mortise.api.command.Flag;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
@@ -30,7 +31,7 @@ record KeyUse(Bytes name, List<KeyFlag> flags) {
             throw new CommandException("ERR Invalid number of arguments specified for command");
         }
         List<Integer> positions = positions(command.keyFinder(), request);
-        if (positions.isEmpty() || hasBadCount(command, request)) {
+        if ((positions.isEmpty() || hasBadCount(command, request)) && !command.has(Flag.NO_MANDATORY_KEYS)) {
             throw new CommandException("ERR Invalid arguments specified for command");
         }
         return withFlags(command, request, positions);

@@ -61,7 +61,7 @@ final class Selection {
         if (options.sorts()) {
             return sorted(elements);
         }
-        if (options.stores()) {
+        if (options.stores() || call.isCaptured()) {
             elements.sort(directed(Comparator.<Bytes>naturalOrder()));
         }
         return limited(elements);

@@ -1,6 +1,7 @@
 package io.mortise.api.command;
 
 import io.mortise.api.Server;
+import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
@@ -63,6 +64,33 @@ public interface Call extends Arguments {
      * Both commands' changes are journalled as one block.
      */
     void run(List<Bytes> request);
+
+    /**
+     * Like {@link #run}, but returns the reply, in that protocol, as a view that is valid until the next reply is
+     * written. It is an error once the changes that wait for the journal take an eighth of the heap.
+     */
+    Bytes capture(List<Bytes> request, Protocol protocol);
+
+    /** Whether the reply goes to a command that {@linkplain #capture captures} it, rather than to a client. */
+    boolean isCaptured();
+
+    /** Whether the guards that decide who may do what would let this command run a request that fits its arity. */
+    boolean isPermitted(List<Bytes> request);
+
+    /** Counts a change to something other than keys, for which a {@link Flag#VERBATIM} command is journalled. */
+    void noteChange();
+
+    /**
+     * Stops other clients from waiting for this command, until the handler closes the subscription. Their requests get
+     * the error, but for {@link Flag#ALLOW_BUSY} commands. Needs {@link Scope#SERVER} and {@link Flag#LONG_RUNNING}.
+     */
+    Subscription declareBusy(String error);
+
+    /**
+     * Gives up half done, when the server {@linkplain Server#isStopping is stopping}. It then ends as if it had crashed
+     * before this command or its transaction: nothing more is journalled, served or saved. Needs {@link Scope#SERVER}.
+     */
+    void abandon();
 
     /** Whether the command may {@link #block}. Inside a transaction or another command it must reply at once. */
     boolean canBlock();

@@ -31,9 +31,11 @@ public enum Flag {
     FAST("fast", "fast"),
     /** Allowed before authentication. */
     NO_AUTH("no_auth"),
+    /** Its count of keys may be zero. */
+    NO_MANDATORY_KEYS("no_mandatory_keys"),
     /** Refused inside a transaction. */
     NO_MULTI("no_multi"),
-    /** Allowed while a script runs too long. */
+    /** Runs beside a command that is {@linkplain Call#declareBusy busy}, with no locks, so it may touch no data. */
     ALLOW_BUSY("allow_busy"),
     /** Runs at once inside a transaction, where other commands are queued. */
     UNQUEUED(null),

@@ -58,7 +58,18 @@ public interface Reply {
     void decimal(Bytes text);
 
     /** Plain text for people; in RESP2, a bulk string. */
-    void verbatim(Bytes text);
+    default void verbatim(Bytes text) {
+        verbatim(Bytes.of("txt"), text);
+    }
+
+    /** Text in a format whose name has three bytes; in RESP2, a bulk string. */
+    void verbatim(Bytes format, Bytes text);
+
+    /** A boolean; in RESP2, the integer 1 or 0. */
+    void bool(boolean value);
+
+    /** An integer of any size, written out on one line; in RESP2, a bulk string. */
+    void bigNumber(Bytes digits);
 
     /** Null; in RESP2, the null bulk string. */
     void nil();

@@ -48,7 +48,7 @@ final class ClientSession implements Session {
         this.id = dispatch.sessions.nextId();
         this.createdAt = dispatch.databases.clock().millis();
         this.lastActiveAt = createdAt;
-        this.transaction = new QueuedTransaction(dispatch.databases);
+        this.transaction = new QueuedTransaction(dispatch.databases, dispatch.busy);
     }
 
     @Override

@@ -1,12 +1,14 @@
 package io.mortise.core.dispatch;
 
 import io.mortise.api.Server;
+import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
+import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Wait;
@@ -38,6 +40,9 @@ final class CommandCall implements Call {
     private final boolean canBlock;
     private final Access access;
     private @Nullable Suspension suspension;
+
+    /** The protocol in which another command wants the reply, or null if it is the client's. */
+    private @Nullable Protocol capturedAs;
 
     CommandCall(Desk desk, ClientSession session, Request request, boolean canBlock) {
         this.desk = desk;
@@ -100,7 +105,7 @@ final class CommandCall implements Call {
 
     @Override
     public Reply reply() {
-        desk.out().use(session.protocol());
+        desk.out().use(capturedAs != null ? capturedAs : session.protocol());
         return desk.out();
     }
 
@@ -155,6 +160,63 @@ final class CommandCall implements Call {
 
     @Override
     public void run(List<Bytes> words) {
+        runInner(words, capturedAs);
+    }
+
+    @Override
+    public Bytes capture(List<Bytes> words, Protocol protocol) {
+        int start = desk.out().size();
+        int limit = desk.dispatch().clientLimit / 2; // The buffer doubles as it grows.
+        if (desk.step().weight() > limit) {
+            desk.out().error("ERR the changes of one command are larger than the limit of " + limit + " bytes");
+        } else {
+            runInner(words, protocol);
+        }
+        Bytes reply = desk.out().written().slice(start, desk.out().size());
+        desk.out().rewind(start);
+        return reply;
+    }
+
+    @Override
+    public boolean isCaptured() {
+        return capturedAs != null;
+    }
+
+    @Override
+    public boolean isPermitted(List<Bytes> words) {
+        Request inner = Request.of(words);
+        return Runner.malformation(desk, inner) == null
+                && desk.dispatch().guards.refusal(session, inner, command, -1) == null;
+    }
+
+    @Override
+    public void noteChange() {
+        access.requireWriter();
+        access.noteChange();
+    }
+
+    @Override
+    public Subscription declareBusy(String error) {
+        access.requireGate();
+        return desk.dispatch().declareBusy(error);
+    }
+
+    @Override
+    public void abandon() {
+        access.requireGate();
+        if (!server().isStopping()) {
+            throw access.misuse("gave up half done, but the server is not stopping");
+        }
+        LOG.warn("Command '{}' was ended half done. Its changes are dropped, and nothing is saved", command.name());
+        desk.dispatch().databases.markTorn();
+        desk.dispatch().busy.declareForGood(Dispatch.STOPPING);
+        session.abort();
+    }
+
+    private void runInner(List<Bytes> words, @Nullable Protocol protocol) {
+        if (desk.dispatch().databases.isTorn()) {
+            throw new CommandException(Dispatch.STOPPING);
+        }
         Request inner = Request.of(words);
         CommandException refusal = Runner.malformation(desk, inner);
         if (refusal == null && command.scope(request) != Scope.TRANSACTION) {
@@ -172,7 +234,9 @@ final class CommandCall implements Call {
             throw access.misuse("called '" + called.name() + "', but its scope is not the server");
         }
         access.settle(request);
-        new CommandCall(desk, session, inner, false).execute();
+        CommandCall call = new CommandCall(desk, session, inner, false);
+        call.capturedAs = protocol;
+        call.execute();
         access.refresh();
     }
 

@@ -2,6 +2,8 @@ package io.mortise.core.dispatch;
 
 import io.mortise.core.keyspace.Step;
 import io.mortise.core.lock.PatientLocks;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -12,18 +14,35 @@ import java.util.concurrent.TimeUnit;
  */
 final class Companion {
 
+    /** Native code recurses on this stack too. Only the part that is used takes memory. */
+    private static final long STACK_BYTES = 16 << 20;
+
     private final Desk desk;
     private final PatientLocks locks;
     private final ThreadPoolExecutor thread = new ThreadPoolExecutor(
-            1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> new Thread(task, "mortise-companion"));
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            task -> new Thread(null, task, "mortise-companion", STACK_BYTES));
 
     Companion(Dispatch dispatch) {
         this.desk = new Desk(dispatch, new Step(dispatch.databases));
         this.locks = new PatientLocks(desk.locks());
     }
 
-    void execute(Runnable task) {
-        thread.execute(task);
+    /** Runs the task, unless it is {@linkplain #recall recalled} before it starts. */
+    void execute(Runnable task, Runnable ifRecalled) {
+        thread.execute(new Errand(task, ifRecalled));
+    }
+
+    /** Gives back the tasks that have not started, and has one that waits for its locks look again. */
+    void recall() {
+        List<Runnable> waiting = new ArrayList<>();
+        thread.getQueue().drainTo(waiting);
+        waiting.forEach(errand -> ((Errand) errand).ifRecalled.run());
+        locks.rouse();
     }
 
     /** The desk, for tasks. */
@@ -31,9 +50,11 @@ final class Companion {
         return desk;
     }
 
-    /** Waits for the request's locks, for tasks. */
-    void admit(ClientSession session, Request request) {
-        locks.await((ticket, insist) -> Admission.admit(desk, session, request, ticket, insist));
+    /** Waits for the request's locks, for tasks, and returns false without them if the gate's owner is busy. */
+    boolean admit(ClientSession session, Request request) {
+        return locks.awaitUnless(
+                desk.dispatch().busy::isDeclared,
+                (ticket, insist) -> Admission.admit(desk, session, request, ticket, insist));
     }
 
     /** Leaves the gate, for tasks. */
@@ -49,6 +70,13 @@ final class Companion {
             thread.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private record Errand(Runnable task, Runnable ifRecalled) implements Runnable {
+        @Override
+        public void run() {
+            task.run();
         }
     }
 }

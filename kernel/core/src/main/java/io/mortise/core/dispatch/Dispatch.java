@@ -13,12 +13,17 @@ import io.mortise.core.wire.RespWriter;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
 
 /** What all lanes share: the data, the sessions and the current command table. */
 public final class Dispatch implements FrontEnd.Lanes {
 
+    /** The error for what comes too late. */
+    public static final String STOPPING = "ERR the server is shutting down";
+
     final Server server;
     final Databases databases;
+    final Busy busy = new Busy();
     final Guards guards = new Guards();
     final SessionRegistry sessions = new SessionRegistry();
 
@@ -58,6 +63,18 @@ public final class Dispatch implements FrontEnd.Lanes {
         lanes.forEach(lane -> List.copyOf(lane.pipelines).forEach(Pipeline::leaveGate));
         lanes.forEach(lane -> lane.companion.close());
         lanes.forEach(lane -> List.copyOf(lane.pipelines).forEach(Pipeline::end));
+    }
+
+    /** The error that requests get while the gate's owner is busy, or null. */
+    public @Nullable String busyRefusal() {
+        return busy.refusal();
+    }
+
+    /** For the gate's owner. Whoever waits already is called back to be refused. */
+    Subscription declareBusy(String error) {
+        busy.declare(error);
+        lanes.forEach(lane -> lane.execute(lane::stopWaiting));
+        return () -> busy.declare(null);
     }
 
     public Subscription guard(Guard guard) {

@@ -36,7 +36,16 @@ final class Guards {
     /** The first guard's error for a well-formed request, or null. A guard that fails lets nothing through. */
     @Nullable
     CommandException refusal(ClientSession session, Request request, @Nullable Command caller) {
+        return refusal(session, request, caller, Integer.MAX_VALUE);
+    }
+
+    /** Asks only the guards up to that rank. */
+    @Nullable
+    CommandException refusal(ClientSession session, Request request, @Nullable Command caller, int lastRank) {
         for (Guard guard : guards) {
+            if (guard.rank() > lastRank) {
+                break;
+            }
             try {
                 String refusal = session.isWorker() ? null : guard.refusal(new Attempt(request, session, caller));
                 if (refusal != null) {

@@ -6,6 +6,7 @@ import io.mortise.core.front.Link;
 import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.keyspace.Step;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -53,6 +54,15 @@ final class IoLane implements Lane {
         } catch (RejectedExecutionException e) {
             LOG.debug("Dropped a task for a lane that has closed, with all its sessions", e);
         }
+    }
+
+    /**
+     * Has every session that waits for a lock, or for the companion, try again. Since this runs on the lane's thread,
+     * a session that begins to wait later has seen whatever was declared before.
+     */
+    void stopWaiting() {
+        companion.recall();
+        List.copyOf(pipelines).forEach(Pipeline::unpark);
     }
 
     Future<?> schedule(Runnable task, long delay, TimeUnit unit) {

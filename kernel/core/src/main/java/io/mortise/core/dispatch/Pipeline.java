@@ -147,11 +147,15 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     /** Runs requests until the turn is over, and returns the outcome of the last attempt to lock. */
     private Outcome runRequests() {
         Desk desk = lane.desk;
+        Busy busy = desk.dispatch().busy;
         Request request = queue.first();
         Outcome outcome = Outcome.HELD;
         for (int count = 0; request != null && hasTurn(desk, count); count++, request = request.next) {
             if (!request.isResolved()) {
                 Prefetch.keys(desk, session, request);
+            }
+            if (busy.isDeclared() && busy.runBeside(request, admitted -> run(desk, admitted))) {
+                continue;
             }
             if (Admission.takesLong(desk, session, request)) {
                 state = State.AWAY;
@@ -197,7 +201,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
                 .limit(REQUESTS_PER_TURN)
                 .toList();
         outlet.pause();
-        lane.companion.execute(() -> runAway(lane.companion, requests));
+        lane.companion.execute(() -> runAway(lane.companion, requests), () -> takeBack(Bytes.EMPTY, null, State.READY));
     }
 
     /** Takes a turn on the companion's thread, where only the session and the outlet's mailbox may be touched. */
@@ -206,8 +210,10 @@ final class Pipeline implements Conversation, Suspension.Resumption {
         int replied = 0;
         boolean suspended = false;
         try {
-            while (replied < requests.size() && hasTurn(desk, replied) && !suspended) {
-                companion.admit(session, requests.get(replied));
+            while (replied < requests.size()
+                    && hasTurn(desk, replied)
+                    && !suspended
+                    && companion.admit(session, requests.get(replied))) {
                 suspended = !run(desk, requests.get(replied));
                 replied += suspended ? 0 : 1;
             }
@@ -269,7 +275,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
         }
     }
 
-    private void unpark() {
+    void unpark() {
         if (state == State.PARKED) {
             state = State.READY;
             proceed();

@@ -21,6 +21,7 @@ import java.util.function.Consumer;
 final class QueuedTransaction implements Transaction, Watches.Watcher {
 
     private final Databases databases;
+    private final Busy busy;
     private final List<Watch> watches = new ArrayList<>();
     private final List<Request> requests = new ArrayList<>();
     private List<List<Bytes>> queued = List.of();
@@ -29,7 +30,8 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
     private boolean spoiled;
     private volatile boolean watchBroken;
 
-    QueuedTransaction(Databases databases) {
+    QueuedTransaction(Databases databases, Busy busy) {
+        this.busy = busy;
         this.databases = databases;
     }
 
@@ -66,7 +68,9 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
 
     @Override
     public void watch(Call call, Key key) {
-        reapIfExpired(call.keyspace(), key);
+        if (!busy.isDeclared()) {
+            reapIfExpired(call.keyspace(), key);
+        }
         Watch watch = new Watch(databases.get(call.session().database()), key.copy());
         if (watch.database.watches().add(watch.key, this)) {
             watches.add(watch);

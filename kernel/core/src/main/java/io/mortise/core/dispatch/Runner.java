@@ -49,6 +49,9 @@ final class Runner {
     /** Why the session cannot run the request now, or null. */
     static @Nullable CommandException refusal(Desk desk, ClientSession session, Request request) {
         CommandException refusal = malformation(desk, request);
+        if (refusal == null && !session.isWorker()) {
+            refusal = desk.dispatch().busy.refusal(request.route().command());
+        }
         if (refusal == null && !desk.dispatch().guards.isEmpty()) {
             refusal = guarded(desk, session, request);
         }

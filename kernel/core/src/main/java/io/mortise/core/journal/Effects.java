@@ -37,6 +37,11 @@ public final class Effects {
         return journal.isActive() && !muted;
     }
 
+    /** The bytes that wait for {@link #commit()}. */
+    public int size() {
+        return block.size();
+    }
+
     /** Begins a record, to which words are then added. */
     public Effects record(int database, Verb verb) {
         begin(database);

@@ -112,12 +112,12 @@ public final class Access {
         return entry;
     }
 
-    void noteChange() {
+    public void noteChange() {
         changed = true;
         step.count(Counter.KEYSPACE_CHANGES);
     }
 
-    void requireWriter() {
+    public void requireWriter() {
         if (!mayWrite) {
             throw misuse("changed data, but is not declared as a write");
         }

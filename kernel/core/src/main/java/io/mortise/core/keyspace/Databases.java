@@ -1,7 +1,6 @@
 package io.mortise.core.keyspace;
 
 import io.mortise.api.Subscription;
-import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.StoreContext;
@@ -13,7 +12,6 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -29,7 +27,8 @@ public final class Databases implements AutoCloseable {
     private final Statistics statistics = new Statistics();
     private final AtomicInteger expirySuspensions = new AtomicInteger();
     private volatile long coarseNow;
-    private volatile Map<String, Bytes> libraries = Map.of();
+    private final Libraries libraries = new Libraries();
+    private volatile boolean torn;
 
     public Databases(int count, StorageEngine engine, InstantSource clock, long seed) {
         this.clock = clock;
@@ -68,12 +67,18 @@ public final class Databases implements AutoCloseable {
         return statistics;
     }
 
-    public Map<String, Bytes> libraries() {
+    public Libraries libraries() {
         return libraries;
     }
 
-    public void replaceLibraries(Map<String, Bytes> replacement) {
-        libraries = Map.copyOf(replacement);
+    /** Whether a step was given up half done. Nothing of the data may leave the server after that. */
+    public boolean isTorn() {
+        return torn;
+    }
+
+    /** The caller holds the gate. */
+    public void markTorn() {
+        torn = true;
     }
 
     public InstantSource clock() {

@@ -26,11 +26,16 @@ public final class KernelSnapshots implements Snapshots {
 
     @Override
     public @Nullable Snapshot begin() {
-        return underWay.getAndSet(true) ? null : new SnapshotWalk(databases, () -> underWay.set(false));
+        return databases.isTorn() || underWay.getAndSet(true)
+                ? null
+                : new SnapshotWalk(databases, () -> underWay.set(false));
     }
 
     @Override
     public void visitAll(KeyVisitor visitor) throws IOException {
+        if (databases.isTorn()) {
+            throw new IOException("A command was ended half done");
+        }
         for (Database database : databases.all()) {
             Contents contents = database.contents();
             for (int index = 0; contents.wasEverFilled() && index < PartitionLocks.COUNT; index++) {

@@ -41,7 +41,7 @@ final class SnapshotWalk implements Snapshot {
         this.databases = databases;
         this.onEnd = onEnd;
         this.journalPosition = databases.journal.position();
-        this.libraries = databases.libraries();
+        this.libraries = databases.libraries().all();
         this.sizes = new long[databases.count()];
         this.expiringSizes = new long[databases.count()];
         for (Database database : databases.all()) {

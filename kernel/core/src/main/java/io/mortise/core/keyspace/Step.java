@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
 public final class Step {
 
     private static final Logger LOG = LoggerFactory.getLogger(Step.class);
+    private static final long NOTICE_WEIGHT = 128;
     private static final long UNREAD = Long.MIN_VALUE;
 
     final Databases databases;
@@ -104,9 +105,14 @@ public final class Step {
         notices.add(notice);
     }
 
+    /** About how much memory is taken by what the step owes. */
+    public long weight() {
+        return effects.size() + NOTICE_WEIGHT * notices.size();
+    }
+
     /** Appends to the journal ahead of {@link #finish()}, and returns the position after the block, or 0 for none. */
     public long commit() {
-        return effects.commit();
+        return databases.isTorn() ? 0 : effects.commit();
     }
 
     /** Ends the use of the step for good. */
@@ -116,6 +122,9 @@ public final class Step {
 
     /** Appends to the journal, tells the listeners, and serves the clients that waited for what was written. */
     public void finish() {
+        if (databases.isTorn()) {
+            return;
+        }
         effects.commit();
         if (!notices.isEmpty()) {
             deliverNotices();

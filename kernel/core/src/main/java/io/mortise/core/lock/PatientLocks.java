@@ -4,6 +4,7 @@ import io.mortise.core.lock.Gate.Ticket;
 import io.mortise.core.lock.Locks.Outcome;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Takes locks for a background thread, which can afford to wait. */
@@ -42,9 +43,17 @@ public final class PatientLocks {
 
     /** Repeats the attempt until it succeeds. */
     public void await(Attempt attempt) {
+        awaitUnless(() -> false, attempt);
+    }
+
+    /** Repeats the attempt until it succeeds, or returns false once there is a reason to give up. */
+    public boolean awaitUnless(BooleanSupplier givesUp, Attempt attempt) {
         int refusals = 0;
-        Outcome outcome;
-        while ((outcome = attempt.lock(ticket, refusals > Locks.PATIENCE)) != Outcome.HELD) {
+        while (!givesUp.getAsBoolean()) {
+            Outcome outcome = attempt.lock(ticket, refusals > Locks.PATIENCE);
+            if (outcome == Outcome.HELD) {
+                return true;
+            }
             if (outcome == Outcome.CONTENDED) {
                 refusals++;
                 leave();
@@ -55,6 +64,12 @@ public final class PatientLocks {
                 LockSupport.parkNanos(RETRY_NANOS);
             }
         }
+        return false;
+    }
+
+    /** Has a thread that waits see whether it should give up. Safe from anywhere. */
+    public void rouse() {
+        wakes.release();
     }
 
     /** Leaves the gate. */

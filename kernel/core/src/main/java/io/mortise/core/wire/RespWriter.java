@@ -122,22 +122,32 @@ public final class RespWriter implements Reply {
 
     @Override
     public void decimal(Bytes text) {
+        numeral(',', text);
+    }
+
+    @Override
+    public void bool(boolean value) {
         if (resp3) {
-            line(',', text);
+            line('#', Bytes.of(value ? "t" : "f"));
         } else {
-            bulk(text);
+            oneOrZero(value);
         }
     }
 
     @Override
-    public void verbatim(Bytes text) {
+    public void bigNumber(Bytes digits) {
+        numeral('(', digits);
+    }
+
+    @Override
+    public void verbatim(Bytes format, Bytes text) {
         if (!resp3) {
             bulk(text);
             return;
         }
-        Bytes format = Bytes.of("txt:");
-        header('=', (long) format.length() + text.length());
+        header('=', format.length() + 1L + text.length());
         raw(format);
+        raw(Bytes.of(":"));
         raw(text);
         reserve(2);
         size = endLine(size);
@@ -196,6 +206,14 @@ public final class RespWriter implements Reply {
             openGap(begun, Numbers.digitCount(count) - 1);
         }
         writeHeader(begun, type, count);
+    }
+
+    private void numeral(char resp3Type, Bytes text) {
+        if (resp3) {
+            line(resp3Type, text);
+        } else {
+            bulk(text);
+        }
     }
 
     private void nil(char resp2Type) {
