@@ -99,6 +99,9 @@ class DeclarationsIT {
         List<Request> samples =
                 new ArrayList<>(SAMPLES.stream().map(Request::parse).toList());
         for (Documented command : commands) {
+            if (command.name().equals("debug")) {
+                continue; // Redis does not declare its subcommands, so there any word passes for one.
+            }
             for (int count = 0; count <= 6; count++) {
                 samples.add(Request.of(
                         List.of(command.title().split(" ")),

@@ -100,19 +100,19 @@ final class StreamReader {
     }
 
     private void history(ValueSink sink) throws IOException {
-        input.check(input.length() == size, "A stream's length does not match its entries");
+        // Early versions of Redis miscounted when they trimmed, so the entries overrule the stored counts.
+        long entriesAdded = input.length();
         StreamId lastId = id();
         StreamId maxDeletedId = StreamId.MIN;
-        long entriesAdded = size;
         if (has(Encoding.STREAM_2)) {
             id(); // The first id, which the entries have told.
             maxDeletedId = id();
             entriesAdded = input.length();
         }
         input.check(
-                !newest.isAfter(lastId) && !maxDeletedId.isAfter(lastId) && entriesAdded >= size,
+                !newest.isAfter(lastId) && !maxDeletedId.isAfter(lastId),
                 "A stream's history does not match its entries");
-        sink.history(lastId, entriesAdded, maxDeletedId);
+        sink.history(lastId, Math.max(entriesAdded, size), maxDeletedId);
     }
 
     private ValueSink.Group group() throws IOException {

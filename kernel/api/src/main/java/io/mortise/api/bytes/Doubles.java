@@ -33,11 +33,16 @@ public final class Doubles {
 
     /** Redis's text for the number. It reads back as the same number, and is nearly always the shortest that does. */
     public static Bytes format(double number) {
+        if (number != 0 && Math.abs(number) <= PLAIN_INTEGER_LIMIT && number == Math.rint(number)) {
+            return Bytes.of((long) number);
+        }
+        return formatShortest(number);
+    }
+
+    /** Like {@link #format}, but a large round integer gets an exponent too, as in {@code 1e+8}. */
+    public static Bytes formatShortest(double number) {
         if (number == 0) {
             return Bytes.of(1 / number < 0 ? "-0" : "0");
-        }
-        if (Math.abs(number) <= PLAIN_INTEGER_LIMIT && number == Math.rint(number)) {
-            return Bytes.of((long) number);
         }
         if (!Double.isFinite(number)) {
             return Bytes.of(Double.isNaN(number) ? "nan" : number > 0 ? "inf" : "-inf");

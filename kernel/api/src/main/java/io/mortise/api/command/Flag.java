@@ -27,6 +27,9 @@ public enum Flag {
     SKIP_MONITOR("skip_monitor"),
     /** Not kept in the slow log. */
     SKIP_SLOWLOG("skip_slowlog"),
+
+    /** In a cluster, runs as if {@code ASKING} had come before it. */
+    ASKING("asking"),
     /** Takes constant or logarithmic time. */
     FAST("fast", "fast"),
     /** Allowed before authentication. */

@@ -7,7 +7,14 @@ import java.nio.file.Path;
 public final class DamageException extends IOException {
     private static final long serialVersionUID = 1L;
 
+    private final long offset;
+
     public DamageException(Path file, long offset, String fault) {
         super(file + " cannot be loaded at offset " + offset + ": " + fault);
+        this.offset = offset;
+    }
+
+    public long offset() {
+        return offset;
     }
 }

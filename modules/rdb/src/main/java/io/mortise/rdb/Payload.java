@@ -1,0 +1,116 @@
+package io.mortise.rdb;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.StreamId;
+import io.mortise.api.value.Value;
+import io.mortise.api.value.ValueType;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/** One value as {@code DUMP} gives it: {@code type value version:2 checksum:8}. An instance is known to be sound. */
+public final class Payload {
+
+    /** The version of Redis 7.4, which is the newest that a payload may have. */
+    private static final int VERSION = 12;
+
+    private static final int FOOTER_SIZE = Short.BYTES + Long.BYTES;
+    private static final int BUFFER_SIZE = 4096;
+
+    private final Bytes body;
+    private final NavigableSet<StreamId> pendingIds = new TreeSet<>();
+
+    private Payload(Bytes body) {
+        this.body = body;
+    }
+
+    public static Bytes write(ValueType type, Value value, Stamp stamp, boolean compresses) {
+        ByteArrayOutputStream payload = new ByteArrayOutputStream();
+        Output output = new Output(Channels.newChannel(payload), BUFFER_SIZE, compresses);
+        Encoding encoding = Encoding.toWrite(type, value);
+        output.unsignedByte(encoding.code);
+        ValueWriter.write(output, encoding, value);
+        output.littleEndian(stamp == Stamp.CURRENT ? VERSION : encoding.version(), Short.BYTES);
+        output.littleEndian(output.checksum(), Long.BYTES);
+        output.flush();
+        return Bytes.wrap(payload.toByteArray());
+    }
+
+    /** Reads all of a payload, and throws Redis's errors for one that cannot be restored. */
+    public static Payload check(Bytes bytes) {
+        if (!hasSoundFooter(bytes)) {
+            throw new CommandException("ERR DUMP payload version or checksum are wrong");
+        }
+        Payload payload = new Payload(bytes.slice(0, bytes.length() - FOOTER_SIZE));
+        ValueChecker checker = new ValueChecker() {
+            @Override
+            public void group(Group group) {
+                group.pending().forEach(entry -> payload.pendingIds.add(entry.id()));
+            }
+        };
+        if (payload.read(checker).vanishesWhenEmpty() && !checker.hasElements()) {
+            throw badFormat();
+        }
+        return payload;
+    }
+
+    /**
+     * Puts the value into a key that does not exist.
+     *
+     * @param expiresAt a time in the future, or {@link Expiry#NEVER}
+     */
+    public void restore(Keyspace keyspace, Key key, long expiresAt) {
+        Restorer restorer = new Restorer(pendingIds);
+        restorer.aimAt(keyspace, key, expiresAt);
+        ValueType type = read(restorer);
+        restorer.settleStream();
+        restorer.finish(type);
+    }
+
+    private static boolean hasSoundFooter(Bytes bytes) {
+        if (bytes.length() < FOOTER_SIZE) {
+            return false;
+        }
+        int end = bytes.offset() + bytes.length();
+        ByteBuffer array = ByteBuffer.wrap(bytes.array()).order(ByteOrder.LITTLE_ENDIAN);
+        return Short.toUnsignedInt(array.getShort(end - FOOTER_SIZE)) <= VERSION
+                && array.getLong(end - Long.BYTES) == Crc64.update(0, bytes.array(), bytes.offset(), end - Long.BYTES);
+    }
+
+    private ValueType read(ValueSink sink) {
+        try {
+            Input input = new Input(body);
+            Encoding encoding = Encoding.of(input.unsignedByte(), false);
+            if (encoding == null) {
+                throw badFormat();
+            }
+            ValueReader reader = new ValueReader(input);
+            reader.begin(encoding);
+            input.check(reader.advance(sink, body.length()) && input.unread().isEmpty(), "Bytes follow the value");
+            return encoding.type;
+        } catch (IOException e) {
+            throw badFormat();
+        }
+    }
+
+    private static CommandException badFormat() {
+        return new CommandException("ERR Bad data format");
+    }
+
+    /** The version that a payload claims. */
+    public enum Stamp {
+        /** Redis 7.4's, whatever the value. */
+        CURRENT,
+
+        /** One that Valkey accepts too, unless the value is a hash with a field that expires. */
+        PORTABLE
+    }
+}

@@ -1,0 +1,123 @@
+package io.mortise.rdb.commands;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Doubles;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.HashValue;
+import io.mortise.api.value.ListValue;
+import io.mortise.api.value.ListValue.End;
+import io.mortise.api.value.SetValue;
+import io.mortise.api.value.SortedSetValue;
+import io.mortise.api.value.StreamValue;
+import io.mortise.api.value.StringValue;
+import io.mortise.api.value.Value;
+import io.mortise.api.value.ValueType;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/**
+ * Twenty bytes that sum up data as Redis does. Adding XORs in the SHA-1 of some bytes, so its order does not matter.
+ * Mixing adds and then hashes the sum, so its order does. Only the presence of an expiry time counts, and consumer
+ * groups do not.
+ */
+final class Digest {
+
+    private static final Bytes KEY_EXPIRES = Bytes.of("!!expire!!");
+    private static final Bytes FIELD_EXPIRES = Bytes.of("!!hexpire!!");
+
+    private final MessageDigest sha1;
+    private byte[] sum = new byte[20];
+
+    Digest() {
+        try {
+            sha1 = MessageDigest.getInstance("SHA-1");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JDK has SHA-1", e);
+        }
+    }
+
+    private Digest(MessageDigest sha1) {
+        this.sha1 = sha1;
+    }
+
+    /** An empty digest for the same thread. */
+    Digest fresh() {
+        return new Digest(sha1);
+    }
+
+    void add(Digest part) {
+        add(Bytes.wrap(part.sum));
+    }
+
+    Digest mix(Bytes bytes) {
+        add(bytes);
+        sum = sha1.digest(sum);
+        return this;
+    }
+
+    void mix(int number) {
+        mix(Bytes.wrap(ByteBuffer.allocate(Integer.BYTES).putInt(number).array()));
+    }
+
+    Digest mixValue(ValueType type, Value value, long expiresAt) {
+        mix(typeNumber(type));
+        switch (type) {
+            case STRING -> mix(((StringValue) value).bytes());
+            case LIST ->
+                ((ListValue) value).visit(0, End.RIGHT, element -> {
+                    mix(element);
+                    return true;
+                });
+            case SET -> ((SetValue) value).forEach(this::add);
+            case SORTED_SET ->
+                ((SortedSetValue) value)
+                        .forEach((member, score) -> add(fresh().mix(member).mix(Doubles.formatShortest(score))));
+            case HASH -> addFields((HashValue) value);
+            case STREAM ->
+                ((StreamValue) value).forEach((id, fields) -> {
+                    mix(Bytes.of(id.toString().replace('-', '.')));
+                    fields.forEach(this::mix);
+                });
+        }
+        if (expiresAt != Expiry.NEVER) {
+            add(KEY_EXPIRES);
+        }
+        return this;
+    }
+
+    @Override
+    public String toString() {
+        return HexFormat.of().formatHex(sum);
+    }
+
+    private void addFields(HashValue hash) {
+        hash.forEach((field, value) -> {
+            Digest pair = fresh().mix(field).mix(value);
+            if (hash.expiresAt(field) != Expiry.NEVER) {
+                pair.add(FIELD_EXPIRES);
+            }
+            add(pair);
+        });
+    }
+
+    private void add(Bytes bytes) {
+        sha1.update(bytes.array(), bytes.offset(), bytes.length());
+        byte[] hash = sha1.digest();
+        for (int index = 0; index < sum.length; index++) {
+            sum[index] ^= hash[index];
+        }
+    }
+
+    private static int typeNumber(ValueType type) {
+        return switch (type) {
+            case STRING -> 0;
+            case LIST -> 1;
+            case SET -> 2;
+            case SORTED_SET -> 3;
+            case HASH -> 4;
+            case STREAM -> 6;
+        };
+    }
+}

@@ -1,0 +1,19 @@
+package io.mortise.rdb.commands;
+
+import io.mortise.api.Extension;
+import io.mortise.api.command.Command;
+import java.util.List;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Component;
+
+/** Publishes the commands that serialize keys and digest them. */
+@Component(service = Extension.class)
+public final class RdbExtension implements Extension {
+
+    @Override
+    public List<Command> commands() {
+        return Stream.of(Dumping.commands(), Restoring.commands(), Migrating.commands(), Digesting.commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+}

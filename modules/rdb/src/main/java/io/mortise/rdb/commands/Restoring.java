@@ -1,0 +1,103 @@
+package io.mortise.rdb.commands;
+
+import static io.mortise.api.command.Flag.ASKING;
+import static io.mortise.api.command.Flag.DENY_OOM;
+import static io.mortise.api.command.Flag.WRITE;
+import static io.mortise.api.command.KeyFlag.OVERWRITE;
+import static io.mortise.api.command.KeyFlag.UPDATE;
+
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Options;
+import io.mortise.api.keyspace.EventClass;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.value.Expiry;
+import io.mortise.rdb.Payload;
+import java.util.List;
+
+/** {@code RESTORE}. The whole payload is checked before the key is touched. */
+final class Restoring {
+
+    private static final long NOT_GIVEN = -1;
+
+    private boolean replaces;
+    private boolean absolute;
+    private long idleSeconds = NOT_GIVEN;
+    private long frequency = NOT_GIVEN;
+
+    private Restoring(Call call) {
+        for (Options options = call.options(4); options.hasNext(); ) {
+            if (options.accept("REPLACE")) {
+                replaces = true;
+            } else if (options.accept("ABSTTL")) {
+                absolute = true;
+            } else if (frequency == NOT_GIVEN && options.accept("IDLETIME", 1)) {
+                idleSeconds = upTo(Long.MAX_VALUE, call.integer(options.next()), "IDLETIME value, must be >= 0");
+            } else if (idleSeconds == NOT_GIVEN && options.accept("FREQ", 1)) {
+                frequency = upTo(255, call.integer(options.next()), "FREQ value, must be >= 0 and <= 255");
+            } else {
+                throw CommandException.syntax();
+            }
+        }
+    }
+
+    static List<Command> commands() {
+        return List.of(
+                declare("RESTORE")
+                        .summary("Creates a key from what DUMP returned.")
+                        .handler(call -> new Restoring(call).run(call)),
+                declare("RESTORE-ASKING")
+                        .summary("Like RESTORE, in the form in which a cluster node sends a key whose slot is moving.")
+                        .flags(ASKING)
+                        .handler(call -> new Restoring(call).run(call)));
+    }
+
+    private static Command.Builder declare(String name) {
+        return Family.GENERIC
+                .command(
+                        name,
+                        "key ttl:integer payload [REPLACE] [ABSTTL] [IDLETIME seconds:integer] [FREQ frequency:integer]")
+                .arity(-4)
+                .flags(WRITE, DENY_OOM)
+                .categories("dangerous")
+                .keys(KeySpec.at(1, OVERWRITE, UPDATE));
+    }
+
+    private void run(Call call) {
+        Keyspace keyspace = call.keyspace();
+        Key key = call.key(1);
+        if (!replaces && keyspace.exists(key)) {
+            throw new CommandException("BUSYKEY Target key name already exists.");
+        }
+        long ttl = upTo(Long.MAX_VALUE, call.integer(2), "TTL value, must be >= 0");
+        Payload payload = Payload.check(call.bytes(3));
+        long expiresAt = ttl == 0 ? Expiry.NEVER : absolute ? ttl : after(call.now(), ttl);
+        keyspace.delete(key);
+        if (expiresAt == Expiry.NEVER || !call.isPast(expiresAt)) {
+            payload.restore(keyspace, key, expiresAt);
+            if (idleSeconds != NOT_GIVEN) {
+                keyspace.setIdleSeconds(key, idleSeconds);
+            }
+            keyspace.announce(key, EventClass.GENERIC, "restore");
+        }
+        call.reply().ok();
+    }
+
+    private static long after(long now, long ttl) {
+        if (ttl > Long.MAX_VALUE - now) {
+            throw new CommandException("ERR invalid expire time in 'restore' command");
+        }
+        return now + ttl;
+    }
+
+    private static long upTo(long most, long value, String complaint) {
+        if (value < 0 || value > most) {
+            throw new CommandException("ERR Invalid " + complaint);
+        }
+        return value;
+    }
+}
