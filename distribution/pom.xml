@@ -146,6 +146,11 @@
       <artifactId>mortise-admin</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-persistence</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- The benchmark, which is not in the zip. -->
     <dependency>
       <groupId>io.mortise</groupId>

@@ -10,8 +10,7 @@ enum Product {
     REDIS,
     VALKEY;
 
-    private static final List<String> PEER_PERSISTENCE_OFF = List.of("--save", "", "--appendonly", "no");
-    private static final List<String> MORTISE_PERSISTENCE_OFF = List.of();
+    private static final List<String> PERSISTENCE_OFF = List.of("--save", "", "--appendonly", "no");
 
     /** Returns the command that starts this server on the server's cores, with persistence off. */
     List<String> command(Options options) {
@@ -21,11 +20,11 @@ enum Product {
                     .resolve("bin/mortise-server")
                     .toAbsolutePath()
                     .toString());
-            command.addAll(MORTISE_PERSISTENCE_OFF);
+            command.addAll(PERSISTENCE_OFF);
             command.addAll(options.mortiseArguments);
         } else {
             command.add(this == REDIS ? options.redisProgram("redis-server") : options.valkeyProgram("valkey-server"));
-            command.addAll(PEER_PERSISTENCE_OFF);
+            command.addAll(PERSISTENCE_OFF);
         }
         return command;
     }

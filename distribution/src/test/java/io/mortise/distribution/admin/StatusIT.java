@@ -48,11 +48,9 @@ class StatusIT {
     }
 
     @Test
-    void shutdownRefusesToSaveAndOtherwiseStopsTheProcessWithoutAReply() {
+    void shutdownStopsTheProcessWithoutAReply() {
         try (ServerProcess server = Servers.startMortise(Engine.HEAP, Map.of());
                 RespClient client = server.connect()) {
-            assertThat(client.call("SHUTDOWN", "SAVE").text()).contains("no persistence");
-
             client.send(Request.of("SHUTDOWN", "NOSAVE", "NOW"));
 
             assertThat(client.awaitClose()).isTrue();

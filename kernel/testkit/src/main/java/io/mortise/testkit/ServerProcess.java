@@ -99,6 +99,12 @@ public final class ServerProcess implements AutoCloseable {
         return process.pid();
     }
 
+    /** Sends the process SIGTERM, waits for it to end, and returns its exit status. */
+    public int terminate() {
+        process.destroy();
+        return process.onExit().join().exitValue();
+    }
+
     /** Returns one field of {@code INFO}, and fails if the section lacks it. */
     public String info(String section, String field) {
         try (RespClient client = connect()) {

@@ -64,6 +64,15 @@ public final class RdbReader {
         return Collections.unmodifiableMap(auxFields);
     }
 
+    /** Reads only the aux fields at the start, and returns them. The reader is of no further use. */
+    public Map<String, String> readHeader() throws IOException {
+        readSignature();
+        while (input.unsignedByte() == Opcode.AUX_FIELD) {
+            auxFields.put(input.string().toString(), input.string().toString());
+        }
+        return auxFields();
+    }
+
     /** At the end, the bytes after the checksum that have been taken from a channel that cannot seek. */
     public Bytes readAhead() {
         return channel instanceof SeekableByteChannel ? Bytes.EMPTY : input.unread();

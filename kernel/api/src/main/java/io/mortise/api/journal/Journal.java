@@ -15,6 +15,9 @@ public interface Journal {
      */
     Subscription attach(JournalSink sink);
 
+    /** Has the next block start with a {@code SELECT}, for a sink that begins a new file. No write may be running. */
+    void forgetSelection();
+
     /** Tells the kernel that a sink's {@linkplain JournalSink#secure safe position} has moved on. */
     void advanced();
 }

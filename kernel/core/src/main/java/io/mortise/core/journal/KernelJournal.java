@@ -34,8 +34,13 @@ public final class KernelJournal implements Journal {
     @Override
     public synchronized Subscription attach(JournalSink sink) {
         sinks = Stream.concat(Arrays.stream(sinks), Stream.of(sink)).toArray(JournalSink[]::new);
-        selected = NO_DATABASE;
+        forgetSelection();
         return () -> detach(sink);
+    }
+
+    @Override
+    public synchronized void forgetSelection() {
+        selected = NO_DATABASE;
     }
 
     @Override

@@ -1,0 +1,252 @@
+package io.mortise.persistence;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.persistence.aof.Manifest;
+import io.mortise.persistence.aof.Manifest.Part;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The append-only file as a whole: its manifest, the log that extends it, and its rewrites.
+ *
+ * <p>It is <em>live</em> while the files that the manifest lists hold every acknowledged write. A rewrite of a live one
+ * first adds an empty increment to the manifest and switches the log to it, and later replaces all that comes before
+ * that increment by the new base; both manifests describe the same data. A rewrite of one that is not live founds it:
+ * only its last step makes the base and the increment count. Sequence numbers only go up, so no file that any manifest
+ * may list is ever overwritten.
+ *
+ * <p>The state changes under the monitor of {@link Jobs}.
+ */
+final class AppendOnlyFile implements Job.Kind {
+    private final Context context;
+    private final DataFolder folder;
+    private final History history;
+    private final Runnable onSync;
+    /** The manifest that ends with the log's file, or null if none does. */
+    private volatile @Nullable Manifest manifest;
+
+    private volatile @Nullable AppendLog log;
+    private volatile long sizeBeforeLog;
+    private volatile long sizeAfterRewrite;
+    private long baseSequence;
+    private long incrementSequence;
+    private boolean keepsPresentFiles;
+
+    AppendOnlyFile(Context context, Runnable onSync) {
+        this.context = context;
+        this.folder = context.folder();
+        this.onSync = onSync;
+        this.history = new History("Rewriting the append-only file", context.clock(), onSync);
+    }
+
+    @Override
+    public History history() {
+        return history;
+    }
+
+    @Nullable
+    AppendLog log() {
+        return log;
+    }
+
+    boolean isLive() {
+        AppendLog current = log;
+        return manifest != null && current != null && !current.isGivenUp();
+    }
+
+    /** Whether it is switched on, and a start would not find every write in it. */
+    boolean needsFounding() {
+        return context.settings().appendOnly.get() && !isLive();
+    }
+
+    /** Whether a crash of the machine would keep the journal up to the position. */
+    boolean hasSynced(long position) {
+        AppendLog current = log;
+        return manifest != null && current != null && current.synced() >= position;
+    }
+
+    long size() {
+        AppendLog current = log;
+        return sizeBeforeLog + (current == null ? 0 : current.fileSize());
+    }
+
+    long sizeAfterRewrite() {
+        return sizeAfterRewrite;
+    }
+
+    boolean isRewriteDue() {
+        long percent = context.settings().rewriteGrowth.get();
+        boolean hasGrown = isLive()
+                && percent > 0
+                && size() > context.settings().rewriteSize.get()
+                && size() - sizeAfterRewrite >= sizeAfterRewrite * (percent / 100.0);
+        return (needsFounding() || hasGrown) && history.mayRetry();
+    }
+
+    String stampForDump() throws IOException {
+        return isLive() ? Succession.within(requireNonNull(manifest)) : Succession.after(folder);
+    }
+
+    /** Writes and syncs whatever the log has been given. */
+    void sync() throws IOException {
+        AppendLog current = log;
+        if (current != null) {
+            current.sync();
+        }
+    }
+
+    /** Goes on with the files that have been loaded, after cutting off a tear. Needs the gate. */
+    void resume(Manifest loaded, Loader.Ending ending) throws IOException {
+        Manifest next = new Manifest(loaded.parts(), Succession.note(loaded.note(), folder));
+        try (OpenFile file = folder.disk.open(ending.file(), ending.size())) {
+            file.write(ByteBuffer.wrap(ending.seal()));
+            file.sync();
+        }
+        if (next.last().isBase()) {
+            next = next.plus(folder.increment(1));
+            folder.disk.open(folder.path(next.last()), 0).close();
+        }
+        folder.replaceManifest(next); // Also when it is the same: the last server may have died before its sync.
+        long size = Files.size(folder.path(next.last()));
+        sizeAfterRewrite = folder.sizeOf(next.parts());
+        sizeBeforeLog = sizeAfterRewrite - size;
+        attach(folder.disk.open(folder.path(next.last()), size), size);
+        manifest = next;
+        Action.tidily("delete unlisted append-only files", () -> folder.deleteUnlisted(List.of()));
+    }
+
+    /** Has the first rewrite keep the files that are there, under another name. */
+    void keepPresentFiles() {
+        keepsPresentFiles = true;
+    }
+
+    /** Notes that the data has been replaced behind the journal's back. Needs the gate. */
+    void invalidate() {
+        context.jobs().cancel(this);
+        manifest = null;
+    }
+
+    /** Stops following the journal, even if the last sync fails. Needs the gate. */
+    void close() throws IOException {
+        invalidate();
+        try (AppendLog closing = log) {
+            if (closing != null) {
+                log = null;
+            }
+        }
+    }
+
+    @Override
+    public Job begin(Image image) throws IOException {
+        folder.lock.acquire();
+        if (keepsPresentFiles) {
+            folder.setAside(folder.aofFolder, context.clock().millis());
+            keepsPresentFiles = false;
+        }
+        folder.prepareAofFolder();
+        Manifest present = folder.readManifest();
+        for (Part part : present == null ? List.<Part>of() : present.parts()) {
+            baseSequence = Math.max(baseSequence, part.isBase() ? part.sequence() : 0);
+            incrementSequence = Math.max(incrementSequence, part.isBase() ? 0 : part.sequence());
+        }
+        // Only an RDB can hold function libraries for a server that has no command to load them.
+        boolean asRdb = context.settings().rdbBase.get() || image.hasLibraries();
+        List<Part> parts = new ArrayList<>(List.of(folder.base(++baseSequence, asRdb)));
+        List<String> note = isLive() ? requireNonNull(manifest).note() : List.of();
+        if (context.settings().appendOnly.get()) {
+            parts.add(folder.increment(++incrementSequence));
+            switchTo(parts.get(1));
+        }
+        return new Rewrite(image, asRdb, parts, note);
+    }
+
+    private void switchTo(Part increment) throws IOException {
+        Manifest extended = isLive() ? requireNonNull(manifest).plus(increment) : null;
+        if (extended != null) {
+            sync();
+        }
+        OpenFile file = folder.disk.open(folder.path(increment), 0);
+        try {
+            if (extended != null) {
+                folder.replaceManifest(extended);
+            }
+        } catch (IOException e) {
+            file.close();
+            throw e;
+        }
+        manifest = extended;
+        sizeBeforeLog = extended == null ? 0 : size();
+        AppendLog current = log;
+        if (current == null) {
+            attach(file, 0);
+        } else {
+            current.switchTo(file);
+        }
+    }
+
+    private void attach(OpenFile file, long size) {
+        AppendLog attached = new AppendLog(context.server(), file, size, this::policy, onSync);
+        attached.attach();
+        log = attached;
+    }
+
+    private SyncPolicy policy() {
+        boolean suspended =
+                context.settings().noSyncOnRewrite.get() && !context.jobs().isIdle();
+        return suspended ? SyncPolicy.NO : context.settings().syncPolicy.get();
+    }
+
+    private final class Rewrite implements Job {
+        private final Image image;
+        private final boolean asRdb;
+        private final List<Part> parts;
+        private final List<String> note;
+        private final Path base;
+
+        Rewrite(Image image, boolean asRdb, List<Part> parts, List<String> note) {
+            this.image = image;
+            this.asRdb = asRdb;
+            this.parts = parts;
+            this.note = note;
+            this.base = folder.path(parts.get(0));
+        }
+
+        @Override
+        public void write() throws IOException {
+            try (OpenFile file = folder.disk.open(base, 0)) {
+                if (asRdb) {
+                    image.writeRdb(file, "aof-base", "1");
+                } else {
+                    image.writeCommands(file);
+                }
+            }
+        }
+
+        @Override
+        public void commit() throws IOException {
+            Manifest next = new Manifest(parts, Succession.note(note, folder));
+            long baseSize = Files.size(base);
+            folder.replaceManifest(next);
+            sizeBeforeLog = baseSize;
+            sizeAfterRewrite = size();
+            AppendLog current = log;
+            if (current != null && parts.size() > 1) {
+                manifest = next;
+                current.replaced();
+            }
+            Action.tidily("delete the replaced append-only files", () -> folder.deleteUnlisted(List.of()));
+        }
+
+        @Override
+        public void abandon() throws IOException {
+            // The log's file is the newest, whichever rewrite made it.
+            folder.deleteUnlisted(log == null ? List.of() : List.of(folder.increment(incrementSequence)));
+        }
+    }
+}

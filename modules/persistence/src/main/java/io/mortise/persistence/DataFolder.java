@@ -1,0 +1,146 @@
+package io.mortise.persistence;
+
+import io.mortise.persistence.aof.Manifest;
+import io.mortise.persistence.aof.Manifest.Part;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Where the files are, and the steps that replace one without a moment at which a crash would leave neither. */
+final class DataFolder {
+    private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
+
+    final Disk disk;
+    final FolderLock lock;
+    final Path dump;
+    /** The single append-only file of Redis before version 7. */
+    final Path singleAof;
+
+    final Path aofFolder;
+    final Path manifest;
+    private final Path root;
+    private final Path nextManifest;
+    private final String aofName;
+    private final Pattern partName;
+
+    DataFolder(Disk disk, Path root, PersistenceSettings settings) {
+        this.disk = disk;
+        this.root = root;
+        this.lock = new FolderLock(root);
+        this.aofName = settings.appendName.get();
+        this.dump = root.resolve(settings.dumpName.get());
+        this.singleAof = root.resolve(aofName);
+        this.aofFolder = root.resolve(settings.appendFolder.get());
+        this.manifest = aofFolder.resolve(aofName + ".manifest");
+        this.nextManifest = aofFolder.resolve("temp-" + aofName + ".manifest");
+        this.partName = Pattern.compile(Pattern.quote(aofName) + "(\\.\\d+\\.(base|incr)\\.(aof|rdb))?");
+    }
+
+    /** Where a dump is written until it is whole. A cancelled background save may overlap one in the foreground. */
+    Path nextDump(boolean background) {
+        return root.resolve((background ? "temp-background-" : "temp-") + dump.getFileName());
+    }
+
+    void replaceDump(Path whole) throws IOException {
+        disk.rename(whole, dump);
+        disk.syncFolder(root);
+    }
+
+    /** Gives a file or folder a name that nothing overwrites. */
+    void setAside(Path superseded, long now) throws IOException {
+        if (Files.exists(superseded)) {
+            Path kept = root.resolve(superseded.getFileName() + ".superseded-" + now);
+            disk.rename(superseded, kept);
+            disk.syncFolder(root);
+            LOG.warn("Kept {}, which was not loaded, as {}; delete it if it is not needed", superseded, kept);
+        }
+    }
+
+    Part base(long sequence, boolean isRdb) {
+        return new Part(aofName + "." + sequence + (isRdb ? ".base.rdb" : ".base.aof"), sequence, true);
+    }
+
+    Part increment(long sequence) {
+        return new Part(aofName + "." + sequence + ".incr.aof", sequence, false);
+    }
+
+    Path path(Part part) {
+        return aofFolder.resolve(part.name());
+    }
+
+    long sizeOf(List<Part> parts) throws IOException {
+        long size = 0;
+        for (Part part : parts) {
+            size += Files.size(path(part));
+        }
+        return size;
+    }
+
+    /** The manifest, or null if there has never been one. */
+    @Nullable
+    Manifest readManifest() throws IOException {
+        if (!Files.notExists(manifest)) {
+            return Manifest.read(manifest);
+        }
+        if (Files.notExists(nextManifest) && !parts().isEmpty()) {
+            throw new IOException(manifest + " is missing, but there are files that it would list");
+        }
+        return null;
+    }
+
+    /** Makes the folder, with a mark that tells the files of an unfinished first rewrite from those of a lost manifest. */
+    void prepareAofFolder() throws IOException {
+        if (Files.notExists(manifest)) {
+            disk.createFolder(aofFolder);
+            disk.syncFolder(root);
+            disk.open(nextManifest, 0).close();
+            disk.syncFolder(aofFolder);
+        }
+    }
+
+    /** After a failure either manifest may be in force, so the files of both have to stay. */
+    void replaceManifest(Manifest next) throws IOException {
+        try (OpenFile file = disk.open(nextManifest, 0)) {
+            file.write(ByteBuffer.wrap(next.encode()));
+            file.sync();
+        }
+        disk.syncFolder(aofFolder); // The names of the files that it lists have to last before it does.
+        disk.rename(nextManifest, manifest);
+        disk.syncFolder(aofFolder);
+    }
+
+    /** Deletes the append-only files, apart from those that the manifest lists and those given. */
+    void deleteUnlisted(List<Part> spared) throws IOException {
+        Set<Path> unlisted = new HashSet<>(parts());
+        Manifest current = readManifest();
+        Stream.concat(spared.stream(), current == null ? Stream.of() : current.parts().stream())
+                .forEach(part -> unlisted.remove(path(part)));
+        if (!unlisted.isEmpty()) {
+            disk.syncFolder(aofFolder); // An older manifest, which lists them, must not come back.
+        }
+        for (Path file : unlisted) {
+            disk.delete(file);
+        }
+    }
+
+    private List<Path> parts() throws IOException {
+        if (Files.notExists(aofFolder)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(aofFolder)) {
+            return files.filter(
+                            file -> partName.matcher(aofFolder.relativize(file).toString())
+                                    .matches())
+                    .toList();
+        }
+    }
+}

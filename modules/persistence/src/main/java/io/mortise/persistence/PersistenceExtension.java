@@ -1,0 +1,102 @@
+package io.mortise.persistence;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.Saving;
+import io.mortise.api.Server;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Setting;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Publishes persistence: its settings, its commands, and its part in the server's start and stop. */
+@Component(service = Extension.class)
+public final class PersistenceExtension implements Extension {
+    private static final Logger LOG = LoggerFactory.getLogger(PersistenceExtension.class);
+
+    private final PersistenceSettings settings = new PersistenceSettings();
+    private final Disk disk;
+    private final InstantSource clock;
+    private @Nullable Keeper keeper;
+
+    public PersistenceExtension() {
+        this(new Disk(), InstantSource.system());
+    }
+
+    PersistenceExtension(Disk disk, InstantSource clock) {
+        this.disk = disk;
+        this.clock = clock;
+        settings.appendOnly.onChange(on -> keeper().switchAppending(on));
+    }
+
+    @Override
+    public List<Command> commands() {
+        return Stream.of(new SavingCommands(this::keeper).commands(), new ReloadCommands(this::keeper).commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return settings.all();
+    }
+
+    @Override
+    public void start(Server server) throws StartupException {
+        if (!server.commands().all().isEmpty()) {
+            throw new StartupException("Persistence cannot be added to a running server, whose data it would replace");
+        }
+        keeper = new Keeper(server, settings, disk, clock);
+        try {
+            keeper.claim();
+        } catch (IOException e) {
+            throw new StartupException(Failures.describe(e), e);
+        }
+    }
+
+    @Override
+    public void ready() throws StartupException {
+        try {
+            keeper().open();
+        } catch (IOException e) {
+            if (!keeper().context.server().isStopping()) {
+                throw new StartupException(Failures.describe(e), e);
+            }
+            LOG.info("Loading was cut short, since the server is stopping");
+        }
+    }
+
+    @Override
+    public void report(Report report) {
+        PersistenceReport.add(report, keeper());
+    }
+
+    @Override
+    public void emptied(Call call) {
+        keeper().emptied(call);
+    }
+
+    @Override
+    public void prepareToStop(Saving saving) throws IOException {
+        keeper().prepareToStop(saving);
+    }
+
+    @Override
+    public void stop() {
+        keeper().close();
+    }
+
+    private Keeper keeper() {
+        return requireNonNull(keeper, "The extension has not started");
+    }
+}

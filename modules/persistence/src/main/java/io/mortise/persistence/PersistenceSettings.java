@@ -1,0 +1,94 @@
+package io.mortise.persistence;
+
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
+import io.mortise.api.setting.SettingException;
+import io.mortise.persistence.aof.Manifest;
+import java.util.List;
+
+/** The bundle's settings. Names of files are fixed, so that no client can choose where the server writes. */
+final class PersistenceSettings {
+    private static final Format<String> PLAIN_NAME = Format.of(PersistenceSettings::plainName, name -> name);
+
+    final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, "3600 1 300 100 60 10000")
+            .summary("Pairs of seconds and changes; a dump is saved when both of any pair have been reached.");
+    final Setting<String> dumpName = Setting.of("dbfilename", PLAIN_NAME, "dump.rdb")
+            .summary("The name of the dump.")
+            .fixed();
+    final Setting<Boolean> stopWrites = yes("stop-writes-on-bgsave-error")
+            .summary("Whether writes are refused while there are save rules and background saves fail.");
+    final Setting<Boolean> compression = yes("rdbcompression").summary("Whether strings in RDB files are compressed.");
+    final Setting<Boolean> checksum = yes("rdbchecksum")
+            .summary("Whether the checksums of RDB files are written and checked.")
+            .fixed();
+    final Setting<Boolean> appendOnly =
+            yes("appendonly").summary("Whether every write is appended to a file before it is acknowledged.");
+    final Setting<SyncPolicy> syncPolicy = Setting.of("appendfsync", Format.choice(SyncPolicy.class), "everysec")
+            .summary("When the append-only file is synced to the disk.");
+    final Setting<Boolean> noSyncOnRewrite = Setting.of("no-appendfsync-on-rewrite", Format.yesOrNo(), "no")
+            .summary("Whether appendfsync counts as 'no' while a save or rewrite runs in the background.");
+    final Setting<String> appendName = Setting.of("appendfilename", PLAIN_NAME, "appendonly.aof")
+            .summary("What the names of the append-only files start with.")
+            .fixed();
+    final Setting<String> appendFolder = Setting.of("appenddirname", PLAIN_NAME, "appendonlydir")
+            .summary("The name of the folder of the append-only files.")
+            .fixed();
+    final Setting<Long> rewriteGrowth = Setting.of(
+                    "auto-aof-rewrite-percentage", Format.integer(0, Integer.MAX_VALUE), "100")
+            .summary("The growth since the last rewrite at which the append-only file is rewritten; 0 for never.");
+    final Setting<Long> rewriteSize = Setting.of("auto-aof-rewrite-min-size", Format.memory(0, Long.MAX_VALUE), "64mb")
+            .summary("The size up to which the append-only file is not rewritten for its growth.");
+    final Setting<Boolean> loadTorn = yes("aof-load-truncated")
+            .summary("Whether an append-only file that ends within a command or transaction is loaded up to there.");
+    final Setting<Boolean> rdbBase = yes("aof-use-rdb-preamble")
+            .summary("Whether a rewrite writes its base as an RDB, rather than as commands.");
+
+    List<Setting<?>> all() {
+        return List.of(
+                save,
+                dumpName,
+                stopWrites,
+                compression,
+                checksum,
+                appendOnly,
+                syncPolicy,
+                noSyncOnRewrite,
+                appendName,
+                appendFolder,
+                rewriteGrowth,
+                rewriteSize,
+                loadTorn,
+                rdbBase);
+    }
+
+    boolean hasSaveRules() {
+        return !save.get().isEmpty();
+    }
+
+    /** One sentence for the log. */
+    String whatACrashLoses() {
+        if (!appendOnly.get()) {
+            return hasSaveRules()
+                    ? "A crash loses every write since the last dump (appendonly no, save " + save.text() + ")"
+                    : "A crash or a stop loses every write since the last SAVE (appendonly no, no save rules)";
+        }
+        String loss = switch (syncPolicy.get()) {
+            case ALWAYS -> "none either (appendfsync always)";
+            case EVERYSEC -> "about the last second's (appendfsync everysec)";
+            case NO -> "all that the operating system has not synced (appendfsync no)";
+        };
+        return "A crash of the process loses no acknowledged write; a crash of the machine loses " + loss
+                + (noSyncOnRewrite.get() ? ", but nothing is synced during a save or rewrite" : "");
+    }
+
+    private static Setting<Boolean> yes(String name) {
+        return Setting.of(name, Format.yesOrNo(), "yes");
+    }
+
+    private static String plainName(String name) {
+        if (!Manifest.isPlainName(name)) {
+            throw new SettingException("it can't be a path, just a name");
+        }
+        return name;
+    }
+}

@@ -1,0 +1,93 @@
+package io.mortise.persistence;
+
+import io.mortise.api.session.Worker;
+import io.mortise.persistence.aof.Manifest;
+import io.mortise.rdb.RdbLoader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** A start: loads the newer of the dump and the append-only file, and changes no file before that has worked. */
+final class Recovery {
+    private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+    private static final long STOP_CHECK_MILLIS = 50;
+
+    private final Context context;
+    private final DataFolder folder;
+    private final Keeper keeper;
+    private final boolean appends;
+
+    Recovery(Context context, Keeper keeper) {
+        this.context = context;
+        this.folder = context.folder();
+        this.keeper = keeper;
+        this.appends = context.settings().appendOnly.get();
+    }
+
+    void run() throws IOException {
+        // Nothing expires while the worker is open, so no key can go before the journal is there to say so.
+        try (Worker worker = context.server().worker(Worker.Purpose.REPLAY)) {
+            load(new Loader(context, worker, keeper.progress));
+        }
+        if (keeper.appendOnly.needsFounding()) {
+            found();
+        }
+        if (appends || context.settings().hasSaveRules()) {
+            Action.tidily("delete an unfinished dump", () -> {
+                folder.disk.delete(folder.nextDump(true));
+                folder.disk.delete(folder.nextDump(false));
+            });
+        }
+    }
+
+    private void load(Loader loader) throws IOException {
+        Manifest manifest = folder.readManifest();
+        List<Path> aofFiles = Succession.aofFiles(folder, manifest);
+        boolean hasDump = !Files.notExists(folder.dump);
+        Succession.Verdict verdict =
+                hasDump && !aofFiles.isEmpty() ? judge(manifest) : new Succession.Verdict(!hasDump, true, true);
+        if (verdict.aofIsNewer() && !aofFiles.isEmpty()) {
+            Loader.Ending ending = loader.loadAof(aofFiles, manifest);
+            if (!verdict.mayOverwriteLoser()) {
+                keeper.dumps.keepPresentDump();
+            }
+            if (appends && manifest != null) {
+                context.underGate(() -> keeper.appendOnly.resume(manifest, ending));
+            }
+        } else if (hasDump) {
+            loader.loadDump(Set.of(RdbLoader.Option.DROP_EXPIRED));
+            if (!verdict.mayOverwriteLoser() && manifest != null) {
+                keeper.appendOnly.keepPresentFiles();
+            }
+        }
+    }
+
+    private Succession.Verdict judge(@Nullable Manifest manifest) throws IOException {
+        Succession.Verdict verdict = Succession.judge(folder, manifest, appends);
+        Path aof = manifest == null ? folder.singleAof : folder.aofFolder;
+        LOG.atLevel(verdict.isCertain() ? Level.INFO : Level.WARN)
+                .log(
+                        "Loading {}, which {} {}. To load that instead, move the former away",
+                        verdict.aofIsNewer() ? aof : folder.dump,
+                        verdict.isCertain() ? "supersedes" : "by the files' times is no older than",
+                        verdict.aofIsNewer() ? folder.dump : aof);
+        return verdict;
+    }
+
+    /** No write is accepted before there is an append-only file to hold it. */
+    private void found() throws IOException {
+        context.underGate(() -> context.jobs().start(keeper.appendOnly));
+        while (!context.jobs().isIdle() && !context.server().isStopping()) {
+            context.jobs().awaitIdle(STOP_CHECK_MILLIS);
+        }
+        if (!keeper.appendOnly.isLive()) {
+            throw new IOException("The append-only file cannot be written in " + folder.aofFolder + "; see the log");
+        }
+    }
+}

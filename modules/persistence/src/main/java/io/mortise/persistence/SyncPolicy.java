@@ -1,0 +1,8 @@
+package io.mortise.persistence;
+
+/** When the append-only file is synced: before each reply, once a second, or when the operating system likes. */
+enum SyncPolicy {
+    EVERYSEC,
+    ALWAYS,
+    NO
+}
