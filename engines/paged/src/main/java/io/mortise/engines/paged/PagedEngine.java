@@ -4,17 +4,47 @@ import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
 /** An engine over record stores. Its stores share one page cache, and each opens its records at its first write. */
 public abstract class PagedEngine implements StorageEngine {
 
+    /** The cache takes one part in so many of the heap, up to {@link #MAX_CACHE_BYTES}. */
+    private static final int HEAP_SHARE = 16;
+
+    private static final long MAX_CACHE_BYTES = 64L << 20;
+
+    private final Geometry geometry;
+    private final PageCache cache;
+
+    protected PagedEngine() {
+        this(Geometry.STANDARD, Math.min(Runtime.getRuntime().maxMemory() / HEAP_SHARE, MAX_CACHE_BYTES));
+    }
+
+    PagedEngine(Geometry geometry, long cacheBytes) {
+        this.geometry = geometry;
+        this.cache = new PageCache(cacheBytes);
+    }
+
     /** Opens the records in a folder that exists: new ones if the folder is empty, and otherwise the kept ones. */
     protected abstract RecordStore openRecords(Path folder) throws IOException;
 
+    /**
+     * {@inheritDoc}
+     *
+     * @throws UncheckedIOException if the folder holds files that cannot be reopened
+     */
     @Override
     public final Store open(StoreContext context) {
-        throw new UnsupportedOperationException("the paged store is not part of this build");
+        Pages pages = new Pages(geometry, context.hasher(), new Records(this, context.folder()), cache);
+        PagedStore store = new PagedStore(pages, context.partitions());
+        try {
+            store.reopen();
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot reopen " + context.folder() + ": " + e.getMessage(), e);
+        }
+        return store;
     }
 
     @Override

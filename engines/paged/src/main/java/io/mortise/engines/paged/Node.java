@@ -1,0 +1,167 @@
+package io.mortise.engines.paged;
+
+import io.mortise.api.bytes.Bytes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
+
+/**
+ * A page of a {@link Tree}: a run of {@link Cell}s. It never changes; a change makes a new one.
+ *
+ * <pre>
+ * | branch: 1 bit, count: 15 bits | end of cell 0: 2 | end of cell 1: 2 | ... | cell 0 | cell 1 | ...
+ * </pre>
+ *
+ * <p>The ends count from the start of cell 0.
+ */
+final class Node {
+
+    private static final VarHandle SHORTS = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.BIG_ENDIAN);
+    private static final int BRANCH = 0x8000;
+
+    static final Node EMPTY_LEAF = new Node(new byte[Short.BYTES]);
+    static final Node EMPTY_BRANCH = new Node(new byte[] {(byte) 0x80, 0});
+
+    private final byte[] array;
+    private final int count;
+
+    Node(byte[] array) {
+        this.array = array;
+        this.count = getShort(array, 0) & ~BRANCH;
+    }
+
+    /** Takes a node from among other bytes. */
+    static Node read(ByteBuffer source) {
+        int count = source.getChar(source.position()) & ~BRANCH;
+        if (count == 0) {
+            source.getChar();
+            return EMPTY_LEAF;
+        }
+        int cells = source.getChar(source.position() + count * Short.BYTES);
+        return new Node(Packing.take(source, (count + 1) * Short.BYTES + cells).toArray());
+    }
+
+    byte[] array() {
+        return array;
+    }
+
+    int length() {
+        return array.length;
+    }
+
+    int count() {
+        return count;
+    }
+
+    boolean isLeaf() {
+        return array[0] >= 0;
+    }
+
+    /** Where a cell starts in the array; for the slot after the last, where that ends. */
+    int start(int slot) {
+        return (count + 1) * Short.BYTES + (slot == 0 ? 0 : getShort(array, slot * Short.BYTES));
+    }
+
+    Bytes cell(int slot) {
+        int start = start(slot);
+        return Bytes.wrap(array, start, start(slot + 1) - start);
+    }
+
+    /** The page that a branch's cell links to. */
+    long child(int slot) {
+        return Packing.getLong(array, start(slot + 1) - Cell.LINK_BYTES);
+    }
+
+    /** How many elements lie under a branch's cell. */
+    long weight(int slot) {
+        return Packing.getLong(array, start(slot + 1) - Long.BYTES);
+    }
+
+    /** How many elements lie under the cells before the slot. */
+    long weightBefore(int slot) {
+        if (isLeaf()) {
+            return slot;
+        }
+        long sum = 0;
+        for (int earlier = 0; earlier < slot; earlier++) {
+            sum += weight(earlier);
+        }
+        return sum;
+    }
+
+    /** How many elements lie under the node. */
+    long size() {
+        return weightBefore(count);
+    }
+
+    /** The slot that halves the bytes most nearly, with a cell on either side. */
+    int middle() {
+        int half = (start(0) + array.length) / 2;
+        int slot = 1;
+        while (slot < count - 1 && start(slot) < half) {
+            slot++;
+        }
+        return slot;
+    }
+
+    List<Bytes> cells() {
+        return IntStream.range(0, count).mapToObj(this::cell).toList();
+    }
+
+    /** A node with other cells in place of those from {@code from} up to {@code to}. */
+    Node splice(int from, int to, List<Bytes> cells) {
+        int first = start(0);
+        int before = start(from) - first;
+        int after = array.length - start(to);
+        int added = 0;
+        for (int index = 0; index < cells.size(); index++) {
+            added += cells.get(index).length();
+        }
+        int newCount = count - (to - from) + cells.size();
+        int newFirst = (newCount + 1) * Short.BYTES;
+        byte[] target = new byte[newFirst + before + added + after];
+        setShort(target, 0, isLeaf() ? newCount : newCount | BRANCH);
+        System.arraycopy(array, Short.BYTES, target, Short.BYTES, from * Short.BYTES);
+        System.arraycopy(array, first, target, newFirst, before);
+        int end = before;
+        int written = from;
+        for (int index = 0; index < cells.size(); index++) {
+            cells.get(index).copyTo(target, newFirst + end);
+            end += cells.get(index).length();
+            setShort(target, ++written * Short.BYTES, end);
+        }
+        System.arraycopy(array, start(to), target, newFirst + end, after);
+        int shift = end - (start(to) - first);
+        for (int slot = to + 1; slot <= count; slot++) {
+            setShort(target, ++written * Short.BYTES, getShort(array, slot * Short.BYTES) + shift);
+        }
+        return new Node(target);
+    }
+
+    /** Visits the subtrees and blobs that the cells own, each with the position of its id in the array. */
+    void forEachReference(ObjIntConsumer<Reference> visitor) {
+        forEachReference(0, count, visitor);
+    }
+
+    void forEachReference(int from, int to, ObjIntConsumer<Reference> visitor) {
+        for (int slot = from; slot < to; slot++) {
+            if (isLeaf()) {
+                Cell.forEachBlob(cell(slot), visitor);
+            } else {
+                visitor.accept(Reference.subtree(child(slot)), start(slot + 1) - Cell.LINK_BYTES);
+            }
+        }
+    }
+
+    private static int getShort(byte[] array, int position) {
+        return (char) SHORTS.get(array, position);
+    }
+
+    private static void setShort(byte[] array, int position, int value) {
+        SHORTS.set(array, position, (char) value);
+    }
+}

@@ -1,0 +1,204 @@
+package io.mortise.engines.paged;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.PendingEntry;
+import io.mortise.api.value.StreamConsumer;
+import io.mortise.api.value.StreamId;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One consumer group of a stream. Groups and consumers have numbers, and keys start with them, so that what belongs to
+ * one is a range of a tree, which is counted and removed in logarithmic time.
+ *
+ * <pre>
+ * tree       key                   value
+ * groups     name                  group, last delivered id, entries read
+ * consumers  group, name           consumer, seen at, active at
+ * pending    group, id             consumer, delivered at, deliveries, consumer's name
+ * owned      group, consumer, id
+ * </pre>
+ */
+final class PagedGroup implements ConsumerGroup {
+
+    private final Trees trees;
+    private final Bytes name;
+    private final long number;
+
+    /** What all groups of a stream share, with the source of new numbers. */
+    record Trees(Tree groups, Tree consumers, Tree pending, Tree owned, LongSupplier numbers) {}
+
+    PagedGroup(Trees trees, long rank) {
+        this(trees, trees.groups.key(rank), Packing.number(trees.groups.value(rank), 0));
+    }
+
+    private PagedGroup(Trees trees, Bytes name, long number) {
+        this.trees = trees;
+        this.name = name;
+        this.number = number;
+    }
+
+    static PagedGroup create(Trees trees, Bytes name, StreamId lastDeliveredId, long entriesRead) {
+        PagedGroup group = new PagedGroup(trees, name.copy(), trees.numbers.getAsLong());
+        group.setPosition(lastDeliveredId, entriesRead);
+        return group;
+    }
+
+    void destroy() {
+        trees.groups.remove(name);
+        for (Tree tree : List.of(trees.consumers, trees.pending, trees.owned)) {
+            tree.remove(start(tree), end(tree));
+        }
+    }
+
+    @Override
+    public Bytes name() {
+        return name;
+    }
+
+    @Override
+    public StreamId lastDeliveredId() {
+        return Packing.streamId(requireNonNull(trees.groups.get(name)), 1);
+    }
+
+    @Override
+    public long entriesRead() {
+        return Packing.number(requireNonNull(trees.groups.get(name)), 3);
+    }
+
+    @Override
+    public void setPosition(StreamId lastDeliveredId, long entriesRead) {
+        trees.groups.put(name, Packing.pack(number, lastDeliveredId.millis(), lastDeliveredId.sequence(), entriesRead));
+    }
+
+    @Override
+    public long consumerCount() {
+        return end(trees.consumers) - start(trees.consumers);
+    }
+
+    @Override
+    public @Nullable StreamConsumer consumer(Bytes consumer) {
+        long rank = trees.consumers.find(Packing.prefix(consumer, number));
+        return rank >= 0 ? consumerAt(rank) : null;
+    }
+
+    @Override
+    public List<StreamConsumer> consumers() {
+        return LongStream.range(start(trees.consumers), end(trees.consumers))
+                .mapToObj(this::consumerAt)
+                .toList();
+    }
+
+    @Override
+    public boolean putConsumer(StreamConsumer consumer) {
+        long known = numberOf(consumer.name());
+        Bytes value =
+                Packing.pack(known != 0 ? known : trees.numbers.getAsLong(), consumer.seenAt(), consumer.activeAt());
+        return trees.consumers.put(Packing.prefix(consumer.name(), number), value);
+    }
+
+    @Override
+    public boolean removeConsumer(Bytes consumer) {
+        long owner = numberOf(consumer);
+        long from = ownedStart(owner);
+        long to = ownedStart(owner + 1);
+        for (long rank = from; rank < to; rank++) {
+            trees.pending.remove(pendingKey(Packing.streamId(trees.owned.key(rank), 2)));
+        }
+        trees.owned.remove(from, to);
+        return trees.consumers.remove(Packing.prefix(consumer, number));
+    }
+
+    @Override
+    public long pendingCount(@Nullable Bytes consumer) {
+        if (consumer == null) {
+            return end(trees.pending) - start(trees.pending);
+        }
+        long owner = numberOf(consumer);
+        return ownedStart(owner + 1) - ownedStart(owner);
+    }
+
+    @Override
+    public @Nullable PendingEntry pending(StreamId id) {
+        Bytes value = trees.pending.get(pendingKey(id));
+        return value == null ? null : pendingEntry(id, value);
+    }
+
+    @Override
+    public void putPending(PendingEntry entry) {
+        long owner = numberOf(entry.consumer());
+        disown(entry.id());
+        trees.owned.put(ownedKey(owner, entry.id()), Bytes.EMPTY);
+        trees.pending.put(
+                pendingKey(entry.id()),
+                Packing.prefix(entry.consumer(), owner, entry.deliveredAt(), entry.deliveries()));
+    }
+
+    @Override
+    public boolean removePending(StreamId id) {
+        return disown(id) && trees.pending.remove(pendingKey(id));
+    }
+
+    @Override
+    public void visitPending(
+            @Nullable Bytes consumer, StreamId from, boolean descending, Predicate<PendingEntry> visitor) {
+        Tree tree = consumer == null ? trees.pending : trees.owned;
+        Bytes prefix = consumer == null ? Packing.pack(number) : Packing.pack(number, numberOf(consumer));
+        Bytes first = consumer == null ? pendingKey(from) : ownedKey(Packing.number(prefix, 1), from);
+        long rank = descending ? tree.countUpTo(first) - 1 : tree.countBelow(first);
+        for (; rank >= 0 && rank < tree.size() && tree.key(rank).startsWith(prefix); rank += descending ? -1 : 1) {
+            StreamId id = Packing.streamId(tree.key(rank), prefix.length() / Long.BYTES);
+            if (!visitor.test(consumer == null ? pendingEntry(id, tree.value(rank)) : requireNonNull(pending(id)))) {
+                return;
+            }
+        }
+    }
+
+    /** Takes an entry from the consumer for which it is pending, and tells whether there is one. */
+    private boolean disown(StreamId id) {
+        Bytes old = trees.pending.get(pendingKey(id));
+        return old != null && trees.owned.remove(ownedKey(Packing.number(old, 0), id));
+    }
+
+    /** The consumer's number, or 0, which none has. */
+    private long numberOf(Bytes consumer) {
+        Bytes value = trees.consumers.get(Packing.prefix(consumer, number));
+        return value == null ? 0 : Packing.number(value, 0);
+    }
+
+    private StreamConsumer consumerAt(long rank) {
+        Bytes value = trees.consumers.value(rank);
+        Bytes consumer = Packing.rest(trees.consumers.key(rank), 1).copy();
+        return new StreamConsumer(consumer, Packing.number(value, 1), Packing.number(value, 2));
+    }
+
+    private static PendingEntry pendingEntry(StreamId id, Bytes value) {
+        return new PendingEntry(id, Packing.rest(value, 3).copy(), Packing.number(value, 1), Packing.number(value, 2));
+    }
+
+    private Bytes pendingKey(StreamId id) {
+        return Packing.pack(number, id.millis(), id.sequence());
+    }
+
+    private Bytes ownedKey(long owner, StreamId id) {
+        return Packing.pack(number, owner, id.millis(), id.sequence());
+    }
+
+    private long ownedStart(long owner) {
+        return trees.owned.countBelow(Packing.pack(number, owner));
+    }
+
+    private long start(Tree tree) {
+        return tree.countBelow(Packing.pack(number));
+    }
+
+    private long end(Tree tree) {
+        return tree.countBelow(Packing.pack(number + 1));
+    }
+}

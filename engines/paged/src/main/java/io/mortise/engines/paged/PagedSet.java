@@ -1,0 +1,121 @@
+package io.mortise.engines.paged;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
+import io.mortise.api.value.SetValue;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+/** A set: one tree of {@link Names}, after a byte that tells their order. */
+final class PagedSet extends PagedValue implements SetValue {
+
+    private static final int MAX_INTEGERS = 512;
+    private static final int MAX_COMPACT = 128;
+
+    private static final byte NUMERIC = 0;
+    private static final byte AS_ADDED = 1;
+    private static final byte HASHED = 2;
+
+    private final Names members;
+    private byte order;
+
+    PagedSet(Space space, ByteBuffer source) {
+        super(space);
+        order = source.get();
+        members = new Names(readTrees(source, 1).get(0), space.pages.hasher, order == HASHED);
+    }
+
+    @Override
+    public long size() {
+        return members.size();
+    }
+
+    @Override
+    public boolean contains(Bytes member) {
+        return find(member) >= 0;
+    }
+
+    @Override
+    public boolean add(Bytes member) {
+        long found = find(member);
+        if (found >= 0) {
+            return false;
+        }
+        space.admit(member.length());
+        byte before = order;
+        order = orderWith(member);
+        if (order != before) {
+            if (order == HASHED) {
+                members.hashAll();
+            }
+            found = find(member);
+        }
+        members.put(found, member, Bytes.EMPTY);
+        return true;
+    }
+
+    @Override
+    public boolean remove(Bytes member) {
+        return members.remove(member);
+    }
+
+    @Override
+    public void forEach(Consumer<Bytes> visitor) {
+        members.forEach(rank -> visitor.accept(members.name(rank)));
+    }
+
+    @Override
+    public long scan(long cursor, int count, Consumer<Bytes> visitor) {
+        return members.scan(cursor, count, rank -> visitor.accept(members.name(rank)));
+    }
+
+    @Override
+    public Bytes randomMember(RandomGenerator random) {
+        return members.randomName(random);
+    }
+
+    @Override
+    String encoding() {
+        return order == NUMERIC ? "intset" : order == AS_ADDED ? "listpack" : "hashtable";
+    }
+
+    @Override
+    int headerLength() {
+        return 1;
+    }
+
+    @Override
+    void writeHeader(ByteBuffer target) {
+        target.put(order);
+    }
+
+    private byte orderWith(Bytes added) {
+        if (order == NUMERIC && Numbers.isInteger(added)) {
+            return size() < MAX_INTEGERS ? NUMERIC : HASHED;
+        }
+        boolean compact = order != HASHED && size() < MAX_COMPACT && added.length() <= Names.MAX_COMPACT_LENGTH;
+        return compact ? AS_ADDED : HASHED;
+    }
+
+    private long find(Bytes member) {
+        if (order != NUMERIC) {
+            return members.find(member);
+        }
+        if (!Numbers.isInteger(member)) {
+            return ~size();
+        }
+        long wanted = Numbers.parseOr(member, 0);
+        long low = 0;
+        long high = size();
+        while (low < high) {
+            long middle = (low + high) >>> 1;
+            if (Numbers.parseOr(members.name(middle), 0) < wanted) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low < size() && members.name(low).equals(member) ? low : ~low;
+    }
+}

@@ -1,0 +1,75 @@
+package io.mortise.engines.paged;
+
+import io.mortise.api.engine.Partition;
+import io.mortise.api.engine.Store;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+
+/** One database in one record store. */
+final class PagedStore implements Store {
+
+    final Pages pages;
+    final List<PagedPartition> partitions;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    PagedStore(Pages pages, int count) {
+        this.pages = pages;
+        this.partitions = IntStream.range(0, count)
+                .mapToObj(index -> new PagedPartition(pages, index, count))
+                .toList();
+    }
+
+    /** Takes up the kept store in the folder, if there is one. Files that it refuses are left as they are. */
+    void reopen() throws IOException {
+        if (pages.records.hasFiles()) {
+            pages.records.reopen();
+            try {
+                Manifest.read(pages, partitions);
+            } catch (IOException | RuntimeException e) {
+                pages.cache.leave(false);
+                pages.records.keep();
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public Partition partition(int index) {
+        return partitions.get(index);
+    }
+
+    @Override
+    public boolean hasChores(int partition, long now) {
+        return partitions.get(partition).deadlines.mayBeDue(now) || pages.hasGarbage() || pages.records.canCatchUp();
+    }
+
+    @Override
+    public long bytesUsed() {
+        return pages.records.bytesUsed() + pages.cache.growth();
+    }
+
+    @Override
+    public boolean isFull() {
+        return !pages.hasRoom(pages.geometry.headroom());
+    }
+
+    @Override
+    public void keep() throws IOException {
+        if (pages.records.isOpen()) {
+            partitions.forEach(PagedPartition::commit);
+            pages.reclaim(Long.MAX_VALUE);
+            pages.cache.leave(true);
+            Manifest.write(pages, partitions);
+            pages.records.keep();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed.getAndSet(true)) {
+            pages.release();
+        }
+    }
+}

@@ -1,0 +1,222 @@
+package io.mortise.engines.paged;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.StreamId;
+import io.mortise.api.value.StreamValue;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream: a tree from each id to its fields, the {@link StreamBlocks}, and the four trees that all its {@link
+ * PagedGroup}s share.
+ *
+ * <pre>
+ * header:  | last id: 16 | highest deleted id: 16 | entries added: 8 | last number given to a group or consumer: 8 |
+ * fields:  | length | bytes | length | bytes | ...     where a length is one byte, or 255 and four more
+ * </pre>
+ */
+final class PagedStream extends PagedValue implements StreamValue {
+
+    private static final int HEADER_LENGTH = 6 * Long.BYTES;
+    private static final int LONG_FIELD = 255;
+
+    private final Tree entries;
+    private final StreamBlocks blocks;
+    private final PagedGroup.Trees shared;
+    private StreamId lastId;
+    private StreamId maxDeletedId;
+    private long entriesAdded;
+    private long lastNumber;
+
+    PagedStream(Space space, ByteBuffer source) {
+        super(space);
+        lastId = new StreamId(source.getLong(), source.getLong());
+        maxDeletedId = new StreamId(source.getLong(), source.getLong());
+        entriesAdded = source.getLong();
+        lastNumber = source.getLong();
+        List<Tree> trees = readTrees(source, 6);
+        entries = trees.get(0);
+        blocks = new StreamBlocks(trees.get(1), entries, space.pages.hasher);
+        shared = new PagedGroup.Trees(trees.get(2), trees.get(3), trees.get(4), trees.get(5), () -> ++lastNumber);
+    }
+
+    static Bytes keyOf(StreamId id) {
+        return Packing.pack(id.millis(), id.sequence());
+    }
+
+    @Override
+    public long size() {
+        return entries.size();
+    }
+
+    @Override
+    public StreamId firstId() {
+        return isEmpty() ? StreamId.MIN : Packing.streamId(entries.key(0), 0);
+    }
+
+    @Override
+    public StreamId lastId() {
+        return lastId;
+    }
+
+    @Override
+    public StreamId maxDeletedId() {
+        return maxDeletedId;
+    }
+
+    @Override
+    public long entriesAdded() {
+        return entriesAdded;
+    }
+
+    @Override
+    public void setHistory(StreamId lastId, long entriesAdded, StreamId maxDeletedId) {
+        this.lastId = lastId;
+        this.entriesAdded = entriesAdded;
+        this.maxDeletedId = maxDeletedId;
+        space.changed();
+    }
+
+    @Override
+    public void add(StreamId id, List<Bytes> fields) {
+        Bytes packed = pack(fields);
+        space.admit(packed.length());
+        entries.insert(size(), keyOf(id), packed);
+        blocks.added(id, fields);
+        setHistory(id, entriesAdded + 1, maxDeletedId);
+    }
+
+    @Override
+    public boolean remove(StreamId id) {
+        if (!entries.remove(keyOf(id))) {
+            return false;
+        }
+        blocks.removed(id);
+        setHistory(lastId, entriesAdded, id.isAfter(maxDeletedId) ? id : maxDeletedId);
+        return true;
+    }
+
+    @Override
+    public long trim(long maxSize, StreamId minId) {
+        return removeOldest(Math.max(size() - maxSize, entries.countBelow(keyOf(minId))));
+    }
+
+    @Override
+    public long trimBlocks(long maxSize, StreamId minId, long limit) {
+        long allowed = limit == DEFAULT_TRIM_LIMIT ? 100L * StreamBlocks.MAX_ENTRIES : limit;
+        long count = 0;
+        for (long block = 0; block < blocks.count(); block++) {
+            long end = blocks.entriesBefore(block + 1);
+            if (end > allowed
+                    || (size() - end < maxSize && !blocks.lastAdded(block).isBefore(minId))) {
+                break;
+            }
+            count = end;
+        }
+        return removeOldest(count);
+    }
+
+    @Override
+    public long blockCount() {
+        return blocks.count();
+    }
+
+    @Override
+    public long visit(
+            StreamId low, StreamId high, boolean descending, long limit, BiConsumer<StreamId, List<Bytes>> visitor) {
+        long rank = descending ? entries.countUpTo(keyOf(high)) - 1 : entries.countBelow(keyOf(low));
+        long visited = 0;
+        for (; visited < limit && rank >= 0 && rank < size(); rank += descending ? -1 : 1) {
+            StreamId id = Packing.streamId(entries.key(rank), 0);
+            if (id.isBefore(low) || id.isAfter(high)) {
+                break;
+            }
+            visitor.accept(id, unpack(entries.value(rank)));
+            visited++;
+        }
+        return visited;
+    }
+
+    @Override
+    public @Nullable ConsumerGroup group(Bytes name) {
+        long rank = shared.groups().find(name);
+        return rank >= 0 ? new PagedGroup(shared, rank) : null;
+    }
+
+    @Override
+    public List<ConsumerGroup> groups() {
+        List<ConsumerGroup> all = new ArrayList<>();
+        for (long rank = 0; rank < shared.groups().size(); rank++) {
+            all.add(new PagedGroup(shared, rank));
+        }
+        return all;
+    }
+
+    @Override
+    public ConsumerGroup createGroup(Bytes name, StreamId lastDeliveredId, long entriesRead) {
+        return PagedGroup.create(shared, name, lastDeliveredId, entriesRead);
+    }
+
+    @Override
+    public boolean removeGroup(Bytes name) {
+        long rank = shared.groups().find(name);
+        if (rank >= 0) {
+            new PagedGroup(shared, rank).destroy();
+        }
+        return rank >= 0;
+    }
+
+    @Override
+    String encoding() {
+        return "stream";
+    }
+
+    @Override
+    int headerLength() {
+        return HEADER_LENGTH;
+    }
+
+    @Override
+    void writeHeader(ByteBuffer target) {
+        Packing.put(target, keyOf(lastId));
+        Packing.put(target, keyOf(maxDeletedId)).putLong(entriesAdded).putLong(lastNumber);
+    }
+
+    private long removeOldest(long count) {
+        if (count > 0) {
+            entries.remove(0, count);
+            blocks.trimmed();
+        }
+        return count;
+    }
+
+    private static Bytes pack(List<Bytes> fields) {
+        int length = 0;
+        for (Bytes field : fields) {
+            length = Math.addExact(length, field.length() + (field.length() < LONG_FIELD ? 1 : 1 + Integer.BYTES));
+        }
+        ByteBuffer packed = ByteBuffer.allocate(length);
+        for (Bytes field : fields) {
+            packed.put((byte) Math.min(field.length(), LONG_FIELD));
+            if (field.length() >= LONG_FIELD) {
+                packed.putInt(field.length());
+            }
+            Packing.put(packed, field);
+        }
+        return Bytes.wrap(packed.array());
+    }
+
+    private static List<Bytes> unpack(Bytes packed) {
+        List<Bytes> fields = new ArrayList<>();
+        ByteBuffer source = Packing.buffer(packed);
+        while (source.hasRemaining()) {
+            int length = Byte.toUnsignedInt(source.get());
+            fields.add(Packing.take(source, length < LONG_FIELD ? length : source.getInt()));
+        }
+        return fields;
+    }
+}

@@ -1,0 +1,145 @@
+package io.mortise.engines.paged;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
+import io.mortise.api.value.StringValue;
+import io.mortise.api.value.ValueType;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+
+/**
+ * A string. A short one lies in its key's record. A long one is a tree of chunks by their number, where a chunk that is
+ * missing or short stands for zeros.
+ *
+ * <pre>
+ * | WHOLE or EDITED | bytes |      | CHUNKED | length: 4 | root |
+ * </pre>
+ */
+final class PagedString extends PagedValue implements StringValue {
+
+    private static final byte WHOLE = 0;
+    private static final byte EDITED = 1;
+    private static final byte CHUNKED = 2;
+    private static final int MAX_EMBEDDED = 44;
+
+    private byte form;
+    private Bytes content = Bytes.EMPTY;
+    private int length;
+
+    PagedString(Space space, Bytes stored) {
+        super(space);
+        form = stored.at(0);
+        if (form == CHUNKED) {
+            ByteBuffer source = Packing.buffer(stored.slice(1, stored.length()));
+            length = source.getInt();
+            readTrees(source, 1);
+        } else {
+            content = stored.slice(1, stored.length());
+            length = content.length();
+        }
+    }
+
+    /** Sets a string that is still empty. The caller has checked that there is room. */
+    void fill(Bytes bytes) {
+        if (bytes.length() <= space.pages.geometry.maxString()) {
+            content = bytes.copy();
+        } else {
+            writeChunks(0, bytes);
+        }
+        length = bytes.length();
+    }
+
+    @Override
+    public long size() {
+        return length;
+    }
+
+    @Override
+    public Bytes read(int offset, int count) {
+        if (form != CHUNKED) {
+            return content.slice(offset, offset + count);
+        }
+        Objects.checkFromIndexSize(offset, count, length);
+        byte[] target = new byte[count];
+        Tree chunks = trees().get(0);
+        long end = chunks.countBelow(Packing.pack(space.pages.geometry.chunks(offset + count)));
+        for (long rank = chunks.countBelow(Packing.pack(offset / chunkSize())); rank < end; rank++) {
+            int start = (int) Packing.number(chunks.key(rank), 0) * chunkSize();
+            Bytes chunk = chunks.value(rank);
+            int from = Math.max(offset - start, 0);
+            int to = Math.min(offset + count - start, chunk.length());
+            if (from < to) {
+                chunk.slice(from, to).copyTo(target, start + from - offset);
+            }
+        }
+        return Bytes.wrap(target);
+    }
+
+    @Override
+    public void write(int offset, Bytes bytes) {
+        space.pages.requireRoom(bytes.length());
+        int end = offset + bytes.length();
+        if (form == CHUNKED || end > space.pages.geometry.maxString()) {
+            writeChunks(offset, bytes);
+        } else {
+            content = overlay(content, offset, bytes);
+            form = EDITED;
+        }
+        length = Math.max(length, end);
+        space.changed();
+    }
+
+    @Override
+    String encoding() {
+        if (form != WHOLE || length > MAX_EMBEDDED) {
+            return "raw";
+        }
+        return Numbers.isInteger(content) ? "int" : "embstr";
+    }
+
+    @Override
+    int headerLength() {
+        return 1 + (form == CHUNKED ? Integer.BYTES : length);
+    }
+
+    @Override
+    void writeHeader(ByteBuffer target) {
+        target.put(form);
+        if (form == CHUNKED) {
+            target.putInt(length);
+        } else {
+            Packing.put(target, content);
+        }
+    }
+
+    private void writeChunks(int offset, Bytes bytes) {
+        if (form != CHUNKED) {
+            form = CHUNKED;
+            readTrees(Packing.buffer(empty(ValueType.LIST)), 1);
+            writeChunks(0, content);
+            content = Bytes.EMPTY;
+        }
+        Tree chunks = trees().get(0);
+        int done = 0;
+        while (done < bytes.length()) {
+            Bytes number = Packing.pack((offset + done) / chunkSize());
+            int within = (offset + done) % chunkSize();
+            Bytes part = bytes.slice(done, Math.min(done + chunkSize() - within, bytes.length()));
+            Bytes old = part.length() == chunkSize() ? null : chunks.get(number);
+            chunks.put(
+                    number, old == null && within == 0 ? part : overlay(old == null ? Bytes.EMPTY : old, within, part));
+            done += part.length();
+        }
+    }
+
+    private int chunkSize() {
+        return space.pages.geometry.pageSize();
+    }
+
+    private static Bytes overlay(Bytes old, int offset, Bytes bytes) {
+        byte[] array = new byte[Math.max(old.length(), offset + bytes.length())];
+        old.copyTo(array, 0);
+        bytes.copyTo(array, offset);
+        return Bytes.wrap(array);
+    }
+}

@@ -1,0 +1,86 @@
+package io.mortise.engines.paged;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.Value;
+import io.mortise.api.value.ValueType;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/** A value as it lies in its key's record: a header that depends on its type, then the roots of its trees. */
+abstract class PagedValue implements Value {
+
+    /** Zeros are read as an empty value. These are enough for any type. */
+    private static final Bytes ZEROS = Bytes.wrap(new byte[128]);
+
+    final Space space;
+    private List<Tree> trees = List.of();
+
+    PagedValue(Space space) {
+        this.space = space;
+    }
+
+    /** The stored form of an empty value. */
+    static Bytes empty(ValueType type) {
+        return type == ValueType.STRING ? ZEROS.slice(0, 1) : ZEROS;
+    }
+
+    static PagedValue read(ValueType type, Space space, Bytes stored) {
+        return switch (type) {
+            case STRING -> new PagedString(space, stored);
+            case LIST -> new PagedList(space, Packing.buffer(stored));
+            case SET -> new PagedSet(space, Packing.buffer(stored));
+            case SORTED_SET -> new PagedSortedSet(space, Packing.buffer(stored));
+            case HASH -> new PagedHash(space, Packing.buffer(stored));
+            case STREAM -> new PagedStream(space, Packing.buffer(stored));
+        };
+    }
+
+    /** Redis's name for the form that it would give the value under its default thresholds. */
+    abstract String encoding();
+
+    abstract int headerLength();
+
+    abstract void writeHeader(ByteBuffer target);
+
+    /** When the first of its elements expires. */
+    long deadline() {
+        return Expiry.NEVER;
+    }
+
+    final List<Tree> trees() {
+        return trees;
+    }
+
+    /** Takes the value's trees from the bytes after its header. */
+    final List<Tree> readTrees(ByteBuffer source, int count) {
+        Geometry geometry = space.pages.geometry;
+        Tree[] read = new Tree[count];
+        for (int index = 0; index < count; index++) {
+            read[index] = new Tree(space, Node.read(source), geometry.pageSize(), geometry.maxRoot(count));
+        }
+        trees = Arrays.asList(read);
+        return trees;
+    }
+
+    final int storedLength() {
+        int length = headerLength();
+        for (int index = 0; index < trees.size(); index++) {
+            length += trees.get(index).root().length();
+        }
+        return length;
+    }
+
+    final void write(ByteBuffer target) {
+        writeHeader(target);
+        for (int index = 0; index < trees.size(); index++) {
+            target.put(trees.get(index).root().array());
+        }
+    }
+
+    /** Gives up its pages and blobs. It must not be used again. */
+    final void free() {
+        trees.forEach(tree -> tree.root().forEachReference((reference, position) -> space.free(reference)));
+    }
+}

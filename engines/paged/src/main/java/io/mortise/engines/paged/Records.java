@@ -1,0 +1,175 @@
+package io.mortise.engines.paged;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store's {@link RecordStore}, opened when first needed, and made so that a write never fails. A record that finds no
+ * room waits on the heap, in the backlog, so a change to several records is never left half done. The backlog stays
+ * short because the store counts as full while there is one.
+ */
+final class Records {
+
+    /** Files above this size take long enough to delete that it is left to another thread. */
+    private static final long SLOW_TO_DELETE = 64L << 20;
+
+    private final PagedEngine engine;
+    final Path folder;
+    private final Map<Long, byte[]> backlog = new ConcurrentHashMap<>();
+    private final AtomicLong backlogBytes = new AtomicLong();
+    private volatile @Nullable RecordStore store;
+
+    Records(PagedEngine engine, Path folder) {
+        this.engine = engine;
+        this.folder = folder;
+    }
+
+    /** Whether the folder holds the files of an earlier run. */
+    boolean hasFiles() throws IOException {
+        if (!Files.exists(folder)) {
+            return false;
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.findAny().isPresent();
+        }
+    }
+
+    boolean isOpen() {
+        return store != null;
+    }
+
+    synchronized void reopen() throws IOException {
+        store = engine.openRecords(folder);
+    }
+
+    /** Opens a new record store, unless one is open. If that fails, nothing is left of the attempt. */
+    synchronized void create() throws IOException {
+        if (store == null) {
+            Files.createDirectories(folder);
+            try {
+                store = engine.openRecords(folder);
+            } finally {
+                if (store == null) {
+                    deleteFolder();
+                }
+            }
+        }
+    }
+
+    byte @Nullable [] get(long id) {
+        byte[] waiting = backlogBytes.get() == 0 ? null : backlog.get(id);
+        RecordStore open = store;
+        return waiting != null || open == null ? waiting : open.get(id);
+    }
+
+    /** A record that must exist. */
+    byte[] require(long id) {
+        byte[] record = get(id);
+        if (record == null) {
+            throw new IllegalStateException("record " + id + " is missing from " + folder);
+        }
+        return record;
+    }
+
+    void put(long id, byte[] record) {
+        if (backlogBytes.get() != 0 || !opened().put(id, record)) {
+            backlog.compute(id, (key, waiting) -> replace(waiting, opened().put(id, record) ? null : record));
+        }
+    }
+
+    void remove(long id) {
+        if (backlogBytes.get() != 0) {
+            backlog.computeIfPresent(id, (key, waiting) -> replace(waiting, null));
+        }
+        opened().remove(id);
+    }
+
+    long backlogBytes() {
+        return backlogBytes.get();
+    }
+
+    /** Whether there is a backlog, and room for it. */
+    boolean canCatchUp() {
+        long waiting = backlogBytes.get();
+        return waiting != 0 && hasRoom(waiting);
+    }
+
+    /** Offers the store at most that many records of the backlog again. */
+    void catchUp(long limit) {
+        backlog.keySet().stream()
+                .limit(limit)
+                .forEach(id -> backlog.computeIfPresent(
+                        id, (key, waiting) -> opened().put(id, waiting) ? replace(waiting, null) : waiting));
+    }
+
+    boolean hasRoom(long bytes) {
+        RecordStore open = store;
+        return open == null || open.hasRoom(bytes);
+    }
+
+    long bytesUsed() {
+        RecordStore open = store;
+        return open == null ? 0 : open.bytesUsed() + backlogBytes.get();
+    }
+
+    void keep() throws IOException {
+        catchUp(Long.MAX_VALUE);
+        if (backlogBytes.get() != 0) {
+            throw new IOException("no room for the last " + backlogBytes.get() + " bytes in " + folder);
+        }
+        opened().keep();
+        store = null;
+    }
+
+    /** Closes the record store, if one is open, and deletes its folder. */
+    void discard() {
+        RecordStore open = store;
+        if (open == null) {
+            return;
+        }
+        store = null;
+        Runnable disposal = () -> {
+            open.close();
+            deleteFolder();
+        };
+        if (open.bytesUsed() < SLOW_TO_DELETE) {
+            disposal.run();
+        } else {
+            Thread thread = new Thread(disposal, "mortise-discard");
+            thread.setDaemon(false);
+            thread.start();
+        }
+    }
+
+    private RecordStore opened() {
+        return requireNonNull(store);
+    }
+
+    private byte @Nullable [] replace(byte @Nullable [] before, byte @Nullable [] after) {
+        backlogBytes.addAndGet((after == null ? 0L : after.length) - (before == null ? 0 : before.length));
+        return after;
+    }
+
+    private void deleteFolder() {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(file);
+            }
+        } catch (NoSuchFileException e) {
+            // It is gone already.
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

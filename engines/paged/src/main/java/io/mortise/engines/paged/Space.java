@@ -1,0 +1,87 @@
+package io.mortise.engines.paged;
+
+import io.mortise.api.bytes.Bytes;
+
+/**
+ * The pages and blobs of one value or index, as one handle sees them. It copies a page on write while a frozen view
+ * shares it. A space gets a number with its first record, by which it is known whatever key it moves to.
+ */
+final class Space {
+
+    /** As a page's id or a space's number: there is none yet. */
+    static final long NONE = 0;
+
+    /** What an element costs beside its bytes, roughly. */
+    private static final int ELEMENT_OVERHEAD = 16;
+
+    final Pages pages;
+    private final Runnable onChange;
+    private long number;
+    private long admitted;
+
+    Space(Pages pages, long number, Runnable onChange) {
+        this.pages = pages;
+        this.number = number;
+        this.onChange = onChange;
+    }
+
+    /** A space whose changes nobody needs to hear of. */
+    Space(Pages pages, long number) {
+        this(pages, number, () -> {});
+    }
+
+    long number() {
+        return number;
+    }
+
+    /** Says that what the value keeps in its key's record has changed. */
+    void changed() {
+        onChange.run();
+    }
+
+    /**
+     * Refuses an element, before anything has changed, if there is no room. A command's first elements always pass: it
+     * may have just taken them from another key, and they must not be lost.
+     */
+    void admit(long bytes) {
+        if (admitted > pages.geometry.grace()) {
+            pages.requireRoom(bytes);
+        }
+        admitted += bytes + ELEMENT_OVERHEAD;
+    }
+
+    Node read(long id) {
+        return pages.cache.read(id);
+    }
+
+    /** Stores a node in place of a page or of {@link #NONE}, and returns the id that it now has. */
+    long write(long id, Node node) {
+        long target = id;
+        if (id == NONE || pages.pins.isShared(number, id)) {
+            takeNumber();
+            target = pages.allocate(1);
+            if (id != NONE) {
+                free(Reference.page(id));
+            }
+        }
+        pages.cache.write(target, node);
+        return target;
+    }
+
+    Reference writeBlob(Bytes bytes) {
+        takeNumber();
+        return pages.writeBlob(bytes);
+    }
+
+    void free(Reference reference) {
+        if (!pages.pins.holdBack(number, reference)) {
+            pages.free(reference);
+        }
+    }
+
+    private void takeNumber() {
+        if (number == NONE) {
+            number = pages.allocate(1);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package io.mortise.engines.paged;
+
+/** Copies the pages and blobs of a value's trees into another store, record by record. */
+final class Transplant {
+
+    private final Pages source;
+    private final Space target;
+
+    Transplant(Pages source, Space target) {
+        this.source = source;
+        this.target = target;
+    }
+
+    /** Makes a value that still refers to the source's records refer to copies, or refuses before it copies any. */
+    void copy(PagedValue value) {
+        target.pages.requireRoom(
+                value.trees().stream().mapToLong(tree -> measure(tree.root())).sum());
+        value.trees().forEach(tree -> tree.setRoot(copy(tree.root())));
+    }
+
+    private Node copy(Node node) {
+        byte[] array = node.array().clone();
+        node.forEachReference((reference, position) -> Packing.setLong(array, position, copy(reference)));
+        return new Node(array);
+    }
+
+    private long copy(Reference reference) {
+        return reference.kind() == Reference.Kind.BLOB
+                ? target.writeBlob(source.readBlob(reference)).id()
+                : target.write(Space.NONE, copy(source.cache.read(reference.id())));
+    }
+
+    private long measure(Node node) {
+        long[] bytes = {node.length()};
+        node.forEachReference((reference, position) -> bytes[0] += reference.kind() == Reference.Kind.BLOB
+                ? reference.length()
+                : measure(source.cache.read(reference.id())));
+        return bytes[0];
+    }
+}

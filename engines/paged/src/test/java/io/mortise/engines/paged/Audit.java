@@ -1,0 +1,106 @@
+package io.mortise.engines.paged;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.mortise.api.value.Expiry;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Walks all that a store refers to, and checks it. No view may be open. */
+final class Audit {
+
+    private final PagedStore store;
+    private final Pages pages;
+    private final Set<Long> reached = new HashSet<>();
+
+    Audit(PagedStore store) {
+        this.store = store;
+        this.pages = store.pages;
+    }
+
+    /** Writes everything out, and returns the ids of the records that are in use. */
+    Set<Long> run() {
+        store.partitions.forEach(PagedPartition::commit);
+        pages.reclaim(Long.MAX_VALUE);
+        pages.cache.leave(true);
+        assertEquals(0, pages.cache.growth());
+        store.partitions.forEach(this::check);
+        return reached;
+    }
+
+    private void check(PagedPartition partition) {
+        checkOrder(partition.keys.tree);
+        checkOrder(partition.deadlines.tree);
+        check(partition.keys.tree.root());
+        check(partition.deadlines.tree.root());
+        long expiring = 0;
+        long deadlines = 0;
+        long displaced = 0;
+        for (long rank = 0; rank < partition.size(); rank++) {
+            KeyIndex.Place place = partition.keys.at(rank);
+            KeyRecord record = checkKey(place.id());
+            displaced += place.id() == place.home() ? 0 : 1;
+            expiring += record.expiresAt == Expiry.NEVER ? 0 : 1;
+            if (record.deadline() != Expiry.NEVER) {
+                assertTrue(partition.deadlines.tree.find(Packing.pack(record.deadline(), place.id())) >= 0);
+                deadlines++;
+            }
+        }
+        assertEquals(expiring, partition.expiringSize());
+        assertEquals(deadlines, partition.deadlines.tree.size());
+        assertEquals(displaced, partition.keys.displaced);
+    }
+
+    private KeyRecord checkKey(long id) {
+        KeyRecord record = new KeyRecord(reach(id));
+        if (record.nameBlob != null) {
+            check(record.nameBlob);
+        }
+        PagedValue value = PagedValue.read(record.type, new Space(pages, record.space), record.value);
+        int before = reached.size();
+        value.trees().forEach(tree -> check(tree.root()));
+        assertTrue(record.space != Space.NONE || reached.size() == before, "a value with pages has a space");
+        assertEquals(record.value.length(), value.storedLength());
+        assertEquals(record.valueDeadline, value.deadline());
+        return record;
+    }
+
+    /** Returns the node's height. */
+    private int check(Node node) {
+        if (node.isLeaf()) {
+            node.forEachReference((blob, position) -> check(blob));
+            return 0;
+        }
+        Set<Integer> heights = new HashSet<>();
+        for (int slot = 0; slot < node.count(); slot++) {
+            Node child = new Node(reach(node.child(slot)));
+            assertTrue(child.count() > 0, "no page is empty");
+            assertEquals(Cell.link(node.child(slot), child), node.cell(slot));
+            heights.add(check(child));
+        }
+        assertEquals(1, heights.size(), "all leaves are equally deep");
+        return heights.iterator().next() + 1;
+    }
+
+    private void check(Reference blob) {
+        int length = 0;
+        for (int chunk = 0; chunk < pages.geometry.chunks(blob.length()); chunk++) {
+            length += reach(blob.id() + chunk).length;
+        }
+        assertEquals(blob.length(), length);
+    }
+
+    private static void checkOrder(Tree tree) {
+        for (long rank = 1; rank < tree.size(); rank++) {
+            assertTrue(tree.key(rank - 1).compareTo(tree.key(rank)) < 0);
+        }
+    }
+
+    private byte[] reach(long id) {
+        assertTrue(reached.add(id), "a record has one owner");
+        byte[] record = pages.records.require(id);
+        assertTrue(record.length <= pages.geometry.pageSize(), "a record fits a page");
+        return record;
+    }
+}
