@@ -37,8 +37,9 @@ final class PagedList extends PagedValue implements ListValue {
 
     @Override
     public void drop(End end, long count) {
-        long from = end == End.LEFT ? 0 : size() - count;
-        elements.remove(from, from + count);
+        long dropped = Math.min(count, size());
+        long from = end == End.LEFT ? 0 : size() - dropped;
+        elements.remove(from, from + dropped);
     }
 
     @Override
