@@ -8,8 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +26,11 @@ final class Records {
 
     private final PagedEngine engine;
     final Path folder;
-    private final Map<Long, byte[]> backlog = new ConcurrentHashMap<>();
+    private final Map<Long, byte[]> backlog = new HashMap<>();
+
+    /** It changes under this object's monitor, as the backlog does; while it is 0, nobody needs that monitor. */
     private final AtomicLong backlogBytes = new AtomicLong();
+
     private volatile @Nullable RecordStore store;
 
     Records(PagedEngine engine, Path folder) {
@@ -68,7 +71,7 @@ final class Records {
     }
 
     byte @Nullable [] get(long id) {
-        byte[] waiting = backlogBytes.get() == 0 ? null : backlog.get(id);
+        byte[] waiting = backlogBytes.get() == 0 ? null : waiting(id);
         RecordStore open = store;
         return waiting != null || open == null ? waiting : open.get(id);
     }
@@ -84,13 +87,13 @@ final class Records {
 
     void put(long id, byte[] record) {
         if (backlogBytes.get() != 0 || !opened().put(id, record)) {
-            backlog.compute(id, (key, waiting) -> replace(waiting, opened().put(id, record) ? null : record));
+            offer(id, record);
         }
     }
 
     void remove(long id) {
         if (backlogBytes.get() != 0) {
-            backlog.computeIfPresent(id, (key, waiting) -> replace(waiting, null));
+            setWaiting(id, null);
         }
         opened().remove(id);
     }
@@ -106,11 +109,10 @@ final class Records {
     }
 
     /** Offers the store at most that many records of the backlog again. */
-    void catchUp(long limit) {
-        backlog.keySet().stream()
-                .limit(limit)
-                .forEach(id -> backlog.computeIfPresent(
-                        id, (key, waiting) -> opened().put(id, waiting) ? replace(waiting, null) : waiting));
+    synchronized void catchUp(long limit) {
+        for (long id : backlog.keySet().stream().limit(limit).toList()) {
+            offer(id, requireNonNull(waiting(id)));
+        }
     }
 
     boolean hasRoom(long bytes) {
@@ -156,9 +158,17 @@ final class Records {
         return requireNonNull(store);
     }
 
-    private byte @Nullable [] replace(byte @Nullable [] before, byte @Nullable [] after) {
-        backlogBytes.addAndGet((after == null ? 0L : after.length) - (before == null ? 0 : before.length));
-        return after;
+    private synchronized void offer(long id, byte[] record) {
+        setWaiting(id, opened().put(id, record) ? null : record);
+    }
+
+    private synchronized byte @Nullable [] waiting(long id) {
+        return backlog.get(id);
+    }
+
+    private synchronized void setWaiting(long id, byte @Nullable [] record) {
+        byte[] old = record == null ? backlog.remove(id) : backlog.put(id, record);
+        backlogBytes.addAndGet((record == null ? 0L : record.length) - (old == null ? 0 : old.length));
     }
 
     private void deleteFolder() {
