@@ -1,7 +1,7 @@
 package io.mortise.persistence;
 
 import io.mortise.api.command.Reply;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 /** The clients that wait in {@code WAITAOF}. */
 final class SyncWaits {
     private final ScheduledExecutorService timer;
-    private final Map<CompletableFuture<Consumer<Reply>>, Waiter> waiting = new ConcurrentHashMap<>();
+    private final Set<Waiter> waiting = ConcurrentHashMap.newKeySet();
 
     SyncWaits(ScheduledExecutorService timer) {
         this.timer = timer;
@@ -22,11 +22,11 @@ final class SyncWaits {
     /** Gives the answer once the condition holds, or after the time if that is not 0. */
     CompletableFuture<Consumer<Reply>> await(BooleanSupplier condition, long millis, Consumer<Reply> answer) {
         CompletableFuture<Consumer<Reply>> reply = new CompletableFuture<>();
-        waiting.put(reply, new Waiter(condition, answer));
-        Future<?> timeout = timer.schedule(
-                () -> reply.complete(answer), millis == 0 ? Long.MAX_VALUE : millis, TimeUnit.MILLISECONDS);
+        Waiter waiter = new Waiter(condition, () -> reply.complete(answer));
+        waiting.add(waiter);
+        Future<?> timeout = timer.schedule(waiter.answer, millis == 0 ? Long.MAX_VALUE : millis, TimeUnit.MILLISECONDS);
         CompletableFuture<?> unused = reply.whenComplete((given, cancellation) -> {
-            waiting.remove(reply);
+            waiting.remove(waiter);
             timeout.cancel(false);
         });
         review();
@@ -35,12 +35,12 @@ final class SyncWaits {
 
     /** Answers those whose condition has come to hold. */
     void review() {
-        waiting.forEach((reply, waiter) -> {
+        waiting.forEach(waiter -> {
             if (waiter.condition.getAsBoolean()) {
-                reply.complete(waiter.answer);
+                waiter.answer.run();
             }
         });
     }
 
-    private record Waiter(BooleanSupplier condition, Consumer<Reply> answer) {}
+    private record Waiter(BooleanSupplier condition, Runnable answer) {}
 }

@@ -1,0 +1,183 @@
+package io.mortise.persistence;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.host.StartupException;
+import io.mortise.testkit.Await;
+import io.mortise.testkit.Request;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+final class RecoveryTest {
+    private static final String OFF = "--appendonly no";
+    private static final String SAVING = "--appendonly no --save 3600 1";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void withBothSwitchedOffNothingIsWritten() throws Exception {
+        try (Node node = Node.start(folder, OFF)) {
+            node.call("SET key 1");
+            assertThat(folder).isEmptyDirectory();
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aFolderWithOnlyADumpLoadsItAlsoWithTheAofOn() throws Exception {
+        run(SAVING, "SET key 1");
+
+        assertThat(run("", "INCR key")).isEqualTo(":2");
+        assertThat(run("", "GET key")).isEqualTo("\"2\"");
+    }
+
+    @Test
+    void theNewerOfDumpAndAofIsLoadedWhateverTheirTimes() throws Exception {
+        run("", "SET key 1", "SAVE", "INCR key");
+        postdate(folder.resolve("dump.rdb"));
+        assertThat(run(SAVING, "INCR key")).isEqualTo(":3");
+
+        postdate(increment());
+        assertThat(run("", "INCR key")).isEqualTo(":4");
+
+        postdate(folder.resolve("dump.rdb"));
+        assertThat(run(OFF, "GET key")).isEqualTo("\"4\"");
+    }
+
+    @Test
+    void filesOfUnknownOrderAreJudgedByTimeAndTheLoserIsKept() throws Exception {
+        run(SAVING, "SET key dumped");
+        Path single = Files.write(folder.resolve("appendonly.aof"), encode("SET", "key", "appended"));
+        postdate(single);
+
+        assertThat(run(SAVING, "GET key")).isEqualTo("\"appended\"");
+        assertThat(folder).isDirectoryContaining("glob:**dump.rdb.superseded-*");
+    }
+
+    @Test
+    void aStopFinishesSwitchingTheAofOn() throws Exception {
+        run(OFF, "SET key 1", "CONFIG SET appendonly yes", "INCR key");
+
+        assertThat(run(OFF, "GET key")).isEqualTo("\"2\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"*2\r\n$4\r\nINCR\r\n$3\r\nke", "*1\r\n$5\r\nMULTI\r\n*2\r\n$4\r\nINCR\r\n$3\r\nkey\r\n", "#CRC3"
+            })
+    void aTornTailIsCutUnlessTheSettingForbidsIt(String tail) throws Exception {
+        run("", "SET key 1");
+        Files.writeString(increment(), tail, APPEND);
+
+        assertRefused("--aof-load-truncated no", "aof-load-truncated is no");
+        assertThat(run("", "INCR key")).isEqualTo(":2");
+        assertThat(run("--aof-load-truncated no", "INCR key")).isEqualTo(":3");
+    }
+
+    @Test
+    void commandsThatRedisHasAppendedAreLoadedAndSealed() throws Exception {
+        run("", "SET key 1");
+        Files.write(increment(), encode("INCR", "key"), APPEND);
+
+        assertThat(run("", "INCR key")).isEqualTo(":3");
+        assertThat(run("", "INCR key")).isEqualTo(":4");
+    }
+
+    @Test
+    void damageStopsTheStartNamesThePlaceAndChangesNothing() throws Exception {
+        run("", "SET key sound");
+        String sound = Files.readString(increment());
+
+        Files.writeString(increment(), sound.replace("sound", "round"));
+        assertRefused("", increment() + " cannot be loaded at offset 0", "checksum");
+
+        Files.writeString(increment(), sound + "*1\r\n$6\r\nNOSUCH\r\n");
+        assertRefused("", "offset " + sound.length(), "unknown command 'NOSUCH'");
+
+        Files.delete(increment());
+        assertRefused("", increment() + " is missing");
+
+        Files.delete(folder.resolve("appendonlydir/appendonly.aof.manifest"));
+        assertRefused("", "appendonly.aof.manifest is missing");
+    }
+
+    @Test
+    void anUnknownTypeInTheDumpStopsTheStartAndIsNotSavedOver() throws Exception {
+        Files.writeString(folder.resolve("dump.rdb"), "REDIS0011c");
+
+        assertRefused(SAVING, "dump.rdb cannot be loaded at offset 10", "type 99");
+    }
+
+    @Test
+    void namesCannotLeaveTheFolder() throws Exception {
+        for (String setting : List.of("dbfilename", "appendfilename", "appenddirname")) {
+            assertRefused("--" + setting + " ../elsewhere", "can't be a path");
+            assertThat(run(OFF, "CONFIG SET " + setting + " other")).contains("immutable");
+        }
+    }
+
+    @Test
+    void aRewriteAskedForWithinATransactionHoldsAllOfItOnce() throws Exception {
+        try (Node node = Node.start(folder, "")) {
+            List.of("MULTI", "INCR key", "BGREWRITEAOF", "INCR key").forEach(node::call);
+            assertThat(node.call("EXEC")).contains("scheduled");
+            node.settle();
+        }
+        assertThat(run("", "GET key")).isEqualTo("\"2\"");
+        assertThat(folder.resolve("appendonlydir/appendonly.aof.2.base.rdb")).exists();
+        assertThat(folder.resolve("appendonlydir/appendonly.aof.1.base.rdb")).doesNotExist();
+    }
+
+    @Test
+    void growthStartsARewriteAndChangesStartASave() throws Exception {
+        try (Node node = Node.start(folder, "--auto-aof-rewrite-min-size 1mb --save 1 1")) {
+            node.call("SET key " + "x".repeat(3 << 20));
+            Await.until(
+                    "both have run",
+                    Node.PATIENCE,
+                    () -> node.reports("aof_rewrites:2") && node.reports("rdb_saves:1"));
+        }
+        assertThat(run("", "STRLEN key")).isEqualTo(":" + (3 << 20));
+    }
+
+    /** Starts a server, sends the requests, stops it, and returns the last reply. */
+    private String run(String flags, String... requests) throws IOException, StartupException {
+        try (Node node = Node.start(folder, flags)) {
+            return Stream.of(requests).map(node::call).toList().get(requests.length - 1);
+        }
+    }
+
+    private void assertRefused(String flags, String... message) throws IOException {
+        Map<Path, Bytes> before = Node.files(folder);
+        assertThatThrownBy(() -> Node.start(folder, flags))
+                .isInstanceOf(StartupException.class)
+                .hasMessageContainingAll(message);
+        assertThat(Node.files(folder)).isEqualTo(before);
+    }
+
+    private Path increment() {
+        return folder.resolve("appendonlydir/appendonly.aof.1.incr.aof");
+    }
+
+    private static byte[] encode(Object... words) {
+        return Request.of(words).encode();
+    }
+
+    private static void postdate(Path file) throws IOException {
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().plusSeconds(3600)));
+    }
+}
