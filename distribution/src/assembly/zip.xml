@@ -6,6 +6,11 @@
     <file>
       <source>../LICENSE</source>
     </file>
+    <file>
+      <source>${project.build.directory}/${project.build.finalName}-check.jar</source>
+      <outputDirectory>tools</outputDirectory>
+      <destName>mortise-check.jar</destName>
+    </file>
   </files>
 
   <fileSets>
@@ -13,6 +18,10 @@
       <directory>src/zip/bin</directory>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>src/zip/lib</directory>
+      <outputDirectory>lib</outputDirectory>
     </fileSet>
     <fileSet>
       <directory>src/zip/conf</directory>
@@ -28,7 +37,7 @@
     </fileSet>
   </fileSets>
 
-  <!-- The two lists are the same: what is not on the class path is a bundle. -->
+  <!-- The first two lists are the same: what is not on the class path is a bundle. -->
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
@@ -55,6 +64,14 @@
         <exclude>org.slf4j:*</exclude>
         <exclude>ch.qos.logback:*</exclude>
       </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>tools</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+      <includes>
+        <include>info.picocli:picocli</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

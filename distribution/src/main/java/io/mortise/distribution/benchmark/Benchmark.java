@@ -41,10 +41,11 @@ public final class Benchmark implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (DoubleStream.of(options.rounds, options.seconds, options.keys, small())
+        if (DoubleStream.of(options.rounds, options.seconds, options.keys, options.savedKeys, small())
                 .anyMatch(size -> size <= 0)) {
             throw new CommandLine.ParameterException(
-                    commandLine, "--rounds, --seconds and --keys must be above 0, and --elements at least 10");
+                    commandLine,
+                    "--rounds, --seconds, --keys and --saved-keys must be above 0, and --elements at least 10");
         }
         try {
             attempt("The benchmark", this::runSuites);
@@ -63,6 +64,8 @@ public final class Benchmark implements Callable<Integer> {
                 case CORE -> selected(suite, options.keys).forEach(this::compare);
                 case MODEL -> selected(suite, small()).forEach(this::compare);
                 case SCALING -> scale();
+                case PERSISTENCE ->
+                    attempt("The persistence suite", new Durability(only(options.products), options, report)::run);
             }
         }
     }

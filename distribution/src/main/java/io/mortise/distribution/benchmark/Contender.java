@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -23,6 +22,7 @@ final class Contender implements AutoCloseable {
 
     private static final Pattern HEAP_USED = Pattern.compile("used (\\d+)([KM])");
     private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
+    private static final Pattern PROPORTIONAL = Pattern.compile("\\bPss:\\s*(\\d+) kB");
 
     /** The memory that a server holds, and the part that its data needs. */
     record Memory(long residentBytes, double liveBytesPerKey) {}
@@ -85,17 +85,33 @@ final class Contender implements AutoCloseable {
 
     /** Measures a running server. Resident memory is read first, because a full collection would flatter it. */
     Memory weigh() {
-        long resident = residentBytes();
+        long resident = bytesIn(server.pid(), "status", RESIDENT);
         try (RespClient client = server.connect()) {
             long keys = client.require("DBSIZE").integer();
             return new Memory(resident, (double) (liveBytes() - liveBytesWhenEmpty) / keys);
         }
     }
 
-    private long residentBytes() {
+    /** The memory of the server and its children, in which a page that they share counts once. */
+    long proportionalBytes() {
+        long total = bytesIn(server.pid(), "smaps_rollup", PROPORTIONAL);
+        for (ProcessHandle child : ProcessHandle.of(server.pid()).stream()
+                .flatMap(ProcessHandle::children)
+                .toList()) {
+            try {
+                total += bytesIn(child.pid(), "smaps_rollup", PROPORTIONAL);
+            } catch (UncheckedIOException childHasEnded) {
+                return total;
+            }
+        }
+        return total;
+    }
+
+    private static long bytesIn(long pid, String file, Pattern kilobytes) {
         try {
-            Matcher resident = RESIDENT.matcher(Files.readString(Path.of("/proc/" + server.pid() + "/status")));
-            return resident.results()
+            return kilobytes
+                    .matcher(Files.readString(Path.of("/proc/" + pid, file)))
+                    .results()
                     .mapToLong(found -> Long.parseLong(found.group(1)) << 10)
                     .sum();
         } catch (IOException e) {

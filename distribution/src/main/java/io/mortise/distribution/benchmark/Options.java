@@ -10,7 +10,11 @@ import picocli.CommandLine.Parameters;
 
 /** The benchmark's command line. */
 final class Options {
-    @Option(names = "--suite", split = ",", defaultValue = "core", description = "Any of core, model and scaling.")
+    @Option(
+            names = "--suite",
+            split = ",",
+            defaultValue = "core",
+            description = "Any of core, model, scaling and persistence.")
     List<Suite> suites = new ArrayList<>();
 
     @Option(
@@ -33,6 +37,9 @@ final class Options {
 
     @Option(names = "--keys", description = "The key space of the core suite.")
     int keys = 3_000_000;
+
+    @Option(names = "--saved-keys", description = "The keys that the persistence suite saves and loads.")
+    int savedKeys = 5_000_000;
 
     @Option(names = "--elements", description = "The size of a large collection; a small one has a tenth.")
     int elements = 1_000_000;

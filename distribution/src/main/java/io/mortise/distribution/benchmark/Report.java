@@ -18,20 +18,48 @@ final class Report {
     }
 
     void speed(Workload workload, Map<Contender, Sample> samples) {
+        speed(workload.name(), workload.target(), samples, Sample::perCpuSecond);
+    }
+
+    void speed(String work, double target, Map<Contender, Sample> samples, ToDoubleFunction<Sample> judgedBy) {
         table("Work", "Server", "Requests/s", "Requests/CPU-s", "p99 (ms)", "Ratio to faster peer", "Target");
-        OptionalDouble fasterPeer = best(samples, List.of(Product.REDIS, Product.VALKEY), Sample::perCpuSecond);
+        OptionalDouble fasterPeer = best(samples, List.of(Product.REDIS, Product.VALKEY), judgedBy);
         samples.forEach((contender, sample) -> {
             boolean judged = contender.product() == Product.MORTISE && fasterPeer.isPresent();
-            double ratio = sample.perCpuSecond() / fasterPeer.orElse(Double.NaN);
+            double ratio = judgedBy.applyAsDouble(sample) / fasterPeer.orElse(Double.NaN);
             row(
-                    workload.name(),
+                    work,
                     contender.title(),
                     whole(sample.perSecond()),
                     whole(sample.perCpuSecond()),
                     fraction(sample.p99Millis()),
                     judged ? fraction(ratio) : "",
-                    judged ? verdict("at least", workload.target(), ratio >= workload.target()) : "");
+                    judged ? verdict("at least", target, ratio >= target) : "");
         });
+    }
+
+    void duration(String work, Map<Contender, Double> times) {
+        table("Work", "Server", "Seconds", "Speed beside faster peer", "Target");
+        OptionalDouble fasterPeer = best(times, List.of(Product.REDIS, Product.VALKEY), seconds -> 1 / seconds);
+        times.forEach((contender, seconds) -> {
+            boolean judged = contender.product() == Product.MORTISE && fasterPeer.isPresent();
+            double ratio = 1 / seconds / fasterPeer.orElse(Double.NaN);
+            row(
+                    work,
+                    contender.title(),
+                    fraction(seconds),
+                    judged ? fraction(ratio) : "",
+                    judged ? verdict("at least", 1, ratio >= 1) : "");
+        });
+    }
+
+    void growth(String work, Map<Contender, Double> percentages, double limit) {
+        table("Work", "Server", "Extra memory (%)", "Target");
+        percentages.forEach((contender, percentage) -> row(
+                work,
+                contender.title(),
+                fraction(percentage),
+                contender.product() == Product.MORTISE ? verdict("under", limit, percentage < limit) : ""));
     }
 
     void memory(int keys, Map<Contender, Memory> weights) {

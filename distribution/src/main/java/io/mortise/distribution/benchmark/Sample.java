@@ -13,7 +13,7 @@ record Sample(double perSecond, double perCpuSecond, double p99Millis) {
                 median(samples, Sample::p99Millis));
     }
 
-    private static double median(List<Sample> samples, ToDoubleFunction<Sample> figure) {
+    static <T> double median(List<T> samples, ToDoubleFunction<T> figure) {
         double[] sorted = samples.stream().mapToDouble(figure).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }

@@ -13,9 +13,14 @@ enum Suite {
     /** The rest of the data model. */
     MODEL,
     /** Commands on one element, on Mortise alone. The target is the most that ten times the elements may cost. */
-    SCALING;
+    SCALING,
+
+    /** The append-only file and snapshots, which {@link Durability} measures. */
+    PERSISTENCE;
 
     private static final String VALUE = "v".repeat(64);
+
+    static final String SET = "SET key:__rand_int__ " + VALUE;
 
     /** Returns the scenarios for a key space, or collections, of the given size. */
     List<Scenario> scenarios(int size) {
@@ -23,22 +28,22 @@ enum Suite {
             case CORE -> core(size);
             case MODEL -> model(size);
             case SCALING -> scaling(size);
+            case PERSISTENCE -> List.of();
         };
     }
 
     private static List<Scenario> core(int keys) {
         String get = "GET key:__rand_int__";
-        String set = "SET key:__rand_int__ " + VALUE;
         return List.of(
                 filled(
                                 keys,
-                                item -> Request.of("SET", "key:" + digits(item), VALUE),
+                                Suite::string,
                                 new Workload(get, 16, 1.2),
-                                new Workload(set, 16, 1.2),
+                                new Workload(SET, 16, 1.2),
                                 new Workload(get, 64, 1.4),
-                                new Workload(set, 64, 1.4),
+                                new Workload(SET, 64, 1.4),
                                 new Workload(get, 1, 0.95),
-                                new Workload(set, 1, 0.95))
+                                new Workload(SET, 1, 0.95))
                         .withMemory(),
                 empty(keys, level("INCR counter:__rand_int__")),
                 empty(keys, level("HSET hash element:__rand_int__ " + VALUE)),
@@ -94,6 +99,10 @@ enum Suite {
 
     private static Workload twice(String command) {
         return new Workload(command, 16, 2.0);
+    }
+
+    static Request string(int item) {
+        return Request.of("SET", "key:" + digits(item), VALUE);
     }
 
     private static Request streamEntry(int item) {

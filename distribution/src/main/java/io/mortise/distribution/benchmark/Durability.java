@@ -1,0 +1,190 @@
+package io.mortise.distribution.benchmark;
+
+import io.mortise.testkit.Await;
+import io.mortise.testkit.Reply;
+import io.mortise.testkit.RespClient;
+import io.mortise.testkit.ServerProcess;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/** The persistence suite: writing with the append-only file on, and saving and loading a snapshot. */
+final class Durability {
+
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final int WRITES_PER_BURST = 400_000;
+
+    private final List<Contender> contenders;
+    private final Options options;
+    private final Report report;
+
+    Durability(List<Contender> contenders, Options options, Report report) {
+        this.contenders = contenders;
+        this.options = options;
+        this.report = report;
+    }
+
+    void run() {
+        append("everysec", 1.2, Sample::perCpuSecond);
+        // Waiting for the disk costs no CPU time, so here the clock decides.
+        append("always", 1.0, Sample::perSecond);
+        if (Stream.of("save", "load", "memory").anyMatch(options::selects)) {
+            snapshots();
+        }
+    }
+
+    private void append(String policy, double target, ToDoubleFunction<Sample> judgedBy) {
+        Workload workload = new Workload(Suite.SET, 16, target);
+        String name = workload.name() + ", " + policy;
+        if (!options.selects(name)) {
+            return;
+        }
+        try {
+            // A peer's rewrite is a child process, whose time would not be counted.
+            configure("auto-aof-rewrite-percentage", "0", "appendfsync", policy, "appendonly", "yes");
+            new Race(contenders, Scenario.empty(options.keys, workload), options)
+                    .run((measured, samples) -> report.speed(name, target, samples, judgedBy));
+        } finally {
+            configure("appendonly", "no");
+        }
+    }
+
+    private void configure(String... settings) {
+        for (Contender contender : contenders) {
+            contender.resume();
+            try (RespClient client = contender.server().connect()) {
+                client.require("FLUSHALL");
+                client.require("CONFIG", "SET", List.of(settings));
+            }
+            Await.until("the rewrite ends", PATIENCE, () -> isOff(contender, "aof_rewrite_in_progress"));
+            contender.pause();
+        }
+    }
+
+    private void snapshots() {
+        new Race(contenders, Scenario.filled(options.savedKeys, Suite::string), options).run((workload, samples) -> {});
+        contenders.forEach(Contender::pause);
+        String keys = String.format(Locale.ROOT, " %,d keys", options.savedKeys);
+        if (options.selects("save")) {
+            report.duration("Save" + keys, medians(this::secondsToSave));
+        }
+        if (options.selects("load")) {
+            report.duration("Load" + keys + ", less an empty start", medians(this::secondsToLoad));
+        }
+        if (options.selects("memory")) {
+            report.growth("Save" + keys + " under writes", medians(this::growthWhileSaving), 10);
+        }
+    }
+
+    /** Lets the contenders take turns, each running only while it is measured. */
+    private Map<Contender, Double> medians(ToDoubleFunction<Contender> measurement) {
+        Map<Contender, List<Double>> figures = new LinkedHashMap<>();
+        for (int round = 0; round < options.rounds; round++) {
+            for (Contender contender : contenders) {
+                contender.resume();
+                figures.computeIfAbsent(contender, first -> new ArrayList<>())
+                        .add(measurement.applyAsDouble(contender));
+                contender.pause();
+            }
+        }
+        Map<Contender, Double> medians = new LinkedHashMap<>();
+        figures.forEach((contender, all) -> medians.put(contender, Sample.median(all, Double::doubleValue)));
+        return medians;
+    }
+
+    private double secondsToSave(Contender contender) {
+        long start = System.nanoTime();
+        ask(contender, "BGSAVE");
+        awaitSave(contender, () -> {});
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** Times a new process, so that a JVM is as cold as it is after a real restart. */
+    private double secondsToLoad(Contender contender) {
+        Path dump =
+                Path.of(ask(contender, "CONFIG", "GET", "dir").leaves().get(1).text(), "dump.rdb");
+        try {
+            if (!Files.exists(dump)) {
+                secondsToSave(contender);
+            }
+            contender.pause();
+            Path folder = Files.createTempDirectory(dump.getParent(), "restart");
+            double empty = secondsToStart(contender, folder, 0);
+            Path link = Files.createLink(folder.resolve("dump.rdb"), dump);
+            double full = secondsToStart(contender, folder, options.savedKeys);
+            Files.delete(link);
+            return full - empty;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private double secondsToStart(Contender contender, Path folder, long expectedKeys) {
+        List<String> command = new ArrayList<>(contender.product().command(options));
+        command.addAll(List.of("--dir", folder.toString()));
+        long start = System.nanoTime();
+        try (ServerProcess server = ServerProcess.start(command, Map.of("JAVA_OPTS", options.javaOptions));
+                RespClient client = server.connect()) {
+            long end = System.nanoTime();
+            if (client.require("DBSIZE").integer() != expectedKeys) {
+                throw new IllegalStateException(contender.title() + " did not load every key:\n" + server.log());
+            }
+            return (end - start) / 1e9;
+        }
+    }
+
+    /** The peak during a save, as a percentage above the memory that the same writes need without one. */
+    private double growthWhileSaving(Contender contender) {
+        write(contender);
+        long before = contender.proportionalBytes();
+        long[] peak = {before};
+        ask(contender, "BGSAVE");
+        CompletableFuture<Void> saving = CompletableFuture.runAsync(() ->
+                awaitSave(contender, () -> peak[0] = Math.max(peak[0], contender.proportionalBytes())));
+        while (!saving.isDone()) {
+            write(contender);
+        }
+        saving.join();
+        return 100.0 * (peak[0] - before) / before;
+    }
+
+    private void write(Contender contender) {
+        RedisBenchmark.run(
+                options.redisProgram("redis-benchmark"),
+                contender.server().port(),
+                new Workload(Suite.SET, 16, 0),
+                options.savedKeys,
+                Math.min(WRITES_PER_BURST, 10L * options.savedKeys));
+    }
+
+    private static void awaitSave(Contender contender, Runnable meanwhile) {
+        Await.until("the save ends", PATIENCE, () -> {
+            meanwhile.run();
+            return isOff(contender, "rdb_bgsave_in_progress");
+        });
+        if (!contender.server().info("persistence", "rdb_last_bgsave_status").equals("ok")) {
+            throw new IllegalStateException(contender.title() + " could not save:\n"
+                    + contender.server().log());
+        }
+    }
+
+    private static boolean isOff(Contender contender, String field) {
+        return contender.server().info("persistence", field).equals("0");
+    }
+
+    private static Reply ask(Contender contender, Object... request) {
+        try (RespClient client = contender.server().connect()) {
+            return client.require(request);
+        }
+    }
+}

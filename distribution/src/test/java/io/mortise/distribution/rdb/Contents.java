@@ -1,0 +1,81 @@
+package io.mortise.distribution.rdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mortise.testkit.Bytes;
+import io.mortise.testkit.Reply;
+import io.mortise.testkit.RespClient;
+import io.mortise.testkit.ServerProcess;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** What a server holds: its digest, and what a digest leaves out, which is expiry times, stream history and groups. */
+record Contents(String digest, Map<String, List<Bytes>> details) {
+
+    /** What each server derives in its own way or only newer ones tell, and times that no journal carries. */
+    private static final Pattern NOT_COMPARED =
+            Pattern.compile("radix-tree-.*|lag|idmp-.*|[pi]ids-.*|nacked-count|seen-time|active-time");
+
+    static Contents of(ServerProcess server) {
+        try (RespClient client = server.connect()) {
+            Map<String, List<Bytes>> details = new TreeMap<>();
+            for (int database : Dataset.DATABASES) {
+                client.require("SELECT", database);
+                for (Bytes key : client.require("KEYS", "*").leaves()) {
+                    details.put(database + " " + key, details(client, key));
+                }
+            }
+            return new Contents(client.require("DEBUG", "DIGEST").text(), details);
+        }
+    }
+
+    void assertHeldBy(ServerProcess server) {
+        Contents actual = of(server);
+        assertSameDetails(actual);
+        assertThat(actual.digest).isEqualTo(digest);
+    }
+
+    void assertSameDetails(Contents actual) {
+        assertThat(actual.details.keySet()).isNotEmpty().isEqualTo(details.keySet());
+        details.forEach(
+                (key, expected) -> assertThat(actual.details.get(key)).as(key).containsExactlyElementsOf(expected));
+    }
+
+    private static List<Bytes> details(RespClient client, Bytes key) {
+        List<Bytes> details = new ArrayList<>(client.require("PEXPIRETIME", key).leaves());
+        String type = client.require("TYPE", key).text();
+        if (type.equals("hash")) {
+            List<Bytes> fields =
+                    client.require("HKEYS", key).leaves().stream().sorted().toList();
+            details.addAll(client.require("HPEXPIRETIME", key, "FIELDS", fields.size(), fields)
+                    .leaves());
+            details.addAll(client.require("HMGET", key, fields).leaves());
+            return details;
+        }
+        details.addAll(client.require("DEBUG", "DIGEST-VALUE", key).leaves());
+        if (type.equals("stream")) {
+            collect(client.require("XINFO", "STREAM", key, "FULL", "COUNT", 0), details);
+        }
+        return details;
+    }
+
+    private static void collect(Reply reply, List<Bytes> details) {
+        if (!(reply instanceof Reply.Aggregate)) {
+            details.addAll(reply.leaves());
+            return;
+        }
+        for (Iterator<Reply> elements = reply.elements().iterator(); elements.hasNext(); ) {
+            Reply element = elements.next();
+            if (element instanceof Reply.Scalar
+                    && NOT_COMPARED.matcher(element.text()).matches()) {
+                elements.next();
+            } else {
+                collect(element, details);
+            }
+        }
+    }
+}
