@@ -22,6 +22,8 @@
     <module>modules</module>
     <module>engines/heap</module>
     <module>engines/paged</module>
+    <module>engines/chronicle</module>
+    <module>engines/mapdb</module>
     <module>distribution</module>
   </modules>
 
@@ -264,6 +266,27 @@
               <addMavenDescriptor>false</addMavenDescriptor>
             </archive>
           </configuration>
+        </plugin>
+        <!-- Puts a bundle's libraries inside it, as classes: Felix would unpack nested jars at every start. -->
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.1</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <artifactSet>
+              <excludes>
+                <exclude>io.mortise:mortise-api</exclude>
+                <exclude>org.slf4j:*</exclude>
+              </excludes>
+            </artifactSet>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

@@ -101,6 +101,8 @@ class ArchitectureTest {
                 .should()
                 .notDependOnEachOther()
                 .ignoreDependency(DescribedPredicate.alwaysTrue(), exported)
+                // This library is inside each bundle that uses it.
+                .ignoreDependency(DescribedPredicate.alwaysTrue(), resideInAnyPackage("io.mortise.engines.paged.."))
                 .check(PRODUCT);
     }
 

@@ -27,6 +27,8 @@ public final class ConsoleLog extends LogbackServiceProvider {
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
         root.setLevel(Level.INFO);
         root.addAppender(console);
+        // Chronicle announces where its classes came from.
+        context.getLogger("net.openhft").setLevel(Level.WARN);
         context.start();
     }
 }

@@ -78,8 +78,8 @@ final class Container implements AutoCloseable {
         settings.put("felix.service.urlhandlers", "false");
         settings.put("felix.bootdelegation.implicit", "false");
         settings.put("felix.resolver.parallelism", "1");
-        // Netty's native transports look up a class of sun.nio.ch, which the JDK does not export.
-        settings.put(Constants.FRAMEWORK_BOOTDELEGATION, "sun.*");
+        // Netty's native transports and Chronicle Map look up classes that the JDK does not export.
+        settings.put(Constants.FRAMEWORK_BOOTDELEGATION, "sun.*,jdk.internal.*");
         settings.put("felix.log.logger", new FrameworkLog());
         return settings;
     }

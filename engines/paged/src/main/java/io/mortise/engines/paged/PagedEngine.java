@@ -30,6 +30,9 @@ public abstract class PagedEngine implements StorageEngine {
     /** Opens the records in a folder that exists: new ones if the folder is empty, and otherwise the kept ones. */
     protected abstract RecordStore openRecords(Path folder) throws IOException;
 
+    /** Runs before each store is opened. An engine that cannot work in this JVM throws, and says why. */
+    protected void prepare() {}
+
     /**
      * {@inheritDoc}
      *
@@ -37,6 +40,7 @@ public abstract class PagedEngine implements StorageEngine {
      */
     @Override
     public final Store open(StoreContext context) {
+        prepare();
         Pages pages = new Pages(geometry, context.hasher(), new Records(this, context.folder()), cache);
         PagedStore store = new PagedStore(pages, context.partitions());
         try {

@@ -1,0 +1,135 @@
+package io.mortise.engines.chronicle;
+
+import io.mortise.engines.paged.RecordStore;
+import java.util.ArrayList;
+import java.util.List;
+import net.openhft.chronicle.map.ChronicleMap;
+import net.openhft.chronicle.map.ExternalMapQueryContext;
+import net.openhft.chronicle.map.MapAbsentEntry;
+import net.openhft.chronicle.map.MapEntry;
+import net.openhft.chronicle.map.MapSegmentContext;
+import org.jspecify.annotations.Nullable;
+
+/** One segment of a map, which holds the records of one {@link Range}. Its callers synchronize on it. */
+final class Segment {
+
+    /** A record on its way to another place. */
+    record Moved(long key, byte[] record) {}
+
+    static final int CHUNK_BYTES = 16;
+    static final int CHUNKS = 16_384;
+
+    /** Gives a table of 8,192 four-byte slots, which Chronicle fills to four fifths. */
+    static final int ENTRIES = 5_000;
+
+    /** A segment's share of its file, rounded up: the chunks, the table and the list of free chunks. */
+    static final int FILE_BYTES = CHUNKS * CHUNK_BYTES + (36 << 10);
+
+    /** A key, and the longest form of a record's length. */
+    private static final int ENTRY_OVERHEAD = Long.BYTES + 2;
+
+    /** Entries below this size run out of slots before they run out of chunks. */
+    private static final int LEAST_WEIGHT = 3 * CHUNK_BYTES;
+
+    private static final int CROWDED = CHUNKS * CHUNK_BYTES * 3 / 4 - RecordStore.MAX_RECORD;
+
+    private final ChronicleMap<PlacedKey, byte[]> map;
+    private final int index;
+    private final int indexBits;
+    private Range range = Range.ALL;
+    private int weight;
+
+    Segment(ChronicleMap<PlacedKey, byte[]> map, int index) {
+        this.map = map;
+        this.index = index;
+        this.indexBits = Integer.numberOfTrailingZeros(map.segments());
+    }
+
+    Range range() {
+        return range;
+    }
+
+    /** About how many bytes the records take. */
+    int weight() {
+        return weight;
+    }
+
+    void assign(Range range, int weight) {
+        this.range = range;
+        this.weight = weight;
+    }
+
+    /** Whether packing the records together would gain too little. */
+    boolean isCrowded() {
+        return weight > CROWDED;
+    }
+
+    byte @Nullable [] get(long key) {
+        return map.get(place(key));
+    }
+
+    /** Adds or replaces a record. If it does not fit, the answer is false and the old record is gone. */
+    boolean offer(long key, byte[] record) {
+        try {
+            put(key, record);
+            return true;
+        } catch (IllegalStateException full) {
+            return false;
+        }
+    }
+
+    /** Adds or replaces a record that is known to fit. */
+    void put(long key, byte[] record) {
+        try (ExternalMapQueryContext<PlacedKey, byte[], ?> query = map.queryContext(place(key))) {
+            query.writeLock().lock();
+            MapEntry<PlacedKey, byte[]> entry = query.entry();
+            if (entry != null) {
+                long length = entry.value().size();
+                weight -= weigh(length);
+                if (record.length <= length) {
+                    entry.doReplaceValue(query.wrapValueAsData(record));
+                } else {
+                    // A growing replacement that fails would leave the entry in chunks that count as free.
+                    entry.doRemove();
+                }
+            }
+            MapAbsentEntry<PlacedKey, byte[]> absent = query.absentEntry();
+            if (absent != null) {
+                absent.doInsert(query.wrapValueAsData(record));
+            }
+            weight += weigh(record.length);
+        }
+    }
+
+    void remove(long key) {
+        try (ExternalMapQueryContext<PlacedKey, byte[], ?> query = map.queryContext(place(key))) {
+            query.writeLock().lock();
+            MapEntry<PlacedKey, byte[]> entry = query.entry();
+            if (entry != null) {
+                weight -= weigh(entry.value().size());
+                entry.doRemove();
+            }
+        }
+    }
+
+    /** Takes all records out. */
+    List<Moved> drain() {
+        List<Moved> records = new ArrayList<>();
+        try (MapSegmentContext<PlacedKey, byte[], ?> context = map.segmentContext(index)) {
+            context.forEachSegmentEntry(entry -> {
+                records.add(new Moved(entry.key().get().key(), entry.value().getUsing(null)));
+                entry.doRemove();
+            });
+        }
+        weight = 0;
+        return records;
+    }
+
+    private PlacedKey place(long key) {
+        return new PlacedKey(key, (key << indexBits) | index);
+    }
+
+    private static int weigh(long length) {
+        return Math.max(LEAST_WEIGHT, ((int) length + ENTRY_OVERHEAD + CHUNK_BYTES - 1) & -CHUNK_BYTES);
+    }
+}

@@ -1,0 +1,223 @@
+package io.mortise.engines.mapdb;
+
+import io.mortise.engines.paged.RecordStore;
+import io.mortise.engines.paged.files.Ids;
+import io.mortise.engines.paged.files.Layout;
+import io.mortise.engines.paged.files.Room;
+import java.io.IOException;
+import java.nio.LongBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.concurrent.locks.StampedLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records in two MapDB stores, by linear hashing.
+ *
+ * <p>MapDB's maps pass through several tree nodes for each key. Its store finds a numbered record directly, so here
+ * record {@code n + 1} of the first file is {@link Bucket} {@code n}, and a short record is one read away. Long records
+ * are in the second file. Whenever the buckets have grown too long on average, the next in turn is split in two. Nothing
+ * on the Java heap grows with the number of records.
+ *
+ * <p>Readers share a lock, and a writer holds it alone.
+ */
+final class MapDbRecords implements RecordStore {
+
+    /** The layout holds the number of buckets, the bytes in them, and the bytes of long records. */
+    private static final long FORMAT = 0x6d61706462000001L;
+
+    private static final int AVERAGE_BUCKET = 224;
+
+    private final StampedLock lock = new StampedLock();
+    private final Layout layout;
+    private final StoreFile buckets;
+    private final StoreFile longRecords;
+    private final Room room;
+    private long bucketCount;
+    private long bucketBytes;
+    private long longBytes;
+    private volatile boolean starved;
+
+    private MapDbRecords(Layout layout, LongBuffer state, StoreFile buckets, StoreFile longRecords) {
+        this.layout = layout;
+        this.buckets = buckets;
+        this.longRecords = longRecords;
+        bucketCount = state.get();
+        bucketBytes = state.get();
+        longBytes = state.get();
+        room = new Room(layout.folder(), this::bytesUsed);
+    }
+
+    static RecordStore open(Path folder) throws IOException {
+        Layout layout = new Layout(folder, FORMAT);
+        boolean kept = layout.isKept();
+        LongBuffer state = kept ? layout.read() : LongBuffer.wrap(new long[] {1, 0, 0});
+        StoreFile buckets = new StoreFile(folder.resolve("buckets"), kept);
+        try {
+            if (!kept) {
+                buckets.add(new byte[0]);
+            }
+            return new MapDbRecords(layout, state, buckets, new StoreFile(folder.resolve("long-records"), kept));
+        } catch (IOException e) {
+            buckets.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public byte @Nullable [] get(long id) {
+        long key = Ids.mix(id);
+        long stamp = lock.readLock();
+        try {
+            Bucket bucket = new Bucket(buckets.get(home(key)));
+            int entry = bucket.find(key);
+            if (entry == Bucket.ABSENT) {
+                return null;
+            }
+            return bucket.isLong(entry)
+                    ? Arrays.copyOf(longRecords.get(bucket.number(entry)), bucket.length(entry))
+                    : bucket.shortRecord(entry);
+        } finally {
+            lock.unlockRead(stamp);
+        }
+    }
+
+    @Override
+    public boolean put(long id, byte[] record) {
+        long stamp = lock.writeLock();
+        try {
+            if (!reserve()) {
+                return false;
+            }
+            store(Ids.mix(id), record);
+            while (bucketBytes > bucketCount * AVERAGE_BUCKET && reserve()) {
+                split();
+            }
+            return true;
+        } finally {
+            lock.unlockWrite(stamp);
+        }
+    }
+
+    private void store(long key, byte[] record) {
+        long home = home(key);
+        Bucket bucket = new Bucket(buckets.get(home));
+        long vacated = takeOut(bucket, key);
+        if (record.length <= Bucket.LONGEST_INLINE) {
+            release(vacated);
+            bucket.addShort(key, record);
+        } else if (vacated == 0) {
+            bucket.addLong(key, record.length, longRecords.add(padded(record)));
+        } else {
+            longRecords.set(vacated, padded(record));
+            bucket.addLong(key, record.length, vacated);
+        }
+        buckets.set(home, bucket.content());
+        count(record.length, 1);
+    }
+
+    @Override
+    public void remove(long id) {
+        long key = Ids.mix(id);
+        long stamp = lock.writeLock();
+        try {
+            long home = home(key);
+            Bucket bucket = new Bucket(buckets.get(home));
+            if (bucket.find(key) != Bucket.ABSENT) {
+                release(takeOut(bucket, key));
+                buckets.set(home, bucket.content());
+            }
+        } finally {
+            lock.unlockWrite(stamp);
+        }
+    }
+
+    /** Removes the key's entry, if there is one. Returns the number of its long record, or 0. */
+    private long takeOut(Bucket bucket, long key) {
+        int entry = bucket.find(key);
+        if (entry == Bucket.ABSENT) {
+            return 0;
+        }
+        long number = bucket.isLong(entry) ? bucket.number(entry) : 0;
+        count(bucket.length(entry), -1);
+        bucket.remove(entry);
+        return number;
+    }
+
+    private void release(long number) {
+        if (number != 0) {
+            longRecords.remove(number, room);
+        }
+    }
+
+    private void count(int length, int records) {
+        bucketBytes += (long) records * Bucket.entrySize(length);
+        longBytes += length > Bucket.LONGEST_INLINE ? (long) records * length : 0;
+    }
+
+    /** MapDB reuses space only for a record of the same size, so there are few sizes: four for each power of two. */
+    private static byte[] padded(byte[] record) {
+        int grain = Integer.highestOneBit(record.length) / 4;
+        return Arrays.copyOf(record, (record.length + grain - 1) & -grain);
+    }
+
+    /** The number of the record that is the key's bucket. */
+    private long home(long key) {
+        long unsplit = Long.highestOneBit(bucketCount);
+        long bucket = key & (2 * unsplit - 1);
+        return 1 + (bucket < bucketCount ? bucket : bucket - unsplit);
+    }
+
+    private void split() {
+        long bit = Long.highestOneBit(bucketCount);
+        long home = 1 + bucketCount - bit;
+        Bucket whole = new Bucket(buckets.get(home));
+        buckets.set(home, whole.filter(key -> (key & bit) == 0).content());
+        bucketCount = buckets.add(whole.filter(key -> (key & bit) != 0).content());
+    }
+
+    private boolean reserve() {
+        boolean reserved = buckets.reserve(room) && longRecords.reserve(room);
+        if (starved == reserved) {
+            starved = !reserved;
+        }
+        return reserved;
+    }
+
+    @Override
+    public boolean hasRoom(long bytes) {
+        return (!starved || recovers()) && room.has(bytes, 2 * StoreFile.LARGEST_STEP);
+    }
+
+    private boolean recovers() {
+        long stamp = lock.writeLock();
+        try {
+            return reserve();
+        } finally {
+            lock.unlockWrite(stamp);
+        }
+    }
+
+    @Override
+    public long bytesUsed() {
+        return bucketBytes + longBytes;
+    }
+
+    @Override
+    public void keep() throws IOException {
+        buckets.close();
+        longRecords.close();
+        layout.keep(bucketCount, bucketBytes, longBytes);
+    }
+
+    @Override
+    public void close() {
+        long stamp = lock.writeLock();
+        try {
+            buckets.discard();
+            longRecords.discard();
+        } finally {
+            lock.unlockWrite(stamp);
+        }
+    }
+}

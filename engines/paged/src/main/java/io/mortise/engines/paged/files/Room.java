@@ -1,0 +1,107 @@
+package io.mortise.engines.paged.files;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The room that one store has: on its disk, and in its own files where records were removed. Safe on any thread.
+ *
+ * <p>The disk's free space is remembered, and read again when the store asks or the answer would be no.
+ */
+public final class Room {
+
+    /** A step that makes the files larger. */
+    @FunctionalInterface
+    public interface Growth {
+        /** Takes the step, or throws and leaves the files as they were. */
+        void run() throws IOException;
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Room.class);
+
+    /** Left on the disk for the journal, and for the records that deletes still write. */
+    private static final long MARGIN = 8 << 20;
+
+    /** A record may take this many times its length in the files. */
+    private static final int OVERHEAD = 2;
+
+    private static final long RETRY_NANOS = 100_000_000;
+    private static final int ZEROS = 1 << 20;
+
+    private final File folder;
+    private final LongSupplier bytesUsed;
+    private volatile long free;
+    private volatile long measuredAt;
+    private volatile boolean refused;
+    private long mostUsed;
+
+    /** Watches the disk of a store whose records take {@code bytesUsed}. */
+    public Room(Path folder, LongSupplier bytesUsed) {
+        this.folder = folder.toFile();
+        this.bytesUsed = bytesUsed;
+        measure();
+    }
+
+    /**
+     * Writes zeros over a range of a file. A write reports a full disk, whereas touching a mapped hole would end the
+     * process.
+     */
+    public static void allocate(FileChannel file, long from, long to) throws IOException {
+        ByteBuffer zeros = ByteBuffer.allocate(ZEROS);
+        for (long position = from; position < to; ) {
+            position += file.write(zeros.clear().limit((int) Math.min(ZEROS, to - position)), position);
+        }
+    }
+
+    /** Whether records of that many bytes fit in a store whose files grow by {@code step} at a time. */
+    public boolean has(long bytes, long step) {
+        long needed = OVERHEAD * bytes + step + MARGIN;
+        if (free < needed && isStale()) {
+            measure();
+        }
+        return free >= needed || hasVacated(bytes);
+    }
+
+    /** Takes a step and says whether it worked. After a failure it says no for a moment, without trying. */
+    public boolean grow(Growth growth) {
+        if (refused && !isStale()) {
+            return false;
+        }
+        try {
+            growth.run();
+            refused = false;
+            measure();
+        } catch (IOException e) {
+            if (!refused) {
+                LOG.warn("The files in {} cannot grow: {}", folder, e.toString());
+            }
+            refused = true;
+            free = 0;
+            measuredAt = System.nanoTime();
+        }
+        return !refused;
+    }
+
+    /** Reads the disk's free space, of which other files take their share. */
+    public void measure() {
+        free = folder.getUsableSpace();
+        measuredAt = System.nanoTime();
+    }
+
+    private boolean isStale() {
+        return System.nanoTime() - measuredAt > RETRY_NANOS;
+    }
+
+    /** Vacated space is scattered, so not all of it counts. */
+    private synchronized boolean hasVacated(long bytes) {
+        long used = bytesUsed.getAsLong();
+        mostUsed = Math.max(mostUsed, used);
+        return used + bytes < mostUsed - mostUsed / 8;
+    }
+}
