@@ -5,8 +5,13 @@ record Geometry(int pageSize) {
 
     static final Geometry STANDARD = new Geometry(RecordStore.MAX_RECORD);
 
-    /** Indexes are written at random places, so theirs are smaller. */
-    int indexPageSize() {
+    /** A value's trees fill only half a page, since a change to one element copies a whole node, and may write it. */
+    int nodeSize() {
+        return pageSize / 2;
+    }
+
+    /** An index's elements are short and written at random places, so its nodes are smaller still. */
+    int indexNodeSize() {
         return pageSize / 4;
     }
 

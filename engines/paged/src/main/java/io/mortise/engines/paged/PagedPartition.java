@@ -197,7 +197,7 @@ final class PagedPartition implements Partition {
     }
 
     private static Tree newIndex(Pages pages) {
-        int pageSize = pages.geometry.indexPageSize();
-        return new Tree(new Space(pages, Space.NONE), Node.EMPTY_LEAF, pageSize, pageSize);
+        int nodeSize = pages.geometry.indexNodeSize();
+        return new Tree(new Space(pages, Space.NONE), Node.EMPTY_LEAF, nodeSize, nodeSize);
     }
 }

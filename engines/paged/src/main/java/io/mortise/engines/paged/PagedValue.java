@@ -58,7 +58,7 @@ abstract class PagedValue implements Value {
         Geometry geometry = space.pages.geometry;
         Tree[] read = new Tree[count];
         for (int index = 0; index < count; index++) {
-            read[index] = new Tree(space, Node.read(source), geometry.pageSize(), geometry.maxRoot(count));
+            read[index] = new Tree(space, Node.read(source), geometry.nodeSize(), geometry.maxRoot(count));
         }
         trees = Arrays.asList(read);
         return trees;

@@ -26,9 +26,9 @@ final class Tree {
 
     private long leafRank;
 
-    Tree(Space space, Node root, int pageSize, int maxRoot) {
+    Tree(Space space, Node root, int nodeSize, int maxRoot) {
         this.space = space;
-        this.editor = new TreeEditor(space, pageSize, maxRoot);
+        this.editor = new TreeEditor(space, nodeSize, maxRoot);
         this.root = root;
         this.size = root.size();
     }

@@ -11,7 +11,7 @@ import java.util.List;
 final class TreeEditor {
 
     private final Space space;
-    private final int pageSize;
+    private final int nodeSize;
     private final int maxRoot;
 
     /** Where a tree is growing. At an end, a split leaves the older page full, as nothing more will come to it. */
@@ -29,9 +29,9 @@ final class TreeEditor {
         }
     }
 
-    TreeEditor(Space space, int pageSize, int maxRoot) {
+    TreeEditor(Space space, int nodeSize, int maxRoot) {
         this.space = space;
-        this.pageSize = pageSize;
+        this.nodeSize = nodeSize;
         this.maxRoot = maxRoot;
     }
 
@@ -88,7 +88,7 @@ final class TreeEditor {
                 free(node, slot, slot + 1);
             } else {
                 Node child = cut(space.read(node.child(slot)), Math.max(from - start, 0), Math.min(to - start, weight));
-                sparse |= child.length() < pageSize / 4;
+                sparse |= child.length() < nodeSize / 4;
                 links.addAll(store(node.child(slot), child, Growth.INSIDE));
             }
         }
@@ -103,7 +103,7 @@ final class TreeEditor {
         }
         Node left = space.read(parent.child(slot));
         Node right = space.read(parent.child(slot + 1));
-        if (left.length() + right.length() > pageSize * 3 / 4) {
+        if (left.length() + right.length() > nodeSize * 3 / 4) {
             return parent;
         }
         space.free(Reference.page(parent.child(slot + 1)));
@@ -113,7 +113,7 @@ final class TreeEditor {
 
     /** Writes a node in place of a page, split if need be, and returns the links to it. */
     private List<Bytes> store(long id, Node node, Growth growth) {
-        if (node.length() <= pageSize) {
+        if (node.length() <= nodeSize) {
             return List.of(Cell.link(space.write(id, node), node));
         }
         int slot = growth.splitSlot(node);
