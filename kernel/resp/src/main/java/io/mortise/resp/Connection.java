@@ -53,14 +53,32 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
             }
             conversation.queue(requests);
         } catch (ProtocolException e) {
-            LOG.debug("Closing client {}: {}", remoteAddress, e.getMessage());
-            parser = null;
             conversation.queue(requests);
-            conversation.refuseInput(e.getMessage());
+            refuse(e);
         } finally {
             input.release();
         }
         conversation.proceed();
+        if (parser != null && parser.isWithinRequest()) {
+            checkUnfinishedRequest(parser);
+        }
+    }
+
+    /** It comes after the whole requests have run, since one of them may have authenticated the client. */
+    private void checkUnfinishedRequest(RequestParser reading) {
+        try {
+            if (conversation.isRestricted()) {
+                reading.requireSmallRequest();
+            }
+        } catch (ProtocolException e) {
+            refuse(e);
+        }
+    }
+
+    private void refuse(ProtocolException fault) {
+        LOG.debug("Closing client {}: {}", remoteAddress, fault.getMessage());
+        parser = null;
+        conversation.refuseInput(fault.getMessage());
     }
 
     @Override

@@ -19,6 +19,11 @@ final class RequestParser {
     /** The longest inline command or header line. */
     private static final int MAX_LINE = 64 << 10;
 
+    /** The most words, and the longest, that a client may send before it has authenticated. */
+    private static final int MAX_RESTRICTED_WORDS = 10;
+
+    private static final int MAX_RESTRICTED_WORD = 16 << 10;
+
     /** Room for this many words is made on trust. */
     private static final int TRUSTED_WORDS = 64;
 
@@ -59,6 +64,21 @@ final class RequestParser {
             read(source, length);
         } finally {
             requests = List.of();
+        }
+    }
+
+    /** Whether the last read ended within a request's words. */
+    boolean isWithinRequest() {
+        return wordsWanted != 0;
+    }
+
+    /** Refuses the request that has begun, if it is too large for a client that has not authenticated. */
+    void requireSmallRequest() throws ProtocolException {
+        if (wordsWanted > MAX_RESTRICTED_WORDS) {
+            throw new ProtocolException("unauthenticated multibulk length");
+        }
+        if (cutWord != null && cutWord.total - LINE_END > MAX_RESTRICTED_WORD) {
+            throw new ProtocolException("unauthenticated bulk length");
         }
     }
 

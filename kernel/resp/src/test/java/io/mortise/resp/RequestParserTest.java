@@ -71,6 +71,15 @@ class RequestParserTest {
                 .hasMessageContaining("request is larger than the limit");
     }
 
+    @ParameterizedTest
+    @CsvSource({"*11~,multibulk", "*1~$16385~,bulk"})
+    void tellsWhenAnUnfinishedRequestIsTooLargeForAStranger(String input, String part) throws ProtocolException {
+        feed(input.replace("~", "\r\n"));
+        assertThat(parser.isWithinRequest()).isTrue();
+        assertThatThrownBy(parser::requireSmallRequest)
+                .hasMessage("ERR Protocol error: unauthenticated " + part + " length");
+    }
+
     private void feed(String text) throws ProtocolException {
         ByteBuffer input = ByteBuffer.wrap(text.getBytes(StandardCharsets.US_ASCII));
         List<Bytes[]> found = new ArrayList<>();

@@ -61,6 +61,13 @@ public interface Session {
     /** A subscriber that speaks RESP2 may send only {@link Flag#SUBSCRIBER} commands. */
     void setSubscriber(boolean subscriber);
 
+    /**
+     * Holds a client that has not authenticated to small requests: it is closed for making the server wait for the rest
+     * of one with over 10 words, or a word of over 16 KB. Off at first, and not changed by {@link #reset()}. Requests
+     * that are pipelined behind the command that lifts it are not affected.
+     */
+    void setRestricted(boolean restricted);
+
     /** Chooses which replies are sent, starting with the running command's. Messages always are. */
     void setReplyMode(ReplyMode mode);
 

@@ -4,6 +4,9 @@ package io.mortise.api.session;
 @FunctionalInterface
 public interface SessionListener {
 
+    /** A client has connected, and none of its requests has been read yet. */
+    default void opened(Session session) {}
+
     /** The session was reset, or has closed. */
     void forget(Session session);
 }

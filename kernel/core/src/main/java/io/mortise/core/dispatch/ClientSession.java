@@ -30,6 +30,7 @@ final class ClientSession implements Session {
     private int database;
     private volatile Protocol protocol = Protocol.RESP2;
     private volatile boolean subscriber;
+    private volatile boolean restricted;
     private long lastActiveAt;
     private @Nullable String lastCommand;
     private boolean silent;
@@ -132,6 +133,11 @@ final class ClientSession implements Session {
     }
 
     @Override
+    public void setRestricted(boolean tight) {
+        restricted = tight;
+    }
+
+    @Override
     public void setReplyMode(ReplyMode mode) {
         silent = mode == ReplyMode.OFF || (silent && mode == ReplyMode.SKIP);
         repliesToSkip = mode == ReplyMode.SKIP ? 2 : 0;
@@ -189,6 +195,10 @@ final class ClientSession implements Session {
 
     void setReplyUnderWay(boolean underWay) {
         replyUnderWay = underWay;
+    }
+
+    boolean isRestricted() {
+        return restricted;
     }
 
     boolean isClosing() {

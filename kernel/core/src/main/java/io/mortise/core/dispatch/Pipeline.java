@@ -84,6 +84,11 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     }
 
     @Override
+    public boolean isRestricted() {
+        return session.isRestricted() && (queue.first() == null || state == State.CONGESTED);
+    }
+
+    @Override
     public void endOfInput() {
         inputEnded = true;
         if (session.cancelWait()) {

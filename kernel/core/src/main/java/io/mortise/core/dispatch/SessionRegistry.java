@@ -53,6 +53,7 @@ final class SessionRegistry implements Sessions {
 
     void add(Session session) {
         byId.put(session.id(), session);
+        tell(listener -> listener.opened(session));
     }
 
     void remove(Session session) {
@@ -61,9 +62,13 @@ final class SessionRegistry implements Sessions {
 
     /** Has the listeners drop what they keep for the session. */
     void forget(Session session) {
+        tell(listener -> listener.forget(session));
+    }
+
+    private void tell(Consumer<SessionListener> news) {
         for (SessionListener listener : listeners) {
             try {
-                listener.forget(session);
+                news.accept(listener);
             } catch (RuntimeException | LinkageError e) {
                 LOG.error("Session listener {} failed", listener.getClass().getName(), e);
             }

@@ -12,6 +12,9 @@ public interface Conversation {
     /** Runs the queued requests, as far as they can run now, and sends their replies. */
     void proceed();
 
+    /** Whether the request that is being read has to be small, with no earlier one about to change that. */
+    boolean isRestricted();
+
     /** The client will send no more. Its queued requests still run, up to one that would block. */
     void endOfInput();
 
