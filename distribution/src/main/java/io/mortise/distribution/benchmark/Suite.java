@@ -12,6 +12,8 @@ enum Suite {
     CORE,
     /** The rest of the data model. */
     MODEL,
+    /** A lock's release and a rate limiter, in Lua. */
+    SCRIPTS,
     /** Commands on one element, on Mortise alone. The target is the most that ten times the elements may cost. */
     SCALING,
 
@@ -19,6 +21,13 @@ enum Suite {
     PERSISTENCE;
 
     private static final String VALUE = "v".repeat(64);
+    private static final Script UNLOCK = new Script("""
+            if redis.call('get', KEYS[1]) == ARGV[1] then return redis.call('del', KEYS[1]) end
+            return 0""");
+    private static final Script LIMITER = new Script("""
+            local count = redis.call('incr', KEYS[1])
+            redis.call('pexpire', KEYS[1], ARGV[2], 'NX')
+            return {count <= tonumber(ARGV[1]) and 1 or 0, redis.call('pttl', KEYS[1])}""");
 
     static final String SET = "SET key:__rand_int__ " + VALUE;
 
@@ -27,6 +36,7 @@ enum Suite {
         return switch (this) {
             case CORE -> core(size);
             case MODEL -> model(size);
+            case SCRIPTS -> scripts(size);
             case SCALING -> scaling(size);
             case PERSISTENCE -> List.of();
         };
@@ -61,6 +71,19 @@ enum Suite {
                 filled(elements, item -> Request.of("SETBIT", "bitmap", item * 5L, 1), level("BITCOUNT bitmap")),
                 empty(elements, level("PUBLISH " + Subscribers.CHANNEL + " " + VALUE))
                         .withSubscribers(50));
+    }
+
+    /** Every lock is held at first, so later rounds find more and more of them released. */
+    private static List<Scenario> scripts(int keys) {
+        return List.of(
+                filled(
+                        keys,
+                        item -> item == 0 ? UNLOCK.load() : Request.of("SET", "lock:" + digits(item), "owner"),
+                        new Workload("EVALSHA unlock", UNLOCK.call("1 lock:__rand_int__ owner"), 16, 0.8)),
+                filled(
+                        keys,
+                        item -> item == 0 ? LIMITER.load() : Request.of("SET", "rate:" + digits(item), 0),
+                        new Workload("EVALSHA limiter", LIMITER.call("1 rate:__rand_int__ 100 3600000"), 16, 0.8)));
     }
 
     /** These commands leave the size of their collection as it is. */

@@ -24,10 +24,10 @@ class EmbeddingIT {
 
         try (Mortise first = start(withProbe);
                 RespClient firstClient = RespClient.connect(first.port())) {
-            firstClient.require("SET", "key", "first");
+            firstClient.require("EVAL", "redis.call('SET', 'key', 'first')", 0);
             try (Mortise second = start(empty);
                     RespClient secondClient = RespClient.connect(second.port())) {
-                assertThat(secondClient.call("GET", "key")).isEqualTo(Reply.Absent.NIL);
+                assertThat(secondClient.call("EVAL", "return redis.call('GET', 'key')", 0)).isEqualTo(Reply.Absent.NIL);
                 assertThat(secondClient.call("PROBE.VERSION").isError()).isTrue();
             }
             assertThat(firstClient.call("GET", "key").text()).isEqualTo("first");

@@ -1,11 +1,11 @@
 package io.mortise.admin;
 
-import io.mortise.api.command.Flag;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.CommandTable;
+import io.mortise.api.command.Flag;
 import io.mortise.api.command.KeyFinder;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;

@@ -20,10 +20,10 @@ import java.util.TreeSet;
 public final class Payload {
 
     /** The version of Redis 7.4, which is the newest that a payload may have. */
-    private static final int VERSION = 12;
+    static final int VERSION = 12;
 
     private static final int FOOTER_SIZE = Short.BYTES + Long.BYTES;
-    private static final int BUFFER_SIZE = 4096;
+    static final int BUFFER_SIZE = 4096;
 
     private final Bytes body;
     private final NavigableSet<StreamId> pendingIds = new TreeSet<>();
@@ -38,18 +38,13 @@ public final class Payload {
         Encoding encoding = Encoding.toWrite(type, value);
         output.unsignedByte(encoding.code);
         ValueWriter.write(output, encoding, value);
-        output.littleEndian(stamp == Stamp.CURRENT ? VERSION : encoding.version(), Short.BYTES);
-        output.littleEndian(output.checksum(), Long.BYTES);
-        output.flush();
+        writeFooter(output, stamp == Stamp.CURRENT ? VERSION : encoding.version());
         return Bytes.wrap(payload.toByteArray());
     }
 
     /** Reads all of a payload, and throws Redis's errors for one that cannot be restored. */
     public static Payload check(Bytes bytes) {
-        if (!hasSoundFooter(bytes)) {
-            throw new CommandException("ERR DUMP payload version or checksum are wrong");
-        }
-        Payload payload = new Payload(bytes.slice(0, bytes.length() - FOOTER_SIZE));
+        Payload payload = new Payload(withoutFooter(bytes));
         ValueChecker checker = new ValueChecker() {
             @Override
             public void group(Group group) {
@@ -73,6 +68,20 @@ public final class Payload {
         ValueType type = read(restorer);
         restorer.settleStream();
         restorer.finish(type);
+    }
+
+    static void writeFooter(Output output, int version) {
+        output.littleEndian(version, Short.BYTES);
+        output.littleEndian(output.checksum(), Long.BYTES);
+        output.flush();
+    }
+
+    /** Checks the footer, and returns what comes before it. */
+    static Bytes withoutFooter(Bytes bytes) {
+        if (!hasSoundFooter(bytes)) {
+            throw new CommandException("ERR DUMP payload version or checksum are wrong");
+        }
+        return bytes.slice(0, bytes.length() - FOOTER_SIZE);
     }
 
     private static boolean hasSoundFooter(Bytes bytes) {

@@ -1,39 +1,62 @@
 package io.mortise.scripting;
 
 import io.mortise.api.Extension;
-import io.mortise.api.command.Call;
+import io.mortise.api.Report;
+import io.mortise.api.Server;
 import io.mortise.api.command.Command;
-import io.mortise.api.command.CommandException;
-import io.mortise.api.command.Family;
-import io.mortise.api.command.Flag;
-import io.mortise.api.command.Scope;
+import io.mortise.api.setting.Setting;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
-/** Publishes the scripting commands. */
+/** Publishes the scripting commands. Scripts and functions have an interpreter each, so that either can be flushed. */
 @Component(service = Extension.class)
 public final class ScriptingExtension implements Extension {
-    private static final Family SCRIPTING = Family.of("scripting", "scripting");
+
+    private final Runner runner = new Runner();
+    private final ScriptCache cache = new ScriptCache(runner);
+    private final Catalog catalog = new Catalog(runner);
+    private @Nullable Server server;
 
     @Override
     public List<Command> commands() {
-        return List.of(FLUSH);
+        return Stream.of(new Scripts(runner, cache).commands(), new Functions(runner, catalog).commands())
+                .flatMap(List::stream)
+                .toList();
     }
 
-    private static final Command FLUSH = SCRIPTING
-            .command("FUNCTION FLUSH", "[ASYNC | SYNC]")
-            .summary("Deletes every library.")
-            .arity(-2)
-            .flags(Flag.WRITE, Flag.NO_SCRIPT, Flag.VERBATIM)
-            .scope(Scope.SERVER)
-            .handler(ScriptingExtension::flush);
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(runner.busyThreshold, runner.memoryLimit);
+    }
 
-    private static void flush(Call call) {
-        if (call.count() > 3 || (call.count() == 3 && !call.is(2, "SYNC") && !call.is(2, "ASYNC"))) {
-            throw new CommandException("ERR FUNCTION FLUSH only supports SYNC|ASYNC option");
+    @Override
+    public void start(Server started) {
+        server = started;
+    }
+
+    @Override
+    public void report(Report report) {
+        report.add("stats", "evicted_scripts", cache.evictions());
+        if (server == null || !report.wants("memory")) {
+            return;
         }
-        call.server().replaceLibraries(Map.of());
-        call.reply().ok();
+        catalog.follow(server);
+        long scripts = cache.interpreter.usedMemory();
+        long functions = catalog.interpreter.usedMemory();
+        report.add("memory", "used_memory_lua", scripts);
+        report.add("memory", "used_memory_vm_eval", scripts);
+        report.add("memory", "used_memory_vm_functions", functions);
+        report.add("memory", "used_memory_vm_total", scripts + functions);
+        report.add("memory", "number_of_cached_scripts", cache.size());
+        report.add("memory", "number_of_functions", catalog.functionCount());
+        report.add("memory", "number_of_libraries", catalog.libraries().size());
+    }
+
+    @Override
+    public void stop() {
+        cache.interpreter.close();
+        catalog.interpreter.close();
     }
 }

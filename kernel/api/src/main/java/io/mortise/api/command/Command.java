@@ -101,6 +101,9 @@ public final class Command {
         if (!has(Flag.FAST)) {
             categories.add("slow");
         }
+        if (categories.contains("scripting")) {
+            categories.remove("read"); // A right to read is no right to run code.
+        }
         categories.addAll(extraCategories);
         return categories;
     }

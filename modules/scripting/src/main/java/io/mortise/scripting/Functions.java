@@ -1,0 +1,145 @@
+package io.mortise.scripting;
+
+import static io.mortise.api.command.Flag.ALLOW_BUSY;
+import static io.mortise.api.command.Flag.DENY_OOM;
+import static io.mortise.api.command.Flag.LONG_RUNNING;
+import static io.mortise.api.command.Flag.VERBATIM;
+import static io.mortise.api.command.Flag.WRITE;
+import static io.mortise.scripting.Kind.FUNCTION;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Handler;
+import io.mortise.rdb.LibraryDump;
+import io.mortise.scripting.Catalog.Policy;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The commands that call functions, and those that change their libraries. */
+final class Functions {
+
+    private final Runner runner;
+    private final Catalog catalog;
+
+    Functions(Runner runner, Catalog catalog) {
+        this.runner = runner;
+        this.catalog = catalog;
+    }
+
+    List<Command> commands() {
+        Listing listing = new Listing(runner, catalog);
+        return List.of(
+                Kind.runCommand("FCALL", "function")
+                        .summary("Runs a library's function as one step.")
+                        .handler(current(this::call)),
+                Kind.runCommand("FCALL_RO", "function")
+                        .summary("Runs a function that is flagged no-writes.")
+                        .handler(current(this::call)),
+                change("LOAD", "[REPLACE] function-code")
+                        .summary("Adds a library, and returns its name.")
+                        .arity(-3)
+                        .flags(DENY_OOM)
+                        .handler(current(this::load)),
+                change("RESTORE", "serialized-value [FLUSH | APPEND | REPLACE]")
+                        .summary("Adds the libraries of a dump.")
+                        .arity(-3)
+                        .flags(DENY_OOM)
+                        .handler(current(this::restore)),
+                change("DELETE", "library-name")
+                        .summary("Deletes a library.")
+                        .arity(3)
+                        .handler(current(this::delete)),
+                change("FLUSH", "[ASYNC | SYNC]")
+                        .summary("Deletes every library.")
+                        .arity(-2)
+                        .handler(this::flush),
+                FUNCTION.subcommand("DUMP", "")
+                        .summary("Returns all libraries in the form that FUNCTION RESTORE takes.")
+                        .arity(2)
+                        .handler(call -> call.reply()
+                                .bulk(LibraryDump.write(
+                                        call.server().libraries().values()))),
+                FUNCTION.subcommand("LIST", "[LIBRARYNAME library-name-pattern:pattern] [WITHCODE]")
+                        .summary("Describes the libraries and their functions.")
+                        .arity(-2)
+                        .flags(LONG_RUNNING)
+                        .handler(current(listing::list)),
+                FUNCTION.subcommand("STATS", "")
+                        .summary("Shows the function that is running, and counts libraries and functions.")
+                        .arity(2)
+                        .flags(ALLOW_BUSY, LONG_RUNNING)
+                        .handler(listing::stats),
+                FUNCTION.killCommand(runner, "Ends a function that runs too long and has not written."));
+    }
+
+    private static Command.Builder change(String name, String syntax) {
+        return FUNCTION.subcommand(name, syntax).flags(WRITE, VERBATIM, LONG_RUNNING);
+    }
+
+    /** Has the catalog brought up to date before the handler runs. */
+    private Handler current(Handler handler) {
+        return call -> {
+            catalog.follow(call.server());
+            handler.handle(call);
+        };
+    }
+
+    private void call(Call call) {
+        Program function = catalog.find(call.bytes(1));
+        if (function == null) {
+            throw new CommandException("ERR Function not found");
+        }
+        runner.run(call, catalog.interpreter, function, FUNCTION.keyCount(call));
+    }
+
+    private void load(Call call) {
+        int last = call.count() - 1;
+        for (int position = 2; position < last; position++) {
+            if (!call.is(position, "REPLACE")) {
+                throw CommandException.quoting("ERR Unknown option given: %s", call.bytes(position));
+            }
+        }
+        catalog.install(call.server(), List.of(call.bytes(last)), last > 2 ? Policy.REPLACE : Policy.CREATE);
+        call.noteChange();
+        call.reply().bulk(Library.nameIn(Library.shebangOf(call.bytes(last))));
+    }
+
+    private void restore(Call call) {
+        if (call.count() > 4) {
+            throw CommandException.badSubcommand(call);
+        }
+        Bytes option = call.count() == 4 ? call.bytes(3) : Bytes.of("APPEND");
+        Policy policy = Stream.of(Policy.FLUSH, Policy.APPEND, Policy.REPLACE)
+                .filter(candidate -> option.is(candidate.name()))
+                .findFirst()
+                .orElseThrow(() -> new CommandException(
+                        "ERR Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE."));
+        catalog.install(call.server(), LibraryDump.read(call.bytes(2)), policy);
+        changed(call);
+    }
+
+    private void delete(Call call) {
+        if (!catalog.delete(call.server(), call.bytes(2).toString())) {
+            throw new CommandException("ERR Library not found");
+        }
+        changed(call);
+    }
+
+    private void flush(Call call) {
+        if (call.count() > 3) {
+            throw CommandException.badSubcommand(call);
+        }
+        FUNCTION.checkFlushOption(call);
+        call.server().replaceLibraries(Map.of());
+        catalog.follow(call.server());
+        changed(call);
+    }
+
+    private static void changed(Call call) {
+        call.noteChange();
+        call.reply().ok();
+    }
+}

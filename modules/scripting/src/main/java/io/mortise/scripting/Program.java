@@ -1,0 +1,27 @@
+package io.mortise.scripting;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compiled script or function.
+ *
+ * @param name a script's digest, or a function's name
+ * @param reference what the interpreter knows it by
+ * @param flags null for a script without a shebang, of which nothing is known until it runs
+ */
+record Program(
+        Kind kind,
+        String name,
+        int reference,
+        @Nullable Set<Trait> flags,
+        @Nullable String description) {
+
+    boolean promisesNoWrites() {
+        return flags != null && flags.contains(Trait.NO_WRITES);
+    }
+
+    boolean declaresWrites() {
+        return flags != null && !flags.contains(Trait.NO_WRITES);
+    }
+}

@@ -1,0 +1,87 @@
+package io.mortise.scripting;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Flag;
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
+import io.mortise.scripting.library.Bit;
+import io.mortise.scripting.library.Chance;
+import io.mortise.scripting.library.Json;
+import io.mortise.scripting.library.MessagePack;
+import io.mortise.scripting.library.Struct;
+import io.mortise.scripting.lua.Failure;
+import io.mortise.scripting.lua.Interpreter;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs programs, one at a time, and replies with their results. */
+final class Runner {
+
+    final Setting<Long> busyThreshold = Setting.of("busy-reply-threshold", Format.integer(0, Long.MAX_VALUE), "5000")
+            .summary("The milliseconds after which other clients stop waiting for a script, and get BUSY; 0 is never.")
+            .alias("lua-time-limit");
+    final Setting<Long> memoryLimit = Setting.of("script-memory-limit", Format.memory(1 << 20, 1L << 40), "256mb")
+            .summary("The most memory that Lua may use for scripts, and again for functions.");
+
+    private final Json json = new Json();
+    private final Chance chance = new Chance();
+    private volatile @Nullable Run current;
+
+    /** It costs next to nothing until it is used. */
+    Interpreter newInterpreter(Registrar registrar) {
+        return new Interpreter(
+                () -> List.of(
+                        new RedisApi(() -> requireNonNull(current)).namespace(),
+                        registrar.namespace(),
+                        json.namespace(),
+                        chance.namespace(),
+                        MessagePack.namespace(),
+                        Struct.namespace(),
+                        Bit.namespace()),
+                memoryLimit::get);
+    }
+
+    /** The run under way. Only itself and the commands that run beside a busy one ever see any. */
+    @Nullable
+    Run current() {
+        return current;
+    }
+
+    void run(Call call, Interpreter interpreter, Program program, int keyCount) {
+        if (program.declaresWrites() && call.command().has(Flag.READ_ONLY)) {
+            throw new CommandException("ERR Can not execute a script with write flag using *_ro command.");
+        }
+        int firstArgument = Kind.KEY_COUNT + 1 + keyCount;
+        Run run = new Run(call, program, interpreter, busyThreshold.get());
+        current = run;
+        try (run) {
+            interpreter.run(
+                    program.kind().entry,
+                    program.reference(),
+                    words(call, Kind.KEY_COUNT + 1, firstArgument),
+                    words(call, firstArgument, call.count()),
+                    run,
+                    stack -> new ResultWriter(stack, call.reply(), run).write());
+        } catch (Failure e) {
+            String place = e.place().isEmpty() ? "" : ", on " + e.place();
+            throw new CommandException(e.reason() + " script: " + program.name() + place + ".");
+        } finally {
+            current = null;
+            json.reset();
+            chance.reset();
+        }
+    }
+
+    static List<Bytes> words(Call call, int from, int to) {
+        List<Bytes> words = new ArrayList<>(to - from);
+        for (int position = from; position < to; position++) {
+            words.add(call.bytes(position));
+        }
+        return words;
+    }
+}

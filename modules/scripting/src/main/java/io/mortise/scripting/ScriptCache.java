@@ -1,0 +1,138 @@
+package io.mortise.scripting;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
+import io.mortise.scripting.lua.Failure;
+import io.mortise.scripting.lua.Interpreter;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The compiled scripts, by digest. Loaded ones stay; of those that were only evaluated, the least recently used go. */
+final class ScriptCache {
+
+    private static final int MAX_EVALUATED = 500;
+
+    /** Their sources may take this fraction of the memory limit, since code compiles to a few times its size. */
+    private static final int SHARE_OF_MEMORY = 16;
+
+    private static final Bytes FLAGS = Bytes.of("flags=");
+
+    final Interpreter interpreter;
+
+    private final Runner runner;
+    private final Map<Bytes, Cached> loaded = new HashMap<>();
+    private final Map<Bytes, Cached> evaluated = new LinkedHashMap<>(16, 0.75f, true);
+    private long evaluatedBytes;
+    private long evictions;
+
+    ScriptCache(Runner runner) {
+        this.runner = runner;
+        this.interpreter = runner.newInterpreter(new Registrar());
+    }
+
+    /** Takes a digest in either letter case. */
+    @Nullable
+    Program find(Bytes digest) {
+        Cached cached = lookUp(digest);
+        if (cached == null && digest.length() == Digest.LENGTH) {
+            cached = lookUp(Bytes.of(digest.toString().toLowerCase(Locale.ROOT)));
+        }
+        return cached == null ? null : cached.program;
+    }
+
+    boolean contains(Bytes digest) {
+        Bytes lowerCase = Bytes.of(digest.toString().toLowerCase(Locale.ROOT));
+        return loaded.containsKey(lowerCase) || evaluated.containsKey(lowerCase);
+    }
+
+    /** Compiles the script unless it is known, and keeps it for as long as there is room. */
+    Program evaluate(Bytes source) {
+        Bytes digest = Digest.of(source);
+        Cached cached = lookUp(digest);
+        if (cached == null) {
+            cached = compile(digest, source);
+            makeRoom(cached.size);
+            evaluated.put(digest, cached);
+            evaluatedBytes += cached.size;
+        }
+        return cached.program;
+    }
+
+    /** Compiles the script unless it is known, keeps it until the next flush, and returns its digest. */
+    Bytes load(Bytes source) {
+        Bytes digest = Digest.of(source);
+        Cached known = evaluated.remove(digest);
+        evaluatedBytes -= known == null ? 0 : known.size;
+        loaded.computeIfAbsent(digest, unused -> known != null ? known : compile(digest, source));
+        return digest;
+    }
+
+    void flush() {
+        loaded.clear();
+        evaluated.clear();
+        evaluatedBytes = 0;
+        interpreter.close();
+    }
+
+    int size() {
+        return loaded.size() + evaluated.size();
+    }
+
+    long evictions() {
+        return evictions;
+    }
+
+    private @Nullable Cached lookUp(Bytes digest) {
+        Cached cached = loaded.get(digest);
+        return cached != null ? cached : evaluated.get(digest);
+    }
+
+    private void makeRoom(int size) {
+        long room = runner.memoryLimit.get() / SHARE_OF_MEMORY - size;
+        Iterator<Cached> oldest = evaluated.values().iterator();
+        while (oldest.hasNext() && (evaluated.size() >= MAX_EVALUATED || evaluatedBytes > room)) {
+            Cached evicted = oldest.next();
+            oldest.remove();
+            interpreter.release(evicted.program.reference());
+            evaluatedBytes -= evicted.size;
+            evictions++;
+        }
+    }
+
+    private Cached compile(Bytes digest, Bytes source) {
+        Shebang shebang = Shebang.begins(source) ? Shebang.of(source, "ERR Invalid script shebang") : null;
+        Set<Trait> flags = shebang == null ? null : flags(shebang);
+        try {
+            int reference = interpreter.compile(shebang == null ? source : shebang.code(), "@user_script");
+            return new Cached(new Program(Kind.SCRIPT, digest.toString(), reference, flags, null), source.length());
+        } catch (Failure e) {
+            throw new CommandException("ERR Error compiling script (new function): " + e.reason());
+        }
+    }
+
+    private static Set<Trait> flags(Shebang shebang) {
+        if (!shebang.engine().equals(Bytes.of("lua"))) {
+            throw CommandException.quoting("ERR Unexpected engine in script shebang: #!%s", shebang.engine());
+        }
+        Set<Trait> flags = EnumSet.noneOf(Trait.class);
+        for (Bytes option : shebang.options()) {
+            if (!option.startsWith(FLAGS)) {
+                throw CommandException.quoting("ERR Unknown lua shebang option: %s", option);
+            }
+            String names = option.toString().substring(FLAGS.length());
+            for (String name : names.isEmpty() ? new String[0] : names.split(",", -1)) {
+                flags.add(Trait.named(Bytes.of(name))
+                        .orElseThrow(() -> new CommandException("ERR Unexpected flag in script shebang: " + name)));
+            }
+        }
+        return flags;
+    }
+
+    private record Cached(Program program, int size) {}
+}

@@ -1,0 +1,80 @@
+package io.mortise.scripting;
+
+import static io.mortise.api.command.Flag.LONG_RUNNING;
+import static io.mortise.api.command.Flag.STALE;
+import static io.mortise.scripting.Kind.SCRIPT;
+
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import java.util.List;
+
+/** The commands that run scripts, and those that look after their cache. */
+final class Scripts {
+
+    private final Runner runner;
+    private final ScriptCache cache;
+
+    Scripts(Runner runner, ScriptCache cache) {
+        this.runner = runner;
+        this.cache = cache;
+    }
+
+    List<Command> commands() {
+        return List.of(
+                Kind.runCommand("EVAL", "script")
+                        .summary("Runs a Lua script as one step.")
+                        .handler(this::eval),
+                Kind.runCommand("EVAL_RO", "script")
+                        .summary("Runs a Lua script that may not write.")
+                        .handler(this::eval),
+                Kind.runCommand("EVALSHA", "sha1")
+                        .summary("Runs a cached script as one step.")
+                        .handler(this::evalSha),
+                Kind.runCommand("EVALSHA_RO", "sha1")
+                        .summary("Runs a cached script that may not write.")
+                        .handler(this::evalSha),
+                SCRIPT.subcommand("LOAD", "script")
+                        .summary("Caches a script until the next flush, and returns its digest.")
+                        .arity(3)
+                        .flags(STALE, LONG_RUNNING)
+                        .handler(call -> call.reply().bulk(cache.load(call.bytes(2)))),
+                SCRIPT.subcommand("EXISTS", "sha1...")
+                        .summary("Tells which of the scripts are cached.")
+                        .arity(-3)
+                        .handler(this::exists),
+                SCRIPT.subcommand("FLUSH", "[ASYNC | SYNC]")
+                        .summary("Empties the cache of scripts.")
+                        .arity(-2)
+                        .handler(this::flush),
+                SCRIPT.killCommand(runner, "Ends a script that runs too long and has not written."));
+    }
+
+    private void eval(Call call) {
+        int keys = SCRIPT.keyCount(call);
+        runner.run(call, cache.interpreter, cache.evaluate(call.bytes(1)), keys);
+    }
+
+    /** As in Redis, a digest of the wrong length is refused before the count of keys is. */
+    private void evalSha(Call call) {
+        int keys = call.bytes(1).length() == Digest.LENGTH ? SCRIPT.keyCount(call) : 0;
+        Program script = cache.find(call.bytes(1));
+        if (script == null) {
+            throw new CommandException("NOSCRIPT No matching script. Please use EVAL.");
+        }
+        runner.run(call, cache.interpreter, script, keys);
+    }
+
+    private void exists(Call call) {
+        call.reply().array(call.count() - 2L);
+        for (int position = 2; position < call.count(); position++) {
+            call.reply().oneOrZero(cache.contains(call.bytes(position)));
+        }
+    }
+
+    private void flush(Call call) {
+        SCRIPT.checkFlushOption(call);
+        cache.flush();
+        call.reply().ok();
+    }
+}

@@ -1,0 +1,23 @@
+package io.mortise.scripting;
+
+import io.mortise.api.bytes.Bytes;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A flag that a program declares. All but the first concern memory limits, replicas and clusters. */
+enum Trait {
+    NO_WRITES,
+    ALLOW_OOM,
+    ALLOW_STALE,
+    NO_CLUSTER,
+    ALLOW_CROSS_SLOT_KEYS;
+
+    static Optional<Trait> named(Bytes name) {
+        return Stream.of(values()).filter(trait -> name.is(trait.label())).findFirst();
+    }
+
+    String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}
