@@ -53,6 +53,11 @@
     </dependency>
     <dependency>
       <groupId>io.mortise</groupId>
+      <artifactId>mortise-storage</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
       <artifactId>mortise-heap</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -28,6 +28,7 @@
     <module>connection</module>
     <module>admin</module>
     <module>persistence</module>
+    <module>storage</module>
     <module>rdb</module>
   </modules>
 

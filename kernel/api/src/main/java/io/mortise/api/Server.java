@@ -1,5 +1,7 @@
 package io.mortise.api;
 
+import io.mortise.api.storage.Storage;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandTable;
@@ -46,6 +48,9 @@ public interface Server {
 
     /** The ways to read all the data. */
     Snapshots snapshots();
+
+    /** The stores that hold the databases. */
+    Storage storage();
 
     /** The source of each function library, by name. They are saved with the data. The map never changes. */
     Map<String, Bytes> libraries();

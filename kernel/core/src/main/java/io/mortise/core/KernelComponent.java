@@ -1,5 +1,7 @@
 package io.mortise.core;
 
+import io.mortise.core.keyspace.Engines;
+
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Extension;
@@ -38,7 +40,7 @@ public final class KernelComponent implements Kernel {
 
     private final String version;
     private final List<Contribution> contributions = new ArrayList<>();
-    private final List<StorageEngine> engines = new CopyOnWriteArrayList<>();
+    private final Engines engines = new Engines();
     private final List<FrontEnd> frontEnds = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
@@ -62,14 +64,17 @@ public final class KernelComponent implements Kernel {
         if (frontEnds.isEmpty()) {
             throw new StartupException("No front end is installed; the bundle mortise-resp is missing");
         }
+        if (engines.installed().isEmpty()) {
+            throw new StartupException("No storage engine is installed; the bundle mortise-heap is missing");
+        }
         KernelSettings own = new KernelSettings();
         SettingRegistry settings = new SettingRegistry(own, Configuration.read(arguments));
         contributions.sort(Comparator.comparingLong(Contribution::bundleId));
         settings.declare(Extensions.settingsOf(contributions));
         settings.configure();
-        StorageEngine engine = engine(own.storageEngine.get(), settings.originOf(own.storageEngine));
+        
         RunningServer starting =
-                new RunningServer(version, settings, own.databases.get().intValue(), engine, this::stopSoon);
+                new RunningServer(version, settings, own.databases.get().intValue(), engines, this::stopSoon);
         CompletableFuture<Void> unused = stopRequested.thenRun(starting::announceStop);
         try {
             starting.start(contributions, frontEnds.get(0));
@@ -84,13 +89,17 @@ public final class KernelComponent implements Kernel {
         LOG.info(
                 "Mortise {} with the {} engine. Ready to accept connections on port {}",
                 version,
-                engine.name(),
-                port());
+                starting.storage().engine(0).name(), port());
     }
 
     @Override
     public synchronized int port() {
         return requireNonNull(server, "The server is not running").port();
+    }
+
+    @Override
+    public boolean retire(List<StorageEngine> leaving) {
+        return engines.retire(leaving);
     }
 
     @Deactivate
@@ -148,17 +157,6 @@ public final class KernelComponent implements Kernel {
 
     void removeFrontEnd(FrontEnd frontEnd) {
         frontEnds.remove(frontEnd);
-    }
-
-    private StorageEngine engine(String name, String origin) throws StartupException {
-        for (StorageEngine engine : engines) {
-            if (engine.name().equalsIgnoreCase(name)) {
-                return engine;
-            }
-        }
-        List<String> installed =
-                engines.stream().map(StorageEngine::name).sorted().toList();
-        throw new StartupException(origin + ": unknown storage engine '" + name + "'; installed are " + installed);
     }
 
     /** A handler cannot wait for the thread that it runs on, so another one does the stopping. */

@@ -1,5 +1,9 @@
 package io.mortise.core;
 
+import io.mortise.core.keyspace.Engines;
+import io.mortise.core.keyspace.KernelStorage;
+import io.mortise.api.storage.Storage;
+
 import io.mortise.api.Report;
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
@@ -36,7 +40,7 @@ final class RunningServer implements Server {
 
     private final String version;
     private final SettingRegistry settings;
-    private final String engineName;
+    private final Storage storage;
     private final Databases databases;
     private final Dispatch dispatch;
     private final Extensions extensions;
@@ -50,12 +54,13 @@ final class RunningServer implements Server {
     private volatile Saving forcedSaving = Saving.AS_CONFIGURED;
 
     RunningServer(
-            String version, SettingRegistry settings, int databaseCount, StorageEngine engine, Runnable stopRequest) {
+            String version, SettingRegistry settings, int databaseCount, Engines engines, Runnable stopRequest) {
         this.version = version;
         this.settings = settings;
-        this.engineName = engine.name();
+        
         this.stopRequest = stopRequest;
-        this.databases = new Databases(databaseCount, engine, InstantSource.system(), new SecureRandom().nextLong());
+        this.databases = new Databases(databaseCount, engines, settings.directory().resolve("mortise-stores"), InstantSource.system(), new SecureRandom().nextLong());
+        this.storage = new KernelStorage(databases);
         this.dispatch = new Dispatch(this, databases);
         this.extensions = new Extensions(this, dispatch, settings, databases.gate());
         this.snapshots = new KernelSnapshots(databases);
@@ -144,6 +149,11 @@ final class RunningServer implements Server {
     }
 
     @Override
+    public Storage storage() {
+        return storage;
+    }
+
+    @Override
     public Map<String, Bytes> libraries() {
         return databases.libraries().all();
     }
@@ -176,7 +186,7 @@ final class RunningServer implements Server {
     @Override
     public void report(Report report) {
         KernelReport.add(report, databases, sessions());
-        report.add("storage", "storage_engine", engineName);
+        
         extensions.report(report);
     }
 

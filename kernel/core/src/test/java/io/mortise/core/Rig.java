@@ -1,5 +1,7 @@
 package io.mortise.core;
 
+import io.mortise.core.keyspace.Engines;
+
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Extension;
@@ -42,7 +44,9 @@ final class Rig implements FrontEnd, AutoCloseable {
 
     Rig(Command... commands) throws StartupException {
         SettingRegistry settings = new SettingRegistry(new KernelSettings(), Configuration.read(List.of()));
-        server = new RunningServer("test", settings, 4, new HeapEngine(), () -> {});
+        Engines engines = new Engines();
+        engines.add(new HeapEngine());
+        server = new RunningServer("test", settings, 4, engines, () -> {});
         server.start(List.of(new Contribution(new Extension() {}, "test", 1, List.of(commands), List.of())), this);
     }
 

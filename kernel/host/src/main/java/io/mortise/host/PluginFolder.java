@@ -48,6 +48,7 @@ final class PluginFolder {
     void scan() {
         try {
             applySettled(stamps());
+            plugins.unloadLingering();
             failing = false;
         } catch (IOException | RuntimeException e) {
             if (!failing) {

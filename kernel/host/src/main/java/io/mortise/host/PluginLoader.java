@@ -1,5 +1,10 @@
 package io.mortise.host;
 
+import java.util.Arrays;
+import io.mortise.api.host.Kernel;
+import io.mortise.api.engine.StorageEngine;
+import java.util.stream.Stream;
+
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import java.io.EOFException;
@@ -12,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.zip.ZipException;
 import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
@@ -88,6 +94,19 @@ final class PluginLoader {
                 }
             }
         }
+    }
+
+    /** Withdraws the bundle's storage engines from the kernel, and tells whether it could: none may hold data. */
+    boolean retireEngines(Bundle bundle) {
+        BundleContext context = container.context();
+        List<StorageEngine> engines = Stream.ofNullable(bundle.getRegisteredServices())
+                .flatMap(Arrays::stream)
+                .map(context::getService)
+                .filter(StorageEngine.class::isInstance)
+                .map(StorageEngine.class::cast)
+                .toList();
+        ServiceReference<Kernel> kernel = context.getServiceReference(Kernel.class);
+        return engines.isEmpty() || kernel == null || context.getService(kernel).retire(engines);
     }
 
     /** Stops and removes a bundle, and waits until those that used its packages are wired to others, or stopped. */

@@ -25,6 +25,7 @@ final class Plugins {
     private final PluginLoader loader;
     private final Map<Path, Bundle> serving = new TreeMap<>();
     private final Set<Path> waiting = new TreeSet<>();
+    private final Set<Path> lingering = new TreeSet<>();
 
     Plugins(Container container) {
         this.loader = new PluginLoader(container);
@@ -33,13 +34,16 @@ final class Plugins {
     /** Takes in jars that are new or have new content, and jars that are gone. */
     void apply(Set<Path> written, Set<Path> deleted) {
         waiting.addAll(written);
+        lingering.removeAll(written);
         waiting.removeAll(deleted);
         Map<Path, String> refusals = loadWaiting(deleted);
         refusals.keySet().retainAll(written);
         refusals.forEach((jar, cause) -> LOG.warn("Refused plug-in {}: {}", jar.getFileName(), cause));
-        for (Path jar : deleted) {
-            unload(jar, "its jar was deleted");
-        }
+        lingering.addAll(deleted);
+        unloadLingering();
+        deleted.stream()
+                .filter(lingering::contains)
+                .forEach(jar -> LOG.warn("Plug-in {} stays loaded while its engine is in use", jar.getFileName()));
         new TreeMap<>(serving).forEach((jar, bundle) -> {
             if (bundle.getState() == Bundle.INSTALLED) {
                 unload(jar, "a bundle that it needs is gone");
@@ -75,6 +79,7 @@ final class Plugins {
         try {
             requireNewer(bundle, rivals);
             loader.start(bundle);
+            requireNoEngineInUse(jar, bundle);
         } catch (PluginRefusal refusal) {
             loader.uninstall(bundle);
             throw refusal;
@@ -85,6 +90,27 @@ final class Plugins {
         waiting.addAll(rivals.keySet());
         waiting.remove(jar);
         serving.put(jar, bundle);
+    }
+
+    /** Unloads the bundles whose jar has been deleted, once no engine of theirs holds data. */
+    void unloadLingering() {
+        for (Path jar : List.copyOf(lingering)) {
+            Bundle bundle = serving.get(jar);
+            if (bundle == null || loader.retireEngines(bundle)) {
+                lingering.remove(jar);
+                unload(jar, "its jar was deleted");
+            }
+        }
+    }
+
+    private void requireNoEngineInUse(Path jar, Bundle bundle) throws PluginRefusal {
+        for (Map.Entry<Path, Bundle> other : serving.entrySet()) {
+            boolean replaced = other.getKey().equals(jar)
+                    || other.getValue().getSymbolicName().equals(bundle.getSymbolicName());
+            if (replaced && !loader.retireEngines(other.getValue())) {
+                throw new PluginRefusal("it would replace " + describe(other.getValue()) + ", whose engine is in use");
+            }
+        }
     }
 
     private static void requireNewer(Bundle bundle, Map<Path, Bundle> rivals) throws PluginRefusal {

@@ -61,6 +61,10 @@ public final class CommandException extends RuntimeException {
         return new CommandException("ERR no such key");
     }
 
+    public static CommandException storeFull(int database) {
+        return new CommandException("OOM command not allowed when the storage engine has no room left for database " + database);
+    }
+
     public static CommandException wrongArity(Command command) {
         return new CommandException("ERR wrong number of arguments for '" + command.name() + "' command");
     }

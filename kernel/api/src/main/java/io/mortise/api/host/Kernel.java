@@ -1,5 +1,7 @@
 package io.mortise.api.host;
 
+import io.mortise.api.engine.StorageEngine;
+
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 
@@ -16,6 +18,9 @@ public interface Kernel {
 
     /** The TCP port on which clients are accepted. */
     int port();
+
+    /** Withdraws engines whose bundle is about to be unloaded, unless one of them holds data, and tells whether it did. */
+    boolean retire(List<StorageEngine> engines);
 
     /** Stops the server and waits until it has stopped. It may be called more than once, and cuts a start short. */
     void stop();

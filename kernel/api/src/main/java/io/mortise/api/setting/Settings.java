@@ -24,6 +24,9 @@ public interface Settings {
     @Nullable
     Refusal change(Map<Setting<?>, String> values);
 
+    /** Where the setting was last given at start-up, for a message about its value. */
+    String originOf(Setting<?> setting);
+
     /** The config file that the server started with, or null. */
     @Nullable
     Path file();

@@ -2,17 +2,24 @@ package io.mortise.api.value;
 
 /** The types that a key can hold. */
 public enum ValueType {
-    STRING("string"),
-    LIST("list"),
-    SET("set"),
-    SORTED_SET("zset"),
-    HASH("hash"),
-    STREAM("stream");
+    STRING("string", StringValue.class),
+    LIST("list", ListValue.class),
+    SET("set", SetValue.class),
+    SORTED_SET("zset", SortedSetValue.class),
+    HASH("hash", HashValue.class),
+    STREAM("stream", StreamValue.class);
 
     private final String redisName;
+    private final Class<? extends Value> valueInterface;
 
-    ValueType(String redisName) {
+    ValueType(String redisName, Class<? extends Value> valueInterface) {
         this.redisName = redisName;
+        this.valueInterface = valueInterface;
+    }
+
+    /** The interface that belongs to the type. */
+    public Class<? extends Value> valueInterface() {
+        return valueInterface;
     }
 
     /** The name that {@code TYPE} gives. */

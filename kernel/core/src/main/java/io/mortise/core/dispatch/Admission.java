@@ -1,5 +1,7 @@
 package io.mortise.core.dispatch;
 
+import io.mortise.core.keyspace.Databases;
+
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.keyspace.Key;
@@ -25,11 +27,11 @@ final class Admission {
             return false;
         }
         if (!session.transaction().isOpen()) {
-            return route.command().has(Flag.LONG_RUNNING);
+            return route.command().has(Flag.LONG_RUNNING) || waitsForDisk(desk, session, route, request);
         }
         for (Request queued : session.transaction().requests()) {
             Route inner = desk.resolve(queued);
-            if (inner != null && inner.command().has(Flag.LONG_RUNNING)) {
+            if (inner != null && (inner.command().has(Flag.LONG_RUNNING) || waitsForDisk(desk, session, inner, queued))) {
                 return true;
             }
         }
@@ -67,6 +69,21 @@ final class Admission {
             desk.resolve(request);
         }
         return whole;
+    }
+
+    /** Whether the request may touch data that is on disk. One that can reach other databases is taken to. */
+    private static boolean waitsForDisk(Desk desk, ClientSession session, Route route, Request request) {
+        Databases databases = desk.dispatch().databases;
+        if (!databases.waitForDisk() || !route.command().accepts(request.count())) {
+            return false;
+        }
+        boolean onDisk = databases.get(session.database()).contents().waitsForDisk();
+        return switch (route.command().scope(request)) {
+            case KEYS -> onDisk && request.keyLimit() > 0;
+            case SELECTION -> session.transaction().isOpen();
+            case SERVER -> route.mayWrite() || (onDisk && route.command().has(Flag.READ_ONLY));
+            case TRANSACTION -> false;
+        };
     }
 
     /** Returns null, with nothing locked, where the partitions are not enough. */

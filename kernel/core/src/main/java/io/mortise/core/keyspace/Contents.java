@@ -1,5 +1,11 @@
 package io.mortise.core.keyspace;
 
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.nio.file.Path;
+import io.mortise.api.engine.StorageEngine;
+
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.Store;
@@ -12,14 +18,36 @@ import org.jspecify.annotations.Nullable;
 /** A store with its locks. A flush gives a database new contents, and a swap exchanges those of two. */
 public final class Contents {
 
-    final Store store;
+    private static final Logger LOG = LoggerFactory.getLogger(Contents.class);
+
+    final StorageEngine engine;
+
+    /** The engine's store. */
+    final Store own;
+
+    /** The store to use: the engine's, or one that stands in front of it during a handover. It changes under the gate. */
+    Store store;
+
     final PartitionLocks locks = new PartitionLocks();
+    private final Path folder;
+    private final Runnable onClose;
+    private volatile boolean waitsForDisk;
     private volatile boolean everFilled;
     private @Nullable Capture capture;
     private boolean discarded;
+    private boolean closed;
 
-    Contents(Store store) {
+    Contents(StorageEngine engine, Store store, Path folder, Runnable onClose) {
+        this.engine = engine;
+        this.own = store;
         this.store = store;
+        this.folder = folder;
+        this.onClose = onClose;
+        this.waitsForDisk = engine.waitsForDisk();
+    }
+
+    public boolean waitsForDisk() {
+        return waitsForDisk;
     }
 
     public Store store() {
@@ -61,15 +89,28 @@ public final class Contents {
     }
 
     void created(Key key, Entry entry) {
-        if (!everFilled) {
-            everFilled = true;
-        }
+        noteFilled();
         if (capture != null) {
             capture.created(key, entry);
         }
     }
 
-    /** Keeps the store open for a snapshot. Like the next two, it is called under the gate. */
+    void noteFilled() {
+        if (!everFilled) {
+            everFilled = true;
+        }
+    }
+
+    /** Whether a value can come here from the other without being copied. */
+    boolean canAdoptFrom(Contents other) {
+        return equals(other) || (engine.equals(other.engine) && store.equals(own) && other.store.equals(other.own));
+    }
+
+    boolean isDiscarded() {
+        return discarded;
+    }
+
+    /** Keeps the store open for a snapshot. Like those that follow, it is called under the gate. */
     void pin(Capture snapshot) {
         capture = snapshot;
     }
@@ -77,7 +118,7 @@ public final class Contents {
     void unpin() {
         capture = null;
         if (discarded) {
-            store.close();
+            close();
         }
     }
 
@@ -85,8 +126,38 @@ public final class Contents {
     void discard() {
         discarded = true;
         if (capture == null) {
-            store.close();
+            close();
         }
+    }
+
+    void reachThrough(Store front, boolean frontWaitsForDisk) {
+        store = front;
+        waitsForDisk = frontWaitsForDisk || engine.waitsForDisk();
+    }
+
+    /** Closes the store without deleting its files, and returns their folder. */
+    Path keep() throws IOException {
+        if (capture != null) {
+            throw new IOException("a snapshot is still reading the store");
+        }
+        own.keep();
+        closed = true;
+        onClose.run();
+        return folder;
+    }
+
+    /** Whatever replaced the store has taken effect, so a failure here only leaves files behind. */
+    void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try {
+            own.close();
+        } catch (RuntimeException e) {
+            LOG.warn("Could not discard the store in {}", folder, e);
+        }
+        onClose.run();
     }
 
     private long sum(ToLongFunction<Partition> measure) {

@@ -11,13 +11,12 @@ public final class Database {
     final int index;
     final Watches watches = new Watches();
     final WaitQueues waiting = new WaitQueues();
-    private final Supplier<Store> opener;
+    
     private volatile Contents contents;
 
-    Database(int index, Supplier<Store> opener) {
+    Database(int index, Contents contents) {
         this.index = index;
-        this.opener = opener;
-        this.contents = new Contents(opener.get());
+        this.contents = contents;
     }
 
     public int index() {
@@ -36,10 +35,17 @@ public final class Database {
         return waiting;
     }
 
-    void clear() {
+    /** Takes other contents with no word to watchers, as when they hold the same. */
+    void replace(Contents replacement) {
+        Contents old = contents;
+        contents = replacement;
+        old.discard();
+    }
+
+    void clear(Databases databases) {
         Contents old = contents;
         if (old.wasEverFilled()) {
-            contents = new Contents(opener.get());
+            contents = databases.open(old.engine);
             watches.breakWhere(old::has);
             old.discard();
         }

@@ -1,5 +1,11 @@
 package io.mortise.core.keyspace;
 
+import java.util.HexFormat;
+import java.util.random.RandomGenerator;
+import java.security.SecureRandom;
+import io.mortise.api.storage.Storage;
+import io.mortise.api.engine.Store;
+
 import io.mortise.api.Subscription;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.StorageEngine;
@@ -22,21 +28,48 @@ public final class Databases implements AutoCloseable {
     final Gate gate = new Gate();
     final List<KeyListener> listeners = new CopyOnWriteArrayList<>();
     final InstantSource clock;
+    final Engines engines;
+    final Path folder;
+    Storage.Steward steward = new Storage.Steward() {};
+    private final RandomGenerator folderNames = new SecureRandom();
     private final Keys keys;
     private final Database[] databases;
     private final Statistics statistics = new Statistics();
     private final AtomicInteger expirySuspensions = new AtomicInteger();
+    private final AtomicInteger storesOnDisk = new AtomicInteger();
     private volatile long coarseNow;
     private final Libraries libraries = new Libraries();
     private volatile boolean torn;
 
-    public Databases(int count, StorageEngine engine, InstantSource clock, long seed) {
+    public Databases(int count, Engines engines, Path folder, InstantSource clock, long seed) {
+        this.engines = engines;
+        this.folder = folder;
         this.clock = clock;
         this.keys = new Keys(seed);
         this.coarseNow = clock.millis();
-        StoreContext context = new StoreContext(PartitionLocks.COUNT, keys, Path.of("storage"));
+        StorageEngine engine = engines.plainest();
         this.databases = new Database[count];
-        Arrays.setAll(databases, index -> new Database(index, () -> engine.open(context)));
+        Arrays.setAll(databases, index -> new Database(index, open(engine)));
+    }
+
+    /** Opens an empty store, in a folder whose name no other store has had. */
+    Contents open(StorageEngine engine) {
+        return open(engine, folder.resolve(engine.name() + "-" + HexFormat.of().toHexDigits(folderNames.nextLong())));
+    }
+
+    Contents open(StorageEngine engine, Path storeFolder) {
+        Store store = engines.open(engine, new StoreContext(PartitionLocks.COUNT, keys, storeFolder));
+        int onDisk = engine.waitsForDisk() ? 1 : 0;
+        storesOnDisk.addAndGet(onDisk);
+        return new Contents(engine, store, storeFolder, () -> {
+            storesOnDisk.addAndGet(-onDisk);
+            engines.closed(engine);
+        });
+    }
+
+    /** Whether any store may wait for the disk. */
+    public boolean waitForDisk() {
+        return storesOnDisk.get() > 0;
     }
 
     public int count() {
@@ -117,8 +150,10 @@ public final class Databases implements AutoCloseable {
 
     @Override
     public void close() {
-        for (Database database : databases) {
-            database.contents().store.close();
+        try {
+            steward.closing();
+        } finally {
+            all().forEach(database -> database.contents().close());
         }
     }
 }

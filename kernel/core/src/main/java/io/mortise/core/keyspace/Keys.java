@@ -9,10 +9,22 @@ import io.mortise.api.keyspace.Key;
 /** Derives a key's slot and seeded hash. */
 public final class Keys implements Hasher {
 
-    private final Hasher64 komihash;
+    private long seed;
+    private Hasher64 komihash;
 
     public Keys(long seed) {
-        komihash = Hashing.komihash5_0(seed);
+        this.seed = seed;
+        this.komihash = Hashing.komihash5_0(seed);
+    }
+
+    long seed() {
+        return seed;
+    }
+
+    /** Changes the seed, before the threads that hash keys have started. */
+    void reseed(long kept) {
+        seed = kept;
+        komihash = Hashing.komihash5_0(kept);
     }
 
     public Key of(Bytes name) {

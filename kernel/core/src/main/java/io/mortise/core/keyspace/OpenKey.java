@@ -1,5 +1,7 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.engine.Pieces;
+
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
@@ -158,24 +160,27 @@ final class OpenKey {
 
     /** Takes the source's value and expiry time in place of its own. The caller records it. */
     void takeOver(OpenKey source) {
-        vacate();
-        source.beforeChange();
-        source.commit();
-        created(partition().adopt(key, requireNonNull(source.entry)));
-        source.hold(null);
+        if (database.contents().canAdoptFrom(source.database.contents())) {
+            vacate();
+            source.beforeChange();
+            source.commit();
+            created(partition().adopt(key, requireNonNull(source.entry)));
+            source.hold(null);
+        } else {
+            copyFrom(source);
+            source.discard();
+        }
         source.note(MOVED_AWAY);
     }
 
     /** Takes a copy of the source's value and expiry time in place of its own. The caller records it. */
     void copyFrom(OpenKey source) {
         Entry original = requireNonNull(source.entry);
+        if (!database.equals(source.database) && !access.step.isReplaying() && database.contents().store.isFull()) {
+            throw CommandException.storeFull(database.index);
+        }
         vacate();
-        Copier.copy(
-                original,
-                (type, string) -> created(
-                        string != null
-                                ? partition().createString(key, string, Expiry.NEVER)
-                                : partition().create(key, type)));
+        created(Pieces.copy(original, partition(), key));
     }
 
     void announce(EventClass eventClass, String event) {

@@ -72,6 +72,10 @@ public final class Step {
         return now;
     }
 
+    boolean isReplaying() {
+        return replaying;
+    }
+
     /** The time by which expiry is judged. */
     public long expiryClock() {
         return replaying ? Long.MIN_VALUE : now();

@@ -1,5 +1,8 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.command.CommandException;
+import io.mortise.api.engine.StorageEngine;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
@@ -72,7 +75,7 @@ final class WholeDatabase {
 
     void clear() {
         access.requireWriter();
-        database.clear();
+        database.clear(step.databases);
         replaced(database);
         if (step.hasListeners()) {
             step.tell(listener -> listener.cleared(database.index));
@@ -87,7 +90,14 @@ final class WholeDatabase {
         if (other.equals(database)) {
             return;
         }
+        StorageEngine mine = database.contents().engine;
+        StorageEngine theirs = other.contents().engine;
+        if (!mine.equals(theirs) && !step.isReplaying()) {
+            throw new CommandException("ERR cannot swap databases on different storage engines: " + database.index
+                    + " is on " + mine.name() + ", and " + other.index + " on " + theirs.name());
+        }
         database.swapWith(other);
+        step.databases.steward.swapped();
         replaced(database);
         replaced(other);
         if (access.isRecording()) {

@@ -18,9 +18,7 @@ public final class KernelSettings {
             .summary("The number of databases.")
             .fixed();
 
-    public final Setting<String> storageEngine = Setting.of("storage-engine", Format.text(), "heap")
-            .summary("The engine that stores the data.")
-            .fixed();
+    
 
     final Setting<Path> directory = Setting.of("dir", Format.of(KernelSettings::folder, Path::toString), ".")
             .summary("The folder for the server's files.")
@@ -35,7 +33,7 @@ public final class KernelSettings {
             .fixed();
 
     List<Setting<?>> all() {
-        return List.of(databases, storageEngine, directory, debugAccess, maxBulkLength);
+        return List.of(databases,  directory, debugAccess, maxBulkLength);
     }
 
     private static Path folder(String text) {

@@ -87,7 +87,7 @@ public final class SettingRegistry implements Settings {
         }
     }
 
-    /** Where the setting was last given, for a message about its value. */
+    @Override
     public String originOf(Setting<?> setting) {
         return configuration.directives().stream()
                 .filter(directive -> setting.equals(find(directive.name())))

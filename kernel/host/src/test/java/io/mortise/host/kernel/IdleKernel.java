@@ -1,5 +1,7 @@
 package io.mortise.host.kernel;
 
+import io.mortise.api.engine.StorageEngine;
+
 import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
 import java.util.List;
@@ -28,6 +30,11 @@ public final class IdleKernel implements BundleActivator, Kernel {
         if (arguments.size() > 1) {
             stop();
         }
+    }
+
+    @Override
+    public boolean retire(List<StorageEngine> engines) {
+        return false;
     }
 
     @Override

@@ -55,17 +55,6 @@ final class Commits {
         return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, new Front(target, owner));
     }
 
-    private static Class<?> interfaceOf(ValueType type) {
-        return switch (type) {
-            case STRING -> StringValue.class;
-            case LIST -> ListValue.class;
-            case SET -> SetValue.class;
-            case SORTED_SET -> SortedSetValue.class;
-            case HASH -> HashValue.class;
-            case STREAM -> StreamValue.class;
-        };
-    }
-
     /** Its owner is the handle that a call may change, or null for a store or a partition. */
     private final class Front implements InvocationHandler {
 
@@ -114,7 +103,7 @@ final class Commits {
                 return front(result, (Entry) result, type);
             }
             if (type == Value.class) {
-                return front(result, owner, interfaceOf(requireNonNull(owner).type()));
+                return front(result, owner, requireNonNull(owner).type().valueInterface());
             }
             if (method.getName().equals("groups")) {
                 return ((List<?>) result)

@@ -1,0 +1,54 @@
+package io.mortise.storage;
+
+import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.nio.file.Path;
+import io.mortise.api.Server;
+import io.mortise.api.storage.Storage;
+import java.util.TreeMap;
+
+/** A clean shutdown's last step: keeps the stores of persistent engines, and then stamps them. */
+final class Keeping {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Keeping.class);
+
+    private Keeping() {}
+
+    /**
+     * Keeps the stores, unless the next start has to load the archive anyway.
+     *
+     * @param saved whether the archive's files hold exactly the data
+     */
+    static void keep(Server server, StoresFolder folder, List<Path> archiveFiles, boolean saved) throws IOException {
+        Storage storage = server.storage();
+        Map<Boolean, List<Integer>> byPersistence = IntStream.range(0, server.databaseCount())
+                .boxed()
+                .collect(Collectors.partitioningBy(database -> storage.engine(database).isPersistent()));
+        List<Integer> persistent = requireNonNull(byPersistence.get(true));
+        boolean othersHaveData = requireNonNull(byPersistence.get(false)).stream().anyMatch(database -> storage.size(database) > 0);
+        // An append-only file cannot be loaded for some databases alone, since commands span them.
+        if (persistent.isEmpty() || (saved && othersHaveData)) {
+            return;
+        }
+        Map<Integer, Stamp.Kept> stores = new TreeMap<>();
+        for (int database : persistent) {
+            String name = storage.size(database) == 0 ? "" : folder.path.relativize(storage.keep(database)).toString();
+            stores.put(database, new Stamp.Kept(Layout.nameOf(storage.engine(database)), name));
+        }
+        Stamp stamp = new Stamp(
+                storage.seed(),
+                saved,
+                Stamp.fingerprint(archiveFiles, saved),
+                Stamp.fingerprint(Stamp.folders(folder.path, stores), saved),
+                stores,
+                server.libraries());
+        folder.writeStamp(stamp.encode());
+        LOG.info("Kept the stores in {} for the next start", folder.path);
+    }
+}

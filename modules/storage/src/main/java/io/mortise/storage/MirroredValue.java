@@ -1,0 +1,122 @@
+package io.mortise.storage;
+
+import static java.util.Objects.requireNonNull;
+import java.util.Arrays;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.engine.Entry;
+import java.util.function.Function;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.mortise.api.value.PendingEntry;
+import java.util.Set;
+import io.mortise.api.value.StreamConsumer;
+import io.mortise.api.value.StreamId;
+import io.mortise.api.value.StreamValue;
+import io.mortise.api.value.Value;
+import io.mortise.api.value.ValueType;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+
+/**
+ * A value or a consumer group of a {@link MirroredEntry}. Equal values stay equal under equal calls, whatever the
+ * engine, so one proxy that repeats the calls serves all types. Only trimming by blocks has to be translated.
+ */
+final class MirroredValue implements InvocationHandler {
+
+    /** The methods of the values and of a group that change them. */
+    static final Set<String> CHANGES = Set.of(
+            "add", "createGroup", "drop", "expireAt", "insert", "pop", "push", "put", "putConsumer", "putPending",
+            "remove", "removeConsumer", "removeGroup", "removePending", "removeRange", "set", "setHistory",
+            "setPosition", "trim", "trimBlocks", "write");
+
+    private final MirroredEntry entry;
+    private final Object own;
+    private final Function<Entry, Object> counterpart;
+
+    private MirroredValue(MirroredEntry entry, Object own, Function<Entry, Object> counterpart) {
+        this.entry = entry;
+        this.own = own;
+        this.counterpart = counterpart;
+    }
+
+    static Value of(MirroredEntry entry, ValueType type, Value own) {
+        return new MirroredValue(entry, own, Entry::value).as(type.valueInterface());
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] arguments) {
+        Object result = CHANGES.contains(method.getName())
+                ? change(method, requireNonNull(arguments))
+                : call(method, own, arguments);
+        if (result instanceof ConsumerGroup group) {
+            return mirrored(group);
+        }
+        if (result instanceof List<?> groups && method.getName().equals("groups")) {
+            return groups.stream().map(group -> mirrored((ConsumerGroup) group)).toList();
+        }
+        return result;
+    }
+
+    private @Nullable Object change(Method method, @Nullable Object[] arguments) {
+        Object[] kept = Arrays.stream(arguments).map(argument -> detached(requireNonNull(argument))).toArray();
+        Object result;
+        try {
+            result = call(method, own, arguments);
+        } catch (RuntimeException | Error e) {
+            entry.distrustTwin();
+            throw e;
+        }
+        Function<Entry, Object> other = counterpart;
+        if (method.getName().equals("trimBlocks")) {
+            long left = ((StreamValue) own).size();
+            entry.repeat(twin -> ((StreamValue) twin.value()).trim(left, StreamId.MIN));
+        } else {
+            entry.repeat(twin -> call(method, other.apply(twin), kept));
+        }
+        return result;
+    }
+
+    private ConsumerGroup mirrored(ConsumerGroup group) {
+        Bytes name = group.name().copy();
+        return new MirroredValue(entry, group, twin -> requireNonNull(((StreamValue) twin.value()).group(name)))
+                .as(ConsumerGroup.class);
+    }
+
+    private <T> T as(Class<T> type) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, this));
+    }
+
+    /** The argument with no view in it. */
+    private static Object detached(Object argument) {
+        if (argument instanceof Bytes bytes) {
+            return bytes.copy();
+        }
+        if (argument instanceof List<?> list) {
+            return list.stream().map(MirroredValue::detached).toList();
+        }
+        if (argument instanceof StreamConsumer consumer) {
+            return new StreamConsumer(consumer.name().copy(), consumer.seenAt(), consumer.activeAt());
+        }
+        if (argument instanceof PendingEntry pending) {
+            return new PendingEntry(pending.id(), pending.consumer().copy(), pending.deliveredAt(), pending.deliveries());
+        }
+        return argument;
+    }
+
+    private static @Nullable Object call(Method method, Object target, @Nullable Object @Nullable [] arguments) {
+        try {
+            return method.invoke(target, arguments);
+        } catch (InvocationTargetException e) {
+            if (e.getTargetException() instanceof Error error) {
+                throw error;
+            }
+            throw (RuntimeException) e.getTargetException();
+        } catch (IllegalAccessException e) {
+            throw new LinkageError("The API's interfaces are public", e);
+        }
+    }
+}
