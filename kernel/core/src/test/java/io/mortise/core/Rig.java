@@ -1,5 +1,7 @@
 package io.mortise.core;
 
+import io.mortise.api.engine.StorageEngine;
+
 import io.mortise.core.keyspace.Engines;
 
 import static java.util.Objects.requireNonNull;
@@ -39,15 +41,23 @@ import java.util.stream.Stream;
 final class Rig implements FrontEnd, AutoCloseable {
 
     final RunningServer server;
+    final Engines engines = new Engines();
     private final List<ScheduledExecutorService> threads = new ArrayList<>();
     private Lanes lanes;
 
     Rig(Command... commands) throws StartupException {
-        SettingRegistry settings = new SettingRegistry(new KernelSettings(), Configuration.read(List.of()));
-        Engines engines = new Engines();
+        this(new Extension() {}, List.of(), List.of(), commands);
+    }
+
+    /** One with an extension, more engines, and flags for the settings. */
+    Rig(Extension extension, List<StorageEngine> others, List<String> flags, Command... commands) throws StartupException {
+        SettingRegistry settings = new SettingRegistry(new KernelSettings(), Configuration.read(flags));
+        settings.declare(extension.settings());
+        settings.configure();
         engines.add(new HeapEngine());
+        others.forEach(engines::add);
         server = new RunningServer("test", settings, 4, engines, () -> {});
-        server.start(List.of(new Contribution(new Extension() {}, "test", 1, List.of(commands), List.of())), this);
+        server.start(List.of(new Contribution(extension, "test", 1, List.of(commands), extension.settings())), this);
     }
 
     /** A write command of any arity, all of whose arguments are keys. */

@@ -17,6 +17,7 @@ final class Dumps implements Job.Kind {
     private final History history;
     private volatile long savedAt;
     private volatile long savedChanges;
+    private volatile boolean everSaved;
     private boolean keepsPresentDump;
 
     Dumps(Context context, AppendOnlyFile appendOnly) {
@@ -39,6 +40,11 @@ final class Dumps implements Job.Kind {
 
     long unsavedChanges() {
         return context.server().changeCount() - savedChanges;
+    }
+
+    /** Whether this server has saved a dump, and nothing has changed since. */
+    boolean isCurrent() {
+        return everSaved && unsavedChanges() == 0;
     }
 
     /** Whether a rule asks for a dump. After a failure one is due anyway, since writes may be refused until it works. */
@@ -106,6 +112,7 @@ final class Dumps implements Job.Kind {
             context.folder().replaceDump(next);
             savedAt = context.clock().millis();
             savedChanges = changes;
+            everSaved = true;
         }
 
         @Override

@@ -1,5 +1,7 @@
 package io.mortise.persistence;
 
+import io.mortise.api.storage.Archive;
+
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
 import io.mortise.api.command.Call;
@@ -28,6 +30,7 @@ final class Keeper {
     final SyncWaits waits;
     private final Jobs jobs;
     private final Barrier loadingBarrier;
+    private volatile boolean appendOnlyIsWhole;
     private final Set<Job.Kind> scheduled = ConcurrentHashMap.newKeySet();
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "mortise-persistence"));
@@ -59,8 +62,8 @@ final class Keeper {
     }
 
     /** Loads the data, and lets clients in. */
-    void open() throws IOException {
-        new Recovery(context, this).run();
+    void open(Archive.Opening opening) throws IOException {
+        new Recovery(context, this).run(opening);
         LOG.info(context.settings().whatACrashLoses());
         context.underGate(() -> {
             progress.end();
@@ -173,10 +176,20 @@ final class Keeper {
         Action.tidily("release the data folder", context.folder().lock::close);
     }
 
+    /** How the files stand to the data, after {@link #close()}. */
+    Archive.Coverage coverage() {
+        if (progress.isLoading()) {
+            return Archive.Coverage.UNLOADED;
+        }
+        return appendOnlyIsWhole || dumps.isCurrent() ? Archive.Coverage.WHOLE : Archive.Coverage.PARTIAL;
+    }
+
     private void closeAppendOnly() {
         synchronized (jobs) {
             try {
+                boolean wasLive = appendOnly.isLive();
                 appendOnly.close();
+                appendOnlyIsWhole = wasLive && context.settings().appendOnly.get();
             } catch (IOException e) {
                 LOG.error("The last writes are missing from the append-only file: {}", e.toString());
                 jobs.cancel(dumps); // Its stamp says that the append-only file holds all that it does.

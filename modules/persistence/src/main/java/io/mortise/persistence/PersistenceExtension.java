@@ -1,5 +1,8 @@
 package io.mortise.persistence;
 
+import io.mortise.api.storage.Archive;
+import java.nio.file.Path;
+
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Extension;
@@ -20,14 +23,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Publishes persistence: its settings, its commands, and its part in the server's start and stop. */
-@Component(service = Extension.class)
-public final class PersistenceExtension implements Extension {
+@Component(service = {Extension.class, Archive.class})
+public final class PersistenceExtension implements Extension, Archive {
     private static final Logger LOG = LoggerFactory.getLogger(PersistenceExtension.class);
 
     private final PersistenceSettings settings = new PersistenceSettings();
     private final Disk disk;
     private final InstantSource clock;
     private @Nullable Keeper keeper;
+    private Opening opening = Opening.BY_LOADING;
 
     public PersistenceExtension() {
         this(new Disk(), InstantSource.system());
@@ -67,7 +71,7 @@ public final class PersistenceExtension implements Extension {
     @Override
     public void ready() throws StartupException {
         try {
-            keeper().open();
+            keeper().open(opening);
         } catch (IOException e) {
             if (!keeper().context.server().isStopping()) {
                 throw new StartupException(Failures.describe(e), e);
@@ -94,6 +98,27 @@ public final class PersistenceExtension implements Extension {
     @Override
     public void stop() {
         keeper().close();
+    }
+
+    @Override
+    public boolean isOn() {
+        return settings.appendOnly.get() || settings.hasSaveRules();
+    }
+
+    @Override
+    public List<Path> paths(Path directory) {
+        DataFolder folder = new DataFolder(disk, directory, settings);
+        return List.of(folder.dump, folder.singleAof, folder.aofFolder);
+    }
+
+    @Override
+    public void openBy(Opening chosen) {
+        opening = chosen;
+    }
+
+    @Override
+    public Coverage coverage() {
+        return keeper().coverage();
     }
 
     private Keeper keeper() {

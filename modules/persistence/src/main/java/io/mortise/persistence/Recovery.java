@@ -1,5 +1,7 @@
 package io.mortise.persistence;
 
+import io.mortise.api.storage.Archive;
+
 import io.mortise.api.session.Worker;
 import io.mortise.persistence.aof.Manifest;
 import io.mortise.rdb.RdbLoader;
@@ -30,10 +32,17 @@ final class Recovery {
         this.appends = context.settings().appendOnly.get();
     }
 
-    void run() throws IOException {
+    void run(Archive.Opening opening) throws IOException {
+        Archive.Origin origin;
         // Nothing expires while the worker is open, so no key can go before the journal is there to say so.
         try (Worker worker = context.server().worker(Worker.Purpose.REPLAY)) {
-            load(new Loader(context, worker, keeper.progress));
+            origin = opening.open(() -> load(new Loader(context, worker, keeper.progress)));
+            if (origin == Archive.Origin.EQUAL_STORES) {
+                load(null);
+            }
+        }
+        if (origin == Archive.Origin.NEWER_STORES) {
+            context.underGate(this::supersedeFiles);
         }
         if (keeper.appendOnly.needsFounding()) {
             found();
@@ -46,14 +55,25 @@ final class Recovery {
         }
     }
 
-    private void load(Loader loader) throws IOException {
+    private void supersedeFiles() throws IOException {
+        keeper.appendOnly.invalidate();
+        if (!appends && context.settings().hasSaveRules()) {
+            keeper.saveNow();
+        }
+    }
+
+    /** Without a loader it only takes the files up, as their data is there already. */
+    private void load(@Nullable Loader loader) throws IOException {
         Manifest manifest = folder.readManifest();
         List<Path> aofFiles = Succession.aofFiles(folder, manifest);
         boolean hasDump = !Files.notExists(folder.dump);
         Succession.Verdict verdict =
-                hasDump && !aofFiles.isEmpty() ? judge(manifest) : new Succession.Verdict(!hasDump, true, true);
+                hasDump && !aofFiles.isEmpty() ? judge(manifest, loader != null) : new Succession.Verdict(!hasDump, true, true);
         if (verdict.aofIsNewer() && !aofFiles.isEmpty()) {
-            Loader.Ending ending = loader.loadAof(aofFiles, manifest);
+            Path last = aofFiles.get(aofFiles.size() - 1);
+            Loader.Ending ending = loader == null
+                    ? new Loader.Ending(last, Files.size(last), new byte[0])
+                    : loader.loadAof(aofFiles, manifest);
             if (!verdict.mayOverwriteLoser()) {
                 keeper.dumps.keepPresentDump();
             }
@@ -61,16 +81,21 @@ final class Recovery {
                 context.underGate(() -> keeper.appendOnly.resume(manifest, ending));
             }
         } else if (hasDump) {
-            loader.loadDump(Set.of(RdbLoader.Option.DROP_EXPIRED));
+            if (loader != null) {
+loader.loadDump(Set.of(RdbLoader.Option.DROP_EXPIRED));
+}
             if (!verdict.mayOverwriteLoser() && manifest != null) {
                 keeper.appendOnly.keepPresentFiles();
             }
         }
     }
 
-    private Succession.Verdict judge(@Nullable Manifest manifest) throws IOException {
+    private Succession.Verdict judge(@Nullable Manifest manifest, boolean loads) throws IOException {
         Succession.Verdict verdict = Succession.judge(folder, manifest, appends);
-        Path aof = manifest == null ? folder.singleAof : folder.aofFolder;
+        if (!loads) {
+return verdict;
+}
+Path aof = manifest == null ? folder.singleAof : folder.aofFolder;
         LOG.atLevel(verdict.isCertain() ? Level.INFO : Level.WARN)
                 .log(
                         "Loading {}, which {} {}. To load that instead, move the former away",

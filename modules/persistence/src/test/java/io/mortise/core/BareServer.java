@@ -1,5 +1,7 @@
 package io.mortise.core;
 
+import io.mortise.core.keyspace.Engines;
+
 import io.mortise.admin.AdminExtension;
 import io.mortise.api.Extension;
 import io.mortise.api.host.StartupException;
@@ -45,7 +47,9 @@ public final class BareServer implements AutoCloseable {
         SettingRegistry settings = new SettingRegistry(new KernelSettings(), Configuration.read(arguments));
         settings.declare(Extensions.settingsOf(contributions));
         settings.configure();
-        server = new RunningServer("test", settings, 2, new HeapEngine(), () -> {});
+        Engines engines = new Engines();
+        engines.add(new HeapEngine());
+        server = new RunningServer("test", settings, 2, engines, () -> {});
     }
 
     /** Returns once the data is loaded. */

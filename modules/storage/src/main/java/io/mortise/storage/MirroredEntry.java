@@ -1,5 +1,7 @@
 package io.mortise.storage;
 
+import java.util.List;
+
 import io.mortise.api.bytes.Bytes;
 import java.util.function.Consumer;
 import io.mortise.api.engine.Entry;
@@ -111,6 +113,11 @@ final class MirroredEntry implements Entry {
         if (found != null) {
             found.delete();
         }
+    }
+
+    @Override
+    public void prefetch(List<Bytes> elements) {
+        own.prefetch(elements);
     }
 
     @Override

@@ -171,10 +171,7 @@ final class Stewardship implements Storage.Steward {
             folder.claim();
             return new Reopening(server, layout, folder, archive);
         }
-        return loading -> {
-            loading.load();
-            return Origin.FILES;
-        };
+        return Archive.Opening.BY_LOADING;
     }
 
     /** A server that has only ever used the heap has no folder, and pays for no guard. */

@@ -23,6 +23,12 @@ public interface Archive {
     /** Brings the data into the databases, while clients are kept out and nothing expires. No lock is held. */
     @FunctionalInterface
     interface Opening {
+        /** The opening of a server that has no kept stores. */
+        Opening BY_LOADING = loading -> {
+            loading.load();
+            return Origin.FILES;
+        };
+
         Origin open(Loading loading) throws IOException;
     }
 
