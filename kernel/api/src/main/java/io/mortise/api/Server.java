@@ -1,7 +1,5 @@
 package io.mortise.api;
 
-import io.mortise.api.storage.Storage;
-
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandTable;
@@ -13,6 +11,7 @@ import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
 import io.mortise.api.snapshot.Snapshots;
+import io.mortise.api.storage.Storage;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

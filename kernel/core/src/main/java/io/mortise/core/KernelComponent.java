@@ -1,7 +1,5 @@
 package io.mortise.core;
 
-import io.mortise.core.keyspace.Engines;
-
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Extension;
@@ -9,6 +7,7 @@ import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
 import io.mortise.core.front.FrontEnd;
+import io.mortise.core.keyspace.Engines;
 import io.mortise.core.setting.Configuration;
 import io.mortise.core.setting.KernelSettings;
 import io.mortise.core.setting.SettingRegistry;
@@ -72,7 +71,7 @@ public final class KernelComponent implements Kernel {
         contributions.sort(Comparator.comparingLong(Contribution::bundleId));
         settings.declare(Extensions.settingsOf(contributions));
         settings.configure();
-        
+
         RunningServer starting =
                 new RunningServer(version, settings, own.databases.get().intValue(), engines, this::stopSoon);
         CompletableFuture<Void> unused = stopRequested.thenRun(starting::announceStop);
@@ -89,7 +88,8 @@ public final class KernelComponent implements Kernel {
         LOG.info(
                 "Mortise {} with the {} engine. Ready to accept connections on port {}",
                 version,
-                starting.storage().engine(0).name(), port());
+                starting.storage().engine(0).name(),
+                port());
     }
 
     @Override

@@ -1,9 +1,5 @@
 package io.mortise.core;
 
-import io.mortise.core.keyspace.Engines;
-import io.mortise.core.keyspace.KernelStorage;
-import io.mortise.api.storage.Storage;
-
 import io.mortise.api.Report;
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
@@ -14,7 +10,6 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.CommandTable;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Guard;
-import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.journal.Journal;
 import io.mortise.api.keyspace.KeyListener;
@@ -22,11 +17,14 @@ import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
 import io.mortise.api.snapshot.Snapshots;
+import io.mortise.api.storage.Storage;
 import io.mortise.core.dispatch.Dispatch;
 import io.mortise.core.front.FrontEnd;
 import io.mortise.core.keyspace.Databases;
+import io.mortise.core.keyspace.Engines;
 import io.mortise.core.keyspace.Housekeeper;
 import io.mortise.core.keyspace.KernelSnapshots;
+import io.mortise.core.keyspace.KernelStorage;
 import io.mortise.core.keyspace.Statistics;
 import io.mortise.core.setting.SettingRegistry;
 import java.security.SecureRandom;
@@ -53,13 +51,17 @@ final class RunningServer implements Server {
     private volatile boolean prepared;
     private volatile Saving forcedSaving = Saving.AS_CONFIGURED;
 
-    RunningServer(
-            String version, SettingRegistry settings, int databaseCount, Engines engines, Runnable stopRequest) {
+    RunningServer(String version, SettingRegistry settings, int databaseCount, Engines engines, Runnable stopRequest) {
         this.version = version;
         this.settings = settings;
-        
+
         this.stopRequest = stopRequest;
-        this.databases = new Databases(databaseCount, engines, settings.directory().resolve("mortise-stores"), InstantSource.system(), new SecureRandom().nextLong());
+        this.databases = new Databases(
+                databaseCount,
+                engines,
+                settings.directory().resolve("mortise-stores"),
+                InstantSource.system(),
+                new SecureRandom().nextLong());
         this.storage = new KernelStorage(databases);
         this.dispatch = new Dispatch(this, databases);
         this.extensions = new Extensions(this, dispatch, settings, databases.gate());
@@ -186,7 +188,7 @@ final class RunningServer implements Server {
     @Override
     public void report(Report report) {
         KernelReport.add(report, databases, sessions());
-        
+
         extensions.report(report);
     }
 

@@ -1,9 +1,5 @@
 package io.mortise.core;
 
-import io.mortise.api.engine.StorageEngine;
-
-import io.mortise.core.keyspace.Engines;
-
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Extension;
@@ -16,12 +12,14 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
+import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Worker;
 import io.mortise.core.front.Conversation;
 import io.mortise.core.front.FrontEnd;
 import io.mortise.core.front.Lane;
 import io.mortise.core.front.Link;
+import io.mortise.core.keyspace.Engines;
 import io.mortise.core.setting.Configuration;
 import io.mortise.core.setting.KernelSettings;
 import io.mortise.core.setting.SettingRegistry;
@@ -50,7 +48,8 @@ final class Rig implements FrontEnd, AutoCloseable {
     }
 
     /** One with an extension, more engines, and flags for the settings. */
-    Rig(Extension extension, List<StorageEngine> others, List<String> flags, Command... commands) throws StartupException {
+    Rig(Extension extension, List<StorageEngine> others, List<String> flags, Command... commands)
+            throws StartupException {
         SettingRegistry settings = new SettingRegistry(new KernelSettings(), Configuration.read(flags));
         settings.declare(extension.settings());
         settings.configure();

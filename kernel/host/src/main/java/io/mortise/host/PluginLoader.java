@@ -1,20 +1,19 @@
 package io.mortise.host;
 
-import java.util.Arrays;
-import io.mortise.api.host.Kernel;
-import io.mortise.api.engine.StorageEngine;
-import java.util.stream.Stream;
-
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.host.Kernel;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;

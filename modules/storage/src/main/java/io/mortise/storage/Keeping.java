@@ -1,17 +1,18 @@
 package io.mortise.storage;
 
 import static java.util.Objects.requireNonNull;
-import java.util.stream.Collectors;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.nio.file.Path;
+
 import io.mortise.api.Server;
 import io.mortise.api.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A clean shutdown's last step: keeps the stores of persistent engines, and then stamps them. */
 final class Keeping {
@@ -29,16 +30,20 @@ final class Keeping {
         Storage storage = server.storage();
         Map<Boolean, List<Integer>> byPersistence = IntStream.range(0, server.databaseCount())
                 .boxed()
-                .collect(Collectors.partitioningBy(database -> storage.engine(database).isPersistent()));
+                .collect(Collectors.partitioningBy(
+                        database -> storage.engine(database).isPersistent()));
         List<Integer> persistent = requireNonNull(byPersistence.get(true));
-        boolean othersHaveData = requireNonNull(byPersistence.get(false)).stream().anyMatch(database -> storage.size(database) > 0);
+        boolean othersHaveData =
+                requireNonNull(byPersistence.get(false)).stream().anyMatch(database -> storage.size(database) > 0);
         // An append-only file cannot be loaded for some databases alone, since commands span them.
         if (persistent.isEmpty() || (saved && othersHaveData)) {
             return;
         }
         Map<Integer, Stamp.Kept> stores = new TreeMap<>();
         for (int database : persistent) {
-            String name = storage.size(database) == 0 ? "" : folder.path.relativize(storage.keep(database)).toString();
+            String name = storage.size(database) == 0
+                    ? ""
+                    : folder.path.relativize(storage.keep(database)).toString();
             stores.put(database, new Stamp.Kept(Layout.nameOf(storage.engine(database)), name));
         }
         Stamp stamp = new Stamp(

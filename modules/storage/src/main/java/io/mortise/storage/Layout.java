@@ -1,18 +1,18 @@
 package io.mortise.storage;
 
-import java.util.stream.Collectors;
-import io.mortise.api.setting.Format;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import io.mortise.api.Server;
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
 import io.mortise.api.setting.Settings;
 import io.mortise.api.storage.Storage;
-import io.mortise.api.engine.StorageEngine;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The settings that say which engine is to hold which database. */
 final class Layout {
@@ -45,7 +45,9 @@ final class Layout {
                 throw new SettingException("there is no database " + database);
             }
         }
-        return exceptions.get().values().stream().map(name -> find(server.storage(), name)).toList();
+        return exceptions.get().values().stream()
+                .map(name -> find(server.storage(), name))
+                .toList();
     }
 
     /** The settings' values as they are. */

@@ -1,14 +1,14 @@
 package io.mortise.storage;
 
-import java.util.concurrent.ConcurrentHashMap;
 import io.mortise.api.engine.Entry;
-import io.mortise.api.storage.Handover;
-import io.mortise.api.keyspace.Key;
-import org.jspecify.annotations.Nullable;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.Pieces;
-import java.util.Set;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.storage.Handover;
 import io.mortise.api.value.ValueType;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a new store equal to one in use, as far as it has been filled.

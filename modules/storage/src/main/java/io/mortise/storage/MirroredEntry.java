@@ -1,15 +1,14 @@
 package io.mortise.storage;
 
-import java.util.List;
-
 import io.mortise.api.bytes.Bytes;
-import java.util.function.Consumer;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.keyspace.Key;
-import org.jspecify.annotations.Nullable;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** An entry of the old store, whose changes are repeated on its twin; see {@link Mirror}. */
 final class MirroredEntry implements Entry {

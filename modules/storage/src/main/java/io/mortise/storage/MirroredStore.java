@@ -1,15 +1,15 @@
 package io.mortise.storage;
 
 import io.mortise.api.bytes.Bytes;
-import java.util.function.Consumer;
 import io.mortise.api.engine.Entry;
-import io.mortise.api.keyspace.Key;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.mortise.api.engine.Partition;
-import java.util.random.RandomGenerator;
 import io.mortise.api.engine.Store;
+import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.ValueType;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** What the kernel uses in place of a store that is being moved; see {@link Mirror}. */
 final class MirroredStore implements Store {
@@ -79,7 +79,8 @@ final class MirroredStore implements Store {
         @Override
         public Entry createString(Key key, Bytes value, long expiresAt) {
             Entry entry = own.createString(key, value, expiresAt);
-            mirror.attempt(() -> mirror.target(key).createString(key, value, expiresAt).commit());
+            mirror.attempt(
+                    () -> mirror.target(key).createString(key, value, expiresAt).commit());
             return new MirroredEntry(mirror, key, entry);
         }
 

@@ -1,25 +1,25 @@
 package io.mortise.storage;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Arrays;
+
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.engine.Entry;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.PendingEntry;
-import java.util.Set;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
-
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value or a consumer group of a {@link MirroredEntry}. Equal values stay equal under equal calls, whatever the
@@ -29,9 +29,27 @@ final class MirroredValue implements InvocationHandler {
 
     /** The methods of the values and of a group that change them. */
     static final Set<String> CHANGES = Set.of(
-            "add", "createGroup", "drop", "expireAt", "insert", "pop", "push", "put", "putConsumer", "putPending",
-            "remove", "removeConsumer", "removeGroup", "removePending", "removeRange", "set", "setHistory",
-            "setPosition", "trim", "trimBlocks", "write");
+            "add",
+            "createGroup",
+            "drop",
+            "expireAt",
+            "insert",
+            "pop",
+            "push",
+            "put",
+            "putConsumer",
+            "putPending",
+            "remove",
+            "removeConsumer",
+            "removeGroup",
+            "removePending",
+            "removeRange",
+            "set",
+            "setHistory",
+            "setPosition",
+            "trim",
+            "trimBlocks",
+            "write");
 
     private final MirroredEntry entry;
     private final Object own;
@@ -62,7 +80,9 @@ final class MirroredValue implements InvocationHandler {
     }
 
     private @Nullable Object change(Method method, @Nullable Object[] arguments) {
-        Object[] kept = Arrays.stream(arguments).map(argument -> detached(requireNonNull(argument))).toArray();
+        Object[] kept = Arrays.stream(arguments)
+                .map(argument -> detached(requireNonNull(argument)))
+                .toArray();
         Object result;
         try {
             result = call(method, own, arguments);
@@ -102,7 +122,8 @@ final class MirroredValue implements InvocationHandler {
             return new StreamConsumer(consumer.name().copy(), consumer.seenAt(), consumer.activeAt());
         }
         if (argument instanceof PendingEntry pending) {
-            return new PendingEntry(pending.id(), pending.consumer().copy(), pending.deliveredAt(), pending.deliveries());
+            return new PendingEntry(
+                    pending.id(), pending.consumer().copy(), pending.deliveredAt(), pending.deliveries());
         }
         return argument;
     }

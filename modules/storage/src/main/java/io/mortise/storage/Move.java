@@ -1,16 +1,16 @@
 package io.mortise.storage;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import io.mortise.api.storage.Handover;
-import java.util.stream.IntStream;
-import io.mortise.api.keyspace.Key;
-import java.util.List;
-import io.mortise.api.engine.Partition;
-import io.mortise.api.storage.Storage;
-import io.mortise.api.engine.StorageEngine;
 
+import io.mortise.api.engine.Partition;
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.storage.Handover;
+import io.mortise.api.storage.Storage;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
 
 /** One store's move to another engine: the walk that gives each key a twin; see {@link Mirror}. */
 final class Move implements AutoCloseable {
@@ -84,7 +84,10 @@ final class Move implements AutoCloseable {
         List<Key> keys = new ArrayList<>();
         position = handover.source()
                 .partition(partition)
-                .scan(position, KEYS_PER_LOCK, entry -> keys.add(handover.key(entry.name().copy())));
+                .scan(
+                        position,
+                        KEYS_PER_LOCK,
+                        entry -> keys.add(handover.key(entry.name().copy())));
         for (Key key : keys) {
             if (mirror.target(key).find(key) == null) {
                 mirror.follow(key, requireNonNull(mirror.source(key).find(key)));

@@ -1,23 +1,22 @@
 package io.mortise.storage;
 
+import io.mortise.api.Server;
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.session.Worker;
+import io.mortise.api.storage.Handover;
+import io.mortise.api.storage.Storage;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
-import java.util.BitSet;
-import io.mortise.api.storage.Handover;
-import java.util.List;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.mortise.api.Server;
-import io.mortise.api.storage.Storage;
-import io.mortise.api.engine.StorageEngine;
-import java.util.concurrent.TimeUnit;
-import io.mortise.api.session.Worker;
-
-import java.util.concurrent.CancellationException;
-import java.util.function.ToLongFunction;
 
 /**
  * Brings each database to the engine that the settings name, on a thread that lives for as long as that takes.

@@ -1,21 +1,20 @@
 package io.mortise.storage;
 
-import io.mortise.api.storage.Archive;
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.mortise.api.Server;
-import io.mortise.api.storage.Storage;
-import java.io.UncheckedIOException;
 import io.mortise.api.session.Worker;
-
+import io.mortise.api.storage.Archive;
 import io.mortise.api.storage.Archive.Loading;
 import io.mortise.api.storage.Archive.Origin;
+import io.mortise.api.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A start's dealings with the stores that the last server left.
@@ -46,7 +45,8 @@ final class Reopening implements Archive.Opening {
         this.storage = server.storage();
         this.layout = layout;
         this.folder = folder;
-        this.archiveFiles = archive == null ? List.of() : archive.paths(server.settings().directory());
+        this.archiveFiles =
+                archive == null ? List.of() : archive.paths(server.settings().directory());
         this.archiveIsOn = archive != null && archive.isOn();
         this.left = folder.stores();
         try {
@@ -76,13 +76,17 @@ final class Reopening implements Archive.Opening {
             LOG.error("The kept stores cannot be opened", e);
             if (!kept.saved()) {
                 folder.writeStamp(kept.encode());
-                throw new IOException("The stores in " + folder.path + " hold the only copy of their data, and cannot be opened: " + e, e);
+                throw new IOException(
+                        "The stores in " + folder.path + " hold the only copy of their data, and cannot be opened: "
+                                + e,
+                        e);
             }
             doubt = "they cannot be opened";
             return rebuild(loading);
         }
         List<Path> inUse = Stamp.folders(folder.path, kept.stores());
-        StoresFolder.delete(left.stream().filter(store -> !inUse.contains(store)).toList());
+        StoresFolder.delete(
+                left.stream().filter(store -> !inUse.contains(store)).toList());
         return kept.saved() ? Origin.EQUAL_STORES : Origin.NEWER_STORES;
     }
 
@@ -94,9 +98,12 @@ final class Reopening implements Archive.Opening {
             return "their files have changed since they were closed";
         }
         for (Map.Entry<Integer, Stamp.Kept> store : found.stores().entrySet()) {
-            String misfit = store.getValue().hasData() ? misfit(found, store.getKey(), store.getValue().engine()) : null;
+            String misfit = store.getValue().hasData()
+                    ? misfit(found, store.getKey(), store.getValue().engine())
+                    : null;
             if (misfit != null && !found.saved()) {
-                throw new IOException("The stores in " + folder.path + " hold the only copy of their data, but " + misfit);
+                throw new IOException(
+                        "The stores in " + folder.path + " hold the only copy of their data, but " + misfit);
             }
             if (misfit != null) {
                 return misfit;
@@ -133,7 +140,9 @@ final class Reopening implements Archive.Opening {
             throw e;
         }
         server.replaceLibraries(kept.libraries());
-        LOG.info("Reopened the kept stores, with {} keys", opened.stream().mapToLong(storage::size).sum());
+        LOG.info(
+                "Reopened the kept stores, with {} keys",
+                opened.stream().mapToLong(storage::size).sum());
     }
 
     private void putBack(int database) {

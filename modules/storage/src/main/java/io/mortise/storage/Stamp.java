@@ -1,20 +1,19 @@
 package io.mortise.storage;
 
-import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.TreeMap;
-
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.TreeMap;
 import java.util.zip.CRC32C;
 
 /**
@@ -27,7 +26,13 @@ import java.util.zip.CRC32C;
  * @param stores the stores, by database. A database that was not on a persistent engine has none.
  * @param libraries the function libraries
  */
-record Stamp(long seed, boolean saved, String archive, String files, Map<Integer, Kept> stores, Map<String, Bytes> libraries) {
+record Stamp(
+        long seed,
+        boolean saved,
+        String archive,
+        String files,
+        Map<Integer, Kept> stores,
+        Map<String, Bytes> libraries) {
 
     private static final String FORMAT = "mortise-stamp-1";
     private static final String STORE = "database.";
@@ -48,7 +53,9 @@ record Stamp(long seed, boolean saved, String archive, String files, Map<Integer
             if (name.startsWith(STORE)) {
                 stores.put(Integer.parseUnsignedInt(name.substring(STORE.length())), Kept.parse(value));
             } else if (name.startsWith(LIBRARY)) {
-                libraries.put(name.substring(LIBRARY.length()), Bytes.wrap(Base64.getDecoder().decode(value)));
+                libraries.put(
+                        name.substring(LIBRARY.length()),
+                        Bytes.wrap(Base64.getDecoder().decode(value)));
             }
         }
         Stamp stamp = new Stamp(
@@ -75,7 +82,10 @@ record Stamp(long seed, boolean saved, String archive, String files, Map<Integer
 
     /** The folders of the stores that are not empty. */
     static List<Path> folders(Path parent, Map<Integer, Kept> stores) {
-        return stores.values().stream().filter(Kept::hasData).map(kept -> parent.resolve(kept.folder())).toList();
+        return stores.values().stream()
+                .filter(Kept::hasData)
+                .map(kept -> parent.resolve(kept.folder()))
+                .toList();
     }
 
     /**
@@ -89,7 +99,8 @@ record Stamp(long seed, boolean saved, String archive, String files, Map<Integer
         List<String> parts = new ArrayList<>();
         for (Path file : StoresFolder.allWithin(roots)) {
             if (Files.isRegularFile(file)) {
-                parts.add(file.getFileName() + " " + sample(file) + (strict ? " " + Files.getLastModifiedTime(file) : ""));
+                parts.add(file.getFileName() + " " + sample(file)
+                        + (strict ? " " + Files.getLastModifiedTime(file) : ""));
             }
         }
         return String.join("; ", parts);
@@ -110,9 +121,19 @@ record Stamp(long seed, boolean saved, String archive, String files, Map<Integer
 
     private Map<String, String> fields() {
         Map<String, String> fields = new TreeMap<>(Map.of(
-                "format", FORMAT, "seed", String.valueOf(seed), "saved", String.valueOf(saved), "archive", archive, "files", files));
+                "format",
+                FORMAT,
+                "seed",
+                String.valueOf(seed),
+                "saved",
+                String.valueOf(saved),
+                "archive",
+                archive,
+                "files",
+                files));
         stores.forEach((database, kept) -> fields.put(STORE + database, kept.engine() + "/" + kept.folder()));
-        libraries.forEach((name, source) -> fields.put(LIBRARY + name, Base64.getEncoder().encodeToString(source.toArray())));
+        libraries.forEach(
+                (name, source) -> fields.put(LIBRARY + name, Base64.getEncoder().encodeToString(source.toArray())));
         return fields;
     }
 

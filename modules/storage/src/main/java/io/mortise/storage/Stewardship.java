@@ -1,33 +1,32 @@
 package io.mortise.storage;
 
-import io.mortise.api.storage.Archive;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import io.mortise.api.command.CommandException;
-import java.nio.file.Files;
-import io.mortise.api.command.Flag;
-import io.mortise.api.command.Guard;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
+import io.mortise.api.Subscription;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Guard;
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
-import io.mortise.api.host.StartupException;
-import io.mortise.api.storage.Storage;
-import io.mortise.api.engine.StorageEngine;
-import io.mortise.api.Subscription;
-import java.util.TreeMap;
-import io.mortise.api.session.Worker;
-
+import io.mortise.api.storage.Archive;
 import io.mortise.api.storage.Archive.Coverage;
 import io.mortise.api.storage.Archive.Origin;
+import io.mortise.api.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Looks after one server's stores, from its start to its stop. */
 final class Stewardship implements Storage.Steward {
@@ -114,12 +113,14 @@ final class Stewardship implements Storage.Steward {
         fields.accept("storage_engine", mover.standardEngine());
         Map<String, List<Integer>> byEngine = IntStream.range(0, server.databaseCount())
                 .boxed()
-                .collect(Collectors.groupingBy(database -> Layout.nameOf(storage.engine(database)), TreeMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(
+                        database -> Layout.nameOf(storage.engine(database)), TreeMap::new, Collectors.toList()));
         byEngine.forEach((engine, databases) -> fields.accept(
                 "storage_engine_" + engine,
                 "databases=" + databases.size()
                         + ",keys=" + databases.stream().mapToLong(storage::size).sum()
-                        + ",bytes=" + databases.stream().mapToLong(storage::bytesUsed).sum()
+                        + ",bytes="
+                        + databases.stream().mapToLong(storage::bytesUsed).sum()
                         + ",full=" + (databases.stream().anyMatch(storage::isFull) ? 1 : 0)));
         fields.accept("storage_reopened", origin == null || origin == Origin.FILES ? 0 : 1);
         mover.report(fields);
@@ -161,7 +162,9 @@ final class Stewardship implements Storage.Steward {
             case UNLOADED -> origin == Origin.NEWER_STORES && !ready;
         };
         if (isWorthKeeping) {
-            List<Path> files = archive == null ? List.of() : archive.paths(server.settings().directory());
+            List<Path> files = archive == null
+                    ? List.of()
+                    : archive.paths(server.settings().directory());
             Keeping.keep(server, folder, files, coverage == Coverage.WHOLE);
         }
     }

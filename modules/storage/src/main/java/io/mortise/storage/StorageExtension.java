@@ -1,16 +1,16 @@
 package io.mortise.storage;
 
 import static java.util.Objects.requireNonNull;
-import io.mortise.api.storage.Archive;
+
 import io.mortise.api.Extension;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.mortise.api.Report;
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
-import io.mortise.api.setting.Setting;
 import io.mortise.api.host.StartupException;
-
+import io.mortise.api.setting.Setting;
+import io.mortise.api.storage.Archive;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;

@@ -1,19 +1,18 @@
 package io.mortise.storage;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The folder of all stores, with the stamp and the lock that keeps a second server out. */
 final class StoresFolder {
@@ -35,7 +34,8 @@ final class StoresFolder {
             return;
         }
         Files.createDirectories(path);
-        FileChannel channel = FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileChannel channel =
+                FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         String refusal = "Another server is using the folder " + path.getParent();
         try {
             if (channel.tryLock() == null) {
@@ -61,7 +61,8 @@ final class StoresFolder {
     /** The stores' folders. */
     List<Path> stores() throws IOException {
         try (Stream<Path> files = Files.list(path)) {
-            return files.filter(file -> STORE_NAME.matcher(path.relativize(file).toString()).matches())
+            return files.filter(file ->
+                            STORE_NAME.matcher(path.relativize(file).toString()).matches())
                     .sorted()
                     .toList();
         }
@@ -93,7 +94,8 @@ final class StoresFolder {
     /** Moves the stores and the stamp to a new folder, which nothing reads or deletes, and returns that. */
     Path setAside(List<Path> stores) throws IOException {
         Path aside = Files.createDirectory(path.resolve("set-aside." + System.currentTimeMillis()));
-        for (Path file : hasStamp() ? Stream.concat(Stream.of(stamp), stores.stream()).toList() : stores) {
+        for (Path file :
+                hasStamp() ? Stream.concat(Stream.of(stamp), stores.stream()).toList() : stores) {
             Files.move(file, aside.resolve(path.relativize(file)));
         }
         sync(path);

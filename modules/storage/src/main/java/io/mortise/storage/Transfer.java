@@ -1,20 +1,20 @@
 package io.mortise.storage;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.function.Consumer;
+
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.FrozenValue;
-import io.mortise.api.keyspace.Key;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.mortise.api.engine.Pieces;
-import java.util.Queue;
+import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
-
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives one large value its twin, a few pieces for each lock. It copies a frozen view, and then repeats the changes that

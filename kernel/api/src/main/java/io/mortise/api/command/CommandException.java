@@ -62,7 +62,8 @@ public final class CommandException extends RuntimeException {
     }
 
     public static CommandException storeFull(int database) {
-        return new CommandException("OOM command not allowed when the storage engine has no room left for database " + database);
+        return new CommandException(
+                "OOM command not allowed when the storage engine has no room left for database " + database);
     }
 
     public static CommandException wrongArity(Command command) {

@@ -1,13 +1,12 @@
 package io.mortise.api.engine;
 
 import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
-import java.util.function.Consumer;
+import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
-import io.mortise.api.keyspace.Key;
-import java.util.List;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.SortedSetValue;
@@ -16,6 +15,8 @@ import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Takes a value apart into small changes that build it again, in any engine. */
 public final class Pieces {
@@ -35,7 +36,8 @@ public final class Pieces {
             case SET -> ((SetValue) original).forEach(member -> receiver.accept(copy -> ((SetValue) copy).add(member)));
             case SORTED_SET ->
                 ((SortedSetValue) original)
-                        .forEach((member, score) -> receiver.accept(copy -> ((SortedSetValue) copy).put(member, score)));
+                        .forEach(
+                                (member, score) -> receiver.accept(copy -> ((SortedSetValue) copy).put(member, score)));
             case HASH -> ofHash((HashValue) original, receiver);
             case STREAM -> ofStream((StreamValue) original, receiver);
         }
@@ -92,8 +94,11 @@ public final class Pieces {
                 ((StreamValue) copy).setHistory(original.lastId(), original.entriesAdded(), original.maxDeletedId()));
         for (ConsumerGroup group : original.groups()) {
             Bytes name = group.name();
-            receiver.accept(copy -> ((StreamValue) copy).createGroup(name, group.lastDeliveredId(), group.entriesRead()));
-            group.consumers().forEach(consumer -> receiver.accept(copy -> group(copy, name).putConsumer(consumer)));
+            receiver.accept(
+                    copy -> ((StreamValue) copy).createGroup(name, group.lastDeliveredId(), group.entriesRead()));
+            group.consumers()
+                    .forEach(consumer ->
+                            receiver.accept(copy -> group(copy, name).putConsumer(consumer)));
             group.visitPending(null, StreamId.MIN, false, entry -> {
                 receiver.accept(copy -> group(copy, name).putPending(entry));
                 return true;

@@ -1,7 +1,6 @@
 package io.mortise.api.host;
 
 import io.mortise.api.engine.StorageEngine;
-
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 

@@ -2,8 +2,8 @@ package io.mortise.api.storage;
 
 import io.mortise.api.Extension;
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The files from which a start loads the data, published as a service by the bundle that writes them. */
 public interface Archive {

@@ -1,9 +1,9 @@
 package io.mortise.api.storage;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.keyspace.Key;
 import io.mortise.api.command.Scope;
 import io.mortise.api.engine.Store;
+import io.mortise.api.keyspace.Key;
 
 /**
  * A new store that is being filled to replace one in use. It belongs to the old store, which it follows through a swap.

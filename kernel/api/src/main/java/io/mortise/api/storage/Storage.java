@@ -1,14 +1,14 @@
 package io.mortise.api.storage;
 
 import io.mortise.api.Extension;
-import java.io.IOException;
-import io.mortise.api.keyspace.Key;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.mortise.api.command.Scope;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
+import io.mortise.api.keyspace.Key;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The databases' stores. They begin empty, on an engine that keeps no files. Methods need {@link Scope#SERVER}, or a

@@ -1,11 +1,10 @@
 package io.mortise.core.dispatch;
 
-import io.mortise.core.keyspace.Databases;
-
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.keyspace.Key;
 import io.mortise.core.keyspace.Database;
+import io.mortise.core.keyspace.Databases;
 import io.mortise.core.keyspace.WaitQueues.Line;
 import io.mortise.core.lock.Gate.Ticket;
 import io.mortise.core.lock.Locks;
@@ -31,7 +30,8 @@ final class Admission {
         }
         for (Request queued : session.transaction().requests()) {
             Route inner = desk.resolve(queued);
-            if (inner != null && (inner.command().has(Flag.LONG_RUNNING) || waitsForDisk(desk, session, inner, queued))) {
+            if (inner != null
+                    && (inner.command().has(Flag.LONG_RUNNING) || waitsForDisk(desk, session, inner, queued))) {
                 return true;
             }
         }

@@ -1,19 +1,18 @@
 package io.mortise.core.keyspace;
 
-import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import io.mortise.api.engine.StorageEngine;
-
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
+import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
 import io.mortise.api.keyspace.Key;
 import io.mortise.core.lock.PartitionLocks;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A store with its locks. A flush gives a database new contents, and a swap exchanges those of two. */
 public final class Contents {

@@ -1,9 +1,7 @@
 package io.mortise.core.keyspace;
 
-import io.mortise.api.engine.Store;
 import io.mortise.api.keyspace.Key;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /** A numbered database. Watches and waiting clients belong to the number; the contents come and go under the gate. */
 public final class Database {
@@ -11,7 +9,7 @@ public final class Database {
     final int index;
     final Watches watches = new Watches();
     final WaitQueues waiting = new WaitQueues();
-    
+
     private volatile Contents contents;
 
     Database(int index, Contents contents) {

@@ -1,25 +1,24 @@
 package io.mortise.core.keyspace;
 
-import java.util.HexFormat;
-import java.util.random.RandomGenerator;
-import java.security.SecureRandom;
-import io.mortise.api.storage.Storage;
-import io.mortise.api.engine.Store;
-
 import io.mortise.api.Subscription;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
 import io.mortise.api.keyspace.KeyListener;
+import io.mortise.api.storage.Storage;
 import io.mortise.core.journal.KernelJournal;
 import io.mortise.core.lock.Gate;
 import io.mortise.core.lock.PartitionLocks;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.random.RandomGenerator;
 
 /** All the data, and what every thread shares to reach it. */
 public final class Databases implements AutoCloseable {

@@ -1,13 +1,13 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.engine.Store;
+import io.mortise.api.engine.StoreContext;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.mortise.api.engine.StorageEngine;
-import io.mortise.api.engine.Store;
-import io.mortise.api.engine.StoreContext;
 
 /** The installed engines, and how many stores each has open. Safe from anywhere. */
 public final class Engines {

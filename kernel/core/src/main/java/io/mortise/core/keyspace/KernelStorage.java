@@ -1,20 +1,20 @@
 package io.mortise.core.keyspace;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.storage.Handover;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.mortise.api.keyspace.Key;
-import java.util.List;
-import io.mortise.core.lock.Locks;
-import org.jspecify.annotations.Nullable;
-import io.mortise.core.lock.PartitionLocks;
-import java.nio.file.Path;
-import io.mortise.core.lock.PatientLocks;
-import io.mortise.api.storage.Storage;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.storage.Handover;
+import io.mortise.api.storage.Storage;
+import io.mortise.core.lock.Locks;
+import io.mortise.core.lock.PartitionLocks;
+import io.mortise.core.lock.PatientLocks;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Lets a bundle decide which store holds which database. */
 public final class KernelStorage implements Storage {

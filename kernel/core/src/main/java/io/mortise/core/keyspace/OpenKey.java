@@ -1,7 +1,5 @@
 package io.mortise.core.keyspace;
 
-import io.mortise.api.engine.Pieces;
-
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
@@ -9,6 +7,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
+import io.mortise.api.engine.Pieces;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
@@ -176,7 +175,9 @@ final class OpenKey {
     /** Takes a copy of the source's value and expiry time in place of its own. The caller records it. */
     void copyFrom(OpenKey source) {
         Entry original = requireNonNull(source.entry);
-        if (!database.equals(source.database) && !access.step.isReplaying() && database.contents().store.isFull()) {
+        if (!database.equals(source.database)
+                && !access.step.isReplaying()
+                && database.contents().store.isFull()) {
             throw CommandException.storeFull(database.index);
         }
         vacate();

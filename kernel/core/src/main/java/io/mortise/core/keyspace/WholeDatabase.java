@@ -1,11 +1,10 @@
 package io.mortise.core.keyspace;
 
-import io.mortise.api.command.CommandException;
-import io.mortise.api.engine.StorageEngine;
-
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
+import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.value.ValueType;
 import io.mortise.core.journal.Verb;
 import io.mortise.core.lock.PartitionLocks;

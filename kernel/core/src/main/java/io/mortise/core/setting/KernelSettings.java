@@ -18,8 +18,6 @@ public final class KernelSettings {
             .summary("The number of databases.")
             .fixed();
 
-    
-
     final Setting<Path> directory = Setting.of("dir", Format.of(KernelSettings::folder, Path::toString), ".")
             .summary("The folder for the server's files.")
             .fixed();
@@ -33,7 +31,7 @@ public final class KernelSettings {
             .fixed();
 
     List<Setting<?>> all() {
-        return List.of(databases,  directory, debugAccess, maxBulkLength);
+        return List.of(databases, directory, debugAccess, maxBulkLength);
     }
 
     private static Path folder(String text) {

@@ -1,7 +1,6 @@
 package io.mortise.host.kernel;
 
 import io.mortise.api.engine.StorageEngine;
-
 import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
 import java.util.List;
