@@ -41,11 +41,13 @@ public final class Benchmark implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (DoubleStream.of(options.rounds, options.seconds, options.keys, options.savedKeys, small())
-                .anyMatch(size -> size <= 0)) {
+        if (options.capacity < Capacity.LEAST
+                || DoubleStream.of(options.rounds, options.seconds, options.keys, options.savedKeys, small())
+                        .anyMatch(size -> size <= 0)) {
             throw new CommandLine.ParameterException(
                     commandLine,
-                    "--rounds, --seconds, --keys and --saved-keys must be above 0, and --elements at least 10");
+                    "--rounds, --seconds, --keys and --saved-keys must be above 0, --elements at least 10,"
+                            + " and --capacity at least " + Capacity.LEAST);
         }
         try {
             attempt("The benchmark", this::runSuites);
@@ -61,19 +63,30 @@ public final class Benchmark implements Callable<Integer> {
         Program.run(List.of("taskset", "-a", "-p", "-c", options.clientCpus, self));
         for (Suite suite : options.suites) {
             switch (suite) {
-                case CORE -> selected(suite, options.keys).forEach(this::compare);
-                case MODEL -> selected(suite, small()).forEach(this::compare);
+                case CORE, ENGINES -> compare(suite, options.keys);
+                case MODEL -> compare(suite, small());
                 case SCALING -> scale();
                 case PERSISTENCE ->
-                    attempt("The persistence suite", new Durability(only(options.products), options, report)::run);
+                    attempt(
+                            "The persistence suite",
+                            new Durability(only(options.products(suite)), options, report)::run);
+                case CAPACITY -> options.products(suite).forEach(this::fill);
             }
         }
     }
 
-    private void compare(Scenario scenario) {
-        List<Contender> field = only(options.products);
+    private void fill(Product product) {
+        contenders.forEach(Contender::pause);
+        attempt(product + " at capacity", new Capacity(product, options, report)::run);
+    }
+
+    private void compare(Suite suite, int size) {
+        selected(suite, size).forEach(scenario -> compare(scenario, only(options.products(suite))));
+    }
+
+    private void compare(Scenario scenario, List<Contender> field) {
         attempt(scenario, () -> {
-            new Race(field, scenario, options).run(report::speed);
+            new Race(field, scenario, options).empty().run(report::speed);
             if (scenario.weighed()) {
                 Map<Contender, Memory> weights = new LinkedHashMap<>();
                 field.forEach(contender -> weights.put(contender, contender.weigh()));
@@ -106,7 +119,7 @@ public final class Benchmark implements Callable<Integer> {
 
     private List<Sample> medians(List<Contender> alone, Scenario scenario) {
         List<Sample> medians = new ArrayList<>();
-        new Race(alone, scenario, options).run((workload, samples) -> medians.addAll(samples.values()));
+        new Race(alone, scenario, options).empty().run((workload, samples) -> medians.addAll(samples.values()));
         return medians;
     }
 

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -31,12 +32,21 @@ final class Contender implements AutoCloseable {
     private final ServerProcess server;
     private final String benchmarkProgram;
     private final String title;
+    private final Duration startTime;
     private final long liveBytesWhenEmpty;
 
     Contender(Product product, Options options) {
+        this(product, options, options.javaOptions, List.of());
+    }
+
+    Contender(Product product, Options options, String javaOptions, List<String> arguments) {
         this.product = product;
         benchmarkProgram = options.redisProgram("redis-benchmark");
-        server = ServerProcess.start(product.command(options), Map.of("JAVA_OPTS", options.javaOptions));
+        List<String> command = new ArrayList<>(product.command(options));
+        command.addAll(arguments);
+        long start = System.nanoTime();
+        server = ServerProcess.start(command, Map.of("JAVA_OPTS", javaOptions));
+        startTime = Duration.ofNanos(System.nanoTime() - start);
         title = product + " " + server.info("server", product.versionField());
         liveBytesWhenEmpty = liveBytes();
     }
@@ -48,6 +58,11 @@ final class Contender implements AutoCloseable {
     /** Returns the name and version. */
     String title() {
         return title;
+    }
+
+    /** Returns the time from the launch to the first reply. */
+    Duration startTime() {
+        return startTime;
     }
 
     ServerProcess server() {
@@ -120,7 +135,7 @@ final class Contender implements AutoCloseable {
     }
 
     private long liveBytes() {
-        if (product != Product.MORTISE) {
+        if (!product.isMortise()) {
             return Long.parseLong(server.info("memory", "used_memory"));
         }
         String pid = Long.toString(server.pid());

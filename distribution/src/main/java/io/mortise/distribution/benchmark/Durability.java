@@ -53,7 +53,8 @@ final class Durability {
             // A peer's rewrite is a child process, whose time would not be counted.
             configure("auto-aof-rewrite-percentage", "0", "appendfsync", policy, "appendonly", "yes");
             new Race(contenders, Scenario.empty(options.keys, workload), options)
-                    .run((measured, samples) -> report.speed(name, target, samples, judgedBy));
+                    .empty()
+                    .run((measured, samples) -> report.speed(name, product -> target, samples, judgedBy));
         } finally {
             configure("appendonly", "no");
         }
@@ -72,7 +73,9 @@ final class Durability {
     }
 
     private void snapshots() {
-        new Race(contenders, Scenario.filled(options.savedKeys, Suite::string), options).run((workload, samples) -> {});
+        new Race(contenders, Scenario.filled(options.savedKeys, Suite::string), options)
+                .empty()
+                .run((workload, samples) -> {});
         contenders.forEach(Contender::pause);
         String keys = String.format(Locale.ROOT, " %,d keys", options.savedKeys);
         if (options.selects("save")) {

@@ -14,7 +14,7 @@ final class Options {
             names = "--suite",
             split = ",",
             defaultValue = "core",
-            description = "Any of core, model, scaling and persistence.")
+            description = "Any of core, model, scripts, scaling, persistence, engines and capacity.")
     List<Suite> suites = new ArrayList<>();
 
     @Option(
@@ -23,7 +23,10 @@ final class Options {
             description = "Runs the workloads whose names hold this, such as 'GET|memory' or '^SET.* 16'.")
     Pattern workloads = Pattern.compile(".*");
 
-    @Option(names = "--servers", split = ",", defaultValue = "mortise,redis,valkey", description = "Whom to measure.")
+    @Option(
+            names = "--servers",
+            split = ",",
+            description = "Any of mortise, chronicle, mapdb, redis and valkey. Each suite has its default.")
     List<Product> products = new ArrayList<>();
 
     @Option(names = "--rounds", description = "Measurements of each server for each workload.")
@@ -35,7 +38,7 @@ final class Options {
     @Option(names = "--seconds", description = "Server CPU time to aim for in each measurement.")
     double seconds = 1;
 
-    @Option(names = "--keys", description = "The key space of the core suite.")
+    @Option(names = "--keys", description = "The key space of the core and engines suites.")
     int keys = 3_000_000;
 
     @Option(names = "--saved-keys", description = "The keys that the persistence suite saves and loads.")
@@ -43,6 +46,9 @@ final class Options {
 
     @Option(names = "--elements", description = "The size of a large collection; a small one has a tenth.")
     int elements = 1_000_000;
+
+    @Option(names = "--capacity", description = "The keys of the capacity suite; a collection has a quarter as many.")
+    int capacity = 20_000_000;
 
     @Option(names = "--server-cpus", description = "The cores for the servers, as taskset takes them.")
     String serverCpus = "0";
@@ -76,6 +82,10 @@ final class Options {
 
     @Parameters(paramLabel = "<argument>", description = "After --, further arguments for Mortise.")
     List<String> mortiseArguments = new ArrayList<>();
+
+    List<Product> products(Suite suite) {
+        return products.isEmpty() ? suite.products() : products;
+    }
 
     boolean selects(String workload) {
         return workloads.matcher(workload).find();

@@ -6,21 +6,31 @@ import java.util.Locale;
 
 /** The servers that can be measured. */
 enum Product {
+    /** Mortise on its default engine. The next two are Mortise on the engine of that name. */
     MORTISE,
+    CHRONICLE,
+    MAPDB,
     REDIS,
     VALKEY;
 
     private static final List<String> PERSISTENCE_OFF = List.of("--save", "", "--appendonly", "no");
 
+    boolean isMortise() {
+        return this != REDIS && this != VALKEY;
+    }
+
     /** Returns the command that starts this server on the server's cores, with persistence off. */
     List<String> command(Options options) {
         List<String> command = new ArrayList<>(List.of("taskset", "-c", options.serverCpus));
-        if (this == MORTISE) {
+        if (isMortise()) {
             command.add(options.mortiseHome
                     .resolve("bin/mortise-server")
                     .toAbsolutePath()
                     .toString());
             command.addAll(PERSISTENCE_OFF);
+            if (this != MORTISE) {
+                command.addAll(List.of("--storage-engine", lowerCase()));
+            }
             command.addAll(options.mortiseArguments);
         } else {
             command.add(this == REDIS ? options.redisProgram("redis-server") : options.valkeyProgram("valkey-server"));
@@ -31,11 +41,17 @@ enum Product {
 
     /** Returns the field of {@code INFO server} that holds this product's own version. */
     String versionField() {
-        return name().toLowerCase(Locale.ROOT) + "_version";
+        return (isMortise() ? MORTISE : this).lowerCase() + "_version";
+    }
+
+    private String lowerCase() {
+        return name().toLowerCase(Locale.ROOT);
     }
 
     @Override
     public String toString() {
-        return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
+        return isMortise() && this != MORTISE
+                ? MORTISE + " (" + lowerCase() + ")"
+                : name().charAt(0) + lowerCase().substring(1);
     }
 }

@@ -35,6 +35,18 @@ final class Race {
         this.options = options;
     }
 
+    /** Drops the contenders' data. */
+    Race empty() {
+        for (Contender contender : contenders) {
+            contender.resume();
+            try (RespClient client = contender.server().connect()) {
+                client.require("FLUSHALL");
+            }
+            contender.pause();
+        }
+        return this;
+    }
+
     /** Runs the scenario, and reports each workload's medians as they are known. It leaves the contenders running. */
     void run(BiConsumer<Workload, Map<Contender, Sample>> results) {
         List<Subscribers> audiences = new ArrayList<>();
@@ -55,7 +67,6 @@ final class Race {
 
     private void setUp(Contender contender) {
         try (RespClient client = contender.server().connect()) {
-            client.require("FLUSHALL");
             for (int first = 0; first < scenario.items(); first += SET_UP_BATCH) {
                 List<Request> batch = IntStream.range(first, Math.min(first + SET_UP_BATCH, scenario.items()))
                         .mapToObj(scenario.setUp())

@@ -2,6 +2,7 @@ package io.mortise.distribution.benchmark;
 
 import io.mortise.distribution.benchmark.Contender.Memory;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,15 +19,20 @@ final class Report {
     }
 
     void speed(Workload workload, Map<Contender, Sample> samples) {
-        speed(workload.name(), workload.target(), samples, Sample::perCpuSecond);
+        speed(workload.name(), workload::target, samples, Sample::perCpuSecond);
     }
 
-    void speed(String work, double target, Map<Contender, Sample> samples, ToDoubleFunction<Sample> judgedBy) {
+    void speed(
+            String work,
+            ToDoubleFunction<Product> targets,
+            Map<Contender, Sample> samples,
+            ToDoubleFunction<Sample> judgedBy) {
         table("Work", "Server", "Requests/s", "Requests/CPU-s", "p99 (ms)", "Ratio to faster peer", "Target");
         OptionalDouble fasterPeer = best(samples, List.of(Product.REDIS, Product.VALKEY), judgedBy);
         samples.forEach((contender, sample) -> {
-            boolean judged = contender.product() == Product.MORTISE && fasterPeer.isPresent();
+            boolean judged = contender.product().isMortise() && fasterPeer.isPresent();
             double ratio = judgedBy.applyAsDouble(sample) / fasterPeer.orElse(Double.NaN);
+            double target = targets.applyAsDouble(contender.product());
             row(
                     work,
                     contender.title(),
@@ -93,6 +99,26 @@ final class Report {
                 verdict("at most", workload.target(), ratio <= workload.target()));
     }
 
+    /** Opens the results of one server. */
+    void heading(String title) {
+        header = "";
+        out.println();
+        out.println("### " + title);
+    }
+
+    void step(String name, Duration time) {
+        step(name, time, "");
+    }
+
+    void step(String name, Duration time, Duration limit) {
+        step(name, time, verdict("at most", limit.toMillis() / 1e3, time.compareTo(limit) <= 0));
+    }
+
+    private void step(String name, Duration time, String verdict) {
+        table("Step", "Seconds", "Target");
+        row(name, fraction(time.toMillis() / 1e3), verdict);
+    }
+
     private static <T> OptionalDouble best(Map<Contender, T> results, List<Product> among, ToDoubleFunction<T> figure) {
         return results.entrySet().stream()
                 .filter(result -> among.contains(result.getKey().product()))
@@ -120,7 +146,7 @@ final class Report {
         return bound + " " + fraction(target) + (met ? ": met" : ": **missed**");
     }
 
-    private static String whole(double number) {
+    static String whole(double number) {
         return String.format(Locale.ROOT, "%,.0f", number);
     }
 

@@ -5,6 +5,7 @@ import static io.mortise.distribution.benchmark.Scenario.filled;
 
 import io.mortise.testkit.Request;
 import java.util.List;
+import java.util.Map;
 
 /** What is measured, and the targets. */
 enum Suite {
@@ -16,9 +17,12 @@ enum Suite {
     SCRIPTS,
     /** Commands on one element, on Mortise alone. The target is the most that ten times the elements may cost. */
     SCALING,
-
     /** The append-only file and snapshots, which {@link Durability} measures. */
-    PERSISTENCE;
+    PERSISTENCE,
+    /** GET and SET on each engine. */
+    ENGINES,
+    /** What {@link Capacity} measures. The target is the most that a hundred times the elements may cost. */
+    CAPACITY;
 
     private static final String VALUE = "v".repeat(64);
     private static final Script UNLOCK = new Script("""
@@ -28,6 +32,7 @@ enum Suite {
             local count = redis.call('incr', KEYS[1])
             redis.call('pexpire', KEYS[1], ARGV[2], 'NX')
             return {count <= tonumber(ARGV[1]) and 1 or 0, redis.call('pttl', KEYS[1])}""");
+    private static final String GET = "GET key:__rand_int__";
 
     static final String SET = "SET key:__rand_int__ " + VALUE;
 
@@ -39,20 +44,30 @@ enum Suite {
             case SCRIPTS -> scripts(size);
             case SCALING -> scaling(size);
             case PERSISTENCE -> List.of();
+            case ENGINES -> engines(size);
+            case CAPACITY -> capacity(size);
+        };
+    }
+
+    /** Returns whom to measure, unless the command line says. */
+    List<Product> products() {
+        return switch (this) {
+            case CORE, MODEL, SCRIPTS, SCALING, PERSISTENCE -> List.of(Product.MORTISE, Product.REDIS, Product.VALKEY);
+            case ENGINES -> List.of(Product.values());
+            case CAPACITY -> List.of(Product.CHRONICLE, Product.MAPDB);
         };
     }
 
     private static List<Scenario> core(int keys) {
-        String get = "GET key:__rand_int__";
         return List.of(
                 filled(
                                 keys,
                                 Suite::string,
-                                new Workload(get, 16, 1.2),
+                                new Workload(GET, 16, 1.2),
                                 new Workload(SET, 16, 1.2),
-                                new Workload(get, 64, 1.4),
+                                new Workload(GET, 64, 1.4),
                                 new Workload(SET, 64, 1.4),
-                                new Workload(get, 1, 0.95),
+                                new Workload(GET, 1, 0.95),
                                 new Workload(SET, 1, 0.95))
                         .withMemory(),
                 empty(keys, level("INCR counter:__rand_int__")),
@@ -91,12 +106,12 @@ enum Suite {
         return List.of(
                 filled(
                         elements,
-                        item -> Request.of("HSET", "hash", digits(item), VALUE),
+                        Suite::hashField,
                         twice("HGET hash __rand_int__"),
                         twice("HSET hash __rand_int__ " + VALUE),
                         twice("HRANDFIELD hash"),
                         twice("HEXPIRE hash 100000 FIELDS 1 __rand_int__")),
-                filled(elements, item -> Request.of("RPUSH", "list", VALUE), twice("LMOVE list list LEFT RIGHT")),
+                filled(elements, Suite::listElement, twice("LMOVE list list LEFT RIGHT")),
                 filled(
                         elements,
                         item -> Request.of("SADD", "set", "m" + digits(item)),
@@ -105,7 +120,7 @@ enum Suite {
                         twice("SRANDMEMBER set")),
                 filled(
                         elements,
-                        item -> Request.of("ZADD", "zset", item, digits(item)),
+                        Suite::scoredMember,
                         twice("ZSCORE zset __rand_int__"),
                         twice("ZRANK zset __rand_int__"),
                         twice("ZADD zset __rand_int__ __rand_int__")),
@@ -114,6 +129,27 @@ enum Suite {
                         Suite::streamEntry,
                         twice("XRANGE stream __rand_int__ + COUNT 1"),
                         twice("XADD stream MAXLEN ~ " + elements + " * field " + VALUE)));
+    }
+
+    private static List<Scenario> engines(int keys) {
+        return List.of(filled(
+                keys,
+                Suite::string,
+                new Workload("GET", GET, 16, 1.2, Map.of(Product.CHRONICLE, 0.7, Product.MAPDB, 0.3)),
+                new Workload("SET", SET, 16, 1.2, Map.of(Product.CHRONICLE, 0.5, Product.MAPDB, 0.15))));
+    }
+
+    private static List<Scenario> capacity(int elements) {
+        return List.of(
+                filled(elements, Suite::scoredMember, thrice("ZRANK zset __rand_int__")),
+                filled(elements, Suite::hashField, thrice("HSET hash __rand_int__ " + VALUE)),
+                // An index may not have leading zeros, so it cannot be random.
+                filled(elements, Suite::listElement, thrice("LINDEX list " + elements / 2)),
+                filled(elements, Suite::streamEntry, thrice("XRANGE stream __rand_int__ + COUNT 1")));
+    }
+
+    private static Workload thrice(String command) {
+        return new Workload(command, 16, 3.0);
     }
 
     private static Workload level(String command) {
@@ -126,6 +162,18 @@ enum Suite {
 
     static Request string(int item) {
         return Request.of("SET", "key:" + digits(item), VALUE);
+    }
+
+    private static Request hashField(int item) {
+        return Request.of("HSET", "hash", digits(item), VALUE);
+    }
+
+    private static Request listElement(int item) {
+        return Request.of("RPUSH", "list", digits(item) + VALUE.substring(12));
+    }
+
+    private static Request scoredMember(int item) {
+        return Request.of("ZADD", "zset", item, digits(item));
     }
 
     private static Request streamEntry(int item) {

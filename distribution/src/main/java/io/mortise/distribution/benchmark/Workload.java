@@ -1,6 +1,7 @@
 package io.mortise.distribution.benchmark;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * One line of the results.
@@ -8,11 +9,20 @@ import java.util.List;
  * @param title what the report calls it
  * @param command words parted by spaces, in which {@code __rand_int__} is a random 12-digit number in the key space
  * @param target the ratio to reach
+ * @param engineTargets the ratios for those engines that have one of their own
  */
-record Workload(String title, String command, int pipeline, double target) {
+record Workload(String title, String command, int pipeline, double target, Map<Product, Double> engineTargets) {
+    Workload(String title, String command, int pipeline, double target) {
+        this(title, command, pipeline, target, Map.of());
+    }
+
     /** Goes by the command's name. */
     Workload(String command, int pipeline, double target) {
         this(command.split(" ")[0], command, pipeline, target);
+    }
+
+    double target(Product product) {
+        return engineTargets.getOrDefault(product, target);
     }
 
     List<String> words() {
