@@ -3,7 +3,6 @@ package io.mortise.hashes;
 import static io.mortise.api.command.Flag.DENY_OOM;
 import static io.mortise.api.command.Flag.FAST;
 import static io.mortise.api.command.Flag.READ_ONLY;
-import static io.mortise.api.command.Flag.VERBATIM;
 import static io.mortise.api.command.Flag.WRITE;
 import static io.mortise.api.command.KeyFlag.ACCESS;
 import static io.mortise.api.command.KeyFlag.READ;
@@ -122,7 +121,7 @@ final class Expiring {
             .command("HPERSIST", "key " + FieldList.SYNTAX)
             .summary("Removes the expiry times of fields.")
             .arity(-5)
-            .flags(WRITE, FAST, VERBATIM)
+            .flags(WRITE, FAST)
             .keys(KeySpec.at(1, READ_WRITE, UPDATE))
             .handler(Expiring::persist);
 

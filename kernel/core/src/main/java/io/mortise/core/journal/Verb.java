@@ -9,7 +9,6 @@ public enum Verb {
     DEL,
     FLUSHDB,
     HDEL,
-    HPERSIST,
     HPEXPIREAT,
     HSET,
     LINSERT,

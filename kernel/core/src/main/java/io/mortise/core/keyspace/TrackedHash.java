@@ -1,10 +1,11 @@
 package io.mortise.core.keyspace;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ValueType;
-import io.mortise.core.journal.Effects;
 import io.mortise.core.journal.Verb;
 import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
@@ -82,10 +83,12 @@ final class TrackedHash extends Tracked<HashValue> implements HashValue {
         return present().randomField(random);
     }
 
+    /** Not {@code HPERSIST}: in a replay after the field's old time, Redis would take the field for gone and lose it. */
     private void recordExpiry(Bytes field, long time) {
-        Effects record = time == Expiry.NEVER
-                ? key.record(Verb.HPERSIST)
-                : key.record(Verb.HPEXPIREAT).add(time);
-        record.add("FIELDS").add(1).add(field);
+        if (time == Expiry.NEVER) {
+            key.merge(Verb.HSET).add(field).add(requireNonNull(get(field)));
+        } else {
+            key.record(Verb.HPEXPIREAT).add(time).add("FIELDS").add(1).add(field);
+        }
     }
 }
