@@ -105,7 +105,8 @@ class LaunchIT {
         List<Path> installation = filesUnder(home);
         Map<String, String> environment = Map.of("JAVA_OPTS", "-Djava.io.tmpdir=" + temporary);
         int port = Launch.freePort();
-        try (Launch survivor = Launch.of(script, folder, environment, "--port", port)) {
+        Path survivorsFolder = Files.createDirectory(folder.resolve("survivor"));
+        try (Launch survivor = Launch.of(script, survivorsFolder, environment, "--port", port)) {
             survivor.awaitAnswer(port);
             List<Path> survivorsFiles = list(temporary);
             port = Launch.freePort();

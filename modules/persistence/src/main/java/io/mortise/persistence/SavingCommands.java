@@ -6,6 +6,7 @@ import static io.mortise.api.command.Flag.BLOCKING;
 import static io.mortise.api.command.Flag.FAST;
 import static io.mortise.api.command.Flag.LOADING;
 import static io.mortise.api.command.Flag.LONG_RUNNING;
+import static io.mortise.api.command.Flag.NO_ASYNC_LOADING;
 import static io.mortise.api.command.Flag.NO_MULTI;
 import static io.mortise.api.command.Flag.NO_SCRIPT;
 import static io.mortise.api.command.Flag.STALE;
@@ -41,13 +42,13 @@ final class SavingCommands {
                 SERVER.command("SAVE", "")
                         .summary("Saves the dump while all other commands wait.")
                         .arity(1)
-                        .flags(ADMIN, NO_SCRIPT, NO_MULTI, LONG_RUNNING)
+                        .flags(ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, NO_MULTI, LONG_RUNNING)
                         .scope(Scope.SERVER)
                         .handler(call -> save(call, started.get())),
                 SERVER.command("BGSAVE", "[SCHEDULE]")
                         .summary("Saves the dump in the background.")
                         .arity(-1)
-                        .flags(ADMIN, NO_SCRIPT, LONG_RUNNING)
+                        .flags(ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, LONG_RUNNING)
                         .scope(Scope.SERVER)
                         .handler(call -> saveInBackground(call, started.get())),
                 SERVER.command("LASTSAVE", "")
@@ -60,7 +61,7 @@ final class SavingCommands {
                 SERVER.command("BGREWRITEAOF", "")
                         .summary("Replaces the append-only file by a compact one, in the background.")
                         .arity(1)
-                        .flags(ADMIN, NO_SCRIPT, LONG_RUNNING)
+                        .flags(ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, LONG_RUNNING)
                         .scope(Scope.SERVER)
                         .handler(call -> rewrite(call, started.get())),
                 Family.of("generic", "connection")

@@ -36,6 +36,8 @@ public enum Flag {
     NO_AUTH("no_auth"),
     /** Its count of keys may be zero. */
     NO_MANDATORY_KEYS("no_mandatory_keys"),
+    /** Not for a replica that loads new data while it serves the old. */
+    NO_ASYNC_LOADING("no_async_loading"),
     /** Refused inside a transaction. */
     NO_MULTI("no_multi"),
     /** Runs beside a command that is {@linkplain Call#declareBusy busy}, with no locks, so it may touch no data. */
