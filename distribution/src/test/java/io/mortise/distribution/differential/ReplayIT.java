@@ -1,0 +1,133 @@
+package io.mortise.distribution.differential;
+
+import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.Peer;
+import io.mortise.distribution.fixture.Servers;
+import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.testkit.Await;
+import io.mortise.testkit.Request;
+import io.mortise.testkit.RespClient;
+import io.mortise.testkit.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Sends Mortise random commands of each family, and has Redis and another Mortise load its append-only file. */
+final class ReplayIT {
+    private static final String MANIFEST = "appendonlydir/appendonly.aof.manifest";
+
+    private final Dice dice = new Dice(TestOptions.seed());
+
+    @TempDir
+    Path root;
+
+    @Test
+    void theAppendOnlyFileBringsBackTheData() throws IOException {
+        Path folder = Files.createDirectory(root.resolve("original"));
+        Path copy = Files.createDirectory(root.resolve("copy"));
+        try (ServerProcess original = Servers.startMortise(Engine.HEAP, Map.of(), flags(folder, "yes"));
+                ServerProcess mortise = Servers.startMortise(Engine.HEAP, Map.of(), flags(copy, "no"));
+                ServerProcess redis = Peer.REDIS_7_4.start(flags(copy, "no"))) {
+            for (Mix mix : Mix.all().stream()
+                    .filter(each -> TestOptions.selects(each.name()))
+                    .toList()) {
+                require(original, "FLUSHALL");
+                for (String rdbBase : List.of("yes", "no")) {
+                    require(original, "CONFIG", "SET", "aof-use-rdb-preamble", rdbBase);
+                    require(original, "BGREWRITEAOF");
+                    play(original, mix);
+                    wakeAndExpire(original);
+                    Await.until(
+                            "the rewrite ends",
+                            Duration.ofSeconds(30),
+                            () -> original.info("persistence", "aof_rewrite_in_progress")
+                                    .equals("0"));
+                    copyAof(folder, copy);
+                    verify(original, redis, mix.name() + " in Redis");
+                    verify(original, mortise, mix.name() + " in Mortise");
+                }
+            }
+        }
+    }
+
+    private void play(ServerProcess server, Mix mix) {
+        List<Command> commands = mix.commands();
+        List<String> keyFamilies = mix.families().stream().map(Family::name).toList();
+        try (RespClient client = server.connect()) {
+            for (int sent = 0; sent < TestOptions.length() / 2; sent++) {
+                dice.pick(commands).generate(new Draft(dice, keyFamilies)).ifPresent(client::call);
+            }
+        }
+    }
+
+    /** What random commands on one connection never do: serve a blocked client, and outlive a time to live. */
+    private static void wakeAndExpire(ServerProcess server) {
+        try (RespClient client = server.connect();
+                RespClient waiter = server.connect()) {
+            client.require("DEL", "queue", "ranking", "events", "rescued", "renewed", "fields");
+            client.require("XGROUP", "CREATE", "events", "group", "$", "MKSTREAM");
+            Map.of(
+                            "BLMOVE queue done LEFT RIGHT 0", "RPUSH queue a b",
+                            "BZPOPMIN ranking 0", "ZADD ranking 1 a 2 b",
+                            "XREADGROUP GROUP group reader BLOCK 0 STREAMS events >", "XADD events * field value")
+                    .forEach((blocking, waking) -> {
+                        waiter.send(Request.of((Object[]) blocking.split(" ")));
+                        Await.until(
+                                "it blocks",
+                                Duration.ofSeconds(30),
+                                () -> server.info("clients", "blocked_clients").equals("1"));
+                        client.require((Object[]) waking.split(" "));
+                        waiter.read();
+                    });
+            Stream.of(
+                            "MULTI",
+                            "SET rescued 1 PX 5",
+                            "PERSIST rescued",
+                            "SET renewed 1 PX 5",
+                            "HSET fields rescued 1 renewed 1 extended 1",
+                            "HPEXPIRE fields 5 FIELDS 3 rescued renewed extended",
+                            "HEXPIRE fields 1000 FIELDS 1 extended",
+                            "HPERSIST fields FIELDS 1 rescued",
+                            "EXEC")
+                    .forEach(request -> client.require((Object[]) request.split(" ")));
+            Await.elapsed(Duration.ofMillis(10));
+            client.require("INCR", "renewed");
+            client.require("HINCRBY", "fields", "renewed", 1);
+        }
+    }
+
+    private static void verify(ServerProcess original, ServerProcess loader, String what) {
+        require(loader, "DEBUG", "LOADAOF");
+        try (ServerPair pair = new ServerPair(original, loader)) {
+            new StateComparison(pair).verify();
+        } catch (Difference difference) {
+            throw new AssertionError("Replaying " + what + ": " + difference.getMessage(), difference);
+        }
+    }
+
+    private static void copyAof(Path from, Path to) throws IOException {
+        Files.createDirectories(to.resolve(MANIFEST).getParent());
+        try (Stream<Path> files = Files.list(from.resolve(MANIFEST).getParent())) {
+            for (Path file : files.toList()) {
+                Files.copy(file, to.resolve(from.relativize(file)), StandardCopyOption.REPLACE_EXISTING);
+            }
+        }
+    }
+
+    private static String[] flags(Path folder, String appendOnly) {
+        return new String[] {"--dir", folder.toString(), "--appendonly", appendOnly, "--enable-debug-command", "local"};
+    }
+
+    private static void require(ServerProcess server, Object... words) {
+        try (RespClient client = server.connect()) {
+            client.require(words);
+        }
+    }
+}
