@@ -1,5 +1,7 @@
 package io.mortise.engines.paged;
 
+import io.mortise.api.Extension;
+import io.mortise.api.Server;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
@@ -7,14 +9,18 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
-/** An engine over record stores. Its stores share one page cache, and each opens its records at its first write. */
-public abstract class PagedEngine implements StorageEngine {
+/**
+ * An engine over record stores. Its stores share one page cache, and each opens its records at its first write. Publish
+ * it as an {@link Extension} too, so that it follows the settings for the blocks of streams.
+ */
+public abstract class PagedEngine implements StorageEngine, Extension {
 
     /** The cache takes one part in so many of the heap, up to {@link #MAX_CACHE_BYTES}. */
     private static final int HEAP_SHARE = 16;
 
     private static final long MAX_CACHE_BYTES = 64L << 20;
 
+    final BlockLimits blockLimits = new BlockLimits();
     private final Geometry geometry;
     private final PageCache cache;
 
@@ -41,7 +47,7 @@ public abstract class PagedEngine implements StorageEngine {
     @Override
     public final Store open(StoreContext context) {
         prepare();
-        Pages pages = new Pages(geometry, context.hasher(), new Records(this, context.folder()), cache);
+        Pages pages = new Pages(geometry, blockLimits, context.hasher(), new Records(this, context.folder()), cache);
         PagedStore store = new PagedStore(pages, context.partitions());
         try {
             store.reopen();
@@ -49,6 +55,11 @@ public abstract class PagedEngine implements StorageEngine {
             throw new UncheckedIOException("cannot reopen " + context.folder() + ": " + e.getMessage(), e);
         }
         return store;
+    }
+
+    @Override
+    public final void start(Server server) {
+        blockLimits.follow(server.settings()::find);
     }
 
     @Override

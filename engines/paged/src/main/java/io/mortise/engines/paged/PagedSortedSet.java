@@ -14,7 +14,10 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
 
     private static final int MAX_COMPACT = 128;
 
-    /** The value beside a key whose score is the negative zero, which has to sort as the other one does. */
+    /**
+     * The value beside a key whose score is the negative zero, which has to sort as the other one does. As in Redis, a
+     * compact set drops the sign.
+     */
     private static final Bytes NEGATIVE_ZERO = Bytes.of("-");
 
     private final Tree order;
@@ -53,7 +56,7 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
             indexed = true;
             forEach(this::index);
         }
-        order.put(keyOf(member, score), Double.compare(score, -0.0) == 0 ? NEGATIVE_ZERO : Bytes.EMPTY);
+        order.put(keyOf(member, score), indexed && Double.compare(score, -0.0) == 0 ? NEGATIVE_ZERO : Bytes.EMPTY);
         if (indexed) {
             index(member, score);
         }

@@ -40,7 +40,7 @@ final class PagedStream extends PagedValue implements StreamValue {
         lastNumber = source.getLong();
         List<Tree> trees = readTrees(source, 6);
         entries = trees.get(0);
-        blocks = new StreamBlocks(trees.get(1), entries, space.pages.hasher);
+        blocks = new StreamBlocks(trees.get(1), entries, space.pages);
         shared = new PagedGroup.Trees(trees.get(2), trees.get(3), trees.get(4), trees.get(5), () -> ++lastNumber);
     }
 
@@ -107,7 +107,7 @@ final class PagedStream extends PagedValue implements StreamValue {
 
     @Override
     public long trimBlocks(long maxSize, StreamId minId, long limit) {
-        long allowed = limit == DEFAULT_TRIM_LIMIT ? 100L * StreamBlocks.MAX_ENTRIES : limit;
+        long allowed = limit == DEFAULT_TRIM_LIMIT ? space.pages.blockLimits.trimLimit() : limit;
         long count = 0;
         for (long block = 0; block < blocks.count(); block++) {
             long end = blocks.entriesBefore(block + 1);

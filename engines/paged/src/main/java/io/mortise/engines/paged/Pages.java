@@ -30,6 +30,7 @@ final class Pages {
     private static final int PROMPT_RECORDS = 8;
 
     final Geometry geometry;
+    final BlockLimits blockLimits;
     final Hasher hasher;
     final Records records;
     final PageCache.Tenant cache;
@@ -40,8 +41,9 @@ final class Pages {
     /** The store itself and its open views. */
     private final AtomicInteger users = new AtomicInteger(1);
 
-    Pages(Geometry geometry, Hasher hasher, Records records, PageCache cache) {
+    Pages(Geometry geometry, BlockLimits blockLimits, Hasher hasher, Records records, PageCache cache) {
         this.geometry = geometry;
+        this.blockLimits = blockLimits;
         this.hasher = hasher;
         this.records = records;
         this.cache = cache.new Tenant(records);

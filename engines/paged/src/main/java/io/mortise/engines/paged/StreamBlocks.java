@@ -1,12 +1,11 @@
 package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.StreamId;
 import java.util.List;
 
 /**
- * Where a stream's blocks would end in Redis under its default settings. They have nothing to do with pages, and serve
+ * Where a stream's blocks would end in Redis. They have nothing to do with pages, and serve
  * only to make trimming with {@code ~} remove the same entries. Each has at least one entry that is still there.
  *
  * <pre>
@@ -16,15 +15,12 @@ import java.util.List;
  */
 final class StreamBlocks {
 
-    static final int MAX_ENTRIES = 100;
-
-    private static final int MAX_BYTES = 4096;
     private static final int BLOCK_OVERHEAD = 15;
     private static final int ENTRY_OVERHEAD = 4;
 
     private final Tree blocks;
     private final Tree entries;
-    private final Hasher hasher;
+    private final Pages pages;
 
     private record Block(StreamId last, long added, long bytes, long names) {
         Bytes pack() {
@@ -32,10 +28,10 @@ final class StreamBlocks {
         }
     }
 
-    StreamBlocks(Tree blocks, Tree entries, Hasher hasher) {
+    StreamBlocks(Tree blocks, Tree entries, Pages pages) {
         this.blocks = blocks;
         this.entries = entries;
-        this.hasher = hasher;
+        this.pages = pages;
     }
 
     long count() {
@@ -58,13 +54,13 @@ final class StreamBlocks {
         long valueBytes = 0;
         long length = 0;
         for (int index = 0; index < fields.size(); index += 2) {
-            names = 31 * names + hasher.hash(fields.get(index));
+            names = 31 * names + pages.hasher.hash(fields.get(index));
             nameBytes += ListpackSize.of(fields.get(index));
             valueBytes += ListpackSize.of(fields.get(index + 1));
             length += (long) fields.get(index).length() + fields.get(index + 1).length();
         }
         Block tail = count() == 0 ? null : block(count() - 1);
-        if (tail == null || tail.added >= MAX_ENTRIES || tail.bytes + length >= MAX_BYTES) {
+        if (tail == null || !pages.blockLimits.allows(tail.added + 1, tail.bytes + length)) {
             tail = new Block(id, 0, BLOCK_OVERHEAD + nameBytes, names);
             blocks.insert(count(), PagedStream.keyOf(id), Bytes.EMPTY);
         }

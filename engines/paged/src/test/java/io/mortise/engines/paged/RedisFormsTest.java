@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Entry;
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.SetValue;
@@ -54,10 +56,24 @@ class RedisFormsTest extends StoreFixture {
     }
 
     @Test
-    void aNegativeZeroKeepsItsSign() {
+    void blocksFollowTheSettings() {
+        Setting<Long> entries = Setting.of("stream-node-max-entries", Format.integer(0, 100), "2");
+        engine.blockLimits.follow(name -> name.equals(entries.name()) ? entries : null);
+        StreamValue stream =
+                (StreamValue) partition.create(key("key"), ValueType.STREAM).value();
+        for (int number = 1; number <= 5; number++) {
+            stream.add(new StreamId(number, 0), List.of(Bytes.EMPTY, Bytes.EMPTY));
+        }
+        assertEquals(3, stream.blockCount());
+    }
+
+    @Test
+    void aNegativeZeroKeepsItsSignOnlyPastTheCompactForm() {
         SortedSetValue set = (SortedSetValue)
                 partition.create(key("key"), ValueType.SORTED_SET).value();
-        set.put(Bytes.of("a"), 0.0);
+        set.put(Bytes.of("a"), -0.0);
+        assertEquals(0.0, set.score(Bytes.of("a")));
+        set.put(trial.bytes(100), 1);
         set.put(Bytes.of("b"), -0.0);
         assertEquals(1, set.rank(Bytes.of("b")));
         assertEquals(-0.0, set.score(Bytes.of("b")));
