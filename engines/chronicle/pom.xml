@@ -107,12 +107,20 @@
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
           <filters>
-            <!-- These ask the network for the host's name and address. A map needs neither. -->
+            <!-- These use the network, and a map needs none of them. -->
             <filter>
               <artifact>net.openhft:chronicle-core</artifact>
               <excludes>
                 <exclude>**/OS$HostnameHolder.class</exclude>
                 <exclude>**/OS$IPAddressHolder.class</exclude>
+                <exclude>**/IOTools$Language.class</exclude>
+                <exclude>**/Wget*.class</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>net.openhft:chronicle-wire</artifact>
+              <excludes>
+                <exclude>**/HTTPMarshallableOut*.class</exclude>
               </excludes>
             </filter>
             <!-- This module has its own. -->

@@ -129,6 +129,13 @@
                 <include>**/LongArrayList.class</include>
               </includes>
             </filter>
+            <!-- This can read from the network, and the store does not use it. -->
+            <filter>
+              <artifact>org.jetbrains.kotlin:kotlin-stdlib</artifact>
+              <excludes>
+                <exclude>**/TextStreamsKt*.class</exclude>
+              </excludes>
+            </filter>
             <!-- No native code. -->
             <filter>
               <artifact>net.jpountz.lz4:lz4</artifact>

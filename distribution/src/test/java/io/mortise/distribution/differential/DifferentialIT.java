@@ -26,7 +26,7 @@ final class DifferentialIT {
                 .toList()) {
             for (Engine engine : Engine.values()) {
                 for (int protocol : List.of(2, 3)) {
-                    for (boolean smallThresholds : List.of(false, true)) {
+                    for (boolean smallThresholds : engine.smallThresholds()) {
                         Run run = new Run(mix, engine, protocol, smallThresholds, seed, TestOptions.length());
                         tests.add(dynamicTest(run.toString(), () -> run.verify(servers)));
                     }

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LaunchIT {
 
     /** A line of the server's own, as opposed to a warning from it or from the JVM. */
-    private static final String INFORMATION = "\\d{4}-\\S+Z INFO .*";
+    static final String INFORMATION = "\\d{4}-\\S+Z INFO .*";
 
     private Path home;
     private Path script;

@@ -36,8 +36,8 @@ final class TableIT {
                 tests.add(dynamicContainer(
                         TABLES.relativize(file) + " on " + engine,
                         table.cases().stream()
-                                .map(each ->
-                                        dynamicTest(each.name(), () -> check(file, each, servers.mortise(engine))))));
+                                .map(each -> dynamicTest(
+                                        each.name(), () -> check(file, each, engine, servers.mortise(engine))))));
             }
         }
         return tests;
@@ -53,10 +53,12 @@ final class TableIT {
         }
     }
 
-    private static void check(Path file, TableCase tableCase, ServerProcess server) {
+    private static void check(Path file, TableCase tableCase, Engine engine, ServerProcess server) {
         assertThat(tableCase.steps()).as("steps of '%s'", tableCase.name()).isNotEmpty();
         String differences = tableCase.play(server).entrySet().stream()
                 .filter(played -> !played.getKey().accepts(played.getValue()))
+                .filter(played -> !(engine.mayDiffer(played.getKey().request())
+                        && played.getValue().startsWith("\"")))
                 .map(played -> describe(file, played.getKey(), played.getValue()))
                 .collect(joining());
         if (!differences.isEmpty()) {

@@ -34,6 +34,7 @@ final class ChronicleRecords implements RecordStore {
     private final Room room;
     private volatile Segment[] directory = new Segment[1];
     private int segmentsInUse;
+    private volatile long unusedBytes;
 
     private ChronicleRecords(Path folder) {
         layout = new Layout(folder, FORMAT);
@@ -161,11 +162,12 @@ final class ChronicleRecords implements RecordStore {
         int width = segments.length >> range.depth();
         Arrays.fill(segments, range.prefix() * width, (range.prefix() + 1) * width, segment);
         directory = segments;
+        unusedBytes = (long) (files.segments().size() - segmentsInUse) * Segment.FILE_BYTES;
     }
 
     @Override
     public boolean hasRoom(long bytes) {
-        return room.has(bytes, files.nextBytes());
+        return Room.OVERHEAD * bytes < unusedBytes || room.has(bytes, files.nextBytes());
     }
 
     @Override

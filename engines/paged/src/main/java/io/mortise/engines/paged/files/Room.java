@@ -29,7 +29,7 @@ public final class Room {
     private static final long MARGIN = 8 << 20;
 
     /** A record may take this many times its length in the files. */
-    private static final int OVERHEAD = 2;
+    public static final int OVERHEAD = 2;
 
     private static final long RETRY_NANOS = 100_000_000;
     private static final int ZEROS = 1 << 20;
