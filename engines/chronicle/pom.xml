@@ -96,7 +96,9 @@
         <artifactId>bnd-maven-plugin</artifactId>
         <configuration>
           <bnd><![CDATA[
-            Import-Package: io.mortise.api.bytes, io.mortise.api.command, io.mortise.api.engine, io.mortise.api.keyspace, io.mortise.api.value, org.slf4j, javax.naming, javax.management, com.sun.management
+            Import-Package: io.mortise.api, io.mortise.api.engine, org.slf4j, javax.naming, javax.management, com.sun.management
+            # bnd does not see what the paged library uses.
+            DynamicImport-Package: io.mortise.api.*
             Implementation-Version: ${project.version}
             -noextraheaders: true
             -snapshot: SNAPSHOT

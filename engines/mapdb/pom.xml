@@ -103,7 +103,9 @@
         <artifactId>bnd-maven-plugin</artifactId>
         <configuration>
           <bnd><![CDATA[
-            Import-Package: io.mortise.api.bytes, io.mortise.api.command, io.mortise.api.engine, io.mortise.api.keyspace, io.mortise.api.value, org.slf4j
+            Import-Package: io.mortise.api, io.mortise.api.engine, org.slf4j
+            # bnd does not see what the paged library uses.
+            DynamicImport-Package: io.mortise.api.*
             Implementation-Version: ${project.version}
             -noextraheaders: true
             -snapshot: SNAPSHOT

@@ -1,5 +1,6 @@
 package io.mortise.engines.chronicle;
 
+import io.mortise.api.Extension;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.engines.paged.PagedEngine;
 import io.mortise.engines.paged.RecordStore;
@@ -8,7 +9,7 @@ import java.nio.file.Path;
 import org.osgi.service.component.annotations.Component;
 
 /** The engine {@code chronicle}. It loads nothing of Chronicle Map until it is chosen. */
-@Component(service = StorageEngine.class)
+@Component(service = {StorageEngine.class, Extension.class})
 public final class ChronicleEngine extends PagedEngine {
 
     private boolean prepared;
