@@ -27,6 +27,8 @@
     <module>tracking</module>
     <module>connection</module>
     <module>admin</module>
+    <module>monitoring</module>
+    <module>metrics</module>
     <module>persistence</module>
     <module>storage</module>
     <module>rdb</module>

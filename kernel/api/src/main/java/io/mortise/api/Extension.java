@@ -44,6 +44,9 @@ public interface Extension {
     /** Adds the extension's fields to {@code INFO}. No other command runs meanwhile. */
     default void report(Report report) {}
 
+    /** Sets the counters that it reports back to zero. No other command runs meanwhile. */
+    default void resetStatistics() {}
+
     /** Hears, within the command that did it, that every database has been emptied. No other command runs meanwhile. */
     default void emptied(Call call) {}
 

@@ -2,6 +2,8 @@ package io.mortise.api;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandObserver;
 import io.mortise.api.command.CommandTable;
 import io.mortise.api.command.Guard;
 import io.mortise.api.command.Scope;
@@ -13,6 +15,7 @@ import io.mortise.api.setting.Settings;
 import io.mortise.api.snapshot.Snapshots;
 import io.mortise.api.storage.Storage;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The running server, as extensions see it. Its methods are safe on any thread unless they say otherwise. */
@@ -44,6 +47,18 @@ public interface Server {
 
     /** Has the guard asked about every command until the subscription is closed, which adds to each one's cost. */
     Subscription guard(Guard guard);
+
+    /** Shows the observer every command until the subscription is closed. Of several, only the newest is told. */
+    Subscription observe(CommandObserver observer);
+
+    /** Parks every client whose next command, or whose transaction, the rule selects, until the subscription is closed. */
+    Subscription postpone(Predicate<Command> rule);
+
+    /** Until the subscription is closed, once, reads and the background sweep leave expired keys in place, unseen. */
+    Subscription suspendExpiry();
+
+    /** Sets the counters of the kernel and of every extension back to zero. Needs {@link Scope#SERVER}. */
+    void resetStatistics();
 
     /** The ways to read all the data. */
     Snapshots snapshots();

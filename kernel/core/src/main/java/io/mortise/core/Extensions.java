@@ -109,6 +109,10 @@ final class Extensions {
         active.forEach(contribution -> contribution.extension().emptied(call));
     }
 
+    void resetStatistics() {
+        active.forEach(contribution -> contribution.extension().resetStatistics());
+    }
+
     void report(Report report) {
         active.forEach(contribution -> contribution.extension().report(report));
     }

@@ -6,7 +6,9 @@ import io.mortise.api.Server;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.command.CommandObserver;
 import io.mortise.api.command.CommandTable;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Guard;
@@ -31,6 +33,7 @@ import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The server from its start to its stop. */
@@ -143,6 +146,27 @@ final class RunningServer implements Server {
     @Override
     public Subscription guard(Guard guard) {
         return dispatch.guard(guard);
+    }
+
+    @Override
+    public Subscription observe(CommandObserver observer) {
+        return dispatch.observe(observer);
+    }
+
+    @Override
+    public Subscription postpone(Predicate<Command> rule) {
+        return dispatch.postpone(rule);
+    }
+
+    @Override
+    public Subscription suspendExpiry() {
+        return databases.suspendExpiry();
+    }
+
+    @Override
+    public void resetStatistics() {
+        databases.statistics().reset();
+        extensions.resetStatistics();
     }
 
     @Override

@@ -30,6 +30,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
     private static final int EXPECTED_REQUESTS = 16;
 
     private final Channel channel;
+    private final Lane lane;
     private final String remoteAddress;
     private final String localAddress;
     private final Conversation conversation;
@@ -37,6 +38,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
 
     Connection(SocketChannel channel, Lane lane, Settings settings) {
         this.channel = channel;
+        this.lane = lane;
         this.remoteAddress = NetUtil.toSocketAddressString(channel.remoteAddress());
         this.localAddress = NetUtil.toSocketAddressString(channel.localAddress());
         this.conversation = lane.connect(this);
@@ -46,6 +48,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf input = (ByteBuf) message;
+        lane.countInput(input.readableBytes());
         List<Bytes[]> requests = new ArrayList<>(EXPECTED_REQUESTS);
         try {
             if (parser != null) {

@@ -72,7 +72,18 @@ final class Configuration {
             .arity(-4)
             .flags(ADMIN, NO_SCRIPT, LOADING, STALE)
             .scope(Scope.SERVER)
+            .secrets(Configuration::isSecret)
             .handler(Configuration::set);
+
+    /** The value of a secret setting is, and so is that of an unknown one, which may be a secret one misspelt. */
+    private static boolean isSecret(Call call, int position) {
+        if (position < 3 || position % 2 == 0) {
+            return false;
+        }
+        Setting<?> setting =
+                call.server().settings().find(call.bytes(position - 1).toString());
+        return setting == null || setting.isSecret();
+    }
 
     private static void set(Call call) {
         Map<Setting<?>, String> values = new LinkedHashMap<>();

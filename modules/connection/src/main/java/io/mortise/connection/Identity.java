@@ -16,6 +16,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Options;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
+import io.mortise.api.command.Secrets;
 import io.mortise.api.session.Session;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,6 +37,7 @@ final class Identity {
             .summary("Chooses the protocol version, and describes the server.")
             .arity(-1)
             .flags(NO_SCRIPT, LOADING, STALE, FAST, NO_AUTH, ALLOW_BUSY)
+            .secrets(Secrets.after("AUTH", 2))
             .handler(Identity::hello);
 
     private static void hello(Call call) {

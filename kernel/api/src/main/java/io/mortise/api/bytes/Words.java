@@ -37,6 +37,23 @@ public final class Words {
         return words;
     }
 
+    /** The word in double quotes and printable ASCII, as {@link #split} reads it back. */
+    public static String quote(Bytes word) {
+        StringBuilder quoted = new StringBuilder("\"");
+        for (int index = 0; index < word.length(); index++) {
+            byte character = word.at(index);
+            int escape = "\"\\\n\r\t\b\007".indexOf(character);
+            if (escape >= 0) {
+                quoted.append('\\').append("\"\\nrtba".charAt(escape));
+            } else if (character >= ' ' && character <= '~') {
+                quoted.append((char) character);
+            } else {
+                quoted.append("\\x").append(HexFormat.of().toHexDigits(character));
+            }
+        }
+        return quoted.append('"').toString();
+    }
+
     private boolean skipSpaces() {
         while (position < line.length() && atWordEnd()) {
             position++;

@@ -38,6 +38,7 @@ public final class Command {
     private final @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
     private final Function<Arguments, Scope> scope;
     private final String event;
+    private final Secrets secrets;
     private final int elementPosition;
     private final Handler handler;
 
@@ -54,6 +55,7 @@ public final class Command {
         this.variableFlags = builder.variableFlags;
         this.scope = builder.scope;
         this.event = builder.event;
+        this.secrets = builder.secrets;
         this.elementPosition = builder.elementPosition;
         this.handler = handler;
     }
@@ -139,6 +141,10 @@ public final class Command {
         return elementPosition;
     }
 
+    public Secrets secrets() {
+        return secrets;
+    }
+
     public Handler handler() {
         return handler;
     }
@@ -158,6 +164,7 @@ public final class Command {
         private @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
         private Function<Arguments, Scope> scope = arguments -> Scope.KEYS;
         private String event;
+        private Secrets secrets = Secrets.NONE;
         private int elementPosition;
 
         Builder(Family family, String name, String syntax) {
@@ -231,6 +238,12 @@ public final class Command {
         /** A hint for speed: where the field or member that the command looks up in its one key stands; -1 is the last word. */
         public Builder element(int position) {
             elementPosition = position;
+            return this;
+        }
+
+        /** The words that hold passwords or the like. */
+        public Builder secrets(Secrets words) {
+            secrets = words;
             return this;
         }
 

@@ -23,6 +23,7 @@ public final class Setting<T> {
     private final List<String> aliases = new ArrayList<>();
     private String summary = "";
     private boolean fixed;
+    private boolean secret;
     private Consumer<T> onChange = changed -> {};
     private volatile T value;
 
@@ -58,6 +59,16 @@ public final class Setting<T> {
     public Setting<T> fixed() {
         fixed = true;
         return this;
+    }
+
+    /** Declares that its value must never reach a log. */
+    public Setting<T> secret() {
+        secret = true;
+        return this;
+    }
+
+    public boolean isSecret() {
+        return secret;
     }
 
     /** Declares what to do after a change at run time. The action may throw {@link SettingException} to refuse it. */

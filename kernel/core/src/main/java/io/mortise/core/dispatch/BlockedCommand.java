@@ -3,6 +3,7 @@ package io.mortise.core.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandObserver;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Wait;
@@ -92,6 +93,10 @@ final class BlockedCommand implements Suspension, WaitQueues.Waiter {
     public synchronized boolean interrupt(@Nullable String error) {
         if (ended) {
             return false;
+        }
+        CommandObserver observer = dispatch.observers.of(session);
+        if (observer != null) {
+            observer.interrupted(request.route().command(), error == null ? null : Bytes.of(error));
         }
         Consumer<Reply> writer = error == null ? Reply::nilArray : reply -> reply.error(error);
         end(new EncodedMessage(writer).encoded(session.protocol()));

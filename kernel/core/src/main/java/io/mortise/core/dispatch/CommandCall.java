@@ -6,6 +6,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.command.CommandObserver;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
 import io.mortise.api.command.Protocol;
@@ -59,6 +60,8 @@ final class CommandCall implements Call {
     Suspension execute() {
         Step step = desk.step();
         int start = desk.out().size();
+        CommandObserver observer = desk.dispatch().observers.of(session);
+        long started = observer == null ? 0 : observer.starting(this, request.firstWait != null);
         try {
             command.handler().handle(this);
         } catch (CommandException e) {
@@ -68,6 +71,9 @@ final class CommandCall implements Call {
             fail(start, Bytes.of("ERR command '" + command.name() + "' failed: " + e));
         }
         access.settle(request);
+        if (observer != null && !(suspension instanceof BlockedCommand)) {
+            observer.finished(this, started, desk.out().errorAt(start));
+        }
         if (suspension != null) {
             desk.out().rewind(start);
             return suspension;
@@ -223,6 +229,7 @@ final class CommandCall implements Call {
             refusal = desk.dispatch().guards.refusal(session, inner, command);
         }
         if (refusal != null) {
+            desk.dispatch().observers.refused(session, inner, refusal.reply());
             desk.out().error(refusal.reply());
             return;
         }

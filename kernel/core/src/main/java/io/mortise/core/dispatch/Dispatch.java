@@ -2,6 +2,8 @@ package io.mortise.core.dispatch;
 
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandObserver;
 import io.mortise.api.command.Guard;
 import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Worker;
@@ -13,6 +15,7 @@ import io.mortise.core.wire.RespWriter;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What all lanes share: the data, the sessions and the current command table. */
@@ -25,6 +28,8 @@ public final class Dispatch implements FrontEnd.Lanes {
     final Databases databases;
     final Busy busy = new Busy();
     final Guards guards = new Guards();
+    final Observers observers = new Observers();
+    final Postponements postponements = new Postponements();
     final SessionRegistry sessions = new SessionRegistry();
 
     /** The most that one client may have waiting in either direction: a quarter of the heap. */
@@ -79,6 +84,14 @@ public final class Dispatch implements FrontEnd.Lanes {
 
     public Subscription guard(Guard guard) {
         return guards.add(guard);
+    }
+
+    public Subscription observe(CommandObserver observer) {
+        return observers.add(observer);
+    }
+
+    public Subscription postpone(Predicate<Command> rule) {
+        return postponements.add(rule);
     }
 
     public Worker worker(Worker.Purpose purpose) {

@@ -43,6 +43,11 @@ final class IoLane implements Lane {
     }
 
     @Override
+    public void countInput(int bytes) {
+        desk.step().count(Counter.TOTAL_NET_INPUT_BYTES, bytes);
+    }
+
+    @Override
     public int clientLimit() {
         return desk.dispatch().clientLimit;
     }

@@ -3,6 +3,7 @@ package io.mortise.core.dispatch;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.core.front.Link;
 import io.mortise.core.journal.KernelJournal;
+import io.mortise.core.keyspace.Statistics;
 import io.mortise.core.wire.RespWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -93,6 +94,7 @@ final class Outlet {
                 lane.held.add(this);
             }
         } finally {
+            lane.desk.step().count(Statistics.Counter.TOTAL_NET_OUTPUT_BYTES, out.size());
             out.clear();
         }
     }

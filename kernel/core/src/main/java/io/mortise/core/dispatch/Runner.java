@@ -1,5 +1,6 @@
 package io.mortise.core.dispatch;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
@@ -21,8 +22,14 @@ final class Runner {
         int start = out.size();
         out.use(session.protocol());
         CommandException refusal = refusal(desk, session, request);
+        Suspension postponed = refusal == null ? desk.dispatch().postponements.check(session, request) : null;
+        if (postponed != null) {
+            return postponed;
+        }
         if (refusal != null) {
-            out.error(session.transaction().refused(request, refusal));
+            Bytes error = session.transaction().refused(request, refusal);
+            desk.dispatch().observers.refused(session, request, error);
+            out.error(error);
         } else if (session.queues(request.route())) {
             queue(desk, session, request);
         } else {

@@ -6,6 +6,9 @@ public interface Lane {
     /** Begins a session over the link. */
     Conversation connect(Link link);
 
+    /** Counts bytes that have been read from a client. */
+    void countInput(int bytes);
+
     /** The most bytes that one client may have waiting in either direction, and so the largest request. */
     int clientLimit();
 }

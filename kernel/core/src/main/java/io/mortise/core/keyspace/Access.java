@@ -140,8 +140,10 @@ public final class Access {
         if (!step.locks.holds(contents.locks, partition)) {
             throw misuse("touched a key that it does not declare");
         }
-        return Reaper.reap(
-                step, database, key, contents.store.partition(partition).find(key), Integer.MAX_VALUE);
+        Entry entry = contents.store.partition(partition).find(key);
+        return !mayWrite && Reaper.hides(step, entry)
+                ? null
+                : Reaper.reap(step, database, key, entry, Integer.MAX_VALUE);
     }
 
     private void countRead(Database database, Key key, @Nullable Entry entry) {

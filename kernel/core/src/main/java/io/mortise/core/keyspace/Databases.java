@@ -131,15 +131,19 @@ public final class Databases implements AutoCloseable {
         return () -> listeners.remove(listener);
     }
 
-    /** Keeps the background sweep from expiring anything until the subscription is closed, once. */
+    /** Keeps reads and the background sweep from deleting expired keys until the subscription is closed, once. */
     public Subscription suspendExpiry() {
         expirySuspensions.incrementAndGet();
         return expirySuspensions::decrementAndGet;
     }
 
+    boolean isExpirySuspended() {
+        return expirySuspensions.get() > 0;
+    }
+
     /** The time by which the background sweep judges expiry. */
     long sweepClock(long now) {
-        return expirySuspensions.get() > 0 ? 0 : now;
+        return isExpirySuspended() ? 0 : now;
     }
 
     /** The coarse time in seconds, as an entry's usage holds it. It wraps after 194 days. */

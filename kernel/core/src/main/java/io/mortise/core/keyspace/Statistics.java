@@ -1,6 +1,7 @@
 package io.mortise.core.keyspace;
 
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -23,6 +24,13 @@ public final class Statistics {
         Arrays.setAll(retired, index -> retired[index] + tally.counts[index]);
     }
 
+    /** Counts from zero again, except the changes, by which saves are timed. */
+    public synchronized void reset() {
+        for (Counter counter : EnumSet.complementOf(EnumSet.of(Counter.KEYSPACE_CHANGES))) {
+            retired[counter.ordinal()] -= total(counter);
+        }
+    }
+
     public synchronized long total(Counter counter) {
         return retired[counter.ordinal()]
                 + tallies.stream()
@@ -34,6 +42,8 @@ public final class Statistics {
     public enum Counter {
         TOTAL_CONNECTIONS_RECEIVED,
         TOTAL_COMMANDS_PROCESSED,
+        TOTAL_NET_INPUT_BYTES,
+        TOTAL_NET_OUTPUT_BYTES,
         EXPIRED_KEYS,
         EXPIRED_SUBKEYS,
         KEYSPACE_HITS,
@@ -48,8 +58,8 @@ public final class Statistics {
 
         private final long[] counts = new long[Counter.values().length + PADDING];
 
-        public void count(Counter counter) {
-            counts[counter.ordinal()]++;
+        public void add(Counter counter, long amount) {
+            counts[counter.ordinal()] += amount;
         }
     }
 }

@@ -82,8 +82,12 @@ public final class Step {
     }
 
     public void count(Counter counter) {
+        count(counter, 1);
+    }
+
+    public void count(Counter counter, long amount) {
         if (!replaying) {
-            tally.count(counter);
+            tally.add(counter, amount);
         }
     }
 

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class WholeDatabase {
 
+    private static final int MAX_HIDDEN_DRAWS = 100;
+
     private final Access access;
     private final Step step;
     private final Database database;
@@ -57,15 +59,15 @@ final class WholeDatabase {
         return next >= 0 && next < end ? next : 0;
     }
 
-    /** Each expired key that is drawn is deleted, so the loop ends. */
+    /** Each expired key that is drawn is deleted, so the loop ends. While they are only hidden, one may have to do. */
     @Nullable
     Bytes randomKey() {
-        for (long size = size(); size > 0; size = size()) {
+        for (long size = size(), draws = 1; size > 0; size = size(), draws++) {
             Bytes name = partitionHolding(step.random().nextLong(size))
                     .random(step.random())
                     .name()
                     .copy();
-            if (liveEntry(name) != null) {
+            if (liveEntry(name) != null || (draws >= MAX_HIDDEN_DRAWS && step.databases.isExpirySuspended())) {
                 return name;
             }
         }

@@ -67,7 +67,8 @@ public final class SettingRegistry implements Settings {
             try {
                 setting.assign(text);
             } catch (SettingException e) {
-                throw directive.fault("bad value '" + text + "' for '" + setting.name() + "': " + e.getMessage());
+                throw directive.fault("bad value " + (setting.isSecret() ? "" : "'" + text + "' ") + "for '"
+                        + setting.name() + "': " + e.getMessage());
             }
         }
     }

@@ -6,6 +6,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A growing buffer of RESP. */
 public final class RespWriter implements Reply {
@@ -51,6 +52,13 @@ public final class RespWriter implements Reply {
     /** Whether a push has been written since the buffer had that size. */
     public boolean hasPushSince(int earlierSize) {
         return lastPush >= earlierSize;
+    }
+
+    /** The message of the reply that starts at the position, if that is an error and the last thing written. */
+    public @Nullable Bytes errorAt(int position) {
+        return position < size && buffer[position] == '-'
+                ? Bytes.wrap(buffer, position + 1, size - position - 3)
+                : null;
     }
 
     /** Drops what was written since the buffer had that size. */

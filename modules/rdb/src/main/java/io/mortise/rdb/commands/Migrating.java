@@ -16,6 +16,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Options;
+import io.mortise.api.command.Secrets;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import io.mortise.rdb.Payload;
@@ -77,6 +78,7 @@ final class Migrating {
                                 new KeySpec.Range(-1, 1, 0),
                                 List.of(READ_WRITE, ACCESS, DELETE, INCOMPLETE)))
                 .findKeys(Migrating::findKeys)
+                .secrets(Secrets.after("AUTH", 1).and(Secrets.after("AUTH2", 2)))
                 .handler(call -> new Migrating(call).run()));
     }
 

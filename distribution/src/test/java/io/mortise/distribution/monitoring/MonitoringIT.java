@@ -1,0 +1,110 @@
+package io.mortise.distribution.monitoring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.Servers;
+import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.Await;
+import io.mortise.testkit.Request;
+import io.mortise.testkit.RespClient;
+import io.mortise.testkit.ServerProcess;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+@WithServers
+class MonitoringIT {
+
+    @Test
+    void callsFailuresAndRefusalsAreCountedExactly(Servers servers) {
+        ServerProcess server = servers.mortise();
+        try (RespClient client = server.connect()) {
+            client.require("CONFIG", "RESETSTAT");
+            client.pipeline(Collections.nCopies(5000, Request.of("INCR", "n")));
+            client.call("INCR");
+            client.call("LPUSH", "n", "x");
+            client.call("BLPOP", "none", "0.01");
+
+            assertThat(server.info("commandstats", "cmdstat_incr")).matches("calls=5000,usec=[1-9].*rejected_calls=1,failed_calls=0");
+            assertThat(server.info("commandstats", "cmdstat_lpush")).matches("calls=1,.*failed_calls=1");
+            assertThat(server.info("commandstats", "cmdstat_blpop")).startsWith("calls=1,");
+            assertThat(server.info("errorstats", "errorstat_WRONGTYPE")).isEqualTo("count=1");
+            assertThat(server.info("stats", "total_error_replies")).isEqualTo("2");
+            assertThat(server.info("latencystats", "latency_percentiles_usec_incr")).matches("p50=.*,p99=.*,p99.9=.*");
+            assertThat(client.call("LATENCY", "HISTOGRAM", "lpush").toString())
+                    .matches("\\[\"lpush\", \\[\"calls\", :1, \"histogram_usec\", \\[:\\d+, :1]]]");
+        }
+    }
+
+    @Test
+    void monitorsAndTheSlowLogShowCommandsButNoPasswords(Servers servers) {
+        ServerProcess server = servers.mortise();
+        try (RespClient client = server.connect();
+                RespClient monitor = server.connect()) {
+            client.require("CONFIG", "SET", "slowlog-log-slower-than", "0");
+            monitor.require("MONITOR");
+            client.call("SET", "a\r\n\"b", "é" + "x".repeat(200));
+            client.call("CONFIG", "SET", "misspelt-password", "hunter2");
+            client.call("HELLO", "2", "AUTH", "default", "hunter2");
+
+            assertThat(monitor.read().toString()).contains("[0 127.0.0.1:", "SET", "xc3", "xa9");
+            assertThat(monitor.read().toString()).contains("HELLO", "(redacted)").doesNotContain("hunter2");
+            assertThat(client.call("SLOWLOG", "GET", "3").toString())
+                    .contains("\"misspelt-password\", \"(redacted)\"", "... (74 more bytes)")
+                    .doesNotContain("hunter2");
+        }
+    }
+
+    @Test
+    void aPauseHoldsWritesAndExpiryButNotReads(Servers servers) {
+        ServerProcess server = servers.mortise();
+        try (RespClient client = server.connect();
+                RespClient writer = server.connect()) {
+            client.require("MULTI");
+            client.require("SET", "brief", "1", "PX", "1");
+            client.require("CLIENT", "PAUSE", "60000", "WRITE");
+            client.require("EXEC");
+            writer.send(Request.of("SET", "k", "v"));
+            Await.until("the writer waits", Duration.ofSeconds(10), () -> server.info("clients", "blocked_clients").equals("1"));
+            Await.elapsed(Duration.ofMillis(5));
+
+            assertThat(client.call("EXISTS", "k", "brief")).hasToString(":0");
+            assertThat(client.call("DBSIZE")).hasToString(":1");
+            client.require("CLIENT", "UNPAUSE");
+            assertThat(writer.read()).hasToString("+OK");
+
+            client.require("CLIENT", "PAUSE", "20");
+            assertThat(writer.call("GET", "k")).hasToString("\"v\"");
+        }
+    }
+
+    @Test
+    void theMetricsPortServesFiguresAndChecks() throws IOException {
+        int port;
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = probe.getLocalPort();
+        }
+        try (ServerProcess server = Servers.startMortise(Engine.HEAP, Map.of(), "--metrics-port", String.valueOf(port));
+                RespClient client = server.connect()) {
+            client.require("SET", "k", "v");
+            assertThat(fetch(port, "/metrics").lines())
+                    .contains("mortise_keyspace_keys{name=\"db0\"} 1", "mortise_commandstats_calls{name=\"set\"} 1");
+            assertThat(fetch(port, "/health")).isEqualTo("alive\n");
+            assertThat(fetch(port, "/ready")).isEqualTo("ready\n");
+        }
+    }
+
+    private static String fetch(int port, String path) throws IOException {
+        try (InputStream body = URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
+            return new String(body.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}

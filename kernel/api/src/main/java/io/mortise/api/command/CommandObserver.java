@@ -1,0 +1,28 @@
+package io.mortise.api.command;
+
+import io.mortise.api.bytes.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees every command of every client, nested ones included. It is called on many threads, under the command's locks, so
+ * it must be quick, and must neither throw nor touch the data or the reply.
+ */
+public interface CommandObserver {
+
+    /**
+     * The handler is about to run.
+     *
+     * @param again whether it has run before for this request, and blocked
+     * @return any number, such as a time, for {@link #finished}
+     */
+    long starting(Call call, boolean again);
+
+    /** The handler has run and has not blocked. */
+    void finished(Call call, long started, @Nullable Bytes error);
+
+    /** A blocked command has ended without running again: by its timeout, or with the error. No lock is held. */
+    void interrupted(Command command, @Nullable Bytes error);
+
+    /** A request was refused before it ran. One that names no command has none. */
+    void refused(@Nullable Command command, Bytes error);
+}

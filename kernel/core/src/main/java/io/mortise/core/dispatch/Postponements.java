@@ -1,0 +1,88 @@
+package io.mortise.core.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Subscription;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Scope;
+import io.mortise.core.keyspace.Step;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rules by which requests are put off, and the requests that wait for one of them to be lifted. */
+final class Postponements {
+
+    private final List<Predicate<Command>> rules = new CopyOnWriteArrayList<>();
+    private final Set<Postponed> waiting = ConcurrentHashMap.newKeySet();
+
+    Subscription add(Predicate<Command> rule) {
+        rules.add(rule);
+        return () -> {
+            rules.remove(rule);
+            waiting.forEach(Postponed::retry);
+        };
+    }
+
+    /** What holds a well-formed request up, or null if it may go on. */
+    @Nullable
+    Suspension check(ClientSession session, Request request) {
+        return !rules.isEmpty() && applies(session, request) ? new Postponed(session, request) : null;
+    }
+
+    private boolean applies(ClientSession session, Request request) {
+        boolean runsQueue = request.route().command().scope(request) == Scope.TRANSACTION;
+        Stream<Request> queued = runsQueue ? session.transaction().requests().stream() : Stream.empty();
+        return !session.isWorker()
+                && Stream.concat(Stream.of(request), queued)
+                        .map(Request::knownRoute)
+                        .anyMatch(
+                                route -> route != null && rules.stream().anyMatch(rule -> rule.test(route.command())));
+    }
+
+    private final class Postponed implements Suspension {
+
+        private final ClientSession session;
+        private final Request request;
+        private @Nullable Resumption resumption;
+
+        Postponed(ClientSession session, Request request) {
+            this.session = session;
+            this.request = request;
+        }
+
+        @Override
+        public void start(Step step, Resumption whenLifted) {
+            resumption = whenLifted;
+            waiting.add(this);
+            if (!applies(session, request)) {
+                retry(); // The rule was lifted before this had joined the waiting.
+            }
+        }
+
+        @Override
+        public boolean isWaiting() {
+            return waiting.contains(this);
+        }
+
+        @Override
+        public boolean interrupt(@Nullable String error) {
+            return false;
+        }
+
+        @Override
+        public boolean cancel() {
+            return waiting.remove(this);
+        }
+
+        void retry() {
+            if (cancel()) {
+                requireNonNull(resumption).resume(null);
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package io.mortise.monitoring;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Reply;
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/** {@code LATENCY}: for each kind of event, the worst time of each of the latest seconds in which one took long. */
+final class LatencySpikes {
+
+    private static final int MAX_SPIKES = 160;
+
+    final Setting<Long> threshold = Setting.of("latency-monitor-threshold", Format.integer(0, Long.MAX_VALUE), "0")
+            .summary("The milliseconds from which `LATENCY` notes a command; 0 is never.");
+
+    private final Map<String, Series> byEvent = new TreeMap<>();
+
+    void consider(Call call, long nanos) {
+        long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
+        long from = threshold.get();
+        if (from > 0 && millis >= from) {
+            add(call.command().has(Flag.FAST) ? "fast-command" : "command", new Spike(call.now() / 1000, millis));
+        }
+    }
+
+    List<Command> commands() {
+        return List.of(
+                command("LATEST", "", "Returns the latest and the worst spike of each kind.", 2)
+                        .handler(this::latest),
+                command("HISTORY", "event", "Returns the spikes of one kind.", 3)
+                        .handler(this::history),
+                command("RESET", "[event...]", "Forgets the spikes of some kinds, or of all.", -2)
+                        .handler(this::reset),
+                command("DOCTOR", "", "Sums the spikes up in words.", 2).handler(this::doctor));
+    }
+
+    private static Command.Builder command(String name, String syntax, String summary, int arity) {
+        return Family.SERVER
+                .command("LATENCY " + name, syntax)
+                .summary(summary)
+                .arity(arity)
+                .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.LOADING, Flag.STALE);
+    }
+
+    private synchronized void add(String event, Spike spike) {
+        byEvent.computeIfAbsent(event, absent -> new Series()).add(spike);
+    }
+
+    private synchronized void latest(Call call) {
+        Reply reply = call.reply();
+        reply.array(byEvent.size());
+        byEvent.forEach((event, series) -> {
+            reply.array(4);
+            reply.bulk(event);
+            series.spikes.getLast().write(reply);
+            reply.integer(series.worst);
+        });
+    }
+
+    private synchronized void history(Call call) {
+        Deque<Spike> spikes = byEvent.getOrDefault(call.bytes(2).toString(), new Series()).spikes;
+        call.reply().array(spikes.size());
+        for (Spike spike : spikes) {
+            call.reply().array(2);
+            spike.write(call.reply());
+        }
+    }
+
+    private synchronized void reset(Call call) {
+        int before = byEvent.size();
+        byEvent.keySet()
+                .removeIf(event -> call.count() == 2
+                        || IntStream.range(2, call.count()).anyMatch(position -> call.is(position, event)));
+        call.reply().integer(before - byEvent.size());
+    }
+
+    private synchronized void doctor(Call call) {
+        StringBuilder text = new StringBuilder();
+        byEvent.forEach((event, series) -> text.append(
+                "%s: %d spikes kept, the worst of %d ms.\n".formatted(event, series.spikes.size(), series.worst)));
+        if (!byEvent.isEmpty()) {
+            text.append(
+                    "SLOWLOG GET names the commands. A fast command that took long has probably waited for the garbage collector; see jvm_gc_milliseconds in INFO.\n");
+        } else if (threshold.get() == 0) {
+            text.append("Nothing is noted, because latency-monitor-threshold is 0.\n");
+        } else {
+            text.append("No command has taken ").append(threshold.get()).append(" ms.\n");
+        }
+        call.reply().verbatim(Bytes.of(text.toString()));
+    }
+
+    private record Spike(long second, long millis) {
+        void write(Reply reply) {
+            reply.integer(second);
+            reply.integer(millis);
+        }
+    }
+
+    private static final class Series {
+        final Deque<Spike> spikes = new ArrayDeque<>();
+        long worst;
+
+        void add(Spike spike) {
+            worst = Math.max(worst, spike.millis);
+            boolean sameSecond = !spikes.isEmpty() && spikes.getLast().second == spike.second;
+            spikes.addLast(
+                    sameSecond ? new Spike(spike.second, Math.max(spike.millis, spikes.removeLast().millis)) : spike);
+            if (spikes.size() > MAX_SPIKES) {
+                spikes.removeFirst();
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package io.mortise.monitoring;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandObserver;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Scope;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts every command, and times those worth timing.
+ *
+ * <p>Reading the clock twice costs a fifth of a {@code GET}. So a command that is declared fast is timed only now and
+ * then once it has run often, unless the slow log has been set to catch fast commands. Its total time is then an
+ * estimate; its number of calls is always exact.
+ */
+final class Observer implements CommandObserver {
+
+    private static final long UNTIMED = Long.MIN_VALUE;
+
+    private final CommandStatistics statistics;
+    private final ErrorStatistics errors;
+    private final SlowLog slowLog;
+    private final LatencySpikes spikes;
+    private final Monitors monitors;
+
+    Observer(
+            CommandStatistics statistics,
+            ErrorStatistics errors,
+            SlowLog slowLog,
+            LatencySpikes spikes,
+            Monitors monitors) {
+        this.statistics = statistics;
+        this.errors = errors;
+        this.slowLog = slowLog;
+        this.spikes = spikes;
+        this.monitors = monitors;
+    }
+
+    @Override
+    public long starting(Call call, boolean again) {
+        if (monitors.isAnybodyWatching() && !again && !runsTransaction(call)) {
+            monitors.show(call);
+        }
+        boolean timed = !call.command().has(Flag.FAST)
+                || slowLog.isKeen()
+                || statistics.of(call.command()).isSampleDue();
+        return timed ? System.nanoTime() : UNTIMED;
+    }
+
+    @Override
+    public void finished(Call call, long started, @Nullable Bytes error) {
+        Tally tally = statistics.of(call.command());
+        if (started == UNTIMED) {
+            tally.count();
+        } else {
+            long nanos = System.nanoTime() - started;
+            tally.count(nanos, statistics.tracksLatency.get());
+            slowLog.consider(call, nanos);
+            spikes.consider(call, nanos);
+        }
+        countFailure(tally, error);
+        if (monitors.isAnybodyWatching() && runsTransaction(call)) {
+            monitors.show(call);
+        }
+    }
+
+    @Override
+    public void interrupted(Command command, @Nullable Bytes error) {
+        Tally tally = statistics.of(command);
+        tally.count();
+        countFailure(tally, error);
+    }
+
+    @Override
+    public void refused(@Nullable Command command, Bytes error) {
+        if (command != null) {
+            statistics.of(command).rejected++;
+        }
+        errors.count(error);
+    }
+
+    private void countFailure(Tally tally, @Nullable Bytes error) {
+        if (error != null) {
+            tally.failed++;
+            errors.count(error);
+        }
+    }
+
+    /** Monitors see the command that ends a transaction after the transaction's commands. */
+    private static boolean runsTransaction(Call call) {
+        return call.command().scope(call) == Scope.TRANSACTION;
+    }
+}
