@@ -26,8 +26,8 @@ final class SpringSessionIT {
     @ParameterizedTest
     @EnumSource(Engine.class)
     void aSessionIsFoundByItsUserAndAnnouncedWhenItExpires(Engine engine, Servers servers) throws Exception {
-        LettuceConnectionFactory connections =
-                new LettuceConnectionFactory("127.0.0.1", servers.mortise(engine).port());
+        LettuceConnectionFactory connections = new LettuceConnectionFactory(
+                "127.0.0.1", servers.mortise(engine).port());
         connections.start();
         RedisMessageListenerContainer listeners = new RedisMessageListenerContainer();
         try (RedisConnection connection = connections.getConnection()) {
@@ -48,7 +48,9 @@ final class SpringSessionIT {
             String brief = save(repository, "bob", Duration.ofSeconds(1));
 
             assertThat(repository.findByPrincipalName("ann")).containsOnlyKeys(lasting);
-            assertThat(expired.thenApply(Session::getId)).succeedsWithin(Duration.ofSeconds(30)).isEqualTo(brief);
+            assertThat(expired.thenApply(Session::getId))
+                    .succeedsWithin(Duration.ofSeconds(30))
+                    .isEqualTo(brief);
             assertThat(repository.findByPrincipalName("bob")).isEmpty();
         } finally {
             listeners.destroy();

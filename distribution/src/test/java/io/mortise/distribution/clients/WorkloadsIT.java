@@ -57,7 +57,9 @@ final class WorkloadsIT {
                     .mapToObj(number -> CompletableFuture.supplyAsync(() -> consume(pool, "packer" + number)))
                     .toList();
 
-            assertThat(consumers.stream().flatMap(consumer -> consumer.join().stream()).sorted())
+            assertThat(consumers.stream()
+                            .flatMap(consumer -> consumer.join().stream())
+                            .sorted())
                     .isEqualTo(IntStream.range(0, ORDERS).boxed().toList());
             assertThat(pool.xpending("orders", "packers").getTotal()).isZero();
         }
@@ -67,7 +69,8 @@ final class WorkloadsIT {
     @SuppressWarnings("deprecation") // Applications use this cache all the same.
     void lettucesCacheForgetsWhatAScriptChanges() {
         RedisClient lettuce = RedisClient.create("redis://127.0.0.1:" + server.port());
-        lettuce.setOptions(ClientOptions.builder().protocolVersion(ProtocolVersion.RESP3).build());
+        lettuce.setOptions(
+                ClientOptions.builder().protocolVersion(ProtocolVersion.RESP3).build());
         Map<String, String> local = new ConcurrentHashMap<>();
         try (RespClient writer = server.connect();
                 CacheFrontend<String, String> cache = ClientSideCaching.enable(

@@ -27,7 +27,8 @@ class EmbeddingIT {
             firstClient.require("EVAL", "redis.call('SET', 'key', 'first')", 0);
             try (Mortise second = start(empty);
                     RespClient secondClient = RespClient.connect(second.port())) {
-                assertThat(secondClient.call("EVAL", "return redis.call('GET', 'key')", 0)).isEqualTo(Reply.Absent.NIL);
+                assertThat(secondClient.call("EVAL", "return redis.call('GET', 'key')", 0))
+                        .isEqualTo(Reply.Absent.NIL);
                 assertThat(secondClient.call("PROBE.VERSION").isError()).isTrue();
             }
             assertThat(firstClient.call("GET", "key").text()).isEqualTo("first");

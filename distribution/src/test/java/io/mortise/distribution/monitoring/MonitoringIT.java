@@ -33,12 +33,14 @@ class MonitoringIT {
             client.call("LPUSH", "n", "x");
             client.call("BLPOP", "none", "0.01");
 
-            assertThat(server.info("commandstats", "cmdstat_incr")).matches("calls=5000,usec=[1-9].*rejected_calls=1,failed_calls=0");
+            assertThat(server.info("commandstats", "cmdstat_incr"))
+                    .matches("calls=5000,usec=[1-9].*rejected_calls=1,failed_calls=0");
             assertThat(server.info("commandstats", "cmdstat_lpush")).matches("calls=1,.*failed_calls=1");
             assertThat(server.info("commandstats", "cmdstat_blpop")).startsWith("calls=1,");
             assertThat(server.info("errorstats", "errorstat_WRONGTYPE")).isEqualTo("count=1");
             assertThat(server.info("stats", "total_error_replies")).isEqualTo("2");
-            assertThat(server.info("latencystats", "latency_percentiles_usec_incr")).matches("p50=.*,p99=.*,p99.9=.*");
+            assertThat(server.info("latencystats", "latency_percentiles_usec_incr"))
+                    .matches("p50=.*,p99=.*,p99.9=.*");
             assertThat(client.call("LATENCY", "HISTOGRAM", "lpush").toString())
                     .matches("\\[\"lpush\", \\[\"calls\", :1, \"histogram_usec\", \\[:\\d+, :1]]]");
         }
@@ -56,7 +58,9 @@ class MonitoringIT {
             client.call("HELLO", "2", "AUTH", "default", "hunter2");
 
             assertThat(monitor.read().toString()).contains("[0 127.0.0.1:", "SET", "xc3", "xa9");
-            assertThat(monitor.read().toString()).contains("HELLO", "(redacted)").doesNotContain("hunter2");
+            assertThat(monitor.read().toString())
+                    .contains("HELLO", "(redacted)")
+                    .doesNotContain("hunter2");
             assertThat(client.call("SLOWLOG", "GET", "3").toString())
                     .contains("\"misspelt-password\", \"(redacted)\"", "... (74 more bytes)")
                     .doesNotContain("hunter2");
@@ -73,7 +77,10 @@ class MonitoringIT {
             client.require("CLIENT", "PAUSE", "60000", "WRITE");
             client.require("EXEC");
             writer.send(Request.of("SET", "k", "v"));
-            Await.until("the writer waits", Duration.ofSeconds(10), () -> server.info("clients", "blocked_clients").equals("1"));
+            Await.until(
+                    "the writer waits",
+                    Duration.ofSeconds(10),
+                    () -> server.info("clients", "blocked_clients").equals("1"));
             Await.elapsed(Duration.ofMillis(5));
 
             assertThat(client.call("EXISTS", "k", "brief")).hasToString(":0");
@@ -92,7 +99,8 @@ class MonitoringIT {
         try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = probe.getLocalPort();
         }
-        try (ServerProcess server = Servers.startMortise(Engine.HEAP, Map.of(), "--metrics-port", String.valueOf(port));
+        try (ServerProcess server =
+                        Servers.startMortise(Engine.HEAP, Map.of(), "--metrics-port", String.valueOf(port));
                 RespClient client = server.connect()) {
             client.require("SET", "k", "v");
             assertThat(fetch(port, "/metrics").lines())
@@ -103,7 +111,8 @@ class MonitoringIT {
     }
 
     private static String fetch(int port, String path) throws IOException {
-        try (InputStream body = URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
+        try (InputStream body =
+                URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
             return new String(body.readAllBytes(), StandardCharsets.UTF_8);
         }
     }

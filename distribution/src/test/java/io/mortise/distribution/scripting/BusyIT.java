@@ -55,7 +55,8 @@ final class BusyIT {
 
     @Test
     void aFunctionIsShownAndKilled() {
-        runner.require("FUNCTION", "LOAD", "#!lua name=a\nredis.register_function('f', function() " + ENDLESS + " end)");
+        runner.require(
+                "FUNCTION", "LOAD", "#!lua name=a\nredis.register_function('f', function() " + ENDLESS + " end)");
         runner.send(Request.of("FCALL", "f", 0, "word"));
         awaitBusy(other);
         assertThat(other.require("FUNCTION", "STATS").toString()).contains("[\"FCALL\", \"f\", \"0\", \"word\"]");
@@ -87,7 +88,10 @@ final class BusyIT {
                 RespClient waiter = doomed.connect();
                 RespClient operator = doomed.connect()) {
             waiter.send(Request.of("BLPOP", "jobs", 0));
-            Await.until("it blocks", PATIENCE, () -> doomed.info("clients", "blocked_clients").equals("1"));
+            Await.until(
+                    "it blocks",
+                    PATIENCE,
+                    () -> doomed.info("clients", "blocked_clients").equals("1"));
             writer.send(Request.of("EVAL", "redis.call('rpush', 'jobs', 'half') " + ENDLESS, 0));
             awaitBusy(operator);
             assertThat(operator.call("SCRIPT", "KILL").toString()).startsWith("-UNKILLABLE");
@@ -95,7 +99,10 @@ final class BusyIT {
 
             operator.send(Request.of("SHUTDOWN", "NOSAVE"));
             assertThat(List.of(operator, writer, waiter)).allMatch(RespClient::awaitClose);
-            Await.until("the server ends", PATIENCE, () -> ProcessHandle.of(doomed.pid()).isEmpty());
+            Await.until(
+                    "the server ends",
+                    PATIENCE,
+                    () -> ProcessHandle.of(doomed.pid()).isEmpty());
         }
     }
 
@@ -104,6 +111,9 @@ final class BusyIT {
     }
 
     private static void awaitBusy(RespClient client) {
-        Await.until("the server is busy", PATIENCE, () -> client.call("PING").toString().startsWith("-BUSY"));
+        Await.until(
+                "the server is busy",
+                PATIENCE,
+                () -> client.call("PING").toString().startsWith("-BUSY"));
     }
 }

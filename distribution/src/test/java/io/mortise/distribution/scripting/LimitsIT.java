@@ -58,7 +58,8 @@ final class LimitsIT {
 
     @Test
     void garbageDoesNotCountTowardsTheLimit() {
-        assertThat(eval("for i = 1, 500 do local s = ('x'):rep(1e5) .. i end return 1")).isEqualTo(":1");
+        assertThat(eval("for i = 1, 500 do local s = ('x'):rep(1e5) .. i end return 1"))
+                .isEqualTo(":1");
     }
 
     @ParameterizedTest
