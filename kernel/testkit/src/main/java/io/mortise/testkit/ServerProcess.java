@@ -78,13 +78,18 @@ public final class ServerProcess implements AutoCloseable {
             throw new IllegalStateException("The server ended with status " + process.exitValue());
         }
         try (RespClient client = connect()) {
-            return !client.call("PING").toString().startsWith("-LOADING");
+            // The port was free a moment ago, but another process may have taken it; that one is left alone.
+ return serves(client) && !client.call("PING").toString().startsWith("-LOADING");
         } catch (UncheckedIOException notListeningYet) {
             return false;
         }
     }
 
-    /** Opens a connection, which the caller closes. */
+    /** Whether the server at the other end is this process, as far as it will say without a password. */
+ private boolean serves(RespClient client) { Reply facts = client.call("INFO", "server");
+   return facts.isError() || Stream.concat(Stream.of(process.toHandle()), process.descendants()).anyMatch(handle -> facts.text().contains("process_id:" + handle.pid() + "\r")); }
+
+ /** Opens a connection, which the caller closes. */
     public RespClient connect() {
         return RespClient.connect(port);
     }

@@ -31,15 +31,16 @@ record KeyUse(Bytes name, List<KeyFlag> flags) {
             throw new CommandException("ERR Invalid number of arguments specified for command");
         }
         List<Integer> positions = positions(command.keyFinder(), request);
-        if ((positions.isEmpty() || hasBadCount(command, request)) && !command.has(Flag.NO_MANDATORY_KEYS)) {
+        if ((positions.isEmpty() || lacksKeys(command, request)) && !command.has(Flag.NO_MANDATORY_KEYS)) {
             throw new CommandException("ERR Invalid arguments specified for command");
         }
         return withFlags(command, request, positions);
     }
 
-    private static boolean hasBadCount(Command command, Arguments request) {
+    /** As in Redis, keys at a fixed position are never optional here, even the sources of {@code PFMERGE}. */
+    private static boolean lacksKeys(Command command, Arguments request) {
         return command.keySpecs().stream()
-                .filter(spec -> spec.find() instanceof KeySpec.Counted)
+                .filter(spec -> spec.begin() instanceof KeySpec.Index)
                 .anyMatch(spec -> positions(spec, request).isEmpty());
     }
 

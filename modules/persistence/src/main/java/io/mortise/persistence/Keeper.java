@@ -1,12 +1,11 @@
 package io.mortise.persistence;
 
-import io.mortise.api.storage.Archive;
-
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Flag;
 import io.mortise.api.setting.SettingException;
+import io.mortise.api.storage.Archive;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.Set;

@@ -1,8 +1,5 @@
 package io.mortise.persistence;
 
-import io.mortise.api.storage.Archive;
-import java.nio.file.Path;
-
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Extension;
@@ -13,7 +10,9 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
+import io.mortise.api.storage.Archive;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.Stream;

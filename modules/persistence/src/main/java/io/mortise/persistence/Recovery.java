@@ -1,8 +1,7 @@
 package io.mortise.persistence;
 
-import io.mortise.api.storage.Archive;
-
 import io.mortise.api.session.Worker;
+import io.mortise.api.storage.Archive;
 import io.mortise.persistence.aof.Manifest;
 import io.mortise.rdb.RdbLoader;
 import java.io.IOException;
@@ -67,8 +66,9 @@ final class Recovery {
         Manifest manifest = folder.readManifest();
         List<Path> aofFiles = Succession.aofFiles(folder, manifest);
         boolean hasDump = !Files.notExists(folder.dump);
-        Succession.Verdict verdict =
-                hasDump && !aofFiles.isEmpty() ? judge(manifest, loader != null) : new Succession.Verdict(!hasDump, true, true);
+        Succession.Verdict verdict = hasDump && !aofFiles.isEmpty()
+                ? judge(manifest, loader != null)
+                : new Succession.Verdict(!hasDump, true, true);
         if (verdict.aofIsNewer() && !aofFiles.isEmpty()) {
             Path last = aofFiles.get(aofFiles.size() - 1);
             Loader.Ending ending = loader == null
@@ -82,8 +82,8 @@ final class Recovery {
             }
         } else if (hasDump) {
             if (loader != null) {
-loader.loadDump(Set.of(RdbLoader.Option.DROP_EXPIRED));
-}
+                loader.loadDump(Set.of(RdbLoader.Option.DROP_EXPIRED));
+            }
             if (!verdict.mayOverwriteLoser() && manifest != null) {
                 keeper.appendOnly.keepPresentFiles();
             }
@@ -93,9 +93,9 @@ loader.loadDump(Set.of(RdbLoader.Option.DROP_EXPIRED));
     private Succession.Verdict judge(@Nullable Manifest manifest, boolean loads) throws IOException {
         Succession.Verdict verdict = Succession.judge(folder, manifest, appends);
         if (!loads) {
-return verdict;
-}
-Path aof = manifest == null ? folder.singleAof : folder.aofFolder;
+            return verdict;
+        }
+        Path aof = manifest == null ? folder.singleAof : folder.aofFolder;
         LOG.atLevel(verdict.isCertain() ? Level.INFO : Level.WARN)
                 .log(
                         "Loading {}, which {} {}. To load that instead, move the former away",

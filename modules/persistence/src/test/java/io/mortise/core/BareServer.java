@@ -1,11 +1,10 @@
 package io.mortise.core;
 
-import io.mortise.core.keyspace.Engines;
-
 import io.mortise.admin.AdminExtension;
 import io.mortise.api.Extension;
 import io.mortise.api.host.StartupException;
 import io.mortise.connection.ConnectionExtension;
+import io.mortise.core.keyspace.Engines;
 import io.mortise.core.setting.Configuration;
 import io.mortise.core.setting.KernelSettings;
 import io.mortise.core.setting.SettingRegistry;
