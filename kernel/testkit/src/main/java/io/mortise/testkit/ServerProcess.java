@@ -79,17 +79,21 @@ public final class ServerProcess implements AutoCloseable {
         }
         try (RespClient client = connect()) {
             // The port was free a moment ago, but another process may have taken it; that one is left alone.
- return serves(client) && !client.call("PING").toString().startsWith("-LOADING");
+            return serves(client) && !client.call("PING").toString().startsWith("-LOADING");
         } catch (UncheckedIOException notListeningYet) {
             return false;
         }
     }
 
     /** Whether the server at the other end is this process, as far as it will say without a password. */
- private boolean serves(RespClient client) { Reply facts = client.call("INFO", "server");
-   return facts.isError() || Stream.concat(Stream.of(process.toHandle()), process.descendants()).anyMatch(handle -> facts.text().contains("process_id:" + handle.pid() + "\r")); }
+    private boolean serves(RespClient client) {
+        Reply facts = client.call("INFO", "server");
+        return facts.isError()
+                || Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                        .anyMatch(handle -> facts.text().contains("process_id:" + handle.pid() + "\r"));
+    }
 
- /** Opens a connection, which the caller closes. */
+    /** Opens a connection, which the caller closes. */
     public RespClient connect() {
         return RespClient.connect(port);
     }
