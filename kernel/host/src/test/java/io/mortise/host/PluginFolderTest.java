@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import io.mortise.api.host.Kernel;
+import io.mortise.host.kernel.IdleKernel;
 import io.mortise.host.sample.Sample;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceEvent;
+import org.osgi.framework.ServiceRegistration;
 import org.slf4j.LoggerFactory;
 
 class PluginFolderTest {
@@ -62,6 +65,18 @@ class PluginFolderTest {
     }
 
     @Test
+    void anEngineInUseIsNeitherReplacedNorUnloadedUntilItIsFree() throws Exception {
+        ServiceRegistration<Kernel> user = container.context().registerService(Kernel.class, new IdleKernel(), null);
+        assertRefused(sample("a", 2), "whose engine is in use");
+        delete("a.jar");
+        assertThat(serving()).containsExactly("a 1");
+
+        user.unregister();
+        settle();
+        assertThat(serving()).isEmpty();
+    }
+
+    @Test
     void jarsThatAreThereAtTheStartServeAtOnce() throws Exception {
         write("a.jar", sample("a", 1));
         PluginFolder.load(folder, new Plugins(container));
@@ -91,7 +106,7 @@ class PluginFolderTest {
 
     @Test
     void aReplacementThatImportsItsOwnExportRunsItsOwnClasses() throws Exception {
-        String[] headers = {"Export-Package", SAMPLE_PACKAGE, "Import-Package", SAMPLE_PACKAGE + ", org.osgi.*"};
+        String[] headers = {"Export-Package", SAMPLE_PACKAGE, "Import-Package", SAMPLE_PACKAGE + ", org.osgi.*, io.mortise.api.*"};
         drop("a.jar", sample("a", 1, headers));
         List<String> published = new ArrayList<>();
         container.context().addServiceListener(event -> published.addAll(serving()), "(objectClass=*.Supplier)");

@@ -31,6 +31,7 @@ public final class IdleKernel implements BundleActivator, Kernel {
         }
     }
 
+    /** Every engine is in use. */
     @Override
     public boolean retire(List<StorageEngine> engines) {
         return false;
