@@ -1,20 +1,9 @@
 package io.mortise.distribution.storage;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
@@ -22,6 +11,16 @@ import io.mortise.testkit.Await;
 import io.mortise.testkit.Request;
 import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** When a start reopens the kept stores, and when it does not. Closing a server without terminating it is a crash. */
 final class RestartIT {
@@ -136,14 +135,17 @@ final class RestartIT {
         assertThatThrownBy(() -> start(Engine.MAPDB, "--databases 2"))
                 .hasMessageContainingAll("only copy", "no database 5");
         try (ServerProcess server = start(Engine.MAPDB, OFF)) {
-            assertThatThrownBy(() -> start(Engine.HEAP, OFF)).hasMessageContaining("Another server is using the folder");
+            assertThatThrownBy(() -> start(Engine.HEAP, OFF))
+                    .hasMessageContaining("Another server is using the folder");
             assertThat(ask(server, "SELECT 5", "GET key")).isEqualTo("\"only\"");
         }
         String store = entries("mapdb-").get(0);
         try (ServerProcess server = start(Engine.MAPDB, OFF)) {
             assertThat(server.log()).contains(store, "did not shut down cleanly", "is lost");
             assertThat(ask(server, "SELECT 5", "DBSIZE")).isEqualTo(":0");
-            assertThat(folder.resolve("mortise-stores").resolve(entries("set-aside").get(0)).resolve(store))
+            assertThat(folder.resolve("mortise-stores")
+                            .resolve(entries("set-aside").get(0))
+                            .resolve(store))
                     .isNotEmptyDirectory();
         }
     }
@@ -165,7 +167,9 @@ final class RestartIT {
     /** Runs the commands, of which none may fail, and returns the last reply. */
     private static String ask(ServerProcess server, String... commands) {
         try (RespClient client = server.connect()) {
-            List<String> replies = client.pipeline(Stream.of(commands).map(Request::parse).toList()).stream()
+            List<String> replies = client
+                    .pipeline(Stream.of(commands).map(Request::parse).toList())
+                    .stream()
                     .map(Object::toString)
                     .toList();
             assertThat(replies).noneMatch(reply -> reply.startsWith("-"));
@@ -178,7 +182,8 @@ final class RestartIT {
     }
 
     private static void awaitMove(ServerProcess server) {
-        Await.until("the start is over", Duration.ofSeconds(30), () -> server.log().contains("Ready to accept"));
+        Await.until(
+                "the start is over", Duration.ofSeconds(30), () -> server.log().contains("Ready to accept"));
         TourIT.awaitMove(server);
     }
 

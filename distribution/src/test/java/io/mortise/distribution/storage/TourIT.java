@@ -1,19 +1,6 @@
 package io.mortise.distribution.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.random.RandomGenerator;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
@@ -23,6 +10,19 @@ import io.mortise.testkit.Reply;
 import io.mortise.testkit.Request;
 import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /**
  * Takes a server through all engines while clients write. Each write also goes to a server that stays on the heap, and
@@ -34,13 +34,35 @@ final class TourIT {
 
     /** In these, {@code @} is the writer's own prefix, {@code #} a random number and {@code %} a rising one. */
     private static final List<String> WRITES = List.of(
-            "SET @key# v%", "DEL @key#", "APPEND @key# x", "PEXPIREAT @key# 4000000000#", "RENAME @key# @key#",
-            "MOVE @key# 9", "COPY @key# @key# DB 9 REPLACE", "INCR @count", "SETRANGE @string #00 %",
-            "HSET @hash f# %", "HDEL @hash f#", "HPEXPIREAT @hash 4000000000000 FIELDS 1 f#", "SADD @set %",
-            "SREM @set #", "ZADD @zset % m#", "ZREMRANGEBYRANK @zset 7 7", "RPUSH @list %", "LPOP @list",
-            "LSET @list 100 %", "LINSERT @list BEFORE # %", "LREM @list -1 #", "XADD @stream %-1 f v",
-            "XDEL @stream #-1", "XREADGROUP GROUP g c COUNT 1 STREAMS @stream >", "XACK @stream g #-1",
-            "LPUSH @small# %", "RENAME @set @other", "RENAME @other @set", "XPENDING @stream g");
+            "SET @key# v%",
+            "DEL @key#",
+            "APPEND @key# x",
+            "PEXPIREAT @key# 4000000000#",
+            "RENAME @key# @key#",
+            "MOVE @key# 9",
+            "COPY @key# @key# DB 9 REPLACE",
+            "INCR @count",
+            "SETRANGE @string #00 %",
+            "HSET @hash f# %",
+            "HDEL @hash f#",
+            "HPEXPIREAT @hash 4000000000000 FIELDS 1 f#",
+            "SADD @set %",
+            "SREM @set #",
+            "ZADD @zset % m#",
+            "ZREMRANGEBYRANK @zset 7 7",
+            "RPUSH @list %",
+            "LPOP @list",
+            "LSET @list 100 %",
+            "LINSERT @list BEFORE # %",
+            "LREM @list -1 #",
+            "XADD @stream %-1 f v",
+            "XDEL @stream #-1",
+            "XREADGROUP GROUP g c COUNT 1 STREAMS @stream >",
+            "XACK @stream g #-1",
+            "LPUSH @small# %",
+            "RENAME @set @other",
+            "RENAME @other @set",
+            "XPENDING @stream g");
 
     private volatile boolean touring = true;
 
@@ -99,16 +121,24 @@ final class TourIT {
     }
 
     static void awaitMove(ServerProcess server) {
-        Await.until("the move ends", Duration.ofMinutes(2), () -> server.info("storage", "storage_move_in_progress")
-                .equals("0"));
-        assertThat(server.info("storage", "storage_move_last_status")).as(server.log()).isEqualTo("ok");
+        Await.until(
+                "the move ends",
+                Duration.ofMinutes(2),
+                () -> server.info("storage", "storage_move_in_progress").equals("0"));
+        assertThat(server.info("storage", "storage_move_last_status"))
+                .as(server.log())
+                .isEqualTo("ok");
     }
 
     private static List<Request> firstData(int writer) {
         Stream<String> elements = IntStream.rangeClosed(1, LARGE)
                 .boxed()
                 .flatMap(number -> Stream.of(
-                                "SET @key# #", "HSET @hash f# #", "SADD @set #", "ZADD @zset # m#", "RPUSH @list #",
+                                "SET @key# #",
+                                "HSET @hash f# #",
+                                "SADD @set #",
+                                "ZADD @zset # m#",
+                                "RPUSH @list #",
                                 "XADD @stream #-1 f v")
                         .map(line -> line.replace("#", number.toString())));
         Stream<String> others = Stream.of(

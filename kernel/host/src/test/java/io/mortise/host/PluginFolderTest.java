@@ -106,7 +106,9 @@ class PluginFolderTest {
 
     @Test
     void aReplacementThatImportsItsOwnExportRunsItsOwnClasses() throws Exception {
-        String[] headers = {"Export-Package", SAMPLE_PACKAGE, "Import-Package", SAMPLE_PACKAGE + ", org.osgi.*, io.mortise.api.*"};
+        String[] headers = {
+            "Export-Package", SAMPLE_PACKAGE, "Import-Package", SAMPLE_PACKAGE + ", org.osgi.*, io.mortise.api.*"
+        };
         drop("a.jar", sample("a", 1, headers));
         List<String> published = new ArrayList<>();
         container.context().addServiceListener(event -> published.addAll(serving()), "(objectClass=*.Supplier)");
