@@ -158,6 +158,11 @@
     </dependency>
     <dependency>
       <groupId>io.mortise</groupId>
+      <artifactId>mortise-access</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
       <artifactId>mortise-admin</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -26,6 +26,7 @@
     <module>scripting</module>
     <module>tracking</module>
     <module>connection</module>
+    <module>access</module>
     <module>admin</module>
     <module>monitoring</module>
     <module>metrics</module>

@@ -2,6 +2,7 @@ package io.mortise.admin;
 
 import io.mortise.api.Extension;
 import io.mortise.api.command.Command;
+import io.mortise.api.setting.Setting;
 import java.util.List;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
@@ -11,6 +12,11 @@ import org.osgi.service.component.annotations.Component;
 public final class AdminExtension implements Extension {
 
     private final Status status = new Status();
+
+    @Override
+    public List<Setting<?>> settings() {
+        return ForeignSettings.all();
+    }
 
     @Override
     public List<Command> commands() {

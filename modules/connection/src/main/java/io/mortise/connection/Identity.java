@@ -44,24 +44,33 @@ final class Identity {
         Session session = call.session();
         Protocol protocol = call.count() > 1 ? protocol(call) : session.protocol();
         String name = Attribute.NAME.of(session);
-        String user = Attribute.USER.defaultText();
+        List<Bytes> login = List.of();
         for (Options options = call.options(2); options.hasNext(); ) {
             if (options.accept("AUTH", 2)) {
-                user = call.bytes(options.next()).toString();
-                options.next();
+                login = List.of(Bytes.of("AUTH"), call.bytes(options.next()), call.bytes(options.next()));
             } else if (options.accept("SETNAME", 1)) {
                 name = label(call.bytes(options.next()), CLIENT_NAMES);
             } else {
                 throw CommandException.quoting("ERR Syntax error in HELLO option '%s'", call.bytes(options.next()));
             }
         }
-        // Without access control there is one user, for whom any password will do.
-        if (!user.equals(Attribute.USER.defaultText())) {
-            throw new CommandException("WRONGPASS invalid username-password pair or user is disabled.");
-        }
+        requireAuthentication(call, login);
         Attribute.NAME.set(session, name);
         session.setProtocol(protocol);
         greet(session, call.reply());
+    }
+
+    /** Who may come in is another bundle's business, which is asked through its command. */
+    private static void requireAuthentication(Call call, List<Bytes> login) {
+        if (!login.isEmpty()) {
+            Bytes reply = call.capture(login, Protocol.RESP2);
+            if (reply.at(0) == '-') {
+                throw new CommandException(reply.slice(1, reply.length()));
+            }
+        } else if (!call.isPermitted(List.of(Bytes.of("PING")))) {
+            throw new CommandException(
+                    "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select the RESP protocol version at the same time");
+        }
     }
 
     private static Protocol protocol(Call call) {

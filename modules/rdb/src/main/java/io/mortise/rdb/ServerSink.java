@@ -8,8 +8,6 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ValueType;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a server's databases, over many commands of a worker. */
@@ -55,9 +53,8 @@ final class ServerSink extends KeyFiller implements RdbSink {
 
     @Override
     public boolean library(String name, Bytes source) {
-        Map<String, Bytes> libraries = new HashMap<>(call.server().libraries());
-        boolean added = libraries.put(name, source.copy()) == null;
-        call.server().replaceLibraries(libraries);
+        boolean added = !call.server().libraries().containsKey(name);
+        call.server().replaceLibrary(name, source.copy());
         return added || replaces;
     }
 

@@ -19,6 +19,11 @@ public interface Session {
     /** The client's end, as {@code host:port}. Safe from anywhere. */
     String remoteAddress();
 
+    /** Whether the client has come over the loopback interface. Safe from anywhere. */
+    default boolean isLocal() {
+        return remoteAddress().startsWith("127.") || remoteAddress().startsWith("[::1]:");
+    }
+
     /** The server's end, as {@code host:port}. Safe from anywhere. */
     String localAddress();
 

@@ -24,6 +24,7 @@ public final class Setting<T> {
     private String summary = "";
     private boolean fixed;
     private boolean secret;
+    private boolean effective = true;
     private Consumer<T> onChange = changed -> {};
     private volatile T value;
 
@@ -69,6 +70,16 @@ public final class Setting<T> {
 
     public boolean isSecret() {
         return secret;
+    }
+
+    /** Declares that it is only accepted. The log names those of them that are given. */
+    public Setting<T> withoutEffect() {
+        effective = false;
+        return this;
+    }
+
+    public boolean hasEffect() {
+        return effective;
     }
 
     /** Declares what to do after a change at run time. The action may throw {@link SettingException} to refuse it. */

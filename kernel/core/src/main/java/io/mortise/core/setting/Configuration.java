@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Configuration(@Nullable Path file, List<Directive> directives) {
 
+    private static final int MAX_INCLUDE_DEPTH = 16;
     private static final String OPTION = "--";
     private static final String COMMAND_LINE = "command line";
     private static final String BYTE_ORDER_MARK = "\uFEFF";
@@ -30,13 +31,13 @@ public record Configuration(@Nullable Path file, List<Directive> directives) {
         boolean hasFile = !arguments.isEmpty() && !arguments.get(0).startsWith(OPTION);
         Path file = hasFile ? Path.of(arguments.get(0)).toAbsolutePath().normalize() : null;
         if (file != null) {
-            readFile(file, directives);
+            readFile(file, 0, directives);
         }
         readOptions(arguments.subList(hasFile ? 1 : 0, arguments.size()), directives);
         return new Configuration(file, directives);
     }
 
-    private static void readFile(Path file, List<Directive> directives) throws StartupException {
+    private static void readFile(Path file, int depth, List<Directive> directives) throws StartupException {
         String text;
         try {
             text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
@@ -49,8 +50,21 @@ public record Configuration(@Nullable Path file, List<Directive> directives) {
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index);
             if (!line.isEmpty() && !line.startsWith("#")) {
-                directives.add(parse(file + ", line " + (index + 1), line));
+                add(parse(file + ", line " + (index + 1), line), depth, directives);
             }
+        }
+    }
+
+    /** As in Redis, the path of an included file is relative to the working folder. */
+    private static void add(Directive directive, int depth, List<Directive> directives) throws StartupException {
+        if (!directive.name().equalsIgnoreCase("include")) {
+            directives.add(directive);
+        } else if (directive.words().size() != 1) {
+            throw directive.fault("'include' needs one file");
+        } else if (depth == MAX_INCLUDE_DEPTH) {
+            throw directive.fault("files include each other more than " + MAX_INCLUDE_DEPTH + " deep");
+        } else {
+            readFile(Path.of(directive.words().get(0)).toAbsolutePath(), depth + 1, directives);
         }
     }
 

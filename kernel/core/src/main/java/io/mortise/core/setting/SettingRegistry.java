@@ -18,9 +18,13 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The settings of the kernel and of the extensions that are present. */
 public final class SettingRegistry implements Settings {
+
+    private static final Logger LOG = LoggerFactory.getLogger(SettingRegistry.class);
 
     private final KernelSettings kernel;
     private final Configuration configuration;
@@ -51,7 +55,10 @@ public final class SettingRegistry implements Settings {
         for (Directive directive : configuration.directives()) {
             Setting<?> setting = find(directive.name());
             if (setting == null) {
-                throw directive.fault("unknown setting '" + directive.name() + "'");
+                String hint = Spelling.nearest(directive.name(), byName.keySet())
+                        .map(name -> "; did you mean '" + name + "'?")
+                        .orElse("");
+                throw directive.fault("unknown setting '" + directive.name() + "'" + hint);
             }
             Format.Shape shape = setting.format().shape();
             int count = directive.words().size();
@@ -71,6 +78,7 @@ public final class SettingRegistry implements Settings {
                         + setting.name() + "': " + e.getMessage());
             }
         }
+        logWithoutEffect(configuration.directives().stream().map(directive -> requireNonNull(find(directive.name()))));
     }
 
     /** Gives the settings of an extension that arrives later the values that their names have, or last had. */
@@ -127,6 +135,7 @@ public final class SettingRegistry implements Settings {
         List<Setting<?>> changed = before.keySet().stream()
                 .filter(setting -> !setting.text().equals(before.get(setting)))
                 .toList();
+        logWithoutEffect(changed.stream());
         refusal = forEach(changed, Setting::apply);
         if (refusal != null) {
             before.forEach(Setting::assign);
@@ -148,6 +157,17 @@ public final class SettingRegistry implements Settings {
     @Override
     public int maxStringLength() {
         return (int) Math.min(kernel.maxBulkLength.get(), KernelSettings.LONGEST_STRING);
+    }
+
+    private static void logWithoutEffect(Stream<? extends Setting<?>> given) {
+        List<String> names = given.filter(setting -> !setting.hasEffect())
+                .map(Setting::name)
+                .distinct()
+                .sorted()
+                .toList();
+        if (!names.isEmpty()) {
+            LOG.warn("These settings have no effect in Mortise: {}", String.join(", ", names));
+        }
     }
 
     private static @Nullable Refusal forEach(Collection<Setting<?>> settings, Consumer<Setting<?>> action) {

@@ -58,7 +58,7 @@ class SettingRegistryTest {
             delimiter = '|',
             quoteCharacter = '`',
             value = {
-                "sise 1|unknown setting 'sise'",
+                "sise 1|unknown setting 'sise'; did you mean 'size'?",
                 "size|'size' needs a value",
                 "size 1 2|'size' needs one value, not 2",
                 "size 1tb|bad value '1tb' for 'size': argument must be a memory value",
@@ -67,6 +67,15 @@ class SettingRegistryTest {
     void aBadLineIsNamedWithItsFileAndNumber(String line, String reason) {
         assertThatThrownBy(() -> configure("# first\n" + line))
                 .hasMessage(folder.resolve("mortise.conf") + ", line 2: " + reason);
+    }
+
+    @Test
+    void anIncludedFileCountsWhereItStandsAndCannotIncludeItself() throws Exception {
+        Path extra = Files.writeString(folder.resolve("extra.conf"), "size 5\nlabel inner");
+        configure("size 4\ninclude '" + extra + "'\nlabel outer");
+        assertThat(List.of(size.text(), label.text())).containsExactly("5", "outer");
+        assertThatThrownBy(() -> configure("include '" + folder.resolve("mortise.conf") + "'"))
+                .hasMessageContaining("line 1: files include each other");
     }
 
     @Test
