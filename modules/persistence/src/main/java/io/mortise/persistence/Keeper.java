@@ -50,7 +50,7 @@ final class Keeper {
         timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
-    /** Claims the folder, and keeps clients out until {@link #open()}. */
+    /** Claims the folder, and keeps clients out until {@link #open}. */
     void claim() throws IOException {
         if (context.settings().appendOnly.get() || context.settings().hasSaveRules()) {
             context.folder().lock.acquire();
