@@ -27,6 +27,7 @@
     <module>tracking</module>
     <module>connection</module>
     <module>access</module>
+    <module>memory</module>
     <module>admin</module>
     <module>monitoring</module>
     <module>metrics</module>

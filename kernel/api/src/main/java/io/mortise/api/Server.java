@@ -9,6 +9,7 @@ import io.mortise.api.command.Guard;
 import io.mortise.api.command.Scope;
 import io.mortise.api.journal.Journal;
 import io.mortise.api.keyspace.KeyListener;
+import io.mortise.api.memory.Memory;
 import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
@@ -38,6 +39,9 @@ public interface Server {
 
     /** The connected clients. */
     Sessions sessions();
+
+    /** The limits on memory. */
+    Memory memory();
 
     /** The ordered record of every write. */
     Journal journal();

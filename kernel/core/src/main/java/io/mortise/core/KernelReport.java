@@ -20,10 +20,7 @@ final class KernelReport {
             addClients(report, databases, sessions.all());
         }
         if (report.wants("memory")) {
-            report.add(
-                    "memory",
-                    "used_memory",
-                    sum(databases, database -> database.contents().store().bytesUsed()));
+            report.add("memory", "used_memory", databases.budget().bytesUsed());
         }
         for (Counter counter : Counter.values()) {
             report.add(

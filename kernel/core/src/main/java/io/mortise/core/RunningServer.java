@@ -15,6 +15,7 @@ import io.mortise.api.command.Guard;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.journal.Journal;
 import io.mortise.api.keyspace.KeyListener;
+import io.mortise.api.memory.Memory;
 import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
@@ -66,7 +67,7 @@ final class RunningServer implements Server {
                 InstantSource.system(),
                 new SecureRandom().nextLong());
         this.storage = new KernelStorage(databases);
-        this.dispatch = new Dispatch(this, databases);
+        this.dispatch = new Dispatch(this, databases, settings.clientSettings());
         this.extensions = new Extensions(this, dispatch, settings, databases.gate());
         this.snapshots = new KernelSnapshots(databases);
         this.housekeeper = new Housekeeper(databases);
@@ -131,6 +132,11 @@ final class RunningServer implements Server {
     @Override
     public Sessions sessions() {
         return dispatch.sessions();
+    }
+
+    @Override
+    public Memory memory() {
+        return new KernelMemory(databases, dispatch);
     }
 
     @Override
@@ -213,6 +219,7 @@ final class RunningServer implements Server {
     public void report(Report report) {
         KernelReport.add(report, databases, sessions());
 
+        report.add("clients", "maxclients", settings.clientSettings().maxClients.get());
         extensions.report(report);
     }
 

@@ -42,7 +42,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
         this.remoteAddress = NetUtil.toSocketAddressString(channel.remoteAddress());
         this.localAddress = NetUtil.toSocketAddressString(channel.localAddress());
         this.conversation = lane.connect(this);
-        this.parser = new RequestParser(settings::maxStringLength, lane.clientLimit());
+        this.parser = new RequestParser(settings::maxStringLength, lane.clientLimit(), lane::hasRoom);
     }
 
     @Override
@@ -61,6 +61,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
         } finally {
             input.release();
         }
+        conversation.setUnfinished(parser == null ? 0 : parser.unfinishedBytes());
         conversation.proceed();
         if (parser != null && parser.isWithinRequest()) {
             checkUnfinishedRequest(parser);

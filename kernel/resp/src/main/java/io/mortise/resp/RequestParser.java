@@ -6,6 +6,7 @@ import io.mortise.api.bytes.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntSupplier;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ final class RequestParser {
 
     private final IntSupplier maxBulkLength;
     private final long maxRequestSize;
+    private final LongPredicate room;
 
     /** The start of a line that the last read cut. */
     private byte[] carried = NOTHING;
@@ -52,7 +54,8 @@ final class RequestParser {
     private long requestSize;
     private @Nullable CutWord cutWord;
 
-    RequestParser(IntSupplier maxBulkLength, long maxRequestSize) {
+    RequestParser(IntSupplier maxBulkLength, long maxRequestSize, LongPredicate room) {
+        this.room = room;
         this.maxBulkLength = maxBulkLength;
         this.maxRequestSize = maxRequestSize;
     }
@@ -70,6 +73,14 @@ final class RequestParser {
     /** Whether the last read ended within a request's words. */
     boolean isWithinRequest() {
         return wordsWanted != 0;
+    }
+
+    /** About how much memory is kept for a request that is not whole yet. */
+    long unfinishedBytes() {
+        if (cutWord != null) {
+            return requestSize - cutWord.size + cutWord.collected.length;
+        }
+        return carried.length + (isWithinRequest() ? requestSize : 0);
     }
 
     /** Refuses the request that has begun, if it is too large for a client that has not authenticated. */
@@ -221,8 +232,12 @@ final class RequestParser {
     private void weigh(long bytes) throws ProtocolException {
         requestSize += bytes;
         if (requestSize > maxRequestSize) {
-            throw new ProtocolException("request is larger than the limit of " + maxRequestSize + " bytes");
+            throw tooLarge();
         }
+    }
+
+    private ProtocolException tooLarge() {
+        return new ProtocolException("request is larger than the limit of " + maxRequestSize + " bytes");
     }
 
     /** Bytes that have arrived. */
@@ -231,7 +246,8 @@ final class RequestParser {
         void read(byte[] target, int offset, int length);
     }
 
-    /** A word that spans reads, collected with its line end in an array that grows as the bytes come. */
+    /** A word that spans reads, collected with its line end in an array that grows as the bytes come. One that
+     * cannot be kept is refused at its end, since a client that is still sending would not see the error. */
     private final class CutWord {
 
         private static final int GROWTH = 8;
@@ -239,6 +255,7 @@ final class RequestParser {
         private final int total;
         private byte[] collected;
         private int size;
+        private @Nullable ProtocolException refusal;
 
         CutWord(int length, Bytes start) throws ProtocolException {
             weigh((long) start.length() + WORD_OVERHEAD);
@@ -250,13 +267,34 @@ final class RequestParser {
         /** Takes what it needs of the available bytes, and returns how many. */
         int fill(Source source, int available) throws ProtocolException {
             int taken = Math.min(available, total - size);
-            weigh(taken);
-            if (size + taken > collected.length) {
-                collected = Arrays.copyOf(collected, capacityFor(size + taken));
+            requestSize += taken;
+            if (refusal == null) {
+                refusal = makeRoom(size + taken);
             }
-            source.read(collected, size, taken);
+            if (refusal == null) {
+                source.read(collected, size, taken);
+            } else {
+                collected = NOTHING;
+            }
             size += taken;
+            if (refusal != null && isWhole()) {
+                throw refusal;
+            }
             return taken;
+        }
+
+        /** Returns why there is no room, or null. */
+        private @Nullable ProtocolException makeRoom(int needed) {
+            if (requestSize - needed + total > maxRequestSize) {
+                return tooLarge();
+            }
+            if (needed > collected.length) {
+                if (!room.test(capacityFor(needed))) {
+                    return new ProtocolException("the Java heap has no room for the request");
+                }
+                collected = Arrays.copyOf(collected, capacityFor(needed));
+            }
+            return null;
         }
 
         boolean isWhole() {

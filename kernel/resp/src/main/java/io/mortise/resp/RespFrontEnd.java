@@ -68,11 +68,14 @@ public final class RespFrontEnd implements FrontEnd, Extension {
             .summary("The threads that read, run and answer commands; by default, one for each core.")
             .fixed();
 
+    private final Setting<Long> keepAlive = Setting.of("tcp-keepalive", Format.integer(0, Integer.MAX_VALUE), "300")
+            .summary("The seconds of silence after which a new connection is probed for a dead peer; 0 is never.");
+
     private @Nullable EventLoopGroup threads;
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(port, bind, backlog, ioThreads);
+        return List.of(port, bind, backlog, keepAlive, ioThreads);
     }
 
     @Override
@@ -113,7 +116,6 @@ public final class RespFrontEnd implements FrontEnd, Extension {
                 .group(group)
                 .option(ChannelOption.SO_BACKLOG, backlog.get().intValue())
                 .childOption(ChannelOption.TCP_NODELAY, true)
-                .childOption(ChannelOption.SO_KEEPALIVE, true)
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childOption(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
                 .childOption(
@@ -123,6 +125,7 @@ public final class RespFrontEnd implements FrontEnd, Extension {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
+                        KeepAlive.apply(channel, keepAlive.get());
                         Lane lane = requireNonNull(laneOfThread.get(channel.eventLoop()));
                         channel.pipeline().addLast(new Connection(channel, lane, settings));
                     }

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RequestParserTest {
 
     private final List<List<Bytes>> requests = new ArrayList<>();
-    private final RequestParser parser = new RequestParser(() -> 1 << 20, 4 << 20);
+    private final RequestParser parser = new RequestParser(() -> 1 << 20, 4 << 20, bytes -> true);
 
     @Test
     void findsTheSameRequestsWhereverReadsCutThem() throws ProtocolException {

@@ -46,6 +46,7 @@ final class Combining {
         for (int position = FIRST_SOURCE; position < call.count(); position++) {
             sources.add(new Bitmap(call.keyspace().string(call.key(position))));
         }
+        call.requireRoom(1, sources.stream().mapToLong(Bitmap::size).max().orElseThrow());
         byte[] result = combine(operation, sources);
         if (result.length == 0) {
             call.keyspace().delete(call.key(2));

@@ -101,6 +101,7 @@ final class Query {
     }
 
     private void store(Call call, List<Search.Match> matches) {
+        call.requireRoomToStore(matches.stream().map(Search.Match::member).toList());
         // The destination may be the source, of which the members are views.
         List<Bytes> members =
                 matches.stream().map(match -> match.member().copy()).toList();

@@ -44,7 +44,7 @@ final class Inspecting {
     private static final Command OBJECT_IDLETIME = object(
             "OBJECT IDLETIME",
             "Returns the seconds since a key was last used.",
-            (reply, details) -> reply.integer(details.idleSeconds()));
+            (reply, details) -> replyWithUse(reply, details, false, "selected, idle time"));
 
     private static final Command OBJECT_REFCOUNT = object(
             "OBJECT REFCOUNT",
@@ -53,12 +53,17 @@ final class Inspecting {
 
     private static final Command OBJECT_FREQ = object(
             "OBJECT FREQ",
-            "Fails for a key that exists, since the frequency of use is not tracked.",
-            (reply, details) -> {
-                throw new CommandException("ERR An LFU maxmemory policy is not selected, access frequency not tracked."
-                        + " Please note that when switching between policies at runtime"
-                        + " LRU and LFU data will take some time to adjust.");
-            });
+            "Returns the logarithmic count of a key's uses, under an LFU policy.",
+            (reply, details) -> replyWithUse(reply, details, true, "not selected, access frequency"));
+
+    private static void replyWithUse(Reply reply, KeyDetails details, boolean counted, String otherwise) {
+        if (details.isCounted() != counted) {
+            throw new CommandException("ERR An LFU maxmemory policy is " + otherwise + " not tracked."
+                    + " Please note that when switching between policies at runtime"
+                    + " LRU and LFU data will take some time to adjust.");
+        }
+        reply.integer(details.use());
+    }
 
     /** A subcommand that replies with null for a missing key. */
     private static Command object(String name, String summary, BiConsumer<Reply, KeyDetails> answer) {

@@ -58,6 +58,7 @@ record EventSelection(String letters) {
                     case SORTED_SET -> 'z';
                     case STREAM -> 't';
                     case EXPIRED -> 'x';
+                    case EVICTED -> 'e';
                     case MISS -> 'm';
                     case NEW -> 'n';
                 });

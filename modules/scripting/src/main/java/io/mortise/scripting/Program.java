@@ -21,6 +21,10 @@ record Program(
         return flags != null && flags.contains(Trait.NO_WRITES);
     }
 
+    boolean allowsOom() {
+        return flags != null && flags.contains(Trait.ALLOW_OOM);
+    }
+
     boolean declaresWrites() {
         return flags != null && !flags.contains(Trait.NO_WRITES);
     }

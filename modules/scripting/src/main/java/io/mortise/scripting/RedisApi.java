@@ -103,6 +103,9 @@ final class RedisApi {
         if (run.isReadOnly() && (command.has(Flag.WRITE) || WITH_EFFECTS.contains(command.name()))) {
             throw new CommandException("ERR Write commands are not allowed from read-only scripts.");
         }
+        if (command.has(Flag.DENY_OOM)) {
+            run.requireRoom();
+        }
         if (command.has(Flag.WRITE)) {
             run.noteWrite();
         }

@@ -59,6 +59,16 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
         return interpreter.mustStop();
     }
 
+    /** Throws if there is no room for data. A run that has written goes on, so that it is not left half done. */
+    void requireRoom() {
+        String refusal = program.allowsOom() || progress.get() == Progress.WRITING
+                ? null
+                : call.server().memory().refusal();
+        if (refusal != null) {
+            throw new CommandException(refusal);
+        }
+    }
+
     /** Makes the run safe from being killed, unless it has been. */
     void noteWrite() {
         progress.compareAndSet(Progress.READING, Progress.WRITING);

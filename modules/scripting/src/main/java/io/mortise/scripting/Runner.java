@@ -58,6 +58,9 @@ final class Runner {
         }
         int firstArgument = Kind.KEY_COUNT + 1 + keyCount;
         Run run = new Run(call, program, interpreter, busyThreshold.get());
+        if (program.declaresWrites()) {
+            run.requireRoom();
+        }
         current = run;
         try (run) {
             interpreter.run(

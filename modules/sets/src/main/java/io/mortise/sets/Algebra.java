@@ -69,6 +69,7 @@ final class Algebra {
     }
 
     private static void store(Call call, Collection<Bytes> members) {
+        call.requireRoomToStore(members);
         // The members may be views of the destination.
         List<Bytes> copies = members.stream().map(Bytes::copy).toList();
         call.keyspace().delete(call.key(1));

@@ -20,10 +20,12 @@ final class Operands {
     /** The first key's set, then each other key's once. */
     private final List<SetValue> sets = new ArrayList<>();
 
+    private final Call call;
     private final boolean firstIsRepeated;
 
     /** Opens the keys from {@code from} up to, and without, {@code to}. Each must be a set, even beside an empty one. */
     Operands(Call call, int from, int to) {
+        this.call = call;
         Set<Key> others = new LinkedHashSet<>();
         for (int position = from + 1; position < to; position++) {
             others.add(call.key(position));
@@ -38,6 +40,7 @@ final class Operands {
         List<SetValue> others = new ArrayList<>(sets);
         others.sort(Comparator.comparingLong(SetValue::size));
         SetValue smallest = others.remove(0);
+        call.requireRoom(Math.min(limit, smallest.size()), 0);
         List<Bytes> common = new ArrayList<>();
         Consumer<Bytes> keepIfCommon = member -> {
             if (common.size() < limit && isInAll(others, member)) {
@@ -56,6 +59,7 @@ final class Operands {
     }
 
     Collection<Bytes> union() {
+        call.requireRoom(sets.stream().mapToLong(SetValue::size).sum(), 0);
         Set<Bytes> members = new LinkedHashSet<>();
         sets.forEach(set -> set.forEach(members::add));
         return members;
@@ -63,6 +67,7 @@ final class Operands {
 
     /** Subtracts each other set by walking whichever is smaller: that set, or what is left of the first. */
     Collection<Bytes> difference() {
+        call.requireRoom(sets.get(0).size(), 0);
         Set<Bytes> left = new LinkedHashSet<>();
         if (!firstIsRepeated) {
             sets.get(0).forEach(left::add);

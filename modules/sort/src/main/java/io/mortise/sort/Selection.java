@@ -56,6 +56,7 @@ final class Selection {
 
     /** A set has no order of its own, so what is stored from one is always sorted. */
     private List<Bytes> from(SetValue set) {
+        call.requireRoom(set.size(), 0);
         List<Bytes> elements = new ArrayList<>();
         set.forEach(elements::add);
         if (options.sorts()) {
@@ -69,6 +70,7 @@ final class Selection {
 
     /** Without sorting, only the elements within the limit are read. */
     private List<Bytes> fromSequence(long size, Sequence sequence) {
+        call.requireRoom(options.sorts() ? size : options.kept(size), 0);
         List<Bytes> elements = new ArrayList<>();
         if (options.sorts()) {
             sequence.read(0, size, false, elements);

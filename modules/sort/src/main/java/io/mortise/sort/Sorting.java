@@ -52,7 +52,9 @@ final class Sorting {
 
     private static void sort(Call call, SortOptions options) {
         List<@Nullable Bytes> values = new ArrayList<>();
-        for (Bytes element : new Selection(call, options).elements()) {
+        List<Bytes> elements = new Selection(call, options).elements();
+        call.requireRoom((long) elements.size() * (options.columns().size() - 1), 0);
+        for (Bytes element : elements) {
             for (Lookup column : options.columns()) {
                 values.add(column.find(call, element));
             }
@@ -66,6 +68,7 @@ final class Sorting {
     }
 
     private static void store(Call call, Key destination, List<@Nullable Bytes> values) {
+        call.requireRoomToStore(values);
         // The values may be views of the destination.
         List<Bytes> copies = new ArrayList<>(values.size());
         for (Bytes value : values) {

@@ -63,6 +63,11 @@ final class Combination {
     }
 
     Result union() {
+        call.requireRoom(
+                operands.stream()
+                        .mapToLong(weighted -> weighted.operand().size())
+                        .sum(),
+                0);
         Map<Bytes, Double> scores = new HashMap<>();
         for (Weighted weighted : smallestFirst()) {
             weighted.operand()
@@ -74,6 +79,7 @@ final class Combination {
 
     Result intersection() {
         List<Weighted> sorted = smallestFirst();
+        call.requireRoom(sorted.get(0).operand().size(), 0);
         Result result = new Result();
         sorted.get(0).operand().forEach((member, score) -> addIfCommon(sorted, member, score, result));
         return result;
@@ -94,6 +100,7 @@ final class Combination {
 
     /** Subtracts each other operand by walking whichever is smaller: that operand, or what is left of the first. */
     Result difference() {
+        call.requireRoom(operands.get(0).operand().size(), 0);
         Map<Bytes, Double> left = new LinkedHashMap<>();
         operands.get(0).operand().forEach(left::put);
         for (Weighted weighted : operands.subList(1, operands.size())) {

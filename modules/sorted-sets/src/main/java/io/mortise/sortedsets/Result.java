@@ -30,6 +30,7 @@ final class Result {
 
     /** Replaces whatever the request's first key holds, and replies with the number of members. */
     void store(Call call) {
+        call.requireRoomToStore(members.stream().map(Scored::member).toList());
         // The members may be views of the destination.
         members.replaceAll(scored -> new Scored(scored.member().copy(), scored.score()));
         call.keyspace().delete(call.key(1));

@@ -45,6 +45,11 @@ final class MirroredEntry implements Entry {
     }
 
     @Override
+    public long bytesUsed() {
+        return own.bytesUsed();
+    }
+
+    @Override
     public void commit() {
         own.commit();
         Entry changed = twin;

@@ -56,13 +56,17 @@ final class Annex {
         for (int number = handedOut.nextSetBit(0); number >= 0; number = handedOut.nextSetBit(number + 1)) {
             Object object = objects[number];
             if (object != null) {
-                long bytes = object instanceof Spill spill ? spill.bytesUsed() : ((LargeValue) object).bytesUsed();
+                long bytes = bytesOf(object);
                 measuredBytes += bytes - notes[number];
                 notes[number] = bytes;
             }
         }
         handedOut.clear();
         return measuredBytes;
+    }
+
+    static long bytesOf(Object object) {
+        return object instanceof Spill spill ? spill.bytesUsed() : ((LargeValue) object).bytesUsed();
     }
 
     private int claimNumber() {

@@ -12,6 +12,7 @@ import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import io.mortise.engines.heap.large.LargeString;
 import io.mortise.engines.heap.large.LargeValue;
+import io.mortise.engines.heap.memory.Arena;
 import io.mortise.engines.heap.packed.Form;
 import io.mortise.engines.heap.packed.FrozenPayload;
 import io.mortise.engines.heap.packed.Payload;
@@ -26,6 +27,10 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
 
     /** The longest string that Redis calls {@code embstr}. */
     private static final int MAX_EMBEDDED = 44;
+
+    // A key's share of each index, with the room that the index keeps free.
+    private static final int KEY_INDEX_BYTES = 11;
+    private static final int EXPIRY_INDEX_BYTES = 21;
 
     HeapEntry(HeapPartition partition, long link) {
         super(partition, link);
@@ -72,6 +77,16 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
         if (form().isLarge()) {
             large().prefetch(elements);
         }
+    }
+
+    @Override
+    public long bytesUsed() {
+        Object outside = annexed();
+        Bytes name = name();
+        return Arena.slotBytes(recordLength())
+                + (deadline() == Expiry.NEVER ? KEY_INDEX_BYTES : KEY_INDEX_BYTES + EXPIRY_INDEX_BYTES)
+                + (name.length() > MAX_INLINE_NAME ? name.length() : 0)
+                + (outside == null ? 0 : Annex.bytesOf(outside));
     }
 
     @Override

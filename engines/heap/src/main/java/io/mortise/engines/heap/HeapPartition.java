@@ -133,7 +133,7 @@ final class HeapPartition implements Partition {
     }
 
     long bytesUsed() {
-        return arena.pageBytes() + keys.bytesUsed() + deadlines.bytesUsed() + annex.bytesUsed();
+        return arena.usedBytes() + keys.bytesUsed() + deadlines.bytesUsed() + annex.bytesUsed();
     }
 
     /** Points both indexes at a record's new address, and returns its new link. */

@@ -42,7 +42,7 @@ abstract class KeyRecord {
     private static final int MARKED = 0x80;
 
     private static final int ANNEXED_NAME = -1;
-    private static final int MAX_INLINE_NAME = 256;
+    static final int MAX_INLINE_NAME = 256;
 
     static final int MAX_INLINE_VALUE = Arena.MAX_SLOT_BYTES - HEADER - MAX_INLINE_NAME - 2 * Long.BYTES;
 

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** A handle on a key. It reads the key's record once, gathers changes, and writes it back when they are committed. */
 final class PagedEntry implements Entry {
 
+    /** About what a key's record takes besides name and value, with its place in the index. */
+    private static final long RECORD_OVERHEAD = 32;
+
     private final PagedPartition partition;
     private final Pages pages;
     private final KeyIndex.Place place;
@@ -99,6 +102,12 @@ final class PagedEntry implements Entry {
     public void setUsage(int usage) {
         record.usage = usage;
         partition.usages().put(place.id(), usage);
+    }
+
+    /** It reads all the value's pages, though not its blobs. */
+    @Override
+    public long bytesUsed() {
+        return RECORD_OVERHEAD + name().length() + value().storedLength() + value().bytesOutside();
     }
 
     @Override

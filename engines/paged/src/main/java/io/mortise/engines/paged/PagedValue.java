@@ -79,6 +79,14 @@ abstract class PagedValue implements Value {
         }
     }
 
+    /** The bytes of its pages and blobs. */
+    final long bytesOutside() {
+        return trees.stream()
+                .mapToLong(tree -> Transplant.measure(space.pages, tree.root())
+                        - tree.root().length())
+                .sum();
+    }
+
     /** Gives up its pages and blobs. It must not be used again. */
     final void free() {
         trees.forEach(tree -> tree.root().forEachReference((reference, position) -> space.free(reference)));

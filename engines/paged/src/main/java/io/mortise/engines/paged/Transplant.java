@@ -13,8 +13,9 @@ final class Transplant {
 
     /** Makes a value that still refers to the source's records refer to copies, or refuses before it copies any. */
     void copy(PagedValue value) {
-        target.pages.requireRoom(
-                value.trees().stream().mapToLong(tree -> measure(tree.root())).sum());
+        target.pages.requireRoom(value.trees().stream()
+                .mapToLong(tree -> measure(source, tree.root()))
+                .sum());
         value.trees().forEach(tree -> tree.setRoot(copy(tree.root())));
     }
 
@@ -30,11 +31,12 @@ final class Transplant {
                 : target.write(Space.NONE, copy(source.cache.read(reference.id())));
     }
 
-    private long measure(Node node) {
+    /** The bytes of a node, with all that it refers to. */
+    static long measure(Pages source, Node node) {
         long[] bytes = {node.length()};
         node.forEachReference((reference, position) -> bytes[0] += reference.kind() == Reference.Kind.BLOB
                 ? reference.length()
-                : measure(source.cache.read(reference.id())));
+                : measure(source, source.cache.read(reference.id())));
         return bytes[0];
     }
 }

@@ -7,11 +7,13 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.session.Session;
 import io.mortise.api.session.Worker;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a command. Neither it nor anything reached through it may be used after the handler returns. */
 public interface Call extends Arguments {
@@ -76,6 +78,15 @@ public interface Call extends Arguments {
 
     /** Whether the guards that decide who may do what would let this command run a request that fits its arity. */
     boolean isPermitted(List<Bytes> request);
+
+    /**
+     * Throws an {@code OOM} error unless the Java heap has room to work on that many elements, of that many bytes in
+     * all. Call it before anything changes, where the work can be much larger than the request.
+     */
+    void requireRoom(long elements, long bytes);
+
+    /** Like {@link #requireRoom}, before elements are copied and stored. A null counts as empty. */
+    void requireRoomToStore(Collection<? extends @Nullable Bytes> elements);
 
     /** Counts a change to something other than keys, for which a {@link Flag#VERBATIM} command is journalled. */
     void noteChange();

@@ -41,6 +41,11 @@ public interface Entry {
     /** Sets the usage. Reads do this too, so it spoils no handle and no view. */
     void setUsage(int usage);
 
+    /** About the key's share of {@link Store#bytesUsed()}. The default is a guess from the number of elements. */
+    default long bytesUsed() {
+        return 32L + name().length() + value().size() * (type() == ValueType.STRING ? 1 : 32);
+    }
+
     /** One bit by which a running snapshot knows that it has dealt with the key. */
     boolean isMarked();
 

@@ -13,6 +13,8 @@ public enum EventClass {
     STREAM,
     /** A key's time ran out. */
     EXPIRED,
+    /** A key was deleted to make room. */
+    EVICTED,
     /** A read found no key. */
     MISS,
     /** A key was created. */

@@ -46,6 +46,12 @@ public interface Keyspace {
     /** Makes a key that exists look unused for that long, or for as long as the engine can count. */
     void setIdleSeconds(Key key, long seconds);
 
+    /** Like {@link #setIdleSeconds}, for the count of uses. Of the two, the one that is not being kept is ignored. */
+    void setUseCount(Key key, int count);
+
+    /** About how many bytes the key and its value take, or 0 if it does not exist. */
+    long bytesUsed(Key key);
+
     /** The whole string, or null if the key does not exist. */
     @Nullable
     Bytes get(Key key);

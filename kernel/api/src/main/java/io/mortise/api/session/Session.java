@@ -73,6 +73,11 @@ public interface Session {
      */
     void setRestricted(boolean restricted);
 
+    /** Whether reading or changing a key counts as a use of it. It does at first, and after {@link #reset()}. */
+    boolean isTouching();
+
+    void setTouching(boolean touching);
+
     /** Chooses which replies are sent, starting with the running command's. Messages always are. */
     void setReplyMode(ReplyMode mode);
 

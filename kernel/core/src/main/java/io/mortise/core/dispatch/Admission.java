@@ -50,10 +50,14 @@ final class Admission {
             return entry;
         }
         Route route = desk.resolve(request);
-        if (locks.isAlone() || route == null || !route.command().accepts(request.count()) || session.queues(route)) {
+        if (locks.isAlone() || route == null || !route.command().accepts(request.count())) {
             return Outcome.HELD;
         }
-        if (!insist) {
+        boolean reviews = Rationing.needsGate(desk, session, request);
+        if (!reviews && session.queues(route)) {
+            return Outcome.HELD;
+        }
+        if (!insist && !reviews) {
             Database database = desk.dispatch().databases.get(session.database());
             Outcome narrow = switch (route.command().scope(request)) {
                 case KEYS, SELECTION -> lockKeys(locks, database, request);

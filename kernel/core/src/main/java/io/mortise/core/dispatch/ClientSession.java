@@ -30,6 +30,9 @@ final class ClientSession implements Session {
     private int database;
     private volatile Protocol protocol = Protocol.RESP2;
     private volatile boolean subscriber;
+    private boolean touching = true;
+    private volatile long inputBytes;
+    private volatile long heldBytes;
     private volatile boolean restricted;
     private long lastActiveAt;
     private @Nullable String lastCommand;
@@ -138,6 +141,16 @@ final class ClientSession implements Session {
     }
 
     @Override
+    public boolean isTouching() {
+        return touching;
+    }
+
+    @Override
+    public void setTouching(boolean touches) {
+        touching = touches;
+    }
+
+    @Override
     public void setReplyMode(ReplyMode mode) {
         silent = mode == ReplyMode.OFF || (silent && mode == ReplyMode.SKIP);
         repliesToSkip = mode == ReplyMode.SKIP ? 2 : 0;
@@ -168,6 +181,7 @@ final class ClientSession implements Session {
         dispatch.sessions.forget(this);
         database = 0;
         subscriber = false;
+        touching = true;
         setProtocol(Protocol.RESP2);
         setReplyMode(ReplyMode.ON);
     }
@@ -199,6 +213,33 @@ final class ClientSession implements Session {
 
     boolean isRestricted() {
         return restricted;
+    }
+
+    /** Whether a bundle has given it that letter in {@code CLIENT LIST}. */
+    boolean hasFlag(char letter) {
+        return attributes.getOrDefault("flags", "").indexOf(letter) >= 0;
+    }
+
+    /** About what its requests that have not run took at the end of its last turn. */
+    long inputBytes() {
+        return inputBytes;
+    }
+
+    void setInputBytes(long bytes) {
+        inputBytes = bytes;
+    }
+
+    /** The bytes of output that wait for the journal. */
+    long heldBytes() {
+        return heldBytes;
+    }
+
+    void setHeldBytes(long bytes) {
+        heldBytes = bytes;
+    }
+
+    long heapBytes() {
+        return inputBytes + heldBytes;
     }
 
     boolean isClosing() {

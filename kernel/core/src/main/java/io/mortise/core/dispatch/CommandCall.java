@@ -20,6 +20,7 @@ import io.mortise.api.session.Worker;
 import io.mortise.core.keyspace.Access;
 import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.keyspace.Step;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -32,6 +33,9 @@ import org.slf4j.LoggerFactory;
 final class CommandCall implements Call {
 
     private static final Logger LOG = LoggerFactory.getLogger(CommandCall.class);
+
+    /** What an element that is gathered in a map or list takes besides its bytes, generously. */
+    private static final long GATHERED_ELEMENT = 128;
 
     private final Desk desk;
     private final ClientSession session;
@@ -66,11 +70,18 @@ final class CommandCall implements Call {
             command.handler().handle(this);
         } catch (CommandException e) {
             fail(start, e.reply());
+        } catch (OutOfMemoryError e) {
+            if (access.hasBegunChange()) {
+                Rationing.giveUpHalfDone(desk, session, e);
+            } else {
+                LOG.warn("Command '{}' ran out of memory, and changed nothing more", command.name());
+            }
+            fail(start, Bytes.of("OOM the Java heap ran out while the command ran."));
         } catch (Throwable e) {
             LOG.error("Command '{}' failed", command.name(), e);
             fail(start, Bytes.of("ERR command '" + command.name() + "' failed: " + e));
         }
-        access.settle(request);
+        settle();
         if (observer != null && !(suspension instanceof BlockedCommand)) {
             observer.finished(this, started, desk.out().errorAt(start));
         }
@@ -196,6 +207,22 @@ final class CommandCall implements Call {
     }
 
     @Override
+    public void requireRoom(long elements, long bytes) {
+        desk.step().requireRoom(elements == 1 ? 2 : 0, bytes, elements * GATHERED_ELEMENT + bytes);
+    }
+
+    @Override
+    public void requireRoomToStore(Collection<? extends @Nullable Bytes> elements) {
+        long bytes = 0;
+        for (Bytes element : elements) {
+            bytes += element == null ? 0 : element.length();
+        }
+        requireRoom(
+                elements.size(),
+                bytes * (1 + (command.has(Flag.VERBATIM) ? 1 : desk.step().copiesOfWrite())));
+    }
+
+    @Override
     public void noteChange() {
         access.requireWriter();
         access.noteChange();
@@ -227,6 +254,7 @@ final class CommandCall implements Call {
         CommandException refusal = Runner.malformation(desk, inner);
         if (refusal == null && command.scope(request) != Scope.TRANSACTION) {
             refusal = desk.dispatch().guards.refusal(session, inner, command);
+            refusal = refusal != null ? refusal : Rationing.innerRefusal(desk, session, inner);
         }
         if (refusal != null) {
             desk.dispatch().observers.refused(session, inner, refusal.reply());
@@ -240,7 +268,7 @@ final class CommandCall implements Call {
         if (called.scope(inner) == Scope.SERVER && !desk.locks().isAlone()) {
             throw access.misuse("called '" + called.name() + "', but its scope is not the server");
         }
-        access.settle(request);
+        settle();
         CommandCall call = new CommandCall(desk, session, inner, false);
         call.capturedAs = protocol;
         call.execute();
@@ -276,6 +304,14 @@ final class CommandCall implements Call {
     @Override
     public void replaceArgument(int position, Bytes word) {
         request.replace(position, word);
+    }
+
+    private void settle() {
+        try {
+            access.settle(request);
+        } catch (OutOfMemoryError e) {
+            Rationing.giveUpHalfDone(desk, session, e);
+        }
     }
 
     private void requireTopLevel() {

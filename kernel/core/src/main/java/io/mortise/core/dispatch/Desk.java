@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 record Desk(Dispatch dispatch, Step step, RespWriter out) {
 
     Desk(Dispatch dispatch, Step step) {
-        this(dispatch, step, new RespWriter(dispatch.clientLimit));
+        this(dispatch, step, new RespWriter(dispatch.clientLimit, dispatch.budget.heap()::hasRoomForBuffer));
     }
 
     Locks locks() {
@@ -25,7 +25,20 @@ record Desk(Dispatch dispatch, Step step, RespWriter out) {
 
     /** Ends the session's step, and notes how far its writes reach in the journal. */
     void finish(ClientSession session) {
-        session.noteWrite(step.commit());
+        long position = commit(session);
+        if (position == Step.LOST) {
+            session.abort(); // Its reply would acknowledge a write that a restart does not bring back.
+        }
+        session.noteWrite(position);
         step.finish();
+    }
+
+    private long commit(ClientSession session) {
+        try {
+            return step.commit();
+        } catch (OutOfMemoryError e) {
+            Rationing.giveUpHalfDone(this, session, e);
+            return Step.LOST;
+        }
     }
 }

@@ -9,7 +9,9 @@ import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Worker;
 import io.mortise.core.front.FrontEnd;
 import io.mortise.core.front.Lane;
+import io.mortise.core.keyspace.Budget;
 import io.mortise.core.keyspace.Databases;
+import io.mortise.core.setting.ClientSettings;
 import io.mortise.core.table.Table;
 import io.mortise.core.wire.RespWriter;
 import java.util.List;
@@ -26,6 +28,9 @@ public final class Dispatch implements FrontEnd.Lanes {
 
     final Server server;
     final Databases databases;
+    final Budget budget;
+    final ClientSettings settings;
+    final ClientBuffers buffers;
     final Busy busy = new Busy();
     final Guards guards = new Guards();
     final Observers observers = new Observers();
@@ -38,9 +43,12 @@ public final class Dispatch implements FrontEnd.Lanes {
     private final List<IoLane> lanes = new CopyOnWriteArrayList<>();
     private volatile Table table = new Table(List.of());
 
-    public Dispatch(Server server, Databases databases) {
+    public Dispatch(Server server, Databases databases, ClientSettings settings) {
         this.server = server;
         this.databases = databases;
+        this.budget = databases.budget();
+        this.settings = settings;
+        this.buffers = new ClientBuffers(sessions, budget.heap());
     }
 
     public Table table() {
@@ -52,6 +60,11 @@ public final class Dispatch implements FrontEnd.Lanes {
         table = replacement;
     }
 
+    /** About how many bytes of requests and replies are kept for clients. */
+    public long clientBytes() {
+        return buffers.total();
+    }
+
     public Sessions sessions() {
         return sessions;
     }
@@ -60,6 +73,7 @@ public final class Dispatch implements FrontEnd.Lanes {
     public Lane open(ScheduledExecutorService thread) {
         IoLane lane = new IoLane(this, thread);
         lanes.add(lane);
+        lane.startPatrol();
         return lane;
     }
 

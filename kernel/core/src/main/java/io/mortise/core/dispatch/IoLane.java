@@ -5,6 +5,7 @@ import io.mortise.core.front.Lane;
 import io.mortise.core.front.Link;
 import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.keyspace.Step;
+import io.mortise.core.memory.Heap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -39,6 +40,11 @@ final class IoLane implements Lane {
         desk.step().count(Counter.TOTAL_CONNECTIONS_RECEIVED);
         Pipeline pipeline = new Pipeline(this, link);
         pipelines.add(pipeline);
+        if (desk.dispatch().sessions.connected().size()
+                > desk.dispatch().settings.maxClients.get()) {
+            desk.step().count(Counter.REJECTED_CONNECTIONS);
+            pipeline.turnAway("ERR max number of clients reached");
+        }
         return pipeline;
     }
 
@@ -50,6 +56,21 @@ final class IoLane implements Lane {
     @Override
     public int clientLimit() {
         return desk.dispatch().clientLimit;
+    }
+
+    @Override
+    public boolean hasRoom(long bytes) {
+        return bytes < Heap.LARGE || desk.dispatch().budget.heap().hasRoomForBuffer(bytes);
+    }
+
+    /** Has the limits that depend on time checked each second. */
+    void startPatrol() {
+        Future<?> unused = thread.scheduleWithFixedDelay(this::patrol, 1, 1, TimeUnit.SECONDS);
+    }
+
+    private void patrol() {
+        List.copyOf(pipelines).forEach(Pipeline::patrol);
+        desk.dispatch().buffers.forgetDrained();
     }
 
     /** Runs the task on the lane's thread, later. Safe from anywhere. */

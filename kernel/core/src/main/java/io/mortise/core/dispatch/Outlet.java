@@ -9,8 +9,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Everything that goes out to one client, in order. Replies come from the lane's buffer, and messages from any thread
@@ -18,13 +16,12 @@ import org.slf4j.LoggerFactory;
  */
 final class Outlet {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Outlet.class);
-
     private static final int MAX_EXPECTED_MESSAGES = 1024;
 
     private final IoLane lane;
     private final Link link;
     private final ClientSession session;
+    private final Allowance allowance;
     private final KernelJournal journal;
     private final Deque<Held> held = new ArrayDeque<>(2);
     private boolean paused;
@@ -35,7 +32,8 @@ final class Outlet {
     private long messageBytes;
     private volatile boolean hasMessages;
 
-    Outlet(IoLane lane, Link link, ClientSession session) {
+    Outlet(IoLane lane, Link link, ClientSession session, Allowance allowance) {
+        this.allowance = allowance;
         this.lane = lane;
         this.link = link;
         this.session = session;
@@ -74,7 +72,7 @@ final class Outlet {
         if (unsent <= lane.clientLimit()) {
             taken.forEach(out::raw);
         } else {
-            LOG.warn("Closing client {}: {} bytes wait for it to read them", link.remoteAddress(), unsent);
+            lane.execute(() -> allowance.admitsOutput(unsent, lane.clientLimit()));
             link.abort();
         }
     }
@@ -87,14 +85,17 @@ final class Outlet {
         RespWriter out = lane.desk.out();
         try {
             collectMessages(out);
-            if (out.size() > 0 && held.isEmpty() && lane.held.isSafe(journal.position())) {
+            int size = out.size();
+            if (size > 0 && held.isEmpty() && lane.held.isSafe(journal.position())) {
                 link.send(out.written());
-            } else if (out.size() > 0) {
-                held.add(new Held(out.written().copy(), journal.position(), session.writtenUpTo()));
+            } else if (size > 0) {
+                held.add(new Held(out.take(), journal.position(), session.writtenUpTo()));
+                session.setHeldBytes(session.heldBytes() + size);
                 lane.held.add(this);
             }
+            lane.desk.step().count(Statistics.Counter.TOTAL_NET_OUTPUT_BYTES, size);
+            allowance.checkOutput(size);
         } finally {
-            lane.desk.step().count(Statistics.Counter.TOTAL_NET_OUTPUT_BYTES, out.size());
             out.clear();
         }
     }
@@ -116,7 +117,9 @@ final class Outlet {
      */
     boolean release(long safe, boolean stalled) {
         while (!held.isEmpty() && (stalled ? held.getFirst().written : held.getFirst().seen) <= safe) {
-            link.send(held.removeFirst().bytes);
+            Bytes released = held.removeFirst().bytes;
+            session.setHeldBytes(session.heldBytes() - released.length());
+            link.send(released);
         }
         if (closing && held.isEmpty()) {
             link.close();

@@ -36,12 +36,14 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     private final IoLane lane;
     private final Link link;
     private final ClientSession session;
+    private final Allowance allowance;
     private final Outlet outlet;
     private final Ticket ticket;
     private final RequestQueue queue = new RequestQueue();
 
     private State state = State.READY;
     private int lockAttempts;
+    private long unfinished;
     private boolean inputEnded;
     private @Nullable String lastError;
 
@@ -49,7 +51,8 @@ final class Pipeline implements Conversation, Suspension.Resumption {
         this.lane = lane;
         this.link = link;
         this.session = new ClientSession(lane.desk.dispatch(), link, this::post, () -> lane.execute(this::close));
-        this.outlet = new Outlet(lane, link, session);
+        this.allowance = new Allowance(lane.desk, session);
+        this.outlet = new Outlet(lane, link, session, allowance);
         this.ticket = new Ticket(() -> lane.execute(this::unpark));
         lane.desk.dispatch().sessions.add(session);
     }
@@ -60,17 +63,25 @@ final class Pipeline implements Conversation, Suspension.Resumption {
             return;
         }
         queue.add(requests, state != State.READY);
-        if (queue.backlog() > lane.clientLimit()) {
-            LOG.warn("Closing client {}: {} bytes of its requests wait to run", link.remoteAddress(), queue.backlog());
-            abort();
-        }
+    }
+
+    @Override
+    public void setUnfinished(long bytes) {
+        unfinished = bytes;
     }
 
     @Override
     public void proceed() {
-        if (state != State.READY && state != State.CONGESTED) {
-            return;
+        if (state == State.READY || state == State.CONGESTED) {
+            advance();
         }
+        if (state != State.CLOSED) {
+            queue.weighLeftovers();
+            allowance.checkInput(unfinished, queue.backlog(), isRestricted());
+        }
+    }
+
+    private void advance() {
         state = State.READY;
         try {
             takeTurn();
@@ -112,6 +123,20 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     @Override
     public Future<?> schedule(Runnable action, long millis) {
         return lane.schedule(action, millis, TimeUnit.MILLISECONDS);
+    }
+
+    /** Ends a new connection with the error, before it has run anything. */
+    void turnAway(String error) {
+        lastError = error;
+        inputEnded = true;
+        session.close();
+    }
+
+    void patrol() {
+        allowance.checkOutput(0);
+        if (state == State.READY || state == State.CONGESTED) {
+            allowance.checkIdleness();
+        }
     }
 
     /** Drops what is still queued, and gives up the session and its place at the gate. */
@@ -227,8 +252,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
         } finally {
             companion.leave();
         }
-        Bytes replies = desk.out().written().copy();
-        desk.out().clear();
+        Bytes replies = desk.out().take();
         Request last = replied == 0 ? null : requests.get(replied - 1);
         State next = suspended ? State.SUSPENDED : State.READY;
         lane.execute(() -> takeBack(replies, last, next));
@@ -322,6 +346,8 @@ final class Pipeline implements Conversation, Suspension.Resumption {
             lane.desk.out().error(lastError);
         }
         outlet.close();
+        session.setInputBytes(0);
+        lane.desk.dispatch().buffers.ended(session);
     }
 
     private enum State {

@@ -26,6 +26,7 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
     private final List<Request> requests = new ArrayList<>();
     private List<List<Bytes>> queued = List.of();
     private long weight;
+    private long keptWeight;
     private boolean open;
     private boolean spoiled;
     private volatile boolean watchBroken;
@@ -63,6 +64,7 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
         queued = List.of();
         requests.clear();
         weight = 0;
+        keptWeight = 0;
         unwatch();
     }
 
@@ -109,6 +111,7 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
             Request kept = request.copy();
             queued.add(kept.words());
             requests.add(kept);
+            keptWeight = weight;
         }
         return weight <= limit;
     }
@@ -125,6 +128,11 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
         }
         spoiled = open;
         return error.reply();
+    }
+
+    /** About how much memory the queued requests take. */
+    long weight() {
+        return keptWeight;
     }
 
     List<Request> requests() {

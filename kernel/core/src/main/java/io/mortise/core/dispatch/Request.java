@@ -23,6 +23,9 @@ final class Request implements Arguments {
     /** About what a word costs on the heap besides its bytes. */
     private static final int WORD_OVERHEAD = 48;
 
+    /** The same for a request besides its words. */
+    private static final int REQUEST_OVERHEAD = 64;
+
     private final Bytes[] words;
     private @Nullable Table table;
     private @Nullable Route route;
@@ -155,7 +158,7 @@ final class Request implements Arguments {
 
     /** About how much memory it takes. */
     long weight() {
-        long weight = 0;
+        long weight = REQUEST_OVERHEAD;
         for (Bytes word : words) {
             weight += WORD_OVERHEAD + word.length();
         }

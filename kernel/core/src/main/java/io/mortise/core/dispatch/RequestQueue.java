@@ -37,6 +37,13 @@ final class RequestQueue {
         tail = last;
     }
 
+    /** Weighs the requests that were expected to run at once, and have not. */
+    void weighLeftovers() {
+        for (Request left = backlog == 0 ? head : null; left != null; left = left.next) {
+            backlog += left.weight();
+        }
+    }
+
     /** Drops the requests before that one, or all of them. */
     void advanceTo(@Nullable Request next) {
         for (Request done = head; backlog > 0 && done != null && !done.equals(next); done = done.next) {

@@ -77,7 +77,8 @@ final class Runner {
             return new CommandException("ERR Can't execute '" + command.name()
                     + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context");
         }
-        return null;
+        String shortage = Rationing.refusal(desk, session, request);
+        return shortage == null ? null : new CommandException(shortage);
     }
 
     /** A transaction is refused whole, before any of it runs. */

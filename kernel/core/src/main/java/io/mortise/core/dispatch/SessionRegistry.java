@@ -7,6 +7,7 @@ import io.mortise.api.session.Session;
 import io.mortise.api.session.SessionListener;
 import io.mortise.api.session.Sessions;
 import io.mortise.core.wire.EncodedMessage;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -22,7 +23,7 @@ final class SessionRegistry implements Sessions {
 
     private static final Logger LOG = LoggerFactory.getLogger(SessionRegistry.class);
 
-    private final Map<Long, Session> byId = new ConcurrentSkipListMap<>();
+    private final Map<Long, ClientSession> byId = new ConcurrentSkipListMap<>();
     private final List<SessionListener> listeners = new CopyOnWriteArrayList<>();
     private final AtomicLong lastId = new AtomicLong();
 
@@ -51,7 +52,12 @@ final class SessionRegistry implements Sessions {
         return lastId.incrementAndGet();
     }
 
-    void add(Session session) {
+    /** A live view. */
+    Collection<ClientSession> connected() {
+        return byId.values();
+    }
+
+    void add(ClientSession session) {
         byId.put(session.id(), session);
         tell(listener -> listener.opened(session));
     }

@@ -9,6 +9,9 @@ public interface Conversation {
     /** Queues requests, each of at least one word. The kernel keeps the arrays, and the bytes must never change. */
     void queue(List<Bytes[]> requests);
 
+    /** Tells about how many bytes the front end keeps for a request that is not whole yet. */
+    void setUnfinished(long bytes);
+
     /** Runs the queued requests, as far as they can run now, and sends their replies. */
     void proceed();
 

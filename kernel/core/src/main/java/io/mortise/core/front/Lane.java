@@ -11,4 +11,7 @@ public interface Lane {
 
     /** The most bytes that one client may have waiting in either direction, and so the largest request. */
     int clientLimit();
+
+    /** Whether the heap has room for a buffer of that many bytes. */
+    boolean hasRoom(long bytes);
 }

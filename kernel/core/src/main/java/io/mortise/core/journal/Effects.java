@@ -80,6 +80,15 @@ public final class Effects {
         return add(Bytes.of(number));
     }
 
+    /** Forgets the records, and tells whether there were any. */
+    public boolean drop() {
+        boolean any = records > 0;
+        records = 0;
+        mergeVerb = null;
+        block.clear();
+        return any;
+    }
+
     /** Appends the records and returns the journal's position after them, or returns 0 if there are none. */
     public long commit() {
         if (records == 0) {

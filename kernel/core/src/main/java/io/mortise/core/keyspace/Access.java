@@ -56,6 +56,15 @@ public final class Access {
         changed = false;
     }
 
+    /** Whether a change has begun since the last {@link #settle}, even if it has not come to its end. */
+    public boolean hasBegunChange() {
+        boolean begun = changed;
+        for (OpenKey key = first; key != null && !begun; key = key.next) {
+            begun = key.isUncommitted();
+        }
+        return begun;
+    }
+
     /** Commits the open keys, before they are counted or walked. */
     void commit() {
         for (OpenKey key = first; key != null; key = key.next) {
@@ -106,8 +115,8 @@ public final class Access {
 
     @Nullable
     Entry use(@Nullable Entry entry) {
-        if (entry != null && entry.usage() != step.databases.usageClock()) {
-            entry.setUsage(step.databases.usageClock());
+        if (entry != null && !step.databases.usage.isCurrent(entry) && session.isTouching()) {
+            step.databases.usage.used(entry, step.random());
         }
         return entry;
     }

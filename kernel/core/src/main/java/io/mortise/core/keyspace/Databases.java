@@ -1,7 +1,6 @@
 package io.mortise.core.keyspace;
 
 import io.mortise.api.Subscription;
-import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
@@ -27,6 +26,7 @@ public final class Databases implements AutoCloseable {
     final Gate gate = new Gate();
     final List<KeyListener> listeners = new CopyOnWriteArrayList<>();
     final InstantSource clock;
+    final Usage usage = new Usage();
     final Engines engines;
     final Path folder;
     Storage.Steward steward = new Storage.Steward() {};
@@ -34,6 +34,7 @@ public final class Databases implements AutoCloseable {
     private final Keys keys;
     private final Database[] databases;
     private final Statistics statistics = new Statistics();
+    private final Budget budget = new Budget(this);
     private final AtomicInteger expirySuspensions = new AtomicInteger();
     private final AtomicInteger storesOnDisk = new AtomicInteger();
     private volatile long coarseNow;
@@ -45,7 +46,7 @@ public final class Databases implements AutoCloseable {
         this.folder = folder;
         this.clock = clock;
         this.keys = new Keys(seed);
-        this.coarseNow = clock.millis();
+        tick();
         StorageEngine engine = engines.plainest();
         this.databases = new Database[count];
         Arrays.setAll(databases, index -> new Database(index, open(engine)));
@@ -99,6 +100,14 @@ public final class Databases implements AutoCloseable {
         return statistics;
     }
 
+    public Budget budget() {
+        return budget;
+    }
+
+    public Usage usage() {
+        return usage;
+    }
+
     public Libraries libraries() {
         return libraries;
     }
@@ -108,7 +117,6 @@ public final class Databases implements AutoCloseable {
         return torn;
     }
 
-    /** The caller holds the gate. */
     public void markTorn() {
         torn = true;
     }
@@ -124,6 +132,7 @@ public final class Databases implements AutoCloseable {
 
     public void tick() {
         coarseNow = clock.millis();
+        usage.tick(coarseNow);
     }
 
     public Subscription listen(KeyListener listener) {
@@ -144,11 +153,6 @@ public final class Databases implements AutoCloseable {
     /** The time by which the background sweep judges expiry. */
     long sweepClock(long now) {
         return isExpirySuspended() ? 0 : now;
-    }
-
-    /** The coarse time in seconds, as an entry's usage holds it. It wraps after 194 days. */
-    int usageClock() {
-        return (int) (coarseNow / 1000) & Entry.MAX_USAGE;
     }
 
     @Override

@@ -61,8 +61,8 @@ public final class Housekeeper implements AutoCloseable {
 
     /** Visits every partition once, and tells whether any had work. */
     private boolean round() {
-        boolean worked = false;
         databases.tick();
+        boolean worked = review();
         for (Database database : databases.all()) {
             int partitions = database.contents().wasEverFilled() ? PartitionLocks.COUNT : 0;
             long now = databases.sweepClock(databases.coarseNow());
@@ -74,6 +74,21 @@ public final class Housekeeper implements AutoCloseable {
             }
         }
         return worked;
+    }
+
+    /** Lets the governor catch up while no client asks it, and tells whether it has more to do. */
+    private boolean review() {
+        Budget budget = databases.budget();
+        if (budget.wantsReview(true)) {
+            locks.withGate(() -> {
+                if (budget.wantsReview(true)) {
+                    budget.review(step);
+                    step.finish();
+                }
+            });
+            rest(SHIFT_NANOS);
+        }
+        return budget.wantsReview(false);
     }
 
     private void sweep(Database database, int partition) {

@@ -15,6 +15,7 @@ import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import io.mortise.core.journal.Effects;
 import io.mortise.core.journal.Verb;
+import io.mortise.core.memory.Heap;
 import org.jspecify.annotations.Nullable;
 
 /** One key while a command has it open. Every change that a command makes to a key goes through here. */
@@ -93,8 +94,25 @@ final class OpenKey {
         return note(VALUE);
     }
 
+    /** Notes that an element of that many bytes has been written. */
+    void grew(long bytes) {
+        access.step.grew(bytes + Budget.ELEMENT_OVERHEAD);
+    }
+
+    /** Refuses to make the string that long, before anything has changed, if the heap has no room for it. */
+    void requireRoomForString(long length, long added) {
+        if (!database.contents().engine.isPersistent()) {
+            access.step.requireRoom(added < Heap.LARGE ? 0 : 1, length, length + length / 4);
+        }
+    }
+
+    boolean isUncommitted() {
+        return has(UNCOMMITTED);
+    }
+
     /** Like {@link #changed()}, for a change that only the journal must hear of. */
     boolean changedQuietly() {
+        grew(0);
         access.noteChange();
         return access.isRecording();
     }
@@ -128,6 +146,7 @@ final class OpenKey {
             entry.setString(string, expiresAt);
             value = null;
         }
+        grew(string.length());
         if (note(expiry >= 0 ? VALUE | EXPIRY_SET : VALUE)) {
             Effects record = record(Verb.SET).add(string);
             if (expiresAt != Expiry.NEVER) {
@@ -152,6 +171,7 @@ final class OpenKey {
     void setExpiry(long expiresAt) {
         beforeChange();
         requireNonNull(entry).setExpiresAt(expiresAt);
+        grew(0);
         if (note(expiresAt == Expiry.NEVER ? PERSISTED : EXPIRY_SET)) {
             recordExpiry(expiresAt);
         }
@@ -163,7 +183,8 @@ final class OpenKey {
             vacate();
             source.beforeChange();
             source.commit();
-            created(partition().adopt(key, requireNonNull(source.entry)));
+            int usage = requireNonNull(source.entry).usage();
+            created(partition().adopt(key, source.entry)).setUsage(usage);
             source.hold(null);
         } else {
             copyFrom(source);
@@ -180,8 +201,13 @@ final class OpenKey {
                 && database.contents().store.isFull()) {
             throw CommandException.storeFull(database.index);
         }
+        long bytes = original.bytesUsed();
+        if (!database.contents().engine.isPersistent()) {
+            access.step.requireRoom(original.type() == ValueType.STRING ? 1 : 0, bytes, bytes);
+        }
         vacate();
         created(Pieces.copy(original, partition(), key));
+        grew(bytes);
     }
 
     void announce(EventClass eventClass, String event) {
@@ -267,7 +293,8 @@ final class OpenKey {
 
     private Entry created(Entry fresh) {
         hold(fresh);
-        access.use(fresh);
+        access.step.databases.usage.created(fresh);
+        grew(key.name().length());
         database.contents().created(key, fresh);
         if (!existed) {
             access.step.raise(database, key, EventClass.NEW, "new");

@@ -51,22 +51,33 @@ final class OpenKeyspace implements Keyspace {
     @Override
     public @Nullable KeyDetails details(Key key) {
         Entry entry = access.peek(database, key);
-        if (entry == null) {
-            return null;
-        }
-        return new KeyDetails(entry.encoding(), (access.step.databases.usageClock() - entry.usage()) & Entry.MAX_USAGE);
+        return entry == null ? null : access.step.databases.usage.details(entry);
     }
 
     @Override
     public boolean touch(Key key) {
-        return access.use(access.read(database, key)) != null;
+        Entry entry = access.read(database, key);
+        if (entry != null) {
+            access.step.databases.usage.used(entry, access.step.random());
+        }
+        return entry != null;
     }
 
     @Override
     public void setIdleSeconds(Key key, long seconds) {
-        // Half the clock's range, so that the key does not soon wrap around to look fresh.
-        int usage = access.step.databases.usageClock() - (int) Math.min(seconds, Entry.MAX_USAGE / 2);
-        requireNonNull(existing(key).visibleEntry()).setUsage(usage & Entry.MAX_USAGE);
+        access.step.databases.usage.setIdleSeconds(requireNonNull(existing(key).visibleEntry()), seconds);
+    }
+
+    @Override
+    public void setUseCount(Key key, int count) {
+        access.step.databases.usage.setCount(requireNonNull(existing(key).visibleEntry()), count);
+    }
+
+    @Override
+    public long bytesUsed(Key key) {
+        access.commit();
+        Entry entry = access.peek(database, key);
+        return entry == null ? 0 : entry.bytesUsed();
     }
 
     @Override

@@ -12,7 +12,7 @@ import io.mortise.core.journal.Verb;
 import io.mortise.core.keyspace.Statistics.Counter;
 import org.jspecify.annotations.Nullable;
 
-/** Deletes what has expired, for commands that come across it and for the background sweep alike. */
+/** Deletes what has expired, for commands that come across it and for the background sweep alike, and what is evicted. */
 public final class Reaper {
 
     private static final int KEYS_PER_SWEEP = 64;
@@ -55,14 +55,23 @@ public final class Reaper {
         return entry;
     }
 
+    static void evict(Step step, Database database, Key key, Entry entry) {
+        step.count(Counter.EVICTED_KEYS);
+        remove(step, database, key, entry, EventClass.EVICTED, "evicted");
+    }
+
     private static void expire(Step step, Database database, Key key, Entry entry) {
+        step.count(Counter.EXPIRED_KEYS);
+        remove(step, database, key, entry, EventClass.EXPIRED, "expired");
+    }
+
+    private static void remove(Step step, Database database, Key key, Entry entry, EventClass cause, String event) {
         database.contents().beforeChange(key, entry);
         entry.delete();
         if (step.effects.areWanted()) {
             step.effects.record(database.index, Verb.DEL).add(key.name());
         }
-        step.count(Counter.EXPIRED_KEYS);
-        step.raise(database, key, EventClass.EXPIRED, "expired");
+        step.raise(database, key, cause, event);
         step.signal(database, key, null);
     }
 

@@ -1,6 +1,7 @@
 package io.mortise.core.keyspace;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
@@ -10,6 +11,7 @@ import io.mortise.core.journal.Effects;
 import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.lock.Locks;
 import io.mortise.core.lock.PartitionLocks;
+import io.mortise.core.memory.Heap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -26,6 +28,12 @@ import org.slf4j.LoggerFactory;
 public final class Step {
 
     private static final Logger LOG = LoggerFactory.getLogger(Step.class);
+    /** What {@link #commit()} returns for changes that will never be journalled. */
+    public static final long LOST = -1;
+
+    /** A write's record is made in the step's buffer, and copied by a sink. */
+    private static final int JOURNAL_COPIES = 2;
+
     private static final long NOTICE_WEIGHT = 128;
     private static final long UNREAD = Long.MIN_VALUE;
 
@@ -33,11 +41,15 @@ public final class Step {
     final Locks locks;
     final Effects effects;
     final ReadyKeys ready = new ReadyKeys();
+    private final Budget budget;
     private final boolean replaying;
     private final Statistics.Tally tally;
     private final RandomGenerator random = new SplittableRandom();
     private final List<Consumer<KeyListener>> notices = new ArrayList<>();
     private long now = UNREAD;
+
+    /** What the thread has written since it last told the budget. */
+    private long growth;
 
     public Step(Databases databases) {
         this(databases, new Locks(databases.gate), false);
@@ -47,6 +59,7 @@ public final class Step {
     public Step(Databases databases, Locks locks, boolean replaying) {
         this.databases = databases;
         this.locks = locks;
+        this.budget = databases.budget();
         this.replaying = replaying;
         this.effects = new Effects(databases.journal, replaying);
         this.tally = databases.statistics().newTally();
@@ -91,6 +104,34 @@ public final class Step {
         }
     }
 
+    /** How many times over the bytes of a write are in memory before the step ends, the request aside. */
+    public int copiesOfWrite() {
+        return effects.areWanted() ? 1 + JOURNAL_COPIES : 1;
+    }
+
+    /** Whether the heap has room for that many bytes in all, among which are that many arrays of that length. */
+    public boolean hasRoom(int arrays, long length, long bytes) {
+        return bytes < Heap.LARGE
+                || replaying
+                || (budget.heap().hasRoomForData(bytes)
+                        && (arrays == 0 || budget.heap().hasRoomForArrays(arrays, length)));
+    }
+
+    /** Like {@link #hasRoom}, with an error for no. */
+    public void requireRoom(int arrays, long length, long bytes) {
+        if (!hasRoom(arrays, length, bytes)) {
+            throw new CommandException(Heap.FULL);
+        }
+    }
+
+    void grew(long bytes) {
+        growth += bytes;
+        if (growth > budget.grain()) {
+            budget.charge(growth);
+            growth = 0;
+        }
+    }
+
     public boolean holds(Database database, Key key) {
         return locks.holds(database.contents().locks, key.partition(PartitionLocks.COUNT));
     }
@@ -120,7 +161,10 @@ public final class Step {
 
     /** Appends to the journal ahead of {@link #finish()}, and returns the position after the block, or 0 for none. */
     public long commit() {
-        return databases.isTorn() ? 0 : effects.commit();
+        if (databases.isTorn()) {
+            return effects.drop() ? LOST : 0;
+        }
+        return effects.commit();
     }
 
     /** Ends the use of the step for good. */

@@ -27,6 +27,7 @@ final class TrackedHash extends Tracked<HashValue> implements HashValue {
     @Override
     public boolean put(Bytes field, Bytes value, long expiresAt) {
         boolean added = writable().put(field, value, expiresAt);
+        key.grew((long) field.length() + value.length());
         if (key.changed()) {
             key.merge(Verb.HSET).add(field).add(value);
             long time = expiresAt == Expiry.KEEP ? expiresAt(field) : expiresAt;
@@ -55,6 +56,7 @@ final class TrackedHash extends Tracked<HashValue> implements HashValue {
     @Override
     public void expireAt(Bytes field, long expiresAt) {
         writable().expireAt(field, expiresAt);
+        key.grew(field.length());
         if (key.changed()) {
             recordExpiry(field, expiresAt);
         }

@@ -16,6 +16,7 @@ final class TrackedList extends Tracked<ListValue> implements ListValue {
     @Override
     public void push(End end, Bytes element) {
         writable().push(end, element);
+        key.grew(element.length());
         if (key.changed()) {
             key.merge(end == End.LEFT ? Verb.LPUSH : Verb.RPUSH).add(element);
         }
@@ -49,6 +50,7 @@ final class TrackedList extends Tracked<ListValue> implements ListValue {
     @Override
     public void set(long index, Bytes element) {
         writable().set(index, element);
+        key.grew(element.length());
         if (key.changed()) {
             key.record(Verb.LSET).add(index).add(element);
         }
@@ -57,6 +59,7 @@ final class TrackedList extends Tracked<ListValue> implements ListValue {
     @Override
     public boolean insert(Bytes pivot, End side, Bytes element) {
         boolean inserted = stored() != null && writable().insert(pivot, side, element);
+        key.grew(element.length());
         if (inserted && key.changed()) {
             key.record(Verb.LINSERT)
                     .add(side == End.LEFT ? "BEFORE" : "AFTER")

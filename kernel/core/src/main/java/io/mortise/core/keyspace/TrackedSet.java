@@ -23,6 +23,7 @@ final class TrackedSet extends Tracked<SetValue> implements SetValue {
     @Override
     public boolean add(Bytes member) {
         boolean added = writable().add(member);
+        key.grew(member.length());
         if (added && key.changed()) {
             key.merge(Verb.SADD).add(member);
         }

@@ -23,6 +23,7 @@ final class TrackedSortedSet extends Tracked<SortedSetValue> implements SortedSe
     @Override
     public double put(Bytes member, double score) {
         double before = writable().put(member, score);
+        key.grew(member.length());
         if (before != score && key.changed()) {
             key.merge(Verb.ZADD).add(Doubles.format(score)).add(member);
         }

@@ -59,6 +59,9 @@ final class TrackedStream extends Tracked<StreamValue> implements StreamValue {
     @Override
     public void add(StreamId id, List<Bytes> fields) {
         writable().add(id, fields);
+        for (Bytes field : fields) {
+            key.grew(field.length());
+        }
         if (key.changed()) {
             Effects record = key.record(Verb.XADD).add(id.toBytes());
             fields.forEach(record::add);

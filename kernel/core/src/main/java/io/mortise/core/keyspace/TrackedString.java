@@ -26,7 +26,13 @@ final class TrackedString extends Tracked<StringValue> implements StringValue {
             write(offset - 1, ZERO_BYTE); // SETRANGE of no bytes does not grow a string.
             return;
         }
+        long end = (long) offset + bytes.length();
+        long added = Math.max(0, end - size());
+        if (added > 0) {
+            key.requireRoomForString(end, added);
+        }
         writable().write(offset, bytes);
+        key.grew(added);
         if (key.changed()) {
             Effects record = bytes.isEmpty()
                     ? key.record(Verb.APPEND)

@@ -78,6 +78,7 @@ final class WholeDatabase {
         access.requireWriter();
         database.clear(step.databases);
         replaced(database);
+        step.databases.budget().heap().noteRelease();
         if (step.hasListeners()) {
             step.tell(listener -> listener.cleared(database.index));
         }

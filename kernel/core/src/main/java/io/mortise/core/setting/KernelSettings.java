@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The settings that belong to no bundle. */
 public final class KernelSettings {
@@ -30,8 +31,12 @@ public final class KernelSettings {
             .summary("Who may run DEBUG: nobody, everybody, or clients on the loopback interface.")
             .fixed();
 
+    final ClientSettings clients = new ClientSettings();
+
     List<Setting<?>> all() {
-        return List.of(databases, directory, debugAccess, maxBulkLength);
+        return Stream.of(List.of(databases, directory, debugAccess, maxBulkLength), clients.all())
+                .<Setting<?>>flatMap(List::stream)
+                .toList();
     }
 
     private static Path folder(String text) {

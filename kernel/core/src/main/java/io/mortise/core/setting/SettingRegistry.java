@@ -154,6 +154,10 @@ public final class SettingRegistry implements Settings {
         return kernel.directory.get();
     }
 
+    public ClientSettings clientSettings() {
+        return kernel.clients;
+    }
+
     @Override
     public int maxStringLength() {
         return (int) Math.min(kernel.maxBulkLength.get(), KernelSettings.LONGEST_STRING);

@@ -5,7 +5,9 @@ import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
+import io.mortise.core.memory.Heap;
 import java.util.Arrays;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A growing buffer of RESP. */
@@ -26,6 +28,7 @@ public final class RespWriter implements Reply {
     private static final int SHORT_HEADER = 4;
 
     private final int limit;
+    private final LongPredicate room;
     private byte[] buffer = new byte[INITIAL_CAPACITY];
     private int size;
     private boolean resp3;
@@ -33,7 +36,13 @@ public final class RespWriter implements Reply {
 
     /** A writer that throws {@link CommandException} rather than grow past the limit. */
     public RespWriter(int limit) {
+        this(limit, capacity -> true);
+    }
+
+    /** Such a writer that also asks before it makes a large buffer for a reply. */
+    public RespWriter(int limit, LongPredicate room) {
         this.limit = limit;
+        this.room = room;
     }
 
     public void use(Protocol protocol) {
@@ -74,9 +83,20 @@ public final class RespWriter implements Reply {
         }
     }
 
+    /** What has been written, to keep. It leaves the writer empty, and does not copy a large buffer. */
+    public Bytes take() {
+        Bytes taken = buffer.length > RETAINED_CAPACITY && size > buffer.length / 2
+                ? written()
+                : written().copy();
+        clear();
+        return taken;
+    }
+
     /** Appends bytes that are RESP already. */
     public void raw(Bytes encoded) {
-        reserve(encoded.length());
+        if (encoded.length() > buffer.length - size) {
+            buffer = Arrays.copyOf(buffer, capacityFor((long) size + encoded.length()));
+        }
         encoded.copyTo(buffer, size);
         size += encoded.length();
     }
@@ -290,9 +310,19 @@ public final class RespWriter implements Reply {
     }
 
     private void grow(long needed) {
+        int capacity = capacityFor(needed);
+        if (capacity >= Heap.LARGE && !room.test(capacity)) {
+            throw new CommandException("OOM the Java heap has no room for the reply.");
+        }
+        buffer = Arrays.copyOf(buffer, capacity);
+    }
+
+    /** The spare room spares a large word from being copied again for the few small ones around it. */
+    private int capacityFor(long needed) {
         if (needed > limit) {
             throw new CommandException("ERR reply is larger than the limit of " + limit + " bytes");
         }
-        buffer = Arrays.copyOf(buffer, (int) Math.min(limit, Math.max(needed + MAX_HEADER, 2L * buffer.length)));
+        long step = buffer.length < RETAINED_CAPACITY ? buffer.length : buffer.length / 2;
+        return (int) Math.min(limit, Math.max(needed + MAX_HEADER + needed / 256, buffer.length + step));
     }
 }

@@ -81,6 +81,8 @@ final class Restoring {
             payload.restore(keyspace, key, expiresAt);
             if (idleSeconds != NOT_GIVEN) {
                 keyspace.setIdleSeconds(key, idleSeconds);
+            } else if (frequency != NOT_GIVEN) {
+                keyspace.setUseCount(key, (int) frequency);
             }
             keyspace.announce(key, EventClass.GENERIC, "restore");
         }

@@ -3,7 +3,6 @@ package io.mortise.engines.heap.memory;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,12 +80,11 @@ public final class Arena {
 
     /** The bytes of the slots in use. */
     public long usedBytes() {
-        return sum(Shelf::usedBytes);
-    }
-
-    /** The bytes of the pages that hold them. */
-    public long pageBytes() {
-        return sum(Shelf::pageBytes);
+        long total = 0;
+        for (Shelf shelf : shelves) {
+            total += shelf == null ? 0 : shelf.usedBytes();
+        }
+        return total;
     }
 
     /** Asks, from any thread, that the page be returned. */
@@ -104,14 +102,6 @@ public final class Arena {
             }
         }
         return null;
-    }
-
-    private long sum(ToLongFunction<Shelf> measure) {
-        long total = 0;
-        for (Shelf shelf : shelves) {
-            total += shelf == null ? 0 : measure.applyAsLong(shelf);
-        }
-        return total;
     }
 
     /** Learns that a slot's bytes are now at another address. */

@@ -22,7 +22,6 @@ final class Shelf {
     private final List<Page> withRoom = new ArrayList<>();
     private long usedSlots;
     private long freeSlots;
-    private long pageBytes;
 
     Shelf(Arena arena, Slabs slabs, int slotBytes) {
         this.arena = arena;
@@ -40,10 +39,6 @@ final class Shelf {
 
     long usedBytes() {
         return usedSlots * slotBytes;
-    }
-
-    long pageBytes() {
-        return pageBytes;
     }
 
     long allocate() {
@@ -109,7 +104,6 @@ final class Shelf {
         Page page = nextPool().lend(this);
         list(page);
         freeSlots += page.slotCount();
-        pageBytes += page.bytes();
     }
 
     private void withdraw(Page page) {
@@ -117,7 +111,6 @@ final class Shelf {
             unlist(page);
         }
         freeSlots -= page.freeCount();
-        pageBytes -= page.bytes();
     }
 
     private void list(Page page) {

@@ -1,0 +1,33 @@
+package io.mortise.api.memory;
+
+import io.mortise.api.command.Scope;
+import org.jspecify.annotations.Nullable;
+
+/** The server's memory. Its methods are safe on any thread unless they say otherwise. */
+public interface Memory {
+
+    /** About how many bytes the engines hold for data. Needs {@link Scope#SERVER}. */
+    long bytesUsed();
+
+    /** The most that {@link #bytesUsed()} has been whenever it was measured. */
+    long peakBytesUsed();
+
+    /** About how many bytes of requests and replies are kept for clients. */
+    long clientBytes();
+
+    /** How much of the Java heap may be in use before commands that add data are refused. */
+    long heapLimit();
+
+    /** The error that commands which may add data get for now, or null. */
+    @Nullable
+    String refusal();
+
+    /** Has the garbage collected, unless that was done a moment ago. Every thread may pause meanwhile. */
+    void collectGarbage();
+
+    /** Sets the one governor, or none. It is asked before the next command, also if it is the same as before. */
+    void govern(@Nullable Governor governor);
+
+    /** Has the keys' usage hold a counter or, given null, the time of the last use. Keys change over as they are used. */
+    void countUses(@Nullable UseCounter counter);
+}

@@ -1,0 +1,39 @@
+package io.mortise.memory;
+
+import io.mortise.api.memory.Census.Candidate;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** What happens at the limit. The constants are in the order in which Redis lists them. */
+enum Policy {
+    VOLATILE_LRU,
+    VOLATILE_LFU,
+    VOLATILE_RANDOM,
+    VOLATILE_TTL,
+    ALLKEYS_LRU,
+    ALLKEYS_LFU,
+    ALLKEYS_RANDOM,
+    NOEVICTION;
+
+    boolean sparesKeysWithoutExpiry() {
+        return switch (this) {
+            case VOLATILE_LRU, VOLATILE_LFU, VOLATILE_RANDOM, VOLATILE_TTL -> true;
+            case ALLKEYS_LRU, ALLKEYS_LFU, ALLKEYS_RANDOM, NOEVICTION -> false;
+        };
+    }
+
+    boolean countsUses() {
+        return this == VOLATILE_LFU || this == ALLKEYS_LFU;
+    }
+
+    /** The order in which keys go, or null if any will do. */
+    @Nullable
+    Comparator<Candidate> order() {
+        return switch (this) {
+            case VOLATILE_LRU, VOLATILE_LFU, ALLKEYS_LRU, ALLKEYS_LFU ->
+                Comparator.comparingInt(Candidate::coldness).reversed();
+            case VOLATILE_TTL -> Comparator.comparingLong(Candidate::expiresAt);
+            case VOLATILE_RANDOM, ALLKEYS_RANDOM, NOEVICTION -> null;
+        };
+    }
+}
