@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.distribution.host.plugin.Forgetful;
 import io.mortise.distribution.host.plugin.Probe;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.RespClient;
@@ -14,6 +15,8 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PluginIT {
 
@@ -64,6 +67,37 @@ class PluginIT {
             awaitLog(server, "Refused plug-in probe.jar: its component");
             assertThat(server.log()).contains("unlucky version");
             assertThat(version(client)).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aReplacementThatTheKernelRefusesLeavesTheOldVersionServing() throws Exception {
+        Path jar = plugins.resolve("probe.jar");
+        ProbeJar.write(jar, 1);
+        try (ServerProcess server = start();
+                RespClient client = server.connect()) {
+            ProbeJar.write(jar, Forgetful.FAILS_TO_START);
+            awaitLog(server, "Refused plug-in probe.jar: Bundle probe failed to start");
+            ProbeJar.write(jar, Forgetful.CLAIMS_GET);
+            awaitLog(server, "Refused plug-in probe.jar: Bundle probe declares command 'get'");
+
+            assertThat(version(client)).isEqualTo(1);
+            assertThat(client.call("TIME").text()).isEqualTo("ERR guarded by version 1");
+            assertThat(server.log()).containsOnlyOnce("Loaded plug-in").doesNotContain("Unloaded");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Forgetful.FAILS_TO_START, Forgetful.CLAIMS_GET})
+    void theServerStartsWithoutAPluginThatIsRefused(int version) throws Exception {
+        ProbeJar.write(plugins.resolve("probe.jar"), version);
+        try (ServerProcess server = start();
+                RespClient client = server.connect()) {
+            awaitLog(server, "Refused plug-in probe.jar");
+
+            assertThat(client.call("PROBE.VERSION").text()).startsWith("ERR unknown command");
+            assertThat(client.call("TIME").isError()).isFalse();
+            assertThat(client.call("GET", "key").isError()).isFalse();
         }
     }
 

@@ -1,6 +1,9 @@
 package io.mortise.api;
 
-/** A registration that lasts until it is closed. An extension closes its own in {@link Extension#stop()}. */
+/**
+ * A registration that lasts until it is closed. An extension closes its own in {@link Extension#stop()}; the kernel ends
+ * those that are still open when their bundle leaves.
+ */
 public interface Subscription extends AutoCloseable {
 
     @Override

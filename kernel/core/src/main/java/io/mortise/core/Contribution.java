@@ -4,28 +4,64 @@ import io.mortise.api.Extension;
 import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
+import io.mortise.core.setting.KernelSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An extension with what it declares.
  *
  * @param bundleName the symbolic name of its bundle, which an upgrade keeps
  * @param bundleId its bundle's number, which an upgrade raises
+ * @param refused hears why a plug-in is left out of the server's start; null if the server cannot start without it
  */
 record Contribution(
-        Extension extension, String bundleName, long bundleId, List<Command> commands, List<Setting<?>> settings) {
+        Extension extension,
+        String bundleName,
+        long bundleId,
+        List<Command> commands,
+        List<Setting<?>> settings,
+        @Nullable Consumer<StartupException> refused) {
+
+    /** A contribution that the server cannot start without. */
+    Contribution(
+            Extension extension, String bundleName, long bundleId, List<Command> commands, List<Setting<?>> settings) {
+        this(extension, bundleName, bundleId, commands, settings, null);
+    }
 
     static Contribution of(Extension extension, String bundleName, long bundleId) {
         return new Contribution(
                 extension, bundleName, bundleId, List.copyOf(extension.commands()), List.copyOf(extension.settings()));
     }
 
+    /** The same, as one that the server can start without. */
+    Contribution optional(Consumer<StartupException> listener) {
+        return new Contribution(extension, bundleName, bundleId, commands, settings, listener);
+    }
+
+    /** Passes on why this could not start with the server, which that ends unless this is a plug-in. */
+    void leaveOut(StartupException cause) throws StartupException {
+        if (refused == null) {
+            throw cause;
+        }
+        refused.accept(cause);
+    }
+
+    /** Refuses names that the kernel or one of the others has. */
+    void checkAgainst(List<Contribution> others) throws StartupException {
+        checkAgainst(new Contribution(new Extension() {}, "the kernel", 0, List.of(), new KernelSettings().all()));
+        for (Contribution other : others) {
+            checkAgainst(other);
+        }
+    }
+
     /** Refuses names that the other has, unless this is a newer version of it. */
-    void checkAgainst(Contribution other) throws StartupException {
+    private void checkAgainst(Contribution other) throws StartupException {
         if (bundleName.equals(other.bundleName) && bundleId != other.bundleId) {
             return;
         }

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,27 +44,37 @@ final class Extensions {
     /** Starts the extensions that are there from the beginning, whose settings have their values. */
     synchronized void startAll(List<Contribution> contributions) throws StartupException {
         for (Contribution contribution : contributions) {
-            checkNames(contribution);
-            start(contribution);
+            try {
+                contribution.checkAgainst(active);
+                start(contribution);
+            } catch (StartupException e) {
+                contribution.leaveOut(e);
+                unsubscribe(contribution.extension());
+            }
         }
         publish();
     }
 
     synchronized void readyAll() throws StartupException {
         for (Contribution contribution : active) {
-            contribution.extension().ready();
+            try {
+                ready(contribution);
+            } catch (StartupException e) {
+                contribution.leaveOut(e);
+                remove(contribution.extension());
+            }
         }
     }
 
     /** Starts an extension that arrives while the server runs. */
     synchronized void add(Contribution contribution) throws StartupException {
-        checkNames(contribution);
+        contribution.checkAgainst(active);
         settings.carryOver(contribution.settings());
         start(contribution);
         publish();
         try {
-            contribution.extension().ready();
-        } catch (StartupException | RuntimeException e) {
+            ready(contribution);
+        } catch (StartupException e) {
             remove(contribution.extension());
             throw e;
         }
@@ -77,6 +88,7 @@ final class Extensions {
                 stop(contribution);
             }
         }
+        unsubscribe(extension);
     }
 
     /** Stops every extension, newest first. No command may be running. */
@@ -123,9 +135,23 @@ final class Extensions {
                 .toList();
     }
 
-    private void checkNames(Contribution contribution) throws StartupException {
-        for (Contribution other : active) {
-            contribution.checkAgainst(other);
+    /**
+     * Ends the subscriptions that a bundle has left open, once its last extension has gone. They are known by their class
+     * loader, since a handler can subscribe as well as {@link Extension#start}.
+     */
+    private void unsubscribe(Extension gone) {
+        ClassLoader loader = gone.getClass().getClassLoader();
+        Predicate<Object> fromBundle = code -> loader.equals(code.getClass().getClassLoader());
+        if (active.stream().map(Contribution::extension).noneMatch(fromBundle)) {
+            locks.withGate(() -> dispatch.unsubscribe(fromBundle));
+        }
+    }
+
+    private static void ready(Contribution contribution) throws StartupException {
+        try {
+            contribution.extension().ready();
+        } catch (RuntimeException | LinkageError e) {
+            throw new StartupException("Bundle " + contribution.bundleName() + " failed to get ready: " + e, e);
         }
     }
 

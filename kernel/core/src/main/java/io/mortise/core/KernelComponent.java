@@ -14,8 +14,10 @@ import io.mortise.core.setting.SettingRegistry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -43,6 +45,7 @@ public final class KernelComponent implements Kernel {
     private final List<FrontEnd> frontEnds = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
+    private final Map<Long, String> refusals = new ConcurrentHashMap<>();
     private @Nullable RunningServer server;
 
     @Activate
@@ -114,6 +117,11 @@ public final class KernelComponent implements Kernel {
     }
 
     @Override
+    public @Nullable String takeRefusal(long bundleId) {
+        return refusals.remove(bundleId);
+    }
+
+    @Override
     public CompletionStage<Void> stopped() {
         return stopped.minimalCompletionStage();
     }
@@ -125,12 +133,23 @@ public final class KernelComponent implements Kernel {
             Contribution contribution = Contribution.of(extension, bundle.getSymbolicName(), bundle.getBundleId());
             if (server != null) {
                 server.extensions().add(contribution);
+            } else if (bundle.getLocation().startsWith(PLUGIN_LOCATION)) {
+                contribution.checkAgainst(contributions);
+                contribution = contribution.optional(reason -> refuse(bundle, reason));
             }
             contributions.add(contribution);
         } catch (StartupException e) {
-            LOG.error("Refused bundle {}: {}", bundle.getSymbolicName(), e.getMessage());
+            refuse(bundle, e);
         } catch (RuntimeException | LinkageError e) {
-            LOG.error("Refused bundle {}: its declarations failed", bundle.getSymbolicName(), e);
+            refuse(bundle, new StartupException("Its declarations failed: " + e, e));
+        }
+    }
+
+    /** The host logs the reason. What was thrown is logged here, for its stack. */
+    private void refuse(Bundle bundle, StartupException reason) {
+        refusals.putIfAbsent(bundle.getBundleId(), String.valueOf(reason.getMessage()));
+        if (reason.getCause() != null) {
+            LOG.error("Bundle {} failed", bundle.getSymbolicName(), reason.getCause());
         }
     }
 

@@ -2,20 +2,24 @@ package io.mortise.host;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.mortise.api.Extension;
 import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A server that runs in this JVM. Each has a framework of its own, so several can run side by side.
  *
  * <pre>{@code
- * try (Mortise server = Mortise.builder(home).arguments("--port", "7000").start()) {
+ * try (Mortise server = Mortise.builder().start()) {
  *     connectTo(server.port());
  * }
  * }</pre>
@@ -34,7 +38,16 @@ public final class Mortise implements AutoCloseable {
     }
 
     /**
-     * Begins to describe a server.
+     * Begins to describe a server made of the bundles in {@code io.mortise:mortise-embedded}. It takes a free port, and
+     * keeps its data in memory alone unless {@code --dir} names a folder. With a config file it has the stand-alone
+     * server's defaults instead.
+     */
+    public static Builder builder() {
+        return new Builder(null);
+    }
+
+    /**
+     * Begins to describe a server like the one that {@code bin/mortise-server} starts.
      *
      * @param home an unzipped distribution, which is only read
      */
@@ -79,14 +92,14 @@ public final class Mortise implements AutoCloseable {
     /** Collects what a server starts with. */
     public static final class Builder {
 
-        private final Path home;
-        private Path plugins;
+        private final @Nullable Path home;
+        private final List<Path> required = new ArrayList<>();
+        private @Nullable Path plugins;
         private List<String> arguments = List.of();
         private CompletableFuture<Void> stopSignal = new CompletableFuture<>();
 
-        private Builder(Path home) {
+        private Builder(@Nullable Path home) {
             this.home = home;
-            this.plugins = home.resolve("plugins");
         }
 
         /** What {@code redis-server} takes: {@code [config-file] [--name value ...]}. */
@@ -106,6 +119,12 @@ public final class Mortise implements AutoCloseable {
             return this;
         }
 
+        /** Adds a plug-in that the server does not start without. */
+        public Builder plugin(Path jar) {
+            required.add(jar.toAbsolutePath().normalize());
+            return this;
+        }
+
         /** Stops the server when the signal completes, even if it is still loading its data. */
         Builder stopOn(CompletableFuture<Void> signal) {
             stopSignal = signal;
@@ -120,17 +139,54 @@ public final class Mortise implements AutoCloseable {
         public Mortise start() throws StartupException {
             Container container = Container.start();
             try {
-                container.startBundles(home.resolve("bundles"));
-                PluginFolder folder = PluginFolder.load(plugins, new Plugins(container));
+                Path root = home != null ? home : container.cache().path();
+                Path bundles = root.resolve("bundles");
+                container.startBundles(home != null ? bundles : ClassPathBundles.copyTo(bundles));
+                Plugins loaded = new Plugins(container);
+                container.context().registerService(Extension.class, new ModuleCommands(container, loaded), null);
+                loadRequired(loaded);
+                Path watched = plugins != null ? plugins : root.resolve("plugins");
+                PluginFolder folder = PluginFolder.load(watched.toAbsolutePath().normalize(), loaded);
                 Kernel kernel = container.kernel();
                 CompletableFuture<Void> unused = stopSignal.thenRun(kernel::stop);
-                kernel.start(arguments);
+                kernel.start(home != null ? arguments : withEmbeddedDefaults(root));
+                requireNoneOf(loaded.unloadRefused());
                 Mortise server = new Mortise(container, kernel);
                 new Thread(() -> server.supervise(folder), "mortise-host").start();
                 return server;
             } catch (StartupException | RuntimeException | Error e) {
                 container.close();
                 throw e;
+            }
+        }
+
+        private List<String> withEmbeddedDefaults(Path temporary) {
+            if (!arguments.isEmpty() && !arguments.get(0).startsWith("--")) {
+                return arguments;
+            }
+            List<String> words = new ArrayList<>(List.of("--port", "any"));
+            if (arguments.stream().noneMatch(word -> word.matches("(?is)--dir(\\s.*)?"))) {
+                words.addAll(List.of("--dir", temporary.toString(), "--save", "", "--appendonly", "no"));
+            }
+            words.addAll(arguments);
+            return words;
+        }
+
+        private void loadRequired(Plugins loaded) throws StartupException {
+            for (Path jar : required) {
+                try {
+                    loaded.loadNow(jar);
+                } catch (PluginRefusal refusal) {
+                    requireNoneOf(Map.of(jar, String.valueOf(refusal.getMessage())));
+                }
+            }
+        }
+
+        private void requireNoneOf(Map<Path, String> refusals) throws StartupException {
+            for (Path jar : required) {
+                if (refusals.containsKey(jar)) {
+                    throw new StartupException("Refused plug-in " + jar + ": " + refusals.get(jar));
+                }
             }
         }
     }

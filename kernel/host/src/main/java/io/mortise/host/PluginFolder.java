@@ -83,7 +83,7 @@ final class PluginFolder {
         for (Path jar : Jars.in(folder)) {
             try {
                 BasicFileAttributes file = Files.readAttributes(jar, BasicFileAttributes.class);
-                stamps.put(jar, new Stamp(file.size(), file.lastModifiedTime(), file.fileKey()));
+                stamps.put(jar, new Stamp(file.size(), file.lastModifiedTime(), file.fileKey(), changeTime(jar)));
             } catch (NoSuchFileException e) {
                 LOG.debug("{} was deleted during the scan", jar);
             }
@@ -91,7 +91,16 @@ final class PluginFolder {
         return stamps;
     }
 
+    /** Unlike the time of modification, this cannot be set back, as bnd and {@code cp -p} do with a rebuilt jar. */
+    private static @Nullable Object changeTime(Path jar) throws IOException {
+        boolean known = jar.getFileSystem().supportedFileAttributeViews().contains("unix");
+        return known ? Files.getAttribute(jar, "unix:ctime") : null;
+    }
+
     /** What tells one content of a file from the next, without reading it. */
     private record Stamp(
-            long size, FileTime modified, @Nullable Object identity) {}
+            long size,
+            FileTime modified,
+            @Nullable Object identity,
+            @Nullable Object changed) {}
 }

@@ -42,6 +42,9 @@ final class PluginLoader {
 
     /** Installs a checked copy of the jar, so that what happens to the file later cannot hurt the bundle. */
     Bundle install(Path jar) throws PluginRefusal {
+        if (!Files.isRegularFile(jar)) {
+            throw new PluginRefusal("there is no such file");
+        }
         Bundle bundle;
         try {
             bundle = installCopy(jar);
@@ -65,7 +68,8 @@ final class PluginLoader {
             Jars.verify(copy);
             // The framework knows a bundle by its location, so each installation of a file needs its own.
             installations++;
-            return container.context().installBundle(jar.toUri() + "#" + installations, content);
+            String location = Kernel.PLUGIN_LOCATION + jar.toUri() + "#" + installations;
+            return container.context().installBundle(location, content);
         } finally {
             Files.delete(copy);
         }
@@ -92,6 +96,17 @@ final class PluginLoader {
                             + " failed to activate, as logged above");
                 }
             }
+        }
+        requireAccepted(bundle);
+    }
+
+    /** Passes on the kernel's refusal of one of the bundle's extensions. */
+    void requireAccepted(Bundle bundle) throws PluginRefusal {
+        ServiceReference<Kernel> kernel = container.context().getServiceReference(Kernel.class);
+        String refusal =
+                kernel == null ? null : container.context().getService(kernel).takeRefusal(bundle.getBundleId());
+        if (refusal != null) {
+            throw new PluginRefusal(refusal);
         }
     }
 

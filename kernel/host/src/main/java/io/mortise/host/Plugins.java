@@ -32,13 +32,13 @@ final class Plugins {
     }
 
     /** Takes in jars that are new or have new content, and jars that are gone. */
-    void apply(Set<Path> written, Set<Path> deleted) {
+    synchronized void apply(Set<Path> written, Set<Path> deleted) {
         waiting.addAll(written);
         lingering.removeAll(written);
         waiting.removeAll(deleted);
         Map<Path, String> refusals = loadWaiting(deleted);
         refusals.keySet().retainAll(written);
-        refusals.forEach((jar, cause) -> LOG.warn("Refused plug-in {}: {}", jar.getFileName(), cause));
+        refusals.forEach(Plugins::logRefusal);
         lingering.addAll(deleted);
         unloadLingering();
         deleted.stream()
@@ -93,7 +93,7 @@ final class Plugins {
     }
 
     /** Unloads the bundles whose jar has been deleted, once no engine of theirs holds data. */
-    void unloadLingering() {
+    synchronized void unloadLingering() {
         for (Path jar : List.copyOf(lingering)) {
             Bundle bundle = serving.get(jar);
             if (bundle == null || loader.retireEngines(bundle)) {
@@ -128,6 +128,47 @@ final class Plugins {
             loader.uninstall(bundle);
             LOG.info("Unloaded plug-in {}: {}", describe(bundle), reason);
         }
+    }
+
+    /** Loads a jar from anywhere, which serves until it is replaced or unloaded. */
+    synchronized void loadNow(Path jar) throws PluginRefusal {
+        try {
+            load(jar, Set.of());
+        } catch (PluginRefusal refusal) {
+            logRefusal(jar, String.valueOf(refusal.getMessage()));
+            throw refusal;
+        }
+    }
+
+    /** Unloads the plug-in of that symbolic name. If its jar is in the folder, it returns when that is written. */
+    synchronized void unloadNow(String name) throws PluginRefusal {
+        Map.Entry<Path, Bundle> plugin = serving.entrySet().stream()
+                .filter(entry -> entry.getValue().getSymbolicName().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new PluginRefusal("no such module with that name"));
+        if (!loader.retireEngines(plugin.getValue())) {
+            throw new PluginRefusal("its engine is in use");
+        }
+        unload(plugin.getKey(), "a client asked for it");
+    }
+
+    /** Unloads the plug-ins that the kernel left out of its start, and returns why it did. */
+    synchronized Map<Path, String> unloadRefused() {
+        Map<Path, String> refusals = new TreeMap<>();
+        new TreeMap<>(serving).forEach((jar, bundle) -> {
+            try {
+                loader.requireAccepted(bundle);
+            } catch (PluginRefusal refusal) {
+                refusals.put(jar, String.valueOf(refusal.getMessage()));
+                unload(jar, "it did not start");
+            }
+        });
+        refusals.forEach(Plugins::logRefusal);
+        return refusals;
+    }
+
+    private static void logRefusal(Path jar, String cause) {
+        LOG.warn("Refused plug-in {}: {}", jar.getFileName(), cause);
     }
 
     private static String describe(Bundle bundle) {

@@ -132,6 +132,18 @@ class PluginFolderTest {
     }
 
     @Test
+    void aReplacementOfTheSameSizeAndDateIsNoticed() throws Exception {
+        Path jar = folder.resolve("a.jar");
+        drop("a.jar", sample("a", 1));
+        FileTime date = Files.getLastModifiedTime(jar);
+
+        Files.setLastModifiedTime(Files.write(jar, sample("a", 2)), date);
+        settle();
+
+        assertThat(serving()).containsExactly("a 2");
+    }
+
+    @Test
     void aRenamedJarKeepsServing() throws Exception {
         drop("a.jar", sample("a", 1));
         Files.move(folder.resolve("a.jar"), folder.resolve("b.jar"));

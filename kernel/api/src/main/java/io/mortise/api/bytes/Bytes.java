@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Bytes implements Comparable<Bytes> {
 
+    /** No bytes. */
     public static final Bytes EMPTY = wrap(new byte[0]);
 
     private final byte[] array;
@@ -58,10 +59,12 @@ public final class Bytes implements Comparable<Bytes> {
         return offset;
     }
 
+    /** The number of bytes. */
     public int length() {
         return length;
     }
 
+    /** Whether the length is 0. */
     public boolean isEmpty() {
         return length == 0;
     }
@@ -102,6 +105,7 @@ public final class Bytes implements Comparable<Bytes> {
         return -1;
     }
 
+    /** Whether these bytes begin with those. */
     public boolean startsWith(Bytes prefix) {
         return prefix.length <= length && prefix.equalsRange(array, offset, prefix.length);
     }

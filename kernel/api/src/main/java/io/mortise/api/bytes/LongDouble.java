@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LongDouble {
 
+    /** The number 0. */
     public static final LongDouble ZERO = new LongDouble(BigInteger.ZERO, 0);
 
     private static final int PRECISION = 64;
@@ -86,6 +87,7 @@ public final class LongDouble {
         return round(sum, common);
     }
 
+    /** Whether it is neither infinite nor undefined. */
     public boolean isFinite() {
         return significand.abs().bitLength() + exponent <= OVERFLOW_EXPONENT;
     }

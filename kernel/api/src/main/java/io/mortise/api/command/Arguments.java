@@ -12,6 +12,7 @@ public interface Arguments {
     /** The number of words, the name included. */
     int count();
 
+    /** The word at the position. */
     Bytes bytes(int position);
 
     /** Whether the word is the token, in either letter case. */

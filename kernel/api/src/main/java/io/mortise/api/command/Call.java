@@ -18,12 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** One run of a command. Neither it nor anything reached through it may be used after the handler returns. */
 public interface Call extends Arguments {
 
+    /** The declaration of the command that runs. */
     Command command();
 
+    /** Where the handler writes its one reply. */
     Reply reply();
 
+    /** The client that sent the request. */
     Session session();
 
+    /** The server that runs it. */
     Server server();
 
     /** The time in Unix milliseconds. It stands still for the whole command or transaction. */

@@ -60,6 +60,7 @@ public final class Command {
         this.handler = handler;
     }
 
+    /** The group that it belongs to. */
     public Family family() {
         return family;
     }
@@ -74,6 +75,7 @@ public final class Command {
         return syntax;
     }
 
+    /** One sentence on what it does. */
     public String summary() {
         return summary;
     }
@@ -88,6 +90,7 @@ public final class Command {
         return arity >= 0 ? words == arity : words >= -arity;
     }
 
+    /** Whether it was declared with the flag. */
     public boolean has(Flag flag) {
         return (flags & flag.bit()) != 0;
     }
@@ -110,6 +113,7 @@ public final class Command {
         return categories;
     }
 
+    /** Where its keys are, as declared. */
     public List<KeySpec> keySpecs() {
         return keySpecs;
     }
@@ -141,10 +145,12 @@ public final class Command {
         return elementPosition;
     }
 
+    /** The words that logs and monitors must not show. */
     public Secrets secrets() {
         return secrets;
     }
 
+    /** The code that runs it. */
     public Handler handler() {
         return handler;
     }

@@ -9,14 +9,18 @@ import java.util.Locale;
 /** Ends a command with an error reply. The message starts with the error's code, such as {@code ERR}. */
 public final class CommandException extends RuntimeException {
 
+    /** The error for a word that should be an integer. */
     public static final String NOT_AN_INTEGER = "ERR value is not an integer or out of range";
+    /** The error for a word that should be a double. */
     public static final String NOT_A_FLOAT = "ERR value is not a valid float";
+    /** The error for a count below zero. */
     public static final String NOT_POSITIVE = "ERR value is out of range, must be positive";
 
     private static final long serialVersionUID = 1L;
 
     private final byte[] reply;
 
+    /** An error that is sent as UTF-8. */
     public CommandException(String message) {
         this(Bytes.of(message));
     }
@@ -49,23 +53,28 @@ public final class CommandException extends RuntimeException {
                 request.bytes(1), container);
     }
 
+    /** The error for options that make no sense. */
     public static CommandException syntax() {
         return new CommandException("ERR syntax error");
     }
 
+    /** The error for a key that holds another type. */
     public static CommandException wrongType() {
         return new CommandException("WRONGTYPE Operation against a key holding the wrong kind of value");
     }
 
+    /** The error for a key that has to exist. */
     public static CommandException noSuchKey() {
         return new CommandException("ERR no such key");
     }
 
+    /** The error for a write that the engine has no room for. */
     public static CommandException storeFull(int database) {
         return new CommandException(
                 "OOM command not allowed when the storage engine has no room left for database " + database);
     }
 
+    /** The error for too few or too many words. */
     public static CommandException wrongArity(Command command) {
         return new CommandException("ERR wrong number of arguments for '" + command.name() + "' command");
     }

@@ -10,16 +10,26 @@ import java.util.List;
  */
 public record Family(String name, List<String> categories) {
 
+    /** Commands on strings. */
     public static final Family STRING = of("string", "string");
+    /** Commands on hashes. */
     public static final Family HASH = of("hash", "hash");
+    /** Commands on lists. */
     public static final Family LIST = of("list", "list");
+    /** Commands on sets. */
     public static final Family SET = of("set", "set");
+    /** Commands on sorted sets. */
     public static final Family SORTED_SET = of("sorted-set", "sortedset");
+    /** Commands on streams. */
     public static final Family STREAM = of("stream", "stream");
+    /** Commands on keys of any type. */
     public static final Family GENERIC = of("generic", "keyspace");
+    /** Commands on the client's connection. */
     public static final Family CONNECTION = of("connection", "connection");
+    /** Commands on the server as a whole. */
     public static final Family SERVER = of("server");
 
+    /** Copies the categories. */
     public Family {
         categories = List.copyOf(categories);
     }

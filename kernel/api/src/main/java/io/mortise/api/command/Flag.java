@@ -51,6 +51,8 @@ public enum Flag {
 
     /** Refused unless {@code enable-debug-command} allows it. Every subcommand of {@code DEBUG} has it. */
     DEBUGGING(null),
+    /** Refused unless {@code enable-module-command} allows it, since it changes what code the server runs. */
+    LOADS_CODE(null),
     /**
      * Journalled as the request itself, where other commands are journalled as the changes that their values record.
      * Only for a Redis 7.4 command whose effect depends on neither time nor chance, and that does not block.

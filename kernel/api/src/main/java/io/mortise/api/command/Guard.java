@@ -24,8 +24,10 @@ public interface Guard {
     /** A request that fits its command's arity. */
     interface Attempt extends Arguments {
 
+        /** The command that is about to run. */
         Command command();
 
+        /** The client that sent it. */
         Session session();
 
         /** The declared keys. */

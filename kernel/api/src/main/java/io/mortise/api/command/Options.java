@@ -25,6 +25,7 @@ public final class Options {
         this.position = position;
     }
 
+    /** Whether a word is left. */
     public boolean hasNext() {
         return position < arguments.count();
     }

@@ -14,6 +14,7 @@ public interface Reply {
     /** The client's protocol, for the few replies whose shape differs. */
     Protocol protocol();
 
+    /** The status {@code OK}. */
     default void ok() {
         status("OK");
     }
@@ -24,10 +25,12 @@ public interface Reply {
     /** An error as an element of an aggregate; otherwise throw {@link CommandException}. Line breaks become spaces. */
     void error(Bytes message);
 
+    /** Like {@link #error(Bytes)}, in UTF-8. */
     default void error(String message) {
         error(Bytes.of(message));
     }
 
+    /** An integer. */
     void integer(long value);
 
     /** The integer 1 or 0, in both protocols. */
@@ -35,12 +38,15 @@ public interface Reply {
         integer(value ? 1 : 0);
     }
 
+    /** A bulk string. */
     void bulk(Bytes value);
 
+    /** A bulk string, in UTF-8. */
     default void bulk(String text) {
         bulk(Bytes.of(text));
     }
 
+    /** A bulk string, or {@link #nil()} for null. */
     default void bulkOrNil(@Nullable Bytes value) {
         if (value == null) {
             nil();
@@ -77,6 +83,7 @@ public interface Reply {
     /** Null; in RESP2, the null array. */
     void nilArray();
 
+    /** The header of an array. */
     void array(long elements);
 
     /** In RESP2, an array. */

@@ -17,8 +17,10 @@ public interface Entry {
     /** The largest {@link #usage()}. */
     int MAX_USAGE = (1 << 24) - 1;
 
+    /** The key's name. */
     Bytes name();
 
+    /** The type of its value. */
     ValueType type();
 
     /** The value, as the interface that belongs to the type. It may be left empty. */
@@ -33,6 +35,7 @@ public interface Entry {
     /** The expiry time, or {@link Expiry#NEVER}. */
     long expiresAt();
 
+    /** Sets the expiry time, or removes it with {@link Expiry#NEVER}. */
     void setExpiresAt(long expiresAt);
 
     /** A number that the kernel keeps on how recently or how often the key is used. An engine need not persist it. */

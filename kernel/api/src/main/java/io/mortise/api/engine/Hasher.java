@@ -6,8 +6,10 @@ import io.mortise.api.bytes.Bytes;
 @FunctionalInterface
 public interface Hasher {
 
+    /** The hash of a part of the array. */
     long hash(byte[] array, int offset, int length);
 
+    /** The hash of the bytes. */
     default long hash(Bytes bytes) {
         return hash(bytes.array(), bytes.offset(), bytes.length());
     }

@@ -3,9 +3,13 @@ package io.mortise.api.host;
 import io.mortise.api.engine.StorageEngine;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** The kernel's life cycle, published as a service. A kernel starts once. */
 public interface Kernel {
+
+    /** How the location of a plug-in's bundle begins. The server starts even if a plug-in does not. */
+    String PLUGIN_LOCATION = "plugin:";
 
     /**
      * Reads the settings, opens the stores, starts the extensions and begins to accept clients.
@@ -23,6 +27,10 @@ public interface Kernel {
 
     /** Stops the server and waits until it has stopped. It may be called more than once, and cuts a start short. */
     void stop();
+
+    /** Why an extension of the bundle with that number was refused, or null. Each refusal is told once. */
+    @Nullable
+    String takeRefusal(long bundleId);
 
     /** Completes when the server has stopped, by {@link #stop()} or at a client's request. */
     CompletionStage<Void> stopped();

@@ -4,12 +4,19 @@ import io.mortise.api.value.ValueType;
 
 /** The classes into which {@code notify-keyspace-events} sorts events. */
 public enum EventClass {
+    /** Events for keys of any type, such as {@code del}. */
     GENERIC,
+    /** Changes to strings. */
     STRING,
+    /** Changes to lists. */
     LIST,
+    /** Changes to sets. */
     SET,
+    /** Changes to hashes. */
     HASH,
+    /** Changes to sorted sets. */
     SORTED_SET,
+    /** Changes to streams. */
     STREAM,
     /** A key's time ran out. */
     EXPIRED,

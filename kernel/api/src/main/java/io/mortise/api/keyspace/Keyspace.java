@@ -1,6 +1,7 @@
 package io.mortise.api.keyspace;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Scope;
 import io.mortise.api.value.Expiry;
@@ -30,6 +31,7 @@ public interface Keyspace {
     /** The database's number. */
     int index();
 
+    /** Whether the key holds anything. */
     boolean exists(Key key);
 
     /** The type that the key holds, or null if it does not exist. */
@@ -70,12 +72,16 @@ public interface Keyspace {
     /** The string, to read or change in parts. Any write creates the key, even one of no bytes. */
     StringValue string(Key key);
 
+    /** The hash, to read or change. */
     HashValue hash(Key key);
 
+    /** The list, to read or change. */
     ListValue list(Key key);
 
+    /** The set, to read or change. */
     SetValue members(Key key);
 
+    /** The sorted set, to read or change. */
     SortedSetValue sortedSet(Key key);
 
     /** The stream. Unlike other collections, it stays when it is left empty. */

@@ -46,21 +46,25 @@ public interface Session {
      */
     Map<String, String> attributes();
 
+    /** The number of the selected database. */
     int database();
 
     /** Selects a database that exists. The command needs {@link Scope#SELECTION}. */
     void select(int database);
 
+    /** The protocol of its replies. */
     Protocol protocol();
 
     /** Changes the protocol, from the next {@link Call#reply()} on. */
     void setProtocol(Protocol protocol);
 
+    /** Its queued commands and watched keys. */
     Transaction transaction();
 
     /** The journal's position after the session's last write that was journalled. */
     long writtenUpTo();
 
+    /** Whether it listens on a channel or pattern. */
     boolean isSubscriber();
 
     /** A subscriber that speaks RESP2 may send only {@link Flag#SUBSCRIBER} commands. */
@@ -81,6 +85,7 @@ public interface Session {
     /** Chooses which replies are sent, starting with the running command's. Messages always are. */
     void setReplyMode(ReplyMode mode);
 
+    /** Whether it waits in a blocking command. */
     boolean isBlocked();
 
     /**
@@ -106,7 +111,9 @@ public interface Session {
 
     /** Which replies a client gets. */
     enum ReplyMode {
+        /** Every reply. */
         ON,
+        /** No reply. */
         OFF,
         /** Neither this command's nor the next one's. */
         SKIP

@@ -12,6 +12,7 @@ public interface Sessions {
     /** All of them, oldest first. */
     List<Session> all();
 
+    /** The connected client with that id, or null. */
     @Nullable
     Session find(long id);
 

@@ -13,6 +13,7 @@ import java.util.List;
  */
 public interface Transaction {
 
+    /** Whether commands are being queued. */
     boolean isOpen();
 
     /** Starts to queue. */
@@ -30,6 +31,7 @@ public interface Transaction {
     /** Watches one of the running command's keys. */
     void watch(Call call, Key key);
 
+    /** The number of watched keys. */
     int watchCount();
 
     /** Whether a watched key has changed or expired by the time of the call. */

@@ -80,6 +80,7 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
         return parser.apply(text);
     }
 
+    /** The value as text that parses back to it. */
     public String print(T value) {
         return printer.apply(value);
     }

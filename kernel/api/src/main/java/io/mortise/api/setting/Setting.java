@@ -46,6 +46,7 @@ public final class Setting<T> {
         return this;
     }
 
+    /** One sentence on what the setting does. */
     public String summary() {
         return summary;
     }
@@ -88,26 +89,32 @@ public final class Setting<T> {
         return this;
     }
 
+    /** The current value. */
     public T get() {
         return value;
     }
 
+    /** The name in the config file and in {@code CONFIG}. */
     public String name() {
         return name;
     }
 
+    /** The other names that are accepted. */
     public List<String> aliases() {
         return List.copyOf(aliases);
     }
 
+    /** How the value is read and written. */
     public Format<T> format() {
         return format;
     }
 
+    /** The default, as it would be typed. */
     public String defaultText() {
         return defaultText;
     }
 
+    /** Whether it can be set only at the start. */
     public boolean isFixed() {
         return fixed;
     }

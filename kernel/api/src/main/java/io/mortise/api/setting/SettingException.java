@@ -7,6 +7,7 @@ public final class SettingException extends RuntimeException {
 
     private static final long serialVersionUID = 1L;
 
+    /** Refuses a value, for a reason that the operator will read. */
     public SettingException(String reason) {
         super(reason);
     }

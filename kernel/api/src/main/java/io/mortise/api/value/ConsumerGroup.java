@@ -13,17 +13,22 @@ public interface ConsumerGroup {
     /** As {@link #entriesRead()}: not known. */
     long UNKNOWN = -1;
 
+    /** The group's name. */
     Bytes name();
 
+    /** The ID after which new entries are delivered. */
     StreamId lastDeliveredId();
 
     /** How many entries were ever added up to the last delivered one, or {@link #UNKNOWN}. */
     long entriesRead();
 
+    /** Sets the last delivered ID and the count of entries read. */
     void setPosition(StreamId lastDeliveredId, long entriesRead);
 
+    /** The number of consumers. */
     long consumerCount();
 
+    /** The consumer of that name, or null. */
     @Nullable
     StreamConsumer consumer(Bytes name);
 
@@ -39,6 +44,7 @@ public interface ConsumerGroup {
     /** How many entries are pending for the consumer or, given null, for all. */
     long pendingCount(@Nullable Bytes consumer);
 
+    /** The delivery of that entry that is not acknowledged yet, or null. */
     @Nullable
     PendingEntry pending(StreamId id);
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface HashValue extends Value {
 
+    /** The field's value, or null if there is no such field. */
     @Nullable
     Bytes get(Bytes field);
 

@@ -6,6 +6,7 @@ import java.util.function.Predicate;
 /** A sequence that is cheap to change at both ends. */
 public interface ListValue extends Value {
 
+    /** Adds an element at that end. */
     void push(End end, Bytes element);
 
     /** Removes and returns an element of a list that is not empty. */
@@ -14,8 +15,10 @@ public interface ListValue extends Value {
     /** Removes that many elements, at most all. */
     void drop(End end, long count);
 
+    /** The element at the index, counted from the left. */
     Bytes get(long index);
 
+    /** Replaces the element at the index. */
     void set(long index, Bytes element);
 
     /** Inserts on the given side of the leftmost element that equals the pivot, and tells whether there is one. */
@@ -29,9 +32,12 @@ public interface ListValue extends Value {
 
     /** An end of a list. Index 0 is on the left. */
     enum End {
+        /** The head, where index 0 is. */
         LEFT,
+        /** The tail. */
         RIGHT;
 
+        /** The other end. */
         public End opposite() {
             return this == LEFT ? RIGHT : LEFT;
         }

@@ -7,6 +7,7 @@ import java.util.random.RandomGenerator;
 /** Distinct members. A small set of integers keeps them in numeric order, another small set as they were added. */
 public interface SetValue extends Value {
 
+    /** Whether the set has the member. */
     boolean contains(Bytes member);
 
     /** Adds a member, and tells whether it is new. */
@@ -15,6 +16,7 @@ public interface SetValue extends Value {
     /** Removes a member, and tells whether it was there. */
     boolean remove(Bytes member);
 
+    /** Visits every member. */
     void forEach(Consumer<Bytes> visitor);
 
     /**

@@ -8,6 +8,7 @@ public record StreamId(long millis, long sequence) implements Comparable<StreamI
     /** {@code 0-0}, which no entry has. */
     public static final StreamId MIN = new StreamId(0, 0);
 
+    /** The greatest ID. */
     public static final StreamId MAX = new StreamId(-1, -1);
 
     /** The id just above this one. After {@link #MAX} comes {@link #MIN}. */
@@ -20,10 +21,12 @@ public record StreamId(long millis, long sequence) implements Comparable<StreamI
         return new StreamId(sequence == 0 ? millis - 1 : millis, sequence - 1);
     }
 
+    /** Whether this ID is greater than the other. */
     public boolean isAfter(StreamId other) {
         return compareTo(other) > 0;
     }
 
+    /** Whether this ID is less than the other. */
     public boolean isBefore(StreamId other) {
         return compareTo(other) < 0;
     }

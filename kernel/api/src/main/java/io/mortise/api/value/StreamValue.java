@@ -40,6 +40,7 @@ public interface StreamValue extends Value {
     /** Like {@link #trim}, but removes only whole blocks, and at most {@code limit} entries. */
     long trimBlocks(long maxSize, StreamId minId, long limit);
 
+    /** The number of blocks that hold the entries. */
     long blockCount();
 
     /**
@@ -66,6 +67,7 @@ public interface StreamValue extends Value {
         visit(StreamId.MIN, StreamId.MAX, false, Long.MAX_VALUE, visitor);
     }
 
+    /** Whether an entry has that ID. */
     default boolean contains(StreamId id) {
         return visit(id, id, false, 1, (found, fields) -> {}) > 0;
     }

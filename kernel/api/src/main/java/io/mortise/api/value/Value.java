@@ -12,6 +12,7 @@ public interface Value {
     /** The number of elements; for a string, of bytes. */
     long size();
 
+    /** Whether the size is 0. */
     default boolean isEmpty() {
         return size() == 0;
     }

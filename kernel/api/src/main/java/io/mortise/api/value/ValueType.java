@@ -2,11 +2,17 @@ package io.mortise.api.value;
 
 /** The types that a key can hold. */
 public enum ValueType {
+    /** A string of bytes. */
     STRING("string", StringValue.class),
+    /** A list. */
     LIST("list", ListValue.class),
+    /** A set. */
     SET("set", SetValue.class),
+    /** A sorted set. */
     SORTED_SET("zset", SortedSetValue.class),
+    /** A hash. */
     HASH("hash", HashValue.class),
+    /** A stream. */
     STREAM("stream", StreamValue.class);
 
     private final String redisName;

@@ -108,6 +108,15 @@ public final class Dispatch implements FrontEnd.Lanes {
         return postponements.add(rule);
     }
 
+    /** Ends the subscriptions of the guards, observers, rules, listeners and journal sinks that pass the test. */
+    public void unsubscribe(Predicate<Object> test) {
+        guards.removeIf(test);
+        observers.removeIf(test);
+        postponements.removeIf(test);
+        sessions.unsubscribe(test);
+        databases.unsubscribe(test);
+    }
+
     public Worker worker(Worker.Purpose purpose) {
         return new KernelWorker(this, purpose, null);
     }

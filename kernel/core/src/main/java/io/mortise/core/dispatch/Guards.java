@@ -10,6 +10,7 @@ import io.mortise.api.session.Session;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +28,10 @@ final class Guards {
                 .sorted(Comparator.comparingInt(Guard::rank))
                 .toArray(Guard[]::new);
         return () -> remove(guard);
+    }
+
+    void removeIf(Predicate<Object> test) {
+        Arrays.stream(guards).filter(test).forEach(this::remove);
     }
 
     boolean isEmpty() {

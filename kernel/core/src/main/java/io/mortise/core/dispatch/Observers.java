@@ -6,6 +6,7 @@ import io.mortise.api.command.CommandObserver;
 import io.mortise.core.table.Route;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The observers that bundles have registered. */
@@ -19,6 +20,10 @@ final class Observers {
         all.add(observer);
         newest = observer;
         return () -> remove(observer);
+    }
+
+    synchronized void removeIf(Predicate<Object> test) {
+        List.copyOf(all).stream().filter(test).forEach(this::remove);
     }
 
     /** Who observes the session's commands, if anybody does. */

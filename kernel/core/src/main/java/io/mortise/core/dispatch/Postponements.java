@@ -28,6 +28,12 @@ final class Postponements {
         };
     }
 
+    void removeIf(Predicate<Object> test) {
+        if (rules.removeIf(test)) {
+            waiting.forEach(Postponed::retry);
+        }
+    }
+
     /** What holds a well-formed request up, or null if it may go on. */
     @Nullable
     Suspension check(ClientSession session, Request request) {

@@ -6,7 +6,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Scope;
-import io.mortise.core.setting.DebugAccess;
+import io.mortise.core.setting.Audience;
 import io.mortise.core.table.Route;
 import io.mortise.core.wire.RespWriter;
 import org.jspecify.annotations.Nullable;
@@ -66,9 +66,9 @@ final class Runner {
             return refusal;
         }
         Command command = request.route().command();
-        if (command.has(Flag.DEBUGGING)
-                && !DebugAccess.allows(desk.dispatch().server.settings(), session.remoteAddress())) {
-            return new CommandException(DebugAccess.REFUSAL);
+        refusal = Audience.refusal(desk.dispatch().server.settings(), command, session);
+        if (refusal != null) {
+            return refusal;
         }
         if (session.transaction().isOpen() && command.has(Flag.NO_MULTI)) {
             return new CommandException("ERR Command not allowed inside a transaction");

@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +47,10 @@ final class SessionRegistry implements Sessions {
     public Subscription listen(SessionListener listener) {
         listeners.add(listener);
         return () -> listeners.remove(listener);
+    }
+
+    void unsubscribe(Predicate<Object> test) {
+        listeners.removeIf(test);
     }
 
     long nextId() {

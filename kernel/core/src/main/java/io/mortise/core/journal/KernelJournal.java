@@ -9,6 +9,7 @@ import io.mortise.core.wire.RespWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The journal. Blocks are appended under its monitor, while their writers still hold their keys. */
@@ -36,6 +37,11 @@ public final class KernelJournal implements Journal {
         sinks = Stream.concat(Arrays.stream(sinks), Stream.of(sink)).toArray(JournalSink[]::new);
         forgetSelection();
         return () -> detach(sink);
+    }
+
+    /** Detaches the sinks that pass the test. */
+    public void detachIf(Predicate<Object> test) {
+        Arrays.stream(sinks).filter(test).forEach(this::detach);
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 
 /** All the data, and what every thread shares to reach it. */
@@ -138,6 +139,12 @@ public final class Databases implements AutoCloseable {
     public Subscription listen(KeyListener listener) {
         listeners.add(listener);
         return () -> listeners.remove(listener);
+    }
+
+    /** Ends the subscriptions of the listeners and journal sinks that pass the test. */
+    public void unsubscribe(Predicate<Object> test) {
+        listeners.removeIf(test);
+        journal().detachIf(test);
     }
 
     /** Keeps reads and the background sweep from deleting expired keys until the subscription is closed, once. */

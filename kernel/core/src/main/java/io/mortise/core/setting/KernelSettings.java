@@ -27,14 +27,18 @@ public final class KernelSettings {
                     "proto-max-bulk-len", Format.memory(1 << 20, Long.MAX_VALUE), "512mb")
             .summary("The longest string that a client may send or build; above 2 GB it makes no difference.");
 
-    final Setting<DebugAccess> debugAccess = Setting.of(DebugAccess.SETTING, Format.choice(DebugAccess.class), "no")
+    final Setting<Audience> debugAccess = Setting.of(Audience.DEBUG_SETTING, Format.choice(Audience.class), "no")
             .summary("Who may run DEBUG: nobody, everybody, or clients on the loopback interface.")
+            .fixed();
+
+    final Setting<Audience> moduleAccess = Setting.of(Audience.MODULE_SETTING, Format.choice(Audience.class), "no")
+            .summary("Who may run MODULE LOAD and UNLOAD: nobody, everybody, or clients on the loopback interface.")
             .fixed();
 
     final ClientSettings clients = new ClientSettings();
 
-    List<Setting<?>> all() {
-        return Stream.of(List.of(databases, directory, debugAccess, maxBulkLength), clients.all())
+    public List<Setting<?>> all() {
+        return Stream.of(List.of(databases, directory, debugAccess, moduleAccess, maxBulkLength), clients.all())
                 .<Setting<?>>flatMap(List::stream)
                 .toList();
     }

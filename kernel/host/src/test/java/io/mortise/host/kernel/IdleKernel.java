@@ -6,6 +6,7 @@ import io.mortise.api.host.StartupException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
 
@@ -48,6 +49,11 @@ public final class IdleKernel implements BundleActivator, Kernel {
     @Override
     public void stop() {
         stopped.complete(null);
+    }
+
+    @Override
+    public @Nullable String takeRefusal(long bundleId) {
+        return null;
     }
 
     @Override

@@ -1,0 +1,42 @@
+package io.mortise.distribution.host.plugin;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Server;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Family;
+import io.mortise.api.keyspace.KeyListener;
+import java.util.List;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.service.component.annotations.Component;
+
+/** The probe's second extension. It never closes its subscriptions, and some of its versions misbehave. */
+@Component
+public final class Forgetful implements Extension {
+
+    /** The version of the bundle that throws when it is started. */
+    public static final int FAILS_TO_START = 1001;
+
+    /** The version of the bundle that declares {@code GET}. */
+    public static final int CLAIMS_GET = 1002;
+
+    private final int version =
+            FrameworkUtil.getBundle(Forgetful.class).getVersion().getMajor();
+
+    @Override
+    public List<Command> commands() {
+        return List.of(Family.of("probe")
+                .command(version == CLAIMS_GET ? "GET" : "PROBE.SECOND", "")
+                .summary("Returns the bundle's major version.")
+                .arity(1)
+                .handler(call -> call.reply().integer(version)));
+    }
+
+    @Override
+    public void start(Server server) {
+        server.guard(attempt -> attempt.command().name().equals("time") ? "ERR guarded by version " + version : null);
+        server.listen(new KeyListener() {});
+        if (version == FAILS_TO_START) {
+            throw new IllegalStateException("not today");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.mortise.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.mortise.api.host.StartupException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * The bundles inside the jar of {@code mortise-embedded}. They are resources rather than dependencies, so that their
+ * libraries never meet those of the program.
+ */
+final class ClassPathBundles {
+
+    private static final String FOLDER = "/META-INF/mortise/";
+
+    private ClassPathBundles() {}
+
+    /** Copies them into a new folder, and returns it. */
+    static Path copyTo(Path folder) throws StartupException {
+        try (InputStream index = open("bundles.list")) {
+            Files.createDirectory(folder);
+            for (String name : new String(index.readAllBytes(), UTF_8).strip().split(",")) {
+                try (InputStream jar = open(name)) {
+                    Files.copy(jar, folder.resolve(Path.of(name).getFileName()));
+                }
+            }
+            return folder;
+        } catch (IOException e) {
+            throw new StartupException("Cannot unpack the bundles: " + e, e);
+        }
+    }
+
+    private static InputStream open(String name) throws StartupException {
+        InputStream content = ClassPathBundles.class.getResourceAsStream(FOLDER + name);
+        if (content == null) {
+            throw new StartupException("The class path lacks " + FOLDER + name + "; add io.mortise:mortise-embedded");
+        }
+        return content;
+    }
+}

@@ -1,0 +1,134 @@
+package io.mortise.host;
+
+import static io.mortise.api.command.Flag.ADMIN;
+import static io.mortise.api.command.Flag.LOADS_CODE;
+import static io.mortise.api.command.Flag.NO_ASYNC_LOADING;
+import static io.mortise.api.command.Flag.NO_SCRIPT;
+
+import io.mortise.api.Extension;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.Reply;
+import io.mortise.api.host.Kernel;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.Constants;
+import org.osgi.framework.Version;
+
+/** The {@code MODULE} commands. They are the host's own extension, since only the host may install bundles. */
+final class ModuleCommands implements Extension {
+
+    private final Container container;
+    private final Plugins plugins;
+
+    ModuleCommands(Container container, Plugins plugins) {
+        this.container = container;
+        this.plugins = plugins;
+    }
+
+    @Override
+    public List<Command> commands() {
+        return List.of(
+                Family.SERVER
+                        .command("MODULE LIST", "")
+                        .summary("Lists the bundles, with their versions and states.")
+                        .arity(2)
+                        .flags(ADMIN, NO_SCRIPT)
+                        .handler(this::list),
+                Family.SERVER
+                        .command("MODULE LOAD", "path")
+                        .summary("Loads or upgrades a plug-in from a jar on the server, until the server stops.")
+                        .arity(-3)
+                        .flags(ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, LOADS_CODE)
+                        .handler(this::load),
+                Family.SERVER
+                        .command("MODULE UNLOAD", "name")
+                        .summary("Unloads a plug-in. Its keys stay.")
+                        .arity(3)
+                        .flags(ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, LOADS_CODE)
+                        .handler(this::unload));
+    }
+
+    private void list(Call call) {
+        List<Bundle> bundles = Stream.of(container.context().getBundles())
+                .filter(bundle ->
+                        bundle.getBundleId() != Constants.SYSTEM_BUNDLE_ID && bundle.getSymbolicName() != null)
+                .toList();
+        call.reply().array(bundles.size());
+        bundles.forEach(bundle -> describe(bundle, call.reply()));
+    }
+
+    /** Clients read the first two fields, and expect a number as the second. */
+    private static void describe(Bundle bundle, Reply reply) {
+        Version version = bundle.getVersion();
+        reply.map(5);
+        reply.bulk("name");
+        reply.bulk(bundle.getSymbolicName());
+        reply.bulk("ver");
+        reply.integer(version.getMajor() * 10_000L + version.getMinor() * 100L + version.getMicro());
+        reply.bulk("version");
+        reply.bulk(version.toString());
+        reply.bulk("state");
+        reply.bulk(state(bundle));
+        reply.bulk("origin");
+        reply.bulk(bundle.getLocation().startsWith(Kernel.PLUGIN_LOCATION) ? "plugin" : "shipped");
+    }
+
+    private static String state(Bundle bundle) {
+        return switch (bundle.getState()) {
+            case Bundle.INSTALLED -> "installed";
+            case Bundle.RESOLVED -> "resolved";
+            case Bundle.STARTING -> "starting";
+            case Bundle.ACTIVE -> "active";
+            case Bundle.STOPPING -> "stopping";
+            default -> "uninstalled";
+        };
+    }
+
+    private void load(Call call) {
+        if (call.count() > 3) {
+            throw new CommandException("ERR a plug-in takes no arguments; use CONFIG SET for its settings");
+        }
+        Path jar;
+        try {
+            jar = Path.of(call.bytes(2).toString()).toAbsolutePath().normalize();
+        } catch (InvalidPathException e) {
+            throw new CommandException("ERR invalid path: " + e.getReason());
+        }
+        change(call, "ERR Error loading the extension: ", () -> plugins.loadNow(jar));
+    }
+
+    private void unload(Call call) {
+        String name = call.bytes(2).toString();
+        change(call, "ERR Error unloading module: ", () -> plugins.unloadNow(name));
+    }
+
+    /** The kernel swaps its table while no command runs, so this one has to end first and reply later. */
+    private static void change(Call call, String errorPrefix, Change change) {
+        if (!call.canBlock()) {
+            throw new CommandException("ERR Command not allowed inside a transaction");
+        }
+        call.replyLater(CompletableFuture.supplyAsync(
+                () -> outcome(change, errorPrefix), task -> new Thread(task, "mortise-module").start()));
+    }
+
+    private static Consumer<Reply> outcome(Change change, String errorPrefix) {
+        try {
+            change.apply();
+            return Reply::ok;
+        } catch (PluginRefusal refusal) {
+            return reply -> reply.error(errorPrefix + refusal.getMessage());
+        }
+    }
+
+    private interface Change {
+        void apply() throws PluginRefusal;
+    }
+}
