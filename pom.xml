@@ -25,6 +25,7 @@
     <module>engines/chronicle</module>
     <module>engines/mapdb</module>
     <module>distribution</module>
+    <module>distribution/embedded</module>
   </modules>
 
   <properties>

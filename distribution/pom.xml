@@ -186,6 +186,19 @@
       <artifactId>mortise-persistence</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The extras, in extras/. -->
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-bloom</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-throttle</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- The benchmark, which is not in the zip. -->
     <dependency>
       <groupId>io.mortise</groupId>

@@ -34,6 +34,8 @@
     <module>persistence</module>
     <module>storage</module>
     <module>rdb</module>
+    <module>bloom</module>
+    <module>throttle</module>
   </modules>
 
   <dependencies>

@@ -15,6 +15,13 @@
       <artifactId>mortise-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For EmbeddedServer, whose users get it with mortise-embedded. -->
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-host</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

@@ -73,5 +73,15 @@
         <include>info.picocli:picocli</include>
       </includes>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>extras</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+      <includes>
+        <include>io.mortise:mortise-bloom</include>
+        <include>io.mortise:mortise-throttle</include>
+      </includes>
+    </dependencySet>
   </dependencySets>
 </assembly>

@@ -64,7 +64,7 @@ public final class Benchmark implements Callable<Integer> {
         for (Suite suite : options.suites) {
             switch (suite) {
                 case CORE, ENGINES -> compare(suite, options.keys);
-                case MODEL -> compare(suite, small());
+                case MODEL, SCRIPTS, PLUGINS -> compare(suite, small());
                 case SCALING -> scale();
                 case PERSISTENCE ->
                     attempt(

@@ -44,8 +44,9 @@ final class Contender implements AutoCloseable {
         benchmarkProgram = options.redisProgram("redis-benchmark");
         List<String> command = new ArrayList<>(product.command(options));
         command.addAll(arguments);
+        String extras = options.mortiseHome.resolve("extras").toAbsolutePath().toString();
         long start = System.nanoTime();
-        server = ServerProcess.start(command, Map.of("JAVA_OPTS", javaOptions));
+        server = ServerProcess.start(command, Map.of("JAVA_OPTS", javaOptions, "MORTISE_PLUGINS", extras));
         startTime = Duration.ofNanos(System.nanoTime() - start);
         title = product + " " + server.info("server", product.versionField());
         liveBytesWhenEmpty = liveBytes();
@@ -83,7 +84,7 @@ final class Contender implements AutoCloseable {
         resume();
         try {
             RedisBenchmark.Result result =
-                    RedisBenchmark.run(benchmarkProgram, server.port(), workload, keySpace, requests);
+                    RedisBenchmark.run(benchmarkProgram, server.port(), workload.on(product), keySpace, requests);
             long cpuNanos = Math.max(cpuTime().minus(before).toNanos(), CPU_TICK.toNanos());
             return new Sample(result.perSecond(), requests * 1e9 / cpuNanos, result.p99Millis());
         } finally {

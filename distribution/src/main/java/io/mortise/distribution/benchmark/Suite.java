@@ -15,6 +15,8 @@ enum Suite {
     MODEL,
     /** A lock's release and a rate limiter, in Lua. */
     SCRIPTS,
+    /** A plug-in's command, against the same job in Lua on the peers. */
+    PLUGINS,
     /** Commands on one element, on Mortise alone. The target is the most that ten times the elements may cost. */
     SCALING,
     /** The append-only file and snapshots, which {@link Durability} measures. */
@@ -42,6 +44,7 @@ enum Suite {
             case CORE -> core(size);
             case MODEL -> model(size);
             case SCRIPTS -> scripts(size);
+            case PLUGINS -> List.of(LuaThrottle.scenario(size));
             case SCALING -> scaling(size);
             case PERSISTENCE -> List.of();
             case ENGINES -> engines(size);
@@ -52,7 +55,8 @@ enum Suite {
     /** Returns whom to measure, unless the command line says. */
     List<Product> products() {
         return switch (this) {
-            case CORE, MODEL, SCRIPTS, SCALING, PERSISTENCE -> List.of(Product.MORTISE, Product.REDIS, Product.VALKEY);
+            case CORE, MODEL, SCRIPTS, PLUGINS, SCALING, PERSISTENCE ->
+                List.of(Product.MORTISE, Product.REDIS, Product.VALKEY);
             case ENGINES -> List.of(Product.values());
             case CAPACITY -> List.of(Product.CHRONICLE, Product.MAPDB);
         };

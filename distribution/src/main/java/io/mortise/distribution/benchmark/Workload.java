@@ -8,10 +8,21 @@ import java.util.Map;
  *
  * @param title what the report calls it
  * @param command words parted by spaces, in which {@code __rand_int__} is a random 12-digit number in the key space
+ * @param peerCommand what the peers are sent for the same job
  * @param target the ratio to reach
  * @param engineTargets the ratios for those engines that have one of their own
  */
-record Workload(String title, String command, int pipeline, double target, Map<Product, Double> engineTargets) {
+record Workload(
+        String title,
+        String command,
+        String peerCommand,
+        int pipeline,
+        double target,
+        Map<Product, Double> engineTargets) {
+    Workload(String title, String command, int pipeline, double target, Map<Product, Double> engineTargets) {
+        this(title, command, command, pipeline, target, engineTargets);
+    }
+
     Workload(String title, String command, int pipeline, double target) {
         this(title, command, pipeline, target, Map.of());
     }
@@ -19,6 +30,11 @@ record Workload(String title, String command, int pipeline, double target, Map<P
     /** Goes by the command's name. */
     Workload(String command, int pipeline, double target) {
         this(command.split(" ")[0], command, pipeline, target);
+    }
+
+    /** Returns this workload as the product gets it. */
+    Workload on(Product product) {
+        return product.isMortise() ? this : new Workload(title, peerCommand, pipeline, target);
     }
 
     double target(Product product) {

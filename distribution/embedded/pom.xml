@@ -1,0 +1,85 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.mortise</groupId>
+    <artifactId>mortise-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>mortise-embedded</artifactId>
+  <description>The one dependency of a program that embeds the server: the host, and the bundles as resources.</description>
+
+  <properties>
+    <resources.directory>${project.build.outputDirectory}/META-INF/mortise</resources.directory>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-host</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Names the bundles. It is optional, so that none of them reaches a program's class path. -->
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-distribution</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-throttle</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <includeScope>runtime</includeScope>
+          <!-- What the zip has in lib/, and the two large engines. -->
+          <excludeGroupIds>org.slf4j,ch.qos.logback,com.fasterxml.jackson.core</excludeGroupIds>
+          <excludeArtifactIds>mortise-distribution,mortise-host,mortise-api,org.apache.felix.framework,org.osgi.service.log,mortise-chronicle,mortise-mapdb</excludeArtifactIds>
+          <outputDirectory>${resources.directory}/bundles</outputDirectory>
+          <overWriteSnapshots>true</overWriteSnapshots>
+          <outputFile>${resources.directory}/bundles.list</outputFile>
+          <prefix>bundles</prefix>
+          <fileSeparator>/</fileSeparator>
+          <pathSeparator>,</pathSeparator>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+              <goal>build-classpath</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
