@@ -19,6 +19,7 @@ final class ForeignSettings {
             aof-timestamp-enabled crash-log-enabled crash-memcheck-enabled daemonize disable-thp dynamic-hz hz
             io-threads-do-reads jemalloc-bg-thread lazyfree-lazy-eviction lazyfree-lazy-expire lazyfree-lazy-server-del
             lazyfree-lazy-user-del lazyfree-lazy-user-flush list-compress-depth locale-collate logfile loglevel
+            maxmemory-eviction-tenacity replica-ignore-maxmemory
             oom-score-adj oom-score-adj-values pidfile proc-title-template rdb-del-sync-files rdb-save-incremental-fsync
             repl-backlog-size repl-backlog-ttl repl-disable-tcp-nodelay repl-diskless-load repl-diskless-sync
             repl-diskless-sync-delay repl-diskless-sync-max-replicas repl-ping-replica-period repl-timeout

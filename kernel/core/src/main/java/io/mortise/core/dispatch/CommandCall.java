@@ -49,6 +49,9 @@ final class CommandCall implements Call {
     /** The protocol in which another command wants the reply, or null if it is the client's. */
     private @Nullable Protocol capturedAs;
 
+    /** Whether a greeting runs it to check a password. The client sent one command, so observers see one. */
+    private boolean partOfHandshake;
+
     CommandCall(Desk desk, ClientSession session, Request request, boolean canBlock) {
         this.desk = desk;
         this.session = session;
@@ -64,7 +67,8 @@ final class CommandCall implements Call {
     Suspension execute() {
         Step step = desk.step();
         int start = desk.out().size();
-        CommandObserver observer = desk.dispatch().observers.of(session);
+        CommandObserver observer =
+                partOfHandshake ? null : desk.dispatch().observers.of(session);
         long started = observer == null ? 0 : observer.starting(this, request.firstWait != null);
         try {
             command.handler().handle(this);
@@ -271,6 +275,7 @@ final class CommandCall implements Call {
         settle();
         CommandCall call = new CommandCall(desk, session, inner, false);
         call.capturedAs = protocol;
+        call.partOfHandshake = command.has(Flag.NO_AUTH);
         call.execute();
         access.refresh();
     }

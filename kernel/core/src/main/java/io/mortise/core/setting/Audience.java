@@ -28,8 +28,8 @@ public enum Audience {
 
     private static @Nullable CommandException refusal(Settings settings, String setting, String name, Session session) {
         Object audience = requireNonNull(settings.find(setting)).get();
-        String address = session.remoteAddress();
-        if (audience == YES || (audience == LOCAL && (address.startsWith("127.") || address.startsWith("[::1]:")))) {
+
+        if (audience == YES || (audience == LOCAL && session.isLocal())) {
             return null;
         }
         return new CommandException("ERR " + name + " command not allowed. If the " + setting + " option is set to"
