@@ -36,6 +36,9 @@ final class Container implements AutoCloseable {
     /** The jars on the class path whose packages bundles may import, by symbolic name. */
     private static final Set<String> SHARED = Set.of("mortise-api", "slf4j.api", "org.osgi.service.log");
 
+    /** Jedis and others may give an embedding program SLF4J 1.7, which has all of 2.0 that the bundles use. */
+    private static final String ANY_SLF4J = "org.slf4j;version=2.0";
+
     private static final long THREAD_PATIENCE_MILLIS = 5_000;
 
     private final Framework framework;
@@ -85,7 +88,7 @@ final class Container implements AutoCloseable {
     }
 
     private static String sharedPackages() throws IOException {
-        StringJoiner exports = new StringJoiner(",");
+        StringJoiner exports = new StringJoiner(",").add(ANY_SLF4J);
         for (URL manifest : Collections.list(Container.class.getClassLoader().getResources(JarFile.MANIFEST_NAME))) {
             try (InputStream content = manifest.openStream()) {
                 Attributes headers = new Manifest(content).getMainAttributes();
