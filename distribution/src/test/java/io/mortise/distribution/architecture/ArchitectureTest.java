@@ -94,6 +94,12 @@ class ArchitectureTest {
     }
 
     @Test
+    void bundlesLogOnlyInWaysThatAnEmbeddingProgramsOlderSlf4jHas() {
+        confine("org.slf4j.event..", "io.mortise.host..");
+        confine("org.slf4j.spi..", "io.mortise.host..");
+    }
+
+    @Test
     void modulesAndEnginesUseOnlyWhatAnotherExports() {
         DescribedPredicate<JavaClass> exported =
                 describe("exported", type -> type.getPackage().isAnnotatedWith(Export.class));

@@ -12,7 +12,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /** A start: loads the newer of the dump and the append-only file, and changes no file before that has worked. */
 final class Recovery {
@@ -96,12 +95,14 @@ final class Recovery {
             return verdict;
         }
         Path aof = manifest == null ? folder.singleAof : folder.aofFolder;
-        LOG.atLevel(verdict.isCertain() ? Level.INFO : Level.WARN)
-                .log(
-                        "Loading {}, which {} {}. To load that instead, move the former away",
-                        verdict.aofIsNewer() ? aof : folder.dump,
-                        verdict.isCertain() ? "supersedes" : "by the files' times is no older than",
-                        verdict.aofIsNewer() ? folder.dump : aof);
+        Path newer = verdict.aofIsNewer() ? aof : folder.dump;
+        Path older = verdict.aofIsNewer() ? folder.dump : aof;
+        String message = "Loading {}, which {} {}. To load that instead, move the former away";
+        if (verdict.isCertain()) {
+            LOG.info(message, newer, "supersedes", older);
+        } else {
+            LOG.warn(message, newer, "by the files' times is no older than", older);
+        }
         return verdict;
     }
 
