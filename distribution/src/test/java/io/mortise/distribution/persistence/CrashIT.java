@@ -23,9 +23,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Kills a server at random moments, while clients write and saves and rewrites follow each other. */
 final class CrashIT {
@@ -35,8 +36,12 @@ final class CrashIT {
     private final long[] acknowledged = new long[WRITERS];
     private final RandomGenerator random = new SplittableRandom(TestOptions.seed());
 
+    static Stream<Engine> engines() {
+        return Stream.of(Engine.values()).filter(TestOptions::selects);
+    }
+
     @ParameterizedTest
-    @EnumSource(Engine.class)
+    @MethodSource("engines")
     void everyAcknowledgedTransactionSurvivesWhole(Engine engine, @TempDir Path folder) throws Exception {
         ExecutorService threads = Executors.newCachedThreadPool();
         try {

@@ -51,6 +51,10 @@ final class KernelReport {
                 "clients",
                 "total_blocking_keys",
                 sum(databases, database -> database.waiting().keyCount()));
+        report.add(
+                "clients",
+                "total_blocking_keys_on_nokey",
+                sum(databases, database -> database.waiting().lossKeyCount()));
     }
 
     /** Redis's {@code avg_ttl} is an estimate, and 0 where it has none. Clients parse the field, so it stays. */

@@ -30,6 +30,7 @@ final class StreamReader {
 
     private final Input input;
     private final Encoding encoding;
+    private StreamId oldest = StreamId.MIN;
     private StreamId newest = StreamId.MIN;
     private long size;
 
@@ -55,10 +56,10 @@ final class StreamReader {
 
     /** Reads what follows the last node. */
     void finish(ValueSink sink) throws IOException {
-        history(sink);
+        StreamId lastId = history(sink);
         Set<Bytes> names = new HashSet<>();
         for (long groups = input.length(); groups > 0; groups--) {
-            ValueSink.Group group = group();
+            ValueSink.Group group = group(lastId);
             input.check(names.add(group.name()), "A consumer group appears twice");
             sink.group(group);
         }
@@ -77,6 +78,7 @@ final class StreamReader {
             input.check(id.isAfter(newest), "A stream's ids are out of order");
             input.check(!fields.isEmpty(), "A stream entry has no fields");
             sink.entry(id, fields);
+            oldest = size == 0 ? id : oldest;
             newest = id;
             size++;
         }
@@ -99,7 +101,8 @@ final class StreamReader {
         return fields;
     }
 
-    private void history(ValueSink sink) throws IOException {
+    /** Returns the last id. */
+    private StreamId history(ValueSink sink) throws IOException {
         // Early versions of Redis miscounted when they trimmed, so the entries overrule the stored counts.
         long entriesAdded = input.length();
         StreamId lastId = id();
@@ -113,12 +116,24 @@ final class StreamReader {
                 !newest.isAfter(lastId) && !maxDeletedId.isAfter(lastId),
                 "A stream's history does not match its entries");
         sink.history(lastId, Math.max(entriesAdded, size), maxDeletedId);
+        return lastId;
     }
 
-    private ValueSink.Group group() throws IOException {
+    /** Before Redis 7 a group kept no count of what it had read. At either end of the stream it can be told. */
+    private long entriesUpTo(StreamId id, StreamId lastId) {
+        if (size == 0 || id.equals(lastId)) {
+            return size;
+        }
+        if (id.isAfter(oldest)) {
+            return ConsumerGroup.UNKNOWN;
+        }
+        return id.equals(oldest) ? 1 : 0;
+    }
+
+    private ValueSink.Group group(StreamId lastId) throws IOException {
         Bytes name = input.string();
         StreamId lastDeliveredId = id();
-        long entriesRead = has(Encoding.STREAM_2) ? input.number() : ConsumerGroup.UNKNOWN;
+        long entriesRead = has(Encoding.STREAM_2) ? input.number() : entriesUpTo(lastDeliveredId, lastId);
         input.check(entriesRead >= ConsumerGroup.UNKNOWN, "A group's count of read entries is out of range");
         Map<StreamId, PendingEntry> unowned = deliveries();
         Map<Bytes, StreamConsumer> consumers = new TreeMap<>();

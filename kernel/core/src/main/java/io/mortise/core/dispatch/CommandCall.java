@@ -94,7 +94,8 @@ final class CommandCall implements Call {
             return suspension;
         }
         step.count(Counter.TOTAL_COMMANDS_PROCESSED);
-        if (step.hasListeners() && command.has(Flag.READ_ONLY)) {
+        // A script need not read the keys that it declares; the commands that it runs speak for it.
+        if (step.hasListeners() && command.has(Flag.READ_ONLY) && !command.has(Flag.NO_MANDATORY_KEYS)) {
             step.tell(listener -> listener.read(request.keys(), session));
         }
         return null;

@@ -36,6 +36,11 @@ public final class WaitQueues {
         return byKey.size();
     }
 
+    /** How many keys have a waiter that is woken by their loss. */
+    public long lossKeyCount() {
+        return byKey.values().stream().filter(Line::mindsLoss).count();
+    }
+
     /** Those who wait for the key, or null if nobody does. */
     public @Nullable Line of(Key key) {
         return byKey.get(key);
