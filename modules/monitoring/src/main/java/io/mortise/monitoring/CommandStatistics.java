@@ -112,6 +112,11 @@ final class CommandStatistics {
     }
 
     void reset() {
+        all.forEach(tallies -> tallies.values().forEach(Tally::reset));
+    }
+
+    /** Leaves nothing of this bundle with the threads. */
+    void discard() {
         all.forEach(Map::clear);
     }
 

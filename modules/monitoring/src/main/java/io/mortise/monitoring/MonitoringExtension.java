@@ -68,7 +68,7 @@ public final class MonitoringExtension implements Extension {
     @Override
     public void stop() {
         subscriptions.forEach(Subscription::close);
-        statistics.reset();
+        statistics.discard();
         pause.lift();
         monitors.disconnectAll();
         timekeeper.close();

@@ -25,6 +25,10 @@ final class Observer implements CommandObserver {
     private final LatencySpikes spikes;
     private final Monitors monitors;
 
+    // A pipeline mostly repeats one command, which spares the look-up.
+    private @Nullable String lastName;
+    private Tally lastTally = new Tally();
+
     Observer(
             CommandStatistics statistics,
             ErrorStatistics errors,
@@ -39,19 +43,24 @@ final class Observer implements CommandObserver {
     }
 
     @Override
+    public CommandObserver forThread() {
+        return new Observer(statistics, errors, slowLog, spikes, monitors);
+    }
+
+    @Override
     public long starting(Call call, boolean again) {
         if (monitors.isAnybodyWatching() && !again && !runsTransaction(call)) {
             monitors.show(call);
         }
         boolean timed = !call.command().has(Flag.FAST)
                 || slowLog.isKeen()
-                || statistics.of(call.command()).isSampleDue();
+                || tallyOf(call).isSampleDue();
         return timed ? System.nanoTime() : UNTIMED;
     }
 
     @Override
     public void finished(Call call, long started, @Nullable Bytes error) {
-        Tally tally = statistics.of(call.command());
+        Tally tally = tallyOf(call);
         if (started == UNTIMED) {
             tally.count();
         } else {
@@ -79,6 +88,16 @@ final class Observer implements CommandObserver {
             statistics.of(command).rejected++;
         }
         errors.count(error);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A miss only costs the look-up.
+    private Tally tallyOf(Call call) {
+        String name = call.command().name();
+        if (name != lastName) {
+            lastTally = statistics.of(call.command());
+            lastName = name;
+        }
+        return lastTally;
     }
 
     private void countFailure(Tally tally, @Nullable Bytes error) {

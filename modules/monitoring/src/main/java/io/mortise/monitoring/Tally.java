@@ -50,6 +50,15 @@ final class Tally {
         }
     }
 
+    void reset() {
+        calls = 0;
+        rejected = 0;
+        failed = 0;
+        nanos = 0;
+        untimed = 0;
+        latencies = null;
+    }
+
     void add(Tally other) {
         calls += other.calls;
         rejected += other.rejected;

@@ -17,6 +17,11 @@ public interface CommandObserver {
      */
     long starting(Call call, boolean again);
 
+    /** The observer on which one thread calls {@link #starting} and {@link #finished}, and which needs no locks. */
+    default CommandObserver forThread() {
+        return this;
+    }
+
     /** The handler has run and has not blocked. */
     void finished(Call call, long started, @Nullable Bytes error);
 

@@ -67,8 +67,9 @@ final class CommandCall implements Call {
     Suspension execute() {
         Step step = desk.step();
         int start = desk.out().size();
-        CommandObserver observer =
+        CommandObserver shared =
                 partOfHandshake ? null : desk.dispatch().observers.of(session);
+        CommandObserver observer = shared == null ? null : step.partOf(shared);
         long started = observer == null ? 0 : observer.starting(this, request.firstWait != null);
         try {
             command.handler().handle(this);

@@ -1,7 +1,10 @@
 package io.mortise.core.keyspace;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.command.CommandObserver;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
@@ -47,6 +50,8 @@ public final class Step {
     private final RandomGenerator random = new SplittableRandom();
     private final List<Consumer<KeyListener>> notices = new ArrayList<>();
     private long now = UNREAD;
+    private @Nullable CommandObserver observed;
+    private @Nullable CommandObserver observerPart;
 
     /** What the thread has written since it last told the budget. */
     private long growth;
@@ -143,6 +148,16 @@ public final class Step {
         if (entry != null) {
             entry.prefetch(elements);
         }
+    }
+
+    /** This thread's own part of the observer. */
+    @SuppressWarnings("ReferenceEquality")
+    public CommandObserver partOf(CommandObserver observer) {
+        if (observer != observed) {
+            observerPart = observer.forThread();
+            observed = observer;
+        }
+        return requireNonNull(observerPart);
     }
 
     public boolean hasListeners() {
