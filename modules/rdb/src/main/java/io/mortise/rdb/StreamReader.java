@@ -33,6 +33,7 @@ final class StreamReader {
     private StreamId oldest = StreamId.MIN;
     private StreamId newest = StreamId.MIN;
     private long size;
+    private long added;
 
     StreamReader(Input input, Encoding encoding) {
         this.input = input;
@@ -115,19 +116,20 @@ final class StreamReader {
         input.check(
                 !newest.isAfter(lastId) && !maxDeletedId.isAfter(lastId),
                 "A stream's history does not match its entries");
-        sink.history(lastId, Math.max(entriesAdded, size), maxDeletedId);
+        added = Math.max(entriesAdded, size);
+        sink.history(lastId, added, maxDeletedId);
         return lastId;
     }
 
     /** Before Redis 7 a group kept no count of what it had read. At either end of the stream it can be told. */
     private long entriesUpTo(StreamId id, StreamId lastId) {
         if (size == 0 || id.equals(lastId)) {
-            return size;
+            return added;
         }
         if (id.isAfter(oldest)) {
             return ConsumerGroup.UNKNOWN;
         }
-        return id.equals(oldest) ? 1 : 0;
+        return added - size + (id.equals(oldest) ? 1 : 0);
     }
 
     private ValueSink.Group group(StreamId lastId) throws IOException {
