@@ -18,6 +18,7 @@
     <module>kernel/core</module>
     <module>kernel/resp</module>
     <module>kernel/host</module>
+    <module>kernel/client</module>
     <module>kernel/testkit</module>
     <module>modules</module>
     <module>engines/heap</module>

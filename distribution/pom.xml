@@ -186,6 +186,11 @@
       <artifactId>mortise-persistence</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- The extras, in extras/. -->
     <dependency>
       <groupId>io.mortise</groupId>
@@ -340,7 +345,7 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>mortise-testkit,picocli</includeArtifactIds>
+              <includeArtifactIds>mortise-testkit,mortise-client,picocli</includeArtifactIds>
               <outputFile>${project.build.directory}/benchmark.classpath</outputFile>
             </configuration>
           </execution>

@@ -15,6 +15,11 @@
       <artifactId>mortise-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- For EmbeddedServer, whose users get it with mortise-embedded. -->
     <dependency>
       <groupId>io.mortise</groupId>

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.RedisClient;
+import io.mortise.client.RespClient;
 import io.mortise.host.Mortise;
 import io.mortise.testkit.EmbeddedServer;
-import io.mortise.testkit.RespClient;
 import io.mortise.throttle.Throttle;
 import java.nio.file.Files;
 import java.nio.file.Path;

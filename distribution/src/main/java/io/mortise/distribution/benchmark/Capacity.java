@@ -2,9 +2,9 @@ package io.mortise.distribution.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.mortise.distribution.benchmark;
 
-import io.mortise.testkit.RespClient;
+import io.mortise.client.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package io.mortise.distribution.benchmark;
 
+import io.mortise.client.Reply;
+import io.mortise.client.RespClient;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;

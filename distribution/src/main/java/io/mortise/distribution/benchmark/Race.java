@@ -2,9 +2,9 @@ package io.mortise.distribution.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

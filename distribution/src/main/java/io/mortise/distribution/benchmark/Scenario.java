@@ -1,6 +1,6 @@
 package io.mortise.distribution.benchmark;
 
-import io.mortise.testkit.Request;
+import io.mortise.client.Request;
 import java.util.List;
 import java.util.function.IntFunction;
 

@@ -2,7 +2,7 @@ package io.mortise.distribution.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mortise.testkit.Request;
+import io.mortise.client.Request;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;

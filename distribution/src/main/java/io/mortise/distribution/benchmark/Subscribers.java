@@ -1,8 +1,8 @@
 package io.mortise.distribution.benchmark;
 
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.io.OutputStream;

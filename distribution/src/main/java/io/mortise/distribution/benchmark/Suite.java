@@ -3,7 +3,7 @@ package io.mortise.distribution.benchmark;
 import static io.mortise.distribution.benchmark.Scenario.empty;
 import static io.mortise.distribution.benchmark.Scenario.filled;
 
-import io.mortise.testkit.Request;
+import io.mortise.client.Request;
 import java.util.List;
 import java.util.Map;
 

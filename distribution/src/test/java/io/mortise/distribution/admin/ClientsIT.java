@@ -4,11 +4,12 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.testkit.RequestSyntax;
 import io.mortise.testkit.ServerProcess;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -76,7 +77,7 @@ class ClientsIT {
         String request =
                 "CLIENT KILL " + filters.replace("$id", Long.toString(id)).replace("$addr", listed().get("addr"));
 
-        assertThat(operator.call(Request.parse(request))).hasToString(reply);
+        assertThat(operator.call(RequestSyntax.parse(request))).hasToString(reply);
         assertThat(client.awaitClose()).isTrue();
         assertThat(operator.call("PING")).hasToString("+PONG");
     }
@@ -128,7 +129,7 @@ class ClientsIT {
         "CLIENT REPLY OFF;CLIENT REPLY SKIP;ECHO a;ECHO b;RESET, +RESET"
     })
     void repliesThatAreTurnedOffAreNeverSent(String requests, String onlyReply) {
-        Stream.of(requests.split(";")).map(Request::parse).forEach(client::send);
+        Stream.of(requests.split(";")).map(RequestSyntax::parse).forEach(client::send);
 
         assertThat(client.read()).hasToString(onlyReply);
         assertThat(client.call("PING")).hasToString("+PONG");

@@ -2,12 +2,13 @@ package io.mortise.distribution.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.testkit.RequestSyntax;
 import io.mortise.testkit.ServerProcess;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,7 +98,7 @@ class DeclarationsIT {
     /** Each command with the arguments 1, 2, 3 and so on, which serve as distinct keys and as counts of keys. */
     private static List<Request> samples(List<Documented> commands) {
         List<Request> samples =
-                new ArrayList<>(SAMPLES.stream().map(Request::parse).toList());
+                new ArrayList<>(SAMPLES.stream().map(RequestSyntax::parse).toList());
         for (Documented command : commands) {
             if (command.name().equals("debug")) {
                 continue; // Redis does not declare its subcommands, so there any word passes for one.

@@ -2,8 +2,8 @@ package io.mortise.distribution.admin;
 
 import static java.util.stream.Collectors.joining;
 
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.RespClient;
+import io.mortise.client.Reply;
+import io.mortise.client.RespClient;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

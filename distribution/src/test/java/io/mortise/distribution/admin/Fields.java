@@ -1,6 +1,6 @@
 package io.mortise.distribution.admin;
 
-import io.mortise.testkit.Reply;
+import io.mortise.client.Reply;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,13 +2,13 @@ package io.mortise.distribution.concurrency;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Bytes;
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.time.Duration;
 import java.util.Random;

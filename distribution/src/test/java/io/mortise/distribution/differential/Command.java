@@ -1,8 +1,8 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
+import io.mortise.client.Bytes;
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

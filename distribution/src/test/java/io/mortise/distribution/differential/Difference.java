@@ -1,6 +1,6 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.testkit.Request;
+import io.mortise.client.Request;
 import java.util.Arrays;
 
 /** The servers disagree about a request. */

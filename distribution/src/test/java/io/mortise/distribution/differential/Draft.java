@@ -1,7 +1,8 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Request;
+import io.mortise.client.Bytes;
+import io.mortise.client.Request;
+import io.mortise.testkit.RequestSyntax;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -49,7 +50,7 @@ final class Draft {
 
     private Bytes key(String family) {
         if (dice.percent(5)) {
-            return Request.parse(dice.percent(20) ? "\"\"" : "\"" + family + ":\\x00\\xff\\r\\n\"")
+            return RequestSyntax.parse(dice.percent(20) ? "\"\"" : "\"" + family + ":\\x00\\xff\\r\\n\"")
                     .word(0);
         }
         return Bytes.of(family + ":" + dice.between(0, KEYS_PER_FAMILY - 1));

@@ -1,7 +1,7 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
 import java.util.List;
 
 /** A subscriber to all keyspace events on each server. */

@@ -3,6 +3,6 @@ package io.mortise.distribution.differential;
 /** Makes up what a placeholder in a command's syntax stands for. */
 @FunctionalInterface
 public interface Generator {
-    /** Returns a word, or a list of words, of the types that {@link io.mortise.testkit.Request#of} takes. */
+    /** Returns a word, or a list of words, of the types that {@link io.mortise.client.Request#of} takes. */
     Object next(Dice dice);
 }

@@ -2,12 +2,12 @@ package io.mortise.distribution.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.fixture.WithServers;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
 import io.mortise.testkit.ServerProcess;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Request;
+import io.mortise.client.Bytes;
+import io.mortise.client.Request;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.testkit.Bytes;
+import io.mortise.client.Bytes;
 import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 

@@ -2,10 +2,10 @@ package io.mortise.distribution.differential;
 
 import static java.util.stream.Collectors.joining;
 
+import io.mortise.client.Bytes;
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
 import io.mortise.distribution.differential.ServerPair.Exchange;
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.UncheckedIOException;
 import java.util.List;

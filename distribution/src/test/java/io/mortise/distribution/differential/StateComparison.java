@@ -5,8 +5,8 @@ import static io.mortise.distribution.differential.Comparison.MILLIS;
 import static io.mortise.distribution.differential.Comparison.PAIRS;
 import static io.mortise.distribution.differential.Comparison.UNORDERED;
 
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Reply;
+import io.mortise.client.Bytes;
+import io.mortise.client.Reply;
 import java.util.List;
 
 /** Compares all the data in two servers, by reading it with ordinary commands. */

@@ -1,7 +1,7 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Reply.Aggregate;
+import io.mortise.client.Reply;
+import io.mortise.client.Reply.Aggregate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -2,8 +2,8 @@ package io.mortise.distribution.differential;
 
 import static java.util.Map.entry;
 
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Request;
+import io.mortise.client.Bytes;
+import io.mortise.testkit.RequestSyntax;
 import java.util.List;
 import java.util.Map;
 
@@ -77,6 +77,6 @@ final class Vocabulary {
     }
 
     private static List<Bytes> words(String text) {
-        return Request.parse(text).words();
+        return RequestSyntax.parse(text).words();
     }
 }

@@ -2,12 +2,12 @@ package io.mortise.distribution.extras;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Reply;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,11 +3,11 @@ package io.mortise.distribution.extras;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import aQute.bnd.osgi.Builder;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.File;
 import java.io.IOException;

@@ -3,11 +3,11 @@ package io.mortise.distribution.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.host.StartupException;
+import io.mortise.client.Reply;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.host.Mortise;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.RespClient;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package io.mortise.distribution.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.FileSystem;

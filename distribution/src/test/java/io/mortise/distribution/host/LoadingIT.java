@@ -2,10 +2,10 @@ package io.mortise.distribution.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

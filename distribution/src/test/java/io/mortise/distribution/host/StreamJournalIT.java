@@ -2,14 +2,15 @@ package io.mortise.distribution.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.differential.StreamReplies;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.testkit.RequestSyntax;
 import io.mortise.testkit.ServerProcess;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,7 +58,7 @@ class StreamJournalIT {
             mortise.require("CONFIG", "SET", "stream-node-max-entries", 2);
             mortise.require("PROBE.JOURNAL");
             for (String write : WRITES) {
-                mortise.require(Request.parse(write).words());
+                mortise.require(RequestSyntax.parse(write).words());
                 replay(mortise.require("PROBE.JOURNAL"), redis);
                 assertThat(state(mortise)).as(write).matches(actual -> StreamReplies.INFO.agree(state(redis), actual));
             }

@@ -3,11 +3,11 @@ package io.mortise.distribution.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;

@@ -2,12 +2,13 @@ package io.mortise.distribution.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.testkit.RequestSyntax;
 import io.mortise.testkit.ServerProcess;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -97,7 +98,7 @@ class SmallHeapIT {
     void whatCannotFitIsAnError(String request) {
         client.require("SADD", "set", "a".repeat(100), "b".repeat(100));
 
-        assertThat(client.call(Request.parse(request)).toString()).matches("-(OOM|ERR reply is larger).*");
+        assertThat(client.call(RequestSyntax.parse(request)).toString()).matches("-(OOM|ERR reply is larger).*");
         assertThat(client.require("EXISTS", "big").integer()).isZero();
     }
 
@@ -116,7 +117,7 @@ class SmallHeapIT {
             client.require("SADD", "set", member + padding);
         }
 
-        assertThat(client.call(Request.parse(request)).toString()).startsWith("-OOM");
+        assertThat(client.call(RequestSyntax.parse(request)).toString()).startsWith("-OOM");
         assertThat(client.require("GET", "target").text()).isEqualTo("kept");
     }
 

@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.mortise.client.Bytes;
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.testkit.RequestSyntax;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -59,7 +60,7 @@ final class FramingIT {
 
         assertThat(client.read().isError()).isFalse();
         assertThat(client.call("LRANGE", "list", 0, -1).leaves())
-                .isEqualTo(Request.parse(words).words());
+                .isEqualTo(RequestSyntax.parse(words).words());
     }
 
     @ParameterizedTest

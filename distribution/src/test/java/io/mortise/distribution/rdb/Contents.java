@@ -2,9 +2,9 @@ package io.mortise.distribution.rdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.RespClient;
+import io.mortise.client.Bytes;
+import io.mortise.client.Reply;
+import io.mortise.client.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.util.ArrayList;
 import java.util.Iterator;

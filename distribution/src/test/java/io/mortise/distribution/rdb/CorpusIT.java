@@ -2,7 +2,7 @@ package io.mortise.distribution.rdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.testkit.RespClient;
+import io.mortise.client.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;

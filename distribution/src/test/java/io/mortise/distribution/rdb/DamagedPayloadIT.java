@@ -2,14 +2,14 @@ package io.mortise.distribution.rdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Bytes;
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.fixture.WithServers;
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,6 +1,6 @@
 package io.mortise.distribution.rdb;
 
-import io.mortise.testkit.RespClient;
+import io.mortise.client.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.util.ArrayList;
 import java.util.Arrays;

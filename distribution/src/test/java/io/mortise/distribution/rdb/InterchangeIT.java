@@ -2,11 +2,11 @@ package io.mortise.distribution.rdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Bytes;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -2,12 +2,13 @@ package io.mortise.distribution.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.testkit.RequestSyntax;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -56,8 +57,8 @@ final class ScanIT {
             String cursor = "0";
             int step = 0;
             do {
-                List<Reply> page =
-                        client.call(Request.parse(walk.scan.formatted(cursor))).elements();
+                List<Reply> page = client.call(RequestSyntax.parse(walk.scan.formatted(cursor)))
+                        .elements();
                 cursor = page.get(0).text();
                 page.get(1).elements().forEach(element -> seen.add(element.text()));
                 int phase = step / STEPS_PER_PHASE;
@@ -79,7 +80,7 @@ final class ScanIT {
 
     private static void apply(RespClient client, String request, List<String> names) {
         List<Request> requests = names.stream()
-                .map(name -> Request.parse(request.formatted(name)))
+                .map(name -> RequestSyntax.parse(request.formatted(name)))
                 .toList();
         assertThat(client.pipeline(requests)).noneMatch(Reply::isError);
     }

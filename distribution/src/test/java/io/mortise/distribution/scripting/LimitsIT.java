@@ -2,10 +2,10 @@ package io.mortise.distribution.scripting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;

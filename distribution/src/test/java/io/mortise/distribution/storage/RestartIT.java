@@ -5,11 +5,11 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.testkit.RequestSyntax;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,7 +56,7 @@ final class RestartIT {
     void anAppendOnlyFileThatAnotherProgramExtendedIsLoaded() throws IOException {
         run(Engine.MAPDB, AOF, "SET key ours");
         Path increment = folder.resolve("appendonlydir/appendonly.aof.1.incr.aof");
-        Files.write(increment, Request.parse("SET key theirs").encode(), APPEND);
+        Files.write(increment, RequestSyntax.parse("SET key theirs").encode(), APPEND);
         try (ServerProcess server = start(Engine.MAPDB, AOF)) {
             assertReopened(server, false);
             assertThat(ask(server, "GET key")).isEqualTo("\"theirs\"");
@@ -76,7 +76,7 @@ final class RestartIT {
         try (ServerProcess server = start(Engine.MAPDB, RDB);
                 RespClient client = server.connect()) {
             assertThat(client.call("SET", "key", "new", "GET")).hasToString("\"old\"");
-            client.send(Request.parse("SHUTDOWN NOSAVE"));
+            client.send(RequestSyntax.parse("SHUTDOWN NOSAVE"));
             client.awaitClose();
             server.terminate();
         }
@@ -168,7 +168,7 @@ final class RestartIT {
     private static String ask(ServerProcess server, String... commands) {
         try (RespClient client = server.connect()) {
             List<String> replies = client
-                    .pipeline(Stream.of(commands).map(Request::parse).toList())
+                    .pipeline(Stream.of(commands).map(RequestSyntax::parse).toList())
                     .stream()
                     .map(Object::toString)
                     .toList();

@@ -2,13 +2,14 @@ package io.mortise.distribution.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.testkit.RequestSyntax;
 import io.mortise.testkit.ServerProcess;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -147,7 +148,7 @@ final class TourIT {
                 "XREADGROUP GROUP g c COUNT 600 STREAMS @stream >");
         return Stream.of(Stream.of("SELECT " + writer / 2), elements, others, Stream.of("SELECT 0"))
                 .flatMap(lines -> lines)
-                .map(line -> Request.parse(line.replace("@", String.valueOf(writer))))
+                .map(line -> RequestSyntax.parse(line.replace("@", String.valueOf(writer))))
                 .toList();
     }
 
@@ -168,7 +169,8 @@ final class TourIT {
                 if (writer == WRITERS - 1) {
                     lines.addAll(List.of("SELECT 7", "INCR n", random.nextInt(5) == 0 ? "FLUSHDB" : "SWAPDB 7 8"));
                 }
-                List<Request> requests = lines.stream().map(Request::parse).toList();
+                List<Request> requests =
+                        lines.stream().map(RequestSyntax::parse).toList();
                 assertThat(client.pipeline(requests)).as("%s", lines).isEqualTo(reference.pipeline(requests));
             }
         }

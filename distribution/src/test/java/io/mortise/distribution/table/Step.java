@@ -1,7 +1,8 @@
 package io.mortise.distribution.table;
 
+import io.mortise.client.Request;
 import io.mortise.distribution.fixture.Order;
-import io.mortise.testkit.Request;
+import io.mortise.testkit.RequestSyntax;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ record Step(int line, String source, List<String> markers, Request request, Opti
                 line,
                 parts.group("source"),
                 markers,
-                Request.parse(parts.group("request")),
+                RequestSyntax.parse(parts.group("request")),
                 Optional.ofNullable(parts.group("reply")).map(Expectation::new));
     }
 

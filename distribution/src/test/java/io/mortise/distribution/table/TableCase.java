@@ -2,8 +2,8 @@ package io.mortise.distribution.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.RespClient;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.RespClient;
 import io.mortise.testkit.ServerProcess;
 import java.io.UncheckedIOException;
 import java.time.Duration;

@@ -3,6 +3,7 @@ package io.mortise.testkit;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.host.StartupException;
+import io.mortise.client.RespClient;
 import io.mortise.host.Mortise;
 import java.io.File;
 import java.io.IOException;

@@ -3,6 +3,8 @@ package io.mortise.testkit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mortise.client.Bytes;
+import io.mortise.client.Request;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -10,8 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
-/** Reads the one-line form that {@link Request#parse} describes. */
-final class RequestSyntax {
+/** A short notation for the requests of a test. It reads back what {@link Request#toString} prints. */
+public final class RequestSyntax {
     private static final Pattern WORD = Pattern.compile(
             "\\s*(?:\"(?<quoted>(?:[^\"\\\\]++|\\\\.)*+)\"(?:\\*(?<times>\\d+))?|(?<bare>[^\\s\"]\\S*))(?=\\s|$)");
     private static final Pattern ESCAPE = Pattern.compile("\\\\(x\\p{XDigit}{2}|.)");
@@ -19,7 +21,17 @@ final class RequestSyntax {
 
     private RequestSyntax() {}
 
-    static List<Bytes> words(String line) {
+    /**
+     * Reads a line of words parted by spaces. A word in double quotes takes the escapes {@code \xff \r \n \t \" \\},
+     * and {@code "ab"*3} repeats it. Outside quotes, {@code f{1..3}} stands for {@code f1 f2 f3}.
+     *
+     * @throws IllegalArgumentException if a quote is left open
+     */
+    public static Request parse(String line) {
+        return new Request(words(line));
+    }
+
+    private static List<Bytes> words(String line) {
         List<Bytes> words = new ArrayList<>();
         int end = line.stripTrailing().length();
         Matcher word = WORD.matcher(line);

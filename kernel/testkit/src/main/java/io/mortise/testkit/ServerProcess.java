@@ -2,6 +2,8 @@ package io.mortise.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mortise.client.Reply;
+import io.mortise.client.RespClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

@@ -1,6 +1,6 @@
 /**
- * What a test needs to talk to a server: a binary-safe RESP2 and RESP3 client, a model of replies that keeps every
- * distinction on the wire, and a server process on a free port. It works with any Redis-compatible server.
+ * Servers for tests: a process on a free port, which can be any Redis-compatible program, and a Mortise inside the
+ * test's own JVM.
  */
 @NullMarked
 package io.mortise.testkit;

@@ -2,9 +2,9 @@ package io.mortise.persistence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

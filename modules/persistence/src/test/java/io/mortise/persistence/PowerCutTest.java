@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.host.StartupException;
+import io.mortise.client.Request;
 import io.mortise.testkit.Await;
-import io.mortise.testkit.Request;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

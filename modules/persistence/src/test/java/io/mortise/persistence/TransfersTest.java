@@ -2,9 +2,9 @@ package io.mortise.persistence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.testkit.Reply;
-import io.mortise.testkit.Request;
-import io.mortise.testkit.RespClient;
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;

@@ -1,8 +1,8 @@
 package io.mortise.distribution.differential.families;
 
+import io.mortise.client.Bytes;
+import io.mortise.client.Request;
 import io.mortise.distribution.differential.Family;
-import io.mortise.testkit.Bytes;
-import io.mortise.testkit.Request;
 import java.util.Arrays;
 
 final class Bitmaps extends Family {

@@ -1,8 +1,8 @@
 package io.mortise.distribution.differential.families;
 
+import io.mortise.client.Request;
 import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
-import io.mortise.testkit.Request;
 
 final class Keys extends Family {
     Keys() {

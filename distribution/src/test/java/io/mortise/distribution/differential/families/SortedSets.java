@@ -1,10 +1,10 @@
 package io.mortise.distribution.differential.families;
 
+import io.mortise.client.Reply;
 import io.mortise.distribution.differential.Command;
 import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
 import io.mortise.distribution.fixture.Order;
-import io.mortise.testkit.Reply;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -1,8 +1,8 @@
-package io.mortise.testkit;
+package io.mortise.client;
 
-import io.mortise.testkit.Reply.Absent;
-import io.mortise.testkit.Reply.Aggregate;
-import io.mortise.testkit.Reply.Scalar;
+import io.mortise.client.Reply.Absent;
+import io.mortise.client.Reply.Aggregate;
+import io.mortise.client.Reply.Scalar;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -11,7 +11,7 @@ import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Decodes RESP2 and RESP3 replies. It is strict, so that a server's sloppy framing fails the test. */
+/** Decodes RESP2 and RESP3 replies. It is strict: sloppy framing is an error. */
 final class ReplyReader {
     private final InputStream input;
 

@@ -1,4 +1,4 @@
-package io.mortise.testkit;
+package io.mortise.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

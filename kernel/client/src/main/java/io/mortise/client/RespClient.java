@@ -1,4 +1,4 @@
-package io.mortise.testkit;
+package io.mortise.client;
 
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
@@ -15,32 +16,52 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One blocking connection to a server on this machine, for one thread. It sends nothing of its own accord, and returns
- * error replies like any other. A broken connection, or a reply that takes over 30 s, is an {@link
+ * One blocking connection to a server, for one thread; any thread may close it. It sends nothing of its own accord, and
+ * returns error replies like any other. A broken connection, or a reply that is late, is an {@link
  * UncheckedIOException}.
  */
 public final class RespClient implements AutoCloseable {
-    private static final int PATIENCE_MILLIS = 30_000;
+    private static final Duration USUAL_PATIENCE = Duration.ofSeconds(30);
 
     private final Socket socket;
+    private final int patienceMillis;
     private final InputStream input;
     private final ReplyReader replies;
 
-    private RespClient(Socket socket) throws IOException {
+    private RespClient(Socket socket, int patienceMillis) throws IOException {
         this.socket = socket;
+        this.patienceMillis = patienceMillis;
         socket.setTcpNoDelay(true);
-        socket.setSoTimeout(PATIENCE_MILLIS);
+        socket.setSoTimeout(patienceMillis);
         input = new BufferedInputStream(socket.getInputStream());
         replies = new ReplyReader(input);
     }
 
-    /** Connects to a loopback port. */
+    /** Connects to a loopback port, and waits 30 s for each reply. */
     public static RespClient connect(int port) {
+        InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+        return connect(new Socket(), address, USUAL_PATIENCE);
+    }
+
+    /**
+     * Connects a new socket, which may be one for TLS, and owns it from then on.
+     *
+     * @param patience how long to wait for the connection, and then for each piece of a reply; zero for no limit
+     */
+    public static RespClient connect(Socket socket, InetSocketAddress address, Duration patience) {
+        int patienceMillis = (int) Math.min(patience.toMillis(), Integer.MAX_VALUE);
         try {
-            return new RespClient(new Socket(InetAddress.getLoopbackAddress(), port));
+            socket.connect(address, patienceMillis);
+            return new RespClient(socket, patienceMillis);
         } catch (IOException e) {
-            throw new UncheckedIOException("Cannot connect to port " + port, e);
+            close(socket);
+            throw new UncheckedIOException("Cannot connect to " + address.getHostString() + ":" + address.getPort(), e);
         }
+    }
+
+    /** Returns what follows the replies read so far, for what is no reply, such as the file of a full sync. */
+    public InputStream input() {
+        return input;
     }
 
     /** Sends the words, as {@link Request#of} takes them, and returns the reply. */
@@ -109,7 +130,7 @@ public final class RespClient implements AutoCloseable {
     /** Waits for the server's next move, and returns whether that is to close the connection rather than to reply. */
     public boolean awaitClose() {
         try {
-            return peek(PATIENCE_MILLIS) < 0;
+            return peek(patienceMillis) < 0;
         } catch (SocketException reset) {
             return true;
         } catch (IOException e) {
@@ -125,12 +146,16 @@ public final class RespClient implements AutoCloseable {
             input.reset();
             return next;
         } finally {
-            socket.setSoTimeout(PATIENCE_MILLIS);
+            socket.setSoTimeout(patienceMillis);
         }
     }
 
     @Override
     public void close() {
+        close(socket);
+    }
+
+    private static void close(Socket socket) {
         try {
             socket.close();
         } catch (IOException e) {

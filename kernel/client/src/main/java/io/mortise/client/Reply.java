@@ -1,4 +1,4 @@
-package io.mortise.testkit;
+package io.mortise.client;
 
 import static java.util.stream.Collectors.joining;
 

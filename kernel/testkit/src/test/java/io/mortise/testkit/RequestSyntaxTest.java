@@ -3,14 +3,15 @@ package io.mortise.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.mortise.client.Request;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-final class RequestTest {
+final class RequestSyntaxTest {
     @Test
     void parsesQuotesEscapesRepeatsAndSeries() {
-        assertThat(Request.parse(" SET \"a b\\x00\\xff\\n\\\"\"  \"\" \"ab\"*2 f{1..3} {tag}k "))
+        assertThat(RequestSyntax.parse(" SET \"a b\\x00\\xff\\n\\\"\"  \"\" \"ab\"*2 f{1..3} {tag}k "))
                 .isEqualTo(Request.of(
                         "SET",
                         new byte[] {'a', ' ', 'b', 0, -1, '\n', '"'},
@@ -22,7 +23,7 @@ final class RequestTest {
 
     @Test
     void refusesAnOpenQuote() {
-        assertThatIllegalArgumentException().isThrownBy(() -> Request.parse("GET \"a"));
+        assertThatIllegalArgumentException().isThrownBy(() -> RequestSyntax.parse("GET \"a"));
     }
 
     @Test
@@ -32,7 +33,7 @@ final class RequestTest {
             byte[] word = new byte[random.nextInt(6)];
             random.nextBytes(word);
             Request request = Request.of(word, "x".repeat(random.nextInt(50)), "m{1..2}");
-            assertThat(Request.parse(request.toString())).isEqualTo(request);
+            assertThat(RequestSyntax.parse(request.toString())).isEqualTo(request);
         }
     }
 }

@@ -1,4 +1,4 @@
-package io.mortise.testkit;
+package io.mortise.client;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
@@ -25,16 +25,6 @@ public record Request(List<Bytes> words) {
         List<Bytes> flat = new ArrayList<>();
         flatten(Arrays.asList(words), flat);
         return new Request(flat);
-    }
-
-    /**
-     * Reads a line of words parted by spaces. A word in double quotes takes the escapes {@code \xff \r \n \t \" \\},
-     * and {@code "ab"*3} repeats it. Outside quotes, {@code f{1..3}} stands for {@code f1 f2 f3}.
-     *
-     * @throws IllegalArgumentException if a quote is left open
-     */
-    public static Request parse(String line) {
-        return new Request(RequestSyntax.words(line));
     }
 
     private static void flatten(Iterable<?> words, List<Bytes> flat) {
@@ -68,7 +58,7 @@ public record Request(List<Bytes> words) {
         return wire.toByteArray();
     }
 
-    /** Returns the line that {@link #parse} reads back. */
+    /** Returns the words on one line of ASCII, in quotes where they need them. */
     @Override
     public String toString() {
         return words.stream()
