@@ -32,6 +32,7 @@
     <module>monitoring</module>
     <module>metrics</module>
     <module>persistence</module>
+    <module>replication</module>
     <module>storage</module>
     <module>rdb</module>
     <module>bloom</module>

@@ -1,0 +1,92 @@
+package io.mortise.replication.service;
+
+import io.mortise.api.Subscription;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The server's part in replication, published as a service. It can be used from {@code Extension.start} on.
+ *
+ * <p>A method that <em>needs the gate</em> is called from a command whose scope is the server, from within
+ * {@code Worker.exclusively}, or in {@code Extension.start}. It never waits. The others are safe from anywhere.
+ */
+public interface Replication {
+    /** The server's role and progress. */
+    Status status();
+
+    /** The replicas that are connected to this server, oldest first. */
+    List<Replica> replicas();
+
+    /**
+     * Makes this a replica of that server, unless it follows that one already. A primary first closes the connections
+     * whose replies still wait for {@linkplain #requireAcknowledgement acknowledgement}, and stops requiring any. Needs
+     * the gate.
+     */
+    void follow(String host, int port);
+
+    /**
+     * Makes this a replica of nobody: it refuses writes and keeps its data. Nothing beyond the offset that
+     * {@link #status()} then gives is applied or acknowledged. A primary steps down as for {@link #follow}. Needs the gate.
+     */
+    void detach();
+
+    /** Makes this a primary, if it is not, from which the other replicas can go on without a full sync. Needs the gate. */
+    void promote();
+
+    /**
+     * From now on holds each reply of a primary until all the replicas with these {@linkplain Supervisor#identity()
+     * identities} have acknowledged what it could have seen. One that is not connected is waited for. The set replaces
+     * the last one, also for the replies that are held already. Needs the gate while the server has never had a replica.
+     */
+    void requireAcknowledgement(Set<String> identities);
+
+    /**
+     * Parks writes and stops expiry, eviction and pings until the subscription is closed, so that a primary's offset
+     * stands still. Needs the gate, but closing does not.
+     */
+    Subscription pauseWrites();
+
+    /**
+     * Puts the supervisor in charge until the subscription is closed. {@code REPLICAOF} and {@code FAILOVER} are refused
+     * meanwhile, and a replica acknowledges each batch as soon as its own journal has secured it.
+     */
+    Subscription supervise(Supervisor supervisor);
+
+    /** What a server is. */
+    enum Role {
+        PRIMARY,
+        /** A replica with no link to a primary. */
+        DISCONNECTED,
+        /** A replica that receives or loads a full copy. It still has its old data and offset. */
+        SYNCING,
+        /** A replica that applies its primary's stream. */
+        CONNECTED
+    }
+
+    /**
+     * A server's state at one moment.
+     *
+     * @param primary whom it follows or tries to, if anybody
+     * @param replicationId names the history that the offset counts in
+     * @param offset the bytes of the stream that a primary has produced, or a replica has applied
+     */
+    record Status(Role role, @Nullable Address primary, String replicationId, long offset) {}
+
+    /** Where a server accepts clients. */
+    record Address(String host, int port) {
+        @Override
+        public String toString() {
+            return host + ":" + port;
+        }
+    }
+
+    /**
+     * A connected replica at one moment.
+     *
+     * @param identity what its supervisor calls it, or empty
+     * @param online whether it has loaded its copy, if it needed one, and has acknowledged an offset on this link
+     * @param acknowledged the offset up to which it has this server's stream, or 0 while it is not online
+     */
+    record Replica(String identity, Address address, boolean online, long acknowledged) {}
+}

@@ -1,0 +1,17 @@
+package io.mortise.replication.service;
+
+import org.jspecify.annotations.Nullable;
+
+/** Decides a server's role in place of an operator. It is called on many threads, and must not wait for the gate. */
+public interface Supervisor {
+    /** The name, one word, by which this server announces itself to its primary. It is read for each new link. */
+    String identity();
+
+    /** The error for a replica that asks for a sync, or null to serve it. Its identity is empty if it announced none. */
+    default @Nullable String syncRefusal(String identity) {
+        return null;
+    }
+
+    /** The server's role or link has changed, or a replica has come, gone or come online. Offsets move without notice. */
+    default void changed() {}
+}
