@@ -11,6 +11,7 @@ import io.mortise.api.journal.Journal;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.memory.Memory;
 import io.mortise.api.session.Sessions;
+import io.mortise.api.session.Users;
 import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
 import io.mortise.api.snapshot.Snapshots;
@@ -39,6 +40,9 @@ public interface Server {
 
     /** The connected clients. */
     Sessions sessions();
+
+    /** The users that clients log in as. */
+    Users users();
 
     /** The limits on memory. */
     Memory memory();

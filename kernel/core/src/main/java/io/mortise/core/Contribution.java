@@ -3,6 +3,7 @@ package io.mortise.core;
 import io.mortise.api.Extension;
 import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
+import io.mortise.api.session.Authority;
 import io.mortise.api.setting.Setting;
 import io.mortise.core.setting.KernelSettings;
 import java.util.List;
@@ -44,9 +45,9 @@ record Contribution(
         return new Contribution(extension, bundleName, bundleId, commands, settings, listener);
     }
 
-    /** Passes on why this could not start with the server, which that ends unless this is a plug-in. */
+    /** Passes on why this could not start with the server, which that ends unless this is a plug-in and no authority. */
     void leaveOut(StartupException cause) throws StartupException {
-        if (refused == null) {
+        if (refused == null || extension instanceof Authority) {
             throw cause;
         }
         refused.accept(cause);

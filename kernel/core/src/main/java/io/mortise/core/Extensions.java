@@ -7,6 +7,8 @@ import io.mortise.api.Server;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
+import io.mortise.api.session.Authority;
+import io.mortise.api.session.Users;
 import io.mortise.api.setting.Setting;
 import io.mortise.core.dispatch.Dispatch;
 import io.mortise.core.lock.Gate;
@@ -19,7 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +36,7 @@ final class Extensions {
     private final Dispatch dispatch;
     private final SettingRegistry settings;
     private final PatientLocks locks;
+    private final Custody custody;
     private final List<Contribution> active = new CopyOnWriteArrayList<>();
 
     Extensions(Server server, Dispatch dispatch, SettingRegistry settings, Gate gate) {
@@ -39,6 +44,11 @@ final class Extensions {
         this.dispatch = dispatch;
         this.settings = settings;
         this.locks = new PatientLocks(new Locks(gate));
+        this.custody = new Custody(server);
+    }
+
+    Users users() {
+        return custody.users();
     }
 
     /** Starts the extensions that are there from the beginning, whose settings have their values. */
@@ -71,8 +81,8 @@ final class Extensions {
         contribution.checkAgainst(active);
         settings.carryOver(contribution.settings());
         start(contribution);
-        publish();
         try {
+            publish();
             ready(contribution);
         } catch (StartupException e) {
             remove(contribution.extension());
@@ -84,7 +94,7 @@ final class Extensions {
         for (Contribution contribution : List.copyOf(active)) {
             if (contribution.extension().equals(extension)) {
                 active.remove(contribution);
-                publish();
+                publishRemoval();
                 stop(contribution);
             }
         }
@@ -172,14 +182,48 @@ final class Extensions {
         }
     }
 
-    /** Swaps the table under the gate, so that no command of the old one is still running afterwards. */
-    private void publish() {
+    /** A removal cannot be refused, so if no authority can take charge, none has it. */
+    private void publishRemoval() {
+        StartupException failure = swap(true);
+        if (failure != null) {
+            LOG.error("No bundle could take charge of the access rules", failure);
+        }
+    }
+
+    private void publish() throws StartupException {
+        StartupException failure = swap(false);
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    /**
+     * Swaps the table under the gate, so that no command of the old one is still running afterwards. Returns why the
+     * newest authority could not take charge, or null.
+     */
+    private @Nullable StartupException swap(boolean afterRemoval) {
         Map<String, Command> byName = new HashMap<>();
         active.forEach(contribution -> contribution.commands().forEach(command -> byName.put(command.name(), command)));
         Table table = new Table(byName.values());
+        Authority newest = active.stream()
+                .map(Contribution::extension)
+                .filter(Authority.class::isInstance)
+                .map(Authority.class::cast)
+                .reduce((older, newer) -> newer)
+                .orElse(null);
+        AtomicReference<@Nullable StartupException> failure = new AtomicReference<>();
         locks.withGate(() -> {
             dispatch.serve(table);
             settings.declare(settingsOf(active));
+            try {
+                custody.passTo(newest);
+            } catch (StartupException e) {
+                failure.set(e);
+                if (afterRemoval) {
+                    custody.vacate();
+                }
+            }
         });
+        return failure.get();
     }
 }

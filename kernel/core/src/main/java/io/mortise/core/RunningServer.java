@@ -17,6 +17,7 @@ import io.mortise.api.journal.Journal;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.memory.Memory;
 import io.mortise.api.session.Sessions;
+import io.mortise.api.session.Users;
 import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
 import io.mortise.api.snapshot.Snapshots;
@@ -132,6 +133,11 @@ final class RunningServer implements Server {
     @Override
     public Sessions sessions() {
         return dispatch.sessions();
+    }
+
+    @Override
+    public Users users() {
+        return extensions.users();
     }
 
     @Override

@@ -115,7 +115,7 @@ final class Introspection {
             .arity(-3)
             .flags(LOADING, STALE)
             .handler(call ->
-                    call.reply().bulks(keysOf(call).stream().map(KeyUse::name).toList()));
+                    call.reply().bulks(keysOf(call).stream().map(NamedKey::name).toList()));
 
     private static final Command GETKEYSANDFLAGS = FAMILY.command("COMMAND GETKEYSANDFLAGS", "command [arg...]")
             .summary("Returns the keys in a request, and what it does to each.")
@@ -124,18 +124,18 @@ final class Introspection {
             .handler(Introspection::getKeysAndFlags);
 
     private static void getKeysAndFlags(Call call) {
-        List<KeyUse> uses = keysOf(call);
+        List<NamedKey> uses = keysOf(call);
         Reply reply = call.reply();
         reply.array(uses.size());
-        for (KeyUse use : uses) {
+        for (NamedKey use : uses) {
             reply.array(2);
             reply.bulk(use.name());
             CommandInfo.writeKeyFlags(reply, use.flags());
         }
     }
 
-    private static List<KeyUse> keysOf(Call call) {
-        return KeyUse.in(arguments(call).toList(), call.server().commands());
+    private static List<NamedKey> keysOf(Call call) {
+        return NamedKey.in(arguments(call).toList(), call.server().commands());
     }
 
     private static Stream<Bytes> arguments(Call call) {

@@ -46,7 +46,7 @@ final class Shutdown {
         if (options.contains(Option.ABORT)) {
             throw new CommandException("ERR No shutdown in progress.");
         }
-        if (options.contains(Option.SAVE) && call.server().commands().named(Bytes.of("save")) == null) {
+        if (options.contains(Option.SAVE) && call.server().commands().declared().named(Bytes.of("save")) == null) {
             throw new CommandException("ERR Errors trying to SHUTDOWN: this server has no persistence, so it cannot"
                     + " SAVE. Use SHUTDOWN NOSAVE to stop it and lose its data.");
         }

@@ -47,7 +47,7 @@ final class Identity {
         List<Bytes> login = List.of();
         for (Options options = call.options(2); options.hasNext(); ) {
             if (options.accept("AUTH", 2)) {
-                login = List.of(Bytes.of("AUTH"), call.bytes(options.next()), call.bytes(options.next()));
+                login = List.of(call.bytes(options.next()), call.bytes(options.next()));
             } else if (options.accept("SETNAME", 1)) {
                 name = label(call.bytes(options.next()), CLIENT_NAMES);
             } else {
@@ -60,14 +60,10 @@ final class Identity {
         greet(session, call.reply());
     }
 
-    /** Who may come in is another bundle's business, which is asked through its command. */
     private static void requireAuthentication(Call call, List<Bytes> login) {
         if (!login.isEmpty()) {
-            Bytes reply = call.capture(login, Protocol.RESP2);
-            if (reply.at(0) == '-') {
-                throw new CommandException(reply.slice(1, reply.length()));
-            }
-        } else if (!call.isPermitted(List.of(Bytes.of("PING")))) {
+            call.server().users().logIn(call, login.get(0), login.get(1));
+        } else if (call.session().isRestricted()) {
             throw new CommandException(
                     "NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select the RESP protocol version at the same time");
         }

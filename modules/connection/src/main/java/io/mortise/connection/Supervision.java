@@ -103,7 +103,7 @@ final class Supervision {
                 yield session -> session.id() == id;
             }
             case "TYPE" -> ClientType.named(call.bytes(position))::includes;
-            case "USER" -> ofUser(text);
+            case "USER" -> ofUser(call, text);
             case "ADDR" -> session -> session.remoteAddress().equals(text);
             case "LADDR" -> session -> session.localAddress().equals(text);
             case "SKIPME" -> skipMe(call, position);
@@ -112,8 +112,8 @@ final class Supervision {
         };
     }
 
-    private static Predicate<Session> ofUser(String user) {
-        if (!user.equals(Attribute.USER.defaultText())) {
+    private static Predicate<Session> ofUser(Call call, String user) {
+        if (!call.server().users().exists(user)) {
             throw new CommandException("ERR No such user '" + user + "'");
         }
         return session -> Attribute.USER.of(session).equals(user);

@@ -2,8 +2,10 @@ package io.mortise.pubsub;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Glob;
+import io.mortise.api.session.Channel;
 import io.mortise.api.session.Message;
 import io.mortise.api.session.Session;
+import io.mortise.api.session.SessionListener;
 import io.mortise.api.session.Sessions;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +18,7 @@ import java.util.stream.Stream;
  * <p>Publishers come on many threads. A message is posted to its whole audience under this monitor, which puts all
  * messages in one order; the sockets are written later, outside it, by each subscriber's own thread.
  */
-final class Broker {
+final class Broker implements SessionListener {
 
     private final Topics channels = new Topics();
     private final Topics patterns = new Topics();
@@ -38,12 +40,21 @@ final class Broker {
     }
 
     /** Ends all of the session's subscriptions, without a word to it. */
-    void forget(Session session) {
+    @Override
+    public void forget(Session session) {
         if (session.isSubscriber()) {
             for (Kind kind : Kind.values()) {
                 interestsOf(session, kind).forEach(name -> unsubscribe(session, kind, name));
             }
         }
+    }
+
+    @Override
+    public List<Channel> channelsOf(Session session) {
+        return Stream.of(Kind.values())
+                .flatMap(kind ->
+                        interestsOf(session, kind).stream().map(name -> new Channel(name, kind == Kind.PATTERN)))
+                .toList();
     }
 
     /** Channels and patterns are counted together, and shard channels apart. */

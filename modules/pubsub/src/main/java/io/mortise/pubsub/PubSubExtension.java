@@ -47,7 +47,7 @@ public final class PubSubExtension implements Extension {
     @Override
     public void start(Server started) {
         server = started;
-        departures = started.sessions().listen(broker::forget);
+        departures = started.sessions().listen(broker);
         notifyOf(events.get());
     }
 

@@ -2,6 +2,7 @@ package io.mortise.sort;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
+import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Options;
 import io.mortise.api.command.Scope;
@@ -23,8 +24,8 @@ final class SortOptions {
     private long count = -1;
     private int destination = NOWHERE;
 
-    SortOptions(Arguments arguments, boolean mayStore) {
-        for (Options options = arguments.options(FIRST); options.hasNext(); ) {
+    SortOptions(Call call, boolean mayStore) {
+        for (Options options = call.options(FIRST); options.hasNext(); ) {
             if (options.accept("ASC")) {
                 descending = false;
             } else if (options.accept("DESC")) {
@@ -32,16 +33,20 @@ final class SortOptions {
             } else if (options.accept("ALPHA")) {
                 alphabetic = true;
             } else if (options.accept("LIMIT", 2)) {
-                offset = arguments.integer(options.next());
-                count = arguments.integer(options.next());
+                offset = call.integer(options.next());
+                count = call.integer(options.next());
             } else if (mayStore && options.accept("STORE", 1)) {
                 destination = options.next();
             } else if (options.accept("BY", 1)) {
-                Bytes pattern = arguments.bytes(options.next());
+                Bytes pattern = call.bytes(options.next());
+                if (Lookup.namesKeys(pattern)) {
+                    requireAnyKey(call, "BY");
+                }
                 weight = Lookup.of(pattern);
                 sorts &= Lookup.namesKeys(pattern);
             } else if (options.accept("GET", 1)) {
-                columns.add(Lookup.of(arguments.bytes(options.next())));
+                requireAnyKey(call, "GET");
+                columns.add(Lookup.of(call.bytes(options.next())));
             } else {
                 throw CommandException.syntax();
             }
@@ -105,6 +110,12 @@ final class SortOptions {
     /** The position of the key to store in. */
     int destination() {
         return destination;
+    }
+
+    private static void requireAnyKey(Call call, String option) {
+        if (!call.server().users().mayReadAnyKey(call)) {
+            throw new CommandException("ERR " + option + " option of SORT denied due to insufficient ACL permissions.");
+        }
     }
 
     private static boolean namesKeys(Arguments arguments, String option) {

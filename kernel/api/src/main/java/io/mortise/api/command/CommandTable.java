@@ -20,4 +20,7 @@ public interface CommandTable {
     /** The command or subcommand that a request names, whatever its arity. */
     @Nullable
     Command resolve(Arguments request);
+
+    /** The same without {@code rename-command}: every command is there, under the name that it was declared with. */
+    CommandTable declared();
 }

@@ -11,7 +11,8 @@ public interface Guard {
 
     /**
      * The error to reply with, or null to let the command go on. A transaction's commands are asked about as they are
-     * queued, and all again before the first one runs.
+     * queued, and all again before the first one runs. A guard that decides who may do what is asked again as each
+     * one runs instead, since an earlier one may have changed the user.
      */
     @Nullable
     String refusal(Attempt attempt);
@@ -36,5 +37,8 @@ public interface Guard {
         /** The command that runs this one within itself, or null for a client's own request. */
         @Nullable
         Command caller();
+
+        /** Whether the question is only what would happen, so that a refusal is not to be logged or counted. */
+        boolean isTrial();
     }
 }

@@ -77,6 +77,9 @@ public interface Session {
      */
     void setRestricted(boolean restricted);
 
+    /** Whether it has yet to authenticate. Safe from anywhere. */
+    boolean isRestricted();
+
     /** Whether reading or changing a key counts as a use of it. It does at first, and after {@link #reset()}. */
     boolean isTouching();
 

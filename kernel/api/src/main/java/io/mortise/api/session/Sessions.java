@@ -16,6 +16,9 @@ public interface Sessions {
     @Nullable
     Session find(long id);
 
+    /** What the session is subscribed to. No other command may be running. */
+    List<Channel> channelsOf(Session session);
+
     /** Prepares a message. The writer runs at most once for each protocol, within a call of {@link Session#send}. */
     Message message(Consumer<Reply> writer);
 

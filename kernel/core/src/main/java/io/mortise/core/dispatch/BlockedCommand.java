@@ -7,6 +7,7 @@ import io.mortise.api.command.CommandObserver;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Wait;
+import io.mortise.core.dispatch.Guards.Question;
 import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.Step;
 import io.mortise.core.keyspace.WaitQueues;
@@ -118,7 +119,7 @@ final class BlockedCommand implements Suspension, WaitQueues.Waiter {
 
     /** It cannot if it would now be refused, or if the key expired in a step that does not hold its other keys. */
     private boolean canRunAt(Desk desk) {
-        if (Runner.refusal(desk, session, request) != null) {
+        if (Runner.refusal(desk, session, request, Question.ALL_ON_TRIAL) != null) {
             return false;
         }
         return desk.locks().isAlone()

@@ -211,7 +211,8 @@ final class ClientSession implements Session {
         replyUnderWay = underWay;
     }
 
-    boolean isRestricted() {
+    @Override
+    public boolean isRestricted() {
         return restricted;
     }
 

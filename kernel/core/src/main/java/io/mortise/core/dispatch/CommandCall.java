@@ -17,6 +17,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.session.Session;
 import io.mortise.api.session.Worker;
+import io.mortise.core.dispatch.Guards.Question;
 import io.mortise.core.keyspace.Access;
 import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.keyspace.Step;
@@ -49,9 +50,6 @@ final class CommandCall implements Call {
     /** The protocol in which another command wants the reply, or null if it is the client's. */
     private @Nullable Protocol capturedAs;
 
-    /** Whether a greeting runs it to check a password. The client sent one command, so observers see one. */
-    private boolean partOfHandshake;
-
     CommandCall(Desk desk, ClientSession session, Request request, boolean canBlock) {
         this.desk = desk;
         this.session = session;
@@ -67,8 +65,7 @@ final class CommandCall implements Call {
     Suspension execute() {
         Step step = desk.step();
         int start = desk.out().size();
-        CommandObserver shared =
-                partOfHandshake ? null : desk.dispatch().observers.of(session);
+        CommandObserver shared = desk.dispatch().observers.of(session);
         CommandObserver observer = shared == null ? null : step.partOf(shared);
         long started = observer == null ? 0 : observer.starting(this, request.firstWait != null);
         try {
@@ -209,7 +206,7 @@ final class CommandCall implements Call {
     public boolean isPermitted(List<Bytes> words) {
         Request inner = Request.of(words);
         return Runner.malformation(desk, inner) == null
-                && desk.dispatch().guards.refusal(session, inner, command, -1) == null;
+                && desk.dispatch().guards.refusal(session, inner, command, Question.ACCESS_ON_TRIAL) == null;
     }
 
     @Override
@@ -258,8 +255,10 @@ final class CommandCall implements Call {
         }
         Request inner = Request.of(words);
         CommandException refusal = Runner.malformation(desk, inner);
-        if (refusal == null && command.scope(request) != Scope.TRANSACTION) {
-            refusal = desk.dispatch().guards.refusal(session, inner, command);
+        if (refusal == null && command.scope(request) == Scope.TRANSACTION) {
+            refusal = desk.dispatch().guards.refusal(session, inner, command, Question.ACCESS);
+        } else if (refusal == null) {
+            refusal = desk.dispatch().guards.refusal(session, inner, command, Question.ALL);
             refusal = refusal != null ? refusal : Rationing.innerRefusal(desk, session, inner);
         }
         if (refusal != null) {
@@ -277,7 +276,6 @@ final class CommandCall implements Call {
         settle();
         CommandCall call = new CommandCall(desk, session, inner, false);
         call.capturedAs = protocol;
-        call.partOfHandshake = command.has(Flag.NO_AUTH);
         call.execute();
         access.refresh();
     }

@@ -38,21 +38,17 @@ final class Guards {
         return guards.length == 0;
     }
 
-    /** The first guard's error for a well-formed request, or null. A guard that fails lets nothing through. */
+    /** The first error of the guards in question for a well-formed request, or null. One that fails lets nothing through. */
     @Nullable
-    CommandException refusal(ClientSession session, Request request, @Nullable Command caller) {
-        return refusal(session, request, caller, Integer.MAX_VALUE);
-    }
-
-    /** Asks only the guards up to that rank. */
-    @Nullable
-    CommandException refusal(ClientSession session, Request request, @Nullable Command caller, int lastRank) {
+    CommandException refusal(ClientSession session, Request request, @Nullable Command caller, Question question) {
         for (Guard guard : guards) {
-            if (guard.rank() > lastRank) {
-                break;
+            if (!question.concerns(guard)) {
+                continue;
             }
             try {
-                String refusal = session.isWorker() ? null : guard.refusal(new Attempt(request, session, caller));
+                String refusal = session.isWorker()
+                        ? null
+                        : guard.refusal(new Attempt(request, session, caller, question.isTrial()));
                 if (refusal != null) {
                     return new CommandException(refusal);
                 }
@@ -68,8 +64,25 @@ final class Guards {
         guards = Arrays.stream(guards).filter(other -> !other.equals(guard)).toArray(Guard[]::new);
     }
 
+    /** Which guards are asked, and why. Access guards are those that decide who may do what. */
+    enum Question {
+        ALL,
+        ALL_ON_TRIAL,
+        ACCESS,
+        ACCESS_ON_TRIAL,
+        ALL_BUT_ACCESS;
+
+        private boolean concerns(Guard guard) {
+            return this == ALL || this == ALL_ON_TRIAL || (guard.rank() < 0) != (this == ALL_BUT_ACCESS);
+        }
+
+        private boolean isTrial() {
+            return this == ALL_ON_TRIAL || this == ACCESS_ON_TRIAL;
+        }
+    }
+
     private record Attempt(
-            Request request, Session session, @Nullable Command caller) implements Guard.Attempt {
+            Request request, Session session, @Nullable Command caller, boolean isTrial) implements Guard.Attempt {
 
         @Override
         public int count() {

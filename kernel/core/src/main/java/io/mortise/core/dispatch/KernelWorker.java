@@ -37,7 +37,7 @@ final class KernelWorker implements Worker {
     /** A worker with locks of its own, or with those of the command that holds the gate on this thread. */
     KernelWorker(Dispatch dispatch, Purpose purpose, @Nullable Locks borrowed) {
         Locks used = borrowed != null ? borrowed : new Locks(dispatch.databases.gate());
-        this.desk = new Desk(dispatch, new Step(dispatch.databases, used, purpose == Purpose.REPLAY));
+        this.desk = new Desk(dispatch, new Step(dispatch.databases, used, purpose == Purpose.REPLAY), true);
         this.locks = new PatientLocks(used);
         this.session = new ClientSession(dispatch, null, message -> {}, () -> {});
         this.suspendedExpiry = purpose == Purpose.REPLAY ? dispatch.databases.suspendExpiry() : () -> {};

@@ -6,6 +6,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Scope;
+import io.mortise.core.dispatch.Guards.Question;
 import io.mortise.core.setting.Audience;
 import io.mortise.core.table.Route;
 import io.mortise.core.wire.RespWriter;
@@ -21,7 +22,7 @@ final class Runner {
         RespWriter out = desk.out();
         int start = out.size();
         out.use(session.protocol());
-        CommandException refusal = refusal(desk, session, request);
+        CommandException refusal = refusal(desk, session, request, Question.ALL);
         Suspension postponed = refusal == null ? desk.dispatch().postponements.check(session, request) : null;
         if (postponed != null) {
             return postponed;
@@ -47,20 +48,20 @@ final class Runner {
     static @Nullable CommandException malformation(Desk desk, Request request) {
         Route route = desk.resolve(request);
         if (route == null) {
-            return desk.dispatch().table().unknown(request);
+            return desk.table().unknown(request);
         }
         Command command = route.command();
         return command.accepts(request.count()) ? null : CommandException.wrongArity(command);
     }
 
     /** Why the session cannot run the request now, or null. */
-    static @Nullable CommandException refusal(Desk desk, ClientSession session, Request request) {
+    static @Nullable CommandException refusal(Desk desk, ClientSession session, Request request, Question question) {
         CommandException refusal = malformation(desk, request);
         if (refusal == null && !session.isWorker()) {
             refusal = desk.dispatch().busy.refusal(request.route().command());
         }
         if (refusal == null && !desk.dispatch().guards.isEmpty()) {
-            refusal = guarded(desk, session, request);
+            refusal = guarded(desk, session, request, question);
         }
         if (refusal != null) {
             return refusal;
@@ -81,14 +82,15 @@ final class Runner {
         return shortage == null ? null : new CommandException(shortage);
     }
 
-    /** A transaction is refused whole, before any of it runs. */
-    private static @Nullable CommandException guarded(Desk desk, ClientSession session, Request request) {
+    /** A transaction is refused whole, before any of it runs, except by the access rules. */
+    private static @Nullable CommandException guarded(
+            Desk desk, ClientSession session, Request request, Question question) {
         Guards guards = desk.dispatch().guards;
-        CommandException refusal = guards.refusal(session, request, null);
+        CommandException refusal = guards.refusal(session, request, null, question);
         if (request.route().command().scope(request) == Scope.TRANSACTION) {
             for (Request queued : session.transaction().requests()) {
                 if (refusal == null && malformation(desk, queued) == null) {
-                    refusal = guards.refusal(session, queued, null);
+                    refusal = guards.refusal(session, queued, null, Question.ALL_BUT_ACCESS);
                 }
             }
         }

@@ -2,6 +2,7 @@ package io.mortise.core.dispatch;
 
 import io.mortise.api.Subscription;
 import io.mortise.api.command.Reply;
+import io.mortise.api.session.Channel;
 import io.mortise.api.session.Message;
 import io.mortise.api.session.Session;
 import io.mortise.api.session.SessionListener;
@@ -36,6 +37,13 @@ final class SessionRegistry implements Sessions {
     @Override
     public @Nullable Session find(long id) {
         return byId.get(id);
+    }
+
+    @Override
+    public List<Channel> channelsOf(Session session) {
+        return listeners.stream()
+                .flatMap(listener -> listener.channelsOf(session).stream())
+                .toList();
     }
 
     @Override

@@ -21,8 +21,12 @@ public final class Route {
     }
 
     Route(Command command, @Nullable Routes subcommands) {
+        this(command, subcommands, command.name().substring(command.name().indexOf('|') + 1));
+    }
+
+    private Route(Command command, @Nullable Routes subcommands, String word) {
         this.command = command;
-        this.word = command.name().substring(command.name().indexOf('|') + 1);
+        this.word = word;
         this.subcommands = subcommands;
         this.onlyKey = onlyKeyOf(command);
         this.mayWrite = command.has(Flag.WRITE)
@@ -41,6 +45,10 @@ public final class Route {
     /** Whether it is a write, or declares that it changes a key all the same, as a read that fills a cache does. */
     public boolean mayWrite() {
         return mayWrite;
+    }
+
+    Route under(String otherWord) {
+        return new Route(command, subcommands, otherWord);
     }
 
     String word() {

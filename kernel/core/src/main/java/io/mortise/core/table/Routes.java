@@ -55,6 +55,10 @@ final class Routes {
         }
     }
 
+    List<Route> all() {
+        return sorted;
+    }
+
     List<Command> commands() {
         return sorted.stream().map(Route::command).toList();
     }

@@ -20,9 +20,52 @@ public final class Table implements CommandTable {
     private static final int QUOTE_LIMIT = 128;
 
     private final Routes routes;
+    private final Table declared;
+    private final Table forWorkers;
 
     /** A table of commands with distinct names. */
     public Table(Collection<Command> commands) {
+        this(routesOf(commands), null, null);
+    }
+
+    private Table(Collection<Route> routes, @Nullable Table declared, @Nullable Table forWorkers) {
+        this.routes = new Routes(routes);
+        this.declared = declared == null ? this : declared;
+        this.forWorkers = forWorkers == null ? this : forWorkers;
+    }
+
+    /** The table that clients see after the renames, in order. One whose command is absent does nothing. */
+    public Table renamed(List<Rename> renames) {
+        if (renames.isEmpty()) {
+            return this;
+        }
+        Map<String, Route> byWord = new HashMap<>();
+        routes.all().forEach(route -> byWord.put(route.word(), route));
+        for (Rename rename : renames) {
+            Route route = byWord.remove(rename.from());
+            if (route != null && !rename.to().isEmpty()) {
+                byWord.put(rename.to(), route.under(rename.to()));
+            }
+        }
+        Map<String, Route> byEitherWord = new HashMap<>(byWord);
+        routes.all().forEach(route -> byEitherWord.put(route.word(), route));
+        return new Table(byWord.values(), this, new Table(byEitherWord.values(), this, null));
+    }
+
+    /**
+     * The table for replaying a journal. Mortise's has the declared names; one from a Redis with the same renames has
+     * the new ones.
+     */
+    public Table forWorkers() {
+        return forWorkers;
+    }
+
+    @Override
+    public Table declared() {
+        return declared;
+    }
+
+    private static List<Route> routesOf(Collection<Command> commands) {
         Map<String, Command> topLevel = new HashMap<>();
         Map<String, List<Command>> byContainer = new HashMap<>();
         for (Command command : commands) {
@@ -38,7 +81,7 @@ public final class Table implements CommandTable {
         List<Route> all = new ArrayList<>();
         byContainer.forEach((name, members) -> all.add(Containers.route(name, topLevel.remove(name), members)));
         topLevel.values().forEach(command -> all.add(new Route(command)));
-        routes = new Routes(all);
+        return all;
     }
 
     /** The route that the request names, whatever its arity. */
@@ -72,7 +115,7 @@ public final class Table implements CommandTable {
 
     @Override
     public List<Command> subcommands(Command container) {
-        Route route = routes.find(Bytes.of(container.name()));
+        Route route = declared.routes.find(Bytes.of(container.name()));
         Routes subcommands = route == null ? null : route.subcommands();
         return subcommands == null ? List.of() : subcommands.commands();
     }
@@ -82,7 +125,7 @@ public final class Table implements CommandTable {
         int bar = name.indexOf('|', 0);
         List<Bytes> words = bar < 0 ? List.of(name) : List.of(name.slice(0, bar), name.slice(bar + 1, name.length()));
         Command command = resolve(Arguments.of(words));
-        return command != null && name.is(command.name()) ? command : null;
+        return command != null && (bar < 0 || command.name().contains("|")) ? command : null;
     }
 
     @Override

@@ -9,16 +9,15 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.command.KeyFinder;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.KeyUse;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** A key in a request, and what the request does to it. */
-record KeyUse(Bytes name, List<KeyFlag> flags) {
+record NamedKey(Bytes name, List<KeyFlag> flags) {
 
     /** The keys that the kernel would lock for the request, or the errors of {@code COMMAND GETKEYS}. */
-    static List<KeyUse> in(List<Bytes> words, CommandTable table) {
+    static List<NamedKey> in(List<Bytes> words, CommandTable table) {
         Arguments request = Arguments.of(words);
         Command command = table.resolve(request);
         if (command == null) {
@@ -34,7 +33,7 @@ record KeyUse(Bytes name, List<KeyFlag> flags) {
         if ((positions.isEmpty() || lacksKeys(command, request)) && !command.has(Flag.NO_MANDATORY_KEYS)) {
             throw new CommandException("ERR Invalid arguments specified for command");
         }
-        return withFlags(command, request, positions);
+        return KeyUse.in(command, request).stream().map(use -> of(use, request)).toList();
     }
 
     /** As in Redis, keys at a fixed position are never optional here, even the sources of {@code PFMERGE}. */
@@ -44,23 +43,12 @@ record KeyUse(Bytes name, List<KeyFlag> flags) {
                 .anyMatch(spec -> positions(spec, request).isEmpty());
     }
 
-    /** A key that only the command's own finder sees, such as a {@code STORE} target, belongs to the last spec. */
-    private static List<KeyUse> withFlags(Command command, Arguments request, List<Integer> positions) {
-        Map<Integer, List<KeyFlag>> byPosition = new HashMap<>();
-        List<KeyFlag> latest = List.of();
-        for (KeySpec spec : command.keySpecs()) {
-            latest = command.keyFlags(spec, request).stream()
-                    .filter(flag -> flag != KeyFlag.INCOMPLETE && flag != KeyFlag.VARIABLE_FLAGS)
-                    .toList();
-            for (int position : positions(spec, request)) {
-                byPosition.putIfAbsent(position, latest);
-            }
-        }
-        List<KeyUse> uses = new ArrayList<>();
-        for (int position : positions) {
-            uses.add(new KeyUse(request.bytes(position), byPosition.getOrDefault(position, latest)));
-        }
-        return uses;
+    private static NamedKey of(KeyUse use, Arguments request) {
+        return new NamedKey(
+                request.bytes(use.position()),
+                use.flags().stream()
+                        .filter(flag -> flag != KeyFlag.INCOMPLETE && flag != KeyFlag.VARIABLE_FLAGS)
+                        .toList());
     }
 
     private static List<Integer> positions(KeyFinder finder, Arguments request) {
