@@ -35,6 +35,7 @@
     <module>replication</module>
     <module>storage</module>
     <module>rdb</module>
+    <module>coordination</module>
     <module>bloom</module>
     <module>throttle</module>
   </modules>

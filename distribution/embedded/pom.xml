@@ -57,9 +57,9 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
           <includeScope>runtime</includeScope>
-          <!-- What the zip has in lib/, and the two large engines. -->
+          <!-- What the zip has in lib/, the two large engines, and what needs Ratis. -->
           <excludeGroupIds>org.slf4j,ch.qos.logback,com.fasterxml.jackson.core</excludeGroupIds>
-          <excludeArtifactIds>mortise-distribution,mortise-host,mortise-api,org.apache.felix.framework,org.osgi.service.log,mortise-chronicle,mortise-mapdb</excludeArtifactIds>
+          <excludeArtifactIds>mortise-distribution,mortise-host,mortise-api,org.apache.felix.framework,org.osgi.service.log,mortise-chronicle,mortise-mapdb,mortise-coordination,mortise-cluster,mortise-sentinel</excludeArtifactIds>
           <outputDirectory>${resources.directory}/bundles</outputDirectory>
           <overWriteSnapshots>true</overWriteSnapshots>
           <outputFile>${resources.directory}/bundles.list</outputFile>

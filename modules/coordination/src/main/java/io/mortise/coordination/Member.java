@@ -1,0 +1,104 @@
+package io.mortise.coordination;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One server's part in a group that agrees on a {@link Machine}, and its end of the bus. It is safe on any thread.
+ *
+ * <p>A member starts in no group, and then runs no Raft. It either {@linkplain #found founds} one or is {@linkplain
+ * #admit admitted} to one, and is in it again after a restart. Up to five members vote, on different hosts where
+ * possible, and the others follow. A follower takes the place of a voter that stays silent.
+ *
+ * <p>Every future ends within seconds, and fails with an {@link IOException} that says why. A change that failed may
+ * still take effect, and in rare cases does so twice, so commands should state what they expect. Futures complete on
+ * the member's threads, where nothing may wait.
+ */
+public interface Member extends AutoCloseable {
+
+    /**
+     * @param id lasts as long as the folder: letters, digits and hyphens
+     * @param folder for this member alone; it is created when first needed
+     * @param port the port to listen on
+     * @param announced where the others reach it; with an empty host, they use the address that they see it at
+     * @param electionTimeout a silent leader is replaced after one to two times this
+     */
+    record Options(String id, Path folder, int port, Address announced, Network network, Duration electionTimeout) {
+
+        /** With an election timeout of 600 ms. */
+        public Options(String id, Path folder, int port, Address announced, Network network) {
+            this(id, folder, port, announced, network, Duration.ofMillis(600));
+        }
+    }
+
+    String id();
+
+    /** The id of its group, or null if it is in none. */
+    @Nullable
+    String group();
+
+    /** Starts a group of one, whose state is what the machine holds now. It waits, and fails if there is a group. */
+    void found() throws IOException;
+
+    /**
+     * Brings the member at that address into this one's group, which replaces the state of its machine. It succeeds if
+     * that member is in this group already, and fails if it is in another. Admissions take turns by themselves.
+     */
+    CompletableFuture<Peer> admit(Address address);
+
+    /**
+     * Takes a member, which may be this one or a dead one, out of the group. It hears of no more changes, and has to be
+     * {@linkplain #reset reset} before it can join a group. The last member cannot be removed.
+     */
+    CompletableFuture<Void> remove(String id);
+
+    /** Forgets the group and deletes its files, without telling the others. The machine is left as it is. */
+    void reset() throws IOException;
+
+    /** Has the group apply a command. It completes with the machine's answer, once this member has applied it too. */
+    CompletableFuture<byte[]> propose(byte[] command);
+
+    /** Completes when this member has applied all that was agreed before the call. */
+    CompletableFuture<Void> catchUp();
+
+    /** The id of the leader, as far as this member knows. */
+    @Nullable
+    String leader();
+
+    default boolean isLeader() {
+        return id().equals(leader());
+    }
+
+    /** The group's members, this one among them, with their latest known addresses. */
+    Map<String, Address> members();
+
+    /** The ids of the members that vote. */
+    Set<String> voters();
+
+    /** Changes the announced address. The others learn a new one by themselves, as they do after a restart. */
+    void announce(Address address);
+
+    /** Tells this member where another is now. It is needed only if the two have both moved, and no third can tell. */
+    void locate(String id, Address address);
+
+    /** Asks who is at an address. Like all direct messages, it needs neither a group nor a leader. */
+    CompletableFuture<Peer> greet(Address address);
+
+    /** Sends a message to the {@link Inbox} at an address, and gives its answer. It never waits. */
+    CompletableFuture<byte[]> ask(Address address, byte[] message);
+
+    /**
+     * Like {@link #ask} with no answer. Messages to one address keep their order. They are dropped if it cannot be
+     * reached, or is far behind.
+     */
+    void tell(Address address, byte[] message);
+
+    /** Stops, and stays a member. */
+    @Override
+    void close();
+}
