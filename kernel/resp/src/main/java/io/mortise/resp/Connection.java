@@ -29,12 +29,17 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
 
     private static final int EXPECTED_REQUESTS = 16;
 
+    /** Output of this size gains nothing from waiting for other connections'. */
+    private static final int LARGE_OUTPUT = 64 << 10;
+
     private final Channel channel;
     private final Lane lane;
     private final String remoteAddress;
     private final String localAddress;
     private final Conversation conversation;
+    private final Runnable flush = this::flush;
     private @Nullable RequestParser parser;
+    private boolean flushPlanned;
 
     Connection(SocketChannel channel, Lane lane, Settings settings) {
         this.channel = channel;
@@ -125,14 +130,29 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
         return localAddress;
     }
 
+    /**
+     * The socket is written once the thread has served every connection that was ready. A client with several
+     * connections is then woken once for them all, and waking it costs more than a pipeline of reads.
+     */
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The void promise reports to exceptionCaught.
     public void send(Bytes bytes) {
-        if (channel.isActive()) {
-            ByteBuf output = channel.alloc().directBuffer(bytes.length());
-            channel.writeAndFlush(
-                    output.writeBytes(bytes.array(), bytes.offset(), bytes.length()), channel.voidPromise());
+        if (!channel.isActive()) {
+            return;
         }
+        ByteBuf output = channel.alloc().directBuffer(bytes.length());
+        channel.write(output.writeBytes(bytes.array(), bytes.offset(), bytes.length()), channel.voidPromise());
+        if (bytes.length() >= LARGE_OUTPUT || channel.eventLoop().isShuttingDown()) {
+            channel.flush();
+        } else if (!flushPlanned) {
+            flushPlanned = true;
+            channel.eventLoop().execute(flush);
+        }
+    }
+
+    private void flush() {
+        flushPlanned = false;
+        channel.flush();
     }
 
     @Override

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Observer implements CommandObserver {
 
     private static final long UNTIMED = Long.MIN_VALUE;
+    private static final int FEW_WORDS = 256;
+    private static final int SHORT_WORD = 64 << 10;
 
     private final CommandStatistics statistics;
     private final ErrorStatistics errors;
@@ -52,8 +54,7 @@ final class Observer implements CommandObserver {
         if (monitors.isAnybodyWatching() && !again && !runsTransaction(call)) {
             monitors.show(call);
         }
-        boolean timed = !call.command().has(Flag.FAST)
-                || slowLog.isKeen()
+        boolean timed = !isQuick(call) || slowLog.isKeen()
                 || tallyOf(call).isSampleDue();
         return timed ? System.nanoTime() : UNTIMED;
     }
@@ -105,6 +106,13 @@ final class Observer implements CommandObserver {
             tally.failed++;
             errors.count(error);
         }
+    }
+
+    /** Even a fast command takes long with very many words, or with a huge value, which is mostly the third word. */
+    private static boolean isQuick(Call call) {
+        return (call.command().has(Flag.FAST) || call.command().has(Flag.BRIEF))
+                && call.count() <= FEW_WORDS
+                && (call.count() < 3 || call.bytes(2).length() <= SHORT_WORD);
     }
 
     /** Monitors see the command that ends a transaction after the transaction's commands. */

@@ -1,5 +1,6 @@
 package io.mortise.strings;
 
+import static io.mortise.api.command.Flag.BRIEF;
 import static io.mortise.api.command.Flag.DENY_OOM;
 import static io.mortise.api.command.Flag.FAST;
 import static io.mortise.api.command.Flag.VERBATIM;
@@ -40,7 +41,7 @@ final class Writing {
                     "key value [NX | XX | IFEQ ifeq-value | IFNE ifne-value] [GET] [" + Lifetime.SYNTAX + " | KEEPTTL]")
             .summary("Stores a string in place of whatever the key holds.")
             .arity(-3)
-            .flags(WRITE, DENY_OOM)
+            .flags(WRITE, DENY_OOM, BRIEF)
             .keys(KeySpec.at(1, READ_WRITE, ACCESS, UPDATE, VARIABLE_FLAGS))
             .variableFlags(Writing::keyFlagsOfSet)
             .handler(Writing::set);
@@ -99,7 +100,7 @@ final class Writing {
             .command("SETEX", "key seconds:integer value")
             .summary("Stores a string that expires after some seconds.")
             .arity(4)
-            .flags(WRITE, DENY_OOM)
+            .flags(WRITE, DENY_OOM, BRIEF)
             .keys(KeySpec.at(1, OVERWRITE, UPDATE))
             .handler(call -> storeAndConfirm(call, 3, Lifetime.EX.expiresAt(call, 2)));
 
@@ -107,7 +108,7 @@ final class Writing {
             .command("PSETEX", "key milliseconds:integer value")
             .summary("Stores a string that expires after some milliseconds.")
             .arity(4)
-            .flags(WRITE, DENY_OOM)
+            .flags(WRITE, DENY_OOM, BRIEF)
             .keys(KeySpec.at(1, OVERWRITE, UPDATE))
             .handler(call -> storeAndConfirm(call, 3, Lifetime.PX.expiresAt(call, 2)));
 

@@ -46,6 +46,8 @@ public enum Flag {
     UNQUEUED(null),
     /** May take long or wait for I/O, so it runs beside the I/O threads, which go on serving their other clients. */
     LONG_RUNNING(null),
+    /** Takes constant time like a {@link #FAST} command, but is not in that category, as {@code SET} is not in Redis. */
+    BRIEF(null),
     /** Allowed on a RESP2 connection that has subscribed. */
     SUBSCRIBER(null),
 
