@@ -1,8 +1,10 @@
 package io.mortise.distribution.benchmark;
 
 import io.mortise.distribution.benchmark.Contender.Memory;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,15 +44,22 @@ public final class Benchmark implements Callable<Integer> {
     @Override
     public Integer call() {
         if (options.capacity < Capacity.LEAST
-                || DoubleStream.of(options.rounds, options.seconds, options.keys, options.savedKeys, small())
+                || DoubleStream.of(
+                                options.rounds,
+                                options.seconds,
+                                options.keys,
+                                options.savedKeys,
+                                Math.floorDiv(options.bulkKeys, 10),
+                                small())
                         .anyMatch(size -> size <= 0)) {
             throw new CommandLine.ParameterException(
                     commandLine,
-                    "--rounds, --seconds, --keys and --saved-keys must be above 0, --elements at least 10,"
+                    "--rounds, --seconds, --keys and --saved-keys must be above 0, --elements and --bulk-keys at least 10,"
                             + " and --capacity at least " + Capacity.LEAST);
         }
         try {
             attempt("The benchmark", this::runSuites);
+            attempt("The summary", this::conclude);
         } finally {
             contenders.forEach(Contender::close);
         }
@@ -63,7 +72,9 @@ public final class Benchmark implements Callable<Integer> {
         Program.run(List.of("taskset", "-a", "-p", "-c", options.clientCpus, self));
         for (Suite suite : options.suites) {
             switch (suite) {
-                case CORE, ENGINES -> compare(suite, options.keys);
+                case CORE, COMMANDS, ENGINES -> compare(suite, options.keys);
+                case BULK -> alone("The bulk suite", new Bulk(options, report)::run);
+                case START -> alone("The start", this::timeStarts);
                 case MODEL, SCRIPTS, PLUGINS -> compare(suite, small());
                 case SCALING -> scale();
                 case PERSISTENCE ->
@@ -76,8 +87,42 @@ public final class Benchmark implements Callable<Integer> {
     }
 
     private void fill(Product product) {
+        alone(product + " at capacity", new Capacity(product, options, report)::run);
+    }
+
+    /** Runs work that starts servers of its own. */
+    private void alone(String what, Runnable work) {
         contenders.forEach(Contender::pause);
-        attempt(product + " at capacity", new Capacity(product, options, report)::run);
+        attempt(what, work);
+    }
+
+    /** With the append-only file on, as it is by default. The first start of each is left out. */
+    private void timeStarts() {
+        Map<Contender, Double> medians = new LinkedHashMap<>();
+        for (Product product : options.products(Suite.START)) {
+            List<Contender> starts = new ArrayList<>();
+            while (starts.size() <= 2 * options.rounds) {
+                try (Contender started =
+                        new Contender(product, options, options.javaOptions, List.of("--appendonly", "yes"))) {
+                    starts.add(started);
+                }
+            }
+            medians.put(
+                    starts.remove(0),
+                    Sample.median(starts, start -> start.startTime().toMillis() / 1e3));
+        }
+        report.bounded("Start to first reply", "s", medians, 0.7);
+    }
+
+    private void conclude() {
+        report.summary();
+        if (options.chart != null) {
+            try {
+                Files.writeString(options.chart, report.chart());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
     }
 
     private void compare(Suite suite, int size) {
@@ -86,7 +131,12 @@ public final class Benchmark implements Callable<Integer> {
 
     private void compare(Scenario scenario, List<Contender> field) {
         attempt(scenario, () -> {
-            new Race(field, scenario, options).empty().run(report::speed);
+            new Race(field, scenario, options).empty().run((workload, samples) -> {
+                report.speed(workload, samples);
+                if (workload.pipeline() == 1 && scenario.weighed()) {
+                    report.latency(workload, samples);
+                }
+            });
             if (scenario.weighed()) {
                 Map<Contender, Memory> weights = new LinkedHashMap<>();
                 field.forEach(contender -> weights.put(contender, contender.weigh()));

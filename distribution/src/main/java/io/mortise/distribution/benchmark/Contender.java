@@ -1,7 +1,10 @@
 package io.mortise.distribution.benchmark;
 
+import io.mortise.client.Reply;
+import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.testkit.ServerProcess;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -10,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 
 /**
@@ -21,6 +25,8 @@ final class Contender implements AutoCloseable {
     /** The kernel reports a process's CPU time in steps of this size. */
     private static final Duration CPU_TICK = Duration.ofMillis(10);
 
+    private static final int FILL_BATCH = 1000;
+    private static final int SUPPLY_PIPELINE = 200;
     private static final Pattern HEAP_USED = Pattern.compile("used (\\d+)([KM])");
     private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
     private static final Pattern PROPORTIONAL = Pattern.compile("\\bPss:\\s*(\\d+) kB");
@@ -80,16 +86,55 @@ final class Contender implements AutoCloseable {
 
     /** Lets this paused server answer a number of requests, and pauses it again. */
     Sample measure(Workload workload, int keySpace, long requests) {
-        Duration before = cpuTime();
         resume();
         try {
-            RedisBenchmark.Result result =
-                    RedisBenchmark.run(benchmarkProgram, server.port(), workload.on(product), keySpace, requests);
+            if (!workload.supply().isEmpty()) {
+                send(new Workload(workload.supply(), SUPPLY_PIPELINE, 0), Integer.MAX_VALUE, requests);
+            }
+            Duration before = cpuTime();
+            RedisBenchmark.Result result = send(workload.on(product), keySpace, requests);
             long cpuNanos = Math.max(cpuTime().minus(before).toNanos(), CPU_TICK.toNanos());
             return new Sample(result.perSecond(), requests * 1e9 / cpuNanos, result.p99Millis());
         } finally {
             pause();
         }
+    }
+
+    private RedisBenchmark.Result send(Workload workload, int keySpace, long requests) {
+        return Blocks.isBlock(workload)
+                ? new Blocks(workload, keySpace).run(server, requests)
+                : RedisBenchmark.run(benchmarkProgram, server.port(), workload, keySpace, requests);
+    }
+
+    /** Sends this running server the requests for item 0, item 1 and so on, a batch ahead of their replies. */
+    void fill(int items, IntFunction<Request> requests) {
+        try (RespClient client = server.connect()) {
+            for (int sent = 0, answered = 0; answered < items; ) {
+                int due = sent;
+                ByteArrayOutputStream batch = new ByteArrayOutputStream();
+                for (; sent < Math.min(items, due + FILL_BATCH); sent++) {
+                    batch.writeBytes(requests.apply(sent).encode());
+                }
+                client.sendRaw(batch.toByteArray());
+                for (; answered < due; answered++) {
+                    Reply reply = client.read();
+                    if (reply.isError()) {
+                        throw new IllegalStateException(title + " refused the set-up: " + reply);
+                    }
+                }
+            }
+        }
+    }
+
+    /** Sends this running server a request that has to work. */
+    Reply ask(Object... request) {
+        try (RespClient client = server.connect()) {
+            return client.require(request);
+        }
+    }
+
+    long residentBytes() {
+        return bytesIn(server.pid(), "status", RESIDENT);
     }
 
     /** Returns the user and system time of all threads, those that have ended included. */
@@ -101,7 +146,7 @@ final class Contender implements AutoCloseable {
 
     /** Measures a running server. Resident memory is read first, because a full collection would flatter it. */
     Memory weigh() {
-        long resident = bytesIn(server.pid(), "status", RESIDENT);
+        long resident = residentBytes();
         try (RespClient client = server.connect()) {
             long keys = client.require("DBSIZE").integer();
             return new Memory(resident, (double) (liveBytes() - liveBytesWhenEmpty) / keys);

@@ -1,6 +1,5 @@
 package io.mortise.distribution.benchmark;
 
-import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.ServerProcess;
@@ -35,7 +34,7 @@ final class Durability {
     }
 
     void run() {
-        append("everysec", 1.2, Sample::perCpuSecond);
+        append("everysec", 1.5, Sample::perCpuSecond);
         // Waiting for the disk costs no CPU time, so here the clock decides.
         append("always", 1.0, Sample::perSecond);
         if (Stream.of("save", "load", "memory").anyMatch(options::selects)) {
@@ -85,7 +84,7 @@ final class Durability {
             report.duration("Load" + keys + ", less an empty start", medians(this::secondsToLoad));
         }
         if (options.selects("memory")) {
-            report.growth("Save" + keys + " under writes", medians(this::growthWhileSaving), 10);
+            report.bounded("Extra memory to save" + keys + " under writes", "%", medians(this::growthWhileSaving), 10);
         }
     }
 
@@ -107,7 +106,7 @@ final class Durability {
 
     private double secondsToSave(Contender contender) {
         long start = System.nanoTime();
-        ask(contender, "BGSAVE");
+        contender.ask("BGSAVE");
         awaitSave(contender, () -> {});
         return (System.nanoTime() - start) / 1e9;
     }
@@ -115,7 +114,7 @@ final class Durability {
     /** Times a new process, so that a JVM is as cold as it is after a real restart. */
     private double secondsToLoad(Contender contender) {
         Path dump =
-                Path.of(ask(contender, "CONFIG", "GET", "dir").leaves().get(1).text(), "dump.rdb");
+                Path.of(contender.ask("CONFIG", "GET", "dir").leaves().get(1).text(), "dump.rdb");
         try {
             if (!Files.exists(dump)) {
                 secondsToSave(contender);
@@ -151,7 +150,7 @@ final class Durability {
         write(contender);
         long before = contender.proportionalBytes();
         long[] peak = {before};
-        ask(contender, "BGSAVE");
+        contender.ask("BGSAVE");
         CompletableFuture<Void> saving = CompletableFuture.runAsync(() ->
                 awaitSave(contender, () -> peak[0] = Math.max(peak[0], contender.proportionalBytes())));
         while (!saving.isDone()) {
@@ -170,7 +169,7 @@ final class Durability {
                 Math.min(WRITES_PER_BURST, 10L * options.savedKeys));
     }
 
-    private static void awaitSave(Contender contender, Runnable meanwhile) {
+    static void awaitSave(Contender contender, Runnable meanwhile) {
         Await.until("the save ends", PATIENCE, () -> {
             meanwhile.run();
             return isOff(contender, "rdb_bgsave_in_progress");
@@ -183,11 +182,5 @@ final class Durability {
 
     private static boolean isOff(Contender contender, String field) {
         return contender.server().info("persistence", field).equals("0");
-    }
-
-    private static Reply ask(Contender contender, Object... request) {
-        try (RespClient client = contender.server().connect()) {
-            return client.require(request);
-        }
     }
 }

@@ -29,7 +29,7 @@ final class LuaThrottle {
     /** Mortise's command against the peers' script. */
     static Scenario scenario(int keys) {
         Workload workload = new Workload(
-                "CL.THROTTLE", "CL.THROTTLE " + ARGUMENTS, SCRIPT.call("1 " + ARGUMENTS), 16, 2.0, Map.of());
+                "CL.THROTTLE", "CL.THROTTLE " + ARGUMENTS, SCRIPT.call("1 " + ARGUMENTS), "", 16, 2.0, Map.of());
         return new Scenario(keys, item -> SCRIPT.load(), 1, 0, false, List.of(workload));
     }
 }

@@ -13,8 +13,8 @@ final class Options {
     @Option(
             names = "--suite",
             split = ",",
-            defaultValue = "core",
-            description = "Any of core, model, scripts, scaling, persistence, engines and capacity.")
+            defaultValue = "core,commands,persistence,bulk,start,engines",
+            description = "Any of ${COMPLETION-CANDIDATES}, in either case.")
     List<Suite> suites = new ArrayList<>();
 
     @Option(
@@ -43,6 +43,13 @@ final class Options {
 
     @Option(names = "--saved-keys", description = "The keys that the persistence suite saves and loads.")
     int savedKeys = 5_000_000;
+
+    @Option(names = "--bulk-keys", description = "The strings of the bulk suite; its other data is sized to match.")
+    int bulkKeys = 10_000_000;
+
+    @Option(names = "--chart", description = "A file to draw the ratios of request rates into, as SVG.")
+    @Nullable
+    Path chart;
 
     @Option(names = "--elements", description = "The size of a large collection; a small one has a tenth.")
     int elements = 1_000_000;

@@ -44,7 +44,7 @@ enum Product {
         return (isMortise() ? MORTISE : this).lowerCase() + "_version";
     }
 
-    private String lowerCase() {
+    String lowerCase() {
         return name().toLowerCase(Locale.ROOT);
     }
 

@@ -2,8 +2,6 @@ package io.mortise.distribution.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mortise.client.Reply;
-import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,13 +15,15 @@ import java.util.stream.IntStream;
  * all alike. Each gets the same number of requests, so that collections which grow have the same size on all.
  */
 final class Race {
-    private static final int SET_UP_BATCH = 1000;
 
     /** A trial run that takes this share of a measurement's time is long enough to size the measurement by. */
     private static final double SUFFICIENT_TRIAL = 0.1;
 
     /** A server that beats its last round by this factor is still warming up, as a JVM is while it compiles. */
     private static final double SPEED_UP = 1.2;
+
+    /** Where the client is the slower side, a measurement takes at most this many times as long as is aimed for. */
+    private static final double PATIENCE_WITH_CLIENT = 2;
 
     private final List<Contender> contenders;
     private final Scenario scenario;
@@ -53,7 +53,7 @@ final class Race {
         try {
             for (Contender contender : contenders) {
                 contender.resume();
-                setUp(contender);
+                contender.fill(scenario.items(), scenario.setUp());
                 audiences.add(new Subscribers(contender.server(), scenario.subscribers()));
                 contender.pause();
             }
@@ -62,21 +62,6 @@ final class Race {
             audiences.forEach(Subscribers::requireAllListening);
         } finally {
             audiences.forEach(Subscribers::close);
-        }
-    }
-
-    private void setUp(Contender contender) {
-        try (RespClient client = contender.server().connect()) {
-            for (int first = 0; first < scenario.items(); first += SET_UP_BATCH) {
-                List<Request> batch = IntStream.range(first, Math.min(first + SET_UP_BATCH, scenario.items()))
-                        .mapToObj(scenario.setUp())
-                        .toList();
-                for (Reply reply : client.pipeline(batch)) {
-                    if (reply.isError()) {
-                        throw new IllegalStateException(contender.title() + " refused the set-up: " + reply);
-                    }
-                }
-            }
         }
     }
 
@@ -121,7 +106,8 @@ final class Race {
 
     /** Returns how many requests would take the middle contender the time that is aimed for. */
     private long sizeFrom(Workload workload, Map<Contender, Sample> round) {
-        double rate = Sample.median(List.copyOf(round.values())).perCpuSecond();
+        Sample middle = Sample.median(List.copyOf(round.values()));
+        double rate = Math.min(middle.perCpuSecond(), PATIENCE_WITH_CLIENT * middle.perSecond());
         return Math.max(1, Math.round(rate * options.seconds / volley(workload))) * volley(workload);
     }
 

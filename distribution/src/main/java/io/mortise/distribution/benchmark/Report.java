@@ -3,15 +3,18 @@ package io.mortise.distribution.benchmark;
 import io.mortise.distribution.benchmark.Contender.Memory;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 
 /** Prints the results as Markdown tables, a row at a time, so that a run that is cut short still shows something. */
 final class Report {
     private final PrintWriter out;
+    private final List<Outcome> outcomes = new ArrayList<>();
     private String header = "";
 
     Report(PrintWriter out) {
@@ -41,7 +44,76 @@ final class Report {
                     fraction(sample.p99Millis()),
                     judged ? fraction(ratio) : "",
                     judged ? verdict("at least", target, ratio >= target) : "");
+            if (judged) {
+                String unit = judgedBy.applyAsDouble(sample) == sample.perCpuSecond() ? Outcome.RATE : "requests/s";
+                note(
+                        work,
+                        unit,
+                        contender,
+                        judgedBy.applyAsDouble(sample),
+                        fasterPeer,
+                        verdict("at least", target, ratio >= target));
+            }
         });
+    }
+
+    /** Adds the 99th percentile of the latency to the summary. */
+    void latency(Workload workload, Map<Contender, Sample> samples) {
+        OptionalDouble peer = least(samples, Sample::p99Millis);
+        samples.forEach((contender, sample) -> note(
+                workload.name() + ", p99",
+                "ms",
+                contender,
+                sample.p99Millis(),
+                peer,
+                verdict("at most", 1, sample.p99Millis() <= peer.orElse(0))));
+    }
+
+    void resident(String work, Map<Contender, Double> megabytes, double mostRatio) {
+        OptionalDouble peer = least(megabytes, Double::doubleValue);
+        figures(work, "MB", megabytes, figure -> verdict("at most", mostRatio, figure <= mostRatio * peer.orElse(0)));
+    }
+
+    /** Reports a figure that has to stay under a limit, whatever the peers' are. */
+    void bounded(String work, String unit, Map<Contender, Double> figures, double limit) {
+        figures(work, unit, figures, figure -> "under " + fraction(limit) + " " + unit + result(figure < limit));
+    }
+
+    /** Prints one line for each of Mortise's results. */
+    void summary() {
+        for (Outcome outcome : outcomes) {
+            table("Measure", "Unit", "Mortise", "Better peer", "Ratio", "Target");
+            row(
+                    outcome.work(),
+                    outcome.unit(),
+                    figure(outcome.mortise()),
+                    figure(outcome.peer()),
+                    figure(outcome.ratio()),
+                    outcome.verdict());
+        }
+    }
+
+    String chart() {
+        return Chart.draw(outcomes.stream()
+                .filter(outcome -> outcome.unit().equals(Outcome.RATE))
+                .toList());
+    }
+
+    private void figures(String work, String unit, Map<Contender, Double> figures, DoubleFunction<String> verdicts) {
+        table("Measure", "Server", "Figure");
+        figures.forEach((contender, figure) -> {
+            row(work, contender.title(), figure(figure) + " " + unit);
+            note(work, unit, contender, figure, least(figures, Double::doubleValue), verdicts.apply(figure));
+        });
+    }
+
+    private void note(
+            String work, String unit, Contender contender, double figure, OptionalDouble peer, String verdict) {
+        Product product = contender.product();
+        if (product.isMortise()) {
+            String title = product == Product.MORTISE ? work : work + ", " + product.lowerCase();
+            outcomes.add(new Outcome(title, unit, figure, peer.orElse(Double.NaN), verdict));
+        }
     }
 
     void duration(String work, Map<Contender, Double> times) {
@@ -56,16 +128,8 @@ final class Report {
                     fraction(seconds),
                     judged ? fraction(ratio) : "",
                     judged ? verdict("at least", 1, ratio >= 1) : "");
+            note(work, "s", contender, seconds, least(times, Double::doubleValue), verdict("at most", 1, ratio >= 1));
         });
-    }
-
-    void growth(String work, Map<Contender, Double> percentages, double limit) {
-        table("Work", "Server", "Extra memory (%)", "Target");
-        percentages.forEach((contender, percentage) -> row(
-                work,
-                contender.title(),
-                fraction(percentage),
-                contender.product() == Product.MORTISE ? verdict("under", limit, percentage < limit) : ""));
     }
 
     void memory(int keys, Map<Contender, Memory> weights) {
@@ -127,6 +191,13 @@ final class Report {
                 .max();
     }
 
+    private static <T> OptionalDouble least(Map<Contender, T> results, ToDoubleFunction<T> figure) {
+        return results.entrySet().stream()
+                .filter(result -> !result.getKey().product().isMortise())
+                .mapToDouble(result -> figure.applyAsDouble(result.getValue()))
+                .min();
+    }
+
     /** Starts a table, unless the last row was already in one with these columns. */
     private void table(String... columns) {
         if (!header.equals(String.join("|", columns))) {
@@ -143,7 +214,15 @@ final class Report {
     }
 
     private static String verdict(String bound, double target, boolean met) {
-        return bound + " " + fraction(target) + (met ? ": met" : ": **missed**");
+        return target == 0 ? "" : bound + " " + fraction(target) + result(met);
+    }
+
+    private static String result(boolean met) {
+        return met ? ": met" : ": **missed**";
+    }
+
+    private static String figure(double number) {
+        return !Double.isFinite(number) ? "" : number >= 100 ? whole(number) : fraction(number);
     }
 
     static String whole(double number) {

@@ -6,11 +6,19 @@ import static io.mortise.distribution.benchmark.Scenario.filled;
 import io.mortise.client.Request;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What is measured, and the targets. */
 enum Suite {
-    /** Strings and the four collections, as {@code redis-benchmark}'s own tests send them. */
+    /** GET and SET, with and without pipelines. */
     CORE,
+    /** The other tests of a default {@code redis-benchmark} run, some more reads, transactions and large values. */
+    COMMANDS,
+    /** Resident memory and pauses, which {@link Bulk} measures. */
+    BULK,
+    /** The time from the launch to the first reply. */
+    START,
     /** The rest of the data model. */
     MODEL,
     /** A lock's release and a rate limiter, in Lua. */
@@ -42,6 +50,11 @@ enum Suite {
     List<Scenario> scenarios(int size) {
         return switch (this) {
             case CORE -> core(size);
+            case COMMANDS ->
+                Stream.of(stock(size), reads(size), largeValues())
+                        .flatMap(List::stream)
+                        .toList();
+            case BULK, START -> List.of();
             case MODEL -> model(size);
             case SCRIPTS -> scripts(size);
             case PLUGINS -> List.of(LuaThrottle.scenario(size));
@@ -55,35 +68,86 @@ enum Suite {
     /** Returns whom to measure, unless the command line says. */
     List<Product> products() {
         return switch (this) {
-            case CORE, MODEL, SCRIPTS, PLUGINS, SCALING, PERSISTENCE ->
+            case CORE, COMMANDS, BULK, START, MODEL, SCRIPTS, PLUGINS, SCALING, PERSISTENCE ->
                 List.of(Product.MORTISE, Product.REDIS, Product.VALKEY);
-            case ENGINES -> List.of(Product.values());
+            case ENGINES -> List.of(Product.CHRONICLE, Product.MAPDB, Product.REDIS, Product.VALKEY);
             case CAPACITY -> List.of(Product.CHRONICLE, Product.MAPDB);
         };
     }
 
     private static List<Scenario> core(int keys) {
+        return List.of(filled(
+                        keys,
+                        Suite::string,
+                        new Workload(GET, 16, 1.5),
+                        new Workload(SET, 16, 1.5),
+                        new Workload(GET, 64, 2.0),
+                        new Workload(SET, 64, 2.0),
+                        new Workload(GET, 1, 1.0),
+                        new Workload(SET, 1, 1.0))
+                .withMemory());
+    }
+
+    private static List<Scenario> stock(int keys) {
+        String push = "RPUSH list " + VALUE;
+        String add = "SADD set element:__rand_int__";
+        String score = "ZADD zset __rand_int__ element:__rand_int__";
+        Stream<Workload> fromEmpty = Stream.of(
+                ahead("PING, inline", "-t ping_inline"),
+                ahead("PING"),
+                ahead("INCR counter:__rand_int__"),
+                ahead("LPUSH list " + VALUE),
+                ahead(push),
+                ahead("LPOP list").suppliedBy(push),
+                ahead("RPOP list").suppliedBy(push),
+                ahead(add),
+                ahead("HSET hash element:__rand_int__ " + VALUE),
+                ahead("SPOP set").suppliedBy(add),
+                ahead(score),
+                ahead("ZPOPMIN zset").suppliedBy(score),
+                ahead("XADD stream * field " + VALUE));
+        Workload[] ranges = IntStream.of(100, 300, 500, 600)
+                .mapToObj(count -> ahead("LRANGE of " + count, "LRANGE list 0 " + (count - 1)))
+                .toArray(Workload[]::new);
+        return Stream.concat(
+                        fromEmpty.map(workload -> empty(keys, workload)),
+                        Stream.of(filled(keys / 100, item -> Request.of("LPUSH", "list", "xxx"), ranges)))
+                .toList();
+    }
+
+    private static List<Scenario> reads(int keys) {
         return List.of(
                 filled(
-                                keys,
-                                Suite::string,
-                                new Workload(GET, 16, 1.2),
-                                new Workload(SET, 16, 1.2),
-                                new Workload(GET, 64, 1.4),
-                                new Workload(SET, 64, 1.4),
-                                new Workload(GET, 1, 0.95),
-                                new Workload(SET, 1, 0.95))
-                        .withMemory(),
-                empty(keys, level("INCR counter:__rand_int__")),
-                empty(keys, level("HSET hash element:__rand_int__ " + VALUE)),
-                empty(keys, level("LPUSH list " + VALUE)),
-                empty(keys, level("SADD set element:__rand_int__")),
-                empty(keys, level("ZADD zset __rand_int__ element:__rand_int__")));
+                        keys,
+                        Suite::string,
+                        ahead("MSET of 10", "MSET" + (" key:__rand_int__ " + VALUE).repeat(10)),
+                        ahead("MGET of 10", "MGET" + " key:__rand_int__".repeat(10)),
+                        ahead("MULTI with two SETs", "MULTI; " + SET + "; " + SET + "; EXEC")),
+                filled(
+                        keys / 10,
+                        item -> Bulk.hash(item, field -> VALUE.substring(48)),
+                        ahead("HGETALL of 10", "HGETALL hash:__rand_int__")),
+                filled(
+                        keys / 3,
+                        Suite::scoredMember,
+                        ahead("ZRANGE of 10", "ZRANGE zset __rand_int__ +inf BYSCORE LIMIT 0 10"),
+                        ahead("ZRANK zset __rand_int__")));
+    }
+
+    private static List<Scenario> largeValues() {
+        return List.of(large("16 KB", 16 << 10, 20_000), large("1 MB", 1 << 20, 300));
+    }
+
+    private static Scenario large(String size, int bytes, int keys) {
+        return filled(
+                keys,
+                item -> Request.of("SET", "key:" + digits(item), new byte[bytes]),
+                new Workload("GET of " + size, GET, 1, 1.0),
+                new Workload("SET of " + size, "-t set -d " + bytes, 1, 1.0));
     }
 
     private static List<Scenario> model(int elements) {
         return List.of(
-                empty(elements, level("XADD stream * field " + VALUE)),
                 filled(elements, Suite::streamEntry, level("XRANGE stream __rand_int__ + COUNT 10")),
                 filled(elements, Suite::place, level("GEOSEARCH places FROMMEMBER __rand_int__ BYRADIUS 1 km ASC")),
                 empty(elements, level("PFADD visitors element:__rand_int__")),
@@ -135,12 +199,17 @@ enum Suite {
                         twice("XADD stream MAXLEN ~ " + elements + " * field " + VALUE)));
     }
 
+    /** Only pipeline 16 has targets for these engines. */
     private static List<Scenario> engines(int keys) {
         return List.of(filled(
                 keys,
                 Suite::string,
-                new Workload("GET", GET, 16, 1.2, Map.of(Product.CHRONICLE, 0.7, Product.MAPDB, 0.3)),
-                new Workload("SET", SET, 16, 1.2, Map.of(Product.CHRONICLE, 0.5, Product.MAPDB, 0.15))));
+                new Workload("GET", GET, 16, 0, Map.of(Product.CHRONICLE, 0.7, Product.MAPDB, 0.3)),
+                new Workload("SET", SET, 16, 0, Map.of(Product.CHRONICLE, 0.5, Product.MAPDB, 0.15)),
+                new Workload(GET, 64, 0),
+                new Workload(SET, 64, 0),
+                new Workload(GET, 1, 0),
+                new Workload(SET, 1, 0)));
     }
 
     private static List<Scenario> capacity(int elements) {
@@ -154,6 +223,14 @@ enum Suite {
 
     private static Workload thrice(String command) {
         return new Workload(command, 16, 3.0);
+    }
+
+    private static Workload ahead(String command) {
+        return new Workload(command, 16, 1.2);
+    }
+
+    private static Workload ahead(String title, String command) {
+        return new Workload(title, command, 16, 1.2);
     }
 
     private static Workload level(String command) {
@@ -192,7 +269,7 @@ enum Suite {
     }
 
     /** Writes a number as {@code redis-benchmark} does. */
-    private static String digits(int item) {
+    static String digits(int item) {
         return Long.toString(1_000_000_000_000L + item).substring(1);
     }
 }

@@ -54,8 +54,7 @@ final class Observer implements CommandObserver {
         if (monitors.isAnybodyWatching() && !again && !runsTransaction(call)) {
             monitors.show(call);
         }
-        boolean timed = !isQuick(call) || slowLog.isKeen()
-                || tallyOf(call).isSampleDue();
+        boolean timed = !isQuick(call) || slowLog.isKeen() || tallyOf(call).isSampleDue();
         return timed ? System.nanoTime() : UNTIMED;
     }
 

@@ -1,0 +1,140 @@
+package io.mortise.distribution.benchmark;
+
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
+import io.mortise.testkit.Await;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+
+/** The bulk suite: the resident memory of large data sets, and the worst pause while they grow, go and are saved. */
+final class Bulk {
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    /** A server gets this long to finish its background work, such as giving memory back. */
+    private static final Duration SETTLING = Duration.ofSeconds(3);
+
+    private static final double MEMORY_TARGET = 1.1;
+    private static final double PAUSE_TARGET_MILLIS = 20;
+    private static final int HASH_FIELDS = 10;
+
+    private final Options options;
+    private final Report report;
+    private final int keys;
+    private final Map<String, Map<Contender, Double>> megabytes = new LinkedHashMap<>();
+    private final Map<String, Map<Contender, Double>> pauses = new LinkedHashMap<>();
+
+    Bulk(Options options, Report report) {
+        this.options = options;
+        this.report = report;
+        this.keys = options.bulkKeys;
+    }
+
+    void run() {
+        onNewServers("strings", this::strings);
+        onNewServers("hashes", this::hashes);
+        onNewServers("sorted set", this::sortedSet);
+        onNewServers("deletes", this::deletes);
+        megabytes.forEach((work, figures) -> report.resident(work, figures, MEMORY_TARGET));
+        pauses.forEach((work, figures) -> report.bounded(work, "ms", figures, PAUSE_TARGET_MILLIS));
+    }
+
+    /** Each has a process of its own, since an allocator keeps some of what earlier data took. */
+    private void onNewServers(String name, Consumer<Contender> steps) {
+        for (Product product : options.selects(name) ? options.products(Suite.BULK) : List.<Product>of()) {
+            try (Contender contender = new Contender(product, options)) {
+                steps.accept(contender);
+            }
+        }
+    }
+
+    private void strings(Contender server) {
+        String what = Report.whole(keys) + " strings";
+        watch(server, "growing to " + what, () -> server.fill(keys, Suite::string));
+        weigh(server, what);
+        watch(server, "saving " + what, () -> {
+            server.ask("BGSAVE");
+            Durability.awaitSave(server, () -> {});
+        });
+        server.fill(keys, item -> Request.of("SET", "key:" + Suite.digits(item), text(item, 64)));
+        weigh(server, what + ", after churn");
+    }
+
+    private void hashes(Contender server) {
+        String what = Report.whole(keys / 10.0) + " small hashes";
+        server.fill(keys / 10, item -> hash(item, field -> "v".repeat(16)));
+        weigh(server, what);
+        server.fill(keys / 10, item -> hash(item, field -> text(item * HASH_FIELDS + field, 16)));
+        weigh(server, what + ", after churn");
+    }
+
+    /** The churn replaces half the members with ones of other lengths and scores. */
+    private void sortedSet(Contender server) {
+        int members = keys / 2;
+        String what = "a sorted set of " + Report.whole(members);
+        server.fill(members, item -> Request.of("ZADD", "zset", scatter(item), "element:" + Suite.digits(item)));
+        weigh(server, what);
+        server.fill(
+                members,
+                item -> item % 2 == 0
+                        ? Request.of("ZREM", "zset", "element:" + Suite.digits(item))
+                        : Request.of("ZADD", "zset", scatter(-item), text(item, 8) + Suite.digits(item)));
+        weigh(server, what + ", after churn");
+    }
+
+    private void deletes(Contender server) {
+        int expiring = keys / 10;
+        long start = System.currentTimeMillis();
+        server.fill(expiring, Suite::string);
+        long deadline = 3 * System.currentTimeMillis() - 2 * start;
+        server.fill(expiring, item -> Request.of("PEXPIREAT", "key:" + Suite.digits(item), deadline));
+        watch(server, "expiring " + Report.whole(expiring) + " keys", () -> {
+            try (RespClient client = server.server().connect()) {
+                Await.until(
+                        "the keys are gone",
+                        PATIENCE,
+                        () -> client.require("DBSIZE").integer() == 0);
+            }
+        });
+
+        server.fill(keys / 2, item -> Request.of("SADD", "set", "element:" + Suite.digits(item)));
+        watch(server, "unlinking a set of " + Report.whole(keys / 2.0), () -> {
+            server.ask("UNLINK", "set");
+            LockSupport.parkNanos(SETTLING.toNanos());
+        });
+    }
+
+    private void watch(Contender server, String what, Runnable work) {
+        pauses.computeIfAbsent("Worst PING, " + what, first -> new LinkedHashMap<>())
+                .put(server, Pinger.worstMillisDuring(server.server(), work));
+    }
+
+    private void weigh(Contender server, String what) {
+        LockSupport.parkNanos(SETTLING.toNanos());
+        megabytes
+                .computeIfAbsent("Resident memory, " + what, first -> new LinkedHashMap<>())
+                .put(server, server.residentBytes() / 1e6);
+    }
+
+    static Request hash(int item, IntFunction<String> values) {
+        List<String> pairs = new ArrayList<>();
+        for (int field = 0; field < HASH_FIELDS; field++) {
+            pairs.addAll(List.of("field" + field, values.apply(field)));
+        }
+        return Request.of("HSET", "hash:" + Suite.digits(item), pairs);
+    }
+
+    /** A text of a length that is spread evenly around the mean. */
+    private static String text(int item, int meanLength) {
+        return "w".repeat(meanLength / 4 + scatter(item) % (meanLength * 3 / 2 + 1));
+    }
+
+    private static int scatter(int item) {
+        return (item * 0x9E3779B9) >>> 4;
+    }
+}
