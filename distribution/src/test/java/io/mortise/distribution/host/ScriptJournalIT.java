@@ -19,7 +19,7 @@ class ScriptJournalIT {
                 RespClient client = server.connect()) {
             journal(client);
             client.call("EVAL", "redis.call('sadd', 's', 'm') redis.call('spop', 's') error('late')", 0);
-            assertThat(journal(client)).isEqualToIgnoringCase("SELECT 0 MULTI SADD s m SREM s m EXEC");
+            assertThat(journal(client)).isEqualToIgnoringCase("MULTI SELECT 0 SADD s m SREM s m EXEC");
 
             client.require("FUNCTION", "LOAD", "#!lua name=a\nredis.register_function('f', function() end)");
             assertThat(journal(client)).startsWith("FUNCTION LOAD #!lua name=a");

@@ -15,6 +15,7 @@ import io.mortise.api.session.Users;
 import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
 import io.mortise.api.snapshot.Snapshots;
+import io.mortise.api.storage.Staging;
 import io.mortise.api.storage.Storage;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -64,6 +65,15 @@ public interface Server {
 
     /** Until the subscription is closed, once, reads and the background sweep leave expired keys in place, unseen. */
     Subscription suspendExpiry();
+
+    /** Like {@link #suspendExpiry}, which also stops eviction, for a server whose data is another's to decide. */
+    Subscription actAsReplica();
+
+    /** Whether a bundle has the server {@linkplain #actAsReplica act as a replica}. */
+    boolean isReplica();
+
+    /** Opens empty stores that are to replace all the data. Needs {@link Scope#SERVER}. */
+    Staging stage();
 
     /** Sets the counters of the kernel and of every extension back to zero. Needs {@link Scope#SERVER}. */
     void resetStatistics();

@@ -21,6 +21,7 @@ import io.mortise.api.session.Users;
 import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
 import io.mortise.api.snapshot.Snapshots;
+import io.mortise.api.storage.Staging;
 import io.mortise.api.storage.Storage;
 import io.mortise.core.dispatch.Dispatch;
 import io.mortise.core.front.FrontEnd;
@@ -54,6 +55,7 @@ final class RunningServer implements Server {
     private int port;
     private volatile boolean stopping;
     private volatile boolean prepared;
+    private volatile boolean replica;
     private volatile Saving forcedSaving = Saving.AS_CONFIGURED;
 
     RunningServer(String version, SettingRegistry settings, int databaseCount, Engines engines, Runnable stopRequest) {
@@ -176,6 +178,26 @@ final class RunningServer implements Server {
     }
 
     @Override
+    public Subscription actAsReplica() {
+        Subscription suspended = suspendExpiry();
+        replica = true;
+        return () -> {
+            replica = false;
+            suspended.close();
+        };
+    }
+
+    @Override
+    public boolean isReplica() {
+        return replica;
+    }
+
+    @Override
+    public Staging stage() {
+        return dispatch.stage();
+    }
+
+    @Override
     public void resetStatistics() {
         databases.statistics().reset();
         extensions.resetStatistics();
@@ -242,6 +264,7 @@ final class RunningServer implements Server {
                 return false;
             }
             prepared = true;
+            suspendExpiry(); // What has just been saved stays equal to the data.
             guard(attempt -> attempt.command().has(Flag.WRITE) ? Dispatch.STOPPING : null);
         } else if (saving == Saving.NEVER) {
             forcedSaving = saving; // The extensions prepare once the busy command has ended.

@@ -65,7 +65,7 @@ class JournalTest {
             call.keyspace(2).set(call.key(Y), X, FAR);
         });
         assertThat(sink.blocks)
-                .containsExactly("SELECT 1; MULTI; SADD x x y; SELECT 2; SET y x PXAT " + FAR + "; EXEC");
+                .containsExactly("MULTI; SELECT 1; SADD x x y; SELECT 2; SET y x PXAT " + FAR + "; EXEC");
     }
 
     @Test

@@ -57,7 +57,7 @@ final class Identity {
         requireAuthentication(call, login);
         Attribute.NAME.set(session, name);
         session.setProtocol(protocol);
-        greet(session, call.reply());
+        greet(call);
     }
 
     private static void requireAuthentication(Call call, List<Bytes> login) {
@@ -77,7 +77,9 @@ final class Identity {
         return version == 2 ? Protocol.RESP2 : Protocol.RESP3;
     }
 
-    private static void greet(Session session, Reply reply) {
+    private static void greet(Call call) {
+        Session session = call.session();
+        Reply reply = call.reply();
         reply.map(7);
         reply.bulk("server");
         reply.bulk("redis");
@@ -90,7 +92,7 @@ final class Identity {
         reply.bulk("mode");
         reply.bulk("standalone");
         reply.bulk("role");
-        reply.bulk("master");
+        reply.bulk(call.server().isReplica() ? "replica" : "master");
         reply.bulk("modules");
         reply.array(0);
     }

@@ -27,6 +27,7 @@ final class DataFolder {
 
     final Path aofFolder;
     final Path manifest;
+    final Path bookmark;
     private final Path root;
     private final Path nextManifest;
     private final String aofName;
@@ -38,6 +39,7 @@ final class DataFolder {
         this.lock = new FolderLock(root);
         this.aofName = settings.appendName.get();
         this.dump = root.resolve(settings.dumpName.get());
+        this.bookmark = root.resolve("mortise.bookmark");
         this.singleAof = root.resolve(aofName);
         this.aofFolder = root.resolve(settings.appendFolder.get());
         this.manifest = aofFolder.resolve(aofName + ".manifest");
@@ -52,6 +54,11 @@ final class DataFolder {
 
     void replaceDump(Path whole) throws IOException {
         disk.rename(whole, dump);
+        disk.syncFolder(root);
+    }
+
+    void deleteBookmark() throws IOException {
+        disk.delete(bookmark);
         disk.syncFolder(root);
     }
 

@@ -8,11 +8,13 @@ import io.mortise.api.setting.SettingException;
 import io.mortise.api.storage.Archive;
 import java.io.IOException;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,11 +32,18 @@ final class Keeper {
     private final Jobs jobs;
     private final Barrier loadingBarrier;
     private volatile boolean appendOnlyIsWhole;
+    private final Supplier<Archive.@Nullable Replicator> replicator;
     private final Set<Job.Kind> scheduled = ConcurrentHashMap.newKeySet();
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "mortise-persistence"));
 
-    Keeper(Server server, PersistenceSettings settings, Disk disk, InstantSource clock) {
+    Keeper(
+            Server server,
+            PersistenceSettings settings,
+            Disk disk,
+            InstantSource clock,
+            Supplier<Archive.@Nullable Replicator> replicator) {
+        this.replicator = replicator;
         DataFolder folder = new DataFolder(disk, server.settings().directory(), settings);
         this.jobs = new Jobs(server, settings, clock);
         this.context = new Context(server, settings, folder, jobs, clock);
@@ -123,6 +132,24 @@ final class Keeper {
         LOG.info(context.settings().whatACrashLoses());
     }
 
+    Optional<Archive.Replicator> replicator() {
+        return Optional.ofNullable(replicator.get());
+    }
+
+    /** Leaves the files to the old data until new ones are whole, so that a crash never mixes the two. Needs the gate. */
+    void replaced() {
+        synchronized (jobs) {
+            jobs.cancel(dumps);
+            closeAppendOnly();
+            appendOnlyIsWhole = false;
+            if (context.settings().appendOnly.get()) {
+                schedule(appendOnly);
+            } else if (context.settings().hasSaveRules()) {
+                schedule(dumps);
+            }
+        }
+    }
+
     /** Keeps the old dump from bringing back what {@code FLUSHALL} has deleted. */
     void emptied(Call call) {
         if (progress.isLoading() || !context.settings().hasSaveRules()) {
@@ -171,6 +198,12 @@ final class Keeper {
         jobs.cancel(dumps);
         Action.tidily("close the append-only file", () -> context.underGate(this::closeAppendOnly));
         jobs.awaitIdle(0);
+        if (coverage() == Archive.Coverage.WHOLE) {
+            replicator()
+                    .map(Archive.Replicator::bookmark)
+                    .ifPresent(
+                            text -> Action.tidily("write the bookmark", () -> Bookmark.write(context.folder(), text)));
+        }
         loadingBarrier.setRaised(false);
         Action.tidily("release the data folder", context.folder().lock::close);
     }

@@ -31,6 +31,7 @@ public final class PersistenceExtension implements Extension, Archive {
     private final InstantSource clock;
     private @Nullable Keeper keeper;
     private Opening opening = Opening.BY_LOADING;
+    private volatile @Nullable Replicator replicator;
 
     public PersistenceExtension() {
         this(new Disk(), InstantSource.system());
@@ -59,7 +60,7 @@ public final class PersistenceExtension implements Extension, Archive {
         if (!server.commands().all().isEmpty()) {
             throw new StartupException("Persistence cannot be added to a running server, whose data it would replace");
         }
-        keeper = new Keeper(server, settings, disk, clock);
+        keeper = new Keeper(server, settings, disk, clock, () -> replicator);
         try {
             keeper.claim();
         } catch (IOException e) {
@@ -118,6 +119,26 @@ public final class PersistenceExtension implements Extension, Archive {
     @Override
     public Coverage coverage() {
         return keeper().coverage();
+    }
+
+    @Override
+    public void shareWith(Replicator chosen) {
+        replicator = chosen;
+    }
+
+    @Override
+    public void replaced() {
+        keeper().replaced();
+    }
+
+    @Override
+    public boolean hasSynced(long position) {
+        return keeper().appendOnly.hasSynced(position);
+    }
+
+    @Override
+    public void replicasAdvanced() {
+        keeper().waits.review();
     }
 
     private Keeper keeper() {

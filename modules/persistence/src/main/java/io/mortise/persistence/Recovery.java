@@ -22,6 +22,7 @@ final class Recovery {
     private final DataFolder folder;
     private final Keeper keeper;
     private final boolean appends;
+    private @Nullable String bookmark;
 
     Recovery(Context context, Keeper keeper) {
         this.context = context;
@@ -32,12 +33,15 @@ final class Recovery {
 
     void run(Archive.Opening opening) throws IOException {
         Archive.Origin origin;
+        bookmark = Bookmark.take(folder);
         // Nothing expires while the worker is open, so no key can go before the journal is there to say so.
         try (Worker worker = context.server().worker(Worker.Purpose.REPLAY)) {
             origin = opening.open(() -> load(new Loader(context, worker, keeper.progress)));
             if (origin == Archive.Origin.EQUAL_STORES) {
                 load(null);
             }
+            String place = origin == Archive.Origin.NEWER_STORES ? null : bookmark;
+            keeper.replicator().ifPresent(replicator -> worker.exclusively(() -> replicator.loaded(place)));
         }
         if (origin == Archive.Origin.NEWER_STORES) {
             context.underGate(this::supersedeFiles);
@@ -81,7 +85,8 @@ final class Recovery {
             }
         } else if (hasDump) {
             if (loader != null) {
-                loader.loadDump(Set.of(RdbLoader.Option.DROP_EXPIRED));
+                // A stream of replication that goes on from here may still rescue an expired key, or has to delete it.
+                loader.loadDump(bookmark == null ? Set.of(RdbLoader.Option.DROP_EXPIRED) : Set.of());
             }
             if (!verdict.mayOverwriteLoser() && manifest != null) {
                 keeper.appendOnly.keepPresentFiles();

@@ -18,11 +18,13 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.setting.Setting;
+import io.mortise.api.storage.Archive;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -110,13 +112,16 @@ final class SavingCommands {
         });
     }
 
-    /** No replica is counted, so a wait for one lasts until its timeout. */
     private static void awaitSync(Call call, Keeper keeper) {
         boolean local = call.integerIn(1, 0, 1) == 1;
         long replicas = call.integerIn(2, 0, Long.MAX_VALUE, CommandException.NOT_POSITIVE);
         long timeout = call.integer(3, "ERR timeout is not an integer or out of range");
         if (timeout < 0 || timeout > Long.MAX_VALUE - call.now()) {
             throw new CommandException(timeout < 0 ? "ERR timeout is negative" : "ERR timeout is out of range");
+        }
+        if (call.server().isReplica()) {
+            throw new CommandException("ERR WAITAOF cannot be used with replica instances. Please also note that"
+                    + " writes to replicas are just local and are not propagated.");
         }
         Setting<Boolean> enabled = keeper.context.settings().appendOnly;
         String disabled = "ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.";
@@ -125,7 +130,11 @@ final class SavingCommands {
         }
         long position = call.session().writtenUpTo();
         BooleanSupplier synced = () -> keeper.appendOnly.hasSynced(position);
-        BooleanSupplier over = () -> (local && !enabled.get()) || (replicas == 0 && (!local || synced.getAsBoolean()));
+        IntSupplier copies = () -> keeper.replicator()
+                .map(replicator -> replicator.countSynced(position))
+                .orElse(0);
+        BooleanSupplier over =
+                () -> (local && !enabled.get()) || (copies.getAsInt() >= replicas && (!local || synced.getAsBoolean()));
         Consumer<Reply> answer = reply -> {
             if (local && !enabled.get()) {
                 reply.error(disabled);
@@ -133,13 +142,16 @@ final class SavingCommands {
             }
             reply.array(2);
             reply.oneOrZero(synced.getAsBoolean());
-            reply.integer(0);
+            reply.integer(copies.getAsInt());
         };
         if (over.getAsBoolean() || !call.canBlock()) {
             answer.accept(call.reply());
             return;
         }
         Optional.ofNullable(keeper.appendOnly.log()).ifPresent(log -> log.syncSoon(position));
+        if (replicas > 0) {
+            keeper.replicator().ifPresent(Archive.Replicator::askReplicas);
+        }
         call.replyLater(keeper.waits.await(over, timeout, answer));
     }
 

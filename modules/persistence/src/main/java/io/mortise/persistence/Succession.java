@@ -55,6 +55,11 @@ final class Succession {
         return "after " + UUID.nameUUIDFromBytes(fingerprints.toString().getBytes(UTF_8));
     }
 
+    /** A text that changes when the dump or the append-only file does. */
+    static String ofAllFiles(DataFolder folder) throws IOException {
+        return fingerprint(folder.dump) + " " + after(folder);
+    }
+
     /** Whether a dump with this stamp is passed over for the append-only file, which must then hold all that it does. */
     static boolean defersToAof(String stamp) {
         return stamp.startsWith(WITHIN);

@@ -46,6 +46,7 @@ final class Publishing {
     }
 
     private void publish(Call call, Kind kind) {
+        call.relay();
         call.reply().integer(broker.publish(call.server().sessions(), kind, call.bytes(1), call.bytes(2)));
     }
 

@@ -18,12 +18,21 @@ public final class RdbChecker {
      * @throws RdbException if the data is damaged or not supported
      */
     public static Summary check(RdbReader reader) throws IOException {
-        Tally tally = new Tally();
+        Tally tally = read(reader, new Tally(true));
+        return new Summary(tally.keys.size(), tally.expiringKeys, tally.libraries.size());
+    }
+
+    /** Like {@link #check}, but misses a key that appears twice, and so needs no memory for the names. */
+    public static void skim(RdbReader reader) throws IOException {
+        read(reader, new Tally(false));
+    }
+
+    private static Tally read(RdbReader reader, Tally tally) throws IOException {
         boolean more = true;
         while (more) {
             more = reader.advance(tally);
         }
-        return new Summary(tally.keys.size(), tally.expiringKeys, tally.libraries.size());
+        return tally;
     }
 
     /** What a sound RDB holds. */
@@ -44,6 +53,11 @@ public final class RdbChecker {
         private final Set<String> libraries = new HashSet<>();
         private int database;
         private long expiringKeys;
+        private final boolean holdsNames;
+
+        Tally(boolean holdsNames) {
+            this.holdsNames = holdsNames;
+        }
 
         @Override
         public boolean select(int selected) {
@@ -59,7 +73,7 @@ public final class RdbChecker {
         @Override
         public boolean beginKey(Bytes name, ValueType type, long expiresAt) {
             expiringKeys += expiresAt == Expiry.NEVER ? 0 : 1;
-            return keys.add(new Place(database, name.copy()));
+            return !holdsNames || keys.add(new Place(database, name.copy()));
         }
 
         @Override

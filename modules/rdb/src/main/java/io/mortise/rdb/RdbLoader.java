@@ -2,11 +2,14 @@ package io.mortise.rdb;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Handler;
 import io.mortise.api.session.Worker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,7 @@ public final class RdbLoader {
     private final Worker worker;
     private final Set<Option> options;
     private final Handler command = this::loadSome;
+    private final Map<String, Bytes> heldLibraries = new HashMap<>();
     private @Nullable ServerSink sink;
     private boolean more = true;
 
@@ -70,10 +74,19 @@ public final class RdbLoader {
         return sink == null ? 0 : sink.expiredKeys;
     }
 
+    /** The libraries that {@link Option#HOLD_LIBRARIES} has kept from the server. */
+    public Map<String, Bytes> heldLibraries() {
+        return heldLibraries;
+    }
+
     private void loadSome(Call call) {
         if (sink == null) {
             long cutoff = options.contains(Option.DROP_EXPIRED) ? call.now() : Long.MIN_VALUE;
-            sink = new ServerSink(call, cutoff, options.contains(Option.REPLACE));
+            sink = new ServerSink(
+                    call,
+                    cutoff,
+                    options.contains(Option.REPLACE),
+                    options.contains(Option.HOLD_LIBRARIES) ? heldLibraries : null);
         }
         sink.resume(call);
         try {
@@ -91,6 +104,8 @@ public final class RdbLoader {
         DROP_EXPIRED,
 
         /** Overwrites a key or library of the same name, which is otherwise damage. */
-        REPLACE
+        REPLACE,
+        /** Leaves the server's function libraries as they are. */
+        HOLD_LIBRARIES
     }
 }

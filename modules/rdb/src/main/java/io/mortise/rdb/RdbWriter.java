@@ -32,6 +32,7 @@ import java.util.Map;
 public final class RdbWriter implements KeyVisitor {
 
     private static final Bytes SIGNATURE = Bytes.of("REDIS0011");
+    private static final Bytes NEWEST_SIGNATURE = Bytes.of("REDIS0012");
     private static final int BUFFER_SIZE = 256 * 1024;
 
     private final SeekableByteChannel channel;
@@ -40,6 +41,7 @@ public final class RdbWriter implements KeyVisitor {
     private final Map<Integer, Sizes> sizeHints = new HashMap<>();
     private int selected = -1;
     private boolean hasFieldExpiry;
+    private boolean onlyAppends;
 
     /** The channel must not be in append mode. */
     public RdbWriter(SeekableByteChannel channel, boolean compresses, boolean writesChecksum) {
@@ -57,10 +59,15 @@ public final class RdbWriter implements KeyVisitor {
         return fields;
     }
 
+    /** Makes the version 12 from the start, so that the file can be read while it is written. Call it before the header. */
+    public void onlyAppend() {
+        onlyAppends = true;
+    }
+
     /** Writes what comes before the keys. Call it first, and once. */
     public void header(Map<String, String> auxFields, Map<String, Bytes> libraries) throws IOException {
         try {
-            output.bytes(SIGNATURE);
+            output.bytes(onlyAppends ? NEWEST_SIGNATURE : SIGNATURE);
             auxFields.forEach((name, value) -> {
                 output.unsignedByte(Opcode.AUX_FIELD);
                 output.string(Bytes.of(name));
@@ -105,7 +112,7 @@ public final class RdbWriter implements KeyVisitor {
         try {
             output.unsignedByte(Opcode.END);
             output.flush();
-            long checksum = hasFieldExpiry ? raiseVersion() : output.checksum();
+            long checksum = hasFieldExpiry && !onlyAppends ? raiseVersion() : output.checksum();
             output.littleEndian(writesChecksum ? checksum : 0, Long.BYTES);
             output.flush();
         } catch (UncheckedIOException e) {

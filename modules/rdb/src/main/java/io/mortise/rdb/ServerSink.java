@@ -8,6 +8,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ValueType;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a server's databases, over many commands of a worker. */
@@ -18,17 +19,19 @@ final class ServerSink extends KeyFiller implements RdbSink {
 
     private final long cutoff;
     private final boolean replaces;
+    private final @Nullable Map<String, Bytes> heldLibraries;
     private Call call;
     private Keyspace keyspace;
     private @Nullable Key key;
     private ValueType type = ValueType.STRING;
     private long expiresAt;
 
-    /** Keys and fields whose time is before the cutoff are left out. */
-    ServerSink(Call call, long cutoff, boolean replaces) {
+    /** Keys and fields whose time is before the cutoff are left out. Libraries go into the map, if there is one. */
+    ServerSink(Call call, long cutoff, boolean replaces, @Nullable Map<String, Bytes> heldLibraries) {
         super(cutoff);
         this.cutoff = cutoff;
         this.replaces = replaces;
+        this.heldLibraries = heldLibraries;
         this.call = call;
         this.keyspace = call.keyspace(0);
     }
@@ -53,6 +56,9 @@ final class ServerSink extends KeyFiller implements RdbSink {
 
     @Override
     public boolean library(String name, Bytes source) {
+        if (heldLibraries != null) {
+            return heldLibraries.put(name, source.copy()) == null || replaces;
+        }
         boolean added = !call.server().libraries().containsKey(name);
         call.server().replaceLibrary(name, source.copy());
         return added || replaces;

@@ -95,6 +95,9 @@ public interface Call extends Arguments {
     /** Counts a change to something other than keys, for which a {@link Flag#VERBATIM} command is journalled. */
     void noteChange();
 
+    /** Passes the request on to the replicas, after the changes of the step that it is part of. */
+    void relay();
+
     /**
      * Stops other clients from waiting for this command, until the handler closes the subscription. Their requests get
      * the error, but for {@link Flag#ALLOW_BUSY} commands. Needs {@link Scope#SERVER} and {@link Flag#LONG_RUNNING}.

@@ -20,4 +20,16 @@ public interface Journal {
 
     /** Tells the kernel that a sink's {@linkplain JournalSink#secure safe position} has moved on. */
     void advanced();
+
+    /** Asks every sink to {@linkplain JournalSink#secure secure} the position, and returns how far all of them have. */
+    long secure(long position);
+
+    /** Whether any sink is {@linkplain JournalSink#isStalled stalled}. */
+    boolean isStalled();
+
+    /**
+     * Gives up on what has been appended after the position: a connection whose unsent replies could tell of it is
+     * closed without them. Call it before the sink that holds them lets go. No write may be running.
+     */
+    void disownAfter(long position);
 }

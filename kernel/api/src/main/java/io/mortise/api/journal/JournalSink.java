@@ -6,8 +6,8 @@ import io.mortise.api.bytes.Bytes;
 public interface JournalSink {
 
     /**
-     * Takes the next whole block: one command, or several between {@code MULTI} and {@code EXEC}, perhaps after a
-     * {@code SELECT}. Calls come one at a time, while the write still holds its locks, so copy the bytes and return.
+     * Takes the next whole block: one command, or several between {@code MULTI} and {@code EXEC}, perhaps with a
+     * {@code SELECT} first. Calls come one at a time, while the write still holds its locks, so copy the bytes and return.
      *
      * @param end the journal's position after the block
      */
@@ -27,4 +27,15 @@ public interface JournalSink {
     default boolean isStalled() {
         return false;
     }
+
+    /** Whether the sink wants {@linkplain #relay relayed} requests too. */
+    default boolean wantsRelayed() {
+        return false;
+    }
+
+    /**
+     * Takes requests that change no data and are only for replicas, such as {@code PUBLISH}. They come in order with
+     * the blocks, and do not count in the journal's position.
+     */
+    default void relay(Bytes requests) {}
 }

@@ -103,6 +103,14 @@ public interface Session {
      */
     void send(Message message);
 
+    /**
+     * Has the connection send the feed after the replies so far, and no reply from the running command's on. The feed
+     * waits for no journal sink, and the session's commands for no pause. Only a client's own command may call it, once.
+     *
+     * @return what to run, on any thread, when the feed has more
+     */
+    Runnable divert(Feed feed);
+
     /** Returns to database 0, RESP2, all replies and no transaction, and tells the session listeners. */
     void reset();
 

@@ -5,6 +5,7 @@ import io.mortise.api.command.Guard;
 import io.mortise.api.command.Handler;
 import io.mortise.api.command.Scope;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A session of a bundle's own, for use by one thread that may wait. Each of its steps runs while no other command does,
@@ -15,14 +16,23 @@ public interface Worker extends AutoCloseable {
     /** Runs a request as a client's would be, queued if a transaction is open, and returns a view of its RESP2 reply. */
     Bytes run(List<Bytes> request);
 
+    /** Runs requests as a pipeline, which is quicker than one by one, for as long as the test accepts their replies. */
+    void runAll(List<List<Bytes>> requests, Predicate<Bytes> acceptsReply);
+
     /** Runs the handler as a write command with {@link Scope#SERVER} and no arguments. What it throws is thrown on. */
     void apply(Handler handler);
 
     /** Keeps other commands out for the whole batch, which makes each of its steps cheaper. */
     void exclusively(Runnable batch);
 
-    /** Its session, which is not among the clients'. */
+    /** Its session, which is not among the clients' unless it is {@linkplain #enlist enlisted}. */
     Session session();
+
+    /**
+     * Shows its session among the clients, and its commands to observers, as those of a connection that the bundle
+     * has opened. The action is run, on any thread, when somebody closes the session.
+     */
+    void enlist(String remoteAddress, String localAddress, Runnable onClose);
 
     @Override
     void close();
@@ -35,6 +45,11 @@ public interface Worker extends AutoCloseable {
          * Writes that happened before. They are not journalled and raise no events, and while the worker is open nothing
          * expires, since a later write may have kept it alive.
          */
-        REPLAY
+        REPLAY,
+        /**
+         * Writes that another server has made. They are journalled and raise events like new ones, but see expired
+         * keys, since that server decides when those go.
+         */
+        FOLLOW
     }
 }

@@ -4,6 +4,7 @@ import io.mortise.api.Extension;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The files from which a start loads the data, published as a service by the bundle that writes them. */
 public interface Archive {
@@ -19,6 +20,39 @@ public interface Archive {
 
     /** How the files stand to the data, once the bundle has stopped. */
     Coverage coverage();
+
+    /** Names who keeps copies of the data on other servers. To hear of the loading, call it in {@link Extension#start}. */
+    void shareWith(Replicator replicator);
+
+    /** Has the files written anew, since the data was replaced behind the journal's back. Needs the gate. */
+    void replaced();
+
+    /** Whether a crash of the machine would keep the journal up to the position. Safe from anywhere. */
+    boolean hasSynced(long position);
+
+    /** Notes that more replicas may have synced their files. Safe from anywhere. */
+    void replicasAdvanced();
+
+    /** The archive's dealings with replication. */
+    interface Replicator {
+
+        /** One line of text to keep with files that hold exactly the data, asked for as the server stops; or null. */
+        @Nullable
+        String bookmark();
+
+        /**
+         * The data is loaded, and nothing has changed or expired yet. It is called under the gate.
+         *
+         * @param bookmark the one from the last stop, if the data is exactly as it was then
+         */
+        void loaded(@Nullable String bookmark);
+
+        /** Counts the replicas that have synced the journal up to the position. Safe from anywhere. */
+        int countSynced(long position);
+
+        /** Asks the replicas how far they are. */
+        void askReplicas();
+    }
 
     /** Brings the data into the databases, while clients are kept out and nothing expires. No lock is held. */
     @FunctionalInterface

@@ -2,8 +2,10 @@ package io.mortise.core.dispatch;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
+import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
+import io.mortise.api.session.Feed;
 import io.mortise.api.session.Message;
 import io.mortise.api.session.Session;
 import io.mortise.core.front.Link;
@@ -42,6 +44,10 @@ final class ClientSession implements Session {
     private long writtenUpTo;
     private volatile boolean closing;
     private volatile boolean replyUnderWay;
+    private volatile boolean seesData;
+    private volatile @Nullable Tap tap;
+    private String enlistedRemote = "";
+    private String enlistedLocal = "";
 
     /** A worker's session has no link. The closer has the connection closed on its own thread. */
     ClientSession(Dispatch dispatch, @Nullable Link link, Consumer<Bytes> mailbox, Runnable closer) {
@@ -62,12 +68,12 @@ final class ClientSession implements Session {
 
     @Override
     public String remoteAddress() {
-        return link == null ? "" : link.remoteAddress();
+        return link == null ? enlistedRemote : link.remoteAddress();
     }
 
     @Override
     public String localAddress() {
-        return link == null ? "" : link.localAddress();
+        return link == null ? enlistedLocal : link.localAddress();
     }
 
     @Override
@@ -87,7 +93,8 @@ final class ClientSession implements Session {
 
     @Override
     public long pendingOutput() {
-        return link == null ? 0 : link.pendingOutput();
+        Tap diverted = tap;
+        return (link == null ? 0 : link.pendingOutput()) + (diverted == null ? 0 : diverted.waiting());
     }
 
     @Override
@@ -171,8 +178,17 @@ final class ClientSession implements Session {
     @Override
     public void send(Message message) {
         if (!closing) {
+            noteSightOfData();
             mailbox.accept(message.encoded(protocol));
         }
+    }
+
+    @Override
+    public Runnable divert(Feed feed) {
+        Tap opened = new Tap(feed, () -> mailbox.accept(Bytes.EMPTY));
+        tap = opened;
+        setReplyMode(ReplyMode.OFF);
+        return opened::wake;
     }
 
     @Override
@@ -260,7 +276,49 @@ final class ClientSession implements Session {
     void noteCommand(Command command) {
         if (lastCommand != command.name()) {
             lastCommand = command.name();
+            if (!seesData && mayShowData(command)) {
+                noteSightOfData();
+            }
         }
+    }
+
+    /** Whether it has ever run a command, or got a message, that could tell of a write. A handshake does not. */
+    boolean seesData() {
+        return seesData;
+    }
+
+    private void noteSightOfData() {
+        if (!seesData) {
+            seesData = true;
+        }
+    }
+
+    private static boolean mayShowData(Command command) {
+        return !(command.has(Flag.STALE) || command.family().equals(Family.CONNECTION))
+                || command.has(Flag.WRITE)
+                || command.has(Flag.UNQUEUED)
+                || !command.keySpecs().isEmpty();
+    }
+
+    /** Where its output comes from, once it has been {@linkplain #divert diverted}. */
+    @Nullable
+    Tap tap() {
+        return tap;
+    }
+
+    boolean isDiverted() {
+        return tap != null;
+    }
+
+    /** Lists a worker's session among the clients. */
+    void enlist(String remoteAddress, String localAddress) {
+        enlistedRemote = remoteAddress;
+        enlistedLocal = localAddress;
+        dispatch.sessions.add(this);
+    }
+
+    boolean isEnlisted() {
+        return !enlistedRemote.isEmpty();
     }
 
     /** Takes back the reply that was written from {@code start} on, if the client has asked not to get it. */
@@ -302,5 +360,9 @@ final class ClientSession implements Session {
         transaction.end();
         dispatch.sessions.remove(this);
         dispatch.sessions.forget(this);
+        Tap diverted = tap;
+        if (diverted != null) {
+            diverted.close();
+        }
     }
 }

@@ -232,6 +232,11 @@ final class CommandCall implements Call {
     }
 
     @Override
+    public void relay() {
+        desk.step().relay(request);
+    }
+
+    @Override
     public Subscription declareBusy(String error) {
         access.requireGate();
         return desk.dispatch().declareBusy(error);

@@ -7,6 +7,7 @@ import io.mortise.api.command.CommandObserver;
 import io.mortise.api.command.Guard;
 import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Worker;
+import io.mortise.api.storage.Staging;
 import io.mortise.core.front.FrontEnd;
 import io.mortise.core.front.Lane;
 import io.mortise.core.keyspace.Budget;
@@ -119,5 +120,9 @@ public final class Dispatch implements FrontEnd.Lanes {
 
     public Worker worker(Worker.Purpose purpose) {
         return new KernelWorker(this, purpose, null);
+    }
+
+    public Staging stage() {
+        return new KernelStaging(this);
     }
 }

@@ -13,6 +13,7 @@ import io.mortise.core.lock.Locks;
 import io.mortise.core.lock.PatientLocks;
 import io.mortise.core.table.Route;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A bundle's own session. */
@@ -33,13 +34,14 @@ final class KernelWorker implements Worker {
     private final ClientSession session;
     private final Subscription suspendedExpiry;
     private final boolean ownsLocks;
+    private volatile Runnable onClose = () -> {};
 
     /** A worker with locks of its own, or with those of the command that holds the gate on this thread. */
     KernelWorker(Dispatch dispatch, Purpose purpose, @Nullable Locks borrowed) {
         Locks used = borrowed != null ? borrowed : new Locks(dispatch.databases.gate());
-        this.desk = new Desk(dispatch, new Step(dispatch.databases, used, purpose == Purpose.REPLAY), true);
+        this.desk = new Desk(dispatch, new Step(dispatch.databases, used, purpose), true);
         this.locks = new PatientLocks(used);
-        this.session = new ClientSession(dispatch, null, message -> {}, () -> {});
+        this.session = new ClientSession(dispatch, null, message -> {}, () -> onClose.run());
         this.suspendedExpiry = purpose == Purpose.REPLAY ? dispatch.databases.suspendExpiry() : () -> {};
         this.ownsLocks = borrowed == null;
     }
@@ -48,6 +50,18 @@ final class KernelWorker implements Worker {
     public Bytes run(List<Bytes> request) {
         step(() -> Runner.run(desk, session, new Request(request)));
         return desk.out().written();
+    }
+
+    @Override
+    public void runAll(List<List<Bytes>> requests, Predicate<Bytes> acceptsReply) {
+        RequestQueue queue = new RequestQueue();
+        queue.add(requests.stream().map(words -> words.toArray(new Bytes[0])).toList(), false);
+        exclusively(() -> {
+            Request request = queue.first();
+            while (request != null && acceptsReply.test(runPrefetched(request))) {
+                request = request.next;
+            }
+        });
     }
 
     @Override
@@ -70,6 +84,12 @@ final class KernelWorker implements Worker {
     }
 
     @Override
+    public void enlist(String remoteAddress, String localAddress, Runnable whenClosed) {
+        onClose = whenClosed;
+        session.enlist(remoteAddress, localAddress);
+    }
+
+    @Override
     public void close() {
         session.end();
         suspendedExpiry.close();
@@ -77,6 +97,15 @@ final class KernelWorker implements Worker {
         if (ownsLocks) {
             desk.locks().close();
         }
+    }
+
+    private Bytes runPrefetched(Request request) {
+        if (!request.isResolved()) {
+            session.noteActivity();
+            Prefetch.keys(desk, session, request);
+        }
+        step(() -> Runner.run(desk, session, request));
+        return desk.out().written();
     }
 
     private void step(Runnable action) {

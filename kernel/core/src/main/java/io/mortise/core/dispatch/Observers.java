@@ -29,7 +29,7 @@ final class Observers {
     /** Who observes the session's commands, if anybody does. */
     @Nullable
     CommandObserver of(ClientSession session) {
-        return session.isWorker() ? null : newest;
+        return session.isWorker() && !session.isEnlisted() ? null : newest;
     }
 
     void refused(ClientSession session, Request request, Bytes error) {

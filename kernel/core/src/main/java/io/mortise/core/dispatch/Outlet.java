@@ -26,6 +26,7 @@ final class Outlet {
     private final Deque<Held> held = new ArrayDeque<>(2);
     private boolean paused;
     private boolean closing;
+    private KernelJournal.Loss knownLoss;
 
     // The mailbox, guarded by this.
     private List<Bytes> messages = new ArrayList<>();
@@ -38,6 +39,7 @@ final class Outlet {
         this.link = link;
         this.session = session;
         this.journal = lane.desk.dispatch().databases.journal();
+        this.knownLoss = journal.loss();
     }
 
     /** Queues a message. Safe from anywhere. */
@@ -86,18 +88,57 @@ final class Outlet {
         try {
             collectMessages(out);
             int size = out.size();
-            if (size > 0 && held.isEmpty() && lane.held.isSafe(journal.position())) {
-                link.send(out.written());
-            } else if (size > 0) {
-                held.add(new Held(out.take(), journal.position(), session.writtenUpTo()));
-                session.setHeldBytes(session.heldBytes() + size);
-                lane.held.add(this);
+            if (size > 0) {
+                sendOrHold(out);
             }
+            size += drawFeed();
             lane.desk.step().count(Statistics.Counter.TOTAL_NET_OUTPUT_BYTES, size);
             allowance.checkOutput(size);
         } finally {
             out.clear();
         }
+    }
+
+    private void sendOrHold(RespWriter out) {
+        long seen = session.seesData() ? journal.position() : session.writtenUpTo();
+        boolean isSafe = held.isEmpty() && lane.held.isSafe(seen);
+        if (cutOffForLoss()) {
+            return;
+        }
+        if (isSafe) {
+            link.send(out.written());
+        } else {
+            session.setHeldBytes(session.heldBytes() + out.size());
+            held.add(new Held(out.take(), seen, session.writtenUpTo()));
+            lane.held.add(this);
+        }
+    }
+
+    /**
+     * Closes the connection if its unsent replies could tell of writes that have been disowned. That happens before a
+     * sink lets go of them, so this has to be asked after the sinks.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean cutOffForLoss() {
+        KernelJournal.Loss loss = journal.loss();
+        if (loss == knownLoss) {
+            return false;
+        }
+        if (!loss.includes(session.writtenUpTo()) && held.stream().noneMatch(reply -> loss.includes(reply.seen))) {
+            knownLoss = loss;
+            return false;
+        }
+        session.abort();
+        return true;
+    }
+
+    private int drawFeed() {
+        Tap tap = session.tap();
+        if (tap == null) {
+            return 0;
+        }
+        allowance.admitsOutput(tap.waiting(), lane.clientLimit() / 2);
+        return held.isEmpty() ? tap.draw(link) : 0;
     }
 
     /** Keeps messages from overtaking the replies that another thread is writing. */
@@ -116,10 +157,17 @@ final class Outlet {
      * @param stalled whether the journal cannot be secured for now, so that only a client's own writes hold it up
      */
     boolean release(long safe, boolean stalled) {
+        if (cutOffForLoss()) {
+            held.clear();
+            session.setHeldBytes(0);
+        }
         while (!held.isEmpty() && (stalled ? held.getFirst().written : held.getFirst().seen) <= safe) {
             Bytes released = held.removeFirst().bytes;
             session.setHeldBytes(session.heldBytes() - released.length());
             link.send(released);
+        }
+        if (!paused) {
+            drawFeed();
         }
         if (closing && held.isEmpty()) {
             link.close();

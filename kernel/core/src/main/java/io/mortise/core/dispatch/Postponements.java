@@ -44,6 +44,7 @@ final class Postponements {
         boolean runsQueue = request.route().command().scope(request) == Scope.TRANSACTION;
         Stream<Request> queued = runsQueue ? session.transaction().requests().stream() : Stream.empty();
         return !session.isWorker()
+                && !session.isDiverted()
                 && Stream.concat(Stream.of(request), queued)
                         .map(Request::knownRoute)
                         .anyMatch(

@@ -8,9 +8,6 @@ import org.jspecify.annotations.Nullable;
 /** The records of one thread's atomic step, which {@link #commit()} appends to the journal as one block. */
 public final class Effects {
 
-    private static final Bytes MULTI = Bytes.of("*1\r\n$5\r\nMULTI\r\n");
-    private static final Bytes EXEC = Bytes.of("*1\r\n$4\r\nEXEC\r\n");
-
     /** Keeps a merged record well within what any reader takes as one command. */
     private static final int MAX_MERGED_WORDS = 1024;
 
@@ -25,6 +22,7 @@ public final class Effects {
     private int recordWords;
     private @Nullable Verb mergeVerb;
     private @Nullable Bytes mergeKey;
+    private @Nullable RespWriter relayed;
 
     /** Muted effects are never wanted. */
     public Effects(KernelJournal journal, boolean muted) {
@@ -66,6 +64,18 @@ public final class Effects {
         }
     }
 
+    /** Keeps a request for the sinks that want it relayed. */
+    public void relay(Arguments request) {
+        if (!muted && journal.wantsRelayed()) {
+            RespWriter writer = relayed != null ? relayed : new RespWriter(RespWriter.NO_LIMIT);
+            relayed = writer;
+            writer.array(request.count());
+            for (int position = 0; position < request.count(); position++) {
+                writer.bulk(request.bytes(position));
+            }
+        }
+    }
+
     public Effects add(Bytes word) {
         block.bulk(word);
         recordWords++;
@@ -91,16 +101,18 @@ public final class Effects {
 
     /** Appends the records and returns the journal's position after them, or returns 0 if there are none. */
     public long commit() {
-        if (records == 0) {
-            return 0;
+        long end = records == 0 ? 0 : appendBlock();
+        if (relayed != null) {
+            journal.relay(relayed.written());
+            relayed = null;
         }
+        return end;
+    }
+
+    private long appendBlock() {
         try {
             endRecord();
-            if (records > 1) {
-                block.prepend(MULTI);
-                block.raw(EXEC);
-            }
-            return journal.append(block, firstDatabase, lastDatabase);
+            return journal.append(block, firstDatabase, lastDatabase, records > 1);
         } finally {
             records = 0;
             block.clear();

@@ -16,10 +16,13 @@ import java.util.stream.Stream;
 public final class KernelJournal implements Journal {
 
     private static final int NO_DATABASE = -1;
+    private static final Bytes MULTI = Bytes.of("*1\r\n$5\r\nMULTI\r\n");
+    private static final Bytes EXEC = Bytes.of("*1\r\n$4\r\nEXEC\r\n");
 
     private final List<Runnable> advanceListeners = new CopyOnWriteArrayList<>();
     private volatile JournalSink[] sinks = {};
     private volatile long position;
+    private volatile Loss loss = new Loss(0, 0);
     private int selected = NO_DATABASE;
 
     /** Whether anybody reads the journal. It does not change while a write runs. */
@@ -59,7 +62,7 @@ public final class KernelJournal implements Journal {
         advanceListeners.add(action);
     }
 
-    /** Asks every sink to secure the position, and returns how far all of them have. */
+    @Override
     public long secure(long wanted) {
         long safe = wanted;
         for (JournalSink sink : sinks) {
@@ -68,6 +71,7 @@ public final class KernelJournal implements Journal {
         return safe;
     }
 
+    @Override
     public boolean isStalled() {
         for (JournalSink sink : sinks) {
             if (sink.isStalled()) {
@@ -77,10 +81,40 @@ public final class KernelJournal implements Journal {
         return false;
     }
 
+    @Override
+    public void disownAfter(long safe) {
+        loss = new Loss(safe, position);
+        advanced();
+    }
+
+    /** What was disowned last. */
+    public Loss loss() {
+        return loss;
+    }
+
+    boolean wantsRelayed() {
+        for (JournalSink sink : sinks) {
+            if (sink.wantsRelayed()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    synchronized void relay(Bytes requests) {
+        for (JournalSink sink : sinks) {
+            sink.relay(requests);
+        }
+    }
+
     /** Appends a block that expects one database to be selected and leaves another so, and returns its end. */
-    synchronized long append(RespWriter block, int firstDatabase, int lastDatabase) {
+    synchronized long append(RespWriter block, int firstDatabase, int lastDatabase, boolean isTransaction) {
         if (selected != firstDatabase) {
             block.prepend(select(firstDatabase));
+        }
+        if (isTransaction) {
+            block.prepend(MULTI);
+            block.raw(EXEC);
         }
         selected = lastDatabase;
         long end = position + block.size();
@@ -98,5 +132,12 @@ public final class KernelJournal implements Journal {
     private synchronized void detach(JournalSink sink) {
         sinks = Arrays.stream(sinks).filter(other -> !other.equals(sink)).toArray(JournalSink[]::new);
         advanced();
+    }
+
+    /** The stretch of the journal after one position and up to another. */
+    public record Loss(long after, long upTo) {
+        public boolean includes(long position) {
+            return position > after && position <= upTo;
+        }
     }
 }

@@ -27,7 +27,7 @@ public final class Access {
     final Step step;
     final Session session;
     private final Command command;
-    private final boolean mayWrite;
+    private boolean mayWrite;
     private @Nullable OpenKey first;
     private @Nullable OpenKey last;
     private int openCount;
@@ -77,6 +77,11 @@ public final class Access {
         for (OpenKey key = first; key != null; key = key.next) {
             key.load(find(key.database, key.key));
         }
+    }
+
+    /** Whether the command is to take what has expired for absent, without deleting it. */
+    boolean hidesExpired() {
+        return step.databases.isExpirySuspended() && !command.has(Flag.WRITE);
     }
 
     /** Whether changes are to be journalled as they are made. */
@@ -150,9 +155,14 @@ public final class Access {
             throw misuse("touched a key that it does not declare");
         }
         Entry entry = contents.store.partition(partition).find(key);
-        return !mayWrite && Reaper.hides(step, entry)
-                ? null
-                : Reaper.reap(step, database, key, entry, Integer.MAX_VALUE);
+        if (entry == null || !hidesExpired()) {
+            return Reaper.reap(step, database, key, entry, Integer.MAX_VALUE);
+        }
+        if (LiveFields.isGone(entry, step.expiryClock())) {
+            mayWrite = false; // A read that fills a cache must not create the key a second time.
+            return null;
+        }
+        return entry;
     }
 
     private void countRead(Database database, Key key, @Nullable Entry entry) {

@@ -74,7 +74,8 @@ public final class Budget {
 
     /** The error for a command that may add data, or null. */
     public @Nullable String refusal() {
-        return has(OVER_LIMIT) ? OVER_MAXMEMORY : isHeapFull() ? Heap.FULL : null;
+        boolean isOver = has(OVER_LIMIT) && !databases.isExpirySuspended();
+        return isOver ? OVER_MAXMEMORY : isHeapFull() ? Heap.FULL : null;
     }
 
     public boolean isHeapFull() {

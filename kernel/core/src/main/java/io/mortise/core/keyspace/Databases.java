@@ -1,6 +1,7 @@
 package io.mortise.core.keyspace;
 
 import io.mortise.api.Subscription;
+import io.mortise.api.command.Call;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
@@ -15,6 +16,7 @@ import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -27,7 +29,7 @@ public final class Databases implements AutoCloseable {
     final Gate gate = new Gate();
     final List<KeyListener> listeners = new CopyOnWriteArrayList<>();
     final InstantSource clock;
-    final Usage usage = new Usage();
+    final Usage usage;
     final Engines engines;
     final Path folder;
     Storage.Steward steward = new Storage.Steward() {};
@@ -47,10 +49,41 @@ public final class Databases implements AutoCloseable {
         this.folder = folder;
         this.clock = clock;
         this.keys = new Keys(seed);
+        this.usage = new Usage();
         tick();
         StorageEngine engine = engines.plainest();
         this.databases = new Database[count];
         Arrays.setAll(databases, index -> new Database(index, open(engine)));
+    }
+
+    /** Empty databases behind a gate of their own, whose stores the original can {@linkplain #adopt adopt}. */
+    public Databases(Databases original) {
+        this.engines = original.engines;
+        this.folder = original.folder;
+        this.clock = original.clock;
+        this.keys = original.keys;
+        this.usage = original.usage;
+        this.databases = new Database[original.count()];
+        try {
+            Arrays.setAll(
+                    databases,
+                    index -> new Database(
+                            index, original.open(original.get(index).contents().engine)));
+        } catch (RuntimeException e) {
+            Arrays.stream(databases)
+                    .filter(Objects::nonNull)
+                    .forEach(opened -> opened.contents().close());
+            throw e;
+        }
+    }
+
+    /** Gives each database the other's store of that number, within a write that holds the gate. */
+    public void adopt(Databases staged, Call call) {
+        for (Database database : staged.all()) {
+            ((OpenKeyspace) call.keyspace(database.index)).whole().replaceWith(database.contents());
+        }
+        budget.charge(0);
+        steward.swapped();
     }
 
     /** Opens an empty store, in a folder whose name no other store has had. */

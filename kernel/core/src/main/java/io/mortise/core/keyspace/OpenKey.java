@@ -197,7 +197,7 @@ final class OpenKey {
     void copyFrom(OpenKey source) {
         Entry original = requireNonNull(source.entry);
         if (!database.equals(source.database)
-                && !access.step.isReplaying()
+                && !access.step.isRepeating()
                 && database.contents().store.isFull()) {
             throw CommandException.storeFull(database.index);
         }

@@ -107,7 +107,8 @@ final class OpenKeyspace implements Keyspace {
 
     @Override
     public HashValue hash(Key key) {
-        return new TrackedHash(open(key));
+        HashValue hash = new TrackedHash(open(key));
+        return access.hidesExpired() ? LiveFields.of(hash, access.step.expiryClock()) : hash;
     }
 
     @Override
@@ -247,7 +248,7 @@ final class OpenKeyspace implements Keyspace {
                 .add("REPLACE");
     }
 
-    private WholeDatabase whole() {
+    WholeDatabase whole() {
         access.requireGate();
         access.commit();
         return new WholeDatabase(access, database);

@@ -32,13 +32,6 @@ public final class Reaper {
         partition.tidy();
     }
 
-    /** Whether a reader is to take the entry for absent without deleting it. */
-    static boolean hides(Step step, @Nullable Entry entry) {
-        return step.databases.isExpirySuspended()
-                && entry != null
-                && Expiry.hasPassed(entry.expiresAt(), step.expiryClock());
-    }
-
     /** The entry without its expired fields, or null if nothing of it is left. */
     static @Nullable Entry reap(Step step, Database database, Key key, @Nullable Entry entry, int fieldLimit) {
         if (entry == null) {

@@ -3,6 +3,7 @@ package io.mortise.core.keyspace;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.CommandObserver;
 import io.mortise.api.engine.Entry;
@@ -10,6 +11,7 @@ import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.session.Session;
+import io.mortise.api.session.Worker.Purpose;
 import io.mortise.core.journal.Effects;
 import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.lock.Locks;
@@ -46,6 +48,7 @@ public final class Step {
     final ReadyKeys ready = new ReadyKeys();
     private final Budget budget;
     private final boolean replaying;
+    private final boolean repeating;
     private final Statistics.Tally tally;
     private final RandomGenerator random = new SplittableRandom();
     private final List<Consumer<KeyListener>> notices = new ArrayList<>();
@@ -57,15 +60,16 @@ public final class Step {
     private long growth;
 
     public Step(Databases databases) {
-        this(databases, new Locks(databases.gate), false);
+        this(databases, new Locks(databases.gate), Purpose.WORK);
     }
 
     /** A replaying step journals nothing, tells no listener, counts no change, and lets nothing expire. */
-    public Step(Databases databases, Locks locks, boolean replaying) {
+    public Step(Databases databases, Locks locks, Purpose purpose) {
         this.databases = databases;
         this.locks = locks;
         this.budget = databases.budget();
-        this.replaying = replaying;
+        this.replaying = purpose == Purpose.REPLAY;
+        this.repeating = purpose != Purpose.WORK;
         this.effects = new Effects(databases.journal, replaying);
         this.tally = databases.statistics().newTally();
     }
@@ -90,13 +94,14 @@ public final class Step {
         return now;
     }
 
-    boolean isReplaying() {
-        return replaying;
+    /** Whether its writes have been made before, here or on another server, so that it must not judge them. */
+    boolean isRepeating() {
+        return repeating;
     }
 
     /** The time by which expiry is judged. */
     public long expiryClock() {
-        return replaying ? Long.MIN_VALUE : now();
+        return repeating ? Long.MIN_VALUE : now();
     }
 
     public void count(Counter counter) {
@@ -117,7 +122,7 @@ public final class Step {
     /** Whether the heap has room for that many bytes in all, among which are that many arrays of that length. */
     public boolean hasRoom(int arrays, long length, long bytes) {
         return bytes < Heap.LARGE
-                || replaying
+                || repeating
                 || (budget.heap().hasRoomForData(bytes)
                         && (arrays == 0 || budget.heap().hasRoomForArrays(arrays, length)));
     }
@@ -172,6 +177,11 @@ public final class Step {
     /** About how much memory is taken by what the step owes. */
     public long weight() {
         return effects.size() + NOTICE_WEIGHT * notices.size();
+    }
+
+    /** Passes a request on to the replicas, with the step's changes. */
+    public void relay(Arguments request) {
+        effects.relay(request);
     }
 
     /** Appends to the journal ahead of {@link #finish()}, and returns the position after the block, or 0 for none. */

@@ -77,14 +77,19 @@ final class WholeDatabase {
     void clear() {
         access.requireWriter();
         database.clear(step.databases);
-        replaced(database);
-        step.databases.budget().heap().noteRelease();
-        if (step.hasListeners()) {
-            step.tell(listener -> listener.cleared(database.index));
-        }
+        cleared();
         if (access.isRecording()) {
             step.effects.record(database.index, Verb.FLUSHDB);
         }
+    }
+
+    /** Takes other contents, which the journal does not hear of. */
+    void replaceWith(Contents replacement) {
+        access.requireWriter();
+        Contents old = database.contents();
+        database.watches.breakWhere(key -> old.has(key) || replacement.has(key));
+        database.replace(replacement);
+        cleared();
     }
 
     void swapWith(Database other) {
@@ -94,7 +99,7 @@ final class WholeDatabase {
         }
         StorageEngine mine = database.contents().engine;
         StorageEngine theirs = other.contents().engine;
-        if (!mine.equals(theirs) && !step.isReplaying()) {
+        if (!mine.equals(theirs) && !step.isRepeating()) {
             throw new CommandException("ERR cannot swap databases on different storage engines: " + database.index
                     + " is on " + mine.name() + ", and " + other.index + " on " + theirs.name());
         }
@@ -104,6 +109,14 @@ final class WholeDatabase {
         replaced(other);
         if (access.isRecording()) {
             step.effects.record(database.index, Verb.SWAPDB).add(database.index).add(other.index);
+        }
+    }
+
+    private void cleared() {
+        replaced(database);
+        step.databases.budget().heap().noteRelease();
+        if (step.hasListeners()) {
+            step.tell(listener -> listener.cleared(database.index));
         }
     }
 
