@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.Await;
@@ -52,6 +53,19 @@ class ClientsIT {
                         fields(
                                 "id=" + id + " laddr=127.0.0.1:" + server.port()
                                         + " name=worker flags=N db=5 sub=0 multi=-1 cmd=client|setinfo resp=3 lib-name=jedis lib-ver="));
+    }
+
+    @Test
+    void theListHasTheFieldsOfRedisAndWeighsATransaction(Servers servers) {
+        client.require("MULTI");
+        client.require("SET", "k", "x".repeat(10_000));
+
+        assertThat(Long.parseLong(listed().get("multi-mem"))).isBetween(10_000L, 11_000L);
+        try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
+            assertThat(listed())
+                    .containsOnlyKeys(
+                            fields(redis.require("CLIENT", "INFO").text()).keySet());
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.mortise.distribution.admin;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Reply;
@@ -10,10 +11,16 @@ import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.RequestSyntax;
 import io.mortise.testkit.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -21,10 +28,12 @@ import org.junit.jupiter.api.Test;
 @WithServers
 class DeclarationsIT {
 
-    // Places in a reply of COMMAND INFO. Between the categories and the key specs are tips, which are not declared.
+    // Places in a reply of COMMAND INFO.
     private static final int ARITY = 1;
-    private static final int TIPS = 7;
     private static final int KEY_SPECS = 8;
+
+    private static final Pattern OF_SEVERAL_MACHINES =
+            Pattern.compile("CLUSTER.*|ASKING|READONLY|READWRITE|P?SYNC|REPLCONF|REPLICAOF|SLAVEOF|ROLE|FAILOVER|WAIT");
 
     /** Requests whose keys, or their flags, depend on a word. */
     private static final List<String> SAMPLES = List.of(
@@ -72,13 +81,30 @@ class DeclarationsIT {
     }
 
     @Test
-    void arityFlagsCategoriesAndKeySpecsEqualThoseOfRedis() {
+    void arityFlagsCategoriesTipsAndKeySpecsEqualThoseOfRedis() {
         try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
             redis.require("HELLO", 3);
             mortise.require("HELLO", 3);
-            assertThat(sharedWith(redis))
-                    .allSatisfy(command -> assertThat(declaration(info(mortise, command)))
-                            .isEqualTo(declaration(info(redis, command))));
+            SoftAssertions.assertSoftly(softly -> sharedWith(redis)
+                    .forEach(command -> softly.assertThat(declaration(info(mortise, command)))
+                            .isEqualTo(declaration(info(redis, command)))));
+        }
+    }
+
+    @Test
+    void everyCommandOfRedisIsServedOrItsAbsenceIsExplained() throws IOException {
+        String explained = Files.readAllLines(Path.of("../docs/compatibility.md")).stream()
+                .dropWhile(line -> !line.equals("## What is missing"))
+                .takeWhile(line -> !line.equals("## Differences"))
+                .collect(joining("\n"));
+        try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
+            List<String> missing = new ArrayList<>(names(redis));
+            missing.removeAll(names(mortise));
+            missing.removeIf(OF_SEVERAL_MACHINES.asMatchPredicate());
+            missing.removeIf(
+                    name -> explained.contains("`" + name + "`") || explained.contains("`" + name.split(" ")[0] + "`"));
+
+            assertThat(missing).isEmpty();
         }
     }
 
@@ -120,12 +146,18 @@ class DeclarationsIT {
         return shared;
     }
 
+    private static List<String> names(RespClient client) {
+        return client.require("COMMAND", "LIST").elements().stream()
+                .map(name -> name.text().toUpperCase(Locale.ROOT).replace('|', ' '))
+                .toList();
+    }
+
     private static Reply info(RespClient client, Documented command) {
         return client.require("COMMAND", "INFO", command.name()).elements().get(0);
     }
 
     private static String declaration(Reply info) {
-        List<Object> parts = new ArrayList<>(info.elements().subList(0, TIPS));
+        List<Object> parts = new ArrayList<>(info.elements().subList(0, KEY_SPECS));
         for (Reply spec : info.elements().get(KEY_SPECS).elements()) {
             Map<String, Reply> fields = Fields.of(spec).byName();
             fields.remove("notes");

@@ -37,6 +37,32 @@ class StatusIT {
     }
 
     @Test
+    void theFiguresOfDashboardsFollowWhatHappens(Servers servers) {
+        ServerProcess server = servers.mortise();
+        try (RespClient client = server.connect()) {
+            client.require("CONFIG", "SET", "maxclients", 500);
+            client.require("CONFIG", "RESETSTAT");
+            client.require("SET", "k", "v", "EX", 1000);
+            client.require("RPUSH", "list", "a", "b");
+            long changes = Long.parseLong(server.info("persistence", "rdb_changes_since_last_save"));
+            client.require("LMOVE", "list", "other", "LEFT", "LEFT");
+
+            assertThat(server.info("persistence", "rdb_changes_since_last_save"))
+                    .isEqualTo(String.valueOf(changes + 1));
+            assertThat(server.info("clients", "maxclients")).isEqualTo("500");
+            client.require("DEL", "list", "other");
+            assertThat(server.info("keyspace", "db0")).matches("keys=1,expires=1,avg_ttl=(9\\d{5}|1000000)");
+            client.require("FLUSHALL");
+            assertThat(server.info("memory", "lazyfreed_objects")).isEqualTo("1");
+            assertThat(server.info("memory", "lazyfree_pending_objects")).isEqualTo("0");
+            Await.until(
+                    "the traffic shows",
+                    Duration.ofSeconds(20),
+                    () -> Double.parseDouble(server.info("stats", "instantaneous_output_kbps")) > 0);
+        }
+    }
+
+    @Test
     void timeIsTheTimeOfDay(Servers servers) {
         try (RespClient client = servers.mortise().connect()) {
             long before = System.currentTimeMillis();

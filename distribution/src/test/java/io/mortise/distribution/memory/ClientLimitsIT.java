@@ -12,6 +12,7 @@ import io.mortise.testkit.ServerProcess;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +60,25 @@ class ClientLimitsIT {
                     () -> !server.info("stats", counter).equals(before));
             assertThatThrownBy(() -> IntStream.range(0, 100).forEach(reply -> client.read()))
                     .isInstanceOf(UncheckedIOException.class);
+        }
+    }
+
+    @Test
+    void pastMaxmemoryClientsTheLargestIsClosedUnlessItIsExempt(Servers servers) {
+        ServerProcess server = servers.mortise();
+        try (RespClient operator = server.connect();
+                RespClient exempt = server.connect();
+                RespClient large = server.connect()) {
+            exempt.require("CLIENT", "NO-EVICT", "ON");
+            for (RespClient client : List.of(exempt, large)) {
+                client.require("MULTI");
+                client.require("SET", "k", MEGABYTE);
+            }
+            operator.require("CONFIG", "SET", "maxmemory", "50mb", "maxmemory-clients", "1%");
+
+            assertThat(large.awaitClose()).isTrue();
+            assertThat(exempt.call("EXEC")).hasToString("[+OK]");
+            assertThat(operator.call("PING")).hasToString("+PONG");
         }
     }
 

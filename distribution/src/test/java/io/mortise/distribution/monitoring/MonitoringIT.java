@@ -47,6 +47,35 @@ class MonitoringIT {
     }
 
     @Test
+    void anErrorThatEndsAScriptIsCountedOnce(Servers servers) {
+        ServerProcess server = servers.mortise();
+        try (RespClient client = server.connect()) {
+            client.require("CONFIG", "RESETSTAT");
+            client.call("EVAL", "return redis.call('select', 99)", 0);
+            client.call("EVAL_RO", "return redis.call('set', 'k', 'v')", 0);
+            client.call("EVAL", "redis.pcall() return redis.error_reply('OWN fault')", 0);
+
+            assertThat(server.info("errorstats", "errorstat_ERR")).isEqualTo("count=3");
+            assertThat(server.info("errorstats", "errorstat_OWN")).isEqualTo("count=1");
+            assertThat(server.info("commandstats", "cmdstat_set")).matches("calls=0,.*rejected_calls=1,failed_calls=0");
+            assertThat(server.info("commandstats", "cmdstat_eval")).matches("calls=2,.*failed_calls=2");
+        }
+    }
+
+    @Test
+    void theLatencyGraphHasABarForASpike(Servers servers) {
+        try (RespClient client = servers.mortise().connect()) {
+            client.require("LATENCY", "RESET");
+            client.require("CONFIG", "SET", "latency-monitor-threshold", 1);
+            client.require("EVAL", "for i = 1, 3e6 do end", 0);
+
+            assertThat(client.require("LATENCY", "GRAPH", "command").text())
+                    .containsPattern("^command - high \\d+ ms, low \\d+ ms \\(all time high \\d+ ms\\)\n")
+                    .containsPattern("\\d+ s ago +\\d+ ms #{50}\n");
+        }
+    }
+
+    @Test
     void monitorsAndTheSlowLogShowCommandsButNoPasswords(Servers servers) {
         ServerProcess server = servers.mortise();
         try (RespClient client = server.connect();

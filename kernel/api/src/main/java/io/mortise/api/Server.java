@@ -1,6 +1,7 @@
 package io.mortise.api;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandObserver;
@@ -18,7 +19,7 @@ import io.mortise.api.snapshot.Snapshots;
 import io.mortise.api.storage.Staging;
 import io.mortise.api.storage.Storage;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The running server, as extensions see it. Its methods are safe on any thread unless they say otherwise. */
@@ -60,8 +61,8 @@ public interface Server {
     /** Shows the observer every command until the subscription is closed. Of several, only the newest is told. */
     Subscription observe(CommandObserver observer);
 
-    /** Parks every client whose next command, or whose transaction, the rule selects, until the subscription is closed. */
-    Subscription postpone(Predicate<Command> rule);
+    /** Parks every client whose next request, or whose transaction, the rule selects, until the subscription is closed. */
+    Subscription postpone(BiPredicate<Command, Arguments> rule);
 
     /** Until the subscription is closed, once, reads and the background sweep leave expired keys in place, unseen. */
     Subscription suspendExpiry();

@@ -26,6 +26,11 @@ record KernelMemory(Databases databases, Dispatch dispatch) implements Memory {
     }
 
     @Override
+    public void limitClients(long bytes) {
+        dispatch.limitClients(bytes);
+    }
+
+    @Override
     public long heapLimit() {
         return databases.budget().heap().dataLimit();
     }

@@ -5,9 +5,11 @@ import io.mortise.api.session.Session;
 import io.mortise.api.session.Sessions;
 import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.Databases;
+import io.mortise.core.keyspace.Rate;
 import io.mortise.core.keyspace.Statistics.Counter;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToLongFunction;
 
 /** The fields of {@code INFO} that only the kernel knows. */
@@ -21,15 +23,24 @@ final class KernelReport {
         }
         if (report.wants("memory")) {
             report.add("memory", "used_memory", databases.budget().bytesUsed());
+            report.add(
+                    "memory",
+                    "lazyfree_pending_objects",
+                    sum(databases, database -> database.contents().unreclaimed()));
         }
         for (Counter counter : Counter.values()) {
             report.add(
-                    "stats",
+                    counter == Counter.LAZYFREED_OBJECTS ? "memory" : "stats",
                     counter.name().toLowerCase(Locale.ROOT),
                     databases.statistics().total(counter));
         }
+        report.add("stats", "instantaneous_input_kbps", kilobytes(databases.statistics().inputRate));
+        report.add("stats", "instantaneous_output_kbps", kilobytes(databases.statistics().outputRate));
         if (report.wants("keyspace")) {
-            databases.all().forEach(database -> addKeys(report, database));
+            databases
+                    .all()
+                    .forEach(database ->
+                            addKeys(report, database, databases.clock().millis()));
         }
     }
 
@@ -42,6 +53,14 @@ final class KernelReport {
                 "clients",
                 "blocked_clients",
                 sessions.stream().filter(Session::isBlocked).count());
+        report.add(
+                "clients",
+                "client_recent_max_input_buffer",
+                sessions.stream().mapToLong(Session::pendingInput).max().orElse(0));
+        report.add(
+                "clients",
+                "client_recent_max_output_buffer",
+                sessions.stream().mapToLong(Session::pendingOutput).max().orElse(0));
         report.add("clients", "watching_clients", watching);
         report.add(
                 "clients",
@@ -57,13 +76,18 @@ final class KernelReport {
                 sum(databases, database -> database.waiting().lossKeyCount()));
     }
 
-    /** Redis's {@code avg_ttl} is an estimate, and 0 where it has none. Clients parse the field, so it stays. */
-    private static void addKeys(Report report, Database database) {
+    private static void addKeys(Report report, Database database, long now) {
         long keys = database.contents().size();
         if (keys > 0) {
             long expiring = database.contents().expiringSize();
-            report.add("keyspace", "db" + database.index(), "keys=" + keys + ",expires=" + expiring + ",avg_ttl=0");
+            long life = database.contents().estimateTimeToLive(now, ThreadLocalRandom.current());
+            report.add(
+                    "keyspace", "db" + database.index(), "keys=" + keys + ",expires=" + expiring + ",avg_ttl=" + life);
         }
+    }
+
+    private static String kilobytes(Rate rate) {
+        return String.format(Locale.ROOT, "%.2f", rate.perSecond() / 1024);
     }
 
     private static long sum(Databases databases, ToLongFunction<Database> measure) {

@@ -5,6 +5,7 @@ import io.mortise.api.Saving;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -36,7 +37,7 @@ import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The server from its start to its stop. */
@@ -168,7 +169,7 @@ final class RunningServer implements Server {
     }
 
     @Override
-    public Subscription postpone(Predicate<Command> rule) {
+    public Subscription postpone(BiPredicate<Command, Arguments> rule) {
         return dispatch.postpone(rule);
     }
 

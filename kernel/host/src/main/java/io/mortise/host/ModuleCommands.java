@@ -11,6 +11,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Reply;
+import io.mortise.api.command.Tip;
 import io.mortise.api.host.Kernel;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -41,6 +42,7 @@ final class ModuleCommands implements Extension {
                         .summary("Lists the bundles, with their versions and states.")
                         .arity(2)
                         .flags(ADMIN, NO_SCRIPT)
+                        .tips(Tip.UNORDERED)
                         .handler(this::list),
                 Family.SERVER
                         .command("MODULE LOAD", "path")

@@ -14,6 +14,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.unix.UnixChannel;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -153,6 +154,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
     private void flush() {
         flushPlanned = false;
         channel.flush();
+    }
+
+    @Override
+    public int descriptor() {
+        return channel instanceof UnixChannel socket ? socket.fd().intValue() : -1;
     }
 
     @Override

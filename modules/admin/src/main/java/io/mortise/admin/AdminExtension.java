@@ -20,7 +20,12 @@ public final class AdminExtension implements Extension {
 
     @Override
     public List<Command> commands() {
-        return Stream.of(Introspection.commands(), Configuration.commands(), status.commands(), Shutdown.commands())
+        return Stream.of(
+                        Introspection.commands(),
+                        Configuration.commands(),
+                        status.commands(),
+                        Artwork.commands(),
+                        Shutdown.commands())
                 .flatMap(List::stream)
                 .toList();
     }

@@ -57,7 +57,8 @@ final class CommandInfo {
         reply.integer(range.last());
         reply.integer(range.step());
         writeNames(reply, categories(command));
-        reply.set(0); // Routing tips, which commands do not declare.
+        reply.set(command.tips().size());
+        command.tips().forEach(tip -> reply.bulk(tip.redisName()));
         reply.set(command.keySpecs().size());
         command.keySpecs().forEach(this::writeKeySpec);
         writeSubcommands(table.subcommands(command));

@@ -12,6 +12,7 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
 import io.mortise.api.setting.Settings;
@@ -73,6 +74,7 @@ final class Configuration {
             .flags(ADMIN, NO_SCRIPT, LOADING, STALE)
             .scope(Scope.SERVER)
             .secrets(Configuration::isSecret)
+            .tips(Tip.ALL_NODES, Tip.ALL_SUCCEEDED)
             .handler(Configuration::set);
 
     /** The value of a secret setting is, and so is that of an unknown one, which may be a secret one misspelt. */

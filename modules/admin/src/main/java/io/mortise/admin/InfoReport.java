@@ -23,8 +23,15 @@ final class InfoReport implements Report {
     private static final Set<String> NOT_BY_DEFAULT = Set.of("commandstats", "latencystats");
 
     /** The sizes that are followed by a {@code _human} field. */
-    private static final Set<String> SIZES =
-            Set.of("used_memory", "used_memory_rss", "used_memory_peak", "maxmemory", "jvm_heap_max");
+    private static final Set<String> SIZES = Set.of(
+            "used_memory",
+            "used_memory_rss",
+            "used_memory_peak",
+            "used_memory_lua",
+            "used_memory_vm_total",
+            "total_system_memory",
+            "maxmemory",
+            "jvm_heap_max");
 
     private static final Pattern LINE_BREAKING = Pattern.compile("[\\p{Cntrl}\\v]");
     private static final String UNITS = "BKMGTPE";

@@ -11,6 +11,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.CommandTable;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Reply;
+import io.mortise.api.command.Tip;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -35,12 +36,14 @@ final class Introspection {
             .summary("Returns the arity, flags and key positions of every command.")
             .arity(-1)
             .flags(LOADING, STALE)
+            .tips(Tip.UNORDERED)
             .handler(Introspection::info);
 
     private static final Command INFO = FAMILY.command("COMMAND INFO", "[command-name...]")
             .summary("Returns the arity, flags and key positions of the named commands, or of all.")
             .arity(-2)
             .flags(LOADING, STALE)
+            .tips(Tip.UNORDERED)
             .handler(Introspection::info);
 
     private static void info(Call call) {
@@ -65,6 +68,7 @@ final class Introspection {
             .summary("Returns the names of the commands and subcommands.")
             .arity(-2)
             .flags(LOADING, STALE)
+            .tips(Tip.UNORDERED)
             .handler(Introspection::list);
 
     private static void list(Call call) {
@@ -100,6 +104,7 @@ final class Introspection {
             .summary("Returns the summary and arguments of the named commands, or of all.")
             .arity(-2)
             .flags(LOADING, STALE)
+            .tips(Tip.UNORDERED)
             .handler(Introspection::docs);
 
     private static void docs(Call call) {

@@ -44,16 +44,19 @@ final class ProcessFacts {
         report.add("server", "os", system.getName() + " " + system.getVersion() + " " + architecture);
         report.add("server", "arch_bits", architecture.contains("64") || architecture.equals("s390x") ? 64 : 32);
         report.add("server", "process_id", ProcessHandle.current().pid());
+        ProcessHandle.current().info().command().ifPresent(program -> report.add("server", "executable", program));
         report.add("server", "jvm_name", ManagementFactory.getRuntimeMXBean().getVmName());
         report.add("server", "jvm_version", Runtime.version());
     }
 
     private static void addMemory(Report report) {
-        read("status").stream()
-                .flatMap(String::lines)
-                .filter(line -> line.startsWith("VmRSS:"))
-                .map(line -> Long.parseLong(line.replaceAll("\\D", "")))
-                .forEach(kilobytes -> report.add("memory", "used_memory_rss", kilobytes * 1024));
+        read("/proc/self/status")
+                .flatMap(text -> size(text, "VmRSS:"))
+                .ifPresent(bytes -> report.add("memory", "used_memory_rss", bytes));
+        read("/proc/meminfo")
+                .flatMap(text -> size(text, "MemTotal:"))
+                .ifPresent(bytes -> report.add("memory", "total_system_memory", bytes));
+        report.add("memory", "mem_allocator", "jvm");
         Runtime runtime = Runtime.getRuntime();
         report.add("memory", "jvm_heap_used", runtime.totalMemory() - runtime.freeMemory());
         report.add("memory", "jvm_heap_committed", runtime.totalMemory());
@@ -70,7 +73,7 @@ final class ProcessFacts {
     }
 
     private static void addProcessorTime(Report report) {
-        read("stat").ifPresent(stat -> {
+        read("/proc/self/stat").ifPresent(stat -> {
             String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ");
             report.add("cpu", "used_cpu_sys", seconds(Long.parseLong(fields[SYSTEM_TICKS]) / TICKS_PER_SECOND));
             report.add("cpu", "used_cpu_user", seconds(Long.parseLong(fields[USER_TICKS]) / TICKS_PER_SECOND));
@@ -81,13 +84,21 @@ final class ProcessFacts {
                 .ifPresent(time -> report.add("cpu", "used_cpu_total", seconds(time.toNanos() / 1e9)));
     }
 
+    /** The bytes on a line such as {@code VmRSS: 1024 kB}. */
+    private static Optional<Long> size(String text, String label) {
+        return text.lines()
+                .filter(line -> line.startsWith(label))
+                .map(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
+                .findFirst();
+    }
+
     private static String seconds(double seconds) {
         return String.format(Locale.ROOT, "%.6f", seconds);
     }
 
-    private static Optional<String> read(String name) {
+    private static Optional<String> read(String file) {
         try {
-            return Optional.of(Files.readString(Path.of("/proc/self", name), ISO_8859_1));
+            return Optional.of(Files.readString(Path.of(file), ISO_8859_1));
         } catch (IOException notLinux) {
             return Optional.empty();
         }

@@ -4,6 +4,7 @@ import static io.mortise.api.command.Family.SERVER;
 import static io.mortise.api.command.Flag.FAST;
 import static io.mortise.api.command.Flag.LOADING;
 import static io.mortise.api.command.Flag.STALE;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.mortise.api.Report;
@@ -12,6 +13,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -37,6 +39,7 @@ final class Status {
             .flags(LOADING, STALE)
             .categories("dangerous")
             .scope(Scope.SERVER)
+            .tips(Tip.NONDETERMINISTIC, Tip.ALL_SHARDS, Tip.SPECIAL_RESPONSE)
             .handler(this::info);
 
     private void info(Call call) {
@@ -60,6 +63,10 @@ final class Status {
         report.add("server", "uptime_in_seconds", uptime.toSeconds());
         report.add("server", "uptime_in_days", uptime.toDays());
         report.add("server", "config_file", Objects.toString(server.settings().file(), ""));
+        report.add(
+                "clients",
+                "maxclients",
+                requireNonNull(server.settings().find("maxclients")).text());
     }
 
     /** What is true of a server without the bundle that would report otherwise. Clients rely on these fields. */
@@ -82,6 +89,7 @@ final class Status {
             .summary("Returns the server's clock in Unix seconds and microseconds, exact to a millisecond.")
             .arity(1)
             .flags(LOADING, STALE, FAST)
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Status::time);
 
     /** This is the clock by which keys expire, so it stands still within a transaction. */

@@ -2,6 +2,7 @@ package io.mortise.bitmaps;
 
 import static io.mortise.api.command.Flag.DENY_OOM;
 import static io.mortise.api.command.Flag.FAST;
+import static io.mortise.api.command.Flag.ONE_CHANGE;
 import static io.mortise.api.command.Flag.READ_ONLY;
 import static io.mortise.api.command.Flag.VERBATIM;
 import static io.mortise.api.command.Flag.WRITE;
@@ -43,7 +44,7 @@ final class Bits {
             .command("SETBIT", "key offset:integer value:integer")
             .summary("Sets one bit of a string, padding it with zeros, and returns what the bit was.")
             .arity(4)
-            .flags(WRITE, DENY_OOM, VERBATIM)
+            .flags(WRITE, DENY_OOM, VERBATIM, ONE_CHANGE)
             .keys(KeySpec.at(1, READ_WRITE, ACCESS, UPDATE))
             .handler(Bits::set);
 

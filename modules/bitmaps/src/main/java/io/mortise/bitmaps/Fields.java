@@ -2,6 +2,7 @@ package io.mortise.bitmaps;
 
 import static io.mortise.api.command.Flag.DENY_OOM;
 import static io.mortise.api.command.Flag.FAST;
+import static io.mortise.api.command.Flag.ONE_CHANGE;
 import static io.mortise.api.command.Flag.READ_ONLY;
 import static io.mortise.api.command.Flag.VERBATIM;
 import static io.mortise.api.command.Flag.WRITE;
@@ -36,7 +37,7 @@ final class Fields {
                             + " | INCRBY encoding offset:integer increment:integer>]...")
             .summary("Reads, sets or increments integers of any width at any bit of a string.")
             .arity(-2)
-            .flags(WRITE, DENY_OOM, VERBATIM)
+            .flags(WRITE, DENY_OOM, VERBATIM, ONE_CHANGE)
             .keys(KeySpec.at(1, READ_WRITE, ACCESS, UPDATE, VARIABLE_FLAGS))
             .variableFlags(
                     arguments -> onlyReads(arguments) ? List.of(READ, ACCESS) : List.of(READ_WRITE, ACCESS, UPDATE))

@@ -14,8 +14,9 @@ import java.util.concurrent.TimeUnit;
 /** The text of {@code CLIENT LIST} and {@code CLIENT INFO}: one line of {@code field=value} pairs for each session. */
 final class ClientLines {
 
-    /** Sizes of buffers that only Redis has. They are shown because redis-py fails on a line without them. */
-    private static final String ABSENT_BUFFERS = "qbuf=0 qbuf-free=0 argv-mem=0 obl=0 oll=0";
+    // Sizes of buffers that only Redis keeps for each client. Some clients fail on a line without them.
+    private static final String ABSENT_INPUT_BUFFERS = "qbuf-free=0 argv-mem=0";
+    private static final String ABSENT_OUTPUT_BUFFERS = "rbs=0 rbp=0 obl=0 oll=0";
 
     private ClientLines() {}
 
@@ -40,6 +41,7 @@ final class ClientLines {
                 .add("id=" + session.id())
                 .add("addr=" + session.remoteAddress())
                 .add("laddr=" + session.localAddress())
+                .add("fd=" + session.descriptor())
                 .add(pair(Attribute.NAME, session))
                 .add("age=" + secondsSince(session.createdAt(), now))
                 .add("idle=" + secondsSince(session.lastActiveAt(), now))
@@ -50,9 +52,13 @@ final class ClientLines {
                 .add(pair(Attribute.SHARD_CHANNELS, session))
                 .add("multi=" + (transaction.isOpen() ? transaction.queued().size() : -1))
                 .add("watch=" + transaction.watchCount())
-                .add(ABSENT_BUFFERS)
+                .add("qbuf=" + session.pendingInput())
+                .add(ABSENT_INPUT_BUFFERS)
+                .add("multi-mem=" + transaction.weight())
+                .add(ABSENT_OUTPUT_BUFFERS)
                 .add("omem=" + pendingOutput)
-                .add("tot-mem=" + pendingOutput)
+                .add("tot-mem=" + (session.pendingInput() + transaction.weight() + pendingOutput))
+                .add("events=" + (pendingOutput > 0 ? "rw" : "r"))
                 .add("cmd=" + requireNonNullElse(session.lastCommand(), "NULL"))
                 .add(pair(Attribute.USER, session))
                 .add(pair(Attribute.REDIRECTION, session))

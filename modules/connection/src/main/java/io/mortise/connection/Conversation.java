@@ -17,6 +17,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
 import io.mortise.api.session.Session.ReplyMode;
 import java.util.List;
 
@@ -34,6 +35,7 @@ final class Conversation {
             .summary("Replies with PONG, or with the message.")
             .arity(-1)
             .flags(FAST, SUBSCRIBER)
+            .tips(Tip.ALL_SHARDS, Tip.ALL_SUCCEEDED)
             .handler(Conversation::ping);
 
     private static void ping(Call call) {

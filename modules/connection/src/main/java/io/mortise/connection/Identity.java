@@ -17,6 +17,7 @@ import io.mortise.api.command.Options;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Secrets;
+import io.mortise.api.command.Tip;
 import io.mortise.api.session.Session;
 import java.util.List;
 import java.util.stream.Stream;
@@ -109,6 +110,7 @@ final class Identity {
             .summary("Names the connection; an empty name removes the name.")
             .arity(3)
             .flags(NO_SCRIPT, LOADING, STALE)
+            .tips(Tip.ALL_NODES, Tip.ALL_SUCCEEDED)
             .handler(Identity::setName);
 
     private static void setName(Call call) {
@@ -133,6 +135,7 @@ final class Identity {
             .summary("Records the name or the version of the client's library.")
             .arity(4)
             .flags(NO_SCRIPT, LOADING, STALE)
+            .tips(Tip.ALL_NODES, Tip.ALL_SUCCEEDED)
             .handler(Identity::setInfo);
 
     private static void setInfo(Call call) {
@@ -150,6 +153,7 @@ final class Identity {
             .summary("Describes the connection in one line.")
             .arity(2)
             .flags(NO_SCRIPT, LOADING, STALE)
+            .tips(Tip.NONDETERMINISTIC)
             .handler(call -> ClientLines.reply(call, List.of(call.session())));
 
     /** Admits only visible ASCII, so that {@code CLIENT LIST} can be split at spaces and line ends. */

@@ -11,6 +11,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Options;
 import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
 import io.mortise.api.session.Session;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +36,7 @@ final class Supervision {
             .arity(-2)
             .flags(ADMIN, NO_SCRIPT, LOADING, STALE)
             .scope(Scope.SERVER)
+            .tips(Tip.NONDETERMINISTIC)
             .handler(call -> ClientLines.reply(call, listed(call)));
 
     private static List<Session> listed(Call call) {

@@ -15,6 +15,7 @@ import io.mortise.api.command.Options;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Sample;
 import io.mortise.api.command.Scan;
+import io.mortise.api.command.Tip;
 import io.mortise.api.value.HashValue;
 import java.util.List;
 
@@ -87,6 +88,7 @@ final class Reading {
             .arity(2)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .tips(Tip.UNORDERED)
             .handler(Reading::getAll);
 
     private static void getAll(Call call) {
@@ -105,6 +107,7 @@ final class Reading {
             .arity(2)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .tips(Tip.UNORDERED)
             .handler(Reading::fields);
 
     private static void fields(Call call) {
@@ -119,6 +122,7 @@ final class Reading {
             .arity(2)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .tips(Tip.UNORDERED)
             .handler(Reading::values);
 
     private static void values(Call call) {
@@ -133,6 +137,7 @@ final class Reading {
             .arity(-2)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Reading::randomFields);
 
     private static void randomFields(Call call) {
@@ -154,6 +159,7 @@ final class Reading {
             .arity(-3)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Reading::scan);
 
     private static void scan(Call call) {

@@ -10,6 +10,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -28,14 +29,17 @@ final class Databases {
             .flags(READ_ONLY, FAST)
             .categories("keyspace")
             .scope(Scope.SERVER)
+            .tips(Tip.ALL_SHARDS, Tip.SUM)
             .handler(call -> call.reply().integer(call.keyspace().size()));
 
     private static final Command FLUSHDB = flusher("FLUSHDB")
             .summary("Deletes every key in the database.")
+            .tips(Tip.ALL_SHARDS, Tip.ALL_SUCCEEDED)
             .handler(call -> flush(call, IntStream.of(call.keyspace().index())));
 
     private static final Command FLUSHALL = flusher("FLUSHALL")
             .summary("Deletes every key in every database.")
+            .tips(Tip.ALL_SHARDS, Tip.ALL_SUCCEEDED)
             .handler(call -> {
                 flush(call, IntStream.range(0, call.server().databaseCount()));
                 call.server().announceEmptied(call);

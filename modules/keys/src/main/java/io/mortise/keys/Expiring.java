@@ -14,6 +14,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import java.util.List;
@@ -80,10 +81,12 @@ final class Expiring {
 
     private static final Command TTL = getter("TTL")
             .summary("Returns the seconds that a key has left.")
+            .tips(Tip.NONDETERMINISTIC)
             .handler(call -> replyWithTime(call, call.now(), SECONDS));
 
     private static final Command PTTL = getter("PTTL")
             .summary("Returns the milliseconds that a key has left.")
+            .tips(Tip.NONDETERMINISTIC)
             .handler(call -> replyWithTime(call, call.now(), MILLISECONDS));
 
     private static final Command EXPIRETIME = getter("EXPIRETIME")

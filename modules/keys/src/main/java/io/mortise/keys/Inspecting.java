@@ -10,6 +10,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Reply;
+import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.KeyDetails;
 import io.mortise.api.value.ValueType;
 import java.util.List;
@@ -73,6 +74,7 @@ final class Inspecting {
                 .arity(3)
                 .flags(READ_ONLY)
                 .keys(KeySpec.at(2, READ))
+                .tips(Tip.NONDETERMINISTIC)
                 .handler(call -> {
                     KeyDetails details = call.keyspace().details(call.key(2));
                     if (details == null) {

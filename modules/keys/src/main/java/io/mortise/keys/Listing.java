@@ -10,6 +10,7 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.Options;
 import io.mortise.api.command.Scan;
 import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ final class Listing {
             .flags(READ_ONLY)
             .categories("dangerous")
             .scope(Scope.SERVER)
+            .tips(Tip.ALL_SHARDS, Tip.UNORDERED)
             .handler(Listing::keys);
 
     private static void keys(Call call) {
@@ -61,6 +63,7 @@ final class Listing {
             .arity(-2)
             .flags(READ_ONLY)
             .scope(Scope.SERVER)
+            .tips(Tip.NONDETERMINISTIC, Tip.SPECIAL_REQUEST, Tip.SPECIAL_RESPONSE)
             .handler(Listing::scan);
 
     private static void scan(Call call) {
@@ -92,5 +95,6 @@ final class Listing {
             .arity(1)
             .flags(READ_ONLY)
             .scope(Scope.SERVER)
+            .tips(Tip.ALL_SHARDS, Tip.SPECIAL_RESPONSE, Tip.NONDETERMINISTIC)
             .handler(call -> call.reply().bulkOrNil(call.keyspace().randomKey()));
 }

@@ -12,6 +12,7 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.Key;
 import java.util.List;
 import java.util.function.Predicate;
@@ -30,6 +31,7 @@ final class Presence {
             .arity(-2)
             .flags(READ_ONLY, FAST)
             .keys(KeySpec.from(1, READ))
+            .tips(Tip.MULTI_SHARD, Tip.SUM)
             .handler(call -> count(call, call.keyspace()::exists));
 
     private static final Command TOUCH = Family.GENERIC
@@ -38,6 +40,7 @@ final class Presence {
             .arity(-2)
             .flags(READ_ONLY, FAST)
             .keys(KeySpec.from(1, READ))
+            .tips(Tip.MULTI_SHARD, Tip.SUM)
             .handler(call -> count(call, call.keyspace()::touch));
 
     private static final Command DEL = Family.GENERIC
@@ -46,6 +49,7 @@ final class Presence {
             .arity(-2)
             .flags(WRITE, VERBATIM)
             .keys(KeySpec.from(1, REMOVE, DELETE))
+            .tips(Tip.MULTI_SHARD, Tip.SUM)
             .handler(call -> count(call, call.keyspace()::delete));
 
     private static final Command UNLINK = Family.GENERIC
@@ -54,6 +58,7 @@ final class Presence {
             .arity(-2)
             .flags(WRITE, FAST, VERBATIM)
             .keys(KeySpec.from(1, REMOVE, DELETE))
+            .tips(Tip.MULTI_SHARD, Tip.SUM)
             .handler(call -> count(call, call.keyspace()::delete));
 
     private static void count(Call call, Predicate<Key> action) {

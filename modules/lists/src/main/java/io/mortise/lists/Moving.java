@@ -2,6 +2,7 @@ package io.mortise.lists;
 
 import static io.mortise.api.command.Flag.BLOCKING;
 import static io.mortise.api.command.Flag.DENY_OOM;
+import static io.mortise.api.command.Flag.ONE_CHANGE;
 import static io.mortise.api.command.Flag.VERBATIM;
 import static io.mortise.api.command.Flag.WRITE;
 import static io.mortise.api.command.KeyFlag.ACCESS;
@@ -56,7 +57,7 @@ final class Moving {
     private static Command.Builder mover(String name, String afterKeys) {
         return Family.LIST
                 .command(name, "source:key destination:key" + afterKeys)
-                .flags(WRITE, DENY_OOM)
+                .flags(WRITE, DENY_OOM, ONE_CHANGE)
                 .keys(KeySpec.at(1, READ_WRITE, ACCESS, DELETE), KeySpec.at(2, READ_WRITE, INSERT));
     }
 

@@ -11,6 +11,7 @@ import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Options;
 import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
 import io.mortise.api.memory.Memory;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,6 +53,7 @@ final class Measuring {
             .summary("Returns what data and clients take, in bytes.")
             .arity(2)
             .scope(Scope.SERVER)
+            .tips(Tip.NONDETERMINISTIC, Tip.ALL_SHARDS, Tip.SPECIAL_RESPONSE)
             .handler(Measuring::stats);
 
     private static void stats(Call call) {
@@ -79,6 +81,7 @@ final class Measuring {
             .summary("Says whether a lack of memory keeps the server from taking more data.")
             .arity(2)
             .scope(Scope.SERVER)
+            .tips(Tip.NONDETERMINISTIC, Tip.ALL_SHARDS, Tip.SPECIAL_RESPONSE)
             .handler(Measuring::diagnose);
 
     private static void diagnose(Call call) {
@@ -93,6 +96,7 @@ final class Measuring {
     private static final Command PURGE = SERVER.command("MEMORY PURGE", "")
             .summary("Collects the Java heap's garbage, which pauses the server, unless that was done a moment ago.")
             .arity(2)
+            .tips(Tip.ALL_SHARDS, Tip.ALL_SUCCEEDED)
             .handler(call -> {
                 call.server().memory().collectGarbage();
                 call.reply().ok();
@@ -101,5 +105,6 @@ final class Measuring {
     private static final Command MALLOC_STATS = SERVER.command("MEMORY MALLOC-STATS", "")
             .summary("Says that the allocator has no statistics, as Redis does without jemalloc.")
             .arity(2)
+            .tips(Tip.NONDETERMINISTIC, Tip.ALL_SHARDS, Tip.SPECIAL_RESPONSE)
             .handler(call -> call.reply().bulk("Stats not supported for the current allocator"));
 }

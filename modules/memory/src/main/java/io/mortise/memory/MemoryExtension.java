@@ -11,6 +11,7 @@ import io.mortise.api.memory.Memory;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
@@ -26,6 +27,10 @@ public final class MemoryExtension implements Extension {
             .summary("The most bytes of data; 0 leaves only the limits of the Java heap and the disk.")
             .onChange(changed -> apply());
 
+    private final Setting<ClientQuota> clientQuota = Setting.of("maxmemory-clients", ClientQuota.FORMAT, "0")
+            .summary(
+                    "The most that clients' requests and replies may take together, in bytes or as a percentage of maxmemory; 0 leaves only the limit of the Java heap.")
+            .onChange(changed -> apply());
     private final Setting<Policy> policy = Setting.of("maxmemory-policy", Format.choice(Policy.class), "noeviction")
             .summary("Which keys are evicted at maxmemory.")
             .onChange(changed -> apply());
@@ -47,7 +52,7 @@ public final class MemoryExtension implements Extension {
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(limit, policy, samples, logFactor, decayTime);
+        return List.of(limit, clientQuota, policy, samples, logFactor, decayTime);
     }
 
     @Override
@@ -67,7 +72,15 @@ public final class MemoryExtension implements Extension {
     public void report(Report report) {
         if (report.wants("memory")) {
             Memory memory = requireNonNull(server).memory();
-            report.add("memory", "used_memory_peak", memory.peakBytesUsed());
+            long used = memory.bytesUsed();
+            long peak = memory.peakBytesUsed();
+            report.add("memory", "used_memory_peak", peak);
+            report.add(
+                    "memory",
+                    "used_memory_peak_perc",
+                    String.format(Locale.ROOT, "%.2f%%", peak == 0 ? 100 : 100.0 * used / peak));
+            report.add("memory", "used_memory_dataset", used);
+            report.add("memory", "mem_not_counted_for_evict", 0); // All of used_memory is data.
             report.add("memory", "maxmemory", limit.get());
             report.add("memory", "maxmemory_policy", policy.text());
             report.add("memory", "mem_clients_normal", memory.clientBytes());
@@ -81,6 +94,7 @@ public final class MemoryExtension implements Extension {
         if (server != null) {
             server.memory().govern(null);
             server.memory().countUses(null);
+            server.memory().limitClients(0);
         }
     }
 
@@ -89,6 +103,7 @@ public final class MemoryExtension implements Extension {
         if (server != null) {
             Memory memory = server.memory();
             long heapLimit = Math.max(memory.heapLimit() - OWN_NEEDS, memory.heapLimit() / 4) / 8 * 7;
+            memory.limitClients(clientQuota.get().bytes(limit.get()));
             memory.countUses(
                     policy.get().countsUses() ? new LogarithmicCounter(logFactor.get(), decayTime.get()) : null);
             memory.govern(

@@ -11,6 +11,7 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
@@ -62,6 +63,7 @@ final class CommandStatistics {
                         .arity(2)
                         .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.LOADING, Flag.STALE)
                         .scope(Scope.SERVER)
+                        .tips(Tip.ALL_NODES, Tip.ALL_SUCCEEDED)
                         .handler(call -> {
                             call.server().resetStatistics();
                             call.reply().ok();
@@ -72,6 +74,7 @@ final class CommandStatistics {
                         .arity(-2)
                         .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.LOADING, Flag.STALE)
                         .scope(Scope.SERVER)
+                        .tips(Tip.NONDETERMINISTIC, Tip.ALL_NODES, Tip.SPECIAL_RESPONSE)
                         .handler(this::histograms));
     }
 

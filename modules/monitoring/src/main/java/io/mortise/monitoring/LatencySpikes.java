@@ -3,14 +3,18 @@ package io.mortise.monitoring;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Reply;
+import io.mortise.api.command.Tip;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +24,7 @@ import java.util.stream.IntStream;
 final class LatencySpikes {
 
     private static final int MAX_SPIKES = 160;
+    private static final int LONGEST_BAR = 50;
 
     final Setting<Long> threshold = Setting.of("latency-monitor-threshold", Format.integer(0, Long.MAX_VALUE), "0")
             .summary("The milliseconds from which `LATENCY` notes a command; 0 is never.");
@@ -37,12 +42,20 @@ final class LatencySpikes {
     List<Command> commands() {
         return List.of(
                 command("LATEST", "", "Returns the latest and the worst spike of each kind.", 2)
+                        .tips(Tip.NONDETERMINISTIC, Tip.ALL_NODES, Tip.SPECIAL_RESPONSE)
                         .handler(this::latest),
                 command("HISTORY", "event", "Returns the spikes of one kind.", 3)
+                        .tips(Tip.NONDETERMINISTIC, Tip.ALL_NODES, Tip.SPECIAL_RESPONSE)
                         .handler(this::history),
+                command("GRAPH", "event", "Draws the spikes of one kind.", 3)
+                        .tips(Tip.NONDETERMINISTIC, Tip.ALL_NODES, Tip.SPECIAL_RESPONSE)
+                        .handler(this::graph),
                 command("RESET", "[event...]", "Forgets the spikes of some kinds, or of all.", -2)
+                        .tips(Tip.ALL_NODES, Tip.SUM)
                         .handler(this::reset),
-                command("DOCTOR", "", "Sums the spikes up in words.", 2).handler(this::doctor));
+                command("DOCTOR", "", "Sums the spikes up in words.", 2)
+                        .tips(Tip.NONDETERMINISTIC, Tip.ALL_NODES, Tip.SPECIAL_RESPONSE)
+                        .handler(this::doctor));
     }
 
     private static Command.Builder command(String name, String syntax, String summary, int arity) {
@@ -75,6 +88,29 @@ final class LatencySpikes {
             call.reply().array(2);
             spike.write(call.reply());
         }
+    }
+
+    private synchronized void graph(Call call) {
+        String event = call.bytes(2).toString();
+        Series series = byEvent.get(event);
+        if (series == null) {
+            throw CommandException.quoting("ERR No samples available for event '%s'", call.bytes(2));
+        }
+        LongSummaryStatistics range =
+                series.spikes.stream().mapToLong(Spike::millis).summaryStatistics();
+        StringBuilder text = new StringBuilder(String.format(
+                Locale.ROOT,
+                "%s - high %d ms, low %d ms (all time high %d ms)\n",
+                event,
+                range.getMax(),
+                range.getMin(),
+                series.worst));
+        for (Spike spike : series.spikes) {
+            String bar = "#".repeat((int) Math.max(1, spike.millis * LONGEST_BAR / range.getMax()));
+            text.append(String.format(
+                    Locale.ROOT, "%7d s ago %7d ms %s\n", call.now() / 1000 - spike.second, spike.millis, bar));
+        }
+        call.reply().verbatim(Bytes.of(text.toString()));
     }
 
     private synchronized void reset(Call call) {

@@ -31,6 +31,9 @@ final class Observer implements CommandObserver {
     private @Nullable String lastName;
     private Tally lastTally = new Tally();
 
+    /** The last error that a script's command got. If the script ends with it, that is not a second error. */
+    private @Nullable Bytes nestedError;
+
     Observer(
             CommandStatistics statistics,
             ErrorStatistics errors,
@@ -69,7 +72,9 @@ final class Observer implements CommandObserver {
             slowLog.consider(call, nanos);
             spikes.consider(call, nanos);
         }
-        countFailure(tally, error);
+        if (error != null || nestedError != null) {
+            countOutcome(call, tally, error);
+        }
         if (monitors.isAnybodyWatching() && runsTransaction(call)) {
             monitors.show(call);
         }
@@ -90,6 +95,12 @@ final class Observer implements CommandObserver {
         errors.count(error);
     }
 
+    @Override
+    public void refusedWithin(@Nullable Command command, Bytes error) {
+        refused(command, error);
+        nestedError = error.copy();
+    }
+
     @SuppressWarnings("ReferenceEquality") // A miss only costs the look-up.
     private Tally tallyOf(Call call) {
         String name = call.command().name();
@@ -98,6 +109,20 @@ final class Observer implements CommandObserver {
             lastName = name;
         }
         return lastTally;
+    }
+
+    private void countOutcome(Call call, Tally tally, @Nullable Bytes error) {
+        if (call.isCaptured()) {
+            countFailure(tally, error);
+            nestedError = error != null ? error.copy() : nestedError;
+            return;
+        }
+        if (error != null && nestedError != null && error.startsWith(nestedError)) {
+            tally.failed++;
+        } else {
+            countFailure(tally, error);
+        }
+        nestedError = null;
     }
 
     private void countFailure(Tally tally, @Nullable Bytes error) {

@@ -1,6 +1,7 @@
 package io.mortise.monitoring;
 
 import io.mortise.api.Subscription;
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** {@code CLIENT PAUSE}: puts off all commands, or those that could change the data, and keeps keys from expiring. */
 final class Pause {
 
-    /** Commands that are no writes, and yet may lead to one or reach a replica. */
-    private static final Set<String> MAY_WRITE = Set.of("eval", "evalsha", "fcall", "publish", "spublish", "pfcount");
+    /** Commands that are no writes, and yet may reach a replica. */
+    private static final Set<String> MAY_REPLICATE = Set.of("publish", "spublish", "pfcount");
 
     private final Timekeeper timekeeper;
     private List<Subscription> holds = List.of();
@@ -85,7 +86,7 @@ final class Pause {
         }
     }
 
-    private boolean covers(Command command) {
-        return everything || command.has(Flag.WRITE) || MAY_WRITE.contains(command.name());
+    private boolean covers(Command command, Arguments request) {
+        return everything || command.mayWrite(request) || MAY_REPLICATE.contains(command.name());
     }
 }

@@ -7,6 +7,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Reply;
+import io.mortise.api.command.Tip;
 import io.mortise.api.session.Session;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
@@ -52,9 +53,14 @@ final class SlowLog {
     List<Command> commands() {
         return List.of(
                 command("GET", "[count:integer]", "Returns the latest slow commands.", -2)
+                        .tips(Tip.ALL_NODES, Tip.NONDETERMINISTIC)
                         .handler(this::get),
-                command("LEN", "", "Returns the length of the slow log.", 2).handler(this::length),
-                command("RESET", "", "Empties the slow log.", 2).handler(this::reset));
+                command("LEN", "", "Returns the length of the slow log.", 2)
+                        .tips(Tip.ALL_NODES, Tip.SUM, Tip.NONDETERMINISTIC)
+                        .handler(this::length),
+                command("RESET", "", "Empties the slow log.", 2)
+                        .tips(Tip.ALL_NODES, Tip.ALL_SUCCEEDED)
+                        .handler(this::reset));
     }
 
     private static Command.Builder command(String name, String syntax, String summary, int arity) {

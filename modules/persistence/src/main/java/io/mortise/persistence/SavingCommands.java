@@ -17,6 +17,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.storage.Archive;
 import java.io.IOException;
@@ -58,6 +59,7 @@ final class SavingCommands {
                         .arity(1)
                         .flags(LOADING, STALE, FAST)
                         .categories("admin", "dangerous")
+                        .tips(Tip.NONDETERMINISTIC)
                         .handler(
                                 call -> call.reply().integer(started.get().dumps.lastSave())),
                 SERVER.command("BGREWRITEAOF", "")
@@ -71,6 +73,7 @@ final class SavingCommands {
                         .summary("Waits until the connection's writes have been synced to the append-only file.")
                         .arity(4)
                         .flags(BLOCKING)
+                        .tips(Tip.ALL_SHARDS, Tip.MINIMUM)
                         .handler(call -> awaitSync(call, started.get())));
     }
 

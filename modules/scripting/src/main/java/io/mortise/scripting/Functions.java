@@ -7,15 +7,19 @@ import static io.mortise.api.command.Flag.VERBATIM;
 import static io.mortise.api.command.Flag.WRITE;
 import static io.mortise.scripting.Kind.FUNCTION;
 
+import io.mortise.api.Server;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Handler;
+import io.mortise.api.command.Tip;
 import io.mortise.rdb.LibraryDump;
 import io.mortise.scripting.Catalog.Policy;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The commands that call functions, and those that change their libraries. */
@@ -23,10 +27,12 @@ final class Functions {
 
     private final Runner runner;
     private final Catalog catalog;
+    private final Supplier<Server> server;
 
-    Functions(Runner runner, Catalog catalog) {
+    Functions(Runner runner, Catalog catalog, Supplier<Server> server) {
         this.runner = runner;
         this.catalog = catalog;
+        this.server = server;
     }
 
     List<Command> commands() {
@@ -34,6 +40,7 @@ final class Functions {
         return List.of(
                 Kind.runCommand("FCALL", "function")
                         .summary("Runs a library's function as one step.")
+                        .writesIndirectly(this::mayWrite)
                         .handler(current(this::call)),
                 Kind.runCommand("FCALL_RO", "function")
                         .summary("Runs a function that is flagged no-writes.")
@@ -42,19 +49,23 @@ final class Functions {
                         .summary("Adds a library, and returns its name.")
                         .arity(-3)
                         .flags(DENY_OOM)
+                        .tips(Tip.ALL_SHARDS, Tip.ALL_SUCCEEDED)
                         .handler(current(this::load)),
                 change("RESTORE", "serialized-value [FLUSH | APPEND | REPLACE]")
                         .summary("Adds the libraries of a dump.")
                         .arity(-3)
                         .flags(DENY_OOM)
+                        .tips(Tip.ALL_SHARDS, Tip.ALL_SUCCEEDED)
                         .handler(current(this::restore)),
                 change("DELETE", "library-name")
                         .summary("Deletes a library.")
                         .arity(3)
+                        .tips(Tip.ALL_SHARDS, Tip.ALL_SUCCEEDED)
                         .handler(current(this::delete)),
                 change("FLUSH", "[ASYNC | SYNC]")
                         .summary("Deletes every library.")
                         .arity(-2)
+                        .tips(Tip.ALL_SHARDS, Tip.ALL_SUCCEEDED)
                         .handler(this::flush),
                 FUNCTION.subcommand("DUMP", "")
                         .summary("Returns all libraries in the form that FUNCTION RESTORE takes.")
@@ -66,11 +77,13 @@ final class Functions {
                         .summary("Describes the libraries and their functions.")
                         .arity(-2)
                         .flags(LONG_RUNNING)
+                        .tips(Tip.UNORDERED)
                         .handler(current(listing::list)),
                 FUNCTION.subcommand("STATS", "")
                         .summary("Shows the function that is running, and counts libraries and functions.")
                         .arity(2)
                         .flags(ALLOW_BUSY, LONG_RUNNING)
+                        .tips(Tip.NONDETERMINISTIC, Tip.ALL_SHARDS, Tip.SPECIAL_RESPONSE)
                         .handler(listing::stats),
                 FUNCTION.killCommand(runner, "Ends a function that runs too long and has not written."));
     }
@@ -93,6 +106,13 @@ final class Functions {
             throw new CommandException("ERR Function not found");
         }
         runner.run(call, catalog.interpreter, function, FUNCTION.keyCount(call));
+    }
+
+    /** Threads that queue requests share the gate, and the catalog may have to catch up. */
+    private synchronized boolean mayWrite(Arguments request) {
+        catalog.follow(server.get());
+        Program function = catalog.find(request.bytes(1));
+        return function == null || !function.promisesNoWrites();
     }
 
     private void load(Call call) {

@@ -15,6 +15,7 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
 import io.mortise.scripting.lua.Interpreter.Entry;
 
 /** The two kinds of Lua program, each named as its container command, and what their commands have in common. */
@@ -56,6 +57,7 @@ enum Kind {
                 .summary(summary)
                 .arity(2)
                 .flags(ALLOW_BUSY)
+                .tips(Tip.ALL_SHARDS, Tip.ONE_SUCCEEDED)
                 .handler(call -> {
                     Run run = runner.current();
                     if (run == null) {

@@ -75,10 +75,14 @@ final class RedisApi {
     }
 
     private int call(Stack stack, boolean raises) {
+        Run run = running.get();
+        List<Bytes> request = List.of();
         Bytes reply;
         try {
-            reply = execute(running.get(), request(stack));
+            request = request(stack);
+            reply = execute(run, request);
         } catch (CommandException e) {
+            run.call.noteRefusal(request, e.reply());
             reply = Bytes.of("-" + e.getMessage() + "\r\n");
         }
         stack.dropAbove(0);

@@ -21,6 +21,7 @@ final class ScriptCache {
     /** Their sources may take this fraction of the memory limit, since code compiles to a few times its size. */
     private static final int SHARE_OF_MEMORY = 16;
 
+    private static final String BAD_SHEBANG = "ERR Invalid script shebang";
     private static final Bytes FLAGS = Bytes.of("flags=");
 
     final Interpreter interpreter;
@@ -34,6 +35,16 @@ final class ScriptCache {
     ScriptCache(Runner runner) {
         this.runner = runner;
         this.interpreter = runner.newInterpreter(new Registrar());
+    }
+
+    /** Reads only the shebang. A malformed one promises nothing. */
+    static boolean promisesNoWrites(Bytes source) {
+        try {
+            return Shebang.begins(source)
+                    && flags(Shebang.of(source, BAD_SHEBANG)).contains(Trait.NO_WRITES);
+        } catch (CommandException malformed) {
+            return false;
+        }
     }
 
     /** Takes a digest in either letter case. */
@@ -106,7 +117,7 @@ final class ScriptCache {
     }
 
     private Cached compile(Bytes digest, Bytes source) {
-        Shebang shebang = Shebang.begins(source) ? Shebang.of(source, "ERR Invalid script shebang") : null;
+        Shebang shebang = Shebang.begins(source) ? Shebang.of(source, BAD_SHEBANG) : null;
         Set<Trait> flags = shebang == null ? null : flags(shebang);
         try {
             int reference = interpreter.compile(shebang == null ? source : shebang.code(), "@user_script");

@@ -1,5 +1,7 @@
 package io.mortise.scripting;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.Extension;
 import io.mortise.api.Report;
 import io.mortise.api.Server;
@@ -21,7 +23,9 @@ public final class ScriptingExtension implements Extension {
 
     @Override
     public List<Command> commands() {
-        return Stream.of(new Scripts(runner, cache).commands(), new Functions(runner, catalog).commands())
+        return Stream.of(
+                        new Scripts(runner, cache).commands(),
+                        new Functions(runner, catalog, () -> requireNonNull(server)).commands())
                 .flatMap(List::stream)
                 .toList();
     }

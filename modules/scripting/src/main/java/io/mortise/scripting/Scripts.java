@@ -4,9 +4,11 @@ import static io.mortise.api.command.Flag.LONG_RUNNING;
 import static io.mortise.api.command.Flag.STALE;
 import static io.mortise.scripting.Kind.SCRIPT;
 
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Tip;
 import java.util.List;
 
 /** The commands that run scripts, and those that look after their cache. */
@@ -24,12 +26,14 @@ final class Scripts {
         return List.of(
                 Kind.runCommand("EVAL", "script")
                         .summary("Runs a Lua script as one step.")
+                        .writesIndirectly(request -> !ScriptCache.promisesNoWrites(request.bytes(1)))
                         .handler(this::eval),
                 Kind.runCommand("EVAL_RO", "script")
                         .summary("Runs a Lua script that may not write.")
                         .handler(this::eval),
                 Kind.runCommand("EVALSHA", "sha1")
                         .summary("Runs a cached script as one step.")
+                        .writesIndirectly(this::cachedScriptMayWrite)
                         .handler(this::evalSha),
                 Kind.runCommand("EVALSHA_RO", "sha1")
                         .summary("Runs a cached script that may not write.")
@@ -38,14 +42,17 @@ final class Scripts {
                         .summary("Caches a script until the next flush, and returns its digest.")
                         .arity(3)
                         .flags(STALE, LONG_RUNNING)
+                        .tips(Tip.ALL_NODES, Tip.ALL_SUCCEEDED)
                         .handler(call -> call.reply().bulk(cache.load(call.bytes(2)))),
                 SCRIPT.subcommand("EXISTS", "sha1...")
                         .summary("Tells which of the scripts are cached.")
                         .arity(-3)
+                        .tips(Tip.ALL_SHARDS, Tip.LOGICAL_AND)
                         .handler(this::exists),
                 SCRIPT.subcommand("FLUSH", "[ASYNC | SYNC]")
                         .summary("Empties the cache of scripts.")
                         .arity(-2)
+                        .tips(Tip.ALL_NODES, Tip.ALL_SUCCEEDED)
                         .handler(this::flush),
                 SCRIPT.killCommand(runner, "Ends a script that runs too long and has not written."));
     }
@@ -63,6 +70,12 @@ final class Scripts {
             throw new CommandException("NOSCRIPT No matching script. Please use EVAL.");
         }
         runner.run(call, cache.interpreter, script, keys);
+    }
+
+    /** Threads that queue requests share the gate, and a look-up reorders the cache. */
+    private synchronized boolean cachedScriptMayWrite(Arguments request) {
+        Program script = cache.find(request.bytes(1));
+        return script == null || !script.promisesNoWrites();
     }
 
     private void exists(Call call) {

@@ -16,6 +16,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Options;
+import io.mortise.api.command.Tip;
 import java.util.Collection;
 import java.util.List;
 
@@ -29,14 +30,17 @@ final class Algebra {
 
     private static final Command SINTER = replying("SINTER")
             .summary("Returns the members that are in all the sets.")
+            .tips(Tip.UNORDERED)
             .handler(call -> reply(call, new Operands(call, 1, call.count()).intersection(Long.MAX_VALUE)));
 
     private static final Command SUNION = replying("SUNION")
             .summary("Returns the members that are in any of the sets.")
+            .tips(Tip.UNORDERED)
             .handler(call -> reply(call, new Operands(call, 1, call.count()).union()));
 
     private static final Command SDIFF = replying("SDIFF")
             .summary("Returns the members of the first set that are in none of the others.")
+            .tips(Tip.UNORDERED)
             .handler(call -> reply(call, new Operands(call, 1, call.count()).difference()));
 
     private static Command.Builder replying(String name) {

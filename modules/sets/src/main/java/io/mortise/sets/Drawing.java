@@ -16,6 +16,7 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Sample;
+import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.SetValue;
@@ -36,6 +37,7 @@ final class Drawing {
             .arity(-2)
             .flags(WRITE, FAST)
             .keys(KeySpec.at(1, READ_WRITE, ACCESS, DELETE))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Drawing::pop);
 
     private static void pop(Call call) {
@@ -77,6 +79,7 @@ final class Drawing {
             .arity(-2)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Drawing::pick);
 
     private static void pick(Call call) {

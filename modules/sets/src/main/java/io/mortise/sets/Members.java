@@ -2,6 +2,7 @@ package io.mortise.sets;
 
 import static io.mortise.api.command.Flag.DENY_OOM;
 import static io.mortise.api.command.Flag.FAST;
+import static io.mortise.api.command.Flag.ONE_CHANGE;
 import static io.mortise.api.command.Flag.READ_ONLY;
 import static io.mortise.api.command.Flag.VERBATIM;
 import static io.mortise.api.command.Flag.WRITE;
@@ -17,6 +18,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Scan;
+import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.SetValue;
@@ -52,7 +54,7 @@ final class Members {
             .command("SMOVE", "source:key destination:key member")
             .summary("Moves a member from one set to another.")
             .arity(4)
-            .flags(WRITE, FAST, VERBATIM)
+            .flags(WRITE, FAST, VERBATIM, ONE_CHANGE)
             .keys(KeySpec.at(1, READ_WRITE, ACCESS, DELETE), KeySpec.at(2, READ_WRITE, INSERT))
             .handler(Members::move);
 
@@ -115,6 +117,7 @@ final class Members {
             .arity(2)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .tips(Tip.UNORDERED)
             .handler(Members::list);
 
     private static void list(Call call) {
@@ -129,6 +132,7 @@ final class Members {
             .arity(-3)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Members::scan);
 
     private static void scan(Call call) {

@@ -15,6 +15,7 @@ import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Sample;
 import io.mortise.api.command.Scan;
+import io.mortise.api.command.Tip;
 import io.mortise.api.value.SortedSetValue;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,6 +138,7 @@ final class Reading {
             .arity(-2)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Reading::randomMembers);
 
     private static void randomMembers(Call call) {
@@ -166,6 +168,7 @@ final class Reading {
             .arity(-3)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Reading::scan);
 
     private static void scan(Call call) {

@@ -13,6 +13,7 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Options;
 import io.mortise.api.command.Reply;
+import io.mortise.api.command.Tip;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.PendingEntry;
 import io.mortise.api.value.StreamId;
@@ -42,6 +43,7 @@ final class Claiming {
             .arity(-6)
             .flags(WRITE, FAST)
             .keys(KeySpec.at(1, READ_WRITE, UPDATE))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Claiming::claim);
 
     private static void claim(Call call) {
@@ -68,6 +70,7 @@ final class Claiming {
             .arity(-6)
             .flags(WRITE, FAST)
             .keys(KeySpec.at(1, READ_WRITE, DELETE))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Claiming::autoClaim);
 
     private static void autoClaim(Call call) {

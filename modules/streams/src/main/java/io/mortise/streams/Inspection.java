@@ -9,6 +9,7 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Tip;
 import io.mortise.api.value.StreamValue;
 import java.util.List;
 
@@ -51,6 +52,7 @@ final class Inspection {
     private static final Command CONSUMERS = declare("CONSUMERS", "key group")
             .summary("Describes the consumers of a group.")
             .arity(4)
+            .tips(Tip.NONDETERMINISTIC)
             .handler(call -> {
                 StreamValue stream = Lookup.stream(call, 2);
                 new Description(call.reply(), stream).consumers(Lookup.groupOfSubcommand(call, stream), call.now());

@@ -15,6 +15,7 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Reply;
+import io.mortise.api.command.Tip;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.PendingEntry;
 import io.mortise.api.value.StreamConsumer;
@@ -60,6 +61,7 @@ final class Pending {
             .arity(-3)
             .flags(Flag.READ_ONLY)
             .keys(KeySpec.at(1, KeyFlag.READ, ACCESS))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(call -> {
                 if (call.count() == 3) {
                     summarize(call.reply(), group(call));

@@ -1,6 +1,7 @@
 package io.mortise.streams;
 
 import static io.mortise.api.command.Flag.BLOCKING;
+import static io.mortise.api.command.Flag.ONE_CHANGE;
 import static io.mortise.api.command.Flag.WRITE;
 import static io.mortise.api.command.KeyFlag.ACCESS;
 
@@ -40,7 +41,7 @@ final class Reading {
                     "XREADGROUP", "<GROUP group consumer> " + LIMITS + " [NOACK] " + STREAMS, 4)
             .summary("Delivers a group's new entries to a consumer, or waits for some, or repeats its pending ones.")
             .arity(-7)
-            .flags(WRITE)
+            .flags(WRITE, ONE_CHANGE)
             .handler(call -> read(call, true));
 
     private static Command.Builder declare(String name, String syntax, int searchFrom) {

@@ -14,6 +14,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Options;
+import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
@@ -38,6 +39,7 @@ final class Writing {
             .arity(-5)
             .flags(WRITE, DENY_OOM, FAST)
             .keys(KeySpec.at(1, READ_WRITE, UPDATE))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Writing::add);
 
     private static void add(Call call) {
@@ -99,6 +101,7 @@ final class Writing {
             .arity(-4)
             .flags(WRITE)
             .keys(KeySpec.at(1, READ_WRITE, DELETE))
+            .tips(Tip.NONDETERMINISTIC)
             .handler(Writing::trim);
 
     private static void trim(Call call) {

@@ -18,6 +18,7 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Options;
 import io.mortise.api.command.Reply;
+import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.Expiry;
@@ -38,6 +39,7 @@ final class Batches {
             .arity(-2)
             .flags(READ_ONLY, FAST)
             .keys(KeySpec.from(1, READ, ACCESS))
+            .tips(Tip.MULTI_SHARD)
             .handler(Batches::get);
 
     private static void get(Call call) {
@@ -55,6 +57,7 @@ final class Batches {
             .arity(-3)
             .flags(WRITE, DENY_OOM, VERBATIM)
             .keys(KeySpec.range(1, -1, 2, OVERWRITE, UPDATE))
+            .tips(Tip.MULTI_SHARD, Tip.ALL_SUCCEEDED)
             .handler(Batches::set);
 
     private static void set(Call call) {

@@ -51,6 +51,11 @@ final class PagedStore implements Store {
     }
 
     @Override
+    public long unreclaimed() {
+        return pages.garbageCount();
+    }
+
+    @Override
     public boolean isFull() {
         return !pages.hasRoom(pages.geometry.headroom());
     }

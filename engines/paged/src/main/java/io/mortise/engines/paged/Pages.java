@@ -105,6 +105,10 @@ final class Pages {
         return !garbage.isEmpty();
     }
 
+    int garbageCount() {
+        return garbage.size();
+    }
+
     /** Removes at most that many records of garbage. */
     void reclaim(long limit) {
         for (long removed = 0; removed < limit; removed++) {

@@ -99,6 +99,15 @@ public interface Call extends Arguments {
     void relay();
 
     /**
+     * Makes changes that the journal gets as the request, a Redis 7.4 command with the same effect, rather than one by
+     * one. If they throw, nothing of them is journalled, so the handler has to undo them.
+     */
+    void journalAs(List<Bytes> request, Runnable changes);
+
+    /** Counts a request, perhaps an empty one, that this command was asked to run and has itself refused. */
+    void noteRefusal(List<Bytes> request, Bytes error);
+
+    /**
      * Stops other clients from waiting for this command, until the handler closes the subscription. Their requests get
      * the error, but for {@link Flag#ALLOW_BUSY} commands. Needs {@link Scope#SERVER} and {@link Flag#LONG_RUNNING}.
      */

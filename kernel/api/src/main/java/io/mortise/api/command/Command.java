@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,8 @@ public final class Command {
     private final int arity;
     private final long flags;
     private final List<String> extraCategories;
+    private final List<Tip> tips;
+    private final Predicate<Arguments> writesIndirectly;
     private final List<KeySpec> keySpecs;
     private final KeyFinder keyFinder;
     private final @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
@@ -50,6 +53,8 @@ public final class Command {
         this.arity = builder.arity;
         this.flags = builder.flags;
         this.extraCategories = builder.categories;
+        this.tips = builder.tips;
+        this.writesIndirectly = builder.writesIndirectly;
         this.keySpecs = builder.keySpecs;
         this.keyFinder = builder.keyFinder != null ? builder.keyFinder : KeyFinder.of(keySpecs);
         this.variableFlags = builder.variableFlags;
@@ -113,6 +118,16 @@ public final class Command {
         return categories;
     }
 
+    /** Its hints for cluster clients. */
+    public List<Tip> tips() {
+        return tips;
+    }
+
+    /** Whether a request that fits the arity is a write, or may run one. The caller holds the request's locks. */
+    public boolean mayWrite(Arguments arguments) {
+        return has(Flag.WRITE) || writesIndirectly.test(arguments);
+    }
+
     /** Where its keys are, as declared. */
     public List<KeySpec> keySpecs() {
         return keySpecs;
@@ -165,6 +180,8 @@ public final class Command {
         private int arity;
         private long flags;
         private List<String> categories = List.of();
+        private List<Tip> tips = List.of();
+        private Predicate<Arguments> writesIndirectly = arguments -> false;
         private List<KeySpec> keySpecs = List.of();
         private @Nullable KeyFinder keyFinder;
         private @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
@@ -203,6 +220,21 @@ public final class Command {
         /** ACL categories beyond those of the family and the flags. */
         public Builder categories(String... names) {
             categories = List.of(names);
+            return this;
+        }
+
+        /** Hints for cluster clients, which a command needs unless its keys say where it goes. */
+        public Builder tips(Tip... hints) {
+            tips = List.of(hints);
+            return this;
+        }
+
+        /**
+         * Tells the requests that may {@linkplain Call#run run} a write. The test must not throw for a bad request,
+         * and is also asked, on several threads at once, as requests are queued in transactions.
+         */
+        public Builder writesIndirectly(Predicate<Arguments> test) {
+            writesIndirectly = test;
             return this;
         }
 

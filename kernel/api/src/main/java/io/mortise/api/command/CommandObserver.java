@@ -30,4 +30,9 @@ public interface CommandObserver {
 
     /** A request was refused before it ran. One that names no command has none. */
     void refused(@Nullable Command command, Bytes error);
+
+    /** Like {@link #refused}, for a request that another command was to run. It is called as {@link #finished} is. */
+    default void refusedWithin(@Nullable Command command, Bytes error) {
+        refused(command, error);
+    }
 }

@@ -55,6 +55,8 @@ public enum Flag {
     DEBUGGING(null),
     /** Refused unless {@code enable-module-command} allows it, since it changes what code the server runs. */
     LOADS_CODE(null),
+    /** Counts as one change for the {@code save} rules, however many it takes to carry it out. */
+    ONE_CHANGE(null),
     /**
      * Journalled as the request itself, where other commands are journalled as the changes that their values record.
      * Only for a Redis 7.4 command whose effect depends on neither time nor chance, and that does not block.

@@ -24,6 +24,11 @@ public interface Store extends AutoCloseable {
     /** About how many bytes the data takes. No partition is in use meanwhile. */
     long bytesUsed();
 
+    /** How many deleted values, or parts of them, wait for {@link Partition#tidy}. No partition is in use meanwhile. */
+    default long unreclaimed() {
+        return 0;
+    }
+
     /**
      * Whether there is too little room for more data, as on a full disk. Commands that may add data are then refused,
      * while reads and deletes go on, so the engine says so while it still has room for those. It is called for each such

@@ -15,6 +15,12 @@ public interface Memory {
     /** About how many bytes of requests and replies are kept for clients. */
     long clientBytes();
 
+    /**
+     * Has the clients that hold most closed while together they hold more than that; 0 is no limit. Replication links
+     * and clients that have said {@code CLIENT NO-EVICT} are left out.
+     */
+    void limitClients(long bytes);
+
     /** How much of the Java heap may be in use before commands that add data are refused. */
     long heapLimit();
 

@@ -37,6 +37,12 @@ public interface Session {
     @Nullable
     String lastCommand();
 
+    /** The operating system's number for its socket, or -1 if that is not known. */
+    int descriptor();
+
+    /** About how many bytes its unfinished and waiting requests take, those of its transaction aside. */
+    long pendingInput();
+
     /** The bytes of replies that wait to be sent. */
     long pendingOutput();
 

@@ -22,6 +22,9 @@ public interface Transaction {
     /** The queued requests. */
     List<List<Bytes>> queued();
 
+    /** About how many bytes the queued requests take. */
+    long weight();
+
     /** Whether a command was refused while queueing. */
     boolean isSpoiled();
 

@@ -14,7 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps what all clients together have waiting within three eighths of the heap's size, by closing those that have most.
+ * Keeps what all clients together have waiting within three eighths of the heap's size, and within the operator's
+ * quota, by closing those that have most.
  * Only growth is reported. Each time enough has added up, every client is weighed, so no count can drift.
  */
 final class ClientBuffers {
@@ -27,6 +28,8 @@ final class ClientBuffers {
     /** The part of the limit that may be on a heap which has no room. */
     private static final int CROWDED_SHARE = 6;
 
+    private static final long NO_QUOTA = Long.MAX_VALUE;
+
     private final SessionRegistry sessions;
     private final Heap heap;
     private final long limit = Runtime.getRuntime().maxMemory() / 8 * 3;
@@ -34,6 +37,8 @@ final class ClientBuffers {
 
     /** Sessions that have ended, and whose last replies have not been read yet. */
     private final Set<ClientSession> lingering = ConcurrentHashMap.newKeySet();
+
+    private volatile long quota = NO_QUOTA;
 
     ClientBuffers(SessionRegistry sessions, Heap heap) {
         this.sessions = sessions;
@@ -51,19 +56,38 @@ final class ClientBuffers {
         }
     }
 
-    void forgetDrained() {
+    /** Takes the bytes that clients which are not exempt may hold, or 0 for any number. */
+    void setQuota(long bytes) {
+        quota = bytes == 0 ? NO_QUOTA : bytes;
+    }
+
+    /** Is called now and then, so that a quota that has been lowered holds even if nothing grows. */
+    void patrol(Step step) {
         lingering.removeIf(session -> allBytes(session) == 0);
+        enforceQuota(step);
     }
 
     /** Notes that some client has that much more waiting. The step is the calling thread's. */
     void grew(Step step, long bytes) {
-        long threshold = limit / UNWEIGHED_SHARE;
+        long threshold = Math.min(limit, quota) / UNWEIGHED_SHARE;
         if (unweighed.addAndGet(bytes) > threshold && unweighed.getAndSet(0) > threshold) {
+            enforceQuota(step);
             shed(step, ClientBuffers::allBytes, limit);
             if (!heap.hasRoomForBuffer(0)) {
                 shed(step, ClientSession::heapBytes, limit / CROWDED_SHARE);
             }
         }
+    }
+
+    private void enforceQuota(Step step) {
+        long allowed = quota;
+        if (allowed != NO_QUOTA) {
+            shed(step, session -> isExempt(session) ? 0 : allBytes(session), allowed);
+        }
+    }
+
+    private static boolean isExempt(ClientSession session) {
+        return session.hasFlag('e') || session.hasFlag('S') || session.hasFlag('M');
     }
 
     private void shed(Step step, ToLongFunction<ClientSession> scale, long allowed) {

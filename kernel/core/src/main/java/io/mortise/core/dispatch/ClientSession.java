@@ -92,6 +92,16 @@ final class ClientSession implements Session {
     }
 
     @Override
+    public int descriptor() {
+        return link == null ? -1 : link.descriptor();
+    }
+
+    @Override
+    public long pendingInput() {
+        return Math.max(0, inputBytes - transaction.weight());
+    }
+
+    @Override
     public long pendingOutput() {
         Tap diverted = tap;
         return (link == null ? 0 : link.pendingOutput()) + (diverted == null ? 0 : diverted.waiting());

@@ -3,6 +3,7 @@ package io.mortise.core.dispatch;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -21,6 +22,7 @@ import io.mortise.core.dispatch.Guards.Question;
 import io.mortise.core.keyspace.Access;
 import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.keyspace.Step;
+import io.mortise.core.table.Route;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -237,6 +239,20 @@ final class CommandCall implements Call {
     }
 
     @Override
+    public void journalAs(List<Bytes> words, Runnable changes) {
+        access.journalAs(Arguments.of(words), changes);
+    }
+
+    @Override
+    public void noteRefusal(List<Bytes> words, Bytes error) {
+        CommandObserver observer = desk.dispatch().observers.of(session);
+        if (observer != null) {
+            Route route = words.isEmpty() ? null : desk.resolve(Request.of(words));
+            desk.step().partOf(observer).refusedWithin(route == null ? null : route.command(), error);
+        }
+    }
+
+    @Override
     public Subscription declareBusy(String error) {
         access.requireGate();
         return desk.dispatch().declareBusy(error);
@@ -267,7 +283,7 @@ final class CommandCall implements Call {
             refusal = refusal != null ? refusal : Rationing.innerRefusal(desk, session, inner);
         }
         if (refusal != null) {
-            desk.dispatch().observers.refused(session, inner, refusal.reply());
+            noteRefusal(words, refusal.reply());
             desk.out().error(refusal.reply());
             return;
         }

@@ -2,6 +2,7 @@ package io.mortise.core.dispatch;
 
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandObserver;
 import io.mortise.api.command.Guard;
@@ -18,6 +19,7 @@ import io.mortise.core.wire.RespWriter;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +68,10 @@ public final class Dispatch implements FrontEnd.Lanes {
         return buffers.total();
     }
 
+    public void limitClients(long bytes) {
+        buffers.setQuota(bytes);
+    }
+
     public Sessions sessions() {
         return sessions;
     }
@@ -105,7 +111,7 @@ public final class Dispatch implements FrontEnd.Lanes {
         return observers.add(observer);
     }
 
-    public Subscription postpone(Predicate<Command> rule) {
+    public Subscription postpone(BiPredicate<Command, Arguments> rule) {
         return postponements.add(rule);
     }
 

@@ -51,6 +51,7 @@ final class IoLane implements Lane {
     @Override
     public void countInput(int bytes) {
         desk.step().count(Counter.TOTAL_NET_INPUT_BYTES, bytes);
+        desk.step().count(Counter.TOTAL_READS_PROCESSED);
     }
 
     @Override
@@ -70,7 +71,7 @@ final class IoLane implements Lane {
 
     private void patrol() {
         List.copyOf(pipelines).forEach(Pipeline::patrol);
-        desk.dispatch().buffers.forgetDrained();
+        desk.dispatch().buffers.patrol(desk.step());
     }
 
     /** Runs the task on the lane's thread, later. Safe from anywhere. */

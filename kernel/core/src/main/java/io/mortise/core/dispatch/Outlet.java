@@ -93,6 +93,7 @@ final class Outlet {
             }
             size += drawFeed();
             lane.desk.step().count(Statistics.Counter.TOTAL_NET_OUTPUT_BYTES, size);
+            lane.desk.step().count(Statistics.Counter.TOTAL_WRITES_PROCESSED, Math.min(size, 1));
             allowance.checkOutput(size);
         } finally {
             out.clear();

@@ -3,13 +3,16 @@ package io.mortise.core.dispatch;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Subscription;
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Scope;
 import io.mortise.core.keyspace.Step;
+import io.mortise.core.table.Route;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** The rules by which requests are put off, and the requests that wait for one of them to be lifted. */
 final class Postponements {
 
-    private final List<Predicate<Command>> rules = new CopyOnWriteArrayList<>();
+    private final List<BiPredicate<Command, Arguments>> rules = new CopyOnWriteArrayList<>();
     private final Set<Postponed> waiting = ConcurrentHashMap.newKeySet();
 
-    Subscription add(Predicate<Command> rule) {
+    Subscription add(BiPredicate<Command, Arguments> rule) {
         rules.add(rule);
         return () -> {
             rules.remove(rule);
@@ -43,12 +46,15 @@ final class Postponements {
     private boolean applies(ClientSession session, Request request) {
         boolean runsQueue = request.route().command().scope(request) == Scope.TRANSACTION;
         Stream<Request> queued = runsQueue ? session.transaction().requests().stream() : Stream.empty();
-        return !session.isWorker()
-                && !session.isDiverted()
-                && Stream.concat(Stream.of(request), queued)
-                        .map(Request::knownRoute)
-                        .anyMatch(
-                                route -> route != null && rules.stream().anyMatch(rule -> rule.test(route.command())));
+        return !session.isWorker() && !session.isDiverted() && Stream.concat(Stream.of(request), queued).anyMatch(this::isSelected);
+    }
+
+    /** A queued request may no longer fit its command, if that has been replaced. */
+    private boolean isSelected(Request request) {
+        Route route = request.knownRoute();
+        return route != null
+                && route.command().accepts(request.count())
+                && rules.stream().anyMatch(rule -> rule.test(route.command(), request));
     }
 
     private final class Postponed implements Suspension {

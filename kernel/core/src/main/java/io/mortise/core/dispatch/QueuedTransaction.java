@@ -130,8 +130,8 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
         return error.reply();
     }
 
-    /** About how much memory the queued requests take. */
-    long weight() {
+    @Override
+    public long weight() {
         return keptWeight;
     }
 

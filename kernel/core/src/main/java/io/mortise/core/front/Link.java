@@ -9,6 +9,11 @@ public interface Link {
 
     String localAddress();
 
+    /** The operating system's number for the socket, or -1 if that is not known. */
+    default int descriptor() {
+        return -1;
+    }
+
     /** Copies the bytes and sends them. A closed link drops them. */
     void send(Bytes bytes);
 

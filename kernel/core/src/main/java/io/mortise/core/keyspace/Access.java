@@ -33,6 +33,7 @@ public final class Access {
     private int openCount;
     private @Nullable Map<Place, OpenKey> index;
     private boolean changed;
+    private boolean summarizing;
 
     public Access(Step step, Session session, Command command, boolean mayWrite) {
         this.step = step;
@@ -84,9 +85,24 @@ public final class Access {
         return step.databases.isExpirySuspended() && !command.has(Flag.WRITE);
     }
 
+    /** Makes the changes, and journals the request in their place. */
+    public void journalAs(Arguments request, Runnable changes) {
+        boolean wanted = isRecording();
+        boolean outer = summarizing;
+        summarizing = true;
+        try {
+            changes.run();
+        } finally {
+            summarizing = outer;
+        }
+        if (wanted) {
+            step.effects.request(session.database(), request);
+        }
+    }
+
     /** Whether changes are to be journalled as they are made. */
     boolean isRecording() {
-        return step.effects.areWanted() && !command.has(Flag.VERBATIM);
+        return step.effects.areWanted() && !command.has(Flag.VERBATIM) && !summarizing;
     }
 
     /** The key's live entry, for reading. */
@@ -127,8 +143,10 @@ public final class Access {
     }
 
     public void noteChange() {
+        if (!changed || !command.has(Flag.ONE_CHANGE)) {
+            step.count(Counter.KEYSPACE_CHANGES);
+        }
         changed = true;
-        step.count(Counter.KEYSPACE_CHANGES);
     }
 
     public void requireWriter() {

@@ -9,6 +9,7 @@ import io.mortise.core.lock.PartitionLocks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.ToLongFunction;
+import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -70,6 +71,26 @@ public final class Contents {
     /** The number of keys with an expiry time, for a caller that holds the gate. */
     public long expiringSize() {
         return sum(Partition::expiringSize);
+    }
+
+    /** See {@link Store#unreclaimed()}; for a caller that holds the gate. */
+    public long unreclaimed() {
+        return own.unreclaimed();
+    }
+
+    /**
+     * The mean milliseconds to live among a few keys from all over the store, or 0 if none of them expires. The caller
+     * holds the gate.
+     */
+    public long estimateTimeToLive(long now, RandomGenerator random) {
+        return (long) IntStream.range(0, PartitionLocks.COUNT)
+                .mapToObj(store::partition)
+                .filter(partition -> partition.expiringSize() > 0)
+                .mapToLong(partition -> partition.random(random).expiresAt())
+                .filter(time -> time > now)
+                .mapToDouble(time -> time - now)
+                .average()
+                .orElse(0);
     }
 
     Partition partitionOf(Key key) {

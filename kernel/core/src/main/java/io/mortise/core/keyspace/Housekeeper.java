@@ -62,6 +62,7 @@ public final class Housekeeper implements AutoCloseable {
     /** Visits every partition once, and tells whether any had work. */
     private boolean round() {
         databases.tick();
+        databases.statistics().sampleRates();
         boolean worked = review();
         for (Database database : databases.all()) {
             int partitions = database.contents().wasEverFilled() ? PartitionLocks.COUNT : 0;

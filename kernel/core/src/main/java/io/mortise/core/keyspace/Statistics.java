@@ -12,6 +12,9 @@ public final class Statistics {
 
     private final long[] retired = new long[Counter.values().length];
 
+    public final Rate inputRate = new Rate(() -> total(Counter.TOTAL_NET_INPUT_BYTES));
+    public final Rate outputRate = new Rate(() -> total(Counter.TOTAL_NET_OUTPUT_BYTES));
+
     Tally newTally() {
         Tally tally = new Tally();
         tallies.add(tally);
@@ -22,6 +25,12 @@ public final class Statistics {
     synchronized void retire(Tally tally) {
         tallies.remove(tally);
         Arrays.setAll(retired, index -> retired[index] + tally.counts[index]);
+    }
+
+    void sampleRates() {
+        long now = System.nanoTime();
+        inputRate.sampleIfDue(now);
+        outputRate.sampleIfDue(now);
     }
 
     /** Counts from zero again, except the changes, by which saves are timed. */
@@ -53,7 +62,11 @@ public final class Statistics {
         CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS,
         KEYSPACE_HITS,
         KEYSPACE_MISSES,
-        KEYSPACE_CHANGES
+        KEYSPACE_CHANGES,
+        TOTAL_READS_PROCESSED,
+        TOTAL_WRITES_PROCESSED,
+        /** The keys that flushes have dropped with their store, without visiting them. */
+        LAZYFREED_OBJECTS
     }
 
     /** One thread's counts. */

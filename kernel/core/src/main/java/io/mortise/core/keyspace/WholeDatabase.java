@@ -76,7 +76,9 @@ final class WholeDatabase {
 
     void clear() {
         access.requireWriter();
+        long keys = size();
         database.clear(step.databases);
+        step.count(Statistics.Counter.LAZYFREED_OBJECTS, keys);
         cleared();
         if (access.isRecording()) {
             step.effects.record(database.index, Verb.FLUSHDB);
