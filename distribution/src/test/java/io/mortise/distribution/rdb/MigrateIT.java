@@ -73,6 +73,21 @@ class MigrateIT {
     }
 
     @Test
+    void aConnectionIsUsedAgainUnlessTheTargetHasClosedIt() {
+        ServerProcess server = servers.peer(Peer.REDIS_7_4);
+        try (RespClient target = server.connect()) {
+            source.require("MIGRATE", HOST, server.port(), "a", 0, 10_000);
+            target.require("CONFIG", "RESETSTAT");
+            source.require("MIGRATE", HOST, server.port(), "b", 0, 10_000);
+            assertThat(target.require("INFO", "stats").text().lines()).contains("total_connections_received:0");
+
+            target.require("CLIENT", "KILL", "TYPE", "normal");
+            source.require("MIGRATE", HOST, server.port(), "c", 0, 10_000);
+            assertThat(values(target)).isEqualTo("[\"1\", \"2\", \"3\"]");
+        }
+    }
+
+    @Test
     void noKeyIsSentUnlessLoginAndSelectionWork() {
         try (ServerProcess server = Peer.REDIS_7_4.start();
                 RespClient target = server.connect()) {

@@ -39,6 +39,9 @@ enum Encoding {
     /** Valkey's codes part from Redis's here. */
     VALKEY_EXPIRING_HASH(22, ValueType.HASH);
 
+    /** The newest version that both Redis and Valkey load. */
+    static final int PORTABLE_VERSION = 11;
+
     private static final @Nullable Encoding[] REDIS_CODES = new Encoding[256];
 
     static {
@@ -76,9 +79,13 @@ enum Encoding {
         };
     }
 
-    /** The version to stamp on a value that is written in this form. Valkey loads 11 and refuses 12. */
+    /** The version to stamp on a value in this form. Valkey loads 11 and refuses 12; Redis 7.4 refuses 13. */
     int version() {
-        return this == EXPIRING_HASH ? 12 : 11;
+        return switch (this) {
+            case STREAM_5 -> 14;
+            case STREAM_4 -> 13;
+            default -> code < EXPIRING_HASH_PRERELEASE.code ? PORTABLE_VERSION : 12;
+        };
     }
 
     static boolean belongsToModule(int code) {

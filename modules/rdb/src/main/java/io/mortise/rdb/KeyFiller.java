@@ -84,7 +84,7 @@ class KeyFiller implements ValueSink {
         group.pending().forEach(created::putPending);
     }
 
-    final StreamValue stream() {
+    private StreamValue stream() {
         return keyspace().stream(key());
     }
 

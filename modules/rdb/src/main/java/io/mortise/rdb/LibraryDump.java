@@ -21,7 +21,7 @@ public final class LibraryDump {
             output.unsignedByte(Opcode.LIBRARY);
             output.string(source);
         }
-        Payload.writeFooter(output, Payload.VERSION);
+        Payload.writeFooter(output, Encoding.PORTABLE_VERSION);
         return Bytes.wrap(dump.toByteArray());
     }
 

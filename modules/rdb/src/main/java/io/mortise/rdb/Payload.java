@@ -1,11 +1,12 @@
 package io.mortise.rdb;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.Expiry;
-import io.mortise.api.value.StreamId;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import java.io.ByteArrayOutputStream;
@@ -13,44 +14,36 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
-import java.util.NavigableSet;
-import java.util.TreeSet;
 
 /** One value as {@code DUMP} gives it: {@code type value version:2 checksum:8}. An instance is known to be sound. */
 public final class Payload {
 
     /** The version of Redis 7.4, which is the newest that a payload may have. */
-    static final int VERSION = 12;
+    private static final int VERSION = 12;
 
     private static final int FOOTER_SIZE = Short.BYTES + Long.BYTES;
     static final int BUFFER_SIZE = 4096;
 
     private final Bytes body;
-    private final NavigableSet<StreamId> pendingIds = new TreeSet<>();
 
     private Payload(Bytes body) {
         this.body = body;
     }
 
-    public static Bytes write(ValueType type, Value value, Stamp stamp, boolean compresses) {
+    public static Bytes write(ValueType type, Value value, boolean compresses) {
         ByteArrayOutputStream payload = new ByteArrayOutputStream();
         Output output = new Output(Channels.newChannel(payload), BUFFER_SIZE, compresses);
         Encoding encoding = Encoding.toWrite(type, value);
         output.unsignedByte(encoding.code);
         ValueWriter.write(output, encoding, value);
-        writeFooter(output, stamp == Stamp.CURRENT ? VERSION : encoding.version());
+        writeFooter(output, encoding.version());
         return Bytes.wrap(payload.toByteArray());
     }
 
     /** Reads all of a payload, and throws Redis's errors for one that cannot be restored. */
     public static Payload check(Bytes bytes) {
         Payload payload = new Payload(withoutFooter(bytes));
-        ValueChecker checker = new ValueChecker() {
-            @Override
-            public void group(Group group) {
-                group.pending().forEach(entry -> payload.pendingIds.add(entry.id()));
-            }
-        };
+        ValueChecker checker = new ValueChecker();
         if (payload.read(checker).vanishesWhenEmpty() && !checker.hasElements()) {
             throw badFormat();
         }
@@ -63,11 +56,21 @@ public final class Payload {
      * @param expiresAt a time in the future, or {@link Expiry#NEVER}
      */
     public void restore(Keyspace keyspace, Key key, long expiresAt) {
-        Restorer restorer = new Restorer(pendingIds);
-        restorer.aimAt(keyspace, key, expiresAt);
-        ValueType type = read(restorer);
-        restorer.settleStream();
-        restorer.finish(type);
+        KeyFiller filler = new KeyFiller(Long.MIN_VALUE);
+        filler.aimAt(keyspace, key, expiresAt);
+        filler.finish(read(filler));
+    }
+
+    /** The payload again, with the oldest version that will do. */
+    public Bytes portable() {
+        byte[] bytes = new byte[body.length() + FOOTER_SIZE];
+        body.copyTo(bytes, 0);
+        int checked = bytes.length - Long.BYTES;
+        ByteBuffer footer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        footer.putShort(body.length(), (short)
+                requireNonNull(Encoding.of(bytes[0], false)).version());
+        footer.putLong(checked, Crc64.update(0, bytes, 0, checked));
+        return Bytes.wrap(bytes);
     }
 
     static void writeFooter(Output output, int version) {
@@ -98,7 +101,7 @@ public final class Payload {
         try {
             Input input = new Input(body);
             Encoding encoding = Encoding.of(input.unsignedByte(), false);
-            if (encoding == null) {
+            if (encoding == null || encoding.version() > VERSION) {
                 throw badFormat();
             }
             ValueReader reader = new ValueReader(input);
@@ -112,14 +115,5 @@ public final class Payload {
 
     private static CommandException badFormat() {
         return new CommandException("ERR Bad data format");
-    }
-
-    /** The version that a payload claims. */
-    public enum Stamp {
-        /** Redis 7.4's, whatever the value. */
-        CURRENT,
-
-        /** One that Valkey accepts too, unless the value is a hash with a field that expires. */
-        PORTABLE
     }
 }

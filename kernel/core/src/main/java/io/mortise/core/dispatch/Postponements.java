@@ -46,7 +46,9 @@ final class Postponements {
     private boolean applies(ClientSession session, Request request) {
         boolean runsQueue = request.route().command().scope(request) == Scope.TRANSACTION;
         Stream<Request> queued = runsQueue ? session.transaction().requests().stream() : Stream.empty();
-        return !session.isWorker() && !session.isDiverted() && Stream.concat(Stream.of(request), queued).anyMatch(this::isSelected);
+        return !session.isWorker()
+                && !session.isDiverted()
+                && Stream.concat(Stream.of(request), queued).anyMatch(this::isSelected);
     }
 
     /** A queued request may no longer fit its command, if that has been replaced. */

@@ -9,6 +9,7 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.setting.Setting;
@@ -30,18 +31,19 @@ final class Dumping {
                 .arity(2)
                 .flags(READ_ONLY)
                 .keys(KeySpec.at(1, READ, ACCESS))
-                .handler(call -> call.reply().bulkOrNil(payload(call, call.key(1), Payload.Stamp.CURRENT))));
+                .tips(Tip.NONDETERMINISTIC)
+                .handler(call -> call.reply().bulkOrNil(payload(call, call.key(1)))));
     }
 
     /** The key's payload, or null if it does not exist. */
-    static @Nullable Bytes payload(Call call, Key key, Payload.Stamp stamp) {
+    static @Nullable Bytes payload(Call call, Key key) {
         ValueType type = call.keyspace().type(key);
         if (type == null) {
             return null;
         }
         Setting<?> compression = call.server().settings().find("rdbcompression");
         boolean compresses = compression == null || compression.get().equals(true);
-        return Payload.write(type, value(call.keyspace(), key, type), stamp, compresses);
+        return Payload.write(type, value(call.keyspace(), key, type), compresses);
     }
 
     static Value value(Keyspace keyspace, Key key, ValueType type) {

@@ -17,9 +17,9 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Options;
 import io.mortise.api.command.Secrets;
+import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
-import io.mortise.rdb.Payload;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -61,7 +61,7 @@ final class Migrating {
         }
     }
 
-    static List<Command> commands() {
+    static List<Command> commands(Targets targets) {
         return List.of(Family.GENERIC
                 .command(
                         "MIGRATE",
@@ -79,7 +79,8 @@ final class Migrating {
                                 List.of(READ_WRITE, ACCESS, DELETE, INCOMPLETE)))
                 .findKeys(Migrating::findKeys)
                 .secrets(Secrets.after("AUTH", 1).and(Secrets.after("AUTH2", 2)))
-                .handler(call -> new Migrating(call).run()));
+                .tips(Tip.NONDETERMINISTIC)
+                .handler(call -> new Migrating(call).run(targets)));
     }
 
     private static void findKeys(Arguments arguments, IntConsumer positions) {
@@ -100,7 +101,7 @@ final class Migrating {
         return position < arguments.count() ? position + 1 : -1;
     }
 
-    private void run() {
+    private void run(Targets targets) {
         long timeout = call.integer(5);
         long database = call.integer(4);
         Set<Key> keys = new LinkedHashSet<>();
@@ -110,8 +111,10 @@ final class Migrating {
             call.reply().status("NOKEY");
             return;
         }
-        try (Target target =
-                Target.connect(call.bytes(1), call.bytes(2), timeout > 0 ? timeout : DEFAULT_TIMEOUT_MILLIS)) {
+        List<Bytes> route = new ArrayList<>(List.of(call.bytes(1), call.bytes(2)));
+        route.addAll(login);
+        Target target = reach(targets.take(route), timeout > 0 ? timeout : DEFAULT_TIMEOUT_MILLIS);
+        try {
             // No key is sent until these have worked, or it could land in the wrong database.
             if (!login.isEmpty()) {
                 target.send(login);
@@ -120,8 +123,20 @@ final class Migrating {
             target.send(List.of(Bytes.of("SELECT"), Bytes.of(database)));
             require(target.refusal());
             transfer(keys, target);
+        } catch (RuntimeException | Error e) {
+            target.close();
+            throw e;
         }
+        targets.keep(route, target);
         call.reply().ok();
+    }
+
+    private Target reach(@Nullable Target kept, long timeoutMillis) {
+        if (kept == null) {
+            return Target.connect(call.bytes(1), call.bytes(2), timeoutMillis);
+        }
+        kept.setTimeout(timeoutMillis);
+        return kept;
     }
 
     private void transfer(Set<Key> keys, Target target) {
@@ -144,7 +159,7 @@ final class Migrating {
                 Bytes.of("RESTORE"),
                 key.name(),
                 Bytes.of(expiresAt == Expiry.NEVER ? 0 : Math.max(1, expiresAt - call.now())),
-                requireNonNull(Dumping.payload(call, key, Payload.Stamp.PORTABLE))));
+                requireNonNull(Dumping.payload(call, key))));
         if (replaces) {
             request.add(Bytes.of("REPLACE"));
         }

@@ -1,6 +1,7 @@
 package io.mortise.rdb.commands;
 
 import io.mortise.api.Extension;
+import io.mortise.api.Report;
 import io.mortise.api.command.Command;
 import java.util.List;
 import java.util.stream.Stream;
@@ -9,11 +10,22 @@ import org.osgi.service.component.annotations.Component;
 /** Publishes the commands that serialize keys and digest them. */
 @Component(service = Extension.class)
 public final class RdbExtension implements Extension {
+    private final Targets targets = new Targets();
 
     @Override
     public List<Command> commands() {
-        return Stream.of(Dumping.commands(), Restoring.commands(), Migrating.commands(), Digesting.commands())
+        return Stream.of(Dumping.commands(), Restoring.commands(), Migrating.commands(targets), Digesting.commands())
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    @Override
+    public void report(Report report) {
+        report.add("stats", "migrate_cached_sockets", targets.size());
+    }
+
+    @Override
+    public void stop() {
+        targets.close();
     }
 }

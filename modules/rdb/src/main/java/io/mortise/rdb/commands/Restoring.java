@@ -2,10 +2,12 @@ package io.mortise.rdb.commands;
 
 import static io.mortise.api.command.Flag.ASKING;
 import static io.mortise.api.command.Flag.DENY_OOM;
+import static io.mortise.api.command.Flag.ONE_CHANGE;
 import static io.mortise.api.command.Flag.WRITE;
 import static io.mortise.api.command.KeyFlag.OVERWRITE;
 import static io.mortise.api.command.KeyFlag.UPDATE;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -17,6 +19,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.Expiry;
 import io.mortise.rdb.Payload;
+import java.util.ArrayList;
 import java.util.List;
 
 /** {@code RESTORE}. The whole payload is checked before the key is touched. */
@@ -62,7 +65,7 @@ final class Restoring {
                         name,
                         "key ttl:integer payload [REPLACE] [ABSTTL] [IDLETIME seconds:integer] [FREQ frequency:integer]")
                 .arity(-4)
-                .flags(WRITE, DENY_OOM)
+                .flags(WRITE, DENY_OOM, ONE_CHANGE)
                 .categories("dangerous")
                 .keys(KeySpec.at(1, OVERWRITE, UPDATE));
     }
@@ -78,7 +81,7 @@ final class Restoring {
         long expiresAt = ttl == 0 ? Expiry.NEVER : absolute ? ttl : after(call.now(), ttl);
         keyspace.delete(key);
         if (expiresAt == Expiry.NEVER || !call.isPast(expiresAt)) {
-            payload.restore(keyspace, key, expiresAt);
+            fill(call, payload, expiresAt);
             if (idleSeconds != NOT_GIVEN) {
                 keyspace.setIdleSeconds(key, idleSeconds);
             } else if (frequency != NOT_GIVEN) {
@@ -87,6 +90,31 @@ final class Restoring {
             keyspace.announce(key, EventClass.GENERIC, "restore");
         }
         call.reply().ok();
+    }
+
+    /**
+     * No other commands can rebuild all that a payload holds, such as when a stream's consumers were last seen, so the
+     * journal gets the payload. A store that runs full halfway keeps no part of the value.
+     */
+    private void fill(Call call, Payload payload, long expiresAt) {
+        Key key = call.key(1);
+        List<Bytes> request = new ArrayList<>(List.of(
+                Bytes.of("RESTORE"),
+                key.name(),
+                Bytes.of(expiresAt == Expiry.NEVER ? 0 : expiresAt),
+                payload.portable()));
+        if (replaces) {
+            request.add(Bytes.of("REPLACE"));
+        }
+        if (expiresAt != Expiry.NEVER) {
+            request.add(Bytes.of("ABSTTL"));
+        }
+        try {
+            call.journalAs(request, () -> payload.restore(call.keyspace(), key, expiresAt));
+        } catch (RuntimeException e) {
+            call.keyspace().delete(key);
+            throw e;
+        }
     }
 
     private static long after(long now, long ttl) {

@@ -29,7 +29,7 @@ final class Target implements AutoCloseable {
 
     private final SocketChannel channel;
     private final Selector selector;
-    private final long timeoutMillis;
+    private long timeoutMillis;
     private final ByteBuffer outgoing = ByteBuffer.allocate(LONGEST_WRITE);
     private final ByteBuffer incoming = ByteBuffer.allocate(LONGEST_REPLY).limit(0);
 
@@ -56,6 +56,19 @@ final class Target implements AutoCloseable {
                 target.close();
             }
             throw new CommandException("IOERR error or timeout connecting to the client");
+        }
+    }
+
+    void setTimeout(long millis) {
+        timeoutMillis = millis;
+    }
+
+    /** Whether the other end has neither closed the connection nor sent anything unasked. */
+    boolean isQuiet() {
+        try {
+            return !incoming.hasRemaining() && channel.read(ByteBuffer.allocate(1)) == 0;
+        } catch (IOException e) {
+            return false;
         }
     }
 
