@@ -7,12 +7,17 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>mortise-resp</artifactId>
-  <description>The Netty front end: RESP2, RESP3 and inline commands.</description>
+  <description>The Netty front end: RESP2, RESP3 and inline commands, over TCP, TLS and Unix sockets.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
       <artifactId>mortise-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-client</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -28,6 +33,10 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

@@ -39,7 +39,7 @@ class ArchitectureTest {
             .importPackages("io.mortise");
 
     private static final DescribedPredicate<JavaClass> MODULE_OR_ENGINE = resideInAnyPackage("io.mortise..")
-            .and(resideOutsideOfPackages("io.mortise.[api|core|resp|host|distribution].."));
+            .and(resideOutsideOfPackages("io.mortise.[api|client|core|resp|host|distribution].."));
 
     @Test
     void dependenciesPointTowardsTheApi() {
@@ -51,6 +51,8 @@ class ArchitectureTest {
                 .definedBy("io.mortise.core..")
                 .layer("resp")
                 .definedBy("io.mortise.resp..")
+                .layer("client")
+                .definedBy("io.mortise.client..")
                 .layer("host")
                 .definedBy("io.mortise.host..")
                 .layer("modules and engines")
@@ -58,11 +60,13 @@ class ArchitectureTest {
                 .whereLayer("core")
                 .mayOnlyAccessLayers("api")
                 .whereLayer("resp")
-                .mayOnlyAccessLayers("api", "core")
+                .mayOnlyAccessLayers("api", "core", "client")
+                .whereLayer("client")
+                .mayNotAccessAnyLayer()
                 .whereLayer("host")
                 .mayOnlyAccessLayers("api")
                 .whereLayer("modules and engines")
-                .mayOnlyAccessLayers("api")
+                .mayOnlyAccessLayers("api", "client")
                 .check(PRODUCT);
     }
 

@@ -31,11 +31,11 @@ class ConfigurationIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--tls-port 6380", "--user alice on >hunter2", "--rename-command FLUSHALL ''"})
+    @ValueSource(strings = {"--loadmodule /x.so", "--user alice on >hunter2", "--rename-command FLUSHALL ''"})
     void aProtectionThatIsMissingStopsTheStart(String option) {
         assertThatThrownBy(() -> Servers.startMortise(Engine.HEAP, Map.of(), option))
                 .message()
-                .containsPattern("\ncommand line: bad value for '[a-z-]+': Mortise has no [A-Za-z ]+\n$");
+                .containsPattern("\ncommand line: bad value for '[a-z-]+': Mortise has no [A-Za-z' ]+\n$");
     }
 
     @Test

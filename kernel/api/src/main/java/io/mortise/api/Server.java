@@ -11,6 +11,7 @@ import io.mortise.api.command.Scope;
 import io.mortise.api.journal.Journal;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.memory.Memory;
+import io.mortise.api.net.Tls;
 import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Users;
 import io.mortise.api.session.Worker;
@@ -39,6 +40,9 @@ public interface Server {
 
     /** The settings of the kernel and of every extension. */
     Settings settings();
+
+    /** The means to open links to other servers, and to encrypt them. */
+    Tls tls();
 
     /** The connected clients. */
     Sessions sessions();

@@ -1,5 +1,7 @@
 package io.mortise.core;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.Report;
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
@@ -17,6 +19,7 @@ import io.mortise.api.host.StartupException;
 import io.mortise.api.journal.Journal;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.memory.Memory;
+import io.mortise.api.net.Tls;
 import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Users;
 import io.mortise.api.session.Worker;
@@ -53,6 +56,7 @@ final class RunningServer implements Server {
     private final Snapshots snapshots;
     private final Runnable stopRequest;
     private @Nullable FrontEnd frontEnd;
+    private volatile @Nullable Tls tls;
     private int port;
     private volatile boolean stopping;
     private volatile boolean prepared;
@@ -79,6 +83,7 @@ final class RunningServer implements Server {
 
     /** Starts the extensions, then the front end. After a failure the caller still has to {@link #stop()}. */
     void start(List<Contribution> contributions, FrontEnd chosen) throws StartupException {
+        tls = chosen.prepareTls(settings);
         extensions.startAll(contributions);
         housekeeper.start();
         frontEnd = chosen;
@@ -131,6 +136,11 @@ final class RunningServer implements Server {
     @Override
     public Settings settings() {
         return settings;
+    }
+
+    @Override
+    public Tls tls() {
+        return requireNonNull(tls, "The server has not started");
     }
 
     @Override

@@ -14,7 +14,9 @@ import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
+import io.mortise.api.net.Tls;
 import io.mortise.api.session.Worker;
+import io.mortise.api.setting.Settings;
 import io.mortise.core.front.Conversation;
 import io.mortise.core.front.FrontEnd;
 import io.mortise.core.front.Lane;
@@ -71,6 +73,11 @@ final class Rig implements FrontEnd, AutoCloseable {
 
     static List<Bytes> words(String line) {
         return Words.split(Bytes.of(line));
+    }
+
+    @Override
+    public Tls prepareTls(Settings settings) {
+        return null;
     }
 
     @Override

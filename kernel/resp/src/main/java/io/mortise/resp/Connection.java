@@ -13,9 +13,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
-import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.unix.UnixChannel;
-import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,11 +40,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
     private @Nullable RequestParser parser;
     private boolean flushPlanned;
 
-    Connection(SocketChannel channel, Lane lane, Settings settings) {
+    Connection(Channel channel, String remoteAddress, String localAddress, Lane lane, Settings settings) {
         this.channel = channel;
         this.lane = lane;
-        this.remoteAddress = NetUtil.toSocketAddressString(channel.remoteAddress());
-        this.localAddress = NetUtil.toSocketAddressString(channel.localAddress());
+        this.remoteAddress = remoteAddress;
+        this.localAddress = localAddress;
         this.conversation = lane.connect(this);
         this.parser = new RequestParser(settings::maxStringLength, lane.clientLimit(), lane::hasRoom);
     }

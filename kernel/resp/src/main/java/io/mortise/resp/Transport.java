@@ -5,34 +5,59 @@ import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerDomainSocketChannel;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.kqueue.KQueue;
 import io.netty.channel.kqueue.KQueueIoHandler;
+import io.netty.channel.kqueue.KQueueServerDomainSocketChannel;
 import io.netty.channel.kqueue.KQueueServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketProtocolFamily;
+import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.unix.DomainSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
+import java.nio.file.Path;
 import java.util.function.Function;
 
-/** A way to wait for sockets, with the listening channel that goes with it. */
+/** A way to wait for sockets, with the listening channels that go with it. */
 record Transport(String name, IoHandlerFactory handlers, Function<SocketProtocolFamily, ServerChannel> listeners) {
+
+    private static final String NIO = "nio";
 
     /** The platform's own, or else the JDK's. */
     static Transport best() {
         if (Epoll.isAvailable()) {
-            return new Transport("epoll", EpollIoHandler.newFactory(), EpollServerSocketChannel::new);
+            return new Transport(
+                    "epoll",
+                    EpollIoHandler.newFactory(),
+                    family -> family == SocketProtocolFamily.UNIX
+                            ? new EpollServerDomainSocketChannel()
+                            : new EpollServerSocketChannel(family));
         }
         if (KQueue.isAvailable()) {
-            return new Transport("kqueue", KQueueIoHandler.newFactory(), family -> new KQueueServerSocketChannel());
+            return new Transport(
+                    "kqueue",
+                    KQueueIoHandler.newFactory(),
+                    family -> family == SocketProtocolFamily.UNIX
+                            ? new KQueueServerDomainSocketChannel()
+                            : new KQueueServerSocketChannel());
         }
         return new Transport(
-                "nio",
+                NIO,
                 NioIoHandler.newFactory(),
-                family -> new NioServerSocketChannel(SelectorProvider.provider(), family));
+                family -> family == SocketProtocolFamily.UNIX
+                        ? new NioServerDomainSocketChannel()
+                        : new NioServerSocketChannel(SelectorProvider.provider(), family));
     }
 
     ChannelFactory<ServerChannel> listenerFor(SocketProtocolFamily family) {
         return () -> listeners.apply(family);
+    }
+
+    SocketAddress unixAddress(Path path) {
+        return name.equals(NIO) ? UnixDomainSocketAddress.of(path) : new DomainSocketAddress(path.toString());
     }
 }

@@ -3,6 +3,7 @@ package io.mortise.admin;
 import static io.mortise.api.command.Family.SERVER;
 import static io.mortise.api.command.Flag.ADMIN;
 import static io.mortise.api.command.Flag.LOADING;
+import static io.mortise.api.command.Flag.LONG_RUNNING;
 import static io.mortise.api.command.Flag.NO_SCRIPT;
 import static io.mortise.api.command.Flag.STALE;
 
@@ -13,9 +14,11 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Tip;
+import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
 import io.mortise.api.setting.Settings;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,14 +26,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** {@code CONFIG}: reads and changes the settings of the kernel and of every bundle. */
 final class Configuration {
 
+    private static final Logger LOG = LoggerFactory.getLogger(Configuration.class);
+
     private Configuration() {}
 
     static List<Command> commands() {
-        return List.of(GET, SET);
+        return List.of(GET, SET, REWRITE);
     }
 
     private static final Command GET = SERVER.command("CONFIG GET", "parameter...")
@@ -55,17 +63,27 @@ final class Configuration {
     /** A plain name comes back as it was typed, so that the client finds it in the reply. */
     private static void collect(Settings settings, Bytes pattern, Map<String, Setting<?>> found) {
         if ("*?[".chars().allMatch(wildcard -> pattern.indexOf(wildcard, 0) < 0)) {
-            Setting<?> setting = settings.find(pattern.toString());
+            Setting<?> setting = find(settings, pattern.toString());
             if (setting != null) {
                 found.putIfAbsent(pattern.toString(), setting);
             }
             return;
         }
-        for (Setting<?> setting : settings.all()) {
+        for (Setting<?> setting :
+                settings.all().stream().filter(Configuration::isShown).toList()) {
             Stream.concat(Stream.of(setting.name()), setting.aliases().stream())
                     .filter(name -> Glob.matchesIgnoringCase(pattern, Bytes.of(name)))
                     .forEach(name -> found.putIfAbsent(name, setting));
         }
+    }
+
+    private static @Nullable Setting<?> find(Settings settings, String name) {
+        Setting<?> setting = settings.find(name);
+        return setting != null && isShown(setting) ? setting : null;
+    }
+
+    private static boolean isShown(Setting<?> setting) {
+        return setting.format().shape() != Format.Shape.REPEATED;
     }
 
     private static final Command SET = SERVER.command("CONFIG SET", "<parameter value>...")
@@ -109,7 +127,7 @@ final class Configuration {
         for (int position = 2; position < call.count(); position += 2) {
             String typed = call.bytes(position).toString();
             String name = typed.toLowerCase(Locale.ROOT);
-            Setting<?> setting = call.server().settings().find(name);
+            Setting<?> setting = find(call.server().settings(), name);
             if (setting == null) {
                 throw new CommandException(
                         "ERR Unknown option or number of arguments for CONFIG SET - '" + typed + "'");
@@ -127,6 +145,29 @@ final class Configuration {
 
     private static CommandException failed(String name, String reason) {
         return new CommandException("ERR CONFIG SET failed (possibly related to argument '" + name + "') - " + reason);
+    }
+
+    private static final Command REWRITE = SERVER.command("CONFIG REWRITE", "")
+            .summary("Stores the current settings in the config file, and keeps its comments.")
+            .arity(2)
+            .flags(ADMIN, NO_SCRIPT, LOADING, STALE, LONG_RUNNING)
+            .tips(Tip.ALL_NODES, Tip.ALL_SUCCEEDED)
+            .scope(Scope.SERVER)
+            .handler(Configuration::rewrite);
+
+    private static void rewrite(Call call) {
+        Settings settings = call.server().settings();
+        if (settings.file() == null) {
+            throw new CommandException("ERR The server is running without a config file");
+        }
+        try {
+            settings.rewrite();
+        } catch (IOException e) {
+            LOG.warn("CONFIG REWRITE failed: {}", e.getMessage());
+            throw new CommandException("ERR Rewriting config file: " + e.getMessage());
+        }
+        LOG.info("CONFIG REWRITE has brought {} up to date", settings.file());
+        call.reply().ok();
     }
 
     /** One pair of the request, under the name or alias that the client used. */

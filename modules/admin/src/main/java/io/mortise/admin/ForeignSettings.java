@@ -40,8 +40,6 @@ final class ForeignSettings {
                                 refused("aclfile", "", "", "access control lists"),
                                 refused("user", "", OPEN_USER + "|", "access control lists"),
                                 refused("rename-command", "", "", "way to rename commands"),
-                                refused("tls-port", "0", "0", "TLS"),
-                                refused("unixsocket", "", "", "Unix socket"),
                                 refused("loadmodule", "", "", "way to load Redis's modules"),
                                 refused("cluster-enabled", "no", "no", "cluster mode"),
                                 refused("min-replicas-to-write", "0", "0", "replication")

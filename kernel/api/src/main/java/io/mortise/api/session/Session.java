@@ -16,12 +16,19 @@ public interface Session {
     /** A number that no other session of this server has had. Safe from anywhere. */
     long id();
 
-    /** The client's end, as {@code host:port}. Safe from anywhere. */
+    /** The client's end, as {@code host:port}, or {@code path:0} on a Unix socket. Safe from anywhere. */
     String remoteAddress();
 
-    /** Whether the client has come over the loopback interface. Safe from anywhere. */
+    /** Whether the client has come over a Unix socket. Safe from anywhere. */
+    default boolean isUnixSocket() {
+        return localAddress().endsWith(":0");
+    }
+
+    /** Whether the client has come over the loopback interface or a Unix socket. Safe from anywhere. */
     default boolean isLocal() {
-        return remoteAddress().startsWith("127.") || remoteAddress().startsWith("[::1]:");
+        return isUnixSocket()
+                || remoteAddress().startsWith("127.")
+                || remoteAddress().startsWith("[::1]:");
     }
 
     /** The server's end, as {@code host:port}. Safe from anywhere. */

@@ -2,6 +2,7 @@ package io.mortise.api.setting;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
+import io.mortise.api.bytes.Words;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +23,8 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
 
     private static final Pattern MEMORY = Pattern.compile("(\\d{1,19})(?:([kmg])(b?)|b?)", Pattern.CASE_INSENSITIVE);
 
+    private static final Pattern PLAIN_WORD = Pattern.compile("[!-~&&[^\"'\\\\]]+");
+
     /** A format of one word. */
     public static <T> Format<T> of(Function<String, T> parser, Function<T, String> printer) {
         return new Format<>(parser, printer, Shape.WORD);
@@ -38,6 +41,21 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
                 text -> text.isBlank() ? List.of() : List.of(text.strip().split("\\s+")),
                 words -> String.join(" ", words),
                 Shape.WORDS);
+    }
+
+    /** The words of each line on which the directive stands, as for {@code user}. See {@link Shape#REPEATED}. */
+    public static Format<List<List<String>>> repeated() {
+        return new Format<>(
+                text -> text.lines().map(Format::split).toList(),
+                lines -> lines.stream().map(words -> spell(words) + "\n").collect(Collectors.joining()),
+                Shape.REPEATED);
+    }
+
+    /** The words as one line of a config file has them, each in quotes if it needs those. */
+    public static String spell(List<String> words) {
+        return words.stream()
+                .map(word -> PLAIN_WORD.matcher(word).matches() ? word : Words.quote(Bytes.of(word)))
+                .collect(Collectors.joining(" "));
     }
 
     /** {@code yes} or {@code no}. */
@@ -85,6 +103,14 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
         return printer.apply(value);
     }
 
+    private static List<String> split(String line) {
+        List<Bytes> words = Words.split(Bytes.of(line));
+        if (words == null) {
+            throw new SettingException("unbalanced quotes");
+        }
+        return words.stream().map(Bytes::toString).toList();
+    }
+
     private static long parseInteger(String text) {
         Bytes digits = Bytes.of(text);
         if (!Numbers.isInteger(digits)) {
@@ -115,13 +141,18 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
         return value;
     }
 
-    /** How a config file spells a value. The parser always gets one text, with spaces between its words. */
+    /** How a config file spells a value. The parser gets one text, with spaces between its words. */
     public enum Shape {
         /** One word, quoted if need be. The last line counts. */
         WORD,
         /** Any number of words. The last line counts. */
         WORDS,
         /** Any number of words. Lines add up, and an empty value clears those before it. */
-        LINES
+        LINES,
+        /**
+         * Lines that stay apart; again an empty value clears those before it. The text has each one {@linkplain #spell
+         * spelt} and ended by a line feed. {@code CONFIG GET} and {@code SET} do not know such a setting.
+         */
+        REPEATED
     }
 }

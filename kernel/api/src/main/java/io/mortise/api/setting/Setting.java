@@ -3,6 +3,7 @@ package io.mortise.api.setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * One setting, which holds its own value. An extension keeps it in a field and reads it on any thread.
@@ -25,6 +26,9 @@ public final class Setting<T> {
     private boolean fixed;
     private boolean secret;
     private boolean effective = true;
+    private boolean reloading;
+    private boolean partial;
+    private Supplier<T> saved = this::get;
     private Consumer<T> onChange = changed -> {};
     private volatile T value;
 
@@ -89,6 +93,37 @@ public final class Setting<T> {
         return this;
     }
 
+    /** Declares that it is acted on even when it is set to the value that it has, as to read a file again. */
+    public Setting<T> reloading() {
+        reloading = true;
+        return this;
+    }
+
+    public boolean isReloading() {
+        return reloading;
+    }
+
+    /** Declares that words given at run time are added to those that it has, as a further line of the file would be. */
+    public Setting<T> partial() {
+        partial = true;
+        return this;
+    }
+
+    public boolean isPartial() {
+        return partial;
+    }
+
+    /** Declares what a {@linkplain Settings#rewrite rewrite} stores, for state that commands change. It must not wait. */
+    public Setting<T> savedAs(Supplier<T> state) {
+        saved = state;
+        return this;
+    }
+
+    /** The value for a rewritten config file. */
+    public String savedText() {
+        return format.print(saved.get());
+    }
+
     /** The current value. */
     public T get() {
         return value;
@@ -124,7 +159,7 @@ public final class Setting<T> {
         return format.print(value);
     }
 
-    /** Sets the value without acting on it. This is for the kernel and for tests; see {@link Settings#change}. */
+    /** Sets the value without acting on it. Its own bundle may; others use {@link Settings#change}. */
     public void assign(String text) {
         value = format.parse(text);
     }

@@ -1,6 +1,7 @@
 package io.mortise.api.setting;
 
 import io.mortise.api.command.Scope;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,16 @@ public interface Settings {
 
     /** Where the setting was last given at start-up, for a message about its value. */
     String originOf(Setting<?> setting);
+
+    /** Where a line of a {@linkplain Format#repeated repeated} setting was given, by its index in the value. */
+    String originOf(Setting<?> setting, int line);
+
+    /**
+     * Brings the config file up to date in one atomic step, and leaves alone what is right already. Safe on any thread.
+     *
+     * @throws IOException also if there is no config file
+     */
+    void rewrite() throws IOException;
 
     /** The config file that the server started with, or null. */
     @Nullable

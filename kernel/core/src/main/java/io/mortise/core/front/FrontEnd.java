@@ -2,12 +2,17 @@ package io.mortise.core.front;
 
 import io.mortise.api.Server;
 import io.mortise.api.host.StartupException;
+import io.mortise.api.net.Tls;
+import io.mortise.api.setting.Settings;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** A way for clients to connect, published as a service. The kernel opens it last and closes it first. */
 public interface FrontEnd {
 
-    /** Begins to accept clients, and returns the TCP port. */
+    /** Reads the certificates, if the settings ask for any. The kernel calls it once, before any extension starts. */
+    Tls prepareTls(Settings settings) throws StartupException;
+
+    /** Begins to accept clients, and returns the TCP port: the one for TLS if there is no other, else 0. */
     int open(Server server, Lanes lanes) throws StartupException;
 
     /** Closes every connection, and waits until its threads have ended. */

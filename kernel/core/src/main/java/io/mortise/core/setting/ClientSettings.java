@@ -19,19 +19,13 @@ public final class ClientSettings {
 
     public final Setting<OutputLimits> outputLimits = Setting.of(
                     "client-output-buffer-limit",
-                    new Format<>(this::changeOutputLimits, OutputLimits::text, Format.Shape.LINES),
+                    new Format<>(OutputLimits::parse, OutputLimits::text, Format.Shape.LINES),
                     "")
             .summary(
-                    "For each class of client, the unread bytes at which it is closed: at once, and after some seconds.");
+                    "For each class of client, the unread bytes at which it is closed: at once, and after some seconds.")
+            .partial();
 
     List<Setting<?>> all() {
         return List.of(maxClients, timeout, queryLimit, outputLimits);
-    }
-
-    /** Classes that are not named stay as they are. The empty default is read before the setting exists. */
-    private OutputLimits changeOutputLimits(String text) {
-        return text.isBlank()
-                ? OutputLimits.DEFAULT
-                : outputLimits.get().with(Format.words().parse(text));
     }
 }

@@ -1,16 +1,20 @@
 package io.mortise.core.setting;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Glob;
 import io.mortise.api.bytes.Words;
 import io.mortise.api.host.StartupException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +37,11 @@ public record Configuration(@Nullable Path file, List<Directive> directives) {
         if (file != null) {
             readFile(file, 0, directives);
         }
-        readOptions(arguments.subList(hasFile ? 1 : 0, arguments.size()), directives);
+        List<Directive> options = new ArrayList<>();
+        readOptions(arguments.subList(hasFile ? 1 : 0, arguments.size()), options);
+        for (Directive option : options) {
+            add(option, 0, directives);
+        }
         return new Configuration(file, directives);
     }
 
@@ -45,17 +53,20 @@ public record Configuration(@Nullable Path file, List<Directive> directives) {
             String reason = e instanceof NoSuchFileException ? "no such file" : e.toString();
             throw new StartupException("Cannot read the config file " + file + ": " + reason, e);
         }
-        List<String> lines =
-                text.replace(BYTE_ORDER_MARK, "").lines().map(String::strip).toList();
+        List<String> lines = text.lines().toList();
         for (int index = 0; index < lines.size(); index++) {
-            String line = lines.get(index);
-            if (!line.isEmpty() && !line.startsWith("#")) {
-                add(parse(file + ", line " + (index + 1), line), depth, directives);
-            }
+            readLine(file + ", line " + (index + 1), lines.get(index), depth, directives);
         }
     }
 
-    /** As in Redis, the path of an included file is relative to the working folder. */
+    /** Adds what a line of a file says: nothing, one directive, or all those of the files that it includes. */
+    static void readLine(String origin, String line, int depth, List<Directive> directives) throws StartupException {
+        String content = line.replace(BYTE_ORDER_MARK, "").strip();
+        if (!content.isEmpty() && !content.startsWith("#")) {
+            add(parse(origin, content), depth, directives);
+        }
+    }
+
     private static void add(Directive directive, int depth, List<Directive> directives) throws StartupException {
         if (!directive.name().equalsIgnoreCase("include")) {
             directives.add(directive);
@@ -64,8 +75,38 @@ public record Configuration(@Nullable Path file, List<Directive> directives) {
         } else if (depth == MAX_INCLUDE_DEPTH) {
             throw directive.fault("files include each other more than " + MAX_INCLUDE_DEPTH + " deep");
         } else {
-            readFile(Path.of(directive.words().get(0)).toAbsolutePath(), depth + 1, directives);
+            for (Path file : included(directive)) {
+                readFile(file, depth + 1, directives);
+            }
         }
+    }
+
+    /** The path is relative to the working folder. With wildcards in its last part, it is the matches by name. */
+    private static List<Path> included(Directive include) throws StartupException {
+        String path = include.words().get(0);
+        int nameStart = Math.max(path.lastIndexOf('/'), path.lastIndexOf(File.separatorChar)) + 1;
+        String name = path.substring(nameStart);
+        try {
+            if (name.chars().noneMatch(character -> "*?[".indexOf(character) >= 0)) {
+                return List.of(Path.of(path).toAbsolutePath());
+            }
+            Path folder = Path.of(path.substring(0, nameStart)).toAbsolutePath();
+            if (Files.notExists(folder) && !folder.toString().contains("*")) {
+                return List.of();
+            }
+            try (Stream<Path> files = Files.list(folder)) {
+                return files.filter(file -> matches(name, file.getFileName().toString()))
+                        .sorted()
+                        .toList();
+            }
+        } catch (IOException | InvalidPathException e) {
+            throw include.fault("cannot include " + path + ": " + e);
+        }
+    }
+
+    /** As in a shell, a wildcard does not find hidden files, such as an editor's. */
+    private static boolean matches(String pattern, String name) {
+        return pattern.startsWith(".") == name.startsWith(".") && Glob.matches(Bytes.of(pattern), Bytes.of(name));
     }
 
     private static void readOptions(List<String> arguments, List<Directive> directives) throws StartupException {

@@ -1,7 +1,10 @@
 package io.mortise.core.setting;
 
 import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * One line of a config file, or one option of the command line.
@@ -11,6 +14,42 @@ import java.util.List;
  * @param words its values
  */
 record Directive(String origin, String name, List<String> words) {
+
+    /** The text for the setting's parser, from all its lines in their order. There must be one at least. */
+    static String textOf(Setting<?> setting, List<Directive> lines) {
+        return switch (setting.format().shape()) {
+            case WORD, WORDS -> lines.get(lines.size() - 1).text();
+            case LINES -> sinceCleared(lines).stream().map(Directive::text).collect(Collectors.joining(" "));
+            case REPEATED ->
+                Format.repeated()
+                        .print(sinceCleared(lines).stream()
+                                .map(Directive::words)
+                                .toList());
+        };
+    }
+
+    /** The lines after the last one whose value is empty. */
+    static List<Directive> sinceCleared(List<Directive> lines) {
+        int start = lines.size();
+        while (start > 0 && !lines.get(start - 1).words.equals(List.of(""))) {
+            start--;
+        }
+        return lines.subList(start, lines.size());
+    }
+
+    void checkCount(Setting<?> setting) throws StartupException {
+        Format.Shape shape = setting.format().shape();
+        if (words.isEmpty() && shape != Format.Shape.REPEATED) {
+            throw fault("'" + setting.name() + "' needs a value");
+        }
+        if (words.size() > 1 && shape == Format.Shape.WORD) {
+            throw fault("'" + setting.name() + "' needs one value, not " + words.size());
+        }
+    }
+
+    private String text() {
+        return String.join(" ", words);
+    }
 
     StartupException fault(String reason) {
         return new StartupException(origin + ": " + reason);

@@ -8,17 +8,18 @@ import java.util.Locale;
 /** The value of {@code client-output-buffer-limit}. */
 public record OutputLimits(Limit normal, Limit replica, Limit pubsub) {
 
-    static final OutputLimits DEFAULT =
+    private static final OutputLimits DEFAULT =
             new OutputLimits(new Limit(0, 0, 0), new Limit(256 << 20, 64 << 20, 60), new Limit(32 << 20, 8 << 20, 60));
 
     private static final int WORDS_PER_CLASS = 4;
 
-    /** The limits with those of some classes replaced. */
-    OutputLimits with(List<String> words) {
+    /** A class that is not named has its default, and of one that is named twice the later counts. */
+    static OutputLimits parse(String text) {
+        List<String> words = Format.words().parse(text);
         if (words.size() % WORDS_PER_CLASS != 0) {
             throw new SettingException("Wrong number of arguments in buffer limit configuration.");
         }
-        OutputLimits limits = this;
+        OutputLimits limits = DEFAULT;
         for (int first = 0; first < words.size(); first += WORDS_PER_CLASS) {
             limits = limits.with(words.get(first), words.subList(first + 1, first + WORDS_PER_CLASS));
         }

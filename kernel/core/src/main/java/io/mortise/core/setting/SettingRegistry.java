@@ -7,7 +7,9 @@ import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
 import io.mortise.api.setting.Settings;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,6 +30,7 @@ public final class SettingRegistry implements Settings {
 
     private final KernelSettings kernel;
     private final Configuration configuration;
+    private final Object rewriting = new Object();
     private volatile Map<String, Setting<?>> byName = Map.of();
 
     /** The last value of every setting that has gone, for when its bundle returns. */
@@ -51,7 +54,7 @@ public final class SettingRegistry implements Settings {
 
     /** Gives the declared settings the values that the server was started with. */
     public void configure() throws StartupException {
-        Map<Setting<?>, String> lines = new HashMap<>();
+        Map<Setting<?>, List<Directive>> given = new LinkedHashMap<>();
         for (Directive directive : configuration.directives()) {
             Setting<?> setting = find(directive.name());
             if (setting == null) {
@@ -60,25 +63,31 @@ public final class SettingRegistry implements Settings {
                         .orElse("");
                 throw directive.fault("unknown setting '" + directive.name() + "'" + hint);
             }
-            Format.Shape shape = setting.format().shape();
-            int count = directive.words().size();
-            if (shape == Format.Shape.WORD ? count != 1 : count == 0) {
-                throw directive.fault(
-                        "'" + setting.name() + "' needs " + (count == 0 ? "a value" : "one value, not " + count));
-            }
-            String text = String.join(" ", directive.words());
-            if (shape == Format.Shape.LINES) {
-                text = lines.merge(
-                        setting, text, (before, added) -> added.isEmpty() ? "" : (before + " " + added).strip());
-            }
-            try {
-                setting.assign(text);
-            } catch (SettingException e) {
-                throw directive.fault("bad value " + (setting.isSecret() ? "" : "'" + text + "' ") + "for '"
-                        + setting.name() + "': " + e.getMessage());
+            directive.checkCount(setting);
+            List<Directive> lines = given.computeIfAbsent(setting, absent -> new ArrayList<>());
+            lines.add(directive);
+            if (setting.format().shape() != Format.Shape.REPEATED) {
+                assign(setting, lines);
             }
         }
-        logWithoutEffect(configuration.directives().stream().map(directive -> requireNonNull(find(directive.name()))));
+        for (Map.Entry<Setting<?>, List<Directive>> entry : given.entrySet()) {
+            if (entry.getKey().format().shape() == Format.Shape.REPEATED) {
+                assign(entry.getKey(), entry.getValue());
+            }
+        }
+        logWithoutEffect(given.keySet().stream());
+    }
+
+    /** A fault is laid at the last of the lines. */
+    private static void assign(Setting<?> setting, List<Directive> lines) throws StartupException {
+        String text = Directive.textOf(setting, lines);
+        try {
+            setting.assign(text);
+        } catch (SettingException e) {
+            String shown = setting.isSecret() ? "" : "'" + text.strip() + "' ";
+            throw lines.get(lines.size() - 1)
+                    .fault("bad value " + shown + "for '" + setting.name() + "': " + e.getMessage());
+        }
     }
 
     /** Gives the settings of an extension that arrives later the values that their names have, or last had. */
@@ -98,11 +107,36 @@ public final class SettingRegistry implements Settings {
 
     @Override
     public String originOf(Setting<?> setting) {
+        List<Directive> lines = linesOf(setting);
+        return originOf(lines, lines.size() - 1);
+    }
+
+    @Override
+    public String originOf(Setting<?> setting, int line) {
+        return originOf(Directive.sinceCleared(linesOf(setting)), line);
+    }
+
+    private static String originOf(List<Directive> lines, int index) {
+        return index >= 0 && index < lines.size() ? lines.get(index).origin() : "default settings";
+    }
+
+    private List<Directive> linesOf(Setting<?> setting) {
         return configuration.directives().stream()
                 .filter(directive -> setting.equals(find(directive.name())))
-                .reduce((earlier, later) -> later)
-                .map(Directive::origin)
-                .orElse("default settings");
+                .toList();
+    }
+
+    @Override
+    public void rewrite() throws IOException {
+        Path file = configuration.file();
+        if (file == null) {
+            throw new IOException("The server is running without a config file");
+        }
+        synchronized (rewriting) {
+            ConfigFile content = ConfigFile.read(file, this::find);
+            all().forEach(content::update);
+            content.write();
+        }
     }
 
     @Override
@@ -126,20 +160,21 @@ public final class SettingRegistry implements Settings {
             if (setting.isFixed()) {
                 throw new SettingException("can't set immutable config");
             }
-            setting.assign(requireNonNull(values.get(setting)));
+            String text = requireNonNull(values.get(setting));
+            setting.assign(setting.isPartial() ? setting.text() + " " + text : text);
         });
         if (refusal != null) {
             before.forEach(Setting::assign);
             return refusal;
         }
         List<Setting<?>> changed = before.keySet().stream()
-                .filter(setting -> !setting.text().equals(before.get(setting)))
+                .filter(setting -> setting.isReloading() || !setting.text().equals(before.get(setting)))
                 .toList();
         logWithoutEffect(changed.stream());
         refusal = forEach(changed, Setting::apply);
         if (refusal != null) {
             before.forEach(Setting::assign);
-            changed.subList(0, changed.indexOf(refusal.setting())).forEach(Setting::apply);
+            changed.subList(0, changed.indexOf(refusal.setting())).forEach(SettingRegistry::restore);
         }
         return refusal;
     }
@@ -161,6 +196,14 @@ public final class SettingRegistry implements Settings {
     @Override
     public int maxStringLength() {
         return (int) Math.min(kernel.maxBulkLength.get(), KernelSettings.LONGEST_STRING);
+    }
+
+    private static void restore(Setting<?> setting) {
+        try {
+            setting.apply();
+        } catch (SettingException e) {
+            LOG.error("Could not undo the change of '{}': {}", setting.name(), e.getMessage());
+        }
     }
 
     private static void logWithoutEffect(Stream<? extends Setting<?>> given) {

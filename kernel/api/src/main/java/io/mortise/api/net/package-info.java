@@ -1,0 +1,9 @@
+/** What a bundle needs to open links to other servers, encrypted or not. */
+@Export
+@Version("0.1.0")
+@NullMarked
+package io.mortise.api.net;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,121 @@
+package io.mortise.resp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.setting.Settings;
+import io.mortise.core.front.FrontEnd;
+import io.mortise.core.front.Lane;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.SocketProtocolFamily;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** The I/O threads, and the making of listening sockets that spread their clients over those. */
+final class Acceptors {
+
+    /** A client with more replies unread has to wait, until it has read them down to the lower mark. */
+    private static final WriteBufferWaterMark UNREAD_REPLIES = new WriteBufferWaterMark(8 << 20, 16 << 20);
+
+    private final Transport transport = Transport.best();
+    private final Map<EventExecutor, Lane> laneOfThread = new HashMap<>();
+    private final NetworkSettings network;
+    private final ConfiguredTls tls;
+    private final Settings settings;
+    private final EventLoopGroup threads;
+
+    Acceptors(NetworkSettings network, ConfiguredTls tls, Settings settings, FrontEnd.Lanes lanes) {
+        this.network = network;
+        this.tls = tls;
+        this.settings = settings;
+        threads = new MultiThreadIoEventLoopGroup(
+                network.ioThreads.get().intValue(), new DefaultThreadFactory("mortise-io"), transport.handlers());
+        threads.forEach(thread -> laneOfThread.put(thread, lanes.open(thread)));
+    }
+
+    Channel listen(InetSocketAddress address, boolean encrypted) throws IOException {
+        ServerBootstrap bootstrap = bootstrap()
+                .channelFactory(transport.listenerFor(ListenAddress.familyOf(address.getAddress())))
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childHandler(new ChannelInitializer<SocketChannel>() {
+                    @Override
+                    protected void initChannel(SocketChannel channel) throws IOException {
+                        String client = NetUtil.toSocketAddressString(channel.remoteAddress());
+                        KeepAlive.apply(channel, network.keepAlive.get());
+                        if (encrypted) {
+                            Encryption.addTo(channel, tls.current(), client);
+                        }
+                        serve(channel, client, NetUtil.toSocketAddressString(channel.localAddress()));
+                    }
+                });
+        return bind(bootstrap, address);
+    }
+
+    Channel listen(Path unixSocket) throws IOException {
+        String name = unixSocket + ":0";
+        ServerBootstrap bootstrap = bootstrap()
+                .channelFactory(transport.listenerFor(SocketProtocolFamily.UNIX))
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        serve(channel, name, name);
+                    }
+                });
+        return bind(bootstrap, transport.unixAddress(unixSocket));
+    }
+
+    /** Closes every socket, and waits until the threads have ended. */
+    void close() {
+        threads.shutdownGracefully(0, 5, TimeUnit.SECONDS).syncUninterruptibly();
+    }
+
+    private void serve(Channel channel, String remoteAddress, String localAddress) {
+        Lane lane = requireNonNull(laneOfThread.get(channel.eventLoop()));
+        channel.pipeline().addLast(new Connection(channel, remoteAddress, localAddress, lane, settings));
+    }
+
+    private ServerBootstrap bootstrap() {
+        return new ServerBootstrap()
+                .group(threads)
+                .option(ChannelOption.SO_BACKLOG, network.backlog.get().intValue())
+                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+                .childOption(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
+                .childOption(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new AdaptiveRecvByteBufAllocator(16 << 10, 16 << 10, 256 << 10))
+                .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, UNREAD_REPLIES);
+    }
+
+    /**
+     * {@code CONFIG SET} calls this on an I/O thread, which must not wait for itself. The bootstrap's own {@code bind}
+     * always queues its work, while these two steps are done at once when the socket belongs to the calling thread.
+     */
+    private static Channel bind(ServerBootstrap bootstrap, SocketAddress address) throws IOException {
+        ChannelFuture step = bootstrap.register().awaitUninterruptibly();
+        if (step.isSuccess()) {
+            step = step.channel().bind(address).awaitUninterruptibly();
+            if (step.isSuccess()) {
+                return step.channel();
+            }
+            step.channel().close().awaitUninterruptibly();
+        }
+        throw new IOException(step.cause().getMessage(), step.cause());
+    }
+}

@@ -1,0 +1,122 @@
+package io.mortise.resp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
+import io.netty.channel.Channel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The listening TCP sockets, kept in step with {@code bind}, {@code port} and {@code tls-port}. */
+final class Listeners {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
+
+    /** The port that is typed {@code any}, for which the system chooses a free one. */
+    private static final long ANY_PORT = -1;
+
+    static final Format<Long> PORT = Format.of(
+            text -> text.equalsIgnoreCase("any")
+                    ? Long.valueOf(ANY_PORT)
+                    : Format.integer(0, 65535).parse(text),
+            value -> value == ANY_PORT ? "any" : value.toString());
+
+    private final Acceptors acceptors;
+    private final Setting<List<String>> bind;
+    private final Setting<Long> plainPort;
+    private final Setting<Long> tlsPort;
+    private final Map<Endpoint, Channel> open = new HashMap<>();
+
+    Listeners(Acceptors acceptors, Setting<List<String>> bind, Setting<Long> plainPort, Setting<Long> tlsPort) {
+        this.acceptors = acceptors;
+        this.bind = bind;
+        this.plainPort = plainPort;
+        this.tlsPort = tlsPort;
+    }
+
+    /** Opens and closes sockets as the settings now say. After a failure it listens where it did before. */
+    synchronized void follow() throws IOException {
+        List<Endpoint> before = List.copyOf(open.keySet());
+        try {
+            moveTo(wanted());
+        } catch (IOException e) {
+            moveTo(before);
+            throw e;
+        }
+    }
+
+    synchronized boolean isEmpty() {
+        return open.isEmpty();
+    }
+
+    private List<Endpoint> wanted() {
+        List<Endpoint> wanted = new ArrayList<>();
+        for (String word : bind.get()) {
+            wanted.add(new Endpoint(ListenAddress.parse(word), plainPort.get(), false));
+            wanted.add(new Endpoint(ListenAddress.parse(word), tlsPort.get(), true));
+        }
+        wanted.removeIf(endpoint -> endpoint.port == 0);
+        return wanted;
+    }
+
+    /** An old socket stays open until the new ones are, unless it may be in their way. */
+    private void moveTo(List<Endpoint> wanted) throws IOException {
+        close(old -> !wanted.contains(old) && wanted.stream().anyMatch(next -> next.port == old.port));
+        List<Endpoint> kept = new ArrayList<>();
+        for (Endpoint endpoint : wanted) {
+            // Once the system has chosen a port for the first address, the others take the same.
+            Endpoint next =
+                    endpoint.port == ANY_PORT ? endpoint.on(portFor(endpoint).get()) : endpoint;
+            kept.add(open.containsKey(next) ? next : listen(next));
+        }
+        close(old -> !kept.contains(old));
+    }
+
+    /** Returns the endpoint with the port that it got. An optional address may be missing, but not in use. */
+    private Endpoint listen(Endpoint endpoint) throws IOException {
+        try {
+            InetSocketAddress address =
+                    new InetSocketAddress(endpoint.address.resolve(), (int) Math.max(0, endpoint.port));
+            Channel channel = acceptors.listen(address, endpoint.encrypted);
+            Endpoint bound = endpoint.on(((InetSocketAddress) channel.localAddress()).getPort());
+            open.put(bound, channel);
+            if (endpoint.port == ANY_PORT) {
+                portFor(endpoint).assign(String.valueOf(bound.port));
+            }
+            return bound;
+        } catch (IOException e) {
+            String message = "Cannot listen on " + endpoint.address.host() + " port " + PORT.print(endpoint.port) + ": "
+                    + e.getMessage();
+            if (!endpoint.address.optional() || message.contains("in use")) {
+                throw new IOException(message, e);
+            }
+            LOG.info("{}; the address is optional", message);
+            return endpoint;
+        }
+    }
+
+    private void close(Predicate<Endpoint> unwanted) {
+        for (Endpoint endpoint : open.keySet().stream().filter(unwanted).toList()) {
+            requireNonNull(open.remove(endpoint)).close().awaitUninterruptibly();
+        }
+    }
+
+    private Setting<Long> portFor(Endpoint endpoint) {
+        return endpoint.encrypted ? tlsPort : plainPort;
+    }
+
+    private record Endpoint(ListenAddress address, long port, boolean encrypted) {
+
+        Endpoint on(long otherPort) {
+            return new Endpoint(address, otherPort, encrypted);
+        }
+    }
+}
