@@ -1,6 +1,7 @@
 package io.mortise.api;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
@@ -34,6 +35,15 @@ public interface Server {
 
     /** The number of databases. */
     int databaseCount();
+
+    /** How requests are routed, or null unless the server was started with {@code cluster-enabled yes}. */
+    @Nullable
+    Routing routing();
+
+    /** Whether the server is a cluster node, which has one database and serves only some hash slots. */
+    default boolean isClustered() {
+        return routing() != null;
+    }
 
     /** The commands being served now. */
     CommandTable commands();

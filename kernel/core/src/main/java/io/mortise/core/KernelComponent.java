@@ -74,6 +74,9 @@ public final class KernelComponent implements Kernel {
         contributions.sort(Comparator.comparingLong(Contribution::bundleId));
         settings.declare(Extensions.settingsOf(contributions));
         settings.configure();
+        if (settings.isClustered()) {
+            own.databases.assign("1");
+        }
 
         RunningServer starting =
                 new RunningServer(version, settings, own.databases.get().intValue(), engines, this::stopSoon);

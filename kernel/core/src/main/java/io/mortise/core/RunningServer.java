@@ -7,6 +7,7 @@ import io.mortise.api.Saving;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
@@ -34,6 +35,7 @@ import io.mortise.core.keyspace.Engines;
 import io.mortise.core.keyspace.Housekeeper;
 import io.mortise.core.keyspace.KernelSnapshots;
 import io.mortise.core.keyspace.KernelStorage;
+import io.mortise.core.keyspace.Keys;
 import io.mortise.core.keyspace.Statistics;
 import io.mortise.core.setting.SettingRegistry;
 import java.security.SecureRandom;
@@ -73,9 +75,9 @@ final class RunningServer implements Server {
                 engines,
                 settings.directory().resolve("mortise-stores"),
                 InstantSource.system(),
-                new SecureRandom().nextLong());
+                new Keys(new SecureRandom().nextLong(), settings.isClustered()));
         this.storage = new KernelStorage(databases);
-        this.dispatch = new Dispatch(this, databases, settings.clientSettings());
+        this.dispatch = new Dispatch(this, databases, settings.clientSettings(), settings.isClustered());
         this.extensions = new Extensions(this, dispatch, settings, databases.gate());
         this.snapshots = new KernelSnapshots(databases);
         this.housekeeper = new Housekeeper(databases);
@@ -126,6 +128,11 @@ final class RunningServer implements Server {
     @Override
     public int databaseCount() {
         return databases.count();
+    }
+
+    @Override
+    public @Nullable Routing routing() {
+        return dispatch.routing();
     }
 
     @Override

@@ -41,7 +41,6 @@ final class ForeignSettings {
                                 refused("user", "", OPEN_USER + "|", "access control lists"),
                                 refused("rename-command", "", "", "way to rename commands"),
                                 refused("loadmodule", "", "", "way to load Redis's modules"),
-                                refused("cluster-enabled", "no", "no", "cluster mode"),
                                 refused("min-replicas-to-write", "0", "0", "replication")
                                         .alias("min-slaves-to-write"),
                                 refused("replicaof", "", "no one|", "replication")

@@ -70,6 +70,9 @@ final class Conversation {
             .handler(Conversation::select);
 
     private static void select(Call call) {
+        if (call.server().isClustered() && call.integerIn(1, Integer.MIN_VALUE, Integer.MAX_VALUE) != 0) {
+            throw CommandException.notInCluster("SELECT");
+        }
         call.session().select(call.database(1));
         call.reply().ok();
     }

@@ -91,7 +91,7 @@ final class Identity {
         reply.bulk("id");
         reply.integer(session.id());
         reply.bulk("mode");
-        reply.bulk("standalone");
+        reply.bulk(call.server().isClustered() ? "cluster" : "standalone");
         reply.bulk("role");
         reply.bulk(call.server().isReplica() ? "replica" : "master");
         reply.bulk("modules");

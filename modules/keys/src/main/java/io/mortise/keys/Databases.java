@@ -73,6 +73,9 @@ final class Databases {
             .handler(Databases::swap);
 
     private static void swap(Call call) {
+        if (call.server().isClustered()) {
+            throw CommandException.notInCluster("SWAPDB");
+        }
         // Both words must be numbers before either is looked up.
         call.integerIn(1, Integer.MIN_VALUE, Integer.MAX_VALUE, "ERR invalid first DB index");
         call.integerIn(2, Integer.MIN_VALUE, Integer.MAX_VALUE, "ERR invalid second DB index");

@@ -80,6 +80,9 @@ final class Moving {
             .handler(Moving::move);
 
     private static void move(Call call) {
+        if (call.server().isClustered()) {
+            throw CommandException.notInCluster("MOVE");
+        }
         Keyspace from = call.keyspace();
         Keyspace to = call.keyspace(call.database(2));
         if (from.index() == to.index()) {

@@ -9,6 +9,7 @@ import io.mortise.api.session.SessionListener;
 import io.mortise.api.session.Sessions;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -55,6 +56,21 @@ final class Broker implements SessionListener {
                 .flatMap(kind ->
                         interestsOf(session, kind).stream().map(name -> new Channel(name, kind == Kind.PATTERN)))
                 .toList();
+    }
+
+    /** Ends the subscriptions to the shard channels that fail the test, and tells the subscribers. */
+    synchronized void keepShardChannels(Sessions sessions, Predicate<Bytes> test) {
+        for (Bytes name : names(Kind.SHARD_CHANNEL)) {
+            for (Session session : test.test(name) ? List.<Session>of() : List.copyOf(shardChannels.audienceOf(name))) {
+                int left = unsubscribe(session, Kind.SHARD_CHANNEL, name);
+                session.send(sessions.message(reply -> {
+                    reply.push(3);
+                    reply.bulk(Kind.SHARD_CHANNEL.word("unsubscribe"));
+                    reply.bulk(name);
+                    reply.integer(left);
+                }));
+            }
+        }
     }
 
     /** Channels and patterns are counted together, and shard channels apart. */

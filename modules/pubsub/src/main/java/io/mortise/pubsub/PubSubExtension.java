@@ -6,6 +6,7 @@ import io.mortise.api.Extension;
 import io.mortise.api.Report;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
+import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.session.Session;
@@ -30,6 +31,7 @@ public final class PubSubExtension implements Extension {
 
     private @Nullable Server server;
     private Subscription departures = () -> {};
+    private Subscription reviews = () -> {};
     private Subscription notifications = () -> {};
 
     @Override
@@ -49,6 +51,11 @@ public final class PubSubExtension implements Extension {
         server = started;
         departures = started.sessions().listen(broker);
         notifyOf(events.get());
+        Routing routing = started.routing();
+        if (routing != null) {
+            reviews = routing.onReview(() -> broker.keepShardChannels(
+                    started.sessions(), channel -> routing.router().hasChannels(routing.slotOf(channel))));
+        }
     }
 
     @Override
@@ -64,6 +71,7 @@ public final class PubSubExtension implements Extension {
     public void stop() {
         notifications.close();
         departures.close();
+        reviews.close();
         broker.subscribers().forEach(Session::close);
     }
 

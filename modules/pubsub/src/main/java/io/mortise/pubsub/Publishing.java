@@ -6,6 +6,7 @@ import static io.mortise.api.command.Flag.PUBSUB;
 import static io.mortise.api.command.Flag.STALE;
 
 import io.mortise.api.bytes.Glob;
+import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -46,7 +47,12 @@ final class Publishing {
     }
 
     private void publish(Call call, Kind kind) {
-        call.relay();
+        Routing routing = call.server().routing();
+        if (routing == null) {
+            call.relay();
+        } else {
+            routing.router().published(call.session(), kind == Kind.SHARD_CHANNEL, call.bytes(1), call.bytes(2));
+        }
         call.reply().integer(broker.publish(call.server().sessions(), kind, call.bytes(1), call.bytes(2)));
     }
 

@@ -21,6 +21,14 @@ record Program(
         return flags != null && flags.contains(Trait.NO_WRITES);
     }
 
+    boolean shunsClusters() {
+        return flags != null && flags.contains(Trait.NO_CLUSTER);
+    }
+
+    boolean staysInOneSlot() {
+        return flags != null && !flags.contains(Trait.ALLOW_CROSS_SLOT_KEYS);
+    }
+
     boolean allowsOom() {
         return flags != null && flags.contains(Trait.ALLOW_OOM);
     }

@@ -107,6 +107,7 @@ final class RedisApi {
         if (run.isReadOnly() && (command.has(Flag.WRITE) || WITH_EFFECTS.contains(command.name()))) {
             throw new CommandException("ERR Write commands are not allowed from read-only scripts.");
         }
+        run.requireOneSlot(command, request);
         if (command.has(Flag.DENY_OOM)) {
             run.requireRoom();
         }

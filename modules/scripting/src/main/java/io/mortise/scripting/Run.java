@@ -1,11 +1,16 @@
 package io.mortise.scripting;
 
 import io.mortise.api.Subscription;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.cluster.Routing;
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
 import io.mortise.scripting.lua.Interpreter;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +21,7 @@ import org.slf4j.LoggerFactory;
 final class Run implements Interpreter.Supervisor, AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
+    private static final int NO_SLOT = -1;
     private static final String KILLED = "ERR Script killed by user with SCRIPT KILL...";
 
     /** How long a stopping server waits for a run that is not busy. */
@@ -37,6 +43,9 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
 
     private @Nullable Subscription busy;
     private boolean cutShort;
+
+    /** The hash slot that the run is held to in a cluster, once a key has decided it. */
+    private int slot = NO_SLOT;
 
     Run(Call call, Program program, Interpreter interpreter, long busyThreshold) {
         this.call = call;
@@ -66,6 +75,23 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
                 : call.server().memory().refusal();
         if (refusal != null) {
             throw new CommandException(refusal);
+        }
+    }
+
+    /** In a cluster, throws if the request's keys are in another slot than the program's, and it may not cross slots. */
+    void requireOneSlot(Command command, List<Bytes> request) {
+        Routing routing = call.server().routing();
+        if (routing != null && program.staysInOneSlot()) {
+            if (slot == NO_SLOT && call.integer(Kind.KEY_COUNT) > 0) {
+                slot = routing.slotOf(call.bytes(Kind.KEY_COUNT + 1));
+            }
+            command.keyFinder().find(Arguments.of(request), position -> {
+                int found = routing.slotOf(request.get(position));
+                if (slot != NO_SLOT && found != slot) {
+                    throw new CommandException("ERR Script attempted to access keys that do not hash to the same slot");
+                }
+                slot = found;
+            });
         }
     }
 

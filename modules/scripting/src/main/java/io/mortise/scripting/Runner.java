@@ -56,6 +56,9 @@ final class Runner {
         if (program.declaresWrites() && call.command().has(Flag.READ_ONLY)) {
             throw new CommandException("ERR Can not execute a script with write flag using *_ro command.");
         }
+        if (program.shunsClusters() && call.server().isClustered()) {
+            throw new CommandException("ERR Can not run script on cluster, 'no-cluster' flag is set.");
+        }
         int firstArgument = Kind.KEY_COUNT + 1 + keyCount;
         Run run = new Run(call, program, interpreter, busyThreshold.get());
         if (program.declaresWrites()) {

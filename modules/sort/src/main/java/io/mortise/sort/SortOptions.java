@@ -1,6 +1,7 @@
 package io.mortise.sort;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandException;
@@ -116,6 +117,27 @@ final class SortOptions {
         if (!call.server().users().mayReadAnyKey(call)) {
             throw new CommandException("ERR " + option + " option of SORT denied due to insufficient ACL permissions.");
         }
+    }
+
+    /** Refuses the patterns that could name a key which another cluster node serves. */
+    static void requireOneSlot(Arguments arguments, Routing routing) {
+        for (String option : List.of("BY", "GET")) {
+            for (int position : valuesOf(arguments, option)) {
+                Bytes pattern = arguments.bytes(position);
+                if (Lookup.namesKeys(pattern)
+                        && !(hasFixedTag(pattern) && routing.slotOf(pattern) == routing.slotOf(arguments.bytes(1)))) {
+                    throw new CommandException("ERR " + option + " option of SORT denied in Cluster mode when keys"
+                            + " formed by the pattern may be in different slots.");
+                }
+            }
+        }
+    }
+
+    /** Whether a hash tag ends before the place where elements are put in. */
+    private static boolean hasFixedTag(Bytes pattern) {
+        int open = pattern.indexOf('{', 0);
+        int close = open < 0 ? -1 : pattern.indexOf('}', open);
+        return close > open + 1 && close < pattern.indexOf('*', 0);
     }
 
     private static boolean namesKeys(Arguments arguments, String option) {

@@ -9,6 +9,7 @@ import static io.mortise.api.command.KeyFlag.READ;
 import static io.mortise.api.command.KeyFlag.UPDATE;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
@@ -51,6 +52,10 @@ final class Sorting {
             .handler(call -> sort(call, new SortOptions(call, false)));
 
     private static void sort(Call call, SortOptions options) {
+        Routing routing = call.server().routing();
+        if (routing != null) {
+            SortOptions.requireOneSlot(call, routing);
+        }
         List<@Nullable Bytes> values = new ArrayList<>();
         List<Bytes> elements = new Selection(call, options).elements();
         call.requireRoom((long) elements.size() * (options.columns().size() - 1), 0);

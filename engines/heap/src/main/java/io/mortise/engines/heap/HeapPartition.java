@@ -38,7 +38,7 @@ final class HeapPartition implements Partition {
         this.hasher = hasher;
         this.thresholds = thresholds;
         this.arena = new Arena(slabs);
-        this.keys = new KeyIndex(number);
+        this.keys = new KeyIndex(number, hasher.slotBits());
     }
 
     @Override
@@ -124,7 +124,7 @@ final class HeapPartition implements Partition {
     public void tidy() {
         arena.tidy((from, to) -> {
             HeapEntry moved = peek(to);
-            relink(Link.of(hasher.hash(moved.name()), from), to, moved.deadline());
+            relink(Link.of(hasher.keyHash(moved.name()), from), to, moved.deadline());
         });
     }
 

@@ -21,7 +21,7 @@ final class Manifest {
 
     /** What the numbers before the next id stand for. */
     private static final List<String> FIELDS =
-            List.of("format", "format version", "page size", "number of partitions", "hash seed");
+            List.of("format", "format version", "page size", "number of partitions", "hash seed or cluster mode");
 
     private Manifest() {}
 
@@ -58,7 +58,7 @@ final class Manifest {
                 VERSION,
                 pages.geometry.pageSize(),
                 partitions,
-                pages.hasher.hash(MAGIC),
+                pages.hasher.keyHash(MAGIC),
                 pages.nextId());
     }
 }

@@ -74,6 +74,11 @@ public final class CommandException extends RuntimeException {
                 "OOM command not allowed when the storage engine has no room left for database " + database);
     }
 
+    /** The error for what needs more than the one database of a cluster node. */
+    public static CommandException notInCluster(String what) {
+        return new CommandException("ERR " + what + " is not allowed in cluster mode");
+    }
+
     /** The error for too few or too many words. */
     public static CommandException wrongArity(Command command) {
         return new CommandException("ERR wrong number of arguments for '" + command.name() + "' command");

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The keys of some hash slots. It has one caller at a time.
  *
- * <p>Keys are walked by <em>position</em>: an unsigned 32-bit number that follows from the name alone, so the order does
+ * <p>Keys are walked by <em>position</em>: the first 32 bits of their {@linkplain Key#hash() hash}, or fewer and then zeros, so the order does
  * not change as the partition grows or shrinks. That walk serves {@code SCAN}, snapshots and moves between engines.
  */
 public interface Partition {

@@ -13,6 +13,7 @@ import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,6 +126,12 @@ public interface Keyspace {
      * visits once every key that is there throughout. The names are safe to keep. Needs {@link Scope#SERVER}.
      */
     long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor);
+
+    /**
+     * Visits at most {@code limit} keys of a hash slot, and returns how many. On a cluster node the cost follows that
+     * number. The names are safe to keep. Needs {@link Scope#SERVER}.
+     */
+    long keysInSlot(int slot, long limit, Consumer<Bytes> visitor);
 
     /** The name of some key, or null if there is none. Needs {@link Scope#SERVER}. */
     @Nullable

@@ -54,7 +54,7 @@ final class Admission {
             return Outcome.HELD;
         }
         boolean reviews = Rationing.needsGate(desk, session, request);
-        if (!reviews && session.queues(route)) {
+        if (!reviews && session.queues(route) && !isRoutedByItsKeys(desk, request)) {
             return Outcome.HELD;
         }
         if (!insist && !reviews) {
@@ -73,6 +73,11 @@ final class Admission {
             desk.resolve(request);
         }
         return whole;
+    }
+
+    private static boolean isRoutedByItsKeys(Desk desk, Request request) {
+        KernelRouting routing = desk.dispatch().routing;
+        return routing != null && routing.isOpenToDoubt(request);
     }
 
     /** Whether the request may touch data that is on disk. One that can reach other databases is taken to. */

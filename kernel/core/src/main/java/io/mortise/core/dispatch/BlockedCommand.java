@@ -117,6 +117,17 @@ final class BlockedCommand implements Suspension, WaitQueues.Waiter {
         return true;
     }
 
+    Request request() {
+        return request;
+    }
+
+    /** Has the session run the request anew, to be refused or to block again. */
+    synchronized void runAgain() {
+        if (!ended) {
+            end(null);
+        }
+    }
+
     /** It cannot if it would now be refused, or if the key expired in a step that does not hold its other keys. */
     private boolean canRunAt(Desk desk) {
         if (Runner.refusal(desk, session, request, Question.ALL_ON_TRIAL) != null) {

@@ -40,6 +40,10 @@ final class ClientSession implements Session {
     private @Nullable String lastCommand;
     private boolean silent;
     private int repliesToSkip;
+
+    /** How many replies, that to {@code ASKING} included, it lasts for. Those within a transaction do not count. */
+    private int repliesAsking;
+
     private volatile @Nullable Suspension blocked;
     private long writtenUpTo;
     private volatile boolean closing;
@@ -333,12 +337,28 @@ final class ClientSession implements Session {
 
     /** Takes back the reply that was written from {@code start} on, if the client has asked not to get it. */
     void replied(RespWriter out, int start) {
+        if (repliesAsking > 0 && !transaction.isOpen()) {
+            repliesAsking--;
+        }
         if (silent || repliesToSkip > 0) {
             repliesToSkip = Math.max(0, repliesToSkip - 1);
             if (!out.hasPushSince(start)) {
                 out.rewind(start);
             }
         }
+    }
+
+    void noteAsking() {
+        repliesAsking = 2;
+    }
+
+    boolean isAsking() {
+        return repliesAsking > 0;
+    }
+
+    @Nullable
+    Suspension suspension() {
+        return blocked;
     }
 
     boolean isWorker() {

@@ -279,7 +279,9 @@ final class CommandCall implements Call {
         if (refusal == null && command.scope(request) == Scope.TRANSACTION) {
             refusal = desk.dispatch().guards.refusal(session, inner, command, Question.ACCESS);
         } else if (refusal == null) {
-            refusal = desk.dispatch().guards.refusal(session, inner, command, Question.ALL);
+            KernelRouting routing = desk.dispatch().routing;
+            refusal = routing == null ? null : routing.refusal(desk, session, inner, request);
+            refusal = refusal != null ? refusal : desk.dispatch().guards.refusal(session, inner, command, Question.ALL);
             refusal = refusal != null ? refusal : Rationing.innerRefusal(desk, session, inner);
         }
         if (refusal != null) {

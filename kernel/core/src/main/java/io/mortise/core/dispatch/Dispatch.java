@@ -2,6 +2,7 @@ package io.mortise.core.dispatch;
 
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
+import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandObserver;
@@ -34,6 +35,7 @@ public final class Dispatch implements FrontEnd.Lanes {
     final Budget budget;
     final ClientSettings settings;
     final ClientBuffers buffers;
+    final @Nullable KernelRouting routing;
     final Busy busy = new Busy();
     final Guards guards = new Guards();
     final Observers observers = new Observers();
@@ -46,12 +48,17 @@ public final class Dispatch implements FrontEnd.Lanes {
     private final List<IoLane> lanes = new CopyOnWriteArrayList<>();
     private volatile Table table = new Table(List.of());
 
-    public Dispatch(Server server, Databases databases, ClientSettings settings) {
+    public Dispatch(Server server, Databases databases, ClientSettings settings, boolean clustered) {
+        this.routing = clustered ? new KernelRouting(this) : null;
         this.server = server;
         this.databases = databases;
         this.budget = databases.budget();
         this.settings = settings;
         this.buffers = new ClientBuffers(sessions, budget.heap());
+    }
+
+    public @Nullable Routing routing() {
+        return routing;
     }
 
     public Table table() {

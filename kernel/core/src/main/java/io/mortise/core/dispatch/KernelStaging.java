@@ -16,7 +16,7 @@ final class KernelStaging implements Staging {
     KernelStaging(Dispatch dispatch) {
         this.served = dispatch.databases;
         this.staged = new Databases(served);
-        this.worker = new Dispatch(dispatch.server, staged, dispatch.settings).worker(Worker.Purpose.REPLAY);
+        this.worker = new Dispatch(dispatch.server, staged, dispatch.settings, false).worker(Worker.Purpose.REPLAY);
     }
 
     @Override

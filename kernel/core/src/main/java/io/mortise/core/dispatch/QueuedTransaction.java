@@ -29,6 +29,7 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
     private long keptWeight;
     private boolean open;
     private boolean spoiled;
+    private boolean redirected;
     private volatile boolean watchBroken;
 
     QueuedTransaction(Databases databases, Busy busy) {
@@ -116,10 +117,18 @@ final class QueuedTransaction implements Transaction, Watches.Watcher {
         return weight <= limit;
     }
 
+    /** The refusal that follows sends the whole transaction elsewhere, and has to reach the client as it is. */
+    void noteRedirection() {
+        redirected = true;
+    }
+
     /** Notes that a request was refused, and returns the error to reply with. */
     Bytes refused(Request request, CommandException error) {
         Route route = request.knownRoute();
-        if (route != null
+        if (redirected) {
+            redirected = false;
+            end();
+        } else if (route != null
                 && route.command().has(Flag.UNQUEUED)
                 && route.command().scope(request) == Scope.TRANSACTION) {
             end();

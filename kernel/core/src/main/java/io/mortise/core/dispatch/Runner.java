@@ -60,6 +60,10 @@ final class Runner {
         if (refusal == null && !session.isWorker()) {
             refusal = desk.dispatch().busy.refusal(request.route().command());
         }
+        KernelRouting routing = desk.dispatch().routing;
+        if (refusal == null && routing != null) {
+            refusal = routing.refusal(desk, session, request, null);
+        }
         if (refusal == null && !desk.dispatch().guards.isEmpty()) {
             refusal = guarded(desk, session, request, question);
         }

@@ -44,12 +44,12 @@ public final class Databases implements AutoCloseable {
     private final Libraries libraries = new Libraries();
     private volatile boolean torn;
 
-    public Databases(int count, Engines engines, Path folder, InstantSource clock, long seed) {
+    public Databases(int count, Engines engines, Path folder, InstantSource clock, Keys keys) {
         this.engines = engines;
         this.folder = folder;
         this.clock = clock;
-        this.keys = new Keys(seed);
         this.usage = new Usage();
+        this.keys = keys;
         tick();
         StorageEngine engine = engines.plainest();
         this.databases = new Database[count];

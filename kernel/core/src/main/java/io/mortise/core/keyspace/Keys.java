@@ -5,14 +5,20 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.keyspace.Key;
+import io.mortise.core.lock.PartitionLocks;
 
 /** Derives a key's slot and seeded hash. */
 public final class Keys implements Hasher {
 
+    private static final int SLOT_BITS = Integer.numberOfTrailingZeros(Key.SLOTS / PartitionLocks.COUNT);
+
+    private final boolean bySlot;
     private long seed;
     private Hasher64 komihash;
 
-    public Keys(long seed) {
+    /** With {@code bySlot}, a key's hash begins with its slot's number within its partition. */
+    public Keys(long seed, boolean bySlot) {
+        this.bySlot = bySlot;
         this.seed = seed;
         this.komihash = Hashing.komihash5_0(seed);
     }
@@ -28,7 +34,24 @@ public final class Keys implements Hasher {
     }
 
     public Key of(Bytes name) {
-        return new Key(name, HashSlot.of(name), hash(name));
+        int slot = HashSlot.of(name);
+        long hash = hash(name);
+        return new Key(name, slot, bySlot ? firstPosition(slot) << Integer.SIZE | hash >>> SLOT_BITS : hash);
+    }
+
+    /** Where the slot's keys begin in their partition's walk. */
+    long firstPosition(int slot) {
+        return bySlot ? (long) (slot / PartitionLocks.COUNT) << (Integer.SIZE - SLOT_BITS) : 0;
+    }
+
+    @Override
+    public long keyHash(Bytes name) {
+        return of(name).hash();
+    }
+
+    @Override
+    public int slotBits() {
+        return bySlot ? SLOT_BITS : 0;
     }
 
     @Override

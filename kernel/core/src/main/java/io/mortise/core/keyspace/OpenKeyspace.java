@@ -19,6 +19,7 @@ import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
 import io.mortise.core.journal.Verb;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One database as one command sees it. */
@@ -203,6 +204,11 @@ final class OpenKeyspace implements Keyspace {
     @Override
     public long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor) {
         return whole().scan(cursor, count, visitor);
+    }
+
+    @Override
+    public long keysInSlot(int slot, long limit, Consumer<Bytes> visitor) {
+        return whole().keysInSlot(slot, limit, visitor);
     }
 
     @Override

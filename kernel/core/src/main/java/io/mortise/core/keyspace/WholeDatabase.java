@@ -11,6 +11,7 @@ import io.mortise.core.lock.PartitionLocks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class WholeDatabase {
 
     private static final int MAX_HIDDEN_DRAWS = 100;
+
+    /** The most keys of other slots that are passed in search of one slot's, on a cluster node. */
+    private static final int SLOT_BATCH = 32;
 
     private final Access access;
     private final Step step;
@@ -57,6 +61,27 @@ final class WholeDatabase {
             }
         }
         return next >= 0 && next < end ? next : 0;
+    }
+
+    long keysInSlot(int slot, long limit, Consumer<Bytes> visitor) {
+        Keys keys = step.databases.keys();
+        long next = keys.firstPosition(slot);
+        long end = database.contents().wasEverFilled() ? next + (Partition.END >>> keys.slotBits()) : 0;
+        List<Bytes> names = new ArrayList<>();
+        long visited = 0;
+        while (next < end && visited < limit) {
+            names.clear();
+            Partition partition = database.contents().store.partition(slot % PartitionLocks.COUNT);
+            next = partition.scan(
+                    next, SLOT_BATCH, entry -> names.add(entry.name().copy()));
+            for (Bytes name : names) {
+                if (visited < limit && HashSlot.of(name) == slot && liveEntry(name) != null) {
+                    visitor.accept(name);
+                    visited++;
+                }
+            }
+        }
+        return visited;
     }
 
     /** Each expired key that is drawn is deleted, so the loop ends. While they are only hidden, one may have to do. */

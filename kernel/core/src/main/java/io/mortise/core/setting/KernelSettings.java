@@ -19,6 +19,9 @@ public final class KernelSettings {
             .summary("The number of databases.")
             .fixed();
 
+    final Setting<Boolean> clustered = Setting.of("cluster-enabled", Format.yesOrNo(), "no")
+            .summary("Whether the server is a cluster node.")
+            .fixed();
     final Setting<Path> directory = Setting.of("dir", Format.of(KernelSettings::folder, Path::toString), ".")
             .summary("The folder for the server's files.")
             .fixed();
@@ -38,7 +41,9 @@ public final class KernelSettings {
     final ClientSettings clients = new ClientSettings();
 
     public List<Setting<?>> all() {
-        return Stream.of(List.of(databases, directory, debugAccess, moduleAccess, maxBulkLength), clients.all())
+        return Stream.of(
+                        List.of(databases, clustered, directory, debugAccess, moduleAccess, maxBulkLength),
+                        clients.all())
                 .<Setting<?>>flatMap(List::stream)
                 .toList();
     }

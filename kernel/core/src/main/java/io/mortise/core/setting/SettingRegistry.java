@@ -41,6 +41,10 @@ public final class SettingRegistry implements Settings {
         this.configuration = configuration;
     }
 
+    public boolean isClustered() {
+        return kernel.clustered.get();
+    }
+
     /** Makes these, and the kernel's, the known settings. Of two with one name, the later counts. */
     public synchronized void declare(List<Setting<?>> settings) {
         byName.values().forEach(setting -> remembered.put(setting.name(), setting.text()));

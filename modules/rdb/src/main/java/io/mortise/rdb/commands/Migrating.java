@@ -9,6 +9,8 @@ import static io.mortise.api.command.KeyFlag.READ_WRITE;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.cluster.Router;
+import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
@@ -122,7 +124,13 @@ final class Migrating {
             }
             target.send(List.of(Bytes.of("SELECT"), Bytes.of(database)));
             require(target.refusal());
-            transfer(keys, target);
+            Routing routing = call.server().routing();
+            if (routing == null || copies) {
+                transfer(keys, target);
+            } else {
+                transferInCluster(
+                        routing.router().transfer(keys.iterator().next().slot()), keys, target);
+            }
         } catch (RuntimeException | Error e) {
             target.close();
             throw e;
@@ -137,6 +145,19 @@ final class Migrating {
         }
         kept.setTimeout(timeoutMillis);
         return kept;
+    }
+
+    private void transferInCluster(Router.Transfer attempt, Set<Key> keys, Target target) {
+        if (!attempt.introduction().isEmpty()) {
+            target.send(attempt.introduction());
+            require(target.refusal());
+        }
+        try {
+            transfer(keys, target);
+        } catch (RuntimeException | Error e) {
+            attempt.leftCopies();
+            throw e;
+        }
     }
 
     private void transfer(Set<Key> keys, Target target) {
@@ -156,7 +177,7 @@ final class Migrating {
     private List<Bytes> restoreRequest(Key key) {
         long expiresAt = call.keyspace().expiresAt(key);
         List<Bytes> request = new ArrayList<>(List.of(
-                Bytes.of("RESTORE"),
+                Bytes.of(call.server().isClustered() ? "RESTORE-ASKING" : "RESTORE"),
                 key.name(),
                 Bytes.of(expiresAt == Expiry.NEVER ? 0 : Math.max(1, expiresAt - call.now())),
                 requireNonNull(Dumping.payload(call, key))));

@@ -22,15 +22,21 @@ public final class KeyIndex {
     /** With this many first capacities, one apart, the range of one growth step is covered. */
     private static final int PHASES = 7;
 
+    private final int leastDepth;
     private long[][] directory;
     private long size;
     private long segmentBytes;
 
-    /** Indexes with different numbers grow at different sizes, though keys fill them evenly. */
-    public KeyIndex(int number) {
-        long[] segment = Segment.empty(Segment.MIN_CAPACITY + number % PHASES, 0);
-        directory = new long[][] {segment};
-        segmentBytes = bytes(segment);
+    /**
+     * Indexes with different numbers grow at different sizes, though keys fill them evenly.
+     *
+     * @param leastDepth how many of a prefix's first bits are not spread evenly, so that no segment may span them
+     */
+    public KeyIndex(int number, int leastDepth) {
+        this.leastDepth = leastDepth;
+        directory = new long[1 << leastDepth][];
+        Arrays.setAll(directory, place -> Segment.empty(Segment.MIN_CAPACITY + number % PHASES, leastDepth));
+        segmentBytes = directory.length * bytes(directory[0]);
     }
 
     public long size() {
@@ -174,7 +180,7 @@ public final class KeyIndex {
 
     private boolean mergeWithSibling(int prefix) {
         int depth = Segment.depth(segment(prefix));
-        if (depth == 0) {
+        if (depth == leastDepth) {
             return false;
         }
         long[] lower = segment(prefix & ~span(depth));

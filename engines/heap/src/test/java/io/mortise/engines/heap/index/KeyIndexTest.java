@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class KeyIndexTest {
 
-    private final KeyIndex index = new KeyIndex(0);
+    private final KeyIndex index = new KeyIndex(0, 0);
     private final SplittableRandom random = new SplittableRandom(1);
 
     @Test

@@ -1,0 +1,65 @@
+package io.mortise.api.cluster;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.session.Session;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which requests a cluster node serves. It is asked on many threads, under the request's locks, and never about
+ * a worker's request or one without keys. Keys of different slots are refused before it is asked.
+ */
+public interface Router {
+
+    /** Whether every request for the slot is served. It is asked for each command, so it must be very cheap. */
+    boolean serves(int slot);
+
+    /** The error, such as {@code MOVED}, for a request whose slot is not simply served; or null to run it. */
+    @Nullable
+    String redirection(Errand errand);
+
+    /** Whether clients may listen here on the slot's shard channels. */
+    boolean hasChannels(int slot);
+
+    /** Passes a message that the session has published here on to the other nodes. The bytes are views. */
+    void published(Session session, boolean sharded, Bytes channel, Bytes message);
+
+    /** Begins an attempt to move keys of the slot to another server. The keys stay locked until it has ended. */
+    Transfer transfer(int slot);
+
+    /** A command, or a whole transaction, whose keys or shard channels share one slot. */
+    interface Errand {
+        /** The slot. */
+        int slot();
+
+        /** The client that sent it. */
+        Session session();
+
+        /** Whether {@code ASKING} came before it, or is implied. */
+        boolean isAsking();
+
+        /** Whether it runs within another command, such as a script. */
+        boolean isNested();
+
+        /** Whether it may change data. */
+        boolean writes();
+
+        /** Whether it is {@code MIGRATE}, which minds no missing key. */
+        boolean isTransfer();
+
+        /** How many different keys it has; 0 if it is about shard channels. */
+        int keyCount();
+
+        /** How many of them do not exist here. The keys that a script has declared count as there while it runs. */
+        int missingKeyCount();
+    }
+
+    /** One attempt to move keys. */
+    interface Transfer {
+        /** A request that the target has to accept before any key is sent on that connection; or no words. */
+        List<Bytes> introduction();
+
+        /** The target may now hold copies of keys that have stayed here too. */
+        void leftCopies();
+    }
+}
