@@ -27,6 +27,10 @@
       <directory>src/zip/conf</directory>
       <outputDirectory>conf</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>src/zip/systemd</directory>
+      <outputDirectory>systemd</outputDirectory>
+    </fileSet>
     <!-- An empty folder. -->
     <fileSet>
       <directory>src/zip</directory>

@@ -1,0 +1,9 @@
+@echo off
+rem Checks an append-only file; see --help. JAVA_OPTS adds JVM flags.
+setlocal
+for %%h in ("%~dp0..") do set "home_folder=%%~fh"
+call "%home_folder%\lib\find-java.cmd" || exit /b 1
+
+"%java%" -XX:MaxRAMPercentage=70 %JAVA_OPTS% -cp "%home_folder%\tools\*;%home_folder%\lib\*;%home_folder%\bundles\*" ^
+  io.mortise.distribution.check.CheckAof %*
+exit /b %errorlevel%
