@@ -10,6 +10,8 @@ import java.nio.LongBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.StampedLock;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,16 @@ final class ChronicleRecords implements RecordStore {
     private final Layout layout;
     private final MapFiles files;
     private final Room room;
+
+    /** Prefetching shares it, and closing takes it for good. */
+    private final StampedLock mapped = new StampedLock();
+
+    private final AtomicBoolean unmapping = new AtomicBoolean();
+
+    /** Keeps the compiler from dropping the loads of a prefetch. */
+    @SuppressWarnings("UnusedVariable")
+    private long sink;
+
     private volatile Segment[] directory = new Segment[1];
     private int segmentsInUse;
     private volatile long unusedBytes;
@@ -121,6 +133,36 @@ final class ChronicleRecords implements RecordStore {
         }
     }
 
+    @Override
+    public void prefetch(long[] ids) {
+        long stamp = mapped.tryReadLock();
+        if (stamp != 0) {
+            try {
+                touch(ids);
+            } finally {
+                mapped.unlockRead(stamp);
+            }
+        }
+    }
+
+    /** Each loop's cache misses overlap. */
+    private void touch(long[] ids) {
+        Tier[] tiers = new Tier[ids.length];
+        long loaded = 0;
+        for (int index = 0; index < ids.length; index++) {
+            tiers[index] = find(Ids.mix(ids[index])).tier();
+        }
+        for (int index = 0; index < ids.length; index++) {
+            loaded += tiers[index].touchSlot(Ids.mix(ids[index]));
+        }
+        for (int index = 0; index < ids.length; index++) {
+            loaded += tiers[index].touchEntry(Ids.mix(ids[index]));
+        }
+        if (loaded == Long.MIN_VALUE) {
+            sink = loaded;
+        }
+    }
+
     private Segment find(long key) {
         Segment[] segments = directory;
         return segments[Range.position(key, Integer.numberOfTrailingZeros(segments.length))];
@@ -176,9 +218,9 @@ final class ChronicleRecords implements RecordStore {
     }
 
     @Override
-    public synchronized void keep() throws IOException {
-        files.close();
-        layout.keep(files.segments().stream()
+    public void keep() throws IOException {
+        close();
+        layout.keep(segments().stream()
                 .limit(segmentsInUse)
                 .flatMapToLong(segment ->
                         LongStream.of(segment.range().prefix(), segment.range().depth(), segment.weight()))
@@ -186,7 +228,17 @@ final class ChronicleRecords implements RecordStore {
     }
 
     @Override
-    public synchronized void close() {
-        files.close();
+    public void close() {
+        if (!unmapping.getAndSet(true)) {
+            long unused = mapped.writeLock();
+            segments().forEach(Segment::close);
+            synchronized (this) {
+                files.close();
+            }
+        }
+    }
+
+    private synchronized List<Segment> segments() {
+        return List.copyOf(files.segments());
     }
 }

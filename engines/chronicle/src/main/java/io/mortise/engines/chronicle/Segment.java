@@ -3,6 +3,7 @@ package io.mortise.engines.chronicle;
 import io.mortise.engines.paged.RecordStore;
 import java.util.ArrayList;
 import java.util.List;
+import net.openhft.chronicle.hash.impl.VanillaChronicleHash;
 import net.openhft.chronicle.map.ChronicleMap;
 import net.openhft.chronicle.map.ExternalMapQueryContext;
 import net.openhft.chronicle.map.MapAbsentEntry;
@@ -36,6 +37,8 @@ final class Segment {
     private final ChronicleMap<PlacedKey, byte[]> map;
     private final int index;
     private final int indexBits;
+    private final Tier tier;
+    private boolean closed;
     private Range range = Range.ALL;
     private int weight;
 
@@ -43,6 +46,7 @@ final class Segment {
         this.map = map;
         this.index = index;
         this.indexBits = Integer.numberOfTrailingZeros(map.segments());
+        this.tier = new Tier((VanillaChronicleHash<?, ?, ?, ?>) map, index);
     }
 
     Range range() {
@@ -65,11 +69,27 @@ final class Segment {
     }
 
     byte @Nullable [] get(long key) {
-        return map.get(place(key));
+        long entry = find(key);
+        return entry == Tier.ABSENT ? null : tier.read(entry);
+    }
+
+    /** For prefetching, which needs no monitor. */
+    Tier tier() {
+        return tier;
+    }
+
+    /** Refuses all further use, before the map's memory goes. */
+    synchronized void close() {
+        closed = true;
     }
 
     /** Adds or replaces a record. If it does not fit, the answer is false and the old record is gone. */
     boolean offer(long key, byte[] record) {
+        long entry = find(key);
+        if (entry != Tier.ABSENT && tier.length(entry) == record.length) {
+            tier.overwrite(entry, record);
+            return true;
+        }
         try {
             put(key, record);
             return true;
@@ -123,6 +143,13 @@ final class Segment {
         }
         weight = 0;
         return records;
+    }
+
+    private long find(long key) {
+        if (closed) {
+            throw new IllegalStateException("the store is closed");
+        }
+        return tier.find(key);
     }
 
     private PlacedKey place(long key) {

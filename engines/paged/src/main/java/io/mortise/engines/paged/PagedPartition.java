@@ -140,6 +140,12 @@ final class PagedPartition implements Partition {
         return new PagedEntry(this, keys.add(key, pages), new KeyRecord(key.name(), type, pages), false);
     }
 
+    /** See {@link Usages#touch}. */
+    long touchUsage(long id) {
+        Usages known = usages;
+        return known == null ? 0 : known.touch(id);
+    }
+
     Usages usages() {
         if (usages == null) {
             usages = new Usages(partitions);

@@ -2,6 +2,7 @@ package io.mortise.engines.paged;
 
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.Store;
+import io.mortise.api.keyspace.Key;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,6 +14,10 @@ final class PagedStore implements Store {
     final Pages pages;
     final List<PagedPartition> partitions;
     private final AtomicBoolean closed = new AtomicBoolean();
+
+    /** Keeps the compiler from dropping the loads of a prefetch. */
+    @SuppressWarnings("UnusedVariable")
+    private long sink;
 
     PagedStore(Pages pages, int count) {
         this.pages = pages;
@@ -38,6 +43,21 @@ final class PagedStore implements Store {
     @Override
     public Partition partition(int index) {
         return partitions.get(index);
+    }
+
+    @Override
+    public void prefetch(Key[] keys, int count) {
+        long[] homes = new long[count];
+        long loaded = 0;
+        for (int index = 0; index < count; index++) {
+            PagedPartition partition = partitions.get(keys[index].partition(partitions.size()));
+            homes[index] = partition.keys.homeOf(keys[index]);
+            loaded += partition.touchUsage(homes[index]);
+        }
+        if (loaded == Long.MIN_VALUE) {
+            sink = loaded;
+        }
+        pages.records.prefetch(homes);
     }
 
     @Override

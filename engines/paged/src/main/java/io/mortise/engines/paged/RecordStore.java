@@ -18,6 +18,9 @@ public interface RecordStore extends AutoCloseable {
     /** The record, or null if there is none. The caller does not change the array. */
     byte @Nullable [] get(long id);
 
+    /** A hint that these records are about to be read. It comes with no lock, beside any other call, even a closing one. */
+    default void prefetch(long[] ids) {}
+
     /**
      * Adds or replaces a record. The caller does not change the array afterwards.
      *

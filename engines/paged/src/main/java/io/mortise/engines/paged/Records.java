@@ -76,6 +76,13 @@ final class Records {
         return waiting != null || open == null ? waiting : open.get(id);
     }
 
+    void prefetch(long[] ids) {
+        RecordStore open = store;
+        if (open != null) {
+            open.prefetch(ids);
+        }
+    }
+
     /** A record that must exist. */
     byte[] require(long id) {
         byte[] record = get(id);

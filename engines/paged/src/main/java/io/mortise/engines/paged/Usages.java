@@ -29,6 +29,11 @@ final class Usages {
         return slot < 0 ? fallback : (int) slots[slot] & Entry.MAX_USAGE;
     }
 
+    /** Loads the key's slots, and returns a number that depends on them. It needs no lock. */
+    long touch(long id) {
+        return slots[bucket(id)] + slots[bucket(id) + WAYS - 1];
+    }
+
     /** Like {@link #get}, and forgets the key. */
     int take(long id, int fallback) {
         int slot = find(id, tag(id));
