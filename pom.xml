@@ -27,6 +27,7 @@
     <module>engines/mapdb</module>
     <module>distribution</module>
     <module>distribution/embedded</module>
+    <module>distribution/dispatch</module>
   </modules>
 
   <properties>
@@ -35,7 +36,7 @@
     <skipTests>false</skipTests>
     <bnd.version>7.4.0</bnd.version>
     <!-- The checks that are switched off are matters of taste, or misfire on code that works in bytes. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:InlineMeSuggester:OFF -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
+    <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:InlineMeSuggester:OFF -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -XepExcludedPaths:.*/jmh_generated/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 
   <dependencyManagement>

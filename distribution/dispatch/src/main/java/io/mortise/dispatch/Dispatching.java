@@ -1,0 +1,117 @@
+package io.mortise.dispatch;
+
+import io.mortise.access.AccessExtension;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.host.StartupException;
+import io.mortise.core.UnpluggedServer;
+import io.mortise.engines.heap.HeapEngine;
+import io.mortise.memory.MemoryExtension;
+import io.mortise.monitoring.MonitoringExtension;
+import io.mortise.strings.StringsExtension;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntSupplier;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** Pipelines of {@code GET} or {@code SET}, with every bundle that adds to the cost of a command. */
+@Fork(1)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 3, time = 1)
+@OperationsPerInvocation(Dispatching.PIPELINE)
+@State(Scope.Benchmark)
+@SuppressWarnings("NullAway.Init") // JMH calls the set-up.
+public class Dispatching {
+
+    static final int PIPELINE = 16;
+
+    private static final int KEY_BYTES = 16;
+    private static final Bytes NAMES = Bytes.of("GET SET, within a longer array as in a read");
+    private static final Bytes GET = NAMES.slice(0, 3);
+    private static final Bytes SET = NAMES.slice(4, 7);
+    private static final Bytes VALUE = Bytes.of("v".repeat(64));
+    private static final int GET_REPLY_BYTES = ("$64\r\n" + VALUE + "\r\n").length();
+    private static final int SET_REPLY_BYTES = "+OK\r\n".length();
+
+    /** Requests are spread over this many keys. */
+    @Param({"3000000", "1"})
+    public int keys;
+
+    private UnpluggedServer server;
+
+    @Setup
+    public void fill() throws StartupException {
+        server = new UnpluggedServer(
+                new HeapEngine(),
+                List.of(
+                        new StringsExtension(),
+                        new MemoryExtension(),
+                        new MonitoringExtension(),
+                        new AccessExtension()));
+        Caller filler = new Caller(server);
+        int[] next = {0};
+        while (next[0] < keys) {
+            filler.call(pipeline(() -> next[0]++, true), PIPELINE * SET_REPLY_BYTES);
+        }
+        filler.close();
+    }
+
+    @TearDown
+    public void stop() {
+        server.stop();
+    }
+
+    @Benchmark
+    public void get(Client client) {
+        client.caller.call(pipeline(() -> client.random.nextInt(keys), false), PIPELINE * GET_REPLY_BYTES);
+    }
+
+    @Benchmark
+    public void set(Client client) {
+        client.caller.call(pipeline(() -> client.random.nextInt(keys), true), PIPELINE * SET_REPLY_BYTES);
+    }
+
+    /** The keys are views of one new array, as the front end's are. */
+    private static List<Bytes[]> pipeline(IntSupplier numbers, boolean writes) {
+        byte[] read = new byte[PIPELINE * KEY_BYTES];
+        List<Bytes[]> requests = new ArrayList<>(PIPELINE);
+        for (int start = 0; start < read.length; start += KEY_BYTES) {
+            int number = numbers.getAsInt();
+            for (int digit = 0; digit < Integer.SIZE / 4; digit++) {
+                read[start + digit] = (byte) ('a' + ((number >>> (4 * digit)) & 0xF));
+            }
+            Bytes key = Bytes.wrap(read, start, KEY_BYTES);
+            requests.add(writes ? new Bytes[] {SET, key, VALUE} : new Bytes[] {GET, key});
+        }
+        return requests;
+    }
+
+    /** What each thread has of its own. */
+    @State(Scope.Thread)
+    @SuppressWarnings("NullAway.Init")
+    public static class Client {
+
+        private Caller caller;
+        private SplittableRandom random;
+
+        @Setup
+        public void connect(Dispatching benchmark) {
+            caller = new Caller(benchmark.server);
+            random = new SplittableRandom();
+        }
+
+        @TearDown
+        public void close() {
+            caller.close();
+        }
+    }
+}
