@@ -6,5 +6,5 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>mortise-access</artifactId>
-  <description>The password, and protected mode.</description>
+  <description>Users, their passwords and rules, and protected mode.</description>
 </project>

@@ -9,8 +9,6 @@ import io.mortise.distribution.fixture.Servers;
 import io.mortise.testkit.ServerProcess;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigurationIT {
 
@@ -30,10 +28,9 @@ class ConfigurationIT {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"--loadmodule /x.so", "--user alice on >hunter2", "--rename-command FLUSHALL ''"})
-    void aProtectionThatIsMissingStopsTheStart(String option) {
-        assertThatThrownBy(() -> Servers.startMortise(Engine.HEAP, Map.of(), option))
+    @Test
+    void aProtectionThatIsMissingStopsTheStart() {
+        assertThatThrownBy(() -> Servers.startMortise(Engine.HEAP, Map.of(), "--loadmodule /x.so"))
                 .message()
                 .containsPattern("\ncommand line: bad value for '[a-z-]+': Mortise has no [A-Za-z' ]+\n$");
     }

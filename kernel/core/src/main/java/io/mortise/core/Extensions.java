@@ -63,6 +63,7 @@ final class Extensions {
             }
         }
         publish();
+        Renames.check(settings, dispatch.table().declared());
     }
 
     synchronized void readyAll() throws StartupException {
@@ -204,7 +205,7 @@ final class Extensions {
     private @Nullable StartupException swap(boolean afterRemoval) {
         Map<String, Command> byName = new HashMap<>();
         active.forEach(contribution -> contribution.commands().forEach(command -> byName.put(command.name(), command)));
-        Table table = new Table(byName.values());
+        Table table = new Table(byName.values()).renamed(Renames.in(settings));
         Authority newest = active.stream()
                 .map(Contribution::extension)
                 .filter(Authority.class::isInstance)

@@ -1,4 +1,7 @@
-/** Decides who may use the server: whoever knows the password, or, without one, clients on the same machine. */
+/**
+ * Decides who may use the server, and for what: users, their passwords and their rules, as Redis's ACL has them. While
+ * nobody is limited in anything, it takes no part in any command.
+ */
 @NullMarked
 package io.mortise.access;
 

@@ -2,8 +2,8 @@ package io.mortise.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.api.Server;
 import io.mortise.api.session.Session;
+import io.mortise.api.session.Sessions;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -25,12 +25,11 @@ class ProtectedModeTest {
     void onlyARemoteClientOfAServerWithoutAPasswordIsTurnedAway(
             String address, String mode, String password, boolean closed) {
         List<String> calls = new ArrayList<>();
-        AccessExtension access = new AccessExtension();
-        access.settings().get(0).assign(password);
-        access.settings().get(1).assign(mode);
-        access.start(fake(Server.class, address, new ArrayList<>()));
+        Roster roster = new Roster();
+        roster.put(User.open().withPassword(password));
+        Logins logins = new Logins(fake(Sessions.class, address, new ArrayList<>()), roster, () -> mode.equals("yes"));
 
-        access.opened(fake(Session.class, address, calls));
+        logins.opened(fake(Session.class, address, calls));
 
         assertThat(calls.contains("close")).isEqualTo(closed);
     }

@@ -14,12 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes declarations in the form of {@code COMMAND INFO}. */
 final class CommandInfo {
 
-    /** Redis's ACL categories in Redis's order. A bundle's own come before them. */
-    private static final List<String> CATEGORY_ORDER =
-            List.of(("keyspace read write set sortedset list hash string bitmap hyperloglog geo stream pubsub"
-                            + " admin fast slow blocking dangerous connection transaction scripting")
-                    .split(" "));
-
     private final CommandTable table;
     private final Reply reply;
 
@@ -78,9 +72,10 @@ final class CommandInfo {
         return names;
     }
 
+    /** A bundle's own come before Redis's. */
     private static List<String> categories(Command command) {
         return command.categories().stream()
-                .sorted(Comparator.comparingInt(CATEGORY_ORDER::indexOf))
+                .sorted(Comparator.comparingInt(Command.STANDARD_CATEGORIES::indexOf))
                 .map(category -> "@" + category)
                 .toList();
     }

@@ -132,6 +132,9 @@ final class Configuration {
                 throw new CommandException(
                         "ERR Unknown option or number of arguments for CONFIG SET - '" + typed + "'");
             }
+            if (setting.isProtected() && !call.server().settings().trusts(call.session())) {
+                throw failed(typed, "can't set protected config");
+            }
             if (setting.isFixed()) {
                 throw failed(typed, "can't set immutable config");
             }

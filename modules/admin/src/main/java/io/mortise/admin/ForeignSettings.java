@@ -13,7 +13,7 @@ final class ForeignSettings {
 
     /** They tune Redis's C code, allocator or process, or a feature that is not there to be switched on. */
     private static final String WITHOUT_EFFECT = """
-            acllog-max-len acl-pubsub-default active-defrag-cycle-max active-defrag-cycle-min active-defrag-ignore-bytes
+            active-defrag-cycle-max active-defrag-cycle-min active-defrag-ignore-bytes
             active-defrag-max-scan-fields active-defrag-threshold-lower active-defrag-threshold-upper
             active-expire-effort activedefrag activerehashing always-show-logo aof-rewrite-incremental-fsync
             aof-timestamp-enabled crash-log-enabled crash-memcheck-enabled daemonize disable-thp dynamic-hz hz
@@ -28,18 +28,12 @@ final class ForeignSettings {
             syslog-enabled syslog-facility syslog-ident
             """;
 
-    /** What {@code CONFIG REWRITE} writes in a Redis that has no access rules. */
-    private static final String OPEN_USER = "default on nopass( sanitize-payload)? ~\\*( &\\*)? \\+@all";
-
     private ForeignSettings() {}
 
     static List<Setting<?>> all() {
         return Stream.concat(
                         Format.words().parse(WITHOUT_EFFECT).stream().map(ForeignSettings::withoutEffect),
                         Stream.of(
-                                refused("aclfile", "", "", "access control lists"),
-                                refused("user", "", OPEN_USER + "|", "access control lists"),
-                                refused("rename-command", "", "", "way to rename commands"),
                                 refused("loadmodule", "", "", "way to load Redis's modules"),
                                 refused("min-replicas-to-write", "0", "0", "replication")
                                         .alias("min-slaves-to-write"),

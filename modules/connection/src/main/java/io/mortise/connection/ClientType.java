@@ -2,6 +2,7 @@ package io.mortise.connection;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.session.Attribute;
 import io.mortise.api.session.Session;
 
 /** The kinds of client that {@code CLIENT LIST} and {@code CLIENT KILL} can select. */

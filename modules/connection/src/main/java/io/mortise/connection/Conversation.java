@@ -18,6 +18,7 @@ import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Tip;
+import io.mortise.api.session.Attribute;
 import io.mortise.api.session.Session.ReplyMode;
 import java.util.List;
 

@@ -18,6 +18,8 @@ import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Secrets;
 import io.mortise.api.command.Tip;
+import io.mortise.api.session.Attribute;
+import io.mortise.api.session.ClientLine;
 import io.mortise.api.session.Session;
 import java.util.List;
 import java.util.stream.Stream;
@@ -87,7 +89,7 @@ final class Identity {
         reply.bulk("version");
         reply.bulk(Server.REDIS_VERSION);
         reply.bulk("proto");
-        reply.integer(ClientLines.protocolVersion(session));
+        reply.integer(ClientLine.protocolVersion(session));
         reply.bulk("id");
         reply.integer(session.id());
         reply.bulk("mode");
@@ -154,7 +156,7 @@ final class Identity {
             .arity(2)
             .flags(NO_SCRIPT, LOADING, STALE)
             .tips(Tip.NONDETERMINISTIC)
-            .handler(call -> ClientLines.reply(call, List.of(call.session())));
+            .handler(call -> Supervision.describe(call, List.of(call.session())));
 
     /** Admits only visible ASCII, so that {@code CLIENT LIST} can be split at spaces and line ends. */
     private static String label(Bytes text, String subject) {

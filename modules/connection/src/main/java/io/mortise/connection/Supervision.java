@@ -6,12 +6,15 @@ import static io.mortise.api.command.Flag.LOADING;
 import static io.mortise.api.command.Flag.NO_SCRIPT;
 import static io.mortise.api.command.Flag.STALE;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Options;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Tip;
+import io.mortise.api.session.Attribute;
+import io.mortise.api.session.ClientLine;
 import io.mortise.api.session.Session;
 import java.util.HashMap;
 import java.util.List;
@@ -37,7 +40,16 @@ final class Supervision {
             .flags(ADMIN, NO_SCRIPT, LOADING, STALE)
             .scope(Scope.SERVER)
             .tips(Tip.NONDETERMINISTIC)
-            .handler(call -> ClientLines.reply(call, listed(call)));
+            .handler(call -> describe(call, listed(call)));
+
+    static void describe(Call call, List<Session> sessions) {
+        StringBuilder text = new StringBuilder();
+        for (Session session : sessions) {
+            text.append(ClientLine.of(session, session.lastCommand(), call.now()))
+                    .append('\n');
+        }
+        call.reply().verbatim(Bytes.of(text.toString()));
+    }
 
     private static List<Session> listed(Call call) {
         if (call.count() == 2) {
@@ -140,7 +152,7 @@ final class Supervision {
         if (seconds <= 0) {
             throw new CommandException("ERR maxage should be greater than 0");
         }
-        return session -> ClientLines.secondsSince(session.createdAt(), call.now()) >= seconds;
+        return session -> ClientLine.secondsSince(session.createdAt(), call.now()) >= seconds;
     }
 
     private static List<Session> matching(Call call, Predicate<Session> filter) {

@@ -14,6 +14,7 @@ final class PersistenceSettings {
             .summary("Pairs of seconds and changes; a dump is saved when both of any pair have been reached.");
     final Setting<String> dumpName = Setting.of("dbfilename", PLAIN_NAME, "dump.rdb")
             .summary("The name of the dump.")
+            .protect()
             .fixed();
     final Setting<Boolean> stopWrites = yes("stop-writes-on-bgsave-error")
             .summary("Whether writes are refused while there are save rules and background saves fail.");

@@ -126,7 +126,8 @@ final class RecoveryTest {
     void namesCannotLeaveTheFolder() throws Exception {
         for (String setting : List.of("dbfilename", "appendfilename", "appenddirname")) {
             assertRefused("--" + setting + " ../elsewhere", "can't be a path");
-            assertThat(run(OFF, "CONFIG SET " + setting + " other")).contains("immutable");
+            assertThat(run(OFF, "CONFIG SET " + setting + " other"))
+                    .contains(setting.equals("dbfilename") ? "can't set protected" : "can't set immutable");
         }
     }
 

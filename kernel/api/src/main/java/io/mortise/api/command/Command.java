@@ -27,6 +27,12 @@ public final class Command {
     /** The {@link #event()} of a command whose changes mean nothing to clients, such as filling a cache. */
     public static final String NO_EVENT = "";
 
+    /** Redis's ACL categories, in Redis's order. A bundle may declare others. */
+    public static final List<String> STANDARD_CATEGORIES =
+            List.of(("keyspace read write set sortedset list hash string bitmap hyperloglog geo stream pubsub"
+                            + " admin fast slow blocking dangerous connection transaction scripting")
+                    .split(" "));
+
     private final Family family;
     private final String name;
     private final String syntax;

@@ -90,6 +90,9 @@ public interface Session {
      */
     void setRestricted(boolean restricted);
 
+    /** Whether it is a {@link Worker}'s, to which no access rule applies. Safe from anywhere. */
+    boolean isWorker();
+
     /** Whether it has yet to authenticate. Safe from anywhere. */
     boolean isRestricted();
 

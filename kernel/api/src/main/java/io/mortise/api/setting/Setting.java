@@ -25,6 +25,7 @@ public final class Setting<T> {
     private String summary = "";
     private boolean fixed;
     private boolean secret;
+    private boolean isProtected;
     private boolean effective = true;
     private boolean reloading;
     private boolean partial;
@@ -65,6 +66,16 @@ public final class Setting<T> {
     public Setting<T> fixed() {
         fixed = true;
         return this;
+    }
+
+    /** Declares that a client may change it only under {@code enable-protected-configs}, as for a path to write to. */
+    public Setting<T> protect() {
+        isProtected = true;
+        return this;
+    }
+
+    public boolean isProtected() {
+        return isProtected;
     }
 
     /** Declares that its value must never reach a log. */

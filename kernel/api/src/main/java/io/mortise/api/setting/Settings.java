@@ -1,6 +1,7 @@
 package io.mortise.api.setting;
 
 import io.mortise.api.command.Scope;
+import io.mortise.api.session.Session;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,6 +38,12 @@ public interface Settings {
      * @throws IOException also if there is no config file
      */
     void rewrite() throws IOException;
+
+    /** Whether {@code enable-protected-configs} lets the client change {@linkplain Setting#protect protected} ones. */
+    boolean trusts(Session session);
+
+    /** Replaces a file of settings so that a crash leaves the old content or the new. It keeps who may read it. */
+    void replaceFile(Path file, byte[] content) throws IOException;
 
     /** The config file that the server started with, or null. */
     @Nullable

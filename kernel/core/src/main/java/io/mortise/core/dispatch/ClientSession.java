@@ -361,7 +361,8 @@ final class ClientSession implements Session {
         return blocked;
     }
 
-    boolean isWorker() {
+    @Override
+    public boolean isWorker() {
         return link == null;
     }
 

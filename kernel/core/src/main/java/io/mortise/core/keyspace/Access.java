@@ -1,5 +1,6 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -13,6 +14,7 @@ import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.lock.PartitionLocks;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,9 +54,23 @@ public final class Access {
             key.settle(command.event());
         }
         if (changed && command.has(Flag.VERBATIM) && step.effects.areWanted()) {
-            step.effects.request(session.database(), request);
+            step.effects.request(session.database(), underDeclaredName(request));
         }
         changed = false;
+    }
+
+    /** A journal has to load on a server with other {@code rename-command} lines. */
+    private Arguments underDeclaredName(Arguments request) {
+        String name = command.name();
+        if (request.is(0, name)) {
+            return request;
+        }
+        String word = name.contains("|") ? name.substring(0, name.indexOf('|')) : name;
+        return request.is(0, word)
+                ? request
+                : Arguments.of(IntStream.range(0, request.count())
+                        .mapToObj(position -> position == 0 ? Bytes.of(word) : request.bytes(position))
+                        .toList());
     }
 
     /** Whether a change has begun since the last {@link #settle}, even if it has not come to its end. */

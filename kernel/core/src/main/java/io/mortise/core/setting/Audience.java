@@ -18,6 +18,10 @@ public enum Audience {
     static final String DEBUG_SETTING = "enable-debug-command";
     static final String MODULE_SETTING = "enable-module-command";
 
+    boolean includes(Session session) {
+        return this == YES || (this == LOCAL && session.isLocal());
+    }
+
     /** Why the settings keep the command from the client, or null. */
     public static @Nullable CommandException refusal(Settings settings, Command command, Session session) {
         if (command.has(Flag.DEBUGGING)) {
@@ -27,9 +31,7 @@ public enum Audience {
     }
 
     private static @Nullable CommandException refusal(Settings settings, String setting, String name, Session session) {
-        Object audience = requireNonNull(settings.find(setting)).get();
-
-        if (audience == YES || (audience == LOCAL && session.isLocal())) {
+        if (((Audience) requireNonNull(settings.find(setting)).get()).includes(session)) {
             return null;
         }
         return new CommandException("ERR " + name + " command not allowed. If the " + setting + " option is set to"

@@ -24,6 +24,7 @@ public final class KernelSettings {
             .fixed();
     final Setting<Path> directory = Setting.of("dir", Format.of(KernelSettings::folder, Path::toString), ".")
             .summary("The folder for the server's files.")
+            .protect()
             .fixed();
 
     final Setting<Long> maxBulkLength = Setting.of(
@@ -38,11 +39,29 @@ public final class KernelSettings {
             .summary("Who may run MODULE LOAD and UNLOAD: nobody, everybody, or clients on the loopback interface.")
             .fixed();
 
+    final Setting<Audience> protectedAccess = Setting.of(
+                    "enable-protected-configs", Format.choice(Audience.class), "no")
+            .summary("Who may change protected settings: nobody, everybody, or clients on the loopback interface.")
+            .fixed();
+
+    final Setting<List<List<String>>> renames = Setting.of("rename-command", Format.repeated(), "")
+            .summary("A command, and the only name by which clients can run it; with `\"\"` they cannot.")
+            .secret()
+            .fixed();
+
     final ClientSettings clients = new ClientSettings();
 
     public List<Setting<?>> all() {
         return Stream.of(
-                        List.of(databases, clustered, directory, debugAccess, moduleAccess, maxBulkLength),
+                        List.of(
+                                databases,
+                                clustered,
+                                directory,
+                                debugAccess,
+                                moduleAccess,
+                                protectedAccess,
+                                renames,
+                                maxBulkLength),
                         clients.all())
                 .<Setting<?>>flatMap(List::stream)
                 .toList();

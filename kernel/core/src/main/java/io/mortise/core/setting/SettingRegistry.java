@@ -3,11 +3,13 @@ package io.mortise.core.setting;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.host.StartupException;
+import io.mortise.api.session.Session;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
 import io.mortise.api.setting.Settings;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -191,6 +193,20 @@ public final class SettingRegistry implements Settings {
     @Override
     public Path directory() {
         return kernel.directory.get();
+    }
+
+    @Override
+    public boolean trusts(Session session) {
+        return kernel.protectedAccess.get().includes(session);
+    }
+
+    @Override
+    public void replaceFile(Path file, byte[] content) throws IOException {
+        AtomicFile.replace(Files.exists(file) ? file.toRealPath() : file.toAbsolutePath(), content);
+    }
+
+    public Setting<List<List<String>>> renames() {
+        return kernel.renames;
     }
 
     public ClientSettings clientSettings() {

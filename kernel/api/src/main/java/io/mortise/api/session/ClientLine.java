@@ -1,43 +1,36 @@
-package io.mortise.connection;
+package io.mortise.api.session;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.mortise.api.bytes.Bytes;
-import io.mortise.api.command.Call;
 import io.mortise.api.command.Protocol;
-import io.mortise.api.session.Session;
-import io.mortise.api.session.Transaction;
-import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** The text of {@code CLIENT LIST} and {@code CLIENT INFO}: one line of {@code field=value} pairs for each session. */
-final class ClientLines {
+/** A session as {@code CLIENT LIST} and {@code ACL LOG} show it: one line of {@code field=value} pairs. */
+public final class ClientLine {
 
     // Sizes of buffers that only Redis keeps for each client. Some clients fail on a line without them.
     private static final String ABSENT_INPUT_BUFFERS = "qbuf-free=0 argv-mem=0";
     private static final String ABSENT_OUTPUT_BUFFERS = "rbs=0 rbp=0 obl=0 oll=0";
 
-    private ClientLines() {}
+    private ClientLine() {}
 
-    static void reply(Call call, List<Session> sessions) {
-        StringBuilder text = new StringBuilder();
-        sessions.forEach(session -> text.append(line(session, call.now())));
-        call.reply().verbatim(Bytes.of(text.toString()));
-    }
-
-    static int protocolVersion(Session session) {
+    /** The number of its protocol, 2 or 3. */
+    public static int protocolVersion(Session session) {
         return session.protocol() == Protocol.RESP2 ? 2 : 3;
     }
 
-    static long secondsSince(long time, long now) {
+    /** The whole seconds between two Unix times in milliseconds; never negative. */
+    public static long secondsSince(long time, long now) {
         return TimeUnit.MILLISECONDS.toSeconds(Math.max(0, now - time));
     }
 
-    private static String line(Session session, long now) {
+    /** The line, without an end, of a session that runs or last ran that command. */
+    public static String of(Session session, @Nullable String command, long now) {
         Transaction transaction = session.transaction();
         long pendingOutput = session.pendingOutput();
-        return new StringJoiner(" ", "", "\n")
+        return new StringJoiner(" ")
                 .add("id=" + session.id())
                 .add("addr=" + session.remoteAddress())
                 .add("laddr=" + session.localAddress())
@@ -59,7 +52,7 @@ final class ClientLines {
                 .add("omem=" + pendingOutput)
                 .add("tot-mem=" + (session.pendingInput() + transaction.weight() + pendingOutput))
                 .add("events=" + (pendingOutput > 0 ? "rw" : "r"))
-                .add("cmd=" + requireNonNullElse(session.lastCommand(), "NULL"))
+                .add("cmd=" + requireNonNullElse(command, "NULL"))
                 .add(pair(Attribute.USER, session))
                 .add(pair(Attribute.REDIRECTION, session))
                 .add("resp=" + protocolVersion(session))

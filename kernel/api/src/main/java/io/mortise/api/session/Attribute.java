@@ -1,9 +1,7 @@
-package io.mortise.connection;
+package io.mortise.api.session;
 
-import io.mortise.api.session.Session;
-
-/** The session attributes that {@code CLIENT LIST} shows. This bundle sets the first three, and others the rest. */
-enum Attribute {
+/** The session attributes that {@code CLIENT LIST} shows. Each has a text that stands for its absence. */
+public enum Attribute {
     NAME("name", ""),
     LIBRARY_NAME("lib-name", ""),
     LIBRARY_VERSION("lib-ver", ""),
@@ -23,19 +21,18 @@ enum Attribute {
         this.defaultText = defaultText;
     }
 
-    String field() {
+    /** Its name among the attributes, and in {@code CLIENT LIST}. */
+    public String field() {
         return field;
     }
 
-    String defaultText() {
-        return defaultText;
-    }
-
-    String of(Session session) {
+    /** Its text for the session. */
+    public String of(Session session) {
         return session.attributes().getOrDefault(field, defaultText);
     }
 
-    void set(Session session, String text) {
+    /** Gives the session that text. */
+    public void set(Session session, String text) {
         if (text.equals(defaultText)) {
             session.attributes().remove(field);
         } else {

@@ -1,0 +1,61 @@
+package io.mortise.access;
+
+/** A rule that cannot be applied. Its message never repeats the rule, which may be a password. */
+final class RuleException extends RuntimeException {
+
+    private static final long serialVersionUID = 1L;
+
+    private final Fault fault;
+    private final String rule;
+    private final int number;
+
+    RuleException(Fault fault) {
+        this(fault, "", 0);
+    }
+
+    private RuleException(Fault fault, String rule, int number) {
+        super(fault.text, null, false, false);
+        this.fault = fault;
+        this.rule = rule;
+        this.number = number;
+    }
+
+    /** The same fault in the rule of that number, counted from 1. */
+    RuleException in(String faultyRule, int ruleNumber) {
+        return new RuleException(fault, faultyRule, ruleNumber);
+    }
+
+    /** For the client that sent the rule. */
+    String forSender() {
+        return fault == Fault.OPEN_SELECTOR
+                ? "Unmatched parenthesis in acl selector starting at '" + rule + "'."
+                : "Error in ACL SETUSER modifier '" + rule + "': " + fault.text;
+    }
+
+    /** For anybody else, who is shown the rule only if it just names a command. */
+    String forOthers() {
+        return fault == Fault.UNKNOWN_COMMAND && !rule.startsWith("(")
+                ? "Error in applying operation '" + rule + "': " + fault.text
+                : "Error in rule " + number + ": " + fault.text;
+    }
+
+    /** What can be wrong with a rule, in the words that clients know. */
+    enum Fault {
+        SYNTAX("Syntax error"),
+        OPEN_SELECTOR("Unmatched parenthesis in selector definition"),
+        UNKNOWN_COMMAND("Unknown command or category name in ACL"),
+        ARGUMENT_OF_SUBCOMMAND("Allowing first-arg of a subcommand is not supported"),
+        AFTER_ALL_KEYS("Adding a pattern after the * pattern (or the 'allkeys' flag) is not valid and does not have"
+                + " any effect. Try 'resetkeys' to start with an empty list of patterns"),
+        AFTER_ALL_CHANNELS("Adding a pattern after the * pattern (or the 'allchannels' flag) is not valid and does"
+                + " not have any effect. Try 'resetchannels' to start with an empty list of channels"),
+        NO_SUCH_PASSWORD("The password you are trying to remove from the user does not exist"),
+        BAD_HASH("The password hash must be exactly 64 characters and contain only lowercase hexadecimal characters");
+
+        private final String text;
+
+        Fault(String text) {
+            this.text = text;
+        }
+    }
+}
