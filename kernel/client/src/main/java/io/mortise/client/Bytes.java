@@ -26,6 +26,16 @@ public final class Bytes implements Comparable<Bytes> {
         return new Bytes(text.getBytes(UTF_8));
     }
 
+    /** Takes over an array that nobody will change. */
+    static Bytes adopt(byte[] content) {
+        return new Bytes(content);
+    }
+
+    /** Returns the array itself, which the caller must not change. */
+    byte[] shared() {
+        return content;
+    }
+
     /** Returns the number of bytes. */
     public int length() {
         return content.length;

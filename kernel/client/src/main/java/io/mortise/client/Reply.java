@@ -1,10 +1,9 @@
 package io.mortise.client;
 
-import static java.util.stream.Collectors.joining;
-
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
+import java.util.StringJoiner;
 
 /**
  * A reply as it came over the wire: two replies are equal only if their bytes were. {@code toString()} gives one line
@@ -13,6 +12,7 @@ import java.util.stream.IntStream;
  * <pre>
  * +OK   -ERR why   :1   "bulk"   nil   nil-array   [:1, "a"]                    RESP2 and RESP3
  * null   ,1.5   #t   (123   ="txt:a"   !"ERR why"   {"a": :1}   ~["a"]   &gt;["a"]   RESP3 only
+ * |{"ttl": :1} "a"                                                               RESP3 only: attributes
  * </pre>
  */
 public sealed interface Reply {
@@ -105,6 +105,34 @@ public sealed interface Reply {
         }
     }
 
+    /** A reply with RESP3 attributes, a map of side information. It reads like the reply alone. */
+    record Attributed(Aggregate attributes, Reply value) implements Reply {
+        @Override
+        public boolean isError() {
+            return value.isError();
+        }
+
+        @Override
+        public Bytes bytes() {
+            return value.bytes();
+        }
+
+        @Override
+        public List<Reply> elements() {
+            return value.elements();
+        }
+
+        @Override
+        public List<Bytes> leaves() {
+            return value.leaves();
+        }
+
+        @Override
+        public String toString() {
+            return "|" + attributes + " " + value;
+        }
+    }
+
     /** Replies within a reply. A map holds its keys and values in turn. */
     record Aggregate(Aggregate.Kind kind, List<Reply> elements) implements Reply {
         /** The type of an aggregate. */
@@ -127,15 +155,21 @@ public sealed interface Reply {
 
         @Override
         public List<Bytes> leaves() {
-            return elements.stream().flatMap(each -> each.leaves().stream()).toList();
+            List<Bytes> leaves = new ArrayList<>();
+            for (Reply each : elements) {
+                leaves.addAll(each.leaves());
+            }
+            return List.copyOf(leaves);
         }
 
         @Override
         public String toString() {
             if (kind == Aggregate.Kind.MAP) {
-                return IntStream.range(0, elements.size() / 2)
-                        .mapToObj(pair -> elements.get(2 * pair) + ": " + elements.get(2 * pair + 1))
-                        .collect(joining(", ", "{", "}"));
+                StringJoiner pairs = new StringJoiner(", ", "{", "}");
+                for (int key = 0; key + 1 < elements.size(); key += 2) {
+                    pairs.add(elements.get(key) + ": " + elements.get(key + 1));
+                }
+                return pairs.toString();
             }
             return kind == Aggregate.Kind.ARRAY ? elements.toString() : kind.marker + elements.toString();
         }

@@ -2,86 +2,92 @@ package io.mortise.client;
 
 import io.mortise.client.Reply.Absent;
 import io.mortise.client.Reply.Aggregate;
+import io.mortise.client.Reply.Attributed;
 import io.mortise.client.Reply.Scalar;
-import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Decodes RESP2 and RESP3 replies. It is strict: sloppy framing is an error. */
+/**
+ * Decodes RESP2 and RESP3 replies. It is strict: sloppy framing is an error. Memory follows the bytes that arrive, never
+ * a declared length, and nesting is limited so that no reply can overflow the stack.
+ */
 final class ReplyReader {
-    private final InputStream input;
+    static final int LONGEST = Integer.MAX_VALUE - 8;
+    static final int DEEPEST = 1024;
 
-    ReplyReader(InputStream input) {
+    private static final Bytes MINUS_ONE = Bytes.of("-1");
+    private static final List<Scalar.Kind> SCALARS = List.of(Scalar.Kind.values());
+    private static final List<Aggregate.Kind> AGGREGATES = List.of(Aggregate.Kind.values());
+
+    private final Inbox input;
+
+    ReplyReader(Inbox input) {
         this.input = input;
     }
 
     Reply read() throws IOException {
-        int marker = next();
-        Bytes line = line();
+        return read(0);
+    }
+
+    private Reply read(int depth) throws IOException {
+        if (depth > DEEPEST) {
+            throw new ProtocolException("A reply is nested more than " + DEEPEST + " deep");
+        }
+        int marker = input.next();
+        Bytes line = input.line();
         if (marker == '_' && line.length() == 0) {
             return Absent.NULL;
         }
-        if ((marker == '$' || marker == '*') && line.text().equals("-1")) {
+        if ((marker == '$' || marker == '*') && line.equals(MINUS_ONE)) {
             return marker == '$' ? Absent.NIL : Absent.NIL_ARRAY;
         }
-        for (Scalar.Kind kind : Scalar.Kind.values()) {
+        if (marker == '|') {
+            return new Attributed(aggregate(Aggregate.Kind.MAP, line, depth), read(depth + 1));
+        }
+        for (Scalar.Kind kind : SCALARS) {
             if (kind.marker == marker) {
                 return new Scalar(kind, kind.hasLength() ? payload(length(line)) : line);
             }
         }
-        for (Aggregate.Kind kind : Aggregate.Kind.values()) {
+        for (Aggregate.Kind kind : AGGREGATES) {
             if (kind.marker == marker) {
-                return new Aggregate(kind, elements(length(line) * (kind == Aggregate.Kind.MAP ? 2 : 1)));
+                return aggregate(kind, line, depth);
             }
         }
-        throw new ProtocolException("Not the start of a reply: " + (char) marker + line.escaped());
+        throw new ProtocolException("Not the start of a reply: "
+                + Bytes.of(new byte[] {(byte) marker}).escaped() + line.escaped());
     }
 
-    private List<Reply> elements(int count) throws IOException {
+    private Aggregate aggregate(Aggregate.Kind kind, Bytes header, int depth) throws IOException {
+        long count = length(header) * (kind == Aggregate.Kind.MAP ? 2L : 1L);
         List<Reply> elements = new ArrayList<>();
         while (elements.size() < count) {
-            elements.add(read());
+            elements.add(read(depth + 1));
         }
-        return elements;
+        return new Aggregate(kind, elements);
     }
 
     private Bytes payload(int length) throws IOException {
-        byte[] payload = input.readNBytes(length);
-        if (line().length() > 0) {
+        Bytes payload = input.exactly(length);
+        if (input.next() != '\r' || input.next() != '\n') {
             throw new ProtocolException("A string is longer than its declared " + length + " bytes");
         }
-        return Bytes.of(payload);
+        return payload;
     }
 
     private static int length(Bytes line) throws ProtocolException {
-        if (!line.text().matches("0|[1-9]\\d{0,8}")) {
+        byte[] digits = line.shared();
+        boolean valid = digits.length == 1 || (digits.length > 1 && digits[0] != '0');
+        long length = 0;
+        for (int index = 0; valid && index < digits.length; index++) {
+            length = length * 10 + (digits[index] - '0');
+            valid = digits[index] >= '0' && digits[index] <= '9' && length <= LONGEST;
+        }
+        if (!valid) {
             throw new ProtocolException("Not a length: " + line);
         }
-        return Integer.parseInt(line.text());
-    }
-
-    private Bytes line() throws IOException {
-        ByteArrayOutputStream line = new ByteArrayOutputStream();
-        int each = next();
-        for (; each != '\r' && each != '\n'; each = next()) {
-            line.write(each);
-        }
-        Bytes content = Bytes.of(line.toByteArray());
-        if (each != '\r' || next() != '\n') {
-            throw new ProtocolException("A line does not end in CRLF: " + content);
-        }
-        return content;
-    }
-
-    private int next() throws IOException {
-        int each = input.read();
-        if (each < 0) {
-            throw new EOFException("The server closed the connection");
-        }
-        return each;
+        return (int) length;
     }
 }

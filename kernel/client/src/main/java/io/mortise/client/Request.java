@@ -3,7 +3,7 @@ package io.mortise.client;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
-import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 
 /** A command's name and arguments. */
 public record Request(List<Bytes> words) {
+    private static final byte[] CRLF = {'\r', '\n'};
     private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w:.+*(\\[$-]{1,31}");
 
     public Request {
@@ -48,14 +49,25 @@ public record Request(List<Bytes> words) {
 
     /** Returns the request as it goes on the wire: an array of bulk strings. */
     public byte[] encode() {
-        ByteArrayOutputStream wire = new ByteArrayOutputStream();
-        wire.writeBytes(("*" + words.size() + "\r\n").getBytes(US_ASCII));
+        long size = headerSize(words.size());
         for (Bytes word : words) {
-            wire.writeBytes(("$" + word.length() + "\r\n").getBytes(US_ASCII));
-            wire.writeBytes(word.toArray());
-            wire.writeBytes("\r\n".getBytes(US_ASCII));
+            size += headerSize(word.length()) + (long) word.length() + CRLF.length;
         }
-        return wire.toByteArray();
+        ByteBuffer wire = ByteBuffer.allocate(Math.toIntExact(size));
+        putHeader(wire, '*', words.size());
+        for (Bytes word : words) {
+            putHeader(wire, '$', word.length());
+            wire.put(word.shared()).put(CRLF);
+        }
+        return wire.array();
+    }
+
+    private static int headerSize(int count) {
+        return 1 + Integer.toString(count).length() + CRLF.length;
+    }
+
+    private static void putHeader(ByteBuffer wire, char marker, int count) {
+        wire.put((byte) marker).put(Integer.toString(count).getBytes(US_ASCII)).put(CRLF);
     }
 
     /** Returns the words on one line of ASCII, in quotes where they need them. */

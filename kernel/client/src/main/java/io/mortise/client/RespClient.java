@@ -1,6 +1,5 @@
 package io.mortise.client;
 
-import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,30 +9,30 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One blocking connection to a server, for one thread; any thread may close it. It sends nothing of its own accord, and
+ * One blocking connection to a server, for one thread, or one that sends and one that reads; any thread may close it.
+ * It sends nothing of its own accord, and
  * returns error replies like any other. A broken connection, or a reply that is late, is an {@link
  * UncheckedIOException}.
  */
 public final class RespClient implements AutoCloseable {
     private static final Duration USUAL_PATIENCE = Duration.ofSeconds(30);
 
-    private final Socket socket;
+    private final Transport transport;
     private final int patienceMillis;
-    private final InputStream input;
+    private final Inbox input;
     private final ReplyReader replies;
 
-    private RespClient(Socket socket, int patienceMillis) throws IOException {
-        this.socket = socket;
+    private RespClient(Transport transport, int patienceMillis) {
+        this.transport = transport;
         this.patienceMillis = patienceMillis;
-        socket.setTcpNoDelay(true);
-        socket.setSoTimeout(patienceMillis);
-        input = new BufferedInputStream(socket.getInputStream());
+        input = new Inbox(transport, patienceMillis);
         replies = new ReplyReader(input);
     }
 
@@ -49,14 +48,39 @@ public final class RespClient implements AutoCloseable {
      * @param patience how long to wait for the connection, and then for each piece of a reply; zero for no limit
      */
     public static RespClient connect(Socket socket, InetSocketAddress address, Duration patience) {
-        int patienceMillis = (int) Math.min(patience.toMillis(), Integer.MAX_VALUE);
+        return connect(socket, address, patience, patience);
+    }
+
+    /** Like {@link #connect(Socket, InetSocketAddress, Duration)}, with a limit of its own for the connection. */
+    public static RespClient connect(Socket socket, InetSocketAddress address, Duration toConnect, Duration patience) {
+        Transport transport = new TcpTransport(socket);
         try {
-            socket.connect(address, patienceMillis);
-            return new RespClient(socket, patienceMillis);
+            socket.connect(address, millis(toConnect));
+            socket.setTcpNoDelay(true);
+            // A TLS handshake reads within the first write.
+            socket.setSoTimeout(millis(patience));
+            return new RespClient(transport, millis(patience));
         } catch (IOException e) {
-            close(socket);
+            close(transport);
             throw new UncheckedIOException("Cannot connect to " + address.getHostString() + ":" + address.getPort(), e);
         }
+    }
+
+    /**
+     * Connects to a Unix socket.
+     *
+     * @param patience how long to wait for each piece of a reply; zero for no limit
+     */
+    public static RespClient connect(Path socket, Duration patience) {
+        try {
+            return new RespClient(UnixTransport.open(socket), millis(patience));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot connect to " + socket, e);
+        }
+    }
+
+    private static int millis(Duration time) {
+        return (int) Math.min(time.toMillis(), Integer.MAX_VALUE);
     }
 
     /** Returns what follows the replies read so far, for what is no reply, such as the file of a full sync. */
@@ -100,7 +124,7 @@ public final class RespClient implements AutoCloseable {
     /** Sends bytes as they are. */
     public void sendRaw(byte[] bytes) {
         try {
-            socket.getOutputStream().write(bytes);
+            transport.write(bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -118,7 +142,7 @@ public final class RespClient implements AutoCloseable {
     /** Returns the next reply or push, or nothing if none begins in time. */
     public Optional<Reply> poll(Duration timeout) {
         try {
-            peek(Math.toIntExact(Math.max(1, timeout.toMillis())));
+            input.await(Math.max(1, millis(timeout)));
         } catch (SocketTimeoutException e) {
             return Optional.empty();
         } catch (IOException e) {
@@ -130,7 +154,7 @@ public final class RespClient implements AutoCloseable {
     /** Waits for the server's next move, and returns whether that is to close the connection rather than to reply. */
     public boolean awaitClose() {
         try {
-            return peek(patienceMillis) < 0;
+            return !input.await(patienceMillis);
         } catch (SocketException reset) {
             return true;
         } catch (IOException e) {
@@ -138,26 +162,14 @@ public final class RespClient implements AutoCloseable {
         }
     }
 
-    private int peek(int timeoutMillis) throws IOException {
-        socket.setSoTimeout(timeoutMillis);
-        try {
-            input.mark(1);
-            int next = input.read();
-            input.reset();
-            return next;
-        } finally {
-            socket.setSoTimeout(patienceMillis);
-        }
-    }
-
     @Override
     public void close() {
-        close(socket);
+        close(transport);
     }
 
-    private static void close(Socket socket) {
+    private static void close(Transport transport) {
         try {
-            socket.close();
+            transport.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import com.sun.management.ThreadMXBean;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,6 +32,8 @@ final class ReplyReaderTest {
             !3/ERR/           | !"ERR"
             *2/:1/*0/         | [:1, []]
             %1/$1/a/~1/:2/    | {"a": ~[:2]}
+            '|1/+a/:1/:2/'    | '|{+a: :1} :2'
+            '*1/|0/:2/'       | '[|{} :2]'
             >1/+a/            | >[+a]
             """)
     void keepsEveryTypeApart(String wire, String text) throws IOException {
@@ -36,14 +41,81 @@ final class ReplyReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "+a\nb/", "$1/ab/", "$3/a/", "$01/a/", "*2/:1/", "%-1/", "?/"})
+    @ValueSource(
+            strings = {
+                "",
+                "+a\nb/",
+                "$1/ab/",
+                "$3/a/",
+                "$01/a/",
+                "*2/:1/",
+                "%-1/",
+                "?/",
+                "$/",
+                "$1x/",
+                "$4294967297/a/",
+                "|1/+a/:1/"
+            })
     void refusesBadFraming(String wire) {
         assertThatIOException().isThrownBy(() -> read(wire));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"$2000000000/a", "*2000000000/:1/", "%2000000000/:1/"})
+    void aDeclaredLengthTakesNoMemory(String wire) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadAllocatedBytes();
+
+        assertThatIOException().isThrownBy(() -> read(wire)).isInstanceOf(EOFException.class);
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(100_000_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"*1/", "%1/:1/", "|0/"})
+    void nestingIsLimited(String level) throws IOException {
+        Reply deepest = read(level.repeat(ReplyReader.DEEPEST) + "+end/");
+        assertThat(deepest.toString()).contains("+end");
+        assertThat(deepest.leaves()).endsWith(Bytes.of("end"));
+
+        assertThatIOException()
+                .isThrownBy(() -> read(level.repeat(100_000) + "+end/"))
+                .withMessageContaining("nested");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 7, 16_384, 1_000_000})
+    void longLinesAndStringsArriveInAnyPieces(int piece) throws IOException {
+        String text = "0123456789".repeat(10_000);
+
+        assertThat(read("*3/+" + text + "/$100000/" + text + "/:1/", piece).leaves())
+                .containsExactly(Bytes.of(text), Bytes.of(text), Bytes.of("1"));
+    }
+
     private static Reply read(String wire) throws IOException {
-        return new ReplyReader(
-                        new ByteArrayInputStream(wire.replace("/", "\r\n").getBytes(UTF_8)))
-                .read();
+        return read(wire, Integer.MAX_VALUE);
+    }
+
+    private static Reply read(String wire, int piece) throws IOException {
+        ByteArrayInputStream bytes =
+                new ByteArrayInputStream(wire.replace("/", "\r\n").getBytes(UTF_8));
+        return new ReplyReader(new Inbox(new Recording(bytes, piece), 0)).read();
+    }
+
+    private record Recording(ByteArrayInputStream bytes, int piece) implements Transport {
+        @Override
+        public int read(byte[] target, int offset, int length, int timeoutMillis) {
+            return bytes.read(target, offset, Math.min(length, piece));
+        }
+
+        @Override
+        public int available() {
+            return bytes.available();
+        }
+
+        @Override
+        public void write(byte[] ignored) {}
+
+        @Override
+        public void close() {}
     }
 }
