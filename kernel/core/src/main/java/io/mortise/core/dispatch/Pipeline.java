@@ -212,6 +212,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     /** Runs an admitted request and unlocks, and tells whether it has replied. */
     private boolean run(Desk desk, Request request) {
         try {
+            Rationing.makeRoom(desk, session, request);
             Prefetch.elements(desk, session, request);
             outlet.collectMessages(desk.out());
             Suspension suspension = Runner.run(desk, session, request);

@@ -26,17 +26,28 @@ final class Rationing {
         return budget.alarms() != 0 && budget.wantsReview(mayAddData(session, request));
     }
 
-    /** Lets the governor evict, and returns why there is no room for the well-formed request, or null. */
+    /**
+     * Lets the governor evict before an admitted request runs. That is a step of its own, so that a client hears of
+     * the keys that it has cached before it gets the reply.
+     */
+    static void makeRoom(Desk desk, ClientSession session, Request request) {
+        Budget budget = desk.dispatch().budget;
+        if (budget.alarms() != 0
+                && desk.locks().isAlone()
+                && Runner.malformation(desk, request) == null
+                && budget.wantsReview(mayAddData(session, request) || mayRunOthers(request))) {
+            budget.review(desk.step());
+            desk.step().finish();
+        }
+    }
+
+    /** Why there is no room for the well-formed request, or null. */
     static @Nullable String refusal(Desk desk, ClientSession session, Request request) {
         Budget budget = desk.dispatch().budget;
         if ((budget.alarms() == 0 && session.inputBytes() < Heap.LARGE) || session.isWorker()) {
             return null;
         }
-        boolean adds = mayAddData(session, request);
-        if (desk.locks().isAlone() && budget.wantsReview(adds || mayRunOthers(request))) {
-            budget.review(desk.step());
-        }
-        if (!adds) {
+        if (!mayAddData(session, request)) {
             return null;
         }
         String refusal = budget.refusal();
