@@ -48,7 +48,11 @@ final class KernelReport {
         long watching = sessions.stream()
                 .filter(session -> session.transaction().watchCount() > 0)
                 .count();
-        report.add("clients", "connected_clients", sessions.size());
+        long replicas = sessions.stream()
+                .filter(session ->
+                        session.attributes().getOrDefault("flags", "").contains("S"))
+                .count();
+        report.add("clients", "connected_clients", sessions.size() - replicas);
         report.add(
                 "clients",
                 "blocked_clients",

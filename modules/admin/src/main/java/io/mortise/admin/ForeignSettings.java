@@ -21,10 +21,10 @@ final class ForeignSettings {
             lazyfree-lazy-user-del lazyfree-lazy-user-flush list-compress-depth locale-collate logfile loglevel
             maxmemory-eviction-tenacity replica-ignore-maxmemory
             oom-score-adj oom-score-adj-values pidfile proc-title-template rdb-del-sync-files rdb-save-incremental-fsync
-            repl-backlog-size repl-backlog-ttl repl-disable-tcp-nodelay repl-diskless-load repl-diskless-sync
-            repl-diskless-sync-delay repl-diskless-sync-max-replicas repl-ping-replica-period repl-timeout
-            replica-lazy-flush replica-priority replica-read-only replica-serve-stale-data sanitize-dump-payload
-            set-proc-title slave-lazy-flush slave-priority slave-read-only slave-serve-stale-data supervised
+            repl-disable-tcp-nodelay repl-diskless-load repl-diskless-sync
+            repl-diskless-sync-delay repl-diskless-sync-max-replicas
+            replica-lazy-flush sanitize-dump-payload
+            set-proc-title slave-lazy-flush supervised
             syslog-enabled syslog-facility syslog-ident
             """;
 
@@ -33,12 +33,7 @@ final class ForeignSettings {
     static List<Setting<?>> all() {
         return Stream.concat(
                         Format.words().parse(WITHOUT_EFFECT).stream().map(ForeignSettings::withoutEffect),
-                        Stream.of(
-                                refused("loadmodule", "", "", "way to load Redis's modules"),
-                                refused("min-replicas-to-write", "0", "0", "replication")
-                                        .alias("min-slaves-to-write"),
-                                refused("replicaof", "", "no one|", "replication")
-                                        .alias("slaveof")))
+                        Stream.of(refused("loadmodule", "", "", "way to load Redis's modules")))
                 .<Setting<?>>map(setting -> setting)
                 .toList();
     }

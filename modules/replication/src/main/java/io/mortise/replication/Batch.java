@@ -1,0 +1,83 @@
+package io.mortise.replication;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Requests of the stream that are applied in one step. A transaction counts only once it is whole. */
+final class Batch {
+
+    private final List<List<Bytes>> requests = new ArrayList<>();
+    private final List<Bytes> pieces = new ArrayList<>();
+    private final List<Intake.Sent> transaction = new ArrayList<>();
+    private boolean asksForAcknowledgement;
+
+    void add(Intake.Sent request) {
+        Bytes name = request.words().get(0);
+        if (transaction.isEmpty() && !name.is("MULTI")) {
+            accept(request);
+            return;
+        }
+        transaction.add(request);
+        if (name.is("EXEC")) {
+            transaction.forEach(this::accept);
+            transaction.clear();
+        }
+    }
+
+    boolean isEmpty() {
+        return pieces.isEmpty();
+    }
+
+    /** The requests to run, which are all but those for the link itself. */
+    List<List<Bytes>> requests() {
+        return requests;
+    }
+
+    /** The bytes of all of them. */
+    List<Bytes> pieces() {
+        return pieces;
+    }
+
+    boolean asksForAcknowledgement() {
+        return asksForAcknowledgement;
+    }
+
+    /** Keeps only a transaction that is not whole yet. */
+    void clear() {
+        requests.clear();
+        pieces.clear();
+        asksForAcknowledgement = false;
+    }
+
+    /** The first error in a RESP2 reply, at any depth, or null. */
+    static @Nullable Bytes errorIn(Bytes reply) {
+        for (int at = 0; at < reply.length(); ) {
+            int lineEnd = reply.indexOf('\r', at);
+            if (reply.at(at) == '-') {
+                return reply.slice(at + 1, lineEnd);
+            }
+            long length = reply.at(at) == '$' ? Numbers.parseOr(reply.slice(at + 1, lineEnd), -1) : -1;
+            at = lineEnd + 2 + (length < 0 ? 0 : (int) length + 2);
+        }
+        return null;
+    }
+
+    private void accept(Intake.Sent request) {
+        Bytes name = request.words().get(0);
+        if (name.is("REPLCONF")) {
+            asksForAcknowledgement = true;
+        } else if (!name.is("PING")) {
+            requests.add(request.words());
+        }
+        Bytes raw = request.raw();
+        Bytes last = pieces.isEmpty() ? Bytes.EMPTY : pieces.get(pieces.size() - 1);
+        if (last.array() == raw.array() && last.offset() + last.length() == raw.offset()) {
+            pieces.set(pieces.size() - 1, Bytes.wrap(last.array(), last.offset(), last.length() + raw.length()));
+        } else {
+            pieces.add(raw);
+        }
+    }
+}

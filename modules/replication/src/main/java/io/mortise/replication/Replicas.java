@@ -1,0 +1,194 @@
+package io.mortise.replication;
+
+import io.mortise.api.session.Session;
+import io.mortise.api.storage.Archive;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The replicas of this server, which may itself be one, and all who wait for their acknowledgements. */
+final class Replicas {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
+    private static final long DRAIN_MILLIS = 10_000;
+    private static final long STUCK_MILLIS = 1000;
+
+    final History history;
+    final Quorum quorum;
+
+    private final Context context;
+    private final Copier copier;
+    private final List<Downlink> links = new CopyOnWriteArrayList<>();
+    private final Set<Runnable> waiters = ConcurrentHashMap.newKeySet();
+    private volatile long lastLeftAt = Context.now();
+
+    // They change under the gate.
+    private long fullSyncs;
+    private long partialSyncs;
+    private long refusedPartialSyncs;
+
+    Replicas(Context context) {
+        this.context = context;
+        this.history = new History(context, this::wake);
+        this.quorum = new Quorum(context.server().journal(), history, links);
+        this.copier = new Copier(context, history);
+    }
+
+    /** A live list, oldest first. */
+    List<Downlink> all() {
+        return links;
+    }
+
+    /** Makes the session a replica's, which goes on from the place if it names one that is here. Needs the gate. */
+    void admit(Session session, boolean acknowledges, History.@Nullable Place wanted) {
+        Downlink link = new Downlink(session, acknowledges, context.settings(), this::remove);
+        if (link.wantsStream()) {
+            history.record();
+        }
+        links.stream()
+                .filter(other -> !link.identity.isEmpty() && other.identity.equals(link.identity))
+                .forEach(other -> other.drop("it has connected again"));
+        link.open();
+        links.add(link);
+        Backlog.Reader reader =
+                wanted == null || !link.wantsStream() ? null : history.resume(wanted.id(), wanted.offset());
+        if (reader != null) {
+            LOG.info("Replica {} goes on from {} bytes behind", link.address, reader.unread());
+            partialSyncs++;
+            link.resume(reader, history.place().id());
+        } else {
+            LOG.info(
+                    "Replica {} gets a full sync{}",
+                    link.address,
+                    wanted == null ? "" : ": its place is not in the backlog");
+            fullSyncs++;
+            refusedPartialSyncs += wanted == null ? 0 : 1;
+            copier.serve(link);
+        }
+        context.tellSupervisor();
+    }
+
+    @Nullable
+    Downlink of(Session session) {
+        for (Downlink link : links) {
+            if (link.session.id() == session.id()) {
+                return link;
+            }
+        }
+        return null;
+    }
+
+    void acknowledge(Downlink link, long applied, long synced) {
+        boolean first = link.acknowledge(Math.min(applied, history.offset()), synced);
+        quorum.review();
+        waiters.forEach(Runnable::run);
+        if (synced >= 0) {
+            context.archive().ifPresent(Archive::replicasAdvanced);
+        }
+        if (first) {
+            context.tellSupervisor();
+        }
+    }
+
+    int count(Predicate<Downlink> test) {
+        return (int) links.stream().filter(test).count();
+    }
+
+    int countKeepingUp() {
+        return count(link -> link.acknowledged() >= 0
+                && link.lagSeconds() <= context.settings().mostLag.get());
+    }
+
+    /** Runs the check now and after each acknowledgement, until the future is done. */
+    void watch(Runnable check, CompletableFuture<?> until) {
+        waiters.add(check);
+        CompletableFuture<?> unused = until.whenComplete((result, failure) -> waiters.remove(check));
+        check.run();
+        ask();
+    }
+
+    void ask() {
+        if (!links.isEmpty()) {
+            history.askForAcknowledgement();
+        }
+    }
+
+    void wake() {
+        for (Downlink link : links) {
+            link.wake();
+        }
+    }
+
+    void dropAll(String reason) {
+        links.forEach(link -> link.drop(reason));
+    }
+
+    /** Whether the backlog has been of no use for longer than {@code repl-backlog-ttl}. */
+    boolean haveLeftForGood() {
+        long life = context.settings().backlogLife.get();
+        return links.isEmpty() && life > 0 && Context.secondsSince(lastLeftAt) > life;
+    }
+
+    /** Gives replicas that are expected the whole of {@code repl-backlog-ttl} to come. */
+    void expect() {
+        lastLeftAt = Context.now();
+    }
+
+    /** Waits a little for the rest of the stream to go out, for as long as it moves. */
+    void drain() {
+        long began = Context.now();
+        long movedAt = began;
+        long least = Long.MAX_VALUE;
+        for (long left = unsent(); left > 0; left = unsent()) {
+            movedAt = left < least ? Context.now() : movedAt;
+            least = Math.min(least, left);
+            if (Context.now() - movedAt > STUCK_MILLIS || Context.now() - began > DRAIN_MILLIS) {
+                LOG.warn("Stopping although the replicas lack {} bytes of the stream", left);
+                return;
+            }
+            wake();
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+        }
+    }
+
+    void reportStatistics(BiConsumer<String, Object> fields) {
+        fields.accept("sync_full", fullSyncs);
+        fields.accept("sync_partial_ok", partialSyncs);
+        fields.accept("sync_partial_err", refusedPartialSyncs);
+    }
+
+    void resetStatistics() {
+        fullSyncs = 0;
+        partialSyncs = 0;
+        refusedPartialSyncs = 0;
+    }
+
+    /** Needs no lock held. */
+    void close() {
+        dropAll("replication is stopping");
+        copier.close();
+    }
+
+    private long unsent() {
+        return links.stream()
+                .filter(Downlink::isStreaming)
+                .mapToLong(link -> link.unread() + link.session.pendingOutput())
+                .sum();
+    }
+
+    private void remove(Downlink link) {
+        LOG.info("Replica {} has gone", link.address);
+        expect();
+        links.remove(link);
+        context.tellSupervisor();
+    }
+}
