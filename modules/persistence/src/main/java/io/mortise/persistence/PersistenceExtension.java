@@ -132,6 +132,11 @@ public final class PersistenceExtension implements Extension, Archive {
     }
 
     @Override
+    public boolean isBehind() {
+        return keeper().appendOnly.needsFounding();
+    }
+
+    @Override
     public boolean hasSynced(long position) {
         return keeper().appendOnly.hasSynced(position);
     }

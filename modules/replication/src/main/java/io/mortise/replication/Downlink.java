@@ -39,6 +39,7 @@ final class Downlink implements Feed {
     private volatile Stage stage = Stage.WAIT_BGSAVE;
     private volatile Backlog.@Nullable Reader reader;
     private volatile boolean gone;
+    private volatile boolean unsaved;
     private volatile long acknowledged = NONE;
     private volatile long synced = NONE;
     private volatile long heardAt = Context.now();
@@ -162,6 +163,15 @@ final class Downlink implements Feed {
 
     long lagSeconds() {
         return Context.secondsSince(heardAt);
+    }
+
+    /** Whether the replica has said that its files do not hold its data yet. */
+    boolean isUnsaved() {
+        return unsaved;
+    }
+
+    void setUnsaved(boolean said) {
+        unsaved = said;
     }
 
     boolean isGone() {

@@ -38,6 +38,9 @@ final class Follower {
 
     private long synced = -1;
 
+    /** Whether a cluster's primary has yet to be told that this server's files have caught up with a full sync. */
+    private boolean unsaved;
+
     /** Needs the gate. The step runs an action under it, or throws if the server no longer follows this primary. */
     Follower(Context context, History history, Wire wire, Worker worker, Consumer<Runnable> step) {
         this.context = context;
@@ -48,6 +51,7 @@ final class Follower {
         this.step = step;
         this.applied = new Mark(journal.position(), history.offset());
         this.awaitingSync = applied;
+        this.unsaved = context.isSupervised();
         worker.session().select(history.place().database());
     }
 
@@ -131,7 +135,9 @@ final class Follower {
     }
 
     private void acknowledge() {
-        wire.send("REPLCONF", "ACK", applied.offset, synced < 0 ? List.of() : List.of("FACK", synced));
+        unsaved = unsaved && context.archive().map(Archive::isBehind).orElse(false);
+        List<Object> rest = unsaved ? List.of("UNSAVED", 1) : synced < 0 ? List.of() : List.of("FACK", synced);
+        wire.send("REPLCONF", "ACK", applied.offset, rest);
     }
 
     private static String shorten(Bytes text) {

@@ -42,7 +42,7 @@ final class Node {
     private final List<Uplink> cancelled = new CopyOnWriteArrayList<>();
     private volatile @Nullable Subscription asReplica;
     private volatile @Nullable Uplink uplink;
-    private boolean loaded;
+    private volatile boolean loaded;
     private long ticks;
 
     Node(Context context) {
@@ -63,6 +63,10 @@ final class Node {
         }
         Optional.ofNullable(uplink).ifPresent(Uplink::start);
         reviewSettings();
+    }
+
+    boolean isLoaded() {
+        return loaded;
     }
 
     boolean isReplica() {
@@ -118,9 +122,6 @@ final class Node {
         }
         LOG.info("Becoming a primary, at offset {}", history.offset());
         history.lead();
-        if (context.isSupervised()) {
-            history.record();
-        }
         replicas.quorum.lead();
         replicas.dropAll("the stream has a new id");
         replicas.expect();

@@ -1,5 +1,6 @@
 package io.mortise.replication;
 
+import io.mortise.api.command.CommandException;
 import io.mortise.api.session.Session;
 import io.mortise.api.storage.Archive;
 import java.util.List;
@@ -54,13 +55,19 @@ final class Replicas {
         if (link.wantsStream()) {
             history.record();
         }
+        Backlog.Reader reader =
+                wanted == null || !link.wantsStream() ? null : history.resume(wanted.id(), wanted.offset());
+        if (reader == null
+                && !context.supervisor()
+                        .map(named -> named.mayCopyTo(link.identity))
+                        .orElse(true)) {
+            throw new CommandException("NOMASTERLINK Can't give this replica a full sync while it counts as in sync");
+        }
         links.stream()
                 .filter(other -> !link.identity.isEmpty() && other.identity.equals(link.identity))
                 .forEach(other -> other.drop("it has connected again"));
         link.open();
         links.add(link);
-        Backlog.Reader reader =
-                wanted == null || !link.wantsStream() ? null : history.resume(wanted.id(), wanted.offset());
         if (reader != null) {
             LOG.info("Replica {} goes on from {} bytes behind", link.address, reader.unread());
             partialSyncs++;

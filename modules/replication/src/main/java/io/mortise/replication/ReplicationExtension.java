@@ -105,6 +105,12 @@ public final class ReplicationExtension implements Extension, Replication {
     }
 
     @Override
+    public boolean isLoaded() {
+        Node started = node;
+        return started != null && started.isLoaded();
+    }
+
+    @Override
     public List<Replica> replicas() {
         Node started = node;
         return started == null
@@ -163,7 +169,8 @@ public final class ReplicationExtension implements Extension, Replication {
 
     private static Replica describe(Downlink link) {
         long acknowledged = link.acknowledged();
-        return new Replica(link.identity, link.address, acknowledged >= 0, Math.max(0, acknowledged));
+        boolean online = acknowledged >= 0 && !link.isUnsaved();
+        return new Replica(link.identity, link.address, online, online ? acknowledged : 0);
     }
 
     private void whenStarted(Consumer<Node> request) {

@@ -108,6 +108,9 @@ final class SyncCommands {
                 acknowledge(call, position, node); // Neither has a reply.
                 return;
             }
+            refuseIf(
+                    call.is(position, Introduction.IDENTITY) && !node.context.isSupervised(),
+                    "This instance has cluster support disabled");
             introduce(call, position);
         }
         call.reply().ok();
@@ -117,6 +120,7 @@ final class SyncCommands {
         Downlink replica = node.replicas.of(call.session());
         long applied = Numbers.parseOr(call.bytes(position + 1), -1);
         if (replica != null && applied >= 0 && call.is(position, "ACK")) {
+            replica.setUnsaved(call.count() > position + 3 && call.is(position + 2, "UNSAVED"));
             boolean tellsOfSync = call.count() > position + 3 && call.is(position + 2, "FACK");
             node.replicas.acknowledge(
                     replica, applied, tellsOfSync ? Numbers.parseOr(call.bytes(position + 3), -1) : -1);

@@ -51,7 +51,12 @@ final class Wire implements AutoCloseable {
         if (!settings.announcedHost.get().isEmpty()) {
             opened.call("REPLCONF", Introduction.HOST, settings.announcedHost.get());
         }
-        context.supervisor().ifPresent(named -> opened.call("REPLCONF", Introduction.IDENTITY, named.identity()));
+        Reply named = context.supervisor()
+                .map(supervisor -> opened.call("REPLCONF", Introduction.IDENTITY, supervisor.identity()))
+                .orElse(null);
+        if (named != null && named.isError()) {
+            throw new IOException("the server there does not take this one as a cluster's replica: " + named.text());
+        }
         opened.call("REPLCONF", "capa", "eof", "capa", "psync2", "capa", Introduction.NEWEST_RDB);
         opened.call("REPLCONF", "version", VALKEY_VERSION);
         socket.setSoTimeout(POLL_MILLIS);

@@ -27,6 +27,9 @@ public interface Archive {
     /** Has the files written anew, since the data was replaced behind the journal's back. Needs the gate. */
     void replaced();
 
+    /** Whether the append-only file is on, and a start would not find every write in it yet. Safe from anywhere. */
+    boolean isBehind();
+
     /** Whether a crash of the machine would keep the journal up to the position. Safe from anywhere. */
     boolean hasSynced(long position);
 

@@ -15,6 +15,9 @@ public interface Replication {
     /** The server's role and progress. */
     Status status();
 
+    /** Whether the server has loaded the data that it started with. */
+    boolean isLoaded();
+
     /** The replicas that are connected to this server, oldest first. */
     List<Replica> replicas();
 
@@ -85,7 +88,8 @@ public interface Replication {
      * A connected replica at one moment.
      *
      * @param identity what its supervisor calls it, or empty
-     * @param online whether it has loaded its copy, if it needed one, and has acknowledged an offset on this link
+     * @param online whether it has loaded its copy, if it needed one, would find it in its append-only file after a
+     *     crash, if it keeps one, and has acknowledged an offset on this link
      * @param acknowledged the offset up to which it has this server's stream, or 0 while it is not online
      */
     record Replica(String identity, Address address, boolean online, long acknowledged) {}

@@ -12,6 +12,11 @@ public interface Supervisor {
         return null;
     }
 
+    /** Whether that replica may have a full sync now. One that is short of memory drops its data to load the copy. */
+    default boolean mayCopyTo(String identity) {
+        return true;
+    }
+
     /** The server's role or link has changed, or a replica has come, gone or come online. Offsets move without notice. */
     default void changed() {}
 }
