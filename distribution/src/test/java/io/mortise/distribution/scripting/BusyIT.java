@@ -43,9 +43,13 @@ final class BusyIT {
                 "coroutine.wrap(function() while true do pcall(coroutine.wrap(function() while true do end end)) end end)()",
                 "xpcall(function() while true do end end, function() while true do end end)",
                 "table.sort({1, 2}, function() while true do end end)",
+                "repeat until false",
+                "local function again() return again() end return again()",
+                "return _G['lo' .. 'adstring']('whi' .. 'le true do end')()",
             })
     void aScriptThatHasOnlyReadIsKilled(String script) {
-        runner.send(Request.of("EVAL", script, 0));
+        runner.send(
+                Request.of("EVALSHA", runner.require("SCRIPT", "LOAD", script).text(), 0));
         awaitBusy(other);
         assertThat(other.call("FUNCTION", "KILL").toString()).startsWith("-BUSY");
         other.require("SCRIPT", "KILL");

@@ -57,6 +57,14 @@ final class LimitsIT {
     }
 
     @Test
+    void aScriptThatRunsOnAnIoThreadHasTheStackForTheDeepestPattern() {
+        String digest = client.require("SCRIPT", "LOAD", "return #ARGV[1]:match(ARGV[2])")
+                .text();
+        assertThat(client.call("EVALSHA", digest, 0, "a".repeat(10_000), "a?".repeat(10_000)))
+                .hasToString(":10000");
+    }
+
+    @Test
     void garbageDoesNotCountTowardsTheLimit() {
         assertThat(eval("for i = 1, 500 do local s = ('x'):rep(1e5) .. i end return 1"))
                 .isEqualTo(":1");

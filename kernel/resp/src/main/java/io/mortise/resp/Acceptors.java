@@ -18,7 +18,6 @@ import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.util.NetUtil;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -46,7 +45,7 @@ final class Acceptors {
         this.tls = tls;
         this.settings = settings;
         threads = new MultiThreadIoEventLoopGroup(
-                network.ioThreads.get().intValue(), new DefaultThreadFactory("mortise-io"), transport.handlers());
+                network.ioThreads.get().intValue(), new IoThreads(), transport.handlers());
         threads.forEach(thread -> laneOfThread.put(thread, lanes.open(thread)));
     }
 

@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled scripts, by digest. Loaded ones stay; of those that were only evaluated, the least recently used go. */
@@ -24,11 +26,15 @@ final class ScriptCache {
     private static final String BAD_SHEBANG = "ERR Invalid script shebang";
     private static final Bytes FLAGS = Bytes.of("flags=");
 
+    /** Without these words, no instruction of a script runs twice. Comments and strings may hold them needlessly. */
+    private static final Pattern MAY_REPEAT = Pattern.compile("for|while|repeat|function|load|_G");
+
     final Interpreter interpreter;
 
     private final Runner runner;
     private final Map<Bytes, Cached> loaded = new HashMap<>();
     private final Map<Bytes, Cached> evaluated = new LinkedHashMap<>(16, 0.75f, true);
+    private final Set<Bytes> straight = ConcurrentHashMap.newKeySet();
     private long evaluatedBytes;
     private long evictions;
 
@@ -55,6 +61,11 @@ final class ScriptCache {
             cached = lookUp(Bytes.of(digest.toString().toLowerCase(Locale.ROOT)));
         }
         return cached == null ? null : cached.program;
+    }
+
+    /** Whether the digest is that of a script which runs straight through, and so cannot hang. Safe on any thread. */
+    boolean isStraight(Bytes digest) {
+        return digest.length() == Digest.LENGTH && straight.contains(digest);
     }
 
     boolean contains(Bytes digest) {
@@ -87,6 +98,7 @@ final class ScriptCache {
     void flush() {
         loaded.clear();
         evaluated.clear();
+        straight.clear();
         evaluatedBytes = 0;
         interpreter.close();
     }
@@ -110,6 +122,7 @@ final class ScriptCache {
         while (oldest.hasNext() && (evaluated.size() >= MAX_EVALUATED || evaluatedBytes > room)) {
             Cached evicted = oldest.next();
             oldest.remove();
+            straight.remove(Bytes.of(evicted.program.name()));
             interpreter.release(evicted.program.reference());
             evaluatedBytes -= evicted.size;
             evictions++;
@@ -121,6 +134,9 @@ final class ScriptCache {
         Set<Trait> flags = shebang == null ? null : flags(shebang);
         try {
             int reference = interpreter.compile(shebang == null ? source : shebang.code(), "@user_script");
+            if (!MAY_REPEAT.matcher(source.toString()).find()) {
+                straight.add(digest);
+            }
             return new Cached(new Program(Kind.SCRIPT, digest.toString(), reference, flags, null), source.length());
         } catch (Failure e) {
             throw new CommandException("ERR Error compiling script (new function): " + e.reason());

@@ -34,9 +34,11 @@ final class Scripts {
                 Kind.runCommand("EVALSHA", "sha1")
                         .summary("Runs a cached script as one step.")
                         .writesIndirectly(this::cachedScriptMayWrite)
+                        .endsSoon(request -> cache.isStraight(request.bytes(1)))
                         .handler(this::evalSha),
                 Kind.runCommand("EVALSHA_RO", "sha1")
                         .summary("Runs a cached script that may not write.")
+                        .endsSoon(request -> cache.isStraight(request.bytes(1)))
                         .handler(this::evalSha),
                 SCRIPT.subcommand("LOAD", "script")
                         .summary("Caches a script until the next flush, and returns its digest.")

@@ -42,6 +42,7 @@ public final class Command {
     private final List<String> extraCategories;
     private final List<Tip> tips;
     private final Predicate<Arguments> writesIndirectly;
+    private final Predicate<Arguments> endsSoon;
     private final List<KeySpec> keySpecs;
     private final KeyFinder keyFinder;
     private final @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
@@ -61,6 +62,7 @@ public final class Command {
         this.extraCategories = builder.categories;
         this.tips = builder.tips;
         this.writesIndirectly = builder.writesIndirectly;
+        this.endsSoon = builder.endsSoon;
         this.keySpecs = builder.keySpecs;
         this.keyFinder = builder.keyFinder != null ? builder.keyFinder : KeyFinder.of(keySpecs);
         this.variableFlags = builder.variableFlags;
@@ -129,6 +131,11 @@ public final class Command {
         return tips;
     }
 
+    /** Whether a request has to run beside the I/O threads. */
+    public boolean takesLong(Arguments arguments) {
+        return has(Flag.LONG_RUNNING) && !(accepts(arguments.count()) && endsSoon.test(arguments));
+    }
+
     /** Whether a request that fits the arity is a write, or may run one. The caller holds the request's locks. */
     public boolean mayWrite(Arguments arguments) {
         return has(Flag.WRITE) || writesIndirectly.test(arguments);
@@ -188,6 +195,7 @@ public final class Command {
         private List<String> categories = List.of();
         private List<Tip> tips = List.of();
         private Predicate<Arguments> writesIndirectly = arguments -> false;
+        private Predicate<Arguments> endsSoon = arguments -> false;
         private List<KeySpec> keySpecs = List.of();
         private @Nullable KeyFinder keyFinder;
         private @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
@@ -241,6 +249,15 @@ public final class Command {
          */
         public Builder writesIndirectly(Predicate<Arguments> test) {
             writesIndirectly = test;
+            return this;
+        }
+
+        /**
+         * Tells the requests of a {@link Flag#LONG_RUNNING} command that end soon all the same, and so are spared the
+         * change of threads. The test is asked with no locks, on any thread, and must not throw.
+         */
+        public Builder endsSoon(Predicate<Arguments> test) {
+            endsSoon = test;
             return this;
         }
 

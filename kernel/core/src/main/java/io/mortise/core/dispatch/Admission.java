@@ -26,12 +26,11 @@ final class Admission {
             return false;
         }
         if (!session.transaction().isOpen()) {
-            return route.command().has(Flag.LONG_RUNNING) || waitsForDisk(desk, session, route, request);
+            return route.command().takesLong(request) || waitsForDisk(desk, session, route, request);
         }
         for (Request queued : session.transaction().requests()) {
             Route inner = desk.resolve(queued);
-            if (inner != null
-                    && (inner.command().has(Flag.LONG_RUNNING) || waitsForDisk(desk, session, inner, queued))) {
+            if (inner != null && (inner.command().takesLong(queued) || waitsForDisk(desk, session, inner, queued))) {
                 return true;
             }
         }

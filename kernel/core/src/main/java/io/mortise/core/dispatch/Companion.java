@@ -1,5 +1,6 @@
 package io.mortise.core.dispatch;
 
+import io.mortise.core.front.Lane;
 import io.mortise.core.keyspace.Step;
 import io.mortise.core.lock.PatientLocks;
 import java.util.ArrayList;
@@ -14,9 +15,6 @@ import java.util.concurrent.TimeUnit;
  */
 final class Companion {
 
-    /** Native code recurses on this stack too. Only the part that is used takes memory. */
-    private static final long STACK_BYTES = 16 << 20;
-
     private final Desk desk;
     private final PatientLocks locks;
     private final ThreadPoolExecutor thread = new ThreadPoolExecutor(
@@ -25,7 +23,7 @@ final class Companion {
             0,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            task -> new Thread(null, task, "mortise-companion", STACK_BYTES));
+            task -> new Thread(null, task, "mortise-companion", Lane.STACK_BYTES));
 
     Companion(Dispatch dispatch) {
         this.desk = new Desk(dispatch, new Step(dispatch.databases));

@@ -3,6 +3,9 @@ package io.mortise.core.front;
 /** One I/O thread's way into the kernel. It and its conversations are used on that thread alone. */
 public interface Lane {
 
+    /** The stack that a thread needs to run commands, as Lua's C code recurses on it. Only the used part takes memory. */
+    long STACK_BYTES = 16 << 20;
+
     /** Begins a session over the link. */
     Conversation connect(Link link);
 

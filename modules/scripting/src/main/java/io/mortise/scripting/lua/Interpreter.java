@@ -62,9 +62,7 @@ public final class Interpreter implements AutoCloseable {
             stack.push(Routine.DESCRIBE);
             stack.push(entry.routine);
             stack.pushKept(reference);
-            stack.pushList(keys);
-            stack.pushList(arguments);
-            stack.call(3, 1, 1);
+            stack.call(1 + stack.pushWords(keys, arguments), 1, 1);
             if (stopReason != null) {
                 throw new Failure(stopReason, "");
             }

@@ -11,7 +11,6 @@ enum Routine {
     JOIN("join"),
     LOCATE("locate"),
     NEW_FIELD("newField"),
-    NEW_LIST("newList"),
     NEW_TABLE("newTable"),
     POLL("poll"),
     RUN_FUNCTION("runFunction"),

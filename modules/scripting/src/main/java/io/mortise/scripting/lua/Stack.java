@@ -185,28 +185,49 @@ public final class Stack {
         call(2, 1);
     }
 
-    /** Pushes a table of strings, in one call if they are few and short. The stack must be nearly empty. */
-    void pushList(List<Bytes> strings) {
+    /**
+     * Pushes what an entry point makes a program's keys and arguments of, and returns how many values that is. The
+     * stack must be nearly empty. Strings that are few and short are left in the inbox, which spares calls into Lua.
+     */
+    int pushWords(List<Bytes> keys, List<Bytes> arguments) {
+        if (keys.size() + arguments.size() > FEW_WORDS || length(keys) + length(arguments) > State.INBOX_CAPACITY) {
+            pushList(keys);
+            pushList(arguments);
+            return 2;
+        }
+        push(keys.size());
+        int keyBytes = pushEnds(keys, 0);
+        push(false);
+        push(keyBytes);
+        pushEnds(arguments, keyBytes);
+        return keys.size() + arguments.size() + 3;
+    }
+
+    private static long length(List<Bytes> strings) {
         long length = 0;
         for (Bytes string : strings) {
             length += string.length();
         }
-        if (strings.size() > FEW_WORDS || length > State.INBOX_CAPACITY) {
-            pushTable();
-            for (int index = 0; index < strings.size(); index++) {
-                push(strings.get(index));
-                store(index + 1);
-            }
-            return;
-        }
-        push(Routine.NEW_LIST);
-        int filled = 0;
+        return length;
+    }
+
+    /** Writes the strings into the inbox from there on, pushes where each ends, and returns where the last does. */
+    private int pushEnds(List<Bytes> strings, int start) {
+        int end = start;
         for (Bytes string : strings) {
-            state.inbox.put(filled, string.array(), string.offset(), string.length());
-            filled += string.length();
-            push(string.length());
+            state.inbox.put(end, string.array(), string.offset(), string.length());
+            end += string.length();
+            push(end);
         }
-        call(strings.size(), 1);
+        return end;
+    }
+
+    private void pushList(List<Bytes> strings) {
+        pushTable();
+        for (int index = 0; index < strings.size(); index++) {
+            push(strings.get(index));
+            store(index + 1);
+        }
     }
 
     /** Pops a value into the table below it. */

@@ -328,14 +328,31 @@ local loadingGlobals = strict({redis = freeze(strict(builtins.loading))})
 
 -- Entry points ------------------------------------------------------------------------------------------------------
 
-function routines.runScript(script, keys, arguments)
-  globals.KEYS, globals.ARGV = keys, arguments
+-- The strings that lie one after another in the inbox, and end at these places.
+local function cut(taken, ending, following, ...)
+  if following then
+    return sub(inbox, taken + 1, ending), cut(ending, following, ...)
+  elseif ending then
+    return sub(inbox, taken + 1, ending)
+  end
+end
+
+-- Takes two tables; or the number of keys, where each ends, false, where the arguments start, and where each ends.
+local function keysAndArguments(keys, ...)
+  if type(keys) == 'table' then
+    return keys, ...
+  end
+  return keys == 0 and {} or {cut(0, ...)}, {cut(select(keys + 2, ...))}
+end
+
+function routines.runScript(script, ...)
+  globals.KEYS, globals.ARGV = keysAndArguments(...)
   return script()
 end
 
-function routines.runFunction(callback, keys, arguments)
+function routines.runFunction(callback, ...)
   environmentMetatable.__index = globals
-  return callback(keys, arguments)
+  return callback(keysAndArguments(...))
 end
 
 function routines.runLibrary(library)
@@ -349,17 +366,6 @@ end
 
 function routines.newField(name, length)
   return {[name] = sub(inbox, 1, length)}
-end
-
--- The strings of these lengths, which lie one after another in the inbox.
-function routines.newList(...)
-  local list, taken = {...}, 0
-  for index = 1, #list do
-    local from = taken + 1
-    taken = taken + list[index]
-    list[index] = sub(inbox, from, taken)
-  end
-  return list
 end
 
 routines.join = concat
