@@ -7,12 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * When a block of a stream is full. The heap engine declares the two settings, and they apply here too, because they
- * decide what trimming with {@code ~} removes. Without them, Redis's defaults hold.
+ * decide what trimming with {@code ~} removes. Without them, Redis's defaults hold. The same goes for the length of
+ * an element of a compact collection, which decides whether its order is kept.
  */
 final class BlockLimits {
 
     private static final long DEFAULT_ENTRIES = 100;
     private static final long DEFAULT_BYTES = 4096;
+    private static final int DEFAULT_COMPACT_LENGTH = 64;
     private static final long MOST_BYTES = 1 << 20;
 
     private volatile Function<String, @Nullable Setting<?>> settings = name -> null;
@@ -28,6 +30,11 @@ final class BlockLimits {
         long maxBytes = number("stream-node-max-bytes", DEFAULT_BYTES);
         return (maxEntries == 0 || entries <= maxEntries)
                 && bytes < (maxBytes == 0 ? MOST_BYTES : Math.min(maxBytes, MOST_BYTES));
+    }
+
+    /** Whether a compact collection takes an element that long. The setting counts only where it has been raised. */
+    boolean isCompact(int length, String setting) {
+        return length <= DEFAULT_COMPACT_LENGTH || length <= number(setting, DEFAULT_COMPACT_LENGTH);
     }
 
     /** What {@link StreamValue#DEFAULT_TRIM_LIMIT} stands for. */

@@ -16,9 +16,6 @@ import java.util.random.RandomGenerator;
  */
 final class Names {
 
-    /** The longest name or value that Redis keeps in a listpack by default. */
-    static final int MAX_COMPACT_LENGTH = 64;
-
     private final Tree tree;
     private final Hasher hasher;
     private boolean hashed;

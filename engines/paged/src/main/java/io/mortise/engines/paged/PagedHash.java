@@ -53,8 +53,7 @@ final class PagedHash extends PagedValue implements HashValue {
     public boolean put(Bytes field, Bytes value, long expiresAt) {
         space.admit((long) field.length() + value.length());
         long found = fields.find(field);
-        boolean tooLong = Math.max(field.length(), value.length()) > Names.MAX_COMPACT_LENGTH;
-        if (!fields.isHashed() && (tooLong || (found < 0 && size() >= MAX_COMPACT))) {
+        if (!fields.isHashed() && (isTooLong(field) || isTooLong(value) || (found < 0 && size() >= MAX_COMPACT))) {
             fields.hashAll();
             found = fields.find(field);
         }
@@ -132,6 +131,10 @@ final class PagedHash extends PagedValue implements HashValue {
     @Override
     void writeHeader(ByteBuffer target) {
         target.put((byte) ((fields.isHashed() ? HASHED : 0) | (everTimed ? EVER_TIMED : 0)));
+    }
+
+    private boolean isTooLong(Bytes text) {
+        return !space.pages.blockLimits.isCompact(text.length(), "hash-max-listpack-value");
     }
 
     private LongConsumer byRank(BiConsumer<Bytes, Bytes> visitor) {

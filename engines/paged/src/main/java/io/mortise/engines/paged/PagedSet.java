@@ -94,7 +94,9 @@ final class PagedSet extends PagedValue implements SetValue {
         if (order == NUMERIC && Numbers.isInteger(added)) {
             return size() < MAX_INTEGERS ? NUMERIC : HASHED;
         }
-        boolean compact = order != HASHED && size() < MAX_COMPACT && added.length() <= Names.MAX_COMPACT_LENGTH;
+        boolean compact = order != HASHED
+                && size() < MAX_COMPACT
+                && space.pages.blockLimits.isCompact(added.length(), "set-max-listpack-value");
         return compact ? AS_ADDED : HASHED;
     }
 

@@ -52,7 +52,9 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
         space.admit(2L * member.length());
         if (!Double.isNaN(old)) {
             order.remove(keyOf(member, old));
-        } else if (!indexed && (size() >= MAX_COMPACT || member.length() > Names.MAX_COMPACT_LENGTH)) {
+        } else if (!indexed
+                && (size() >= MAX_COMPACT
+                        || !space.pages.blockLimits.isCompact(member.length(), "zset-max-listpack-value"))) {
             indexed = true;
             forEach(this::index);
         }
@@ -91,7 +93,11 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
         if (isEmpty()) {
             return 0;
         }
-        Bytes key = keyOf(member, scoreAt(0));
+        double lowest = scoreAt(0);
+        if (lowest != scoreAt(size() - 1)) {
+            return indexed ? bisect(member, orEqual) : walkTo(member, orEqual);
+        }
+        Bytes key = keyOf(member, lowest);
         return orEqual ? order.countUpTo(key) : order.countBelow(key);
     }
 
@@ -133,6 +139,15 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
     @Override
     void writeHeader(ByteBuffer target) {
         target.put((byte) (indexed ? 1 : 0));
+    }
+
+    /** Stops at the first member that is past the name, as Redis does in a small set, whatever follows. */
+    private long walkTo(Bytes member, boolean orEqual) {
+        long rank = 0;
+        while (rank < size() && memberAt(rank).compareTo(member) < (orEqual ? 1 : 0)) {
+            rank++;
+        }
+        return rank;
     }
 
     private long search(Bytes member) {

@@ -24,7 +24,10 @@ public interface SortedSetValue extends Value {
     /** How many members have a lower score, or, if {@code orEqual}, at most that score. */
     long countBelow(double score, boolean orEqual);
 
-    /** How many members sort before the bytes, or equal them too. It is meaningful only where all scores are equal. */
+    /**
+     * How many members sort before the bytes, or equal them too. It is meaningful only where the order of the scores is
+     * also that of the members, as when all scores are equal.
+     */
     long countBelow(Bytes member, boolean orEqual);
 
     /** Visits {@code count} members, starting at the rank and going up, or down if {@code descending}. */
@@ -35,6 +38,23 @@ public interface SortedSetValue extends Value {
 
     /** Visits some members with their scores; see {@link SetValue#scan}. */
     long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor);
+
+    /** Does {@link #countBelow(Bytes, boolean)} by halving the ranks, for a set whose scores differ. */
+    default long bisect(Bytes member, boolean orEqual) {
+        long low = 0;
+        long high = size();
+        int[] order = {0};
+        while (low < high) {
+            long middle = (low + high) >>> 1;
+            visit(middle, 1, false, (found, score) -> order[0] = found.compareTo(member));
+            if (order[0] < (orEqual ? 1 : 0)) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
 
     /** Visits every member in order. */
     default void forEach(ObjDoubleConsumer<Bytes> visitor) {

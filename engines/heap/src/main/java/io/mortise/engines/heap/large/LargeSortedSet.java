@@ -50,7 +50,13 @@ public final class LargeSortedSet extends TableValue implements SortedSetValue {
 
     @Override
     public long countBelow(Bytes member, boolean orEqual) {
-        return isEmpty() ? 0 : table.countBelow(order(table.number(table.atRank(0))), member, orEqual);
+        if (isEmpty()) {
+            return 0;
+        }
+        long lowest = order(table.number(table.atRank(0)));
+        return lowest == order(table.number(table.atRank(size() - 1)))
+                ? table.countBelow(lowest, member, orEqual)
+                : bisect(member, orEqual);
     }
 
     @Override
