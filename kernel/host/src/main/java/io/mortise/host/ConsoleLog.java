@@ -29,6 +29,8 @@ public final class ConsoleLog extends LogbackServiceProvider {
         root.addAppender(console);
         // Chronicle announces where its classes came from.
         context.getLogger("net.openhft").setLevel(Level.WARN);
+        // Ratis reports every setting, and every attempt to reach a member that is down.
+        context.getLogger("org.apache.ratis").setLevel(Level.ERROR);
         context.start();
     }
 }

@@ -1,5 +1,6 @@
 package io.mortise.coordination;
 
+import io.mortise.coordination.raft.RaftMember;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,21 +13,30 @@ import org.jspecify.annotations.Nullable;
  * One server's part in a group that agrees on a {@link Machine}, and its end of the bus. It is safe on any thread.
  *
  * <p>A member starts in no group, and then runs no Raft. It either {@linkplain #found founds} one or is {@linkplain
- * #admit admitted} to one, and is in it again after a restart. Up to five members vote, on different hosts where
- * possible, and the others follow. A follower takes the place of a voter that stays silent.
+ * #admit admitted} to one, and is in it again after a restart. One, three or five members vote, on different hosts
+ * where possible, and the others follow. A follower takes the place of a voter that stays silent.
  *
  * <p>Every future ends within seconds, and fails with an {@link IOException} that says why. A change that failed may
- * still take effect, and in rare cases does so twice, so commands should state what they expect. Futures complete on
- * the member's threads, where nothing may wait.
+ * still take effect, and proposals that overlap may do so in any order, so commands should state what they expect.
+ * Futures complete on the member's threads, where nothing may wait.
  */
 public interface Member extends AutoCloseable {
+
+    /**
+     * Listens on the bus, and rejoins the group that the folder names, if any. The machine then has its last snapshot.
+     *
+     * @throws IOException if the port is taken, or the folder is damaged or another member's
+     */
+    static Member open(Options options, Machine machine, Inbox inbox) throws IOException {
+        return RaftMember.open(options, machine, inbox);
+    }
 
     /**
      * @param id lasts as long as the folder: letters, digits and hyphens
      * @param folder for this member alone; it is created when first needed
      * @param port the port to listen on
      * @param announced where the others reach it; with an empty host, they use the address that they see it at
-     * @param electionTimeout a silent leader is replaced after one to two times this
+     * @param electionTimeout a silent leader is replaced after one to three times this
      */
     record Options(String id, Path folder, int port, Address announced, Network network, Duration electionTimeout) {
 

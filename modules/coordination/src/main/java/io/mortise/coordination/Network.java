@@ -1,12 +1,29 @@
 package io.mortise.coordination;
 
+import io.mortise.api.Server;
+import io.mortise.coordination.bus.ServerNetwork;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Where the bus listens, and how it is protected. All but {@link #bind} is asked anew for each connection. */
 public interface Network {
+
+    /**
+     * Protects the bus as the server's client port is: by {@code bind}, {@code protected-mode} and {@code tls-cluster}.
+     * The secret is {@code requirepass}, or else {@code masterauth}.
+     */
+    static Network of(Server server) {
+        return of(server, () -> server.tls().forCluster(), () -> ServerNetwork.password(server));
+    }
+
+    /** Like {@link #of(Server)}, with other rules for whether TLS is used, and for the secret. */
+    static Network of(Server server, BooleanSupplier encrypted, Supplier<String> secret) {
+        return new ServerNetwork(server, encrypted, secret);
+    }
 
     /** The addresses to listen on, as the words of {@code bind}. */
     List<String> bind();
@@ -20,12 +37,12 @@ public interface Network {
     }
 
     /** Puts TLS, if any, on a connection that was accepted. */
-    default Socket secureAccepted(Socket socket) throws IOException {
-        return socket;
+    default Socket secure(Socket accepted) throws IOException {
+        return accepted;
     }
 
-    /** Puts TLS, if any, on a connection that was made to the address. */
-    default Socket secureDialled(Socket socket, Address address) throws IOException {
-        return socket;
+    /** A socket, with TLS if any, that is yet to be connected. */
+    default Socket socket() throws IOException {
+        return new Socket();
     }
 }

@@ -1,0 +1,75 @@
+package io.mortise.coordination.bus;
+
+import io.mortise.api.Server;
+import io.mortise.api.net.Tls;
+import io.mortise.api.setting.Setting;
+import io.mortise.coordination.Network;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManager;
+
+/** The network as a server's settings describe it. */
+public record ServerNetwork(Server server, BooleanSupplier encrypted, Supplier<String> secrets) implements Network {
+
+    /** The password that the server asks for, or else the one that it gives. */
+    public static String password(Server server) {
+        String asked = text(server, "requirepass");
+        return asked.isEmpty() ? text(server, "masterauth") : asked;
+    }
+
+    private static String text(Server server, String name) {
+        Setting<?> setting = server.settings().find(name);
+        return setting == null ? "" : setting.text();
+    }
+
+    @Override
+    public List<String> bind() {
+        String words = text(server, "bind").strip();
+        return words.isEmpty() ? List.of() : List.of(words.split("\\s+"));
+    }
+
+    @Override
+    public String secret() {
+        return secrets.get();
+    }
+
+    @Override
+    public boolean admits(InetAddress remote) {
+        return remote.isLoopbackAddress()
+                || !secret().isEmpty()
+                || text(server, "protected-mode").equals("no");
+    }
+
+    @Override
+    public Socket socket() throws IOException {
+        return server.tls().socket(encrypted.getAsBoolean());
+    }
+
+    /** A member must always show a certificate, whatever is asked of clients. */
+    @Override
+    public Socket secure(Socket accepted) throws IOException {
+        if (!encrypted.getAsBoolean()) {
+            return accepted;
+        }
+        Tls tls = server.tls();
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(new KeyManager[] {tls.serverKeys()}, new TrustManager[] {tls.trust()}, null);
+            SSLSocket socket = (SSLSocket) context.getSocketFactory().createSocket(accepted, null, true);
+            socket.setEnabledProtocols(tls.protocols().toArray(String[]::new));
+            socket.setEnabledCipherSuites(tls.cipherSuites().toArray(String[]::new));
+            socket.setNeedClientAuth(true);
+            return socket;
+        } catch (GeneralSecurityException e) {
+            throw new IOException("Cannot set up TLS: " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package io.mortise.coordination.bus;
+
+/** What a request is about. Its ordinal goes on the wire. */
+public enum Topic {
+    GREET(Lane.GROUP),
+    MESSAGE(Lane.DIRECT),
+    PROPOSE(Lane.GROUP),
+    ADMIT(Lane.GROUP),
+    REMOVE(Lane.GROUP),
+    INVITE(Lane.LOG),
+    FEED(Lane.LOG),
+    REQUEST_VOTE(Lane.GROUP),
+    APPEND_ENTRIES(Lane.LOG),
+    INSTALL_SNAPSHOT(Lane.LOG),
+    START_ELECTION(Lane.GROUP);
+
+    /** Each lane has a connection of its own, so that a flood of direct messages cannot bring on an election. */
+    enum Lane {
+        DIRECT,
+        GROUP,
+        LOG
+    }
+
+    final Lane lane;
+
+    Topic(Lane lane) {
+        this.lane = lane;
+    }
+}

@@ -1,0 +1,91 @@
+package io.mortise.coordination.raft;
+
+import io.mortise.coordination.Address;
+import io.mortise.coordination.Encoder;
+import io.mortise.coordination.bus.Bus;
+import io.mortise.coordination.bus.Topic;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reaches the members of a group by id. An address at which one was last heard counts for more than the roster's, until
+ * the roster changes. Each request names the member that it is meant for, since another may have taken the address.
+ */
+final class Directory {
+
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    /** @param listed what the roster said at the time */
+    private record Sighting(Address address, Address listed) {}
+
+    private final Bus bus;
+    private final Supplier<Map<String, Address>> roster;
+    private final Map<String, Sighting> sightings = new ConcurrentHashMap<>();
+    private final Map<String, Long> lastHeard = new ConcurrentHashMap<>();
+
+    /** Members that Raft may know of before the roster does, as a new leader. */
+    private final Map<String, Address> unlisted = new ConcurrentHashMap<>();
+
+    Directory(Bus bus, Supplier<Map<String, Address>> roster) {
+        this.bus = bus;
+        this.roster = roster;
+    }
+
+    void heard(String id, Address address) {
+        locate(id, address);
+        lastHeard.put(id, System.nanoTime());
+    }
+
+    void locate(String id, Address address) {
+        Address listed = roster.get().get(id);
+        if (listed == null) {
+            unlisted.put(id, address);
+        } else {
+            sightings.put(id, new Sighting(address, listed));
+        }
+    }
+
+    boolean heardWithin(String id, Duration time) {
+        Long last = lastHeard.get(id);
+        return last != null && System.nanoTime() - last < time.toNanos();
+    }
+
+    @Nullable
+    Address addressOf(String id) {
+        Address listed = roster.get().get(id);
+        if (listed == null) {
+            return unlisted.get(id);
+        }
+        Sighting sighting = sightings.get(id);
+        return sighting != null && sighting.listed().equals(listed) ? sighting.address() : listed;
+    }
+
+    Map<String, Address> all() {
+        Map<String, Address> all = new TreeMap<>();
+        roster.get().keySet().forEach(id -> all.compute(id, (key, none) -> addressOf(key)));
+        return all;
+    }
+
+    CompletableFuture<byte[]> ask(String id, Topic topic, byte[] body) {
+        return ask(id, topic, body, PATIENCE);
+    }
+
+    CompletableFuture<byte[]> ask(String id, Topic topic, byte[] body, Duration patience) {
+        Address address = addressOf(id);
+        if (address == null || address.host().isEmpty()) {
+            return CompletableFuture.failedFuture(new IOException("The address of " + id + " is not known"));
+        }
+        byte[] addressed = new Encoder().text(id).bytes(body).toArray();
+        return bus.ask(address, topic, addressed, patience).thenApply(Bus.Answer::body);
+    }
+
+    byte[] call(String id, Topic topic, byte[] body) throws IOException {
+        return Bus.await(ask(id, topic, body));
+    }
+}

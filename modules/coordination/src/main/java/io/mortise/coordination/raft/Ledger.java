@@ -1,0 +1,160 @@
+package io.mortise.coordination.raft;
+
+import io.mortise.coordination.Address;
+import io.mortise.coordination.Decoder;
+import io.mortise.coordination.Encoder;
+import io.mortise.coordination.Machine;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a group has agreed, as one member has it: the caller's machine, who the members are, and the answers to the
+ * latest proposals, by which one that was sent twice is applied once.
+ *
+ * <p>Entries come from Raft's log or from the leader's feed, with the same indexes. Whatever is not newer than the
+ * ledger is skipped, so a member can change between the two, and its state never goes back while it runs.
+ */
+final class Ledger {
+
+    /** The index of a group's first state. */
+    static final long FOUNDING = -1;
+
+    private static final long FORMAT = 1;
+    private static final int REMEMBERED = 512;
+
+    enum Action {
+        COMMAND,
+        BARRIER,
+        /** Adds a member. */
+        JOIN,
+        /** Changes the address of one that is still a member. */
+        MOVE,
+        LEAVE
+    }
+
+    /** @param previous the index of the entry before it, since Raft's own entries leave gaps */
+    record Entry(long previous, long index, byte[] proposal) {}
+
+    private final Machine machine;
+    private final Runnable onChange;
+    private final Map<String, byte[]> answers = new LinkedHashMap<>();
+    private final Deque<Entry> latest = new ArrayDeque<>();
+    private volatile Map<String, Address> roster = Map.of();
+    private volatile long index = Long.MIN_VALUE;
+    private boolean closed;
+
+    /** @param onChange must not wait */
+    Ledger(Machine machine, Runnable onChange) {
+        this.machine = machine;
+        this.onChange = onChange;
+    }
+
+    static byte[] proposal(String ticket, Action action, byte[] body) {
+        return new Encoder().text(ticket).text(action.name()).bytes(body).toArray();
+    }
+
+    /** The body of a change to the roster. */
+    static byte[] member(String id, Address address) {
+        return new Encoder().text(id).address(address).toArray();
+    }
+
+    long index() {
+        return index;
+    }
+
+    Map<String, Address> roster() {
+        return roster;
+    }
+
+    synchronized byte @Nullable [] answerTo(String ticket) {
+        return answers.get(ticket);
+    }
+
+    synchronized void found(String id, Address address) {
+        roster = Map.of(id, address);
+        index = FOUNDING;
+    }
+
+    synchronized void apply(long entryIndex, byte[] proposal) {
+        if (closed || entryIndex <= index) {
+            return;
+        }
+        Decoder fields = new Decoder(proposal);
+        String ticket = fields.text();
+        if (!answers.containsKey(ticket)) {
+            answers.put(ticket, act(Action.valueOf(fields.text()), fields.bytes()));
+        }
+        latest.add(new Entry(index, entryIndex, proposal));
+        index = entryIndex;
+        if (answers.size() > REMEMBERED) {
+            answers.remove(answers.keySet().iterator().next());
+        }
+        if (latest.size() > REMEMBERED) {
+            latest.remove();
+        }
+        onChange.run();
+    }
+
+    private byte[] act(Action action, byte[] body) {
+        if (action == Action.COMMAND) {
+            return machine.apply(body);
+        }
+        if (action != Action.BARRIER) {
+            Decoder fields = new Decoder(body);
+            String id = fields.text();
+            Map<String, Address> changed = new TreeMap<>(roster);
+            if (action == Action.LEAVE) {
+                changed.remove(id);
+            } else if (action == Action.JOIN || changed.containsKey(id)) {
+                changed.put(id, fields.address());
+            }
+            roster = Map.copyOf(changed);
+        }
+        return new byte[0];
+    }
+
+    /** The entries that follow an index, or null if they are no longer at hand. */
+    synchronized @Nullable List<Entry> after(long known) {
+        List<Entry> rest =
+                latest.stream().dropWhile(entry -> entry.previous() != known).toList();
+        return rest.isEmpty() && known < index ? null : rest;
+    }
+
+    synchronized byte[] snapshot() {
+        Encoder out = new Encoder().number(FORMAT).number(index);
+        out.each(roster.entrySet(), member -> out.text(member.getKey()).address(member.getValue()));
+        out.each(answers.entrySet(), answer -> out.text(answer.getKey()).bytes(answer.getValue()));
+        return out.bytes(machine.snapshot()).toArray();
+    }
+
+    synchronized void restore(byte[] snapshot) {
+        Decoder in = new Decoder(snapshot);
+        long format = in.number();
+        if (format != FORMAT) {
+            throw new IllegalArgumentException("it has format " + format + ", and this Mortise reads " + FORMAT);
+        }
+        long restoredIndex = in.number();
+        if (closed || restoredIndex <= index) {
+            return;
+        }
+        Map<String, Address> members = new TreeMap<>();
+        in.each(() -> Map.entry(in.text(), in.address())).forEach(it -> members.put(it.getKey(), it.getValue()));
+        answers.clear();
+        in.each(() -> Map.entry(in.text(), in.bytes())).forEach(it -> answers.put(it.getKey(), it.getValue()));
+        roster = Map.copyOf(members);
+        machine.restore(in.bytes());
+        latest.clear();
+        index = restoredIndex;
+        onChange.run();
+    }
+
+    /** From now on the machine is left alone. */
+    synchronized void close() {
+        closed = true;
+    }
+}

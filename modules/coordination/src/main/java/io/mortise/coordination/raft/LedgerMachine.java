@@ -1,0 +1,91 @@
+package io.mortise.coordination.raft;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.concurrent.CompletableFuture;
+import org.apache.ratis.io.MD5Hash;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.storage.FileInfo;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.StateMachineStorage;
+import org.apache.ratis.statemachine.TransactionContext;
+import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
+import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
+import org.apache.ratis.util.LifeCycle;
+import org.apache.ratis.util.MD5FileUtil;
+
+/** The ledger as Ratis's state machine. */
+final class LedgerMachine extends BaseStateMachine {
+
+    private final Ledger ledger;
+    private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
+    private volatile LifeCycle.State state = LifeCycle.State.RUNNING;
+
+    LedgerMachine(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    @Override
+    public void initialize(RaftServer server, RaftGroupId group, RaftStorage files) throws IOException {
+        super.initialize(server, group, files);
+        storage.init(files);
+        reinitialize();
+    }
+
+    /** Ratis pauses the machine while it puts the leader's snapshot in place. */
+    @Override
+    public void pause() {
+        state = LifeCycle.State.PAUSED;
+    }
+
+    @Override
+    public void reinitialize() throws IOException {
+        SingleFileSnapshotInfo snapshot = storage.loadLatestSnapshot();
+        if (snapshot != null) {
+            FileInfo file = snapshot.getFile();
+            if (snapshot.hasMd5()) {
+                MD5FileUtil.verifySavedMD5(
+                        file.getPath().toFile(),
+                        MD5FileUtil.computeMd5ForFile(file.getPath().toFile()));
+            }
+            ledger.restore(Files.readAllBytes(file.getPath()));
+            setLastAppliedTermIndex(snapshot.getTermIndex());
+        }
+        state = LifeCycle.State.RUNNING;
+    }
+
+    @Override
+    public LifeCycle.State getLifeCycleState() {
+        return state;
+    }
+
+    @Override
+    public StateMachineStorage getStateMachineStorage() {
+        return storage;
+    }
+
+    @Override
+    public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+        LogEntryProto entry = transaction.getLogEntry();
+        ledger.apply(
+                entry.getIndex(), entry.getStateMachineLogEntry().getLogData().toByteArray());
+        updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
+        return CompletableFuture.completedFuture(Message.EMPTY);
+    }
+
+    @Override
+    public long takeSnapshot() throws IOException {
+        TermIndex last = getLastAppliedTermIndex();
+        File file = storage.getSnapshotFile(last.getTerm(), last.getIndex());
+        Folder.replace(file.toPath(), ledger.snapshot());
+        MD5Hash digest = MD5FileUtil.computeAndSaveMd5ForFile(file);
+        storage.updateLatestSnapshot(new SingleFileSnapshotInfo(new FileInfo(file.toPath(), digest), last));
+        return last.getIndex();
+    }
+}

@@ -1,0 +1,366 @@
+package io.mortise.coordination.raft;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.mortise.coordination.Address;
+import io.mortise.coordination.Decoder;
+import io.mortise.coordination.Encoder;
+import io.mortise.coordination.Inbox;
+import io.mortise.coordination.Machine;
+import io.mortise.coordination.Member;
+import io.mortise.coordination.Peer;
+import io.mortise.coordination.bus.Bus;
+import io.mortise.coordination.bus.Topic;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A member: its bus, which lasts as long as it does, and the {@link Group} that it may be in. */
+public final class RaftMember implements Member {
+
+    private static final Logger LOG = LoggerFactory.getLogger(RaftMember.class);
+
+    private static final Duration ANSWER_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration CHANGE_PATIENCE = Duration.ofSeconds(20);
+
+    private final Options options;
+    private final Machine machine;
+    private final Inbox inbox;
+    private final Folder folder;
+    private final ExecutorService threads = Executors.newCachedThreadPool(daemons("mortise-bus"));
+    private final Bus bus;
+    private volatile Address announced;
+    private volatile @Nullable Group group;
+    private boolean closed;
+
+    private RaftMember(Options options, Machine machine, Inbox inbox) {
+        this.options = options;
+        this.machine = machine;
+        this.inbox = inbox;
+        folder = new Folder(options.folder());
+        announced = options.announced();
+        bus = new Bus(options.network(), new Reception(), threads);
+    }
+
+    public static Member open(Options options, Machine machine, Inbox inbox) throws IOException {
+        RaftMember member = new RaftMember(options, machine, inbox);
+        try {
+            member.bus.bind(options.port());
+            member.rejoin();
+        } catch (IOException | RuntimeException e) {
+            member.close();
+            throw e;
+        }
+        member.bus.start();
+        return member;
+    }
+
+    static ThreadFactory daemons(String name) {
+        return task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    private void rejoin() throws IOException {
+        try {
+            Folder.Membership saved = folder.read();
+            if (saved == null) {
+                return;
+            }
+            if (!saved.id().equals(id())) {
+                throw new IllegalArgumentException("it belongs to " + saved.id() + ", and this is " + id());
+            }
+            enter(saved.group(), saved.ledger());
+        } catch (IllegalArgumentException e) {
+            throw new IOException("Cannot use " + folder.file() + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** @param ledger the group's state, or null to found it */
+    private synchronized Group enter(String groupId, byte @Nullable [] ledger) throws IOException {
+        if (closed) {
+            throw new IOException("This member has stopped");
+        }
+        Group entered = new Group(this, options, groupId, machine);
+        if (ledger == null) {
+            entered.ledger().found(id(), announced);
+        } else {
+            entered.ledger().restore(ledger);
+        }
+        group = entered;
+        entered.start();
+        return entered;
+    }
+
+    /** Enters a group for the first time, or leaves no trace of the attempt. */
+    private synchronized Group enterAnew(String groupId, byte @Nullable [] ledger) throws IOException {
+        folder.clear();
+        try {
+            return enter(groupId, ledger);
+        } catch (IOException e) {
+            reset();
+            throw e;
+        }
+    }
+
+    @Override
+    public synchronized void found() throws IOException {
+        if (group != null) {
+            throw new IOException("This member is in a group already");
+        }
+        enterAnew(UUID.randomUUID().toString(), null);
+    }
+
+    /** @return nothing, or else the id of the other group that this member is in */
+    private synchronized byte[] acceptInvitation(String groupId, byte[] ledger) throws IOException {
+        Group current = group;
+        if (current != null) {
+            return current.id().equals(groupId) ? new byte[0] : current.id().getBytes(UTF_8);
+        }
+        Group entered = enterAnew(groupId, ledger);
+        if (entered.ledger().roster().size() <= Seating.MOST_VOTERS) {
+            // It is likely to vote soon. Voters are added in turn, but Ratis can load on all of them at once.
+            Future<?> unused = later(entered::seat);
+        }
+        return new byte[0];
+    }
+
+    @Override
+    public CompletableFuture<Peer> admit(Address address) {
+        return later(() -> {
+            Group current = requireGroup();
+            current.identify(address);
+            askLeader(current, Topic.ADMIT, new Encoder().address(address));
+            Bus.await(catchUp());
+            return current.identify(address);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> remove(String id) {
+        return later(() -> {
+                    Group current = requireGroup();
+                    if (current.members().keySet().equals(Set.of(id))) {
+                        throw new IOException("The last member cannot be removed");
+                    }
+                    askLeader(current, Topic.REMOVE, new Encoder().text(id));
+                    return id;
+                })
+                .thenCompose(removed -> removed.equals(id()) ? CompletableFuture.completedFuture(null) : catchUp());
+    }
+
+    /** Repeats a request, to whoever leads, until it succeeds or time is up. */
+    private void askLeader(Group current, Topic topic, Encoder body) throws IOException {
+        long start = System.nanoTime();
+        IOException failure = new IOException("Most of the voters cannot be reached");
+        while (System.nanoTime() - start < CHANGE_PATIENCE.toNanos() && current.equals(group)) {
+            String leader = current.leader();
+            try {
+                if (leader != null) {
+                    Bus.await(current.request(leader, topic, body.toArray()));
+                    return;
+                }
+            } catch (IOException e) {
+                failure = e;
+            }
+            Group.pause();
+        }
+        throw failure;
+    }
+
+    @Override
+    public synchronized void reset() throws IOException {
+        leave();
+        folder.clear();
+    }
+
+    private synchronized void leave() {
+        Group current = group;
+        group = null;
+        try {
+            if (current != null) {
+                current.close();
+            }
+        } catch (IOException e) {
+            LOG.warn("Cannot close the group's files in {}: {}", folder.path(), e.toString());
+        }
+    }
+
+    @Override
+    public CompletableFuture<byte[]> propose(byte[] command) {
+        return propose(Ledger.Action.COMMAND, command);
+    }
+
+    @Override
+    public CompletableFuture<Void> catchUp() {
+        return propose(Ledger.Action.BARRIER, new byte[0]).thenAccept(nothing -> {});
+    }
+
+    private CompletableFuture<byte[]> propose(Ledger.Action action, byte[] body) {
+        try {
+            return requireGroup().propose(action, body);
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private Group requireGroup() throws IOException {
+        Group current = group;
+        if (current == null) {
+            throw new IOException(id() + " is in no group");
+        }
+        return current;
+    }
+
+    @Override
+    public String id() {
+        return options.id();
+    }
+
+    @Override
+    public @Nullable String group() {
+        Group current = group;
+        return current == null ? null : current.id();
+    }
+
+    @Override
+    public @Nullable String leader() {
+        Group current = group;
+        return current == null ? null : current.leader();
+    }
+
+    @Override
+    public Map<String, Address> members() {
+        Group current = group;
+        return current == null ? Map.of() : current.members();
+    }
+
+    @Override
+    public Set<String> voters() {
+        Group current = group;
+        return current == null ? Set.of() : current.voters();
+    }
+
+    @Override
+    public void announce(Address address) {
+        announced = address;
+    }
+
+    /** What it announces. If that has no host, the one that the group lists will do, or that of its own connections. */
+    Address ownAddress(Address listed) {
+        Address own = announced;
+        return own.host().isEmpty()
+                ? new Address(listed.host().isEmpty() ? bus.localHost() : listed.host(), own.port())
+                : own;
+    }
+
+    @Override
+    public void locate(String id, Address address) {
+        Group current = group;
+        if (current != null) {
+            current.directory().locate(id, address);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Peer> greet(Address address) {
+        return bus.ask(address, Topic.GREET, new byte[0], ANSWER_PATIENCE).thenApply(Bus.Answer::sender);
+    }
+
+    @Override
+    public CompletableFuture<byte[]> ask(Address address, byte[] message) {
+        return bus.ask(address, Topic.MESSAGE, message, ANSWER_PATIENCE).thenApply(Bus.Answer::body);
+    }
+
+    @Override
+    public void tell(Address address, byte[] message) {
+        bus.tell(address, Topic.MESSAGE, message);
+    }
+
+    Bus bus() {
+        return bus;
+    }
+
+    interface Task<T> {
+        T run() throws IOException;
+    }
+
+    /** Runs a task that may wait. */
+    <T> CompletableFuture<T> later(Task<T> task) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        try {
+            threads.execute(() -> {
+                try {
+                    result.complete(task.run());
+                } catch (IOException | RuntimeException e) {
+                    result.completeExceptionally(e);
+                }
+            });
+        } catch (RejectedExecutionException e) {
+            result.completeExceptionally(new IOException("This member has stopped", e));
+        }
+        return result;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        bus.close();
+        leave();
+        threads.shutdownNow();
+    }
+
+    private final class Reception implements Bus.Endpoint {
+
+        @Override
+        public Peer self() {
+            return new Peer(id(), announced, group());
+        }
+
+        @Override
+        public void heard(Peer peer) {
+            Group current = group;
+            if (current != null && current.id().equals(peer.group())) {
+                current.directory().heard(peer.id(), peer.address());
+            }
+        }
+
+        @Override
+        public CompletableFuture<byte[]> serve(Peer sender, Topic topic, byte[] body) throws IOException {
+            Group present = group;
+            if (topic == Topic.GREET && present != null) {
+                present.greeted(sender);
+            }
+            if (topic == Topic.GREET || topic == Topic.MESSAGE) {
+                return CompletableFuture.completedFuture(topic == Topic.GREET ? body : inbox.receive(sender, body));
+            }
+            Decoder addressed = new Decoder(body);
+            String target = addressed.text();
+            String senderGroup = sender.group();
+            if (!target.equals(id()) || senderGroup == null) {
+                throw new IOException("The request is for " + target + ", and this is " + id());
+            }
+            if (topic == Topic.INVITE) {
+                return CompletableFuture.completedFuture(acceptInvitation(senderGroup, addressed.bytes()));
+            }
+            Group current = requireGroup();
+            if (!current.id().equals(senderGroup)) {
+                throw new IOException(id() + " is in another group");
+            }
+            return current.serve(sender.id(), topic, addressed.bytes());
+        }
+    }
+}

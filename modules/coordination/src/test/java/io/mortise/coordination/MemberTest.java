@@ -1,0 +1,207 @@
+package io.mortise.coordination;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.mortise.testkit.Await;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MemberTest {
+
+    @TempDir
+    Path folder;
+
+    private final List<Node> nodes = new ArrayList<>();
+
+    @AfterEach
+    void closeAll() {
+        nodes.forEach(node -> node.member.close());
+    }
+
+    @Test
+    void directMessagesNeedNoGroupAndKeepTheirOrder() throws IOException {
+        Node a = node("a");
+        Node b = node("b");
+        List<String> words = IntStream.range(0, 500).mapToObj(i -> "w" + i).toList();
+        words.forEach(word -> a.member.tell(b.address, word.getBytes(UTF_8)));
+
+        assertThat(a.member.ask(b.address, "end".getBytes(UTF_8)).join())
+                .asString(UTF_8)
+                .isEqualTo("a said end");
+        assertThat(b.received).startsWith(words.toArray(String[]::new));
+        assertThat(a.member.greet(b.address).join()).isEqualTo(new Peer("b", b.address, null));
+        assertThatThrownBy(a.member.ask(b.address, new byte[0])::join).hasRootCauseMessage("Say something");
+        assertThat(a.folder).doesNotExist();
+    }
+
+    @Test
+    void aMemberWithoutTheSecretCanNeitherSendNorJoinNorRecruit() throws IOException {
+        Node a = node("a");
+        Node stranger = node("stranger");
+        stranger.secret = "";
+        assertThatThrownBy(stranger.member.ask(a.address, "hello".getBytes(UTF_8))::join)
+                .hasMessageContaining("same password");
+        stranger.member.found();
+        assertThatThrownBy(stranger.member.admit(a.address)::join).hasMessageContaining("same password");
+        stranger.member.reset();
+        a.member.found();
+        assertThatThrownBy(a.member.admit(stranger.address)::join).hasMessageContaining("same password");
+
+        assertThat(a.received).isEmpty();
+        assertThat(a.member.members()).containsOnlyKeys("a");
+    }
+
+    @Test
+    void groupsDoNotMerge() throws IOException {
+        Node a = group("a").get(0);
+        Node b = group("b").get(0);
+        assertThatThrownBy(a.member.admit(b.address)::join).hasMessageContaining("another group");
+        assertThatThrownBy(a.member.remove("a")::join).hasMessageContaining("last member");
+    }
+
+    @Test
+    void sevenAgreeThroughFiveVotersAndTheLossOfTheLeader() throws IOException {
+        List<Node> all = group("a", "b", "c", "d", "e", "f", "g");
+        all.forEach(node -> node.append(node.id));
+        assertThat(all.get(6).text).isEqualTo(">abcdefg");
+        assertThat(all.get(6).member.voters()).hasSize(5);
+
+        Node leader = leaderOf(all);
+        leader.member.close();
+        all.stream().filter(node -> node != leader).forEach(node -> node.append("."));
+        leader.open();
+        awaitText(all, ">abcdefg......");
+    }
+
+    @Test
+    void theGroupOutlastsARestartOfEveryMemberAtNewAddresses() throws IOException {
+        List<Node> all = group("a", "b", "c", "d");
+        all.get(1).append("1");
+        all.forEach(node -> node.member.close());
+        all.get(0).open();
+        for (Node moved : all.subList(1, 4)) {
+            moved.openElsewhere();
+        }
+        await("there is a leader", () -> all.get(3).member.leader() != null);
+        assertThat(all.get(3).append("2")).isEqualTo(">12");
+        await(
+                "all know the addresses",
+                () -> all.stream()
+                        .allMatch(node -> all.stream()
+                                .allMatch(other -> other.address.equals(
+                                        node.member.members().get(other.id)))));
+    }
+
+    @Test
+    void membersLeaveDownToOneAndCanComeBack() throws IOException {
+        List<Node> left = new ArrayList<>(group("a", "b", "c"));
+        List<Node> gone = new ArrayList<>();
+        while (left.size() > 1) {
+            Node leader = leaderOf(left);
+            leader.member.remove(leader.id).join();
+            leader.member.reset();
+            left.remove(leader);
+            gone.add(leader);
+            left.get(0).append("-");
+        }
+        Member last = left.get(0).member;
+        assertThat(last.members()).containsOnlyKeys(last.id());
+        gone.forEach(node -> last.admit(node.address).join());
+        assertThat(gone.get(0).append("+")).isEqualTo(">--+");
+        assertThat(last.voters()).hasSize(3);
+    }
+
+    @Test
+    void theLogStaysShortAndThoseWhoWereAwayGetASnapshot() throws IOException {
+        List<Node> all = group("a", "b", "c", "d");
+        Node leader = leaderOf(all);
+        List<Node> away = List.of(
+                all.stream()
+                        .filter(node -> node != leader && leader.member.voters().contains(node.id))
+                        .findAny()
+                        .orElseThrow(),
+                all.stream()
+                        .filter(node -> !leader.member.voters().contains(node.id))
+                        .findAny()
+                        .orElseThrow());
+        away.forEach(node -> node.member.close());
+        byte[] blank = " ".repeat(1000).getBytes(UTF_8);
+        for (int batch = 0; batch < 30; batch++) {
+            Stream.generate(() -> leader.member.propose(blank))
+                    .limit(100)
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
+        leader.append("!");
+        try (Stream<Path> files = Files.walk(leader.folder)) {
+            assertThat(files.mapToLong(file -> file.toFile().length()).sum()).isLessThan(2_200_000);
+        }
+        for (Node node : away) {
+            node.open();
+        }
+        awaitText(all, ">!");
+    }
+
+    @Test
+    void aDamagedFolderIsRefusedByName() throws IOException {
+        Node a = group("a").get(0);
+        a.member.close();
+        Path file = a.folder.resolve("member");
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[bytes.length - 1]++;
+        Files.write(file, bytes);
+        assertThatThrownBy(a::open).hasMessageContainingAll(file.toString(), "checksum");
+    }
+
+    private Node node(String id) throws IOException {
+        Node node = new Node(id, folder).openElsewhere();
+        nodes.add(node);
+        return node;
+    }
+
+    /** The first founds the group with the text ">", and each of the others is admitted by the one before it. */
+    private List<Node> group(String... ids) throws IOException {
+        List<Node> group = new ArrayList<>();
+        for (String id : ids) {
+            Node node = node(id);
+            if (group.isEmpty()) {
+                node.text = ">";
+                node.member.found();
+            } else {
+                group.get(group.size() - 1).member.admit(node.address).join();
+            }
+            group.add(node);
+        }
+        return group;
+    }
+
+    private static Node leaderOf(List<Node> group) {
+        List<Node> found = new ArrayList<>();
+        await(
+                "one leads",
+                () -> found.addAll(
+                        group.stream().filter(node -> node.member.isLeader()).toList()));
+        return found.get(0);
+    }
+
+    private static void awaitText(List<Node> group, String text) {
+        await("all have " + text, () -> group.stream().allMatch(node -> node.text.equals(text)));
+    }
+
+    private static void await(String description, BooleanSupplier condition) {
+        Await.until(description, Duration.ofSeconds(40), condition);
+    }
+}

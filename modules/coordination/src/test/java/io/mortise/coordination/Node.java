@@ -1,0 +1,85 @@
+package io.mortise.coordination;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A member on loopback, whose machine appends each command to a text. */
+final class Node implements Machine, Network {
+
+    final String id;
+    final Path folder;
+    final List<String> received = new CopyOnWriteArrayList<>();
+    volatile String text = "";
+    String secret = "secret";
+    Address address;
+    Member member;
+
+    Node(String id, Path parent) {
+        this.id = id;
+        this.folder = parent.resolve(id);
+    }
+
+    /** Opens the member with an empty machine, on a port that it has not had before. */
+    Node openElsewhere() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            address = new Address("127.0.0.1", free.getLocalPort());
+        }
+        return open();
+    }
+
+    Node open() throws IOException {
+        text = "";
+        Address announced = new Address("", address.port());
+        member = Member.open(
+                new Member.Options(id, folder, address.port(), announced, this, Duration.ofMillis(400)),
+                this,
+                (sender, message) -> {
+                    String words = new String(message, UTF_8);
+                    if (words.isEmpty()) {
+                        throw new IllegalArgumentException("Say something");
+                    }
+                    received.add(words);
+                    return (sender.id() + " said " + words).getBytes(UTF_8);
+                });
+        return this;
+    }
+
+    /** Proposes a command, and returns the text as it was then. */
+    String append(String command) {
+        return new String(member.propose(command.getBytes(UTF_8)).join(), UTF_8);
+    }
+
+    @Override
+    public synchronized byte[] apply(byte[] command) {
+        String added = new String(command, UTF_8).strip();
+        text = text + added;
+        return (added.isEmpty() ? "" : text).getBytes(UTF_8);
+    }
+
+    @Override
+    public byte[] snapshot() {
+        return text.getBytes(UTF_8);
+    }
+
+    @Override
+    public void restore(byte[] snapshot) {
+        text = new String(snapshot, UTF_8);
+    }
+
+    @Override
+    public List<String> bind() {
+        return List.of("127.0.0.1");
+    }
+
+    @Override
+    public String secret() {
+        return secret;
+    }
+}
