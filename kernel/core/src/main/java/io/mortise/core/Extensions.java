@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -124,8 +125,10 @@ final class Extensions {
     }
 
     /** Like {@link #prepareToStop}, for a stop that is under way and that nothing can refuse. */
-    synchronized void prepareForForcedStop(Saving saving) {
-        locks.withGate(() -> prepareToStop(saving));
+    synchronized boolean prepareForForcedStop(Saving saving) {
+        AtomicBoolean prepared = new AtomicBoolean();
+        locks.withGate(() -> prepared.set(prepareToStop(saving)));
+        return prepared.get();
     }
 
     void announceEmptied(Call call) {

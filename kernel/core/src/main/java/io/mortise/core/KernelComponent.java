@@ -3,6 +3,7 @@ package io.mortise.core;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Extension;
+import io.mortise.api.Saving;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
@@ -46,7 +47,8 @@ public final class KernelComponent implements Kernel {
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
     private final Map<Long, String> refusals = new ConcurrentHashMap<>();
-    private @Nullable RunningServer server;
+    private volatile @Nullable RunningServer server;
+    private volatile boolean failedToSave;
 
     @Activate
     public KernelComponent(BundleContext context) {
@@ -120,6 +122,21 @@ public final class KernelComponent implements Kernel {
     }
 
     @Override
+    public boolean shutDown(Saving saving, boolean force) {
+        RunningServer running = server;
+        if (running != null) {
+            return running.shutDownFromOutside(saving, force);
+        }
+        stop();
+        return true;
+    }
+
+    @Override
+    public boolean hasFailedToSave() {
+        return failedToSave;
+    }
+
+    @Override
     public @Nullable String takeRefusal(long bundleId) {
         return refusals.remove(bundleId);
     }
@@ -190,7 +207,7 @@ public final class KernelComponent implements Kernel {
         RunningServer stopping = server;
         server = null;
         if (stopping != null) {
-            stopping.stop();
+            failedToSave = !stopping.stop();
             LOG.info("Mortise has stopped");
         }
     }

@@ -37,6 +37,9 @@ import io.mortise.core.keyspace.KernelSnapshots;
 import io.mortise.core.keyspace.KernelStorage;
 import io.mortise.core.keyspace.Keys;
 import io.mortise.core.keyspace.Statistics;
+import io.mortise.core.lock.Locks;
+import io.mortise.core.lock.Locks.Outcome;
+import io.mortise.core.lock.PatientLocks;
 import io.mortise.core.setting.SettingRegistry;
 import java.security.SecureRandom;
 import java.time.InstantSource;
@@ -98,18 +101,44 @@ final class RunningServer implements Server {
         stopping = true;
     }
 
-    void stop() {
+    /** Like {@link #shutDown}, for a thread that does not hold the gate. It does not wait for a busy command. */
+    boolean shutDownFromOutside(Saving saving, boolean force) {
+        Locks locks = new Locks(databases.gate());
+        PatientLocks patient = new PatientLocks(locks);
+        try {
+            // Nobody wakes this thread when a command turns busy, so it keeps looking.
+            boolean alone = patient.awaitUnless(
+                    () -> stopping || dispatch.busyRefusal() != null,
+                    (ticket, insist) -> locks.takeGate(ticket) == Outcome.HELD ? Outcome.HELD : Outcome.RETRY_SOON);
+            if (stopping) {
+                return true;
+            }
+            if (alone && !databases.isTorn()) {
+                return shutDown(saving, force);
+            }
+        } finally {
+            patient.leave();
+            locks.close();
+        }
+        forcedSaving = saving;
+        announceStop();
+        stopRequest.run();
+        return true;
+    }
+
+    /** Returns false if the data was to be made safe, and could not be. */
+    boolean stop() {
         announceStop();
         if (frontEnd != null) {
             frontEnd.close();
         }
         dispatch.endSessions();
         housekeeper.close();
-        if (!prepared && !databases.isTorn()) {
-            extensions.prepareForForcedStop(forcedSaving);
-        }
+        boolean safe = prepared
+                || (databases.isTorn() ? forcedSaving == Saving.NEVER : extensions.prepareForForcedStop(forcedSaving));
         extensions.stopAll();
         databases.close();
+        return safe;
     }
 
     int port() {

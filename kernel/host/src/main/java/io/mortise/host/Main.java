@@ -4,6 +4,7 @@ import io.mortise.api.host.StartupException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.slf4j.LoggerFactory;
 
 /** The program behind {@code bin/mortise-server}, which names the installation in the property {@code mortise.home}. */
 public final class Main {
@@ -32,15 +33,27 @@ public final class Main {
             case "--version", "-v" ->
                 System.out.println("Mortise server v=" + Main.class.getPackage().getImplementationVersion());
             case "--help", "-h" -> System.out.print(USAGE);
-            default -> System.exit(serveUntilSignalled(List.of(arguments)));
+            default -> System.exit(run(List.of(arguments)));
         }
     }
 
+    private static int run(List<String> arguments) {
+        System.setProperty("slf4j.provider", ServerLog.class.getName());
+        System.setProperty("slf4j.internal.verbosity", "WARN");
+        Standalone process = new Standalone(Boolean.getBoolean(Daemon.MARK), System.getenv("NOTIFY_SOCKET") != null);
+        int status = serveUntilSignalled(arguments, process);
+        if (!process.mustDetach()) {
+            return status;
+        }
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        return Daemon.spawn(java, System.getProperty("java.class.path"), arguments);
+    }
+
     /**
-     * On a signal the JVM runs its shutdown hooks and then exits with 128 plus the signal's number. An orderly stop is
-     * a success, so the hook waits for it and ends the process itself.
+     * Until the server has started, a signal has the JVM run its shutdown hooks and then exit with 128 plus the signal's
+     * number. An orderly stop is a success, so the hook waits for it and ends the process itself.
      */
-    private static int serveUntilSignalled(List<String> arguments) {
+    private static int serveUntilSignalled(List<String> arguments, Standalone process) {
         CompletableFuture<Void> signal = new CompletableFuture<>();
         CompletableFuture<Integer> status = new CompletableFuture<>();
         Runnable stopInOrder = () -> {
@@ -51,18 +64,17 @@ public final class Main {
         };
         Runtime.getRuntime().addShutdownHook(new Thread(stopInOrder, "mortise-signal"));
         try {
-            status.complete(serve(arguments, signal));
+            status.complete(serve(arguments, process, signal));
         } finally {
             status.complete(FAILURE);
         }
         return status.join();
     }
 
-    private static int serve(List<String> arguments, CompletableFuture<Void> signal) {
-        System.setProperty("slf4j.provider", ConsoleLog.class.getName());
-        System.setProperty("slf4j.internal.verbosity", "WARN");
+    private static int serve(List<String> arguments, Standalone process, CompletableFuture<Void> signal) {
         Mortise.Builder builder = Mortise.builder(Path.of(System.getProperty("mortise.home", ".")))
                 .arguments(arguments)
+                .process(process)
                 .stopOn(signal);
         String plugins = System.getenv("MORTISE_PLUGINS");
         if (plugins != null && !plugins.isEmpty()) {
@@ -70,11 +82,22 @@ public final class Main {
         }
         try {
             Mortise server = builder.start();
+            process.attend(server);
             server.stopped().toCompletableFuture().join();
-            return SUCCESS;
+            return server.kernel().hasFailedToSave() ? FAILURE : SUCCESS;
         } catch (StartupException e) {
-            System.err.println(e.getMessage());
+            if (!process.mustDetach()) {
+                explain(e);
+            }
             return signal.isDone() ? SUCCESS : FAILURE;
         }
+    }
+
+    private static void explain(StartupException failure) {
+        ServerLog.output().release();
+        if (ServerLog.output().hasFile()) {
+            LoggerFactory.getLogger(Main.class).error("{}", failure.getMessage());
+        }
+        System.err.println(failure.getMessage());
     }
 }

@@ -55,7 +55,7 @@ public final class Mortise implements AutoCloseable {
         return new Builder(home);
     }
 
-    /** The TCP port on which clients are accepted. */
+    /** The TCP port on which it began to accept clients: the one for TLS, if there is no other. */
     public int port() {
         return kernel.port();
     }
@@ -71,6 +71,10 @@ public final class Mortise implements AutoCloseable {
         kernel.stop();
         stopped.join();
         container.awaitThreads();
+    }
+
+    Kernel kernel() {
+        return kernel;
     }
 
     /** Follows the plugins folder for as long as the kernel runs, whoever stops it, and then unloads everything. */
@@ -96,6 +100,7 @@ public final class Mortise implements AutoCloseable {
         private final List<Path> required = new ArrayList<>();
         private @Nullable Path plugins;
         private List<String> arguments = List.of();
+        private @Nullable Extension process;
         private CompletableFuture<Void> stopSignal = new CompletableFuture<>();
 
         private Builder(@Nullable Path home) {
@@ -125,6 +130,12 @@ public final class Mortise implements AutoCloseable {
             return this;
         }
 
+        /** Gives the settings of the process an effect. */
+        Builder process(Extension owner) {
+            process = owner;
+            return this;
+        }
+
         /** Stops the server when the signal completes, even if it is still loading its data. */
         Builder stopOn(CompletableFuture<Void> signal) {
             stopSignal = signal;
@@ -142,6 +153,9 @@ public final class Mortise implements AutoCloseable {
                 Path root = home != null ? home : container.cache().path();
                 Path bundles = root.resolve("bundles");
                 container.startBundles(home != null ? bundles : ClassPathBundles.copyTo(bundles));
+                container
+                        .context()
+                        .registerService(Extension.class, process != null ? process : ProcessSettings.ignored(), null);
                 Plugins loaded = new Plugins(container);
                 container.context().registerService(Extension.class, new ModuleCommands(container, loaded), null);
                 loadRequired(loaded);

@@ -88,6 +88,7 @@ final class TlsSetup {
     Socket connectingSocket() throws IOException {
         trust();
         SSLSocket socket = (SSLSocket) connecting.getSocketFactory().createSocket();
+        socket.setSoLinger(true, 1); // Without it, closing waits for a thread that is stuck in a write.
         socket.setEnabledProtocols(handshakes.getProtocols());
         socket.setEnabledCipherSuites(handshakes.getCipherSuites());
         return socket;

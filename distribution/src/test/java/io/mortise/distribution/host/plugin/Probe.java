@@ -34,6 +34,7 @@ public final class Probe implements Extension {
     public List<Command> commands() {
         return List.of(
                 tap.command(),
+                Catalogue.command(),
                 FAMILY.command("PROBE.VERSION", "")
                         .summary("Returns the bundle's major version.")
                         .arity(1)

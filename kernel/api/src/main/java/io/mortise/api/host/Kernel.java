@@ -1,5 +1,6 @@
 package io.mortise.api.host;
 
+import io.mortise.api.Saving;
 import io.mortise.api.engine.StorageEngine;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -19,7 +20,7 @@ public interface Kernel {
      */
     void start(List<String> arguments) throws StartupException;
 
-    /** The TCP port on which clients are accepted. */
+    /** The TCP port on which it began to accept clients. */
     int port();
 
     /** Withdraws engines whose bundle is about to be unloaded, unless one of them holds data, and tells whether it did. */
@@ -27,6 +28,15 @@ public interface Kernel {
 
     /** Stops the server and waits until it has stopped. It may be called more than once, and cuts a start short. */
     void stop();
+
+    /**
+     * Does what {@code SHUTDOWN} does, and returns false if the server goes on. During the start, and under a command
+     * that has declared itself busy, it does what {@link #stop()} does.
+     */
+    boolean shutDown(Saving saving, boolean force);
+
+    /** Whether a stop that nothing could refuse has failed to make the data safe. */
+    boolean hasFailedToSave();
 
     /** Why an extension of the bundle with that number was refused, or null. Each refusal is told once. */
     @Nullable

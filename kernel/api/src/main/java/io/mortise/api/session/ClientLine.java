@@ -69,6 +69,7 @@ public final class ClientLine {
         String letters = (session.isSubscriber() ? "P" : "")
                 + (session.transaction().isOpen() ? "x" : "")
                 + (session.isBlocked() ? "b" : "")
+                + (session.isUnixSocket() ? "U" : "")
                 + Attribute.FLAGS.of(session);
         return letters.isEmpty() ? "N" : letters;
     }

@@ -20,7 +20,7 @@ public final class ClientSettings {
     public final Setting<OutputLimits> outputLimits = Setting.of(
                     "client-output-buffer-limit",
                     new Format<>(OutputLimits::parse, OutputLimits::text, Format.Shape.LINES),
-                    "")
+                    OutputLimits.DEFAULT.text())
             .summary(
                     "For each class of client, the unread bytes at which it is closed: at once, and after some seconds.")
             .partial();

@@ -8,7 +8,7 @@ import java.util.Locale;
 /** The value of {@code client-output-buffer-limit}. */
 public record OutputLimits(Limit normal, Limit replica, Limit pubsub) {
 
-    private static final OutputLimits DEFAULT =
+    static final OutputLimits DEFAULT =
             new OutputLimits(new Limit(0, 0, 0), new Limit(256 << 20, 64 << 20, 60), new Limit(32 << 20, 8 << 20, 60));
 
     private static final int WORDS_PER_CLASS = 4;

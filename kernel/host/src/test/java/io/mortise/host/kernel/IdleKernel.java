@@ -1,5 +1,6 @@
 package io.mortise.host.kernel;
 
+import io.mortise.api.Saving;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
@@ -49,6 +50,17 @@ public final class IdleKernel implements BundleActivator, Kernel {
     @Override
     public void stop() {
         stopped.complete(null);
+    }
+
+    @Override
+    public boolean shutDown(Saving saving, boolean force) {
+        stop();
+        return true;
+    }
+
+    @Override
+    public boolean hasFailedToSave() {
+        return false;
     }
 
     @Override

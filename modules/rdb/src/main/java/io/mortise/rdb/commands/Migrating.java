@@ -113,17 +113,11 @@ final class Migrating {
             call.reply().status("NOKEY");
             return;
         }
-        List<Bytes> route = new ArrayList<>(List.of(call.bytes(1), call.bytes(2)));
+        List<Bytes> route = new ArrayList<>(List.of(
+                call.bytes(1), call.bytes(2), Bytes.of(call.server().tls().forCluster() ? "tls" : "tcp")));
         route.addAll(login);
-        Target target = reach(targets.take(route), timeout > 0 ? timeout : DEFAULT_TIMEOUT_MILLIS);
+        Target target = reach(targets.take(route), database, timeout > 0 ? timeout : DEFAULT_TIMEOUT_MILLIS);
         try {
-            // No key is sent until these have worked, or it could land in the wrong database.
-            if (!login.isEmpty()) {
-                target.send(login);
-                require(target.refusal());
-            }
-            target.send(List.of(Bytes.of("SELECT"), Bytes.of(database)));
-            require(target.refusal());
             Routing routing = call.server().routing();
             if (routing == null || copies) {
                 transfer(keys, target);
@@ -139,12 +133,35 @@ final class Migrating {
         call.reply().ok();
     }
 
-    private Target reach(@Nullable Target kept, long timeoutMillis) {
-        if (kept == null) {
-            return Target.connect(call.bytes(1), call.bytes(2), timeoutMillis);
+    /** A kept connection that the other end has closed meanwhile is replaced, before any key has been sent on it. */
+    private Target reach(@Nullable Target kept, long database, long timeoutMillis) {
+        if (kept != null) {
+            kept.setTimeout(timeoutMillis);
+            try {
+                return prepare(kept, database);
+            } catch (CommandException e) {
+                if (!kept.isLost()) {
+                    throw e;
+                }
+            }
         }
-        kept.setTimeout(timeoutMillis);
-        return kept;
+        return prepare(Target.connect(call.server().tls(), call.bytes(1), call.bytes(2), timeoutMillis), database);
+    }
+
+    /** No key is sent until these have worked, or it could land in the wrong database. */
+    private Target prepare(Target target, long database) {
+        try {
+            if (!login.isEmpty()) {
+                target.send(login);
+                require(target.refusal());
+            }
+            target.send(List.of(Bytes.of("SELECT"), Bytes.of(database)));
+            require(target.refusal());
+            return target;
+        } catch (RuntimeException | Error e) {
+            target.close();
+            throw e;
+        }
     }
 
     private void transferInCluster(Router.Transfer attempt, Set<Key> keys, Target target) {

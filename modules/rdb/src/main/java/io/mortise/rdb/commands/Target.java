@@ -2,56 +2,56 @@ package io.mortise.rdb.commands;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.net.Tls;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.SocketTimeoutException;
-import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * The connection to the server that keys migrate to. No wait on it outlasts the timeout, which is why it does not use a
- * blocking socket: a write to one has no limit. A failure is Redis's {@code IOERR}.
+ * The connection to the server that keys migrate to. No wait on it outlasts the timeout: a write has no limit of its own,
+ * so a timer closes the socket under one that takes too long. A failure is Redis's {@code IOERR}.
  */
 final class Target implements AutoCloseable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Target.class);
 
     private static final int LONGEST_REPLY = 4096;
     private static final int LONGEST_WRITE = 64 * 1024;
     private static final Bytes LINE_END = Bytes.of("\r\n");
 
-    private final SocketChannel channel;
-    private final Selector selector;
-    private long timeoutMillis;
+    private final Socket socket;
     private final ByteBuffer outgoing = ByteBuffer.allocate(LONGEST_WRITE);
-    private final ByteBuffer incoming = ByteBuffer.allocate(LONGEST_REPLY).limit(0);
+    private InputStream incoming = InputStream.nullInputStream();
+    private int timeoutMillis;
+    private boolean lost;
 
-    private Target(SocketChannel channel, long timeoutMillis) throws IOException {
-        this.channel = channel;
-        this.timeoutMillis = timeoutMillis;
-        try {
-            this.selector = Selector.open();
-        } catch (IOException e) {
-            channel.close();
-            throw e;
-        }
+    private Target(Socket socket, long timeoutMillis) {
+        this.socket = socket;
+        setTimeout(timeoutMillis);
     }
 
-    static Target connect(Bytes host, Bytes port, long timeoutMillis) {
+    static Target connect(Tls tls, Bytes host, Bytes port, long timeoutMillis) {
         Target target = null;
         try {
             InetSocketAddress address = new InetSocketAddress(host.toString(), Integer.parseInt(port.toString()));
-            target = new Target(SocketChannel.open(), timeoutMillis);
+            target = new Target(tls.socket(tls.forCluster()), timeoutMillis);
             target.open(address);
             return target;
         } catch (IOException | IllegalArgumentException e) {
+            LOG.info("MIGRATE cannot connect: {}", e.toString());
             if (target != null) {
                 target.close();
             }
@@ -60,16 +60,12 @@ final class Target implements AutoCloseable {
     }
 
     void setTimeout(long millis) {
-        timeoutMillis = millis;
+        timeoutMillis = (int) Math.min(millis, Integer.MAX_VALUE);
     }
 
-    /** Whether the other end has neither closed the connection nor sent anything unasked. */
-    boolean isQuiet() {
-        try {
-            return !incoming.hasRemaining() && channel.read(ByteBuffer.allocate(1)) == 0;
-        } catch (IOException e) {
-            return false;
-        }
+    /** Whether it has turned out to be closed, rather than slow. */
+    boolean isLost() {
+        return lost;
     }
 
     /** Queues a request whose reply is one line. */
@@ -90,26 +86,27 @@ final class Target implements AutoCloseable {
             String reply = readLine();
             return reply.equals("+OK") ? null : reply.substring(reply.startsWith("-") ? 1 : 0);
         } catch (IOException e) {
+            lost = !(e instanceof SocketTimeoutException);
             throw new CommandException("IOERR error or timeout reading to target instance");
         }
     }
 
+    /** With TLS, closing writes too. */
     @Override
     public void close() {
-        try (channel) {
-            selector.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        CompletableFuture<Void> limit = limit();
+        closeSocket();
+        limit.complete(null);
     }
 
     private void open(InetSocketAddress address) throws IOException {
-        channel.configureBlocking(false);
-        channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-        channel.connect(address);
-        while (!channel.finishConnect()) {
-            await(SelectionKey.OP_CONNECT);
+        socket.setTcpNoDelay(true);
+        socket.connect(address, timeoutMillis);
+        socket.setSoTimeout(timeoutMillis);
+        if (socket instanceof SSLSocket encrypted) {
+            encrypted.startHandshake();
         }
+        incoming = new BufferedInputStream(socket.getInputStream(), LONGEST_REPLY);
     }
 
     private void put(Bytes bytes) {
@@ -124,44 +121,48 @@ final class Target implements AutoCloseable {
     }
 
     private void flush() {
+        if (outgoing.position() == 0) {
+            return;
+        }
+        CompletableFuture<Void> limit = limit();
         try {
-            for (outgoing.flip(); outgoing.hasRemaining(); ) {
-                if (channel.write(outgoing) == 0) {
-                    await(SelectionKey.OP_WRITE);
-                }
-            }
+            socket.getOutputStream().write(outgoing.array(), 0, outgoing.position());
             outgoing.clear();
         } catch (IOException e) {
+            lost = !limit.isDone();
             throw new CommandException("IOERR error or timeout writing to target instance");
+        } finally {
+            limit.complete(null);
         }
     }
 
     private String readLine() throws IOException {
+        socket.setSoTimeout(timeoutMillis);
         ByteArrayOutputStream line = new ByteArrayOutputStream();
-        for (byte next = read(); next != '\n'; next = read()) {
-            if (line.size() == LONGEST_REPLY) {
-                throw new IOException("The reply is too long");
+        for (int next = incoming.read(); next != '\n'; next = incoming.read()) {
+            if (next < 0 || line.size() == LONGEST_REPLY) {
+                throw new IOException("The reply has no end");
             }
             line.write(next);
         }
         return line.toString(StandardCharsets.UTF_8).stripTrailing();
     }
 
-    private byte read() throws IOException {
-        while (!incoming.hasRemaining()) {
-            await(SelectionKey.OP_READ);
-            if (channel.read(incoming.clear()) < 0) {
-                throw new EOFException();
-            }
-            incoming.flip();
-        }
-        return incoming.get();
+    /** Closes the socket, unless it is completed in time. */
+    private CompletableFuture<Void> limit() {
+        CompletableFuture<Void> limit = new CompletableFuture<Void>().orTimeout(timeoutMillis, TimeUnit.MILLISECONDS);
+        CompletableFuture<Void> unused = limit.exceptionally(late -> {
+            closeSocket();
+            return null;
+        });
+        return limit;
     }
 
-    private void await(int operation) throws IOException {
-        channel.register(selector, operation);
-        if (selector.select(ready -> {}, timeoutMillis) == 0) {
-            throw new SocketTimeoutException();
+    private void closeSocket() {
+        try {
+            socket.close();
+        } catch (IOException e) {
+            LOG.debug("MIGRATE could not close its connection in order", e);
         }
     }
 }

@@ -20,16 +20,12 @@ final class Targets implements AutoCloseable {
     private boolean sweepPlanned;
 
     /**
-     * Takes out the connection, unless there is none or the other end has closed it.
+     * Takes out the connection, if there is one. The other end may have closed it.
      *
-     * @param route the address and the login, so that no call rides on another's password
+     * @param route the address, whether it is encrypted, and the login, so that no call rides on another's password
      */
     synchronized @Nullable Target take(List<Bytes> route) {
         Idle kept = idle.remove(route);
-        if (kept != null && !kept.target.isQuiet()) {
-            kept.target.close();
-            return null;
-        }
         return kept == null ? null : kept.target;
     }
 

@@ -1,0 +1,40 @@
+package io.mortise.distribution.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.Servers;
+import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.testkit.ServerProcess;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ConfigurationReferenceIT {
+
+    private static final Path REFERENCE = Path.of("../docs/configuration.md");
+
+    private static final String MARK =
+            "<!-- The rest is generated from the declarations by ConfigurationReferenceIT with -Drecord; see testing.md. -->\n";
+
+    @Test
+    void theReferenceSaysWhatTheDeclarationsSay(@TempDir Path plugins) throws Exception {
+        ProbeJar.write(plugins.resolve("probe.jar"), 1);
+        String written = Files.readString(REFERENCE);
+        String reference;
+        try (ServerProcess server = Servers.startMortise(Engine.HEAP, Map.of("MORTISE_PLUGINS", plugins.toString()));
+                RespClient client = server.connect()) {
+            reference = written.substring(0, written.indexOf(MARK)) + MARK + "\n"
+                    + client.require("PROBE.SETTINGS").text();
+        }
+        if (TestOptions.records()) {
+            Files.writeString(REFERENCE, reference);
+        }
+        assertThat(REFERENCE)
+                .as("docs/configuration.md, which this test rewrites when it is run with -Drecord")
+                .hasContent(reference);
+    }
+}

@@ -1,0 +1,136 @@
+package io.mortise.host;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.Server;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Setting;
+import io.mortise.host.ProcessSettings.Supervisor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a server does that has the process to itself: its log, its pid file, signals and the service manager. */
+final class Standalone implements Extension {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Standalone.class);
+
+    private final ProcessSettings settings = new ProcessSettings();
+    private final boolean detached;
+    private final boolean systemdListens;
+    private Path folder = Path.of("");
+    private @Nullable Path pidFile;
+    private boolean mustDetach;
+
+    Standalone(boolean detached, boolean systemdListens) {
+        this.detached = detached;
+        this.systemdListens = systemdListens;
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return settings.all();
+    }
+
+    /** The host's extensions start first, so a start that is given up here has touched no data. */
+    @Override
+    public void start(Server server) throws StartupException {
+        mustDetach = settings.daemonize.get() && !detached && !isSupervised();
+        if (mustDetach) {
+            throw new StartupException("Another process takes over");
+        }
+        folder = server.settings().directory();
+        ServerLog.setLevel(settings.logLevel.get());
+        settings.logLevel.onChange(ServerLog::setLevel);
+        try {
+            if (!settings.logFile.get().isEmpty()) {
+                ServerLog.output().setFile(folder.resolve(settings.logFile.get()));
+            }
+        } catch (IOException | InvalidPathException e) {
+            throw new StartupException(
+                    server.settings().originOf(settings.logFile) + ": cannot open the log file " + e.getMessage(), e);
+        }
+        ServerLog.output().release();
+        if (settings.supervised.get() == Supervisor.SYSTEMD && !systemdListens) {
+            LOG.warn("'supervised' is systemd, but NOTIFY_SOCKET is not set; the unit needs Type=notify");
+        }
+    }
+
+    /** By now the ports are this server's, so a second one that is started by mistake leaves the file alone. */
+    @Override
+    public void ready() {
+        try {
+            if (!settings.pidFile.get().isEmpty()) {
+                pidFile = Files.writeString(
+                        folder.resolve(settings.pidFile.get()),
+                        ProcessHandle.current().pid() + "\n");
+            }
+        } catch (IOException | InvalidPathException e) {
+            LOG.warn("Could not write the pid file: {}", e.toString());
+        }
+    }
+
+    @Override
+    public void report(Report report) {
+        report.add("server", "process_supervised", isSupervised() ? "systemd" : "no");
+    }
+
+    @Override
+    public void stop() {
+        try {
+            if (pidFile != null) {
+                Files.deleteIfExists(pidFile);
+            }
+        } catch (IOException e) {
+            LOG.warn("Could not remove the pid file: {}", e.toString());
+        }
+    }
+
+    /** Whether the start was given up for the sake of {@code daemonize}. */
+    boolean mustDetach() {
+        return mustDetach;
+    }
+
+    /** Takes over the signals of a server that has started, and tells whoever waits for it. */
+    void attend(Mortise server) {
+        Signals.handle("TERM", () -> stopOn("SIGTERM", settings.onTerminate.get(), server));
+        Signals.handle("INT", () -> stopOn("SIGINT", settings.onInterrupt.get(), server));
+        Signals.handle("HUP", () -> LOG.debug("SIGHUP is ignored"));
+        if (detached) {
+            Daemon.reportReady();
+        }
+        if (isSupervised()) {
+            notifySystemd();
+        }
+    }
+
+    private static void stopOn(String signal, StopOptions options, Mortise server) {
+        LOG.info("Shutdown requested by {}", signal);
+        if (!server.kernel().shutDown(options.saving(), options.forces())) {
+            LOG.error(
+                    "{} did not stop the server, which could not make its data safe. Mend the cause and try again, or give the data up with SHUTDOWN NOSAVE FORCE",
+                    signal);
+        }
+    }
+
+    private boolean isSupervised() {
+        return systemdListens
+                && (settings.supervised.get() == Supervisor.SYSTEMD || settings.supervised.get() == Supervisor.AUTO);
+    }
+
+    /** Java has no datagrams over Unix sockets, so systemd's own program sends the message. */
+    private static void notifySystemd() {
+        try {
+            new ProcessBuilder("systemd-notify", "--ready", "--status=Ready to accept connections")
+                    .inheritIO()
+                    .start();
+        } catch (IOException e) {
+            LOG.error("Could not tell systemd that the server is ready: {}", e.getMessage());
+        }
+    }
+}
