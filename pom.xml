@@ -25,6 +25,7 @@
     <module>engines/paged</module>
     <module>engines/chronicle</module>
     <module>engines/mapdb</module>
+    <module>distribution/cli</module>
     <module>distribution</module>
     <module>distribution/embedded</module>
     <module>distribution/dispatch</module>

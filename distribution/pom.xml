@@ -214,6 +214,13 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The command line, in tools/. -->
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- The benchmark, which is not in the zip. -->
     <dependency>
       <groupId>io.mortise</groupId>

@@ -74,7 +74,17 @@
       <useProjectArtifact>false</useProjectArtifact>
       <scope>provided</scope>
       <includes>
+        <include>io.mortise:mortise-cli</include>
         <include>info.picocli:picocli</include>
+        <include>org.jline:*</include>
+      </includes>
+    </dependencySet>
+    <!-- A second copy, so that the command line starts without opening every bundle. -->
+    <dependencySet>
+      <outputDirectory>tools</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>io.mortise:mortise-client</include>
       </includes>
     </dependencySet>
     <dependencySet>

@@ -1,0 +1,154 @@
+package io.mortise.cli;
+
+import io.mortise.cli.cluster.ClusterTool;
+import io.mortise.cli.connection.Target;
+import io.mortise.cli.console.Arguments;
+import io.mortise.cli.console.Console;
+import io.mortise.cli.console.CsvFormat;
+import io.mortise.cli.console.Failure;
+import io.mortise.cli.console.Format;
+import io.mortise.cli.console.HumanFormat;
+import io.mortise.cli.console.RawFormat;
+import io.mortise.cli.console.Words;
+import io.mortise.cli.shell.Display;
+import io.mortise.cli.shell.Session;
+import io.mortise.cli.shell.Shell;
+import io.mortise.client.Bytes;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.ParameterException;
+
+/** One run of the program: it picks the mode that the options ask for. */
+public final class Cli {
+    private final Arguments arguments;
+    private final Options options;
+    private final Console console;
+
+    private Cli(Arguments arguments, Console console) {
+        this.arguments = arguments;
+        this.options = Options.parse(arguments.texts());
+        this.console = console;
+    }
+
+    /** Runs the program, and returns its exit status: 0, or 1 for any failure. */
+    public static int run(Arguments arguments, Console console) {
+        try {
+            boolean succeeded = new Cli(arguments, console).run();
+            console.flush();
+            return succeeded ? 0 : 1;
+        } catch (ParameterException e) {
+            console.complain(e.getMessage() + "\nSee mortise-cli --help.");
+        } catch (Failure e) {
+            console.complain(e.getMessage());
+        } catch (UncheckedIOException e) {
+            console.complain(new Failure("Error", e).getMessage());
+        } catch (Console.OutputClosed e) {
+            return 1;
+        }
+        return 1;
+    }
+
+    private boolean run() {
+        if (options.help) {
+            console.print(Options.usage());
+            return true;
+        }
+        if (options.version) {
+            console.say("mortise-cli " + Cli.class.getPackage().getImplementationVersion());
+            return true;
+        }
+        Target target = options.connection.resolve(arguments, console);
+        if (options.clusterVerb != null) {
+            return new ClusterTool(target, options.cluster, console)
+                    .run(
+                            options.clusterVerb,
+                            options.words.stream().map(arguments::bytesOf).toList());
+        }
+        if (options.pipe) {
+            try (RespClient client = target.open(console, Duration.ZERO)) {
+                return new BulkLoad(client, console, options.pipeTimeout).run();
+            }
+        }
+        if (options.scan) {
+            try (RespClient client = target.open(console, Duration.ZERO)) {
+                new KeyListing(
+                                arguments.bytesOf(options.pattern),
+                                options.pageSize,
+                                options.interval,
+                                format() instanceof HumanFormat)
+                        .print(client, console);
+                return true;
+            }
+        }
+        Display display = new Display(console, format(), showsPushes(), options.failOnError);
+        try (Session session = new Session(target, display, options.followRedirections)) {
+            Shell shell = new Shell(session, display, options.interval);
+            if (options.words.isEmpty() && options.script == null) {
+                return shell.runInput();
+            }
+            return shell.runCommand(request(), options.repeat);
+        }
+    }
+
+    private Format format() {
+        if (options.csv) {
+            return new CsvFormat();
+        }
+        boolean human = options.human || (console.writesTerminal() && !options.raw);
+        return human ? new HumanFormat() : new RawFormat(options.betweenElements, options.afterReply);
+    }
+
+    private boolean showsPushes() {
+        if (options.showPushes == null) {
+            return console.writesTerminal();
+        }
+        if (!options.showPushes.matches("(?i)y|yes|n|no")) {
+            throw new Failure("--show-pushes takes yes or no");
+        }
+        return options.showPushes.matches("(?i)y.*");
+    }
+
+    private Request request() {
+        List<Bytes> words = new ArrayList<>(arguments.last(options.words.size()));
+        if (options.quotedInput) {
+            words.replaceAll(Cli::unquote);
+        }
+        if (options.lastFromInput && options.inputTag != null) {
+            throw new Failure("Options -x and -X are mutually exclusive.");
+        } else if (options.lastFromInput) {
+            words.add(Bytes.of(console.readAll()));
+        } else if (options.inputTag != null) {
+            int index = words.indexOf(arguments.bytesOf(options.inputTag));
+            if (index < 0) {
+                throw new Failure("No argument is '" + options.inputTag + "', the tag of -X.");
+            }
+            words.set(index, Bytes.of(console.readAll()));
+        }
+        return options.script == null ? new Request(words) : evaluation(options.script, words);
+    }
+
+    private static Bytes unquote(Bytes word) {
+        return Words.split(word.toArray())
+                .filter(words -> words.size() == 1)
+                .orElseThrow(() -> new Failure("Invalid quoted string"))
+                .get(0);
+    }
+
+    private static Request evaluation(Path script, List<Bytes> words) {
+        int comma = words.indexOf(Bytes.of(","));
+        List<Bytes> keys = comma < 0 ? words : words.subList(0, comma);
+        List<Bytes> rest = comma < 0 ? List.of() : words.subList(comma + 1, words.size());
+        try {
+            return Request.of("EVAL", Files.readAllBytes(script), keys.size(), keys, rest);
+        } catch (IOException e) {
+            throw new Failure("Can't open file '" + script + "'", e);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.mortise.cli.cluster;
+
+import io.mortise.cli.connection.Endpoint;
+import io.mortise.cli.console.Failure;
+import io.mortise.client.Bytes;
+import io.mortise.client.Reply;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Moves a slot while clients use it. The order of the steps leaves no moment at which a key has no home: the target
+ * accepts guests before the source sends any, and it is the owner before the source says so. If the move breaks off, the
+ * slot stays open and served, and {@code fix} finishes it.
+ */
+record SlotMover(Cluster cluster, ClusterOptions options) {
+    /** Moves a slot, and reports each batch of keys. */
+    void move(int slot, Node source, Node target, Runnable onBatch) {
+        target.require("CLUSTER", "SETSLOT", slot, "IMPORTING", source.id());
+        source.require("CLUSTER", "SETSLOT", slot, "MIGRATING", target.id());
+        moveKeys(slot, source, target, onBatch);
+        target.require("CLUSTER", "SETSLOT", slot, "NODE", target.id());
+        Stream.concat(Stream.of(source), cluster.primaries().stream())
+                .distinct()
+                .filter(node -> !node.equals(target))
+                // A primary that gives up its last slot may turn into a replica.
+                .forEach(node ->
+                        node.requireUnless("only with masters", "CLUSTER", "SETSLOT", slot, "NODE", target.id()));
+    }
+
+    void moveKeys(int slot, Node source, Node target, Runnable onBatch) {
+        // The source makes the connection, and may know the target by another address than this program does.
+        Endpoint.Tcp address = source.viewOf(target.id()).map(NodeLine::address).orElse(target.address());
+        for (List<Bytes> keys = batch(slot, source); !keys.isEmpty(); keys = batch(slot, source)) {
+            List<String> replace = options.replace ? List.of("REPLACE") : List.of();
+            Reply reply = source.call(
+                    "MIGRATE",
+                    address.host(),
+                    address.port(),
+                    "",
+                    0,
+                    options.timeoutMillis,
+                    replace,
+                    cluster.migrateLogin(),
+                    "KEYS",
+                    keys);
+            if (reply.isError()) {
+                throw new Failure(
+                        "\n[ERR] Moving slot " + slot + " from " + source + " to " + target + " failed: " + reply.text()
+                                + (reply.text().contains("BUSYKEY")
+                                        ? "\nBoth nodes have a key of that name. --cluster fix --cluster-replace keeps the one from "
+                                                + source + "."
+                                        : "\nThe slot stays open; --cluster fix finishes the move."));
+            }
+            onBatch.run();
+        }
+    }
+
+    private List<Bytes> batch(int slot, Node source) {
+        return source.require("CLUSTER", "GETKEYSINSLOT", slot, options.keysAtOnce)
+                .leaves();
+    }
+}

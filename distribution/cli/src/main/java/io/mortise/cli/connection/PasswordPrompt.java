@@ -1,0 +1,34 @@
+package io.mortise.cli.connection;
+
+import io.mortise.cli.console.Failure;
+import io.mortise.client.Bytes;
+import java.io.IOException;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReader;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.UserInterruptException;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+
+/** Asks for a password at the terminal. Unlike Java's own console, it works while the output goes to a pipe. */
+final class PasswordPrompt {
+    private PasswordPrompt() {}
+
+    static Bytes ask() {
+        try (Terminal terminal = TerminalBuilder.builder()
+                .systemOutput(TerminalBuilder.SystemOutput.SysErrOrSysOut)
+                .graphemeCluster(false)
+                .dumb(true)
+                .build()) {
+            LineReader reader = LineReaderBuilder.builder()
+                    .terminal(terminal)
+                    .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+                    .build();
+            return Bytes.of(reader.readLine("Please input password: ", '*'));
+        } catch (UserInterruptException | EndOfFileException e) {
+            throw new Failure("No password was given");
+        } catch (IOException e) {
+            throw new Failure("Cannot use the terminal", e);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package io.mortise.cli.connection;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.mortise.cli.console.Failure;
+import io.mortise.client.Bytes;
+import java.net.URLDecoder;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code redis[s]://[[user:]password@][host][:port][/database]}, with null for what is left out. {@link java.net.URI}
+ * would refuse a host with an underscore, as containers have, and quote the password in its errors.
+ */
+record ServerUri(
+        boolean tls,
+        @Nullable Bytes user,
+        @Nullable Bytes password,
+        @Nullable String host,
+        @Nullable Integer port,
+        @Nullable Integer database) {
+
+    static final ServerUri NONE = new ServerUri(false, null, null, null, null, null);
+
+    private static final Pattern FORM = Pattern.compile("(?is)(?:redis|valkey)(?<tls>s)?://"
+            + "(?:(?:(?<user>[^:]+)?:)?(?<password>.+)?@)?"
+            + "(?:\\[(?<ipv6>[^]]+)]|(?<host>[^:/@?]+))?(?::(?<port>\\d{1,5}))?(?:/(?<database>\\d{1,9})?)?");
+
+    static ServerUri parse(Bytes uri) {
+        Matcher parts = FORM.matcher(new String(uri.toArray(), ISO_8859_1));
+        if (!parts.matches()) {
+            throw new Failure("Invalid URI: expected redis://user:password@host:port/database, or rediss:// for TLS");
+        }
+        return new ServerUri(
+                parts.group("tls") != null,
+                decode(parts.group("user")),
+                decode(parts.group("password")),
+                parts.group("ipv6") != null ? parts.group("ipv6") : parts.group("host"),
+                number(parts.group("port")),
+                number(parts.group("database")));
+    }
+
+    private static @Nullable Bytes decode(@Nullable String part) {
+        if (part == null) {
+            return null;
+        }
+        try {
+            return Bytes.of(
+                    URLDecoder.decode(part.replace("+", "%2B"), ISO_8859_1).getBytes(ISO_8859_1));
+        } catch (IllegalArgumentException e) {
+            throw new Failure("Invalid URI: a % in the user or password must be written %25");
+        }
+    }
+
+    private static @Nullable Integer number(@Nullable String part) {
+        return part == null ? null : Integer.valueOf(part);
+    }
+}
