@@ -128,11 +128,12 @@ final class Wire implements AutoCloseable {
         return tls.forReplication() && tls.port() != 0 ? Integer.toString(tls.port()) : context.setting("port", "0");
     }
 
+    /** The client has buffered nothing, as the primary is silent until {@code PSYNC}, and would wait with its own patience. */
     private int read(byte[] target, int offset, int length) throws IOException {
         beforeReading.run();
         for (long since = Context.now(); ; beforeReading.run()) {
             try {
-                int count = requireNonNull(client).input().read(target, offset, length);
+                int count = socket.getInputStream().read(target, offset, length);
                 if (count < 0) {
                     throw new EOFException("the primary has closed the connection");
                 }
