@@ -56,6 +56,11 @@ class ModuleIT {
             assertThat(client.require("MODULE", "LIST").toString())
                     .contains("\"probe\", \"ver\", :20000, \"version\", \"2.0.0\", \"state\", \"active\"");
             assertThat(client.call("TIME").text()).isEqualTo("ERR guarded by version 2");
+            client.require("ACL", "SETUSER", "default", "resetkeys", "~mine");
+            assertThat(client.call("PROBE.RUN", "EXISTS", "mine")).hasToString(":0");
+            assertThat(client.call("PROBE.RUN", "EXISTS", "other").text()).startsWith("NOPERM");
+            assertThat(client.call("PROBE.FAIL", "other").text()).startsWith("NOPERM");
+            assertThat(client.require("ACL", "LOG").toString()).contains("\"context\", \"module\"");
 
             client.require("MODULE", "UNLOAD", "probe");
 

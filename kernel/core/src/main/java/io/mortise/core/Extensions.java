@@ -217,16 +217,19 @@ final class Extensions {
                 .orElse(null);
         AtomicReference<@Nullable StartupException> failure = new AtomicReference<>();
         locks.withGate(() -> {
+            Table before = dispatch.table();
             dispatch.serve(table);
-            settings.declare(settingsOf(active));
             try {
                 custody.passTo(newest);
             } catch (StartupException e) {
                 failure.set(e);
-                if (afterRemoval) {
-                    custody.vacate();
+                if (!afterRemoval) {
+                    dispatch.serve(before); // Its AUTH knows no users, and must not run even once.
+                    return;
                 }
+                custody.vacate();
             }
+            settings.declare(settingsOf(active));
         });
         return failure.get();
     }

@@ -9,6 +9,7 @@ final class AccessSettings {
 
     final Setting<String> password = Setting.of("requirepass", Format.text(), "")
             .summary("The default user's password; empty is none.")
+            .irreversible() // It replaces the passwords that rules have given that user.
             .secret();
 
     final Setting<Boolean> protectedMode = Setting.of("protected-mode", Format.yesOrNo(), "yes")

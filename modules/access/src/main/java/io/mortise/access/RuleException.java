@@ -32,11 +32,9 @@ final class RuleException extends RuntimeException {
                 : "Error in ACL SETUSER modifier '" + rule + "': " + fault.text;
     }
 
-    /** For anybody else, who is shown the rule only if it just names a command. */
+    /** For anybody else. Even what looks like a command may be the second half of a password with a space. */
     String forOthers() {
-        return fault == Fault.UNKNOWN_COMMAND && !rule.startsWith("(")
-                ? "Error in applying operation '" + rule + "': " + fault.text
-                : "Error in rule " + number + ": " + fault.text;
+        return "Error in rule " + number + ": " + fault.text;
     }
 
     /** What can be wrong with a rule, in the words that clients know. */

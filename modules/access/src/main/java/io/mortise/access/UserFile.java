@@ -26,9 +26,10 @@ record UserFile(Path path) {
     Collection<User> read(RuleReader reader) throws IOException {
         Declarations declarations = new Declarations(reader);
         List<String> faults = new ArrayList<>();
-        String[] lines = BYTE_ORDER_MARK.matcher(content()).replaceFirst("").split("\n", -1);
-        for (int index = 0; index < lines.length && faults.size() < MAX_FAULTS; index++) {
-            List<String> words = SPACES.splitAsStream(lines[index])
+        List<String> lines =
+                BYTE_ORDER_MARK.matcher(content()).replaceFirst("").lines().toList();
+        for (int index = 0; index < lines.size() && faults.size() < MAX_FAULTS; index++) {
+            List<String> words = SPACES.splitAsStream(lines.get(index))
                     .filter(word -> !word.isEmpty())
                     .toList();
             if (words.isEmpty() || words.get(0).startsWith("#")) {

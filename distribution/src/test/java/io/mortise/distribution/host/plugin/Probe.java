@@ -7,7 +7,9 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Scope;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.component.annotations.Component;
 
@@ -39,6 +41,13 @@ public final class Probe implements Extension {
                         .summary("Returns the bundle's major version.")
                         .arity(1)
                         .handler(call -> call.reply().integer(version)),
+                FAMILY.command("PROBE.RUN", "command [arg...]")
+                        .summary("Runs another command.")
+                        .arity(-2)
+                        .scope(Scope.SERVER)
+                        .handler(call -> call.run(IntStream.range(1, call.count())
+                                .mapToObj(call::bytes)
+                                .toList())),
                 FAMILY.command("PROBE.FAIL", "key")
                         .summary("Throws halfway through its reply, while it holds the key's lock.")
                         .arity(2)

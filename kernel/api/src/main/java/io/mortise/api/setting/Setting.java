@@ -25,6 +25,7 @@ public final class Setting<T> {
     private String summary = "";
     private boolean fixed;
     private boolean secret;
+    private boolean irreversible;
     private boolean isProtected;
     private boolean effective = true;
     private boolean reloading;
@@ -76,6 +77,16 @@ public final class Setting<T> {
 
     public boolean isProtected() {
         return isProtected;
+    }
+
+    /** Declares that acting on the old value would not undo a change. It comes last of several, and must not refuse. */
+    public Setting<T> irreversible() {
+        irreversible = true;
+        return this;
+    }
+
+    public boolean isIrreversible() {
+        return irreversible;
     }
 
     /** Declares that its value must never reach a log. */

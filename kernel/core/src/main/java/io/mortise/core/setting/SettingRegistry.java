@@ -175,6 +175,7 @@ public final class SettingRegistry implements Settings {
         }
         List<Setting<?>> changed = before.keySet().stream()
                 .filter(setting -> setting.isReloading() || !setting.text().equals(before.get(setting)))
+                .sorted(Comparator.comparing(Setting::isIrreversible))
                 .toList();
         logWithoutEffect(changed.stream());
         refusal = forEach(changed, Setting::apply);
