@@ -142,6 +142,10 @@ final class AccessControl {
         String password = settings.password.get();
         if (given == null) {
             users.add(User.open().withPassword(password));
+            if (password.isEmpty() && (file() != null || !declared.isEmpty())) {
+                LOG.warn("The default user is not declared, so anybody may do everything. Add 'user default off'"
+                        + " or 'requirepass' to prevent that");
+            }
         } else if (given.passwords.acceptsAny() && !password.isEmpty()) {
             LOG.warn("The default user is declared with 'nopass', but 'requirepass' is set. The password is needed");
             users.set(users.indexOf(given), given.withPassword(password));
