@@ -165,6 +165,12 @@ final class CommandLineIT {
     }
 
     @Test
+    void aFileFromWindowsRunsLikeAnyOther() {
+        assertThat(run("\u00ef\u00bb\u00bfset a \"1\"\r\n\r\nincr a\r\nget a").success())
+                .isEqualTo("OK\n2\n2\n");
+    }
+
+    @Test
     void tlsChecksTheServer() {
         List<Object> identity = List.of(
                 "--cert",

@@ -1,5 +1,7 @@
 package io.mortise.cli.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.mortise.cli.connection.Endpoint;
 import io.mortise.cli.console.Console;
 import io.mortise.cli.console.Failure;
@@ -7,6 +9,7 @@ import io.mortise.cli.console.Words;
 import io.mortise.client.Bytes;
 import io.mortise.client.Request;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -60,7 +63,14 @@ public final class Shell {
     }
 
     private Optional<byte[]> nextLine() {
-        return Optional.ofNullable(console.readLine());
+        return Optional.ofNullable(console.readLine()).map(Shell::withoutByteOrderMark);
+    }
+
+    /** Windows editors put one at the start of a file. */
+    private static byte[] withoutByteOrderMark(byte[] line) {
+        byte[] mark = "\uFEFF".getBytes(UTF_8);
+        boolean marked = Arrays.equals(line, 0, Math.min(line.length, mark.length), mark, 0, mark.length);
+        return marked ? Arrays.copyOfRange(line, mark.length, line.length) : line;
     }
 
     /** Runs one line, which may begin with a number of repeats. Returns false if it says to quit. */
