@@ -27,7 +27,12 @@ class StatusIT {
             assertThat(client.require("INFO").text().lines())
                     .startsWith("# Server", "redis_version:7.4.0")
                     .contains("process_id:" + server.pid(), "tcp_port:" + server.port())
-                    .contains("redis_mode:standalone", "loading:0", "role:master", "cluster_enabled:0")
+                    .contains(
+                            "redis_mode:standalone",
+                            "loading:0",
+                            "mem_aof_buffer:0",
+                            "role:master",
+                            "cluster_enabled:0")
                     .anyMatch(line -> line.matches("run_id:[0-9a-f]{40}"))
                     .anyMatch(line -> line.matches("mortise_version:\\d.*"))
                     .anyMatch(line -> line.matches("used_memory_human:[\\d.]+[BKMG]"))

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.mortise.client.Bytes;
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -97,6 +99,19 @@ final class FullDiskIT {
         Files.delete(ballast);
         awaitRoomFor(stored);
         assertStored(0, stored + 1);
+    }
+
+    @Test
+    void aRestoreThatRunsOutOfRoomLeavesNoPartOfItsValue() {
+        int elements = DISK_BYTES / VALUE_BYTES / 8;
+        client.require("RPUSH", "list", Collections.nCopies(elements, value(0)));
+        Bytes payload = client.require("DUMP", "list").bytes();
+        int key = 0;
+        while (!client.call("RESTORE", key, 0, payload).isError()) {
+            assertThat(client.require("LLEN", key++).integer()).isEqualTo(elements);
+        }
+
+        assertThat(client.require("EXISTS", key).integer()).isZero();
     }
 
     /** Returns the first key that was refused. */

@@ -20,6 +20,7 @@ final class InfoReport implements Report {
             "server clients memory persistence stats replication cpu commandstats errorstats latencystats cluster"
                     .split(" "));
     private static final String KEYSPACE = "keyspace";
+    private static final Set<String> SHOWN_EMPTY = Set.of("commandstats", "errorstats", "latencystats");
     private static final Set<String> NOT_BY_DEFAULT = Set.of("commandstats", "latencystats");
 
     /** The sizes that are followed by a {@code _human} field. */
@@ -67,7 +68,8 @@ final class InfoReport implements Report {
     String text() {
         StringJoiner text = new StringJoiner("\r\n");
         sections.forEach((section, fields) -> {
-            if (!fields.isEmpty() && !section.equals(KEYSPACE)) {
+            boolean shown = !fields.isEmpty() || (SHOWN_EMPTY.contains(section) && wants(section));
+            if (shown && !section.equals(KEYSPACE)) {
                 text.add(print(section, fields));
             }
         });

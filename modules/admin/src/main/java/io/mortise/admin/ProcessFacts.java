@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 
 /** The fields of {@code INFO} that describe the JVM and its process. Those that need Linux are left out elsewhere. */
@@ -23,6 +24,8 @@ final class ProcessFacts {
     // Places in /proc/self/stat, counted from the field after the program's name.
     private static final int USER_TICKS = 11;
     private static final int SYSTEM_TICKS = 12;
+    private static final int CHILDREN_USER_TICKS = 13;
+    private static final int CHILDREN_SYSTEM_TICKS = 14;
 
     private ProcessFacts() {}
 
@@ -75,8 +78,12 @@ final class ProcessFacts {
     private static void addProcessorTime(Report report) {
         read("/proc/self/stat").ifPresent(stat -> {
             String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ");
-            report.add("cpu", "used_cpu_sys", seconds(Long.parseLong(fields[SYSTEM_TICKS]) / TICKS_PER_SECOND));
-            report.add("cpu", "used_cpu_user", seconds(Long.parseLong(fields[USER_TICKS]) / TICKS_PER_SECOND));
+            ObjIntConsumer<String> add =
+                    (name, place) -> report.add("cpu", name, seconds(Long.parseLong(fields[place]) / TICKS_PER_SECOND));
+            add.accept("used_cpu_sys", SYSTEM_TICKS);
+            add.accept("used_cpu_user", USER_TICKS);
+            add.accept("used_cpu_sys_children", CHILDREN_SYSTEM_TICKS);
+            add.accept("used_cpu_user_children", CHILDREN_USER_TICKS);
         });
         ProcessHandle.current()
                 .info()

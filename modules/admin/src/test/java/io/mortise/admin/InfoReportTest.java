@@ -11,11 +11,11 @@ class InfoReportTest {
 
     @ParameterizedTest
     @CsvSource({
-        "'',                   Server CPU Storage Keyspace",
-        "default,              Server CPU Storage Keyspace",
-        "default commandstats, Server CPU Commandstats Storage Keyspace",
-        "all,                  Server CPU Commandstats Storage Keyspace",
-        "Everything,           Server CPU Commandstats Storage Keyspace",
+        "'',                   Server CPU Errorstats Storage Keyspace",
+        "default,              Server CPU Errorstats Storage Keyspace",
+        "default commandstats, Server CPU Commandstats Errorstats Storage Keyspace",
+        "all,                  Server CPU Commandstats Errorstats Latencystats Storage Keyspace",
+        "Everything,           Server CPU Commandstats Errorstats Latencystats Storage Keyspace",
         "CPU server cpu,       Server CPU",
         "unknown,              ''"
     })
@@ -33,7 +33,7 @@ class InfoReportTest {
         report.add("replication", "role", "master");
         report.add("replication", "role", "slave");
 
-        assertThat(report.text()).isEqualTo("# Replication\r\nrole:slave\r\n\r\n# Keyspace\r\n");
+        assertThat(report.text()).isEqualTo("# Replication\r\nrole:slave\r\n\r\n# Errorstats\r\n\r\n# Keyspace\r\n");
     }
 
     @Test

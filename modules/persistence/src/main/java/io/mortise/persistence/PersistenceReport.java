@@ -12,6 +12,8 @@ final class PersistenceReport {
         keeper.progress.report(fields);
         addDump(fields, keeper);
         addAppendOnly(fields, keeper);
+        AppendLog log = keeper.appendOnly.log();
+        report.add("memory", "mem_aof_buffer", log == null ? 0 : log.unwrittenBytes());
     }
 
     private static void addDump(BiConsumer<String, Object> fields, Keeper keeper) {
