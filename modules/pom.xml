@@ -36,6 +36,7 @@
     <module>storage</module>
     <module>rdb</module>
     <module>coordination</module>
+    <module>cluster</module>
     <module>bloom</module>
     <module>throttle</module>
   </modules>

@@ -64,6 +64,7 @@
                 <include>META-INF/LICENSE*</include>
                 <include>META-INF/NOTICE*</include>
                 <include>**/com/codahale/metrics/*.class</include>
+                <include>**/com/codahale/metrics/jmx/*.class</include>
                 <include>**/com/google/common/base/**/*.class</include>
                 <include>**/com/google/common/cache/*.class</include>
                 <include>**/com/google/common/collect/*.class</include>

@@ -1,0 +1,67 @@
+package io.mortise.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Handler;
+import io.mortise.api.session.Session;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The commands by which a client tells a cluster node how to route its requests. */
+final class ClientCommands {
+
+    /** A session's letter in {@code CLIENT LIST} while it reads from replicas. */
+    private static final String READ_ONLY = "r";
+
+    private static final String FLAGS = "flags";
+
+    private final Desk desk;
+
+    ClientCommands(Desk desk) {
+        this.desk = desk;
+    }
+
+    List<Command> commands() {
+        return List.of(
+                declare("ASKING")
+                        .summary("Lets the next command or transaction use a slot that the node is importing.")
+                        .handler(acknowledged(
+                                call -> requireNonNull(call.server().routing()).noteAsking(call.session()))),
+                declare("READONLY")
+                        .summary("Lets the connection read from a replica in a cluster.")
+                        .flags(Flag.LOADING, Flag.STALE)
+                        .handler(acknowledged(call -> call.session()
+                                .attributes()
+                                .merge(FLAGS, READ_ONLY, (old, added) -> old.replace(added, "") + added))),
+                declare("READWRITE")
+                        .summary("Has a replica in a cluster redirect the connection's reads again.")
+                        .flags(Flag.LOADING, Flag.STALE)
+                        .handler(acknowledged(call -> forget(call.session()))));
+    }
+
+    static boolean readsReplicas(Session session) {
+        return session.attributes().getOrDefault(FLAGS, "").contains(READ_ONLY);
+    }
+
+    static void forget(Session session) {
+        session.attributes().computeIfPresent(FLAGS, (name, letters) -> letters.replace(READ_ONLY, ""));
+    }
+
+    private Handler acknowledged(Consumer<Call> action) {
+        return desk.now((call, node) -> {
+            action.accept(call);
+            call.reply().ok();
+        });
+    }
+
+    private static Command.Builder declare(String name) {
+        return ClusterExtension.FAMILY
+                .command(name, "")
+                .arity(1)
+                .flags(Flag.FAST)
+                .categories("connection");
+    }
+}

@@ -1,0 +1,160 @@
+package io.mortise.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.cluster.Router;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.session.Session;
+import io.mortise.cluster.topology.Move;
+import io.mortise.cluster.topology.Node;
+import io.mortise.cluster.topology.Shard;
+import io.mortise.cluster.topology.Topology;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Answers, from the current view, whether a request is served here or where else. */
+final class SlotRouter implements Router {
+
+    private static final String DOWN = "CLUSTERDOWN The cluster is down";
+    private static final String SPLIT = "TRYAGAIN Multiple keys request during rehashing of slot";
+
+    private final ClusterNode node;
+    private final ClusterSettings settings;
+
+    private volatile Plan plan;
+
+    SlotRouter(ClusterNode node, ClusterSettings settings, View first) {
+        this.node = node;
+        this.settings = settings;
+        this.plan = Plan.of(first, settings);
+    }
+
+    View view() {
+        return plan.view;
+    }
+
+    /** Whether the cluster is up, as far as this node is concerned. */
+    boolean isUp() {
+        return plan.up;
+    }
+
+    /** Whether showing the view changes what this node serves. */
+    boolean isChangedBy(View view) {
+        return !view.grantsSameAs(plan.view) || Plan.isUp(view, settings) != plan.up;
+    }
+
+    void show(View view) {
+        plan = isChangedBy(view) ? Plan.of(view, settings) : new Plan(view, plan.up, plan.served);
+    }
+
+    @Override
+    public boolean serves(int slot) {
+        return (plan.served[slot / Long.SIZE] & (1L << slot)) != 0;
+    }
+
+    @Override
+    public @Nullable String redirection(Errand errand) {
+        Plan current = plan;
+        Shard owner = current.view.topology().ownerOf(errand.slot());
+        if (owner == null) {
+            return errand.isNested()
+                    ? "ERR Script attempted to access a slot not served"
+                    : "CLUSTERDOWN Hash slot not served";
+        }
+        String refusal = current.up ? null : refusalWhileDown(current.view, errand);
+        if (refusal != null) {
+            return refusal;
+        }
+        refusal = route(current.view, owner, errand);
+        if (refusal == null || !errand.isNested()) {
+            return refusal;
+        }
+        return refusal.startsWith("TRYAGAIN")
+                ? refusal
+                : "ERR Script attempted to access a non local key in a cluster node";
+    }
+
+    @Override
+    public boolean hasChannels(int slot) {
+        return view().shard().slots().contains(slot);
+    }
+
+    @Override
+    public void published(Session session, boolean sharded, Bytes channel, Bytes message) {
+        node.broadcasts.send(session, sharded, channel, message);
+    }
+
+    @Override
+    public Transfer transfer(int slot) {
+        return node.exports.transfer(slot);
+    }
+
+    private @Nullable String refusalWhileDown(View view, Errand errand) {
+        boolean aboutChannels = errand.keyCount() == 0;
+        boolean allowed = aboutChannels ? settings.shardChannelsWhenDown.get() : settings.readsWhenDown.get();
+        if (!allowed || !view.confirmed() || (view.isPrimary() && !view.leads())) {
+            return DOWN;
+        }
+        return errand.writes() ? DOWN + " and only accepts read commands" : null;
+    }
+
+    private @Nullable String route(View view, Shard owner, Errand errand) {
+        boolean isOwn = owner.id().equals(view.me().shard());
+        if (isOwn && errand.keyCount() == 0) {
+            return null;
+        }
+        if (isOwn && (view.leads() || (ClientCommands.readsReplicas(errand.session()) && !errand.writes()))) {
+            Move move = owner.migrating().get(errand.slot());
+            return move == null ? null : routeAtSource(view, move, errand);
+        }
+        if (view.leads() && view.shard().importing().containsKey(errand.slot())) {
+            if (node.imports.isSuperseded(errand.session())) {
+                return "TRYAGAIN This attempt to move keys was given up";
+            }
+            if (errand.isTransfer() || node.imports.hasAdopted(errand.slot())) {
+                return null;
+            }
+            if (errand.isAsking()) {
+                return errand.keyCount() > 1 && errand.missingKeyCount() > 0 ? SPLIT : null;
+            }
+        }
+        return pointer("MOVED", view.topology().primaryOf(owner), errand);
+    }
+
+    private @Nullable String routeAtSource(View view, Move move, Errand errand) {
+        int missing = errand.isTransfer() ? 0 : errand.missingKeyCount();
+        if (node.exports.isInDoubt(errand.slot()) && (errand.writes() || missing > 0)) {
+            return "TRYAGAIN The move of this slot was interrupted, and is being checked";
+        }
+        if (missing == 0) {
+            return null;
+        }
+        Topology topology = view.topology();
+        return missing < errand.keyCount()
+                ? SPLIT
+                : pointer("ASK", topology.primaryOf(topology.shard(move.peer())), errand);
+    }
+
+    private String pointer(String code, Node to, Errand errand) {
+        Naming naming = node.namingFor(errand.session());
+        return code + " " + errand.slot() + " " + requireNonNullElse(naming.endpoint(to), "") + ":" + naming.port(to);
+    }
+
+    /** A view, with a bit for each slot that needs no further thought. */
+    @SuppressWarnings("ArrayRecordComponent") // It is read for every command, and never changed.
+    private record Plan(View view, boolean up, long[] served) {
+
+        static Plan of(View view, ClusterSettings settings) {
+            boolean up = isUp(view, settings);
+            BitSet slots = up && view.leads() ? view.shard().slots().toBits() : new BitSet();
+            view.shard().migrating().keySet().forEach(slots::clear);
+            return new Plan(view, up, Arrays.copyOf(slots.toLongArray(), Key.SLOTS / Long.SIZE));
+        }
+
+        static boolean isUp(View view, ClusterSettings settings) {
+            return view.isSound() && (!settings.requireFullCoverage.get() || view.isCovered());
+        }
+    }
+}

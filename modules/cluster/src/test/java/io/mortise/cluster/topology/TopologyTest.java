@@ -1,0 +1,221 @@
+package io.mortise.cluster.topology;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Starts from shard A (primary a, in-sync replica r) with slots 0 to 99, and shard B (primary b) with 100 to 199. */
+class TopologyTest {
+
+    private Topology topology = Topology.of(node("a"), 1, SlotSet.range(0, 99));
+
+    TopologyTest() {
+        apply(new Membership.Join(node("b"), 2, SlotSet.range(100, 199)));
+        apply(new Membership.Join(node("r"), 0, SlotSet.NONE));
+        apply(new Membership.Replicate("r", "a"));
+        apply(trust("a", "r"));
+    }
+
+    @Test
+    void aJoinerBringsOnlyFreeSlotsAndGetsAnEpochOfItsOwn() {
+        apply(new Membership.Join(node("c"), 2, SlotSet.range(190, 210)));
+
+        assertThat(topology.shard("C").slots()).hasToString("200-210");
+        assertThat(topology.shard("C").epoch()).isEqualTo(3);
+    }
+
+    @Test
+    void aPromotedReplicaIsAloneInSyncAndKeepsTheShardsMoves() {
+        apply(new Ownership.Migrate("a", 5, "b"));
+        apply(promote("r", false));
+
+        assertThat(shard().isLedBy("r")).isTrue();
+        assertThat(shard().inSync()).containsExactly("r");
+        assertThat(shard().epoch()).isEqualTo(topology.epoch()).isEqualTo(3);
+        assertThat(shard().migrating()).containsOnlyKeys(5);
+    }
+
+    @Test
+    void ofARemovalAndAPromotionOnlyTheFirstSucceeds() {
+        Change removal = trust("a");
+        Change promotion = promote("r", false);
+
+        assertThatThrownBy(() -> topology.after(removal).after(promotion)).isInstanceOf(Refusal.class);
+        assertThatThrownBy(() -> topology.after(promotion).after(removal)).isInstanceOf(Refusal.class);
+    }
+
+    @Test
+    void aReplicaThatIsNotInSyncIsPromotedOnlyAtAnyCost() {
+        apply(trust("a"));
+
+        refused(promote("r", false), "not in sync");
+        assertThat(topology.after(promote("r", true)).shard("A").primary()).isEqualTo("r");
+    }
+
+    @Test
+    void aWithdrawalOrRestartSettlesAPromotionOnItsWay() {
+        Change promotion = promote("r", false);
+
+        for (Change first :
+                List.of(new Leadership.Withdraw("r", "A", shard().revision()), new Membership.Restart("r", 9))) {
+            assertThatThrownBy(() -> topology.after(first).after(promotion)).hasMessageContaining("has changed");
+        }
+    }
+
+    @Test
+    void aRestartedPrimaryLeadsNoMoreWhileAnotherIsInSync() {
+        apply(new Membership.Restart("a", 9));
+
+        assertThat(shard().isLed()).isFalse();
+        refused(trust("a"), "Only a primary");
+        refused(new Ownership.Claim("a", SlotSet.of(500)), "Only a master");
+        refused(new Membership.Replicate("r", "b"), "only complete copy");
+    }
+
+    @Test
+    void whenAllRestartTheLastMemberLeads() {
+        apply(new Membership.Restart("a", 9));
+        apply(new Membership.Restart("r", 9));
+        Shard once = shard();
+        apply(new Membership.Restart("r", 9));
+
+        assertThat(once.isLedBy("r")).isTrue();
+        assertThat(shard()).isEqualTo(once);
+    }
+
+    @Test
+    void aSlotIsAssignedOnlyUnderTheMarkAtWhichItWasFoundEmpty() {
+        refused(new Ownership.Assign(5, "b", Ownership.Assign.UNOWNED), "TRYAGAIN");
+        apply(new Ownership.Migrate("a", 5, "b"));
+        Change stale = new Ownership.Assign(5, "b", stamp());
+        apply(new Ownership.Stabilize("a", 5));
+        apply(new Ownership.Migrate("a", 5, "b"));
+        refused(stale, "TRYAGAIN");
+
+        Change current = new Ownership.Assign(5, "b", stamp());
+        apply(new Ownership.Import("b", 5, "a"));
+        apply(new Ownership.Migrate("a", 5, "b"));
+        apply(current);
+        apply(current);
+
+        assertThat(shard().slots()).hasToString("0-4 6-99");
+        assertThat(topology.shard("B").slots()).hasToString("5 100-199");
+        assertThat(shard().migrating()).isEmpty();
+        assertThat(topology.shard("B").importing()).isEmpty();
+    }
+
+    @Test
+    void theSlotsOfAShardAreTakenFromItOnlyOnceItIsDown() {
+        Change release = new Ownership.Release("b", SlotSet.of(5));
+        refused(new Ownership.Claim("b", SlotSet.range(99, 300)), "is already busy");
+        refused(new Ownership.Release("b", SlotSet.range(199, 200)), "Slot 200 is already unassigned");
+        apply(new Membership.Verdict("a", 0, true));
+        refused(release, "served by another node");
+
+        apply(new Membership.Verdict("r", 0, true));
+        apply(release);
+
+        assertThat(topology.ownerOf(5)).isNull();
+    }
+
+    @Test
+    void aPrimaryWithSlotsIsForgottenOnlyOnceItHasFailed() {
+        Change forget = new Membership.Forget("a", "b");
+        refused(forget, "still serves slots");
+
+        apply(new Membership.Verdict("a", 0, true));
+        apply(forget);
+        apply(forget);
+
+        assertThat(shard().isLedBy("r")).isTrue();
+        refused(new Membership.Forget("x", "b"), "Unknown node x");
+    }
+
+    @Test
+    void aShardThatGoesTakesTheMovesToItAlong() {
+        apply(new Ownership.Migrate("a", 5, "b"));
+        apply(new Membership.Forget("b", "b"));
+
+        assertThat(topology.shards()).containsOnlyKeys("A");
+        assertThat(shard().migrating()).isEmpty();
+    }
+
+    @Test
+    void aPrimaryWithoutSlotsTakesItsReplicasAlongToAnotherShard() {
+        refused(new Membership.Replicate("a", "b"), "must be empty");
+        refused(new Membership.Replicate("b", "r"), "only replicate a master");
+        apply(new Ownership.Release("a", shard().slots()));
+        apply(new Membership.Replicate("a", "b"));
+
+        assertThat(topology.replicasOf(topology.shard("B")))
+                .extracting(Node::id)
+                .containsExactly("a", "r");
+        assertThat(topology.shard("B").inSync()).containsExactly("b");
+    }
+
+    @Test
+    void aVerdictOnAnEarlierProcessIsIgnored() {
+        apply(new Membership.Restart("b", 9));
+        apply(new Membership.Verdict("b", 0, true));
+
+        assertThat(topology.node("b").failed()).isFalse();
+    }
+
+    @Test
+    void dataThatIsCutShortOrNewerIsRefused() {
+        byte[] whole = Codec.encode(Topology.class, topology);
+        for (int length = 0; length < whole.length; length++) {
+            byte[] part = Arrays.copyOf(whole, length);
+            assertThatThrownBy(() -> Codec.decode(Topology.class, part)).isInstanceOf(Refusal.class);
+        }
+        whole[0]++;
+        assertThatThrownBy(() -> Codec.decode(Topology.class, whole)).hasMessageContaining("this version");
+    }
+
+    /** Logs outlast upgrades, so renaming a change or reordering its components must not go unnoticed. */
+    @Test
+    void theStoredFormIsThatOfVersionOne() {
+        assertThat(HexFormat.of().formatHex(Codec.encode(Change.class, new Leadership.Promote("r", "A", 2, true))))
+                .isEqualTo("01" + "0000000750726f6d6f7465" + "0000000172" + "0000000141" + "0000000000000002" + "01");
+    }
+
+    /** Everything passes through its stored form. */
+    private void apply(Change change) {
+        Topology next = topology.after(Codec.decode(Change.class, Codec.encode(Change.class, change)));
+        topology = Codec.decode(Topology.class, Codec.encode(Topology.class, next));
+        assertThat(topology).isEqualTo(next);
+    }
+
+    private void refused(Change change, String reason) {
+        assertThatThrownBy(() -> topology.after(change))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(reason);
+    }
+
+    private Shard shard() {
+        return topology.shard("A");
+    }
+
+    private long stamp() {
+        return requireNonNull(shard().migrating().get(5)).stamp();
+    }
+
+    private Change trust(String... members) {
+        return new Leadership.Trust("a", "A", shard().revision(), Set.of(members));
+    }
+
+    private Change promote(String node, boolean atAnyCost) {
+        return new Leadership.Promote(node, "A", shard().revision(), atAnyCost);
+    }
+
+    private static Node node(String id) {
+        return new Node(id, 0, id.toUpperCase(Locale.ROOT), new Endpoint("host", 1, 0, 2, "", ""), false);
+    }
+}
