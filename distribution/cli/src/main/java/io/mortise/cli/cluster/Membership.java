@@ -27,11 +27,12 @@ record Membership(Cluster cluster, ClusterOptions options, Progress progress) {
         node.meet(cluster.entry());
         cluster.add(node);
         progress.line("Waiting for the cluster to join");
-        cluster.awaitService();
+        cluster.awaitAgreement();
         if (primary.isPresent()) {
             progress.step("Configure node as replica of " + primary.get() + ".");
             replicate(node, primary.get());
         }
+        cluster.awaitService();
         progress.ok("New node added correctly.");
     }
 
