@@ -3,11 +3,14 @@ package io.mortise.distribution.persistence;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.testkit.Await;
 import io.mortise.testkit.ServerProcess;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,6 +19,17 @@ import org.junit.jupiter.api.io.TempDir;
 final class LifeCycleIT {
     @TempDir
     Path folder;
+
+    @Test
+    void aSignalEndsABusyScriptAndTheStatusSaysThatNothingWasSaved() {
+        try (ServerProcess server = start("--save", "3600 1", "--busy-reply-threshold", "10");
+                RespClient client = server.connect()) {
+            client.send(Request.of("EVAL", "redis.call('SET', 'key', 'half') while true do end", 0));
+            Await.until("it is busy", Duration.ofMinutes(1), () -> server.log().contains("now get BUSY"));
+            assertThat(server.terminate()).isOne();
+        }
+        assertThat(folder.resolve("dump.rdb")).doesNotExist();
+    }
 
     @Test
     void aSignalSavesAndASecondServerIsRefusedMeanwhile() {

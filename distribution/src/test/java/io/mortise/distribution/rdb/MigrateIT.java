@@ -2,6 +2,7 @@ package io.mortise.distribution.rdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Bytes;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Peer;
@@ -13,6 +14,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -119,6 +121,27 @@ class MigrateIT {
         }
 
         assertThat(values(source)).isEqualTo("[\"1\", \"2\", \"3\"]");
+    }
+
+    @Test
+    void aTargetThatStopsReadingIsGivenUp() throws IOException {
+        source.require("SET", "large", Bytes.of(randomBytes()));
+        try (ServerSocket deaf = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            source.send(Request.of("MIGRATE", HOST, deaf.getLocalPort(), "large", 0, 1000));
+            try (Socket connection = deaf.accept()) {
+                connection.getOutputStream().write("+OK\r\n".getBytes(StandardCharsets.US_ASCII));
+                assertThat(source.read()).hasToString("-IOERR error or timeout writing to target instance");
+            }
+        }
+
+        assertThat(source.call("EXISTS", "large").integer()).isOne();
+    }
+
+    /** More than the sockets' buffers take, even after compression. */
+    private static byte[] randomBytes() {
+        byte[] bytes = new byte[16 << 20];
+        new Random(1).nextBytes(bytes);
+        return bytes;
     }
 
     private static String values(RespClient client) {

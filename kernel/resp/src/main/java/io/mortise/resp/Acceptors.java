@@ -53,6 +53,7 @@ final class Acceptors {
         ServerBootstrap bootstrap = bootstrap()
                 .channelFactory(transport.listenerFor(ListenAddress.familyOf(address.getAddress())))
                 .childOption(ChannelOption.TCP_NODELAY, true)
+                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) throws IOException {
@@ -74,10 +75,17 @@ final class Acceptors {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
+                        // Not among the bootstrap's options, which warns where the transport lacks it.
+                        channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
                         serve(channel, name, name);
                     }
                 });
         return bind(bootstrap, transport.unixAddress(unixSocket));
+    }
+
+    /** Whether an address can be listened on again as soon as its socket has been closed. */
+    boolean canReopenAtOnce() {
+        return transport.isNative();
     }
 
     /** Closes every socket, and waits until the threads have ended. */
@@ -94,7 +102,6 @@ final class Acceptors {
         return new ServerBootstrap()
                 .group(threads)
                 .option(ChannelOption.SO_BACKLOG, network.backlog.get().intValue())
-                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childOption(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
                 .childOption(
                         ChannelOption.RECVBUF_ALLOCATOR,

@@ -67,9 +67,11 @@ final class Listeners {
         return wanted;
     }
 
-    /** An old socket stays open until the new ones are, unless it may be in their way. */
+    /** An old socket stays open until the new ones are, unless it may be in their way and could be brought back. */
     private void moveTo(List<Endpoint> wanted) throws IOException {
-        close(old -> !wanted.contains(old) && wanted.stream().anyMatch(next -> next.port == old.port));
+        if (acceptors.canReopenAtOnce()) {
+            close(old -> !wanted.contains(old) && wanted.stream().anyMatch(next -> next.port == old.port));
+        }
         List<Endpoint> kept = new ArrayList<>();
         for (Endpoint endpoint : wanted) {
             // Once the system has chosen a port for the first address, the others take the same.

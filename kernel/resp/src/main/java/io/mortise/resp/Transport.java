@@ -57,7 +57,12 @@ record Transport(String name, IoHandlerFactory handlers, Function<SocketProtocol
         return () -> listeners.apply(family);
     }
 
+    /** The JDK's transport frees a closed socket's address only at its thread's next turn. */
+    boolean isNative() {
+        return !name.equals(NIO);
+    }
+
     SocketAddress unixAddress(Path path) {
-        return name.equals(NIO) ? UnixDomainSocketAddress.of(path) : new DomainSocketAddress(path.toString());
+        return isNative() ? new DomainSocketAddress(path.toString()) : UnixDomainSocketAddress.of(path);
     }
 }
