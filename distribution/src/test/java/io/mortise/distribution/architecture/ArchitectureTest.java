@@ -80,6 +80,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         "io.mortise.api..",
                         "java..",
+                        "javax.net.ssl",
                         "org.jspecify..",
                         "org.osgi.annotation..",
                         "com.fasterxml.jackson.core.io")

@@ -2,17 +2,23 @@ package io.mortise.distribution.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.Bytes;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.ServerProcess;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@WithServers
 class ConfigurationReferenceIT {
 
     private static final Path REFERENCE = Path.of("../docs/configuration.md");
@@ -36,5 +42,22 @@ class ConfigurationReferenceIT {
         assertThat(REFERENCE)
                 .as("docs/configuration.md, which this test rewrites when it is run with -Drecord")
                 .hasContent(reference);
+    }
+
+    @Test
+    void everySettingOfRedisIsKnown(Servers servers) {
+        List<Bytes> known = names(servers.mortise());
+        assertThat(names(servers.peer(Peer.REDIS_7_4)))
+                .filteredOn(name -> !known.contains(name))
+                .isEmpty();
+    }
+
+    private static List<Bytes> names(ServerProcess server) {
+        try (RespClient client = server.connect()) {
+            List<Bytes> pairs = client.require("CONFIG", "GET", "*").leaves();
+            return IntStream.range(0, pairs.size() / 2)
+                    .mapToObj(pair -> pairs.get(2 * pair))
+                    .toList();
+        }
     }
 }
