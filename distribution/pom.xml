@@ -188,6 +188,11 @@
     </dependency>
     <dependency>
       <groupId>io.mortise</groupId>
+      <artifactId>mortise-sentinel</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
       <artifactId>mortise-metrics</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -37,6 +37,7 @@
     <module>rdb</module>
     <module>coordination</module>
     <module>cluster</module>
+    <module>sentinel</module>
     <module>bloom</module>
     <module>throttle</module>
   </modules>

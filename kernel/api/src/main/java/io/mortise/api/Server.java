@@ -33,6 +33,16 @@ public interface Server {
     /** Mortise's version. */
     String version();
 
+    /** What kind of server it is: {@code standalone}, {@code cluster}, or what a {@link Specialist} has made it. */
+    default String mode() {
+        return isClustered() ? "cluster" : "standalone";
+    }
+
+    /** False if a {@link Specialist} has taken it over. */
+    default boolean holdsData() {
+        return true;
+    }
+
     /** The number of databases. */
     int databaseCount();
 

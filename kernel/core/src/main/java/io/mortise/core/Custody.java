@@ -130,6 +130,11 @@ final class Custody {
         }
 
         @Override
+        public boolean isOpen() {
+            return true;
+        }
+
+        @Override
         public void logIn(Call call, Bytes name, Bytes password) {
             if (!exists(name.toString())) {
                 throw new CommandException("WRONGPASS invalid username-password pair or user is disabled.");

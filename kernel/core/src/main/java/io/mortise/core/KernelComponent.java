@@ -76,6 +76,7 @@ public final class KernelComponent implements Kernel {
         contributions.sort(Comparator.comparingLong(Contribution::bundleId));
         settings.declare(Extensions.settingsOf(contributions));
         settings.configure();
+        List<Contribution> selected = Specialization.select(contributions, settings);
         if (settings.isClustered()) {
             own.databases.assign("1");
         }
@@ -84,7 +85,7 @@ public final class KernelComponent implements Kernel {
                 new RunningServer(version, settings, own.databases.get().intValue(), engines, this::stopSoon);
         CompletableFuture<Void> unused = stopRequested.thenRun(starting::announceStop);
         try {
-            starting.start(contributions, frontEnds.get(0));
+            starting.start(selected, frontEnds.get(0));
         } catch (StartupException | RuntimeException e) {
             starting.stop();
             throw e;
@@ -151,7 +152,9 @@ public final class KernelComponent implements Kernel {
         Bundle bundle = reference.getBundle();
         try {
             Contribution contribution = Contribution.of(extension, bundle.getSymbolicName(), bundle.getBundleId());
-            if (server != null) {
+            if (server != null && !server.holdsData()) {
+                throw new StartupException("A " + server.mode() + " takes no plug-ins");
+            } else if (server != null) {
                 server.extensions().add(contribution);
             } else if (bundle.getLocation().startsWith(PLUGIN_LOCATION)) {
                 contribution.checkAgainst(contributions);

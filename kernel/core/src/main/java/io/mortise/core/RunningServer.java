@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.mortise.api.Report;
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
+import io.mortise.api.Specialist.Specialty;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.cluster.Routing;
@@ -152,6 +153,17 @@ final class RunningServer implements Server {
     @Override
     public String version() {
         return version;
+    }
+
+    @Override
+    public String mode() {
+        Specialty specialty = settings.specialty();
+        return specialty != null ? specialty.mode() : Server.super.mode();
+    }
+
+    @Override
+    public boolean holdsData() {
+        return settings.specialty() == null;
     }
 
     @Override

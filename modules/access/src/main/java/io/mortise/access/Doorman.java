@@ -29,6 +29,8 @@ final class Doorman implements Guard, Users {
     /** Without it there is only a password, and a request costs no look-up. */
     private volatile boolean anybodyLimited;
 
+    private volatile boolean open;
+
     Doorman(Roster roster, DenialLog log, InstantSource clock) {
         this.roster = roster;
         this.log = log;
@@ -42,7 +44,13 @@ final class Doorman implements Guard, Users {
     /** Takes in a change of the roster, and tells whether there is anything to guard. */
     boolean review() {
         anybodyLimited = roster.limitsAnybody();
-        return anybodyLimited || !roster.defaultUser().isOpen();
+        open = roster.defaultUser().isOpen();
+        return anybodyLimited || !open;
+    }
+
+    @Override
+    public boolean isOpen() {
+        return open;
     }
 
     @Override

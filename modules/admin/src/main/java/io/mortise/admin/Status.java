@@ -46,6 +46,9 @@ final class Status {
         InfoReport report = new InfoReport(IntStream.range(1, call.count())
                 .mapToObj(position -> call.bytes(position).toString())
                 .toList());
+        if (!call.server().holdsData()) {
+            report.leaveOutData();
+        }
         addIdentity(call, report);
         addDefaults(report);
         call.server().report(report);

@@ -83,7 +83,7 @@ final class Identity {
     private static void greet(Call call) {
         Session session = call.session();
         Reply reply = call.reply();
-        reply.map(7);
+        reply.map(call.server().holdsData() ? 7 : 6);
         reply.bulk("server");
         reply.bulk("redis");
         reply.bulk("version");
@@ -93,9 +93,11 @@ final class Identity {
         reply.bulk("id");
         reply.integer(session.id());
         reply.bulk("mode");
-        reply.bulk(call.server().isClustered() ? "cluster" : "standalone");
-        reply.bulk("role");
-        reply.bulk(call.server().isReplica() ? "replica" : "master");
+        reply.bulk(call.server().mode());
+        if (call.server().holdsData()) {
+            reply.bulk("role");
+            reply.bulk(call.server().isReplica() ? "replica" : "master");
+        }
         reply.bulk("modules");
         reply.array(0);
     }

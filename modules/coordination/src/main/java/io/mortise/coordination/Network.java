@@ -28,11 +28,11 @@ public interface Network {
     /** The addresses to listen on, as the words of {@code bind}. */
     List<String> bind();
 
-    /** What a member must know to be heard. Empty is none. */
-    String secret();
+    /** What a member must know to be heard. Empty is none. A failure keeps the bus closed. */
+    String secret() throws IOException;
 
     /** Whether a connection from there is taken at all. */
-    default boolean admits(InetAddress remote) {
+    default boolean admits(InetAddress remote) throws IOException {
         return true;
     }
 

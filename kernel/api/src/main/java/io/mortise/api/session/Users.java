@@ -12,6 +12,9 @@ public interface Users {
     /** Whether there is a user of that name. */
     boolean exists(String name);
 
+    /** Whether a new connection is served without logging in. It may be asked on any thread. */
+    boolean isOpen();
+
     /** Makes the call's session that user's, or throws the error to reply with. */
     void logIn(Call call, Bytes name, Bytes password);
 

@@ -2,6 +2,7 @@ package io.mortise.core.setting;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mortise.api.Specialist.Specialty;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Session;
 import io.mortise.api.setting.Format;
@@ -33,6 +34,7 @@ public final class SettingRegistry implements Settings {
     private final KernelSettings kernel;
     private final Configuration configuration;
     private final Object rewriting = new Object();
+    private volatile @Nullable Specialty specialty;
     private volatile Map<String, Setting<?>> byName = Map.of();
 
     /** The last value of every setting that has gone, for when its bundle returns. */
@@ -85,6 +87,25 @@ public final class SettingRegistry implements Settings {
     }
 
     /** A fault is laid at the last of the lines. */
+    /** Gives the settings that were not configured the defaults of another kind of server. */
+    public void specialize(Specialty chosen) throws StartupException {
+        if (isClustered()) {
+            throw new StartupException(
+                    originOf(kernel.clustered) + ": a " + chosen.mode() + " cannot be a cluster node");
+        }
+        specialty = chosen;
+        chosen.defaults().forEach((name, text) -> {
+            Setting<?> setting = find(name);
+            if (setting != null && linesOf(setting).isEmpty()) {
+                setting.assign(text);
+            }
+        });
+    }
+
+    public @Nullable Specialty specialty() {
+        return specialty;
+    }
+
     private static void assign(Setting<?> setting, List<Directive> lines) throws StartupException {
         String text = Directive.textOf(setting, lines);
         try {

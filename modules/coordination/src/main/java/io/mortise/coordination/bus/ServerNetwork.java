@@ -36,13 +36,20 @@ public record ServerNetwork(Server server, BooleanSupplier encrypted, Supplier<S
         return words.isEmpty() ? List.of() : List.of(words.split("\\s+"));
     }
 
+    /** Access rules keep only hashes, so a password that is given there alone cannot be the secret. */
     @Override
-    public String secret() {
-        return secrets.get();
+    public String secret() throws IOException {
+        String secret = secrets.get();
+        if (secret.isEmpty() && !server.users().isOpen()) {
+            throw new Wire.RefusalException("clients must log in, but the bus has no password. Set "
+                    + (server.holdsData() ? "'masterauth'" : "'sentinel sentinel-pass'")
+                    + ", the same on every server");
+        }
+        return secret;
     }
 
     @Override
-    public boolean admits(InetAddress remote) {
+    public boolean admits(InetAddress remote) throws IOException {
         return remote.isLoopbackAddress()
                 || !secret().isEmpty()
                 || text(server, "protected-mode").equals("no");

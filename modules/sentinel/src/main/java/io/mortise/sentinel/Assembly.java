@@ -1,0 +1,213 @@
+package io.mortise.sentinel;
+
+import io.mortise.coordination.Address;
+import io.mortise.coordination.Member;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gets the sentinels into one Raft group. Groups cannot merge, so one is founded with care: by the lowest id, when a
+ * quorum, and most of the sentinels ever known, have been in view for two hello periods and none is in a group. Whoever
+ * comes later is admitted by a member.
+ */
+final class Assembly implements AutoCloseable {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Assembly.class);
+
+    private static final long SETTLING_MILLIS = 2 * Hello.PERIOD_MILLIS;
+    private static final long RETRY_MILLIS = 1_000;
+
+    private final Sentinel sentinel;
+    private final Member member;
+    private final Deque<String> dismissed = new ArrayDeque<>();
+    private CompletableFuture<?> change = CompletableFuture.completedFuture(null);
+    private final AtomicLong caughtUp = new AtomicLong(Clock.NEVER);
+    private CompletableFuture<?> catchingUp = CompletableFuture.completedFuture(null);
+    private long changeBegan = Clock.NEVER;
+    private long fitSince = Clock.NEVER;
+    private long admissionDue = Clock.NEVER;
+    private boolean split;
+
+    Assembly(Sentinel sentinel, Member member) {
+        this.sentinel = sentinel;
+        this.member = member;
+    }
+
+    /** One turn of the sentinel's loop. */
+    void advance() {
+        List<Colleague> present = sentinel.colleagues.all().stream()
+                .filter(it -> it.isPresent() && !it.names.isEmpty())
+                .toList();
+        warnOfSplit(present);
+        if (!change.isDone() || (change.isCompletedExceptionally() && Clock.since(changeBegan) < RETRY_MILLIS)) {
+            return;
+        }
+        if (member.group() == null) {
+            considerFounding(present);
+        } else if (!dismissed.isEmpty() && member.leader() != null) {
+            String id = dismissed.remove();
+            begin("remove the sentinel " + id, member.remove(id));
+        } else {
+            admitOneOf(present);
+        }
+    }
+
+    private void considerFounding(List<Colleague> present) {
+        boolean fit = present.stream().allMatch(it -> it.group == null && it.id.compareTo(sentinel.id) > 0)
+                && sentinel.watches.values().stream().anyMatch(this::hasEnoughInView);
+        if (!fit) {
+            fitSince = Clock.NEVER;
+        } else if (fitSince == Clock.NEVER) {
+            fitSince = Clock.now();
+        } else if (Clock.since(Math.max(fitSince, sentinel.awakeSince)) > SETTLING_MILLIS) {
+            begin("found a group", CompletableFuture.runAsync(this::found, sentinel.threads));
+        }
+    }
+
+    private boolean hasEnoughInView(Watch watch) {
+        List<Colleague> known = sentinel.colleagues.of(watch);
+        long inView = 1 + known.stream().filter(Colleague::isPresent).count();
+        boolean couldHearOthers = !known.isEmpty() || watch.hearsItself;
+        boolean enough = inView >= watch.policy.quorum() || watch.failovers.isInProgress();
+        return couldHearOthers && enough && 2 * inView > 1 + known.size();
+    }
+
+    private void found() {
+        try {
+            member.found();
+            LOG.info("Founded the sentinels' group {}", member.group());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+    }
+
+    /** Members wait by the order of their ids, so that usually only one sees to a newcomer. */
+    private void admitOneOf(List<Colleague> present) {
+        Set<String> members = member.members().keySet();
+        Colleague newcomer = present.stream()
+                .filter(it -> it.lastHeard > changeBegan)
+                .filter(it -> it.group == null || (isInOwnGroup(it) && !members.contains(it.id)))
+                .findFirst()
+                .orElse(null);
+        if (newcomer == null || member.leader() == null) {
+            admissionDue = Clock.NEVER;
+            return;
+        }
+        if (admissionDue == Clock.NEVER) {
+            long rank = present.stream()
+                    .filter(it -> isInOwnGroup(it) && it.id.compareTo(sentinel.id) < 0)
+                    .count();
+            admissionDue = Clock.now() + rank * 5 * RETRY_MILLIS;
+        }
+        if (Clock.now() >= admissionDue) {
+            admissionDue = Clock.NEVER;
+            begin("admit the sentinel at " + newcomer.address, member.admit(Colleague.busOf(newcomer.address)));
+        }
+    }
+
+    private void begin(String what, CompletableFuture<?> work) {
+        changeBegan = Clock.now();
+        change = work.whenComplete((result, failure) -> {
+            if (failure != null) {
+                LOG.warn(
+                        "Cannot {}: {}",
+                        what,
+                        (failure.getCause() == null ? failure : failure.getCause()).getMessage());
+            }
+        });
+    }
+
+    private boolean isInOwnGroup(Colleague colleague) {
+        return colleague.group != null && colleague.group.equals(member.group());
+    }
+
+    private boolean isInOtherGroup(Colleague colleague) {
+        return member.group() != null && colleague.isPresent() && colleague.group != null && !isInOwnGroup(colleague);
+    }
+
+    private void warnOfSplit(List<Colleague> present) {
+        List<Address> others = present.stream()
+                .filter(this::isInOtherGroup)
+                .map(it -> it.address)
+                .toList();
+        if (!others.isEmpty() && !split) {
+            LOG.warn(
+                    "The sentinels at {} have formed another group, so neither group will fail over. Stop those of one"
+                            + " group, delete the .state folder beside each one's config file, and start them again",
+                    others);
+        }
+        split = !others.isEmpty();
+    }
+
+    /** Why this sentinel cannot have a failover agreed now, or null if it may. */
+    @Nullable
+    String obstacle(Watch watch) {
+        if (member.group() == null) {
+            return "this sentinel is in no group yet";
+        }
+        if (sentinel.colleagues.of(watch).stream().anyMatch(this::isInOtherGroup)) {
+            return "the sentinels have formed two groups";
+        }
+        return null;
+    }
+
+    /** Whether most of the voters agree on a leader, as far as this sentinel knows. */
+    boolean hasLeader() {
+        return member.leader() != null;
+    }
+
+    Member member() {
+        return member;
+    }
+
+    void dismiss(String id) {
+        if (member.members().containsKey(id)) {
+            dismissed.add(id);
+        }
+    }
+
+    CompletableFuture<?> propose(byte[] command) {
+        return renewing(member.propose(command));
+    }
+
+    /**
+     * Whether a decision is known to have been the latest a moment ago. Every order to a server needs that, or a sentinel
+     * that has missed a failover could demote the new primary. If it is not known, the group is asked.
+     */
+    boolean confirms(Watch watch, Decision decision) {
+        if (Clock.since(caughtUp.get()) < Colleague.SILENCE_MILLIS) {
+            return decision.equals(sentinel.decisions.about(watch.name));
+        }
+        if (catchingUp.isDone() && member.leader() != null) {
+            catchingUp = renewing(member.catchUp());
+        }
+        return false;
+    }
+
+    /** When a proposal has been applied here, so has all that was agreed before it was made. */
+    private CompletableFuture<?> renewing(CompletableFuture<?> proposal) {
+        long made = Clock.now();
+        return proposal.thenRun(() -> {
+            caughtUp.accumulateAndGet(made, Math::max);
+            sentinel.wake();
+        });
+    }
+
+    void tell(Address address, byte[] message) {
+        member.tell(address, message);
+    }
+
+    @Override
+    public void close() {
+        member.close();
+    }
+}

@@ -1,0 +1,66 @@
+package io.mortise.sentinel;
+
+import io.mortise.coordination.Decoder;
+import io.mortise.coordination.Encoder;
+import io.mortise.coordination.Machine;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The state that the sentinels replicate: a decision for each name. The only command replaces one, if it is still what
+ * the proposer saw. So of several that want an epoch one gets it, and a leader that has been replaced can decide nothing.
+ */
+final class Decisions implements Machine {
+
+    private static final long FORMAT = 1;
+
+    private final Runnable onChange;
+    private final Map<String, Decision> byName = new TreeMap<>();
+
+    Decisions(Runnable onChange) {
+        this.onChange = onChange;
+    }
+
+    static byte[] replacement(String name, Decision expected, Decision next) {
+        return next.write(expected.write(new Encoder().number(FORMAT).text(name)))
+                .toArray();
+    }
+
+    synchronized Decision about(String name) {
+        return byName.getOrDefault(name, Decision.NONE);
+    }
+
+    @Override
+    public synchronized byte[] apply(byte[] command) {
+        Decoder in = open(command);
+        String name = in.text();
+        if (Decision.read(in).equals(about(name))) {
+            byName.put(name, Decision.read(in));
+            onChange.run();
+        }
+        return new byte[0];
+    }
+
+    @Override
+    public synchronized byte[] snapshot() {
+        Encoder out = new Encoder().number(FORMAT);
+        return out.each(byName.entrySet(), it -> it.getValue().write(out.text(it.getKey())))
+                .toArray();
+    }
+
+    @Override
+    public synchronized void restore(byte[] snapshot) {
+        Decoder in = open(snapshot);
+        byName.clear();
+        in.each(() -> Map.entry(in.text(), Decision.read(in))).forEach(it -> byName.put(it.getKey(), it.getValue()));
+        onChange.run();
+    }
+
+    private static Decoder open(byte[] bytes) {
+        Decoder in = new Decoder(bytes);
+        if (in.number() != FORMAT) {
+            throw new IllegalArgumentException("it holds the decisions of a newer version of Mortise");
+        }
+        return in;
+    }
+}

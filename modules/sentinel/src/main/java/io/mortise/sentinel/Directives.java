@@ -1,0 +1,155 @@
+package io.mortise.sentinel;
+
+import io.mortise.api.host.StartupException;
+import io.mortise.coordination.Address;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** A sentinel's state as the {@code sentinel} lines of its config file, in Redis's own syntax. */
+final class Directives {
+
+    static final Pattern ID = Pattern.compile("[0-9a-zA-Z]{40}");
+
+    /** A name goes into events and hellos, where spaces and commas separate the fields. */
+    private static final Pattern NAME = Pattern.compile("[^\\s,\\p{Cntrl}]+");
+
+    private final Sentinel sentinel;
+
+    Directives(Sentinel sentinel) {
+        this.sentinel = sentinel;
+    }
+
+    /** Reads the lines, which may come in any order. */
+    void read(List<List<String>> lines, IntFunction<String> origin) throws StartupException {
+        List<Integer> order = IntStream.range(0, lines.size())
+                .filter(index -> !lines.get(index).isEmpty())
+                .boxed()
+                .sorted(Comparator.comparing(index -> rank(lines.get(index))))
+                .toList();
+        for (int index : order) {
+            List<String> line = lines.get(index);
+            try {
+                read(line.get(0).toLowerCase(Locale.ROOT), line.subList(1, line.size()));
+            } catch (Refusal refusal) {
+                throw new StartupException(
+                        origin.apply(index) + ": 'sentinel " + line.get(0) + "': " + refusal.getMessage(), refusal);
+            }
+        }
+    }
+
+    private static int rank(List<String> line) {
+        return switch (line.get(0).toLowerCase(Locale.ROOT)) {
+            case "resolve-hostnames", "announce-hostnames", "myid" -> 0;
+            case "monitor" -> 1;
+            default -> 2;
+        };
+    }
+
+    private void read(String directive, List<String> words) {
+        switch (directive) {
+            case "myid" -> sentinel.id = id(expect(1, words).get(0));
+            case "current-epoch" -> sentinel.noteEpoch(epoch(expect(1, words).get(0)));
+            case "monitor" -> sentinel.monitor(name(expect(4, words).get(0)), address(words), Policy.of(words.get(3)));
+            case "config-epoch" -> watch(2, words).configEpoch = noted(words.get(1));
+            case "leader-epoch" -> watch(2, words).knownEpoch = noted(words.get(1));
+            case "known-replica", "known-slave" -> watch(3, words).addReplica(address(words));
+            case "known-sentinel" -> {
+                // Old versions of Redis give no id. Such a sentinel is found again by its hello.
+                if (words.size() != 3) {
+                    Watch watch = watch(4, words);
+                    int port = (int) Refusal.number(words.get(2), 1, Options.LAST_PORT);
+                    sentinel.colleagues.remember(
+                            id(words.get(3)), new Address(Options.host(words.get(1)), port), watch);
+                }
+            }
+            default -> readOption(directive, words);
+        }
+    }
+
+    private void readOption(String option, List<String> words) {
+        int values = Policy.valueCount(option);
+        if (values > 0) {
+            Watch watch = watch(1 + values, words);
+            watch.policy = watch.policy.with(option, words.subList(1, words.size()));
+        } else if (sentinel.options.all().containsKey(option)) {
+            sentinel.options.set(option, expect(1, words).get(0));
+        } else {
+            throw new Refusal("there is no such directive");
+        }
+    }
+
+    private Watch watch(int count, List<String> words) {
+        Watch watch = sentinel.watches.get(expect(count, words).get(0));
+        if (watch == null) {
+            throw new Refusal("no 'sentinel monitor' line names '" + words.get(0) + "'");
+        }
+        return watch;
+    }
+
+    private Address address(List<String> words) {
+        return sentinel.options.address(words.get(1), words.get(2));
+    }
+
+    private long noted(String word) {
+        long epoch = epoch(word);
+        sentinel.noteEpoch(epoch);
+        return epoch;
+    }
+
+    private static long epoch(String word) {
+        return Refusal.number(word, 0, Long.MAX_VALUE / 2);
+    }
+
+    private static List<String> expect(int count, List<String> words) {
+        if (words.size() != count) {
+            throw new Refusal("it takes " + count + (count == 1 ? " value" : " values") + ", not " + words.size());
+        }
+        return words;
+    }
+
+    private static String id(String word) {
+        if (!ID.matcher(word).matches()) {
+            throw new Refusal("an id has 40 letters and digits");
+        }
+        return word;
+    }
+
+    static String name(String word) {
+        if (!NAME.matcher(word).matches()) {
+            throw new Refusal("a primary's name may hold no spaces, commas or control characters");
+        }
+        return word;
+    }
+
+    /** What people write comes first, so that it tends to keep its place among their comments. */
+    List<List<String>> write() {
+        List<List<String>> lines = new ArrayList<>();
+        for (Watch watch : sentinel.watches.values()) {
+            lines.add(line("monitor", watch, watch.primary.address, watch.policy.quorum()));
+            lines.addAll(watch.policy.directives(watch.name));
+        }
+        lines.addAll(sentinel.options.directives());
+        lines.add(List.of("myid", sentinel.id));
+        lines.add(List.of("current-epoch", Long.toString(sentinel.currentEpoch)));
+        for (Watch watch : sentinel.watches.values()) {
+            lines.add(List.of("config-epoch", watch.name, Long.toString(watch.configEpoch)));
+            lines.add(List.of("leader-epoch", watch.name, Long.toString(watch.knownEpoch)));
+            watch.replicas.keySet().forEach(address -> lines.add(line("known-replica", watch, address)));
+            sentinel.colleagues.of(watch).forEach(it -> lines.add(line("known-sentinel", watch, it.address, it.id)));
+        }
+        return lines;
+    }
+
+    private static List<String> line(String directive, Watch watch, Address address, Object... more) {
+        List<String> line = new ArrayList<>(List.of(directive, watch.name, address.host(), "" + address.port()));
+        for (Object word : more) {
+            line.add(word.toString());
+        }
+        return line;
+    }
+}

@@ -1,0 +1,232 @@
+package io.mortise.sentinel;
+
+import io.mortise.sentinel.Decision.Stage;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This sentinel's part in the failovers of one primary. Every step is taken from the agreed {@link Decision}, so when a
+ * leader is lost at any point, another can see what remains to be done.
+ *
+ * <ol>
+ *   <li>Each sentinel that finds the primary objectively down bids for the next epoch, naming a replica. One wins.
+ *   <li>It promotes that replica, and when {@code INFO} confirms it, has the switch agreed. Only then are clients told.
+ *   <li>It points the other replicas at the new primary, and closes the decision.
+ * </ol>
+ */
+final class Failovers {
+
+    /** How long a bid waits for every replica to say how far it got. */
+    private static final long INFO_PATIENCE_MILLIS = 1_000;
+
+    private static final long RETRY_MILLIS = 1_000;
+    private static final long REST_AFTER_FAILURE_MILLIS = 10_000;
+
+    /** The lowest priority number, then the most data. */
+    static final Comparator<Info> BEST_FIRST = Comparator.comparingLong(Info::priority)
+            .thenComparing(Comparator.comparingLong(Info::offset).reversed())
+            .thenComparing(Info::runId, String.CASE_INSENSITIVE_ORDER);
+
+    private final Sentinel sentinel;
+    private final Watch watch;
+    private CompletableFuture<?> proposal = CompletableFuture.completedFuture(null);
+    private Decision seen = Decision.NONE;
+    private long seenSince = Clock.now();
+
+    /** The last decision that this sentinel bid for in this life, so that it knows its own from those it has forgotten. */
+    private Decision bid = Decision.NONE;
+
+    private boolean bidWasForced;
+    private long forced = Clock.NEVER;
+    private long lastOrder = Clock.NEVER;
+    private long lastFailure = Clock.NEVER;
+    private long refreshedFor = Clock.NEVER;
+    private long explainedFor = Clock.NEVER;
+    private @Nullable Repointing repointing;
+
+    Failovers(Sentinel sentinel, Watch watch) {
+        this.sentinel = sentinel;
+        this.watch = watch;
+    }
+
+    boolean isInProgress() {
+        return isForced() || sentinel.decisions.about(watch.name).isOpen();
+    }
+
+    /** Asks for a failover although the primary may be up. */
+    void force() {
+        forced = Clock.now();
+    }
+
+    private boolean isForced() {
+        return Clock.since(forced) < REST_AFTER_FAILURE_MILLIS;
+    }
+
+    void abandon() {
+        bid = Decision.NONE;
+        forced = Clock.NEVER;
+    }
+
+    void advance(Decision decision) {
+        boolean mine = decision.epoch() == bid.epoch() && decision.leader().equals(sentinel.id);
+        if (!decision.equals(seen)) {
+            begin(decision, mine);
+        }
+        if (!proposal.isDone() || !decision.equals(sentinel.decisions.about(watch.name))) {
+            return;
+        }
+        boolean promoting = decision.stage() == Stage.PROMOTING;
+        boolean orphaned = decision.isOpen() && !mine && isOrphaned(decision);
+        boolean wanted = isForced() || (watch.isAgreedDown() && !isResting());
+        if (promoting && mine) {
+            promote(decision);
+        } else if (wanted && (!promoting || orphaned)) {
+            bid(decision);
+        } else if (decision.isOpen() && mine) {
+            repoint(decision);
+        } else if (orphaned) {
+            propose(decision, decision.closed());
+        }
+    }
+
+    private void begin(Decision decision, boolean mine) {
+        seen = decision;
+        seenSince = Clock.now();
+        lastOrder = Clock.NEVER;
+        repointing = null;
+        if (decision.stage() == Stage.PROMOTING) {
+            forced = Clock.NEVER;
+        }
+        if (decision.stage() == Stage.PROMOTING && mine) {
+            announce("+elected-leader", watch.primary);
+            announce("+failover-state-select-slave", watch.primary);
+            candidateOf(decision).ifPresent(candidate -> announce("+selected-slave", candidate));
+        }
+    }
+
+    private boolean isResting() {
+        return Clock.since(lastFailure) < Math.min(watch.policy.failoverTimeout(), REST_AFTER_FAILURE_MILLIS);
+    }
+
+    private boolean isOrphaned(Decision decision) {
+        boolean attended = sentinel.colleagues.of(watch).stream()
+                .anyMatch(colleague -> colleague.id.equals(decision.leader()) && colleague.isPresent());
+        long age = Clock.since(seenSince);
+        return (!attended && age > Colleague.SILENCE_MILLIS) || age > 2 * watch.policy.failoverTimeout();
+    }
+
+    private void bid(Decision decision) {
+        long since = isForced() ? forced : watch.primary.downSince;
+        List<Instance> reachable =
+                watch.replicas.values().stream().filter(Instance::isReachable).toList();
+        if (refreshedFor != since) {
+            refreshedFor = since;
+            reachable.forEach(replica -> replica.probe.refresh());
+        }
+        boolean informed = reachable.stream().allMatch(replica -> replica.info.asked() >= since);
+        if (!informed && Clock.since(since) < INFO_PATIENCE_MILLIS) {
+            return;
+        }
+        String obstacle = sentinel.assembly.obstacle(watch);
+        Optional<Instance> candidate = halfPromoted(decision).or(() -> bestReplica(since));
+        if (obstacle != null || candidate.isEmpty()) {
+            explain(since, obstacle);
+            return;
+        }
+        long epoch = Math.max(sentinel.currentEpoch, decision.epoch()) + 1;
+        bid = new Decision(
+                epoch, Stage.PROMOTING, sentinel.id, candidate.get().address, watch.primary.address, watch.configEpoch);
+        bidWasForced = isForced();
+        announce("+try-failover", watch.primary);
+        propose(decision, bid);
+    }
+
+    private void explain(long since, @Nullable String obstacle) {
+        if (explainedFor != since) {
+            explainedFor = since;
+            announce(
+                    obstacle == null ? "-failover-abort-no-good-slave" : "-failover-abort-not-elected",
+                    watch.primary + (obstacle == null ? "" : " #" + obstacle));
+        }
+    }
+
+    /** The replica that an earlier leader promoted without getting any further. */
+    private Optional<Instance> halfPromoted(Decision decision) {
+        return candidateOf(decision)
+                .filter(it -> decision.epoch() > watch.knownEpoch && decision.configEpoch() == watch.configEpoch)
+                .filter(it -> it.isReachable() && it.info.isPrimary());
+    }
+
+    /** The best of the replicas that have been heard from since the time, and have lately had a link to the primary. */
+    Optional<Instance> bestReplica(long since) {
+        Instance primary = watch.primary;
+        long longestGap = 10 * watch.policy.downAfter() + (primary.isDown() ? Clock.since(primary.downSince) : 0);
+        return watch.replicas.values().stream()
+                .filter(it -> it.isReachable() && it.info.asked() >= since && it.info.isReplica())
+                .filter(it -> it.info.priority() > 0 && it.info.linkDownMillis() <= longestGap)
+                .min(Comparator.comparing((Instance it) -> !it.follows(primary))
+                        .thenComparing(it -> it.info, BEST_FIRST));
+    }
+
+    private Optional<Instance> candidateOf(Decision decision) {
+        return Optional.ofNullable(watch.replicas.get(decision.candidate()));
+    }
+
+    private void promote(Decision decision) {
+        Instance candidate = candidateOf(decision).orElse(null);
+        if (candidate == null || candidate.isDown() || Clock.since(seenSince) > watch.policy.failoverTimeout()) {
+            announce("-failover-abort-slave-timeout", watch.primary);
+            // Another replica can be tried at once, but not one that answers and will not obey.
+            lastFailure = candidate != null && !candidate.isDown() ? Clock.now() : Clock.NEVER;
+            propose(decision, decision.closed());
+        } else if (lastOrder == Clock.NEVER && !bidWasForced && !watch.isAgreedDown()) {
+            // The bid was held up, as by a partition, and the primary is back.
+            announce("-failover-abort-master-up", watch.primary);
+            propose(decision, decision.closed());
+        } else if (lastOrder == Clock.NEVER) {
+            if (sentinel.assembly.confirms(watch, decision)) {
+                announce("+failover-state-send-slaveof-noone", candidate);
+                order(candidate);
+                announce("+failover-state-wait-promotion", candidate);
+            }
+        } else if (candidate.hasInfoSince(lastOrder) && candidate.info.isPrimary()) {
+            announce("+promoted-slave", candidate);
+            propose(decision, decision.switched());
+        } else if (candidate.hasInfoSince(lastOrder)
+                && Clock.since(lastOrder) > RETRY_MILLIS
+                && sentinel.assembly.confirms(watch, decision)) {
+            order(candidate);
+        }
+    }
+
+    private void order(Instance candidate) {
+        lastOrder = Clock.now();
+        candidate.order(null);
+    }
+
+    private void repoint(Decision decision) {
+        if (repointing == null) {
+            announce("+failover-state-reconf-slaves", watch.primary);
+            repointing = new Repointing(sentinel, watch, bid.primary());
+        }
+        boolean overdue = Clock.since(seenSince) > watch.policy.failoverTimeout();
+        if (repointing.advance(decision) || overdue) {
+            if (overdue) {
+                announce("+failover-end-for-timeout", watch.primary);
+            }
+            announce("+failover-end", watch.primary);
+            propose(decision, decision.closed());
+        }
+    }
+
+    private void propose(Decision expected, Decision next) {
+        proposal = sentinel.assembly.propose(Decisions.replacement(watch.name, expected, next));
+    }
+
+    private void announce(String event, Object subject) {
+        sentinel.events.warn(event, subject, watch);
+    }
+}

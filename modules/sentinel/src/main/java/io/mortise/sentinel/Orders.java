@@ -1,0 +1,258 @@
+package io.mortise.sentinel;
+
+import static io.mortise.sentinel.Queries.command;
+import static io.mortise.sentinel.Queries.watch;
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Glob;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Scope;
+import io.mortise.api.command.Secrets;
+import io.mortise.api.setting.Setting;
+import io.mortise.coordination.Address;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** The commands that change a sentinel. A change is in its config file before the reply is sent. */
+final class Orders {
+
+    private static final String LOG_LEVEL = "loglevel";
+
+    private final Supplier<Sentinel> running;
+
+    Orders(Supplier<Sentinel> running) {
+        this.running = running;
+    }
+
+    List<Command> commands() {
+        return List.of(
+                saved(command("MONITOR", "name ip port quorum", 6, "Starts to watch a primary."), Orders::monitor),
+                saved(command("REMOVE", "name", 3, "Stops watching a primary."), Orders::remove),
+                saved(
+                        command("SET", "name <option value>...", -5, "Changes the options for a primary.")
+                                .secrets(Secrets.after(Policy.PASSWORD, 1)),
+                        Orders::set),
+                saved(command("FLUSHCONFIG", "", 2, "Rewrites the config file."), (sentinel, call) -> {}),
+                command(
+                                "RESET",
+                                "pattern:pattern",
+                                3,
+                                "Forgets the replicas and sentinels of the primaries that match.")
+                        .flags(Flag.LONG_RUNNING)
+                        .handler(this::reset),
+                command(
+                                "CONFIG",
+                                "<GET name... | SET <name value>...>",
+                                -4,
+                                "Reads or changes the sentinel's own options.")
+                        .flags(Flag.LONG_RUNNING)
+                        .scope(Scope.SERVER)
+                        .secrets(Secrets.after("sentinel-pass", 1))
+                        .handler(this::configure),
+                command("FAILOVER", "name", 3, "Replaces a primary, even if it is up.")
+                        .handler(this::failOver));
+    }
+
+    private Command saved(Command.Builder declaration, BiConsumer<Sentinel, Call> change) {
+        return declaration.flags(Flag.LONG_RUNNING).handler(call -> {
+            change.accept(running.get(), call);
+            save();
+            call.reply().ok();
+        });
+    }
+
+    private void save() {
+        try {
+            running.get().save();
+        } catch (IOException e) {
+            running.get().changed();
+            throw new CommandException("ERR Failed to save config file: " + e.getMessage());
+        }
+    }
+
+    private static void monitor(Sentinel sentinel, Call call) {
+        if (call.integer(5, "ERR Invalid quorum") < 1) {
+            throw new CommandException("ERR Quorum must be 1 or greater.");
+        }
+        call.integerIn(4, 1, Options.LAST_PORT, "ERR Invalid port");
+        Address address;
+        try {
+            address = sentinel.options.address(word(call, 3), word(call, 4));
+        } catch (Refusal e) {
+            throw new CommandException("ERR Invalid IP address or hostname specified");
+        }
+        synchronized (sentinel) {
+            try {
+                Watch watch = sentinel.monitor(Directives.name(word(call, 2)), address, Policy.of(word(call, 5)));
+                watch.knownEpoch = Math.max(
+                        sentinel.currentEpoch,
+                        sentinel.decisions.about(watch.name).epoch());
+                sentinel.announceMonitoring(watch);
+            } catch (Refusal e) {
+                throw new CommandException("ERR " + e.getMessage());
+            }
+        }
+    }
+
+    private static void remove(Sentinel sentinel, Call call) {
+        synchronized (sentinel) {
+            Watch watch = watch(sentinel, call);
+            sentinel.events.warn("-monitor", watch.primary, watch);
+            sentinel.colleagues.reset(watch);
+            sentinel.watches.remove(watch.name);
+            watch.close();
+        }
+    }
+
+    private static void set(Sentinel sentinel, Call call) {
+        synchronized (sentinel) {
+            Watch watch = watch(sentinel, call);
+            Policy policy = watch.policy;
+            List<String> changes = new ArrayList<>();
+            int position = 3;
+            while (position < call.count()) {
+                String option = keyword(call, position++);
+                List<String> values = values(sentinel, call, option, position);
+                position += values.size();
+                try {
+                    policy = policy.with(option, values);
+                } catch (Refusal e) {
+                    throw new CommandException(
+                            "ERR Invalid argument '" + values.get(0) + "' for SENTINEL SET '" + option + "'");
+                }
+                changes.add(option + " " + (option.equals(Policy.PASSWORD) ? "******" : String.join(" ", values)));
+            }
+            watch.policy = policy;
+            changes.forEach(change -> sentinel.events.warn("+set", watch.primary + " " + change, watch));
+        }
+    }
+
+    private static List<String> values(Sentinel sentinel, Call call, String option, int first) {
+        int count = Policy.valueCount(option);
+        if (count == 0 || first + count > call.count()) {
+            throw new CommandException("ERR Unknown option or number of arguments for SENTINEL SET '" + option + "'");
+        }
+        if (option.endsWith("-script") && sentinel.options.denyScripts) {
+            throw new CommandException("ERR Reconfiguration of scripts path is denied for security reasons. Check the"
+                    + " deny-scripts-reconfig configuration directive in your Sentinel configuration");
+        }
+        return IntStream.range(first, first + count)
+                .mapToObj(at -> word(call, at))
+                .toList();
+    }
+
+    private void reset(Call call) {
+        Sentinel sentinel = running.get();
+        int count = 0;
+        synchronized (sentinel) {
+            for (Watch watch : sentinel.watches.values()) {
+                if (Glob.matches(call.bytes(2), Bytes.of(watch.name))) {
+                    watch.reset();
+                    sentinel.colleagues.reset(watch);
+                    sentinel.events.warn("+reset-master", watch.primary, watch);
+                    count++;
+                }
+            }
+        }
+        save();
+        call.reply().integer(count);
+    }
+
+    private void failOver(Call call) {
+        Sentinel sentinel = running.get();
+        synchronized (sentinel) {
+            Watch watch = watch(sentinel, call);
+            if (watch.failovers.isInProgress()) {
+                throw new CommandException("INPROG Failover already in progress");
+            }
+            if (watch.failovers.bestReplica(Clock.NEVER).isEmpty()) {
+                throw new CommandException("NOGOODSLAVE No suitable replica to promote");
+            }
+            // A sentinel that knows of no other founds a group for the purpose.
+            boolean alone = sentinel.colleagues.of(watch).isEmpty()
+                    && sentinel.assembly.member().group() == null;
+            String obstacle = sentinel.assembly.obstacle(watch);
+            if (!alone && (obstacle != null || !sentinel.assembly.hasLeader())) {
+                throw new CommandException("NOQUORUM A failover cannot be agreed: "
+                        + (obstacle == null ? "most of the sentinels cannot be reached" : obstacle));
+            }
+            watch.failovers.force();
+        }
+        sentinel.wake();
+        call.reply().ok();
+    }
+
+    private void configure(Call call) {
+        Options options = running.get().options;
+        Setting<?> logLevel = requireNonNull(call.server().settings().find(LOG_LEVEL));
+        Map<String, String> all = options.all();
+        all.remove(Options.DENY_SCRIPTS);
+        all.put(LOG_LEVEL, logLevel.text());
+        if (call.is(2, "GET")) {
+            all.keySet()
+                    .removeIf(name -> IntStream.range(3, call.count())
+                            .noneMatch(position -> Glob.matchesIgnoringCase(call.bytes(position), Bytes.of(name))));
+            Queries.write(call.reply(), all);
+            return;
+        }
+        if (!call.is(2, "SET")) {
+            throw new CommandException("ERR Only SENTINEL CONFIG GET <param> / SET <param> <value> are supported.");
+        }
+        Map<String, String> changes = changes(call, all);
+        String level = changes.remove(LOG_LEVEL);
+        if (level != null && call.server().settings().change(Map.of(logLevel, level)) != null) {
+            throw invalid(LOG_LEVEL, level);
+        }
+        changes.forEach(options::set);
+        running.get().assembly.member().announce(running.get().announcedBus());
+        save();
+        call.reply().ok();
+    }
+
+    /** Checks them all before any is made. */
+    private static Map<String, String> changes(Call call, Map<String, String> known) {
+        Map<String, String> changes = new LinkedHashMap<>();
+        for (int position = 3; position < call.count(); position += 2) {
+            String name = keyword(call, position);
+            if (!known.containsKey(name)) {
+                throw new CommandException("ERR Invalid argument '" + name + "' to SENTINEL CONFIG SET");
+            }
+            if (position + 1 == call.count()) {
+                throw new CommandException("ERR Missing argument '" + name + "' value");
+            }
+            String value = word(call, position + 1);
+            if (changes.put(name, value) != null) {
+                throw new CommandException("ERR Duplicate argument '" + name + "' to SENTINEL CONFIG SET");
+            }
+            try {
+                new Options().set(name, value);
+            } catch (Refusal e) {
+                throw invalid(name, value);
+            }
+        }
+        return changes;
+    }
+
+    private static CommandException invalid(String name, String value) {
+        return new CommandException("ERR Invalid value '" + value + "' to SENTINEL CONFIG SET '" + name + "'");
+    }
+
+    private static String word(Call call, int position) {
+        return call.bytes(position).toString();
+    }
+
+    private static String keyword(Call call, int position) {
+        return word(call, position).toLowerCase(Locale.ROOT);
+    }
+}
