@@ -8,6 +8,7 @@ import static io.mortise.api.command.KeyFlag.ACCESS;
 import static io.mortise.api.command.KeyFlag.DELETE;
 import static io.mortise.api.command.KeyFlag.READ_WRITE;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -21,7 +22,7 @@ import io.mortise.api.value.ListValue;
 import io.mortise.api.value.ListValue.End;
 import io.mortise.api.value.ValueType;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** The commands that take elements from an end of a list. */
 final class Popping {
@@ -84,7 +85,7 @@ final class Popping {
     private static void popOrWait(Call call, End end) {
         long deadline = Wait.deadlineInSeconds(call, call.count() - 1);
         List<Key> keys = call.keys(1, call.count() - 1);
-        if (!popFromFirst(call, keys, end, list -> call.reply().bulk(list.pop(end)))) {
+        if (!popFromFirst(call, keys, end, (key, list) -> call.reply().bulk(list.pop(end)))) {
             call.blockOrTimeOut(new Wait(keys, ValueType.LIST, deadline));
         }
     }
@@ -121,17 +122,22 @@ final class Popping {
 
     private static boolean tryPop(Call call, MultiPop batch) {
         End end = batch.first() ? End.LEFT : End.RIGHT;
-        return popFromFirst(call, batch.keys(), end, list -> popSeveral(call.reply(), list, end, batch.count()));
+        return popFromFirst(call, batch.keys(), end, (key, list) -> {
+            Bytes verb = Bytes.of(end == End.LEFT ? "LPOP" : "RPOP");
+            call.journalAs(
+                    List.of(verb, key.name(), Bytes.of(Math.min(batch.count(), list.size()))),
+                    () -> popSeveral(call.reply(), list, end, batch.count()));
+        });
     }
 
     /** Replies with the name of the first list that has elements, then lets the action pop. False if there is none. */
-    private static boolean popFromFirst(Call call, List<Key> keys, End end, Consumer<ListValue> action) {
+    private static boolean popFromFirst(Call call, List<Key> keys, End end, BiConsumer<Key, ListValue> action) {
         for (Key key : keys) {
             ListValue list = call.keyspace().list(key);
             if (!list.isEmpty()) {
                 call.reply().array(2);
                 call.reply().bulk(key.name());
-                action.accept(list);
+                action.accept(key, list);
                 Ends.announcePop(call, key, end);
                 return true;
             }

@@ -133,8 +133,11 @@ final class Popping {
             if (!set.isEmpty()) {
                 call.reply().array(2);
                 call.reply().bulk(key.name());
-                take(set, direction, count, Layout.PAIRS.begin(call.reply(), Math.min(count, set.size())));
+                long taken = Math.min(count, set.size());
                 String event = direction == Direction.ASCENDING ? "zpopmin" : "zpopmax";
+                call.journalAs(
+                        List.of(Bytes.of(event), key.name(), Bytes.of(taken)),
+                        () -> take(set, direction, count, Layout.PAIRS.begin(call.reply(), taken)));
                 call.keyspace().announce(key, EventClass.SORTED_SET, event);
                 return true;
             }
