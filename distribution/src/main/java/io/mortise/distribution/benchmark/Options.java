@@ -41,7 +41,7 @@ final class Options {
     @Option(names = "--keys", description = "The key space of the core and engines suites.")
     int keys = 3_000_000;
 
-    @Option(names = "--saved-keys", description = "The keys that the persistence suite saves and loads.")
+    @Option(names = "--saved-keys", description = "The keys that the persistence and replication suites copy.")
     int savedKeys = 5_000_000;
 
     @Option(names = "--bulk-keys", description = "The strings of the bulk suite; its other data is sized to match.")

@@ -29,6 +29,9 @@ enum Suite {
     SCALING,
     /** The append-only file and snapshots, which {@link Durability} measures. */
     PERSISTENCE,
+    /** A full sync, and SET with one replica, which {@link Replication} measures. */
+    REPLICATION,
+
     /** GET and SET on each engine. */
     ENGINES,
     /** What {@link Capacity} measures. The target is the most that a hundred times the elements may cost. */
@@ -59,7 +62,7 @@ enum Suite {
             case SCRIPTS -> scripts(size);
             case PLUGINS -> List.of(LuaThrottle.scenario(size));
             case SCALING -> scaling(size);
-            case PERSISTENCE -> List.of();
+            case PERSISTENCE, REPLICATION -> List.of();
             case ENGINES -> engines(size);
             case CAPACITY -> capacity(size);
         };
@@ -68,7 +71,7 @@ enum Suite {
     /** Returns whom to measure, unless the command line says. */
     List<Product> products() {
         return switch (this) {
-            case CORE, COMMANDS, BULK, START, MODEL, SCRIPTS, PLUGINS, SCALING, PERSISTENCE ->
+            case CORE, COMMANDS, BULK, START, MODEL, SCRIPTS, PLUGINS, SCALING, PERSISTENCE, REPLICATION ->
                 List.of(Product.MORTISE, Product.REDIS, Product.VALKEY);
             case ENGINES -> List.of(Product.CHRONICLE, Product.MAPDB, Product.REDIS, Product.VALKEY);
             case CAPACITY -> List.of(Product.CHRONICLE, Product.MAPDB);
