@@ -32,8 +32,7 @@ class DeclarationsIT {
     private static final int ARITY = 1;
     private static final int KEY_SPECS = 8;
 
-    private static final Pattern OF_SEVERAL_MACHINES =
-            Pattern.compile("CLUSTER.*|ASKING|READONLY|READWRITE|P?SYNC|REPLCONF|REPLICAOF|SLAVEOF|ROLE|FAILOVER|WAIT");
+    private static final Pattern OF_SEVERAL_MACHINES = Pattern.compile("CLUSTER.*|ASKING|READONLY|READWRITE");
 
     /** Requests whose keys, or their flags, depend on a word. */
     private static final List<String> SAMPLES = List.of(

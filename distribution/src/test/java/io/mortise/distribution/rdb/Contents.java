@@ -14,16 +14,18 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** What a server holds: its digest, and what a digest leaves out, which is expiry times, stream history and groups. */
-record Contents(String digest, Map<String, List<Bytes>> details) {
+public record Contents(String digest, Map<String, List<Bytes>> details) {
+
+    private static final int DATABASES = 16;
 
     /** What each server derives in its own way or only newer ones tell, and times that no journal carries. */
     private static final Pattern NOT_COMPARED =
             Pattern.compile("radix-tree-.*|lag|idmp-.*|[pi]ids-.*|nacked-count|seen-time|active-time");
 
-    static Contents of(ServerProcess server) {
+    public static Contents of(ServerProcess server) {
         try (RespClient client = server.connect()) {
             Map<String, List<Bytes>> details = new TreeMap<>();
-            for (int database : Dataset.DATABASES) {
+            for (int database = 0; database < DATABASES; database++) {
                 client.require("SELECT", database);
                 for (Bytes key : client.require("KEYS", "*").leaves()) {
                     details.put(database + " " + key, details(client, key));
@@ -33,13 +35,13 @@ record Contents(String digest, Map<String, List<Bytes>> details) {
         }
     }
 
-    void assertHeldBy(ServerProcess server) {
+    public void assertHeldBy(ServerProcess server) {
         Contents actual = of(server);
         assertSameDetails(actual);
         assertThat(actual.digest).isEqualTo(digest);
     }
 
-    void assertSameDetails(Contents actual) {
+    public void assertSameDetails(Contents actual) {
         assertThat(actual.details.keySet()).isNotEmpty().isEqualTo(details.keySet());
         details.forEach(
                 (key, expected) -> assertThat(actual.details.get(key)).as(key).containsExactlyElementsOf(expected));

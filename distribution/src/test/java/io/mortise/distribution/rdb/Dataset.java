@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Fills a server with seeded random keys of every type, in sizes on both sides of the encodings' thresholds. */
-final class Dataset {
+public final class Dataset {
 
     static final List<Integer> DATABASES = List.of(0, 1, 9);
 
@@ -28,7 +28,7 @@ final class Dataset {
         this.withFieldExpiry = withFieldExpiry;
     }
 
-    static void fill(ServerProcess server, long seed, boolean withFieldExpiry) {
+    public static void fill(ServerProcess server, long seed, boolean withFieldExpiry) {
         DATABASES.forEach(database -> fill(server, seed * 100 + database, withFieldExpiry, database));
     }
 

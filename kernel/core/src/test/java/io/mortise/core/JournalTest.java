@@ -3,6 +3,7 @@ package io.mortise.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
 import io.mortise.api.host.StartupException;
@@ -33,6 +34,11 @@ class JournalTest {
         Handler add = call ->
                 call.reply().oneOrZero(call.keyspace().members(call.key(1)).add(X));
         rig = new Rig(
+                Family.CONNECTION
+                        .command("greet", "")
+                        .summary("Shows no data.")
+                        .arity(1)
+                        .handler(call -> call.reply().ok()),
                 Rig.write("add").handler(add),
                 Rig.write("asis").flags(Flag.VERBATIM).handler(add),
                 Rig.write("has")
@@ -117,6 +123,36 @@ class JournalTest {
         assertThat(writer.isSilent()).isTrue();
         assertThat(rig.connect().call("has a")).isEqualTo(":1");
         assertThat(writer.isSilent()).isTrue();
+    }
+
+    @Test
+    void aConnectionThatHasNeverSeenDataDoesNotWait() {
+        sink.safe = 0;
+        Client writer = rig.connect();
+        writer.send("add a");
+        assertThat(writer.isSilent()).isTrue();
+        assertThat(rig.connect().call("greet")).isEqualTo("+OK");
+    }
+
+    @Test
+    void repliesThatCouldTellOfDisownedWritesAreNeverSent() {
+        Client earlier = rig.connect();
+        assertThat(earlier.call("add a")).isEqualTo(":1");
+        long safe = rig.server.journal().position();
+        sink.safe = safe;
+        Client writer = rig.connect();
+        Client reader = rig.connect();
+        writer.send("add b");
+        assertThat(writer.isSilent()).isTrue();
+        reader.send("has b");
+        assertThat(reader.isSilent()).isTrue();
+
+        rig.apply(call -> rig.server.journal().disownAfter(safe));
+        sink.safe = Long.MAX_VALUE;
+        rig.server.journal().advanced();
+        assertThat(writer.read()).isEqualTo("aborted");
+        assertThat(reader.read()).isEqualTo("aborted");
+        assertThat(earlier.call("has a")).isEqualTo(":1");
     }
 
     private static final class Sink implements JournalSink {

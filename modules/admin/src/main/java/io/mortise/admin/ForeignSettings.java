@@ -24,7 +24,7 @@ final class ForeignSettings {
             propagation-error-behavior rdb-del-sync-files rdb-save-incremental-fsync repl-disable-tcp-nodelay
             repl-diskless-load repl-diskless-sync repl-diskless-sync-delay repl-diskless-sync-max-replicas
             replica-ignore-disk-write-errors replica-ignore-maxmemory replica-lazy-flush sanitize-dump-payload
-            server-cpulist server_cpulist set-proc-title shutdown-timeout slave-ignore-maxmemory slave-lazy-flush
+            server-cpulist server_cpulist set-proc-title slave-ignore-maxmemory slave-lazy-flush
             syslog-enabled syslog-facility syslog-ident tls-dh-params-file
             """;
 

@@ -20,7 +20,6 @@ import org.slf4j.LoggerFactory;
 final class Replicas {
 
     private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
-    private static final long DRAIN_MILLIS = 10_000;
     private static final long STUCK_MILLIS = 1000;
 
     final History history;
@@ -158,7 +157,9 @@ final class Replicas {
         for (long left = unsent(); left > 0; left = unsent()) {
             movedAt = left < least ? Context.now() : movedAt;
             least = Math.min(least, left);
-            if (Context.now() - movedAt > STUCK_MILLIS || Context.now() - began > DRAIN_MILLIS) {
+            if (Context.now() - movedAt > STUCK_MILLIS
+                    || Context.secondsSince(began)
+                            >= context.settings().shutdownTimeout.get()) {
                 LOG.warn("Stopping although the replicas lack {} bytes of the stream", left);
                 return;
             }

@@ -60,6 +60,8 @@ final class ReplicationSettings {
     final Setting<Long> mostLag = Setting.of("min-replicas-max-lag", COUNT, "10")
             .summary("A replica keeps up if it has acknowledged within that many seconds; 0 switches the check off.")
             .alias("min-slaves-max-lag");
+    final Setting<Long> shutdownTimeout = Setting.of("shutdown-timeout", COUNT, "10")
+            .summary("The most seconds that a stop waits for the rest of the stream to go out to the replicas.");
 
     List<Setting<?>> all() {
         return List.of(
@@ -77,7 +79,8 @@ final class ReplicationSettings {
                 timeout,
                 pingPeriod,
                 leastReplicas,
-                mostLag);
+                mostLag,
+                shutdownTimeout);
     }
 
     long timeoutMillis() {

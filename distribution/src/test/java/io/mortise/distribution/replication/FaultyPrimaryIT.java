@@ -1,0 +1,162 @@
+package io.mortise.distribution.replication;
+
+import static io.mortise.distribution.replication.Links.ask;
+import static io.mortise.distribution.replication.Links.await;
+import static io.mortise.distribution.replication.Links.info;
+import static io.mortise.distribution.replication.Links.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.Servers;
+import io.mortise.testkit.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a replica makes of a primary that breaks off, sends damage, or knows more commands. Its heap is small. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+final class FaultyPrimaryIT {
+
+    private final ServerProcess replica = Servers.startMortise(Engine.HEAP, Map.of("JAVA_OPTS", "-Xmx128m"));
+    private final byte[] snapshot;
+
+    FaultyPrimaryIT() throws IOException {
+        ask(replica, "SET", "new", "x".repeat(100));
+        ask(replica, "SAVE");
+        snapshot = Files.readAllBytes(
+                Path.of(ask(replica, "CONFIG", "GET", "dir").leaves().get(1).text(), "dump.rdb"));
+    }
+
+    @BeforeEach
+    void empty() {
+        ask(replica, "REPLICAOF", "NO", "ONE");
+        ask(replica, "FLUSHALL");
+        ask(replica, "CONFIG", "SET", "repl-timeout", 60);
+    }
+
+    @AfterAll
+    void stop() {
+        replica.close();
+    }
+
+    @ParameterizedTest(name = "with {0} MB of old data")
+    @ValueSource(ints = {0, 40})
+    void aFullSyncThatFailsLeavesTheOldData(int megabytes) throws IOException {
+        ask(replica, "SET", "old", 1);
+        IntStream.range(0, 10 * megabytes).forEach(key -> ask(replica, "SET", key, new byte[100_000]));
+        String size = text(replica, "DBSIZE");
+        try (FakePrimary primary = new FakePrimary()) {
+            ask(replica, "REPLICAOF", Links.HOST, primary.port());
+            primary.accept();
+            primary.sendSnapshot(snapshot.length, Arrays.copyOf(snapshot, snapshot.length - 9));
+            await("it loads", () -> info(replica).contains("master_sync_left_bytes:9\r"));
+            assertThat(text(replica, "MGET old new")).isEqualTo("[\"1\", nil]");
+
+            primary.accept();
+            byte[] damaged = snapshot.clone();
+            damaged[damaged.length - 1] ^= 1;
+            primary.sendSnapshot(damaged.length, damaged);
+            await("it gives up", () -> info(replica).contains("master_link_error:The checksum does not match"));
+            assertThat(text(replica, "DBSIZE")).isEqualTo(size);
+
+            sync(primary);
+            assertThat(text(replica, "KEYS *")).isEqualTo("[\"new\"]");
+            assertThat(replica.log().contains("no room for two copies") || megabytes == 0)
+                    .isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "JSON.SET k secret, 'cannot apply the primary''s ''JSON.SET'': ERR unknown command'",
+        "MULTI; LPUSH new secret; EXEC, 'cannot apply the primary''s ''EXEC'': WRONGTYPE'",
+        "SELECT 16, 'cannot apply the primary''s ''SELECT'': ERR DB index is out of range'"
+    })
+    void aCommandThatCannotBeAppliedStopsTheLink(String requests, String error) throws IOException {
+        try (FakePrimary primary = followed()) {
+            primary.stream((requests + "; SET later 1").split("; "));
+            await("the link stops", () -> info(replica).contains("master_link_stopped:1"));
+            assertThat(info(replica))
+                    .contains("master_link_status:down", "master_link_error:" + error)
+                    .doesNotContain("secret");
+            assertThat(text(replica, "EXISTS later")).isEqualTo(":0");
+
+            ask(replica, "REPLICAOF", Links.HOST, primary.port());
+            assertThat(primary.accept()).containsExactly("PSYNC", "?", "-1");
+        }
+    }
+
+    @Test
+    void halfATransactionIsNeitherAppliedNorCounted() throws IOException {
+        try (FakePrimary primary = followed()) {
+            int whole = primary.stream("INCR count");
+            primary.stream("MULTI", "INCR count");
+            await("the first is applied", () -> text(replica, "GET count").equals("\"1\""));
+            assertThat(primary.accept()).containsExactly("PSYNC", FakePrimary.ID, "" + (whole + 1));
+            primary.send("+CONTINUE\r\n");
+            primary.awaitApplied(whole + primary.stream("MULTI", "INCR count", "EXEC"));
+            assertThat(text(replica, "GET count")).isEqualTo("\"2\"");
+        }
+    }
+
+    @Test
+    void whatHasExpiredIsHiddenUntilThePrimaryDecides() throws IOException {
+        try (FakePrimary primary = followed()) {
+            int offset = primary.stream(
+                    "SET key 1 PXAT 1",
+                    "HSET hash old 1 kept 2",
+                    "HPEXPIREAT hash 1 FIELDS 1 old",
+                    "HSET gone old 1",
+                    "HPEXPIREAT gone 1 FIELDS 1 old",
+                    "PFADD visitors a",
+                    "PEXPIREAT visitors 1");
+            await("it is applied", () -> text(replica, "DBSIZE").equals(":5"));
+            assertThat(text(replica, "EXISTS key gone visitors")).isEqualTo(":0");
+            assertThat(text(replica, "PFCOUNT visitors")).isEqualTo(":0");
+            assertThat(text(replica, "HGETALL hash")).isEqualTo("[\"kept\", \"2\"]");
+            assertThat(text(replica, "HRANDFIELD hash -2")).isEqualTo("[\"kept\", \"kept\"]");
+            assertThat(text(replica, "HGET hash old")).isEqualTo("nil");
+
+            primary.awaitApplied(offset + primary.stream("INCR key", "PERSIST key", "HPERSIST hash FIELDS 1 old"));
+            assertThat(text(replica, "GET key")).isEqualTo("\"2\"");
+            assertThat(text(replica, "HGET hash old")).isEqualTo("\"1\"");
+            assertThat(text(replica, "DBSIZE")).isEqualTo(":5");
+            ask(replica, "REPLICAOF", "NO", "ONE");
+            await("it expires them itself", () -> text(replica, "DBSIZE").equals(":3"));
+        }
+    }
+
+    @Test
+    void aSilentOrGarbledPrimaryIsLeftAndTriedAgain() throws IOException {
+        try (FakePrimary primary = followed()) {
+            primary.send("*1\r\n$x\r\n");
+            await("it leaves", () -> info(replica).contains("master_link_error:the primary breaks the protocol"));
+            primary.accept();
+            ask(replica, "CONFIG", "SET", "repl-timeout", 1);
+            await("it times out", () -> info(replica).contains("silent for longer than repl-timeout"));
+        }
+    }
+
+    private FakePrimary followed() throws IOException {
+        FakePrimary primary = new FakePrimary();
+        ask(replica, "REPLICAOF", Links.HOST, primary.port());
+        sync(primary);
+        return primary;
+    }
+
+    private void sync(FakePrimary primary) throws IOException {
+        primary.accept();
+        primary.sendSnapshot(snapshot.length, snapshot);
+        await("the link is up", () -> info(replica).contains("master_link_status:up"));
+    }
+}

@@ -1,0 +1,148 @@
+package io.mortise.distribution.replication;
+
+import static io.mortise.distribution.replication.Links.ask;
+import static io.mortise.distribution.replication.Links.awaitCaughtUp;
+import static io.mortise.distribution.replication.Links.follow;
+import static io.mortise.distribution.replication.Links.statistic;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mortise.client.Reply;
+import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.Peer;
+import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.distribution.rdb.Contents;
+import io.mortise.distribution.rdb.Dataset;
+import io.mortise.testkit.Await;
+import io.mortise.testkit.Certificates;
+import io.mortise.testkit.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Mortise as the replica of each real server, and as the primary of Redis. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+final class PeersIT {
+
+    private static final int COMMANDS = 1500;
+
+    private final ServerProcess mortise = Links.mortise(Engine.HEAP);
+
+    @AfterAll
+    void stop() {
+        mortise.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource(Peer.class)
+    void mortiseFollows(Peer peer) {
+        boolean isOld = peer == Peer.REDIS_6_2;
+        try (ServerProcess primary = Links.peer(peer)) {
+            Dataset.fill(primary, 3, !isOld);
+            Writes writes = new Writes(TestOptions.seed(), peer);
+            for (String diskless : List.of("yes", "no")) {
+                ask(primary, "CONFIG", "SET", "repl-diskless-sync", diskless);
+                ask(mortise, "REPLICAOF", "NO", "ONE");
+                ask(mortise, "SET", "stale", 1);
+                follow(mortise, primary);
+                awaitCaughtUp(mortise, primary);
+                play(writes, primary);
+                awaitCaughtUp(mortise, primary);
+                if (isOld) {
+                    assertThat(ask(mortise, "DEBUG", "DIGEST")).isEqualTo(digestOfCopy(primary));
+                } else {
+                    Contents.of(primary).assertSameDetails(Contents.of(mortise));
+                }
+            }
+            assertThat(statistic(primary, "sync_full")).isEqualTo(isOld ? 4 : 2);
+        }
+    }
+
+    @Test
+    void aLiveMoveFromRedisAndBackNeedsOneFullSyncAndServesAChain() {
+        try (ServerProcess redis = Links.peer(Peer.REDIS_7_4);
+                ServerProcess last = Links.peer(Peer.REDIS_7_4);
+                RespClient client = redis.connect()) {
+            Dataset.fill(redis, 4, true);
+            follow(mortise, redis);
+            awaitCaughtUp(mortise, redis);
+            client.require("SELECT", 5);
+            client.require("INCR", "count");
+            awaitCaughtUp(mortise, redis);
+            follow(last, mortise);
+            awaitCaughtUp(last, redis);
+            client.require("INCR", "count"); // The stream has no SELECT for this one.
+            ask(mortise, "CONFIG", "RESETSTAT");
+
+            ask(redis, "FAILOVER");
+            awaitCaughtUp(redis, mortise);
+            play(new Writes(TestOptions.seed(), Peer.REDIS_8_8, Peer.VALKEY_9_1), mortise);
+            awaitCaughtUp(redis, mortise);
+            ask(mortise, "FAILOVER", "TO", Links.HOST, redis.port());
+            awaitCaughtUp(mortise, redis);
+            awaitCaughtUp(last, redis);
+
+            assertThat(statistic(mortise, "sync_full")).isZero();
+            assertThat(statistic(redis, "sync_full")).isEqualTo(1);
+            Contents.of(redis).assertHeldBy(mortise);
+            Contents.of(redis).assertHeldBy(last);
+        }
+    }
+
+    @Test
+    void aLinkCanBeEncrypted(@TempDir Path folder) throws IOException {
+        List<String> files = Certificates.create(folder).serverFlags();
+        int port;
+        try (FakePrimary placeholder = new FakePrimary()) {
+            port = placeholder.port();
+        }
+        Object[] flags =
+                Stream.concat(files.stream(), Stream.of("--tls-port", port)).toArray();
+        try (ServerProcess redis = Links.peer(Peer.REDIS_7_4, flags)) {
+            Dataset.fill(redis, 5, true);
+            ask(
+                    mortise,
+                    "CONFIG",
+                    "SET",
+                    files.stream().map(word -> word.replaceFirst("^--", "")).toList(),
+                    "tls-replication",
+                    "yes");
+            ask(mortise, "REPLICAOF", Links.HOST, port);
+            awaitCaughtUp(mortise, redis);
+            Await.elapsed(Duration.ofMillis(300)); // A read that has timed out must not spoil the session.
+            ask(redis, "SET", "later", 1);
+            awaitCaughtUp(mortise, redis);
+            Contents.of(redis).assertHeldBy(mortise);
+            assertThat(statistic(redis, "sync_partial_ok")).isZero();
+        } finally {
+            ask(mortise, "CONFIG", "SET", "tls-replication", "no");
+        }
+    }
+
+    @AfterEach
+    void unlink() {
+        ask(mortise, "REPLICAOF", "NO", "ONE");
+    }
+
+    /** Redis 6.2 has no exact way to show expiry times, and digests scores in another form. */
+    private static Reply digestOfCopy(ServerProcess primary) {
+        try (ServerProcess copy = Links.peer(Peer.REDIS_7_4, "--replicaof", Links.HOST, primary.port())) {
+            awaitCaughtUp(copy, primary);
+            return ask(copy, "DEBUG", "DIGEST");
+        }
+    }
+
+    private static void play(Writes writes, ServerProcess server) {
+        writes.send(server, COMMANDS);
+        Writes.settle(server);
+    }
+}
