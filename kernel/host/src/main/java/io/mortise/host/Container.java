@@ -159,8 +159,11 @@ final class Container implements AutoCloseable {
     @Override
     public void close() {
         try (cache) {
-            framework.stop();
-            framework.waitForStop(0);
+            // Felix refuses to stop a framework whose start has failed, and the wait would never end.
+            if (framework.getState() != Bundle.STARTING) {
+                framework.stop();
+                framework.waitForStop(0);
+            }
         } catch (BundleException | IOException e) {
             LOG.warn("Could not unload the bundles cleanly", e);
         } catch (InterruptedException e) {
