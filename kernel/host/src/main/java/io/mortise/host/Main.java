@@ -11,6 +11,7 @@ public final class Main {
 
     private static final String USAGE = """
             Usage: mortise-server [config-file] [--name value ...]
+                   mortise-sentinel config-file [--name value ...]
                    mortise-server --version | --help
 
             Any setting of the config file can be given as a flag, which overrides the file:
