@@ -1,5 +1,6 @@
 package io.mortise.distribution.cluster;
 
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Bytes;
@@ -150,8 +151,33 @@ class ClusterIT {
         assertThat(askAtTarget("{c}3").text()).isEqualTo("new");
     }
 
+    /** Otherwise a client could write the key on the target, and a failover bring the source's copy back. */
     @Test
     @Order(6)
+    void nobodyIsSentToTheTargetBeforeTheSourcesReplicaHasDroppedTheKey() {
+        try (RespClient operator = trio.a.connect();
+                RespClient client = trio.a.connect()) {
+            trio.r.pause();
+            try {
+                operator.send(Request.of("MIGRATE", "127.0.0.1", trio.b.port(), "{c}list", 0, 30_000));
+                Await.until(
+                        "the key has left",
+                        Nodes.PATIENCE,
+                        () -> !Nodes.require(trio.a, "CLUSTER", "GETKEYSINSLOT", SLOT, 100).toString().contains("list"));
+                client.send(Request.of("LLEN", "{c}list"));
+                if (client.poll(Duration.ofMillis(300)).isPresent()) {
+                    assertThat(Nodes.info(trio.a, "in_sync_replicas")).isEqualTo("0");
+                    return;
+                }
+            } finally {
+                trio.r.resume();
+            }
+            assertThat(client.read().text()).startsWith("ASK");
+        }
+    }
+
+    @Test
+    @Order(7)
     void theTopologyAndAnOpenMoveSurviveAKillOfEveryNode() {
         List<String> ids = trio.all().stream().map(Nodes::id).toList();
         trio.all().forEach(Node::kill);
@@ -171,7 +197,7 @@ class ClusterIT {
     }
 
     @Test
-    @Order(7)
+    @Order(8)
     void aNodeThatIsResetLeavesAndReturnsOnlyWithTheSecret() {
         Node replica = Nodes.isPrimary(trio.a) ? trio.r : trio.a;
         String id = Nodes.id(replica);

@@ -126,6 +126,47 @@ class JournalTest {
     }
 
     @Test
+    void readersStillWaitForASinkThatIsNotStalled() {
+        Sink replicas = new Sink();
+        replicas.safe = 0;
+        rig.apply(call -> rig.server.journal().attach(replicas));
+        sink.safe = 0;
+        sink.stalled = true;
+        Client writer = rig.connect();
+        Client reader = rig.connect();
+        writer.send("add a");
+        assertThat(writer.isSilent()).isTrue();
+        reader.send("has a");
+        assertThat(reader.isSilent()).isTrue();
+
+        replicas.safe = Long.MAX_VALUE;
+        rig.server.journal().advanced();
+
+        assertThat(reader.read()).isEqualTo(":1");
+        assertThat(writer.isSilent()).isTrue();
+    }
+
+    @Test
+    void aReadThatIsNotYetHeldWhenItsWriteIsDisownedIsNeverSent() {
+        sink.safe = 0;
+        Client writer = rig.connect();
+        writer.send("add a");
+        assertThat(writer.isSilent()).isTrue();
+        Client reader = rig.connect();
+        rig.server.guard(attempt -> {
+            if (attempt.is(0, "greet")) {
+                rig.server.journal().disownAfter(0);
+                sink.safe = Long.MAX_VALUE;
+            }
+            return null;
+        });
+
+        reader.send("has a", "greet");
+
+        assertThat(reader.read()).isEqualTo("aborted");
+    }
+
+    @Test
     void aConnectionThatHasNeverSeenDataDoesNotWait() {
         sink.safe = 0;
         Client writer = rig.connect();

@@ -121,7 +121,7 @@ final class ClusterNode implements Supervisor {
     void start() {
         started = true;
         steward.start();
-        Future<?> unused = beats.scheduleWithFixedDelay(heartbeats::beat, 0, BEAT_MILLIS, TimeUnit.MILLISECONDS);
+        Future<?> unused = beats.scheduleWithFixedDelay(this::beat, 0, BEAT_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** Stops acting for the cluster, and drops the keys. */
@@ -291,6 +291,14 @@ final class ClusterNode implements Supervisor {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private void beat() {
+        try {
+            heartbeats.beat();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            LOG.error("The cluster node failed to send its heartbeats", e);
         }
     }
 

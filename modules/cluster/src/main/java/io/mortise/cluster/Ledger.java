@@ -1,5 +1,7 @@
 package io.mortise.cluster;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mortise.cluster.topology.Change;
@@ -21,6 +23,8 @@ import java.util.concurrent.CompletableFuture;
  */
 final class Ledger implements Machine {
 
+    private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+
     private final Path path;
     private final String id;
     private final Runnable onChange;
@@ -33,6 +37,8 @@ final class Ledger implements Machine {
 
     /** Whether the topology is a group's. */
     private volatile boolean shared;
+
+    private volatile boolean astray;
 
     Ledger(Path path, NodeFile file, Node self, Runnable onChange) {
         this.path = path;
@@ -48,6 +54,11 @@ final class Ledger implements Machine {
 
     NodeFile file() {
         return file;
+    }
+
+    /** Whether it has met an entry that it cannot read, so that its topology may differ from the others'. */
+    boolean isAstray() {
+        return astray;
     }
 
     boolean isShared() {
@@ -97,7 +108,7 @@ final class Ledger implements Machine {
     @Override
     public synchronized byte[] apply(byte[] command) {
         try {
-            topology = topology.after(Codec.decode(Change.class, command));
+            topology = topology.after(read(Change.class, command));
             onChange.run();
             return new byte[0];
         } catch (Refusal e) {
@@ -112,9 +123,19 @@ final class Ledger implements Machine {
 
     @Override
     public synchronized void restore(byte[] snapshot) {
-        topology = Codec.decode(Topology.class, snapshot);
+        topology = read(Topology.class, snapshot);
         shared = true;
         onChange.run();
+    }
+
+    private <T> T read(Class<T> type, byte[] bytes) {
+        try {
+            return Codec.decode(type, bytes);
+        } catch (Refusal e) {
+            LOG.error("{}. This node serves nothing until it is upgraded", e.error());
+            astray = true;
+            throw e;
+        }
     }
 
     private synchronized void applyAlone(Change change) throws IOException {

@@ -102,12 +102,12 @@ final class SlotRouter implements Router {
 
     private @Nullable String route(View view, Shard owner, Errand errand) {
         boolean isOwn = owner.id().equals(view.me().shard());
-        if (isOwn && errand.keyCount() == 0) {
-            return null;
-        }
         if (isOwn && (view.leads() || (ClientCommands.readsReplicas(errand.session()) && !errand.writes()))) {
             Move move = owner.migrating().get(errand.slot());
             return move == null ? null : routeAtSource(view, move, errand);
+        }
+        if (isOwn && errand.keyCount() == 0) {
+            return null;
         }
         if (view.leads() && view.shard().importing().containsKey(errand.slot())) {
             if (node.imports.isSuperseded(errand.session())) {

@@ -129,7 +129,7 @@ final class Steward {
                 announce(view);
                 judge(view);
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             LOG.error("The cluster node failed to act on its topology, and will try again", e);
         }
     }
@@ -139,6 +139,9 @@ final class Steward {
         Topology agreed = node.ledger.topology();
         NodeFile file = node.ledger.file();
         View last = node.view();
+        if (node.ledger.isAstray()) {
+            return new View(last.topology(), last.me(), false, false);
+        }
         Node me = agreed.nodes().get(self.id());
         if (me != null && me.incarnation() == self.incarnation() && (shared || member.group() == null)) {
             if (shared && !file.joined()) {

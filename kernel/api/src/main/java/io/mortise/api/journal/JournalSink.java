@@ -21,8 +21,8 @@ public interface JournalSink {
     long secure(long position);
 
     /**
-     * Whether the sink cannot secure anything for now, as on a full disk. Replies then wait only for their own session's
-     * writes, so that reads go on. The sink calls {@link Journal#advanced()} when this turns true.
+     * Whether the sink cannot secure anything for now, as on a full disk. Replies then wait on it only for their own
+     * session's writes, so that reads go on. The sink calls {@link Journal#advanced()} when this turns true.
      */
     default boolean isStalled() {
         return false;

@@ -301,7 +301,7 @@ final class ClientSession implements Session {
         return seesData;
     }
 
-    private void noteSightOfData() {
+    void noteSightOfData() {
         if (!seesData) {
             seesData = true;
         }

@@ -45,11 +45,11 @@ final class HeldReplies {
     private void release() {
         scheduled.set(false);
         safe = journal.secure(journal.position());
-        boolean stalled = journal.isStalled();
+        long visible = journal.isStalled() ? journal.secureWhereNotStalled(journal.position()) : safe;
         Set<Outlet> candidates = outlets;
         outlets = new LinkedHashSet<>();
         for (Outlet outlet : candidates) {
-            if (!outlet.release(safe, stalled)) {
+            if (!outlet.release(safe, visible)) {
                 outlets.add(outlet);
             }
         }

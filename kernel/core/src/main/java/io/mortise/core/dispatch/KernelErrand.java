@@ -54,6 +54,7 @@ record KernelErrand(
     /** A request that is only being queued may lack its locks. Its keys are looked at when the transaction runs. */
     @Override
     public int missingKeyCount() {
+        session.noteSightOfData(); // An ASK tells of a deletion, and must not leave before that is safe.
         Database database = desk.dispatch().databases.get(session.database());
         Set<Key> keys = keys();
         keys.removeIf(key -> !desk.step().holds(database, key));

@@ -28,6 +28,9 @@ final class Outlet {
     private boolean closing;
     private KernelJournal.Loss knownLoss;
 
+    /** Whether commands may have run whose replies are neither sent nor held yet. */
+    private boolean inTurn;
+
     // The mailbox, guarded by this.
     private List<Bytes> messages = new ArrayList<>();
     private long messageBytes;
@@ -79,6 +82,12 @@ final class Outlet {
         }
     }
 
+    /** Commands are about to run, whose replies the next {@link #send} takes. */
+    void beginTurn() {
+        cutOffForLoss();
+        inTurn = true;
+    }
+
     /** Sends or holds the lane's buffer and the waiting messages, and leaves the buffer empty. */
     void send() {
         if (paused) {
@@ -96,6 +105,7 @@ final class Outlet {
             lane.desk.step().count(Statistics.Counter.TOTAL_WRITES_PROCESSED, Math.min(size, 1));
             allowance.checkOutput(size);
         } finally {
+            inTurn = false;
             out.clear();
         }
     }
@@ -125,7 +135,8 @@ final class Outlet {
         if (loss == knownLoss) {
             return false;
         }
-        if (!loss.includes(session.writtenUpTo()) && held.stream().noneMatch(reply -> loss.includes(reply.seen))) {
+        boolean mayHaveRead = inTurn && session.seesData() && loss.includes(loss.upTo());
+        if (!mayHaveRead && !loss.includes(session.writtenUpTo()) && held.stream().noneMatch(reply -> loss.includes(reply.seen))) {
             knownLoss = loss;
             return false;
         }
@@ -144,6 +155,7 @@ final class Outlet {
 
     /** Keeps messages from overtaking the replies that another thread is writing. */
     void pause() {
+        beginTurn();
         paused = true;
     }
 
@@ -155,14 +167,14 @@ final class Outlet {
     /**
      * Sends what was held for up to that position of the journal, and tells whether nothing is held any more.
      *
-     * @param stalled whether the journal cannot be secured for now, so that only a client's own writes hold it up
+     * @param visible how far the sinks that are not stalled have secured it, which is enough for others' writes
      */
-    boolean release(long safe, boolean stalled) {
+    boolean release(long safe, long visible) {
         if (cutOffForLoss()) {
             held.clear();
             session.setHeldBytes(0);
         }
-        while (!held.isEmpty() && (stalled ? held.getFirst().written : held.getFirst().seen) <= safe) {
+        while (!held.isEmpty() && held.getFirst().written <= safe && held.getFirst().seen <= visible) {
             Bytes released = held.removeFirst().bytes;
             session.setHeldBytes(session.heldBytes() - released.length());
             link.send(released);

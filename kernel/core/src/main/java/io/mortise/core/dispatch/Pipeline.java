@@ -155,6 +155,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     private void takeTurn() {
         Outcome outcome = Outcome.HELD;
         session.noteActivity();
+        outlet.beginTurn();
         try {
             outcome = link.isCongested() ? outcome : runRequests();
         } finally {

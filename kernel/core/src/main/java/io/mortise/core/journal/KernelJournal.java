@@ -71,6 +71,15 @@ public final class KernelJournal implements Journal {
         return safe;
     }
 
+    /** Like {@link #secure}, without the sinks that are stalled. */
+    public long secureWhereNotStalled(long wanted) {
+        long safe = wanted;
+        for (JournalSink sink : sinks) {
+            safe = sink.isStalled() ? safe : Math.min(safe, sink.secure(wanted));
+        }
+        return safe;
+    }
+
     @Override
     public boolean isStalled() {
         for (JournalSink sink : sinks) {
