@@ -75,6 +75,7 @@ public final class Benchmark implements Callable<Integer> {
                 case CORE, COMMANDS, ENGINES -> compare(suite, options.keys);
                 case BULK -> alone("The bulk suite", new Bulk(options, report)::run);
                 case REPLICATION -> alone("The replication suite", new Replication(options, report)::run);
+                case CLUSTER -> alone("The cluster suite", new Clustering(options, report)::run);
                 case START -> alone("The start", this::timeStarts);
                 case MODEL, SCRIPTS, PLUGINS -> compare(suite, small());
                 case SCALING -> scale();

@@ -57,6 +57,19 @@ final class Report {
         });
     }
 
+    /** Reports one way to run Mortise, with its ratio to the first of its kind. A target of 0 is none. */
+    void variant(Workload workload, String name, Sample sample, double ratio, double target) {
+        table("Work", "Mortise as", "Requests/s", "Requests/CPU-s", "p99 (ms)", "Ratio", "Target");
+        row(
+                workload.name(),
+                name,
+                whole(sample.perSecond()),
+                whole(sample.perCpuSecond()),
+                fraction(sample.p99Millis()),
+                fraction(ratio),
+                verdict("at least", target, ratio >= target));
+    }
+
     /** Adds the 99th percentile of the latency to the summary. */
     void latency(Workload workload, Map<Contender, Sample> samples) {
         OptionalDouble peer = least(samples, Sample::p99Millis);

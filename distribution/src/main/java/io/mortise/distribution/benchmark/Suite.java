@@ -32,6 +32,8 @@ enum Suite {
     /** A full sync, and SET with one replica, which {@link Replication} measures. */
     REPLICATION,
 
+    /** A cluster node against a standalone server, and writes that wait for a replica, which {@link Clustering} measures. */
+    CLUSTER,
     /** GET and SET on each engine. */
     ENGINES,
     /** What {@link Capacity} measures. The target is the most that a hundred times the elements may cost. */
@@ -45,7 +47,7 @@ enum Suite {
             local count = redis.call('incr', KEYS[1])
             redis.call('pexpire', KEYS[1], ARGV[2], 'NX')
             return {count <= tonumber(ARGV[1]) and 1 or 0, redis.call('pttl', KEYS[1])}""");
-    private static final String GET = "GET key:__rand_int__";
+    static final String GET = "GET key:__rand_int__";
 
     static final String SET = "SET key:__rand_int__ " + VALUE;
 
@@ -62,7 +64,7 @@ enum Suite {
             case SCRIPTS -> scripts(size);
             case PLUGINS -> List.of(LuaThrottle.scenario(size));
             case SCALING -> scaling(size);
-            case PERSISTENCE, REPLICATION -> List.of();
+            case PERSISTENCE, REPLICATION, CLUSTER -> List.of();
             case ENGINES -> engines(size);
             case CAPACITY -> capacity(size);
         };
@@ -73,6 +75,7 @@ enum Suite {
         return switch (this) {
             case CORE, COMMANDS, BULK, START, MODEL, SCRIPTS, PLUGINS, SCALING, PERSISTENCE, REPLICATION ->
                 List.of(Product.MORTISE, Product.REDIS, Product.VALKEY);
+            case CLUSTER -> List.of(Product.MORTISE);
             case ENGINES -> List.of(Product.CHRONICLE, Product.MAPDB, Product.REDIS, Product.VALKEY);
             case CAPACITY -> List.of(Product.CHRONICLE, Product.MAPDB);
         };

@@ -1,6 +1,5 @@
 package io.mortise.distribution.cluster;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Bytes;
@@ -15,6 +14,7 @@ import io.mortise.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -163,7 +163,9 @@ class ClusterIT {
                 Await.until(
                         "the key has left",
                         Nodes.PATIENCE,
-                        () -> !Nodes.require(trio.a, "CLUSTER", "GETKEYSINSLOT", SLOT, 100).toString().contains("list"));
+                        () -> !Nodes.require(trio.a, "CLUSTER", "GETKEYSINSLOT", SLOT, 100)
+                                .toString()
+                                .contains("list"));
                 client.send(Request.of("LLEN", "{c}list"));
                 if (client.poll(Duration.ofMillis(300)).isPresent()) {
                     assertThat(Nodes.info(trio.a, "in_sync_replicas")).isEqualTo("0");

@@ -1,7 +1,5 @@
 package io.mortise.cluster;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mortise.cluster.topology.Change;
@@ -16,6 +14,8 @@ import io.mortise.coordination.Member;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The topology, and the way to change it. A lone node changes it by itself and keeps it in its {@link NodeFile}; once it

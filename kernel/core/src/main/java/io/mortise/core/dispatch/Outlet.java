@@ -136,7 +136,9 @@ final class Outlet {
             return false;
         }
         boolean mayHaveRead = inTurn && session.seesData() && loss.includes(loss.upTo());
-        if (!mayHaveRead && !loss.includes(session.writtenUpTo()) && held.stream().noneMatch(reply -> loss.includes(reply.seen))) {
+        if (!mayHaveRead
+                && !loss.includes(session.writtenUpTo())
+                && held.stream().noneMatch(reply -> loss.includes(reply.seen))) {
             knownLoss = loss;
             return false;
         }

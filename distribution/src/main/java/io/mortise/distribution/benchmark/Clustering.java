@@ -1,0 +1,130 @@
+package io.mortise.distribution.benchmark;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.testkit.Await;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The cluster suite: what cluster mode costs a node, and what waiting for a replica costs a write. */
+final class Clustering {
+
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final double LEAST_SHARE = 0.9;
+
+    private final Options options;
+    private final Report report;
+
+    Clustering(Options options, Report report) {
+        this.options = options;
+        this.report = report;
+    }
+
+    void run() {
+        try (Contender node = startNode()) {
+            node.ask("CLUSTER", "ADDSLOTSRANGE", 0, 16383);
+            node.pause();
+            besideStandalone(node);
+            node.resume();
+            withReplica(node);
+        }
+    }
+
+    private void besideStandalone(Contender node) {
+        Scenario scenario = Scenario.filled(
+                        options.keys,
+                        Suite::string,
+                        new Workload(Suite.GET, 16, 0),
+                        new Workload(Suite.SET, 16, 0),
+                        new Workload(Suite.GET, 1, 0),
+                        new Workload(Suite.SET, 1, 0))
+                .narrowedTo(options);
+        try (Contender standalone = new Contender(Product.MORTISE, options)) {
+            standalone.pause();
+            new Race(List.of(standalone, node), scenario, options).run((workload, samples) -> {
+                Sample base = requireNonNull(samples.get(standalone));
+                Sample clustered = requireNonNull(samples.get(node));
+                report.variant(workload, "standalone", base, 1, 0);
+                report.variant(
+                        workload,
+                        "cluster node",
+                        clustered,
+                        clustered.perCpuSecond() / base.perCpuSecond(),
+                        LEAST_SHARE);
+            });
+        }
+    }
+
+    /** The replica shares the client's cores. Waiting costs no CPU time, so here the clock decides. */
+    private void withReplica(Contender primary) {
+        Scenario scenario = Scenario.filled(
+                        options.keys / 10, Suite::string, new Workload(Suite.SET, 16, 0), new Workload(Suite.SET, 1, 0))
+                .narrowedTo(options);
+        if (!scenario.measuresAnything()) {
+            return;
+        }
+        primary.ask("FLUSHALL");
+        try (Contender replica = startNode()) {
+            Program.run(List.of(
+                    "taskset",
+                    "-a",
+                    "-p",
+                    "-c",
+                    options.clientCpus,
+                    Long.toString(replica.server().pid())));
+            attach(replica, primary);
+            Map<Workload, Sample> unwaited = race(primary, "async", scenario);
+            race(primary, "in-sync", scenario).forEach((workload, waited) -> {
+                Sample base = requireNonNull(unwaited.get(workload));
+                report.variant(workload, "one replica, async", base, 1, 0);
+                report.variant(workload, "one replica, in-sync", waited, waited.perSecond() / base.perSecond(), 0);
+            });
+        }
+    }
+
+    private Map<Workload, Sample> race(Contender primary, String acknowledgement, Scenario scenario) {
+        Map<Workload, Sample> medians = new LinkedHashMap<>();
+        primary.ask("CONFIG", "SET", "cluster-write-ack", acknowledgement);
+        Await.until("the replica is in sync", PATIENCE, () -> tells(primary, "cluster_in_sync_replicas:1"));
+        new Race(List.of(primary), scenario, options)
+                .run((workload, samples) -> medians.put(workload, requireNonNull(samples.get(primary))));
+        if (!tells(primary, "cluster_in_sync_replicas:1")) {
+            throw new IllegalStateException(
+                    "The replica fell out of sync:\n" + primary.server().log());
+        }
+        return medians;
+    }
+
+    private static void attach(Contender replica, Contender primary) {
+        String busPort =
+                primary.ask("CONFIG", "GET", "cluster-port").leaves().get(1).text();
+        replica.ask("CLUSTER", "MEET", "127.0.0.1", primary.server().port(), busPort);
+        Await.until("the replica has joined", PATIENCE, () -> tells(replica, "cluster_known_nodes:2"));
+        replica.ask("CLUSTER", "REPLICATE", primary.ask("CLUSTER", "MYID").text());
+    }
+
+    private static boolean tells(Contender node, String line) {
+        return node.ask("CLUSTER", "INFO").text().lines().anyMatch(line::equals);
+    }
+
+    /** The timeout is long, since a contender is stopped between its turns. */
+    private Contender startNode() {
+        List<String> arguments =
+                List.of("--cluster-enabled", "yes", "--cluster-port", freePort(), "--cluster-node-timeout", "600000");
+        return new Contender(Product.MORTISE, options, options.javaOptions, arguments);
+    }
+
+    private static String freePort() {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return Integer.toString(probe.getLocalPort());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
