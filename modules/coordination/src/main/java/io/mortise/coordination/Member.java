@@ -67,7 +67,10 @@ public interface Member extends AutoCloseable {
      */
     CompletableFuture<Void> remove(String id);
 
-    /** Forgets the group and deletes its files, without telling the others. The machine is left as it is. */
+    /**
+     * Forgets the group and deletes its files, without telling the others. The machine is left as it is. Like {@link
+     * #close}, it waits for a command that is being applied, so the caller must not hold a lock that the machine takes.
+     */
     void reset() throws IOException;
 
     /** Has the group apply a command. It completes with the machine's answer, once this member has applied it too. */

@@ -28,7 +28,11 @@ class MemberTest {
 
     @AfterEach
     void closeAll() {
-        nodes.forEach(node -> node.member.close());
+        // Ratis takes a second to close, most of it asleep.
+        nodes.stream()
+                .map(node -> CompletableFuture.runAsync(node.member::close, task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 
     @Test
@@ -87,10 +91,31 @@ class MemberTest {
     }
 
     @Test
+    void aFollowerTakesTheSeatOfASilentVoterAndCanVote() throws IOException {
+        List<Node> all = group("a", "b", "c", "d");
+        Node leader = leaderOf(all);
+        Node silent = all.stream()
+                .filter(node -> node != leader && leader.member.voters().contains(node.id))
+                .findAny()
+                .orElseThrow();
+        List<Node> rest =
+                all.stream().filter(node -> node != leader && node != silent).toList();
+        silent.member.close();
+        await(
+                "it is replaced",
+                () -> rest.stream().noneMatch(node -> node.member.voters().contains(silent.id)));
+
+        leader.member.close();
+        assertThat(rest.get(0).append("1")).isEqualTo(">1");
+        silent.open();
+        awaitText(List.of(silent), ">1");
+    }
+
+    @Test
     void theGroupOutlastsARestartOfEveryMemberAtNewAddresses() throws IOException {
         List<Node> all = group("a", "b", "c", "d");
         all.get(1).append("1");
-        all.forEach(node -> node.member.close());
+        closeAll();
         all.get(0).open();
         for (Node moved : all.subList(1, 4)) {
             moved.openElsewhere();

@@ -38,7 +38,7 @@ final class Node implements Machine, Network {
         text = "";
         Address announced = new Address("", address.port());
         member = Member.open(
-                new Member.Options(id, folder, address.port(), announced, this, Duration.ofMillis(400)),
+                new Member.Options(id, folder, address.port(), announced, this, Duration.ofMillis(300)),
                 this,
                 (sender, message) -> {
                     String words = new String(message, UTF_8);

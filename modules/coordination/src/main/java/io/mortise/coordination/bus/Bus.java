@@ -78,11 +78,13 @@ public final class Bus implements AutoCloseable {
     }
 
     public CompletableFuture<Answer> ask(Address address, Topic topic, byte[] body, Duration patience) {
-        return link(address, topic).ask(topic, body, patience).thenApply(it -> new Answer(it.sender(), it.body()));
+        return link(address, topic, true)
+                .ask(topic, body, patience)
+                .thenApply(it -> new Answer(it.sender(), it.body()));
     }
 
     public void tell(Address address, Topic topic, byte[] body) {
-        link(address, topic).tell(topic, body);
+        link(address, topic, false).tell(topic, body);
     }
 
     /** Waits for a future, which is sure to end. */
@@ -103,13 +105,14 @@ public final class Bus implements AutoCloseable {
         return requireNonNullElse(cause.getMessage(), cause.toString());
     }
 
-    private synchronized Link link(Address address, Topic topic) {
+    /** @param insistent false for a stream of messages, each of which would otherwise call a dead member again */
+    private synchronized Link link(Address address, Topic topic, boolean insistent) {
         Route route = new Route(address, topic.lane);
         Link link = links.get(route);
-        if (link != null && !link.hasEnded()) {
+        if (link != null && (!link.hasEnded() || (!insistent && link.wasJustRefused()))) {
             return link;
         }
-        links.values().removeIf(Link::hasEnded);
+        links.values().removeIf(old -> old.hasEnded() && !old.wasJustRefused());
         link = new Link(this, address);
         if (closed) {
             link.end("this member has stopped");

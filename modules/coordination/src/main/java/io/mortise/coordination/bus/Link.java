@@ -28,6 +28,7 @@ final class Link {
 
     private static final int CONNECT_MILLIS = 2_000;
     private static final long MOST_QUEUED_BYTES = 64 << 20;
+    private static final long REDIAL_NANOS = MILLISECONDS.toNanos(100);
     private static final int FRAME_OVERHEAD = 128;
 
     private final Bus bus;
@@ -40,7 +41,9 @@ final class Link {
     /** Completes with the reason. */
     private final CompletableFuture<IOException> ended = new CompletableFuture<>();
 
-    private volatile long lastAnswer = System.nanoTime();
+    private final long created = System.nanoTime();
+    private volatile long lastAnswer = created;
+    private volatile boolean connected;
 
     Link(Bus bus, Address address) {
         this.bus = bus;
@@ -54,6 +57,11 @@ final class Link {
 
     boolean hasEnded() {
         return ended.isDone();
+    }
+
+    /** Whether it has only just failed to connect. */
+    boolean wasJustRefused() {
+        return hasEnded() && !connected && System.nanoTime() - created < REDIAL_NANOS;
     }
 
     void tell(Topic topic, byte[] body) {
@@ -115,6 +123,7 @@ final class Link {
         Wire wire = new Wire(socket, address.host());
         wire.openAsDialler(bus.network().secret());
         bus.noteLocalHost(socket);
+        connected = true;
         return wire;
     }
 

@@ -50,7 +50,7 @@ final class Group {
     private final Directory directory;
     private final Feed feed;
     private final Proposals proposals = new Proposals(this);
-    private final Steward steward = new Steward(this);
+    private final Steward steward;
     private final ScheduledThreadPoolExecutor sender;
     private final ScheduledThreadPoolExecutor chores;
     private final AtomicBoolean nudged = new AtomicBoolean();
@@ -69,6 +69,7 @@ final class Group {
         ledger = new Ledger(machine, this::nudge);
         directory = new Directory(member.bus(), ledger::roster);
         feed = new Feed(this, options.electionTimeout());
+        steward = new Steward(this, options.electionTimeout());
         sender = executor("mortise-group");
         chores = executor("mortise-group-chores");
     }

@@ -21,17 +21,19 @@ final class Steward {
 
     private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
 
-    /** A voter that is silent for this long gives way to a follower. */
-    private static final Duration ABSENCE = Duration.ofSeconds(10);
+    /** A voter that is silent for this many election timeouts gives way to a follower. */
+    private static final int ABSENCE_TIMEOUTS = 16;
 
     /** A follower must have answered within this time to be made a voter. */
     private static final Duration PRESENCE = Duration.ofSeconds(2);
 
     private final Group group;
+    private final Duration absence;
     private long term;
     private long leadingSince;
 
-    Steward(Group group) {
+    Steward(Group group, Duration electionTimeout) {
+        absence = electionTimeout.multipliedBy(ABSENCE_TIMEOUTS);
         this.group = group;
     }
 
@@ -105,13 +107,13 @@ final class Steward {
 
     private Set<String> choose(Seat seat) {
         Set<String> voters = seat.voters();
-        boolean settled = System.nanoTime() - leadingSince > ABSENCE.toNanos();
+        boolean settled = System.nanoTime() - leadingSince > absence.toNanos();
         Map<String, String> hosts = new HashMap<>();
         Set<String> live = new HashSet<>(Set.of(group.self()));
         group.members().forEach((id, address) -> {
             hosts.put(id, address.host());
             boolean votes = voters.contains(id);
-            if ((votes && !settled) || group.directory().heardWithin(id, votes ? ABSENCE : PRESENCE)) {
+            if ((votes && !settled) || group.directory().heardWithin(id, votes ? absence : PRESENCE)) {
                 live.add(id);
             }
         });
