@@ -138,7 +138,9 @@ class SentinelIT {
         assertThat(Deployment.info(sentinel)).containsEntry("sentinel_group", group);
         assertThat(sentinel.configFile())
                 .content()
-                .contains("# The operator's own comment.", "monitor " + NAME + " 127.0.0.1 " + favourite.publicPort());
+                .contains(
+                        "# The operator's own comment.\nsentinel sentinel-pass \"for the bus\"\n",
+                        "monitor " + NAME + " 127.0.0.1 " + favourite.publicPort());
     }
 
     @Test

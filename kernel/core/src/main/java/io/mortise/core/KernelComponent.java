@@ -95,9 +95,11 @@ public final class KernelComponent implements Kernel {
             return;
         }
         LOG.info(
-                "Mortise {} with the {} engine. Ready to accept connections on port {}",
+                "Mortise {} {}. Ready to accept connections on port {}",
                 version,
-                starting.storage().engine(0).name(),
+                starting.holdsData()
+                        ? "with the " + starting.storage().engine(0).name() + " engine"
+                        : "as a " + starting.mode(),
                 port());
     }
 

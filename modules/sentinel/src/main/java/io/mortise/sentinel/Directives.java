@@ -4,8 +4,10 @@ import io.mortise.api.host.StartupException;
 import io.mortise.coordination.Address;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -19,6 +21,9 @@ final class Directives {
     private static final Pattern NAME = Pattern.compile("[^\\s,\\p{Cntrl}]+");
 
     private final Sentinel sentinel;
+
+    /** Where the file had each {@linkplain #subject subject}, so that its line stays beside the comment about it. */
+    private final Map<List<String>, Integer> places = new HashMap<>();
 
     Directives(Sentinel sentinel) {
         this.sentinel = sentinel;
@@ -35,11 +40,21 @@ final class Directives {
             List<String> line = lines.get(index);
             try {
                 read(line.get(0).toLowerCase(Locale.ROOT), line.subList(1, line.size()));
+                places.put(subject(line), index);
             } catch (Refusal refusal) {
                 throw new StartupException(
                         origin.apply(index) + ": 'sentinel " + line.get(0) + "': " + refusal.getMessage(), refusal);
             }
         }
+    }
+
+    /** A line without its value. */
+    private static List<String> subject(List<String> line) {
+        String directive = line.get(0).toLowerCase(Locale.ROOT);
+        if (directive.startsWith("known-") || directive.equals(Policy.RENAME)) {
+            return line;
+        }
+        return line.size() == 2 ? List.of(directive) : List.of(directive, line.get(1));
     }
 
     private static int rank(List<String> line) {
@@ -126,14 +141,18 @@ final class Directives {
         return word;
     }
 
-    /** What people write comes first, so that it tends to keep its place among their comments. */
     List<List<String>> write() {
         List<List<String>> lines = new ArrayList<>();
         for (Watch watch : sentinel.watches.values()) {
             lines.add(line("monitor", watch, watch.primary.address, watch.policy.quorum()));
             lines.addAll(watch.policy.directives(watch.name));
         }
-        lines.addAll(sentinel.options.directives());
+        Map<String, String> defaults = new Options().all();
+        sentinel.options.all().forEach((option, value) -> {
+            if (places.containsKey(List.of(option)) || !value.equals(defaults.get(option))) {
+                lines.add(List.of(option, value));
+            }
+        });
         lines.add(List.of("myid", sentinel.id));
         lines.add(List.of("current-epoch", Long.toString(sentinel.currentEpoch)));
         for (Watch watch : sentinel.watches.values()) {
@@ -142,6 +161,7 @@ final class Directives {
             watch.replicas.keySet().forEach(address -> lines.add(line("known-replica", watch, address)));
             sentinel.colleagues.of(watch).forEach(it -> lines.add(line("known-sentinel", watch, it.address, it.id)));
         }
+        lines.sort(Comparator.comparing(line -> places.getOrDefault(subject(line), Integer.MAX_VALUE)));
         return lines;
     }
 

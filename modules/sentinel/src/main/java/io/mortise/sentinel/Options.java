@@ -4,7 +4,6 @@ import io.mortise.coordination.Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -58,15 +57,6 @@ final class Options {
         all.put("sentinel-pass", password);
         all.put(DENY_SCRIPTS, denyScripts ? "yes" : "no");
         return all;
-    }
-
-    /** The directives for those that are not as by default. */
-    List<List<String>> directives() {
-        Map<String, String> defaults = new Options().all();
-        return all().entrySet().stream()
-                .filter(option -> !option.getValue().equals(defaults.get(option.getKey())))
-                .map(option -> List.of(option.getKey(), option.getValue()))
-                .toList();
     }
 
     /** A server's address in the form that clients are told. It may ask the name service, and so wait. */

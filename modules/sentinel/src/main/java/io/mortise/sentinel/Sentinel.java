@@ -136,6 +136,10 @@ final class Sentinel implements AutoCloseable {
     synchronized void start() {
         started = true;
         LOG.info("Sentinel ID is {}", id);
+        if (!options.user.isEmpty()) {
+            LOG.warn(
+                    "'sentinel sentinel-user' has no effect in Mortise: sentinels know each other by the password alone");
+        }
         watches.values().forEach(this::announceMonitoring);
         threads.execute(() -> events.publish(server));
         threads.execute(this::loop);

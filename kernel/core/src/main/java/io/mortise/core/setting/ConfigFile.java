@@ -115,11 +115,15 @@ final class ConfigFile {
         }
     }
 
-    /** The new lines take the places of the last old ones. Any more follow those, and any old ones left over go. */
+    /**
+     * The new lines take the places of old ones: of the first if they repeat, so that those which stay keep their
+     * comments, or else of the last. Any more follow those, and any old ones left over go.
+     */
     private void replace(List<Line> old, Setting<?> setting, List<List<String>> wanted) {
-        int surplus = Math.max(0, old.size() - wanted.size());
-        List<Line> places = old.subList(surplus, old.size());
-        lines.removeAll(old.subList(0, surplus));
+        int kept = Math.min(old.size(), wanted.size());
+        int first = setting.format().shape() == Format.Shape.REPEATED ? 0 : old.size() - kept;
+        List<Line> places = old.subList(first, first + kept);
+        lines.removeIf(line -> old.contains(line) && !places.contains(line));
         int next = 0;
         for (int index = 0; index < wanted.size(); index++) {
             Line line = Line.of(setting, wanted.get(index));
