@@ -230,6 +230,19 @@ class SentinelIT {
     }
 
     @Test
+    void aSentinelOfAnotherGroupStopsFailoversEvenIfOnlyItsHelloArrives() {
+        Node primary = deployment.awaitCalm();
+        int silentPort = testbed.add("never started", Product.MORTISE).publicPort();
+        String hello = "mortise-1," + "f".repeat(40) + ",127.0.0.1," + silentPort + "," + NAME + ",another-group";
+        await("a failover is refused", () -> {
+            call(primary, "PUBLISH", "__sentinel__:hello", hello);
+            return call(sentinel, "SENTINEL", "CKQUORUM", NAME).text().endsWith("have formed two groups");
+        });
+        assertThat(call(sentinel, "SENTINEL", "FAILOVER", NAME).text()).startsWith("NOQUORUM");
+        assertThat(sentinel.log()).contains("127.0.0.1:" + silentPort + "] have formed another group");
+    }
+
+    @Test
     void aMistakeInTheConfigFileIsNamedWithItsLine() {
         Node mistaken = testbed.add("mistaken", Product.MORTISE)
                 .configure(

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,7 +49,7 @@ final class Assembly implements AutoCloseable {
         List<Colleague> present = sentinel.colleagues.all().stream()
                 .filter(it -> it.isPresent() && !it.names.isEmpty())
                 .toList();
-        warnOfSplit(present);
+        warnOfSplit();
         if (!change.isDone() || (change.isCompletedExceptionally() && Clock.since(changeBegan) < RETRY_MILLIS)) {
             return;
         }
@@ -63,6 +65,8 @@ final class Assembly implements AutoCloseable {
 
     private void considerFounding(List<Colleague> present) {
         boolean fit = present.stream().allMatch(it -> it.group == null && it.id.compareTo(sentinel.id) > 0)
+                && sentinel.colleagues.unheard().stream()
+                        .allMatch(it -> it.group().isEmpty())
                 && sentinel.watches.values().stream().anyMatch(this::hasEnoughInView);
         if (!fit) {
             fitSince = Clock.NEVER;
@@ -78,7 +82,10 @@ final class Assembly implements AutoCloseable {
         long inView = 1 + known.stream().filter(Colleague::isPresent).count();
         boolean couldHearOthers = !known.isEmpty() || watch.hearsItself;
         boolean enough = inView >= watch.policy.quorum() || watch.failovers.isInProgress();
-        return couldHearOthers && enough && 2 * inView > 1 + known.size();
+        long strangers = sentinel.colleagues.unheard().stream()
+                .filter(it -> !sentinel.colleagues.knows(it.id()))
+                .count();
+        return couldHearOthers && enough && 2 * inView > 1 + known.size() + strangers;
     }
 
     private void found() {
@@ -130,15 +137,23 @@ final class Assembly implements AutoCloseable {
         return colleague.group != null && colleague.group.equals(member.group());
     }
 
-    private boolean isInOtherGroup(Colleague colleague) {
-        return member.group() != null && colleague.isPresent() && colleague.group != null && !isInOwnGroup(colleague);
+    /** The sentinels of other groups, whether they are heard on the bus or only say hello. */
+    private List<Address> rivals() {
+        String own = member.group();
+        Predicate<@Nullable String> other =
+                group -> own != null && group != null && !group.isEmpty() && !group.equals(own);
+        return Stream.concat(
+                        sentinel.colleagues.all().stream()
+                                .filter(it -> it.isPresent() && !it.names.isEmpty() && other.test(it.group))
+                                .map(it -> it.address),
+                        sentinel.colleagues.unheard().stream()
+                                .filter(it -> other.test(it.group()))
+                                .map(Hello::address))
+                .toList();
     }
 
-    private void warnOfSplit(List<Colleague> present) {
-        List<Address> others = present.stream()
-                .filter(this::isInOtherGroup)
-                .map(it -> it.address)
-                .toList();
+    private void warnOfSplit() {
+        List<Address> others = rivals();
         if (!others.isEmpty() && !split) {
             LOG.warn(
                     "The sentinels at {} have formed another group, so neither group will fail over. Stop those of one"
@@ -150,11 +165,11 @@ final class Assembly implements AutoCloseable {
 
     /** Why this sentinel cannot have a failover agreed now, or null if it may. */
     @Nullable
-    String obstacle(Watch watch) {
+    String obstacle() {
         if (member.group() == null) {
             return "this sentinel is in no group yet";
         }
-        if (sentinel.colleagues.of(watch).stream().anyMatch(this::isInOtherGroup)) {
+        if (split) {
             return "the sentinels have formed two groups";
         }
         return null;

@@ -9,21 +9,38 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The other sentinels. A hello only gives an address to call; one becomes a colleague by speaking on the bus. */
 final class Colleagues {
 
+    private static final Logger LOG = LoggerFactory.getLogger(Colleagues.class);
+
     private static final long OPINION_PERIOD_MILLIS = 500;
-    private static final long LEAD_MILLIS = 5 * Hello.PERIOD_MILLIS;
+    private static final long LEAD_MILLIS = 3 * Hello.PERIOD_MILLIS;
 
     /** Bounds the calls that hellos, which any client of a server can publish, bring about. */
     private static final int MOST_LEADS = 64;
 
+    private static final long SUSPICION_MILLIS = 15_000;
+
+    private static final class Lead {
+        final long first = Clock.now();
+        long last = first;
+        boolean reported;
+        Hello hello;
+
+        Lead(Hello hello) {
+            this.hello = hello;
+        }
+    }
+
     private final Sentinel sentinel;
     private final Map<String, Colleague> byId = new TreeMap<>();
 
-    /** When a hello last named each address. */
-    private final Map<Address, Long> leads = new HashMap<>();
+    /** The sentinels that say hello, but are silent on the bus. */
+    private final Map<Address, Lead> leads = new HashMap<>();
 
     private @Nullable Opinion told;
     private long lastTold = Clock.NEVER;
@@ -56,11 +73,30 @@ final class Colleagues {
         }
     }
 
+    /** The hellos of sentinels that watch the same servers, and have not been heard on the bus. */
+    List<Hello> unheard() {
+        return leads.values().stream().map(lead -> lead.hello).toList();
+    }
+
+    boolean knows(String id) {
+        return byId.containsKey(id);
+    }
+
     void follow(Hello hello) {
         Colleague known = byId.get(hello.id());
-        if ((known == null || !known.isPresent())
-                && (leads.size() < MOST_LEADS || leads.containsKey(hello.address()))) {
-            leads.put(hello.address(), Clock.now());
+        if ((known != null && known.isPresent())
+                || (leads.size() >= MOST_LEADS && !leads.containsKey(hello.address()))) {
+            return;
+        }
+        Lead lead = leads.computeIfAbsent(hello.address(), address -> new Lead(hello));
+        lead.hello = hello;
+        lead.last = Clock.now();
+        if (!lead.reported && Clock.since(lead.first) > SUSPICION_MILLIS) {
+            lead.reported = true;
+            LOG.warn(
+                    "The sentinel at {} is silent on the bus. Check that it can reach port {} here, and has the same password",
+                    hello.address(),
+                    sentinel.announcedBus().port());
         }
     }
 
@@ -74,6 +110,7 @@ final class Colleagues {
         colleague.group = sender.group();
         colleague.views = opinion.views();
         colleague.lastHeard = Clock.now();
+        leads.values().removeIf(lead -> lead.hello.id().equals(colleague.id));
         sentinel.noteEpoch(opinion.currentEpoch());
         Set<String> shared = new HashSet<>();
         for (Opinion.View view : opinion.views()) {
@@ -131,7 +168,7 @@ final class Colleagues {
 
     /** One turn of the sentinel's loop. */
     void advance() {
-        leads.values().removeIf(time -> Clock.since(time) > LEAD_MILLIS);
+        leads.values().removeIf(lead -> Clock.since(lead.last) > LEAD_MILLIS);
         sentinel.watches.values().forEach(watch -> of(watch).forEach(colleague -> review(colleague, watch)));
         Opinion opinion = Opinion.of(sentinel);
         if (!opinion.equals(told) || Clock.since(lastTold) >= OPINION_PERIOD_MILLIS) {

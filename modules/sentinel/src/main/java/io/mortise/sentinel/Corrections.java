@@ -35,9 +35,7 @@ final class Corrections {
         }
         List<Instance> due =
                 watch.replicas.values().stream().filter(this::isDue).toList();
-        if (!due.isEmpty()
-                && sentinel.assembly.obstacle(watch) == null
-                && sentinel.assembly.confirms(watch, decision)) {
+        if (!due.isEmpty() && sentinel.assembly.obstacle() == null && sentinel.assembly.confirms(watch, decision)) {
             due.forEach(this::correct);
         }
     }

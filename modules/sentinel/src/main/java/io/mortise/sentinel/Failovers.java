@@ -130,7 +130,7 @@ final class Failovers {
         if (!informed && Clock.since(since) < INFO_PATIENCE_MILLIS) {
             return;
         }
-        String obstacle = sentinel.assembly.obstacle(watch);
+        String obstacle = sentinel.assembly.obstacle();
         Optional<Instance> candidate = halfPromoted(decision).or(() -> bestReplica(since));
         if (obstacle != null || candidate.isEmpty()) {
             explain(since, obstacle);

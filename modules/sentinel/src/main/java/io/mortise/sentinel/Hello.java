@@ -4,12 +4,13 @@ import io.mortise.coordination.Address;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a sentinel makes itself known on the servers that it watches. It only says where to call: all else goes over the
- * bus, which is authenticated. Redis's sentinels ignore it, since theirs has eight fields.
+ * How a sentinel makes itself known on the servers that it watches. Any client could publish one, so it can only
+ * lead to a call on the bus, which is authenticated, or hold a sentinel back. Redis's sentinels ignore it, since theirs has eight fields.
  *
  * @param address the port for clients
+ * @param group the id of its group, or empty
  */
-record Hello(String id, Address address, String name) {
+record Hello(String id, Address address, String name, String group) {
 
     static final String CHANNEL = "__sentinel__:hello";
     static final long PERIOD_MILLIS = 1_000;
@@ -19,14 +20,14 @@ record Hello(String id, Address address, String name) {
 
     static @Nullable Hello parse(String text) {
         String[] fields = text.split(",", -1);
-        if (fields.length != 5
+        if (fields.length != 6
                 || !fields[0].equals(FORMAT)
                 || !Directives.ID.matcher(fields[1]).matches()) {
             return null;
         }
         try {
             int port = (int) Refusal.number(fields[3], 1, Options.LAST_PORT - Options.BUS_OFFSET);
-            return new Hello(fields[1], new Address(Options.host(fields[2]), port), fields[4]);
+            return new Hello(fields[1], new Address(Options.host(fields[2]), port), fields[4], fields[5]);
         } catch (Refusal malformed) {
             return null;
         }
@@ -37,6 +38,6 @@ record Hello(String id, Address address, String name) {
     }
 
     String text() {
-        return String.join(",", FORMAT, id, address.host(), Integer.toString(address.port()), name);
+        return String.join(",", FORMAT, id, address.host(), Integer.toString(address.port()), name, group);
     }
 }

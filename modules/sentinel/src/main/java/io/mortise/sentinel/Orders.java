@@ -182,7 +182,7 @@ final class Orders {
             // A sentinel that knows of no other founds a group for the purpose.
             boolean alone = sentinel.colleagues.of(watch).isEmpty()
                     && sentinel.assembly.member().group() == null;
-            String obstacle = sentinel.assembly.obstacle(watch);
+            String obstacle = sentinel.assembly.obstacle();
             if (!alone && (obstacle != null || !sentinel.assembly.hasLeader())) {
                 throw new CommandException("NOQUORUM A failover cannot be agreed: "
                         + (obstacle == null ? "most of the sentinels cannot be reached" : obstacle));

@@ -110,9 +110,9 @@ final class Probe {
             }
             if (Clock.since(lastHello) >= Hello.PERIOD_MILLIS) {
                 lastHello = Clock.now();
-                Address own =
-                        sentinel.announced(connection.socket().getLocalAddress().getHostAddress());
-                connection.call("PUBLISH", Hello.CHANNEL, new Hello(sentinel.id, own, watch.name).text());
+                String host = connection.socket().getLocalAddress().getHostAddress();
+                connection.call(
+                        "PUBLISH", Hello.CHANNEL, sentinel.hello(host, watch).text());
             }
             // Not before, since any of those may be the request that a stopped server leaves unanswered.
             if (valid) {

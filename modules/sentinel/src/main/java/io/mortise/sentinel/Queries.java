@@ -136,7 +136,7 @@ final class Queries {
             throw new CommandException("NOQUORUM " + count
                     + "Not enough available Sentinels to reach the specified quorum for this master");
         }
-        String obstacle = sentinel.assembly.obstacle(watch);
+        String obstacle = sentinel.assembly.obstacle();
         if (obstacle != null || !sentinel.assembly.hasLeader()) {
             throw new CommandException("NOQUORUM " + count
                     + "Not enough available Sentinels to reach the majority and authorize a failover"

@@ -18,6 +18,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -123,10 +124,18 @@ final class Sentinel implements AutoCloseable {
     }
 
     /** Where clients reach this sentinel, which is at that host unless it announces another. */
-    Address announced(String host) {
+    private Address announced(String host) {
         return new Address(
                 options.announceIp.isEmpty() ? host : options.announceIp,
                 options.announcePort == 0 ? port : options.announcePort);
+    }
+
+    Hello hello(String localHost, Watch watch) {
+        return new Hello(
+                id,
+                announced(localHost),
+                watch.name,
+                Objects.toString(assembly.member().group(), ""));
     }
 
     Address announcedBus() {

@@ -37,7 +37,7 @@ class ReadingTest {
 
     @Test
     void neitherKindOfSentinelTakesTheOthersHello() {
-        Hello hello = new Hello(ID, new Address("::1", 26379), "name");
+        Hello hello = new Hello(ID, new Address("::1", 26379), "name", "");
         String fromRedis = "10.0.0.1,26379," + ID + ",0,name,10.0.0.2,6379,0";
         assertThat(Hello.parse(hello.text())).isEqualTo(hello);
         assertThat(Hello.isFromRedis(hello.text())).isFalse();
