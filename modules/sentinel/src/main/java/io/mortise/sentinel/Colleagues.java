@@ -134,7 +134,7 @@ final class Colleagues {
         if (view.configEpoch() > watch.configEpoch && !view.primary().equals(watch.primary.address)) {
             sentinel.events.warn("+config-update-from", colleague.describe(watch), watch);
         }
-        watch.adopt(view.primary(), view.configEpoch(), false);
+        watch.adopt(view.primary(), view.configEpoch());
     }
 
     /** A sentinel with a new id at the address of a silent one has replaced it. */

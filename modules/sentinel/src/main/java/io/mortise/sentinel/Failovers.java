@@ -56,6 +56,11 @@ final class Failovers {
         return isForced() || sentinel.decisions.about(watch.name).isOpen();
     }
 
+    /** Whether this sentinel has been carrying out the failover of that epoch. */
+    boolean led(long epoch) {
+        return seen.epoch() == epoch && seen.leader().equals(sentinel.id);
+    }
+
     /** Asks for a failover although the primary may be up. */
     void force() {
         forced = Clock.now();

@@ -82,12 +82,12 @@ final class Watch {
     private void heed(Decision decision) {
         sentinel.noteEpoch(decision.epoch());
         if (decision.configEpoch() > knownEpoch) {
-            adopt(decision.primary(), decision.configEpoch(), decision.leader().equals(sentinel.id));
+            adopt(decision.primary(), decision.configEpoch());
         }
     }
 
-    /** Takes the outcome of a failover, unless a later one is known. */
-    void adopt(Address address, long epoch, boolean asLeader) {
+    /** Takes the outcome of a failover, unless a later one is known. A colleague may tell of it before the group does. */
+    void adopt(Address address, long epoch) {
         if (epoch <= configEpoch) {
             return;
         }
@@ -110,7 +110,7 @@ final class Watch {
         replicas.values().forEach(replica -> sentinel.events.notice("+slave", replica));
         sentinel.scripts.run(
                 policy.text(Policy.RECONFIG_SCRIPT),
-                List.of((name + " " + (asLeader ? "leader" : "observer") + " start " + move).split(" ")));
+                List.of((name + " " + (failovers.led(epoch) ? "leader" : "observer") + " start " + move).split(" ")));
     }
 
     private void countOpinions() {
