@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
@@ -31,8 +30,6 @@ class DeclarationsIT {
     // Places in a reply of COMMAND INFO.
     private static final int ARITY = 1;
     private static final int KEY_SPECS = 8;
-
-    private static final Pattern OF_SEVERAL_MACHINES = Pattern.compile("CLUSTER.*|ASKING|READONLY|READWRITE");
 
     /** Requests whose keys, or their flags, depend on a word. */
     private static final List<String> SAMPLES = List.of(
@@ -99,7 +96,6 @@ class DeclarationsIT {
         try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
             List<String> missing = new ArrayList<>(names(redis));
             missing.removeAll(names(mortise));
-            missing.removeIf(OF_SEVERAL_MACHINES.asMatchPredicate());
             missing.removeIf(
                     name -> explained.contains("`" + name + "`") || explained.contains("`" + name.split(" ")[0] + "`"));
 

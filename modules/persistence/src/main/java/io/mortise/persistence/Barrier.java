@@ -3,7 +3,6 @@ package io.mortise.persistence;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
 import io.mortise.api.command.Command;
-import io.mortise.api.command.Flag;
 import io.mortise.api.command.Guard;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ final class Barrier {
     static Barrier againstWrites(Server server, Supplier<@Nullable String> error) {
         return new Barrier(server, attempt -> {
             Command command = attempt.command();
-            return command.has(Flag.WRITE) || command.name().equals("ping") ? error.get() : null;
+            return command.isWrite(attempt) || command.name().equals("ping") ? error.get() : null;
         });
     }
 

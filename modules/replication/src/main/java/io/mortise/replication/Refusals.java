@@ -36,9 +36,9 @@ final class Refusals implements Guard {
         Command command = attempt.command();
         Role now = role.get();
         if (now == Role.PRIMARY) {
-            return command.has(Flag.WRITE) ? "NOREPLICAS Not enough good replicas to write." : null;
+            return command.isWrite(attempt) ? "NOREPLICAS Not enough good replicas to write." : null;
         }
-        if (command.has(Flag.WRITE) && (settings.readOnly.get() || context.isSupervised())) {
+        if (command.isWrite(attempt) && (settings.readOnly.get() || context.isSupervised())) {
             return "READONLY You can't write against a read only replica.";
         }
         return now == Role.CONNECTED || settings.servesStale.get() || command.has(Flag.STALE)

@@ -14,6 +14,7 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Handler;
+import io.mortise.api.command.Intent;
 import io.mortise.api.command.Tip;
 import io.mortise.rdb.LibraryDump;
 import io.mortise.scripting.Catalog.Policy;
@@ -40,7 +41,7 @@ final class Functions {
         return List.of(
                 Kind.runCommand("FCALL", "function")
                         .summary("Runs a library's function as one step.")
-                        .writesIndirectly(this::mayWrite)
+                        .intent(this::intent)
                         .handler(current(this::call)),
                 Kind.runCommand("FCALL_RO", "function")
                         .summary("Runs a function that is flagged no-writes.")
@@ -109,10 +110,10 @@ final class Functions {
     }
 
     /** Threads that queue requests share the gate, and the catalog may have to catch up. */
-    private synchronized boolean mayWrite(Arguments request) {
+    private synchronized Intent intent(Arguments request) {
         catalog.follow(server.get());
         Program function = catalog.find(request.bytes(1));
-        return function == null || !function.promisesNoWrites();
+        return Trait.intent(function == null ? null : function.flags());
     }
 
     private void load(Call call) {

@@ -2,6 +2,7 @@ package io.mortise.scripting;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Intent;
 import io.mortise.scripting.lua.Failure;
 import io.mortise.scripting.lua.Interpreter;
 import java.util.EnumSet;
@@ -44,12 +45,11 @@ final class ScriptCache {
     }
 
     /** Reads only the shebang. A malformed one promises nothing. */
-    static boolean promisesNoWrites(Bytes source) {
+    static Intent intentOf(Bytes source) {
         try {
-            return Shebang.begins(source)
-                    && flags(Shebang.of(source, BAD_SHEBANG)).contains(Trait.NO_WRITES);
+            return Trait.intent(Shebang.begins(source) ? flags(Shebang.of(source, BAD_SHEBANG)) : null);
         } catch (CommandException malformed) {
-            return false;
+            return Intent.UNKNOWN;
         }
     }
 

@@ -8,6 +8,7 @@ import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Intent;
 import io.mortise.api.command.Tip;
 import java.util.List;
 
@@ -26,14 +27,14 @@ final class Scripts {
         return List.of(
                 Kind.runCommand("EVAL", "script")
                         .summary("Runs a Lua script as one step.")
-                        .writesIndirectly(request -> !ScriptCache.promisesNoWrites(request.bytes(1)))
+                        .intent(request -> ScriptCache.intentOf(request.bytes(1)))
                         .handler(this::eval),
                 Kind.runCommand("EVAL_RO", "script")
                         .summary("Runs a Lua script that may not write.")
                         .handler(this::eval),
                 Kind.runCommand("EVALSHA", "sha1")
                         .summary("Runs a cached script as one step.")
-                        .writesIndirectly(this::cachedScriptMayWrite)
+                        .intent(this::intentOfCached)
                         .endsSoon(request -> cache.isStraight(request.bytes(1)))
                         .handler(this::evalSha),
                 Kind.runCommand("EVALSHA_RO", "sha1")
@@ -75,9 +76,9 @@ final class Scripts {
     }
 
     /** Threads that queue requests share the gate, and a look-up reorders the cache. */
-    private synchronized boolean cachedScriptMayWrite(Arguments request) {
+    private synchronized Intent intentOfCached(Arguments request) {
         Program script = cache.find(request.bytes(1));
-        return script == null || !script.promisesNoWrites();
+        return Trait.intent(script == null ? null : script.flags());
     }
 
     private void exists(Call call) {

@@ -1,9 +1,12 @@
 package io.mortise.scripting;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Intent;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A flag that a program declares. All but the first concern memory limits, replicas and clusters. */
 enum Trait {
@@ -19,5 +22,13 @@ enum Trait {
 
     String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** What a program's flags, or the lack of a shebang, say about its writes. */
+    static Intent intent(@Nullable Set<Trait> flags) {
+        if (flags == null) {
+            return Intent.UNKNOWN;
+        }
+        return flags.contains(NO_WRITES) ? Intent.READS : Intent.WRITES;
     }
 }

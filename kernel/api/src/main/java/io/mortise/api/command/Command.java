@@ -41,7 +41,7 @@ public final class Command {
     private final long flags;
     private final List<String> extraCategories;
     private final List<Tip> tips;
-    private final Predicate<Arguments> writesIndirectly;
+    private final Function<Arguments, Intent> intent;
     private final Predicate<Arguments> endsSoon;
     private final List<KeySpec> keySpecs;
     private final KeyFinder keyFinder;
@@ -61,7 +61,7 @@ public final class Command {
         this.flags = builder.flags;
         this.extraCategories = builder.categories;
         this.tips = builder.tips;
-        this.writesIndirectly = builder.writesIndirectly;
+        this.intent = builder.intent;
         this.endsSoon = builder.endsSoon;
         this.keySpecs = builder.keySpecs;
         this.keyFinder = builder.keyFinder != null ? builder.keyFinder : KeyFinder.of(keySpecs);
@@ -138,7 +138,12 @@ public final class Command {
 
     /** Whether a request that fits the arity is a write, or may run one. The caller holds the request's locks. */
     public boolean mayWrite(Arguments arguments) {
-        return has(Flag.WRITE) || writesIndirectly.test(arguments);
+        return has(Flag.WRITE) || intent.apply(arguments) != Intent.READS;
+    }
+
+    /** Like {@link #mayWrite}, but only if that is certain or declared. */
+    public boolean isWrite(Arguments arguments) {
+        return has(Flag.WRITE) || intent.apply(arguments) == Intent.WRITES;
     }
 
     /** Where its keys are, as declared. */
@@ -194,7 +199,7 @@ public final class Command {
         private long flags;
         private List<String> categories = List.of();
         private List<Tip> tips = List.of();
-        private Predicate<Arguments> writesIndirectly = arguments -> false;
+        private Function<Arguments, Intent> intent = arguments -> Intent.READS;
         private Predicate<Arguments> endsSoon = arguments -> false;
         private List<KeySpec> keySpecs = List.of();
         private @Nullable KeyFinder keyFinder;
@@ -244,11 +249,11 @@ public final class Command {
         }
 
         /**
-         * Tells the requests that may {@linkplain Call#run run} a write. The test must not throw for a bad request,
+         * Tells whether a request will {@linkplain Call#run run} a write. The function must not throw for a bad one,
          * and is also asked, on several threads at once, as requests are queued in transactions.
          */
-        public Builder writesIndirectly(Predicate<Arguments> test) {
-            writesIndirectly = test;
+        public Builder intent(Function<Arguments, Intent> chooser) {
+            intent = chooser;
             return this;
         }
 
