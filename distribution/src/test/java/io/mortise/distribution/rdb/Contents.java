@@ -42,7 +42,9 @@ public record Contents(String digest, Map<String, List<Bytes>> details) {
     }
 
     public void assertSameDetails(Contents actual) {
-        assertThat(actual.details.keySet()).isNotEmpty().isEqualTo(details.keySet());
+        assertThat(details).isNotEmpty();
+        assertThat(details.keySet()).as("missing keys").filteredOn(key -> !actual.details.containsKey(key)).isEmpty();
+        assertThat(actual.details.keySet()).as("extra keys").filteredOn(key -> !details.containsKey(key)).isEmpty();
         details.forEach(
                 (key, expected) -> assertThat(actual.details.get(key)).as(key).containsExactlyElementsOf(expected));
     }

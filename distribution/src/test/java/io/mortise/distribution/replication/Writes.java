@@ -23,8 +23,11 @@ final class Writes {
     private static final int BRIEF_KEYS = 4;
     private static final int BRIEF_MILLIS = 20;
 
-    /** Redis tells its replicas neither of a consumer that gets nothing, nor of an entry that is delivered again. */
-    private static final String LOST_BY_REDIS = "^(XREADGROUP|XCLAIM|XAUTOCLAIM) ";
+    /**
+     * Redis does not tell its replicas of a consumer that gets nothing, of an entry that is delivered again, or of a
+     * string that a failed {@code BITFIELD} has lengthened.
+     */
+    private static final String LOST_BY_REDIS = "^(XREADGROUP|XCLAIM|XAUTOCLAIM) |^BITFIELD .* FAIL ";
 
     /** Redis 6.2 takes the shortest timeouts for none, and accepts huge numbers that later versions refuse. */
     private static final String TOO_LAX = "^B[LRZ]| BLOCK |\\d{16}";

@@ -63,12 +63,19 @@ final class Moving {
 
     private static void moveOrWait(Call call, End from, End to) {
         long deadline = Wait.deadlineInSeconds(call, call.count() - 1);
-        Bytes element = move(call, from, to);
-        if (element == null && call.canBlock()) {
+        if (!call.keyspace().list(call.key(1)).isEmpty()) {
+            call.journalAs(
+                    List.of(Bytes.of("LMOVE"), call.bytes(1), call.bytes(2), word(from), word(to)),
+                    () -> call.reply().bulkOrNil(move(call, from, to)));
+        } else if (call.canBlock()) {
             call.block(new Wait(List.of(call.key(1)), ValueType.LIST, deadline));
         } else {
-            call.reply().bulkOrNil(element);
+            call.reply().nil();
         }
+    }
+
+    private static Bytes word(End end) {
+        return Bytes.of(end == End.LEFT ? "left" : "right");
     }
 
     /** Returns the element that moved, or null if the source has none. */

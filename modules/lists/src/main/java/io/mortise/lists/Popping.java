@@ -94,7 +94,7 @@ final class Popping {
             .command("LMPOP", "numkeys:integer key... <LEFT | RIGHT> [COUNT count:integer]")
             .summary("Pops elements from the first list that has any.")
             .arity(-4)
-            .flags(WRITE, VERBATIM)
+            .flags(WRITE)
             .keys(KeySpec.counted(1, READ_WRITE, ACCESS, DELETE))
             .handler(Popping::popBatch);
 

@@ -27,8 +27,9 @@ final class ReplicationSettings {
             .summary("The host and port of the server to be a replica of; `REPLICAOF` changes it.")
             .alias("slaveof")
             .fixed();
-    final Setting<String> user =
-            Setting.of("masteruser", Format.text(), "").summary("The user as whom a replica logs in to its primary.");
+    final Setting<String> user = Setting.of("masteruser", Format.text(), "")
+            .summary("The user as whom a replica logs in to its primary.")
+            .secret();
     final Setting<String> password = Setting.of("masterauth", Format.text(), "")
             .summary("The password with which a replica logs in to its primary.")
             .secret();

@@ -102,7 +102,7 @@ final class Popping {
             .command("ZMPOP", KEYS_END_COUNT)
             .summary("Pops members from one end of the first key that has any.")
             .arity(-4)
-            .flags(WRITE, VERBATIM)
+            .flags(WRITE)
             .keys(KeySpec.counted(1, READ_WRITE, ACCESS, DELETE))
             .handler(call -> {
                 if (!tryPop(call, MultiPop.read(call, 1, "MIN", "MAX"))) {

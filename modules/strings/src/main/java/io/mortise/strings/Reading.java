@@ -2,7 +2,6 @@ package io.mortise.strings;
 
 import static io.mortise.api.command.Flag.FAST;
 import static io.mortise.api.command.Flag.READ_ONLY;
-import static io.mortise.api.command.Flag.VERBATIM;
 import static io.mortise.api.command.Flag.WRITE;
 import static io.mortise.api.command.KeyFlag.ACCESS;
 import static io.mortise.api.command.KeyFlag.DELETE;
@@ -69,7 +68,7 @@ final class Reading {
             .command("GETDEL", "key")
             .summary("Returns a string and deletes its key.")
             .arity(2)
-            .flags(WRITE, FAST, VERBATIM)
+            .flags(WRITE, FAST)
             .keys(KeySpec.at(1, READ_WRITE, ACCESS, DELETE))
             .handler(Reading::getAndDelete);
 

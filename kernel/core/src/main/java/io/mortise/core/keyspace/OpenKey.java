@@ -138,6 +138,7 @@ final class OpenKey {
     }
 
     void set(Bytes string, long expiry) {
+        boolean readerKeepsExpiry = expiry == Expiry.KEEP && !isEmptied();
         long expiresAt = expiry != Expiry.KEEP ? expiry : entry != null ? entry.expiresAt() : Expiry.NEVER;
         beforeChange();
         if (entry == null) {
@@ -149,7 +150,9 @@ final class OpenKey {
         grew(string.length());
         if (note(expiry >= 0 ? VALUE | EXPIRY_SET : VALUE)) {
             Effects record = record(Verb.SET).add(string);
-            if (expiresAt != Expiry.NEVER) {
+            if (readerKeepsExpiry) {
+                record.add("KEEPTTL");
+            } else if (expiresAt != Expiry.NEVER) {
                 record.add("PXAT").add(expiresAt);
             }
         }
