@@ -43,8 +43,14 @@ public record Contents(String digest, Map<String, List<Bytes>> details) {
 
     public void assertSameDetails(Contents actual) {
         assertThat(details).isNotEmpty();
-        assertThat(details.keySet()).as("missing keys").filteredOn(key -> !actual.details.containsKey(key)).isEmpty();
-        assertThat(actual.details.keySet()).as("extra keys").filteredOn(key -> !details.containsKey(key)).isEmpty();
+        assertThat(details.keySet())
+                .as("missing keys")
+                .filteredOn(key -> !actual.details.containsKey(key))
+                .isEmpty();
+        assertThat(actual.details.keySet())
+                .as("extra keys")
+                .filteredOn(key -> !details.containsKey(key))
+                .isEmpty();
         details.forEach(
                 (key, expected) -> assertThat(actual.details.get(key)).as(key).containsExactlyElementsOf(expected));
     }
