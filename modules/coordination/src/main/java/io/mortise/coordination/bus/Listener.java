@@ -29,6 +29,7 @@ final class Listener {
 
     private final Bus bus;
     private final List<ServerSocket> ports = new ArrayList<>();
+    private final List<CompletableFuture<Void>> acceptors = new ArrayList<>();
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
     private final Semaphore strangers = new Semaphore(MOST_STRANGERS);
 
@@ -82,7 +83,7 @@ final class Listener {
     }
 
     void start() {
-        ports.forEach(port -> bus.threads().execute(() -> accept(port)));
+        ports.forEach(port -> acceptors.add(CompletableFuture.runAsync(() -> accept(port), bus.threads())));
     }
 
     private void accept(ServerSocket port) {
@@ -91,7 +92,7 @@ final class Listener {
                 take(port.accept());
             } catch (IOException | RejectedExecutionException e) {
                 // As when the process is out of descriptors.
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+                LockSupport.parkNanos(port.isClosed() ? 0 : TimeUnit.MILLISECONDS.toNanos(100));
             }
         }
     }
@@ -168,6 +169,8 @@ final class Listener {
                 bus.noteFailure("Cannot close the bus port", e);
             }
         }
+        // A port is free for the next member only once the thread that waits on it has woken.
+        acceptors.forEach(acceptor -> acceptor.exceptionally(failure -> null).join());
         connections.forEach(Wire::abort);
     }
 }
