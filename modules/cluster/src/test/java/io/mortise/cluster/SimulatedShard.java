@@ -39,6 +39,7 @@ final class SimulatedShard {
     private final List<Topology> log = new ArrayList<>();
     private final List<Proposal> underWay = new ArrayList<>();
     private boolean stormy = true;
+    private boolean logStalls;
     private long now;
     private int writes;
 
@@ -85,15 +86,17 @@ final class SimulatedShard {
             case 3, 4 -> member.suspects = !member.suspects;
             case 5 -> member.leased = false;
             case 6 -> member.duty.takeOver(false);
+            case 7 -> logStalls = true;
             default -> {
+                logStalls &= stormy && random.nextInt(40) > 0;
                 member.leased |= random.nextInt(10) == 0;
-                member.suspects &= stormy;
+                member.suspects &= stormy && random.nextInt(10) > 0;
             }
         }
     }
 
     private void commitOne() {
-        if (!underWay.isEmpty() && (!stormy || random.nextInt(4) == 0)) {
+        if (!underWay.isEmpty() && !logStalls && (!stormy || random.nextInt(4) == 0)) {
             int index = random.nextInt(underWay.size());
             Change change = (stormy && random.nextInt(5) == 0 ? underWay.get(index) : underWay.remove(index)).change;
             try {
@@ -104,7 +107,7 @@ final class SimulatedShard {
         }
     }
 
-    /** A machine may lose its files' end, as long as the shard has other copies and no second fault follows at once. */
+    /** A machine may lose its files' end, as long as the shard has other copies and no other restart overlaps. */
     private void restart(Member old) {
         if (members.stream().anyMatch(Member::hasUnreportedLoss)) {
             return;
@@ -113,7 +116,11 @@ final class SimulatedShard {
         old.dropReplicas();
         Member fresh = new Member(old.self.withIncarnation(random.nextLong()), old.data);
         boolean hasNothingUnderWay = underWay.stream().noneMatch(proposal -> proposal.by.equals(old.self.id()));
-        if (hasNothingUnderWay && !agreed().inSync().equals(Set.of(old.self.id())) && random.nextBoolean()) {
+        boolean othersAreKnown = members.stream().allMatch(Member::isKnown);
+        if (hasNothingUnderWay
+                && othersAreKnown
+                && !agreed().inSync().equals(Set.of(old.self.id()))
+                && random.nextBoolean()) {
             fresh.data
                     .subList(random.nextInt(fresh.data.size() + 1), fresh.data.size())
                     .clear();
@@ -170,7 +177,11 @@ final class SimulatedShard {
         }
 
         boolean hasUnreportedLoss() {
-            return lostData && latest().node(self.id()).incarnation() != self.incarnation();
+            return lostData && !isKnown();
+        }
+
+        private boolean isKnown() {
+            return latest().node(self.id()).incarnation() == self.incarnation();
         }
 
         private void review() {
