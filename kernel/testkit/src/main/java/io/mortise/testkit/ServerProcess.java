@@ -41,7 +41,12 @@ public final class ServerProcess implements AutoCloseable {
      */
     public static ServerProcess start(List<String> command, Map<String, String> environment) {
         ServerProcess server = launch(command, environment);
-        Runtime.getRuntime().addShutdownHook(server.stopOnExit);
+        try {
+            Runtime.getRuntime().addShutdownHook(server.stopOnExit);
+        } catch (IllegalStateException exiting) {
+            server.stop();
+            throw exiting;
+        }
         try {
             Await.until("the server answers", Duration.ofMinutes(1), server::answers);
             return server;
