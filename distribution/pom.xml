@@ -381,6 +381,12 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
+          <!-- Most of these processes end before the optimizing compiler would repay its work. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <environmentVariables>
+            <JAVA_OPTS>-XX:TieredStopAtLevel=1</JAVA_OPTS>
+          </environmentVariables>
           <systemPropertyVariables>
             <mortise.home>${unpacked.directory}/${zip.name}</mortise.home>
             <mortise.zip>${project.build.directory}/${zip.name}.zip</mortise.zip>
