@@ -15,6 +15,7 @@ import io.mortise.client.RespClient;
 import io.mortise.distribution.fault.Node;
 import io.mortise.distribution.fault.Product;
 import io.mortise.distribution.fault.Testbed;
+import io.mortise.testkit.Await;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -68,8 +69,9 @@ class SentinelIT {
     }
 
     @Test
-    void clientsEventsAndScriptsFollowAFailover() {
+    void clientsEventsAndScriptsFollowAFailoverThatChangesHands() {
         Node old = deployment.awaitCalm();
+        Node stuck = deployment.sentinels.get(2);
         RedisURI.Builder uri = RedisURI.builder().withSentinelMasterId(NAME);
         deployment.sentinels.forEach(it -> uri.withSentinel("127.0.0.1", it.port()));
         Set<HostAndPort> addresses = deployment.sentinels.stream()
@@ -86,7 +88,14 @@ class SentinelIT {
             assertThat(lettuce.sync().get("jedis")).isEqualTo("before");
             events.require("PSUBSCRIBE", "*");
 
+            // One sentinel wins an epoch, cannot promote, and falls silent.
+            call(stuck, "SENTINEL", "SET", NAME, "rename-command", "SLAVEOF", "UNKNOWN");
+            call(stuck, "SENTINEL", "FAILOVER", NAME);
+            await("it has tried", () -> stuck.log().contains("refuses to change its role"));
             old.kill();
+            // So the primary is found down while the epoch is still taken.
+            Await.elapsed(Deployment.DOWN_AFTER.dividedBy(2));
+            stuck.pause();
             List<String> heard = new ArrayList<>();
             while (heard.isEmpty() || !heard.get(heard.size() - 1).startsWith("+switch-master")) {
                 List<Reply> message = events.read().elements();
@@ -111,6 +120,8 @@ class SentinelIT {
                                     "7: " + NAME + " leader start " + move,
                                     "7: " + NAME + " observer start " + move)));
         }
+        stuck.resume();
+        call(stuck, "SENTINEL", "SET", NAME, "rename-command", "SLAVEOF", "SLAVEOF");
         old.start();
         assertThat(deployment.awaitCalm()).isNotEqualTo(old);
     }

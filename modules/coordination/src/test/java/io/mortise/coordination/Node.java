@@ -3,12 +3,12 @@ package io.mortise.coordination;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.BindException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** A member on loopback, whose machine appends each command to a text. */
 final class Node implements Machine, Network {
@@ -26,12 +26,19 @@ final class Node implements Machine, Network {
         this.folder = parent.resolve(id);
     }
 
-    /** Opens the member with an empty machine, on a port that it has not had before. */
+    /** Opens the member with an empty machine, on a new port. */
     Node openElsewhere() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            address = new Address("127.0.0.1", free.getLocalPort());
+        while (true) {
+            // Below the range that the system gives out, so that the port is still free after a restart.
+            address = new Address("127.0.0.1", ThreadLocalRandom.current().nextInt(10_000, 12_000));
+            try {
+                return open();
+            } catch (IOException e) {
+                if (!(e.getCause() instanceof BindException)) {
+                    throw e;
+                }
+            }
         }
-        return open();
     }
 
     Node open() throws IOException {
