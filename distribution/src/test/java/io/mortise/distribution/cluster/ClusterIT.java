@@ -200,6 +200,45 @@ class ClusterIT {
 
     @Test
     @Order(8)
+    void aPrimaryThatRunsNoCommandsIsReplacedAndOneThatWakesServesNoOldValue() {
+        Shard shard = new Shard(List.of(trio.a, trio.r), "{f}");
+        trio.all().forEach(node -> Nodes.require(node, "CONFIG", "SET", "cluster-node-timeout", 2000));
+        Node first = shard.awaitPrimary();
+        Node second = shard.replicas().get(0);
+        try (RespClient stuck = first.connect()) {
+            stuck.require("CONFIG", "SET", "busy-reply-threshold", 100);
+            stuck.send(Request.of("EVAL", "while true do end", 0));
+            Await.until("the replica has taken over", Nodes.PATIENCE, () -> Nodes.isPrimary(second));
+            Await.until(
+                    "the script is killed",
+                    Nodes.PATIENCE,
+                    () -> !Nodes.call(first, "SCRIPT", "KILL").isError());
+            assertThat(stuck.read().text()).contains("killed");
+        }
+        Await.until("the shard is whole", Nodes.PATIENCE, shard::isWhole);
+
+        Node sleeper = shard.awaitPrimary();
+        Node heir = shard.replicas().get(0);
+        try (RespClient reader = sleeper.connect()) {
+            reader.require("GET", "{f}0");
+            sleeper.pause();
+            try {
+                Await.until(
+                        "the heir writes",
+                        Nodes.PATIENCE,
+                        () -> !Nodes.call(heir, "SET", "{f}0", "new").isError());
+                reader.send(Request.of("GET", "{f}0"));
+            } finally {
+                sleeper.resume();
+            }
+            assertThat(reader.read().text()).matches("(CLUSTERDOWN|MOVED) .*");
+        }
+        trio.all().forEach(node -> Nodes.require(node, "CONFIG", "SET", "cluster-node-timeout", 15000));
+        Await.until("the shard is whole", Nodes.PATIENCE, shard::isWhole);
+    }
+
+    @Test
+    @Order(9)
     void aNodeThatIsResetLeavesAndReturnsOnlyWithTheSecret() {
         Node replica = Nodes.isPrimary(trio.a) ? trio.r : trio.a;
         String id = Nodes.id(replica);

@@ -42,7 +42,7 @@ final class Trio {
                 () -> !Nodes.call(r, "CLUSTER", "REPLICATE", Nodes.id(a)).isError());
         Nodes.awaitInfo(all(), "state", "ok");
         Nodes.require(a, "SET", "{c}first", "x");
-        for (Node node : List.of(a, b)) {
+        for (Node node : all()) {
             Await.until(node + " lists r", Nodes.PATIENCE, () -> {
                 Nodes.call(a, "INCR", "{c}offset"); // Redis lists a replica only once its offset has moved.
                 return Nodes.require(node, "CLUSTER", "SLOTS").toString().contains(Nodes.id(r));

@@ -108,7 +108,8 @@ final class ClusterNode implements Supervisor {
             ledger.markAlone();
         }
         this.bus = new Bus(member);
-        this.heartbeats = new Heartbeats(member, bus, settings, replication, router::view);
+        this.heartbeats =
+                new Heartbeats(member, bus, settings, replication, requireNonNull(server.routing()), router::view);
         this.exports = new Exports(this);
         this.imports = new Imports(this);
         this.broadcasts = new Broadcasts(this);

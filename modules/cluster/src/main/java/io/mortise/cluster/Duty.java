@@ -35,6 +35,7 @@ import org.slf4j.LoggerFactory;
 final class Duty {
 
     private static final Logger LOG = LoggerFactory.getLogger(Duty.class);
+    private static final long REMINDER_MILLIS = 10_000;
 
     private final Replication replication;
     private final ClusterSettings settings;
@@ -46,6 +47,7 @@ final class Duty {
 
     private @Nullable Primacy primacy;
     private @Nullable Posture posture;
+    private long assumedAt;
     private long looseUpTo = -1;
 
     /** The replicas that have to have a write before it is safe, or null unless this is a serving primary. */
@@ -149,9 +151,10 @@ final class Duty {
     }
 
     private void assume(Posture next) {
-        if (next.equals(posture)) {
+        if (next.equals(posture) && !mayHaveGivenUp()) {
             return;
         }
+        assumedAt = pulse.now();
         awaited = null;
         gate.execute(() -> {
             if (next instanceof Following following) {
@@ -164,6 +167,13 @@ final class Duty {
         });
         LOG.debug("This node is now {}", next);
         posture = next;
+    }
+
+    /** A link that could not apply a write stops until it is told to follow again, and then takes a full copy. */
+    private boolean mayHaveGivenUp() {
+        return posture instanceof Following
+                && pulse.now() - assumedAt > REMINDER_MILLIS
+                && replication.status().role() == Replication.Role.DISCONNECTED;
     }
 
     private sealed interface Posture {}

@@ -1,5 +1,6 @@
 package io.mortise.cluster;
 
+import io.mortise.api.cluster.Routing;
 import io.mortise.cluster.topology.Node;
 import io.mortise.coordination.Member;
 import io.mortise.coordination.Peer;
@@ -29,11 +30,22 @@ final class Heartbeats implements Pulse {
     private final Bus bus;
     private final ClusterSettings settings;
     private final Replication replication;
+    private final Routing routing;
     private final Supplier<View> views;
     private final Map<String, Contact> contacts = new ConcurrentHashMap<>();
     private long leaseFrom = NEVER;
+    private volatile long leaseUntil = NEVER;
+    private long standstill;
+    private volatile long ranAt = now();
 
-    Heartbeats(Member member, Bus bus, ClusterSettings settings, Replication replication, Supplier<View> views) {
+    Heartbeats(
+            Member member,
+            Bus bus,
+            ClusterSettings settings,
+            Replication replication,
+            Routing routing,
+            Supplier<View> views) {
+        this.routing = routing;
         this.member = member;
         this.bus = bus;
         this.settings = settings;
@@ -43,6 +55,12 @@ final class Heartbeats implements Pulse {
 
     /** Sends the pings that are due. */
     void beat() {
+        long current = routing.standstill();
+        if (current == 0 || current != standstill) {
+            standstill = current;
+            ranAt = now();
+        }
+        renewLease();
         View view = views.get();
         contacts.keySet().retainAll(view.topology().nodes().keySet());
         long timeout = settings.nodeTimeout.get();
@@ -70,26 +88,41 @@ final class Heartbeats implements Pulse {
                 node == null
                         ? Message.Pong.STRANGER
                         : view.topology().shardOf(node).epoch(),
-                view.leads() && view.leased(),
+                view.leads() && view.leased() && !standsStill(),
                 replication.status().offset());
     }
 
     /** Starts a lease, for a node whose proposal has just been agreed. */
     synchronized void grantLease() {
         leaseFrom = now();
+        renewLease();
     }
 
-    synchronized boolean holdsLease() {
-        List<Long> vouched = member.voters().stream()
+    /** Takes the voters' latest answers into account. A node that needs nobody's vote cannot be replaced. */
+    synchronized void renewLease() {
+        Set<String> voters = member.voters();
+        List<Long> vouched = voters.stream()
                 .map(id -> id.equals(member.id()) ? now() : contacts.getOrDefault(id, new Contact()).vouchedAt)
                 .sorted(Comparator.reverseOrder())
                 .toList();
-        if (member.group() == null) {
+        boolean sovereign = member.group() == null || voters.equals(Set.of(member.id()));
+        if (sovereign) {
             leaseFrom = now();
         } else if (!vouched.isEmpty()) {
             leaseFrom = Math.max(leaseFrom, vouched.get(vouched.size() / 2));
         }
-        return now() - leaseFrom < settings.nodeTimeout.get();
+        leaseUntil = sovereign ? Long.MAX_VALUE : leaseFrom + settings.nodeTimeout.get();
+    }
+
+    /** It is cheap, and right also in the first moment after a pause. */
+    boolean holdsLease() {
+        long until = leaseUntil;
+        return until == Long.MAX_VALUE || now() < until;
+    }
+
+    @Override
+    public boolean standsStill() {
+        return now() - ranAt > settings.nodeTimeout.get() / BEATS_PER_TIMEOUT;
     }
 
     /** How long nothing has been heard of the node, counted from when this one learned of it. */

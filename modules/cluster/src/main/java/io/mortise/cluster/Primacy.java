@@ -124,6 +124,12 @@ final class Primacy {
             long now = pulse.now();
             long patience = settings.nodeTimeout.get() / 2;
             boolean keepsUp = false;
+            if (pulse.standsStill()) {
+                // The fault is the primary's, which may soon need this replica to take over.
+                goalSetAt = now;
+                linkedAt = now;
+                return;
+            }
             if (acknowledged != null) {
                 linkedAt = now;
                 reached = acknowledged;

@@ -11,6 +11,9 @@ interface Pulse {
     /** Milliseconds on a clock that only goes forward. */
     long now();
 
+    /** Whether this node has run no commands for a while, and so has heard no acknowledgements either. */
+    boolean standsStill();
+
     /** When the node last said that it serves as a primary, or {@link #NEVER}. */
     long lastServed(Node node);
 

@@ -45,8 +45,24 @@ final class SlotRouter implements Router {
         return !view.grantsSameAs(plan.view) || Plan.isUp(view, settings) != plan.up;
     }
 
-    void show(View view) {
+    synchronized void show(View view) {
         plan = isChangedBy(view) ? Plan.of(view, settings) : new Plan(view, plan.up, plan.served);
+    }
+
+    /** After a pause of the process, clients may be served before the steward has seen that the lease is over. */
+    @Override
+    public void beginTurn() {
+        if (plan.up && !node.heartbeats.holdsLease()) {
+            synchronized (this) {
+                plan = new Plan(plan.view, false, new long[plan.served.length]);
+            }
+        }
+    }
+
+    /** More than a target may wait for a lagging replica, and less than a standstill here needs to bring a failover. */
+    @Override
+    public long patienceMillis() {
+        return settings.nodeTimeout.get() * 3 / 4;
     }
 
     @Override
@@ -63,7 +79,9 @@ final class SlotRouter implements Router {
                     ? "ERR Script attempted to access a slot not served"
                     : "CLUSTERDOWN Hash slot not served";
         }
-        String refusal = current.up ? null : refusalWhileDown(current.view, errand);
+        // A script that has begun is not cut short when the lease ends under it.
+        boolean up = errand.isNested() ? Plan.isUp(current.view, settings) : current.up;
+        String refusal = up ? null : refusalWhileDown(current.view, errand);
         if (refusal != null) {
             return refusal;
         }
@@ -102,7 +120,9 @@ final class SlotRouter implements Router {
 
     private @Nullable String route(View view, Shard owner, Errand errand) {
         boolean isOwn = owner.id().equals(view.me().shard());
-        if (isOwn && (view.leads() || (ClientCommands.readsReplicas(errand.session()) && !errand.writes()))) {
+        if (isOwn
+                && (view.leads()
+                        || (view.isInSync() && ClientCommands.readsReplicas(errand.session()) && !errand.writes()))) {
             Move move = owner.migrating().get(errand.slot());
             return move == null ? null : routeAtSource(view, move, errand);
         }

@@ -325,6 +325,11 @@ final class SimulatedShard {
         }
 
         @Override
+        public boolean standsStill() {
+            return stormy && random.nextInt(20) == 0;
+        }
+
+        @Override
         public long lastServed(Node node) {
             return suspects ? NEVER : now;
         }

@@ -14,6 +14,14 @@ public interface Router {
     /** Whether every request for the slot is served. It is asked for each command, so it must be very cheap. */
     boolean serves(int slot);
 
+    /** Requests have been read, and are about to run. This is the moment to look at a clock, once for them all. */
+    default void beginTurn() {}
+
+    /** The longest that a command may wait for another server while it holds keys, in milliseconds. */
+    default long patienceMillis() {
+        return Long.MAX_VALUE;
+    }
+
     /** The error, such as {@code MOVED}, for a request whose slot is not simply served; or null to run it. */
     @Nullable
     String redirection(Errand errand);

@@ -19,6 +19,12 @@ public interface Routing {
     /** Makes the session's next command, or its next transaction, {@linkplain Router.Errand#isAsking asking}. */
     void noteAsking(Session session);
 
+    /**
+     * 0 while commands run. While one that needs {@link Scope#SERVER} runs or waits to, and so keeps all others out, a
+     * number that tells that standstill from the next.
+     */
+    long standstill();
+
     /** Routes anew the blocked commands whose slots are not simply served, and runs the reviews. Needs {@link Scope#SERVER}. */
     void review();
 

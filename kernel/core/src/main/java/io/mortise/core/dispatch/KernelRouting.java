@@ -49,6 +49,11 @@ final class KernelRouting implements Routing {
     }
 
     @Override
+    public long standstill() {
+        return dispatch.databases.gate().closure();
+    }
+
+    @Override
     public Subscription onReview(Runnable action) {
         reviews.add(action);
         return () -> reviews.remove(action);

@@ -156,6 +156,10 @@ final class Pipeline implements Conversation, Suspension.Resumption {
         Outcome outcome = Outcome.HELD;
         session.noteActivity();
         outlet.beginTurn();
+        KernelRouting routing = lane.desk.dispatch().routing;
+        if (routing != null) {
+            routing.router().beginTurn();
+        }
         try {
             outcome = link.isCongested() ? outcome : runRequests();
         } finally {

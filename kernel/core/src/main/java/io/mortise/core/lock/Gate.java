@@ -23,6 +23,7 @@ public final class Gate {
     private final Set<Ticket> claimants = new LinkedHashSet<>();
     private int turnsOwed;
     private volatile @Nullable Ticket owner;
+    private long closures;
 
     Pass issuePass() {
         Pass pass = new Pass();
@@ -36,6 +37,11 @@ public final class Gate {
 
     boolean isOpen() {
         return owner == null;
+    }
+
+    /** A number that stays the same for as long as one owner keeps the others out, or 0 while the gate is open. */
+    public synchronized long closure() {
+        return isOpen() ? 0 : closures;
     }
 
     boolean isOwnedBy(Ticket ticket) {
@@ -112,6 +118,7 @@ public final class Gate {
             Ticket next = claimants.iterator().next();
             claimants.remove(next);
             owner = next;
+            closures++;
             if (!next.equals(awake)) {
                 next.wake.run();
             }

@@ -83,7 +83,7 @@ public sealed interface Membership extends Change {
                 return;
             }
             if (from.primary().equals(node)) {
-                if (!from.slots().isEmpty()) {
+                if (from.hasDuties()) {
                     throw notEmpty();
                 }
                 draft.before.replicasOf(from).forEach(replica -> draft.put(replica.withShard(to.id())));
@@ -114,8 +114,9 @@ public sealed interface Membership extends Change {
             Node leaver = draft.before.node(node);
             Shard shard = draft.before.shardOf(leaver);
             boolean isNeeded = shard.primary().equals(node) || shard.inSync().equals(Set.of(node));
-            if (isNeeded && !shard.slots().isEmpty() && !leaver.failed() && !node.equals(askedBy)) {
-                throw new Refusal("ERR Can't forget a master that still serves slots. Move them, or fail over, first");
+            if (isNeeded && shard.hasDuties() && !leaver.failed() && !node.equals(askedBy)) {
+                throw new Refusal(
+                        "ERR Can't forget a master that still serves slots or imports one. Move them, or fail over, first");
             }
             draft.forget(leaver);
             if (isNeeded) {

@@ -41,6 +41,11 @@ public record Shard(
         return primary.equals(node) && isLed();
     }
 
+    /** Whether it may be the only home of some keys. */
+    boolean hasDuties() {
+        return !slots.isEmpty() || !importing.isEmpty();
+    }
+
     Shard withInSync(Set<String> members) {
         return new Shard(id, primary, epoch, revision + 1, members, slots, migrating, importing);
     }

@@ -139,6 +139,15 @@ class TopologyTest {
     }
 
     @Test
+    void aPrimaryThatImportsItsFirstSlotCannotLeave() {
+        apply(new Membership.Join(node("c"), 0, SlotSet.NONE));
+        apply(new Ownership.Import("c", 5, "a"));
+
+        refused(new Membership.Forget("c", "b"), "imports one");
+        refused(new Membership.Replicate("c", "b"), "must be empty");
+    }
+
+    @Test
     void aShardThatGoesTakesTheMovesToItAlong() {
         apply(new Ownership.Migrate("a", 5, "b"));
         apply(new Membership.Forget("b", "b"));

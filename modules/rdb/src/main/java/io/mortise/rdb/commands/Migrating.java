@@ -116,9 +116,11 @@ final class Migrating {
         List<Bytes> route = new ArrayList<>(List.of(
                 call.bytes(1), call.bytes(2), Bytes.of(call.server().tls().forCluster() ? "tls" : "tcp")));
         route.addAll(login);
-        Target target = reach(targets.take(route), database, timeout > 0 ? timeout : DEFAULT_TIMEOUT_MILLIS);
+        Routing routing = call.server().routing();
+        long limit = routing == null ? Long.MAX_VALUE : routing.router().patienceMillis();
+        Target target =
+                reach(targets.take(route), database, Math.min(limit, timeout > 0 ? timeout : DEFAULT_TIMEOUT_MILLIS));
         try {
-            Routing routing = call.server().routing();
             if (routing == null || copies) {
                 transfer(keys, target);
             } else {
