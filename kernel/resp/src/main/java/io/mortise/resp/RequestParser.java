@@ -253,15 +253,14 @@ final class RequestParser {
         private static final int GROWTH = 8;
 
         private final int total;
-        private byte[] collected;
+        private byte[] collected = NOTHING;
         private int size;
         private @Nullable ProtocolException refusal;
 
         CutWord(int length, Bytes start) throws ProtocolException {
-            weigh((long) start.length() + WORD_OVERHEAD);
+            weigh(WORD_OVERHEAD);
             total = length + LINE_END;
-            collected = start.toArray();
-            size = collected.length;
+            fill((target, offset, count) -> start.copyTo(target, offset), start.length());
         }
 
         /** Takes what it needs of the available bytes, and returns how many. */

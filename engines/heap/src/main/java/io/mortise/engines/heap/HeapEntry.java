@@ -65,7 +65,7 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
             setInline(Form.STRING, value);
         } else if (form() == Form.STRING && length() == value.length()) {
             value.copyTo(array(), start());
-        } else {
+        } else if (!(annexed() instanceof LargeString old && old.replace(value))) {
             attachString(outsideString(value));
         }
         setFieldDeadline(Expiry.NEVER);

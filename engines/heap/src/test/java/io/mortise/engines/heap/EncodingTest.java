@@ -1,5 +1,7 @@
 package io.mortise.engines.heap;
 
+import io.mortise.api.engine.FrozenValue;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.bytes.Bytes;
@@ -40,6 +42,21 @@ class EncodingTest {
 
         entry.setString(Bytes.of("1"), Expiry.NEVER);
         assertThat(entry.encoding()).isEqualTo("int");
+    }
+
+    @Test
+    void aLongStringThatIsSetAgainShowsNothingOfItsPastAndLeavesAFrozenViewAlone() {
+        heap.put(0, Bytes.of("a".repeat(100_000)), Expiry.NEVER);
+        Entry entry = heap.find(0);
+        try (FrozenValue frozen = entry.freeze()) {
+            entry.setString(Bytes.of("b".repeat(100_000)), Expiry.NEVER);
+            assertThat(((StringValue) frozen.value()).bytes()).isEqualTo(Bytes.of("a".repeat(100_000)));
+        }
+
+        entry.setString(Bytes.of("c".repeat(99_000)), Expiry.NEVER);
+        ((StringValue) entry.value()).write(99_002, Bytes.of("d"));
+
+        assertThat(((StringValue) entry.value()).bytes()).isEqualTo(Bytes.of("c".repeat(99_000) + "\0\0d"));
     }
 
     @Test

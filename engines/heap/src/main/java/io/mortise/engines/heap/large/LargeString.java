@@ -54,6 +54,18 @@ public final class LargeString implements LargeValue, StringValue {
         length = Math.max(length, end);
     }
 
+    /** Takes other content into the same array, if it fills that nearly, and tells whether it did. */
+    public boolean replace(Bytes content) {
+        int newLength = content.length();
+        if (newLength > array.length || newLength < array.length - array.length / 8 || openViews().findAny().isPresent()) {
+            return false;
+        }
+        content.copyTo(array, 0);
+        Arrays.fill(array, newLength, Math.max(newLength, length), (byte) 0);
+        length = newLength;
+        return true;
+    }
+
     @Override
     public FrozenValue freeze() {
         FrozenString view = new FrozenString(array, length);
