@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A server under measurement. All contenders share the same cores and stay up throughout, so each is stopped by a signal
@@ -142,6 +143,22 @@ final class Contender implements AutoCloseable {
         return ProcessHandle.of(server.pid())
                 .flatMap(process -> process.info().totalCpuDuration())
                 .orElseThrow(() -> new IllegalStateException(title + " has ended:\n" + server.log()));
+    }
+
+    /** Returns the CPU time of a JVM's compiler threads. */
+    Duration compilerTime() {
+        try (Stream<Path> threads = Files.list(Path.of("/proc/" + server.pid(), "task"))) {
+            long nanos = 0;
+            for (Path thread : threads.toList()) {
+                if (Files.readString(thread.resolve("comm")).contains("CompilerThre")) {
+                    nanos += Long.parseLong(
+                            Files.readString(thread.resolve("schedstat")).split(" ")[0]);
+                }
+            }
+            return Duration.ofNanos(nanos);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Measures a running server. Resident memory is read first, because a full collection would flatter it. */

@@ -32,8 +32,8 @@ final class Options {
     @Option(names = "--rounds", description = "Measurements of each server for each workload.")
     int rounds = 3;
 
-    @Option(names = "--warm-up-rounds", description = "The most rounds to wait for a server to stop speeding up.")
-    int warmUpRounds = 5;
+    @Option(names = "--warm-up-rounds", description = "The most rounds to wait for a JVM to stop compiling.")
+    int warmUpRounds = 12;
 
     @Option(names = "--seconds", description = "Server CPU time to aim for in each measurement.")
     double seconds = 1;

@@ -1,8 +1,7 @@
 package io.mortise.distribution.benchmark;
 
-import static java.util.Objects.requireNonNull;
-
 import io.mortise.client.RespClient;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,8 +18,8 @@ final class Race {
     /** A trial run that takes this share of a measurement's time is long enough to size the measurement by. */
     private static final double SUFFICIENT_TRIAL = 0.1;
 
-    /** A server that beats its last round by this factor is still warming up, as a JVM is while it compiles. */
-    private static final double SPEED_UP = 1.2;
+    /** A JVM has settled once its compilers take less than this share of its CPU time. */
+    private static final double SETTLED_SHARE = 0.1;
 
     /** Where the client is the slower side, a measurement takes at most this many times as long as is aimed for. */
     private static final double PATIENCE_WITH_CLIENT = 2;
@@ -80,7 +79,10 @@ final class Race {
         return medians;
     }
 
-    /** Runs trials of growing size, then whole rounds until all have settled. Returns the size of a measurement. */
+    /**
+     * Runs trials of growing size, then lets each JVM go on alone until it has compiled the workload's code. That makes
+     * its collections larger, so a scenario that starts empty does so again. Returns the size of a measurement.
+     */
     private long warmUp(Workload workload) {
         long trial = volley(workload);
         Map<Contender, Sample> latest;
@@ -88,20 +90,22 @@ final class Race {
             trial *= 5;
             latest = round(workload, trial, 0);
         } while (trial < sizeFrom(workload, latest) * SUFFICIENT_TRIAL);
-        for (int round = 0; round < options.warmUpRounds; round++) {
-            Map<Contender, Sample> previous = latest;
-            latest = round(workload, sizeFrom(workload, previous), 0);
-            if (!stillSpeedingUp(previous, latest)) {
-                break;
+        long requests = sizeFrom(workload, latest);
+        for (Contender contender : contenders) {
+            boolean compiling = contender.product().isMortise();
+            for (int round = 0; compiling && round < options.warmUpRounds; round++) {
+                Duration before = contender.compilerTime();
+                Sample sample = contender.measure(workload, scenario.keySpace(), requests);
+                double compilerSeconds =
+                        contender.compilerTime().minus(before).abs().toNanos() / 1e9;
+                compiling = compilerSeconds > SETTLED_SHARE * requests / sample.perCpuSecond();
+                latest.put(contender, sample);
             }
         }
+        if (scenario.items() == 0) {
+            empty();
+        }
         return sizeFrom(workload, latest);
-    }
-
-    private boolean stillSpeedingUp(Map<Contender, Sample> previous, Map<Contender, Sample> latest) {
-        return latest.entrySet().stream()
-                .anyMatch(each -> each.getValue().perCpuSecond()
-                        > requireNonNull(previous.get(each.getKey())).perCpuSecond() * SPEED_UP);
     }
 
     /** Returns how many requests would take the middle contender the time that is aimed for. */

@@ -1,11 +1,10 @@
 package io.mortise.engines.heap;
 
-import io.mortise.api.engine.FrozenValue;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Entry;
+import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;

@@ -57,7 +57,9 @@ public final class LargeString implements LargeValue, StringValue {
     /** Takes other content into the same array, if it fills that nearly, and tells whether it did. */
     public boolean replace(Bytes content) {
         int newLength = content.length();
-        if (newLength > array.length || newLength < array.length - array.length / 8 || openViews().findAny().isPresent()) {
+        if (newLength > array.length
+                || newLength < array.length - array.length / 8
+                || openViews().findAny().isPresent()) {
             return false;
         }
         content.copyTo(array, 0);
