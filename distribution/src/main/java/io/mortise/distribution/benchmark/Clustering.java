@@ -71,13 +71,7 @@ final class Clustering {
         }
         primary.ask("FLUSHALL");
         try (Contender replica = startNode()) {
-            Program.run(List.of(
-                    "taskset",
-                    "-a",
-                    "-p",
-                    "-c",
-                    options.clientCpus,
-                    Long.toString(replica.server().pid())));
+            replica.moveTo(options.clientCpus);
             attach(replica, primary);
             Map<Workload, Sample> unwaited = race(primary, "async", scenario);
             race(primary, "in-sync", scenario).forEach((workload, waited) -> {

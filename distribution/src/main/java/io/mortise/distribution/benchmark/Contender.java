@@ -77,6 +77,11 @@ final class Contender implements AutoCloseable {
         return server;
     }
 
+    /** Confines every thread of the server to these cores, given as {@code taskset} takes them. */
+    void moveTo(String cpus) {
+        Program.run(List.of("taskset", "-a", "-p", "-c", cpus, Long.toString(server.pid())));
+    }
+
     void pause() {
         Program.run(List.of("sh", "-c", "kill -STOP " + server.pid()));
     }

@@ -51,13 +51,7 @@ final class Replication {
         Contender primary = new Contender(product, options, options.javaOptions, PATIENT);
         Contender replica = new Contender(product, options, options.javaOptions, PATIENT);
         replicas.put(primary, replica);
-        Program.run(List.of(
-                "taskset",
-                "-a",
-                "-p",
-                "-c",
-                options.clientCpus,
-                Long.toString(replica.server().pid())));
+        replica.moveTo(options.clientCpus);
         if (!product.isMortise()) {
             // A peer's quickest way: no wait for more replicas, and no file on either side.
             primary.ask("CONFIG", "SET", "repl-diskless-sync-delay", 0);
