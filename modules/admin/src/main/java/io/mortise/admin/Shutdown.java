@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code SHUTDOWN}. A stop waits for no replica, so it is always as {@code NOW} asks. */
+/** {@code SHUTDOWN}. A stop never waits for a replica to acknowledge, so {@code NOW} changes nothing. */
 final class Shutdown {
 
     private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
