@@ -52,6 +52,20 @@ final class FakePrimary implements AutoCloseable {
         link.getOutputStream().write(bytes);
     }
 
+    /** Returns as the replica next says, during a full sync, that it is alive. */
+    void awaitKeepAlive() throws IOException {
+        while (lines.ready()) {
+            lines.readLine();
+        }
+        lines.readLine();
+    }
+
+    /** Breaks the connection, so that the replica's next write fails. */
+    void reset() throws IOException {
+        link.setSoLinger(true, 0);
+        link.close();
+    }
+
     void send(String text) throws IOException {
         link.getOutputStream().write(text.getBytes(StandardCharsets.UTF_8));
     }

@@ -6,13 +6,16 @@ import static io.mortise.distribution.replication.Links.info;
 import static io.mortise.distribution.replication.Links.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -53,7 +56,7 @@ final class FaultyPrimaryIT {
     @ValueSource(ints = {0, 40})
     void aFullSyncThatFailsLeavesTheOldData(int megabytes) throws IOException {
         ask(replica, "SET", "old", 1);
-        IntStream.range(0, 10 * megabytes).forEach(key -> ask(replica, "SET", key, new byte[100_000]));
+        fill(megabytes);
         String size = text(replica, "DBSIZE");
         try (FakePrimary primary = new FakePrimary()) {
             ask(replica, "REPLICAOF", Links.HOST, primary.port());
@@ -76,6 +79,59 @@ final class FaultyPrimaryIT {
         }
     }
 
+    @Test
+    void aSnapshotThatHasArrivedIsLoadedWithoutTheLink() throws IOException, InterruptedException {
+        fill(40);
+        byte[] many = snapshotOf(0, 150_000);
+        try (FakePrimary primary = new FakePrimary()) {
+            ask(replica, "REPLICAOF", Links.HOST, primary.port());
+            primary.accept();
+            primary.sendSnapshot(many.length, Arrays.copyOf(many, many.length - 1));
+            await("it has all but a byte", () -> info(replica).contains("master_sync_left_bytes:1\r"));
+            assertThat(info(replica)).contains("slave_priority:0");
+            primary.awaitKeepAlive();
+            Thread.sleep(900); // So that the next one is due during the load.
+            primary.send("\0");
+            await("it has all", () -> !info(replica).contains("master_sync_left_bytes:1\r"));
+            primary.reset();
+            assertThat(primary.accept()).containsExactly("PSYNC", FakePrimary.ID, "1");
+            assertThat(text(replica, "DBSIZE")).isEqualTo(":150000");
+            assertThat(info(replica)).contains("slave_priority:100");
+            assertThat(Links.statistic(replica, "total_net_repl_input_bytes")).isGreaterThan(many.length);
+        }
+    }
+
+    @Test
+    void theFilesOutlastAFailedLoadAndWritesAfterAPromotionWaitForNewOnes() throws IOException {
+        Path manifest = Path.of(
+                ask(replica, "CONFIG", "GET", "dir").leaves().get(1).text(),
+                "appendonlydir",
+                "appendonly.aof.manifest");
+        ask(replica, "CONFIG", "SET", "appendonly", "yes", "auto-aof-rewrite-percentage", 0);
+        try (FakePrimary primary = new FakePrimary()) {
+            ask(replica, "WAITAOF", 1, 0, 0);
+            fill(40);
+            String old = Files.readString(manifest);
+            byte[] beyondTheDatabases = snapshotOf(16, 1);
+            ask(replica, "REPLICAOF", Links.HOST, primary.port());
+            primary.accept();
+            primary.sendSnapshot(beyondTheDatabases.length, beyondTheDatabases);
+            primary.accept();
+            assertThat(text(replica, "DBSIZE")).isEqualTo(":0");
+            assertThat(text(replica, "SAVE")).contains("the files keep the old data");
+            assertThat(text(replica, "BGREWRITEAOF")).contains("scheduled");
+            assertThat(manifest).hasContent(old);
+
+            try (RespClient client = replica.connect()) {
+                client.sendRaw("REPLICAOF NO ONE\r\nSET after 1\r\n".getBytes(StandardCharsets.UTF_8));
+                assertThat(List.of(client.read().text(), client.read().text())).containsOnly("OK");
+            }
+            assertThat(Files.readString(manifest)).isNotEqualTo(old);
+        } finally {
+            ask(replica, "CONFIG", "SET", "appendonly", "no");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "JSON.SET k secret, 'cannot apply the primary''s ''JSON.SET'': ERR unknown command'",
@@ -87,7 +143,7 @@ final class FaultyPrimaryIT {
             primary.stream((requests + "; SET later 1").split("; "));
             await("the link stops", () -> info(replica).contains("master_link_stopped:1"));
             assertThat(info(replica))
-                    .contains("master_link_status:down", "master_link_error:" + error)
+                    .contains("master_link_status:down", "slave_priority:0", "master_link_error:" + error)
                     .doesNotContain("secret");
             assertThat(text(replica, "EXISTS later")).isEqualTo(":0");
 
@@ -145,6 +201,18 @@ final class FaultyPrimaryIT {
             ask(replica, "CONFIG", "SET", "repl-timeout", 1);
             await("it times out", () -> info(replica).contains("silent for longer than repl-timeout"));
         }
+    }
+
+    private void fill(int megabytes) {
+        IntStream.range(0, 10 * megabytes).forEach(key -> ask(replica, "SET", key, new byte[100_000]));
+    }
+
+    /** An RDB file of short strings in one database, without a checksum. */
+    private static byte[] snapshotOf(int database, int keys) {
+        StringBuilder file = new StringBuilder("REDIS0011\376").append((char) database);
+        IntStream.range(0, keys)
+                .forEach(key -> file.append("\0\7").append(1_000_000 + key).append("\1v"));
+        return file.append("\377").append("\0".repeat(8)).toString().getBytes(StandardCharsets.ISO_8859_1);
     }
 
     private FakePrimary followed() throws IOException {

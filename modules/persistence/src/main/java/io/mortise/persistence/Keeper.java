@@ -32,6 +32,7 @@ final class Keeper {
     private final Jobs jobs;
     private final Barrier loadingBarrier;
     private volatile boolean appendOnlyIsWhole;
+    private volatile boolean held;
     private final Supplier<Archive.@Nullable Replicator> replicator;
     private final Set<Job.Kind> scheduled = ConcurrentHashMap.newKeySet();
     private final ScheduledThreadPoolExecutor timer =
@@ -83,7 +84,7 @@ final class Keeper {
     /** Begins a job in the background, and tells whether it could. See {@link Jobs#start}. */
     boolean start(Job.Kind kind) throws IOException {
         try {
-            if (!jobs.start(kind)) {
+            if (held || !jobs.start(kind)) {
                 return false;
             }
         } catch (IOException e) {
@@ -106,6 +107,9 @@ final class Keeper {
 
     /** Saves the dump while all commands wait. Needs the gate. */
     void saveNow() throws IOException {
+        if (held) {
+            throw new IOException("the files keep the old data until a full sync has been loaded");
+        }
         synchronized (jobs) {
             // A rewrite that founds the append-only file would claim to supersede this dump, but is older.
             if (!appendOnly.isLive() && jobs.cancel(appendOnly)) {
@@ -139,9 +143,8 @@ final class Keeper {
     /** Leaves the files to the old data until new ones are whole, so that a crash never mixes the two. Needs the gate. */
     void replaced() {
         synchronized (jobs) {
-            jobs.cancel(dumps);
-            closeAppendOnly();
-            appendOnlyIsWhole = false;
+            hold();
+            held = false;
             if (context.settings().appendOnly.get()) {
                 schedule(appendOnly);
             } else if (context.settings().hasSaveRules()) {
@@ -150,9 +153,23 @@ final class Keeper {
         }
     }
 
+    /** Writes nothing more until {@link #replaced()}. Needs the gate. */
+    void hold() {
+        synchronized (jobs) {
+            held = true;
+            jobs.cancel(dumps);
+            closeAppendOnly();
+            appendOnlyIsWhole = false;
+        }
+    }
+
+    boolean isHeld() {
+        return held;
+    }
+
     /** Keeps the old dump from bringing back what {@code FLUSHALL} has deleted. */
     void emptied(Call call) {
-        if (progress.isLoading() || !context.settings().hasSaveRules()) {
+        if (isUnloaded() || !context.settings().hasSaveRules()) {
             return;
         }
         try {
@@ -168,7 +185,7 @@ final class Keeper {
 
     /** Leaves files from which a start recovers everything. Data that is not loaded whole is never written. */
     void prepareToStop(Saving saving) throws IOException {
-        if (progress.isLoading()) {
+        if (isUnloaded()) {
             return;
         }
         synchronized (jobs) {
@@ -210,10 +227,14 @@ final class Keeper {
 
     /** How the files stand to the data, after {@link #close()}. */
     Archive.Coverage coverage() {
-        if (progress.isLoading()) {
+        if (isUnloaded()) {
             return Archive.Coverage.UNLOADED;
         }
         return appendOnlyIsWhole || dumps.isCurrent() ? Archive.Coverage.WHOLE : Archive.Coverage.PARTIAL;
+    }
+
+    private boolean isUnloaded() {
+        return held || progress.isLoading();
     }
 
     private void closeAppendOnly() {
@@ -254,7 +275,7 @@ final class Keeper {
     }
 
     private Job.@Nullable Kind due() {
-        if (!jobs.isIdle() || context.server().isStopping()) {
+        if (held || !jobs.isIdle() || context.server().isStopping()) {
             return null;
         }
         if (isScheduled(appendOnly) || (appendOnly.needsFounding() && appendOnly.isRewriteDue())) {

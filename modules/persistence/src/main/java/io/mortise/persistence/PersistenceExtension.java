@@ -132,6 +132,16 @@ public final class PersistenceExtension implements Extension, Archive {
     }
 
     @Override
+    public void hold() {
+        keeper().hold();
+    }
+
+    @Override
+    public boolean isHeld() {
+        return keeper().isHeld();
+    }
+
+    @Override
     public boolean isBehind() {
         return keeper().appendOnly.needsFounding();
     }

@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,6 +34,7 @@ final class Downlink implements Feed {
     private final Introduction introduction;
     private final Kind kind;
     private final ReplicationSettings settings;
+    private final LongAdder sent;
     private final Consumer<Downlink> onEnd;
     private final Deque<Bytes> lines = new ArrayDeque<>();
     private volatile Runnable waker = () -> {};
@@ -47,13 +49,19 @@ final class Downlink implements Feed {
     private byte[] piece = new byte[0];
     private long copied;
 
-    Downlink(Session session, boolean acknowledges, ReplicationSettings settings, Consumer<Downlink> onEnd) {
+    Downlink(
+            Session session,
+            boolean acknowledges,
+            ReplicationSettings settings,
+            LongAdder sent,
+            Consumer<Downlink> onEnd) {
         this.session = session;
         this.introduction = new Introduction(session);
         this.address = introduction.address();
         this.identity = introduction.identity();
         this.kind = introduction.has(Introduction.RDB_ONLY) ? Kind.BACKUP : acknowledges ? Kind.PSYNC : Kind.SYNC;
         this.settings = settings;
+        this.sent = sent;
         this.onEnd = onEnd;
     }
 
@@ -90,7 +98,9 @@ final class Downlink implements Feed {
             return lines.remove();
         }
         try {
-            return copy != null ? nextOf(copy) : nextOfStream();
+            Bytes next = copy != null ? nextOf(copy) : nextOfStream();
+            sent.add(next.length());
+            return next;
         } catch (IOException e) {
             drop("its snapshot cannot be read: " + e);
             return Bytes.EMPTY;

@@ -38,7 +38,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>The snapshot is loaded straight from the connection into new stores, while clients go on reading the old ones; the
  * two change places in one step at the end. Where both do not fit in memory, it is first received into a file and
- * checked, and only then is the old data dropped. Either way a broken link or a damaged snapshot costs nothing.
+ * checked, and only then is the old data dropped. Either way a broken link or a damaged snapshot costs nothing. The
+ * files keep the old data until the new is loaded.
  */
 final class FullSync {
 
@@ -143,6 +144,7 @@ final class FullSync {
             RdbReader arriving = new RdbReader(new Transfer(file), true);
             RdbChecker.skim(arriving);
             readEnd(arriving);
+            selectedDatabase(arriving); // It may refuse the snapshot, which costs nothing yet.
             loading = true;
             Subscription barrier = server.guard(attempt -> attempt.command().has(Flag.LOADING) || !server.isReplica()
                     ? null
@@ -159,7 +161,7 @@ final class FullSync {
     private void dropData() {
         step.accept(() -> {
             try (Staging nothing = server.stage()) {
-                replaceData(nothing, Map.of());
+                replaceData(nothing, Map.of(), Archive::hold);
                 replicas.history.abandon(0);
             }
         });
@@ -179,7 +181,7 @@ final class FullSync {
             atEnd.run();
             History.Place place = new History.Place(id, offset, selectedDatabase(reader));
             step.accept(() -> {
-                replaceData(staging, loader.heldLibraries());
+                replaceData(staging, loader.heldLibraries(), Archive::replaced);
                 replicas.history.adopt(place);
             });
         } catch (OutOfMemoryError e) {
@@ -195,9 +197,9 @@ final class FullSync {
         return (int) Math.max(0, database);
     }
 
-    private void replaceData(Staging staging, Map<String, Bytes> libraries) {
+    private void replaceData(Staging staging, Map<String, Bytes> libraries, Consumer<Archive> forFiles) {
         replicas.dropAll("this server has been given other data");
-        context.archive().ifPresent(Archive::replaced);
+        context.archive().ifPresent(forFiles);
         server.replaceLibraries(libraries);
         worker.apply(staging::complete);
     }

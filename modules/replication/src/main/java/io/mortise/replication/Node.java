@@ -7,6 +7,7 @@ import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
 import io.mortise.api.session.Session;
+import io.mortise.api.storage.Archive;
 import io.mortise.replication.service.Replication.Address;
 import io.mortise.replication.service.Replication.Role;
 import io.mortise.replication.service.Replication.Status;
@@ -42,6 +43,7 @@ final class Node {
     private final List<Uplink> cancelled = new CopyOnWriteArrayList<>();
     private volatile @Nullable Subscription asReplica;
     private volatile @Nullable Uplink uplink;
+    private volatile @Nullable Subscription untilSaved;
     private volatile boolean loaded;
     private long ticks;
 
@@ -128,6 +130,31 @@ final class Node {
         role.close();
         asReplica = null;
         replaceUplink(null);
+        if (loaded) {
+            context.archive().filter(Archive::isHeld).ifPresent(Archive::replaced);
+            parkWritesUntilSaved();
+        }
+    }
+
+    /** After a full sync a crash brings back the old data, and none of the later writes, until the files are rewritten. */
+    private void parkWritesUntilSaved() {
+        if (isArchiveBehind()) {
+            LOG.info("Writes wait until the append-only file has been rewritten");
+            untilSaved = server.postpone(Command::mayWrite);
+        }
+    }
+
+    private void resumeWrites() {
+        Optional.ofNullable(untilSaved).ifPresent(Subscription::close);
+        untilSaved = null;
+    }
+
+    private boolean mayResumeWrites() {
+        return untilSaved != null && !isArchiveBehind();
+    }
+
+    private boolean isArchiveBehind() {
+        return context.archive().map(Archive::isBehind).orElse(false);
     }
 
     Subscription pauseWrites() {
@@ -176,6 +203,7 @@ final class Node {
         context.underGate(() -> {
             history.stopRecording();
             refusals.close();
+            resumeWrites();
             Optional.ofNullable(asReplica).ifPresent(Subscription::close);
         });
     }
@@ -186,6 +214,7 @@ final class Node {
             history.stepDown();
             asReplica = server.actAsReplica();
             server.sessions().all().forEach(this::unblock);
+            resumeWrites();
             startTimer();
         }
     }
@@ -233,6 +262,13 @@ final class Node {
             replicas.wake(); // Expiry, and clients that want no reply, write without asking the journal to secure it.
             if (refusals.isOutOfDate()) {
                 context.underGate(refusals::review);
+            }
+            if (mayResumeWrites()) {
+                context.underGate(() -> {
+                    if (mayResumeWrites()) {
+                        resumeWrites();
+                    }
+                });
             }
             if (failover.isDue()) {
                 context.underGate(failover::proceed);

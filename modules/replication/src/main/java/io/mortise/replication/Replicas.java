@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -25,10 +26,14 @@ final class Replicas {
     final History history;
     final Quorum quorum;
 
+    /** The bytes that have come from this server's own primaries. */
+    final LongAdder received = new LongAdder();
+
     private final Context context;
     private final Copier copier;
     private final List<Downlink> links = new CopyOnWriteArrayList<>();
     private final Set<Runnable> waiters = ConcurrentHashMap.newKeySet();
+    private final LongAdder sent = new LongAdder();
     private volatile long lastLeftAt = Context.now();
 
     // They change under the gate.
@@ -50,7 +55,7 @@ final class Replicas {
 
     /** Makes the session a replica's, which goes on from the place if it names one that is here. Needs the gate. */
     void admit(Session session, boolean acknowledges, History.@Nullable Place wanted) {
-        Downlink link = new Downlink(session, acknowledges, context.settings(), this::remove);
+        Downlink link = new Downlink(session, acknowledges, context.settings(), sent, this::remove);
         if (link.wantsStream()) {
             history.record();
         }
@@ -172,12 +177,16 @@ final class Replicas {
         fields.accept("sync_full", fullSyncs);
         fields.accept("sync_partial_ok", partialSyncs);
         fields.accept("sync_partial_err", refusedPartialSyncs);
+        fields.accept("total_net_repl_input_bytes", received.sum());
+        fields.accept("total_net_repl_output_bytes", sent.sum());
     }
 
     void resetStatistics() {
         fullSyncs = 0;
         partialSyncs = 0;
         refusedPartialSyncs = 0;
+        received.reset();
+        sent.reset();
     }
 
     /** Needs no lock held. */

@@ -46,6 +46,7 @@ final class Uplink {
     private final History history;
     private final Thread thread = new Thread(this::run, "mortise-replica");
     private volatile boolean cancelled;
+    private volatile boolean awaitsFirstSync;
     private volatile State state = State.CONNECT;
     private volatile @Nullable Wire wire;
     private volatile @Nullable FullSync fullSync;
@@ -90,6 +91,11 @@ final class Uplink {
         return state;
     }
 
+    /** Whether the link has never been up, and the primary has said that it cannot go on from this server's data. */
+    boolean awaitsFirstSync() {
+        return awaitsFirstSync;
+    }
+
     boolean isLoading() {
         FullSync sync = fullSync;
         return sync != null && sync.isLoading();
@@ -125,7 +131,7 @@ final class Uplink {
 
     private void attempt() {
         try (Worker worker = context.server().worker(Worker.Purpose.FOLLOW);
-                Wire opened = new Wire(context)) {
+                Wire opened = new Wire(context, replicas.received)) {
             wire = opened;
             step(worker, () -> offered = history.offer());
             state = State.CONNECTING;
@@ -161,6 +167,7 @@ final class Uplink {
             FullSync sync = new FullSync(context, replicas, opened, worker, action -> step(worker, action));
             step(worker, () -> {
                 fullSync = sync;
+                awaitsFirstSync = downSince == null;
                 endTakeover(true);
                 enter(State.SYNC);
             });
@@ -186,6 +193,7 @@ final class Uplink {
             worker.enlist(opened.remoteAddress(), opened.localAddress(), opened::close);
             fullSync = null;
             lastError = null;
+            awaitsFirstSync = false;
             enter(State.CONNECTED);
         });
         requireNonNull(follower).run();

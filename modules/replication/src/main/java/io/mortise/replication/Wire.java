@@ -9,11 +9,13 @@ import io.mortise.client.RespClient;
 import io.mortise.replication.service.Replication.Address;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -30,13 +32,15 @@ final class Wire implements AutoCloseable {
 
     private final Context context;
     private final Socket socket;
+    private final LongAdder received;
     private @Nullable RespClient client;
     private Chore beforeReading = () -> {};
     private volatile long heardAt = Context.now();
     private long spokeAt = Context.now();
 
-    Wire(Context context) throws IOException {
+    Wire(Context context, LongAdder received) throws IOException {
         this.context = context;
+        this.received = received;
         this.socket = context.server().tls().socket(context.server().tls().forReplication());
     }
 
@@ -77,11 +81,18 @@ final class Wire implements AutoCloseable {
         return Context.now() - spokeAt >= KEEP_ALIVE_MILLIS;
     }
 
-    /** An empty line tells the primary that a replica which has no offset yet is alive. */
+    /**
+     * An empty line tells the primary that a replica which has no offset yet is alive. A broken link is left for the next
+     * read to find, as a snapshot that has arrived whole can be loaded without it.
+     */
     void keepAlive() {
         if (isTimeToSpeak()) {
-            requireNonNull(client).sendRaw(new byte[] {'\n'});
             spokeAt = Context.now();
+            try {
+                requireNonNull(client).sendRaw(new byte[] {'\n'});
+            } catch (UncheckedIOException e) {
+                LoggerFactory.getLogger(Wire.class).debug("Could not reach the primary during a full sync", e);
+            }
         }
     }
 
@@ -138,6 +149,7 @@ final class Wire implements AutoCloseable {
                     throw new EOFException("the primary has closed the connection");
                 }
                 heardAt = Context.now();
+                received.add(count);
                 return count;
             } catch (SocketTimeoutException e) {
                 if (Context.now() - since > context.settings().timeoutMillis()) {

@@ -171,7 +171,7 @@ final class Failovers {
         long longestGap = 10 * watch.policy.downAfter() + (primary.isDown() ? Clock.since(primary.downSince) : 0);
         return watch.replicas.values().stream()
                 .filter(it -> it.isReachable() && it.info.asked() >= since && it.info.isReplica())
-                .filter(it -> it.info.priority() > 0 && it.info.linkDownMillis() <= longestGap)
+                .filter(it -> it.info.isPromotable() && it.info.linkDownMillis() <= longestGap)
                 .min(Comparator.comparing((Instance it) -> !it.follows(primary))
                         .thenComparing(it -> it.info, BEST_FIRST));
     }

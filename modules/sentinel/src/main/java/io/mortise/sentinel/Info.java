@@ -85,6 +85,15 @@ record Info(
         return number("master_link_down_since_seconds", 0) * 1000;
     }
 
+    /**
+     * Whether it may become the primary: not if it has diverged, or has never synced. A Redis of the latter kind has had
+     * no link, and gives its offset as 0 or 1.
+     */
+    boolean isPromotable() {
+        boolean neverSynced = linkDownMillis() < 0 && offset() <= 1;
+        return priority() > 0 && number("master_link_stopped", 0) == 0 && !neverSynced;
+    }
+
     long priority() {
         return number("slave_priority", 100);
     }

@@ -23,6 +23,20 @@ class ReadingTest {
     }
 
     @Test
+    void aReplicaThatHasDivergedOrNeverSyncedIsNotPromoted() {
+        String neverLinked = "master_link_down_since_seconds:-1";
+        assertThat(List.of(
+                        info("slave_priority:0", "slave_repl_offset:9"),
+                        info("master_link_stopped:1", "slave_repl_offset:9"),
+                        info(neverLinked, "slave_repl_offset:1")))
+                .noneMatch(Info::isPromotable);
+        assertThat(List.of(
+                        info(neverLinked, "slave_repl_offset:9"),
+                        info("master_link_down_since_seconds:2", "master_link_stopped:0", "slave_repl_offset:0")))
+                .allMatch(Info::isPromotable);
+    }
+
+    @Test
     void onlyReplicasWithUsableAddressesAreFound() {
         Info info = info(
                 "role:master",

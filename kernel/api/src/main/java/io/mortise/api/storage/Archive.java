@@ -27,6 +27,12 @@ public interface Archive {
     /** Has the files written anew, since the data was replaced behind the journal's back. Needs the gate. */
     void replaced();
 
+    /** Leaves the files as they are until {@link #replaced()}, since the data makes way for other data. Needs the gate. */
+    void hold();
+
+    /** Whether the files are {@linkplain #hold() held}. Safe from anywhere. */
+    boolean isHeld();
+
     /** Whether the append-only file is on, and a start would not find every write in it yet. Safe from anywhere. */
     boolean isBehind();
 
