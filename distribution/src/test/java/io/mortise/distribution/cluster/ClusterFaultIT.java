@@ -254,6 +254,9 @@ class ClusterFaultIT {
     private void awaitWhole() {
         Await.until("every shard is whole; see " + folder, Nodes.PATIENCE, () -> {
             Await.elapsed(GAP.multipliedBy(10));
+            if (product == Product.REDIS) {
+                shards.forEach(Shard::gatherStrays);
+            }
             return shards.stream().allMatch(Shard::isWhole);
         });
     }

@@ -54,6 +54,20 @@ record Shard(List<Node> members, String tag) {
         return members.stream().filter(member -> !member.equals(primary)).toList();
     }
 
+    /** Makes replicas of members that are primaries without slots, as Redis leaves them after a failover in a move. */
+    void gatherStrays() {
+        for (Node member : replicas()) {
+            boolean strays = Nodes.require(member, "CLUSTER", "NODES")
+                    .text()
+                    .lines()
+                    .anyMatch(line -> line.matches(".* myself,master .* connected( \\[.*)?"));
+            if (strays) {
+                Nodes.call(member, "FLUSHALL");
+                Nodes.call(member, "CLUSTER", "REPLICATE", Nodes.id(awaitPrimary()));
+            }
+        }
+    }
+
     /** Whether one member leads, and the others follow it and could take over. */
     boolean isWhole() {
         int primaries = 0;
