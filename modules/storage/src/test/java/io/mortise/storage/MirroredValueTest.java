@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 class MirroredValueTest {
 
     private static final Set<String> READS = Set.of(
+            "bisect",
             "blockCount",
             "bytes",
             "consumer",
