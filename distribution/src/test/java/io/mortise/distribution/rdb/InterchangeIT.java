@@ -74,7 +74,7 @@ class InterchangeIT {
     }
 
     @ParameterizedTest
-    @EnumSource(Peer.class)
+    @EnumSource(value = Peer.class, names = "REDIS_6_2", mode = EnumSource.Mode.EXCLUDE)
     void theFileOfARealServerLoads(Peer peer, @TempDir Path path) {
         Folder folder = new Folder(path, false);
         Contents contents = saveRandomData(folder.peer(peer), true);

@@ -40,8 +40,9 @@ class MigrateIT {
         source.close();
     }
 
+    /** Redis 6.2 reads no payload of a later version, Redis 7's included. */
     @ParameterizedTest
-    @EnumSource(Peer.class)
+    @EnumSource(value = Peer.class, names = "REDIS_6_2", mode = EnumSource.Mode.EXCLUDE)
     void aKeyMovesWithItsTimeToLive(Peer peer) {
         ServerProcess server = servers.peer(peer);
         source.require("RPUSH", "list", IntStream.range(0, 100_000).boxed().toList());
