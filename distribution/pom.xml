@@ -381,7 +381,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
+          <runOrder>alphabetical</runOrder>
           <!-- Most of these processes end before the optimizing compiler would repay its work. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
