@@ -33,7 +33,7 @@ final class Options {
     int rounds = 3;
 
     @Option(names = "--warm-up-rounds", description = "The most rounds to wait for a JVM to stop compiling.")
-    int warmUpRounds = 12;
+    int warmUpRounds = 20;
 
     @Option(names = "--seconds", description = "Server CPU time to aim for in each measurement.")
     double seconds = 1;

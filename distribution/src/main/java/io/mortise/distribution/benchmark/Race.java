@@ -18,8 +18,10 @@ final class Race {
     /** A trial run that takes this share of a measurement's time is long enough to size the measurement by. */
     private static final double SUFFICIENT_TRIAL = 0.1;
 
-    /** A JVM has settled once its compilers take less than this share of its CPU time. */
+    /** A JVM has settled once its compilers take less than this share of its CPU time, in that many rounds. */
     private static final double SETTLED_SHARE = 0.1;
+
+    private static final int QUIET_ROUNDS = 2;
 
     /** Where the client is the slower side, a measurement takes at most this many times as long as is aimed for. */
     private static final double PATIENCE_WITH_CLIENT = 2;
@@ -90,15 +92,15 @@ final class Race {
             trial *= 5;
             latest = round(workload, trial, 0);
         } while (trial < sizeFrom(workload, latest) * SUFFICIENT_TRIAL);
-        long requests = sizeFrom(workload, latest);
         for (Contender contender : contenders) {
-            boolean compiling = contender.product().isMortise();
-            for (int round = 0; compiling && round < options.warmUpRounds; round++) {
+            int quietRounds = contender.product().isMortise() ? 0 : QUIET_ROUNDS;
+            for (int round = 0; quietRounds < QUIET_ROUNDS && round < options.warmUpRounds; round++) {
+                long requests = sizeFrom(workload, latest);
                 Duration before = contender.compilerTime();
                 Sample sample = contender.measure(workload, scenario.keySpace(), requests);
                 double compilerSeconds =
                         contender.compilerTime().minus(before).abs().toNanos() / 1e9;
-                compiling = compilerSeconds > SETTLED_SHARE * requests / sample.perCpuSecond();
+                quietRounds = compilerSeconds < SETTLED_SHARE * requests / sample.perCpuSecond() ? quietRounds + 1 : 0;
                 latest.put(contender, sample);
             }
         }
