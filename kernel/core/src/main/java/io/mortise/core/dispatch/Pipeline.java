@@ -27,7 +27,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
 
     /** After this many requests, or bytes of replies, the lane's other connections have a turn. */
-    private static final int REQUESTS_PER_TURN = 1024;
+    private static final int REQUESTS_PER_TURN = 256;
 
     private static final int BYTES_PER_TURN = 256 << 10;
 
