@@ -287,13 +287,21 @@ final class RequestParser {
             if (requestSize - needed + total > maxRequestSize) {
                 return tooLarge();
             }
-            if (needed > collected.length) {
-                if (!room.test(capacityFor(needed))) {
-                    return new ProtocolException("the Java heap has no room for the request");
-                }
-                collected = Arrays.copyOf(collected, capacityFor(needed));
+            return needed <= collected.length || growTo(capacityFor(needed))
+                    ? null
+                    : new ProtocolException("the Java heap has no room for the request");
+        }
+
+        private boolean growTo(int capacity) {
+            if (!room.test(capacity)) {
+                return false;
             }
-            return null;
+            try {
+                collected = Arrays.copyOf(collected, capacity);
+                return true;
+            } catch (OutOfMemoryError fragmented) { // The room is there, but not in one piece. Only trying tells.
+                return false;
+            }
         }
 
         boolean isWhole() {

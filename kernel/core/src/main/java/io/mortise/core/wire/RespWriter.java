@@ -16,6 +16,7 @@ public final class RespWriter implements Reply {
     /** About the largest array that a JVM gives. */
     public static final int NO_LIMIT = Integer.MAX_VALUE - 16;
 
+    private static final String NO_ROOM = "OOM the Java heap has no room for the reply.";
     private static final int INITIAL_CAPACITY = 256;
 
     /** A buffer that has grown past this is dropped when it is cleared. */
@@ -312,9 +313,13 @@ public final class RespWriter implements Reply {
     private void grow(long needed) {
         int capacity = capacityFor(needed);
         if (capacity >= Heap.LARGE && !room.test(capacity)) {
-            throw new CommandException("OOM the Java heap has no room for the reply.");
+            throw new CommandException(NO_ROOM);
         }
-        buffer = Arrays.copyOf(buffer, capacity);
+        try {
+            buffer = Arrays.copyOf(buffer, capacity);
+        } catch (OutOfMemoryError fragmented) { // The room is there, but not in one piece. Only trying tells.
+            throw new CommandException(NO_ROOM);
+        }
     }
 
     /** The spare room spares a large word from being copied again for the few small ones around it. */
