@@ -10,13 +10,15 @@ import java.util.List;
  * since are refused.
  *
  * <pre>
- * record 0:  | "MORTPAGE" | version | page size | partitions | a known text's hash | next id |     8 bytes each
+ * record 0:  | "MORTPAGE" | version | page size | partitions | a known text's hash | next id | implied zeros |
  * </pre>
+ *
+ * Each field has 8 bytes.
  */
 final class Manifest {
 
     private static final Bytes MAGIC = Bytes.of("MORTPAGE");
-    private static final long VERSION = 1;
+    private static final long VERSION = 2;
     private static final long ID = 0;
 
     /** What the numbers before the next id stand for. */
@@ -45,6 +47,7 @@ final class Manifest {
             }
         }
         pages.resumeAt(Packing.number(head, FIELDS.size()));
+        pages.impliedZeros.add(Packing.number(head, FIELDS.size() + 1));
         pages.records.remove(ID);
         for (int index = 0; index < partitions.size(); index++) {
             partitions.get(index).restore(pages.records.require(ID + 1 + index));
@@ -59,6 +62,7 @@ final class Manifest {
                 pages.geometry.pageSize(),
                 partitions,
                 pages.hasher.keyHash(MAGIC),
-                pages.nextId());
+                pages.nextId(),
+                pages.impliedZeros.sum());
     }
 }

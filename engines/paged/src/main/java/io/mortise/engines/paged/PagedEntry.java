@@ -107,7 +107,8 @@ final class PagedEntry implements Entry {
     /** It reads all the value's pages, though not its blobs. */
     @Override
     public long bytesUsed() {
-        return RECORD_OVERHEAD + name().length() + value().storedLength() + value().bytesOutside();
+        PagedValue value = value();
+        return RECORD_OVERHEAD + name().length() + value.storedLength() + value.bytesOutside() + value.impliedZeros();
     }
 
     @Override
@@ -183,7 +184,8 @@ final class PagedEntry implements Entry {
     }
 
     private void freeValue() {
-        if (opened != null || record.space != Space.NONE) {
+        boolean isLongString = record.type == ValueType.STRING && PagedString.isLong(record.value);
+        if (opened != null || record.space != Space.NONE || isLongString) {
             value().free();
         }
     }

@@ -67,7 +67,7 @@ final class PagedStore implements Store {
 
     @Override
     public long bytesUsed() {
-        return pages.records.bytesUsed() + pages.cache.growth();
+        return pages.records.bytesUsed() + pages.cache.growth() + pages.impliedZeros.sum();
     }
 
     @Override

@@ -9,10 +9,11 @@ import java.util.Objects;
 
 /**
  * A string. A short one lies in its key's record. A long one is a tree of chunks by their number, where a chunk that is
- * missing or short stands for zeros.
+ * missing or short stands for zeros. No chunk ends in a zero, so a sparse bitmap takes as little room when it is loaded
+ * from a dump as when it was made. Its zeros count as used all the same; see {@link Pages#impliedZeros}.
  *
  * <pre>
- * | WHOLE or EDITED | bytes |      | CHUNKED | length: 4 | root |
+ * | WHOLE or EDITED | bytes |      | CHUNKED | length: 4 | bytes in chunks: 4 | root |
  * </pre>
  */
 final class PagedString extends PagedValue implements StringValue {
@@ -25,6 +26,7 @@ final class PagedString extends PagedValue implements StringValue {
     private byte form;
     private Bytes content = Bytes.EMPTY;
     private int length;
+    private int inChunks;
 
     PagedString(Space space, Bytes stored) {
         super(space);
@@ -32,6 +34,7 @@ final class PagedString extends PagedValue implements StringValue {
         if (form == CHUNKED) {
             ByteBuffer source = Packing.buffer(stored.slice(1, stored.length()));
             length = source.getInt();
+            inChunks = source.getInt();
             readTrees(source, 1);
         } else {
             content = stored.slice(1, stored.length());
@@ -39,14 +42,19 @@ final class PagedString extends PagedValue implements StringValue {
         }
     }
 
+    /** Whether the stored form is that of a long string, which has no pages if it is all zeros. */
+    static boolean isLong(Bytes stored) {
+        return stored.at(0) == CHUNKED;
+    }
+
     /** Sets a string that is still empty. The caller has checked that there is room. */
     void fill(Bytes bytes) {
         if (bytes.length() <= space.pages.geometry.maxString()) {
             content = bytes.copy();
+            length = bytes.length();
         } else {
-            writeChunks(0, bytes);
+            writeLong(0, bytes);
         }
-        length = bytes.length();
     }
 
     @Override
@@ -80,13 +88,18 @@ final class PagedString extends PagedValue implements StringValue {
         space.pages.requireRoom(bytes.length());
         int end = offset + bytes.length();
         if (form == CHUNKED || end > space.pages.geometry.maxString()) {
-            writeChunks(offset, bytes);
+            writeLong(offset, bytes);
         } else {
             content = overlay(content, offset, bytes);
+            length = content.length();
             form = EDITED;
         }
-        length = Math.max(length, end);
         space.changed();
+    }
+
+    @Override
+    long impliedZeros() {
+        return form == CHUNKED ? length - inChunks : 0;
     }
 
     @Override
@@ -99,37 +112,56 @@ final class PagedString extends PagedValue implements StringValue {
 
     @Override
     int headerLength() {
-        return 1 + (form == CHUNKED ? Integer.BYTES : length);
+        return 1 + (form == CHUNKED ? 2 * Integer.BYTES : length);
     }
 
     @Override
     void writeHeader(ByteBuffer target) {
         target.put(form);
         if (form == CHUNKED) {
-            target.putInt(length);
+            target.putInt(length).putInt(inChunks);
         } else {
             Packing.put(target, content);
         }
     }
 
-    private void writeChunks(int offset, Bytes bytes) {
+    private void writeLong(int offset, Bytes bytes) {
+        long zerosBefore = impliedZeros();
         if (form != CHUNKED) {
             form = CHUNKED;
             readTrees(Packing.buffer(empty(ValueType.LIST)), 1);
             writeChunks(0, content);
             content = Bytes.EMPTY;
         }
-        Tree chunks = trees().get(0);
+        writeChunks(offset, bytes);
+        length = Math.max(length, offset + bytes.length());
+        space.pages.impliedZeros.add(impliedZeros() - zerosBefore);
+    }
+
+    private void writeChunks(int offset, Bytes bytes) {
         int done = 0;
         while (done < bytes.length()) {
-            Bytes number = Packing.pack((offset + done) / chunkSize());
             int within = (offset + done) % chunkSize();
             Bytes part = bytes.slice(done, Math.min(done + chunkSize() - within, bytes.length()));
-            Bytes old = part.length() == chunkSize() ? null : chunks.get(number);
-            chunks.put(
-                    number, old == null && within == 0 ? part : overlay(old == null ? Bytes.EMPTY : old, within, part));
+            writeChunk(Packing.pack((offset + done) / chunkSize()), within, part);
             done += part.length();
         }
+    }
+
+    private void writeChunk(Bytes number, int within, Bytes part) {
+        Tree chunks = trees().get(0);
+        long rank = chunks.find(number);
+        Bytes old = rank < 0 ? Bytes.EMPTY : chunks.value(rank);
+        Bytes chunk =
+                withoutLastZeros(within == 0 && part.length() >= old.length() ? part : overlay(old, within, part));
+        if (rank >= 0 && chunk.isEmpty()) {
+            chunks.remove(rank, rank + 1);
+        } else if (rank >= 0) {
+            chunks.setValue(rank, chunk);
+        } else if (!chunk.isEmpty()) {
+            chunks.insert(~rank, number, chunk);
+        }
+        inChunks += chunk.length() - old.length();
     }
 
     private int chunkSize() {
@@ -141,5 +173,13 @@ final class PagedString extends PagedValue implements StringValue {
         old.copyTo(array, 0);
         bytes.copyTo(array, offset);
         return Bytes.wrap(array);
+    }
+
+    private static Bytes withoutLastZeros(Bytes bytes) {
+        int end = bytes.length();
+        while (end > 0 && bytes.at(end - 1) == 0) {
+            end--;
+        }
+        return bytes.slice(0, end);
     }
 }

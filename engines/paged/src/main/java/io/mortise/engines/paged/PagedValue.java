@@ -49,6 +49,11 @@ abstract class PagedValue implements Value {
         return Expiry.NEVER;
     }
 
+    /** Its share of {@link Pages#impliedZeros}. */
+    long impliedZeros() {
+        return 0;
+    }
+
     final List<Tree> trees() {
         return trees;
     }
@@ -89,6 +94,7 @@ abstract class PagedValue implements Value {
 
     /** Gives up its pages and blobs. It must not be used again. */
     final void free() {
+        space.pages.impliedZeros.add(-impliedZeros());
         trees.forEach(tree -> tree.root().forEachReference((reference, position) -> space.free(reference)));
     }
 }

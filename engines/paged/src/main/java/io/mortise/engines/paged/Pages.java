@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * A store's pages and blobs: their ids, their room and their reclaiming. Safe on any thread.
@@ -35,6 +36,13 @@ final class Pages {
     final Records records;
     final PageCache.Tenant cache;
     final Pins pins = new Pins();
+
+    /**
+     * The zeros of long strings that take no record. They count as used, so that {@code maxmemory} admits the same data
+     * on every engine: a replica or a move may put it on one that stores them.
+     */
+    final LongAdder impliedZeros = new LongAdder();
+
     private final AtomicLong nextId = new AtomicLong(FIRST_ID);
     private final Deque<Reference> garbage = new ConcurrentLinkedDeque<>();
 

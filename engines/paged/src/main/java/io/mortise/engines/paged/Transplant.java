@@ -17,6 +17,7 @@ final class Transplant {
                 .mapToLong(tree -> measure(source, tree.root()))
                 .sum());
         value.trees().forEach(tree -> tree.setRoot(copy(tree.root())));
+        target.pages.impliedZeros.add(value.impliedZeros());
     }
 
     private Node copy(Node node) {

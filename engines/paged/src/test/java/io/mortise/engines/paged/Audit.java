@@ -3,7 +3,9 @@ package io.mortise.engines.paged;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Expiry;
+import io.mortise.api.value.ValueType;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -13,6 +15,7 @@ final class Audit {
     private final PagedStore store;
     private final Pages pages;
     private final Set<Long> reached = new HashSet<>();
+    private long impliedZeros;
 
     Audit(PagedStore store) {
         this.store = store;
@@ -26,6 +29,7 @@ final class Audit {
         pages.cache.leave(true);
         assertEquals(0, pages.cache.growth());
         store.partitions.forEach(this::check);
+        assertEquals(impliedZeros, pages.impliedZeros.sum());
         return reached;
     }
 
@@ -63,7 +67,22 @@ final class Audit {
         assertTrue(record.space != Space.NONE || reached.size() == before, "a value with pages has a space");
         assertEquals(record.value.length(), value.storedLength());
         assertEquals(record.valueDeadline, value.deadline());
+        if (record.type == ValueType.STRING && PagedString.isLong(record.value)) {
+            checkChunks(value);
+        }
         return record;
+    }
+
+    private void checkChunks(PagedValue string) {
+        Tree chunks = string.trees().get(0);
+        long zeros = string.size();
+        for (long rank = 0; rank < chunks.size(); rank++) {
+            Bytes chunk = chunks.value(rank);
+            assertTrue(chunk.at(chunk.length() - 1) != 0, "no chunk ends in a zero");
+            zeros -= chunk.length();
+        }
+        assertEquals(zeros, string.impliedZeros());
+        impliedZeros += zeros;
     }
 
     /** Returns the node's height. */

@@ -13,6 +13,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.ListValue.End;
+import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
 import java.util.Arrays;
 import java.util.List;
@@ -84,6 +85,18 @@ abstract class StoreConformance extends Concern {
             done.set(true);
         }
         hints.join();
+    }
+
+    @Test
+    void bytesUsedCountsTheZerosOfAString() {
+        Key key = createStrings("key", 1).get(0);
+        long before = store.bytesUsed();
+        ((StringValue) find(key).value()).write(1_000_000, Bytes.wrap(new byte[1]));
+        assertThat(store.bytesUsed() - before).isBetween(990_000L, 2_000_000L);
+
+        find(key).delete();
+        tidy();
+        assertThat(store.bytesUsed() - before).isLessThan(10_000);
     }
 
     @Test
