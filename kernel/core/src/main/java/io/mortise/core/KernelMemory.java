@@ -16,6 +16,11 @@ record KernelMemory(Databases databases, Dispatch dispatch) implements Memory {
     }
 
     @Override
+    public long overhead() {
+        return databases.budget().overhead();
+    }
+
+    @Override
     public long peakBytesUsed() {
         return databases.budget().peak();
     }

@@ -59,6 +59,7 @@ final class Measuring {
     private static void stats(Call call) {
         Memory memory = call.server().memory();
         long used = memory.bytesUsed();
+        long data = used - memory.overhead();
         long keys = IntStream.range(0, call.server().databaseCount())
                 .mapToLong(database -> call.keyspace(database).size())
                 .sum();
@@ -66,9 +67,10 @@ final class Measuring {
         fields.put("peak.allocated", memory.peakBytesUsed());
         fields.put("total.allocated", used);
         fields.put("clients.normal", memory.clientBytes());
+        fields.put("overhead.total", memory.overhead());
         fields.put("keys.count", keys);
-        fields.put("keys.bytes-per-key", keys == 0 ? 0 : used / keys);
-        fields.put("dataset.bytes", used);
+        fields.put("keys.bytes-per-key", keys == 0 ? 0 : data / keys);
+        fields.put("dataset.bytes", data);
         fields.put("jvm.heap.limit", memory.heapLimit());
         call.reply().map(fields.size());
         fields.forEach((name, value) -> {
@@ -89,7 +91,7 @@ final class Measuring {
         String refusal = memory.refusal();
         String verdict = refusal == null ? "There is room for more." : "Commands that add data get: " + refusal;
         call.reply()
-                .verbatim(Bytes.of("Data takes " + memory.bytesUsed() + " bytes, and clients hold "
+                .verbatim(Bytes.of("The databases take " + memory.bytesUsed() + " bytes, and clients hold "
                         + memory.clientBytes() + ". " + verdict + "\n"));
     }
 

@@ -79,8 +79,9 @@ public final class MemoryExtension implements Extension {
                     "memory",
                     "used_memory_peak_perc",
                     String.format(Locale.ROOT, "%.2f%%", peak == 0 ? 100 : 100.0 * used / peak));
-            report.add("memory", "used_memory_dataset", used);
-            report.add("memory", "mem_not_counted_for_evict", 0); // All of used_memory is data.
+            report.add("memory", "used_memory_overhead", memory.overhead());
+            report.add("memory", "used_memory_dataset", used - memory.overhead());
+            report.add("memory", "mem_not_counted_for_evict", 0); // All of used_memory counts.
             report.add("memory", "maxmemory", limit.get());
             report.add("memory", "maxmemory_policy", policy.text());
             report.add("memory", "mem_clients_normal", memory.clientBytes());

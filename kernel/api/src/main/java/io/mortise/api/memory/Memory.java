@@ -6,8 +6,11 @@ import org.jspecify.annotations.Nullable;
 /** The server's memory. Its methods are safe on any thread unless they say otherwise. */
 public interface Memory {
 
-    /** About how many bytes the engines hold for data. Needs {@link Scope#SERVER}. */
+    /** About how many bytes the databases take, with their data. Needs {@link Scope#SERVER}. */
     long bytesUsed();
+
+    /** The part of {@link #bytesUsed()} that the databases take even when they are empty. */
+    long overhead();
 
     /** The most that {@link #bytesUsed()} has been whenever it was measured. */
     long peakBytesUsed();

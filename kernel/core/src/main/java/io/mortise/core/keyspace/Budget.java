@@ -87,12 +87,17 @@ public final class Budget {
 
     /** The caller holds the gate. */
     public long bytesUsed() {
-        long used = 0;
+        long used = overhead();
         for (Database database : databases.all()) {
             used += database.contents().store().bytesUsed();
         }
         peak = Math.max(peak, used);
         return used;
+    }
+
+    /** The part of {@link #bytesUsed()} that is not data. */
+    public long overhead() {
+        return (long) databases.all().size() * Database.OVERHEAD;
     }
 
     public long peak() {

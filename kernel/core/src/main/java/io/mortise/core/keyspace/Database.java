@@ -1,10 +1,14 @@
 package io.mortise.core.keyspace;
 
 import io.mortise.api.keyspace.Key;
+import io.mortise.core.lock.PartitionLocks;
 import java.util.function.Predicate;
 
 /** A numbered database. Watches and waiting clients belong to the number; the contents come and go under the gate. */
 public final class Database {
+
+    /** About what a database takes with no key in it: its locks, and its tables of partitions, watches and waiters. */
+    static final int OVERHEAD = PartitionLocks.BYTES + 1024;
 
     final int index;
     final Watches watches = new Watches();

@@ -10,6 +10,9 @@ public final class PartitionLocks {
 
     private static final int INTS_PER_CACHE_LINE = 16;
 
+    /** The memory that one store's locks take. */
+    public static final int BYTES = COUNT * INTS_PER_CACHE_LINE * Integer.BYTES;
+
     private final AtomicIntegerArray words = new AtomicIntegerArray(COUNT * INTS_PER_CACHE_LINE);
 
     boolean tryLock(int partition) {
