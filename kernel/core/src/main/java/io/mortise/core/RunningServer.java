@@ -83,7 +83,7 @@ final class RunningServer implements Server {
         this.storage = new KernelStorage(databases);
         this.dispatch = new Dispatch(this, databases, settings.clientSettings(), settings.isClustered());
         this.extensions = new Extensions(this, dispatch, settings, databases.gate());
-        this.snapshots = new KernelSnapshots(databases);
+        this.snapshots = new KernelSnapshots(databases, () -> postpone(Command::mayWrite));
         this.housekeeper = new Housekeeper(databases);
     }
 

@@ -7,7 +7,6 @@ import io.mortise.api.engine.Partition;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.ValueType;
 import io.mortise.core.lock.PartitionLocks;
-import java.util.Queue;
 import java.util.function.Consumer;
 
 /**
@@ -20,16 +19,21 @@ import java.util.function.Consumer;
  */
 final class Capture {
 
+    /** About the most that freezing a value copies. A larger one is shared with its engine. */
+    private static final int LARGEST_COPY = 4096;
+
+    private static final int KEY_OVERHEAD = 256;
+
     final int database;
     final Contents contents;
-    private final Queue<FrozenKey> setAside;
+    private final SetAside setAside;
 
     /** For each partition, the position that the walk goes on from. Guarded by the partition's lock. */
     private final long[] cursors = new long[PartitionLocks.COUNT];
 
     private volatile boolean abandoned;
 
-    Capture(int database, Contents contents, Queue<FrozenKey> setAside) {
+    Capture(int database, Contents contents, SetAside setAside) {
         this.database = database;
         this.contents = contents;
         this.setAside = setAside;
@@ -37,7 +41,7 @@ final class Capture {
 
     void beforeChange(Key key, Entry entry) {
         if (!abandoned && !entry.isMarked() && isAhead(key)) {
-            setAside.add(freeze(entry));
+            setAside.add(freeze(entry), weigh(entry));
             entry.setMarked(true);
         }
     }
@@ -67,6 +71,11 @@ final class Capture {
 
     private boolean isAhead(Key key) {
         return contents.partitionOf(key).position(key) >= cursors[key.partition(PartitionLocks.COUNT)];
+    }
+
+    private static long weigh(Entry entry) {
+        long value = entry.type() == ValueType.STRING ? entry.value().size() : LARGEST_COPY;
+        return KEY_OVERHEAD + Math.min(value, LARGEST_COPY) + entry.name().length();
     }
 
     private FrozenKey freeze(Entry entry) {

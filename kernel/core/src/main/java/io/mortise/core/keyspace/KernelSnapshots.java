@@ -1,5 +1,6 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.Subscription;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.snapshot.KeyVisitor;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Begins snapshots, one at a time. */
@@ -18,17 +20,20 @@ public final class KernelSnapshots implements Snapshots {
     private static final int KEYS_PER_STEP = 256;
 
     private final Databases databases;
+    private final Supplier<Subscription> writePause;
     private final AtomicBoolean underWay = new AtomicBoolean();
 
-    public KernelSnapshots(Databases databases) {
+    /** The pause has clients' writes wait until it is closed. */
+    public KernelSnapshots(Databases databases, Supplier<Subscription> writePause) {
         this.databases = databases;
+        this.writePause = writePause;
     }
 
     @Override
     public @Nullable Snapshot begin() {
         return databases.isTorn() || underWay.getAndSet(true)
                 ? null
-                : new SnapshotWalk(databases, () -> underWay.set(false));
+                : new SnapshotWalk(databases, writePause, () -> underWay.set(false));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.snapshot.KeyVisitor;
@@ -8,13 +9,13 @@ import io.mortise.core.keyspace.Capture.FrozenKey;
 import io.mortise.core.lock.Locks;
 import io.mortise.core.lock.PartitionLocks;
 import io.mortise.core.lock.PatientLocks;
+import io.mortise.core.memory.Heap;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,9 @@ final class SnapshotWalk implements Snapshot {
 
     private static final int KEYS_PER_STEP = 256;
 
+    /** Writes wait while old values take this part of the heap's room for data. */
+    private static final int SET_ASIDE_SHARE = 8;
+
     private final Databases databases;
     private final Runnable onEnd;
     private final long journalPosition;
@@ -32,12 +36,18 @@ final class SnapshotWalk implements Snapshot {
     private final long[] sizes;
     private final long[] expiringSizes;
     private final List<Capture> captures = new ArrayList<>();
-    private final Queue<FrozenKey> setAside = new ConcurrentLinkedQueue<>();
+    private final SetAside setAside;
     private volatile boolean cancelled;
-    private @Nullable Throwable failure;
+    private volatile @Nullable Throwable failure;
 
     /** Begins it, for a caller that holds the gate. */
-    SnapshotWalk(Databases databases, Runnable onEnd) {
+    SnapshotWalk(Databases databases, Supplier<Subscription> writePause, Runnable onEnd) {
+        Heap heap = databases.budget().heap();
+        this.setAside = new SetAside(
+                heap.dataLimit() / SET_ASIDE_SHARE,
+                writePause,
+                heap::hasRoomForData,
+                () -> fail(new IOException("The Java heap has no room for the old values of the keys that changed")));
         this.databases = databases;
         this.onEnd = onEnd;
         this.journalPosition = databases.journal.position();
@@ -125,8 +135,12 @@ final class SnapshotWalk implements Snapshot {
                 visitor.visit(key.database(), key.name(), key.type(), frozen.value(), key.expiresAt());
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            failure = e;
-            cancel();
+            fail(e);
         }
+    }
+
+    private void fail(Throwable cause) {
+        failure = cause;
+        cancel();
     }
 }
