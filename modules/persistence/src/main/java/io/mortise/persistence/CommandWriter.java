@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Doubles;
+import io.mortise.api.engine.Pieces;
 import io.mortise.api.snapshot.KeyVisitor;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.Expiry;
@@ -17,29 +18,27 @@ import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayDeque;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collections;
 import java.util.List;
-import java.util.NavigableSet;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Writes keys as the commands that rebuild them, for a base that is not an RDB. */
 final class CommandWriter implements KeyVisitor {
     private static final int WORDS_PER_COMMAND = 128;
+    private static final int BYTES_PER_COMMAND = 1 << 18;
+    private static final int LONGEST_WHOLE_STRING = 1 << 20;
     private static final int BYTES_PER_WRITE = 1 << 18;
     private static final Bytes LINE_END = Bytes.of("\r\n");
 
     private final OpenFile file;
     private final Backlog backlog = new Backlog(0, 0);
     private final List<Bytes> batch = new ArrayList<>();
-    private final ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+    private long bytesInBatch;
     private long written;
     private int selected = -1;
 
@@ -69,7 +68,7 @@ final class CommandWriter implements KeyVisitor {
 
     private void value(Bytes name, ValueType type, Value value) {
         switch (type) {
-            case STRING -> command("SET", name, ((StringValue) value).bytes());
+            case STRING -> string(name, (StringValue) value);
             case LIST ->
                 ((ListValue) value).visit(0, ListValue.End.RIGHT, element -> {
                     gather("RPUSH", name, element);
@@ -83,6 +82,26 @@ final class CommandWriter implements KeyVisitor {
             case STREAM -> stream(name, (StreamValue) value);
         }
         endBatch();
+    }
+
+    /** A long string is made by its last byte, which gives it its length at once, and then filled where it is not zeros. */
+    private void string(Bytes name, StringValue string) {
+        if (string.size() <= LONGEST_WHOLE_STRING) {
+            command("SET", name, string.bytes());
+            return;
+        }
+        int last = (int) string.size() - 1;
+        command("SETRANGE", name, last, string.read(last, 1));
+        Pieces.forEachRun(string, (run, offset) -> {
+            if (!isZeros(run)) {
+                command("SETRANGE", name, offset, run);
+            }
+        });
+    }
+
+    /** Bytes are all the same if they equal themselves moved by one. */
+    private static boolean isZeros(Bytes run) {
+        return run.at(0) == 0 && run.startsWith(run.slice(1, run.length()));
     }
 
     private void hash(Bytes name, HashValue hash) {
@@ -101,22 +120,16 @@ final class CommandWriter implements KeyVisitor {
     private void stream(Bytes name, StreamValue stream) {
         command("XGROUP", "CREATE", name, "", 0, "MKSTREAM");
         command("XGROUP", "DESTROY", name, "");
-        NavigableSet<StreamId> gone = new TreeSet<>();
-        stream.groups().forEach(group -> forEachPending(group, entry -> gone.add(entry.id())));
-        gone.removeIf(stream::contains);
-        Deque<StreamId> missing = new ArrayDeque<>(gone);
+        PendingIds pending = new PendingIds(stream.groups());
+        Consumer<StreamId> putBack = id -> command("XADD", name, id, "", "");
         stream.forEach((id, fields) -> {
-            while (!missing.isEmpty() && missing.getFirst().isBefore(id)) {
-                command("XADD", name, missing.removeFirst(), "", "");
-            }
+            pending.passEntry(id, putBack);
             command(Stream.concat(Stream.of("XADD", name, id), fields.stream()).toArray());
         });
-        missing.forEach(id -> command("XADD", name, id, "", ""));
+        pending.passRest(putBack);
         stream.groups().forEach(group -> group(name, group));
-        if (!gone.isEmpty()) {
-            (stream.isEmpty() ? Set.<StreamId>of() : gone.tailSet(stream.firstId()))
-                    .forEach(id -> command("XDEL", name, id));
-            command("XTRIM", name, "MAXLEN", stream.size());
+        if (pending.foundGone()) {
+            removeGone(name, stream);
         }
         command(
                 "XSETID",
@@ -126,6 +139,18 @@ final class CommandWriter implements KeyVisitor {
                 stream.entriesAdded(),
                 "MAXDELETEDID",
                 stream.maxDeletedId());
+    }
+
+    /** Those before the first entry are trimmed, since a deletion would count in the stream's history. */
+    private void removeGone(Bytes name, StreamValue stream) {
+        if (!stream.isEmpty()) {
+            PendingIds pending = new PendingIds(stream.groups());
+            Consumer<StreamId> delete = id -> command("XDEL", name, id);
+            pending.passEntry(stream.firstId(), id -> {});
+            stream.forEach((id, fields) -> pending.passEntry(id, delete));
+            pending.passRest(delete);
+        }
+        command("XTRIM", name, "MAXLEN", stream.size());
     }
 
     private void group(Bytes name, ConsumerGroup group) {
@@ -160,8 +185,14 @@ final class CommandWriter implements KeyVisitor {
         if (batch.isEmpty()) {
             batch.addAll(List.of(Bytes.of(verb), name));
         }
-        Stream.of(element).map(Bytes::copy).forEach(batch::add);
-        if (batch.size() > WORDS_PER_COMMAND) {
+        for (Bytes word : element) {
+            bytesInBatch += word.length();
+        }
+        boolean isLast = batch.size() + element.length > WORDS_PER_COMMAND || bytesInBatch > BYTES_PER_COMMAND;
+        for (Bytes word : element) {
+            batch.add(isLast ? word : word.copy());
+        }
+        if (isLast) {
             endBatch();
         }
     }
@@ -170,20 +201,20 @@ final class CommandWriter implements KeyVisitor {
         if (!batch.isEmpty()) {
             command(batch.toArray());
             batch.clear();
+            bytesInBatch = 0;
         }
     }
 
     /** Words that are not bytes are written as their text. */
     private void command(Object... words) {
-        encoded.reset();
-        put(Bytes.of("*" + words.length + "\r\n"));
+        List<Bytes> parts = new ArrayList<>();
+        parts.add(Bytes.of("*" + words.length + "\r\n"));
         for (Object word : words) {
             Bytes bytes = word instanceof Bytes given ? given : Bytes.of(word.toString());
-            put(Bytes.of("$" + bytes.length() + "\r\n"));
-            put(bytes);
-            put(LINE_END);
+            Collections.addAll(parts, Bytes.of("$" + bytes.length() + "\r\n"), bytes, LINE_END);
         }
-        backlog.add(Bytes.wrap(encoded.toByteArray()), backlog.end() + encoded.size());
+        Bytes encoded = join(parts);
+        backlog.add(encoded, backlog.end() + encoded.length());
         try {
             if (backlog.end() - written > BYTES_PER_WRITE) {
                 finish();
@@ -193,7 +224,10 @@ final class CommandWriter implements KeyVisitor {
         }
     }
 
-    private void put(Bytes bytes) {
-        encoded.write(bytes.array(), bytes.offset(), bytes.length());
+    private static Bytes join(List<Bytes> parts) {
+        ByteBuffer joined =
+                ByteBuffer.allocate(parts.stream().mapToInt(Bytes::length).sum());
+        parts.forEach(part -> joined.put(part.array(), part.offset(), part.length()));
+        return Bytes.wrap(joined.array());
     }
 }

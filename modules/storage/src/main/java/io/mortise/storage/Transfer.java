@@ -23,11 +23,13 @@ import org.jspecify.annotations.Nullable;
 final class Transfer {
 
     private static final int CHANGES_PER_LOCK = 256;
+    private static final int BYTES_PER_LOCK = 1 << 20;
 
     final Key key;
     private final Mirror mirror;
     private final Runnable pause;
     private final List<Consumer<Value>> pieces = new ArrayList<>();
+    private long bytesInPieces;
 
     /** Guarded by the partition's lock, like the next. */
     private final Queue<Consumer<Entry>> putOff = new ArrayDeque<>();
@@ -94,9 +96,10 @@ final class Transfer {
         }
     }
 
-    private void gather(Consumer<Value> piece) {
+    private void gather(long bytes, Consumer<Value> piece) {
         pieces.add(piece);
-        if (pieces.size() == CHANGES_PER_LOCK) {
+        bytesInPieces += bytes;
+        if (pieces.size() == CHANGES_PER_LOCK || bytesInPieces >= BYTES_PER_LOCK) {
             withTwin(this::addPieces);
         }
     }
@@ -105,6 +108,7 @@ final class Transfer {
         Value value = twin.value();
         pieces.forEach(piece -> piece.accept(value));
         pieces.clear();
+        bytesInPieces = 0;
         arrivals = 0;
     }
 

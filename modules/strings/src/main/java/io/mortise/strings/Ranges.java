@@ -22,6 +22,9 @@ import java.util.List;
 
 /** The commands that measure a string, or read or write a part of it. */
 final class Ranges {
+
+    private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
     private Ranges() {}
 
     static List<Command> commands() {
@@ -97,8 +100,12 @@ final class Ranges {
         call.reply().integer(string.size());
     }
 
+    /** A file or a primary may hold a string from under a higher limit, and a rewritten file has it in ranges. */
     private static void write(Call call, StringValue string, long offset, Bytes bytes) {
-        if (offset > call.server().settings().maxStringLength() - bytes.length()) {
+        long limit = call.session().isWorker()
+                ? LONGEST_ARRAY
+                : call.server().settings().maxStringLength();
+        if (offset > limit - bytes.length()) {
             throw new CommandException("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
         }
         string.write((int) offset, bytes);

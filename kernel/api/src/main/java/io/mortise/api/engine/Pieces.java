@@ -10,6 +10,7 @@ import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.SortedSetValue;
+import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
@@ -17,41 +18,56 @@ import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 
 /** Takes a value apart into small changes that build it again, in any engine. */
 public final class Pieces {
 
-    private static final int STRING_PIECE = 8 << 10;
+    private static final int STRING_PIECE = 64 << 10;
 
     private Pieces() {}
+
+    /** Takes the changes that build a value. */
+    @FunctionalInterface
+    public interface Receiver {
+        /** Takes a change that holds about that many bytes of the original. */
+        void accept(long bytes, Consumer<Value> change);
+    }
 
     /**
      * Gives the receiver the changes that turn an empty value of the same type into a copy, in order. They can be put
      * off for as long as the original neither changes nor is closed.
      */
-    public static void forEach(ValueType type, Value original, Consumer<Consumer<Value>> receiver) {
+    public static void forEach(ValueType type, Value original, Receiver receiver) {
         switch (type) {
             case STRING -> ofString((StringValue) original, receiver);
             case LIST -> ofList((ListValue) original, receiver);
-            case SET -> ((SetValue) original).forEach(member -> receiver.accept(copy -> ((SetValue) copy).add(member)));
-            case SORTED_SET ->
-                ((SortedSetValue) original)
-                        .forEach(
-                                (member, score) -> receiver.accept(copy -> ((SortedSetValue) copy).put(member, score)));
+            case SET ->
+                ((SetValue) original)
+                        .forEach(member -> receiver.accept(member.length(), copy -> ((SetValue) copy).add(member)));
+            case SORTED_SET -> ofSortedSet((SortedSetValue) original, receiver);
             case HASH -> ofHash((HashValue) original, receiver);
             case STREAM -> ofStream((StreamValue) original, receiver);
         }
     }
 
+    /** Visits a string in short runs, in order, each with its offset. The whole may be longer than the heap. */
+    public static void forEachRun(StringValue string, ObjIntConsumer<Bytes> visitor) {
+        for (long offset = 0; offset < string.size(); offset += STRING_PIECE) {
+            int length = (int) Math.min(STRING_PIECE, string.size() - offset);
+            visitor.accept(string.read((int) offset, length), (int) offset);
+        }
+    }
+
     /** Adds an absent key to the partition, with a copy of the entry's value and expiry time. It is not committed. */
     public static Entry copy(Entry original, Partition partition, Key key) {
-        if (original.value() instanceof StringValue string) {
+        if (original.value() instanceof StringValue string && string.size() <= STRING_PIECE) {
             return partition.createString(key, string.bytes(), original.expiresAt());
         }
         Entry copy = partition.create(key, original.type());
         try {
             Value value = copy.value();
-            forEach(original.type(), original.value(), piece -> piece.accept(value));
+            forEach(original.type(), original.value(), (bytes, change) -> change.accept(value));
             if (original.expiresAt() != Expiry.NEVER) {
                 copy.setExpiresAt(original.expiresAt());
             }
@@ -62,48 +78,62 @@ public final class Pieces {
         }
     }
 
-    private static void ofString(StringValue original, Consumer<Consumer<Value>> receiver) {
-        for (long next = 0; next < original.size(); next += STRING_PIECE) {
-            int offset = (int) next;
-            Bytes piece = original.read(offset, (int) Math.min(STRING_PIECE, original.size() - offset));
-            receiver.accept(copy -> ((StringValue) copy).write(offset, piece));
+    /** The last byte goes first, so that an engine which keeps a string in one array allocates once. */
+    private static void ofString(StringValue original, Receiver receiver) {
+        ObjIntConsumer<Bytes> writer =
+                (run, offset) -> receiver.accept(run.length(), copy -> ((StringValue) copy).write(offset, run));
+        int last = (int) original.size() - 1;
+        if (last >= 0) {
+            writer.accept(original.read(last, 1), last);
         }
+        forEachRun(original, writer);
     }
 
-    private static void ofList(ListValue original, Consumer<Consumer<Value>> receiver) {
+    private static void ofList(ListValue original, Receiver receiver) {
         original.visit(0, ListValue.End.RIGHT, element -> {
-            receiver.accept(copy -> ((ListValue) copy).push(ListValue.End.RIGHT, element));
+            receiver.accept(element.length(), copy -> ((ListValue) copy).push(ListValue.End.RIGHT, element));
             return true;
         });
     }
 
-    private static void ofHash(HashValue original, Consumer<Consumer<Value>> receiver) {
+    private static void ofSortedSet(SortedSetValue original, Receiver receiver) {
+        original.forEach((member, score) ->
+                receiver.accept(member.length(), copy -> ((SortedSetValue) copy).put(member, score)));
+    }
+
+    private static void ofHash(HashValue original, Receiver receiver) {
         boolean expires = original.firstToExpire() != null;
         original.forEach((field, value) -> {
             long expiresAt = expires ? original.expiresAt(field) : Expiry.NEVER;
-            receiver.accept(copy -> ((HashValue) copy).put(field, value, expiresAt));
+            receiver.accept(
+                    (long) field.length() + value.length(), copy -> ((HashValue) copy).put(field, value, expiresAt));
         });
     }
 
-    private static void ofStream(StreamValue original, Consumer<Consumer<Value>> receiver) {
+    private static void ofStream(StreamValue original, Receiver receiver) {
         original.forEach((id, fields) -> {
             List<Bytes> kept = fields.stream().map(Bytes::copy).toList();
-            receiver.accept(copy -> ((StreamValue) copy).add(id, kept));
+            receiver.accept(kept.stream().mapToLong(Bytes::length).sum(), copy -> ((StreamValue) copy).add(id, kept));
         });
-        receiver.accept(copy ->
-                ((StreamValue) copy).setHistory(original.lastId(), original.entriesAdded(), original.maxDeletedId()));
-        for (ConsumerGroup group : original.groups()) {
-            Bytes name = group.name();
-            receiver.accept(
-                    copy -> ((StreamValue) copy).createGroup(name, group.lastDeliveredId(), group.entriesRead()));
-            group.consumers()
-                    .forEach(consumer ->
-                            receiver.accept(copy -> group(copy, name).putConsumer(consumer)));
-            group.visitPending(null, StreamId.MIN, false, entry -> {
-                receiver.accept(copy -> group(copy, name).putPending(entry));
-                return true;
-            });
+        receiver.accept(
+                0,
+                copy -> ((StreamValue) copy)
+                        .setHistory(original.lastId(), original.entriesAdded(), original.maxDeletedId()));
+        original.groups().forEach(group -> ofGroup(group, receiver));
+    }
+
+    private static void ofGroup(ConsumerGroup original, Receiver receiver) {
+        Bytes name = original.name();
+        receiver.accept(
+                name.length(),
+                copy -> ((StreamValue) copy).createGroup(name, original.lastDeliveredId(), original.entriesRead()));
+        for (StreamConsumer consumer : original.consumers()) {
+            receiver.accept(consumer.name().length(), copy -> group(copy, name).putConsumer(consumer));
         }
+        original.visitPending(null, StreamId.MIN, false, entry -> {
+            receiver.accept(entry.consumer().length(), copy -> group(copy, name).putPending(entry));
+            return true;
+        });
     }
 
     private static ConsumerGroup group(Value stream, Bytes name) {
