@@ -46,6 +46,11 @@ record KernelMemory(Databases databases, Dispatch dispatch) implements Memory {
     }
 
     @Override
+    public byte[] newBuffer(long length) {
+        return databases.budget().heap().buffer(length, () -> new byte[(int) length]);
+    }
+
+    @Override
     public void collectGarbage() {
         databases.budget().heap().collectUnlessQuiet();
     }

@@ -7,6 +7,7 @@ import io.mortise.api.bytes.Bytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.SeekableByteChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Input {
 
+    static final String DAMAGED_COMPRESSION = "A compressed string is damaged";
+
+    private static final String ENDS_EARLY = "The data ends early";
     private static final int BUFFER_SIZE = 128 * 1024;
     private static final int LONGEST_STRING = Integer.MAX_VALUE - 1024;
 
@@ -120,7 +124,7 @@ final class Input {
     }
 
     Bytes bytes(long length) throws IOException {
-        check(length >= 0 && length <= LONGEST_STRING, "A string is longer than 2 GB");
+        checkLength(length);
         require((int) length);
         Bytes bytes = Bytes.wrap(buffer, position, (int) length);
         position += (int) length;
@@ -133,9 +137,46 @@ final class Input {
             case Prefix.INTEGER_8 -> Bytes.of(signed(1));
             case Prefix.INTEGER_16 -> Bytes.of(signed(2));
             case Prefix.INTEGER_32 -> Bytes.of(signed(4));
-            case Prefix.COMPRESSED -> decompress();
+            case Prefix.COMPRESSED -> {
+                long compressedLength = length();
+                yield decompress(compressedLength, plainLength(compressedLength));
+            }
             default -> bytes(number(first));
         };
+    }
+
+    /** Reads the length that a compressed string of that many bytes has once it is decompressed. */
+    int plainLength(long compressedLength) throws IOException {
+        long length = length();
+        check(
+                length > 0
+                        && length <= LONGEST_STRING
+                        && compressedLength <= LONGEST_STRING
+                        && length <= HIGHEST_COMPRESSION * compressedLength,
+                "A compressed string has an impossible length");
+        return (int) length;
+    }
+
+    Bytes decompress(long compressedLength, int length) throws IOException {
+        Bytes compressed = bytes(compressedLength);
+        byte[] plain = new byte[length];
+        try {
+            LZF.decodeChunk(buffer, compressed.offset(), position, plain, 0, plain.length);
+        } catch (LZFException | IndexOutOfBoundsException e) {
+            throw damage(DAMAGED_COMPRESSION);
+        }
+        return Bytes.wrap(plain);
+    }
+
+    /** Refuses a string of that many bytes before it is read, if the input is known to end sooner. */
+    void expect(long length) throws IOException {
+        checkLength(length);
+        long missing = length - (limit - position);
+        if (channel instanceof SeekableByteChannel file) {
+            check(missing <= file.size() - file.position(), ENDS_EARLY);
+        } else {
+            check(channel != null || missing <= 0, ENDS_EARLY);
+        }
     }
 
     /** Reads a string that has a structure of its own. Damage in it is reported at this input's offset. */
@@ -154,20 +195,8 @@ final class Input {
         return bigEndian(first == Prefix.LENGTH_32 ? Integer.BYTES : Long.BYTES);
     }
 
-    private Bytes decompress() throws IOException {
-        long compressedLength = length();
-        long length = length();
-        Bytes compressed = bytes(compressedLength);
-        check(
-                length > 0 && length <= Math.min(HIGHEST_COMPRESSION * compressedLength, LONGEST_STRING),
-                "A compressed string has an impossible length");
-        byte[] plain = new byte[(int) length];
-        try {
-            LZF.decodeChunk(buffer, compressed.offset(), position, plain, 0, plain.length);
-        } catch (LZFException | IndexOutOfBoundsException e) {
-            throw damage("A compressed string is damaged");
-        }
-        return Bytes.wrap(plain);
+    private void checkLength(long length) throws RdbException {
+        check(length >= 0 && length <= LONGEST_STRING, "A string is longer than 2 GB");
     }
 
     private void require(int count) throws IOException {
@@ -185,7 +214,7 @@ final class Input {
                 replaceBuffer(count);
             }
             int read = channel.read(ByteBuffer.wrap(buffer, limit, Math.min(buffer.length - limit, BUFFER_SIZE)));
-            check(read >= 0, "The data ends early");
+            check(read >= 0, ENDS_EARLY);
             limit += read;
         }
     }

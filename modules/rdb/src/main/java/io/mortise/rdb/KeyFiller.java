@@ -8,19 +8,34 @@ import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ListValue.End;
+import io.mortise.api.value.PendingEntry;
+import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
-import io.mortise.api.value.ValueType;
+import io.mortise.api.value.StringValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a value into a key that does not exist. It serves one key after another. */
+/**
+ * Puts a value into a key that does not exist. It serves one key after another.
+ *
+ * <p>A group's pending entries come before their consumers, and may be too many for the heap. So they wait in the group
+ * itself, with the consumer whose name is empty. That may be a real one too, so an entry that waits is told by its count
+ * of deliveries, whose bits are inverted. The caller deletes a key that it cannot finish.
+ */
 class KeyFiller implements ValueSink {
+
+    private static final StreamConsumer NAMELESS = new StreamConsumer(Bytes.EMPTY, 0, 0);
 
     private final long cutoff;
     private @Nullable Keyspace keyspace;
     private @Nullable Key key;
+
+    /** The expiry time that the key has yet to get. */
     private long expiresAt;
+
+    private Bytes groupName = Bytes.EMPTY;
+    private boolean namelessIsReal;
 
     /** Fields whose time is before the cutoff are left out. */
     KeyFiller(long cutoff) {
@@ -34,9 +49,9 @@ class KeyFiller implements ValueSink {
         expiresAt = targetExpiresAt;
     }
 
-    /** Gives a collection its expiry time. A string has it already. */
-    final void finish(ValueType type) {
-        if (type != ValueType.STRING && expiresAt != Expiry.NEVER && keyspace().exists(key())) {
+    /** Gives the key its expiry time, unless it was made with it. */
+    final void finish() {
+        if (expiresAt != Expiry.NEVER && keyspace().exists(key())) {
             keyspace().expireAt(key(), expiresAt);
         }
     }
@@ -44,6 +59,17 @@ class KeyFiller implements ValueSink {
     @Override
     public void string(Bytes value) {
         keyspace().set(key(), value, expiresAt);
+        expiresAt = Expiry.NEVER;
+    }
+
+    /** The string gets its whole length first, so that an engine which keeps it in one array allocates once. */
+    @Override
+    public void stringPiece(int length, int offset, Bytes piece) {
+        StringValue string = keyspace().string(key());
+        if (offset == 0) {
+            string.write(length, Bytes.EMPTY);
+        }
+        string.write(offset, piece);
     }
 
     @Override
@@ -78,10 +104,53 @@ class KeyFiller implements ValueSink {
     }
 
     @Override
-    public void group(Group group) {
-        ConsumerGroup created = stream().createGroup(group.name(), group.lastDeliveredId(), group.entriesRead());
-        group.consumers().forEach(created::putConsumer);
-        group.pending().forEach(created::putPending);
+    public boolean group(Bytes name, StreamId lastDeliveredId, long entriesRead) {
+        if (stream().group(name) != null) {
+            return false;
+        }
+        stream().createGroup(name, lastDeliveredId, entriesRead).putConsumer(NAMELESS);
+        groupName = name;
+        namelessIsReal = false;
+        return true;
+    }
+
+    @Override
+    public boolean delivery(StreamId id, long deliveredAt, long deliveries) {
+        ConsumerGroup group = currentGroup();
+        if (group.pending(id) != null) {
+            return false;
+        }
+        group.putPending(new PendingEntry(id, NAMELESS.name(), deliveredAt, ~deliveries));
+        return true;
+    }
+
+    @Override
+    public boolean consumer(StreamConsumer consumer) {
+        boolean takesOver = consumer.name().isEmpty() && !namelessIsReal;
+        namelessIsReal |= takesOver;
+        return currentGroup().putConsumer(consumer) || takesOver;
+    }
+
+    @Override
+    public boolean claim(StreamId id, Bytes consumer) {
+        ConsumerGroup group = currentGroup();
+        PendingEntry waiting = group.pending(id);
+        if (waiting == null || waiting.deliveries() >= 0) {
+            return false;
+        }
+        group.putPending(new PendingEntry(id, consumer, waiting.deliveredAt(), ~waiting.deliveries()));
+        return true;
+    }
+
+    @Override
+    public void endGroup() {
+        if (!namelessIsReal) {
+            currentGroup().removeConsumer(NAMELESS.name());
+        }
+    }
+
+    private ConsumerGroup currentGroup() {
+        return requireNonNull(stream().group(groupName));
     }
 
     private StreamValue stream() {

@@ -6,14 +6,13 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.memory.Memory;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
 
 /** One value as {@code DUMP} gives it: {@code type value version:2 checksum:8}. An instance is known to be sound. */
 public final class Payload {
@@ -25,29 +24,37 @@ public final class Payload {
     static final int BUFFER_SIZE = 4096;
 
     private final Bytes body;
+    private final int longStringLength;
 
-    private Payload(Bytes body) {
+    private Payload(Bytes body, int longStringLength) {
         this.body = body;
+        this.longStringLength = longStringLength;
     }
 
-    public static Bytes write(ValueType type, Value value, boolean compresses) {
-        ByteArrayOutputStream payload = new ByteArrayOutputStream();
-        Output output = new Output(Channels.newChannel(payload), BUFFER_SIZE, compresses);
+    /** Throws an {@code OOM} error if the memory has no room for the payload. */
+    public static Bytes write(ValueType type, Value value, boolean compresses, Memory memory) {
+        GrowingBuffer payload = new GrowingBuffer(memory::newBuffer);
+        Output output = new Output(payload, BUFFER_SIZE, compresses);
         Encoding encoding = Encoding.toWrite(type, value);
         output.unsignedByte(encoding.code);
         ValueWriter.write(output, encoding, value);
         writeFooter(output, encoding.version());
-        return Bytes.wrap(payload.toByteArray());
+        return payload.written();
     }
 
     /** Reads all of a payload, and throws Redis's errors for one that cannot be restored. */
     public static Payload check(Bytes bytes) {
-        Payload payload = new Payload(withoutFooter(bytes));
-        ValueChecker checker = new ValueChecker();
-        if (payload.read(checker).vanishesWhenEmpty() && !checker.hasElements()) {
+        Bytes body = withoutFooter(bytes);
+        ValueChecker checker = new ValueChecker(true);
+        if (read(body, checker).vanishesWhenEmpty() && !checker.hasElements()) {
             throw badFormat();
         }
-        return payload;
+        return new Payload(body, checker.longStringLength());
+    }
+
+    /** Throws an {@code OOM} error if the value is a string for which the key has no room. */
+    public void requireRoom(Keyspace keyspace, Key key) {
+        keyspace.requireRoomForString(key, longStringLength);
     }
 
     /**
@@ -58,7 +65,8 @@ public final class Payload {
     public void restore(Keyspace keyspace, Key key, long expiresAt) {
         KeyFiller filler = new KeyFiller(Long.MIN_VALUE);
         filler.aimAt(keyspace, key, expiresAt);
-        filler.finish(read(filler));
+        read(body, filler);
+        filler.finish();
     }
 
     /** The payload again, with the oldest version that will do. */
@@ -97,7 +105,7 @@ public final class Payload {
                 && array.getLong(end - Long.BYTES) == Crc64.update(0, bytes.array(), bytes.offset(), end - Long.BYTES);
     }
 
-    private ValueType read(ValueSink sink) {
+    private static ValueType read(Bytes body, ValueSink sink) {
         try {
             Input input = new Input(body);
             Encoding encoding = Encoding.of(input.unsignedByte(), false);

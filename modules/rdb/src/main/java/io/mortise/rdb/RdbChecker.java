@@ -22,7 +22,7 @@ public final class RdbChecker {
         return new Summary(tally.keys.size(), tally.expiringKeys, tally.libraries.size());
     }
 
-    /** Like {@link #check}, but misses a key that appears twice, and so needs no memory for the names. */
+    /** Like {@link #check}, but misses a key or element that appears twice, and so needs no memory for names. */
     public static void skim(RdbReader reader) throws IOException {
         read(reader, new Tally(false));
     }
@@ -53,10 +53,9 @@ public final class RdbChecker {
         private final Set<String> libraries = new HashSet<>();
         private int database;
         private long expiringKeys;
-        private final boolean holdsNames;
 
         Tally(boolean holdsNames) {
-            this.holdsNames = holdsNames;
+            super(holdsNames);
         }
 
         @Override

@@ -94,7 +94,11 @@ public final class RdbLoader {
                 more = reader.advance(sink);
             }
         } catch (IOException e) {
+            sink.abandonKey();
             throw new UncheckedIOException(e);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            sink.abandonKey();
+            throw e;
         }
     }
 

@@ -23,7 +23,6 @@ final class ServerSink extends KeyFiller implements RdbSink {
     private Call call;
     private Keyspace keyspace;
     private @Nullable Key key;
-    private ValueType type = ValueType.STRING;
     private long expiresAt;
 
     /** Keys and fields whose time is before the cutoff are left out. Libraries go into the map, if there is one. */
@@ -42,6 +41,14 @@ final class ServerSink extends KeyFiller implements RdbSink {
         keyspace = next.keyspace(keyspace.index());
         if (key != null) {
             aimAt(keyspace, key, expiresAt);
+        }
+    }
+
+    /** Deletes the key whose value could not be read to its end, if there is one. */
+    void abandonKey() {
+        if (key != null) {
+            keyspace.delete(key);
+            key = null;
         }
     }
 
@@ -65,9 +72,8 @@ final class ServerSink extends KeyFiller implements RdbSink {
     }
 
     @Override
-    public boolean beginKey(Bytes name, ValueType keyType, long keyExpiresAt) {
+    public boolean beginKey(Bytes name, ValueType type, long keyExpiresAt) {
         key = call.key(name);
-        type = keyType;
         expiresAt = keyExpiresAt;
         aimAt(keyspace, key, expiresAt);
         return !keyspace.delete(key) || replaces;
@@ -79,7 +85,7 @@ final class ServerSink extends KeyFiller implements RdbSink {
             keyspace.delete(requireNonNull(key));
             expiredKeys++;
         } else {
-            finish(type);
+            finish();
             loadedKeys++;
         }
         key = null;

@@ -1,17 +1,14 @@
 package io.mortise.rdb;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.ConsumerGroup;
-import io.mortise.api.value.PendingEntry;
-import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one stream: its nodes, then its history and its groups. A node is a base id and a listpack:
@@ -28,12 +25,17 @@ final class StreamReader {
     static final int SHARED_FIELDS = 2;
     static final int ID_BYTES = 2 * Long.BYTES;
 
+    private static final long UNREAD = -1;
+
     private final Input input;
     private final Encoding encoding;
     private StreamId oldest = StreamId.MIN;
     private StreamId newest = StreamId.MIN;
     private long size;
     private long added;
+    private StreamId lastId = StreamId.MIN;
+    private long groupsLeft = UNREAD;
+    private @Nullable GroupReader group;
 
     StreamReader(Input input, Encoding encoding) {
         this.input = input;
@@ -55,18 +57,26 @@ final class StreamReader {
         input.check(size == expectedSize, "A stream node does not match its header");
     }
 
-    /** Reads what follows the last node. */
-    void finish(ValueSink sink) throws IOException {
-        StreamId lastId = history(sink);
-        Set<Bytes> names = new HashSet<>();
-        for (long groups = input.length(); groups > 0; groups--) {
-            ValueSink.Group group = group(lastId);
-            input.check(names.add(group.name()), "A consumer group appears twice");
-            sink.group(group);
+    /** Reads what follows the last node, to about that offset, and tells whether it has come to the end. */
+    boolean finish(ValueSink sink, long offset) throws IOException {
+        if (groupsLeft == UNREAD) {
+            history(sink);
+            groupsLeft = input.length();
+        }
+        while (groupsLeft > 0) {
+            if (input.offset() >= offset) {
+                return false;
+            }
+            if (group == null) {
+                group = beginGroup(sink);
+            } else if (!group.advance(sink)) {
+                endGroup(sink);
+            }
         }
         if (has(Encoding.STREAM_4)) {
             skipProducers();
         }
+        return true;
     }
 
     private void entry(Packed node, StreamId base, List<Bytes> shared, ValueSink sink) throws IOException {
@@ -102,11 +112,10 @@ final class StreamReader {
         return fields;
     }
 
-    /** Returns the last id. */
-    private StreamId history(ValueSink sink) throws IOException {
+    private void history(ValueSink sink) throws IOException {
         // Early versions of Redis miscounted when they trimmed, so the entries overrule the stored counts.
         long entriesAdded = input.length();
-        StreamId lastId = id();
+        lastId = id();
         StreamId maxDeletedId = StreamId.MIN;
         if (has(Encoding.STREAM_2)) {
             id(); // The first id, which the entries have told.
@@ -118,11 +127,10 @@ final class StreamReader {
                 "A stream's history does not match its entries");
         added = Math.max(entriesAdded, size);
         sink.history(lastId, added, maxDeletedId);
-        return lastId;
     }
 
     /** Before Redis 7 a group kept no count of what it had read. At either end of the stream it can be told. */
-    private long entriesUpTo(StreamId id, StreamId lastId) {
+    private long entriesUpTo(StreamId id) {
         if (size == 0 || id.equals(lastId)) {
             return added;
         }
@@ -132,49 +140,23 @@ final class StreamReader {
         return added - size + (id.equals(oldest) ? 1 : 0);
     }
 
-    private ValueSink.Group group(StreamId lastId) throws IOException {
+    private GroupReader beginGroup(ValueSink sink) throws IOException {
         Bytes name = input.string();
         StreamId lastDeliveredId = id();
-        long entriesRead = has(Encoding.STREAM_2) ? input.number() : entriesUpTo(lastDeliveredId, lastId);
+        long entriesRead = has(Encoding.STREAM_2) ? input.number() : entriesUpTo(lastDeliveredId);
         input.check(entriesRead >= ConsumerGroup.UNKNOWN, "A group's count of read entries is out of range");
-        Map<StreamId, PendingEntry> unowned = deliveries();
-        Map<Bytes, StreamConsumer> consumers = new TreeMap<>();
-        List<PendingEntry> pending = new ArrayList<>();
-        for (long left = input.length(); left > 0; left--) {
-            StreamConsumer consumer = consumer();
-            input.check(consumers.put(consumer.name(), consumer) == null, "A consumer appears twice");
-            for (long owned = input.length(); owned > 0; owned--) {
-                pending.add(claim(unowned, consumer.name()));
-            }
-        }
+        input.check(sink.group(name, lastDeliveredId, entriesRead), "A consumer group appears twice");
+        return new GroupReader(input, has(Encoding.STREAM_3));
+    }
+
+    private void endGroup(ValueSink sink) throws IOException {
         input.check(
                 !has(Encoding.STREAM_5) || input.length() == 0,
                 "A group has entries that were released with XNACK, which Mortise does not support");
-        input.check(unowned.isEmpty(), "A pending entry has no consumer");
-        return new ValueSink.Group(name, lastDeliveredId, entriesRead, List.copyOf(consumers.values()), pending);
-    }
-
-    private Map<StreamId, PendingEntry> deliveries() throws IOException {
-        Map<StreamId, PendingEntry> deliveries = new TreeMap<>();
-        for (long left = input.length(); left > 0; left--) {
-            PendingEntry entry = new PendingEntry(rawId(input), Bytes.EMPTY, input.signed(Long.BYTES), input.length());
-            input.check(deliveries.put(entry.id(), entry) == null, "A pending entry appears twice");
-        }
-        return deliveries;
-    }
-
-    private StreamConsumer consumer() throws IOException {
-        Bytes name = input.string();
-        long seenAt = input.signed(Long.BYTES);
-        return new StreamConsumer(name, seenAt, has(Encoding.STREAM_3) ? input.signed(Long.BYTES) : seenAt);
-    }
-
-    private PendingEntry claim(Map<StreamId, PendingEntry> unowned, Bytes consumer) throws IOException {
-        PendingEntry entry = unowned.remove(rawId(input));
-        if (entry == null) {
-            throw input.damage("A consumer owns an entry that is not pending");
-        }
-        return new PendingEntry(entry.id(), consumer, entry.deliveredAt(), entry.deliveries());
+        input.check(requireNonNull(group).isAllClaimed(), "A pending entry has no consumer");
+        sink.endGroup();
+        group = null;
+        groupsLeft--;
     }
 
     /** Mortise has no idempotent {@code XADD}, so it has no use for that command's limits, memory and counters. */
@@ -200,7 +182,7 @@ final class StreamReader {
         return new StreamId(input.number(), input.number());
     }
 
-    private static StreamId rawId(Input source) throws IOException {
+    static StreamId rawId(Input source) throws IOException {
         return new StreamId(source.bigEndian(Long.BYTES), source.bigEndian(Long.BYTES));
     }
 }

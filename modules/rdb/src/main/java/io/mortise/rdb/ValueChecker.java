@@ -1,14 +1,24 @@
 package io.mortise.rdb;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.StreamConsumer;
+import io.mortise.api.value.StreamId;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Keeps nothing of a value but the names of its elements, to find one that appears twice. */
+/** Keeps nothing of a value but the names of its elements, to find one that appears twice; or not even those. */
 class ValueChecker implements ValueSink {
 
+    final boolean holdsNames;
     private Set<Bytes> names = new HashSet<>();
+    private Set<Bytes> consumers = new HashSet<>();
+    private Set<StreamId> unclaimed = new HashSet<>();
     private boolean hasElements;
+    private int longStringLength;
+
+    ValueChecker(boolean holdsNames) {
+        this.holdsNames = holdsNames;
+    }
 
     /** Turns to the next value. */
     final void reset() {
@@ -16,6 +26,12 @@ class ValueChecker implements ValueSink {
             names = new HashSet<>();
         }
         hasElements = false;
+        longStringLength = 0;
+    }
+
+    /** The length of a string that came in pieces, or 0. */
+    final int longStringLength() {
+        return longStringLength;
     }
 
     /** Whether a list, set, sorted set or hash had any element. */
@@ -27,6 +43,11 @@ class ValueChecker implements ValueSink {
     public void string(Bytes value) {}
 
     @Override
+    public void stringPiece(int length, int offset, Bytes piece) {
+        longStringLength = length;
+    }
+
+    @Override
     public void element(Bytes element) {
         hasElements = true;
     }
@@ -34,7 +55,7 @@ class ValueChecker implements ValueSink {
     @Override
     public boolean member(Bytes member) {
         hasElements = true;
-        return names.add(member.copy());
+        return !holdsNames || names.add(member.copy());
     }
 
     @Override
@@ -45,5 +66,27 @@ class ValueChecker implements ValueSink {
     @Override
     public boolean field(Bytes field, Bytes value, long expiresAt) {
         return member(field);
+    }
+
+    @Override
+    public boolean group(Bytes name, StreamId lastDeliveredId, long entriesRead) {
+        consumers = new HashSet<>();
+        unclaimed = new HashSet<>();
+        return !holdsNames || names.add(name.copy());
+    }
+
+    @Override
+    public boolean delivery(StreamId id, long deliveredAt, long deliveries) {
+        return !holdsNames || unclaimed.add(id);
+    }
+
+    @Override
+    public boolean consumer(StreamConsumer consumer) {
+        return !holdsNames || consumers.add(consumer.name().copy());
+    }
+
+    @Override
+    public boolean claim(StreamId id, Bytes consumer) {
+        return !holdsNames || unclaimed.remove(id);
     }
 }

@@ -10,8 +10,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads values. Each is a number of parts, where a part is an element or a packed run of them, so that a large value can
- * be read in steps.
+ * Reads values. Each is a number of parts, where a part is an element, a packed run of them or a piece of a string, so
+ * that a large value can be read in steps.
  */
 final class ValueReader {
 
@@ -19,6 +19,7 @@ final class ValueReader {
     private static final int PACKED_NODE = 2;
 
     private final Input input;
+    private final StringReader strings;
     private Encoding encoding = Encoding.STRING;
     private long partsLeft;
     private long earliestExpiry;
@@ -26,6 +27,7 @@ final class ValueReader {
 
     ValueReader(Input input) {
         this.input = input;
+        this.strings = new StringReader(input);
     }
 
     /** An expiry time as the kernel wants it: one before 1970 must not be mistaken for a special value. */
@@ -57,18 +59,16 @@ final class ValueReader {
 
     /** Reads on for about that many bytes, and tells whether the value is now whole. */
     boolean advance(ValueSink sink, int bytes) throws IOException {
-        for (long end = input.offset() + bytes; partsLeft > 0 && input.offset() < end; partsLeft--) {
+        long end = input.offset() + bytes;
+        for (; partsLeft > 0 && input.offset() < end; partsLeft--) {
             part(sink);
         }
-        if (partsLeft == 0 && stream != null) {
-            stream.finish(sink);
-        }
-        return partsLeft == 0;
+        return partsLeft == 0 && (stream == null || stream.finish(sink, end));
     }
 
     private void part(ValueSink sink) throws IOException {
         switch (encoding) {
-            case STRING -> sink.string(input.string());
+            case STRING -> partsLeft += strings.advance(sink) ? 0 : 1;
             case LIST -> sink.element(input.string());
             case SET -> distinct(sink.member(input.string()));
             case SORTED_SET -> scored(sink, input.string(), Double.longBitsToDouble(input.signed(Long.BYTES)));

@@ -1,7 +1,6 @@
 package io.mortise.rdb;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.value.PendingEntry;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import java.util.List;
@@ -13,6 +12,9 @@ import java.util.List;
 interface ValueSink {
 
     void string(Bytes value);
+
+    /** Stands for {@link #string} where that is long. The pieces come in order, each valid only during its call. */
+    void stringPiece(int length, int offset, Bytes piece);
 
     /** Appends to a list. */
     void element(Bytes element);
@@ -29,14 +31,17 @@ interface ValueSink {
     /** Follows the last entry of every stream. */
     default void history(StreamId lastId, long entriesAdded, StreamId maxDeletedId) {}
 
-    /** Follows the history. Names and pending ids are distinct, and each pending entry has one of these consumers. */
-    default void group(Group group) {}
+    /** Begins a consumer group, after the history. Its deliveries follow, then its consumers, each with its claims. */
+    boolean group(Bytes name, StreamId lastDeliveredId, long entriesRead);
 
-    /** A whole consumer group. */
-    record Group(
-            Bytes name,
-            StreamId lastDeliveredId,
-            long entriesRead,
-            List<StreamConsumer> consumers,
-            List<PendingEntry> pending) {}
+    /** Makes an entry pending, for a consumer that is not known yet. The count is not negative. */
+    boolean delivery(StreamId id, long deliveredAt, long deliveries);
+
+    boolean consumer(StreamConsumer consumer);
+
+    /** Gives a delivery its consumer, and tells whether there was one that had none. */
+    boolean claim(StreamId id, Bytes consumer);
+
+    /** Ends a group, all of whose deliveries have been claimed. */
+    default void endGroup() {}
 }

@@ -50,7 +50,7 @@ class RdbReaderTest {
             REDIS0012 | 02 010a 02 0131 c001            | An element appears twice (key '?') at offset 17
             REDIS0012 | 03 0161 01 0178 fd              | A score is not a number (key 'a') at offset 16
             REDIS0012 | 00 0161 80 70000000             | The data ends early (key 'a') at offset 17
-            REDIS0012 | 00 0161 c3 02 8070000000 0078   | A compressed string has an impossible length (key 'a') at offset 21
+            REDIS0012 | 00 0161 c3 02 8070000000 0078   | A compressed string has an impossible length (key 'a') at offset 19
             REDIS0012 | 00 0161 c3 02 05 0078           | A compressed string is damaged (key 'a') at offset 17
             REDIS0012 | 14 0161 09 09000000 0200 0101 ff | A packed value does not match its header (key 'a') at offset 22
             """)

@@ -2,6 +2,7 @@ package io.mortise.rdb;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Expiry;
+import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.ValueType;
 import java.io.ByteArrayInputStream;
@@ -11,13 +12,16 @@ import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 
 /** Writes down what a reader finds, as text. */
 final class Transcript implements RdbSink {
 
     private final List<String> words = new ArrayList<>();
+    private final Map<StreamId, Long> deliveries = new HashMap<>();
 
     static RdbReader reader(byte[] rdb) {
         return new RdbReader(Channels.newChannel(new ByteArrayInputStream(rdb)), true);
@@ -67,6 +71,11 @@ final class Transcript implements RdbSink {
     }
 
     @Override
+    public void stringPiece(int length, int offset, Bytes piece) {
+        element(piece);
+    }
+
+    @Override
     public void element(Bytes element) {
         words.add(element.toString());
     }
@@ -97,9 +106,23 @@ final class Transcript implements RdbSink {
     }
 
     @Override
-    public void group(Group group) {
-        words.add("group:" + group.name() + " read=" + group.entriesRead());
-        group.pending().forEach(entry -> words.add(entry.id() + ">" + entry.consumer() + "*" + entry.deliveries()));
+    public boolean group(Bytes name, StreamId lastDeliveredId, long entriesRead) {
+        return words.add("group:" + name + " read=" + entriesRead);
+    }
+
+    @Override
+    public boolean delivery(StreamId id, long deliveredAt, long count) {
+        return deliveries.put(id, count) == null;
+    }
+
+    @Override
+    public boolean consumer(StreamConsumer consumer) {
+        return true;
+    }
+
+    @Override
+    public boolean claim(StreamId id, Bytes consumer) {
+        return words.add(id + ">" + consumer + "*" + deliveries.remove(id));
     }
 
     private static String time(long expiresAt) {

@@ -73,6 +73,9 @@ public interface Keyspace {
     /** The string, to read or change in parts. Any write creates the key, even one of no bytes. */
     StringValue string(Key key);
 
+    /** Throws an {@code OOM} error if the key's engine would keep a string that long on a Java heap with no room for it. */
+    void requireRoomForString(Key key, long length);
+
     /** The hash, to read or change. */
     HashValue hash(Key key);
 

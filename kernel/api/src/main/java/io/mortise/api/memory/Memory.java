@@ -31,6 +31,9 @@ public interface Memory {
     @Nullable
     String refusal();
 
+    /** An array for a command's passing needs. It throws an {@code OOM} error if the Java heap has no room for it. */
+    byte[] newBuffer(long length);
+
     /** Has the garbage collected, unless that was done a moment ago. Every thread may pause meanwhile. */
     void collectGarbage();
 

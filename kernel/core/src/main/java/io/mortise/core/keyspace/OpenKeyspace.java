@@ -18,6 +18,7 @@ import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
 import io.mortise.core.journal.Verb;
+import io.mortise.core.memory.Heap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -87,13 +88,13 @@ final class OpenKeyspace implements Keyspace {
         if (entry != null && entry.type() != ValueType.STRING) {
             throw CommandException.wrongType();
         }
-        return entry == null ? null : ((StringValue) entry.value()).bytes();
+        return entry == null ? null : wholeString(entry);
     }
 
     @Override
     public @Nullable Bytes getIfString(Key key) {
         Entry entry = access.use(access.read(database, key));
-        return entry == null || entry.type() != ValueType.STRING ? null : ((StringValue) entry.value()).bytes();
+        return entry == null || entry.type() != ValueType.STRING ? null : wholeString(entry);
     }
 
     @Override
@@ -103,7 +104,12 @@ final class OpenKeyspace implements Keyspace {
 
     @Override
     public StringValue string(Key key) {
-        return new TrackedString(open(key));
+        return new TrackedString(open(key), access.step.databases.budget().heap());
+    }
+
+    @Override
+    public void requireRoomForString(Key key, long length) {
+        open(key).requireRoomForString(length, length);
     }
 
     @Override
@@ -224,6 +230,14 @@ final class OpenKeyspace implements Keyspace {
     @Override
     public void swapWith(Keyspace other) {
         whole().swapWith(access.step.databases.get(other.index()));
+    }
+
+    /** An engine that keeps its data in files copies a string to the heap, which may be too small for it. */
+    private Bytes wholeString(Entry entry) {
+        StringValue string = (StringValue) entry.value();
+        return database.contents().engine.isPersistent() && string.size() >= Heap.LARGE
+                ? access.step.databases.budget().heap().buffer(string.size(), string::bytes)
+                : string.bytes();
     }
 
     private OpenKey open(Key key) {

@@ -1,5 +1,6 @@
 package io.mortise.core.memory;
 
+import io.mortise.api.command.CommandException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
@@ -7,6 +8,7 @@ import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /**
  * Tells whether the Java heap has room. It measures rather than adds up, so it also sees what nobody counts: a snapshot's
@@ -64,6 +66,18 @@ public final class Heap {
     /** Buffers may go on a little after data has been refused, so that a full server can still be read. */
     public boolean hasRoomForBuffer(long bytes) {
         return fits(bytes, bufferLimit);
+    }
+
+    /** Has a buffer of that length made, or throws an {@code OOM} error if there is no room for it. */
+    public <T> T buffer(long length, Supplier<T> maker) {
+        if (length >= LARGE && (length > Integer.MAX_VALUE || !hasRoomForBuffer(length))) {
+            throw new CommandException(FULL);
+        }
+        try {
+            return maker.get();
+        } catch (OutOfMemoryError fragmented) { // The room is there, but not in one piece. Only trying tells.
+            throw new CommandException(FULL);
+        }
     }
 
     /** Whether a heap that was full has room for data again. */

@@ -2,6 +2,7 @@ package io.mortise.rdb.commands;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Doubles;
+import io.mortise.api.engine.Pieces;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
@@ -64,7 +65,7 @@ final class Digest {
     Digest mixValue(ValueType type, Value value, long expiresAt) {
         mix(typeNumber(type));
         switch (type) {
-            case STRING -> mix(((StringValue) value).bytes());
+            case STRING -> mixString((StringValue) value);
             case LIST ->
                 ((ListValue) value).visit(0, End.RIGHT, element -> {
                     mix(element);
@@ -92,6 +93,11 @@ final class Digest {
         return HexFormat.of().formatHex(sum);
     }
 
+    private void mixString(StringValue string) {
+        Pieces.forEachRun(string, (run, offset) -> feed(run));
+        mix(Bytes.EMPTY);
+    }
+
     private void addFields(HashValue hash) {
         hash.forEach((field, value) -> {
             Digest pair = fresh().mix(field).mix(value);
@@ -103,11 +109,16 @@ final class Digest {
     }
 
     private void add(Bytes bytes) {
-        sha1.update(bytes.array(), bytes.offset(), bytes.length());
+        feed(bytes);
         byte[] hash = sha1.digest();
         for (int index = 0; index < sum.length; index++) {
             sum[index] ^= hash[index];
         }
+    }
+
+    /** Has the bytes count as the start of those that are added next. */
+    private void feed(Bytes bytes) {
+        sha1.update(bytes.array(), bytes.offset(), bytes.length());
     }
 
     private static int typeNumber(ValueType type) {

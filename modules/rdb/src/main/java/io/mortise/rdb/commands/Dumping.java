@@ -43,7 +43,11 @@ final class Dumping {
         }
         Setting<?> compression = call.server().settings().find("rdbcompression");
         boolean compresses = compression == null || compression.get().equals(true);
-        return Payload.write(type, value(call.keyspace(), key, type), compresses);
+        return Payload.write(
+                type,
+                value(call.keyspace(), key, type),
+                compresses,
+                call.server().memory());
     }
 
     static Value value(Keyspace keyspace, Key key, ValueType type) {

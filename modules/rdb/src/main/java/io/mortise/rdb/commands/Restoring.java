@@ -79,6 +79,7 @@ final class Restoring {
         long ttl = upTo(Long.MAX_VALUE, call.integer(2), "TTL value, must be >= 0");
         Payload payload = Payload.check(call.bytes(3));
         long expiresAt = ttl == 0 ? Expiry.NEVER : absolute ? ttl : after(call.now(), ttl);
+        payload.requireRoom(keyspace, key);
         keyspace.delete(key);
         if (expiresAt == Expiry.NEVER || !call.isPast(expiresAt)) {
             fill(call, payload, expiresAt);
