@@ -135,7 +135,7 @@ final class Counter {
 
     private Sparse sparse() {
         if (sparse == null) {
-            sparse = exists ? new Sparse(string.read(HEADER_BYTES, (int) string.size() - HEADER_BYTES)) : new Sparse();
+            sparse = exists ? Sparse.read(string, HEADER_BYTES) : new Sparse();
         }
         return sparse;
     }

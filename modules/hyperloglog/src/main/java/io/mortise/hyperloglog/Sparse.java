@@ -2,6 +2,7 @@ package io.mortise.hyperloglog;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.value.StringValue;
 import java.util.Arrays;
 
 /**
@@ -42,6 +43,15 @@ final class Sparse {
     Sparse(Bytes stored) {
         runs = stored.toArray();
         length = runs.length;
+    }
+
+    /** The runs from the offset to the string's end. No register takes more than two bytes, so more are not read. */
+    static Sparse read(StringValue string, int offset) {
+        long length = string.size() - offset;
+        if (length > 2 * Registers.COUNT) {
+            throw corrupt();
+        }
+        return new Sparse(string.read(offset, (int) length));
     }
 
     Bytes bytes() {

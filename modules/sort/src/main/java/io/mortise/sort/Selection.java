@@ -17,10 +17,12 @@ import java.util.List;
 final class Selection {
     private final Call call;
     private final SortOptions options;
+    private final Load load;
 
-    Selection(Call call, SortOptions options) {
+    Selection(Call call, SortOptions options, Load load) {
         this.call = call;
         this.options = options;
+        this.load = load;
     }
 
     List<Bytes> elements() {
@@ -44,21 +46,21 @@ final class Selection {
                 (first, count, backwards, elements) -> list.visit(
                         first,
                         backwards ? ListValue.End.LEFT : ListValue.End.RIGHT,
-                        element -> elements.add(element) && elements.size() < count));
+                        element -> keep(element, elements) < count));
     }
 
     private List<Bytes> from(SortedSetValue set) {
         return fromSequence(
                 set.size(),
                 (first, count, backwards, elements) ->
-                        set.visit(first, count, backwards, (member, score) -> elements.add(member)));
+                        set.visit(first, count, backwards, (member, score) -> keep(member, elements)));
     }
 
     /** A set has no order of its own, so what is stored from one is always sorted. */
     private List<Bytes> from(SetValue set) {
         call.requireRoom(set.size(), 0);
         List<Bytes> elements = new ArrayList<>();
-        set.forEach(elements::add);
+        set.forEach(member -> keep(member, elements));
         if (options.sorts()) {
             return sorted(elements);
         }
@@ -87,10 +89,18 @@ final class Selection {
         List<Weighted> items = new ArrayList<>(elements.size());
         for (Bytes element : elements) {
             Bytes weight = options.weight().find(call, element);
+            load.add(weight);
             items.add(options.alphabetic() ? Weighted.byText(element, weight) : Weighted.byNumber(element, weight));
         }
         items.sort(directed(Comparator.<Weighted>naturalOrder()));
         return limited(items).stream().map(Weighted::element).toList();
+    }
+
+    /** Returns how many elements there are now. */
+    private int keep(Bytes element, List<Bytes> elements) {
+        load.add(element);
+        elements.add(element);
+        return elements.size();
     }
 
     private <T> Comparator<T> directed(Comparator<T> ascending) {

@@ -57,11 +57,14 @@ final class Sorting {
             SortOptions.requireOneSlot(call, routing);
         }
         List<@Nullable Bytes> values = new ArrayList<>();
-        List<Bytes> elements = new Selection(call, options).elements();
+        Load load = new Load(call);
+        List<Bytes> elements = new Selection(call, options, load).elements();
         call.requireRoom((long) elements.size() * (options.columns().size() - 1), 0);
         for (Bytes element : elements) {
             for (Lookup column : options.columns()) {
-                values.add(column.find(call, element));
+                Bytes value = column.find(call, element);
+                load.add(value);
+                values.add(value);
             }
         }
         if (options.stores()) {

@@ -35,6 +35,11 @@ final class CommonSubsequence {
         traceBack();
     }
 
+    /** About how much memory strings of those lengths take: the table, and a row for each byte that the first has. */
+    static long bytesNeeded(long rows, long columns) {
+        return (rows + Math.min(rows, 256) + 1) * columns / Byte.SIZE;
+    }
+
     /** The runs, from last to first. */
     List<Match> matches() {
         return matches;

@@ -12,7 +12,7 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Options;
 import io.mortise.api.command.Reply;
-import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.StringValue;
 import java.util.List;
 
 /** The command that compares two strings. */
@@ -32,15 +32,16 @@ final class Comparing {
             .handler(Comparing::compare);
 
     private static void compare(Call call) {
-        Bytes first = operand(call, 1);
-        Bytes second = operand(call, 2);
+        StringValue first = operand(call, 1);
+        StringValue second = operand(call, 2);
         Wanted wanted = Wanted.read(call);
         // Redis's limit, which counts four bytes for each pair of prefixes. Here it bounds the time above all.
-        if ((first.length() + 1L) * (second.length() + 1L)
-                > call.server().settings().maxStringLength() / Integer.BYTES) {
+        if ((first.size() + 1) * (second.size() + 1) > call.server().settings().maxStringLength() / Integer.BYTES) {
             throw new CommandException("ERR Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len");
         }
-        CommonSubsequence common = new CommonSubsequence(first, second);
+        CommonSubsequence common = first.isEmpty() || second.isEmpty()
+                ? new CommonSubsequence(Bytes.EMPTY, Bytes.EMPTY)
+                : find(call, first, second);
         if (wanted.indexes()) {
             replyWithMatches(call.reply(), common, wanted);
         } else if (wanted.length()) {
@@ -50,13 +51,19 @@ final class Comparing {
         }
     }
 
-    private static Bytes operand(Call call, int position) {
-        Key key = call.key(position);
-        Bytes string = call.keyspace().getIfString(key);
-        if (string == null && call.keyspace().details(key) != null) {
+    private static StringValue operand(Call call, int position) {
+        try {
+            return call.keyspace().string(call.key(position));
+        } catch (CommandException wrongType) {
             throw new CommandException("ERR The specified keys must contain string values");
         }
-        return string == null ? Bytes.EMPTY : string;
+    }
+
+    private static CommonSubsequence find(Call call, StringValue first, StringValue second) {
+        Bytes rows = first.bytes();
+        Bytes columns = second.bytes();
+        call.requireRoom(1, CommonSubsequence.bytesNeeded(rows.length(), columns.length()));
+        return new CommonSubsequence(rows, columns);
     }
 
     private static void replyWithMatches(Reply reply, CommonSubsequence common, Wanted wanted) {

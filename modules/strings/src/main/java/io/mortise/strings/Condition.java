@@ -1,8 +1,11 @@
 package io.mortise.strings;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Options;
 import io.mortise.api.keyspace.Key;
+import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.value.StringValue;
 
 /** What must hold for a write to go ahead: that the key is absent or present, or that its string is or is not a given one. */
 final class Condition {
@@ -45,6 +48,12 @@ final class Condition {
         if ((absent || present) && call.keyspace().exists(key) != present) {
             return false;
         }
-        return comparand == 0 || call.bytes(comparand).equals(call.keyspace().get(key)) == equal;
+        return comparand == 0 || isStored(call.keyspace(), key, call.bytes(comparand)) == equal;
+    }
+
+    /** Whether the key holds that string. One of another length is not read. */
+    static boolean isStored(Keyspace keyspace, Key key, Bytes wanted) {
+        StringValue string = keyspace.string(key);
+        return string.size() == wanted.length() && keyspace.exists(key) && wanted.equals(string.bytes());
     }
 }

@@ -113,9 +113,15 @@ final class Counters {
         return number;
     }
 
-    /** Reads through the string's handle, so that the write that follows needs no second lookup. */
+    /**
+     * Reads through the string's handle, so that the write that follows needs no second lookup. A string that is too
+     * long for a number reads as an empty one, which is no number either.
+     */
     private static Bytes stored(Keyspace keyspace, Key key) {
         StringValue string = keyspace.string(key);
+        if (string.size() > LongDouble.MAX_LENGTH) {
+            return Bytes.EMPTY;
+        }
         return keyspace.exists(key) ? string.bytes() : ZERO;
     }
 }

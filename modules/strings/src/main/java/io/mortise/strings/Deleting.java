@@ -67,7 +67,7 @@ final class Deleting {
             .arity(3)
             .flags(WRITE, FAST)
             .keys(KeySpec.at(1, REMOVE, DELETE))
-            .handler(call -> deleteIf(call, call.bytes(2).equals(call.keyspace().get(call.key(1)))));
+            .handler(call -> deleteIf(call, Condition.isStored(call.keyspace(), call.key(1), call.bytes(2))));
 
     private static void deleteIf(Call call, boolean allowed) {
         call.reply().oneOrZero(allowed && call.keyspace().delete(call.key(1)));

@@ -11,6 +11,7 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Reply;
+import io.mortise.api.value.StringValue;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 
@@ -67,11 +68,14 @@ public final class Throttle implements Extension {
     }
 
     private static long takenUntil(Call call, long now) {
-        Bytes stored = call.keyspace().get(call.key(1));
-        if (stored != null && !Numbers.isInteger(stored)) {
+        StringValue stored = call.keyspace().string(call.key(1));
+        if (!call.keyspace().exists(call.key(1))) {
+            return now;
+        }
+        if (stored.size() > Numbers.MAX_DIGITS || !Numbers.isInteger(stored.bytes())) {
             throw new CommandException(CommandException.NOT_AN_INTEGER);
         }
-        return stored == null ? now : Math.max(now, Numbers.parseOr(stored, now));
+        return Math.max(now, Numbers.parseOr(stored.bytes(), now));
     }
 
     /** The number of units that cover the time. */

@@ -29,7 +29,7 @@ public final class LongDouble {
     private static final LongDouble NOT_FINITE = new LongDouble(BigInteger.ONE, OVERFLOW_EXPONENT);
 
     /** Redis reads no longer text as a number. */
-    private static final int MAX_LENGTH = 5119;
+    public static final int MAX_LENGTH = 5119;
 
     /** Past these written exponents, no digits within {@link #MAX_LENGTH} bring a number back into range. */
     private static final int MAX_POWER_OF_TEN = 10_100;
