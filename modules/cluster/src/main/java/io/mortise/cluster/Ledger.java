@@ -56,7 +56,7 @@ final class Ledger implements Machine {
         return file;
     }
 
-    /** Whether it has met an entry that it cannot read, so that its topology may differ from the others'. */
+    /** Whether it has met an entry that it cannot read, so that its topology stays behind the others'. */
     boolean isAstray() {
         return astray;
     }
@@ -107,8 +107,10 @@ final class Ledger implements Machine {
 
     @Override
     public synchronized byte[] apply(byte[] command) {
+        // An unreadable change must not pass for a refused one, which would be skipped for good.
+        Change change = read(Change.class, command);
         try {
-            topology = topology.after(read(Change.class, command));
+            topology = topology.after(change);
             onChange.run();
             return new byte[0];
         } catch (Refusal e) {
@@ -132,7 +134,9 @@ final class Ledger implements Machine {
         try {
             return Codec.decode(type, bytes);
         } catch (Refusal e) {
-            LOG.error("{}. This node serves nothing until it is upgraded", e.error());
+            if (!astray) {
+                LOG.error("{}. This node serves nothing until it is upgraded", e.error());
+            }
             astray = true;
             throw e;
         }

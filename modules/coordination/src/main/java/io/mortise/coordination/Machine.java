@@ -9,7 +9,10 @@ package io.mortise.coordination;
  */
 public interface Machine {
 
-    /** Applies a command, and returns the answer for its proposer. A command is refused by an answer, not by throwing. */
+    /**
+     * Applies a command, and returns the answer for its proposer. A command is refused by an answer. Only one that this
+     * version cannot read is met by throwing, with the state unchanged: the member then applies none that follow.
+     */
     byte[] apply(byte[] command);
 
     /** The whole state. */

@@ -144,10 +144,12 @@ final class Ledger {
         }
         Map<String, Address> members = new TreeMap<>();
         in.each(() -> Map.entry(in.text(), in.address())).forEach(it -> members.put(it.getKey(), it.getValue()));
-        answers.clear();
-        in.each(() -> Map.entry(in.text(), in.bytes())).forEach(it -> answers.put(it.getKey(), it.getValue()));
-        roster = Map.copyOf(members);
+        List<Map.Entry<String, byte[]>> answered = in.each(() -> Map.entry(in.text(), in.bytes()));
+        // First, since it throws if it cannot read the state.
         machine.restore(in.bytes());
+        answers.clear();
+        answered.forEach(it -> answers.put(it.getKey(), it.getValue()));
+        roster = Map.copyOf(members);
         latest.clear();
         index = restoredIndex;
         onChange.run();
