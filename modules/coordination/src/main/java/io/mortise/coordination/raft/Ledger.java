@@ -155,6 +155,10 @@ final class Ledger {
         onChange.run();
     }
 
+    synchronized boolean isClosed() {
+        return closed;
+    }
+
     /** From now on the machine is left alone. */
     synchronized void close() {
         closed = true;

@@ -82,6 +82,10 @@ final class LedgerMachine extends BaseStateMachine {
     @Override
     public long takeSnapshot() throws IOException {
         TermIndex last = getLastAppliedTermIndex();
+        if (ledger.isClosed()) {
+            // It may have dropped entries that Ratis counts as applied.
+            throw new IOException("This member has left or stopped");
+        }
         File file = storage.getSnapshotFile(last.getTerm(), last.getIndex());
         Folder.replace(file.toPath(), ledger.snapshot());
         MD5Hash digest = MD5FileUtil.computeAndSaveMd5ForFile(file);
