@@ -84,10 +84,25 @@ record Folder(Path path) {
             out.force(true);
         }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        sync(file.toAbsolutePath().resolveSibling("."));
+    }
+
+    /** Forces a file, or the names in a folder, to the disk. */
+    static void sync(Path path) throws IOException {
+        boolean folder = Files.isDirectory(path);
         // Windows cannot open a folder.
-        if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
-            try (FileChannel folder = FileChannel.open(file.toAbsolutePath().resolveSibling("."), READ)) {
-                folder.force(true);
+        if (!folder || FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
+            try (FileChannel channel = FileChannel.open(path, folder ? READ : StandardOpenOption.WRITE)) {
+                channel.force(true);
+            }
+        }
+    }
+
+    /** Forces a folder and all that is in it to the disk. */
+    static void syncAll(Path folder) throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.toList()) {
+                sync(path);
             }
         }
     }

@@ -1,5 +1,10 @@
 package io.mortise.coordination.raft;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +32,9 @@ final class LedgerMachine extends BaseStateMachine {
     private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
     private volatile LifeCycle.State state = LifeCycle.State.RUNNING;
 
+    /** Where Ratis receives the leader's snapshot. */
+    private volatile @Nullable Path arrivals;
+
     LedgerMachine(Ledger ledger) {
         this.ledger = ledger;
     }
@@ -35,12 +43,21 @@ final class LedgerMachine extends BaseStateMachine {
     public void initialize(RaftServer server, RaftGroupId group, RaftStorage files) throws IOException {
         super.initialize(server, group, files);
         storage.init(files);
+        arrivals = files.getStorageDir().getTmpDir().toPath();
         reinitialize();
     }
 
-    /** Ratis pauses the machine while it puts the leader's snapshot in place. */
+    /**
+     * Ratis pauses the machine when it has received the leader's snapshot. It goes on to move that in place and to delete
+     * the old snapshots and the log, without having synced it.
+     */
     @Override
     public void pause() {
+        try {
+            Folder.syncAll(requireNonNull(arrivals));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         state = LifeCycle.State.PAUSED;
     }
 
@@ -54,6 +71,8 @@ final class LedgerMachine extends BaseStateMachine {
                         file.getPath().toFile(),
                         MD5FileUtil.computeMd5ForFile(file.getPath().toFile()));
             }
+            // The folder of a snapshot that was just received has been renamed.
+            Folder.sync(file.getPath().resolveSibling(".."));
             ledger.restore(Files.readAllBytes(file.getPath()));
             setLastAppliedTermIndex(snapshot.getTermIndex());
         }
