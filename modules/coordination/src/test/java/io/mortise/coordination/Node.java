@@ -11,23 +11,23 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** A member on loopback, whose machine appends each command to a text. */
-final class Node implements Machine, Network {
+public final class Node implements Machine, Network {
 
-    final String id;
-    final Path folder;
+    public final String id;
+    public final Path folder;
     final List<String> received = new CopyOnWriteArrayList<>();
     volatile String text = "";
     String secret = "secret";
-    Address address;
-    Member member;
+    public Address address;
+    public Member member;
 
-    Node(String id, Path parent) {
+    public Node(String id, Path parent) {
         this.id = id;
         this.folder = parent.resolve(id);
     }
 
     /** Opens the member with an empty machine, on a new port. */
-    Node openElsewhere() throws IOException {
+    public Node openElsewhere() throws IOException {
         while (true) {
             // Below the range that the system gives out, so that the port is still free after a restart.
             address = new Address("127.0.0.1", ThreadLocalRandom.current().nextInt(10_000, 12_000));
@@ -41,7 +41,7 @@ final class Node implements Machine, Network {
         }
     }
 
-    Node open() throws IOException {
+    public Node open() throws IOException {
         text = "";
         Address announced = new Address("", address.port());
         member = Member.open(
@@ -59,7 +59,7 @@ final class Node implements Machine, Network {
     }
 
     /** Proposes a command, and returns the text as it was then. */
-    String append(String command) {
+    public String append(String command) {
         return new String(member.propose(command.getBytes(UTF_8)).join(), UTF_8);
     }
 

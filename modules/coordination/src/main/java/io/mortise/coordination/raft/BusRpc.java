@@ -4,11 +4,15 @@ import io.mortise.coordination.bus.Topic;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Collection;
+import java.util.function.Predicate;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
+import org.apache.ratis.proto.RaftProtos.RaftPeerProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
@@ -22,13 +26,26 @@ import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerRpc;
 import org.apache.ratis.server.ServerFactory;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
+import org.apache.ratis.util.ProtoUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Carries Ratis's requests on the bus, in place of gRPC. Ratis then knows members by id alone, so an address can change
  * without a new configuration, and there is only one port to protect.
  */
-record BusRpc(Directory directory) implements RaftServerRpc, ServerFactory {
+record BusRpc(Directory directory, RaftServer server) implements RaftServerRpc {
+
+    record Factory(Directory directory) implements ServerFactory {
+        @Override
+        public RaftServerRpc newRaftServerRpc(RaftServer server) {
+            return new BusRpc(directory, server);
+        }
+
+        @Override
+        public RpcType getRpcType() {
+            return new Type();
+        }
+    }
 
     /** Ratis creates this by its name. */
     static final class Type implements RpcType {
@@ -39,7 +56,7 @@ record BusRpc(Directory directory) implements RaftServerRpc, ServerFactory {
 
         @Override
         public RpcFactory newFactory(Parameters parameters) {
-            return parameters.get(name(), BusRpc.class);
+            return parameters.get(name(), Factory.class);
         }
     }
 
@@ -62,7 +79,31 @@ record BusRpc(Directory directory) implements RaftServerRpc, ServerFactory {
 
     @Override
     public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
+        requireRemovalWritten(request);
         return AppendEntriesReplyProto.parseFrom(call(request.getServerRequest(), Topic.APPEND_ENTRIES, request));
+    }
+
+    /**
+     * Ratis sends an entry while it writes it. If only the voter that it removes came to hold it, that one could not
+     * stand, and would vote for none of the shorter logs. Ratis repeats a request that fails.
+     */
+    private void requireRemovalWritten(AppendEntriesRequestProto request) throws IOException {
+        RaftRpcRequestProto header = request.getServerRequest();
+        Predicate<RaftPeerProto> isTarget = peer -> peer.getId().equals(header.getReplyId());
+        for (LogEntryProto entry : request.getEntriesList()) {
+            RaftConfigurationProto voters = entry.getConfigurationEntry();
+            if (voters.getOldPeersList().stream().anyMatch(isTarget)
+                    && voters.getPeersList().stream().noneMatch(isTarget)
+                    && entry.getIndex() > lastWritten(header)) {
+                throw new IOException("The leader has yet to write the change of the voters");
+            }
+        }
+    }
+
+    private long lastWritten(RaftRpcRequestProto header) throws IOException {
+        return server.getDivision(ProtoUtils.toRaftGroupId(header.getRaftGroupId()))
+                .getRaftLog()
+                .getFlushIndex();
     }
 
     @Override
@@ -78,11 +119,6 @@ record BusRpc(Directory directory) implements RaftServerRpc, ServerFactory {
 
     private byte[] call(RaftRpcRequestProto header, Topic topic, MessageLite request) throws IOException {
         return directory.call(header.getReplyId().toStringUtf8(), topic, request.toByteArray());
-    }
-
-    @Override
-    public RaftServerRpc newRaftServerRpc(RaftServer server) {
-        return this;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.mortise.coordination.raft;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -8,6 +9,12 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import io.mortise.coordination.Member;
 import io.mortise.coordination.bus.Bus;
 import io.mortise.coordination.bus.Topic;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.server.DivisionInfo;
+import org.apache.ratis.server.raftlog.RaftLog;
+import org.apache.ratis.util.LifeCycle;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -50,9 +57,13 @@ final class Seat implements AutoCloseable {
     /** A request that timed out may still be served while its repeat arrives on a new connection. */
     private final Object appending = new Object();
 
-    private Seat(RaftServer server, RaftGroupId group) throws IOException {
+    /** The ledger's index when the seat was taken, which is at or past this member's admission. */
+    private final long agreed;
+
+    private Seat(RaftServer server, RaftGroupId group, long agreed) throws IOException {
         this.server = server;
         this.group = group;
+        this.agreed = agreed;
         this.division = server.getDivision(group);
     }
 
@@ -65,7 +76,7 @@ final class Seat implements AutoCloseable {
         try {
             RaftGroupId group = RaftGroupId.valueOf(UUID.fromString(groupId));
             Parameters parameters = new Parameters();
-            parameters.put(BusRpc.Type.class.getName(), new BusRpc(directory), BusRpc.class);
+            parameters.put(BusRpc.Type.class.getName(), new BusRpc.Factory(directory), BusRpc.Factory.class);
             RaftServer server = RaftServer.newBuilder()
                     .setServerId(RaftPeerId.valueOf(options.id()))
                     .setGroup(RaftGroup.valueOf(
@@ -75,16 +86,16 @@ final class Seat implements AutoCloseable {
                     .setProperties(properties(options))
                     .setParameters(parameters)
                     .build();
-            return start(server, group);
+            return start(server, group, ledger.index());
         } finally {
             thread.setContextClassLoader(previous);
         }
     }
 
-    private static Seat start(RaftServer server, RaftGroupId group) throws IOException {
+    private static Seat start(RaftServer server, RaftGroupId group, long agreed) throws IOException {
         try {
             server.start();
-            return new Seat(server, group);
+            return new Seat(server, group, agreed);
         } catch (IOException | RuntimeException e) {
             server.close();
             throw new IOException("Cannot start Raft: " + e.getMessage(), e);
@@ -156,12 +167,40 @@ final class Seat implements AutoCloseable {
     }
 
     byte[] serve(Topic topic, byte[] body) throws IOException {
+        if (topic == Topic.REQUEST_VOTE) {
+            wakeFor(RequestVoteRequestProto.parseFrom(body).getServerRequest());
+        }
         if (topic == Topic.REQUEST_VOTE || topic == Topic.START_ELECTION) {
             return BusRpc.serve(server, topic, body);
         }
         synchronized (appending) {
             return BusRpc.serve(server, topic, body);
         }
+    }
+
+    /**
+     * Ratis refuses to vote on a server that is joining or leaving the voters, until a leader appends to it. After an
+     * interrupted change there may be no leader without that vote. So it is sent an empty append of its own term, which
+     * changes nothing on disk, and then judges the candidate by Raft's usual rules.
+     *
+     * <p>Those rules need a log that has lost nothing. A member that was reset has one again once it reaches its new
+     * admission, and is not woken before.
+     */
+    private void wakeFor(RaftRpcRequestProto candidacy) throws IOException {
+        DivisionInfo info = division.getInfo();
+        RaftPeerId candidate = RaftPeerId.valueOf(candidacy.getRequestorId());
+        if (info.getLifeCycleState() != LifeCycle.State.STARTING
+                || division.getRaftConf().getPeer(candidate) == null
+                || Math.max(division.getRaftLog().getFlushIndex(), info.getLastAppliedIndex()) < agreed) {
+            return;
+        }
+        RaftPeerId sender = requireNonNullElse(info.getLeaderId(), candidate);
+        server.appendEntries(AppendEntriesRequestProto.newBuilder()
+                .setServerRequest(candidacy.toBuilder().setRequestorId(sender.toByteString()))
+                .setLeaderTerm(info.getCurrentTerm())
+                .setLeaderCommit(RaftLog.INVALID_LOG_INDEX)
+                .setInitializing(false)
+                .build());
     }
 
     /** Appends a proposal, if this is the leader. */
