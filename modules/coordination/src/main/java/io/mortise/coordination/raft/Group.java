@@ -9,6 +9,7 @@ import io.mortise.coordination.Member;
 import io.mortise.coordination.Peer;
 import io.mortise.coordination.bus.Bus;
 import io.mortise.coordination.bus.Topic;
+import io.mortise.coordination.Encoder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -282,18 +283,44 @@ final class Group {
         if (listed != null && leader() == null) {
             directory.all().forEach((other, address) -> {
                 if (!other.equals(self()) && !address.host().isEmpty()) {
-                    Future<?> unused = member.greet(address);
+                    Future<?> unused = member.sendGreeting(address).thenAccept(this::followUp);
                 }
             });
         }
     }
 
-    /** Passes on the address of a member that is lost, since the leader may not be among those it can reach. */
-    void greeted(Peer peer) {
+    /** Greets the members that another knows at other addresses. It may be wrong, so only their own answers count. */
+    private void followUp(Bus.Answer answer) {
+        if (answer.body().length == 0) {
+            return;
+        }
+        Decoder known = new Decoder(answer.body());
+        for (Map.Entry<String, Address> other : known.each(() -> Map.entry(known.text(), known.address()))) {
+            Address address = other.getValue();
+            if (!other.getKey().equals(self())
+                    && !address.host().isEmpty()
+                    && !address.equals(directory.addressOf(other.getKey()))) {
+                Future<?> unused = member.greet(address);
+            }
+        }
+    }
+
+    /**
+     * Passes on the address of a member that is lost, since the leader may not be among those it can reach.
+     *
+     * @return where the members are, since there may be no leader until they meet; or nothing, for a stranger
+     */
+    byte[] greeted(Peer peer) {
+        if (!id.equals(peer.group())) {
+            return new byte[0];
+        }
         Address listed = ledger.roster().get(peer.id());
-        if (id.equals(peer.group()) && listed != null && !listed.equals(peer.address())) {
+        if (listed != null && !listed.equals(peer.address())) {
             Future<?> unused = propose(Ledger.Action.MOVE, Ledger.member(peer.id(), peer.address()));
         }
+        Encoder known = new Encoder();
+        return known.each(directory.all().entrySet(), it -> known.text(it.getKey()).address(it.getValue()))
+                .toArray();
     }
 
     private void save() throws IOException {

@@ -277,7 +277,12 @@ public final class RaftMember implements Member {
 
     @Override
     public CompletableFuture<Peer> greet(Address address) {
-        return bus.ask(address, Topic.GREET, new byte[0], ANSWER_PATIENCE).thenApply(Bus.Answer::sender);
+        return sendGreeting(address).thenApply(Bus.Answer::sender);
+    }
+
+    /** The answer's body is that of {@link Group#greeted}. */
+    CompletableFuture<Bus.Answer> sendGreeting(Address address) {
+        return bus.ask(address, Topic.GREET, new byte[0], ANSWER_PATIENCE);
     }
 
     @Override
@@ -341,11 +346,11 @@ public final class RaftMember implements Member {
         @Override
         public CompletableFuture<byte[]> serve(Peer sender, Topic topic, byte[] body) throws IOException {
             Group present = group;
-            if (topic == Topic.GREET && present != null) {
-                present.greeted(sender);
+            if (topic == Topic.GREET) {
+                return CompletableFuture.completedFuture(present == null ? new byte[0] : present.greeted(sender));
             }
-            if (topic == Topic.GREET || topic == Topic.MESSAGE) {
-                return CompletableFuture.completedFuture(topic == Topic.GREET ? body : inbox.receive(sender, body));
+            if (topic == Topic.MESSAGE) {
+                return CompletableFuture.completedFuture(inbox.receive(sender, body));
             }
             Decoder addressed = new Decoder(body);
             String target = addressed.text();
