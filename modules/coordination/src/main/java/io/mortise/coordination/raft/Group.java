@@ -198,7 +198,10 @@ final class Group {
         }
         Seat current = seat;
         if (current == null || !current.isAlive()) {
-            vacate();
+            if (current != null) {
+                // It stays until another has been taken, so that the chores try again.
+                current.close();
+            }
             current = Seat.take(options, id, ledger, directory);
             seat = current;
         }
@@ -247,8 +250,12 @@ final class Group {
 
     private void doChores() {
         try {
-            save();
             tendSeat();
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("Cannot open the group's log in {}: {}", folder.path(), e.toString());
+        }
+        try {
+            save();
         } catch (IOException | RuntimeException e) {
             LOG.warn("Cannot keep the group's files in {}: {}", folder.path(), e.toString());
         }
@@ -268,12 +275,12 @@ final class Group {
         if (current == null || closed) {
             return;
         }
-        if (!current.isAlive() && current.voters().equals(Set.of(self()))) {
-            // No other voter would wake it.
-            seat();
-        } else if (newsBeyond(current, feed.freshNews()) != null
-                && System.nanoTime() - seatLastUsed > SEAT_IDLE.toNanos()) {
+        current.checkCandidacy();
+        if (newsBeyond(current, feed.freshNews()) != null && System.nanoTime() - seatLastUsed > SEAT_IDLE.toNanos()) {
             vacate();
+        } else if (current.hasFailed() || (!current.isAlive() && current.voters().equals(Set.of(self())))) {
+            // There may be no other voter to wake it.
+            seat();
         }
     }
 

@@ -2,6 +2,8 @@ package io.mortise.coordination.raft;
 
 import static java.util.Objects.requireNonNull;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +30,13 @@ import org.apache.ratis.util.MD5FileUtil;
 /** The ledger as Ratis's state machine. */
 final class LedgerMachine extends BaseStateMachine {
 
+    private static final Logger LOG = LoggerFactory.getLogger(LedgerMachine.class);
+
     private final Ledger ledger;
     private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
     private volatile LifeCycle.State state = LifeCycle.State.RUNNING;
+
+    private volatile boolean logFailed;
 
     /** Where Ratis receives the leader's snapshot. */
     private volatile @Nullable Path arrivals;
@@ -77,6 +83,19 @@ final class LedgerMachine extends BaseStateMachine {
             setLastAppliedTermIndex(snapshot.getTermIndex());
         }
         state = LifeCycle.State.RUNNING;
+    }
+
+    @Override
+    public void notifyLogFailed(Throwable cause, @Nullable LogEntryProto entry) {
+        if (!logFailed) {
+            LOG.warn("Cannot write the group's log, which will be opened again: {}", cause.toString());
+        }
+        logFailed = true;
+    }
+
+    /** Whether a write to the log has failed. Ratis then runs on, but fails every later one. */
+    boolean hasLogFailed() {
+        return logFailed;
     }
 
     @Override

@@ -47,6 +47,7 @@ final class Seat implements AutoCloseable {
 
     private static final int ENTRIES_BETWEEN_SNAPSHOTS = 1024;
     private static final long HANDOVER_MILLIS = 3_000;
+    private static final int CANDIDACY_TIMEOUTS = 25;
 
     private final RaftServer server;
     private final RaftServer.Division division;
@@ -59,6 +60,8 @@ final class Seat implements AutoCloseable {
 
     /** The ledger's index when the seat was taken, which is at or past this member's admission. */
     private final long agreed;
+
+    private volatile boolean stalled;
 
     private Seat(RaftServer server, RaftGroupId group, long agreed) throws IOException {
         this.server = server;
@@ -141,9 +144,23 @@ final class Seat implements AutoCloseable {
         return ids.stream().map(id -> RaftPeer.newBuilder().setId(id).build()).toList();
     }
 
-    /** False once Ratis has closed itself, as it does when it finds that it is no voter. */
+    /** False once it has failed, or Ratis has closed itself, as it does when it finds that it is no voter. */
     boolean isAlive() {
-        return division.getInfo().isAlive();
+        return division.getInfo().isAlive() && !hasFailed();
+    }
+
+    /** Whether Ratis is of no use until it is started again. That stays so when the seat is closed. */
+    boolean hasFailed() {
+        return stalled || ((LedgerMachine) division.getStateMachine()).hasLogFailed();
+    }
+
+    /** A candidate that cannot write its term stops asking for votes, and shows that only by remaining a candidate. */
+    void checkCandidacy() {
+        DivisionInfo info = division.getInfo();
+        long longest = (long) CANDIDACY_TIMEOUTS * division.properties().minRpcTimeoutMs();
+        if (info.isAlive() && info.isCandidate() && info.getRoleInfoProto().getRoleElapsedTimeMs() > longest) {
+            stalled = true;
+        }
     }
 
     boolean leads() {
