@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -112,13 +113,18 @@ class MemberTest {
     }
 
     @Test
-    void theGroupOutlastsARestartOfEveryMemberAtNewAddresses() throws IOException {
+    void theGroupOutlastsARestartOfEveryVoterAtANewAddress() throws IOException {
         List<Node> all = group("a", "b", "c", "d");
         all.get(1).append("1");
+        awaitText(all, ">1");
+        Set<String> voters = leaderOf(all).member.voters();
         closeAll();
-        all.get(0).open();
-        for (Node moved : all.subList(1, 4)) {
-            moved.openElsewhere();
+        for (Node node : all) {
+            if (voters.contains(node.id)) {
+                node.openElsewhere();
+            } else {
+                node.open();
+            }
         }
         await("there is a leader", () -> all.get(3).member.leader() != null);
         assertThat(all.get(3).append("2")).isEqualTo(">12");
@@ -147,6 +153,42 @@ class MemberTest {
         gone.forEach(node -> last.admit(node.address).join());
         assertThat(gone.get(0).append("+")).isEqualTo(">--+");
         assertThat(last.voters()).hasSize(3);
+    }
+
+    @Test
+    void aVoterCanLeaveWhileAnotherIsDown() throws IOException {
+        List<Node> others = new ArrayList<>(group("a", "b", "c"));
+        Node leader = leaderOf(others);
+        others.remove(leader);
+        Node down = others.get(0);
+        Node leaving = others.get(1);
+        down.member.close();
+
+        leader.member.remove(leaving.id).join();
+        assertThat(leader.append("1")).isEqualTo(">1");
+        assertThat(leader.member.members()).containsOnlyKeys(leader.id, down.id);
+    }
+
+    @Test
+    void aVoterGoesOnOnceItsLogCanBeWrittenAgain() throws IOException {
+        Node a = group("a").get(0);
+        a.append("1");
+        Path log = a.folder.resolve("raft").resolve(a.member.group()).resolve("current");
+        List<Path> obstacles = new ArrayList<>();
+        for (int index = 1; index < 10; index++) {
+            obstacles.add(Files.createSymbolicLink(log.resolve("log_inprogress_" + index), folder.resolve("no/file")));
+        }
+        // Too much for one segment of the log, and the next cannot be created.
+        byte[] blank = " ".repeat(200_000).getBytes(UTF_8);
+        a.member.propose(blank).join();
+        CompletableFuture<byte[]> unused = a.member.propose(blank);
+        await("it gives up its office", () -> !a.member.isLeader());
+
+        for (Path obstacle : obstacles) {
+            Files.deleteIfExists(obstacle);
+        }
+        await("it leads again", a.member::isLeader);
+        assertThat(a.append("2")).isEqualTo(">12");
     }
 
     @Test

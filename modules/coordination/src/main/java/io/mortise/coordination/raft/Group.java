@@ -4,12 +4,12 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.mortise.coordination.Address;
 import io.mortise.coordination.Decoder;
+import io.mortise.coordination.Encoder;
 import io.mortise.coordination.Machine;
 import io.mortise.coordination.Member;
 import io.mortise.coordination.Peer;
 import io.mortise.coordination.bus.Bus;
 import io.mortise.coordination.bus.Topic;
-import io.mortise.coordination.Encoder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -278,7 +278,8 @@ final class Group {
         current.checkCandidacy();
         if (newsBeyond(current, feed.freshNews()) != null && System.nanoTime() - seatLastUsed > SEAT_IDLE.toNanos()) {
             vacate();
-        } else if (current.hasFailed() || (!current.isAlive() && current.voters().equals(Set.of(self())))) {
+        } else if (current.hasFailed()
+                || (!current.isAlive() && current.voters().equals(Set.of(self())))) {
             // There may be no other voter to wake it.
             seat();
         }
@@ -326,7 +327,9 @@ final class Group {
             Future<?> unused = propose(Ledger.Action.MOVE, Ledger.member(peer.id(), peer.address()));
         }
         Encoder known = new Encoder();
-        return known.each(directory.all().entrySet(), it -> known.text(it.getKey()).address(it.getValue()))
+        return known.each(
+                        directory.all().entrySet(),
+                        it -> known.text(it.getKey()).address(it.getValue()))
                 .toArray();
     }
 

@@ -9,13 +9,9 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import io.mortise.coordination.Member;
 import io.mortise.coordination.bus.Bus;
 import io.mortise.coordination.bus.Topic;
-import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
-import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
-import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
-import org.apache.ratis.server.DivisionInfo;
-import org.apache.ratis.server.raftlog.RaftLog;
-import org.apache.ratis.util.LifeCycle;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -24,6 +20,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.ServerRpcProto;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientReply;
@@ -34,10 +34,13 @@ import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
+import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.LifeCycle;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
 import org.jspecify.annotations.Nullable;
@@ -181,6 +184,18 @@ final class Seat implements AutoCloseable {
         return division.getRaftConf().getAllPeers().stream()
                 .map(peer -> peer.getId().toString())
                 .collect(toUnmodifiableSet());
+    }
+
+    /** The voters whose Raft has answered this leader within the time, and the leader itself. */
+    Set<String> answeredWithin(Duration time) {
+        Set<String> ids = new HashSet<>(Set.of(server.getId().toString()));
+        for (ServerRpcProto voter :
+                division.getInfo().getRoleInfoProto().getLeaderInfo().getFollowerInfoList()) {
+            if (voter.getLastRpcElapsedTimeMs() < time.toMillis()) {
+                ids.add(voter.getId().getId().toStringUtf8());
+            }
+        }
+        return ids;
     }
 
     byte[] serve(Topic topic, byte[] body) throws IOException {

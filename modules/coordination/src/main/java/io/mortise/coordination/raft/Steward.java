@@ -24,7 +24,7 @@ final class Steward {
     /** A voter that is silent for this many election timeouts gives way to a follower. */
     private static final int ABSENCE_TIMEOUTS = 16;
 
-    /** A follower must have answered within this time to be made a voter. */
+    /** A follower must have answered within this time to be made a voter, and a voter to be counted on. */
     private static final Duration PRESENCE = Duration.ofSeconds(2);
 
     private final Group group;
@@ -83,8 +83,34 @@ final class Steward {
         Seat seat = group.leadingSeat();
         Set<String> voters = new HashSet<>(seat.voters());
         if (voters.remove(id)) {
-            seat.setVoters(voters);
+            change(seat, voters);
         }
+    }
+
+    /** Ratis makes sure that a new voter answers, but not that those who remain do. */
+    private static void change(Seat seat, Set<String> next) throws IOException {
+        seat.setVoters(next.containsAll(seat.voters()) ? next : withMajorityPresent(seat, next));
+        LOG.info("The voters are now {}", seat.voters());
+    }
+
+    /** The voters, less as many silent ones as it takes for most to be answering from now on. */
+    private static Set<String> withMajorityPresent(Seat seat, Set<String> voters) throws IOException {
+        long start = System.nanoTime();
+        Set<String> present;
+        Duration waited;
+        do {
+            Group.pause();
+            waited = Duration.ofNanos(System.nanoTime() - start);
+            present = seat.answeredWithin(waited);
+            present.retainAll(voters);
+        } while (2 * present.size() <= voters.size() && waited.compareTo(PRESENCE) < 0);
+        Set<String> kept = new HashSet<>(present);
+        for (String id : voters) {
+            if (kept.size() + 1 < 2 * present.size()) {
+                kept.add(id);
+            }
+        }
+        return kept;
     }
 
     /** Brings the roster's addresses up to date, and the voters to the best choice. */
@@ -100,8 +126,7 @@ final class Steward {
             }
         }
         for (Set<String> next = choose(seat); !next.equals(seat.voters()); next = choose(seat)) {
-            seat.setVoters(next);
-            LOG.info("The voters are now {}", next);
+            change(seat, next);
         }
     }
 
