@@ -74,6 +74,7 @@ class MemberTest {
         Node a = group("a").get(0);
         Node b = group("b").get(0);
         assertThatThrownBy(a.member.admit(b.address)::join).hasMessageContaining("another group");
+        assertThat(a.member.admit(a.address).join().group()).isEqualTo(a.member.group());
         assertThatThrownBy(a.member.remove("a")::join).hasMessageContaining("last member");
     }
 

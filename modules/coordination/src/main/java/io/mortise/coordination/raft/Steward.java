@@ -39,6 +39,9 @@ final class Steward {
 
     void admit(Peer joiner) throws IOException {
         String id = joiner.id();
+        if (id.equals(group.self())) {
+            return;
+        }
         byte[] member = Ledger.member(id, joiner.address());
         if (joiner.group() == null) {
             // It may be a voter that was reset, and has forgotten how it voted.
