@@ -1,11 +1,10 @@
 package io.mortise.distribution.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIOException;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.mortise.client.Bytes;
 import io.mortise.client.Reply;
+import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
@@ -13,13 +12,12 @@ import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -27,19 +25,16 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Runs the server on a small tmpfs, in a mount namespace of its own. It is skipped where Linux does not allow that. */
+/** Runs the server on a {@link SmallDisk}, where its stores are the only copy of the data. */
 @ParameterizedClass
 @EnumSource(names = {"CHRONICLE", "MAPDB"})
 final class FullDiskIT {
 
-    private static final int DISK_BYTES = 96 << 20;
     private static final int VALUE_BYTES = 20_000;
 
     private final Engine engine;
 
-    @TempDir
-    private Path disk;
-
+    private SmallDisk disk;
     private ServerProcess server;
     private RespClient client;
 
@@ -48,23 +43,18 @@ final class FullDiskIT {
     }
 
     @BeforeEach
-    void start() throws Exception {
-        assumeTrue(new ProcessBuilder(onSmallDisk("true")).start().waitFor() == 0, "cannot mount a tmpfs");
-        String script = TestOptions.home()
-                .resolve("bin/mortise-server")
-                .toAbsolutePath()
-                .toString();
-        List<String> command = onSmallDisk(script, "--storage-engine", engine.toString());
+    void mount(@TempDir Path folder) throws IOException {
+        disk = new SmallDisk(folder);
+        start();
+    }
+
+    private void start() {
+        Path script = TestOptions.home().resolve("bin/mortise-server").toAbsolutePath();
+        List<String> command = new ArrayList<>(disk.prefix());
+        command.addAll(List.of(script.toString(), "--storage-engine", engine.toString()));
         command.addAll(Servers.PERSISTENCE_OFF);
         server = ServerProcess.start(command, Map.of());
         client = server.connect();
-    }
-
-    private List<String> onSmallDisk(String... command) {
-        String mount = "mount -t tmpfs -o size=" + DISK_BYTES + " tmpfs \"$0\" && cd \"$0\" && exec \"$@\"";
-        List<String> words = new ArrayList<>(List.of("env", "unshare", "-Urm", "sh", "-c", mount, disk.toString()));
-        words.addAll(List.of(command));
-        return words;
     }
 
     @AfterEach
@@ -73,12 +63,15 @@ final class FullDiskIT {
             client.close();
             server.close();
         }
+        if (disk != null) {
+            disk.close();
+        }
     }
 
     @Test
     void writesAreRefusedUntilDeletesMakeRoom() {
         int stored = fillFrom(0);
-        assertThat(stored).isGreaterThan(DISK_BYTES / VALUE_BYTES / 8);
+        assertThat(stored).isGreaterThan(SmallDisk.BYTES / VALUE_BYTES / 8);
         assertStored(0, stored);
 
         for (int key = 0; key < stored / 2; key++) {
@@ -89,34 +82,73 @@ final class FullDiskIT {
     }
 
     @Test
-    void aDiskThatAnotherProgramFillsLosesNothing() throws IOException {
-        client.require("SET", 0, value(0));
-        Path ballast = Path.of("/proc/" + server.pid() + "/root" + disk, "ballast");
-        assertThatIOException().isThrownBy(() -> Files.write(ballast, new byte[DISK_BYTES]));
-        int stored = fillFrom(1);
+    void aDiskThatAnotherProgramFillsLosesNothingAndDeletesStillMakeRoom() throws IOException {
+        int first = SmallDisk.BYTES / VALUE_BYTES / 5;
+        IntStream.range(0, first).forEach(key -> client.require("SET", key, value(key)));
+        disk.fill();
+        int stored = fillFrom(first);
         assertStored(0, stored);
 
-        Files.delete(ballast);
+        IntStream.range(0, first).forEach(key -> client.require("DEL", key));
         awaitRoomFor(stored);
-        assertStored(0, stored + 1);
+        int refilled = fillFrom(stored + 1);
+        disk.release();
+        awaitRoomFor(refilled);
+        assertStored(first, refilled + 1);
     }
 
     @Test
-    void aRestoreThatRunsOutOfRoomLeavesNoPartOfItsValue() {
-        int elements = DISK_BYTES / VALUE_BYTES / 8;
-        client.require("RPUSH", "list", Collections.nCopies(elements, value(0)));
-        Bytes payload = client.require("DUMP", "list").bytes();
+    void aStopWaitsUntilAllIsWrittenAndThenNeedsNoRoom() {
+        String large = "x".repeat(8 << 20);
+        client.require("SET", 0, value(0));
+        disk.fill();
+        client.require("SET", "large", large);
+
+        assertThat(client.require("GET", "large").text()).isEqualTo(large);
+        assertThat(client.call("PEXPIRE", 0, 1).toString()).contains("no room");
+        assertThat(client.call("SHUTDOWN").toString()).contains("Errors trying to SHUTDOWN");
+        client.require("DEL", "large");
+        assertThat(server.terminate()).as(server.log()).isZero();
+        client.close();
+        server.close();
+        start();
+        assertStored(0, 1);
+    }
+
+    @Test
+    void aCommandThatDoesNotFitChangesNothing() {
+        List<String> values = IntStream.range(0, SmallDisk.BYTES / VALUE_BYTES / 12)
+                .mapToObj(FullDiskIT::value)
+                .toList();
+        client.require("SADD", "set", values);
+        client.require("SET", "kept", "old");
+        Bytes payload = client.require("DUMP", "set").bytes();
         int key = 0;
-        while (!client.call("RESTORE", key, 0, payload).isError()) {
-            assertThat(client.require("LLEN", key++).integer()).isEqualTo(elements);
+        while (!client.call("COPY", "set", key).isError()) {
+            assertThat(client.require("SCARD", key++).integer()).isEqualTo(values.size());
         }
 
+        String large = String.join("", values);
+        List<Request> refused = List.of(
+                Request.of("COPY", "set", "kept", "REPLACE"),
+                Request.of("SUNIONSTORE", "set", "set"),
+                Request.of("MSET", "kept", "new", key, large),
+                Request.of("APPEND", key, large),
+                Request.of("RPUSH", key, values));
+        assertThat(client.pipeline(refused)).allMatch(reply -> reply.toString().contains("no room"));
+        assertThat(client.require("GET", "kept").text()).isEqualTo("old");
+        assertThat(client.require("SCARD", "set").integer()).isEqualTo(values.size());
+        assertThat(client.require("EXISTS", key).integer()).isZero();
+
+        while (!client.call("RESTORE", key, 0, payload).isError()) {
+            assertThat(client.require("SCARD", key++).integer()).isEqualTo(values.size());
+        }
         assertThat(client.require("EXISTS", key).integer()).isZero();
     }
 
     /** Returns the first key that was refused. */
     private int fillFrom(int first) {
-        for (int key = first; key < first + DISK_BYTES / VALUE_BYTES; key++) {
+        for (int key = first; key < first + SmallDisk.BYTES / VALUE_BYTES; key++) {
             Reply reply = client.call("SET", key, value(key));
             if (reply.isError()) {
                 assertThat(reply.toString()).containsPattern("room|full");

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
@@ -131,7 +132,7 @@ final class RestartIT {
 
     @Test
     void withoutFilesNoFailedStartLosesTheDataButACrashDoesAndSaysSo() throws IOException {
-        run(Engine.MAPDB, OFF, "SELECT 5", "SET key only");
+        run(Engine.MAPDB, OFF, "SAVE", "SELECT 5", "SET key only");
         assertThatThrownBy(() -> start(Engine.MAPDB, "--databases 2"))
                 .hasMessageContainingAll("only copy", "no database 5");
         try (ServerProcess server = start(Engine.MAPDB, OFF)) {
@@ -140,13 +141,31 @@ final class RestartIT {
             assertThat(ask(server, "SELECT 5", "GET key")).isEqualTo("\"only\"");
         }
         String store = entries("mapdb-").get(0);
-        try (ServerProcess server = start(Engine.MAPDB, OFF)) {
+        try (ServerProcess server = start(Engine.MAPDB, RDB)) {
             assertThat(server.log()).contains(store, "did not shut down cleanly", "is lost");
             assertThat(ask(server, "SELECT 5", "DBSIZE")).isEqualTo(":0");
             assertThat(folder.resolve("mortise-stores")
                             .resolve(entries("set-aside").get(0))
                             .resolve(store))
                     .isNotEmptyDirectory();
+        }
+    }
+
+    @Test
+    void aScriptThatWasEndedHalfDoneDoesNotComeBack() {
+        try (ServerProcess server = start(Engine.CHRONICLE, AOF + " --busy-reply-threshold 1");
+                RespClient client = server.connect();
+                RespClient other = server.connect()) {
+            client.require("SET", "key", "whole");
+            client.send(Request.of("EVAL", "redis.call('SET', 'key', 'half') while true do end", 0));
+            Await.until(
+                    "it is busy",
+                    Duration.ofSeconds(30),
+                    () -> other.call("PING").isError());
+            server.terminate();
+        }
+        try (ServerProcess server = start(Engine.CHRONICLE, AOF)) {
+            assertThat(ask(server, "GET key")).isEqualTo("\"whole\"");
         }
     }
 

@@ -121,6 +121,28 @@ final class TourIT {
         }
     }
 
+    @Test
+    void dataThatTheHeapCannotHoldStaysWhereItIs() {
+        String value = "x".repeat(100_000);
+        try (ServerProcess server = Servers.startMortise(Engine.MAPDB, Map.of("JAVA_OPTS", "-Xmx96m"));
+                RespClient client = server.connect()) {
+            IntStream.range(0, 1000).forEach(key -> client.require("SET", key, value));
+            client.require("CONFIG", "SET", "storage-engine", "heap");
+            Await.until(
+                    "the move ends",
+                    Duration.ofMinutes(2),
+                    () -> server.info("storage", "storage_move_in_progress").equals("0"));
+
+            assertThat(server.info("storage", "storage_move_last_error")).isEqualTo("the new store is full");
+            assertThat(server.info("storage", "storage_engine_mapdb")).startsWith("databases=16,keys=1000,");
+            assertThat(server.log()).doesNotContain("OutOfMemoryError");
+            Await.until(
+                    "writes go on",
+                    Duration.ofSeconds(30),
+                    () -> !client.call("SET", 0, value).isError());
+        }
+    }
+
     static void awaitMove(ServerProcess server) {
         Await.until(
                 "the move ends",

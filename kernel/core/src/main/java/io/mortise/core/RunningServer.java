@@ -138,8 +138,7 @@ final class RunningServer implements Server {
         boolean safe = prepared
                 || (databases.isTorn() ? forcedSaving == Saving.NEVER : extensions.prepareForForcedStop(forcedSaving));
         extensions.stopAll();
-        databases.close();
-        return safe;
+        return databases.keepAndClose() && safe;
     }
 
     int port() {

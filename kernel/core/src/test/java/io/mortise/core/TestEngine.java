@@ -59,8 +59,8 @@ final class TestEngine implements StorageEngine {
             }
 
             @Override
-            public boolean isFull() {
-                return full;
+            public boolean hasRoom(long bytes) {
+                return !full;
             }
 
             @Override

@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,6 +34,7 @@ final class Keeper {
     private final Barrier loadingBarrier;
     private volatile boolean appendOnlyIsWhole;
     private volatile boolean held;
+    private volatile boolean covered;
     private final Supplier<Archive.@Nullable Replicator> replicator;
     private final Set<Job.Kind> scheduled = ConcurrentHashMap.newKeySet();
     private final ScheduledThreadPoolExecutor timer =
@@ -62,7 +64,7 @@ final class Keeper {
 
     /** Claims the folder, and keeps clients out until {@link #open}. */
     void claim() throws IOException {
-        if (context.settings().appendOnly.get() || context.settings().hasSaveRules()) {
+        if (context.settings().isOn()) {
             context.folder().lock.acquire();
         } else {
             context.folder().lock.requireFree();
@@ -70,15 +72,19 @@ final class Keeper {
         loadingBarrier.setRaised(true);
     }
 
-    /** Loads the data, and lets clients in. */
-    void open(Archive.Opening opening) throws IOException {
+    /** Loads the data, and lets clients in. See {@link Archive#watch} for the watcher. */
+    void open(Archive.Opening opening, Consumer<Boolean> watcher) throws IOException {
         new Recovery(context, this).run(opening);
+        covered = context.settings().isOn();
+        watcher.accept(covered);
         LOG.info(context.settings().whatACrashLoses());
         context.underGate(() -> {
             progress.end();
             loadingBarrier.setRaised(false);
         });
         Future<?> unused = timer.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        Future<?> unusedWatch =
+                timer.scheduleWithFixedDelay(() -> tell(watcher), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** Begins a job in the background, and tells whether it could. See {@link Jobs#start}. */
@@ -249,6 +255,14 @@ final class Keeper {
             }
         }
         waits.review();
+    }
+
+    private void tell(Consumer<Boolean> watcher) {
+        boolean isCovered = context.settings().isOn() && (covered || !appendOnly.needsFounding());
+        if (isCovered != covered) {
+            covered = isCovered;
+            watcher.accept(isCovered);
+        }
     }
 
     private void tick() {

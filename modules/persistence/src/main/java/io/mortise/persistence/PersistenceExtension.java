@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
@@ -31,6 +32,7 @@ public final class PersistenceExtension implements Extension, Archive {
     private final InstantSource clock;
     private @Nullable Keeper keeper;
     private Opening opening = Opening.BY_LOADING;
+    private Consumer<Boolean> watcher = isCovered -> {};
     private volatile @Nullable Replicator replicator;
 
     public PersistenceExtension() {
@@ -71,7 +73,7 @@ public final class PersistenceExtension implements Extension, Archive {
     @Override
     public void ready() throws StartupException {
         try {
-            keeper().open(opening);
+            keeper().open(opening, watcher);
         } catch (IOException e) {
             if (!keeper().context.server().isStopping()) {
                 throw new StartupException(Failures.describe(e), e);
@@ -102,7 +104,7 @@ public final class PersistenceExtension implements Extension, Archive {
 
     @Override
     public boolean isOn() {
-        return settings.appendOnly.get() || settings.hasSaveRules();
+        return settings.isOn();
     }
 
     @Override
@@ -114,6 +116,11 @@ public final class PersistenceExtension implements Extension, Archive {
     @Override
     public void openBy(Opening chosen) {
         opening = chosen;
+    }
+
+    @Override
+    public void watch(Consumer<Boolean> chosen) {
+        watcher = chosen;
     }
 
     @Override

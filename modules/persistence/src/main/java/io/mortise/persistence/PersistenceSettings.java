@@ -62,6 +62,11 @@ final class PersistenceSettings {
                 rdbBase);
     }
 
+    /** Whether any file is written without being asked. */
+    boolean isOn() {
+        return appendOnly.get() || hasSaveRules();
+    }
+
     boolean hasSaveRules() {
         return !save.get().isEmpty();
     }

@@ -121,6 +121,7 @@ final class ReloadCommands {
             loading.load(new Loader(keeper.context, worker, keeper.progress));
         } catch (IOException e) {
             if (empties) {
+                keeper.hold();
                 call.server().shutDown(Saving.NEVER, true);
             }
             throw e;

@@ -22,7 +22,8 @@ final class Keeping {
     private Keeping() {}
 
     /**
-     * Keeps the stores, unless the next start has to load the archive anyway.
+     * Keeps the stores, unless the next start has to load the archive anyway. If one cannot be kept, it throws; the
+     * others are stamped first if they hold the only copy of their data.
      *
      * @param saved whether the archive's files hold exactly the data
      */
@@ -40,11 +41,16 @@ final class Keeping {
             return;
         }
         Map<Integer, Stamp.Kept> stores = new TreeMap<>();
+        IOException failure = null;
         for (int database : persistent) {
-            String name = storage.size(database) == 0
-                    ? ""
-                    : folder.path.relativize(storage.keep(database)).toString();
-            stores.put(database, new Stamp.Kept(Layout.nameOf(storage.engine(database)), name));
+            try {
+                stores.put(database, keep(storage, folder, database));
+            } catch (IOException e) {
+                failure = new IOException("database " + database + ": " + e.getMessage(), e);
+                if (saved) {
+                    throw failure;
+                }
+            }
         }
         Stamp stamp = new Stamp(
                 storage.seed(),
@@ -54,6 +60,16 @@ final class Keeping {
                 stores,
                 server.libraries());
         folder.writeStamp(stamp.encode());
+        if (failure != null) {
+            throw failure;
+        }
         LOG.info("Kept the stores in {} for the next start", folder.path);
+    }
+
+    private static Stamp.Kept keep(Storage storage, StoresFolder folder, int database) throws IOException {
+        String name = storage.size(database) == 0
+                ? ""
+                : folder.path.relativize(storage.keep(database)).toString();
+        return new Stamp.Kept(Layout.nameOf(storage.engine(database)), name);
     }
 }

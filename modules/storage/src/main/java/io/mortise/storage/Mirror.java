@@ -70,7 +70,7 @@ final class Mirror {
         if (cause != null) {
             throw new IllegalStateException(cause.toString(), cause);
         }
-        if (handover.target().isFull()) {
+        if (handover.isFull()) {
             throw new IllegalStateException("the new store is full");
         }
     }

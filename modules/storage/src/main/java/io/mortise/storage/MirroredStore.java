@@ -43,8 +43,13 @@ final class MirroredStore implements Store {
     }
 
     @Override
-    public boolean isFull() {
-        return source.isFull();
+    public boolean hasRoom(long bytes) {
+        return source.hasRoom(bytes);
+    }
+
+    @Override
+    public boolean isOverdrawn() {
+        return source.isOverdrawn();
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -88,7 +89,13 @@ final class Mover {
 
     /** The value that {@code storage-engine} had when the databases were last where the settings wanted them. */
     String standardEngine() {
-        return settled.standard();
+        // Reopened stores may still be on the engine of an earlier run.
+        return IntStream.range(0, server.databaseCount())
+                .filter(database -> !settled.exceptions().containsKey(database))
+                .mapToObj(database -> Layout.nameOf(storage.engine(database)))
+                .filter(engine -> moving && !engine.equals(settled.standard()))
+                .findFirst()
+                .orElse(settled.standard());
     }
 
     void report(BiConsumer<String, Object> fields) {

@@ -31,6 +31,7 @@ final class Reopening implements Archive.Opening {
     private final Storage storage;
     private final Layout layout;
     private final StoresFolder folder;
+    private final OnlyCopyMark mark;
     private final List<Path> archiveFiles;
     private final boolean archiveIsOn;
     private final List<Path> left;
@@ -40,11 +41,13 @@ final class Reopening implements Archive.Opening {
     private @Nullable String doubt;
 
     /** Looks at the claimed folder, and changes nothing in it. It comes before any store is opened there. */
-    Reopening(Server server, Layout layout, StoresFolder folder, @Nullable Archive archive) throws IOException {
+    Reopening(Server server, Layout layout, StoresFolder folder, OnlyCopyMark mark, @Nullable Archive archive)
+            throws IOException {
         this.server = server;
         this.storage = server.storage();
         this.layout = layout;
         this.folder = folder;
+        this.mark = mark;
         this.archiveFiles =
                 archive == null ? List.of() : archive.paths(server.settings().directory());
         this.archiveIsOn = archive != null && archive.isOn();
@@ -69,13 +72,15 @@ final class Reopening implements Archive.Opening {
         if (!kept.saved() && kept.stores().size() < server.databaseCount()) {
             loading.load(); // For the databases that were not on a persistent engine.
         }
+        mark.set(!kept.saved());
         folder.removeStamp();
         try (Worker worker = server.worker(Worker.Purpose.WORK)) {
             worker.exclusively(() -> reopen(kept));
         } catch (RuntimeException e) {
             LOG.error("The kept stores cannot be opened", e);
             if (!kept.saved()) {
-                folder.writeStamp(kept.encode());
+                mark.freeRoom();
+                folder.writeStamp(kept.renewed(folder.path).encode());
                 throw new IOException(
                         "The stores in " + folder.path + " hold the only copy of their data, and cannot be opened: "
                                 + e,
@@ -160,6 +165,7 @@ final class Reopening implements Archive.Opening {
             folder.removeStamp();
         } else if (!canRebuild()) {
             setAside();
+            mark.set(false);
             loading.load();
         } else {
             LOG.info("Rebuilding the stores from the dump or the append-only file, since {}", doubt);
@@ -173,7 +179,7 @@ final class Reopening implements Archive.Opening {
     }
 
     private boolean canRebuild() throws IOException {
-        boolean archiveIsCurrent = stamp == null ? archiveIsOn : stamp.saved();
+        boolean archiveIsCurrent = stamp == null ? archiveIsOn && !mark.isThere() : stamp.saved();
         return archiveIsCurrent && !Stamp.fingerprint(archiveFiles, false).isEmpty();
     }
 

@@ -80,6 +80,11 @@ record Stamp(
         return content.toByteArray();
     }
 
+    /** The stamp for the same stores, once they have been opened and kept again. */
+    Stamp renewed(Path parent) throws IOException {
+        return new Stamp(seed, saved, archive, fingerprint(folders(parent, stores), saved), stores, libraries);
+    }
+
     /** The folders of the stores that are not empty. */
     static List<Path> folders(Path parent, Map<Integer, Kept> stores) {
         return stores.values().stream()

@@ -3,9 +3,6 @@ package io.mortise.storage;
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
-import io.mortise.api.command.CommandException;
-import io.mortise.api.command.Flag;
-import io.mortise.api.command.Guard;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Worker;
@@ -38,6 +35,7 @@ final class Stewardship implements Storage.Steward {
     private final Layout layout;
     private final @Nullable Archive archive;
     private final StoresFolder folder;
+    private final OnlyCopyMark mark;
     private final Mover mover;
     private @Nullable Subscription fullness;
     private Saving saving = Saving.AS_CONFIGURED;
@@ -52,6 +50,7 @@ final class Stewardship implements Storage.Steward {
         this.layout = layout;
         this.archive = archive;
         this.folder = new StoresFolder(storage.folder());
+        this.mark = new OnlyCopyMark(folder);
         this.mover = new Mover(server, layout);
     }
 
@@ -76,8 +75,10 @@ final class Stewardship implements Storage.Steward {
             }
             if (archive == null) {
                 origin = opening.open(() -> {});
+                mark.set(true);
             } else {
                 archive.openBy(loading -> origin = opening.open(loading));
+                archive.watch(isCovered -> mark.set(!isCovered));
             }
         } catch (IOException e) {
             throw new StartupException(describe(e), e);
@@ -126,8 +127,14 @@ final class Stewardship implements Storage.Steward {
         mover.report(fields);
     }
 
-    void noteStop(Saving asked) {
+    /** As a failed save does, it keeps the server running if the only copy of some data cannot be written out. */
+    void prepareToStop(Saving asked) throws IOException {
         saving = asked;
+        if (asked == Saving.AS_CONFIGURED && origin != null && !isArchived()) {
+            for (int database = 0; database < server.databaseCount(); database++) {
+                storage.flush(database);
+            }
+        }
     }
 
     void stop() {
@@ -138,41 +145,54 @@ final class Stewardship implements Storage.Steward {
     }
 
     @Override
-    public void closing() {
+    public boolean closing(boolean torn) {
+        Coverage coverage = archive == null ? Coverage.PARTIAL : archive.coverage();
+        boolean saved = coverage == Coverage.WHOLE && !torn;
         try {
             try {
-                keepStores();
+                if (origin != null && isWorthKeeping(coverage, torn)) {
+                    mark.freeRoom();
+                    Keeping.keep(server, folder, archiveFiles(), saved);
+                    mark.set(false);
+                }
+                return true;
             } finally {
                 folder.release();
             }
         } catch (IOException | RuntimeException e) {
-            LOG.error("The stores could not be kept, so the next start has only the dump and the append-only file", e);
+            LOG.error(
+                    "A store could not be kept, so the next start has only what a dump or an append-only file holds of it",
+                    e);
+            return saved || saving == Saving.NEVER;
         }
     }
 
-    private void keepStores() throws IOException {
-        if (origin == null) {
-            return;
+    private boolean isWorthKeeping(Coverage coverage, boolean torn) {
+        if (coverage == Coverage.UNLOADED) {
+            return origin == Origin.NEWER_STORES && !ready;
         }
-        Coverage coverage = archive == null ? Coverage.PARTIAL : archive.coverage();
-        boolean isWorthKeeping = switch (coverage) {
-            case WHOLE -> true;
-            // SHUTDOWN NOSAVE goes back to the last dump, on every engine.
-            case PARTIAL -> saving != Saving.NEVER || archive == null || !archive.isOn();
-            case UNLOADED -> origin == Origin.NEWER_STORES && !ready;
-        };
-        if (isWorthKeeping) {
-            List<Path> files = archive == null
-                    ? List.of()
-                    : archive.paths(server.settings().directory());
-            Keeping.keep(server, folder, files, coverage == Coverage.WHOLE);
+        if (!isArchived()) {
+            if (torn && folder.isClaimed()) {
+                LOG.warn("The stores hold the only copy of their data, so they keep the half-done command's changes");
+            }
+            return true;
         }
+        // SHUTDOWN NOSAVE goes back to the last dump, on every engine.
+        return !torn && (coverage == Coverage.WHOLE || saving != Saving.NEVER);
+    }
+
+    private boolean isArchived() {
+        return archive != null && archive.isOn();
+    }
+
+    private List<Path> archiveFiles() {
+        return archive == null ? List.of() : archive.paths(server.settings().directory());
     }
 
     private Archive.Opening opening() throws IOException {
         if (Files.exists(folder.path)) {
             folder.claim();
-            return new Reopening(server, layout, folder, archive);
+            return new Reopening(server, layout, folder, mark, archive);
         }
         return Archive.Opening.BY_LOADING;
     }
@@ -182,18 +202,12 @@ final class Stewardship implements Storage.Steward {
         for (StorageEngine engine : engines) {
             if (engine.isPersistent() || engine.waitsForDisk()) {
                 folder.claim();
+                mark.catchUp();
             }
             if (fullness == null && !Layout.nameOf(engine).equals(Layout.HEAP)) {
-                fullness = server.guard(this::refuseIfFull);
+                fullness = server.guard(new RoomGuard(storage));
             }
         }
-    }
-
-    private @Nullable String refuseIfFull(Guard.Attempt attempt) {
-        int database = attempt.session().database();
-        return attempt.command().has(Flag.DENY_OOM) && storage.isFull(database)
-                ? CommandException.storeFull(database).getMessage()
-                : null;
     }
 
     private static String describe(IOException cause) {

@@ -9,6 +9,7 @@ import io.mortise.api.Server;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.storage.Archive;
+import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
@@ -53,8 +54,8 @@ public final class StorageExtension implements Extension {
     }
 
     @Override
-    public void prepareToStop(Saving saving) {
-        stewardship().noteStop(saving);
+    public void prepareToStop(Saving saving) throws IOException {
+        stewardship().prepareToStop(saving);
     }
 
     @Override

@@ -51,6 +51,10 @@ final class StoresFolder {
         }
     }
 
+    synchronized boolean isClaimed() {
+        return lock != null;
+    }
+
     synchronized void release() throws IOException {
         if (lock != null) {
             lock.close();

@@ -106,14 +106,8 @@ final class ChronicleRecords implements RecordStore {
                 if (segment.offer(key, record)) {
                     return true;
                 }
-                if (!segment.isCrowded()) {
-                    // The free chunks are enough, but scattered.
-                    segment.drain().forEach(moved -> segment.put(moved.key(), moved.record()));
-                    segment.put(key, record);
-                    return true;
-                }
-                if (!split(segment)) {
-                    return false;
+                if (!segment.isCrowded() || !split(segment)) {
+                    return segment.packAndOffer(key, record);
                 }
             }
         }

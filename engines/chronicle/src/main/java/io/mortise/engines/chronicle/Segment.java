@@ -34,6 +34,9 @@ final class Segment {
 
     private static final int CROWDED = CHUNKS * CHUNK_BYTES * 3 / 4 - RecordStore.MAX_RECORD;
 
+    /** A segment that cannot be split is packed up to this weight. */
+    private static final int PACKED = CHUNKS * CHUNK_BYTES * 15 / 16;
+
     private final ChronicleMap<PlacedKey, byte[]> map;
     private final int index;
     private final int indexBits;
@@ -96,6 +99,16 @@ final class Segment {
         } catch (IllegalStateException full) {
             return false;
         }
+    }
+
+    /** Gathers the free chunks, and adds a record that then fits. If it would not, nothing changes. */
+    boolean packAndOffer(long key, byte[] record) {
+        if (weight + weigh(record.length) > PACKED) {
+            return false;
+        }
+        drain().forEach(moved -> put(moved.key(), moved.record()));
+        put(key, record);
+        return true;
     }
 
     /** Adds or replaces a record that is known to fit. */

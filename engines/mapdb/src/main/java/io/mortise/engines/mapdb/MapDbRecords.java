@@ -86,10 +86,11 @@ final class MapDbRecords implements RecordStore {
     public boolean put(long id, byte[] record) {
         long stamp = lock.writeLock();
         try {
-            if (!reserve()) {
+            long key = Ids.mix(id);
+            if (!reserve() && !canReuse(record.length) && !fitsInPlace(key, record.length)) {
                 return false;
             }
-            store(Ids.mix(id), record);
+            store(key, record);
             while (bucketBytes > bucketCount * AVERAGE_BUCKET && reserve()) {
                 split();
             }
@@ -97,6 +98,18 @@ final class MapDbRecords implements RecordStore {
         } finally {
             lock.unlockWrite(stamp);
         }
+    }
+
+    /** Whether the record would take the very space of the one that it replaces. */
+    private boolean fitsInPlace(long key, int length) {
+        Bucket bucket = new Bucket(buckets.get(home(key)));
+        int entry = bucket.find(key);
+        if (entry == Bucket.ABSENT) {
+            return false;
+        }
+        return bucket.isLong(entry)
+                ? length > Bucket.LONGEST_INLINE && paddedLength(length) == paddedLength(bucket.length(entry))
+                : length <= bucket.length(entry);
     }
 
     private void store(long key, byte[] record) {
@@ -155,10 +168,14 @@ final class MapDbRecords implements RecordStore {
         longBytes += length > Bucket.LONGEST_INLINE ? (long) records * length : 0;
     }
 
-    /** MapDB reuses space only for a record of the same size, so there are few sizes: four for each power of two. */
     private static byte[] padded(byte[] record) {
-        int grain = Integer.highestOneBit(record.length) / 4;
-        return Arrays.copyOf(record, (record.length + grain - 1) & -grain);
+        return Arrays.copyOf(record, paddedLength(record.length));
+    }
+
+    /** MapDB reuses space only for a record of the same size, so there are few sizes: four for each power of two. */
+    private static int paddedLength(int length) {
+        int grain = Integer.highestOneBit(length) / 4;
+        return (length + grain - 1) & -grain;
     }
 
     /** The number of the record that is the key's bucket. */
@@ -184,15 +201,20 @@ final class MapDbRecords implements RecordStore {
         return reserved;
     }
 
-    @Override
-    public boolean hasRoom(long bytes) {
-        return (!starved || recovers()) && room.has(bytes, 2 * StoreFile.LARGEST_STEP);
+    /** Whether files that cannot grow take that many bytes all the same. */
+    private boolean canReuse(long bytes) {
+        return room.hasVacated(bytes) && buckets.hasSpare() && longRecords.hasSpare();
     }
 
-    private boolean recovers() {
+    @Override
+    public boolean hasRoom(long bytes) {
+        return (!starved || recovers(bytes)) && room.has(bytes, 2 * StoreFile.LARGEST_STEP);
+    }
+
+    private boolean recovers(long bytes) {
         long stamp = lock.writeLock();
         try {
-            return reserve();
+            return reserve() || canReuse(bytes);
         } finally {
             lock.unlockWrite(stamp);
         }

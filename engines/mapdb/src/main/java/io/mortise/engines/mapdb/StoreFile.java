@@ -23,6 +23,9 @@ final class StoreFile {
     /** MapDB's lists of free space take room too: at most this fraction of the records that are removed. */
     private static final int LISTS = 32;
 
+    /** There is no telling whether a write will find vacated space, so this much is kept for those that do not. */
+    private static final long SPARE = 3 * CC.PAGE_SIZE;
+
     private final AllocatedVolume volume;
     private final StoreDirect store;
 
@@ -61,9 +64,15 @@ final class StoreFile {
                 /* checksumHeaderBypass= */ false);
     }
 
-    /** Whether there is room for a write and for removing everything, after growing the file if need be. */
+    /** Whether there is room for a write, and all the reserve besides, after growing the file if need be. */
     boolean reserve(Room room) {
-        return reserve(WRITE_ROOM + ((store.getTotalSize() / LISTS) & -CC.PAGE_SIZE), room);
+        long size = store.getTotalSize();
+        return reserve(WRITE_ROOM + ((Math.min(size / 4, SPARE) + size / LISTS) & -CC.PAGE_SIZE), room);
+    }
+
+    /** Whether a write would find room in the reserve. */
+    boolean hasSpare() {
+        return store.getTotalSize() + WRITE_ROOM <= volume.length();
     }
 
     private boolean reserve(long bytes, Room room) {

@@ -44,11 +44,6 @@ record Geometry(int pageSize) {
         return 1024L * pageSize;
     }
 
-    /** What a command may add to a collection before it is asked whether there is room. */
-    long grace() {
-        return 16L * pageSize;
-    }
-
     /** How many records a blob of that length takes. */
     int chunks(int length) {
         return Math.floorDiv(length - 1, pageSize) + 1;

@@ -20,15 +20,24 @@ public abstract class PagedEngine implements StorageEngine, Extension {
 
     private static final long MAX_CACHE_BYTES = 64L << 20;
 
+    /** The most that a store's backlog takes of the heap, as one part in so many. A request may take as much. */
+    private static final int BACKLOG_SHARE = 4;
+
+    final Disposal disposal = new Disposal();
+    final long backlogLimit;
     final BlockLimits blockLimits = new BlockLimits();
     private final Geometry geometry;
     private final PageCache cache;
 
     protected PagedEngine() {
-        this(Geometry.STANDARD, Math.min(Runtime.getRuntime().maxMemory() / HEAP_SHARE, MAX_CACHE_BYTES));
+        this(
+                Geometry.STANDARD,
+                Math.min(Runtime.getRuntime().maxMemory() / HEAP_SHARE, MAX_CACHE_BYTES),
+                Runtime.getRuntime().maxMemory() / BACKLOG_SHARE);
     }
 
-    PagedEngine(Geometry geometry, long cacheBytes) {
+    PagedEngine(Geometry geometry, long cacheBytes, long backlogLimit) {
+        this.backlogLimit = backlogLimit;
         this.geometry = geometry;
         this.cache = new PageCache(cacheBytes);
     }
@@ -60,6 +69,11 @@ public abstract class PagedEngine implements StorageEngine, Extension {
     @Override
     public final void start(Server server) {
         blockLimits.follow(server.settings()::find);
+    }
+
+    @Override
+    public final void stop() {
+        disposal.close();
     }
 
     @Override

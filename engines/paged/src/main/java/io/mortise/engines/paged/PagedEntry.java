@@ -67,7 +67,7 @@ final class PagedEntry implements Entry {
 
     @Override
     public void setString(Bytes value, long expiresAt) {
-        pages.requireRoom(value.length());
+        pages.admit();
         freeValue();
         fill(value, expiresAt);
     }

@@ -51,7 +51,7 @@ final class PagedHash extends PagedValue implements HashValue {
 
     @Override
     public boolean put(Bytes field, Bytes value, long expiresAt) {
-        space.admit((long) field.length() + value.length());
+        space.pages.admit();
         long found = fields.find(field);
         if (!fields.isHashed() && (isTooLong(field) || isTooLong(value) || (found < 0 && size() >= MAX_COMPACT))) {
             fields.hashAll();

@@ -49,7 +49,7 @@ final class PagedList extends PagedValue implements ListValue {
 
     @Override
     public void set(long index, Bytes element) {
-        space.admit(element.length());
+        space.pages.admit();
         elements.setValue(index, element);
     }
 
@@ -110,7 +110,7 @@ final class PagedList extends PagedValue implements ListValue {
     }
 
     private void insertAt(long index, Bytes element) {
-        space.admit(element.length());
+        space.pages.admit();
         elements.insert(index, Bytes.EMPTY, element);
     }
 }

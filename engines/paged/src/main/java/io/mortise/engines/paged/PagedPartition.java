@@ -73,7 +73,7 @@ final class PagedPartition implements Partition {
 
     @Override
     public Entry create(Key key, ValueType type) {
-        pages.requireSomeRoom();
+        pages.admit();
         PagedEntry entry = add(key, type);
         entry.value().space.changed();
         return entry;
@@ -81,7 +81,7 @@ final class PagedPartition implements Partition {
 
     @Override
     public Entry createString(Key key, Bytes value, long expiresAt) {
-        pages.requireRoom((long) key.name().length() + value.length());
+        pages.admit();
         PagedEntry entry = add(key, ValueType.STRING);
         entry.fill(value, expiresAt);
         return entry;
@@ -176,7 +176,7 @@ final class PagedPartition implements Partition {
         }
     }
 
-    /** What the partition keeps on the heap, as a record. */
+    /** What the partition keeps on the heap, for the {@link Manifest}. */
     byte[] save() {
         commit();
         byte[] keysRoot = keys.tree.root().array();
@@ -189,13 +189,11 @@ final class PagedPartition implements Partition {
                 .array();
     }
 
-    void restore(byte[] saved) {
-        ByteBuffer source = ByteBuffer.wrap(saved);
+    void restore(ByteBuffer source) {
         expiring = source.getLong();
         keys.displaced = source.getLong();
         keys.tree.setRoot(Node.read(source));
         deadlines.tree.setRoot(Node.read(source));
-        deadlines.refresh();
     }
 
     private PagedEntry load(KeyIndex.Place place) {

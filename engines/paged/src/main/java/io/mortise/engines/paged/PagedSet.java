@@ -42,7 +42,7 @@ final class PagedSet extends PagedValue implements SetValue {
         if (found >= 0) {
             return false;
         }
-        space.admit(member.length());
+        space.pages.admit();
         byte before = order;
         order = orderWith(member);
         if (order != before) {

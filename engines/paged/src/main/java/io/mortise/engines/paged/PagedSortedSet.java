@@ -49,7 +49,7 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
         if (old == score) {
             return old;
         }
-        space.admit(2L * member.length());
+        space.pages.admit();
         if (!Double.isNaN(old)) {
             order.remove(keyOf(member, old));
         } else if (!indexed

@@ -29,9 +29,11 @@ final class PagedStore implements Store {
     /** Takes up the kept store in the folder, if there is one. Files that it refuses are left as they are. */
     void reopen() throws IOException {
         if (pages.records.hasFiles()) {
+            Manifest.read(pages, partitions);
             pages.records.reopen();
             try {
-                Manifest.read(pages, partitions);
+                partitions.forEach(partition -> partition.deadlines.refresh());
+                Manifest.remove(pages);
             } catch (IOException | RuntimeException e) {
                 pages.cache.leave(false);
                 pages.records.keep();
@@ -76,16 +78,29 @@ final class PagedStore implements Store {
     }
 
     @Override
-    public boolean isFull() {
-        return !pages.hasRoom(pages.geometry.headroom());
+    public boolean hasRoom(long bytes) {
+        return pages.hasRoom(bytes + pages.geometry.headroom());
+    }
+
+    @Override
+    public boolean isOverdrawn() {
+        return pages.records.backlogBytes() > pages.geometry.headroom();
+    }
+
+    @Override
+    public void flush() throws IOException {
+        if (pages.records.isOpen()) {
+            partitions.forEach(PagedPartition::commit);
+            pages.reclaim(Long.MAX_VALUE);
+            pages.cache.leave(true);
+            pages.records.flush();
+        }
     }
 
     @Override
     public void keep() throws IOException {
         if (pages.records.isOpen()) {
-            partitions.forEach(PagedPartition::commit);
-            pages.reclaim(Long.MAX_VALUE);
-            pages.cache.leave(true);
+            flush();
             Manifest.write(pages, partitions);
             pages.records.keep();
         }

@@ -84,7 +84,7 @@ final class PagedStream extends PagedValue implements StreamValue {
     @Override
     public void add(StreamId id, List<Bytes> fields) {
         Bytes packed = pack(fields);
-        space.admit(packed.length());
+        space.pages.admit();
         entries.insert(size(), keyOf(id), packed);
         blocks.added(id, fields);
         setHistory(id, entriesAdded + 1, maxDeletedId);

@@ -85,7 +85,7 @@ final class PagedString extends PagedValue implements StringValue {
 
     @Override
     public void write(int offset, Bytes bytes) {
-        space.pages.requireRoom(bytes.length());
+        space.pages.admit();
         int end = offset + bytes.length();
         if (form == CHUNKED || end > space.pages.geometry.maxString()) {
             writeLong(offset, bytes);

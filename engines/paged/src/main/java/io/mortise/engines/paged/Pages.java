@@ -3,7 +3,7 @@ package io.mortise.engines.paged;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Hasher;
-import io.mortise.api.keyspace.Key;
+import io.mortise.api.engine.StoreFullException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Deque;
@@ -22,10 +22,8 @@ import java.util.concurrent.atomic.LongAdder;
  */
 final class Pages {
 
-    /** The ids below this one belong to the {@link Manifest}; negative ones are the homes of keys. */
-    static final long FIRST_ID = 2L * Key.SLOTS;
-
-    private static final String NO_ROOM = "OOM command not allowed: the storage engine has no room for more data";
+    /** Negative ids are the homes of keys, and 0 is {@link Space#NONE}. */
+    private static final long FIRST_ID = 1;
 
     /** So many records are reclaimed at once when something is freed, which is all of a modest value. */
     private static final int PROMPT_RECORDS = 8;
@@ -132,19 +130,17 @@ final class Pages {
         return records.backlogBytes() == 0 && records.hasRoom(bytes + Math.max(cache.growth(), 0));
     }
 
-    /** Refuses a change that has not begun, unless that many bytes fit. */
-    void requireRoom(long bytes) {
-        requireOpen();
-        if (!hasRoom(bytes)) {
-            throw new CommandException(NO_ROOM);
+    /** Makes sure that the records are open, and refuses a change that has not begun if they can take no more at all. */
+    void admit() {
+        if (!records.isOpen()) {
+            try {
+                records.create();
+            } catch (IOException e) {
+                throw new CommandException("ERR the storage engine cannot create its files: " + e);
+            }
         }
-    }
-
-    /** Refuses a small change only if the backlog is long, as the command may be halfway through moving an element. */
-    void requireSomeRoom() {
-        requireOpen();
-        if (records.backlogBytes() > geometry.headroom()) {
-            throw new CommandException(NO_ROOM);
+        if (records.isExhausted()) {
+            throw new StoreFullException();
         }
     }
 
@@ -157,16 +153,6 @@ final class Pages {
         if (users.decrementAndGet() == 0 && records.isOpen()) {
             cache.leave(false);
             records.discard();
-        }
-    }
-
-    private void requireOpen() {
-        if (!records.isOpen()) {
-            try {
-                records.create();
-            } catch (IOException e) {
-                throw new CommandException("ERR the storage engine cannot create its files: " + e);
-            }
         }
     }
 

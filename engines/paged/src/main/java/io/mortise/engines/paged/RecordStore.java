@@ -34,14 +34,14 @@ public interface RecordStore extends AutoCloseable {
 
     /**
      * Whether records of about that many bytes in all would still fit, counting the room that the store can grow into.
-     * It is asked before every change that adds data, so it must usually cost no more than reading a field or two.
+     * It is asked before every command that adds data, so it must usually cost no more than reading a field or two.
      */
     boolean hasRoom(long bytes);
 
     /** About how many bytes the records take. */
     long bytesUsed();
 
-    /** Writes everything out, syncs it and closes the store, leaving its files. If this throws, it is closed next. */
+    /** Writes everything out, syncs every file in its folder, and closes the store. If this throws, it is closed next. */
     void keep() throws IOException;
 
     /** Closes the store, whose records are not wanted any more. The library then deletes its folder. */

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A store's {@link RecordStore}, opened when first needed, and made so that a write never fails. A record that finds no
- * room waits on the heap, in the backlog, so a change to several records is never left half done. The backlog stays
- * short because the store counts as full while there is one.
+ * room waits on the heap, in the backlog, so a command is not left half done. The backlog stays short because the store
+ * counts as full while there is one. Its limit only stops what nobody could weigh beforehand, such as a load.
  */
 final class Records {
 
@@ -109,6 +109,10 @@ final class Records {
         return backlogBytes.get();
     }
 
+    boolean isExhausted() {
+        return backlogBytes.get() > engine.backlogLimit;
+    }
+
     /** Whether there is a backlog, and room for it. */
     boolean canCatchUp() {
         long waiting = backlogBytes.get();
@@ -132,11 +136,15 @@ final class Records {
         return open == null ? 0 : open.bytesUsed() + backlogBytes.get();
     }
 
-    void keep() throws IOException {
+    /** Empties the backlog, or throws. */
+    void flush() throws IOException {
         catchUp(Long.MAX_VALUE);
         if (backlogBytes.get() != 0) {
             throw new IOException("no room for the last " + backlogBytes.get() + " bytes in " + folder);
         }
+    }
+
+    void keep() throws IOException {
         opened().keep();
         store = null;
     }
@@ -155,9 +163,7 @@ final class Records {
         if (open.bytesUsed() < SLOW_TO_DELETE) {
             disposal.run();
         } else {
-            Thread thread = new Thread(disposal, "mortise-discard");
-            thread.setDaemon(false);
-            thread.start();
+            engine.disposal.take(disposal);
         }
     }
 

@@ -11,13 +11,9 @@ final class Space {
     /** As a page's id or a space's number: there is none yet. */
     static final long NONE = 0;
 
-    /** What an element costs beside its bytes, roughly. */
-    private static final int ELEMENT_OVERHEAD = 16;
-
     final Pages pages;
     private final Runnable onChange;
     private long number;
-    private long admitted;
 
     Space(Pages pages, long number, Runnable onChange) {
         this.pages = pages;
@@ -37,17 +33,6 @@ final class Space {
     /** Says that what the value keeps in its key's record has changed. */
     void changed() {
         onChange.run();
-    }
-
-    /**
-     * Refuses an element, before anything has changed, if there is no room. A command's first elements always pass: it
-     * may have just taken them from another key, and they must not be lost.
-     */
-    void admit(long bytes) {
-        if (admitted > pages.geometry.grace()) {
-            pages.requireRoom(bytes);
-        }
-        admitted += bytes + ELEMENT_OVERHEAD;
     }
 
     Node read(long id) {

@@ -1,5 +1,7 @@
 package io.mortise.engines.paged;
 
+import io.mortise.api.engine.StoreFullException;
+
 /** Copies the pages and blobs of a value's trees into another store, record by record. */
 final class Transplant {
 
@@ -13,9 +15,13 @@ final class Transplant {
 
     /** Makes a value that still refers to the source's records refer to copies, or refuses before it copies any. */
     void copy(PagedValue value) {
-        target.pages.requireRoom(value.trees().stream()
+        target.pages.admit();
+        long bytes = value.trees().stream()
                 .mapToLong(tree -> measure(source, tree.root()))
-                .sum());
+                .sum();
+        if (!target.pages.hasRoom(bytes)) {
+            throw new StoreFullException();
+        }
         value.trees().forEach(tree -> tree.setRoot(copy(tree.root())));
         target.pages.impliedZeros.add(value.impliedZeros());
     }

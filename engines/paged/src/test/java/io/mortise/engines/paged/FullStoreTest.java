@@ -6,10 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
+import io.mortise.api.engine.StoreFullException;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.SortedSetValue;
@@ -52,16 +52,34 @@ class FullStoreTest extends StoreFixture {
     }
 
     @Test
-    void aStringThatDoesNotFitLeavesTheOldOne() {
+    void aCommandThatWasLetInIsFinishedThoughTheRoomHasGone() {
+        Entry entry = set("key", trial.bytes(5000));
         engine.records(folder).setCapacity(CAPACITY);
+        assertThat(store.hasRoom(CAPACITY / 4)).isTrue();
+        assertThat(store.hasRoom(CAPACITY)).isFalse();
+        Bytes large = trial.bytes(CAPACITY);
+
+        entry.setString(large, Expiry.NEVER);
+        assertThat(store.isOverdrawn()).isFalse();
+        set("other", large);
+
+        assertEquals(large, get("key"));
+        assertEquals(large, get("other"));
+        assertTrue(store.isOverdrawn());
+    }
+
+    @Test
+    void pastTheLimitOfItsBacklogAStoreRefusesAStringAndLeavesTheOldOne() {
         Bytes old = trial.bytes(5000);
-        Bytes huge = trial.bytes(CAPACITY);
         Entry entry = set("key", old);
-        assertRefused(() -> entry.setString(huge, Expiry.NEVER));
-        assertRefused(() -> ((StringValue) entry.value()).write(10, huge));
-        assertRefused(() -> set("other", huge));
+        engine.records(folder).setCapacity(0);
+        set("waiting", trial.bytes(MemoryEngine.BACKLOG_LIMIT + 1));
+
+        assertRefused(() -> entry.setString(Bytes.EMPTY, Expiry.NEVER));
+        assertRefused(() -> ((StringValue) entry.value()).write(10, old));
+        assertRefused(() -> set("other", old));
         assertEquals(old, get("key"));
-        assertEquals(1, partition.size());
+        assertEquals(2, partition.size());
     }
 
     @Test
@@ -105,10 +123,22 @@ class FullStoreTest extends StoreFixture {
     void aStoreWithUnwrittenRecordsCannotBeKept() {
         set("key", Bytes.EMPTY);
         engine.records(folder).setCapacity(0);
+        set("unwritten", Bytes.EMPTY);
+        assertThatThrownBy(store::flush).isInstanceOf(IOException.class).hasMessageContaining("no room");
         assertThatThrownBy(store::keep).isInstanceOf(IOException.class).hasMessageContaining("no room");
         store.close();
         assertThat(folder).doesNotExist();
         open();
+    }
+
+    @Test
+    void aFlushedStoreIsKeptWithNoMoreRoomForRecords() throws IOException {
+        set("key", Bytes.of("value"));
+        store.flush();
+        engine.records(folder).setCapacity(0);
+        store.keep();
+        open();
+        assertEquals(Bytes.of("value"), get("key"));
     }
 
     @Test
@@ -126,6 +156,6 @@ class FullStoreTest extends StoreFixture {
     }
 
     private static void assertRefused(Runnable change) {
-        assertThatThrownBy(change::run).isInstanceOf(CommandException.class).hasMessageStartingWith("OOM ");
+        assertThatThrownBy(change::run).isInstanceOf(StoreFullException.class).hasMessageStartingWith("OOM ");
     }
 }

@@ -18,10 +18,13 @@ final class MemoryEngine extends PagedEngine {
 
     private final Map<Path, MemoryRecordStore> stores = new ConcurrentHashMap<>();
 
+    /** The most that waits on the heap in a store with tiny pages. */
+    static final int BACKLOG_LIMIT = 2 << 20;
+
     MemoryEngine() {}
 
     MemoryEngine(Geometry geometry, long cacheBytes) {
-        super(geometry, cacheBytes);
+        super(geometry, cacheBytes, BACKLOG_LIMIT);
     }
 
     @Override

@@ -7,7 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.Locale;
 
 /** Ends a command with an error reply. The message starts with the error's code, such as {@code ERR}. */
-public final class CommandException extends RuntimeException {
+public class CommandException extends RuntimeException {
 
     /** The error for a word that should be an integer. */
     public static final String NOT_AN_INTEGER = "ERR value is not an integer or out of range";
@@ -66,12 +66,6 @@ public final class CommandException extends RuntimeException {
     /** The error for a key that has to exist. */
     public static CommandException noSuchKey() {
         return new CommandException("ERR no such key");
-    }
-
-    /** The error for a write that the engine has no room for. */
-    public static CommandException storeFull(int database) {
-        return new CommandException(
-                "OOM command not allowed when the storage engine has no room left for database " + database);
     }
 
     /** The error for what needs more than the one database of a cluster node. */

@@ -30,13 +30,29 @@ public interface Store extends AutoCloseable {
     }
 
     /**
-     * Whether there is too little room for more data, as on a full disk. Commands that may add data are then refused,
-     * while reads and deletes go on, so the engine says so while it still has room for those. It is called for each such
-     * command, without a lock, so it must be cheap.
+     * Whether about that many more bytes of data fit, as on a disk they may not. A command that may add data is refused
+     * if they do not, while reads and deletes go on, so the engine says no while it still has room for those. It is
+     * called for each such command, without a lock, so it must be cheap.
+     *
+     * <p>A command that has been let in should find room even if the disk has filled up since, say in memory. A change
+     * throws {@link StoreFullException} only as a last resort, as that may leave the command half done.
      */
+    default boolean hasRoom(long bytes) {
+        return true;
+    }
+
+    /** Whether there is no room for any more data. */
     default boolean isFull() {
+        return !hasRoom(0);
+    }
+
+    /** Whether even the room for small changes is gone, so that only deletes are to go on. It is called like {@link #hasRoom}. */
+    default boolean isOverdrawn() {
         return false;
     }
+
+    /** Hands over all that waits in memory, so that {@link #keep()} needs hardly any room. No partition is in use. */
+    default void flush() throws IOException {}
 
     /**
      * Writes everything out, syncs it and closes the store, leaving its files to be reopened. No partition is in use,

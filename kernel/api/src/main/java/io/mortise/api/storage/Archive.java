@@ -4,6 +4,7 @@ import io.mortise.api.Extension;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The files from which a start loads the data, published as a service by the bundle that writes them. */
@@ -17,6 +18,12 @@ public interface Archive {
 
     /** Leaves it to the opening whether the coming start loads the files. Call it in {@link Extension#start}. */
     void openBy(Opening opening);
+
+    /**
+     * Has the watcher told, once the data is loaded and soon after each change, whether the files are on and have been
+     * begun, so that a start after a crash would be right to load them. Call it in {@link Extension#start}.
+     */
+    void watch(Consumer<Boolean> watcher);
 
     /** How the files stand to the data, once the bundle has stopped. */
     Coverage coverage();

@@ -23,6 +23,9 @@ public interface Handover extends AutoCloseable {
     /** The new store. Safe from anywhere. */
     Store target();
 
+    /** Whether the new store, or the Java heap if it is there, has no room for more. Safe from anywhere. */
+    boolean isFull();
+
     /** The key with that name, which it keeps. Safe from anywhere. */
     Key key(Bytes name);
 

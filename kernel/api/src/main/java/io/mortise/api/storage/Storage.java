@@ -31,8 +31,19 @@ public interface Storage {
     /** See {@link Store#bytesUsed()}. */
     long bytesUsed(int database);
 
+    /** See {@link Store#hasRoom}. Safe from anywhere. */
+    boolean hasRoom(int database, long bytes);
+
     /** See {@link Store#isFull()}. Safe from anywhere. */
-    boolean isFull(int database);
+    default boolean isFull(int database) {
+        return !hasRoom(database, 0);
+    }
+
+    /** See {@link Store#isOverdrawn()}. Safe from anywhere. */
+    boolean isOverdrawn(int database);
+
+    /** See {@link Store#flush()}. */
+    void flush(int database) throws IOException;
 
     /** The seed behind {@link Key#hash()}. */
     long seed();
@@ -58,7 +69,14 @@ public interface Storage {
         /** Two databases have exchanged their stores. A replayed {@code SWAPDB} does that even between engines. */
         default void swapped() {}
 
-        /** Every extension has stopped. The stores that are not kept now are discarded. */
-        default void closing() {}
+        /**
+         * Every extension has stopped. The stores that are not kept now are discarded.
+         *
+         * @param torn whether a command was given up half done, so that the data differs from the journal
+         * @return false if data is lost that was to be kept
+         */
+        default boolean closing(boolean torn) {
+            return true;
+        }
     }
 }

@@ -14,6 +14,7 @@ import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Wait;
+import io.mortise.api.engine.StoreFullException;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.session.Session;
@@ -72,6 +73,11 @@ final class CommandCall implements Call {
         long started = observer == null ? 0 : observer.starting(this, request.firstWait != null);
         try {
             command.handler().handle(this);
+        } catch (StoreFullException e) {
+            if (access.hasChanged() && command.has(Flag.VERBATIM)) {
+                Rationing.giveUpHalfDone(desk, session, e);
+            }
+            fail(start, e.reply());
         } catch (CommandException e) {
             fail(start, e.reply());
         } catch (OutOfMemoryError e) {
@@ -222,6 +228,7 @@ final class CommandCall implements Call {
         for (Bytes element : elements) {
             bytes += element == null ? 0 : element.length();
         }
+        desk.step().requireRoomIn(desk.dispatch().databases.get(session.database()), bytes);
         requireRoom(
                 elements.size(),
                 bytes * (1 + (command.has(Flag.VERBATIM) ? 1 : desk.step().copiesOfWrite())));

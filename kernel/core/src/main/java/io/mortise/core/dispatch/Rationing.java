@@ -64,19 +64,19 @@ final class Rationing {
     }
 
     /**
-     * Memory has run out in the midst of a change. With a journal, the data may now differ from it, so the server stops
+     * Memory or the disk has run out in the midst of a change. With a journal, the data may now differ from it, so the server stops
      * as if it had crashed just before, and a restart brings back every acknowledged write.
      */
-    static void giveUpHalfDone(Desk desk, ClientSession session, OutOfMemoryError cause) {
+    static void giveUpHalfDone(Desk desk, ClientSession session, Throwable cause) {
         Dispatch dispatch = desk.dispatch();
         if (dispatch.databases.journal().isActive()) {
             dispatch.databases.markTorn();
             dispatch.busy.declareForGood(Dispatch.STOPPING);
             dispatch.server.shutDown(Saving.NEVER, true);
             session.abort();
-            LOG.error("Memory ran out within a write. The server stops without saving; its journal is whole", cause);
+            LOG.error("Room ran out within a write. The server stops without saving; its journal is whole", cause);
         } else {
-            LOG.error("Memory ran out within a write, which may be partly done", cause);
+            LOG.error("Room ran out within a write, which may be partly done", cause);
         }
     }
 

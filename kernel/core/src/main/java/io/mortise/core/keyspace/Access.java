@@ -73,6 +73,11 @@ public final class Access {
                         .toList());
     }
 
+    /** Whether a change has been made since the last {@link #settle}. */
+    public boolean hasChanged() {
+        return changed;
+    }
+
     /** Whether a change has begun since the last {@link #settle}, even if it has not come to its end. */
     public boolean hasBegunChange() {
         boolean begun = changed;

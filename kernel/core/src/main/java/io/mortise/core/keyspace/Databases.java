@@ -195,12 +195,17 @@ public final class Databases implements AutoCloseable {
         return isExpirySuspended() ? 0 : now;
     }
 
+    /** Lets the steward keep what it will, discards the rest, and returns false if data was lost against its will. */
+    public boolean keepAndClose() {
+        try {
+            return steward.closing(torn);
+        } finally {
+            close();
+        }
+    }
+
     @Override
     public void close() {
-        try {
-            steward.closing();
-        } finally {
-            all().forEach(database -> database.contents().close());
-        }
+        all().forEach(database -> database.contents().close());
     }
 }

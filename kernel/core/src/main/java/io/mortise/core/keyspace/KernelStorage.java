@@ -53,8 +53,18 @@ public final class KernelStorage implements Storage {
     }
 
     @Override
-    public boolean isFull(int database) {
-        return contents(database).store.isFull();
+    public boolean hasRoom(int database, long bytes) {
+        return contents(database).store.hasRoom(bytes);
+    }
+
+    @Override
+    public boolean isOverdrawn(int database) {
+        return contents(database).store.isOverdrawn();
+    }
+
+    @Override
+    public void flush(int database) throws IOException {
+        contents(database).own.flush();
     }
 
     @Override
@@ -122,6 +132,13 @@ public final class KernelStorage implements Storage {
         @Override
         public Store target() {
             return next.own;
+        }
+
+        @Override
+        public boolean isFull() {
+            return next.own.isFull()
+                    || (!next.engine.isPersistent()
+                            && !databases.budget().heap().hasRoomForData(0));
         }
 
         @Override

@@ -8,6 +8,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.Pieces;
+import io.mortise.api.engine.StoreFullException;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
@@ -183,6 +184,9 @@ final class OpenKey {
     /** Takes the source's value and expiry time in place of its own. The caller records it. */
     void takeOver(OpenKey source) {
         if (database.contents().canAdoptFrom(source.database.contents())) {
+            if (!database.equals(source.database)) {
+                access.step.requireRoomIn(database, requireNonNull(source.entry).bytesUsed());
+            }
             vacate();
             source.beforeChange();
             source.commit();
@@ -199,17 +203,21 @@ final class OpenKey {
     /** Takes a copy of the source's value and expiry time in place of its own. The caller records it. */
     void copyFrom(OpenKey source) {
         Entry original = requireNonNull(source.entry);
-        if (!database.equals(source.database)
-                && !access.step.isRepeating()
-                && database.contents().store.isFull()) {
-            throw CommandException.storeFull(database.index);
-        }
         long bytes = original.bytesUsed();
+        access.step.requireRoomIn(database, bytes);
         if (!database.contents().engine.isPersistent()) {
             access.step.requireRoom(original.type() == ValueType.STRING ? 1 : 0, bytes, bytes);
         }
+        boolean replaces = entry != null;
         vacate();
-        created(Pieces.copy(original, partition(), key));
+        try {
+            created(Pieces.copy(original, partition(), key));
+        } catch (StoreFullException filledMeanwhile) {
+            if (replaces && access.isRecording()) {
+                record(Verb.DEL);
+            }
+            throw filledMeanwhile;
+        }
         grew(bytes);
     }
 

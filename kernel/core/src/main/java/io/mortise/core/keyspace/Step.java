@@ -7,6 +7,7 @@ import io.mortise.api.command.Arguments;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.CommandObserver;
 import io.mortise.api.engine.Entry;
+import io.mortise.api.engine.StoreFullException;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.KeyListener;
@@ -131,6 +132,13 @@ public final class Step {
     public void requireRoom(int arrays, long length, long bytes) {
         if (!hasRoom(arrays, length, bytes)) {
             throw new CommandException(Heap.FULL);
+        }
+    }
+
+    /** Refuses a change that has not begun, unless the database's store has room for that many bytes. */
+    public void requireRoomIn(Database database, long bytes) {
+        if (!repeating && !database.contents().store.hasRoom(bytes)) {
+            throw new StoreFullException(database.index);
         }
     }
 

@@ -98,8 +98,8 @@ public final class Room {
         return System.nanoTime() - measuredAt > RETRY_NANOS;
     }
 
-    /** Vacated space is scattered, so not all of it counts. */
-    private synchronized boolean hasVacated(long bytes) {
+    /** Whether that many bytes fit where records were removed. That space is scattered, so not all of it counts. */
+    public synchronized boolean hasVacated(long bytes) {
         long used = bytesUsed.getAsLong();
         mostUsed = Math.max(mostUsed, used);
         return used + bytes < mostUsed - mostUsed / 8;
