@@ -32,7 +32,7 @@ public final class Room {
     public static final int OVERHEAD = 2;
 
     private static final long RETRY_NANOS = 100_000_000;
-    private static final int ZEROS = 1 << 20;
+    private static final int MEMORY_PAGE = 4096;
 
     private final File folder;
     private final LongSupplier bytesUsed;
@@ -51,11 +51,14 @@ public final class Room {
     /**
      * Writes zeros over a range of a file. A write reports a full disk, whereas touching a mapped hole would end the
      * process.
+     *
+     * <p>It writes a page at a time. Linux caches a file in pieces as large as the writes that made it, and a changed byte
+     * sends its whole piece to the disk. With pieces of a megabyte, random writes to a large store are many times slower.
      */
     public static void allocate(FileChannel file, long from, long to) throws IOException {
-        ByteBuffer zeros = ByteBuffer.allocate(ZEROS);
+        ByteBuffer zeros = ByteBuffer.allocateDirect(MEMORY_PAGE);
         for (long position = from; position < to; ) {
-            position += file.write(zeros.clear().limit((int) Math.min(ZEROS, to - position)), position);
+            position += file.write(zeros.clear().limit((int) Math.min(MEMORY_PAGE, to - position)), position);
         }
     }
 
