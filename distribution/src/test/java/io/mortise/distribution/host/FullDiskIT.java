@@ -132,6 +132,7 @@ final class FullDiskIT {
         List<Request> refused = List.of(
                 Request.of("COPY", "set", "kept", "REPLACE"),
                 Request.of("SUNIONSTORE", "set", "set"),
+                Request.of("RESTORE", "kept", 0, payload, "REPLACE"),
                 Request.of("MSET", "kept", "new", key, large),
                 Request.of("APPEND", key, large),
                 Request.of("RPUSH", key, values));
@@ -140,10 +141,9 @@ final class FullDiskIT {
         assertThat(client.require("SCARD", "set").integer()).isEqualTo(values.size());
         assertThat(client.require("EXISTS", key).integer()).isZero();
 
-        while (!client.call("RESTORE", key, 0, payload).isError()) {
-            assertThat(client.require("SCARD", key++).integer()).isEqualTo(values.size());
-        }
-        assertThat(client.require("EXISTS", key).integer()).isZero();
+        disk.fill();
+        assertThat(client.call("MOVE", "set", 1).toString()).contains("no room left for database 1");
+        assertThat(client.require("SCARD", "set").integer()).isEqualTo(values.size());
     }
 
     /** Returns the first key that was refused. */

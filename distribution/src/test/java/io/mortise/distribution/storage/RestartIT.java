@@ -169,6 +169,18 @@ final class RestartIT {
         }
     }
 
+    @Test
+    void dataThatTheHeapCannotHoldEndsTheStartAndFitsAnotherEngine() {
+        Map<String, String> smallHeap = Map.of("JAVA_OPTS", "-Xmx128m");
+        run(Engine.HEAP, RDB, "EVAL \"for key = 1, 1500 do redis.call('SETRANGE', key, 100000, 'x') end\" 0");
+
+        assertThatThrownBy(() -> Servers.startMortise(Engine.HEAP, smallHeap, "--dir", folder.toString()))
+                .hasMessageContainingAll("does not fit", "128 MB");
+        try (ServerProcess server = Servers.startMortise(Engine.MAPDB, smallHeap, "--dir", folder.toString())) {
+            assertThat(ask(server, "DBSIZE")).isEqualTo(":1500");
+        }
+    }
+
     private ServerProcess start(Engine engine, String flags) {
         String[] words = Stream.concat(Stream.of("--dir", folder.toString(), "--save", ""), Stream.of(flags.split(" ")))
                 .toArray(String[]::new);

@@ -46,6 +46,11 @@ record KernelMemory(Databases databases, Dispatch dispatch) implements Memory {
     }
 
     @Override
+    public boolean isHeapExhausted() {
+        return !databases.budget().heap().hasRoomForBuffer(0);
+    }
+
+    @Override
     public byte[] newBuffer(long length) {
         return databases.budget().heap().buffer(length, () -> new byte[(int) length]);
     }

@@ -66,6 +66,10 @@ public final class Main {
         Runtime.getRuntime().addShutdownHook(new Thread(stopInOrder, "mortise-signal"));
         try {
             status.complete(serve(arguments, process, signal));
+        } catch (RuntimeException | Error e) {
+            // Threads that are left would keep a process alive that serves nobody.
+            ServerLog.output().release();
+            LoggerFactory.getLogger(Main.class).error("The server has failed", e);
         } finally {
             status.complete(FAILURE);
         }

@@ -2,6 +2,7 @@ package io.mortise.persistence;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Saves the dump, and knows when that is due. */
@@ -17,7 +18,7 @@ final class Dumps implements Job.Kind {
     private final History history;
     private volatile long savedAt;
     private volatile long savedChanges;
-    private volatile boolean everSaved;
+    private final AtomicLong saves = new AtomicLong();
     private boolean keepsPresentDump;
 
     Dumps(Context context, AppendOnlyFile appendOnly) {
@@ -38,13 +39,18 @@ final class Dumps implements Job.Kind {
         return savedAt / 1000;
     }
 
+    /** How many dumps this server has saved. */
+    long saves() {
+        return saves.get();
+    }
+
     long unsavedChanges() {
         return context.server().changeCount() - savedChanges;
     }
 
     /** Whether this server has saved a dump, and nothing has changed since. */
     boolean isCurrent() {
-        return everSaved && unsavedChanges() == 0;
+        return saves() > 0 && unsavedChanges() == 0;
     }
 
     /** Whether a rule asks for a dump. After a failure one is due anyway, since writes may be refused until it works. */
@@ -112,7 +118,7 @@ final class Dumps implements Job.Kind {
             context.folder().replaceDump(next);
             savedAt = context.clock().millis();
             savedChanges = changes;
-            everSaved = true;
+            saves.incrementAndGet();
         }
 
         @Override

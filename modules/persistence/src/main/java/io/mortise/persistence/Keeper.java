@@ -35,6 +35,7 @@ final class Keeper {
     private volatile boolean appendOnlyIsWhole;
     private volatile boolean held;
     private volatile boolean covered;
+    private long savesWhileOff;
     private final Supplier<Archive.@Nullable Replicator> replicator;
     private final Set<Job.Kind> scheduled = ConcurrentHashMap.newKeySet();
     private final ScheduledThreadPoolExecutor timer =
@@ -258,7 +259,11 @@ final class Keeper {
     }
 
     private void tell(Consumer<Boolean> watcher) {
-        boolean isCovered = context.settings().isOn() && (covered || !appendOnly.needsFounding());
+        if (!context.settings().isOn()) {
+            savesWhileOff = dumps.saves();
+        }
+        boolean isCovered =
+                context.settings().isOn() && (covered || appendOnly.isLive() || dumps.saves() > savesWhileOff);
         if (isCovered != covered) {
             covered = isCovered;
             watcher.accept(isCovered);

@@ -91,6 +91,9 @@ final class Loader {
                 if (!reply.isEmpty() && reply.at(0) == '-') {
                     String error =
                             reply.slice(1, Math.min(reply.length() - 2, 200)).toString();
+                    if (error.startsWith("OOM ")) {
+                        throw new NoRoomException(error);
+                    }
                     throw new DamageException(file, reader.blockStart(), error.replaceAll("\\p{C}", "?"));
                 }
             }
@@ -132,6 +135,9 @@ final class Loader {
     private void advance(long offset) throws IOException {
         if (context.server().isStopping()) {
             throw new IOException("The server is stopping");
+        }
+        if (context.server().memory().isHeapExhausted()) {
+            throw new NoRoomException("the Java heap is full");
         }
         progress.reach(bytesBefore + offset);
     }

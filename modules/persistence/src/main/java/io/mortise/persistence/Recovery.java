@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import io.mortise.api.engine.StoreFullException;
 import io.mortise.api.session.Worker;
 import io.mortise.api.storage.Archive;
 import io.mortise.persistence.aof.Manifest;
@@ -36,7 +37,7 @@ final class Recovery {
         bookmark = Bookmark.take(folder);
         // Nothing expires while the worker is open, so no key can go before the journal is there to say so.
         try (Worker worker = context.server().worker(Worker.Purpose.REPLAY)) {
-            origin = opening.open(() -> load(new Loader(context, worker, keeper.progress)));
+            origin = opening.open(() -> loadIfItFits(new Loader(context, worker, keeper.progress)));
             if (origin == Archive.Origin.EQUAL_STORES) {
                 load(null);
             }
@@ -61,6 +62,14 @@ final class Recovery {
         keeper.appendOnly.invalidate();
         if (!appends && context.settings().hasSaveRules()) {
             keeper.saveNow();
+        }
+    }
+
+    private void loadIfItFits(Loader loader) throws IOException {
+        try {
+            load(loader);
+        } catch (OutOfMemoryError | StoreFullException e) {
+            throw new NoRoomException(String.valueOf(e.getMessage()));
         }
     }
 

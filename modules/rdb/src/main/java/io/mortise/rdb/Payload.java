@@ -25,10 +25,12 @@ public final class Payload {
 
     private final Bytes body;
     private final int longStringLength;
+    private final long plainBytes;
 
-    private Payload(Bytes body, int longStringLength) {
+    private Payload(Bytes body, int longStringLength, long plainBytes) {
         this.body = body;
         this.longStringLength = longStringLength;
+        this.plainBytes = plainBytes;
     }
 
     /** Throws an {@code OOM} error if the memory has no room for the payload. */
@@ -49,11 +51,12 @@ public final class Payload {
         if (read(body, checker).vanishesWhenEmpty() && !checker.hasElements()) {
             throw badFormat();
         }
-        return new Payload(body, checker.longStringLength());
+        return new Payload(body, checker.longStringLength(), checker.bytes());
     }
 
-    /** Throws an {@code OOM} error if the value is a string for which the key has no room. */
+    /** Throws an {@code OOM} error if the keyspace has no room for the value. */
     public void requireRoom(Keyspace keyspace, Key key) {
+        keyspace.requireRoom(plainBytes);
         keyspace.requireRoomForString(key, longStringLength);
     }
 

@@ -4,6 +4,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Keeps nothing of a value but the names of its elements, to find one that appears twice; or not even those. */
@@ -15,6 +16,7 @@ class ValueChecker implements ValueSink {
     private Set<StreamId> unclaimed = new HashSet<>();
     private boolean hasElements;
     private int longStringLength;
+    private long bytes;
 
     ValueChecker(boolean holdsNames) {
         this.holdsNames = holdsNames;
@@ -27,11 +29,17 @@ class ValueChecker implements ValueSink {
         }
         hasElements = false;
         longStringLength = 0;
+        bytes = 0;
     }
 
     /** The length of a string that came in pieces, or 0. */
     final int longStringLength() {
         return longStringLength;
+    }
+
+    /** The length of all the value's elements, which may be far more than they take compressed. */
+    final long bytes() {
+        return bytes;
     }
 
     /** Whether a list, set, sorted set or hash had any element. */
@@ -40,21 +48,25 @@ class ValueChecker implements ValueSink {
     }
 
     @Override
-    public void string(Bytes value) {}
+    public void string(Bytes value) {
+        bytes += value.length();
+    }
 
     @Override
     public void stringPiece(int length, int offset, Bytes piece) {
         longStringLength = length;
+        bytes += piece.length();
     }
 
     @Override
     public void element(Bytes element) {
         hasElements = true;
+        bytes += element.length();
     }
 
     @Override
     public boolean member(Bytes member) {
-        hasElements = true;
+        element(member);
         return !holdsNames || names.add(member.copy());
     }
 
@@ -65,7 +77,13 @@ class ValueChecker implements ValueSink {
 
     @Override
     public boolean field(Bytes field, Bytes value, long expiresAt) {
+        bytes += value.length();
         return member(field);
+    }
+
+    @Override
+    public void entry(StreamId id, List<Bytes> fields) {
+        bytes += fields.stream().mapToLong(Bytes::length).sum();
     }
 
     @Override

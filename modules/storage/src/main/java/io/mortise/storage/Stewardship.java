@@ -153,7 +153,9 @@ final class Stewardship implements Storage.Steward {
                 if (origin != null && isWorthKeeping(coverage, torn)) {
                     mark.freeRoom();
                     Keeping.keep(server, folder, archiveFiles(), saved);
-                    mark.set(false);
+                    if (saved) {
+                        mark.set(false);
+                    }
                 }
                 return true;
             } finally {

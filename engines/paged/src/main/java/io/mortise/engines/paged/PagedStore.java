@@ -3,6 +3,7 @@ package io.mortise.engines.paged;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.Store;
 import io.mortise.api.keyspace.Key;
+import io.mortise.engines.paged.files.Room;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -79,7 +80,10 @@ final class PagedStore implements Store {
 
     @Override
     public boolean hasRoom(long bytes) {
-        return pages.hasRoom(bytes + pages.geometry.headroom());
+        long needed = bytes + pages.geometry.headroom();
+        return pages.records.isOpen()
+                ? pages.hasRoom(needed)
+                : bytes == 0 || Room.hasForNewStore(pages.records.folder, needed);
     }
 
     @Override

@@ -128,7 +128,7 @@ final class Records {
 
     boolean hasRoom(long bytes) {
         RecordStore open = store;
-        return open == null || open.hasRoom(bytes);
+        return open != null && open.hasRoom(bytes);
     }
 
     long bytesUsed() {

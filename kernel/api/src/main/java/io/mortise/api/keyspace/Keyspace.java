@@ -73,6 +73,9 @@ public interface Keyspace {
     /** The string, to read or change in parts. Any write creates the key, even one of no bytes. */
     StringValue string(Key key);
 
+    /** Throws an {@code OOM} error unless the engine has room for that many more bytes. Call it before anything changes. */
+    void requireRoom(long bytes);
+
     /** Throws an {@code OOM} error if the key's engine would keep a string that long on a Java heap with no room for it. */
     void requireRoomForString(Key key, long length);
 

@@ -31,6 +31,9 @@ public interface Memory {
     @Nullable
     String refusal();
 
+    /** Whether the Java heap is so far past its {@linkplain #heapLimit() limit} that no large request or reply fits any more. */
+    boolean isHeapExhausted();
+
     /** An array for a command's passing needs. It throws an {@code OOM} error if the Java heap has no room for it. */
     byte[] newBuffer(long length);
 

@@ -192,6 +192,7 @@ final class OpenKey {
             source.commit();
             int usage = requireNonNull(source.entry).usage();
             created(partition().adopt(key, source.entry)).setUsage(usage);
+            arrived();
             source.hold(null);
         } else {
             copyFrom(source);
@@ -218,6 +219,7 @@ final class OpenKey {
             }
             throw filledMeanwhile;
         }
+        arrived();
         grew(bytes);
     }
 
@@ -289,9 +291,19 @@ final class OpenKey {
 
     private void vacate() {
         beforeChange();
-        discard();
+        if (entry != null) {
+            discard();
+            note(TOUCHED);
+        }
         existed = false;
-        note(TOUCHED);
+    }
+
+    /** Notes a value that has come whole from another key. */
+    private void arrived() {
+        changes |= TOUCHED;
+        if (!access.hasChanged()) {
+            access.noteChange();
+        }
     }
 
     private void discard() {

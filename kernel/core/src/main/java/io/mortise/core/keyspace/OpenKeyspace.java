@@ -108,6 +108,14 @@ final class OpenKeyspace implements Keyspace {
     }
 
     @Override
+    public void requireRoom(long bytes) {
+        access.step.requireRoomIn(database, bytes);
+        if (!database.contents().engine.isPersistent()) {
+            access.step.requireRoom(0, 0, bytes);
+        }
+    }
+
+    @Override
     public void requireRoomForString(Key key, long length) {
         open(key).requireRoomForString(length, length);
     }

@@ -96,6 +96,11 @@ final class SnapshotWalk implements Snapshot {
                 }
                 locks.withGate(capture.contents::unpin);
             }
+        } catch (RuntimeException | Error e) {
+            // Writers would go on setting keys aside, and then wait for a walk that has ended.
+            fail(e);
+            visitSetAside(visitor);
+            throw e;
         }
         onEnd.run();
         if (failure instanceof IOException e) {
@@ -123,9 +128,13 @@ final class SnapshotWalk implements Snapshot {
                     () -> ended.set(capture.advance(partition, KEYS_PER_STEP, found::add)));
             found.forEach(key -> visit(key, visitor));
             found.clear();
-            for (FrozenKey key = setAside.poll(); key != null; key = setAside.poll()) {
-                visit(key, visitor);
-            }
+            visitSetAside(visitor);
+        }
+    }
+
+    private void visitSetAside(KeyVisitor visitor) {
+        for (FrozenKey key = setAside.poll(); key != null; key = setAside.poll()) {
+            visit(key, visitor);
         }
     }
 

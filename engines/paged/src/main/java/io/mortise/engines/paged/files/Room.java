@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 /**
  * The room that one store has: on its disk, and in its own files where records were removed. Safe on any thread.
  *
- * <p>The disk's free space is remembered, and read again when the store asks or the answer would be no.
+ * <p>The disk's free space is remembered, and read again when the store asks, for much data, or if the answer would be no.
  */
 public final class Room {
 
@@ -30,6 +30,9 @@ public final class Room {
 
     /** A record may take this many times its length in the files. */
     public static final int OVERHEAD = 2;
+
+    /** Other stores share the disk, so for more than this the free space is read afresh. */
+    private static final long LARGE = 16 << 20;
 
     private static final long RETRY_NANOS = 100_000_000;
     private static final int MEMORY_PAGE = 4096;
@@ -62,10 +65,15 @@ public final class Room {
         }
     }
 
+    /** Whether the disk has room for a store in a folder that is not there yet, with records of that many bytes. */
+    public static boolean hasForNewStore(Path folder, long bytes) {
+        return folder.resolveSibling("").toFile().getUsableSpace() >= OVERHEAD * bytes + MARGIN;
+    }
+
     /** Whether records of that many bytes fit in a store whose files grow by {@code step} at a time. */
     public boolean has(long bytes, long step) {
         long needed = OVERHEAD * bytes + step + MARGIN;
-        if (free < needed && isStale()) {
+        if ((bytes > LARGE || free < needed) && isStale()) {
             measure();
         }
         return free >= needed || hasVacated(bytes);
