@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
+import io.mortise.api.value.StreamId;
+import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
+import io.mortise.api.value.ValueType;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -86,6 +90,17 @@ class MemoryTest {
         }
 
         assertThat(heap.store.bytesUsed()).isEqualTo(before);
+    }
+
+    @Test
+    void aSmallStreamEntryAfterAHugeOneTakesLittle() {
+        StreamValue stream = (StreamValue) heap.create(0, ValueType.STREAM).value();
+        stream.add(new StreamId(1, 0), List.of(value(0, 1), value(0, 1 << 20)));
+        stream.add(new StreamId(2, 0), List.of(value(0, 1), value(0, 1)));
+
+        stream.trim(1, StreamId.MIN);
+
+        assertThat(heap.store.bytesUsed()).isLessThan(30_000);
     }
 
     @Test

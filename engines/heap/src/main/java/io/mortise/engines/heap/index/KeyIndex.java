@@ -23,6 +23,10 @@ public final class KeyIndex {
     private static final int PHASES = 7;
 
     private final int leastDepth;
+
+    /** How many links there are for each value of the bits that are not spread evenly: on a cluster node, for each slot. */
+    private final long[] regionSizes;
+
     private long[][] directory;
     private long size;
     private long segmentBytes;
@@ -34,6 +38,7 @@ public final class KeyIndex {
      */
     public KeyIndex(int number, int leastDepth) {
         this.leastDepth = leastDepth;
+        regionSizes = new long[1 << leastDepth];
         directory = new long[1 << leastDepth][];
         Arrays.setAll(directory, place -> Segment.empty(Segment.MIN_CAPACITY + number % PHASES, leastDepth));
         segmentBytes = directory.length * bytes(directory[0]);
@@ -84,6 +89,7 @@ public final class KeyIndex {
             install(longer, prefix);
         }
         size++;
+        regionSizes[regionOf(prefix)]++;
     }
 
     public void remove(long link) {
@@ -91,6 +97,7 @@ public final class KeyIndex {
         long[] segment = segment(prefix);
         Segment.remove(segment, link);
         size--;
+        regionSizes[regionOf(prefix)]--;
         if (Segment.isSparse(segment)) {
             shrink(prefix);
         }
@@ -129,9 +136,14 @@ public final class KeyIndex {
         if (size == 0) {
             throw new IllegalStateException("the partition is empty");
         }
+        int region = 0;
+        for (long rank = random.nextLong(size); rank >= regionSizes[region]; region++) {
+            rank -= regionSizes[region];
+        }
+        int places = directory.length >> leastDepth;
         long link = Link.NONE;
         while (link == Link.NONE) {
-            long[] segment = directory[random.nextInt(directory.length)];
+            long[] segment = directory[region * places + random.nextInt(places)];
             link = segment[random.nextInt(Segment.FIRST_SLOT, segment.length)];
         }
         return link;
@@ -207,6 +219,10 @@ public final class KeyIndex {
         int first = prefix / span(depth) * places;
         Arrays.fill(directory, first, first + places, segment);
         segmentBytes += bytes(segment);
+    }
+
+    private int regionOf(int prefix) {
+        return prefix >>> (Link.PREFIX_BITS - leastDepth);
     }
 
     /** How many prefixes belong to a segment of that depth. */

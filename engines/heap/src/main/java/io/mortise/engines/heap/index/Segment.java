@@ -24,6 +24,7 @@ final class Segment {
 
     private static final int COUNT = 0;
     private static final int SHAPE = 1;
+    private static final int LONG_SEARCH = 32;
 
     // Loads, in percent. A segment is rebuilt to the middle one when it passes either of the others.
     private static final int MIN_LOAD = 35;
@@ -85,18 +86,24 @@ final class Segment {
         return FIRST_SLOT + (int) ((fraction * capacity(segment)) >>> Integer.SIZE);
     }
 
-    /** The slot of the first link with that prefix, or where it would go. */
+    /**
+     * The slot of the first link with that prefix, or where it would go. Keys that arrive in the order of the walk, as
+     * from another store, all have their homes at the front and form one long run, so a long search turns to bisecting.
+     */
     static int seek(long[] segment, int prefix) {
-        int slot = home(segment, prefix);
-        while (segment[slot] != Link.NONE && Link.prefix(segment[slot]) < prefix) {
-            slot++;
+        int home = home(segment, prefix);
+        int slot = home;
+        while (precedes(segment[slot], prefix)) {
+            if (++slot - home == LONG_SEARCH) {
+                return bisect(segment, slot, prefix);
+            }
         }
         return slot;
     }
 
     /** The slot of a link that is there. */
     static int slotOf(long[] segment, long link) {
-        int slot = home(segment, Link.prefix(link));
+        int slot = seek(segment, Link.prefix(link));
         while (segment[slot] != link) {
             slot++;
         }
@@ -125,6 +132,25 @@ final class Segment {
         }
         segment[slot] = Link.NONE;
         segment[COUNT]--;
+    }
+
+    private static boolean precedes(long link, int prefix) {
+        return link != Link.NONE && Link.prefix(link) < prefix;
+    }
+
+    /** From a prefix's home on, the links that precede it come first, with no empty slot among them. */
+    private static int bisect(long[] segment, int from, int prefix) {
+        int low = from;
+        int high = segment.length - 1;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (precedes(segment[middle], prefix)) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 
     private static long capacity(long[] segment) {

@@ -3,6 +3,8 @@ package io.mortise.engines.heap.large;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.value.ListValue;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -109,25 +111,35 @@ public final class LargeList implements LargeValue, ListValue {
         return false;
     }
 
+    /** Chunks that it has passed leave the ring for the while, so that each change is at an end, where it shifts nothing. */
     @Override
     public long remove(Bytes element, End from, long limit) {
-        long sizeBefore = size();
-        int passed = 0;
-        while (passed < ring.count() && sizeBefore - size() < limit) {
-            int number = from == End.LEFT ? passed : ring.count() - 1 - passed;
-            int chunksBefore = ring.count();
-            if (ring.get(number).find(element, from) >= 0) {
-                removeEqual(number, element, from, limit - (sizeBefore - size()));
+        Deque<Chunk> passed = new ArrayDeque<>();
+        long removed = 0;
+        try {
+            while (!isEmpty() && removed < limit) {
+                int number = outermost(from);
+                int chunksBefore = ring.count();
+                long sizeBefore = size();
+                if (ring.get(number).find(element, from) >= 0) {
+                    removeEqual(number, element, from, limit - removed);
+                    removed += sizeBefore - size();
+                }
+                if (ring.count() == chunksBefore) {
+                    passed.push(ring.get(number));
+                    ring.remove(number);
+                }
             }
-            if (ring.count() == chunksBefore) {
-                passed++;
+        } finally {
+            for (Chunk chunk : passed) {
+                ring.add(from == End.LEFT ? 0 : ring.count(), chunk);
+                if (removed > 0) {
+                    int reach = Math.min(2, ring.count());
+                    mend(from == End.LEFT ? 0 : ring.count() - reach, reach);
+                }
             }
         }
-        if (size() < sizeBefore) {
-            int reach = Math.min(passed + 1, ring.count());
-            mend(from == End.LEFT ? 0 : ring.count() - reach, reach);
-        }
-        return sizeBefore - size();
+        return removed;
     }
 
     @Override

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * removal makes a new array. A frozen view therefore shares the array, and a writer copies only this object.
  */
 final class Block {
+    /** One huge entry says nothing about the next. */
+    private static final int MOST_EXPECTED = 16 << 10;
+
     /** This object, its ids, its array's header and its place in the tree. */
     private static final int OVERHEAD = 144;
 
@@ -50,7 +53,8 @@ final class Block {
         this.generation = generation;
         this.lastAdded = base;
         this.namesEnd = packedLength(fields, 0, 2);
-        this.array = new byte[Math.max(namesEnd, previous == null ? 0 : previous.end + previous.end / 16)];
+        int expected = previous == null ? 0 : Math.min(previous.end, MOST_EXPECTED);
+        this.array = new byte[Math.max(namesEnd, expected + expected / 16)];
         this.start = namesEnd;
         this.end = pack(fields, 0, 2, 0);
         this.weight += weigh(fields, 0, 2);

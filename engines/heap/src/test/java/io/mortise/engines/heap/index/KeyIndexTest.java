@@ -45,6 +45,34 @@ class KeyIndexTest {
         assertThat(firstStep).hasSize(150);
     }
 
+    @Test
+    void linksThatArriveInTheOrderOfTheWalkAreFound() {
+        List<Long> links = LongStream.rangeClosed(1, 100_000)
+                .mapToObj(address -> Link.of(random.nextLong(), address))
+                .sorted(Long::compareUnsigned)
+                .toList();
+
+        links.subList(0, 5000).forEach(index::add);
+        assertHolds(links.subList(0, 5000));
+        links.subList(5000, links.size()).forEach(index::add);
+        assertHolds(links);
+    }
+
+    @Test
+    void eachLinkIsAboutAsLikelyThoughOneSlotHasMostOfThem() {
+        int slotBits = 8;
+        KeyIndex clustered = new KeyIndex(0, slotBits);
+        LongStream.rangeClosed(1, 9000).forEach(at -> clustered.add(Link.of(random.nextLong() >>> slotBits, at)));
+        LongStream.rangeClosed(9001, 10_000).forEach(at -> clustered.add(Link.of(random.nextLong(), at)));
+
+        long fromTheLargeSlot = LongStream.generate(() -> clustered.random(random))
+                .limit(10_000)
+                .filter(link -> Link.address(link) <= 9000)
+                .count();
+
+        assertThat(fromTheLargeSlot).isBetween(8800L, 9200L);
+    }
+
     private void assertHolds(List<Long> links) {
         assertThat(index.size()).isEqualTo(links.size());
         assertThat(links).allMatch(this::isFound);
