@@ -35,9 +35,13 @@ public final class Watches {
         return byKey.size();
     }
 
+    /** Watchers are told under the map's lock, so that none hears of a key after {@link #remove} has returned. */
     void breakOn(Key key) {
         if (!byKey.isEmpty()) {
-            byKey.getOrDefault(key, Set.of()).forEach(Watcher::keyChanged);
+            byKey.computeIfPresent(key, (unused, watchers) -> {
+                watchers.forEach(Watcher::keyChanged);
+                return watchers;
+            });
         }
     }
 
