@@ -2,6 +2,7 @@ package io.mortise.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
@@ -10,6 +11,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.snapshot.KeyVisitor;
 import io.mortise.api.snapshot.Snapshot;
+import io.mortise.api.storage.Storage;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.StringValue;
@@ -21,21 +23,29 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SnapshotTest {
 
     private static final int KEYS = 3000;
 
     private final SplittableRandom random = new SplittableRandom(1);
+    private final TestEngine engine = new TestEngine();
     private Rig rig;
 
     @BeforeEach
     void fill() throws StartupException {
         rig = new Rig();
+        rig.engines.add(engine);
+        rig.apply(call -> IntStream.range(0, 3)
+                .forEach(database -> call.server().storage().open(database, engine, null)));
         for (int change = 0; change < 3 * KEYS; change++) {
             rig.apply(this::changeAKey);
         }
@@ -80,6 +90,80 @@ class SnapshotTest {
         Map<String, String> seen = new HashMap<>();
         begin().walk(collectInto(seen));
         assertThat(seen).isEqualTo(contents());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, Integer.MAX_VALUE})
+    void oneWhoseEngineFailsIsReleasedAndItsMarksDoNoHarm(int failures) throws IOException {
+        Snapshot failing = begin();
+        for (int change = 0; change < KEYS; change++) {
+            rig.apply(this::changeAKey);
+        }
+        int stores = engine.openStores.get();
+        rig.apply(call -> call.keyspace(2).clear());
+        failEngine(failures);
+        assertThatThrownBy(() -> failing.walk((database, name, type, value, expiresAt) -> {}))
+                .isInstanceOf(IOException.class)
+                .hasRootCauseMessage("for a test");
+        failEngine(0);
+
+        assertThat(engine.openStores).hasValue(stores);
+        assertWholeDespiteWrites();
+        assertWholeDespiteWrites();
+    }
+
+    @Test
+    void aStoreIsKeptWithoutTheMarksOfOneThatFailed() {
+        Snapshot failing = begin();
+        for (int change = 0; change < KEYS; change++) {
+            rig.apply(this::changeAKey);
+        }
+        failEngine(Integer.MAX_VALUE);
+        assertThatThrownBy(() -> failing.walk((database, name, type, value, expiresAt) -> {}))
+                .isInstanceOf(IOException.class);
+        failEngine(0);
+        Map<String, String> expected = contents();
+
+        rig.apply(call -> {
+            Storage storage = call.server().storage();
+            IntStream.range(0, 3)
+                    .forEach(database ->
+                            assertDoesNotThrow(() -> storage.open(database, engine, storage.keep(database))));
+        });
+
+        Map<String, String> seen = new HashMap<>();
+        assertDoesNotThrow(() -> begin().walk(collectInto(seen)));
+        assertThat(seen).isEqualTo(expected);
+    }
+
+    @Test
+    void oneThatCannotBeginDoesNotStandInTheWayOfTheNext() throws IOException {
+        failEngine(1);
+        assertThatThrownBy(this::begin).hasMessage("for a test");
+
+        assertWholeDespiteWrites();
+    }
+
+    private void assertWholeDespiteWrites() throws IOException {
+        Map<String, String> expected = contents();
+        Map<String, String> seen = new HashMap<>();
+        KeyVisitor collect = collectInto(seen);
+        begin().walk((database, name, type, value, expiresAt) -> {
+            rig.apply(this::changeAKey);
+            collect.visit(database, name, type, value, expiresAt);
+        });
+        assertThat(seen).isEqualTo(expected);
+    }
+
+    /** Has this thread's next uses of the engine fail. */
+    private void failEngine(int times) {
+        Thread walker = Thread.currentThread();
+        AtomicInteger left = new AtomicInteger(times);
+        engine.onUse = () -> {
+            if (Thread.currentThread().equals(walker) && left.getAndDecrement() > 0) {
+                throw new InternalError("for a test");
+            }
+        };
     }
 
     private void changeAKey(Call call) {

@@ -7,6 +7,8 @@ import io.mortise.api.engine.Partition;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.ValueType;
 import io.mortise.core.lock.PartitionLocks;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
@@ -16,6 +18,9 @@ import java.util.function.Consumer;
  * <p>A key ahead of the walk is marked once the snapshot needs nothing more from it: its old value has been set aside,
  * or it is new. The walk skips marked keys and clears the marks, so each key is saved exactly once, no mark outlives the
  * snapshot, and only keys that are written during it are ever rewritten.
+ *
+ * <p>The exception is a partition whose walk has failed. The next snapshot clears its stray marks without heeding them,
+ * and keeps the names of the keys that it would have marked there.
  */
 final class Capture {
 
@@ -31,33 +36,36 @@ final class Capture {
     /** For each partition, the position that the walk goes on from. Guarded by the partition's lock. */
     private final long[] cursors = new long[PartitionLocks.COUNT];
 
+    /** A bit for each partition that had stray marks when the snapshot began. */
+    private final long distrusted;
+
+    private final Set<Bytes> markedByName = ConcurrentHashMap.newKeySet();
     private volatile boolean abandoned;
 
     Capture(int database, Contents contents, SetAside setAside) {
         this.database = database;
         this.contents = contents;
         this.setAside = setAside;
+        this.distrusted = contents.markedPartitions();
     }
 
     void beforeChange(Key key, Entry entry) {
-        if (!abandoned && !entry.isMarked() && isAhead(key)) {
+        if (!abandoned && !isMarked(key, entry) && isAhead(key)) {
             setAside.add(freeze(entry), weigh(entry));
-            entry.setMarked(true);
+            mark(key, entry);
         }
     }
 
     void created(Key key, Entry entry) {
         if (isAhead(key)) {
-            entry.setMarked(true);
+            mark(key, entry);
         }
     }
 
     /** Walks on a little in a locked partition, and tells whether that was its end. */
     boolean advance(int partition, int keys, Consumer<FrozenKey> found) {
         cursors[partition] = contents.store.partition(partition).scan(cursors[partition], keys, entry -> {
-            if (entry.isMarked()) {
-                entry.setMarked(false);
-            } else if (!abandoned) {
+            if (!unmark(partition, entry) && !abandoned) {
                 found.accept(freeze(entry));
             }
         });
@@ -67,6 +75,46 @@ final class Capture {
     /** No more values are wanted. The walk still has to run to its end, to clear the marks. */
     void abandon() {
         abandoned = true;
+    }
+
+    /** A bit for each partition that has not been walked to its end, for a caller that holds the gate. */
+    long unfinishedPartitions() {
+        long unfinished = 0;
+        for (int partition = 0; partition < cursors.length; partition++) {
+            unfinished |= cursors[partition] == Partition.END ? 0 : 1L << partition;
+        }
+        return unfinished;
+    }
+
+    private boolean isMarked(Key key, Entry entry) {
+        return trustsMarks(key.partition(PartitionLocks.COUNT)) ? entry.isMarked() : markedByName.contains(key.name());
+    }
+
+    private void mark(Key key, Entry entry) {
+        if (trustsMarks(key.partition(PartitionLocks.COUNT))) {
+            entry.setMarked(true);
+        } else {
+            markedByName.add(key.name().copy());
+        }
+    }
+
+    /** Clears any mark, and tells whether this snapshot has made one. */
+    private boolean unmark(int partition, Entry entry) {
+        boolean marked = clearMark(entry);
+        return trustsMarks(partition) ? marked : markedByName.remove(entry.name());
+    }
+
+    /** Tells whether there was one. An entry with none is not rewritten. */
+    static boolean clearMark(Entry entry) {
+        boolean marked = entry.isMarked();
+        if (marked) {
+            entry.setMarked(false);
+        }
+        return marked;
+    }
+
+    private boolean trustsMarks(int partition) {
+        return (distrusted & (1L << partition)) == 0;
     }
 
     private boolean isAhead(Key key) {

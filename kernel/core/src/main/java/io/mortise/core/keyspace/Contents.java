@@ -1,5 +1,7 @@
 package io.mortise.core.keyspace;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.StorageEngine;
@@ -20,6 +22,9 @@ public final class Contents {
 
     private static final Logger LOG = LoggerFactory.getLogger(Contents.class);
 
+    private static final long ALL_PARTITIONS = -1;
+    private static final int KEYS_PER_STEP = 256;
+
     final StorageEngine engine;
 
     /** The engine's store. */
@@ -34,6 +39,7 @@ public final class Contents {
     private volatile boolean waitsForDisk;
     private volatile boolean everFilled;
     private @Nullable Capture capture;
+    private long markedPartitions;
     private boolean discarded;
     private boolean closed;
 
@@ -133,9 +139,16 @@ public final class Contents {
     /** Keeps the store open for a snapshot. Like those that follow, it is called under the gate. */
     void pin(Capture snapshot) {
         capture = snapshot;
+        markedPartitions = ALL_PARTITIONS;
+    }
+
+    /** A bit for each partition whose keys may have a snapshot's marks. Between snapshots, those where one failed. */
+    long markedPartitions() {
+        return markedPartitions;
     }
 
     void unpin() {
+        markedPartitions = requireNonNull(capture).unfinishedPartitions();
         capture = null;
         if (discarded) {
             close();
@@ -160,6 +173,7 @@ public final class Contents {
         if (capture != null) {
             throw new IOException("a snapshot is still reading the store");
         }
+        clearStrayMarks();
         own.keep();
         closed = true;
         onClose.run();
@@ -178,6 +192,20 @@ public final class Contents {
             LOG.warn("Could not discard the store in {}", folder, e);
         }
         onClose.run();
+    }
+
+    /** Whoever reopens the files trusts the marks. A failure does not stop the keeping, as they may be the only copy. */
+    private void clearStrayMarks() {
+        for (long bits = markedPartitions; bits != 0; bits &= bits - 1) {
+            try {
+                Partition partition = own.partition(Long.numberOfTrailingZeros(bits));
+                for (long position = 0; position < Partition.END; ) {
+                    position = partition.scan(position, KEYS_PER_STEP, Capture::clearMark);
+                }
+            } catch (RuntimeException e) {
+                LOG.error("Part of the store in {} cannot be read; the next save from it may lack keys", folder, e);
+            }
+        }
     }
 
     private long sum(ToLongFunction<Partition> measure) {

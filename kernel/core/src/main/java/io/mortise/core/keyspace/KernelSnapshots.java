@@ -10,7 +10,6 @@ import io.mortise.core.lock.PartitionLocks;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ public final class KernelSnapshots implements Snapshots {
 
     private final Databases databases;
     private final Supplier<Subscription> writePause;
-    private final AtomicBoolean underWay = new AtomicBoolean();
+    private volatile boolean underWay;
 
     /** The pause has clients' writes wait until it is closed. */
     public KernelSnapshots(Databases databases, Supplier<Subscription> writePause) {
@@ -31,9 +30,12 @@ public final class KernelSnapshots implements Snapshots {
 
     @Override
     public @Nullable Snapshot begin() {
-        return databases.isTorn() || underWay.getAndSet(true)
-                ? null
-                : new SnapshotWalk(databases, writePause, () -> underWay.set(false));
+        if (databases.isTorn() || underWay) {
+            return null;
+        }
+        Snapshot begun = new SnapshotWalk(databases, writePause, () -> underWay = false);
+        underWay = true;
+        return begun;
     }
 
     @Override

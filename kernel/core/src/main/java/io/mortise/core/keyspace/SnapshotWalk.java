@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A snapshot. It pins the stores that the databases had when it began, so a flush or a swap does not disturb it, and
  * walks them a few keys at a time: it freezes them under the partition's lock, and visits them outside it.
+ *
+ * <p>After a failure it visits nothing more, but still walks every partition that it can, to clear the marks.
  */
 final class SnapshotWalk implements Snapshot {
 
@@ -59,11 +61,10 @@ final class SnapshotWalk implements Snapshot {
             sizes[database.index] = contents.size();
             expiringSizes[database.index] = contents.expiringSize();
             if (sizes[database.index] > 0) {
-                Capture capture = new Capture(database.index, contents, setAside);
-                contents.pin(capture);
-                captures.add(capture);
+                captures.add(new Capture(database.index, contents, setAside));
             }
         }
+        captures.forEach(capture -> capture.contents.pin(capture));
     }
 
     @Override
@@ -97,12 +98,14 @@ final class SnapshotWalk implements Snapshot {
                 locks.withGate(capture.contents::unpin);
             }
         } catch (RuntimeException | Error e) {
-            // Writers would go on setting keys aside, and then wait for a walk that has ended.
             fail(e);
-            visitSetAside(visitor);
-            throw e;
+        } finally {
+            try {
+                visitSetAside(visitor); // Writers may be waiting for room there.
+            } finally {
+                onEnd.run();
+            }
         }
-        onEnd.run();
         if (failure instanceof IOException e) {
             throw e;
         }
@@ -122,10 +125,15 @@ final class SnapshotWalk implements Snapshot {
         List<FrozenKey> found = new ArrayList<>();
         AtomicBoolean ended = new AtomicBoolean();
         while (!ended.get()) {
-            locks.withPartition(
-                    capture.contents::locks,
-                    partition,
-                    () -> ended.set(capture.advance(partition, KEYS_PER_STEP, found::add)));
+            try {
+                locks.withPartition(
+                        capture.contents::locks,
+                        partition,
+                        () -> ended.set(capture.advance(partition, KEYS_PER_STEP, found::add)));
+            } catch (RuntimeException | Error e) {
+                fail(e);
+                ended.set(true);
+            }
             found.forEach(key -> visit(key, visitor));
             found.clear();
             visitSetAside(visitor);
@@ -143,13 +151,15 @@ final class SnapshotWalk implements Snapshot {
             if (!cancelled) {
                 visitor.visit(key.database(), key.name(), key.type(), frozen.value(), key.expiresAt());
             }
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException | Error e) {
             fail(e);
         }
     }
 
     private void fail(Throwable cause) {
-        failure = cause;
+        if (failure == null) {
+            failure = cause;
+        }
         cancel();
     }
 }
