@@ -44,7 +44,9 @@ final class ClientSession implements Session {
     /** How many replies, that to {@code ASKING} included, it lasts for. Those within a transaction do not count. */
     private int repliesAsking;
 
+    /** What last held up the request that has yet to reply, if anything has. */
     private volatile @Nullable Suspension blocked;
+
     private long writtenUpTo;
     private volatile boolean closing;
     private volatile boolean replyUnderWay;
@@ -335,8 +337,11 @@ final class ClientSession implements Session {
         return !enlistedRemote.isEmpty();
     }
 
-    /** Takes back the reply that was written from {@code start} on, if the client has asked not to get it. */
+    /** Ends a request, and takes back its reply, from {@code start} on, if the client has asked not to get it. */
     void replied(RespWriter out, int start) {
+        if (blocked != null) {
+            blocked = null;
+        }
         if (repliesAsking > 0 && !transaction.isOpen()) {
             repliesAsking--;
         }

@@ -44,10 +44,13 @@ final class RequestQueue {
         }
     }
 
-    /** Drops the requests before that one, or all of them. */
+    /** Drops the requests before that one, or all of them. None of those leads to a request that is added later. */
     void advanceTo(@Nullable Request next) {
-        for (Request done = head; backlog > 0 && done != null && !done.equals(next); done = done.next) {
-            backlog = Math.max(0, backlog - done.weight());
+        for (Request done = head; next != null && done != null && !done.equals(next); ) {
+            Request following = done.next;
+            done.next = null;
+            backlog = backlog == 0 ? 0 : Math.max(0, backlog - done.weight());
+            done = following;
         }
         head = next;
         if (next == null) {
