@@ -243,10 +243,15 @@ final class AppendOnlyFile implements Job.Kind {
             Action.tidily("delete the replaced append-only files", () -> folder.deleteUnlisted(List.of()));
         }
 
+        /** A commit that failed may have put its manifest on the disk, but the next rewrite extends the one before. */
         @Override
         public void abandon() throws IOException {
-            // The log's file is the newest, whichever rewrite made it.
-            folder.deleteUnlisted(log == null ? List.of() : List.of(folder.increment(incrementSequence)));
+            Manifest current = manifest;
+            List<Part> spared = new ArrayList<>(current == null ? List.of() : current.parts());
+            if (log != null) {
+                spared.add(folder.increment(incrementSequence)); // The log's file is the newest, whoever made it.
+            }
+            folder.deleteUnlisted(spared);
         }
     }
 }

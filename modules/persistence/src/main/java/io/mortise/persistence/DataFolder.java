@@ -57,6 +57,13 @@ final class DataFolder {
         disk.syncFolder(root);
     }
 
+    /** Makes sure that no crash brings back an older dump, as it could after a save that failed at its last step. */
+    void secureDump() throws IOException {
+        if (Files.exists(dump)) {
+            disk.syncFolder(root);
+        }
+    }
+
     void deleteBookmark() throws IOException {
         disk.delete(bookmark);
         disk.syncFolder(root);

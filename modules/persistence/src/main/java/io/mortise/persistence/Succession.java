@@ -40,6 +40,7 @@ final class Succession {
 
     /** The note for a manifest that supersedes the present dump. It keeps the name in an earlier note, if any. */
     static List<String> note(List<String> earlier, DataFolder folder) throws IOException {
+        folder.secureDump();
         return List.of(earlier.isEmpty() ? UUID.randomUUID().toString() : earlier.get(0), fingerprint(folder.dump));
     }
 

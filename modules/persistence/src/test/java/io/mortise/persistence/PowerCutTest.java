@@ -9,6 +9,7 @@ import io.mortise.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 final class PowerCutTest {
     private static final List<String> STEPS =
             List.of("BGREWRITEAOF", "BGSAVE", "CONFIG SET appendonly no", "SAVE", "CONFIG SET appendonly yes", "SAVE");
+    private static final Path MANIFEST = Path.of("appendonlydir", "appendonly.aof.manifest");
 
     @TempDir
     Path root;
@@ -54,6 +56,9 @@ final class PowerCutTest {
             IntStream.range(0, sound.operations)
                     .forEach(failing -> trials.add(threads.submit(() -> new Trial(failing).run())));
             for (Future<Trial> trial : trials) {
+                for (Crash crash : trial.get().crashes) {
+                    verifyManifest(crash);
+                }
                 for (Crash crash : trial.get().worstCrashes()) {
                     verify(crash);
                 }
@@ -63,12 +68,27 @@ final class PowerCutTest {
         }
     }
 
+    /** This needs no server, so it is quick enough for every crash after every failure. */
+    private static void verifyManifest(Crash crash) {
+        List<Path> listed = crash.files
+                .getOrDefault(MANIFEST, Bytes.EMPTY)
+                .toString()
+                .lines()
+                .filter(line -> line.startsWith("file "))
+                .map(line -> MANIFEST.resolveSibling(line.split(" ", -1)[1]))
+                .toList();
+        assertThat(listed).as("failing %s", crash.failed).isSubsetOf(crash.files.keySet());
+    }
+
     private void verify(Crash crash) throws IOException, StartupException {
         Path folder = Files.createTempDirectory(root, "crashed");
         for (Map.Entry<Path, Bytes> file : crash.files.entrySet()) {
             Path copy = folder.resolve(file.getKey());
             Files.createDirectories(copy.getParent());
             Files.write(copy, file.getValue().toArray());
+            if (copy.getParent().endsWith(MANIFEST.getParent())) {
+                Files.setLastModifiedTime(copy, FileTime.fromMillis(0)); // It must not win by its time alone.
+            }
         }
         try (Node node = Node.start(folder, "--appendonly no")) {
             assertThat(node.number("first"))
@@ -105,6 +125,10 @@ final class PowerCutTest {
                         transact(node);
                     }
                     node.settle();
+                    if (step.equals("BGREWRITEAOF") && node.reports("aof_last_bgrewrite_status:err")) {
+                        node.call(step);
+                        node.settle();
+                    }
                     if (node.reports("aof_enabled:1")) {
                         transact(node);
                     }
