@@ -1,12 +1,14 @@
 package io.mortise.rdb;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Words;
 import io.mortise.api.value.Expiry;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,8 +25,7 @@ public final class RdbReader {
 
     private static final Pattern SIGNATURE = Pattern.compile("REDIS(00(?:0[1-9]|1[0-4]))|VALKEY(080)");
     private static final Pattern ANY_SIGNATURE = Pattern.compile("REDIS\\d{4}|VALKEY\\d{3}");
-    private static final Pattern LIBRARY_NAME =
-            Pattern.compile("#![^\\n]*?[ \\t]name=\"?(\\w+)", Pattern.CASE_INSENSITIVE);
+    private static final Pattern LIBRARY_NAME = Pattern.compile("name=(\\w+)", Pattern.CASE_INSENSITIVE);
     private static final int SIGNATURE_LENGTH = 9;
     private static final int FIRST_VERSION_WITH_CHECKSUM = 5;
     private static final int VALKEY_VERSION = 80;
@@ -155,9 +156,20 @@ public final class RdbReader {
     }
 
     private void library(RdbSink sink, Bytes source) throws RdbException {
-        Matcher name = LIBRARY_NAME.matcher(source.toString());
-        input.check(name.lookingAt(), "A function library has no name");
-        input.check(sink.library(name.group(1), source), "A function library appears twice");
+        input.check(sink.library(libraryName(source), source), "A function library appears twice");
+    }
+
+    /** The first line's words may be quoted, as in {@code #!lua name='jobs'}. */
+    private String libraryName(Bytes source) throws RdbException {
+        int end = source.startsWith(Bytes.of("#!")) ? source.indexOf('\n', 0) : -1;
+        List<Bytes> words = end < 0 ? null : Words.split(source.slice(0, end));
+        for (Bytes word : words == null ? List.<Bytes>of() : words) {
+            Matcher name = LIBRARY_NAME.matcher(word.toString());
+            if (name.matches()) {
+                return name.group(1);
+            }
+        }
+        throw input.damage("A function library has no name");
     }
 
     private void skipNumbers(int count) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RdbReaderTest {
 
@@ -32,6 +34,15 @@ class RdbReaderTest {
         assertThat(Transcript.of(rdb)).isEqualTo("hash:a f=v@9 g=w");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"name='lib'", "\"name=lib\"", "'NAME=lib'", "name=\"l\\x69b\"", "\rname=lib\r"})
+    void aLibraryHasTheNameUnderWhichItWasLoaded(String option) throws IOException {
+        byte[] source = ("#!lua " + option + "\n-- name=other").getBytes(StandardCharsets.US_ASCII);
+        String record = "f5 %02x %s".formatted(source.length, HexFormat.of().formatHex(source));
+
+        assertThat(Transcript.of(Transcript.rdb("REDIS0011", record))).isEqualTo("library:lib");
+    }
+
     @Test
     void aVersionBefore5HasNoChecksum() throws IOException {
         byte[] rdb = Transcript.rdb("REDIS0001", "00 0161 0162");
@@ -44,6 +55,7 @@ class RdbReaderTest {
             RADIS0011 | ""                              | The data does not start as an RDB does at offset 9
             REDIS0015 | ""                              | The version REDIS0015 is not supported at offset 9
             REDIS0012 | 07 0161                         | The data of a Redis module cannot be loaded at offset 10
+            REDIS0012 | f5 06 23216c75610a              | A function library has no name at offset 17
             REDIS0012 | 63 0161                         | The type 99 is unknown at offset 10
             VALKEY080 | 18 0161                         | The type 24 is unknown at offset 10
             REDIS0012 | 00 0161 00 00 0161 00           | A key appears twice (key 'a') at offset 16
