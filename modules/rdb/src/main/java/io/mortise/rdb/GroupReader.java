@@ -51,7 +51,7 @@ final class GroupReader {
     }
 
     private void delivery(ValueSink sink) throws IOException {
-        boolean added = sink.delivery(StreamReader.rawId(input), input.signed(Long.BYTES), input.length());
+        boolean added = sink.delivery(StreamReader.rawId(input), input.signed(Long.BYTES), input.count());
         input.check(added, "A pending entry appears twice");
         deliveriesLeft--;
     }

@@ -123,6 +123,12 @@ final class Input {
         return length;
     }
 
+    /** A stream's count, which Redis lets run past the highest value that it has here. */
+    long count() throws IOException {
+        long count = number();
+        return count < 0 ? Long.MAX_VALUE : count;
+    }
+
     Bytes bytes(long length) throws IOException {
         checkLength(length);
         require((int) length);

@@ -120,7 +120,7 @@ final class StreamReader {
         if (has(Encoding.STREAM_2)) {
             id(); // The first id, which the entries have told.
             maxDeletedId = id();
-            entriesAdded = input.length();
+            entriesAdded = input.count();
         }
         input.check(
                 !newest.isAfter(lastId) && !maxDeletedId.isAfter(lastId),
@@ -143,8 +143,8 @@ final class StreamReader {
     private GroupReader beginGroup(ValueSink sink) throws IOException {
         Bytes name = input.string();
         StreamId lastDeliveredId = id();
-        long entriesRead = has(Encoding.STREAM_2) ? input.number() : entriesUpTo(lastDeliveredId);
-        input.check(entriesRead >= ConsumerGroup.UNKNOWN, "A group's count of read entries is out of range");
+        long stored = has(Encoding.STREAM_2) ? input.number() : entriesUpTo(lastDeliveredId);
+        long entriesRead = stored < ConsumerGroup.UNKNOWN ? Long.MAX_VALUE : stored; // See Input.count.
         input.check(sink.group(name, lastDeliveredId, entriesRead), "A consumer group appears twice");
         return new GroupReader(input, has(Encoding.STREAM_3));
     }

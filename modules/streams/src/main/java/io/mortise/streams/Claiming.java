@@ -6,6 +6,7 @@ import static io.mortise.api.command.KeyFlag.DELETE;
 import static io.mortise.api.command.KeyFlag.READ_WRITE;
 import static io.mortise.api.command.KeyFlag.UPDATE;
 
+import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -165,7 +166,8 @@ final class Claiming {
             } else if (entry == null
                     ? terms.forced
                     : Pending.hasIdled(entry, minIdle, member.call().now())) {
-                long counted = (entry == null ? 1 : entry.deliveries()) + (terms.justIds ? 0 : 1);
+                long before = entry == null ? 1 : entry.deliveries();
+                long counted = terms.justIds ? before : Numbers.countUp(before);
                 member.take(id, terms.deliveredAt, terms.deliveries >= 0 ? terms.deliveries : counted);
                 member.noteActivity();
                 claimed.add(id);

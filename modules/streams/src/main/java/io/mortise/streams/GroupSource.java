@@ -1,6 +1,7 @@
 package io.mortise.streams;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Reply;
@@ -78,7 +79,7 @@ record GroupSource(Member member, StreamValue stream, StreamId after, ReadOption
         reply.array(entries.size());
         for (PendingEntry entry : entries) {
             if (Entries.one(reply, stream, entry.id())) {
-                member.take(entry.id(), member.call().now(), entry.deliveries() + 1);
+                member.take(entry.id(), member.call().now(), Numbers.countUp(entry.deliveries()));
             } else {
                 reply.array(2);
                 reply.bulk(entry.id().toBytes());

@@ -1,5 +1,6 @@
 package io.mortise.streams;
 
+import io.mortise.api.bytes.Numbers;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
@@ -22,7 +23,7 @@ record Progress(long size, long added, StreamId first, StreamId last, StreamId m
         long read = group.entriesRead();
         for (StreamId id : delivered) {
             if (read != ConsumerGroup.UNKNOWN && !position.isBefore(first) && !hasGapFrom(position)) {
-                read++;
+                read = Numbers.countUp(read);
             } else if (added != 0) {
                 read = addedUpTo(id);
             }

@@ -1,6 +1,7 @@
 package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
@@ -87,7 +88,7 @@ final class PagedStream extends PagedValue implements StreamValue {
         space.pages.admit();
         entries.insert(size(), keyOf(id), packed);
         blocks.added(id, fields);
-        setHistory(id, entriesAdded + 1, maxDeletedId);
+        setHistory(id, Numbers.countUp(entriesAdded), maxDeletedId);
     }
 
     @Override

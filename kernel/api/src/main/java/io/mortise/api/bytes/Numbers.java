@@ -40,6 +40,11 @@ public final class Numbers {
         return negative ? -magnitude : magnitude;
     }
 
+    /** One more, for a count that stays at its highest value rather than turn negative. */
+    public static long countUp(long count) {
+        return count == Long.MAX_VALUE ? count : count + 1;
+    }
+
     /** How many characters the number takes, its sign included. */
     public static int digitCount(long number) {
         long negated = number < 0 ? number : -number; // Every magnitude has a negative.

@@ -22,7 +22,7 @@ public interface StreamValue extends Value {
     /** The highest id that {@link #remove} has removed. Trimming does not count. */
     StreamId maxDeletedId();
 
-    /** How many entries were ever added. */
+    /** How many entries were ever added. It stops at {@link Long#MAX_VALUE}. */
     long entriesAdded();
 
     /** Overwrites what the stream remembers. The last id must not be below that of any entry. */

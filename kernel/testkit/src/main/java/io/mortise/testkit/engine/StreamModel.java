@@ -52,7 +52,7 @@ final class StreamModel extends ValueModel<StreamValue> {
         long leap = 1 + (trial.random().nextLong() >>> (16 + trial.below(48)));
         long sequence = trial.random().nextLong() >>> trial.below(Long.SIZE);
         lastId = trial.oneIn(2) ? lastId.next() : new StreamId(lastId.millis() + leap, sequence);
-        entriesAdded++;
+        entriesAdded += entriesAdded == Long.MAX_VALUE ? 0 : 1;
         everAdded.add(lastId);
         entries.put(lastId, fields);
         value.add(lastId, fields);
@@ -78,7 +78,7 @@ final class StreamModel extends ValueModel<StreamValue> {
         GroupModel group = groups.get(name);
         if (trial.oneIn(50)) {
             lastId = lastId.next();
-            entriesAdded += trial.below(5);
+            entriesAdded = trial.oneIn(3) ? Long.MAX_VALUE - trial.below(5) : everAdded.size() + trial.below(5);
             maxDeletedId = entries.firstKey();
             value.setHistory(lastId, entriesAdded, maxDeletedId);
         } else if (trial.oneIn(1000)) {

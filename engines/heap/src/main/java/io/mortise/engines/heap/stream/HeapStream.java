@@ -1,6 +1,7 @@
 package io.mortise.engines.heap.stream;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.StreamId;
@@ -98,7 +99,7 @@ public final class HeapStream implements StreamValue, LargeValue {
             count(fresh, 1);
         }
         lastId = id;
-        entriesAdded++;
+        entriesAdded = Numbers.countUp(entriesAdded);
     }
 
     @Override
