@@ -116,21 +116,13 @@ final class CommandWriter implements KeyVisitor {
         }
     }
 
-    /** An entry can be claimed only while it exists, so one that is pending but gone is put back for that long. */
     private void stream(Bytes name, StreamValue stream) {
         command("XGROUP", "CREATE", name, "", 0, "MKSTREAM");
         command("XGROUP", "DESTROY", name, "");
-        PendingIds pending = new PendingIds(stream.groups());
-        Consumer<StreamId> putBack = id -> command("XADD", name, id, "", "");
-        stream.forEach((id, fields) -> {
-            pending.passEntry(id, putBack);
-            command(Stream.concat(Stream.of("XADD", name, id), fields.stream()).toArray());
-        });
-        pending.passRest(putBack);
-        stream.groups().forEach(group -> group(name, group));
-        if (pending.foundGone()) {
-            removeGone(name, stream);
-        }
+        List<ConsumerGroup> groups = stream.groups();
+        groups.forEach(group -> beginGroup(name, stream, group));
+        stream.forEach((id, fields) -> command(
+                Stream.concat(Stream.of("XADD", name, id), fields.stream()).toArray()));
         command(
                 "XSETID",
                 name,
@@ -139,38 +131,49 @@ final class CommandWriter implements KeyVisitor {
                 stream.entriesAdded(),
                 "MAXDELETEDID",
                 stream.maxDeletedId());
+        groups.forEach(group -> finishGroup(name, stream, group));
     }
 
-    /** Those before the first entry are trimmed, since a deletion would count in the stream's history. */
-    private void removeGone(Bytes name, StreamValue stream) {
-        if (!stream.isEmpty()) {
-            PendingIds pending = new PendingIds(stream.groups());
-            Consumer<StreamId> delete = id -> command("XDEL", name, id);
-            pending.passEntry(stream.firstId(), id -> {});
-            stream.forEach((id, fields) -> pending.passEntry(id, delete));
-            pending.passRest(delete);
-        }
-        command("XTRIM", name, "MAXLEN", stream.size());
-    }
-
-    private void group(Bytes name, ConsumerGroup group) {
-        command("XGROUP", "CREATE", name, group.name(), group.lastDeliveredId(), "ENTRIESREAD", group.entriesRead());
+    /**
+     * An entry can be claimed only while it exists, so one that is pending but gone is put back for that long. That is
+     * done while the stream is empty, where trimming removes it: a deletion would stay in the stream's history.
+     */
+    private void beginGroup(Bytes name, StreamValue stream, ConsumerGroup group) {
+        command("XGROUP", "CREATE", name, group.name(), 0);
         group.consumers().forEach(consumer -> command("XGROUP", "CREATECONSUMER", name, group.name(), consumer.name()));
-        forEachPending(
-                group,
-                entry -> command(
-                        "XCLAIM",
-                        name,
-                        group.name(),
-                        entry.consumer(),
-                        0,
-                        entry.id(),
-                        "TIME",
-                        entry.deliveredAt(),
-                        "RETRYCOUNT",
-                        entry.deliveries(),
-                        "FORCE",
-                        "JUSTID"));
+        forEachPending(group, entry -> {
+            if (!stream.contains(entry.id())) {
+                command("XADD", name, "MAXLEN", 1, entry.id(), "", "");
+                claim(name, group, entry);
+            }
+        });
+        command("XTRIM", name, "MAXLEN", 0);
+        command("XSETID", name, StreamId.MIN);
+    }
+
+    private void finishGroup(Bytes name, StreamValue stream, ConsumerGroup group) {
+        command("XGROUP", "SETID", name, group.name(), group.lastDeliveredId(), "ENTRIESREAD", group.entriesRead());
+        forEachPending(group, entry -> {
+            if (stream.contains(entry.id())) {
+                claim(name, group, entry);
+            }
+        });
+    }
+
+    private void claim(Bytes name, ConsumerGroup group, PendingEntry entry) {
+        command(
+                "XCLAIM",
+                name,
+                group.name(),
+                entry.consumer(),
+                0,
+                entry.id(),
+                "TIME",
+                entry.deliveredAt(),
+                "RETRYCOUNT",
+                entry.deliveries(),
+                "FORCE",
+                "JUSTID");
     }
 
     private static void forEachPending(ConsumerGroup group, Consumer<PendingEntry> action) {
