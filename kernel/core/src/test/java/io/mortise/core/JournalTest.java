@@ -3,6 +3,7 @@ package io.mortise.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
@@ -41,6 +42,11 @@ class JournalTest {
                         .handler(call -> call.reply().ok()),
                 Rig.write("add").handler(add),
                 Rig.write("asis").flags(Flag.VERBATIM).handler(add),
+                Rig.write("restate").flags(Flag.VERBATIM).handler(call -> {
+                    call.restate(List.of(Bytes.of("asis"), call.bytes(1)));
+                    add.handle(call);
+                    throw new CommandException("OOM no room for the reply");
+                }),
                 Rig.write("has")
                         .handler(call -> call.reply().oneOrZero(call.keyspace().exists(call.key(1)))),
                 Rig.write("crash").handler(call -> {
@@ -60,6 +66,12 @@ class JournalTest {
         Client client = rig.connect();
         Stream.of("add a", "add a", "asis b", "asis b", "has a", "crash c").forEach(client::call);
         assertThat(sink.blocks).containsExactly("SELECT 0; SADD a x", "asis b", "SADD c x");
+    }
+
+    @Test
+    void aRestatedWriteIsJournalledIfItChangedSomethingEvenIfItsReplyFails() {
+        Stream.of("restate a", "restate a").forEach(rig.connect()::call);
+        assertThat(sink.blocks).containsExactly("SELECT 0; asis a");
     }
 
     @Test

@@ -33,13 +33,11 @@ final class Moving {
     private static final Command LMOVE = mover("LMOVE", " <LEFT | RIGHT> <LEFT | RIGHT>")
             .summary("Moves an element from an end of one list to an end of another.")
             .arity(5)
-            .flags(VERBATIM)
             .handler(call -> call.reply().bulkOrNil(move(call, Ends.read(call, 3), Ends.read(call, 4))));
 
     private static final Command RPOPLPUSH = mover("RPOPLPUSH", "")
             .summary("Moves an element from the right of one list to the left of another.")
             .arity(3)
-            .flags(VERBATIM)
             .handler(call -> call.reply().bulkOrNil(move(call, End.RIGHT, End.LEFT)));
 
     private static final Command BLMOVE = mover("BLMOVE", " <LEFT | RIGHT> <LEFT | RIGHT> timeout:double")
@@ -57,16 +55,15 @@ final class Moving {
     private static Command.Builder mover(String name, String afterKeys) {
         return Family.LIST
                 .command(name, "source:key destination:key" + afterKeys)
-                .flags(WRITE, DENY_OOM, ONE_CHANGE)
+                .flags(WRITE, DENY_OOM, VERBATIM, ONE_CHANGE)
                 .keys(KeySpec.at(1, READ_WRITE, ACCESS, DELETE), KeySpec.at(2, READ_WRITE, INSERT));
     }
 
     private static void moveOrWait(Call call, End from, End to) {
         long deadline = Wait.deadlineInSeconds(call, call.count() - 1);
         if (!call.keyspace().list(call.key(1)).isEmpty()) {
-            call.journalAs(
-                    List.of(Bytes.of("LMOVE"), call.bytes(1), call.bytes(2), word(from), word(to)),
-                    () -> call.reply().bulkOrNil(move(call, from, to)));
+            call.restate(List.of(Bytes.of("LMOVE"), call.bytes(1), call.bytes(2), word(from), word(to)));
+            call.reply().bulkOrNil(move(call, from, to));
         } else if (call.canBlock()) {
             call.block(new Wait(List.of(call.key(1)), ValueType.LIST, deadline));
         } else {

@@ -24,6 +24,7 @@ final class RangeQuery {
     private final SortedSetValue set;
     private final Span span;
     private final boolean withScores;
+    private final boolean byName;
 
     /**
      * Reads the request, and finds its members.
@@ -57,10 +58,19 @@ final class RangeQuery {
         by = by == null ? By.RANK : by;
         direction = chosenDirection == null ? Direction.ASCENDING : chosenDirection;
         withScores = scores;
+        byName = by == By.NAME;
         checkOptions(by, limit);
         Interval interval = readInterval(call, keyPosition + 1, by);
         set = call.keyspace().sortedSet(call.key(keyPosition));
         span = by == By.RANK ? interval.in(set) : interval.in(set).page(offset, limit, direction);
+    }
+
+    boolean isByName() {
+        return byName;
+    }
+
+    Span span() {
+        return span;
     }
 
     void reply(Reply reply) {

@@ -9,6 +9,7 @@ import static io.mortise.api.command.KeyFlag.OVERWRITE;
 import static io.mortise.api.command.KeyFlag.READ;
 import static io.mortise.api.command.KeyFlag.UPDATE;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
@@ -39,9 +40,14 @@ final class Ranges {
             .keys(KeySpec.at(1, OVERWRITE, UPDATE), KeySpec.at(2, READ, ACCESS))
             .handler(Ranges::store);
 
+    /** Where the scores differ, the members of a range of names depend on how the set is stored. Ranks do not. */
     private static void store(Call call) {
+        RangeQuery query = new RangeQuery(call, 2, null, null);
+        if (query.isByName()) {
+            call.restate(query.span().asRanks(Bytes.of("ZRANGESTORE"), call.bytes(1), call.bytes(2)));
+        }
         Result result = new Result();
-        new RangeQuery(call, 2, null, null).visit(result::add);
+        query.visit(result::add);
         result.store(call);
     }
 

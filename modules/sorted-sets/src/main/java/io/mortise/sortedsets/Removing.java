@@ -6,6 +6,7 @@ import static io.mortise.api.command.Flag.WRITE;
 import static io.mortise.api.command.KeyFlag.DELETE;
 import static io.mortise.api.command.KeyFlag.READ_WRITE;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
@@ -44,7 +45,15 @@ final class Removing {
 
     private static final Command ZREMRANGEBYLEX = ranged("ZREMRANGEBYLEX", "key min max")
             .summary("Removes the members within a range of names, where all scores are equal.")
-            .handler(call -> removeRange(call, Interval.ofNames(call, 2, 3)));
+            .handler(Removing::removeNames);
+
+    /** Where the scores differ, the members of a range of names depend on how the set is stored. Ranks do not. */
+    private static void removeNames(Call call) {
+        Interval names = Interval.ofNames(call, 2, 3);
+        Span span = names.in(call.keyspace().sortedSet(call.key(1)));
+        call.restate(span.asRanks(Bytes.of("ZREMRANGEBYRANK"), call.bytes(1)));
+        removeRange(call, set -> span);
+    }
 
     private static Command.Builder ranged(String name, String syntax) {
         return Family.SORTED_SET

@@ -2,6 +2,8 @@ package io.mortise.sortedsets;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.SortedSetValue;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.ObjDoubleConsumer;
 
 /**
@@ -29,6 +31,14 @@ record Span(long first, long count) {
         }
         long kept = limit < 0 ? count - offset : Math.min(limit, count - offset);
         return new Span(direction == Direction.ASCENDING ? first + offset : first + count - offset - kept, kept);
+    }
+
+    /** The words of a request that names these members by their first and last rank. */
+    List<Bytes> asRanks(Bytes... before) {
+        List<Bytes> words = new ArrayList<>(List.of(before));
+        words.add(Bytes.of(count > 0 ? first : 1));
+        words.add(Bytes.of(count > 0 ? first + count - 1 : 0));
+        return words;
     }
 
     void visit(SortedSetValue set, Direction direction, ObjDoubleConsumer<Bytes> visitor) {

@@ -104,6 +104,12 @@ public interface Call extends Arguments {
      */
     void journalAs(List<Bytes> request, Runnable changes);
 
+    /**
+     * Has a {@link Flag#VERBATIM} command journalled as this request in place of its own. It comes before the first
+     * change, so that it holds also if the handler throws later.
+     */
+    void restate(List<Bytes> request);
+
     /** Counts a request, perhaps an empty one, that this command was asked to run and has itself refused. */
     void noteRefusal(List<Bytes> request, Bytes error);
 

@@ -59,7 +59,8 @@ public enum Flag {
     ONE_CHANGE(null),
     /**
      * Journalled as the request itself, where other commands are journalled as the changes that their values record.
-     * Only for a Redis 7.4 command whose effect depends on neither time nor chance, and that does not block.
+     * Only for a Redis 7.4 command whose effect depends on neither time nor chance, and that does not block, or
+     * for one that {@linkplain Call#restate restates} itself as such.
      */
     VERBATIM(null);
 

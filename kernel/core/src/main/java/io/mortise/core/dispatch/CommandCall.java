@@ -251,6 +251,11 @@ final class CommandCall implements Call {
     }
 
     @Override
+    public void restate(List<Bytes> words) {
+        access.restate(Arguments.of(words));
+    }
+
+    @Override
     public void noteRefusal(List<Bytes> words, Bytes error) {
         CommandObserver observer = desk.dispatch().observers.of(session);
         if (observer != null) {

@@ -36,6 +36,7 @@ public final class Access {
     private @Nullable Map<Place, OpenKey> index;
     private boolean changed;
     private boolean summarizing;
+    private @Nullable Arguments restated;
 
     public Access(Step step, Session session, Command command, boolean mayWrite) {
         this.step = step;
@@ -54,7 +55,7 @@ public final class Access {
             key.settle(command.event());
         }
         if (changed && command.has(Flag.VERBATIM) && step.effects.areWanted()) {
-            step.effects.request(session.database(), underDeclaredName(request));
+            step.effects.request(session.database(), restated != null ? restated : underDeclaredName(request));
         }
         changed = false;
     }
@@ -119,6 +120,14 @@ public final class Access {
         if (wanted) {
             step.effects.request(session.database(), request);
         }
+    }
+
+    /** Has a verbatim command journalled as the request. */
+    public void restate(Arguments request) {
+        if (!command.has(Flag.VERBATIM)) {
+            throw misuse("restated its request, but is not declared as verbatim");
+        }
+        restated = request;
     }
 
     /** Whether changes are to be journalled as they are made. */
