@@ -1,5 +1,7 @@
 package io.mortise.distribution.differential;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
@@ -9,6 +11,7 @@ import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -22,6 +25,38 @@ import org.junit.jupiter.api.io.TempDir;
 /** Sends Mortise random commands of each family, and has Redis and another Mortise load its append-only file. */
 final class ReplayIT {
     private static final String MANIFEST = "appendonlydir/appendonly.aof.manifest";
+
+    /** Streams with counts at their limit, and with pending ids that are gone: above the last id, and between entries. */
+    private static final List<String> ODD_STREAMS = List.of(
+            "XADD counts 1 a 1",
+            "XSETID counts 1 ENTRIESADDED " + Long.MAX_VALUE,
+            "XADD counts 2 a 2",
+            "XADD counts 3 a 3",
+            "XGROUP CREATE counts g 1 ENTRIESREAD " + Long.MAX_VALUE,
+            "XREADGROUP GROUP g ann STREAMS counts >",
+            "XCLAIM counts g ann 0 2 3 RETRYCOUNT " + Long.MAX_VALUE,
+            "XCLAIM counts g bob 0 2",
+            "XREADGROUP GROUP g ann STREAMS counts 0",
+            "XADD rewound 2 a 1",
+            "XADD rewound 5 a 1",
+            "XGROUP CREATE rewound g 0",
+            "XGROUP CREATE rewound h 0",
+            "XREADGROUP GROUP g ann STREAMS rewound >",
+            "XREADGROUP GROUP h bob STREAMS rewound >",
+            "XTRIM rewound MAXLEN 0",
+            "XSETID rewound 0-1",
+            "XADD rewound 1 a 1",
+            "XADD rewound 3 a 1",
+            "XCLAIM rewound h bob 0 3 FORCE");
+
+    /** Ranges of names where the scores differ, which each way of storing a set reads in its own way. */
+    private static final List<String> ODD_RANGES = List.of(
+            "ZADD mixed 1 z 2 a 3 y 4 b 5 x 6 c 7 w",
+            "ZRANGESTORE up mixed [b [x BYLEX",
+            "ZRANGESTORE down mixed + [c BYLEX REV LIMIT 1 2",
+            "SET none 1",
+            "ZRANGESTORE none mixed + - BYLEX",
+            "ZREMRANGEBYLEX mixed - [c");
 
     private final Dice dice = new Dice(TestOptions.seed());
 
@@ -44,16 +79,54 @@ final class ReplayIT {
                     require(original, "BGREWRITEAOF");
                     play(original, mix);
                     wakeAndExpire(original);
-                    Await.until(
-                            "the rewrite ends",
-                            Duration.ofSeconds(30),
-                            () -> original.info("persistence", "aof_rewrite_in_progress")
-                                    .equals("0"));
+                    awaitRewrite(original);
                     copyAof(folder, copy);
                     verify(original, redis, mix.name() + " in Redis");
                     verify(original, mortise, mix.name() + " in Mortise");
                 }
             }
+            for (String rdbBase : List.of("yes", "no")) {
+                require(original, "FLUSHALL");
+                require(original, "CONFIG", "SET", "aof-use-rdb-preamble", rdbBase);
+                require(mortise, "CONFIG", "SET", "zset-max-listpack-entries", 0);
+                send(original, ODD_STREAMS);
+                require(original, "BGREWRITEAOF");
+                send(original, ODD_RANGES);
+                awaitRewrite(original);
+                copyAof(folder, copy);
+                verify(original, redis, "odd values in Redis");
+                verify(original, mortise, "odd values in Mortise");
+            }
+            verifyOldRedisFile(mortise, copy);
+        }
+    }
+
+    /** Redis 4 journals a script itself, whatever it has replied. */
+    private static void verifyOldRedisFile(ServerProcess mortise, Path folder) throws IOException {
+        Files.writeString(folder.resolve(MANIFEST), "file old.aof seq 1 type b\n");
+        try (OutputStream file = Files.newOutputStream(folder.resolve(MANIFEST).resolveSibling("old.aof"))) {
+            for (String ending : List.of("return redis.error_reply('late')", "redis.call('lpush', 'n', 1)", "")) {
+                file.write(Request.of("EVAL", "redis.call('incr', 'n') " + ending, 0)
+                        .encode());
+            }
+        }
+        try (RespClient client = mortise.connect()) {
+            client.require("CONFIG", "SET", "maxmemory", 1);
+            client.require("DEBUG", "LOADAOF");
+            assertThat(client.require("GET", "n").text()).isEqualTo("3");
+        }
+    }
+
+    private static void awaitRewrite(ServerProcess server) {
+        Await.until(
+                "the rewrite ends",
+                Duration.ofSeconds(30),
+                () -> server.info("persistence", "aof_rewrite_in_progress").equals("0"));
+    }
+
+    private static void send(ServerProcess server, List<String> requests) {
+        try (RespClient client = server.connect()) {
+            requests.forEach(request -> client.require((Object[]) request.split(" ")));
         }
     }
 

@@ -136,6 +136,9 @@ final class FaultyPrimaryIT {
     @CsvSource({
         "JSON.SET k secret, 'cannot apply the primary''s ''JSON.SET'': ERR unknown command'",
         "MULTI; LPUSH new secret; EXEC, 'cannot apply the primary''s ''EXEC'': WRONGTYPE'",
+        "EVAL redis.pcall(ARGV[1]) 0 JSON.SET, 'cannot apply the primary''s ''EVAL'': ERR Unknown Redis command'",
+        "EVALSHA 0 0, 'cannot apply the primary''s ''EVALSHA'': NOSCRIPT'",
+        "EVAL ARGV[1]:rep(2^30) 0 x, 'cannot apply the primary''s ''EVAL'': ERR Lua needs more memory'",
         "SELECT 16, 'cannot apply the primary''s ''SELECT'': ERR DB index is out of range'"
     })
     void aCommandThatCannotBeAppliedStopsTheLink(String requests, String error) throws IOException {
@@ -149,6 +152,44 @@ final class FaultyPrimaryIT {
 
             ask(replica, "REPLICAOF", Links.HOST, primary.port());
             assertThat(primary.accept()).containsExactly("PSYNC", "?", "-1");
+        }
+    }
+
+    @Test
+    void theRulesForClientsDoNotBindThePrimary() throws IOException {
+        ask(replica, "CONFIG", "SET", "proto-max-bulk-len", "1mb");
+        try (FakePrimary primary = followed()) {
+            primary.awaitApplied(primary.stream(
+                    "XADD stream 1 a 1",
+                    "XADD stream MAXLEN = 2 LIMIT 100 2 a 2",
+                    "XTRIM stream MINID = 2 LIMIT 100",
+                    "FUNCTION LOAD \"#!lua name=slow\\nfor i = 1, 1.5e8 do end redis.register_function('f', function() end)\"",
+                    "SETBIT bits 16000000 1",
+                    "BITFIELD bits SET u1 24000000 1"));
+            assertThat(text(replica, "XLEN stream")).isEqualTo(":1");
+            assertThat(text(replica, "BITCOUNT bits")).isEqualTo(":2");
+        } finally {
+            ask(replica, "CONFIG", "SET", "proto-max-bulk-len", "512mb");
+        }
+    }
+
+    @Test
+    void aScriptOfThePrimaryCannotBeKilledAndMayEndInAnError() throws IOException {
+        ask(replica, "CONFIG", "SET", "busy-reply-threshold", 10);
+        try (FakePrimary primary = followed()) {
+            primary.stream(
+                    "MULTI",
+                    "EVAL \"for i = 1, 3e7 do end redis.call('incr', 'n') return {{err = 'returned'}}\" 0",
+                    "EVAL \"redis.call('incr', 'n') error('raised')\" 0",
+                    "EXEC",
+                    "INCR n");
+            await("they are applied", () -> {
+                assertThat(text(replica, "SCRIPT KILL")).matches("-(NOTBUSY|UNKILLABLE) .*");
+                return text(replica, "GET n").equals("\"3\"");
+            });
+            assertThat(replica.log()).contains("its writes stay (1 so far)", "raised");
+        } finally {
+            ask(replica, "CONFIG", "SET", "busy-reply-threshold", 5000);
         }
     }
 

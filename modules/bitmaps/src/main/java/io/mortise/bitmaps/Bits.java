@@ -61,7 +61,7 @@ final class Bits {
     /** Reads a number of steps of that many bits, which must end within the longest string allowed. */
     static long offset(Call call, Bytes word, int step) {
         long steps = Numbers.parseOr(word, -1);
-        long lastBit = (long) call.server().settings().maxStringLength() * Byte.SIZE - 1;
+        long lastBit = (long) call.maxStringLength() * Byte.SIZE - 1;
         if (steps < 0 || steps > lastBit / step) {
             throw new CommandException("ERR bit offset is not an integer or out of range");
         }

@@ -2,6 +2,7 @@ package io.mortise.scripting;
 
 import io.mortise.api.Server;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandException;
 import io.mortise.scripting.lua.Interpreter;
 import java.util.Collection;
@@ -46,7 +47,8 @@ final class Catalog {
         interpreter.close();
         server.libraries().forEach((name, source) -> {
             try {
-                add(new Library(name, source, registrar.load(interpreter, Library.shebangOf(source))));
+                Shebang shebang = Library.shebangOf(source);
+                add(new Library(name, source, registrar.load(interpreter, shebang, Registrar.noTimeLimit(server))));
             } catch (CommandException e) {
                 LOG.error("The stored library '{}' cannot be used: {}", name, e.getMessage());
                 add(new Library(name, source, List.of()));
@@ -70,10 +72,11 @@ final class Catalog {
     }
 
     /** Adds all the libraries, or throws and changes nothing. */
-    void install(Server server, List<Bytes> sources, Policy policy) {
+    void install(Call call, List<Bytes> sources, Policy policy) {
+        Server server = call.server();
         Map<String, Library> arriving = new HashMap<>();
         try {
-            sources.forEach(source -> compile(source, arriving, policy));
+            sources.forEach(source -> compile(call, source, arriving, policy));
             checkFunctionNames(arriving, policy);
         } catch (CommandException e) {
             arriving.values().forEach(this::release);
@@ -101,14 +104,15 @@ final class Catalog {
         return true;
     }
 
-    private void compile(Bytes source, Map<String, Library> arriving, Policy policy) {
+    private void compile(Call call, Bytes source, Map<String, Library> arriving, Policy policy) {
         Shebang shebang = Library.shebangOf(source);
         String name = Library.nameIn(shebang);
         if (arriving.containsKey(name) || (policy.refusesKnownNames() && libraries.containsKey(name))) {
             throw new CommandException(
                     "ERR Library " + (policy == Policy.APPEND ? name : "'" + name + "'") + " already exists");
         }
-        arriving.put(name, new Library(name, source.copy(), registrar.load(interpreter, shebang)));
+        Interpreter.Supervisor limit = call.isRepeat() ? Registrar.noTimeLimit(call.server()) : Registrar.timeLimit();
+        arriving.put(name, new Library(name, source.copy(), registrar.load(interpreter, shebang, limit)));
     }
 
     private void checkFunctionNames(Map<String, Library> arriving, Policy policy) {

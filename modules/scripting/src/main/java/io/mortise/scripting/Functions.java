@@ -123,7 +123,7 @@ final class Functions {
                 throw CommandException.quoting("ERR Unknown option given: %s", call.bytes(position));
             }
         }
-        catalog.install(call.server(), List.of(call.bytes(last)), last > 2 ? Policy.REPLACE : Policy.CREATE);
+        catalog.install(call, List.of(call.bytes(last)), last > 2 ? Policy.REPLACE : Policy.CREATE);
         call.noteChange();
         call.reply().bulk(Library.nameIn(Library.shebangOf(call.bytes(last))));
     }
@@ -138,7 +138,7 @@ final class Functions {
                 .findFirst()
                 .orElseThrow(() -> new CommandException(
                         "ERR Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE."));
-        catalog.install(call.server(), LibraryDump.read(call.bytes(2)), policy);
+        catalog.install(call, LibraryDump.read(call.bytes(2)), policy);
         changed(call);
     }
 

@@ -41,6 +41,8 @@ final class RedisApi {
                             .mapToInt(Integer::parseInt)
                             .reduce(0, (high, low) -> high << 8 | low));
 
+    static final String UNKNOWN_COMMAND = "ERR Unknown Redis command called from script";
+
     private static final Logger LOG = LoggerFactory.getLogger(RedisApi.class);
     private static final List<Consumer<String>> LOG_LEVELS = List.of(LOG::trace, LOG::debug, LOG::info, LOG::warn);
     private static final int REPL_ALL = 3;
@@ -87,8 +89,11 @@ final class RedisApi {
         }
         stack.dropAbove(0);
         new ReplyReader(stack, reply).push();
-        if (raises && reply.at(0) == '-') {
-            throw new LuaError();
+        if (reply.at(0) == '-') {
+            run.noteError(reply);
+            if (raises) {
+                throw new LuaError();
+            }
         }
         return 1;
     }
@@ -96,7 +101,7 @@ final class RedisApi {
     private static Bytes execute(Run run, List<Bytes> request) {
         Command command = run.call.server().commands().resolve(Arguments.of(request));
         if (command == null) {
-            throw new CommandException("ERR Unknown Redis command called from script");
+            throw new CommandException(UNKNOWN_COMMAND);
         }
         if (!command.accepts(request.size())) {
             throw new CommandException("ERR Wrong number of args calling Redis command from script");

@@ -1,5 +1,6 @@
 package io.mortise.scripting;
 
+import io.mortise.api.Server;
 import io.mortise.api.command.CommandException;
 import io.mortise.scripting.lua.Failure;
 import io.mortise.scripting.lua.Interpreter;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a library's code, and collects the functions that it passes to {@code redis.register_function}. */
@@ -19,23 +21,35 @@ final class Registrar {
 
     private static final long TIMEOUT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    /** Time alone would refuse a short library, perhaps a stored one, on a machine that stalls. */
+    /** Time alone would refuse a short library on a machine that stalls. */
     private static final int LEAST_POLLS = 20;
 
     private static final Set<String> NAMED_ARGUMENTS = Set.of("function_name", "callback", "description", "flags");
 
     private final Map<String, Program> registered = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private boolean loading;
-    private long started;
-    private int polls;
 
     Namespace namespace() {
         return new Namespace(
                 "loading", Map.of("register_function", this::register, "log", RedisApi::log), RedisApi.BASIC_CONSTANTS);
     }
 
+    /** Gives a client's library the time that it may take, from now. */
+    static Interpreter.Supervisor timeLimit() {
+        long started = System.nanoTime();
+        AtomicInteger polls = new AtomicInteger();
+        return () -> polls.incrementAndGet() > LEAST_POLLS && System.nanoTime() - started > TIMEOUT_NANOS
+                ? "ERR FUNCTION LOAD timeout"
+                : null;
+    }
+
+    /** For a library that has been accepted before, perhaps by a faster machine. */
+    static Interpreter.Supervisor noTimeLimit(Server server) {
+        return () -> server.isStopping() ? "ERR the server is shutting down" : null;
+    }
+
     /** The caller releases the functions. */
-    List<Program> load(Interpreter interpreter, Shebang shebang) {
+    List<Program> load(Interpreter interpreter, Shebang shebang, Interpreter.Supervisor limit) {
         int chunk;
         try {
             chunk = interpreter.compile(shebang.code(), "@user_function");
@@ -43,10 +57,8 @@ final class Registrar {
             throw new CommandException("ERR Error compiling function: " + e.reason());
         }
         loading = true;
-        started = System.nanoTime();
-        polls = 0;
         try {
-            interpreter.run(Interpreter.Entry.LIBRARY, chunk, List.of(), List.of(), this::timeout, stack -> {});
+            interpreter.run(Interpreter.Entry.LIBRARY, chunk, List.of(), List.of(), limit, stack -> {});
             if (registered.isEmpty()) {
                 throw new CommandException("ERR No functions registered");
             }
@@ -59,12 +71,6 @@ final class Registrar {
             registered.clear();
             interpreter.release(chunk);
         }
-    }
-
-    private @Nullable String timeout() {
-        return ++polls > LEAST_POLLS && System.nanoTime() - started > TIMEOUT_NANOS
-                ? "ERR FUNCTION LOAD timeout"
-                : null;
     }
 
     private int register(Stack stack) {

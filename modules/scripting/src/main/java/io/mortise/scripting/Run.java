@@ -23,6 +23,8 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
     private static final int NO_SLOT = -1;
     private static final String KILLED = "ERR Script killed by user with SCRIPT KILL...";
+    private static final List<Bytes> LOCAL_ERRORS =
+            List.of(Bytes.of("-OOM "), Bytes.of("-" + RedisApi.UNKNOWN_COMMAND));
 
     /** How long a stopping server waits for a run that is not busy. */
     private static final long GRACE_MILLIS = 5000;
@@ -43,6 +45,7 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
 
     private @Nullable Subscription busy;
     private boolean cutShort;
+    private @Nullable String divergence;
 
     /** The hash slot that the run is held to in a cluster, once a key has decided it. */
     private int slot = NO_SLOT;
@@ -70,7 +73,7 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
 
     /** Throws if there is no room for data. A run that has written goes on, so that it is not left half done. */
     void requireRoom() {
-        String refusal = program.allowsOom() || progress.get() == Progress.WRITING
+        String refusal = program.allowsOom() || call.isRepeat() || progress.get() == Progress.WRITING
                 ? null
                 : call.server().memory().refusal();
         if (refusal != null) {
@@ -81,7 +84,7 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
     /** In a cluster, throws if the request's keys are in another slot than the program's, and it may not cross slots. */
     void requireOneSlot(Command command, List<Bytes> request) {
         Routing routing = call.server().routing();
-        if (routing != null && program.staysInOneSlot()) {
+        if (routing != null && !call.isRepeat() && program.staysInOneSlot()) {
             if (slot == NO_SLOT && call.integer(Kind.KEY_COUNT) > 0) {
                 slot = routing.slotOf(call.bytes(Kind.KEY_COUNT + 1));
             }
@@ -95,6 +98,20 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
         }
     }
 
+    /** Notes a command's error. In a repeat, a lack of room or of the command fails the run, even if it is caught. */
+    void noteError(Bytes reply) {
+        if (call.isRepeat() && divergence == null && LOCAL_ERRORS.stream().anyMatch(reply::startsWith)) {
+            divergence = reply.slice(1, reply.length() - 2).toString();
+        }
+    }
+
+    /** Throws if a repeat has gone otherwise than the first run, for a reason that lies with this server. */
+    void requireFaithful() {
+        if (divergence != null) {
+            throw new CommandException(divergence);
+        }
+    }
+
     /** Makes the run safe from being killed, unless it has been. */
     void noteWrite() {
         progress.compareAndSet(Progress.READING, Progress.WRITING);
@@ -102,6 +119,10 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
 
     /** Safe from anywhere. */
     void kill(Kind kind) {
+        if (call.isRepeat()) {
+            throw new CommandException("UNKILLABLE The busy script was sent by a master instance in the context of"
+                    + " replication and cannot be killed.");
+        }
         if (kind == program.kind()) {
             progress.compareAndSet(Progress.READING, Progress.KILLED);
         }

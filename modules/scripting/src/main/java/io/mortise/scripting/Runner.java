@@ -18,9 +18,14 @@ import io.mortise.scripting.lua.Interpreter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs programs, one at a time, and replies with their results. */
 final class Runner {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+    private static final int LONGEST_QUOTE = 200;
 
     final Setting<Long> busyThreshold = Setting.of("busy-reply-threshold", Format.integer(0, Long.MAX_VALUE), "5000")
             .summary("The milliseconds after which other clients stop waiting for a script, and get BUSY; 0 is never.")
@@ -31,6 +36,7 @@ final class Runner {
     private final Json json = new Json();
     private final Chance chance = new Chance();
     private volatile @Nullable Run current;
+    private long failedRepeats;
 
     /** It costs next to nothing until it is used. */
     Interpreter newInterpreter(Registrar registrar) {
@@ -72,14 +78,42 @@ final class Runner {
                     words(call, Kind.KEY_COUNT + 1, firstArgument),
                     words(call, firstArgument, call.count()),
                     run,
-                    stack -> new ResultWriter(stack, call.reply(), run).write());
+                    call.isRepeat() ? stack -> {} : stack -> new ResultWriter(stack, call.reply(), run).write());
+            if (call.isRepeat()) {
+                endRepeat(run);
+            }
         } catch (Failure e) {
             String place = e.place().isEmpty() ? "" : ", on " + e.place();
-            throw new CommandException(e.reason() + " script: " + program.name() + place + ".");
+            String error = e.reason() + " script: " + program.name() + place + ".";
+            if (!call.isRepeat() || e.wasStopped()) {
+                throw new CommandException(error);
+            }
+            endRepeat(run);
+            logFailedRepeat(error);
         } finally {
             current = null;
             json.reset();
             chance.reset();
+        }
+    }
+
+    /**
+     * Redis before version 7 can journal a script itself, and does so whenever it has written, even if it then returned
+     * or raised an error. So a repeat does not reply with its outcome, which would be taken for damage.
+     */
+    private static void endRepeat(Run run) {
+        run.requireFaithful();
+        run.call.reply().nil();
+    }
+
+    /** Ever more rarely, since a file may hold millions. */
+    private void logFailedRepeat(String error) {
+        if (Long.bitCount(++failedRepeats) == 1) {
+            LOG.warn(
+                    "A script from the append-only file or the primary has failed, as it may have at first; its writes"
+                            + " stay ({} so far): {}",
+                    failedRepeats,
+                    error.substring(0, Math.min(error.length(), LONGEST_QUOTE)).replaceAll("\\p{C}", "?"));
         }
     }
 

@@ -30,15 +30,15 @@ final class Trim {
         return true;
     }
 
-    /** Refuses options that do not go together. */
-    void check(boolean required) {
+    /** Refuses options that do not go together. Redis journals {@code ~} as {@code =}, and leaves the limit in. */
+    void check(Call call, boolean required) {
         if (limit > 0 && !wanted) {
             throw refusal("LIMIT cannot be used without specifying a trimming strategy");
         }
         if (required && !wanted) {
             throw refusal("XTRIM must be called with a trimming strategy");
         }
-        if (limit != StreamValue.DEFAULT_TRIM_LIMIT && !approximate) {
+        if (limit != StreamValue.DEFAULT_TRIM_LIMIT && !approximate && !call.isRepeat()) {
             throw refusal("LIMIT cannot be used without the special ~ option");
         }
     }

@@ -54,7 +54,7 @@ final class Writing {
                 newId = NewId.parse(call.bytes(options.next()));
             }
         }
-        trim.check(false);
+        trim.check(call, false);
         if (newId == null || !options.hasNext() || options.remaining() % 2 != 0) {
             throw CommandException.wrongArity(call.command());
         }
@@ -111,7 +111,7 @@ final class Writing {
                 throw CommandException.syntax();
             }
         }
-        trim.check(true);
+        trim.check(call, true);
         call.reply().integer(trim.applyTo(call.keyspace().stream(call.key(1))));
     }
 

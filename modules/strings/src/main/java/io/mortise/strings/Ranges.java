@@ -23,8 +23,6 @@ import java.util.List;
 /** The commands that measure a string, or read or write a part of it. */
 final class Ranges {
 
-    private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
-
     private Ranges() {}
 
     static List<Command> commands() {
@@ -100,12 +98,8 @@ final class Ranges {
         call.reply().integer(string.size());
     }
 
-    /** A file or a primary may hold a string from under a higher limit, and a rewritten file has it in ranges. */
     private static void write(Call call, StringValue string, long offset, Bytes bytes) {
-        long limit = call.session().isWorker()
-                ? LONGEST_ARRAY
-                : call.server().settings().maxStringLength();
-        if (offset > limit - bytes.length()) {
+        if (offset > call.maxStringLength() - bytes.length()) {
             throw new CommandException("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
         }
         string.write((int) offset, bytes);

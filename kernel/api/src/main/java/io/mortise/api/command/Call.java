@@ -36,6 +36,17 @@ public interface Call extends Arguments {
     /** Whether an expiry time is not in the future, so that setting it means deleting. In a replay none is. */
     boolean isPast(long time);
 
+    /**
+     * Whether the request comes from a file or a primary. It has worked before, perhaps under other settings, so no
+     * limit that is meant for clients may refuse it.
+     */
+    boolean isRepeat();
+
+    /** The longest string that the command may build, in bytes. */
+    default int maxStringLength() {
+        return isRepeat() ? Integer.MAX_VALUE - 8 : server().settings().maxStringLength();
+    }
+
     /** The source of chance. */
     RandomGenerator random();
 

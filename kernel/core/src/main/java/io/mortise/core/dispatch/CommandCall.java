@@ -158,6 +158,11 @@ final class CommandCall implements Call {
     }
 
     @Override
+    public boolean isRepeat() {
+        return desk.step().isRepeating();
+    }
+
+    @Override
     public RandomGenerator random() {
         return desk.step().random();
     }
@@ -195,7 +200,7 @@ final class CommandCall implements Call {
     public Bytes capture(List<Bytes> words, Protocol protocol) {
         int start = desk.out().size();
         int limit = desk.dispatch().clientLimit / 2; // The buffer doubles as it grows.
-        if (desk.step().weight() > limit) {
+        if (desk.step().weight() > limit && !isRepeat()) {
             desk.out().error("ERR the changes of one command are larger than the limit of " + limit + " bytes");
         } else {
             runInner(words, protocol);

@@ -96,7 +96,7 @@ public final class Step {
     }
 
     /** Whether its writes have been made before, here or on another server, so that it must not judge them. */
-    boolean isRepeating() {
+    public boolean isRepeating() {
         return repeating;
     }
 

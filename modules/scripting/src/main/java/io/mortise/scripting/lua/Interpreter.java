@@ -42,7 +42,7 @@ public final class Interpreter implements AutoCloseable {
             }
             return stack.keep(1);
         } catch (LuaError e) {
-            throw new Failure(stopReason != null ? stopReason : stack.string(-1).toString(), "");
+            throw new Failure(stopReason != null ? stopReason : stack.string(-1).toString(), "", stopReason != null);
         } finally {
             end(stack);
         }
@@ -64,7 +64,7 @@ public final class Interpreter implements AutoCloseable {
             stack.pushKept(reference);
             stack.call(1 + stack.pushWords(keys, arguments), 1, 1);
             if (stopReason != null) {
-                throw new Failure(stopReason, "");
+                throw new Failure(stopReason, "", true);
             }
             result.accept(stack);
         } catch (LuaError e) {
@@ -158,7 +158,7 @@ public final class Interpreter implements AutoCloseable {
             reason = stack.string(-2).toString();
             place = stack.string(-1).toString();
         }
-        return new Failure(stopReason != null ? stopReason : reason, place);
+        return new Failure(stopReason != null ? stopReason : reason, place, stopReason != null);
     }
 
     private boolean isOverLimit(Stack stack) {
