@@ -39,7 +39,14 @@ class SmallHeapIT {
     @BeforeAll
     static void start() {
         server = Servers.startMortise(
-                Engine.HEAP, Map.of("JAVA_OPTS", "-Xmx256m"), "--appendonly", "yes", "--appendfsync", "no");
+                Engine.HEAP,
+                Map.of("JAVA_OPTS", "-Xmx256m"),
+                "--appendonly",
+                "yes",
+                "--appendfsync",
+                "no",
+                "--enable-debug-command",
+                "yes");
     }
 
     @AfterAll
@@ -131,6 +138,23 @@ class SmallHeapIT {
 
         assertThat(sender.read().toString()).matches("-(OOM|ERR Protocol error).*");
         assertThat(client.require("EXISTS", "big").integer()).isZero();
+    }
+
+    @Test
+    void aTransactionWhoseRepliesDoNotFitRunsWholeAndItsClientIsCutOff() {
+        int rounds = 20_000;
+        client.require("SET", "value", "x".repeat(4000));
+        RespClient sender = other();
+        sender.require("MULTI");
+        sender.pipeline(IntStream.range(0, 2 * rounds)
+                .mapToObj(index -> index % 2 == 0 ? Request.of("GET", "value") : Request.of("INCR", "count"))
+                .toList());
+        sender.send(Request.of("EXEC"));
+
+        assertThat(sender.awaitClose()).isTrue();
+        assertThat(client.require("GET", "count").text()).isEqualTo(Integer.toString(rounds));
+        client.require("DEBUG", "LOADAOF");
+        assertThat(client.require("GET", "count").text()).isEqualTo(Integer.toString(rounds));
     }
 
     @Test

@@ -78,7 +78,8 @@ public interface Call extends Arguments {
 
     /**
      * Runs another command within this one's locks, and adds its reply, or its error, to this one's. It cannot block.
-     * Both commands' changes are journalled as one block.
+     * Both commands' changes are journalled as one block. If the replies so far leave no room for another, the
+     * connection is closed, and the command still runs.
      */
     void run(List<Bytes> request);
 

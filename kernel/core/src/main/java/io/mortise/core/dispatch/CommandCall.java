@@ -50,6 +50,11 @@ final class CommandCall implements Call {
     private final Access access;
     private @Nullable Suspension suspension;
 
+    /** Where the reply begins in the desk's buffer. */
+    private final int start;
+
+    private boolean repliesDropped;
+
     /** The protocol in which another command wants the reply, or null if it is the client's. */
     private @Nullable Protocol capturedAs;
 
@@ -59,6 +64,7 @@ final class CommandCall implements Call {
         this.request = request;
         this.command = request.route().command();
 
+        this.start = desk.out().size();
         this.canBlock = canBlock;
         this.access = new Access(desk.step(), session, command, request.route().mayWrite());
     }
@@ -67,7 +73,6 @@ final class CommandCall implements Call {
     @Nullable
     Suspension execute() {
         Step step = desk.step();
-        int start = desk.out().size();
         CommandObserver shared = desk.dispatch().observers.of(session);
         CommandObserver observer = shared == null ? null : step.partOf(shared);
         long started = observer == null ? 0 : observer.starting(this, request.firstWait != null);
@@ -77,21 +82,22 @@ final class CommandCall implements Call {
             if (access.hasChanged() && command.has(Flag.VERBATIM)) {
                 Rationing.giveUpHalfDone(desk, session, e);
             }
-            fail(start, e.reply());
+            fail(e.reply());
         } catch (CommandException e) {
-            fail(start, e.reply());
+            fail(e.reply());
         } catch (OutOfMemoryError e) {
             if (access.hasBegunChange()) {
                 Rationing.giveUpHalfDone(desk, session, e);
             } else {
                 LOG.warn("Command '{}' ran out of memory, and changed nothing more", command.name());
             }
-            fail(start, Bytes.of("OOM the Java heap ran out while the command ran."));
+            fail(Bytes.of("OOM the Java heap ran out while the command ran."));
         } catch (Throwable e) {
             LOG.error("Command '{}' failed", command.name(), e);
-            fail(start, Bytes.of("ERR command '" + command.name() + "' failed: " + e));
+            fail(Bytes.of("ERR command '" + command.name() + "' failed: " + e));
+        } finally {
+            settle();
         }
-        settle();
         if (observer != null && !(suspension instanceof BlockedCommand)) {
             observer.finished(this, started, desk.out().errorAt(start));
         }
@@ -193,20 +199,24 @@ final class CommandCall implements Call {
 
     @Override
     public void run(List<Bytes> words) {
+        repliesDropped = repliesDropped || (capturedAs == null && Rationing.cutsOffForReplies(desk, session));
+        if (repliesDropped) {
+            desk.out().rewind(start);
+        }
         runInner(words, capturedAs);
     }
 
     @Override
     public Bytes capture(List<Bytes> words, Protocol protocol) {
-        int start = desk.out().size();
+        int innerStart = desk.out().size();
         int limit = desk.dispatch().clientLimit / 2; // The buffer doubles as it grows.
         if (desk.step().weight() > limit && !isRepeat()) {
             desk.out().error("ERR the changes of one command are larger than the limit of " + limit + " bytes");
         } else {
             runInner(words, protocol);
         }
-        Bytes reply = desk.out().written().slice(start, desk.out().size());
-        desk.out().rewind(start);
+        Bytes reply = desk.out().written().slice(innerStart, desk.out().size());
+        desk.out().rewind(innerStart);
         return reply;
     }
 
@@ -303,7 +313,7 @@ final class CommandCall implements Call {
         }
         if (refusal != null) {
             noteRefusal(words, refusal.reply());
-            desk.out().error(refusal.reply());
+            desk.out().errorOrExcuse(refusal.reply());
             return;
         }
         Command called = inner.route().command();
@@ -365,9 +375,9 @@ final class CommandCall implements Call {
         }
     }
 
-    private void fail(int start, Bytes error) {
+    private void fail(Bytes error) {
         suspension = null;
         desk.out().rewind(start);
-        desk.out().error(error);
+        desk.out().errorOrExcuse(error);
     }
 }

@@ -225,10 +225,13 @@ final class Pipeline implements Conversation, Suspension.Resumption {
                 suspension.start(desk.step(), this);
                 session.suspend(suspension);
             }
-            desk.finish(session);
             return suspension == null;
         } finally {
-            desk.locks().unlock();
+            try {
+                desk.finish(session); // Whatever has changed is journalled, even if its reply could not be written.
+            } finally {
+                desk.locks().unlock();
+            }
         }
     }
 

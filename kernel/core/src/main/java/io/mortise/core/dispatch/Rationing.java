@@ -5,6 +5,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.core.keyspace.Budget;
+import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.keyspace.Step;
 import io.mortise.core.memory.Heap;
 import io.mortise.core.table.Route;
@@ -17,6 +18,9 @@ import org.slf4j.LoggerFactory;
 final class Rationing {
 
     private static final Logger LOG = LoggerFactory.getLogger(Rationing.class);
+
+    /** Enough for the reply of a write that returns no data, and for the error that a longer reply does not fit. */
+    private static final int SHORT_REPLY = 1 << 10;
 
     private Rationing() {}
 
@@ -61,6 +65,20 @@ final class Rationing {
                 && (desk.dispatch().budget.isHeapFull()
                         || (inner.weight() >= Heap.LARGE && !fits(desk.step(), List.of(inner))));
         return refused ? new CommandException(Heap.FULL) : null;
+    }
+
+    /**
+     * Closes the connection, and tells so, if the replies of a transaction have left no room for even a short one. The
+     * transaction has to go on, and an error would have its client take it for undone.
+     */
+    static boolean cutsOffForReplies(Desk desk, ClientSession session) {
+        if (desk.out().makeRoomFor(SHORT_REPLY)) {
+            return false;
+        }
+        LOG.warn("Closing client {}: the replies of its transaction do not fit", session.remoteAddress());
+        desk.step().count(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS);
+        session.abort();
+        return true;
     }
 
     /**

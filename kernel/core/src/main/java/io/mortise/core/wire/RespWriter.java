@@ -93,6 +93,25 @@ public final class RespWriter implements Reply {
         return taken;
     }
 
+    /** Grows if need be, and tells whether that many more bytes are now sure to fit. */
+    public boolean makeRoomFor(int bytes) {
+        try {
+            reserve(bytes);
+            return true;
+        } catch (CommandException noRoom) {
+            return false;
+        }
+    }
+
+    /** Writes the error or, if it does not fit, the short one that says so. */
+    public void errorOrExcuse(Bytes message) {
+        try {
+            error(message);
+        } catch (CommandException noRoom) {
+            error(noRoom.reply());
+        }
+    }
+
     /** Appends bytes that are RESP already. */
     public void raw(Bytes encoded) {
         if (encoded.length() > buffer.length - size) {
