@@ -158,6 +158,15 @@ class SmallHeapIT {
     }
 
     @Test
+    void aScriptCannotPileUpMessagesWithoutEnd() {
+        other().require("SUBSCRIBE", "news");
+
+        assertThat(client.call("EVAL", "for i = 1, 1000 do redis.call('publish', 'news', ARGV[1]) end", 0, MEGABYTE)
+                        .toString())
+                .startsWith("-ERR the changes of one command are larger than the limit");
+    }
+
+    @Test
     void aSubscriberThatNeverReadsIsCutOff() {
         other().require("SUBSCRIBE", "news");
         long receivers = 1;

@@ -87,6 +87,16 @@ class JournalTest {
     }
 
     @Test
+    void anActionForAfterTheJournalSeesTheWholeBlockThere() {
+        List<String> seen = new CopyOnWriteArrayList<>();
+        rig.apply(call -> {
+            call.afterJournal(0, () -> seen.addAll(sink.blocks));
+            call.run(Rig.words("add a"));
+        });
+        assertThat(seen).containsExactly("SELECT 0; SADD a x");
+    }
+
+    @Test
     void aListThatIsEmptiedAndRefilledKeepsItsExpiryForAReader() {
         rig.apply(call -> {
             call.keyspace().list(call.key(X)).push(End.LEFT, Y);

@@ -2,6 +2,7 @@ package io.mortise.pubsub;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Glob;
+import io.mortise.api.command.Call;
 import io.mortise.api.session.Channel;
 import io.mortise.api.session.Message;
 import io.mortise.api.session.Session;
@@ -88,20 +89,23 @@ final class Broker implements SessionListener {
 
     /** Publishes on a channel or a shard channel, and returns the number of deliveries. */
     int publish(Sessions sessions, Kind kind, Bytes channel, Bytes payload) {
+        return address(sessions, kind, channel, payload, Broker::send);
+    }
+
+    /**
+     * Like {@link #publish}, for a part of a transaction or script. The message goes to those who subscribe now, but
+     * only once all the writes around it are in the journal, and after the events of those before it.
+     */
+    int publishAfterJournal(Call call, Kind kind, Bytes channel, Bytes payload) {
         if (idle) {
             return 0;
         }
-        synchronized (this) {
-            int deliveries = deliver(sessions, kind, channel, channel, payload);
-            if (kind == Kind.CHANNEL) {
-                for (Bytes pattern : patterns.names()) {
-                    if (Glob.matches(pattern, channel)) {
-                        deliveries += deliver(sessions, Kind.PATTERN, pattern, channel, payload);
-                    }
-                }
-            }
-            return deliveries;
-        }
+        Session publisher = call.session();
+        return address(call.server().sessions(), kind, channel.copy(), payload.copy(), (audience, message) -> {
+            List<Session> chosen = List.copyOf(audience);
+            long bytes = (long) Long.BYTES * chosen.size() + channel.length() + payload.length();
+            call.afterJournal(bytes, () -> sendLate(publisher, chosen, message));
+        });
     }
 
     synchronized List<Bytes> interestsOf(Session session, Kind kind) {
@@ -126,8 +130,29 @@ final class Broker implements SessionListener {
                 .collect(Collectors.toSet());
     }
 
-    private int deliver(Sessions sessions, Kind kind, Bytes topic, Bytes channel, Bytes payload) {
+    /** Hands each of a publication's messages to the courier, with its audience, and counts the deliveries. */
+    private int address(Sessions sessions, Kind kind, Bytes channel, Bytes payload, Courier courier) {
+        if (idle) {
+            return 0;
+        }
+        synchronized (this) {
+            int deliveries = deliver(sessions, kind, channel, channel, payload, courier);
+            if (kind == Kind.CHANNEL) {
+                for (Bytes pattern : patterns.names()) {
+                    if (Glob.matches(pattern, channel)) {
+                        deliveries += deliver(sessions, Kind.PATTERN, pattern, channel, payload, courier);
+                    }
+                }
+            }
+            return deliveries;
+        }
+    }
+
+    private int deliver(Sessions sessions, Kind kind, Bytes topic, Bytes channel, Bytes payload, Courier courier) {
         Set<Session> audience = topics(kind).audienceOf(topic);
+        if (audience.isEmpty()) {
+            return 0;
+        }
         Message message = sessions.message(reply -> {
             reply.push(kind == Kind.PATTERN ? 4 : 3);
             reply.bulk(kind.word("message"));
@@ -137,10 +162,23 @@ final class Broker implements SessionListener {
             reply.bulk(channel);
             reply.bulk(payload);
         });
+        courier.take(audience, message);
+        return audience.size();
+    }
+
+    private static void send(Set<Session> audience, Message message) {
         for (Session session : audience) {
             session.send(message);
         }
-        return audience.size();
+    }
+
+    /** A subscriber may have said {@code RESET} beside a busy script, and would take the message for a reply. */
+    private synchronized void sendLate(Session publisher, List<Session> audience, Message message) {
+        for (Session session : audience) {
+            if (session.isSubscriber() || session.equals(publisher)) {
+                session.send(message);
+            }
+        }
     }
 
     private void changed(Session session, Kind kind) {
@@ -159,5 +197,10 @@ final class Broker implements SessionListener {
             case PATTERN -> patterns;
             case SHARD_CHANNEL -> shardChannels;
         };
+    }
+
+    private interface Courier {
+        /** The audience is valid only during the call. */
+        void take(Set<Session> audience, Message message);
     }
 }

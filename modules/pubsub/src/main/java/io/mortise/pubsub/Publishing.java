@@ -5,6 +5,7 @@ import static io.mortise.api.command.Flag.LOADING;
 import static io.mortise.api.command.Flag.PUBSUB;
 import static io.mortise.api.command.Flag.STALE;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Glob;
 import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Call;
@@ -13,6 +14,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Reply;
+import io.mortise.api.session.Session;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -46,14 +48,30 @@ final class Publishing {
                         .handler(call -> publish(call, Kind.SHARD_CHANNEL)));
     }
 
+    /** A client's own request, the only kind that can block, has no writes around it to wait for. */
     private void publish(Call call, Kind kind) {
+        passOn(call, kind == Kind.SHARD_CHANNEL);
+        int deliveries = call.canBlock()
+                ? broker.publish(call.server().sessions(), kind, call.bytes(1), call.bytes(2))
+                : broker.publishAfterJournal(call, kind, call.bytes(1), call.bytes(2));
+        call.reply().integer(deliveries);
+    }
+
+    /** Has the replicas, or the cluster's other nodes, publish it too. */
+    private static void passOn(Call call, boolean sharded) {
         Routing routing = call.server().routing();
+        Session session = call.session();
         if (routing == null) {
             call.relay();
+        } else if (call.canBlock()) {
+            routing.router().published(session, sharded, call.bytes(1), call.bytes(2));
         } else {
-            routing.router().published(call.session(), kind == Kind.SHARD_CHANNEL, call.bytes(1), call.bytes(2));
+            Bytes channel = call.bytes(1).copy();
+            Bytes payload = call.bytes(2).copy();
+            call.afterJournal(
+                    (long) channel.length() + payload.length(),
+                    () -> routing.router().published(session, sharded, channel, payload));
         }
-        call.reply().integer(broker.publish(call.server().sessions(), kind, call.bytes(1), call.bytes(2)));
     }
 
     private List<Command> listings() {

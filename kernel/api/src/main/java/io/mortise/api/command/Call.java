@@ -111,6 +111,14 @@ public interface Call extends Arguments {
     void relay();
 
     /**
+     * Runs the action when the whole command, transaction or script has been journalled, in its place among the keyspace
+     * events, and with the locks still held. It must be quick, and must not use this call.
+     *
+     * @param bytes about how much memory the action keeps, which counts among the changes that wait for the journal
+     */
+    void afterJournal(long bytes, Runnable action);
+
+    /**
      * Makes changes that the journal gets as the request, a Redis 7.4 command with the same effect, rather than one by
      * one. If they throw, nothing of them is journalled, so the handler has to undo them.
      */

@@ -261,6 +261,11 @@ final class CommandCall implements Call {
     }
 
     @Override
+    public void afterJournal(long bytes, Runnable action) {
+        desk.step().owe(bytes, action);
+    }
+
+    @Override
     public void journalAs(List<Bytes> words, Runnable changes) {
         access.journalAs(Arguments.of(words), changes);
     }

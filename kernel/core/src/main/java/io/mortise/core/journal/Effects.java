@@ -36,8 +36,8 @@ public final class Effects {
     }
 
     /** The bytes that wait for {@link #commit()}. */
-    public int size() {
-        return block.size();
+    public long size() {
+        return (long) block.size() + (relayed == null ? 0 : relayed.size());
     }
 
     /** Begins a record, to which words are then added. */

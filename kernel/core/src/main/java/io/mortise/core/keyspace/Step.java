@@ -52,7 +52,8 @@ public final class Step {
     private final boolean repeating;
     private final Statistics.Tally tally;
     private final RandomGenerator random = new SplittableRandom();
-    private final List<Consumer<KeyListener>> notices = new ArrayList<>();
+    private final List<Runnable> notices = new ArrayList<>();
+    private long noticeBytes;
     private long now = UNREAD;
     private @Nullable CommandObserver observed;
     private @Nullable CommandObserver observerPart;
@@ -179,12 +180,18 @@ public final class Step {
 
     /** Queues something to tell the listeners, so that no client hears of a change before it is journalled. */
     public void tell(Consumer<KeyListener> notice) {
-        notices.add(notice);
+        notices.add(() -> tellNow(notice));
+    }
+
+    /** Queues an action among those notices, which keeps about that many bytes. */
+    public void owe(long bytes, Runnable action) {
+        notices.add(action);
+        noticeBytes += bytes;
     }
 
     /** About how much memory is taken by what the step owes. */
     public long weight() {
-        return effects.size() + NOTICE_WEIGHT * notices.size();
+        return effects.size() + NOTICE_WEIGHT * notices.size() + noticeBytes;
     }
 
     /** Passes a request on to the replicas, with the step's changes. */
@@ -234,16 +241,28 @@ public final class Step {
     }
 
     private void deliverNotices() {
-        notices.add(KeyListener::stepEnded);
-        for (Consumer<KeyListener> notice : notices) {
-            for (KeyListener listener : databases.listeners) {
+        try {
+            for (Runnable notice : notices) {
                 try {
-                    notice.accept(listener);
+                    notice.run();
                 } catch (RuntimeException | LinkageError e) {
-                    LOG.error("Key listener {} failed", listener.getClass().getName(), e);
+                    LOG.error("An action that a command left for after the journal failed", e);
                 }
             }
+            tellNow(KeyListener::stepEnded);
+        } finally {
+            notices.clear();
+            noticeBytes = 0;
         }
-        notices.clear();
+    }
+
+    private void tellNow(Consumer<KeyListener> notice) {
+        for (KeyListener listener : databases.listeners) {
+            try {
+                notice.accept(listener);
+            } catch (RuntimeException | LinkageError e) {
+                LOG.error("Key listener {} failed", listener.getClass().getName(), e);
+            }
+        }
     }
 }
