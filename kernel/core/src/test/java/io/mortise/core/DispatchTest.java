@@ -13,6 +13,7 @@ import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
+import io.mortise.api.session.Session;
 import io.mortise.api.session.Worker;
 import io.mortise.api.value.Expiry;
 import io.mortise.core.Rig.Client;
@@ -152,6 +153,21 @@ class DispatchTest {
             client.hangUp();
             assertThat(client.read()).isEqualTo("closed");
             assertThat(promises.get(1)).isCancelled();
+        }
+    }
+
+    @Test
+    void aPostponedRequestKeepsItsNumberAndItsSkippedReply() throws Exception {
+        Command skip = Rig.write("skip").handler(call -> call.session().setReplyMode(Session.ReplyMode.SKIP));
+        Command number = Rig.write("number")
+                .handler(call -> call.reply().integer(call.session().requestNumber()));
+        try (Rig rig = new Rig(skip, number)) {
+            Client client = rig.connect();
+            Subscription pause = rig.server.postpone((command, arguments) -> arguments.is(0, "number"));
+            client.send("skip", "number", "number");
+            assertThat(client.isSilent()).isTrue();
+            pause.close();
+            assertThat(client.read()).isEqualTo(":3");
         }
     }
 

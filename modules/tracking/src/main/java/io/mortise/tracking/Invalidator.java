@@ -138,8 +138,7 @@ final class Invalidator implements KeyListener {
         Tracker tracker = trackerOf(session);
         if (tracker != null
                 && attempt.caller() == null
-                && !session.transaction().isOpen()
-                && !session.isBlocked()) {
+                && !session.transaction().isOpen()) {
             tracker.beginCommand(attempt.command());
         }
         return null;

@@ -27,10 +27,8 @@ final class Tracker {
     private final Set<Bytes> prefixes;
     private volatile boolean redirectionBroken;
 
-    /** Whether {@code CLIENT CACHING} is in force. Like the next field, only the client's own commands touch it. */
-    private boolean excepting;
-
-    private boolean exceptionUsed;
+    /** The number of the last request that {@code CLIENT CACHING} covers. Only the client's own commands touch it. */
+    private long exceptedUpTo = -1;
 
     Tracker(Session session, Mode mode, long redirection, boolean noLoop, Set<Bytes> prefixes) {
         this.session = session;
@@ -56,23 +54,24 @@ final class Tracker {
         return prefixes;
     }
 
-    /** Makes an exception to the mode's rule for the next command or transaction. */
-    void makeException() {
-        excepting = true;
+    /** Makes an exception to the mode's rule for the next request, or for the rest of the running transaction. */
+    void makeException(boolean inTransaction) {
+        exceptedUpTo = session.requestNumber() + (inTransaction ? 0 : 1);
     }
 
-    /** Ends an exception that has had its command. {@code CLIENT} commands do not count as that. */
+    /** Passes an exception on to the next request, if this one is a {@code CLIENT} command. It may be called twice. */
     void beginCommand(Command command) {
-        excepting &= !exceptionUsed;
-        exceptionUsed = !command.name().startsWith("client|");
+        if (exceptedUpTo == session.requestNumber() && command.name().startsWith("client|")) {
+            exceptedUpTo++;
+        }
     }
 
     /** Whether the client caches what its running command reads. */
     boolean cachesReads() {
         return switch (mode) {
             case DEFAULT -> true;
-            case OPTIN -> excepting;
-            case OPTOUT -> !excepting;
+            case OPTIN -> isExcepting();
+            case OPTOUT -> !isExcepting();
             case BCAST -> false;
         };
     }
@@ -98,7 +97,7 @@ final class Tracker {
         if (mode != Mode.DEFAULT) {
             flags.add(mode.name().toLowerCase(Locale.ROOT));
         }
-        if (excepting) {
+        if (isExcepting()) {
             flags.add(mode == Mode.OPTIN ? "caching-yes" : "caching-no");
         }
         if (noLoop) {
@@ -118,6 +117,10 @@ final class Tracker {
     /** Takes back what {@link #show()} shows. */
     void hide() {
         label(-1, "");
+    }
+
+    private boolean isExcepting() {
+        return session.requestNumber() <= exceptedUpTo;
     }
 
     private void label(long shownRedirection, String letters) {

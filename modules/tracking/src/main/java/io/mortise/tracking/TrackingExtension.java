@@ -105,7 +105,7 @@ public final class TrackingExtension implements Extension {
             throw new CommandException("ERR CLIENT CACHING " + (yes ? "YES" : "NO")
                     + " is only valid when tracking is enabled in " + needed + " mode.");
         }
-        tracker.makeException();
+        tracker.makeException(!call.canBlock());
         call.reply().ok();
     }
 

@@ -12,7 +12,8 @@ public interface Guard {
     /**
      * The error to reply with, or null to let the command go on. A transaction's commands are asked about as they are
      * queued, and all again before the first one runs. A guard that decides who may do what is asked again as each
-     * one runs instead, since an earlier one may have changed the user.
+     * one runs instead, since an earlier one may have changed the user. A request that was postponed or blocked is
+     * asked about again too; {@link Session#requestNumber} tells that from a new one.
      */
     @Nullable
     String refusal(Attempt attempt);

@@ -44,6 +44,12 @@ public interface Session {
     @Nullable
     String lastCommand();
 
+    /**
+     * Counts its requests, refused ones included. A transaction is one from {@code MULTI} on, and a request keeps its
+     * number however often it is postponed, blocked and tried again.
+     */
+    long requestNumber();
+
     /** The operating system's number for its socket, or -1 if that is not known. */
     int descriptor();
 

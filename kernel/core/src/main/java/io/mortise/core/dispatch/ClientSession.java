@@ -38,6 +38,7 @@ final class ClientSession implements Session {
     private volatile boolean restricted;
     private long lastActiveAt;
     private @Nullable String lastCommand;
+    private long requestNumber;
     private boolean silent;
     private int repliesToSkip;
 
@@ -95,6 +96,11 @@ final class ClientSession implements Session {
     @Override
     public @Nullable String lastCommand() {
         return lastCommand;
+    }
+
+    @Override
+    public long requestNumber() {
+        return requestNumber;
     }
 
     @Override
@@ -335,6 +341,13 @@ final class ClientSession implements Session {
 
     boolean isEnlisted() {
         return !enlistedRemote.isEmpty();
+    }
+
+    /** A request is about to be tried, perhaps not for the first time. */
+    void noteAttempt() {
+        if (blocked == null && !transaction.isOpen()) {
+            requestNumber++;
+        }
     }
 
     /** Ends a request, and takes back its reply, from {@code start} on, if the client has asked not to get it. */

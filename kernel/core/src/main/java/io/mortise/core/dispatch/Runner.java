@@ -22,6 +22,7 @@ final class Runner {
         RespWriter out = desk.out();
         int start = out.size();
         out.use(session.protocol());
+        session.noteAttempt();
         CommandException refusal = refusal(desk, session, request, Question.ALL);
         Suspension postponed = refusal == null ? desk.dispatch().postponements.check(session, request) : null;
         if (postponed != null) {
