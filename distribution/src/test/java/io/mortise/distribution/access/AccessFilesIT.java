@@ -85,6 +85,12 @@ class AccessFilesIT {
                     .contains("denied_auth:1\r", "denied_cmd:0\r", "denied_key:1\r", "denied_channel:0\r");
             admin.require("SET", "gone", "v");
             admin.require("GETDEL", "gone");
+            admin.require("SETUP", "REWRITE");
+            assertThat(config)
+                    .content()
+                    .startsWith("user alice on \">two words\"")
+                    .containsOnlyOnce("user ");
+            admin.require("ACL", "SETUSER", "alice", "~b*");
             admin.require("ACL", "SETUSER", "bob", "on", ">secret", "%R~it's", "%RW~*", "~\u00e9", "+select|1");
             users = admin.require("ACL", "LIST").toString();
             admin.require("SETUP", "REWRITE");
@@ -132,6 +138,11 @@ class AccessFilesIT {
             }
             bob.require("AUTH", "second");
             bob.require("AUTH", "bob", "b");
+
+            assertThat(server.log()).doesNotContain("'requirepass' has no effect");
+            Files.writeString(file, "user alice on >a +@all\nuser bob on >b +ping\nuser default on >old\n");
+            alice.require("ACL", "LOAD");
+            assertThat(server.log()).contains("'requirepass' has no effect, because users.acl declares");
 
             Files.writeString(file, "user alice on >a +@all\nuser carol +gte\n");
             assertThat(alice.call("ACL", "LOAD").text())

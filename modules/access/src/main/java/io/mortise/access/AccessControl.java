@@ -3,6 +3,7 @@ package io.mortise.access;
 import io.mortise.access.AccessSettings.ChannelDefault;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Authority.Welcome;
@@ -100,14 +101,11 @@ final class AccessControl {
         return withDefaultUser(declarations.users());
     }
 
-    /** What {@code CONFIG REWRITE} writes as {@code user} lines. */
-    List<List<String>> configLines() {
-        if (file() != null) {
-            return List.of();
-        }
-        return roster.sorted().stream()
-                .map(user -> List.of(Latin1.toText(user.describe()).split(" ")))
-                .toList();
+    /** What {@code CONFIG REWRITE} makes of the file's {@code user} lines. */
+    List<List<String>> configLines(List<List<String>> written) {
+        return file() != null
+                ? List.of()
+                : new UserLines(written, reader(), settings.password.get()).updatedTo(roster.sorted());
     }
 
     void setDefaultPassword(String password) {
@@ -149,6 +147,11 @@ final class AccessControl {
         } else if (given.passwords.acceptsAny() && !password.isEmpty()) {
             LOG.warn("The default user is declared with 'nopass', but 'requirepass' is set. The password is needed");
             users.set(users.indexOf(given), given.withPassword(password));
+        } else if (!password.isEmpty() && !given.passwords.accepts(Bytes.of(password))) {
+            LOG.warn(
+                    "'requirepass' has no effect, because {} declares the default user without that password. Change"
+                            + " the password in the 'user default' line, or remove the line",
+                    file() != null ? settings.file.get() : "the configuration");
         }
         return users;
     }

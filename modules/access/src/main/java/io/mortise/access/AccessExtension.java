@@ -25,7 +25,7 @@ public final class AccessExtension implements Authority {
 
     public AccessExtension() {
         settings.password.onChange(password -> control().setDefaultPassword(password));
-        settings.users.savedAs(() -> control().configLines());
+        settings.users.savedFrom(written -> control().configLines(written));
     }
 
     @Override

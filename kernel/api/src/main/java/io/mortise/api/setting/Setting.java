@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * One setting, which holds its own value. An extension keeps it in a field and reads it on any thread.
@@ -30,7 +31,7 @@ public final class Setting<T> {
     private boolean effective = true;
     private boolean reloading;
     private boolean partial;
-    private Supplier<T> saved = this::get;
+    private UnaryOperator<T> saved = written -> get();
     private Consumer<T> onChange = changed -> {};
     private volatile T value;
 
@@ -137,13 +138,18 @@ public final class Setting<T> {
 
     /** Declares what a {@linkplain Settings#rewrite rewrite} stores, for state that commands change. It must not wait. */
     public Setting<T> savedAs(Supplier<T> state) {
-        saved = state;
+        return savedFrom(written -> state.get());
+    }
+
+    /** Like {@link #savedAs}, for state with many spellings: it is given what the file says, and may keep that. */
+    public Setting<T> savedFrom(UnaryOperator<T> update) {
+        saved = update;
         return this;
     }
 
-    /** The value for a rewritten config file. */
-    public String savedText() {
-        return format.print(saved.get());
+    /** The value for a rewritten config file, which now has that one. */
+    public String savedText(T written) {
+        return format.print(saved.apply(written));
     }
 
     /** The current value. */

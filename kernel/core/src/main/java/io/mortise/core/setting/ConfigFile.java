@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A setting's lines are touched only if a start from the file would give it another value than it has, so comments,
  * order, units and spelling all stay. New values take the places of the old lines, or else go to the end. An included
- * file is never written; it is outvoted by lines at the end. Lines are held as Latin-1, so that every byte survives.
+ * file is never written; if it is outdated, lines at the end outvote it. Lines are held as Latin-1, so that every byte
+ * survives.
  */
 final class ConfigFile {
 
@@ -61,15 +63,28 @@ final class ConfigFile {
         return file;
     }
 
-    void update(Setting<?> setting) {
-        String value = setting.savedText();
+    <T> void update(Setting<T> setting) {
+        Format<T> format = setting.format();
         List<Line> present = lines.stream()
                 .filter(line -> !directives(line, setting).isEmpty())
                 .toList();
-        if (yields(present, setting, value)) {
+        T written = valueIn(present, setting);
+        String value = setting.savedText(written != null ? written : format.parse(setting.defaultText()));
+        String before = written != null ? format.print(written) : null;
+        if (value.equals(before)) {
             return;
         }
-        List<List<String>> wanted = new ArrayList<>(wordsFor(setting.format().shape(), value));
+        if (format.shape() == Format.Shape.REPEATED
+                && !present.isEmpty()
+                && before != null
+                && value.startsWith(before)) {
+            insertAfter(
+                    present.get(present.size() - 1),
+                    setting,
+                    wordsFor(format.shape(), value.substring(before.length())));
+            return;
+        }
+        List<List<String>> wanted = new ArrayList<>(wordsFor(format.shape(), value));
         List<Line> own = present.stream().filter(line -> !line.includes).toList();
         boolean outvoted = own.size() < present.size() && (addsUp(setting) || present.get(present.size() - 1).includes);
         if (!outvoted) {
@@ -99,8 +114,8 @@ final class ConfigFile {
                         .toList();
     }
 
-    /** Whether a start from those lines would give the setting that value. */
-    private <T> boolean yields(List<Line> present, Setting<T> setting, String value) {
+    /** The value that a start from those lines would give the setting, or null if it would fail. */
+    private <T> @Nullable T valueIn(List<Line> present, Setting<T> setting) {
         List<Directive> given = present.stream()
                 .flatMap(line -> directives(line, setting).stream())
                 .toList();
@@ -108,34 +123,42 @@ final class ConfigFile {
             for (Directive directive : given) {
                 directive.checkCount(setting);
             }
-            String text = given.isEmpty() ? setting.defaultText() : Directive.textOf(setting, given);
-            return setting.format().print(setting.format().parse(text)).equals(value);
+            return setting.format().parse(given.isEmpty() ? setting.defaultText() : Directive.textOf(setting, given));
         } catch (SettingException | StartupException editedSinceTheStart) {
-            return false;
+            return null;
         }
     }
 
-    /**
-     * The new lines take the places of old ones: of the first if they repeat, so that those which stay keep their
-     * comments, or else of the last. Any more follow those, and any old ones left over go.
-     */
+    /** The new lines take the places of old ones. Any more follow those, and any old ones left over go. */
     private void replace(List<Line> old, Setting<?> setting, List<List<String>> wanted) {
-        int kept = Math.min(old.size(), wanted.size());
-        int first = setting.format().shape() == Format.Shape.REPEATED ? 0 : old.size() - kept;
-        List<Line> places = old.subList(first, first + kept);
+        List<Line> places = places(old, setting, wanted);
         lines.removeIf(line -> old.contains(line) && !places.contains(line));
-        int next = 0;
-        for (int index = 0; index < wanted.size(); index++) {
-            Line line = Line.of(setting, wanted.get(index));
-            if (index < places.size()) {
-                next = lines.indexOf(places.get(index));
-                lines.set(next++, line);
-            } else if (places.isEmpty()) {
-                append(line);
-            } else {
-                lines.add(next++, line);
-            }
+        if (places.isEmpty()) {
+            wanted.forEach(words -> append(Line.of(setting, words)));
+            return;
         }
+        insertAfter(places.get(places.size() - 1), setting, wanted.subList(places.size(), wanted.size()));
+        for (int index = 0; index < places.size(); index++) {
+            lines.set(lines.indexOf(places.get(index)), Line.of(setting, wanted.get(index)));
+        }
+    }
+
+    /** The last line; or of those that repeat the ones whose first word stays, so that they keep their comments. */
+    private static List<Line> places(List<Line> old, Setting<?> setting, List<List<String>> wanted) {
+        if (setting.format().shape() != Format.Shape.REPEATED) {
+            return old.subList(Math.max(0, old.size() - wanted.size()), old.size());
+        }
+        Set<String> subjects = wanted.stream().map(words -> words.get(0)).collect(Collectors.toSet());
+        return old.stream()
+                .filter(line -> line.directives.get(0).words().stream().limit(1).anyMatch(subjects::contains))
+                .limit(wanted.size())
+                .toList();
+    }
+
+    private void insertAfter(Line place, Setting<?> setting, List<List<String>> more) {
+        lines.addAll(
+                lines.indexOf(place) + 1,
+                more.stream().map(words -> Line.of(setting, words)).toList());
     }
 
     private void append(Line line) {

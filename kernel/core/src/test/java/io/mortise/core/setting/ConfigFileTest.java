@@ -55,6 +55,29 @@ class ConfigFileTest {
     }
 
     @Test
+    void aLineThatGoesLeavesTheOthersUnderTheirComments() throws Exception {
+        Files.writeString(file, "# Ann\nuser ann\n# Bob\nuser bob\n");
+        SettingRegistry settings = start();
+        settings.find("user").assign("bob on\n");
+
+        settings.rewrite();
+
+        assertThat(file).hasContent("# Ann\n# Bob\nuser bob on\n");
+    }
+
+    @Test
+    void aFurtherLineLeavesTheOthersAndAnIncludedFileInForce() throws Exception {
+        String typed = "USER 'ann'\ninclude " + Files.writeString(folder.resolve("users.conf"), "user bob\n") + "\n";
+        Files.writeString(file, typed);
+        SettingRegistry settings = start();
+        settings.find("user").assign("ann\nbob\ncy\n");
+
+        settings.rewrite();
+
+        assertThat(file).hasContent(typed + "user cy\n");
+    }
+
+    @Test
     void anIncludedFileIsOutvotedAndNeverWritten() throws Exception {
         Path more = Files.createDirectory(folder.resolve("conf.d"));
         Files.writeString(more.resolve("a.conf"), "size 2\nlabel first\nrules 1\nuser ann\n");

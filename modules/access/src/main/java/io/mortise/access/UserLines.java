@@ -1,0 +1,60 @@
+package io.mortise.access;
+
+import io.mortise.api.session.Users;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The {@code user} lines that a config file has now, and what {@code CONFIG REWRITE} makes of them.
+ *
+ * <p>Lines are judged by the users that they give, since one user has many spellings. While all are true they stay, and
+ * new users follow them. Otherwise all are written anew in their old order, with hashes, so that no password is copied
+ * out of an included file. The default user gets no line that says only what {@code requirepass} does: its hash would
+ * overrule a later change to that setting.
+ *
+ * @param password the value of {@code requirepass}
+ */
+record UserLines(List<List<String>> written, RuleReader reader, String password) {
+
+    /** The lines that give these users. */
+    List<List<String>> updatedTo(List<User> users) {
+        List<String> names =
+                written.stream().flatMap(words -> words.stream().limit(1)).toList();
+        String implied = User.open().withPassword(password).describe();
+        boolean declaredOpen = password.isEmpty() && names.contains(Users.DEFAULT);
+        Map<String, List<String>> unwritten = new LinkedHashMap<>();
+        users.stream()
+                .filter(user -> declaredOpen || !user.describe().equals(implied))
+                .forEach(user -> unwritten.put(
+                        user.name, List.of(Latin1.toText(user.describe()).split(" "))));
+        List<List<String>> renewed = new ArrayList<>();
+        names.forEach(name -> Stream.ofNullable(unwritten.remove(name)).forEach(renewed::add));
+        return Stream.concat((areTrueOf(users) ? written : renewed).stream(), unwritten.values().stream())
+                .toList();
+    }
+
+    private boolean areTrueOf(List<User> users) {
+        Declarations declarations = new Declarations(reader);
+        for (List<String> words : written) {
+            if (declarations.add(words.stream().map(Latin1::fromText).toList()) != null) {
+                return false;
+            }
+        }
+        Set<String> actual = users.stream().map(User::describe).collect(Collectors.toSet());
+        return declarations.users().stream()
+                .map(this::asStarted)
+                .map(User::describe)
+                .allMatch(actual::contains);
+    }
+
+    private User asStarted(User declared) {
+        return declared.name.equals(Users.DEFAULT) && declared.passwords.acceptsAny()
+                ? declared.withPassword(password)
+                : declared;
+    }
+}

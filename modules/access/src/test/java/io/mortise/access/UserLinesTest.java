@@ -1,0 +1,58 @@
+package io.mortise.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.setting.Format;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class UserLinesTest {
+
+    private static final RuleReader READER = new RuleReader(rule -> {}, false);
+    private static final String OPEN = "default on nopass ~* &* +@all";
+    private static final String LOCKED = "default on >secret ~* &* +@all";
+    private static final String NOTHING = " sanitize-payload resetchannels -@all\n";
+
+    @Test
+    void aDefaultUserThatRequirepassDescribesGetsNoLine() {
+        assertThat(rewrite("", "", OPEN)).isEmpty();
+        assertThat(rewrite("", "secret", LOCKED)).isEmpty();
+        assertThat(rewrite("default on >old ~* &* +@all\n", "secret", LOCKED)).isEmpty();
+    }
+
+    @Test
+    void anyOtherDefaultUserGetsOne() {
+        String hash = Passwords.hash(Bytes.of("secret"));
+        assertThat(rewrite("", "", LOCKED)).contains(hash);
+        assertThat(rewrite("", "other", LOCKED)).contains(hash);
+        assertThat(rewrite("", "secret", LOCKED + " -get")).contains(hash, "-get");
+        assertThat(rewrite(LOCKED + "\n", "", OPEN)).startsWith("default on nopass");
+    }
+
+    @Test
+    void linesThatAreTrueStayAsTypedAndNewUsersFollow() {
+        String typed = "zoe ON >pw allkeys\n" + OPEN + "\n";
+        assertThat(rewrite(typed, "secret", LOCKED, "zoe on >pw ~*")).isEqualTo(typed);
+        assertThat(rewrite(typed, "secret", "ann", LOCKED, "zoe on >pw ~*")).isEqualTo(typed + "ann off" + NOTHING);
+    }
+
+    @Test
+    void afterAChangeAllAreWrittenInTheirOldOrderWithNoPassword() {
+        assertThat(rewrite("zoe\ngone\nbob\n", "", "ann", "bob on", OPEN, "zoe"))
+                .isEqualTo("zoe off" + NOTHING + "bob on" + NOTHING + "ann off" + NOTHING);
+        assertThat(rewrite("zoe >hunter2\nbob nonsense\n", "", OPEN, "zoe >hunter2"))
+                .startsWith("zoe off")
+                .doesNotContain("hunter2", "bob");
+    }
+
+    private static String rewrite(String written, String password, String... roster) {
+        List<User> users = Stream.of(roster)
+                .map(line -> List.of(line.split(" ")))
+                .map(words -> READER.apply(READER.newUser(words.get(0)), words.subList(1, words.size())))
+                .toList();
+        return Format.repeated()
+                .print(new UserLines(Format.repeated().parse(written), READER, password).updatedTo(users));
+    }
+}
