@@ -48,6 +48,10 @@ class ConfigurationIT {
             assertThat(client.call("AUTH", "hunter2")).hasToString("+OK");
             assertThat(client.call("SET", "k", "v".repeat(100_000))).hasToString("+OK");
 
+            assertThat(client.call("CONFIG", "SET", "requirepass", new byte[] {'p', (byte) 0xe4})
+                            .text())
+                    .endsWith("'requirepass') - argument must be UTF-8 text");
+
             client.require("RESET");
             assertThat(client.call("EXISTS", "k").toString()).startsWith("-NOAUTH");
             client.require("HELLO", "3", "AUTH", "default", "hunter2");

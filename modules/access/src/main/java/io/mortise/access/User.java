@@ -45,9 +45,7 @@ final class User {
         if (Latin1.hasSpace(Latin1.of(name))) {
             return "Usernames can't contain spaces or null characters";
         }
-        return name.isEmpty() || !Bytes.of(name.toString()).equals(name)
-                ? "Usernames must be UTF-8, and not empty"
-                : null;
+        return name.isEmpty() || !name.isUtf8() ? "Usernames must be UTF-8, and not empty" : null;
     }
 
     User copy() {

@@ -109,7 +109,7 @@ final class Configuration {
         Map<Setting<?>, String> values = new LinkedHashMap<>();
         for (Change change : changes(call)) {
             change.checkValue();
-            values.put(change.setting(), change.value());
+            values.put(change.setting(), change.value().toString());
         }
         Settings.Refusal refusal = call.server().settings().change(values);
         if (refusal != null) {
@@ -141,7 +141,7 @@ final class Configuration {
             if (changes.stream().anyMatch(earlier -> earlier.name().equals(name))) {
                 throw failed(typed, "duplicate parameter");
             }
-            changes.add(new Change(name, setting, call.bytes(position + 1).toString()));
+            changes.add(new Change(name, setting, call.bytes(position + 1)));
         }
         return changes;
     }
@@ -174,11 +174,14 @@ final class Configuration {
     }
 
     /** One pair of the request, under the name or alias that the client used. */
-    private record Change(String name, Setting<?> setting, String value) {
+    private record Change(String name, Setting<?> setting, Bytes value) {
 
         void checkValue() {
+            if (!value.isUtf8()) {
+                throw failed(name, "argument must be UTF-8 text");
+            }
             try {
-                setting.format().parse(value);
+                setting.format().parse(value.toString());
             } catch (SettingException refused) {
                 throw failed(name, refused.getMessage());
             }

@@ -249,6 +249,9 @@ final class Orders {
     }
 
     private static String word(Call call, int position) {
+        if (!call.bytes(position).isUtf8()) {
+            throw new CommandException("ERR Names and values must be UTF-8 text");
+        }
         return call.bytes(position).toString();
     }
 

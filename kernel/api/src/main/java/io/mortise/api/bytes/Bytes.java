@@ -153,6 +153,11 @@ public final class Bytes implements Comparable<Bytes> {
         return hash;
     }
 
+    /** Whether {@link #toString} loses nothing. */
+    public boolean isUtf8() {
+        return equals(of(toString()));
+    }
+
     /** The bytes read as UTF-8, for messages and settings. */
     @Override
     public String toString() {

@@ -1,7 +1,6 @@
 package io.mortise.core.setting;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Format;
@@ -48,11 +47,10 @@ final class ConfigFile {
                 ? new ConfigFile(path.toRealPath(), settings, Files.readString(path, ISO_8859_1))
                 : new ConfigFile(path, settings, "");
         for (String text : file.original.lines().toList()) {
-            String decoded = new String(text.getBytes(ISO_8859_1), UTF_8);
             String origin = path + ", line " + (file.lines.size() + 1);
             List<Directive> directives = new ArrayList<>();
             try {
-                Configuration.readLine(origin, decoded, 0, directives);
+                Configuration.readLine(origin, text, 0, directives);
             } catch (StartupException e) {
                 throw new IOException(e.getMessage(), e);
             }

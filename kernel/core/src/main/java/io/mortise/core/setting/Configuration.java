@@ -1,19 +1,18 @@
 package io.mortise.core.setting;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Glob;
-import io.mortise.api.bytes.Words;
 import io.mortise.api.host.StartupException;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,21 +24,17 @@ import org.jspecify.annotations.Nullable;
 public record Configuration(@Nullable Path file, List<Directive> directives) {
 
     private static final int MAX_INCLUDE_DEPTH = 16;
-    private static final String OPTION = "--";
-    private static final String COMMAND_LINE = "command line";
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     /** Reads {@code [config-file] [--name value ...]}. */
     public static Configuration read(List<String> arguments) throws StartupException {
         List<Directive> directives = new ArrayList<>();
-        boolean hasFile = !arguments.isEmpty() && !arguments.get(0).startsWith(OPTION);
-        Path file = hasFile ? Path.of(arguments.get(0)).toAbsolutePath().normalize() : null;
+        CommandLine commandLine = CommandLine.read(arguments);
+        Path file = commandLine.file();
         if (file != null) {
             readFile(file, 0, directives);
         }
-        List<Directive> options = new ArrayList<>();
-        readOptions(arguments.subList(hasFile ? 1 : 0, arguments.size()), options);
-        for (Directive option : options) {
+        for (Directive option : commandLine.options()) {
             add(option, 0, directives);
         }
         return new Configuration(file, directives);
@@ -48,7 +43,7 @@ public record Configuration(@Nullable Path file, List<Directive> directives) {
     private static void readFile(Path file, int depth, List<Directive> directives) throws StartupException {
         String text;
         try {
-            text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+            text = Files.readString(file, ISO_8859_1);
         } catch (IOException e) {
             String reason = e instanceof NoSuchFileException ? "no such file" : e.toString();
             throw new StartupException("Cannot read the config file " + file + ": " + reason, e);
@@ -59,12 +54,21 @@ public record Configuration(@Nullable Path file, List<Directive> directives) {
         }
     }
 
-    /** Adds what a line of a file says: nothing, one directive, or all those of the files that it includes. */
+    /**
+     * Adds what a line of a file says: nothing, one directive, or all those of the files that it includes.
+     *
+     * @param line one character for each byte, since a comment may be in any encoding
+     */
     static void readLine(String origin, String line, int depth, List<Directive> directives) throws StartupException {
-        String content = line.replace(BYTE_ORDER_MARK, "").strip();
-        if (!content.isEmpty() && !content.startsWith("#")) {
-            add(parse(origin, content), depth, directives);
+        Bytes bytes = Bytes.wrap(line.getBytes(ISO_8859_1));
+        String content = bytes.toString().replace(BYTE_ORDER_MARK, "").strip();
+        if (content.isEmpty() || content.startsWith("#")) {
+            return;
         }
+        if (!bytes.isUtf8() || content.contains("\0")) {
+            throw new StartupException(origin + ": not UTF-8 text; save the file as UTF-8, not as UTF-16 or Latin-1");
+        }
+        add(Directive.parse(origin, content), depth, directives);
     }
 
     private static void add(Directive directive, int depth, List<Directive> directives) throws StartupException {
@@ -107,29 +111,5 @@ public record Configuration(@Nullable Path file, List<Directive> directives) {
     /** As in a shell, a wildcard does not find hidden files, such as an editor's. */
     private static boolean matches(String pattern, String name) {
         return pattern.startsWith(".") == name.startsWith(".") && Glob.matches(Bytes.of(pattern), Bytes.of(name));
-    }
-
-    private static void readOptions(List<String> arguments, List<Directive> directives) throws StartupException {
-        Directive current = null;
-        for (String argument : arguments) {
-            if (argument.startsWith(OPTION) && !argument.strip().equals(OPTION)) {
-                current = parse(COMMAND_LINE, argument.substring(OPTION.length()));
-                directives.add(current);
-            } else if (current != null) {
-                current.words().add(argument);
-            } else {
-                throw new StartupException(COMMAND_LINE + ": expected --name before '" + argument + "'");
-            }
-        }
-    }
-
-    private static Directive parse(String origin, String line) throws StartupException {
-        List<Bytes> words = Words.split(Bytes.of(line));
-        if (words == null) {
-            throw new StartupException(origin + ": unbalanced quotes");
-        }
-        List<String> values =
-                words.stream().skip(1).map(Bytes::toString).collect(Collectors.toCollection(ArrayList::new));
-        return new Directive(origin, words.get(0).toString(), values);
     }
 }

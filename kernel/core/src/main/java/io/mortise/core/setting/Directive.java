@@ -1,8 +1,11 @@
 package io.mortise.core.setting;
 
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Words;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -14,6 +17,20 @@ import java.util.stream.Collectors;
  * @param words its values
  */
 record Directive(String origin, String name, List<String> words) {
+
+    /** Splits a line that is not blank. */
+    static Directive parse(String origin, String line) throws StartupException {
+        List<Bytes> words = Words.split(Bytes.of(line));
+        if (words == null) {
+            throw new StartupException(origin + ": unbalanced quotes");
+        }
+        if (!words.stream().allMatch(Bytes::isUtf8)) {
+            throw new StartupException(origin + ": the \\x escapes do not spell UTF-8 text");
+        }
+        List<String> values =
+                words.stream().skip(1).map(Bytes::toString).collect(Collectors.toCollection(ArrayList::new));
+        return new Directive(origin, words.get(0).toString(), values);
+    }
 
     /** The text for the setting's parser, from all its lines in their order. There must be one at least. */
     static String textOf(Setting<?> setting, List<Directive> lines) {

@@ -66,10 +66,7 @@ public final class SettingRegistry implements Settings {
         for (Directive directive : configuration.directives()) {
             Setting<?> setting = find(directive.name());
             if (setting == null) {
-                String hint = Spelling.nearest(directive.name(), byName.keySet())
-                        .map(name -> "; did you mean '" + name + "'?")
-                        .orElse("");
-                throw directive.fault("unknown setting '" + directive.name() + "'" + hint);
+                throw unknown(directive);
             }
             directive.checkCount(setting);
             List<Directive> lines = given.computeIfAbsent(setting, absent -> new ArrayList<>());
@@ -86,7 +83,24 @@ public final class SettingRegistry implements Settings {
         logWithoutEffect(given.keySet().stream());
     }
 
-    /** A fault is laid at the last of the lines. */
+    /** Shows nothing of a value that has run together with its name. */
+    private StartupException unknown(Directive directive) {
+        String typed = directive.name();
+        String shown = all().stream()
+                .filter(setting -> setting.isSecret() && directive.words().isEmpty())
+                .map(Setting::name)
+                .filter(name -> typed.regionMatches(true, 0, name, 0, name.length()))
+                .findFirst()
+                .map(name -> name + "...")
+                .orElse(Spelling.nameIn(typed));
+        String hint = shown.equals(typed)
+                ? Spelling.nearest(typed, byName.keySet())
+                        .map(name -> "; did you mean '" + name + "'?")
+                        .orElse("")
+                : "; write the name, a plain space, and the value";
+        return directive.fault("unknown setting '" + shown + "'" + hint);
+    }
+
     /** Gives the settings that were not configured the defaults of another kind of server. */
     public void specialize(Specialty chosen) throws StartupException {
         if (isClustered()) {
@@ -106,6 +120,7 @@ public final class SettingRegistry implements Settings {
         return specialty;
     }
 
+    /** A fault is laid at the last of the lines. */
     private static void assign(Setting<?> setting, List<Directive> lines) throws StartupException {
         String text = Directive.textOf(setting, lines);
         try {

@@ -13,6 +13,11 @@ final class Spelling {
 
     private Spelling() {}
 
+    /** As much of a word as could be a name, for a message. The rest may be a password, as in {@code name=value}. */
+    static String nameIn(String word) {
+        return word.replaceFirst("(?s)[^\\w.-].*", "...");
+    }
+
     static Optional<String> nearest(String typed, Collection<String> names) {
         String wanted = typed.toLowerCase(Locale.ROOT);
         return names.stream()

@@ -9,6 +9,7 @@ import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
 import io.mortise.api.setting.Settings;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +27,8 @@ class SettingRegistryTest {
 
     private final Setting<Long> size =
             Setting.of("size", Format.memory(0, Long.MAX_VALUE), "1").alias("old-size");
-    private final Setting<String> label = Setting.of("label", Format.text(), "");
+    private final Setting<String> label = Setting.of("label", Format.text(), "").secret();
+    private final Setting<List<String>> save = Setting.of("save", Format.words(), "1 1");
     private final Setting<String> rules =
             Setting.of("rules", new Format<String>(text -> text, text -> text, Format.Shape.LINES), "default");
 
@@ -59,6 +61,11 @@ class SettingRegistryTest {
             quoteCharacter = '`',
             value = {
                 "sise 1|unknown setting 'sise'; did you mean 'size'?",
+                "label=hunter2|unknown setting 'label...'; write the name, a plain space, and the value",
+                "labelhunter2|unknown setting 'label...'; write the name, a plain space, and the value",
+                "lable:hunter2|unknown setting 'lable...'; write the name, a plain space, and the value",
+                "label\u00a0hunter2 x|unknown setting 'label...'; write the name, a plain space, and the value",
+                "label \"\\xe4\"|the \\x escapes do not spell UTF-8 text",
                 "size|'size' needs a value",
                 "size 1 2|'size' needs one value, not 2",
                 "size 1tb|bad value '1tb' for 'size': argument must be a memory value",
@@ -67,6 +74,45 @@ class SettingRegistryTest {
     void aBadLineIsNamedWithItsFileAndNumber(String line, String reason) {
         assertThatThrownBy(() -> configure("# first\n" + line))
                 .hasMessage(folder.resolve("mortise.conf") + ", line 2: " + reason);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ISO-8859-1, 2", "x-UTF-16LE-BOM, 1", "UTF-16, 1", "UTF-16LE, 2", "UTF-16BE, 1"})
+    void aSettingInAnotherEncodingIsRefusedButNotAComment(Charset encoding, int line) throws Exception {
+        Path file = Files.writeString(folder.resolve("other.conf"), "# café\nlabel pässword\n", encoding);
+        assertThatThrownBy(() -> Configuration.read(List.of(file.toString())))
+                .hasMessage(
+                        file + ", line " + line + ": not UTF-8 text; save the file as UTF-8, not as UTF-16 or Latin-1");
+    }
+
+    @Test
+    void saveAloneClearsTheRulesAndAValueMayLookLikeAName() throws Exception {
+        configure("save 5 5", "--save", "--label", "--it's", "--size", "7");
+        assertThat(List.of(save.text(), label.text(), size.text())).containsExactly("", "--it's", "7");
+        configure("", "--save", "5", "5", "--SAVE");
+        assertThat(save.get()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "--label=hunter2|unknown setting 'label...'; write the name, a plain space, and the value",
+                "label=hunter2|expected --name before 'label...'",
+                "--rules --label hunter2|'rules' needs a value",
+                "--label --sentinel|'label' needs a value",
+                "--label p\uFFFDssword|argument 3 is not UTF-8 text, or the locale is not a UTF-8 one"
+            })
+    void aBadArgumentIsRefusedWithoutShowingAPassword(String arguments, String reason) {
+        assertThatThrownBy(() -> configure("", arguments.split(" "))).hasMessage("command line: " + reason);
+    }
+
+    @Test
+    void aNameThatNoFileCanHaveIsRefused() {
+        assertThatThrownBy(() -> Configuration.read(List.of("a\0b")))
+                .isInstanceOf(StartupException.class)
+                .hasMessageStartingWith("Cannot read the config file");
     }
 
     @Test
@@ -99,7 +145,7 @@ class SettingRegistryTest {
         List<String> arguments =
                 Stream.concat(Stream.of(file.toString()), Stream.of(options)).toList();
         SettingRegistry registry = new SettingRegistry(new KernelSettings(), Configuration.read(arguments));
-        registry.declare(List.of(size, label, rules));
+        registry.declare(List.of(size, label, rules, save));
         registry.configure();
         return registry;
     }
