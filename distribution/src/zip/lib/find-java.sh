@@ -6,6 +6,11 @@ fail() {
   exit 1
 }
 
+# Java reads arguments and file names by the locale. A container or cron has none, and then all but ASCII is lost.
+use_utf8() {
+  [ "$(locale charmap 2>&1)" = UTF-8 ] || export LC_ALL=C.UTF-8
+}
+
 if [ -n "${JAVA_HOME:-}" ]; then
   java=$JAVA_HOME/bin/java
   [ -x "$java" ] || fail "JAVA_HOME is $JAVA_HOME, which has no bin/java"
