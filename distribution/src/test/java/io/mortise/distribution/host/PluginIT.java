@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.host.plugin.Forgetful;
 import io.mortise.distribution.host.plugin.Probe;
 import io.mortise.testkit.Await;
@@ -12,6 +13,7 @@ import io.mortise.testkit.ServerProcess;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -114,6 +116,37 @@ class PluginIT {
             assertThat(server.log()).contains("the probe failed on purpose").containsIgnoringCase("probe.fail");
             other.require("APPEND", "key", "b");
             assertThat(client.call("GET", "key").text()).isEqualTo("ab");
+        }
+    }
+
+    @Test
+    void aSettingWaitsForAPluginThatIsDamagedAndIsStoredSoThatItCanWaitAgain(@TempDir Path folder) throws Exception {
+        Files.writeString(plugins.resolve("probe.jar"), "no jar");
+        Path jar = folder.resolve("good.jar");
+        ProbeJar.write(jar, Forgetful.HAS_A_SETTING);
+        Path config = Files.writeString(
+                folder.resolve("mortise.conf"), "enable-module-command local\nplugin-setting probe-limit 5\n");
+        String launcher = TestOptions.home()
+                .resolve("bin/mortise-server")
+                .toAbsolutePath()
+                .toString();
+        try (ServerProcess server = ServerProcess.start(
+                        List.of(launcher, config.toString()), Map.of("MORTISE_PLUGINS", plugins.toString()));
+                RespClient client = server.connect()) {
+            assertThat(server.log()).contains("line 2: 'probe-limit' has no effect until a plug-in");
+            client.require("MODULE", "LOAD", jar.toString());
+            assertThat(client.require("CONFIG", "GET", "probe-limit")
+                            .elements()
+                            .get(1)
+                            .text())
+                    .isEqualTo("5");
+
+            client.require("CONFIG", "SET", "probe-limit", 6);
+            client.require("CONFIG", "REWRITE");
+            assertThat(config)
+                    .content()
+                    .contains("\nplugin-setting probe-limit 6\n")
+                    .containsOnlyOnce("plugin-setting");
         }
     }
 

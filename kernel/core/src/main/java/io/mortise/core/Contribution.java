@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bundleName the symbolic name of its bundle, which an upgrade keeps
  * @param bundleId its bundle's number, which an upgrade raises
- * @param refused hears why a plug-in is left out of the server's start; null if the server cannot start without it
+ * @param refused hears why a plug-in is left out of the server's start; null for a shipped bundle
  */
 record Contribution(
         Extension extension,
@@ -45,9 +45,14 @@ record Contribution(
         return new Contribution(extension, bundleName, bundleId, commands, settings, listener);
     }
 
-    /** Passes on why this could not start with the server, which that ends unless this is a plug-in and no authority. */
+    /** Whether it is a plug-in that the server can start without, which an authority never is. */
+    boolean isDispensable() {
+        return refused != null && !(extension instanceof Authority);
+    }
+
+    /** Passes on why this could not start with the server, which that ends unless this is dispensable. */
     void leaveOut(StartupException cause) throws StartupException {
-        if (refused == null || extension instanceof Authority) {
+        if (refused == null || !isDispensable()) {
             throw cause;
         }
         refused.accept(cause);

@@ -176,6 +176,9 @@ final class Extensions {
             throw new StartupException("Bundle " + contribution.bundleName() + " failed to start: " + e, e);
         }
         active.add(contribution);
+        if (contribution.isDispensable()) {
+            settings.markAsOfPlugin(contribution.settings());
+        }
     }
 
     private static void stop(Contribution contribution) {

@@ -154,13 +154,16 @@ public final class KernelComponent implements Kernel {
         Bundle bundle = reference.getBundle();
         try {
             Contribution contribution = Contribution.of(extension, bundle.getSymbolicName(), bundle.getBundleId());
+            boolean isPlugin = bundle.getLocation().startsWith(PLUGIN_LOCATION);
+            if (isPlugin) {
+                contribution = contribution.optional(reason -> refuse(bundle, reason));
+            }
             if (server != null && !server.holdsData()) {
                 throw new StartupException("A " + server.mode() + " takes no plug-ins");
             } else if (server != null) {
                 server.extensions().add(contribution);
-            } else if (bundle.getLocation().startsWith(PLUGIN_LOCATION)) {
+            } else if (isPlugin) {
                 contribution.checkAgainst(contributions);
-                contribution = contribution.optional(reason -> refuse(bundle, reason));
             }
             contributions.add(contribution);
         } catch (StartupException e) {

@@ -5,6 +5,8 @@ import io.mortise.api.Server;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.keyspace.KeyListener;
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
 import java.util.List;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.component.annotations.Component;
@@ -19,8 +21,19 @@ public final class Forgetful implements Extension {
     /** The version of the bundle that declares {@code GET}. */
     public static final int CLAIMS_GET = 1002;
 
+    /** The version of the bundle that declares {@code probe-limit}. */
+    public static final int HAS_A_SETTING = 1003;
+
     private final int version =
             FrameworkUtil.getBundle(Forgetful.class).getVersion().getMajor();
+
+    private final Setting<Long> limit =
+            Setting.of("probe-limit", Format.integer(0, 9), "1").summary("Limits nothing.");
+
+    @Override
+    public List<Setting<?>> settings() {
+        return version == HAS_A_SETTING ? List.of(limit) : List.of();
+    }
 
     @Override
     public List<Command> commands() {

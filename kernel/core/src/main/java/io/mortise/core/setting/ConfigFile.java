@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,20 +33,27 @@ final class ConfigFile {
 
     private final Path path;
     private final Function<String, @Nullable Setting<?>> settings;
+    private final Predicate<Setting<?>> mayWait;
     private final String original;
     private final List<Line> lines = new ArrayList<>();
 
-    private ConfigFile(Path path, Function<String, @Nullable Setting<?>> settings, String original) {
+    private ConfigFile(
+            Path path,
+            Function<String, @Nullable Setting<?>> settings,
+            Predicate<Setting<?>> mayWait,
+            String original) {
         this.path = path;
         this.settings = settings;
+        this.mayWait = mayWait;
         this.original = original;
     }
 
     /** Reads the file as it is now. One that has been deleted is made anew. */
-    static ConfigFile read(Path path, Function<String, @Nullable Setting<?>> settings) throws IOException {
+    static ConfigFile read(Path path, Function<String, @Nullable Setting<?>> settings, Predicate<Setting<?>> mayWait)
+            throws IOException {
         ConfigFile file = Files.exists(path)
-                ? new ConfigFile(path.toRealPath(), settings, Files.readString(path, ISO_8859_1))
-                : new ConfigFile(path, settings, "");
+                ? new ConfigFile(path.toRealPath(), settings, mayWait, Files.readString(path, ISO_8859_1))
+                : new ConfigFile(path, settings, mayWait, "");
         for (String text : file.original.lines().toList()) {
             String origin = path + ", line " + (file.lines.size() + 1);
             List<Directive> directives = new ArrayList<>();
@@ -132,12 +140,12 @@ final class ConfigFile {
         List<Line> places = places(old, setting, wanted);
         lines.removeIf(line -> old.contains(line) && !places.contains(line));
         if (places.isEmpty()) {
-            wanted.forEach(words -> append(Line.of(setting, words)));
+            wanted.forEach(words -> append(line(setting, words)));
             return;
         }
         insertAfter(places.get(places.size() - 1), setting, wanted.subList(places.size(), wanted.size()));
         for (int index = 0; index < places.size(); index++) {
-            lines.set(lines.indexOf(places.get(index)), Line.of(setting, wanted.get(index)));
+            lines.set(lines.indexOf(places.get(index)), line(setting, wanted.get(index)));
         }
     }
 
@@ -156,7 +164,14 @@ final class ConfigFile {
     private void insertAfter(Line place, Setting<?> setting, List<List<String>> more) {
         lines.addAll(
                 lines.indexOf(place) + 1,
-                more.stream().map(words -> Line.of(setting, words)).toList());
+                more.stream().map(words -> line(setting, words)).toList());
+    }
+
+    private Line line(Setting<?> setting, List<String> words) {
+        String prefix = mayWait.test(setting) ? Directive.PLUGIN_PREFIX + " " : "";
+        List<String> all =
+                Stream.concat(Stream.of(setting.name()), words.stream()).toList();
+        return new Line(prefix + Format.spell(all), List.of(), false);
     }
 
     private void append(Line line) {
@@ -194,12 +209,6 @@ final class ConfigFile {
             this.text = text;
             this.directives = directives;
             this.includes = includes;
-        }
-
-        static Line of(Setting<?> setting, List<String> words) {
-            String text = Format.spell(
-                    Stream.concat(Stream.of(setting.name()), words.stream()).toList());
-            return new Line(text, List.of(), false);
         }
     }
 }

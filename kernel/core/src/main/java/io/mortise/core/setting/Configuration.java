@@ -73,7 +73,7 @@ public record Configuration(@Nullable Path file, List<Directive> directives) {
 
     private static void add(Directive directive, int depth, List<Directive> directives) throws StartupException {
         if (!directive.name().equalsIgnoreCase("include")) {
-            directives.add(directive);
+            directives.add(directive.withoutPrefix());
         } else if (directive.words().size() != 1) {
             throw directive.fault("'include' needs one file");
         } else if (depth == MAX_INCLUDE_DEPTH) {

@@ -15,8 +15,15 @@ import java.util.stream.Collectors;
  * @param origin where it stands, for messages
  * @param name the setting's name as it was typed
  * @param words its values
+ * @param mayWait whether it stood after {@link #PLUGIN_PREFIX}
  */
-record Directive(String origin, String name, List<String> words) {
+record Directive(String origin, String name, List<String> words, boolean mayWait) {
+
+    /**
+     * Marks a setting that waits for its plug-in if that is absent. Any other unknown name stops the start, even beside a
+     * refused jar, since it may be a misspelt protection or belong to the bundle that enforces one.
+     */
+    static final String PLUGIN_PREFIX = "plugin-setting";
 
     /** Splits a line that is not blank. */
     static Directive parse(String origin, String line) throws StartupException {
@@ -29,7 +36,17 @@ record Directive(String origin, String name, List<String> words) {
         }
         List<String> values =
                 words.stream().skip(1).map(Bytes::toString).collect(Collectors.toCollection(ArrayList::new));
-        return new Directive(origin, words.get(0).toString(), values);
+        return new Directive(origin, words.get(0).toString(), values, false);
+    }
+
+    Directive withoutPrefix() throws StartupException {
+        if (!name.equalsIgnoreCase(PLUGIN_PREFIX)) {
+            return this;
+        }
+        if (words.isEmpty()) {
+            throw fault("'" + PLUGIN_PREFIX + "' needs a name and a value");
+        }
+        return new Directive(origin, words.get(0), words.subList(1, words.size()), true);
     }
 
     /** The text for the setting's parser, from all its lines in their order. There must be one at least. */

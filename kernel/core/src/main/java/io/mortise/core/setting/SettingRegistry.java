@@ -19,7 +19,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,9 @@ public final class SettingRegistry implements Settings {
 
     /** The last value of every setting that has gone, for when its bundle returns. */
     private final Map<String, String> remembered = new HashMap<>();
+
+    /** The names of the settings that the next start may not know. */
+    private final Set<String> ofPlugins = ConcurrentHashMap.newKeySet();
 
     public SettingRegistry(KernelSettings kernel, Configuration configuration) {
         this.kernel = kernel;
@@ -60,11 +65,23 @@ public final class SettingRegistry implements Settings {
         byName = names;
     }
 
+    /** Has a rewrite store these so that the server starts without their plug-in. */
+    public void markAsOfPlugin(List<Setting<?>> settings) {
+        settings.forEach(setting -> ofPlugins.add(setting.name()));
+    }
+
     /** Gives the declared settings the values that the server was started with. */
     public void configure() throws StartupException {
         Map<Setting<?>, List<Directive>> given = new LinkedHashMap<>();
         for (Directive directive : configuration.directives()) {
             Setting<?> setting = find(directive.name());
+            if (setting == null && directive.mayWait()) {
+                LOG.warn(
+                        "{}: '{}' has no effect until a plug-in with that setting is loaded",
+                        directive.origin(),
+                        Spelling.nameIn(directive.name()));
+                continue;
+            }
             if (setting == null) {
                 throw unknown(directive);
             }
@@ -96,7 +113,8 @@ public final class SettingRegistry implements Settings {
         String hint = shown.equals(typed)
                 ? Spelling.nearest(typed, byName.keySet())
                         .map(name -> "; did you mean '" + name + "'?")
-                        .orElse("")
+                        .orElse("; if it is a plug-in's, put '" + Directive.PLUGIN_PREFIX
+                                + "' before it to start without that")
                 : "; write the name, a plain space, and the value";
         return directive.fault("unknown setting '" + shown + "'" + hint);
     }
@@ -132,18 +150,30 @@ public final class SettingRegistry implements Settings {
         }
     }
 
-    /** Gives the settings of an extension that arrives later the values that their names have, or last had. */
+    /** Gives the settings of an extension that arrives later the values that their names have, last had, or wait with. */
     public synchronized void carryOver(List<Setting<?>> settings) throws StartupException {
         for (Setting<?> setting : settings) {
             Setting<?> present = find(setting.name());
             String text = present != null ? present.text() : remembered.get(setting.name());
+            if (text == null) {
+                assignWaiting(setting);
+                continue;
+            }
             try {
-                if (text != null) {
-                    setting.assign(text);
-                }
+                setting.assign(text);
             } catch (SettingException e) {
                 throw new StartupException("'" + setting.name() + "' cannot keep its value: " + e.getMessage(), e);
             }
+        }
+    }
+
+    private void assignWaiting(Setting<?> setting) throws StartupException {
+        List<Directive> lines = linesOf(setting);
+        for (Directive line : lines) {
+            line.checkCount(setting);
+        }
+        if (!lines.isEmpty()) {
+            assign(setting, lines);
         }
     }
 
@@ -164,7 +194,8 @@ public final class SettingRegistry implements Settings {
 
     private List<Directive> linesOf(Setting<?> setting) {
         return configuration.directives().stream()
-                .filter(directive -> setting.equals(find(directive.name())))
+                .filter(directive -> Stream.concat(Stream.of(setting.name()), setting.aliases().stream())
+                        .anyMatch(directive.name()::equalsIgnoreCase))
                 .toList();
     }
 
@@ -175,10 +206,15 @@ public final class SettingRegistry implements Settings {
             throw new IOException("The server is running without a config file");
         }
         synchronized (rewriting) {
-            ConfigFile content = ConfigFile.read(file, this::find);
+            ConfigFile content = ConfigFile.read(file, this::find, this::mayWait);
             all().forEach(content::update);
             content.write();
         }
+    }
+
+    /** One that was given without the prefix stays so: its plug-in must not be missing. */
+    private boolean mayWait(Setting<?> setting) {
+        return ofPlugins.contains(setting.name()) && linesOf(setting).stream().allMatch(Directive::mayWait);
     }
 
     @Override

@@ -97,6 +97,45 @@ class ConfigFileTest {
     }
 
     @Test
+    void aPluginsSettingOutlastsStartsAndRewritesWithoutThePlugin() throws Exception {
+        Files.writeString(file, "");
+        SettingRegistry first = start();
+        load(first).assign("5");
+        first.rewrite();
+        assertThat(file).hasContent(SIGNATURE + "plugin-setting x-limit 5");
+
+        SettingRegistry second = start();
+        second.rewrite();
+        Setting<Long> limit = load(second);
+        assertThat(limit.get()).isEqualTo(5);
+        limit.assign("6");
+        second.rewrite();
+        assertThat(file).hasContent(SIGNATURE + "plugin-setting x-limit 6");
+
+        SettingRegistry third = start("--plugin-setting", "X-LIMIT", "many");
+        assertThatThrownBy(() -> load(third)).hasMessageStartingWith("command line: bad value 'many' for 'x-limit'");
+    }
+
+    @Test
+    void aPluginsSettingThatWasGivenPlainlyStaysSo() throws Exception {
+        Files.writeString(file, "size 2\n");
+        SettingRegistry settings = start("--size", "3");
+        settings.markAsOfPlugin(List.of(settings.find("size")));
+
+        settings.rewrite();
+
+        assertThat(file).hasContent("size 3");
+    }
+
+    private static Setting<Long> load(SettingRegistry settings) throws Exception {
+        Setting<Long> limit = Setting.of("x-limit", Format.integer(0, 9), "1");
+        settings.carryOver(List.of(limit));
+        settings.markAsOfPlugin(List.of(limit));
+        settings.declare(List.of(limit));
+        return limit;
+    }
+
+    @Test
     void aChangeToOneClassOfClientIsStoredWithTheOthers() throws Exception {
         Files.writeString(file, "client-output-buffer-limit normal 1 2 3\n");
         SettingRegistry settings = start();
