@@ -22,10 +22,12 @@ public final class AccessExtension implements Authority {
 
     private final AccessSettings settings = new AccessSettings();
     private volatile @Nullable AccessControl control;
+    private volatile boolean hasUsers;
 
     public AccessExtension() {
         settings.password.onChange(password -> control().setDefaultPassword(password));
-        settings.users.savedFrom(written -> control().configLines(written));
+        // A sentinel rewrites its file as it starts, before the users have been read.
+        settings.users.savedFrom(written -> hasUsers ? control().configLines(written) : written);
     }
 
     @Override
@@ -51,6 +53,7 @@ public final class AccessExtension implements Authority {
     @Override
     public void takeCharge(Map<String, String> state) throws StartupException {
         control().open(state.isEmpty() ? control().configuredUsers() : Handover.read(state, settings));
+        hasUsers = true;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -45,6 +46,18 @@ class UserLinesTest {
         assertThat(rewrite("zoe >hunter2\nbob nonsense\n", "", OPEN, "zoe >hunter2"))
                 .startsWith("zoe off")
                 .doesNotContain("hunter2", "bob");
+    }
+
+    @Test
+    void aRewriteBeforeTheUsersAreReadChangesNothing() {
+        assertThat(new AccessExtension().settings())
+                .filteredOn(setting -> setting.name().equals("user"))
+                .extracting(setting -> saved(setting, "ann on\n"))
+                .containsExactly("ann on\n");
+    }
+
+    private static <T> String saved(Setting<T> setting, String written) {
+        return setting.savedText(setting.format().parse(written));
     }
 
     private static String rewrite(String written, String password, String... roster) {
