@@ -88,7 +88,7 @@ final class ReplayIT {
             for (String rdbBase : List.of("yes", "no")) {
                 require(original, "FLUSHALL");
                 require(original, "CONFIG", "SET", "aof-use-rdb-preamble", rdbBase);
-                require(mortise, "CONFIG", "SET", "zset-max-listpack-entries", 0);
+                require(original, "CONFIG", "SET", "zset-max-listpack-entries", 0);
                 send(original, ODD_STREAMS);
                 require(original, "BGREWRITEAOF");
                 send(original, ODD_RANGES);
