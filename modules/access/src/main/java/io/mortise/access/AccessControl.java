@@ -105,7 +105,8 @@ final class AccessControl {
     List<List<String>> configLines(List<List<String>> written) {
         return file() != null
                 ? List.of()
-                : new UserLines(written, reader(), settings.password.get()).updatedTo(roster.sorted());
+                : new UserLines(written, reader(), server.settings().afterRestart(settings.password))
+                        .updatedTo(roster.sorted());
     }
 
     void setDefaultPassword(String password) {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * out of an included file. The default user gets no line that says only what {@code requirepass} does: its hash would
  * overrule a later change to that setting.
  *
- * @param password the value of {@code requirepass}
+ * @param password the value that {@code requirepass} will have at the next start
  */
 record UserLines(List<List<String>> written, RuleReader reader, String password) {
 

@@ -105,7 +105,12 @@ public final class TrackingExtension implements Extension {
             throw new CommandException("ERR CLIENT CACHING " + (yes ? "YES" : "NO")
                     + " is only valid when tracking is enabled in " + needed + " mode.");
         }
-        tracker.makeException(!call.canBlock());
+        if (call.canBlock()) {
+            tracker.makeException(false);
+        } else {
+            // A transaction's reads are told at its end, and those before this command are not excepted.
+            call.afterJournal(0, () -> tracker.makeException(true));
+        }
         call.reply().ok();
     }
 

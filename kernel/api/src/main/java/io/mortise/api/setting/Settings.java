@@ -29,6 +29,9 @@ public interface Settings {
     /** Where the setting was last given at start-up, for a message about its value. */
     String originOf(Setting<?> setting);
 
+    /** The value after a restart from a rewritten file: the one that the command line gives, or else the present one. */
+    <T> T afterRestart(Setting<T> setting);
+
     /** Where a line of a {@linkplain Format#repeated repeated} setting was given, by its index in the value. */
     String originOf(Setting<?> setting, int line);
 

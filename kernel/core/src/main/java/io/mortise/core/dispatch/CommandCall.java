@@ -199,6 +199,10 @@ final class CommandCall implements Call {
 
     @Override
     public void run(List<Bytes> words) {
+        if (isRepeat() && capturedAs == null) {
+            runForErrors(words);
+            return;
+        }
         repliesDropped = repliesDropped || (capturedAs == null && Rationing.cutsOffForReplies(desk, session));
         if (repliesDropped) {
             desk.out().rewind(start);
@@ -300,6 +304,16 @@ final class CommandCall implements Call {
         desk.dispatch().databases.markTorn();
         desk.dispatch().busy.declareForGood(Dispatch.STOPPING);
         session.abort();
+    }
+
+    /** Of a primary's transaction only the errors are read, so the other replies must not use up the room for those. */
+    private void runForErrors(List<Bytes> words) {
+        int innerStart = desk.out().size();
+        runInner(words, null);
+        if (desk.out().errorAt(innerStart) == null) {
+            desk.out().rewind(innerStart);
+            desk.out().nil();
+        }
     }
 
     private void runInner(List<Bytes> words, @Nullable Protocol protocol) {

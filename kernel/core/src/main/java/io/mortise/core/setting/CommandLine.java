@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The server's arguments: {@code [config-file] [--name value ...]}. */
 record CommandLine(@Nullable Path file, List<Directive> options) {
 
-    private static final String ORIGIN = "command line";
+    static final String ORIGIN = "command line";
     private static final String PREFIX = "--";
     private static final String SAVE = "save";
     private static final String SENTINEL = "sentinel";

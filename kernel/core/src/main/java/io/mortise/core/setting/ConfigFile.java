@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -36,6 +37,7 @@ final class ConfigFile {
     private final Predicate<Setting<?>> mayWait;
     private final String original;
     private final List<Line> lines = new ArrayList<>();
+    private final Set<Setting<?>> givenPlainly = new HashSet<>();
 
     private ConfigFile(
             Path path,
@@ -74,6 +76,11 @@ final class ConfigFile {
         List<Line> present = lines.stream()
                 .filter(line -> !directives(line, setting).isEmpty())
                 .toList();
+        if (!present.stream()
+                .flatMap(line -> directives(line, setting).stream())
+                .allMatch(Directive::mayWait)) {
+            givenPlainly.add(setting);
+        }
         T written = valueIn(present, setting);
         String value = setting.savedText(written != null ? written : format.parse(setting.defaultText()));
         String before = written != null ? format.print(written) : null;
@@ -168,7 +175,7 @@ final class ConfigFile {
     }
 
     private Line line(Setting<?> setting, List<String> words) {
-        String prefix = mayWait.test(setting) ? Directive.PLUGIN_PREFIX + " " : "";
+        String prefix = mayWait.test(setting) && !givenPlainly.contains(setting) ? Directive.PLUGIN_PREFIX + " " : "";
         List<String> all =
                 Stream.concat(Stream.of(setting.name()), words.stream()).toList();
         return new Line(prefix + Format.spell(all), List.of(), false);

@@ -188,6 +188,14 @@ public final class SettingRegistry implements Settings {
         return originOf(Directive.sinceCleared(linesOf(setting)), line);
     }
 
+    @Override
+    public <T> T afterRestart(Setting<T> setting) {
+        List<Directive> flags = linesOf(setting).stream()
+                .filter(directive -> directive.origin().equals(CommandLine.ORIGIN))
+                .toList();
+        return flags.isEmpty() ? setting.get() : setting.format().parse(Directive.textOf(setting, flags));
+    }
+
     private static String originOf(List<Directive> lines, int index) {
         return index >= 0 && index < lines.size() ? lines.get(index).origin() : "default settings";
     }

@@ -127,6 +127,30 @@ class ConfigFileTest {
         assertThat(file).hasContent("size 3");
     }
 
+    @Test
+    void aPluginsSettingThatWasAddedPlainlySinceTheStartStaysSo() throws Exception {
+        Files.writeString(file, "");
+        SettingRegistry settings = start();
+        load(settings).assign("6");
+        Files.writeString(file, "x-limit 5\n");
+
+        settings.rewrite();
+
+        assertThat(file).hasContent("x-limit 6");
+    }
+
+    @Test
+    void afterARestartAFlagCountsAndTheFileDoesNot() throws Exception {
+        Files.writeString(file, "size 2\n");
+        SettingRegistry flagged = start("--size", "3");
+        flagged.find("size").assign("4");
+        assertThat(flagged.afterRestart(flagged.find("size"))).isEqualTo(3L);
+
+        SettingRegistry plain = start();
+        plain.find("size").assign("4");
+        assertThat(plain.afterRestart(plain.find("size"))).isEqualTo(4L);
+    }
+
     private static Setting<Long> load(SettingRegistry settings) throws Exception {
         Setting<Long> limit = Setting.of("x-limit", Format.integer(0, 9), "1");
         settings.carryOver(List.of(limit));
