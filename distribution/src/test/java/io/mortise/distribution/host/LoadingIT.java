@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,10 +24,10 @@ final class LoadingIT {
     @ValueSource(booleans = {false, true})
     void clientsSeeProgressAndAStopLeavesTheFilesAsTheyAre(boolean bySignal, @TempDir Path folder) throws Exception {
         Path data = Files.createDirectory(folder.resolve("data"));
-        // Each pair copies 8 MB, so the whole would take many seconds.
+        // Each pair copies 24 MB, so the whole would take many seconds.
         String slowPair = encode("COPY", "big", "copy", "REPLACE") + encode("SETBIT", "copy", 1, 1);
         String padding = encode("SET", "padding", "x".repeat(100));
-        String commands = encode("SETRANGE", "big", 8 << 20, "x") + (slowPair + padding.repeat(50)).repeat(5000);
+        String commands = encode("SETRANGE", "big", 24 << 20, "x") + (slowPair + padding.repeat(50)).repeat(5000);
         Path file = Files.writeString(data.resolve("appendonly.aof"), commands);
         int port = Launch.freePort();
         Path script = TestOptions.home().resolve("bin/mortise-server").toAbsolutePath();
@@ -47,6 +49,27 @@ final class LoadingIT {
             assertThat(files).containsExactly(file);
         }
         assertThat(file).hasSize(commands.length());
+    }
+
+    @Test
+    void aClientThatConnectsAsSoonAsItCanIsNotRefusedForAShortStart(@TempDir Path folder) throws Exception {
+        Files.writeString(folder.resolve("appendonly.aof"), encode("SET", "key", "loaded"));
+        int port = Launch.freePort();
+        Path script = TestOptions.home().resolve("bin/mortise-server").toAbsolutePath();
+
+        try (Launch server =
+                Launch.of(script, folder, Map.of(), "--dir", folder, "--port", port, "--appendonly", "no")) {
+            AtomicReference<String> first = new AtomicReference<>();
+            Await.until("it listens", Duration.ofMinutes(1), () -> {
+                try (RespClient client = RespClient.connect(port)) {
+                    first.set(client.call("GET", "key").toString());
+                    return true;
+                } catch (UncheckedIOException notListeningYet) {
+                    return false;
+                }
+            });
+            assertThat(first.get()).as("%s", server.output()).isEqualTo("\"loaded\"");
+        }
     }
 
     private static boolean isLoading(int port) {

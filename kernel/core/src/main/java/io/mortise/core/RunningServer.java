@@ -95,6 +95,7 @@ final class RunningServer implements Server {
         frontEnd = chosen;
         port = chosen.open(this, dispatch);
         extensions.readyAll();
+        chosen.welcome();
     }
 
     /** Asks the extensions that are still getting ready to give up. Safe from anywhere. */

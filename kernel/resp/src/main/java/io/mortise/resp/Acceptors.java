@@ -25,6 +25,8 @@ import java.net.SocketAddress;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
 /** The I/O threads, and the making of listening sockets that spread their clients over those. */
@@ -33,6 +35,10 @@ final class Acceptors {
     /** A client with more replies unread has to wait, until it has read them down to the lower mark. */
     private static final WriteBufferWaterMark UNREAD_REPLIES = new WriteBufferWaterMark(8 << 20, 16 << 20);
 
+    /** After this long, waiting clients are let in even if the start is not over, to hear that it is loading. */
+    private static final long LONGEST_WAIT_SECONDS = 2;
+
+    private final CompletableFuture<Void> welcome = new CompletableFuture<>();
     private final Transport transport = Transport.best();
     private final Map<EventExecutor, Lane> laneOfThread = new HashMap<>();
     private final NetworkSettings network;
@@ -47,6 +53,12 @@ final class Acceptors {
         threads = new MultiThreadIoEventLoopGroup(
                 network.ioThreads.get().intValue(), new IoThreads(), transport.handlers());
         threads.forEach(thread -> laneOfThread.put(thread, lanes.open(thread)));
+        Future<?> unused = threads.schedule(this::welcome, LONGEST_WAIT_SECONDS, TimeUnit.SECONDS);
+    }
+
+    /** Begins to accept connections, which until now have waited in their socket's backlog. */
+    void welcome() {
+        welcome.complete(null);
     }
 
     Channel listen(InetSocketAddress address, boolean encrypted) throws IOException {
@@ -101,6 +113,7 @@ final class Acceptors {
     private ServerBootstrap bootstrap() {
         return new ServerBootstrap()
                 .group(threads)
+                .option(ChannelOption.AUTO_READ, false)
                 .option(ChannelOption.SO_BACKLOG, network.backlog.get().intValue())
                 .childOption(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
                 .childOption(
@@ -113,12 +126,14 @@ final class Acceptors {
      * {@code CONFIG SET} calls this on an I/O thread, which must not wait for itself. The bootstrap's own {@code bind}
      * always queues its work, while these two steps are done at once when the socket belongs to the calling thread.
      */
-    private static Channel bind(ServerBootstrap bootstrap, SocketAddress address) throws IOException {
+    private Channel bind(ServerBootstrap bootstrap, SocketAddress address) throws IOException {
         ChannelFuture step = bootstrap.register().awaitUninterruptibly();
         if (step.isSuccess()) {
             step = step.channel().bind(address).awaitUninterruptibly();
             if (step.isSuccess()) {
-                return step.channel();
+                Channel socket = step.channel();
+                Future<?> unused = welcome.thenRun(() -> socket.config().setAutoRead(true));
+                return socket;
             }
             step.channel().close().awaitUninterruptibly();
         }

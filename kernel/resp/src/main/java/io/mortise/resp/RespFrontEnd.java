@@ -83,6 +83,11 @@ public final class RespFrontEnd implements FrontEnd, Extension {
     }
 
     @Override
+    public void welcome() {
+        requireNonNull(acceptors).welcome();
+    }
+
+    @Override
     public void close() {
         if (acceptors != null) {
             acceptors.close();

@@ -12,8 +12,11 @@ public interface FrontEnd {
     /** Reads the certificates, if the settings ask for any. The kernel calls it once, before any extension starts. */
     Tls prepareTls(Settings settings) throws StartupException;
 
-    /** Begins to accept clients, and returns the TCP port: the one for TLS if there is no other, else 0. */
+    /** Begins to listen, and returns the TCP port: the one for TLS if there is no other, else 0. */
     int open(Server server, Lanes lanes) throws StartupException;
+
+    /** The start is over. A front end may keep clients waiting for this a little, so that a short load refuses nobody. */
+    default void welcome() {}
 
     /** Closes every connection, and waits until its threads have ended. */
     void close();
