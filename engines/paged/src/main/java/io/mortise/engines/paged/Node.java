@@ -22,9 +22,14 @@ final class Node {
 
     private static final VarHandle SHORTS = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.BIG_ENDIAN);
     private static final int BRANCH = 0x8000;
+    private static final int CACHE_LINE = 64;
 
     static final Node EMPTY_LEAF = new Node(new byte[Short.BYTES]);
     static final Node EMPTY_BRANCH = new Node(new byte[] {(byte) 0x80, 0});
+
+    /** Keeps the compiler from dropping the loads of {@link #prefetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private static int sink;
 
     private final byte[] array;
     private final int count;
@@ -59,6 +64,17 @@ final class Node {
 
     boolean isLeaf() {
         return array[0] >= 0;
+    }
+
+    /** Loads the whole node into the processor's cache. These misses overlap, whereas those of a search take turns. */
+    void prefetch() {
+        int loaded = 0;
+        for (int position = 0; position < array.length; position += CACHE_LINE) {
+            loaded += array[position];
+        }
+        if (loaded == Integer.MIN_VALUE) {
+            sink = loaded;
+        }
     }
 
     /** Where a cell starts in the array; for the slot after the last, where that ends. */

@@ -8,8 +8,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pages that all of an engine's stores used last, up to a number of bytes. A changed page is written to its store
+ * The pages that all of an engine's stores used lately, up to a number of bytes. A changed page is written to its store
  * only when it leaves. Pages never change in place, so one that has left stays good for whoever holds it.
+ *
+ * <p>In a large collection most leaves are used once and not again for long. Keeping them would push out the branches,
+ * and have the collector copy each one. So a leaf that finds the cache full is only on trial: it leaves when the next
+ * one comes, and gets a lasting place if it is soon wanted again.
  *
  * <p>The cache is split into stripes, each under its own monitor. A page's record is only ever touched under that
  * monitor, so any thread may push out any store's page.
@@ -20,6 +24,9 @@ final class PageCache {
 
     /** The objects around a page's array. */
     private static final int OVERHEAD = 128;
+
+    /** A stripe remembers the id of one leaf on trial for so many bytes of its room. */
+    private static final int BYTES_PER_TRIAL = 2048;
 
     private final Stripe[] stripes = new Stripe[1 << STRIPE_BITS];
 
@@ -77,15 +84,36 @@ final class PageCache {
         }
     }
 
-    /** A page, with the length that its record has in the store as far as is known. */
-    private record Page(Node node, int storedLength, boolean changed) {}
+    private static final class Page {
+        final Node node;
+
+        /** The length that its record has in the store, as far as is known. */
+        final int storedLength;
+
+        final boolean changed;
+
+        /** Earns another turn in the queue. Moving a page at each use would cost cache misses on its neighbours. */
+        boolean usedAgain;
+
+        Page(Node node, int storedLength, boolean changed) {
+            this.node = node;
+            this.storedLength = storedLength;
+            this.changed = changed;
+        }
+    }
 
     private static final class Stripe {
-        private final Map<Address, Page> pages = new LinkedHashMap<>(16, 0.75f, true);
+        private final Map<Address, Page> pages = new LinkedHashMap<>();
+
+        /** The ids of the latest leaves on trial, by hash. Those of two stores may be confused, which does no harm. */
+        private final long[] tried;
+
+        private @Nullable Address onTrial;
         private long room;
 
         Stripe(long room) {
             this.room = room;
+            this.tried = new long[(int) (room / BYTES_PER_TRIAL) + 1];
         }
 
         synchronized Node read(Address address) {
@@ -93,17 +121,24 @@ final class PageCache {
             if (page == null) {
                 Node node = new Node(address.tenant.records.require(address.id));
                 page = new Page(node, node.length(), false);
+                considerTrial(address, node);
                 admit(address, page);
+            } else {
+                page.usedAgain = true;
             }
             return page.node;
         }
 
         synchronized void write(Address address, Node node) {
             Page old = pages.get(address);
-            if (old != null) {
+            Page page = new Page(node, old == null ? 0 : old.storedLength, true);
+            if (old == null) {
+                considerTrial(address, node);
+            } else {
                 count(address, old, -1);
+                page.usedAgain = true;
             }
-            admit(address, new Page(node, old == null ? 0 : old.storedLength, true));
+            admit(address, page);
         }
 
         synchronized void remove(Address address) {
@@ -125,14 +160,44 @@ final class PageCache {
             }
         }
 
+        /** Puts a page that is about to enter on trial, in place of the last one, unless it deserves better. */
+        private void considerTrial(Address address, Node node) {
+            int slot = Math.floorMod(address.hashCode(), tried.length);
+            if (!node.isLeaf() || room >= node.length() + OVERHEAD || tried[slot] == address.id) {
+                return;
+            }
+            tried[slot] = address.id;
+            if (onTrial != null) {
+                Page last = pages.get(onTrial);
+                if (last != null) {
+                    evict(onTrial, last);
+                }
+            }
+            onTrial = address;
+        }
+
         private void admit(Address address, Page page) {
             pages.put(address, page);
             count(address, page, 1);
             while (room < 0) {
                 Map.Entry<Address, Page> oldest = pages.entrySet().iterator().next();
-                release(oldest.getKey(), oldest.getValue(), true);
-                pages.remove(oldest.getKey());
+                if (oldest.getValue().usedAgain) {
+                    requeue(oldest.getKey(), oldest.getValue());
+                } else {
+                    evict(oldest.getKey(), oldest.getValue());
+                }
             }
+        }
+
+        private void requeue(Address address, Page page) {
+            page.usedAgain = false;
+            pages.remove(address);
+            pages.put(address, page);
+        }
+
+        private void evict(Address address, Page page) {
+            release(address, page, true);
+            pages.remove(address);
         }
 
         private void release(Address address, Page page, boolean write) {

@@ -155,6 +155,7 @@ final class Tree {
 
     /** Like {@link #find}, among the slots of one node. */
     private int search(Node node, Bytes key) {
+        node.prefetch();
         int low = 0;
         int high = node.count();
         while (low < high) {
