@@ -27,12 +27,12 @@ final class Node {
     static final Node EMPTY_LEAF = new Node(new byte[Short.BYTES]);
     static final Node EMPTY_BRANCH = new Node(new byte[] {(byte) 0x80, 0});
 
-    /** Keeps the compiler from dropping the loads of {@link #prefetch}. */
-    @SuppressWarnings("UnusedVariable")
-    private static int sink;
-
     private final byte[] array;
     private final int count;
+
+    /** Keeps the compiler from dropping the loads of {@link #prefetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private int sink;
 
     Node(byte[] array) {
         this.array = array;
