@@ -7,6 +7,7 @@ import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a bundle adds to the server, published as one Declarative Services component.
@@ -41,8 +42,16 @@ public interface Extension {
      */
     default void ready() throws StartupException {}
 
-    /** Adds the extension's fields to {@code INFO}. No other command runs meanwhile. */
+    /** Adds the extension's fields to {@code INFO}; none, if it throws. No other command runs meanwhile. */
     default void report(Report report) {}
+
+    /**
+     * Why clients should not be sent to this server for now, in a few words, or null. It is asked on any thread, beside
+     * running commands, and must not wait for a lock.
+     */
+    default @Nullable String notReadyReason() {
+        return null;
+    }
 
     /** Sets the counters that it reports back to zero. No other command runs meanwhile. */
     default void resetStatistics() {}
@@ -54,9 +63,17 @@ public interface Extension {
      * Makes safe what must outlast the server, which is about to stop. No command runs meanwhile, but {@link #ready}
      * may still be at work. If any extension fails the server may go on, so release nothing here. It is not called
      * once a command has been {@linkplain Call#abandon abandoned}, since the data then differs from the journal.
+     *
+     * <p>Plug-ins prepare before the data is saved, so this is their last chance to write. Their workers run meanwhile,
+     * on any thread.
+     *
+     * @throws IOException to refuse a stop that is not forced. Any other exception of a plug-in is only logged.
      */
     default void prepareToStop(Saving saving) throws IOException {}
 
-    /** Releases what {@link #start} acquired. None of the extension's commands is running, and none will. */
+    /**
+     * Releases what {@link #start} acquired. None of the extension's commands is running, and none will. If the server
+     * is stopping, the data has been saved and a worker's writes are refused.
+     */
     default void stop() {}
 }

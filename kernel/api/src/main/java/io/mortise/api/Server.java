@@ -82,13 +82,13 @@ public interface Server {
     /** Has the guard asked about every command until the subscription is closed, which adds to each one's cost. */
     Subscription guard(Guard guard);
 
-    /** Shows the observer every command until the subscription is closed. Of several, only the newest is told. */
+    /** Shows the observer every command until the subscription is closed. */
     Subscription observe(CommandObserver observer);
 
     /** Parks every client whose next request, or whose transaction, the rule selects, until the subscription is closed. */
     Subscription postpone(BiPredicate<Command, Arguments> rule);
 
-    /** Until the subscription is closed, once, reads and the background sweep leave expired keys in place, unseen. */
+    /** Until the subscription is closed, reads and the background sweep leave expired keys in place, unseen. */
     Subscription suspendExpiry();
 
     /** Like {@link #suspendExpiry}, which also stops eviction, for a server whose data is another's to decide. */
@@ -129,6 +129,10 @@ public interface Server {
 
     /** Collects the {@code INFO} fields of the kernel and of every extension. Needs {@link Scope#SERVER}. */
     void report(Report report);
+
+    /** Why clients should not be sent here for now, or null. It waits for no command; see {@link Extension#notReadyReason}. */
+    @Nullable
+    String notReadyReason();
 
     /** Tells the extensions that the command has {@linkplain Extension#emptied emptied} every database. */
     void announceEmptied(Call call);

@@ -3,7 +3,7 @@
  * {@link io.mortise.api.Server}; the built-in bundles have no other way in.
  */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.mortise.api;
 

@@ -5,8 +5,11 @@ import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Authority;
 import io.mortise.api.setting.Setting;
+import io.mortise.api.storage.Archive;
 import io.mortise.core.setting.KernelSettings;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -45,9 +48,9 @@ record Contribution(
         return new Contribution(extension, bundleName, bundleId, commands, settings, listener);
     }
 
-    /** Whether it is a plug-in that the server can start without, which an authority never is. */
+    /** Whether it is a plug-in that the server can start without, which access control and persistence never are. */
     boolean isDispensable() {
-        return refused != null && !(extension instanceof Authority);
+        return refused != null && !(extension instanceof Authority) && !(extension instanceof Archive);
     }
 
     /** Passes on why this could not start with the server, which that ends unless this is dispensable. */
@@ -64,6 +67,31 @@ record Contribution(
         for (Contribution other : others) {
             checkAgainst(other);
         }
+        if (refused != null) {
+            checkSubcommands(others.stream()
+                    .filter(other -> !other.bundleName.equals(bundleName))
+                    .toList());
+        }
+    }
+
+    /** Refuses a subcommand such as {@code GET X}, after which {@code GET}'s key would be read as a subcommand's name. */
+    private void checkSubcommands(List<Contribution> others) throws StartupException {
+        Set<String> plain = others.stream()
+                .flatMap(other -> other.commands.stream())
+                .map(Command::name)
+                .collect(Collectors.toCollection(HashSet::new));
+        List.copyOf(plain).forEach(name -> plain.remove(containerOf(name)));
+        for (Command command : commands) {
+            if (plain.contains(containerOf(command.name()))) {
+                throw new StartupException("Bundle " + bundleName + " declares command '" + command.name() + "', but '"
+                        + containerOf(command.name()) + "' takes no subcommands");
+            }
+        }
+    }
+
+    /** The first word of a subcommand's name; empty for any other command. */
+    private static String containerOf(String name) {
+        return name.substring(0, Math.max(0, name.indexOf('|')));
     }
 
     /** Refuses names that the other has, unless this is a newer version of it. */
@@ -82,6 +110,8 @@ record Contribution(
     private Stream<String> names() {
         return Stream.concat(
                 commands.stream().map(command -> "command '" + command.name() + "'"),
-                settings.stream().map(setting -> "setting '" + setting.name() + "'"));
+                settings.stream()
+                        .flatMap(setting -> Stream.concat(Stream.of(setting.name()), setting.aliases().stream()))
+                        .map(name -> "setting '" + name.toLowerCase(Locale.ROOT) + "'"));
     }
 }

@@ -49,7 +49,11 @@ final class Custody {
     void passTo(@Nullable Authority next) throws StartupException {
         Authority last = inCharge;
         if (last != null && last.equals(next)) {
-            last.commandsChanged();
+            try {
+                last.commandsChanged();
+            } catch (Throwable e) {
+                throw new StartupException("The access rules could not be applied to the new commands: " + e, e);
+            }
             return;
         }
         try {
@@ -62,7 +66,9 @@ final class Custody {
                 lockout.forEach(Subscription::close);
                 lockout = List.of();
             }
-        } catch (RuntimeException | LinkageError e) {
+        } catch (StartupException e) {
+            throw e;
+        } catch (Throwable e) {
             throw new StartupException("The access rules could not be passed on: " + e, e);
         }
         if (next == null) {
@@ -91,7 +97,7 @@ final class Custody {
             if (last != null) {
                 last.resign();
             }
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             LOG.error("The last authority failed to resign", e);
         }
     }

@@ -10,19 +10,25 @@ import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Authority;
 import io.mortise.api.session.Users;
 import io.mortise.api.setting.Setting;
+import io.mortise.core.bundle.FailureLog;
+import io.mortise.core.bundle.Owners;
 import io.mortise.core.dispatch.Dispatch;
-import io.mortise.core.lock.Gate;
+import io.mortise.core.keyspace.Databases;
 import io.mortise.core.lock.Locks;
 import io.mortise.core.lock.PatientLocks;
 import io.mortise.core.setting.SettingRegistry;
 import io.mortise.core.table.Table;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,13 +44,16 @@ final class Extensions {
     private final SettingRegistry settings;
     private final PatientLocks locks;
     private final Custody custody;
+    private final Owners owners;
+    private final FailureLog failures = new FailureLog(Extensions.class);
     private final List<Contribution> active = new CopyOnWriteArrayList<>();
 
-    Extensions(Server server, Dispatch dispatch, SettingRegistry settings, Gate gate) {
+    Extensions(Server server, Dispatch dispatch, SettingRegistry settings, Databases databases) {
         this.server = server;
         this.dispatch = dispatch;
         this.settings = settings;
-        this.locks = new PatientLocks(new Locks(gate));
+        this.locks = new PatientLocks(new Locks(databases.gate()));
+        this.owners = databases.owners();
         this.custody = new Custody(server);
     }
 
@@ -82,11 +91,11 @@ final class Extensions {
     synchronized void add(Contribution contribution) throws StartupException {
         contribution.checkAgainst(active);
         settings.carryOver(contribution.settings());
-        start(contribution);
         try {
+            start(contribution);
             publish();
             ready(contribution);
-        } catch (StartupException e) {
+        } catch (Throwable e) {
             remove(contribution.extension());
             throw e;
         }
@@ -110,15 +119,32 @@ final class Extensions {
         }
     }
 
-    /** Has every extension prepare, and tells whether all could. The caller holds the gate. */
-    boolean prepareToStop(Saving saving) {
+    /**
+     * Has every extension prepare, and tells whether all could. The caller holds the gate. Plug-ins go first, so that
+     * what they write is saved. Workers' later writes are refused, unless the server goes on.
+     *
+     * @param force whether the server stops even if an extension could not prepare
+     */
+    boolean prepareToStop(Saving saving, boolean force) {
+        AtomicBoolean plugins = new AtomicBoolean();
+        dispatch.lendGateToPlugins(() -> plugins.set(prepare(Contribution::isDispensable, saving)));
+        dispatch.setWorkerWritesEnded(true);
+        boolean prepared = prepare(contribution -> !contribution.isDispensable(), saving) && plugins.get();
+        dispatch.setWorkerWritesEnded(prepared || force);
+        return prepared;
+    }
+
+    private boolean prepare(Predicate<Contribution> selected, Saving saving) {
         boolean prepared = true;
-        for (Contribution contribution : active) {
+        for (Contribution contribution : active.stream().filter(selected).toList()) {
             try {
                 contribution.extension().prepareToStop(saving);
-            } catch (IOException | RuntimeException | LinkageError e) {
+            } catch (IOException | UncheckedIOException e) {
                 LOG.error("Bundle {} could not prepare for the stop: {}", contribution.bundleName(), e.toString());
                 prepared = false;
+            } catch (Throwable e) {
+                LOG.error("Bundle {} could not prepare for the stop: {}", contribution.bundleName(), e.toString(), e);
+                prepared &= contribution.isDispensable(); // A plug-in's bug must not keep the server from stopping.
             }
         }
         return prepared;
@@ -127,20 +153,42 @@ final class Extensions {
     /** Like {@link #prepareToStop}, for a stop that is under way and that nothing can refuse. */
     synchronized boolean prepareForForcedStop(Saving saving) {
         AtomicBoolean prepared = new AtomicBoolean();
-        locks.withGate(() -> prepared.set(prepareToStop(saving)));
+        locks.withGate(() -> prepared.set(prepareToStop(saving, true)));
         return prepared.get();
     }
 
     void announceEmptied(Call call) {
-        active.forEach(contribution -> contribution.extension().emptied(call));
+        tellEach("emptied", extension -> extension.emptied(call));
     }
 
     void resetStatistics() {
-        active.forEach(contribution -> contribution.extension().resetStatistics());
+        tellEach("resetStatistics", Extension::resetStatistics);
     }
 
     void report(Report report) {
-        active.forEach(contribution -> contribution.extension().report(report));
+        tellEach("report, so INFO leaves its fields out", extension -> {
+            BufferedReport fields = new BufferedReport(report);
+            extension.report(fields);
+            fields.flush();
+        });
+    }
+
+    /** The reason of the oldest extension that has one, or null. */
+    @Nullable
+    String notReadyReason() {
+        List<@Nullable String> reasons = new ArrayList<>();
+        tellEach("notReadyReason", extension -> reasons.add(extension.notReadyReason()));
+        return reasons.stream().filter(Objects::nonNull).findFirst().orElse(null);
+    }
+
+    private void tellEach(String method, Consumer<Extension> call) {
+        for (Contribution contribution : active) {
+            try {
+                call.accept(contribution.extension());
+            } catch (Throwable e) {
+                failures.failed("Bundle " + contribution.bundleName() + " failed in " + method, e);
+            }
+        }
     }
 
     static List<Setting<?>> settingsOf(List<Contribution> contributions) {
@@ -149,30 +197,35 @@ final class Extensions {
                 .toList();
     }
 
-    /**
-     * Ends the subscriptions that a bundle has left open, once its last extension has gone. They are known by their class
-     * loader, since a handler can subscribe as well as {@link Extension#start}.
-     */
+    /** Ends the registrations that a bundle has left open, once its last extension has gone. */
     private void unsubscribe(Extension gone) {
-        ClassLoader loader = gone.getClass().getClassLoader();
-        Predicate<Object> fromBundle = code -> loader.equals(code.getClass().getClassLoader());
-        if (active.stream().map(Contribution::extension).noneMatch(fromBundle)) {
-            locks.withGate(() -> dispatch.unsubscribe(fromBundle));
+        ClassLoader loader = loaderOf(gone);
+        if (active.stream().noneMatch(other -> loader.equals(loaderOf(other.extension())))) {
+            owners.of(loader).stopped();
         }
+    }
+
+    private static ClassLoader loaderOf(Extension extension) {
+        return extension.getClass().getClassLoader();
     }
 
     private static void ready(Contribution contribution) throws StartupException {
         try {
             contribution.extension().ready();
-        } catch (RuntimeException | LinkageError e) {
+        } catch (StartupException e) {
+            throw e;
+        } catch (Throwable e) {
             throw new StartupException("Bundle " + contribution.bundleName() + " failed to get ready: " + e, e);
         }
     }
 
     private void start(Contribution contribution) throws StartupException {
+        owners.of(loaderOf(contribution.extension())).starting(contribution.isDispensable());
         try {
             contribution.extension().start(server);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (StartupException e) {
+            throw e;
+        } catch (Throwable e) {
             throw new StartupException("Bundle " + contribution.bundleName() + " failed to start: " + e, e);
         }
         active.add(contribution);
@@ -184,7 +237,7 @@ final class Extensions {
     private static void stop(Contribution contribution) {
         try {
             contribution.extension().stop();
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             LOG.error("Bundle {} failed to stop", contribution.bundleName(), e);
         }
     }

@@ -168,7 +168,7 @@ public final class KernelComponent implements Kernel {
             contributions.add(contribution);
         } catch (StartupException e) {
             refuse(bundle, e);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             refuse(bundle, new StartupException("Its declarations failed: " + e, e));
         }
     }

@@ -3,12 +3,28 @@ package io.mortise.core;
 import io.mortise.api.memory.Governor;
 import io.mortise.api.memory.Memory;
 import io.mortise.api.memory.UseCounter;
+import io.mortise.core.bundle.Owner;
+import io.mortise.core.bundle.SingleHook;
 import io.mortise.core.dispatch.Dispatch;
 import io.mortise.core.keyspace.Databases;
 import org.jspecify.annotations.Nullable;
 
 /** The kernel's parts that deal with memory, as bundles see them. */
-record KernelMemory(Databases databases, Dispatch dispatch) implements Memory {
+final class KernelMemory implements Memory {
+
+    private final Databases databases;
+    private final Dispatch dispatch;
+    private final SingleHook<Long> clientLimit;
+    private final SingleHook<Governor> governors;
+    private final SingleHook<UseCounter> counters;
+
+    KernelMemory(Databases databases, Dispatch dispatch) {
+        this.databases = databases;
+        this.dispatch = dispatch;
+        this.clientLimit = new SingleHook<>(bytes -> dispatch.limitClients(bytes == null ? 0 : bytes));
+        this.governors = new SingleHook<>(governor -> databases.budget().govern(governor));
+        this.counters = new SingleHook<>(counter -> databases.usage().count(counter));
+    }
 
     @Override
     public long bytesUsed() {
@@ -32,7 +48,7 @@ record KernelMemory(Databases databases, Dispatch dispatch) implements Memory {
 
     @Override
     public void limitClients(long bytes) {
-        dispatch.limitClients(bytes);
+        clientLimit.set(databases.owners().caller(), bytes == 0 ? null : bytes);
     }
 
     @Override
@@ -62,11 +78,21 @@ record KernelMemory(Databases databases, Dispatch dispatch) implements Memory {
 
     @Override
     public void govern(@Nullable Governor governor) {
-        databases.budget().govern(governor);
+        Owner owner = databases.owners().caller();
+        governors.set(
+                owner,
+                governor != null && owner.isPlugin()
+                        ? PluginMemoryHooks.removedOnFailure(governor, () -> governors.set(owner, null))
+                        : governor);
     }
 
     @Override
     public void countUses(@Nullable UseCounter counter) {
-        databases.usage().count(counter);
+        Owner owner = databases.owners().caller();
+        counters.set(
+                owner,
+                counter != null && owner.isPlugin()
+                        ? PluginMemoryHooks.removedOnFailure(counter, () -> counters.set(owner, null))
+                        : counter);
     }
 }

@@ -29,6 +29,7 @@ import io.mortise.api.setting.Settings;
 import io.mortise.api.snapshot.Snapshots;
 import io.mortise.api.storage.Staging;
 import io.mortise.api.storage.Storage;
+import io.mortise.core.bundle.Owners;
 import io.mortise.core.dispatch.Dispatch;
 import io.mortise.core.front.FrontEnd;
 import io.mortise.core.keyspace.Databases;
@@ -46,6 +47,7 @@ import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -60,13 +62,16 @@ final class RunningServer implements Server {
     private final Extensions extensions;
     private final Housekeeper housekeeper;
     private final Snapshots snapshots;
+    private final Memory memory;
+    private final Owners owners;
     private final Runnable stopRequest;
+    private final AtomicInteger replicaRoles = new AtomicInteger();
     private @Nullable FrontEnd frontEnd;
     private volatile @Nullable Tls tls;
     private int port;
     private volatile boolean stopping;
     private volatile boolean prepared;
-    private volatile boolean replica;
+    private volatile boolean started;
     private volatile Saving forcedSaving = Saving.AS_CONFIGURED;
 
     RunningServer(String version, SettingRegistry settings, int databaseCount, Engines engines, Runnable stopRequest) {
@@ -82,8 +87,10 @@ final class RunningServer implements Server {
                 new Keys(new SecureRandom().nextLong(), settings.isClustered()));
         this.storage = new KernelStorage(databases);
         this.dispatch = new Dispatch(this, databases, settings.clientSettings(), settings.isClustered());
-        this.extensions = new Extensions(this, dispatch, settings, databases.gate());
-        this.snapshots = new KernelSnapshots(databases, () -> postpone(Command::mayWrite));
+        this.extensions = new Extensions(this, dispatch, settings, databases);
+        this.memory = new KernelMemory(databases, dispatch);
+        this.owners = databases.owners();
+        this.snapshots = new KernelSnapshots(databases, () -> dispatch.postpone(Command::mayWrite));
         this.housekeeper = new Housekeeper(databases);
     }
 
@@ -95,6 +102,7 @@ final class RunningServer implements Server {
         frontEnd = chosen;
         port = chosen.open(this, dispatch);
         extensions.readyAll();
+        started = true;
         chosen.welcome();
     }
 
@@ -203,7 +211,7 @@ final class RunningServer implements Server {
 
     @Override
     public Memory memory() {
-        return new KernelMemory(databases, dispatch);
+        return memory;
     }
 
     @Override
@@ -213,47 +221,47 @@ final class RunningServer implements Server {
 
     @Override
     public Subscription listen(KeyListener listener) {
-        return databases.listen(listener);
+        return owners.caller().own(databases.listen(listener));
     }
 
     @Override
     public Subscription guard(Guard guard) {
-        return dispatch.guard(guard);
+        return owners.caller().own(dispatch.guard(guard));
     }
 
     @Override
     public Subscription observe(CommandObserver observer) {
-        return dispatch.observe(observer);
+        return owners.caller().own(dispatch.observe(observer));
     }
 
     @Override
     public Subscription postpone(BiPredicate<Command, Arguments> rule) {
-        return dispatch.postpone(rule);
+        return owners.caller().own(dispatch.postpone(rule));
     }
 
     @Override
     public Subscription suspendExpiry() {
-        return databases.suspendExpiry();
+        return owners.caller().own(databases.suspendExpiry());
     }
 
     @Override
     public Subscription actAsReplica() {
-        Subscription suspended = suspendExpiry();
-        replica = true;
-        return () -> {
-            replica = false;
+        Subscription suspended = databases.suspendExpiry();
+        replicaRoles.incrementAndGet();
+        return owners.caller().own(() -> {
+            replicaRoles.decrementAndGet();
             suspended.close();
-        };
+        });
     }
 
     @Override
     public boolean isReplica() {
-        return replica;
+        return replicaRoles.get() > 0;
     }
 
     @Override
     public Staging stage() {
-        return dispatch.stage();
+        return dispatch.stage(owners.caller());
     }
 
     @Override
@@ -294,7 +302,7 @@ final class RunningServer implements Server {
 
     @Override
     public Worker worker(Worker.Purpose purpose) {
-        return dispatch.worker(purpose);
+        return dispatch.worker(purpose, owners.caller());
     }
 
     @Override
@@ -311,6 +319,15 @@ final class RunningServer implements Server {
     }
 
     @Override
+    public @Nullable String notReadyReason() {
+        if (stopping) {
+            return "stopping";
+        }
+        String reason = extensions.notReadyReason();
+        return reason != null || started ? reason : "starting";
+    }
+
+    @Override
     public void announceEmptied(Call call) {
         extensions.announceEmptied(call);
     }
@@ -319,12 +336,12 @@ final class RunningServer implements Server {
     public boolean shutDown(Saving saving, boolean force) {
         String busy = dispatch.busyRefusal();
         if (busy == null) {
-            if (!extensions.prepareToStop(saving) && !force) {
+            if (!extensions.prepareToStop(saving, force) && !force) {
                 return false;
             }
             prepared = true;
-            suspendExpiry(); // What has just been saved stays equal to the data.
-            guard(attempt -> attempt.command().has(Flag.WRITE) ? Dispatch.STOPPING : null);
+            databases.suspendExpiry(); // What has just been saved stays equal to the data.
+            dispatch.guard(attempt -> attempt.command().has(Flag.WRITE) ? Dispatch.STOPPING : null);
         } else if (saving == Saving.NEVER) {
             forcedSaving = saving; // The extensions prepare once the busy command has ended.
         } else {

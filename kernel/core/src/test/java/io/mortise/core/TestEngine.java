@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
 
 /** The heap engine under another name, which claims to use the disk and lets a test step in. */
 final class TestEngine implements StorageEngine {
@@ -18,6 +19,9 @@ final class TestEngine implements StorageEngine {
 
     /** Runs whenever a partition is asked for. */
     volatile Runnable onUse = () -> {};
+
+    /** Is given each partition that is asked for its chores. */
+    volatile IntConsumer onChores = partition -> {};
 
     private final HeapEngine heap = new HeapEngine();
     private final Map<Path, Store> kept = new HashMap<>();
@@ -50,6 +54,7 @@ final class TestEngine implements StorageEngine {
 
             @Override
             public boolean hasChores(int partition, long now) {
+                onChores.accept(partition);
                 return store.hasChores(partition, now);
             }
 

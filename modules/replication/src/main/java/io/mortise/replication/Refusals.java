@@ -18,6 +18,8 @@ final class Refusals implements Guard {
     /** A cluster's redirection is the more useful answer, so it comes first. */
     private static final int RANK = 100;
 
+    private static final String READ_ONLY = "READONLY You can't write against a read only replica.";
+
     private final Context context;
     private final ReplicationSettings settings;
     private final Replicas replicas;
@@ -38,8 +40,8 @@ final class Refusals implements Guard {
         if (now == Role.PRIMARY) {
             return command.isWrite(attempt) ? "NOREPLICAS Not enough good replicas to write." : null;
         }
-        if (command.isWrite(attempt) && (settings.readOnly.get() || context.isSupervised())) {
-            return "READONLY You can't write against a read only replica.";
+        if (command.isWrite(attempt) && isReadOnly()) {
+            return READ_ONLY;
         }
         return now == Role.CONNECTED || settings.servesStale.get() || command.has(Flag.STALE)
                 ? null
@@ -49,6 +51,11 @@ final class Refusals implements Guard {
     @Override
     public int rank() {
         return RANK;
+    }
+
+    @Override
+    public @Nullable String workerWriteRefusal() {
+        return role.get() != Role.PRIMARY && isReadOnly() ? READ_ONLY : null;
     }
 
     boolean isOutOfDate() {
@@ -67,6 +74,10 @@ final class Refusals implements Guard {
     void close() {
         Optional.ofNullable(raised).ifPresent(Subscription::close);
         raised = null;
+    }
+
+    private boolean isReadOnly() {
+        return settings.readOnly.get() || context.isSupervised();
     }
 
     private boolean isNeeded() {

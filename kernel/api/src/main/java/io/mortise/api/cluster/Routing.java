@@ -7,7 +7,7 @@ import io.mortise.api.session.Session;
 
 /** How a server with {@code cluster-enabled yes} routes requests. Its methods are safe on any thread. */
 public interface Routing {
-    /** Puts the router in charge until the subscription is closed. With none, no slot is served. */
+    /** Puts the router in charge until the subscription is closed, and then the one before it. With none, no slot is served. */
     Subscription install(Router router);
 
     /** The router in charge. */

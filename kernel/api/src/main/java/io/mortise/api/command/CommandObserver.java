@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sees every command of every client, nested ones included. It is called on many threads, under the command's locks, so
- * it must be quick, and must neither throw nor touch the data or the reply.
+ * it must be quick, and must not touch the data or the reply. What it throws is logged, and the command goes on.
  */
 public interface CommandObserver {
 

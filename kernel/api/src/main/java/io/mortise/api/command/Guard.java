@@ -23,6 +23,11 @@ public interface Guard {
         return 0;
     }
 
+    /** The error for a new write by a bundle's {@link io.mortise.api.session.Worker}, or null to let it go on. */
+    default @Nullable String workerWriteRefusal() {
+        return null;
+    }
+
     /** A request that fits its command's arity. */
     interface Attempt extends Arguments {
 

@@ -3,7 +3,7 @@
  * introspection and the reference; its handler only parses arguments, calls typed values and writes a reply.
  */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.mortise.api.command;
 

@@ -2,7 +2,7 @@ package io.mortise.api.journal;
 
 import io.mortise.api.bytes.Bytes;
 
-/** A reader of the journal. */
+/** A reader of the journal. A plug-in's sink that throws is detached. */
 public interface JournalSink {
 
     /**

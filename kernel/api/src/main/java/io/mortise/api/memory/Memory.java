@@ -3,7 +3,12 @@ package io.mortise.api.memory;
 import io.mortise.api.command.Scope;
 import org.jspecify.annotations.Nullable;
 
-/** The server's memory. Its methods are safe on any thread unless they say otherwise. */
+/**
+ * The server's memory. Its methods are safe on any thread unless they say otherwise.
+ *
+ * <p>Each bundle may set a client limit, a governor and a use counter. Of each, the one that was set last is in force.
+ * When its bundle withdraws it or leaves, the one before it is in force again.
+ */
 public interface Memory {
 
     /** About how many bytes the databases take, with their data. Needs {@link Scope#SERVER}. */
@@ -40,7 +45,7 @@ public interface Memory {
     /** Has the garbage collected, unless that was done a moment ago. Every thread may pause meanwhile. */
     void collectGarbage();
 
-    /** Sets the one governor, or none. It is asked before the next command, also if it is the same as before. */
+    /** Sets the bundle's governor, or none. It is asked before the next command, also if it is the same as before. */
     void govern(@Nullable Governor governor);
 
     /** Has the keys' usage hold a counter or, given null, the time of the last use. Keys change over as they are used. */

@@ -9,7 +9,11 @@ import java.util.function.Predicate;
 
 /**
  * A session of a bundle's own, for use by one thread that may wait. Each of its steps runs while no other command does,
- * and no {@link Guard} applies to it.
+ * and guards are asked only about its {@linkplain Guard#workerWriteRefusal new writes}. Those are refused on a read-only
+ * replica, and once the server has begun to save for its stop.
+ *
+ * <p>A step throws {@link IllegalStateException} on a thread that is running a command or a callback within one, where
+ * it would wait for itself. The kernel closes a worker that is still open when its bundle leaves.
  */
 public interface Worker extends AutoCloseable {
 

@@ -60,7 +60,7 @@ public interface Storage {
     /** Opens a store on the engine, to take the place of the database's. A store has one handover at a time. */
     Handover handOver(int database, StorageEngine engine);
 
-    /** Names who is told about the stores from now on. */
+    /** Tells the steward about the stores, beside any other, until its bundle leaves. */
     void entrustTo(Steward steward);
 
     /** Hears what happens to the stores. */

@@ -54,6 +54,10 @@ final class CommandCall implements Call {
     private final int start;
 
     private boolean repliesDropped;
+    private boolean declaredBusy;
+
+    /** What the observers after the first returned when the command started; see {@link Observers}. */
+    long @Nullable [] observerNumbers;
 
     /** The protocol in which another command wants the reply, or null if it is the client's. */
     private @Nullable Protocol capturedAs;
@@ -77,6 +81,7 @@ final class CommandCall implements Call {
         CommandObserver observer = shared == null ? null : step.partOf(shared);
         long started = observer == null ? 0 : observer.starting(this, request.firstWait != null);
         try {
+            access.requireWritesAllowed();
             command.handler().handle(this);
         } catch (StoreFullException e) {
             if (access.hasChanged() && command.has(Flag.VERBATIM)) {
@@ -96,6 +101,7 @@ final class CommandCall implements Call {
             LOG.error("Command '{}' failed", command.name(), e);
             fail(Bytes.of("ERR command '" + command.name() + "' failed: " + e));
         } finally {
+            endBusyState();
             settle();
         }
         if (observer != null && !(suspension instanceof BlockedCommand)) {
@@ -118,6 +124,7 @@ final class CommandCall implements Call {
         try {
             handler.handle(this);
         } finally {
+            endBusyState();
             access.settle(request);
         }
     }
@@ -291,6 +298,7 @@ final class CommandCall implements Call {
     @Override
     public Subscription declareBusy(String error) {
         access.requireGate();
+        declaredBusy = true;
         return desk.dispatch().declareBusy(error);
     }
 
@@ -372,12 +380,23 @@ final class CommandCall implements Call {
     @Override
     public Worker worker(Worker.Purpose purpose) {
         access.requireGate();
-        return new KernelWorker(desk.dispatch(), purpose, desk.locks());
+        return new KernelWorker(
+                desk.dispatch(),
+                purpose,
+                desk.locks(),
+                desk.dispatch().databases.owners().caller());
     }
 
     @Override
     public void replaceArgument(int position, Bytes word) {
         request.replace(position, word);
+    }
+
+    /** The handler should have done this. If it has not, every later command would be refused. */
+    private void endBusyState() {
+        if (declaredBusy) {
+            desk.dispatch().busy.declare(null);
+        }
     }
 
     private void settle() {

@@ -10,10 +10,12 @@ import io.mortise.api.command.Guard;
 import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Worker;
 import io.mortise.api.storage.Staging;
+import io.mortise.core.bundle.Owner;
 import io.mortise.core.front.FrontEnd;
 import io.mortise.core.front.Lane;
 import io.mortise.core.keyspace.Budget;
 import io.mortise.core.keyspace.Databases;
+import io.mortise.core.lock.GateLoan;
 import io.mortise.core.setting.ClientSettings;
 import io.mortise.core.table.Table;
 import io.mortise.core.wire.RespWriter;
@@ -21,7 +23,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What all lanes share: the data, the sessions and the current command table. */
@@ -40,17 +41,20 @@ public final class Dispatch implements FrontEnd.Lanes {
     final Guards guards = new Guards();
     final Observers observers = new Observers();
     final Postponements postponements = new Postponements();
-    final SessionRegistry sessions = new SessionRegistry();
+    final SessionRegistry sessions;
+    final GateLoan gateLoan = new GateLoan();
 
     /** The most that one client may have waiting in either direction: a quarter of the heap. */
     final int clientLimit = (int) Math.min(Runtime.getRuntime().maxMemory() / 4, RespWriter.NO_LIMIT);
 
     private final List<IoLane> lanes = new CopyOnWriteArrayList<>();
+    private volatile boolean workerWritesEnded;
     private volatile Table table = new Table(List.of());
 
     public Dispatch(Server server, Databases databases, ClientSettings settings, boolean clustered) {
         this.routing = clustered ? new KernelRouting(this) : null;
         this.server = server;
+        this.sessions = new SessionRegistry(databases.owners());
         this.databases = databases;
         this.budget = databases.budget();
         this.settings = settings;
@@ -122,20 +126,27 @@ public final class Dispatch implements FrontEnd.Lanes {
         return postponements.add(rule);
     }
 
-    /** Ends the subscriptions of the guards, observers, rules, listeners and journal sinks that pass the test. */
-    public void unsubscribe(Predicate<Object> test) {
-        guards.removeIf(test);
-        observers.removeIf(test);
-        postponements.removeIf(test);
-        sessions.unsubscribe(test);
-        databases.unsubscribe(test);
+    public Worker worker(Worker.Purpose purpose, Owner owner) {
+        return new KernelWorker(this, purpose, null, owner);
     }
 
-    public Worker worker(Worker.Purpose purpose) {
-        return new KernelWorker(this, purpose, null);
+    /** Runs the action, for a caller that holds the gate, while plug-ins' workers may take their steps. */
+    public void lendGateToPlugins(Runnable action) {
+        gateLoan.during(action);
     }
 
-    public Staging stage() {
-        return new KernelStaging(this);
+    /** Refuses workers' new writes, which the final save would miss, or allows them again. The caller holds the gate. */
+    public void setWorkerWritesEnded(boolean ended) {
+        workerWritesEnded = ended;
+    }
+
+    /** The error for a new write of a worker, or null. */
+    @Nullable
+    String workerWriteRefusal() {
+        return workerWritesEnded ? STOPPING : guards.workerWriteRefusal();
+    }
+
+    public Staging stage(Owner owner) {
+        return new KernelStaging(this, owner);
     }
 }

@@ -7,31 +7,25 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Guard;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.session.Session;
+import io.mortise.core.bundle.FailureLog;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The guards that bundles have put up, in order. */
 final class Guards {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Guards.class);
-
-    private volatile Guard[] guards = {};
+    private final FailureLog failures = new FailureLog(Guards.class);
+    private volatile Ranked[] guards = {};
 
     synchronized Subscription add(Guard guard) {
-        guards = Stream.concat(Arrays.stream(guards), Stream.of(guard))
-                .sorted(Comparator.comparingInt(Guard::rank))
-                .toArray(Guard[]::new);
-        return () -> remove(guard);
-    }
-
-    void removeIf(Predicate<Object> test) {
-        Arrays.stream(guards).filter(test).forEach(this::remove);
+        Ranked added = new Ranked(guard, guard.rank());
+        guards = Stream.concat(Arrays.stream(guards), Stream.of(added))
+                .sorted(Comparator.comparingInt(Ranked::rank))
+                .toArray(Ranked[]::new);
+        return () -> remove(added);
     }
 
     boolean isEmpty() {
@@ -41,28 +35,53 @@ final class Guards {
     /** The first error of the guards in question for a well-formed request, or null. One that fails lets nothing through. */
     @Nullable
     CommandException refusal(ClientSession session, Request request, @Nullable Command caller, Question question) {
-        for (Guard guard : guards) {
-            if (!question.concerns(guard)) {
+        if (session.isWorker()) {
+            return null;
+        }
+        for (Ranked ranked : guards) {
+            if (!question.concerns(ranked)) {
                 continue;
             }
             try {
-                String refusal = session.isWorker()
-                        ? null
-                        : guard.refusal(new Attempt(request, session, caller, question.isTrial()));
+                String refusal = ranked.guard().refusal(new Attempt(request, session, caller, question.isTrial()));
                 if (refusal != null) {
                     return new CommandException(refusal);
                 }
-            } catch (RuntimeException | LinkageError e) {
-                LOG.error("Guard {} failed", guard.getClass().getName(), e);
-                return new CommandException("ERR the command could not be checked; see the server's log");
+            } catch (Throwable e) {
+                return new CommandException(failed(ranked.guard(), e));
             }
         }
         return null;
     }
 
-    private synchronized void remove(Guard guard) {
-        guards = Arrays.stream(guards).filter(other -> !other.equals(guard)).toArray(Guard[]::new);
+    /** The guards' first error for a new write of a worker, or null. */
+    @Nullable
+    String workerWriteRefusal() {
+        for (Ranked ranked : guards) {
+            try {
+                String refusal = ranked.guard().workerWriteRefusal();
+                if (refusal != null) {
+                    return refusal;
+                }
+            } catch (Throwable e) {
+                return failed(ranked.guard(), e);
+            }
+        }
+        return null;
     }
+
+    private String failed(Guard guard, Throwable cause) {
+        failures.failed("Guard", guard, cause);
+        return "ERR the command could not be checked; see the server's log";
+    }
+
+    @SuppressWarnings("ReferenceEquality") // One guard may be registered twice.
+    private synchronized void remove(Ranked ranked) {
+        guards = Arrays.stream(guards).filter(other -> other != ranked).toArray(Ranked[]::new);
+    }
+
+    /** A guard with the rank that it gave when it was added. */
+    private record Ranked(Guard guard, int rank) {}
 
     /** Which guards are asked, and why. Access guards are those that decide who may do what. */
     enum Question {
@@ -72,7 +91,7 @@ final class Guards {
         ACCESS_ON_TRIAL,
         ALL_BUT_ACCESS;
 
-        private boolean concerns(Guard guard) {
+        private boolean concerns(Ranked guard) {
             return this == ALL || this == ALL_ON_TRIAL || (guard.rank() < 0) != (this == ALL_BUT_ACCESS);
         }
 

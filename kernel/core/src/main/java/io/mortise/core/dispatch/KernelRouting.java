@@ -7,6 +7,8 @@ import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Scope;
 import io.mortise.api.session.Session;
+import io.mortise.core.bundle.FailureLog;
+import io.mortise.core.bundle.SingleHook;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,10 @@ final class KernelRouting implements Routing {
 
     private final Dispatch dispatch;
     private final List<Runnable> reviews = new CopyOnWriteArrayList<>();
+    private final FailureLog failures = new FailureLog(KernelRouting.class);
     private volatile Router router = new Absent();
+    private final SingleHook<Router> routers =
+            new SingleHook<>(newest -> router = newest == null ? new Absent() : newest);
 
     KernelRouting(Dispatch dispatch) {
         this.dispatch = dispatch;
@@ -29,8 +34,7 @@ final class KernelRouting implements Routing {
 
     @Override
     public Subscription install(Router chosen) {
-        router = chosen;
-        return () -> router = new Absent();
+        return routers.add(dispatch.databases.owners().caller(), chosen);
     }
 
     @Override
@@ -56,12 +60,18 @@ final class KernelRouting implements Routing {
     @Override
     public Subscription onReview(Runnable action) {
         reviews.add(action);
-        return () -> reviews.remove(action);
+        return dispatch.databases.owners().caller().own(() -> reviews.remove(action));
     }
 
     @Override
     public void review() {
-        reviews.forEach(Runnable::run);
+        for (Runnable review : reviews) {
+            try {
+                review.run();
+            } catch (Throwable e) {
+                failures.failed("Routing review", review, e);
+            }
+        }
         for (Session session : dispatch.sessions.all()) {
             if (((ClientSession) session).suspension() instanceof BlockedCommand blocked
                     && isOpenToDoubt(blocked.request())) {

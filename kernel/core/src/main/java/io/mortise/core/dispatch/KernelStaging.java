@@ -1,8 +1,10 @@
 package io.mortise.core.dispatch;
 
+import io.mortise.api.Subscription;
 import io.mortise.api.command.Call;
 import io.mortise.api.session.Worker;
 import io.mortise.api.storage.Staging;
+import io.mortise.core.bundle.Owner;
 import io.mortise.core.keyspace.Databases;
 
 /** A second set of databases, with a dispatch of its own that has no client. */
@@ -10,13 +12,19 @@ final class KernelStaging implements Staging {
 
     private final Databases served;
     private final Databases staged;
-    private final Worker worker;
-    private boolean completed;
+    private final KernelWorker worker;
+    private final Subscription registration;
+    private volatile boolean completed;
 
-    KernelStaging(Dispatch dispatch) {
+    KernelStaging(Dispatch dispatch, Owner owner) {
         this.served = dispatch.databases;
         this.staged = new Databases(served);
-        this.worker = new Dispatch(dispatch.server, staged, dispatch.settings, false).worker(Worker.Purpose.REPLAY);
+        this.worker = new KernelWorker(
+                new Dispatch(dispatch.server, staged, dispatch.settings, false),
+                Worker.Purpose.REPLAY,
+                null,
+                new Owner());
+        this.registration = owner.own(this::discard);
     }
 
     @Override
@@ -39,7 +47,11 @@ final class KernelStaging implements Staging {
 
     @Override
     public void close() {
-        worker.close();
+        registration.close();
+    }
+
+    private void discard() {
+        worker.closeBetweenSteps();
         if (!completed) {
             staged.close();
             served.budget().heap().noteRelease();

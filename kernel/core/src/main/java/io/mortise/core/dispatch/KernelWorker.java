@@ -8,11 +8,14 @@ import io.mortise.api.command.Handler;
 import io.mortise.api.command.Scope;
 import io.mortise.api.session.Session;
 import io.mortise.api.session.Worker;
+import io.mortise.core.bundle.Owner;
 import io.mortise.core.keyspace.Step;
+import io.mortise.core.lock.GateLoan;
 import io.mortise.core.lock.Locks;
 import io.mortise.core.lock.PatientLocks;
 import io.mortise.core.table.Route;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -34,16 +37,24 @@ final class KernelWorker implements Worker {
     private final ClientSession session;
     private final Subscription suspendedExpiry;
     private final boolean ownsLocks;
+    private final boolean ofPlugin;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private Subscription registration = () -> {};
     private volatile Runnable onClose = () -> {};
 
     /** A worker with locks of its own, or with those of the command that holds the gate on this thread. */
-    KernelWorker(Dispatch dispatch, Purpose purpose, @Nullable Locks borrowed) {
+    KernelWorker(Dispatch dispatch, Purpose purpose, @Nullable Locks borrowed, Owner owner) {
         Locks used = borrowed != null ? borrowed : new Locks(dispatch.databases.gate());
         this.desk = new Desk(dispatch, new Step(dispatch.databases, used, purpose), true);
         this.locks = new PatientLocks(used);
         this.session = new ClientSession(dispatch, null, message -> {}, () -> onClose.run());
         this.suspendedExpiry = purpose == Purpose.REPLAY ? dispatch.databases.suspendExpiry() : () -> {};
         this.ownsLocks = borrowed == null;
+        this.ofPlugin = owner.isPlugin();
+        if (purpose == Purpose.WORK) {
+            desk.step().checkWrites(dispatch::workerWriteRefusal);
+        }
+        this.registration = owner.own(this::closeBetweenSteps);
     }
 
     @Override
@@ -73,6 +84,15 @@ final class KernelWorker implements Worker {
     public void exclusively(Runnable batch) {
         if (desk.locks().isAlone()) {
             batch.run();
+            return;
+        }
+        GateLoan loan = desk.dispatch().gateLoan;
+        if (!(ofPlugin && loan.isAvailable()) && isWithinCommand()) {
+            throw new IllegalStateException(
+                    "A worker cannot run on a thread that is running a command or another worker; use Call.worker");
+        }
+        if (ofPlugin) {
+            loan.withGate(locks, batch);
         } else {
             locks.withGate(batch);
         }
@@ -91,12 +111,32 @@ final class KernelWorker implements Worker {
 
     @Override
     public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        registration.close();
         session.end();
         suspendedExpiry.close();
         desk.step().retire();
         if (ownsLocks) {
             desk.locks().close();
         }
+    }
+
+    /** Closes the worker from another thread than its own, which may still be taking steps. */
+    void closeBetweenSteps() {
+        if (closed.get() || isWithinCommand()) {
+            close();
+            return;
+        }
+        try (Locks own = new Locks(desk.dispatch().databases.gate())) {
+            new PatientLocks(own).withGate(this::close);
+        }
+    }
+
+    private boolean isWithinCommand() {
+        return desk.dispatch().databases.gate().isHeldByCurrentThread()
+                || desk.dispatch().gateLoan.isBorrowedByCurrentThread();
     }
 
     private Bytes runPrefetched(Request request) {
@@ -111,6 +151,9 @@ final class KernelWorker implements Worker {
     private void step(Runnable action) {
         desk.out().clear();
         exclusively(() -> {
+            if (closed.get()) {
+                throw new IllegalStateException("The worker is closed");
+            }
             try {
                 action.run();
             } finally {

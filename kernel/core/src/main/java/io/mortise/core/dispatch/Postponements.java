@@ -6,6 +6,7 @@ import io.mortise.api.Subscription;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Scope;
+import io.mortise.core.bundle.FailureLog;
 import io.mortise.core.keyspace.Step;
 import io.mortise.core.table.Route;
 import java.util.List;
@@ -13,13 +14,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rules by which requests are put off, and the requests that wait for one of them to be lifted. */
 final class Postponements {
 
+    private final FailureLog failures = new FailureLog(Postponements.class);
     private final List<BiPredicate<Command, Arguments>> rules = new CopyOnWriteArrayList<>();
     private final Set<Postponed> waiting = ConcurrentHashMap.newKeySet();
 
@@ -29,12 +30,6 @@ final class Postponements {
             rules.remove(rule);
             waiting.forEach(Postponed::retry);
         };
-    }
-
-    void removeIf(Predicate<Object> test) {
-        if (rules.removeIf(test)) {
-            waiting.forEach(Postponed::retry);
-        }
     }
 
     /** What holds a well-formed request up, or null if it may go on. */
@@ -56,7 +51,17 @@ final class Postponements {
         Route route = request.knownRoute();
         return route != null
                 && route.command().accepts(request.count())
-                && rules.stream().anyMatch(rule -> rule.test(route.command(), request));
+                && rules.stream().anyMatch(rule -> selects(rule, route.command(), request));
+    }
+
+    /** A rule that throws holds nothing up. */
+    private boolean selects(BiPredicate<Command, Arguments> rule, Command command, Request request) {
+        try {
+            return rule.test(command, request);
+        } catch (Throwable e) {
+            failures.failed("Postponement rule", rule, e);
+            return false;
+        }
     }
 
     private final class Postponed implements Suspension {

@@ -7,7 +7,10 @@ import io.mortise.api.session.Message;
 import io.mortise.api.session.Session;
 import io.mortise.api.session.SessionListener;
 import io.mortise.api.session.Sessions;
+import io.mortise.core.bundle.FailureLog;
+import io.mortise.core.bundle.Owners;
 import io.mortise.core.wire.EncodedMessage;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -15,19 +18,20 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The sessions that are open. */
 final class SessionRegistry implements Sessions {
 
-    private static final Logger LOG = LoggerFactory.getLogger(SessionRegistry.class);
-
+    private final FailureLog failures = new FailureLog(SessionRegistry.class);
     private final Map<Long, ClientSession> byId = new ConcurrentSkipListMap<>();
     private final List<SessionListener> listeners = new CopyOnWriteArrayList<>();
     private final AtomicLong lastId = new AtomicLong();
+    private final Owners owners;
+
+    SessionRegistry(Owners owners) {
+        this.owners = owners;
+    }
 
     @Override
     public List<Session> all() {
@@ -41,9 +45,9 @@ final class SessionRegistry implements Sessions {
 
     @Override
     public List<Channel> channelsOf(Session session) {
-        return listeners.stream()
-                .flatMap(listener -> listener.channelsOf(session).stream())
-                .toList();
+        List<Channel> channels = new ArrayList<>();
+        tell(listener -> channels.addAll(List.copyOf(listener.channelsOf(session))));
+        return channels;
     }
 
     @Override
@@ -54,11 +58,7 @@ final class SessionRegistry implements Sessions {
     @Override
     public Subscription listen(SessionListener listener) {
         listeners.add(listener);
-        return () -> listeners.remove(listener);
-    }
-
-    void unsubscribe(Predicate<Object> test) {
-        listeners.removeIf(test);
+        return owners.caller().own(() -> listeners.remove(listener));
     }
 
     long nextId() {
@@ -88,8 +88,8 @@ final class SessionRegistry implements Sessions {
         for (SessionListener listener : listeners) {
             try {
                 news.accept(listener);
-            } catch (RuntimeException | LinkageError e) {
-                LOG.error("Session listener {} failed", listener.getClass().getName(), e);
+            } catch (Throwable e) {
+                failures.failed("Session listener", listener, e);
             }
         }
     }

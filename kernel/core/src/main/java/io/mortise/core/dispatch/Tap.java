@@ -4,9 +4,14 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.session.Feed;
 import io.mortise.core.front.Link;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Draws a feed into a link, no faster than the client reads, so that what it lags behind stays with the feed. */
 final class Tap {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Tap.class);
 
     /** After this much the lane's other connections have a turn. */
     private static final int BYTES_PER_TURN = 1 << 20;
@@ -15,6 +20,7 @@ final class Tap {
     private final Runnable askForTurn;
     private final AtomicBoolean turnIsDue = new AtomicBoolean();
     private volatile boolean closed;
+    private volatile @Nullable Throwable failure;
 
     Tap(Feed feed, Runnable askForTurn) {
         this.feed = feed;
@@ -28,12 +34,24 @@ final class Tap {
         }
     }
 
+    /** Other clients' commands ask this too. A feed that throws here has its connection closed by the next draw. */
     long waiting() {
-        return closed ? 0 : feed.waiting();
+        try {
+            return closed ? 0 : feed.waiting();
+        } catch (Throwable e) {
+            failure = e;
+            wake();
+            return 0;
+        }
     }
 
     /** Sends what the feed has and the link takes, and returns how much that was. */
     int draw(Link link) {
+        if (failure != null && !closed) {
+            LOG.error("Closing client {}, whose feed has failed", link.remoteAddress(), failure);
+            close();
+            link.abort();
+        }
         turnIsDue.set(false);
         int sent = 0;
         while (!closed && !link.isCongested()) {
@@ -54,7 +72,11 @@ final class Tap {
     void close() {
         if (!closed) {
             closed = true;
-            feed.ended();
+            try {
+                feed.ended();
+            } catch (Throwable e) {
+                LOG.error("Feed {} failed", feed.getClass().getName(), e);
+            }
         }
     }
 }

@@ -5,11 +5,12 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
 import io.mortise.api.journal.Journal;
 import io.mortise.api.journal.JournalSink;
+import io.mortise.core.bundle.Owner;
+import io.mortise.core.bundle.Owners;
 import io.mortise.core.wire.RespWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The journal. Blocks are appended under its monitor, while their writers still hold their keys. */
@@ -20,10 +21,15 @@ public final class KernelJournal implements Journal {
     private static final Bytes EXEC = Bytes.of("*1\r\n$4\r\nEXEC\r\n");
 
     private final List<Runnable> advanceListeners = new CopyOnWriteArrayList<>();
+    private final Owners owners;
     private volatile JournalSink[] sinks = {};
     private volatile long position;
     private volatile Loss loss = new Loss(0, 0);
     private int selected = NO_DATABASE;
+
+    public KernelJournal(Owners owners) {
+        this.owners = owners;
+    }
 
     /** Whether anybody reads the journal. It does not change while a write runs. */
     public boolean isActive() {
@@ -37,14 +43,11 @@ public final class KernelJournal implements Journal {
 
     @Override
     public synchronized Subscription attach(JournalSink sink) {
-        sinks = Stream.concat(Arrays.stream(sinks), Stream.of(sink)).toArray(JournalSink[]::new);
+        Owner owner = owners.caller();
+        JournalSink attached = owner.isPlugin() ? new PluginSink(sink, this::detach) : sink;
+        sinks = Stream.concat(Arrays.stream(sinks), Stream.of(attached)).toArray(JournalSink[]::new);
         forgetSelection();
-        return () -> detach(sink);
-    }
-
-    /** Detaches the sinks that pass the test. */
-    public void detachIf(Predicate<Object> test) {
-        Arrays.stream(sinks).filter(test).forEach(this::detach);
+        return owner.own(() -> detach(attached));
     }
 
     @Override

@@ -30,6 +30,7 @@ public final class Access {
     final Session session;
     private final Command command;
     private boolean mayWrite;
+    private boolean writesAllowed;
     private @Nullable OpenKey first;
     private @Nullable OpenKey last;
     private int openCount;
@@ -104,7 +105,7 @@ public final class Access {
 
     /** Whether the command is to take what has expired for absent, without deleting it. */
     boolean hidesExpired() {
-        return step.databases.isExpirySuspended() && !command.has(Flag.WRITE);
+        return step.databases.isExpirySuspended() && (!command.has(Flag.WRITE) || step.writeRefusal() != null);
     }
 
     /** Makes the changes, and journals the request in their place. */
@@ -179,7 +180,17 @@ public final class Access {
         changed = true;
     }
 
+    /** Refuses a worker's write command while the server takes no writes. */
+    public void requireWritesAllowed() {
+        String refusal = command.has(Flag.WRITE) && !writesAllowed ? step.writeRefusal() : null;
+        if (refusal != null) {
+            throw new CommandException(refusal);
+        }
+        writesAllowed = true; // A command that has begun to write is not stopped half way.
+    }
+
     public void requireWriter() {
+        requireWritesAllowed();
         if (!mayWrite) {
             throw misuse("changed data, but is not declared as a write");
         }

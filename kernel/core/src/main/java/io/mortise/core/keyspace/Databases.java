@@ -6,7 +6,8 @@ import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
 import io.mortise.api.keyspace.KeyListener;
-import io.mortise.api.storage.Storage;
+import io.mortise.core.bundle.FailureLog;
+import io.mortise.core.bundle.Owners;
 import io.mortise.core.journal.KernelJournal;
 import io.mortise.core.lock.Gate;
 import io.mortise.core.lock.PartitionLocks;
@@ -19,20 +20,21 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 
 /** All the data, and what every thread shares to reach it. */
 public final class Databases implements AutoCloseable {
 
-    final KernelJournal journal = new KernelJournal();
+    final Owners owners = new Owners();
+    final KernelJournal journal = new KernelJournal(owners);
     final Gate gate = new Gate();
     final List<KeyListener> listeners = new CopyOnWriteArrayList<>();
+    final FailureLog listenerFailures = new FailureLog(Step.class);
     final InstantSource clock;
     final Usage usage;
     final Engines engines;
     final Path folder;
-    Storage.Steward steward = new Storage.Steward() {};
+    final StoreListeners steward = new StoreListeners();
     private final RandomGenerator folderNames = new SecureRandom();
     private final Keys keys;
     private final Database[] databases;
@@ -122,6 +124,10 @@ public final class Databases implements AutoCloseable {
         return keys;
     }
 
+    public Owners owners() {
+        return owners;
+    }
+
     public Gate gate() {
         return gate;
     }
@@ -172,12 +178,6 @@ public final class Databases implements AutoCloseable {
     public Subscription listen(KeyListener listener) {
         listeners.add(listener);
         return () -> listeners.remove(listener);
-    }
-
-    /** Ends the subscriptions of the listeners and journal sinks that pass the test. */
-    public void unsubscribe(Predicate<Object> test) {
-        listeners.removeIf(test);
-        journal().detachIf(test);
     }
 
     /** Keeps reads and the background sweep from deleting expired keys until the subscription is closed, once. */

@@ -35,7 +35,7 @@ public final class KernelSnapshots implements Snapshots {
         }
         Snapshot begun = new SnapshotWalk(databases, writePause, () -> underWay = false);
         underWay = true;
-        return begun;
+        return new OwnedSnapshot(begun, databases.owners.caller());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
@@ -93,12 +94,14 @@ public final class KernelStorage implements Storage {
 
     @Override
     public Handover handOver(int database, StorageEngine engine) {
-        return new Succession(contents(database), databases.open(engine));
+        Succession handover = new Succession(contents(database), databases.open(engine));
+        handover.registration = databases.owners.caller().own(handover::closeIfLeftOpen);
+        return handover;
     }
 
     @Override
     public void entrustTo(Steward steward) {
-        databases.steward = steward;
+        databases.owners.caller().own(databases.steward.add(steward));
     }
 
     private Contents contents(int database) {
@@ -110,6 +113,8 @@ public final class KernelStorage implements Storage {
         private final Contents old;
         private final Contents next;
         private boolean completed;
+        private volatile boolean closed;
+        private Subscription registration = () -> {};
 
         Succession(Contents old, Contents next) {
             this.old = old;
@@ -179,8 +184,21 @@ public final class KernelStorage implements Storage {
             databases.get(database()).replace(next);
         }
 
+        private void closeIfLeftOpen() {
+            if (!closed) {
+                try (Locks own = new Locks(databases.gate)) {
+                    new PatientLocks(own).withGate(this::close);
+                }
+            }
+        }
+
         @Override
         public void close() {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            registration.close();
             old.reachThrough(old.own, false);
             if (!completed) {
                 next.discard();

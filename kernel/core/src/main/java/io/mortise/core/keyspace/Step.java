@@ -22,10 +22,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One thread's atomic step: a command, a transaction or a round of expiry. It gathers what the step's changes owe to
@@ -33,7 +32,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Step {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Step.class);
     /** What {@link #commit()} returns for changes that will never be journalled. */
     public static final long LOST = -1;
 
@@ -57,6 +55,9 @@ public final class Step {
     private long now = UNREAD;
     private @Nullable CommandObserver observed;
     private @Nullable CommandObserver observerPart;
+
+    /** Gives the error for a new write of a worker, or null. Clients' writes are checked before they start. */
+    private @Nullable Supplier<@Nullable String> writeCheck;
 
     /** What the thread has written since it last told the budget. */
     private long growth;
@@ -99,6 +100,17 @@ public final class Step {
     /** Whether its writes have been made before, here or on another server, so that it must not judge them. */
     public boolean isRepeating() {
         return repeating;
+    }
+
+    /** Has every write of the step refused while the check gives an error. */
+    public void checkWrites(Supplier<@Nullable String> check) {
+        writeCheck = check;
+    }
+
+    /** The error that a write would get from the {@linkplain #checkWrites check}, or null. */
+    @Nullable
+    String writeRefusal() {
+        return writeCheck == null ? null : writeCheck.get();
     }
 
     /** The time by which expiry is judged. */
@@ -245,8 +257,8 @@ public final class Step {
             for (Runnable notice : notices) {
                 try {
                     notice.run();
-                } catch (RuntimeException | LinkageError e) {
-                    LOG.error("An action that a command left for after the journal failed", e);
+                } catch (Throwable e) {
+                    databases.listenerFailures.failed("An action that a command left for after the journal failed", e);
                 }
             }
             tellNow(KeyListener::stepEnded);
@@ -260,8 +272,8 @@ public final class Step {
         for (KeyListener listener : databases.listeners) {
             try {
                 notice.accept(listener);
-            } catch (RuntimeException | LinkageError e) {
-                LOG.error("Key listener {} failed", listener.getClass().getName(), e);
+            } catch (Throwable e) {
+                databases.listenerFailures.failed("Key listener", listener, e);
             }
         }
     }

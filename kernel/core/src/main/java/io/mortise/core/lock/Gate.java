@@ -25,6 +25,9 @@ public final class Gate {
     private volatile @Nullable Ticket owner;
     private long closures;
 
+    /** The thread that has the whole gate, if any. */
+    private volatile @Nullable Thread alone;
+
     Pass issuePass() {
         Pass pass = new Pass();
         passes.add(pass);
@@ -44,13 +47,28 @@ public final class Gate {
         return isOpen() ? 0 : closures;
     }
 
+    /** Whether this thread shares the gate or has it whole, so that it would wait for itself if it claimed the gate. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isHeldByCurrentThread() {
+        Thread current = Thread.currentThread();
+        return alone == current || passes.stream().anyMatch(pass -> pass.inside && pass.thread == current);
+    }
+
+    void setAlone(@Nullable Thread thread) {
+        alone = thread;
+    }
+
     boolean isOwnedBy(Ticket ticket) {
         return ticket.equals(owner);
     }
 
     /** Comes in, or stays in, unless the gate has an owner. */
+    @SuppressWarnings("ReferenceEquality") // A needless store of a reference costs a write barrier.
     boolean tryShare(Pass pass) {
         if (!pass.inside) {
+            if (pass.thread != Thread.currentThread()) {
+                pass.thread = Thread.currentThread();
+            }
             pass.inside = true;
         }
         if (isOpen()) {
@@ -129,6 +147,11 @@ public final class Gate {
     @SuppressWarnings("unused")
     static final class Pass {
         volatile boolean inside;
+
+        /** The thread that last came in with the pass. It is written before {@link #inside}. */
+        @Nullable
+        Thread thread;
+
         private long pad1, pad2, pad3, pad4, pad5, pad6, pad7;
     }
 

@@ -105,9 +105,22 @@ public final class Locks implements AutoCloseable {
 
     /** Leaves the gate, while a ticket that is to try again keeps its place. */
     public void stepAside() {
-        alone = false;
+        if (alone) {
+            alone = false;
+            gate.setAlone(null);
+        }
         if (pass.inside) {
             pass.inside = false;
+        }
+    }
+
+    /** Runs the action as if the thread held the whole gate, which its owner has lent. */
+    void withBorrowedGate(Runnable action) {
+        alone = true;
+        try {
+            action.run();
+        } finally {
+            alone = false;
         }
     }
 
@@ -119,6 +132,9 @@ public final class Locks implements AutoCloseable {
 
     private Outcome awaitEmpty() {
         alone = gate.isEmpty() || Spin.until(gate::isEmpty);
+        if (alone) {
+            gate.setAlone(Thread.currentThread());
+        }
         return alone ? Outcome.HELD : Outcome.RETRY_SOON;
     }
 

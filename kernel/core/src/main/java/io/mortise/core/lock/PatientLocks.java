@@ -22,12 +22,24 @@ public final class PatientLocks {
 
     /** Runs the action while no command runs. */
     public void withGate(Runnable action) {
+        withGateUnless(() -> false, action);
+    }
+
+    /** Like {@link #withGate}, but returns false without running the action once there is a reason to give up. */
+    boolean withGateUnless(BooleanSupplier givesUp, Runnable action) {
         try {
-            await((own, insist) -> locks.takeGate(own));
+            if (!awaitUnless(givesUp, (own, insist) -> locks.takeGate(own))) {
+                return false;
+            }
             action.run();
+            return true;
         } finally {
             leave();
         }
+    }
+
+    void withBorrowedGate(Runnable action) {
+        locks.withBorrowedGate(action);
     }
 
     /** Runs the action with one partition locked. The store is chosen once the gate is shared, as stores are swapped. */
