@@ -1,6 +1,7 @@
 package io.mortise.distribution.check;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.storage.FileSync;
 import io.mortise.persistence.aof.AofReader;
 import io.mortise.persistence.aof.DamageException;
 import io.mortise.persistence.aof.Manifest;
@@ -120,11 +121,8 @@ public final class CheckAof implements Callable<Integer> {
             copy = part.toAbsolutePath().resolveSibling("before-fix-" + number++ + "-" + part.getFileName());
         } while (Files.exists(copy));
         Files.copy(part, copy, StandardCopyOption.COPY_ATTRIBUTES);
-        for (Path path : List.of(copy, copy.resolveSibling("."))) {
-            try (FileChannel channel = FileChannel.open(path)) {
-                channel.force(true);
-            }
-        }
+        FileSync.file(copy);
+        FileSync.folder(copy.resolveSibling("."));
         return copy;
     }
 

@@ -1,9 +1,9 @@
 package io.mortise.persistence;
 
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.mortise.api.storage.FileSync;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -38,8 +38,6 @@ class Disk {
 
     /** Makes the names in a folder last. */
     void syncFolder(Path folder) throws IOException {
-        try (FileChannel channel = FileChannel.open(folder, READ)) {
-            channel.force(true);
-        }
+        FileSync.folder(folder);
     }
 }

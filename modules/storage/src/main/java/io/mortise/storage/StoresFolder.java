@@ -1,5 +1,6 @@
 package io.mortise.storage;
 
+import io.mortise.api.storage.FileSync;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -83,15 +84,15 @@ final class StoresFolder {
     /** Writes the stamp so that it is there whole or not at all, and outlasts a power cut. */
     void writeStamp(byte[] content) throws IOException {
         Path next = Files.write(path.resolve("stamp.new"), content);
-        sync(next);
+        FileSync.file(next);
         Files.move(next, stamp, StandardCopyOption.ATOMIC_MOVE);
-        sync(path);
+        FileSync.folder(path);
     }
 
     /** Removes the stamp for good, which has to come before any change to what it describes. */
     void removeStamp() throws IOException {
         if (Files.deleteIfExists(stamp)) {
-            sync(path);
+            FileSync.folder(path);
         }
     }
 
@@ -102,7 +103,7 @@ final class StoresFolder {
                 hasStamp() ? Stream.concat(Stream.of(stamp), stores.stream()).toList() : stores) {
             Files.move(file, aside.resolve(path.relativize(file)));
         }
-        sync(path);
+        FileSync.folder(path);
         return aside;
     }
 
@@ -124,11 +125,5 @@ final class StoresFolder {
             }
         }
         return all;
-    }
-
-    private static void sync(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(file)) {
-            channel.force(true);
-        }
     }
 }

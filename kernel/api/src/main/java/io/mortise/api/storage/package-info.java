@@ -1,6 +1,6 @@
 /**
  * Which store holds which database, for the one bundle that decides it. The kernel opens, swaps and closes stores; when
- * and why is left to that bundle.
+ * and why is left to that bundle. {@link io.mortise.api.storage.FileSync} is for every bundle that writes files.
  */
 @Export
 @Version("0.1.0")

@@ -2,8 +2,8 @@ package io.mortise.core.setting;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mortise.api.storage.FileSync;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -35,11 +35,7 @@ final class AtomicFile {
         } finally {
             Files.deleteIfExists(draft);
         }
-        if (posix) {
-            try (FileChannel entries = FileChannel.open(folder)) {
-                entries.force(true);
-            }
-        }
+        FileSync.folder(folder);
     }
 
     /** At first only its owner can read it. */

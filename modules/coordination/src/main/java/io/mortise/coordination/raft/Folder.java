@@ -1,13 +1,11 @@
 package io.mortise.coordination.raft;
 
-import static java.nio.file.StandardOpenOption.READ;
-
+import io.mortise.api.storage.FileSync;
 import io.mortise.coordination.Decoder;
 import io.mortise.coordination.Encoder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -89,12 +87,10 @@ record Folder(Path path) {
 
     /** Forces a file, or the names in a folder, to the disk. */
     static void sync(Path path) throws IOException {
-        boolean folder = Files.isDirectory(path);
-        // Windows cannot open a folder.
-        if (!folder || FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
-            try (FileChannel channel = FileChannel.open(path, folder ? READ : StandardOpenOption.WRITE)) {
-                channel.force(true);
-            }
+        if (Files.isDirectory(path)) {
+            FileSync.folder(path);
+        } else {
+            FileSync.file(path);
         }
     }
 

@@ -1,11 +1,9 @@
 package io.mortise.engines.paged.files;
 
-import static java.nio.file.StandardOpenOption.READ;
-
+import io.mortise.api.storage.FileSync;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,19 +43,13 @@ public record Layout(Path folder, long format) {
         Files.write(file(), content.array());
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
             for (Path file : files) {
-                sync(file);
+                FileSync.file(file);
             }
         }
-        sync(folder);
+        FileSync.folder(folder);
     }
 
     private Path file() {
         return folder.resolve("layout");
-    }
-
-    private static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path, READ)) {
-            channel.force(true);
-        }
     }
 }
