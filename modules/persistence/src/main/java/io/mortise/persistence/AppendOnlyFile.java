@@ -36,7 +36,7 @@ final class AppendOnlyFile implements Job.Kind {
     private volatile long sizeAfterRewrite;
     private long baseSequence;
     private long incrementSequence;
-    private boolean keepsPresentFiles;
+    private volatile boolean ownsPresentFiles;
 
     AppendOnlyFile(Context context, Runnable onSync) {
         this.context = context;
@@ -89,8 +89,10 @@ final class AppendOnlyFile implements Job.Kind {
         return (needsFounding() || hasGrown) && history.mayRetry();
     }
 
+    /** The stamp for a save that begins now. It never claims to supersede an AOF that the server has not loaded. */
     String stampForDump() throws IOException {
-        return isLive() ? Succession.within(requireNonNull(manifest)) : Succession.after(folder);
+        setAsideForeignFiles();
+        return isLive() ? RdbAofPrecedence.within(requireNonNull(manifest)) : RdbAofPrecedence.after(folder);
     }
 
     /** Writes and syncs whatever the log has been given. */
@@ -103,7 +105,7 @@ final class AppendOnlyFile implements Job.Kind {
 
     /** Goes on with the files that have been loaded, after cutting off a tear. Needs the gate. */
     void resume(Manifest loaded, Loader.Ending ending) throws IOException {
-        Manifest next = new Manifest(loaded.parts(), Succession.note(loaded.note(), folder));
+        Manifest next = new Manifest(loaded.parts(), RdbAofPrecedence.note(loaded.note(), folder));
         try (OpenFile file = folder.disk.open(ending.file(), ending.size())) {
             file.write(ByteBuffer.wrap(ending.seal()));
             file.sync();
@@ -121,9 +123,9 @@ final class AppendOnlyFile implements Job.Kind {
         Action.tidily("delete unlisted append-only files", () -> folder.deleteUnlisted(List.of()));
     }
 
-    /** Has the first rewrite keep the files that are there, under another name. */
-    void keepPresentFiles() {
-        keepsPresentFiles = true;
+    /** Notes that the files in the AOF's folder were loaded, or that the loaded RDB file is known to supersede them. */
+    void claimPresentFiles() {
+        ownsPresentFiles = true;
     }
 
     /** Notes that the data has been replaced behind the journal's back. Needs the gate. */
@@ -145,10 +147,8 @@ final class AppendOnlyFile implements Job.Kind {
     @Override
     public Job begin(Image image) throws IOException {
         folder.lock.acquire();
-        if (keepsPresentFiles) {
-            folder.setAside(folder.aofFolder, context.clock().millis());
-            keepsPresentFiles = false;
-        }
+        setAsideForeignFiles();
+        claimPresentFiles();
         folder.prepareAofFolder();
         Manifest present = folder.readManifest();
         for (Part part : present == null ? List.<Part>of() : present.parts()) {
@@ -164,6 +164,12 @@ final class AppendOnlyFile implements Job.Kind {
             switchTo(parts.get(1));
         }
         return new Rewrite(image, asRdb, parts, note);
+    }
+
+    private void setAsideForeignFiles() throws IOException {
+        if (!ownsPresentFiles && Files.exists(folder.manifest)) {
+            folder.setAside(folder.aofFolder, context.clock().millis());
+        }
     }
 
     private void switchTo(Part increment) throws IOException {
@@ -230,7 +236,7 @@ final class AppendOnlyFile implements Job.Kind {
 
         @Override
         public void commit() throws IOException {
-            Manifest next = new Manifest(parts, Succession.note(note, folder));
+            Manifest next = new Manifest(parts, RdbAofPrecedence.note(note, folder));
             long baseSize = Files.size(base);
             folder.replaceManifest(next);
             sizeBeforeLog = baseSize;

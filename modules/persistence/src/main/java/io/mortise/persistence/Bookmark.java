@@ -20,7 +20,7 @@ final class Bookmark {
     private Bookmark() {}
 
     static void write(DataFolder folder, String text) throws IOException {
-        String content = String.join("\n", HEADER, Succession.ofAllFiles(folder), text, END, "");
+        String content = String.join("\n", HEADER, RdbAofPrecedence.ofAllFiles(folder), text, END, "");
         try (OpenFile file = folder.disk.open(folder.bookmark, 0)) {
             file.write(ByteBuffer.wrap(content.getBytes(UTF_8)));
             file.sync();
@@ -34,8 +34,8 @@ final class Bookmark {
         }
         List<String> lines =
                 new String(Files.readAllBytes(folder.bookmark), UTF_8).lines().toList();
-        boolean fits =
-                lines.size() == 4 && lines.equals(List.of(HEADER, Succession.ofAllFiles(folder), lines.get(2), END));
+        boolean fits = lines.size() == 4
+                && lines.equals(List.of(HEADER, RdbAofPrecedence.ofAllFiles(folder), lines.get(2), END));
         folder.deleteBookmark();
         return fits ? lines.get(2) : null;
     }

@@ -21,6 +21,7 @@ final class DataFolder {
 
     final Disk disk;
     final FolderLock lock;
+    final DumpOwnership dumpOwnership;
     final Path dump;
     /** The single append-only file of Redis before version 7. */
     final Path singleAof;
@@ -45,6 +46,7 @@ final class DataFolder {
         this.manifest = aofFolder.resolve(aofName + ".manifest");
         this.nextManifest = aofFolder.resolve("temp-" + aofName + ".manifest");
         this.partName = Pattern.compile(Pattern.quote(aofName) + "(\\.\\d+\\.(base|incr)\\.(aof|rdb))?");
+        this.dumpOwnership = new DumpOwnership(this, root.resolve("mortise.lastsave"));
     }
 
     /** Where a dump is written until it is whole. A cancelled background save may overlap one in the foreground. */
@@ -52,16 +54,8 @@ final class DataFolder {
         return root.resolve((background ? "temp-background-" : "temp-") + dump.getFileName());
     }
 
-    void replaceDump(Path whole) throws IOException {
-        disk.rename(whole, dump);
+    void syncRoot() throws IOException {
         disk.syncFolder(root);
-    }
-
-    /** Makes sure that no crash brings back an older dump, as it could after a save that failed at its last step. */
-    void secureDump() throws IOException {
-        if (Files.exists(dump)) {
-            disk.syncFolder(root);
-        }
     }
 
     void deleteBookmark() throws IOException {

@@ -2,7 +2,6 @@ package io.mortise.persistence;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Saves the dump, and knows when that is due. */
@@ -18,8 +17,6 @@ final class Dumps implements Job.Kind {
     private final History history;
     private volatile long savedAt;
     private volatile long savedChanges;
-    private final AtomicLong saves = new AtomicLong();
-    private boolean keepsPresentDump;
 
     Dumps(Context context, AppendOnlyFile appendOnly) {
         this.context = context;
@@ -41,7 +38,7 @@ final class Dumps implements Job.Kind {
 
     /** How many dumps this server has saved. */
     long saves() {
-        return saves.get();
+        return history.successes();
     }
 
     long unsavedChanges() {
@@ -60,11 +57,6 @@ final class Dumps implements Job.Kind {
                 && context.settings().save.get().stream()
                         .anyMatch(rule -> history.failures() > 0
                                 || (age >= rule.seconds() && unsavedChanges() >= rule.changes()));
-    }
-
-    /** Has the first save keep the dump that is there, under another name. */
-    void keepPresentDump() {
-        keepsPresentDump = true;
     }
 
     @Override
@@ -102,23 +94,18 @@ final class Dumps implements Job.Kind {
         @Override
         public void write() throws IOException {
             try (OpenFile file = context.folder().disk.open(next, 0)) {
-                image.writeRdb(file, Succession.AUX_FIELD, stamp);
+                image.writeRdb(file, RdbAofPrecedence.AUX_FIELD, stamp);
             }
         }
 
         @Override
         public void commit() throws IOException {
-            if (Succession.defersToAof(stamp)) {
+            if (RdbAofPrecedence.defersToAof(stamp)) {
                 appendOnly.sync();
             }
-            if (keepsPresentDump) {
-                context.folder().setAside(context.folder().dump, context.clock().millis());
-                keepsPresentDump = false;
-            }
-            context.folder().replaceDump(next);
+            context.folder().dumpOwnership.replace(next, context.clock().millis());
             savedAt = context.clock().millis();
             savedChanges = changes;
-            saves.incrementAndGet();
         }
 
         @Override

@@ -16,6 +16,7 @@ final class History {
     private final InstantSource clock;
     private final Runnable onEnd;
     private final AtomicLong begun = new AtomicLong();
+    private final AtomicLong successes = new AtomicLong();
     private final AtomicInteger failures = new AtomicInteger();
     private volatile long beganAt;
     private volatile long endedAt;
@@ -33,6 +34,7 @@ final class History {
     }
 
     void succeeded() {
+        successes.incrementAndGet();
         failures.set(0);
         ended();
         LOG.info("{} finished in {} ms", name, endedAt - beganAt);
@@ -46,6 +48,10 @@ final class History {
 
     long count() {
         return begun.get();
+    }
+
+    long successes() {
+        return successes.get();
     }
 
     /** How many have failed since the last that did not. */

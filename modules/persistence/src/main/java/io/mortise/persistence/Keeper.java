@@ -35,6 +35,7 @@ final class Keeper {
     private volatile boolean appendOnlyIsWhole;
     private volatile boolean held;
     private volatile boolean covered;
+    private volatile long commitsWhenReplaced = -1;
     private long savesWhileOff;
     private final Supplier<Archive.@Nullable Replicator> replicator;
     private final Set<Job.Kind> scheduled = ConcurrentHashMap.newKeySet();
@@ -167,7 +168,13 @@ final class Keeper {
             jobs.cancel(dumps);
             closeAppendOnly();
             appendOnlyIsWhole = false;
+            commitsWhenReplaced = commits();
         }
+    }
+
+    /** See {@link Archive#holdsReplacedData()}. */
+    boolean holdsReplacedData() {
+        return commits() == commitsWhenReplaced && context.settings().isOn();
     }
 
     boolean isHeld() {
@@ -240,6 +247,11 @@ final class Keeper {
         return appendOnlyIsWhole || dumps.isCurrent() ? Archive.Coverage.WHOLE : Archive.Coverage.PARTIAL;
     }
 
+    /** How many saves and rewrites have put their files in force. */
+    private long commits() {
+        return dumps.saves() + appendOnly.history().successes();
+    }
+
     private boolean isUnloaded() {
         return held || progress.isLoading();
     }
@@ -300,7 +312,11 @@ final class Keeper {
         if (isScheduled(appendOnly) || (appendOnly.needsFounding() && appendOnly.isRewriteDue())) {
             return appendOnly;
         }
-        if (isScheduled(dumps) || dumps.isDue()) {
+        boolean dumpIsOutdated =
+                holdsReplacedData() && !context.settings().appendOnly.get();
+        if (isScheduled(dumps)
+                || dumps.isDue()
+                || (dumpIsOutdated && dumps.history().mayRetry())) {
             return dumps;
         }
         return appendOnly.isRewriteDue() ? appendOnly : null;

@@ -39,6 +39,7 @@ final class Loader {
         Path dump = context.folder().dump;
         progress.begin(Files.size(dump));
         loadRdb(dump, options);
+        context.folder().dumpOwnership.claim();
         LOG.info("Loaded {} in {} ms", dump, progress.elapsedMillis());
     }
 

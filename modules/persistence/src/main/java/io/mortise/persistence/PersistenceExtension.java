@@ -149,6 +149,11 @@ public final class PersistenceExtension implements Extension, Archive {
     }
 
     @Override
+    public boolean holdsReplacedData() {
+        return keeper().holdsReplacedData();
+    }
+
+    @Override
     public boolean isBehind() {
         return keeper().appendOnly.needsFounding();
     }

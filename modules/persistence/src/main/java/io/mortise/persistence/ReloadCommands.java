@@ -96,7 +96,7 @@ final class ReloadCommands {
         foundIfNeeded(keeper);
         keeper.appendOnly.sync();
         Manifest manifest = keeper.context.folder().readManifest();
-        List<Path> files = Succession.aofFiles(keeper.context.folder(), manifest);
+        List<Path> files = RdbAofPrecedence.aofFiles(keeper.context.folder(), manifest);
         if (files.isEmpty()) {
             throw new CommandException("ERR there is no append-only file");
         }

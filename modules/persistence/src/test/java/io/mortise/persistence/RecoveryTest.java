@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,9 +20,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class RecoveryTest {
+    private static final String DEFAULTS = "--save 3600 1";
     private static final String OFF = "--appendonly no";
     private static final String SAVING = "--appendonly no --save 3600 1";
 
@@ -59,13 +62,94 @@ final class RecoveryTest {
     }
 
     @Test
-    void filesOfUnknownOrderAreJudgedByTimeAndTheLoserIsKept() throws Exception {
+    void aRestoredDumpEndsTheStartWithTheAofOnAndIsLoadedWithItOff() throws Exception {
+        byte[] backup = backUpAndChange();
+        Files.write(dump(), backup);
+
+        assertRefused(
+                DEFAULTS, "To load dump.rdb, move appendonlydir away", "To load appendonlydir, move dump.rdb away");
+
+        Map<Path, Bytes> aof = Node.files(folder.resolve("appendonlydir"));
+        assertThat(run(SAVING, "GET key")).isEqualTo("\"saved\"");
+        assertThat(Node.files(setAside("appendonlydir"))).isEqualTo(aof);
+        assertThat(run(DEFAULTS, "GET key")).isEqualTo("\"saved\"");
+    }
+
+    @Test
+    void aDumpThatIsRestoredWhileTheServerRunsIsNotSavedOver() throws Exception {
+        byte[] backup = backUpAndChange();
+        try (Node node = Node.start(folder, DEFAULTS)) {
+            node.call("SET key later");
+            Files.write(dump(), backup);
+        }
+        assertThat(setAside("dump.rdb")).hasBinaryContent(backup);
+        assertThat(run(DEFAULTS, "GET key")).isEqualTo("\"later\"");
+    }
+
+    @Test
+    void aRewriteDoesNotHideADumpThatWasRestoredWhileTheServerRan() throws Exception {
+        byte[] backup = backUpAndChange();
+        try (Node node = Node.start(folder, "")) {
+            Files.write(dump(), backup);
+            node.call("BGREWRITEAOF");
+            node.settle();
+        }
+        assertRefused("", "either could be meant");
+    }
+
+    @Test
+    void anAofThatIsRestoredWhileTheServerRunsIsNotRewrittenOver() throws Exception {
+        try (Node node = Node.start(folder, SAVING)) {
+            writeRedisAof("appended");
+            node.call("SET key later");
+        }
+        assertThat(run(DEFAULTS, "GET key")).isEqualTo("\"later\"");
+        assertThat(setAside("appendonlydir").resolve(increment().getFileName()))
+                .content()
+                .contains("appended");
+    }
+
+    @Test
+    void withoutTheRecordOfTheLastSaveTheAofIsLoadedAndTheDumpIsKept() throws Exception {
+        run("", "SET key 1", "SAVE", "INCR key");
+        byte[] saved = Files.readAllBytes(dump());
+        Files.deleteIfExists(folder.resolve("mortise.lastsave"));
+
+        assertThat(run("", "INCR key")).isEqualTo(":3");
+        assertThat(run(DEFAULTS, "INCR key")).isEqualTo(":4");
+        assertThat(run(DEFAULTS, "INCR key")).isEqualTo(":5");
+        assertThat(setAside("dump.rdb")).hasBinaryContent(saved);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"no, dumped, appendonlydir", "yes, appended, dump.rdb"})
+    void inAFolderFromRedisTheSettingChoosesAndTimesDoNot(String appendOnly, String value, String other)
+            throws Exception {
+        Files.write(dump(), "REDIS0011\376\0\0\3key\6dumped\377\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1));
+        writeRedisAof("appended");
+        Files.setLastModifiedTime(other.equals("dump.rdb") ? increment() : dump(), FileTime.fromMillis(0));
+
+        assertRefused(DEFAULTS, "appendonly is not set", "--appendonly no", "--appendonly yes");
+
+        String expected = '"' + value + '"';
+        assertThat(run("--appendonly " + appendOnly, "GET key")).isEqualTo(expected);
+        assertThat(run(DEFAULTS + " --appendonly " + appendOnly, "GET key")).isEqualTo(expected);
+        assertThat(run(DEFAULTS, "GET key")).isEqualTo(expected);
+        assertThat(setAside(other)).exists();
+    }
+
+    @Test
+    void aSingleAofThatIsPutBesideOtherFilesEndsTheStart() throws Exception {
         run(SAVING, "SET key dumped");
         Path single = Files.write(folder.resolve("appendonly.aof"), encode("SET", "key", "appended"));
-        postdate(single);
+        assertRefused("", "To load appendonly.aof, move dump.rdb away");
 
-        assertThat(run(SAVING, "GET key")).isEqualTo("\"appended\"");
-        assertThat(folder).isDirectoryContaining("glob:**dump.rdb.superseded-*");
+        Files.delete(dump());
+        assertThat(run("", "APPEND key !")).isEqualTo(":9");
+        assertThat(run("", "GET key")).isEqualTo("\"appended!\"");
+
+        Files.write(single, encode("SET", "key", "restored"));
+        assertRefused("", single + " has been put beside");
     }
 
     @Test
@@ -168,6 +252,37 @@ final class RecoveryTest {
                 .isInstanceOf(StartupException.class)
                 .hasMessageContainingAll(message);
         assertThat(Node.files(folder)).isEqualTo(before);
+    }
+
+    private byte[] backUpAndChange() throws IOException, StartupException {
+        try (Node node = Node.start(folder, DEFAULTS)) {
+            List.of("SET key saved", "SAVE").forEach(node::call);
+            byte[] backup = Files.readAllBytes(dump());
+            assertThat(node.call("GETSET key changed")).isEqualTo("\"saved\"");
+            return backup;
+        }
+    }
+
+    private void writeRedisAof(String value) throws IOException {
+        Files.createDirectory(folder.resolve("appendonlydir"));
+        Files.write(increment(), encode("SET", "key", value));
+        Files.writeString(
+                folder.resolve("appendonlydir/appendonly.aof.manifest"),
+                "file appendonly.aof.1.incr.aof seq 1 type i\n");
+    }
+
+    /** The one file or folder that has been renamed, which must have had that name. */
+    private Path setAside(String name) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            List<Path> renamed = files.filter(file -> file.toString().contains(".superseded-"))
+                    .toList();
+            assertThat(renamed).singleElement().asString().contains(name + ".superseded-");
+            return renamed.get(0);
+        }
+    }
+
+    private Path dump() {
+        return folder.resolve("dump.rdb");
     }
 
     private Path increment() {

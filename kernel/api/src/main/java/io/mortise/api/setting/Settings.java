@@ -26,6 +26,9 @@ public interface Settings {
     @Nullable
     Refusal change(Map<Setting<?>, String> values);
 
+    /** Whether the config file or the command line gave the setting a value, even if that is its default. */
+    boolean isConfigured(Setting<?> setting);
+
     /** Where the setting was last given at start-up, for a message about its value. */
     String originOf(Setting<?> setting);
 

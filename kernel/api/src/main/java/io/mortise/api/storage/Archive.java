@@ -40,6 +40,9 @@ public interface Archive {
     /** Whether the files are {@linkplain #hold() held}. Safe from anywhere. */
     boolean isHeld();
 
+    /** Whether the files are on, and a start would still load the data from before {@link #replaced()}. Safe from anywhere. */
+    boolean holdsReplacedData();
+
     /** Whether the append-only file is on, and a start would not find every write in it yet. Safe from anywhere. */
     boolean isBehind();
 

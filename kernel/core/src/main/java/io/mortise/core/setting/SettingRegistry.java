@@ -178,6 +178,11 @@ public final class SettingRegistry implements Settings {
     }
 
     @Override
+    public boolean isConfigured(Setting<?> setting) {
+        return !linesOf(setting).isEmpty();
+    }
+
+    @Override
     public String originOf(Setting<?> setting) {
         List<Directive> lines = linesOf(setting);
         return originOf(lines, lines.size() - 1);

@@ -2,8 +2,6 @@ package io.mortise.persistence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mortise.api.bytes.Bytes;
-import io.mortise.api.bytes.Numbers;
 import io.mortise.persistence.aof.Manifest;
 import io.mortise.rdb.RdbException;
 import io.mortise.rdb.RdbReader;
@@ -23,25 +21,38 @@ import org.jspecify.annotations.Nullable;
  * other, so that the answer depends on no clock and survives copying:
  *
  * <ul>
- *   <li>A manifest's note holds a random name, which rewrites keep, and the fingerprint of the dump that it supersedes.
+ *   <li>A manifest's note holds a random name, which rewrites keep, and the fingerprints of the dump and of the
+ *       single-file AOF that it supersedes.
  *   <li>A dump saved while the append-only file is live is stamped {@code within} that name.
  *   <li>Any other is stamped {@code after} the fingerprint of the append-only file that lay beside it.
  * </ul>
  *
- * Only where Redis or an operator has been at the files do times decide.
+ * {@link DumpOwnership} tells the last dump from an earlier one that was copied back. Where Redis or an operator has been
+ * at the files, nothing is guessed: the verdict says so, and the start follows {@code appendonly} or ends.
  */
-final class Succession {
+final class RdbAofPrecedence {
     static final String AUX_FIELD = "mortise-aof";
 
     private static final String WITHIN = "within ";
     private static final int SAMPLE_SIZE = 4096;
+    private static final int SINGLE_AOF_WORD = 2;
 
-    private Succession() {}
+    private RdbAofPrecedence() {}
 
     /** The note for a manifest that supersedes the present dump. It keeps the name in an earlier note, if any. */
     static List<String> note(List<String> earlier, DataFolder folder) throws IOException {
-        folder.secureDump();
-        return List.of(earlier.isEmpty() ? UUID.randomUUID().toString() : earlier.get(0), fingerprint(folder.dump));
+        folder.dumpOwnership.updateRecord();
+        return List.of(
+                earlier.isEmpty() ? UUID.randomUUID().toString() : earlier.get(0),
+                fingerprint(folder.dump),
+                earlier.size() > SINGLE_AOF_WORD ? earlier.get(SINGLE_AOF_WORD) : fingerprint(folder.singleAof));
+    }
+
+    /** Whether a single-file AOF has been put beside the manifest since Mortise first wrote that manifest. */
+    static boolean hasNewSingleAof(DataFolder folder, Manifest manifest) throws IOException {
+        return manifest.note().size() > SINGLE_AOF_WORD
+                && Files.exists(folder.singleAof)
+                && !manifest.note().get(SINGLE_AOF_WORD).equals(fingerprint(folder.singleAof));
     }
 
     static String within(Manifest manifest) {
@@ -74,27 +85,24 @@ final class Succession {
         return Files.notExists(folder.singleAof) ? List.of() : List.of(folder.singleAof);
     }
 
-    /** Judges between a dump and an append-only file that both exist. If nothing tells, the preferred one wins. */
-    static Verdict judge(DataFolder folder, @Nullable Manifest manifest, boolean prefersAof) throws IOException {
-        Map<String, String> auxFields = auxFields(folder.dump);
-        String stamp = auxFields.getOrDefault(AUX_FIELD, "");
-        if (manifest != null
-                && !manifest.note().isEmpty()
-                && (stamp.equals(within(manifest)) || manifest.note().contains(fingerprint(folder.dump)))) {
-            return new Verdict(true, true, !stamp.isEmpty());
-        }
+    /** Judges between a dump and an append-only file that both exist. */
+    static Verdict judge(DataFolder folder, @Nullable Manifest manifest) throws IOException {
+        String stamp = auxFields(folder.dump).getOrDefault(AUX_FIELD, "");
         if (stamp.equals(after(folder))) {
-            return new Verdict(false, true, true);
+            return Verdict.DUMP_IS_NEWER;
         }
-        long appended = 0;
-        for (Path file : aofFiles(folder, manifest)) {
-            appended = Math.max(appended, Files.getLastModifiedTime(file).toMillis());
+        if (manifest == null || manifest.note().isEmpty()) {
+            return stamp.isEmpty() ? Verdict.BOTH_FOREIGN : Verdict.UNRELATED;
         }
-        // The dump's moment lies within the second that it names, and before its file was closed.
-        long closed = Files.getLastModifiedTime(folder.dump).toMillis();
-        long earliest = 1000 * Numbers.parseOr(Bytes.of(auxFields.getOrDefault("ctime", "")), closed / 1000);
-        long latest = Math.min(closed, earliest + 999);
-        return new Verdict(appended > latest || (appended >= earliest && prefersAof), false, false);
+        String dump = fingerprint(folder.dump);
+        if (!stamp.equals(within(manifest)) && !manifest.note().contains(dump)) {
+            return Verdict.UNRELATED;
+        }
+        String lastSave = folder.dumpOwnership.recorded();
+        if (lastSave == null) {
+            return Verdict.AOF_IS_NEWER_THAN_UNRECORDED_DUMP;
+        }
+        return lastSave.equals(dump) ? Verdict.AOF_IS_NEWER : Verdict.UNRELATED;
     }
 
     /** A dump that is too damaged to tell has none. If it is chosen, loading it says what is wrong. */
@@ -107,7 +115,7 @@ final class Succession {
     }
 
     /** The size and both ends of a file, which for an RDB take in its time and its checksum. */
-    private static String fingerprint(Path file) throws IOException {
+    static String fingerprint(Path file) throws IOException {
         if (Files.notExists(file)) {
             return "none";
         }
@@ -119,11 +127,17 @@ final class Succession {
         }
     }
 
-    /**
-     * Which is the newer.
-     *
-     * @param isCertain whether the files themselves say so, rather than their times
-     * @param mayOverwriteLoser whether the other is Mortise's own and certainly superseded
-     */
-    record Verdict(boolean aofIsNewer, boolean isCertain, boolean mayOverwriteLoser) {}
+    /** How the two stand to each other. */
+    enum Verdict {
+        /** The dump is the one that the server last saved or loaded, and the AOF holds all that it does. */
+        AOF_IS_NEWER,
+        /** The AOF holds all that the dump does, but no record says whether the dump is a restored backup. */
+        AOF_IS_NEWER_THAN_UNRECORDED_DUMP,
+        /** The dump was saved after the last write to the AOF. */
+        DUMP_IS_NEWER,
+        /** Mortise has written neither, as in a folder that comes from Redis. */
+        BOTH_FOREIGN,
+        /** One of them was restored, or written by another server. */
+        UNRELATED
+    }
 }
