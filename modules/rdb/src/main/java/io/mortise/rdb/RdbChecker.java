@@ -19,12 +19,16 @@ public final class RdbChecker {
      */
     public static Summary check(RdbReader reader) throws IOException {
         Tally tally = read(reader, new Tally(true));
-        return new Summary(tally.keys.size(), tally.expiringKeys, tally.libraries.size());
+        return new Summary(tally.keyCount, tally.expiringKeys, tally.libraries.size());
     }
 
-    /** Like {@link #check}, but misses a key or element that appears twice, and so needs no memory for names. */
-    public static void skim(RdbReader reader) throws IOException {
-        read(reader, new Tally(false));
+    /**
+     * Like {@link #check}, but misses a key or element that appears twice, and so needs no memory for names.
+     *
+     * @return the number of keys
+     */
+    public static long skim(RdbReader reader) throws IOException {
+        return read(reader, new Tally(false)).keyCount;
     }
 
     private static Tally read(RdbReader reader, Tally tally) throws IOException {
@@ -52,6 +56,7 @@ public final class RdbChecker {
         private final Set<Place> keys = new HashSet<>();
         private final Set<String> libraries = new HashSet<>();
         private int database;
+        private long keyCount;
         private long expiringKeys;
 
         Tally(boolean holdsNames) {
@@ -71,6 +76,7 @@ public final class RdbChecker {
 
         @Override
         public boolean beginKey(Bytes name, ValueType type, long expiresAt) {
+            keyCount++;
             expiringKeys += expiresAt == Expiry.NEVER ? 0 : 1;
             return !holdsNames || keys.add(new Place(database, name.copy()));
         }

@@ -11,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** What all parts of the bundle work with. The archive and the supervisor may come and go. */
 record Context(
@@ -33,6 +34,12 @@ record Context(
 
     void tellSupervisor() {
         supervisor().ifPresent(Supervisor::changed);
+    }
+
+    /** Whether the Java heap and every engine have room for more data. */
+    boolean hasRoom() {
+        return server.memory().refusal() == null
+                && IntStream.range(0, server.databaseCount()).noneMatch(server.storage()::isFull);
     }
 
     /** Runs the action while no command runs, for a thread that has no lock. */

@@ -137,6 +137,8 @@ final class Copy {
         }
         Map<String, String> fields = RdbWriter.auxFields(System.currentTimeMillis());
         fields.put(FullSync.SELECTED_DATABASE, Integer.toString(place.database()));
+        context.underGate(() -> fields.put(
+                FullSync.USED_MEMORY, Long.toString(context.server().memory().bytesUsed())));
         fields.put("repl-id", place.id());
         fields.put("repl-offset", Long.toString(place.offset()));
         writer.header(fields, snapshot.libraries());

@@ -1,7 +1,7 @@
 package io.mortise.replication;
 
-import io.mortise.api.Server;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.StoreFullException;
 import io.mortise.api.journal.Journal;
 import io.mortise.api.session.Worker;
 import io.mortise.api.storage.Archive;
@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +20,7 @@ final class Follower {
 
     private static final long SECURING_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
     private static final int LONGEST_QUOTE = 200;
+    private static final String OUT_OF_MEMORY = "OOM ";
 
     private final Context context;
     private final Journal journal;
@@ -79,13 +79,11 @@ final class Follower {
 
     /** No guard stops the primary's writes, so it is the link that waits. */
     private void requireRoom() throws IOException {
-        Server server = context.server();
         if (journal.isStalled()) {
             throw new IOException("the append-only file cannot be written");
         }
-        if (server.memory().refusal() != null
-                || IntStream.range(0, server.databaseCount()).anyMatch(server.storage()::isFull)) {
-            throw new IOException("the Java heap or the storage engine has no room for the primary's writes");
+        if (!context.hasRoom()) {
+            throw new OutOfRoomException();
         }
     }
 
@@ -93,13 +91,17 @@ final class Follower {
         accepted = 0;
         try {
             worker.runAll(batch.requests(), this::accepts);
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (StoreFullException | OutOfMemoryError e) {
+            fault = OUT_OF_MEMORY + e;
+        } catch (RuntimeException e) {
             fault = e.toString();
         }
         if (fault != null) {
             history.abandon(history.offset());
-            throw new DivergenceException("cannot apply the primary's '"
-                    + shorten(batch.requests().get(accepted).get(0)) + "': " + fault);
+            throw new DivergenceException(
+                    "cannot apply the primary's '"
+                            + shorten(batch.requests().get(accepted).get(0)) + "': " + fault,
+                    fault.startsWith(OUT_OF_MEMORY));
         }
         history.forward(batch.pieces(), worker.session().database());
         applied = new Mark(journal.position(), history.offset());
@@ -147,13 +149,26 @@ final class Follower {
     /** The same moment in this server's journal and in the stream. */
     private record Mark(long position, long offset) {}
 
+    /** The next writes were not begun, so the data still has its place in the stream. */
+    static final class OutOfRoomException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        OutOfRoomException() {
+            super("the Java heap or the storage engine has no room for the primary's writes");
+        }
+    }
+
     /** The data can no longer follow the primary's. */
     static final class DivergenceException extends RuntimeException {
 
         private static final long serialVersionUID = 1L;
 
-        DivergenceException(String reason) {
+        /** Whether the cause is a lack of memory, which a later full sync need not meet again. */
+        final boolean isTemporary;
+
+        DivergenceException(String reason, boolean isTemporary) {
             super(reason);
+            this.isTemporary = isTemporary;
         }
     }
 }

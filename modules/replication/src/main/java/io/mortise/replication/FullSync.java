@@ -46,6 +46,9 @@ final class FullSync {
     /** The aux field that names the database which the stream has selected. */
     static final String SELECTED_DATABASE = "repl-stream-db";
 
+    /** The aux field that gives the primary's {@code used_memory}. */
+    static final String USED_MEMORY = "used-mem";
+
     private static final Logger LOG = LoggerFactory.getLogger(FullSync.class);
     private static final Pattern HEADER = Pattern.compile("\\$(?:EOF:(.{40})|(\\d{1,18}))");
 
@@ -83,7 +86,7 @@ final class FullSync {
         readHeader();
         wire.beforeReading(wire::keepAlive);
         AtomicBoolean crowded = new AtomicBoolean();
-        step.accept(() -> crowded.set(lackedRoom || isCrowded()));
+        step.accept(() -> crowded.set(lackedRoom || !context.hasRoom() || isCrowded()));
         if (crowded.get()) {
             loadInPlace(id, offset);
         } else {
@@ -142,9 +145,10 @@ final class FullSync {
         LOG.info("There is no room for two copies of the data, so the old is dropped once the new has arrived whole");
         try (FileChannel file = context.openScratchFile()) {
             RdbReader arriving = new RdbReader(new Transfer(file), true);
-            RdbChecker.skim(arriving);
+            long keys = RdbChecker.skim(arriving);
             readEnd(arriving);
             selectedDatabase(arriving); // It may refuse the snapshot, which costs nothing yet.
+            refuseIfItCannotFit(arriving, keys);
             loading = true;
             Subscription barrier = server.guard(attempt -> attempt.command().has(Flag.LOADING) || !server.isReplica()
                     ? null
@@ -155,6 +159,21 @@ final class FullSync {
             } finally {
                 loading = false;
             }
+        }
+    }
+
+    /** A replica that is full keeps its data rather than drop it for at least as many keys in at least as much memory. */
+    private void refuseIfItCannotFit(RdbReader snapshot, long keys) throws NoRoomException {
+        long bytes = Numbers.parseOr(Bytes.of(snapshot.auxFields().getOrDefault(USED_MEMORY, "0")), 0);
+        AtomicBoolean cannotFit = new AtomicBoolean();
+        step.accept(() -> cannotFit.set(!context.hasRoom()
+                && bytes >= server.memory().bytesUsed()
+                && keys
+                        >= IntStream.range(0, server.databaseCount())
+                                .mapToLong(server.storage()::size)
+                                .sum()));
+        if (cannotFit.get()) {
+            throw new NoRoomException();
         }
     }
 

@@ -3,6 +3,7 @@ package io.mortise.replication;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.session.Worker;
+import io.mortise.api.storage.Archive;
 import io.mortise.replication.service.Replication.Address;
 import io.mortise.replication.service.Replication.Role;
 import java.io.IOException;
@@ -39,6 +40,9 @@ final class Uplink {
     /** A full sync costs the primary a snapshot, so one that keeps failing is tried less often. */
     private static final long LONGEST_SYNC_RETRY_MILLIS = 30_000;
 
+    /** How long a replica that is full waits for room before it asks for a full sync. */
+    private static final long ROOM_WAIT_MILLIS = 3000;
+
     final Address address;
 
     private final Context context;
@@ -56,6 +60,7 @@ final class Uplink {
     private @Nullable Follower follower;
     private History.@Nullable Place offered;
     private boolean lackedRoom;
+    private @Nullable Long outOfRoomSince;
     private long enteredAt;
     private long retryMillis = FIRST_RETRY_MILLIS;
 
@@ -87,8 +92,10 @@ final class Uplink {
         Context.join(thread);
     }
 
+    /** A full sync counts as under way until its data is in the files, so a crash after that brings no old data back. */
     State state() {
-        return state;
+        State current = state;
+        return current == State.CONNECTED && isSaving() ? State.SYNC : current;
     }
 
     /** Whether the link has never been up, and the primary has said that it cannot go on from this server's data. */
@@ -105,7 +112,7 @@ final class Uplink {
         Wire current = wire;
         FullSync sync = fullSync;
         Long since = downSince;
-        boolean up = state == State.CONNECTED;
+        boolean up = state() == State.CONNECTED;
         fields.accept("master_last_io_seconds_ago", up && current != null ? current.silentSeconds() : -1);
         if (sync != null) {
             sync.report(fields);
@@ -113,8 +120,14 @@ final class Uplink {
         if (!up) {
             fields.accept("master_link_down_since_seconds", since == null ? -1 : Context.secondsSince(since));
             fields.accept("master_link_stopped", state == State.STOPPED ? 1 : 0);
-            Optional.ofNullable(lastError).ifPresent(error -> fields.accept("master_link_error", error));
+            String saving = state == State.CONNECTED ? "the synced data is not saved yet" : null;
+            Optional.ofNullable(saving != null ? saving : lastError)
+                    .ifPresent(error -> fields.accept("master_link_error", error));
         }
+    }
+
+    private boolean isSaving() {
+        return context.archive().map(Archive::holdsReplacedData).orElse(false);
     }
 
     private void run() {
@@ -133,7 +146,7 @@ final class Uplink {
         try (Worker worker = context.server().worker(Worker.Purpose.FOLLOW);
                 Wire opened = new Wire(context, replicas.received)) {
             wire = opened;
-            step(worker, () -> offered = history.offer());
+            step(worker, () -> offered = placeToOffer());
             state = State.CONNECTING;
             opened.open(address);
             sync(opened, worker);
@@ -141,7 +154,12 @@ final class Uplink {
         } catch (CancellationException e) {
             LOG.debug("No longer following {}", address, e);
         } catch (Follower.DivergenceException e) {
-            LOG.error("Replication has stopped until the next REPLICAOF: {}", lastError);
+            if (!e.isTemporary) {
+                LOG.error("Replication has stopped until the next REPLICAOF: {}", lastError);
+            }
+        } catch (Follower.OutOfRoomException e) {
+            outOfRoomSince = Objects.requireNonNullElse(outOfRoomSince, Context.now());
+            broken(e, State.CONNECT);
         } catch (IOException | UncheckedIOException e) {
             lackedRoom |= e instanceof FullSync.NoRoomException;
             broken(e, State.CONNECT);
@@ -153,6 +171,18 @@ final class Uplink {
             fullSync = null;
             follower = null;
         }
+    }
+
+    /**
+     * Null asks for a full sync. A replica that stays full needs one: the deletes that would make room come after writes
+     * that it cannot apply.
+     */
+    private History.@Nullable Place placeToOffer() {
+        History.Place place = history.offer();
+        if (context.hasRoom()) {
+            outOfRoomSince = null;
+        }
+        return outOfRoomSince != null && Context.now() - outOfRoomSince > ROOM_WAIT_MILLIS ? null : place;
     }
 
     private void sync(Wire opened, Worker worker) throws IOException {
@@ -173,6 +203,7 @@ final class Uplink {
             });
             sync.run(full.group(1), Long.parseLong(full.group(2)), lackedRoom);
             lackedRoom = false;
+            outOfRoomSince = null;
         } else if (partial.matches() && place != null) {
             LOG.info("Primary {} goes on from offset {}", address, place.offset());
             step(worker, () -> {
@@ -209,7 +240,7 @@ final class Uplink {
                 action.run();
             } catch (Follower.DivergenceException e) {
                 replicas.dropAll("this server cannot follow its primary");
-                broken(e, State.STOPPED);
+                broken(e, e.isTemporary ? State.CONNECT : State.STOPPED);
                 throw e;
             }
         });

@@ -17,6 +17,6 @@ public interface Supervisor {
         return true;
     }
 
-    /** The server's role or link has changed, or a replica has come, gone or come online. Offsets move without notice. */
+    /** The server's role or link has changed, or a replica has come, gone or come online. Offsets move, and a sync ends its saving, without notice. */
     default void changed() {}
 }
