@@ -4,6 +4,7 @@ import static io.mortise.distribution.cli.Outcome.ofMortiseCli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.mortise.client.Bytes;
 import io.mortise.client.RespClient;
@@ -94,6 +95,8 @@ final class CommandLineIT {
     @Test
     @EnabledOnOs(value = OS.LINUX, disabledReason = "util-linux's script provides the terminal")
     void thePromptCompletesAndKeepsNoPassword() throws IOException {
+        assumeTrue(
+                Outcome.ofProgram("", "sh", "-c", "command -v script").status() == 0, "This test needs script on PATH");
         Path history = folder.resolve("history");
         String command = "stty cols 120 rows 40; exec '%s' -p %d"
                 .formatted(TestOptions.home().resolve("bin/mortise-cli"), server.port());

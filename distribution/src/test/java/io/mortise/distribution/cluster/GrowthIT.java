@@ -12,6 +12,7 @@ import io.mortise.distribution.fault.Clients;
 import io.mortise.distribution.fault.Node;
 import io.mortise.distribution.fault.Product;
 import io.mortise.distribution.fault.Testbed;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.testkit.Await;
 import java.io.IOException;
@@ -34,6 +35,7 @@ import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** A cluster's life under the stock tool, while JedisCluster reads and writes. */
 @SuppressWarnings("deprecation") // JedisCluster is what applications have.
+@NeedsPeer
 class GrowthIT {
 
     private static final int WRITERS = 2;

@@ -55,6 +55,27 @@ final class Trio {
         return List.of(a, b, r);
     }
 
+    /** Waits until one of {@code a} and {@code r} leads and the other could take over, and returns their shard. */
+    Shard awaitWholeShard() {
+        Shard shard = new Shard(List.of(a, r), "{c}");
+        Await.until("the shard is whole", Nodes.PATIENCE, shard::isWhole);
+        return shard;
+    }
+
+    /** Marks a slot as moving from {@code a} to {@code b}. */
+    void beginMove(long slot) {
+        Nodes.require(b, "CLUSTER", "SETSLOT", slot, "IMPORTING", Nodes.id(a));
+        Nodes.require(a, "CLUSTER", "SETSLOT", slot, "MIGRATING", Nodes.id(b));
+    }
+
+    /** Reads a key of a moving slot from {@code b}. */
+    Reply getFromImporter(String key) {
+        try (RespClient client = b.connect()) {
+            client.require("ASKING");
+            return client.require("GET", key);
+        }
+    }
+
     /** Runs the script, and returns each line that has a reply to compare, with that reply. */
     List<String> play(List<String> script) {
         Map<String, String> names = new LinkedHashMap<>();

@@ -15,18 +15,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One server, run as an init script would: in the background, with a pid file, a log file and a Unix socket. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+/** Each test has a server that runs as under an init script: in the background, with a pid file, a log file and a Unix socket. */
 class ProcessIT {
 
     private static final Duration PATIENCE = Duration.ofMinutes(1);
@@ -50,7 +44,7 @@ class ProcessIT {
     private Path folder;
     private ProcessHandle daemon;
 
-    @BeforeAll
+    @BeforeEach
     void start(@TempDir Path temporary) throws Exception {
         folder = temporary;
         Files.writeString(folder.resolve("server.conf"), SETTINGS);
@@ -62,13 +56,12 @@ class ProcessIT {
         }
     }
 
-    @AfterAll
+    @AfterEach
     void stop() {
         daemon.destroyForcibly();
     }
 
     @Test
-    @Order(1)
     void theLogHasTheStartAndSurvivesRotation() throws Exception {
         assertThat(read("server.log"))
                 .containsOnlyOnce("no effect in Mortise: hz")
@@ -86,7 +79,6 @@ class ProcessIT {
                 malformed.sendRaw("*x\r\n".getBytes(StandardCharsets.US_ASCII));
                 awaitLog("invalid multibulk length");
             }
-            client.require("CONFIG", "SET", "loglevel", "notice");
         }
     }
 
@@ -153,15 +145,10 @@ class ProcessIT {
             assertThat(client.call("EXEC")).hasToString("[+OK, +OK]");
             assertThat(read("server.conf")).startsWith(SETTINGS).contains("\ntimeout 1\n");
             assertThat(idle.awaitClose()).isTrue();
-        } finally {
-            try (RespClient client = connect()) {
-                client.require("CONFIG", "SET", "timeout", 0);
-            }
         }
     }
 
     @Test
-    @Order(Integer.MAX_VALUE)
     void aSignalStopsItOnlyOnceTheDataIsSafe() throws Exception {
         Path obstacle = Files.createDirectory(folder.resolve("dump.rdb"));
         try (RespClient client = connect()) {
