@@ -6,6 +6,7 @@ import io.mortise.client.Bytes;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** Gives Mortise and Redis the same rules, and compares how they show them and what they allow. */
 @WithServers
+@NeedsPeer
 class RandomRulesIT {
 
     private static final List<String> OF_USERS =

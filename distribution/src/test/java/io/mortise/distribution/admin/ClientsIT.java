@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
@@ -56,6 +57,7 @@ class ClientsIT {
     }
 
     @Test
+    @NeedsPeer
     void theListHasTheFieldsOfRedisAndWeighsATransaction(Servers servers) {
         client.require("MULTI");
         client.require("SET", "k", "x".repeat(10_000));

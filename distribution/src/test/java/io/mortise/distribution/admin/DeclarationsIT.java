@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
@@ -77,6 +78,7 @@ class DeclarationsIT {
     }
 
     @Test
+    @NeedsPeer
     void arityFlagsCategoriesTipsAndKeySpecsEqualThoseOfRedis() {
         try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
             redis.require("HELLO", 3);
@@ -88,6 +90,7 @@ class DeclarationsIT {
     }
 
     @Test
+    @NeedsPeer
     void everyCommandOfRedisIsServedOrItsAbsenceIsExplained() throws IOException {
         String explained = Files.readAllLines(Path.of("../docs/compatibility.md")).stream()
                 .dropWhile(line -> !line.equals("## What is missing"))
@@ -104,6 +107,7 @@ class DeclarationsIT {
     }
 
     @Test
+    @NeedsPeer
     void theKeysOfARequestAreThoseThatRedisFinds() {
         try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
             List<Request> questions = new ArrayList<>();

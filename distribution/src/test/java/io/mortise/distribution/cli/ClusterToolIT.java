@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** The verbs of {@code --cluster}, on Redis nodes: they are cheap, and a measure that Mortise has no part in. */
+@NeedsPeer
 final class ClusterToolIT {
     private static final List<String> LOGIN = List.of("-a", "secret", "--no-auth-warning");
     private static final int KEYS = 300;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Both programs get the same arguments and input and the same Redis, and must print the same bytes and end alike. */
 @WithServers
+@NeedsPeer
 final class SameAsRedisCliIT {
     private static final String COMMANDS = """
             set text "a \\"b\\"\\a\\b\\t\\r\\n\\x00\\xff,\\\\"

@@ -3,6 +3,7 @@ package io.mortise.distribution.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** The modes of {@code redis-cli}, and {@code redis-benchmark}, against Mortise and for comparison against Redis. */
 @WithServers
+@NeedsPeer
 final class StockToolsIT {
     private static final String DATA = IntStream.range(0, 500)
                     .mapToObj(key -> "SET key:" + key + " value\r\n")

@@ -3,6 +3,7 @@ package io.mortise.distribution.differential;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.fixture.WithServers;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 @WithServers
+@NeedsPeer
 final class DifferentialIT {
     /** The data is compared, then dropped, after this many commands, so that a fault is found near its cause. */
     private static final int ROUND_LENGTH = 750;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
  * write at random, and after each command everything that any of them has received is compared.
  */
 @WithServers
+@NeedsPeer
 final class MessagingIT {
 
     private static final int CLIENTS = 3;

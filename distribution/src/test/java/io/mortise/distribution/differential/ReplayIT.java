@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Sends Mortise random commands of each family, and has Redis and another Mortise load its append-only file. */
+@NeedsPeer
 final class ReplayIT {
     private static final String MANIFEST = "appendonlydir/appendonly.aof.manifest";
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.Bytes;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
@@ -45,6 +46,7 @@ class ConfigurationReferenceIT {
     }
 
     @Test
+    @NeedsPeer
     void everySettingOfRedisIsKnown(Servers servers) {
         List<Bytes> known = names(servers.mortise());
         assertThat(names(servers.peer(Peer.REDIS_7_4)))

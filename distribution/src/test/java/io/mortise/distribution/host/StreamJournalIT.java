@@ -7,6 +7,7 @@ import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.differential.StreamReplies;
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @WithServers
+@NeedsPeer
 class StreamJournalIT {
     private static final List<String> WRITES = List.of(
             "XGROUP CREATE s g $ MKSTREAM",

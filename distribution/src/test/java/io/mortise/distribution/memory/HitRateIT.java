@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * limit is fixed, and Mortise's follows so that it holds no more keys than Redis does.
  */
 @WithServers
+@NeedsPeer
 class HitRateIT {
 
     private static final int KEYS = 100_000;

@@ -9,6 +9,7 @@ import io.mortise.client.RespClient;
 import io.mortise.client.tls.Authorities;
 import io.mortise.client.tls.Identity;
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.testkit.Await;
@@ -186,6 +187,7 @@ class TlsIT {
     }
 
     @Test
+    @NeedsPeer
     void keysMigrateToRedisAndBackOverTls() throws IOException {
         int theirPort;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

@@ -6,6 +6,7 @@ import io.mortise.client.Bytes;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
@@ -22,6 +23,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 @WithServers
+@NeedsPeer
 class DamagedPayloadIT {
 
     private static final int FOOTER_SIZE = 10;

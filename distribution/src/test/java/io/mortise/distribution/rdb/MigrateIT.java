@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.Bytes;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
@@ -43,6 +44,7 @@ class MigrateIT {
     /** Redis 6.2 reads no payload of a later version, Redis 7's included. */
     @ParameterizedTest
     @EnumSource(value = Peer.class, names = "REDIS_6_2", mode = EnumSource.Mode.EXCLUDE)
+    @NeedsPeer
     void aKeyMovesWithItsTimeToLive(Peer peer) {
         ServerProcess server = servers.peer(peer);
         source.require("RPUSH", "list", IntStream.range(0, 100_000).boxed().toList());
@@ -60,6 +62,7 @@ class MigrateIT {
     }
 
     @Test
+    @NeedsPeer
     void onlyTheKeysThatTheTargetTookAreDeleted() {
         ServerProcess server = servers.peer(Peer.REDIS_7_4);
         try (RespClient target = server.connect()) {
@@ -76,6 +79,7 @@ class MigrateIT {
     }
 
     @Test
+    @NeedsPeer
     void aConnectionIsUsedAgainUnlessTheTargetHasClosedIt() {
         ServerProcess server = servers.peer(Peer.REDIS_7_4);
         try (RespClient target = server.connect()) {
@@ -91,6 +95,7 @@ class MigrateIT {
     }
 
     @Test
+    @NeedsPeer
     void noKeyIsSentUnlessLoginAndSelectionWork() {
         try (ServerProcess server = Peer.REDIS_7_4.start();
                 RespClient target = server.connect()) {

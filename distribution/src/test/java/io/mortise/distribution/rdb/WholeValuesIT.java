@@ -6,6 +6,7 @@ import io.mortise.client.Bytes;
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.differential.StreamReplies;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The commands that carry a whole value must carry what no other command could put back. */
 @WithServers
+@NeedsPeer
 class WholeValuesIT {
     /** Ids stay pending that were trimmed, that were deleted, and that lie above the stream's last id. */
     private static final List<String> ORIGINALS = List.of(

@@ -9,6 +9,7 @@ import static io.mortise.distribution.replication.Links.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.rdb.Contents;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Sends random writes of every kind while links are cut and servers are killed and promoted, and compares all the data
  * whenever the offsets match. The primary is in turn Mortise on the heap, Redis, and Mortise on the other engines.
  */
+@NeedsPeer
 final class ChaosIT {
 
     private static final int ROUNDS = Integer.getInteger("rounds", 3);

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.rdb.Contents;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Mortise as the replica of each real server, and as the primary of Redis. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@NeedsPeer
 final class PeersIT {
 
     private static final int COMMANDS = 1500;

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
@@ -334,6 +335,7 @@ final class ReplicationIT {
     }
 
     @Test
+    @NeedsPeer
     void redisCliTakesABackup(@TempDir Path folder) throws IOException, InterruptedException {
         Dataset.fill(primary, 2, true);
         try (ServerProcess redis = Links.peer(Peer.REDIS_7_4, "--dir", folder)) {

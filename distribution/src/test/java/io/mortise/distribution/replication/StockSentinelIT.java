@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
@@ -27,11 +28,14 @@ import redis.clients.jedis.RedisSentinelClient;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** Three of Redis's own sentinels fail Mortise over, and a client that asks them carries on. */
+@NeedsPeer
 final class StockSentinelIT {
 
     private static final String NAME = "shop";
 
     private final List<ServerProcess> running = new ArrayList<>();
+
+    private final String redisServer = Peer.REDIS_7_4.program().toString();
 
     @TempDir
     Path root;
@@ -43,7 +47,6 @@ final class StockSentinelIT {
 
     @Test
     void aReplicaTakesOverAndTheOldPrimaryReturnsAsItsReplica() throws IOException {
-        Links.peer(Peer.REDIS_7_4).close(); // Skips the test where Redis is missing.
         ServerProcess primary = keep(Links.mortise(Engine.HEAP));
         ServerProcess replica = keep(Links.mortise(Engine.HEAP, "--replicaof", Links.HOST, primary.port()));
         awaitCaughtUp(replica, primary);
@@ -99,7 +102,7 @@ final class StockSentinelIT {
                 sentinel down-after-milliseconds %1$s 2000
                 sentinel failover-timeout %1$s 3000
                 """.formatted(NAME, primary.port()));
-        ServerProcess sentinel = ServerProcess.start(List.of("redis-server", file.toString(), "--sentinel"), Map.of());
+        ServerProcess sentinel = ServerProcess.start(List.of(redisServer, file.toString(), "--sentinel"), Map.of());
         ask(
                 sentinel,
                 "SENTINEL",

@@ -15,6 +15,7 @@ import io.mortise.client.RespClient;
 import io.mortise.distribution.fault.Node;
 import io.mortise.distribution.fault.Product;
 import io.mortise.distribution.fault.Testbed;
+import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.testkit.Await;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,6 +38,7 @@ import redis.clients.jedis.exceptions.JedisException;
 
 /** Three of Mortise's sentinels that watch Redis servers. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@NeedsPeer
 class SentinelIT {
 
     private Testbed testbed;
