@@ -2,26 +2,23 @@ package io.mortise.distribution.extras;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import aQute.bnd.osgi.Builder;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.PluginBuild;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.ServerProcess;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.osgi.service.component.annotations.Component;
 
 class ThrottleIT {
 
@@ -35,7 +32,10 @@ class ThrottleIT {
 
     @Test
     void theGuidesBundleBuildsAgainstTheApiJarAloneAndServesOnceDroppedIn(@TempDir Path folder) throws Exception {
-        Path jar = build(folder);
+        Path source = Files.writeString(folder.resolve("Throttle.java"), tutorialSource());
+        Path jar = new PluginBuild(folder, "mortise-api-*")
+                .compile(List.of(source))
+                .bundle("throttle");
         Path plugins = Files.createDirectory(folder.resolve("plugins"));
         try (ServerProcess server = start(plugins);
                 RespClient client = server.connect()) {
@@ -91,31 +91,4 @@ class ThrottleIT {
     }
 
     /** Does what the guide's POM does: javac, then bnd. */
-    private static Path build(Path folder) throws Exception {
-        Path source = Files.writeString(folder.resolve("Throttle.java"), tutorialSource());
-        Path classes = folder.resolve("classes");
-        Path annotations = Path.of(Component.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
-        Path api;
-        try (DirectoryStream<Path> jars =
-                Files.newDirectoryStream(TestOptions.home().resolve("lib"), "mortise-api-*")) {
-            api = jars.iterator().next();
-        }
-        String[] flags = {"-d", classes.toString(), "-cp", api + File.pathSeparator + annotations, source.toString()};
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, flags))
-                .isZero();
-
-        Path jar = folder.resolve("throttle.jar");
-        try (Builder bnd = new Builder()) {
-            bnd.addClasspath(classes.toFile());
-            bnd.addClasspath(api.toFile());
-            bnd.setBundleSymbolicName("throttle");
-            bnd.setPrivatePackage("com.example.throttle");
-            bnd.build().write(jar.toFile());
-        }
-        return jar;
-    }
 }

@@ -58,6 +58,16 @@ public final class Testbed implements AutoCloseable {
         return node;
     }
 
+    /** Adds a Mortise node on a given port, with no proxies. It fails if another program has the port or its bus port. */
+    public Node addOnPort(String name, int port) {
+        if (!isFree(port) || !isFree(port + Node.BUS_OFFSET)) {
+            throw new IllegalStateException("This test needs the ports " + port + " and " + (port + Node.BUS_OFFSET));
+        }
+        Node node = new Node(name, Product.MORTISE, folder.resolve(name), port, port);
+        nodes.add(node);
+        return node;
+    }
+
     /** Starts the nodes side by side, and waits for all. */
     public static void start(Collection<Node> some) {
         some.forEach(Node::launch);

@@ -1,7 +1,11 @@
 package io.mortise.distribution.table;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,14 +14,14 @@ import java.util.List;
 import java.util.Map;
 
 /** A file of cases, with the real server that their replies come from. */
-record Table(Path file, Peer reference, List<TableCase> cases) {
+public record Table(Path file, Peer reference, List<TableCase> cases) {
     private static final String CASE = "== ";
     private static final String REFERENCE = "@reference ";
 
     /** Requests up to this long have their arrows lined up within a case. */
     private static final int WIDEST_ALIGNED_REQUEST = 60;
 
-    static Table read(Path file) throws IOException {
+    public static Table read(Path file) throws IOException {
         Peer reference = Peer.REDIS_7_4;
         List<TableCase> cases = new ArrayList<>();
         int number = 0;
@@ -44,6 +48,12 @@ record Table(Path file, Peer reference, List<TableCase> cases) {
             throw new IllegalArgumentException("A request needs a '== name of the case' line above it");
         }
         return cases.get(cases.size() - 1);
+    }
+
+    /** Checks every case on a server as it is, without emptying it first. */
+    public void verify(Engine engine, ServerProcess server) {
+        assertThat(cases).isNotEmpty();
+        cases.forEach(each -> each.verify(file, engine, server));
     }
 
     /** Writes the reference's replies into the file. An expectation that still matches stays, with its wildcards. */

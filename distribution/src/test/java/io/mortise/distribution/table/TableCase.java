@@ -1,11 +1,14 @@
 package io.mortise.distribution.table;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.Engine;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.ServerProcess;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,6 +17,26 @@ import java.util.Map;
 
 /** Named steps that start from an empty server and new connections. */
 record TableCase(String name, List<Step> steps) {
+    /** Plays the steps, and fails if a reply is not the recorded one. */
+    void verify(Path file, Engine engine, ServerProcess server) {
+        assertThat(steps).as("steps of '%s'", name).isNotEmpty();
+        String differences = play(server).entrySet().stream()
+                .filter(played -> !played.getKey().accepts(played.getValue()))
+                .filter(played -> !(engine.mayDiffer(played.getKey().request())
+                        && played.getValue().startsWith("\"")))
+                .map(played -> describe(file, played.getKey(), played.getValue()))
+                .collect(joining());
+        if (!differences.isEmpty()) {
+            throw new AssertionError(name + differences);
+        }
+    }
+
+    private static String describe(Path file, Step step, String reply) {
+        String expected = step.expectation().map(Expectation::text).orElse("nothing yet; run with -Drecord");
+        return "%n%s:%d: %s%n  recorded: %s%n  actual:   %s"
+                .formatted(file, step.line(), step.source(), expected, reply);
+    }
+
     /** Plays the steps, and returns the text of the reply to each one that does not block. */
     Map<Step, String> play(ServerProcess server) {
         Map<String, RespClient> connections = new HashMap<>();

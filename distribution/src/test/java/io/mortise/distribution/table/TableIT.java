@@ -1,7 +1,5 @@
 package io.mortise.distribution.table;
 
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -9,7 +7,6 @@ import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.fixture.WithServers;
-import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +34,7 @@ final class TableIT {
                         TABLES.relativize(file) + " on " + engine,
                         table.cases().stream()
                                 .map(each -> dynamicTest(
-                                        each.name(), () -> check(file, each, engine, servers.mortise(engine))))));
+                                        each.name(), () -> each.verify(file, engine, servers.mortise(engine))))));
             }
         }
         return tests;
@@ -51,24 +48,5 @@ final class TableIT {
                     .sorted()
                     .toList();
         }
-    }
-
-    private static void check(Path file, TableCase tableCase, Engine engine, ServerProcess server) {
-        assertThat(tableCase.steps()).as("steps of '%s'", tableCase.name()).isNotEmpty();
-        String differences = tableCase.play(server).entrySet().stream()
-                .filter(played -> !played.getKey().accepts(played.getValue()))
-                .filter(played -> !(engine.mayDiffer(played.getKey().request())
-                        && played.getValue().startsWith("\"")))
-                .map(played -> describe(file, played.getKey(), played.getValue()))
-                .collect(joining());
-        if (!differences.isEmpty()) {
-            throw new AssertionError(tableCase.name() + differences);
-        }
-    }
-
-    private static String describe(Path file, Step step, String reply) {
-        String expected = step.expectation().map(Expectation::text).orElse("nothing yet; run with -Drecord");
-        return "%n%s:%d: %s%n  recorded: %s%n  actual:   %s"
-                .formatted(TABLES.relativize(file), step.line(), step.source(), expected, reply);
     }
 }
