@@ -89,6 +89,4 @@ class ThrottleIT {
         assertThat(block.find()).isTrue();
         return block.group(1);
     }
-
-    /** Does what the guide's POM does: javac, then bnd. */
 }
