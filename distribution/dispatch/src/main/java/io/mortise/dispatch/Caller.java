@@ -55,6 +55,9 @@ final class Caller implements Link {
     }
 
     @Override
+    public void setReading(boolean reading) {}
+
+    @Override
     public boolean isCongested() {
         return false;
     }

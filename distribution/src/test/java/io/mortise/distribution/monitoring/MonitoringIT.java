@@ -17,7 +17,9 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 @WithServers
@@ -43,6 +45,28 @@ class MonitoringIT {
                     .matches("p50=.*,p99=.*,p99.9=.*");
             assertThat(client.call("LATENCY", "HISTOGRAM", "lpush").toString())
                     .matches("\\[\"lpush\", \\[\"calls\", :1, \"histogram_usec\", \\[:\\d+, :1]]]");
+        }
+    }
+
+    @Test
+    void aFastCommandThatIsSlowReachesTheSlowLogAfterManyQuickCalls(Servers servers) {
+        int members = 150_000;
+        try (RespClient client = servers.mortise().connect()) {
+            List<String> pairs = IntStream.range(0, 2 * members)
+                    .mapToObj(index -> index % 2 == 0 ? index + ".123456789" : "member:" + index)
+                    .toList();
+            client.require("ZADD", "source", pairs);
+            IntStream.range(0, 6).forEach(key -> client.require("COPY", "source", key));
+            client.pipeline(Collections.nCopies(5000, Request.of("ZPOPMIN", "absent")));
+            client.require("SLOWLOG", "RESET");
+
+            client.pipeline(IntStream.range(0, 6)
+                    .mapToObj(key -> Request.of("ZPOPMIN", key, members))
+                    .toList());
+
+            assertThat(client.require("SLOWLOG", "GET").elements())
+                    .filteredOn(entry -> entry.toString().contains("ZPOPMIN"))
+                    .hasSize(6);
         }
     }
 

@@ -115,6 +115,7 @@ final class Rig implements FrontEnd, AutoCloseable {
         private final ScheduledExecutorService thread;
         private final Lane lane;
         private final Conversation conversation;
+        volatile boolean reading = true;
         private final BlockingQueue<String> output = new LinkedBlockingQueue<>();
 
         private Client(ScheduledExecutorService thread, Lane lane) {
@@ -176,6 +177,11 @@ final class Rig implements FrontEnd, AutoCloseable {
         @Override
         public String localAddress() {
             return "server";
+        }
+
+        @Override
+        public void setReading(boolean wanted) {
+            reading = wanted;
         }
 
         @Override

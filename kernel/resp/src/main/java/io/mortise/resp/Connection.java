@@ -160,6 +160,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Link {
     }
 
     @Override
+    public void setReading(boolean reading) {
+        channel.config().setAutoRead(reading);
+    }
+
+    @Override
     public boolean isCongested() {
         return !channel.isWritable() && channel.isActive();
     }

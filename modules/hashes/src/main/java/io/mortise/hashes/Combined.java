@@ -17,7 +17,9 @@ import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The commands from Redis 8 that read or set fields and, in the same step, delete them or change their expiry. */
@@ -42,7 +44,7 @@ final class Combined {
 
     private static void getAndDelete(Call call) {
         HashValue hash = call.keyspace().hash(call.key(1));
-        getEach(call, hash, FieldList.afterKey(call), hash::remove);
+        getEach(call, hash, FieldList.afterKey(call), true, hash::remove);
     }
 
     private static final Command HGETEX = Family.HASH
@@ -57,20 +59,26 @@ final class Combined {
         HashValue hash = call.keyspace().hash(call.key(1));
         FieldOptions options = FieldOptions.ofGet(call);
         FieldExpiry expiry = new FieldExpiry(call, hash, options.time());
-        getEach(call, hash, options.fields(), expiry::applyTo);
+        getEach(call, hash, options.fields(), expiry.deletes(), expiry::applyTo);
         expiry.announce();
     }
 
-    /** Replies with each field's value, then applies the change to the field if it exists. */
-    private static void getEach(Call call, HashValue hash, List<Bytes> fields, Consumer<Bytes> change) {
+    /**
+     * Replies with each field's value, and then changes the fields that exist, so that a reply which does not fit costs
+     * no field. If the change deletes, a field that is named twice is absent the second time.
+     */
+    private static void getEach(
+            Call call, HashValue hash, List<Bytes> fields, boolean deletes, Consumer<Bytes> change) {
+        Set<Bytes> found = new LinkedHashSet<>();
         call.reply().array(fields.size());
         for (Bytes field : fields) {
-            Bytes value = hash.get(field);
+            Bytes value = deletes && found.contains(field) ? null : hash.get(field);
             call.reply().bulkOrNil(value);
             if (value != null) {
-                change.accept(field);
+                found.add(field);
             }
         }
+        found.forEach(change);
     }
 
     private static final Command HSETEX = Family.HASH

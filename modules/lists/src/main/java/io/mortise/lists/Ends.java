@@ -1,10 +1,12 @@
 package io.mortise.lists;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.ListValue;
 import io.mortise.api.value.ListValue.End;
 
 /** What requests and events call the two ends of a list. */
@@ -25,6 +27,12 @@ final class Ends {
             return End.RIGHT;
         }
         throw CommandException.syntax();
+    }
+
+    /** Replies with the element at the end, and then pops it, so that a reply which does not fit costs no element. */
+    static Bytes replyAndPop(Call call, ListValue list, End end) {
+        call.reply().bulk(list.get(end == End.LEFT ? 0 : list.size() - 1));
+        return list.pop(end);
     }
 
     static void announcePush(Call call, Key key, End end) {

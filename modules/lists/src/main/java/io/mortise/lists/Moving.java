@@ -20,7 +20,6 @@ import io.mortise.api.value.ListValue;
 import io.mortise.api.value.ListValue.End;
 import io.mortise.api.value.ValueType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The commands that pop an element and push it again, on another list or on the same one. */
 final class Moving {
@@ -33,12 +32,12 @@ final class Moving {
     private static final Command LMOVE = mover("LMOVE", " <LEFT | RIGHT> <LEFT | RIGHT>")
             .summary("Moves an element from an end of one list to an end of another.")
             .arity(5)
-            .handler(call -> call.reply().bulkOrNil(move(call, Ends.read(call, 3), Ends.read(call, 4))));
+            .handler(call -> move(call, Ends.read(call, 3), Ends.read(call, 4)));
 
     private static final Command RPOPLPUSH = mover("RPOPLPUSH", "")
             .summary("Moves an element from the right of one list to the left of another.")
             .arity(3)
-            .handler(call -> call.reply().bulkOrNil(move(call, End.RIGHT, End.LEFT)));
+            .handler(call -> move(call, End.RIGHT, End.LEFT));
 
     private static final Command BLMOVE = mover("BLMOVE", " <LEFT | RIGHT> <LEFT | RIGHT> timeout:double")
             .summary("Moves an element as LMOVE does, waiting for one if need be.")
@@ -63,7 +62,7 @@ final class Moving {
         long deadline = Wait.deadlineInSeconds(call, call.count() - 1);
         if (!call.keyspace().list(call.key(1)).isEmpty()) {
             call.restate(List.of(Bytes.of("LMOVE"), call.bytes(1), call.bytes(2), word(from), word(to)));
-            call.reply().bulkOrNil(move(call, from, to));
+            move(call, from, to);
         } else if (call.canBlock()) {
             call.block(new Wait(List.of(call.key(1)), ValueType.LIST, deadline));
         } else {
@@ -75,17 +74,16 @@ final class Moving {
         return Bytes.of(end == End.LEFT ? "left" : "right");
     }
 
-    /** Returns the element that moved, or null if the source has none. */
-    private static @Nullable Bytes move(Call call, End from, End to) {
+    /** Moves an element and replies with it, or replies with null if the source has none. */
+    private static void move(Call call, End from, End to) {
         ListValue source = call.keyspace().list(call.key(1));
         if (source.isEmpty()) {
-            return null;
+            call.reply().nil();
+            return;
         }
         ListValue destination = call.keyspace().list(call.key(2)); // A wrong type must fail before the pop.
-        Bytes element = source.pop(from);
-        destination.push(to, element);
+        destination.push(to, Ends.replyAndPop(call, source, from));
         Ends.announcePush(call, call.key(2), to);
         Ends.announcePop(call, call.key(1), from);
-        return element;
     }
 }

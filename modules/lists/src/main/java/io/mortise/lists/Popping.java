@@ -51,7 +51,11 @@ final class Popping {
     private static void pop(Call call, End end) {
         if (call.count() == 2) {
             ListValue list = call.keyspace().list(call.key(1));
-            call.reply().bulkOrNil(list.isEmpty() ? null : list.pop(end));
+            if (list.isEmpty()) {
+                call.reply().nil();
+            } else {
+                Ends.replyAndPop(call, list, end);
+            }
             return;
         }
         if (call.count() > 3) {
@@ -85,7 +89,7 @@ final class Popping {
     private static void popOrWait(Call call, End end) {
         long deadline = Wait.deadlineInSeconds(call, call.count() - 1);
         List<Key> keys = call.keys(1, call.count() - 1);
-        if (!popFromFirst(call, keys, end, (key, list) -> call.reply().bulk(list.pop(end)))) {
+        if (!popFromFirst(call, keys, end, (key, list) -> Ends.replyAndPop(call, list, end))) {
             call.blockOrTimeOut(new Wait(keys, ValueType.LIST, deadline));
         }
     }

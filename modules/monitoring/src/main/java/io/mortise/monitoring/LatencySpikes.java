@@ -31,6 +31,12 @@ final class LatencySpikes {
 
     private final Map<String, Series> byEvent = new TreeMap<>();
 
+    /** Whether the threshold is so low that every command has to be timed. */
+    boolean isKeen() {
+        long millis = threshold.get();
+        return millis > 0 && millis < TimeUnit.NANOSECONDS.toMillis(Ticker.SURELY_NOTICED_NANOS);
+    }
+
     void consider(Call call, long nanos) {
         long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
         long from = threshold.get();

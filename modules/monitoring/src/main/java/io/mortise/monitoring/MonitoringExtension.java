@@ -20,6 +20,7 @@ public final class MonitoringExtension implements Extension {
     private final LatencySpikes spikes = new LatencySpikes();
     private final Monitors monitors = new Monitors();
     private final Timekeeper timekeeper = new Timekeeper("mortise-monitoring");
+    private final Ticker ticker = new Ticker();
     private final Pause pause = new Pause(timekeeper);
     private List<Subscription> subscriptions = List.of();
 
@@ -47,8 +48,9 @@ public final class MonitoringExtension implements Extension {
 
     @Override
     public void start(Server server) {
+        ticker.start();
         subscriptions = List.of(
-                server.observe(new Observer(statistics, errors, slowLog, spikes, monitors)),
+                server.observe(new Observer(statistics, errors, slowLog, spikes, monitors, ticker)),
                 server.sessions().listen(monitors::remove));
         timekeeper.repeat(statistics::sampleRate, CommandStatistics.RATE_PERIOD_MILLIS);
     }
@@ -72,5 +74,6 @@ public final class MonitoringExtension implements Extension {
         pause.lift();
         monitors.disconnectAll();
         timekeeper.close();
+        ticker.close();
     }
 }

@@ -6,6 +6,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandObserver;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,18 +15,27 @@ import org.jspecify.annotations.Nullable;
  * <p>Reading the clock twice costs a fifth of a {@code GET}. So a command that is declared fast is timed only now and
  * then once it has run often, unless the slow log has been set to catch fast commands. Its total time is then an
  * estimate; its number of calls is always exact.
+ *
+ * <p>An untimed command that turns out slow is still caught, because the {@link Ticker} moves while it runs. Its time
+ * is then counted from this thread's last reading of the clock, which was a few quick commands earlier at most.
  */
 final class Observer implements CommandObserver {
 
     private static final long UNTIMED = Long.MIN_VALUE;
-    private static final int FEW_WORDS = 256;
-    private static final int SHORT_WORD = 64 << 10;
+    /** A call that takes this long is no fair sample of a fast command, and stands only for itself. */
+    private static final long OUTLIER_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     private final CommandStatistics statistics;
     private final ErrorStatistics errors;
     private final SlowLog slowLog;
     private final LatencySpikes spikes;
     private final Monitors monitors;
+    private final Ticker ticker;
+
+    /** This thread's last reading of the clock, and the ticker's count at that moment. */
+    private long lastNanos = System.nanoTime();
+
+    private long lastTicks;
 
     // A pipeline mostly repeats one command, which spares the look-up.
     private @Nullable String lastName;
@@ -39,7 +49,9 @@ final class Observer implements CommandObserver {
             ErrorStatistics errors,
             SlowLog slowLog,
             LatencySpikes spikes,
-            Monitors monitors) {
+            Monitors monitors,
+            Ticker ticker) {
+        this.ticker = ticker;
         this.statistics = statistics;
         this.errors = errors;
         this.slowLog = slowLog;
@@ -49,7 +61,12 @@ final class Observer implements CommandObserver {
 
     @Override
     public CommandObserver forThread() {
-        return new Observer(statistics, errors, slowLog, spikes, monitors);
+        return new Observer(statistics, errors, slowLog, spikes, monitors, ticker);
+    }
+
+    @Override
+    public void batchStarting() {
+        readClock();
     }
 
     @Override
@@ -57,20 +74,21 @@ final class Observer implements CommandObserver {
         if (monitors.isAnybodyWatching() && !again && !runsTransaction(call)) {
             monitors.show(call);
         }
-        boolean timed = !isQuick(call) || slowLog.isKeen() || tallyOf(call).isSampleDue();
-        return timed ? System.nanoTime() : UNTIMED;
+        boolean timed = !isQuick(call)
+                || ticker.ticks() != lastTicks
+                || slowLog.isKeen()
+                || spikes.isKeen()
+                || tallyOf(call).isSampleDue();
+        return timed ? readClock() : UNTIMED;
     }
 
     @Override
     public void finished(Call call, long started, @Nullable Bytes error) {
         Tally tally = tallyOf(call);
-        if (started == UNTIMED) {
+        if (started == UNTIMED && ticker.ticks() == lastTicks) {
             tally.count();
         } else {
-            long nanos = System.nanoTime() - started;
-            tally.count(nanos, statistics.tracksLatency.get());
-            slowLog.consider(call, nanos);
-            spikes.consider(call, nanos);
+            countTimed(call, tally, started);
         }
         if (error != null || nestedError != null) {
             countOutcome(call, tally, error);
@@ -99,6 +117,27 @@ final class Observer implements CommandObserver {
     public void refusedWithin(@Nullable Command command, Bytes error) {
         refused(command, error);
         nestedError = error.copy();
+    }
+
+    private void countTimed(Call call, Tally tally, long started) {
+        long from = started == UNTIMED ? lastNanos : started;
+        long nanos = readClock() - from;
+        if (nanos >= OUTLIER_NANOS) {
+            tally.countAlone(nanos, statistics.tracksLatency.get());
+        } else if (started == UNTIMED) {
+            tally.count();
+        } else {
+            tally.countSample(nanos, statistics.tracksLatency.get());
+        }
+        slowLog.consider(call, nanos);
+        spikes.consider(call, nanos);
+    }
+
+    private long readClock() {
+        ticker.keepAwake();
+        lastTicks = ticker.ticks();
+        lastNanos = System.nanoTime();
+        return lastNanos;
     }
 
     @SuppressWarnings("ReferenceEquality") // A miss only costs the look-up.
@@ -132,11 +171,8 @@ final class Observer implements CommandObserver {
         }
     }
 
-    /** Even a fast command takes long with very many words, or with a huge value, which is mostly the third word. */
     private static boolean isQuick(Call call) {
-        return (call.command().has(Flag.FAST) || call.command().has(Flag.BRIEF))
-                && call.count() <= FEW_WORDS
-                && (call.count() < 3 || call.bytes(2).length() <= SHORT_WORD);
+        return call.command().has(Flag.FAST) || call.command().has(Flag.BRIEF);
     }
 
     /** Monitors see the command that ends a transaction after the transaction's commands. */

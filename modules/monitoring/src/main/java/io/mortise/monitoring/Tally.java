@@ -40,10 +40,18 @@ final class Tally {
     }
 
     /** Counts a timed call, which also stands for the untimed ones before it. */
-    void count(long duration, boolean trackLatency) {
-        long weight = Math.min(untimed + 1, SAMPLE_PERIOD);
-        calls++;
+    void countSample(long duration, boolean trackLatency) {
+        record(duration, Math.min(untimed + 1, SAMPLE_PERIOD), trackLatency);
         untimed = 0;
+    }
+
+    /** Counts a timed call that stands only for itself. */
+    void countAlone(long duration, boolean trackLatency) {
+        record(duration, 1, trackLatency);
+    }
+
+    private void record(long duration, long weight, boolean trackLatency) {
+        calls++;
         nanos += weight * duration;
         if (trackLatency) {
             latencies().recordValueWithCount(Math.min(duration, LONGEST_NANOS), weight);

@@ -85,7 +85,7 @@ public interface Call extends Arguments {
 
     /**
      * Like {@link #run}, but returns the reply, in that protocol, as a view that is valid until the next reply is
-     * written. It is an error once the changes that wait for the journal take an eighth of the heap.
+     * written. It is an error once the Java heap has no room for more changes that wait for the journal.
      */
     Bytes capture(List<Bytes> request, Protocol protocol);
 

@@ -22,6 +22,9 @@ public interface CommandObserver {
         return this;
     }
 
+    /** The thread is about to run commands back to back. It is called as {@link #starting} is. */
+    default void batchStarting() {}
+
     /** The handler has run and has not blocked. */
     void finished(Call call, long started, @Nullable Bytes error);
 

@@ -31,16 +31,20 @@ final class Allowance {
         this.session = session;
     }
 
-    /** Takes the bytes of the request that is being read, and of those that wait to run. */
-    void checkInput(long unfinished, long backlog, boolean restricted) {
+    /**
+     * Takes the bytes of the request that is being read, and of those that wait to run. The backlog counts against the
+     * limits only if it is the client's own doing; otherwise back-pressure keeps it small.
+     */
+    void checkInput(long unfinished, long backlog, boolean clientCausesBacklog, boolean restricted) {
         long bytes = unfinished + backlog + session.transaction().weight();
         long growth = bytes - session.inputBytes();
         if (growth == 0) {
             return;
         }
         session.setInputBytes(bytes);
-        if (bytes > dispatch.settings.queryLimit.get()
-                || backlog > (restricted ? RESTRICTED_BACKLOG : dispatch.clientLimit)) {
+        long excused = clientCausesBacklog ? 0 : backlog;
+        if (bytes - excused > dispatch.settings.queryLimit.get()
+                || backlog - excused > (restricted ? RESTRICTED_BACKLOG : dispatch.clientLimit)) {
             cutOff(Counter.CLIENT_QUERY_BUFFER_LIMIT_DISCONNECTIONS, bytes + " bytes of its requests wait to run");
         } else if (growth > 0) {
             dispatch.buffers.grew(step, growth);

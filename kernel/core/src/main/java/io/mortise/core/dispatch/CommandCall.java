@@ -24,6 +24,7 @@ import io.mortise.core.keyspace.Access;
 import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.keyspace.Step;
 import io.mortise.core.table.Route;
+import io.mortise.core.wire.ReplyTooLargeException;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -86,6 +87,11 @@ final class CommandCall implements Call {
         } catch (StoreFullException e) {
             if (access.hasChanged() && command.has(Flag.VERBATIM)) {
                 Rationing.giveUpHalfDone(desk, session, e);
+            }
+            fail(e.reply());
+        } catch (ReplyTooLargeException e) {
+            if (access.hasChanged() && capturedAs == null && !session.isWorker()) {
+                Rationing.cutOffForReply(desk, session); // An error would tell the client that nothing has changed.
             }
             fail(e.reply());
         } catch (CommandException e) {
@@ -220,9 +226,10 @@ final class CommandCall implements Call {
     @Override
     public Bytes capture(List<Bytes> words, Protocol protocol) {
         int innerStart = desk.out().size();
-        int limit = desk.dispatch().clientLimit / 2; // The buffer doubles as it grows.
-        if (desk.step().weight() > limit && !isRepeat()) {
-            desk.out().error("ERR the changes of one command are larger than the limit of " + limit + " bytes");
+        if (!desk.step().hasRoomForMoreChanges()) {
+            desk.out()
+                    .error(
+                            "ERR the changes of one command are larger than the limit, which is the room in the Java heap");
         } else {
             runInner(words, protocol);
         }

@@ -154,6 +154,7 @@ final class KernelWorker implements Worker {
             if (closed.get()) {
                 throw new IllegalStateException("The worker is closed");
             }
+            desk.dispatch().observers.batchStarting(desk.step(), session);
             try {
                 action.run();
             } finally {

@@ -8,6 +8,7 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandObserver;
 import io.mortise.core.bundle.FailureLog;
+import io.mortise.core.keyspace.Step;
 import io.mortise.core.table.Route;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +33,14 @@ final class Observers {
     @Nullable
     CommandObserver of(ClientSession session) {
         return session.isWorker() && !session.isEnlisted() ? null : group;
+    }
+
+    /** The step's thread is about to run the session's commands back to back. */
+    void batchStarting(Step step, ClientSession session) {
+        CommandObserver observer = of(session);
+        if (observer != null) {
+            step.partOf(observer).batchStarting();
+        }
     }
 
     void refused(ClientSession session, Request request, Bytes error) {
@@ -86,6 +95,11 @@ final class Observers {
             for (int index = 1; index < members.length; index++) {
                 finished(members[index], call, requireNonNull(((CommandCall) call).observerNumbers)[index], error);
             }
+        }
+
+        @Override
+        public void batchStarting() {
+            tell(CommandObserver::batchStarting);
         }
 
         @Override

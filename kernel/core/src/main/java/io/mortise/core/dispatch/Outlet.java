@@ -18,11 +18,15 @@ final class Outlet {
 
     private static final int MAX_EXPECTED_MESSAGES = 1024;
 
+    /** How many bytes of a client's replies, or of the journal behind them, may be held before it is slowed down. */
+    private static final int MAX_HELD = 4 << 20;
+
     private final IoLane lane;
     private final Link link;
     private final ClientSession session;
     private final Allowance allowance;
     private final KernelJournal journal;
+    private final Runnable onRelease;
     private final Deque<Held> held = new ArrayDeque<>(2);
     private boolean paused;
     private boolean closing;
@@ -36,7 +40,8 @@ final class Outlet {
     private long messageBytes;
     private volatile boolean hasMessages;
 
-    Outlet(IoLane lane, Link link, ClientSession session, Allowance allowance) {
+    Outlet(IoLane lane, Link link, ClientSession session, Allowance allowance, Runnable onRelease) {
+        this.onRelease = onRelease;
         this.allowance = allowance;
         this.lane = lane;
         this.link = link;
@@ -80,6 +85,12 @@ final class Outlet {
             lane.execute(() -> allowance.admitsOutput(unsent, lane.clientLimit()));
             link.abort();
         }
+    }
+
+    /** Whether the journal's sinks are so far behind that the client should send no more for now. */
+    boolean isHoldingMuch() {
+        return !held.isEmpty()
+                && (session.heldBytes() > MAX_HELD || held.getLast().written - held.getFirst().seen > MAX_HELD);
     }
 
     /** Commands are about to run, whose replies the next {@link #send} takes. */
@@ -187,6 +198,7 @@ final class Outlet {
         if (closing && held.isEmpty()) {
             link.close();
         }
+        onRelease.run();
         return held.isEmpty();
     }
 

@@ -33,6 +33,9 @@ final class Pipeline implements Conversation, Suspension.Resumption {
 
     private static final long RETRY_MICROS = 200;
 
+    /** With this much waiting to run, the socket is read only if the client itself is what the pipeline waits for. */
+    private static final int READ_AHEAD = 128 << 10;
+
     private final IoLane lane;
     private final Link link;
     private final ClientSession session;
@@ -45,6 +48,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     private int lockAttempts;
     private long unfinished;
     private boolean inputEnded;
+    private boolean reading = true;
     private @Nullable String lastError;
 
     Pipeline(IoLane lane, Link link) {
@@ -52,7 +56,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
         this.link = link;
         this.session = new ClientSession(lane.desk.dispatch(), link, this::post, () -> lane.execute(this::close));
         this.allowance = new Allowance(lane.desk, session);
-        this.outlet = new Outlet(lane, link, session, allowance);
+        this.outlet = new Outlet(lane, link, session, allowance, this::adjustReading);
         this.ticket = new Ticket(() -> lane.execute(this::unpark));
         lane.desk.dispatch().sessions.add(session);
     }
@@ -77,8 +81,26 @@ final class Pipeline implements Conversation, Suspension.Resumption {
         }
         if (state != State.CLOSED) {
             queue.weighLeftovers();
-            allowance.checkInput(unfinished, queue.backlog(), isRestricted());
+            adjustReading();
+            allowance.checkInput(unfinished, queue.backlog(), waitsForClient(), isRestricted());
         }
+    }
+
+    /** Applies back-pressure while the server is behind with this client's requests, or the journal with its writes. */
+    private void adjustReading() {
+        boolean wanted = (queue.backlog() < READ_AHEAD || waitsForClient()) && !outlet.isHoldingMuch();
+        if (wanted != reading) {
+            reading = wanted;
+            link.setReading(wanted);
+        }
+    }
+
+    /**
+     * Whether the client's own doing holds its requests up. Reading has to go on then: a client may send a whole
+     * pipeline before it reads any reply, and a blocked client that disconnects must be noticed.
+     */
+    private boolean waitsForClient() {
+        return state == State.CONGESTED || (state == State.SUSPENDED && session.suspension() instanceof BlockedCommand);
     }
 
     private void advance() {
@@ -185,6 +207,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
         Busy busy = desk.dispatch().busy;
         Request request = queue.first();
         Outcome outcome = Outcome.HELD;
+        desk.dispatch().observers.batchStarting(desk.step(), session);
         for (int count = 0; request != null && hasTurn(desk, count); count++, request = request.next) {
             if (!request.isResolved()) {
                 Prefetch.keys(desk, session, request);
@@ -217,10 +240,10 @@ final class Pipeline implements Conversation, Suspension.Resumption {
     /** Runs an admitted request and unlocks, and tells whether it has replied. */
     private boolean run(Desk desk, Request request) {
         try {
-            Rationing.makeRoom(desk, session, request);
+            boolean mustWait = Rationing.makeRoom(desk, session, request);
             Prefetch.elements(desk, session, request);
             outlet.collectMessages(desk.out());
-            Suspension suspension = Runner.run(desk, session, request);
+            Suspension suspension = mustWait ? new DelayedRetry() : Runner.run(desk, session, request);
             if (suspension != null) {
                 suspension.start(desk.step(), this);
                 session.suspend(suspension);
@@ -253,6 +276,7 @@ final class Pipeline implements Conversation, Suspension.Resumption {
                     && hasTurn(desk, replied)
                     && !suspended
                     && companion.admit(session, requests.get(replied))) {
+                desk.dispatch().observers.batchStarting(desk.step(), session);
                 suspended = !run(desk, requests.get(replied));
                 replied += suspended ? 0 : 1;
             }

@@ -33,16 +33,25 @@ final class Rationing {
     /**
      * Lets the governor evict before an admitted request runs. That is a step of its own, so that a client hears of
      * the keys that it has cached before it gets the reply.
+     *
+     * @return whether the request has to wait until the server has freed more memory
      */
-    static void makeRoom(Desk desk, ClientSession session, Request request) {
+    static boolean makeRoom(Desk desk, ClientSession session, Request request) {
         Budget budget = desk.dispatch().budget;
-        if (budget.alarms() != 0
-                && desk.locks().isAlone()
-                && Runner.malformation(desk, request) == null
-                && budget.wantsReview(mayAddData(session, request) || mayRunOthers(request))) {
+        if (budget.alarms() == 0 || Runner.malformation(desk, request) != null) {
+            return false;
+        }
+        boolean addsData = mayAddData(session, request);
+        if (desk.locks().isAlone() && budget.wantsReview(addsData || mayRunOthers(request))) {
             budget.review(desk.step());
             desk.step().finish();
         }
+        return (addsData || (mayRunOthers(request) && mayRunWrites(request))) && budget.isFreeingMemory();
+    }
+
+    private static boolean mayRunWrites(Request request) {
+        return !request.route().command().has(Flag.WRITE)
+                && request.route().command().mayWrite(request);
     }
 
     /** Why there is no room for the well-formed request, or null. */
@@ -75,10 +84,16 @@ final class Rationing {
         if (desk.out().makeRoomFor(SHORT_REPLY)) {
             return false;
         }
-        LOG.warn("Closing client {}: the replies of its transaction do not fit", session.remoteAddress());
+        cutOffForReply(desk, session);
+        return true;
+    }
+
+    /** Closes a client whose request has changed data, and whose reply does not fit. */
+    static void cutOffForReply(Desk desk, ClientSession session) {
+        LOG.warn(
+                "Closing client {}: its request has changed data, and the reply does not fit", session.remoteAddress());
         desk.step().count(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS);
         session.abort();
-        return true;
     }
 
     /**

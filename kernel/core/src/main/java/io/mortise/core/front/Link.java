@@ -20,6 +20,9 @@ public interface Link {
     /** Whether so much waits to be sent that requests should wait for {@link Conversation#proceed()}. */
     boolean isCongested();
 
+    /** Stops or resumes reading from the socket. While reading is stopped, TCP slows the client down. */
+    void setReading(boolean reading);
+
     /** The bytes that wait to be sent. Safe on any thread. */
     long pendingOutput();
 

@@ -40,6 +40,11 @@ public final class Effects {
         return (long) block.size() + (relayed == null ? 0 : relayed.size());
     }
 
+    /** The number of records that wait for {@link #commit()}. */
+    public int records() {
+        return records;
+    }
+
     /** Begins a record, to which words are then added. */
     public Effects record(int database, Verb verb) {
         begin(database);

@@ -1,6 +1,7 @@
 package io.mortise.core.keyspace;
 
 import io.mortise.api.memory.Governor;
+import io.mortise.core.lock.PartitionLocks;
 import io.mortise.core.memory.Heap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -25,6 +26,7 @@ public final class Budget {
     private static final int REVIEW_DUE = 1;
     private static final int OVER_LIMIT = 1 << 1;
     private static final int HEAP_FULL = 1 << 2;
+    private static final int EVICTING = 1 << 3;
 
     private final Databases databases;
     private final Heap heap = new Heap();
@@ -33,6 +35,8 @@ public final class Budget {
     private volatile long grain = Heap.LARGE;
     private volatile @Nullable Governor governor;
     private volatile long peak;
+    private volatile boolean wasCompacting;
+    private volatile boolean snapshotHoldsOldValues;
 
     Budget(Databases databases) {
         this.databases = databases;
@@ -49,6 +53,7 @@ public final class Budget {
 
     public void govern(@Nullable Governor chosen) {
         governor = chosen;
+        credit.set(0);
         set(REVIEW_DUE, true);
     }
 
@@ -61,15 +66,62 @@ public final class Budget {
     public void review(Step step) {
         Governor asked = governor;
         long allowed = Governor.OVER_LIMIT;
+        KernelCensus census = new KernelCensus(step);
         try {
-            allowed = asked == null ? Long.MAX_VALUE : asked.review(new KernelCensus(step));
+            allowed = asked == null ? Long.MAX_VALUE : asked.review(census);
         } catch (RuntimeException | LinkageError e) {
             LOG.error("The memory governor failed", e);
         }
-        credit.set(allowed);
+        if (allowed == Governor.UNFINISHED) {
+            // Writers may use half of what has been freed, so they make progress while the data still shrinks.
+            credit.addAndGet(census.bytesFreed() / 2);
+        } else {
+            credit.set(allowed);
+        }
+        set(EVICTING, allowed == Governor.UNFINISHED);
         grain = Math.min(allowed / GRAINS_PER_CREDIT, Heap.LARGE);
         set(OVER_LIMIT, allowed < 0);
         set(REVIEW_DUE, allowed == Governor.UNFINISHED);
+    }
+
+    /**
+     * Whether a command that may add data has to wait, because the server is about to free the memory that it lacks:
+     * by eviction, by compacting a store, or by ending a snapshot.
+     */
+    public boolean isFreeingMemory() {
+        if (has(EVICTING) && credit.get() < 0 && !databases.isExpirySuspended()) {
+            return true;
+        }
+        return isHeapFull() && (snapshotHoldsOldValues || isCompacting());
+    }
+
+    /** Whether a store on the heap has free space or deleted values to give back. Expired keys do not count. */
+    private boolean isCompacting() {
+        for (Database database : databases.all()) {
+            Contents contents = database.contents();
+            boolean onHeap = contents.wasEverFilled() && !contents.engine.isPersistent();
+            for (int partition = 0; onHeap && partition < PartitionLocks.COUNT; partition++) {
+                if (contents.store.hasChores(partition, 0)) {
+                    wasCompacting = true;
+                    return true;
+                }
+            }
+        }
+        if (wasCompacting) {
+            wasCompacting = false;
+            heap.noteRelease();
+        }
+        return false;
+    }
+
+    /** Notes that a snapshot has set old values aside, or that it has ended. */
+    void setSnapshotHoldsOldValues(boolean holds) {
+        if (holds != snapshotHoldsOldValues) {
+            if (!holds) {
+                heap.noteRelease();
+            }
+            snapshotHoldsOldValues = holds;
+        }
     }
 
     /** The error for a command that may add data, or null. */

@@ -24,7 +24,7 @@ import java.util.function.Consumer;
  */
 final class Capture {
 
-    /** About the most that freezing a value copies. A larger one is shared with its engine. */
+    /** About the most that an engine with files copies to the heap when it freezes a value. */
     private static final int LARGEST_COPY = 4096;
 
     private static final int KEY_OVERHEAD = 256;
@@ -32,6 +32,7 @@ final class Capture {
     final int database;
     final Contents contents;
     private final SetAside setAside;
+    private final Budget budget;
 
     /** For each partition, the position that the walk goes on from. Guarded by the partition's lock. */
     private final long[] cursors = new long[PartitionLocks.COUNT];
@@ -42,7 +43,8 @@ final class Capture {
     private final Set<Bytes> markedByName = ConcurrentHashMap.newKeySet();
     private volatile boolean abandoned;
 
-    Capture(int database, Contents contents, SetAside setAside) {
+    Capture(int database, Contents contents, SetAside setAside, Budget budget) {
+        this.budget = budget;
         this.database = database;
         this.contents = contents;
         this.setAside = setAside;
@@ -51,7 +53,9 @@ final class Capture {
 
     void beforeChange(Key key, Entry entry) {
         if (!abandoned && !isMarked(key, entry) && isAhead(key)) {
-            setAside.add(freeze(entry), weigh(entry));
+            long weight = weigh(entry);
+            setAside.add(freeze(entry), weight);
+            budget.setSnapshotHoldsOldValues(true);
             mark(key, entry);
         }
     }
@@ -121,7 +125,11 @@ final class Capture {
         return contents.partitionOf(key).position(key) >= cursors[key.partition(PartitionLocks.COUNT)];
     }
 
-    private static long weigh(Entry entry) {
+    /** What the old value keeps on the Java heap, if the key is replaced or deleted. */
+    private long weigh(Entry entry) {
+        if (!contents.engine.isPersistent()) {
+            return KEY_OVERHEAD + entry.bytesUsed();
+        }
         long value = entry.type() == ValueType.STRING ? entry.value().size() : LARGEST_COPY;
         return KEY_OVERHEAD + Math.min(value, LARGEST_COPY) + entry.name().length();
     }

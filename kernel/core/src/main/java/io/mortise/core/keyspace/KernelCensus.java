@@ -20,6 +20,7 @@ final class KernelCensus implements Census {
 
     private final Step step;
     private final Databases databases;
+    private long bytesFreed;
 
     KernelCensus(Step step) {
         this.step = step;
@@ -65,7 +66,13 @@ final class KernelCensus implements Census {
         }
         long freed = entry.bytesUsed();
         Reaper.evict(step, database, key, entry);
+        bytesFreed += freed;
         return freed;
+    }
+
+    /** About how many bytes have been evicted through this census. */
+    long bytesFreed() {
+        return bytesFreed;
     }
 
     private List<Source> sources(boolean expiringOnly) {

@@ -31,8 +31,12 @@ final class SetAside {
         this.giveUp = giveUp;
     }
 
-    /** Adds a key that takes about that many bytes of the heap. Safe on any thread. */
-    void add(FrozenKey key, long bytes) {
+    /**
+     * Adds a key whose value has about that many bytes. Safe on any thread. One huge value does not stop the writers
+     * by itself, because most of it usually stays shared with the live key.
+     */
+    void add(FrozenKey key, long valueBytes) {
+        long bytes = Math.min(valueBytes, limit / 2);
         long total = weight.addAndGet(bytes);
         queue.add(new Weighed(key, bytes));
         if (total > limit && pause == null) {

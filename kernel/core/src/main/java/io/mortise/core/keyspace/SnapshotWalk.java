@@ -61,7 +61,7 @@ final class SnapshotWalk implements Snapshot {
             sizes[database.index] = contents.size();
             expiringSizes[database.index] = contents.expiringSize();
             if (sizes[database.index] > 0) {
-                captures.add(new Capture(database.index, contents, setAside));
+                captures.add(new Capture(database.index, contents, setAside, databases.budget()));
             }
         }
         captures.forEach(capture -> capture.contents.pin(capture));
@@ -103,6 +103,7 @@ final class SnapshotWalk implements Snapshot {
             try {
                 visitSetAside(visitor); // Writers may be waiting for room there.
             } finally {
+                databases.budget().setSnapshotHoldsOldValues(false);
                 onEnd.run();
             }
         }

@@ -39,6 +39,13 @@ public final class Step {
     private static final int JOURNAL_COPIES = 2;
 
     private static final long NOTICE_WEIGHT = 128;
+
+    /** About what a record takes on the heap besides its bytes, once a replay has parsed it. */
+    private static final long PARSED_RECORD_OVERHEAD = 256;
+
+    /** Leaves room in one Java array for the largest command that may follow. */
+    private static final long MAX_BLOCK = 1 << 30;
+
     private static final long UNREAD = Long.MIN_VALUE;
 
     final Databases databases;
@@ -52,6 +59,7 @@ public final class Step {
     private final RandomGenerator random = new SplittableRandom();
     private final List<Runnable> notices = new ArrayList<>();
     private long noticeBytes;
+    private long weightToCheck = Heap.LARGE;
     private long now = UNREAD;
     private @Nullable CommandObserver observed;
     private @Nullable CommandObserver observerPart;
@@ -201,9 +209,21 @@ public final class Step {
         noticeBytes += bytes;
     }
 
-    /** About how much memory is taken by what the step owes. */
-    public long weight() {
-        return effects.size() + NOTICE_WEIGHT * notices.size() + noticeBytes;
+    /**
+     * Whether a script may go on making changes. The heap needs room to grow the journal's block and to copy it for a
+     * sink, and after a restart to parse it. The heap is measured each time the changes have grown by a sixteenth.
+     */
+    public boolean hasRoomForMoreChanges() {
+        long weight = effects.size() + NOTICE_WEIGHT * notices.size() + noticeBytes;
+        if (weight < weightToCheck || repeating) {
+            return true;
+        }
+        long needed = Math.max(JOURNAL_COPIES * weight, PARSED_RECORD_OVERHEAD * effects.records());
+        if (weight > MAX_BLOCK || !budget.heap().hasRoomForBuffer(needed)) {
+            return false;
+        }
+        weightToCheck = weight + weight / 16;
+        return true;
     }
 
     /** Passes a request on to the replicas, with the step's changes. */
@@ -234,6 +254,7 @@ public final class Step {
             deliverNotices();
         }
         now = UNREAD;
+        weightToCheck = Heap.LARGE;
         ready.serve(this);
     }
 

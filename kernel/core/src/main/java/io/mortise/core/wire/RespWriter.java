@@ -29,19 +29,19 @@ public final class RespWriter implements Reply {
     private static final int SHORT_HEADER = 4;
 
     private final int limit;
-    private final LongPredicate room;
+    private final @Nullable LongPredicate room;
     private byte[] buffer = new byte[INITIAL_CAPACITY];
     private int size;
     private boolean resp3;
     private int lastPush = -1;
 
-    /** A writer that throws {@link CommandException} rather than grow past the limit. */
+    /** A writer for what cannot be refused, such as the journal. Out of memory, it throws {@link OutOfMemoryError}. */
     public RespWriter(int limit) {
-        this(limit, capacity -> true);
+        this(limit, null);
     }
 
-    /** Such a writer that also asks before it makes a large buffer for a reply. */
-    public RespWriter(int limit, LongPredicate room) {
+    /** A writer of replies, which throws {@link ReplyTooLargeException} rather than grow past the limit or the room. */
+    public RespWriter(int limit, @Nullable LongPredicate room) {
         this.limit = limit;
         this.room = room;
     }
@@ -331,20 +331,27 @@ public final class RespWriter implements Reply {
 
     private void grow(long needed) {
         int capacity = capacityFor(needed);
+        if (room == null) {
+            buffer = Arrays.copyOf(buffer, capacity);
+            return;
+        }
         if (capacity >= Heap.LARGE && !room.test(capacity)) {
-            throw new CommandException(NO_ROOM);
+            throw new ReplyTooLargeException(NO_ROOM);
         }
         try {
             buffer = Arrays.copyOf(buffer, capacity);
         } catch (OutOfMemoryError fragmented) { // The room is there, but not in one piece. Only trying tells.
-            throw new CommandException(NO_ROOM);
+            throw new ReplyTooLargeException(NO_ROOM);
         }
     }
 
     /** The spare room spares a large word from being copied again for the few small ones around it. */
     private int capacityFor(long needed) {
+        if (needed > limit && room == null) {
+            throw new OutOfMemoryError("More than " + limit + " bytes do not fit one buffer");
+        }
         if (needed > limit) {
-            throw new CommandException("ERR reply is larger than the limit of " + limit + " bytes");
+            throw new ReplyTooLargeException("ERR reply is larger than the limit of " + limit + " bytes");
         }
         long step = buffer.length < RETAINED_CAPACITY ? buffer.length : buffer.length / 2;
         return (int) Math.min(limit, Math.max(needed + MAX_HEADER + needed / 256, buffer.length + step));
