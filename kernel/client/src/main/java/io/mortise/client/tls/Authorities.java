@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
+import java.time.InstantSource;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -31,12 +33,17 @@ public final class Authorities {
             addAllIn(folder, trusted);
         }
         try {
-            TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-            factory.init(trusted.isEmpty() ? null : storeOf(trusted));
-            return (X509TrustManager) factory.getTrustManagers()[0];
+            return trusted.isEmpty() ? trustManager(null) : new UnexpiredAuthorities(trusted, InstantSource.system());
         } catch (GeneralSecurityException e) {
             throw new IOException("Cannot use the authorities' certificates: " + e.getMessage(), e);
         }
+    }
+
+    /** The JDK's check of a chain against the authorities in the store, or with null against its own. */
+    static X509TrustManager trustManager(@Nullable KeyStore store) throws GeneralSecurityException {
+        TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+        factory.init(store);
+        return (X509TrustManager) factory.getTrustManagers()[0];
     }
 
     private static void addAllIn(Path folder, Set<X509Certificate> trusted) throws IOException {
@@ -55,7 +62,7 @@ public final class Authorities {
         }
     }
 
-    private static KeyStore storeOf(Set<X509Certificate> certificates) throws IOException, GeneralSecurityException {
+    static KeyStore storeOf(Collection<X509Certificate> certificates) throws IOException, GeneralSecurityException {
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
         for (X509Certificate certificate : certificates) {
