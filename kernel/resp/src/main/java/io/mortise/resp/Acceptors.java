@@ -77,6 +77,10 @@ final class Acceptors {
                         serve(channel, client, NetUtil.toSocketAddressString(channel.localAddress()));
                     }
                 });
+        if (transport.separatesFamilies()
+                && ListenAddress.isWildcard(address.getAddress(), SocketProtocolFamily.INET6)) {
+            bootstrap.option(Transport.ipv6Only(), 1);
+        }
         return bind(bootstrap, address);
     }
 
@@ -98,6 +102,11 @@ final class Acceptors {
     /** Whether an address can be listened on again as soon as its socket has been closed. */
     boolean canReopenAtOnce() {
         return transport.isNative();
+    }
+
+    /** Whether a socket on every IPv6 address leaves IPv4 alone. */
+    boolean separatesFamilies() {
+        return transport.separatesFamilies();
     }
 
     /** Closes every socket, and waits until the threads have ended. */

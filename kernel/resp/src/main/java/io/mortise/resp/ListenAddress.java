@@ -27,6 +27,19 @@ record ListenAddress(String host, boolean optional) {
                 });
     }
 
+    /** Whether it stands for every address of the family. A name that cannot be resolved does not. */
+    boolean isWildcard(SocketProtocolFamily family) {
+        try {
+            return isWildcard(resolve(), family);
+        } catch (UnknownHostException reportedWhenListening) {
+            return false;
+        }
+    }
+
+    static boolean isWildcard(InetAddress address, SocketProtocolFamily family) {
+        return address.isAnyLocalAddress() && familyOf(address) == family;
+    }
+
     static SocketProtocolFamily familyOf(InetAddress address) {
         return address instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET;
     }

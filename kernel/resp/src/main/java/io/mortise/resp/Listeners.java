@@ -1,5 +1,7 @@
 package io.mortise.resp;
 
+import static io.netty.channel.socket.SocketProtocolFamily.INET;
+import static io.netty.channel.socket.SocketProtocolFamily.INET6;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.setting.Format;
@@ -8,6 +10,7 @@ import io.netty.channel.Channel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,9 @@ final class Listeners {
     /** The port that is typed {@code any}, for which the system chooses a free one. */
     private static final long ANY_PORT = -1;
 
+    private static final String OPENS_IPV4_TOO =
+            "on this platform that would open every IPv4 address too; add * to 'bind', or name the IPv6 addresses";
+
     static final Format<Long> PORT = Format.of(
             text -> text.equalsIgnoreCase("any")
                     ? Long.valueOf(ANY_PORT)
@@ -34,6 +40,7 @@ final class Listeners {
     private final Setting<Long> plainPort;
     private final Setting<Long> tlsPort;
     private final Map<Endpoint, Channel> open = new HashMap<>();
+    private List<Endpoint> followed = List.of();
 
     Listeners(Acceptors acceptors, Setting<List<String>> bind, Setting<Long> plainPort, Setting<Long> tlsPort) {
         this.acceptors = acceptors;
@@ -44,11 +51,12 @@ final class Listeners {
 
     /** Opens and closes sockets as the settings now say. After a failure it listens where it did before. */
     synchronized void follow() throws IOException {
-        List<Endpoint> before = List.copyOf(open.keySet());
         try {
-            moveTo(wanted());
+            List<Endpoint> wanted = wanted();
+            moveTo(wanted);
+            followed = wanted.stream().map(this::withChosenPort).toList();
         } catch (IOException e) {
-            moveTo(before);
+            moveTo(followed);
             throw e;
         }
     }
@@ -64,6 +72,8 @@ final class Listeners {
             wanted.add(new Endpoint(ListenAddress.parse(word), tlsPort.get(), true));
         }
         wanted.removeIf(endpoint -> endpoint.port == 0);
+        // A dual-stack socket comes first, since only if it opens is the IPv4 one left out.
+        wanted.sort(Comparator.comparing(endpoint -> !isDualStack(endpoint)));
         return wanted;
     }
 
@@ -74,15 +84,34 @@ final class Listeners {
         }
         List<Endpoint> kept = new ArrayList<>();
         for (Endpoint endpoint : wanted) {
-            // Once the system has chosen a port for the first address, the others take the same.
-            Endpoint next =
-                    endpoint.port == ANY_PORT ? endpoint.on(portFor(endpoint).get()) : endpoint;
-            kept.add(open.containsKey(next) ? next : listen(next));
+            Endpoint next = withChosenPort(endpoint);
+            if (isDualStack(next) && wanted.stream().noneMatch(other -> other.address.isWildcard(INET))) {
+                skipIfOptional(next, new IOException(OPENS_IPV4_TOO));
+            } else if (!isServedByDualStack(next, kept)) {
+                kept.add(open.containsKey(next) ? next : listen(next));
+            }
         }
         close(old -> !kept.contains(old));
     }
 
-    /** Returns the endpoint with the port that it got. An optional address may be missing, but not in use. */
+    /** Once the system has chosen a port for the first address, the others take the same. */
+    private Endpoint withChosenPort(Endpoint endpoint) {
+        return endpoint.port == ANY_PORT ? endpoint.on(portFor(endpoint).get()) : endpoint;
+    }
+
+    /** Whether its socket takes the clients of every IPv4 address too, because the transport cannot keep them off. */
+    private boolean isDualStack(Endpoint endpoint) {
+        return !acceptors.separatesFamilies() && endpoint.address.isWildcard(INET6);
+    }
+
+    private boolean isServedByDualStack(Endpoint endpoint, List<Endpoint> kept) {
+        return kept.stream()
+                        .anyMatch(other ->
+                                open.containsKey(other) && isDualStack(other) && other.encrypted == endpoint.encrypted)
+                && endpoint.address.isWildcard(INET);
+    }
+
+    /** Returns the endpoint with the port that it got. */
     private Endpoint listen(Endpoint endpoint) throws IOException {
         try {
             InetSocketAddress address =
@@ -95,14 +124,19 @@ final class Listeners {
             }
             return bound;
         } catch (IOException e) {
-            String message = "Cannot listen on " + endpoint.address.host() + " port " + PORT.print(endpoint.port) + ": "
-                    + e.getMessage();
-            if (!endpoint.address.optional() || message.contains("in use")) {
-                throw new IOException(message, e);
-            }
-            LOG.info("{}; the address is optional", message);
+            skipIfOptional(endpoint, e);
             return endpoint;
         }
+    }
+
+    /** An optional address may be missing, but not in use. */
+    private static void skipIfOptional(Endpoint endpoint, IOException failure) throws IOException {
+        String message = "Cannot listen on " + endpoint.address.host() + " port " + PORT.print(endpoint.port) + ": "
+                + failure.getMessage();
+        if (!endpoint.address.optional() || message.contains("in use")) {
+            throw new IOException(message, failure);
+        }
+        LOG.info("{}; the address is optional", message);
     }
 
     private void close(Predicate<Endpoint> unwanted) {

@@ -1,6 +1,7 @@
 package io.mortise.resp;
 
 import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
@@ -16,6 +17,7 @@ import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
+import io.netty.channel.unix.IntegerUnixChannelOption;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
@@ -25,13 +27,18 @@ import java.util.function.Function;
 /** A way to wait for sockets, with the listening channels that go with it. */
 record Transport(String name, IoHandlerFactory handlers, Function<SocketProtocolFamily, ServerChannel> listeners) {
 
+    private static final String EPOLL = "epoll";
     private static final String NIO = "nio";
+
+    // Linux's numbers for the socket option that keeps IPv4 clients off an IPv6 socket.
+    private static final int IPPROTO_IPV6 = 41;
+    private static final int IPV6_V6ONLY = 26;
 
     /** The platform's own, or else the JDK's. */
     static Transport best() {
         if (Epoll.isAvailable()) {
             return new Transport(
-                    "epoll",
+                    EPOLL,
                     EpollIoHandler.newFactory(),
                     family -> family == SocketProtocolFamily.UNIX
                             ? new EpollServerDomainSocketChannel()
@@ -55,6 +62,16 @@ record Transport(String name, IoHandlerFactory handlers, Function<SocketProtocol
 
     ChannelFactory<ServerChannel> listenerFor(SocketProtocolFamily family) {
         return () -> listeners.apply(family);
+    }
+
+    /** Whether a socket on every IPv6 address can leave IPv4 alone. The JDK, for one, has no option for that. */
+    boolean separatesFamilies() {
+        return name.equals(EPOLL);
+    }
+
+    /** The option for such a socket, where the transport {@linkplain #separatesFamilies has it}. */
+    static ChannelOption<Integer> ipv6Only() {
+        return new IntegerUnixChannelOption("IPV6_V6ONLY", IPPROTO_IPV6, IPV6_V6ONLY);
     }
 
     /** The JDK's transport frees a closed socket's address only at its thread's next turn. */

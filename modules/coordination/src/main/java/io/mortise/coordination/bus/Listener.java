@@ -33,6 +33,9 @@ final class Listener {
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
     private final Semaphore strangers = new Semaphore(MOST_STRANGERS);
 
+    /** The IPv4 addresses that {@code bind} names, for a socket that takes the clients of all. */
+    private final Set<InetAddress> namedIpv4 = ConcurrentHashMap.newKeySet();
+
     Listener(Bus bus) {
         this.bus = bus;
     }
@@ -44,13 +47,19 @@ final class Listener {
                 .toList();
         // Java's socket for every IPv6 address takes IPv4 too, and would clash with a second one.
         boolean dualStack = (words.contains("::") || words.contains("-::")) && hasIpv6();
-        for (String word : dualStack ? List.of("::") : words) {
+        for (String word : words) {
             boolean optional = word.startsWith("-");
             String host = optional ? word.substring(1) : word;
             try {
-                listen(InetAddress.getByName(host), port);
+                InetAddress address = InetAddress.getByName(host);
+                if (!isIpv6(address)) {
+                    namedIpv4.add(address);
+                }
+                if (!dualStack || (host.equals("::") && ports.isEmpty())) {
+                    listen(address, port);
+                }
             } catch (IOException | UnsupportedOperationException e) {
-                if (!optional) {
+                if (!optional || (dualStack && host.equals("::"))) {
                     throw new IOException(
                             "Cannot listen on the bus port " + host + ":" + port + ": " + e.getMessage(), e);
                 }
@@ -62,6 +71,10 @@ final class Listener {
         return NetworkInterface.networkInterfaces()
                 .flatMap(NetworkInterface::inetAddresses)
                 .anyMatch(Listener::isIpv6);
+    }
+
+    private boolean isBound(InetAddress local) {
+        return isIpv6(local) || namedIpv4.stream().anyMatch(named -> named.isAnyLocalAddress() || named.equals(local));
     }
 
     private static boolean isIpv6(InetAddress address) {
@@ -122,6 +135,9 @@ final class Listener {
 
     private Wire open(Socket socket, String host) throws IOException {
         try {
+            if (!isBound(socket.getLocalAddress())) {
+                throw new Wire.RefusalException("it came to an IPv4 address that 'bind' does not name");
+            }
             if (!bus.network().admits(socket.getInetAddress())) {
                 throw new Wire.RefusalException("there is no password, and protected-mode is on");
             }

@@ -1,0 +1,108 @@
+package io.mortise.distribution.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.mortise.distribution.cli.Outcome;
+import io.mortise.distribution.fixture.Servers;
+import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.testkit.Await;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Wildcards in {@code bind}. Each server runs in a network namespace of its own, or else the test is skipped. */
+class WildcardBindIT {
+
+    private static final String NIO = "-Dio.netty.transport.noNative=true";
+
+    @TempDir
+    Path folder;
+
+    /** Keeps the namespace alive, until its input ends. */
+    private Process holder;
+
+    @BeforeEach
+    void makeNamespace() throws IOException {
+        String script = "ip link set lo up && grep -q lo /proc/net/if_inet6 && echo && exec cat";
+        holder = new ProcessBuilder("env", "unshare", "-Urn", "sh", "-c", script).start();
+        assumeTrue(holder.getInputStream().read() == '\n', "cannot make a network namespace with IPv6");
+    }
+
+    @AfterEach
+    void endNamespace() {
+        holder.destroyForcibly().onExit().join();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "* -::*,        '', true,  true",
+        "0.0.0.0 ::,    '', true,  true",
+        "::*,           '', false, true",
+        "*,             '', true,  false",
+        "127.0.0.1 ::*, '', true,  true",
+        "* -::*," + NIO + ", true,  true"
+    })
+    void onlyTheFamiliesThatAreNamedAreServed(String bind, String javaOptions, boolean ipv4, boolean ipv6)
+            throws IOException {
+        try (Launch server = launch(javaOptions, "--bind", bind)) {
+            awaitReady(server);
+            assertThat(answers("127.0.0.1")).as("IPv4").isEqualTo(ipv4);
+            assertThat(answers("::1")).as("IPv6").isEqualTo(ipv6);
+        }
+    }
+
+    @Test
+    void socketsThatCannotLeaveIpv4OutAreNotOpened() throws Exception {
+        try (Launch server = launch(NIO, "--bind", "::*")) {
+            server.assertExit(1);
+            assertThat(server.output()).anyMatch(line -> line.contains("would open every IPv4 address too"));
+        }
+    }
+
+    @Test
+    void theClusterBusLeavesIpv4OutToo() throws IOException {
+        try (Launch server = launch("", "--bind", "::*", "--cluster-enabled", "yes")) {
+            awaitReady(server);
+            Outcome.ofProgram("", "nsenter", inNamespace("mortise-cli"), "-h", "127.0.0.1", "-p", 16379, "PING");
+            assertThat(server.output()).anyMatch(line -> line.contains("an IPv4 address that 'bind' does not name"));
+        }
+    }
+
+    private Launch launch(String javaOptions, String... flags) throws IOException {
+        List<Object> words = inNamespace("mortise-server");
+        words.addAll(Servers.PERSISTENCE_OFF);
+        words.addAll(List.of(flags));
+        return Launch.of(Path.of("nsenter"), folder, Map.of("JAVA_OPTS", javaOptions), words.toArray());
+    }
+
+    private static void awaitReady(Launch server) {
+        Await.until("the server is ready", Duration.ofMinutes(1), () -> {
+            assertThat(server.process().isAlive())
+                    .as("running after %s", server.output())
+                    .isTrue();
+            return server.output().stream().anyMatch(line -> line.contains("Ready to accept"));
+        });
+    }
+
+    private boolean answers(String host) {
+        return Outcome.ofProgram("", "nsenter", inNamespace("mortise-cli"), "-h", host, "PING")
+                .out()
+                .contains("PONG");
+    }
+
+    /** The arguments with which {@code nsenter} runs one of the server's programs. */
+    private List<Object> inNamespace(String program) {
+        Path script = TestOptions.home().resolve("bin").resolve(program).toAbsolutePath();
+        return new ArrayList<>(List.of("-t", holder.pid(), "-U", "-n", "--preserve-credentials", script.toString()));
+    }
+}
