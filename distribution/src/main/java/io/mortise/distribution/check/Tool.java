@@ -1,5 +1,6 @@
 package io.mortise.distribution.check;
 
+import io.mortise.api.host.FileErrors;
 import io.mortise.persistence.aof.DamageException;
 import io.mortise.rdb.RdbChecker;
 import io.mortise.rdb.RdbException;
@@ -56,6 +57,6 @@ final class Tool implements IVersionProvider {
         if (failure instanceof NoSuchFileException) {
             return failure.getMessage() + " does not exist";
         }
-        return failure instanceof DamageException ? String.valueOf(failure.getMessage()) : failure.toString();
+        return failure instanceof IOException onFile ? FileErrors.describe(onFile) : failure.toString();
     }
 }

@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @WithServers
 class ConfigurationReferenceIT {
@@ -45,13 +47,29 @@ class ConfigurationReferenceIT {
                 .hasContent(reference);
     }
 
-    @Test
+    @ParameterizedTest
+    @EnumSource(names = {"REDIS_7_4", "REDIS_8_8", "VALKEY_9_1"})
     @NeedsPeer
-    void everySettingOfRedisIsKnown(Servers servers) {
+    void everySettingOfThePeerIsKnown(Peer peer, Servers servers) {
         List<Bytes> known = names(servers.mortise());
-        assertThat(names(servers.peer(Peer.REDIS_7_4)))
+        assertThat(names(servers.peer(peer)))
                 .filteredOn(name -> !known.contains(name))
                 .isEmpty();
+    }
+
+    @NeedsPeer
+    @ParameterizedTest
+    @EnumSource(names = {"REDIS_8_8", "VALKEY_9_1"})
+    void aRuleMayForbidEveryCommandOfThePeer(Peer peer, Servers servers) {
+        try (RespClient reference = servers.peer(peer).connect();
+                RespClient client = servers.mortise().connect()) {
+            assertThat(reference.require("COMMAND", "LIST").leaves())
+                    .isNotEmpty()
+                    .filteredOn(name -> client.call("ACL", "SETUSER", "shop", "-" + name.text())
+                            .isError())
+                    .isEmpty();
+            client.require("ACL", "DELUSER", "shop");
+        }
     }
 
     private static List<Bytes> names(ServerProcess server) {

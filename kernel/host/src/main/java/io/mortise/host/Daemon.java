@@ -1,8 +1,8 @@
 package io.mortise.host;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,19 +23,20 @@ final class Daemon {
 
     private Daemon() {}
 
-    /** Starts this program again with the same flags, and returns the exit status for the first. */
-    static int spawn(String java, String classPath, List<String> arguments) {
+    /** Starts this program again with the same flags and input, and returns the exit status for the first. */
+    static int spawn(String java, String classPath, List<String> arguments, byte[] input) {
         List<String> command = new ArrayList<>(List.of("sh", "-c", DETACH, "mortise-server", java));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-D" + MARK + "=true", "-cp", classPath, Main.class.getName()));
         command.addAll(arguments);
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .redirectInput(new File("/dev/null"))
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD);
         // Their flags are among the input arguments already.
         builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
         try {
             Process second = builder.start();
+            try (OutputStream standardInput = second.getOutputStream()) {
+                standardInput.write(input);
+            }
             return relayUntilReady(second.getErrorStream())
                     ? 0
                     : second.onExit().join().exitValue();

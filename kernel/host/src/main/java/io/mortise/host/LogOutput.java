@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,10 @@ final class LogOutput extends AppenderBase<ILoggingEvent> {
 
     synchronized void setLeast(Level level) {
         least = level;
+    }
+
+    synchronized void hideExceptionMessagesWhile(BooleanSupplier condition) {
+        layout.hideExceptionMessagesWhile(condition);
     }
 
     /** Fails if the file cannot be written. */

@@ -18,6 +18,8 @@ public final class Main {
               mortise-server --port 7000
               mortise-server conf/mortise.conf --io-threads 2
 
+            With - as the first or last argument, settings are also read from standard input.
+
             Environment:
               JAVA_HOME        the Java to run on, 17 or newer (default: java on PATH)
               JAVA_OPTS        more JVM flags, such as -Xmx4g
@@ -26,6 +28,9 @@ public final class Main {
 
     private static final int SUCCESS = 0;
     private static final int FAILURE = 1;
+
+    /** What a shell reports for a process that a segmentation fault has ended. */
+    private static final int CRASH = 139;
 
     private Main() {}
 
@@ -41,13 +46,18 @@ public final class Main {
     private static int run(List<String> arguments) {
         System.setProperty("slf4j.provider", ServerLog.class.getName());
         System.setProperty("slf4j.internal.verbosity", "WARN");
-        Standalone process = new Standalone(Boolean.getBoolean(Daemon.MARK), System.getenv("NOTIFY_SOCKET") != null);
+        RecordingInputStream input = new RecordingInputStream(System.in);
+        System.setIn(input);
+        Standalone process = new Standalone(
+                Boolean.getBoolean(Daemon.MARK),
+                System.getenv("NOTIFY_SOCKET") != null,
+                () -> Runtime.getRuntime().halt(CRASH));
         int status = serveUntilSignalled(arguments, process);
         if (!process.mustDetach()) {
             return status;
         }
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return Daemon.spawn(java, System.getProperty("java.class.path"), arguments);
+        return Daemon.spawn(java, System.getProperty("java.class.path"), arguments, input.recorded());
     }
 
     /**

@@ -3,6 +3,10 @@ package io.mortise.host;
 import io.mortise.api.Extension;
 import io.mortise.api.Report;
 import io.mortise.api.Server;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.Flag;
+import io.mortise.api.host.FileErrors;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
 import io.mortise.host.ProcessSettings.Supervisor;
@@ -23,18 +27,35 @@ final class Standalone implements Extension {
     private final ProcessSettings settings = new ProcessSettings();
     private final boolean detached;
     private final boolean systemdListens;
+    private final Runnable crash;
     private Path folder = Path.of("");
     private @Nullable Path pidFile;
     private boolean mustDetach;
 
-    Standalone(boolean detached, boolean systemdListens) {
+    Standalone(boolean detached, boolean systemdListens, Runnable crash) {
         this.detached = detached;
         this.systemdListens = systemdListens;
+        this.crash = crash;
     }
 
     @Override
     public List<Setting<?>> settings() {
         return settings.all();
+    }
+
+    @Override
+    public List<Command> commands() {
+        return List.of(Family.SERVER
+                .command("DEBUG SEGFAULT", "")
+                .summary("Ends the process at once, as a crash would.")
+                .arity(2)
+                .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.LOADING, Flag.STALE, Flag.DEBUGGING)
+                .handler(call -> {
+                    LOG.error(
+                            "Crashing, as {} has asked with DEBUG SEGFAULT",
+                            call.session().remoteAddress());
+                    crash.run();
+                }));
     }
 
     /** The host's extensions start first, so a start that is given up here has touched no data. */
@@ -47,6 +68,7 @@ final class Standalone implements Extension {
         folder = server.settings().directory();
         ServerLog.setLevel(settings.logLevel.get());
         settings.logLevel.onChange(ServerLog::setLevel);
+        ServerLog.output().hideExceptionMessagesWhile(server.settings()::hidesUserData);
         try {
             if (!settings.logFile.get().isEmpty()) {
                 ServerLog.output().setFile(folder.resolve(settings.logFile.get()));
@@ -70,8 +92,10 @@ final class Standalone implements Extension {
                         folder.resolve(settings.pidFile.get()),
                         ProcessHandle.current().pid() + "\n");
             }
-        } catch (IOException | InvalidPathException e) {
-            LOG.warn("Could not write the pid file: {}", e.toString());
+        } catch (IOException e) {
+            LOG.warn("Could not write the pid file: {}", FileErrors.describe(e));
+        } catch (InvalidPathException e) {
+            LOG.warn("Could not write the pid file: {}", e.getReason());
         }
     }
 
@@ -87,7 +111,7 @@ final class Standalone implements Extension {
                 Files.deleteIfExists(pidFile);
             }
         } catch (IOException e) {
-            LOG.warn("Could not remove the pid file: {}", e.toString());
+            LOG.warn("Could not remove the pid file: {}", FileErrors.describe(e));
         }
     }
 

@@ -25,6 +25,21 @@ class LogLayoutTest {
                 .allMatch(line -> line.startsWith("\t"));
     }
 
+    @Test
+    void hiddenUserDataLeavesOnlyTheClassesAndStacksOfExceptions() {
+        LoggingEvent event = event("failed");
+        event.setThrowableProxy(
+                new ThrowableProxy(new IllegalStateException("a-key", new NumberFormatException("a-value"))));
+        LogLayout layout = new LogLayout();
+        layout.hideExceptionMessagesWhile(() -> true);
+        assertThat(layout.doLayout(event))
+                .contains(
+                        "\tjava.lang.IllegalStateException\n",
+                        "\tCaused by: java.lang.NumberFormatException\n",
+                        "at io.mortise.host.LogLayoutTest")
+                .doesNotContain("a-key", "a-value");
+    }
+
     private static LoggingEvent event(String message) {
         LoggingEvent event = new LoggingEvent();
         event.setInstant(Instant.ofEpochMilli(1500));

@@ -8,7 +8,7 @@ import java.util.List;
 /** The declarations of the settings for sockets and their threads. */
 final class NetworkSettings {
 
-    private static final int MAX_THREADS = 128;
+    private static final int MAX_THREADS = 256;
 
     final Setting<Long> port =
             Setting.of("port", Listeners.PORT, "6379").summary("The TCP port, or `any` for a free one; 0 is none.");
@@ -28,6 +28,10 @@ final class NetworkSettings {
             .summary("The permissions of that socket, in octal; 0 leaves them to the umask.")
             .fixed();
 
+    final Setting<String> unixSocketGroup = Setting.of("unixsocketgroup", Format.text(), "")
+            .summary("The group that owns the Unix socket; empty leaves it the server's.")
+            .fixed();
+
     final Setting<Long> backlog = Setting.of("tcp-backlog", Format.integer(0, Integer.MAX_VALUE), "511")
             .summary("How many connections may wait to be accepted.")
             .fixed();
@@ -42,7 +46,8 @@ final class NetworkSettings {
             .summary("The seconds of silence after which a new connection is probed for a dead peer; 0 is never.");
 
     List<Setting<?>> all() {
-        return List.of(port, bind, sourceAddress, unixSocket, unixSocketMode, backlog, keepAlive, ioThreads);
+        return List.of(
+                port, bind, sourceAddress, unixSocket, unixSocketMode, unixSocketGroup, backlog, keepAlive, ioThreads);
     }
 
     private static Long parseThreads(String text) {

@@ -67,7 +67,10 @@ public final class RespFrontEnd implements FrontEnd, Extension {
             listeners.follow();
             if (!path.isEmpty()) {
                 unixSocket = UnixSocket.open(
-                        server.settings().directory().resolve(path), network.unixSocketMode.get(), acceptors);
+                        server.settings().directory().resolve(path),
+                        network.unixSocketMode.get(),
+                        network.unixSocketGroup.get(),
+                        acceptors);
             }
         } catch (IOException | InvalidPathException e) {
             throw new StartupException(String.valueOf(e.getMessage()), e);

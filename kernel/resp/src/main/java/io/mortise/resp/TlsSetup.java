@@ -32,6 +32,9 @@ final class TlsSetup {
 
     private static final List<String> PROTOCOLS = List.of("TLSv1.3", "TLSv1.2");
 
+    /** The JDK disables these. A list that names them beside a newer one allows only the newer. */
+    private static final List<String> OLD_PROTOCOLS = List.of("TLSv1.1", "TLSv1");
+
     final Identity server;
     final Identity client;
     final List<String> protocols;
@@ -152,7 +155,13 @@ final class TlsSetup {
 
     private static List<String> protocols(String text) throws IOException {
         List<String> chosen = new ArrayList<>();
-        for (String word : Format.words().parse(text)) {
+        List<String> words = Format.words().parse(text);
+        boolean namesNewer = words.stream().anyMatch(word -> PROTOCOLS.stream().anyMatch(word::equalsIgnoreCase));
+        for (String word : words) {
+            if (namesNewer && OLD_PROTOCOLS.stream().anyMatch(word::equalsIgnoreCase)) {
+                LOG.warn("tls-protocols names {}, which stays off", word);
+                continue;
+            }
             chosen.add(PROTOCOLS.stream()
                     .filter(word::equalsIgnoreCase)
                     .findFirst()

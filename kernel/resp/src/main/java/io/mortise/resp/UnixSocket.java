@@ -1,5 +1,6 @@
 package io.mortise.resp;
 
+import io.mortise.api.host.FileErrors;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnixDomainSocketAddress;
@@ -9,6 +10,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.UserPrincipalNotFoundException;
 import java.util.EnumSet;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -22,16 +24,24 @@ record UnixSocket(Path path) {
     private static final int OWNER_READ = 1 << 8;
 
     /** Listens there, in place of a socket that a crash has left, but of no other file and of no running server. */
-    static UnixSocket open(Path path, int mode, Acceptors acceptors) throws IOException {
+    static UnixSocket open(Path path, int mode, String group, Acceptors acceptors) throws IOException {
         try {
             if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
                 requireAbandoned(path);
                 Files.delete(path);
             }
             acceptors.listen(path);
+            if (!group.isEmpty()) {
+                Files.setAttribute(
+                        path,
+                        "posix:group",
+                        path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByGroupName(group));
+            }
             if (mode != 0) {
                 Files.setPosixFilePermissions(path, permissions(mode));
             }
+        } catch (UserPrincipalNotFoundException e) {
+            throw new IOException("'unixsocketgroup': there is no group '" + group + "'", e);
         } catch (IOException | UnsupportedOperationException e) {
             throw new IOException("Cannot listen on the Unix socket " + path + ": " + e.getMessage(), e);
         }
@@ -43,7 +53,7 @@ record UnixSocket(Path path) {
         try {
             Files.deleteIfExists(path);
         } catch (IOException e) {
-            LOG.warn("Could not remove the Unix socket: {}", e.toString());
+            LOG.warn("Could not remove the Unix socket: {}", FileErrors.describe(e));
         }
     }
 

@@ -90,14 +90,17 @@ final class AccessControl {
             }
         }
         Declarations declarations = new Declarations(reader());
+        List<String> faults = new ArrayList<>();
         for (int index = 0; index < lines.size(); index++) {
-            String fault = declarations.add(
-                    lines.get(index).stream().map(Latin1::fromText).toList());
+            List<String> words = lines.get(index).stream().map(Latin1::fromText).toList();
+            String fault = declarations.add(words);
             if (fault != null) {
-                throw new StartupException(
-                        server.settings().originOf(settings.users, index) + ": bad 'user': " + Latin1.toText(fault));
+                String hint = Declarations.hintOnSpaces(words);
+                faults.add(server.settings().originOf(settings.users, index) + ": bad 'user': " + Latin1.toText(fault)
+                        + (hint.isEmpty() ? "" : "." + hint));
             }
         }
+        StartupException.throwIfAny(faults);
         return withDefaultUser(declarations.users());
     }
 

@@ -39,6 +39,18 @@ final class Declarations {
         }
     }
 
+    /** For a faulty line: a sentence on a space that looks plain and is not, as in text from a web page; or nothing. */
+    static String hintOnSpaces(List<String> words) {
+        return Latin1.toText(String.join("", words))
+                .codePoints()
+                .filter(character -> character != ' ' && Character.isSpaceChar(character))
+                .mapToObj(character ->
+                        " The line has a no-break or other special space (U+%04X); replace it with a plain one."
+                                .formatted(character))
+                .findFirst()
+                .orElse("");
+    }
+
     Collection<User> users() {
         return users.values();
     }

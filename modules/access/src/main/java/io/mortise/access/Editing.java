@@ -10,6 +10,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Secrets;
 import io.mortise.api.command.Tip;
+import io.mortise.api.host.FileErrors;
 import io.mortise.api.session.Users;
 import java.io.IOException;
 import java.util.List;
@@ -104,7 +105,7 @@ final class Editing {
         try {
             file.write(control.get().roster.sorted(), call.server().settings());
         } catch (IOException e) {
-            LOG.warn("Could not save the users to {}: {}", file.path(), e.toString());
+            LOG.warn("Could not save the users to {}: {}", file.path(), FileErrors.describe(e));
             throw new CommandException("ERR There was an error trying to save the ACLs. Please check the server logs"
                     + " for more information");
         }

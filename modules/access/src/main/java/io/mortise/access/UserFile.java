@@ -1,12 +1,11 @@
 package io.mortise.access;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.host.FileErrors;
 import io.mortise.api.setting.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -39,7 +38,8 @@ record UserFile(Path path) {
                     ? declarations.add(words.subList(1, words.size()))
                     : "A line should start with user keyword followed by the username";
             if (fault != null) {
-                faults.add(path + ":" + (index + 1) + ": " + Latin1.toText(fault) + ".");
+                faults.add(path + ":" + (index + 1) + ": " + Latin1.toText(fault) + "."
+                        + Declarations.hintOnSpaces(words));
             }
         }
         if (!faults.isEmpty()) {
@@ -62,10 +62,7 @@ record UserFile(Path path) {
         try {
             return Latin1.of(Bytes.wrap(Files.readAllBytes(path)));
         } catch (IOException e) {
-            String reason = e instanceof NoSuchFileException
-                    ? "No such file or directory"
-                    : e instanceof AccessDeniedException ? "Permission denied" : e.getMessage();
-            throw new IOException("Error loading ACLs, opening file '" + path + "': " + reason + ".", e);
+            throw new IOException("Error loading ACLs, opening file '" + path + "': " + FileErrors.reason(e) + ".", e);
         }
     }
 }

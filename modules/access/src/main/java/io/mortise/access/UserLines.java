@@ -1,6 +1,7 @@
 package io.mortise.access;
 
 import io.mortise.api.session.Users;
+import io.mortise.api.setting.SettingException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,12 +31,20 @@ record UserLines(List<List<String>> written, RuleReader reader, String password)
         Map<String, List<String>> unwritten = new LinkedHashMap<>();
         users.stream()
                 .filter(user -> declaredOpen || !user.describe().equals(implied))
-                .forEach(user -> unwritten.put(
-                        user.name, List.of(Latin1.toText(user.describe()).split(" "))));
+                .forEach(user -> unwritten.put(user.name, wordsOf(user)));
         List<List<String>> renewed = new ArrayList<>();
         names.forEach(name -> Stream.ofNullable(unwritten.remove(name)).forEach(renewed::add));
         return Stream.concat((areTrueOf(users) ? written : renewed).stream(), unwritten.values().stream())
                 .toList();
+    }
+
+    /** The config file is text. A pattern of other bytes would come back as another pattern. */
+    private static List<String> wordsOf(User user) {
+        if (!Latin1.bytes(user.describe()).isUtf8()) {
+            throw new SettingException(
+                    "a rule of the user '" + user.name + "' is not UTF-8 text; keep such users in an aclfile");
+        }
+        return List.of(Latin1.toText(user.describe()).split(" "));
     }
 
     private boolean areTrueOf(List<User> users) {

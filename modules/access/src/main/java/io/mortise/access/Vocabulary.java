@@ -4,6 +4,7 @@ import io.mortise.access.RuleException.Fault;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandTable;
 import io.mortise.api.command.Flag;
+import io.mortise.api.command.UnsupportedCommands;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -32,13 +33,17 @@ final class Vocabulary {
                 .toList();
     }
 
-    /** Refuses a command rule, in lower case, that names nothing: a misspelt ban would protect nothing. */
+    /** Refuses a command rule, in lower case, that names nothing here or in Redis: a misspelt ban would protect nothing. */
     void check(String rule) {
         String name = rule.substring(1);
+        if (UnsupportedCommands.NAMES.contains(name)) {
+            return;
+        }
         int bar = name.lastIndexOf('|');
         if (name.startsWith("@")) {
             String category = name.substring(1);
             require(Command.STANDARD_CATEGORIES.contains(category)
+                    || UnsupportedCommands.CATEGORIES.contains(category)
                     || categories().contains(category));
         } else if (rule.startsWith("-") || bar < 0) {
             named(name);

@@ -74,6 +74,11 @@ final class InfoReport implements Report {
         }
     }
 
+    /** The value of a field that has been added as a number, or else 0. */
+    long number(String section, String field) {
+        return sections.getOrDefault(section, Map.of()).get(field) instanceof Number value ? value.longValue() : 0;
+    }
+
     String text() {
         StringJoiner text = new StringJoiner("\r\n");
         sections.forEach((section, fields) -> {

@@ -29,7 +29,8 @@ final class ProcessFacts {
 
     private ProcessFacts() {}
 
-    static void addTo(Report report) {
+    static void addTo(InfoReport report) {
+        addForks(report);
         if (report.wants("server")) {
             addPlatform(report);
         }
@@ -39,6 +40,29 @@ final class ProcessFacts {
         if (report.wants("cpu")) {
             addProcessorTime(report);
         }
+    }
+
+    /** Mortise saves without forking. Dashboards chart these, and show a missing field as a fault. */
+    private static void addForks(Report report) {
+        report.add("stats", "total_forks", 0);
+        report.add("stats", "latest_fork_usec", 0);
+        List.of(
+                        "current_cow_size",
+                        "rdb_last_cow_size",
+                        "aof_last_cow_size",
+                        "module_fork_in_progress",
+                        "module_fork_last_cow_size")
+                .forEach(field -> report.add("persistence", field, 0));
+    }
+
+    private static void addResidentSize(InfoReport report, long resident) {
+        long used = report.number("memory", "used_memory");
+        report.add("memory", "used_memory_rss", resident);
+        report.add(
+                "memory",
+                "mem_fragmentation_ratio",
+                String.format(Locale.ROOT, "%.2f", used == 0 ? 0 : (double) resident / used));
+        report.add("memory", "mem_fragmentation_bytes", resident - used);
     }
 
     private static void addPlatform(Report report) {
@@ -52,10 +76,10 @@ final class ProcessFacts {
         report.add("server", "jvm_version", Runtime.version());
     }
 
-    private static void addMemory(Report report) {
+    private static void addMemory(InfoReport report) {
         read("/proc/self/status")
                 .flatMap(text -> size(text, "VmRSS:"))
-                .ifPresent(bytes -> report.add("memory", "used_memory_rss", bytes));
+                .ifPresent(bytes -> addResidentSize(report, bytes));
         read("/proc/meminfo")
                 .flatMap(text -> size(text, "MemTotal:"))
                 .ifPresent(bytes -> report.add("memory", "total_system_memory", bytes));

@@ -69,7 +69,7 @@ final class ClusterSettings {
                 announcedBusPort,
                 hostname,
                 label,
-                withoutEffect("cluster-allow-replica-migration", Format.yesOrNo(), "no"),
+                withoutEffect("cluster-allow-replica-migration", Format.yesOrNo(), "yes"),
                 withoutEffect("cluster-migration-barrier", Format.integer(0, Integer.MAX_VALUE), "1"),
                 withoutEffect("cluster-link-sendbuf-limit", Format.memory(0, Long.MAX_VALUE), "0"),
                 withoutEffect("cluster-replica-validity-factor", Format.integer(0, Integer.MAX_VALUE), "10")

@@ -31,7 +31,7 @@ public final class MemoryExtension implements Extension {
             .summary(
                     "The most that clients' requests and replies may take together, in bytes or as a percentage of maxmemory; 0 leaves only the limit of the Java heap.")
             .onChange(changed -> apply());
-    private final Setting<Policy> policy = Setting.of("maxmemory-policy", Format.choice(Policy.class), "noeviction")
+    private final Setting<Policy> policy = Setting.of("maxmemory-policy", Policy.format(), "noeviction")
             .summary("Which keys are evicted at maxmemory.")
             .onChange(changed -> apply());
 
@@ -75,18 +75,20 @@ public final class MemoryExtension implements Extension {
             long used = memory.bytesUsed();
             long peak = memory.peakBytesUsed();
             report.add("memory", "used_memory_peak", peak);
-            report.add(
-                    "memory",
-                    "used_memory_peak_perc",
-                    String.format(Locale.ROOT, "%.2f%%", peak == 0 ? 100 : 100.0 * used / peak));
+            report.add("memory", "used_memory_peak_perc", percent(used, peak));
             report.add("memory", "used_memory_overhead", memory.overhead());
             report.add("memory", "used_memory_dataset", used - memory.overhead());
+            report.add("memory", "used_memory_dataset_perc", percent(used - memory.overhead(), used));
             report.add("memory", "mem_not_counted_for_evict", 0); // All of used_memory counts.
             report.add("memory", "maxmemory", limit.get());
             report.add("memory", "maxmemory_policy", policy.text());
             report.add("memory", "mem_clients_normal", memory.clientBytes());
             report.add("memory", "jvm_heap_limit", memory.heapLimit());
         }
+    }
+
+    private static String percent(long part, long whole) {
+        return String.format(Locale.ROOT, "%.2f%%", whole == 0 ? 100 : 100.0 * part / whole);
     }
 
     @Override

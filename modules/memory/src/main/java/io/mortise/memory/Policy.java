@@ -1,8 +1,10 @@
 package io.mortise.memory;
 
 import io.mortise.api.memory.Census.Candidate;
+import io.mortise.api.setting.Format;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** What happens at the limit. The constants are in the order in which Redis lists them. */
 enum Policy {
@@ -14,6 +16,20 @@ enum Policy {
     ALLKEYS_LFU,
     ALLKEYS_RANDOM,
     NOEVICTION;
+
+    static Format<Policy> format() {
+        return Format.of(Policy::parse, Format.choice(Policy.class)::print);
+    }
+
+    /** Redis 8 can also evict the least recently modified key. Mortise does not keep that time, and takes the last use. */
+    private static Policy parse(String text) {
+        String known = text.replaceFirst("(?i)-lrm$", "-lru");
+        Policy policy = Format.choice(Policy.class).parse(known);
+        if (!known.equals(text)) {
+            LoggerFactory.getLogger(Policy.class).warn("maxmemory-policy {} works as {} in Mortise", text, known);
+        }
+        return policy;
+    }
 
     boolean sparesKeysWithoutExpiry() {
         return switch (this) {

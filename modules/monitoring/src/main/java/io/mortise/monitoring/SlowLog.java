@@ -28,10 +28,12 @@ final class SlowLog {
     private static final long KEEN_BELOW = 10_000;
 
     final Setting<Long> threshold = Setting.of("slowlog-log-slower-than", Format.integer(-1, Long.MAX_VALUE), "10000")
-            .summary("The microseconds from which a command goes into the slow log; -1 is never.");
+            .summary("The microseconds from which a command goes into the slow log; -1 is never.")
+            .alias("commandlog-execution-slower-than");
 
     final Setting<Long> maxLength = Setting.of("slowlog-max-len", Format.integer(0, Long.MAX_VALUE), "128")
-            .summary("How many commands the slow log keeps.");
+            .summary("How many commands the slow log keeps.")
+            .alias("commandlog-slow-execution-max-len");
 
     private final Deque<Item> newestFirst = new ArrayDeque<>();
     private long nextId;

@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import io.mortise.api.host.FileErrors;
 import java.io.IOException;
 import org.slf4j.LoggerFactory;
 
@@ -13,7 +14,7 @@ interface Action {
         try {
             step.run();
         } catch (IOException e) {
-            LoggerFactory.getLogger(Action.class).warn("Could not {}: {}", what, e.toString());
+            LoggerFactory.getLogger(Action.class).warn("Could not {}: {}", what, FileErrors.describe(e));
         }
     }
 }

@@ -19,6 +19,9 @@ import org.slf4j.LoggerFactory;
 final class DataFolder {
     private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
 
+    /** Stands in for an empty {@code dbfilename}. Saves are then refused, so no file gets this name. */
+    private static final String NO_DUMP = "(empty dbfilename)";
+
     final Disk disk;
     final FolderLock lock;
     final DumpOwnership dumpOwnership;
@@ -39,7 +42,7 @@ final class DataFolder {
         this.root = root;
         this.lock = new FolderLock(root);
         this.aofName = settings.appendName.get();
-        this.dump = root.resolve(settings.dumpName.get());
+        this.dump = root.resolve(settings.dumpName.get().isEmpty() ? NO_DUMP : settings.dumpName.get());
         this.bookmark = root.resolve("mortise.bookmark");
         this.singleAof = root.resolve(aofName);
         this.aofFolder = root.resolve(settings.appendFolder.get());

@@ -61,6 +61,7 @@ final class Dumps implements Job.Kind {
 
     @Override
     public Job begin(Image image) throws IOException {
+        context.settings().requireDumpName();
         DataFolder folder = context.folder();
         folder.lock.acquire();
         return new Save(

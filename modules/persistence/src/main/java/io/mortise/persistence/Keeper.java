@@ -4,6 +4,7 @@ import io.mortise.api.Saving;
 import io.mortise.api.Server;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Flag;
+import io.mortise.api.host.FileErrors;
 import io.mortise.api.setting.SettingException;
 import io.mortise.api.storage.Archive;
 import java.io.IOException;
@@ -66,6 +67,9 @@ final class Keeper {
 
     /** Claims the folder, and keeps clients out until {@link #open}. */
     void claim() throws IOException {
+        if (context.settings().hasSaveRules()) {
+            context.settings().requireDumpName();
+        }
         if (context.settings().isOn()) {
             context.folder().lock.acquire();
         } else {
@@ -192,7 +196,7 @@ final class Keeper {
                 return;
             }
         } catch (IOException e) {
-            LOG.error("Saving the dump after FLUSHALL failed: {}", e.toString());
+            LOG.error("Saving the dump after FLUSHALL failed: {}", FileErrors.describe(e));
         }
         schedule(dumps); // A dump from within a transaction would hold half of it.
     }

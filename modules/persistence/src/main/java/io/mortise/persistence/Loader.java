@@ -95,7 +95,10 @@ final class Loader {
                     if (error.startsWith("OOM ")) {
                         throw new NoRoomException(error);
                     }
-                    throw new DamageException(file, reader.blockStart(), error.replaceAll("\\p{C}", "?"));
+                    throw new DamageException(
+                            file,
+                            reader.blockStart(),
+                            context.server().settings().forLog(error.replaceAll("\\p{C}", "?")));
                 }
             }
         }
@@ -129,7 +132,8 @@ final class Loader {
             progress.countKeys(loader.loadedKeys(), loader.expiredKeys());
             return reader.offset();
         } catch (RdbException e) {
-            throw new DamageException(file, e.offset(), e.reason());
+            throw new DamageException(
+                    file, e.offset(), context.server().settings().forLog(e.reason()));
         }
     }
 

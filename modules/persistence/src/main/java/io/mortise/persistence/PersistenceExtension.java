@@ -8,10 +8,12 @@ import io.mortise.api.Saving;
 import io.mortise.api.Server;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
+import io.mortise.api.host.FileErrors;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.storage.Archive;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
@@ -65,8 +67,13 @@ public final class PersistenceExtension implements Extension, Archive {
         keeper = new Keeper(server, settings, disk, clock, () -> replicator);
         try {
             keeper.claim();
+        } catch (FileSystemException e) {
+            throw new StartupException(
+                    "Cannot write to the folder " + server.settings().directory() + ", which 'dir' names: "
+                            + FileErrors.describe(e),
+                    e);
         } catch (IOException e) {
-            throw new StartupException(Failures.describe(e), e);
+            throw new StartupException(FileErrors.describe(e), e);
         }
     }
 
@@ -76,7 +83,7 @@ public final class PersistenceExtension implements Extension, Archive {
             keeper().open(opening, watcher);
         } catch (IOException e) {
             if (!keeper().context.server().isStopping()) {
-                throw new StartupException(Failures.describe(e), e);
+                throw new StartupException(FileErrors.describe(e), e);
             }
             LOG.info("Loading was cut short, since the server is stopping");
         }

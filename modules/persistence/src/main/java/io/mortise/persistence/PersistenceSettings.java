@@ -4,16 +4,19 @@ import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
 import io.mortise.persistence.aof.Manifest;
+import java.io.IOException;
 import java.util.List;
 
 /** The bundle's settings. Names of files are fixed, so that no client can choose where the server writes. */
 final class PersistenceSettings {
     private static final Format<String> PLAIN_NAME = Format.of(PersistenceSettings::plainName, name -> name);
+    private static final Format<String> NAME_OR_NONE =
+            Format.of(name -> name.isEmpty() ? name : plainName(name), name -> name);
 
     final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, "3600 1 300 100 60 10000")
             .summary("Pairs of seconds and changes; a dump is saved when both of any pair have been reached.");
-    final Setting<String> dumpName = Setting.of("dbfilename", PLAIN_NAME, "dump.rdb")
-            .summary("The name of the dump.")
+    final Setting<String> dumpName = Setting.of("dbfilename", NAME_OR_NONE, "dump.rdb")
+            .summary("The name of the RDB file. If it is empty, none is loaded or saved, and `save` must be empty too.")
             .protect()
             .fixed();
     final Setting<Boolean> stopWrites = yes("stop-writes-on-bgsave-error")
@@ -65,6 +68,14 @@ final class PersistenceSettings {
     /** Whether any file is written without being asked. */
     boolean isOn() {
         return appendOnly.get() || hasSaveRules();
+    }
+
+    /** Fails if no RDB file can be saved, for want of a name. */
+    void requireDumpName() throws IOException {
+        if (dumpName.get().isEmpty()) {
+            throw new IOException(
+                    "'dbfilename' is empty, so no RDB file can be saved. Name a file, or switch saving off with: save \"\"");
+        }
     }
 
     boolean hasSaveRules() {

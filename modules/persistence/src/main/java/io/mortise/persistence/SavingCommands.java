@@ -18,6 +18,7 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Tip;
+import io.mortise.api.host.FileErrors;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.storage.Archive;
 import java.io.IOException;
@@ -169,8 +170,8 @@ final class SavingCommands {
         try {
             action.run();
         } catch (IOException e) {
-            LOG.error("A command failed on the data files: {}", e.toString());
-            throw new CommandException("ERR " + Failures.describe(e));
+            LOG.error("A command failed on the data files: {}", FileErrors.describe(e));
+            throw new CommandException("ERR " + FileErrors.describe(e));
         }
     }
 }

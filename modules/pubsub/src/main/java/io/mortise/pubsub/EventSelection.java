@@ -3,6 +3,8 @@ package io.mortise.pubsub;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.setting.SettingException;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The value of {@code notify-keyspace-events}: which classes of event are published, and on which channels.
@@ -16,10 +18,18 @@ record EventSelection(String letters) {
 
     private static final String ALL_LETTERS = USUAL_CLASSES + "nKEm";
 
+    /** The classes that Redis 8.8 adds. No such event is published. */
+    private static final String UNSUPPORTED_CLASSES = "[acoSTIV]";
+
+    private static final Logger LOG = LoggerFactory.getLogger(EventSelection.class);
+
     static EventSelection parse(String text) {
-        String given = text.replace("A", USUAL_CLASSES);
+        String given = text.replace("A", USUAL_CLASSES).replaceAll(UNSUPPORTED_CLASSES, "");
         if (given.chars().anyMatch(letter -> ALL_LETTERS.indexOf(letter) < 0)) {
             throw new SettingException("Invalid event class character. Use 'Ag$lshzxeKEtmdn'.");
+        }
+        if (text.matches(".*" + UNSUPPORTED_CLASSES + ".*")) {
+            LOG.warn("notify-keyspace-events: the classes a, c, o, S, T, I and V have no effect in Mortise");
         }
         return new EventSelection(ALL_LETTERS
                 .chars()

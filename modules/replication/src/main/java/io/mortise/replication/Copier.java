@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Makes the snapshots for full syncs, on a thread that lives while a replica waits for one. All that wait when a
- * snapshot can begin share it. Its state changes under the gate.
+ * snapshot can begin, and want the same content, share it. Its state changes under the gate.
  */
 final class Copier {
 
@@ -83,6 +83,10 @@ final class Copier {
         }
     }
 
+    private static SnapshotContent wantedBy(Downlink replica) {
+        return new Introduction(replica.session).content();
+    }
+
     private void begin(FileChannel file) {
         waiting.removeIf(Downlink::isGone);
         Backlog backlog = history.backlog();
@@ -90,10 +94,14 @@ final class Copier {
                 ? null
                 : context.server().snapshots().begin();
         if (snapshot != null) {
-            Copy copy = new Copy(file, snapshot, history.placeForSnapshot(), List.copyOf(waiting));
+            SnapshotContent content = wantedBy(waiting.get(0));
+            List<Downlink> receivers = waiting.stream()
+                    .filter(replica -> wantedBy(replica) == content)
+                    .toList();
+            Copy copy = new Copy(file, snapshot, content, history.placeForSnapshot(), receivers);
             current = copy;
-            waiting.forEach(replica -> replica.beginCopy(copy, backlog));
-            waiting.clear();
+            receivers.forEach(replica -> replica.beginCopy(copy, backlog));
+            waiting.removeAll(receivers);
         }
     }
 }

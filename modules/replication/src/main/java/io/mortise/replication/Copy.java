@@ -27,6 +27,7 @@ final class Copy {
 
     private final FileChannel file;
     private final Snapshot snapshot;
+    private final SnapshotContent content;
     private final History.Place place;
     private final List<Downlink> receivers;
     private final @Nullable String endMark;
@@ -37,9 +38,10 @@ final class Copy {
     private volatile boolean whole;
     private long keys;
 
-    Copy(FileChannel file, Snapshot snapshot, History.Place place, List<Downlink> receivers) {
+    Copy(FileChannel file, Snapshot snapshot, SnapshotContent content, History.Place place, List<Downlink> receivers) {
         this.file = file;
         this.snapshot = snapshot;
+        this.content = content;
         this.place = place;
         this.receivers = receivers;
         this.endMark = receivers.stream().allMatch(Downlink::takesUnfinishedCopy) ? History.newId() : null;
@@ -108,16 +110,15 @@ final class Copy {
         try {
             writer = begin(context);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            snapshot.cancel();
-            snapshot.walk((database, name, type, value, expiresAt) -> {}); // No other can begin before that.
+            skipKeys();
             throw e;
         }
-        boolean walked = snapshot.walk((database, name, type, value, expiresAt) -> {
-            writer.visit(database, name, type, value, expiresAt);
-            if (endMark != null && ++keys % KEYS_PER_WAKE == 0) {
-                receivers.forEach(Downlink::wake);
-            }
-        });
+        boolean walked = true;
+        if (content == SnapshotContent.EVERYTHING) {
+            walked = writeKeys(writer);
+        } else {
+            skipKeys();
+        }
         if (walked) {
             writer.finish();
             ByteBuffer mark =
@@ -127,6 +128,21 @@ final class Copy {
             }
         }
         return walked;
+    }
+
+    private boolean writeKeys(RdbWriter writer) throws IOException {
+        return snapshot.walk((database, name, type, value, expiresAt) -> {
+            writer.visit(database, name, type, value, expiresAt);
+            if (endMark != null && ++keys % KEYS_PER_WAKE == 0) {
+                receivers.forEach(Downlink::wake);
+            }
+        });
+    }
+
+    /** No other snapshot can begin until this one has been walked, even if it is cancelled. */
+    private void skipKeys() throws IOException {
+        snapshot.cancel();
+        snapshot.walk((database, name, type, value, expiresAt) -> {});
     }
 
     private RdbWriter begin(Context context) throws IOException {
@@ -141,7 +157,7 @@ final class Copy {
                 FullSync.USED_MEMORY, Long.toString(context.server().memory().bytesUsed())));
         fields.put("repl-id", place.id());
         fields.put("repl-offset", Long.toString(place.offset()));
-        writer.header(fields, snapshot.libraries());
+        writer.header(fields, content == SnapshotContent.NOTHING ? Map.of() : snapshot.libraries());
         for (int database = 0; database < context.server().databaseCount(); database++) {
             writer.sizeHint(database, snapshot.size(database), snapshot.expiringSize(database));
         }

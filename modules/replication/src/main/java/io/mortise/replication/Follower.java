@@ -100,7 +100,8 @@ final class Follower {
             history.abandon(history.offset());
             throw new DivergenceException(
                     "cannot apply the primary's '"
-                            + shorten(batch.requests().get(accepted).get(0)) + "': " + fault,
+                            + shorten(batch.requests().get(accepted).get(0)) + "': "
+                            + context.server().settings().forLog(fault),
                     fault.startsWith(OUT_OF_MEMORY));
         }
         history.forward(batch.pieces(), worker.session().database());

@@ -15,6 +15,7 @@ record Introduction(Session session) {
     static final String HOST = "ip-address";
     static final String IDENTITY = "identity";
     static final String RDB_ONLY = "rdb-only";
+    static final String RDB_FILTER = "rdb-filter-only";
 
     private static final String PREFIX = "replconf ";
     private static final List<String> CAPABILITIES = List.of("eof", "psync2", NEWEST_RDB);
@@ -30,6 +31,11 @@ record Introduction(Session session) {
 
     boolean has(String capability) {
         return said(capability, "0").equals("1");
+    }
+
+    /** What the connection wants in its snapshot. */
+    SnapshotContent content() {
+        return SnapshotContent.valueOf(said(RDB_FILTER, SnapshotContent.EVERYTHING.name()));
     }
 
     String identity() {

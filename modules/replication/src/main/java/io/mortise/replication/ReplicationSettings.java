@@ -29,9 +29,11 @@ final class ReplicationSettings {
             .fixed();
     final Setting<String> user = Setting.of("masteruser", Format.text(), "")
             .summary("The user as whom a replica logs in to its primary.")
+            .alias("primaryuser")
             .secret();
     final Setting<String> password = Setting.of("masterauth", Format.text(), "")
             .summary("The password with which a replica logs in to its primary.")
+            .alias("primaryauth")
             .secret();
     final Setting<Boolean> readOnly =
             ofReplica("read-only", Format.yesOrNo(), "yes").summary("Whether a replica refuses its clients' writes.");

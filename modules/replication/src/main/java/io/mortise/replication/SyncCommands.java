@@ -138,6 +138,8 @@ final class SyncCommands {
                 refuseIf(!ReplicationSettings.isHost(value), "REPLCONF " + option + " is too long, or is not one word");
                 introduction.note(option, value);
             }
+            case Introduction.RDB_FILTER ->
+                introduction.note(option, SnapshotContent.ofFilter(value).name());
             case "capa" -> introduction.noteCapability(call.bytes(position + 1));
             default -> throw CommandException.quoting("ERR Unrecognized REPLCONF option: %s", call.bytes(position));
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.session.Worker;
 import io.mortise.api.storage.Archive;
+import io.mortise.rdb.RdbException;
 import io.mortise.replication.service.Replication.Address;
 import io.mortise.replication.service.Replication.Role;
 import java.io.IOException;
@@ -279,9 +280,12 @@ final class Uplink {
     }
 
     /** One line that is safe for the log and for {@code INFO}. */
-    private static String describe(Throwable failure) {
+    private String describe(Throwable failure) {
         Throwable cause =
                 failure instanceof UncheckedIOException wrapped ? requireNonNull(wrapped.getCause()) : failure;
+        if (cause instanceof RdbException damage && context.server().settings().hidesUserData()) {
+            return "the snapshot cannot be loaded at offset " + damage.offset();
+        }
         boolean speaksForItself = cause.getMessage() != null && !(cause instanceof UnknownHostException);
         return (speaksForItself ? String.valueOf(cause.getMessage()) : cause.toString()).replaceAll("\\p{C}", "?");
     }

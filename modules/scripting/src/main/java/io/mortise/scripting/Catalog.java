@@ -50,7 +50,10 @@ final class Catalog {
                 Shebang shebang = Library.shebangOf(source);
                 add(new Library(name, source, registrar.load(interpreter, shebang, Registrar.noTimeLimit(server))));
             } catch (CommandException e) {
-                LOG.error("The stored library '{}' cannot be used: {}", name, e.getMessage());
+                LOG.error(
+                        "The stored library '{}' cannot be used: {}",
+                        name,
+                        server.settings().forLog(String.valueOf(e.getMessage())));
                 add(new Library(name, source, List.of()));
             }
         });

@@ -89,7 +89,7 @@ final class Runner {
                 throw new CommandException(error);
             }
             endRepeat(run);
-            logFailedRepeat(error);
+            logFailedRepeat(call.server().settings().forLog(error));
         } finally {
             current = null;
             json.reset();

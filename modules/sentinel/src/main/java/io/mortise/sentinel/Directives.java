@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -29,28 +30,29 @@ final class Directives {
         this.sentinel = sentinel;
     }
 
-    /** Reads the lines, which may come in any order. */
+    /** Reads the lines, which may come in any order, or reports every bad one. */
     void read(List<List<String>> lines, IntFunction<String> origin) throws StartupException {
         List<Integer> order = IntStream.range(0, lines.size())
                 .filter(index -> !lines.get(index).isEmpty())
                 .boxed()
                 .sorted(Comparator.comparing(index -> rank(lines.get(index))))
                 .toList();
+        Map<Integer, String> faults = new TreeMap<>();
         for (int index : order) {
             List<String> line = lines.get(index);
             try {
-                read(line.get(0).toLowerCase(Locale.ROOT), line.subList(1, line.size()));
+                read(Policy.optionName(line.get(0)), line.subList(1, line.size()));
                 places.put(subject(line), index);
             } catch (Refusal refusal) {
-                throw new StartupException(
-                        origin.apply(index) + ": 'sentinel " + line.get(0) + "': " + refusal.getMessage(), refusal);
+                faults.put(index, origin.apply(index) + ": 'sentinel " + line.get(0) + "': " + refusal.getMessage());
             }
         }
+        StartupException.throwIfAny(List.copyOf(faults.values()));
     }
 
     /** A line without its value. */
     private static List<String> subject(List<String> line) {
-        String directive = line.get(0).toLowerCase(Locale.ROOT);
+        String directive = Policy.optionName(line.get(0));
         if (directive.startsWith("known-") || directive.equals(Policy.RENAME)) {
             return line;
         }

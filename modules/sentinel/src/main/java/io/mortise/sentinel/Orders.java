@@ -122,7 +122,7 @@ final class Orders {
             List<String> changes = new ArrayList<>();
             int position = 3;
             while (position < call.count()) {
-                String option = keyword(call, position++);
+                String option = Policy.optionName(keyword(call, position++));
                 List<String> values = values(sentinel, call, option, position);
                 position += values.size();
                 try {

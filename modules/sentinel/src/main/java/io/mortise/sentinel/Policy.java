@@ -24,6 +24,12 @@ record Policy(Map<String, String> values, Map<String, String> renames) {
     private static final String PARALLEL_SYNCS = "parallel-syncs";
     private static final String REBOOT_DOWN_AFTER = "master-reboot-down-after-period";
 
+    /** The option in lower case, and by Redis's name where Valkey has another. */
+    static String optionName(String typed) {
+        String option = typed.toLowerCase(Locale.ROOT);
+        return option.equals("primary-reboot-down-after-period") ? REBOOT_DOWN_AFTER : option;
+    }
+
     /** How many values an option takes, which is 0 if there is no such option. */
     static int valueCount(String option) {
         return switch (option) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
+import io.mortise.api.host.FileErrors;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
 import io.mortise.coordination.Address;
@@ -81,7 +82,8 @@ final class Sentinel implements AutoCloseable {
         try {
             save();
         } catch (IOException e) {
-            throw new StartupException("A sentinel keeps its state in " + file + ", and cannot write it: " + e, e);
+            throw new StartupException(
+                    "A sentinel keeps its state in " + file + ", and cannot write it: " + FileErrors.reason(e), e);
         }
         // Not in 'dir', which the stock file sets to /tmp.
         Path folder = file.resolveSibling(file.getFileName() + ".state").resolve(id);

@@ -24,8 +24,9 @@ final class Catalogue {
 
             ## Directives without effect
 
-            These tune Redis's C code, or work that Mortise does another way. They are accepted, and those that you give are named
-            in one line of the log.
+            These tune the C code of Redis or Valkey, a feature that Mortise lacks, or work that it does another way. They are
+            accepted, and those that you give are named in one line of the log. `CONFIG GET` shows the value that you gave, or
+            else Redis's default.
 
             %s
             """;

@@ -41,6 +41,10 @@ public final class Probe implements Extension {
                         .summary("Returns the bundle's major version.")
                         .arity(1)
                         .handler(call -> call.reply().integer(version)),
+                FAMILY.command("PFSELFTEST", "")
+                        .summary("Stands for a command of Redis that only a plug-in brings.")
+                        .arity(1)
+                        .handler(call -> call.reply().ok()),
                 FAMILY.command("PROBE.RUN", "command [arg...]")
                         .summary("Runs another command.")
                         .arity(-2)

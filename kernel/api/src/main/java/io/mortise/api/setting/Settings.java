@@ -61,6 +61,14 @@ public interface Settings {
     /** The longest string that a client may send or build, in bytes. */
     int maxStringLength();
 
+    /** Whether {@code hide-user-data-from-log} is on. */
+    boolean hidesUserData();
+
+    /** Text that may quote a key or a value, such as a command's error, as the log may show it. */
+    default String forLog(String userData) {
+        return hidesUserData() ? "(redacted)" : userData;
+    }
+
     /** Why a change was refused, and for which setting. */
     record Refusal(Setting<?> setting, String reason) {}
 }

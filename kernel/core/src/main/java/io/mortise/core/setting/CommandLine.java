@@ -8,11 +8,12 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The server's arguments: {@code [config-file] [--name value ...]}. */
-record CommandLine(@Nullable Path file, List<Directive> options) {
+/** The server's arguments: {@code [config-file] [--name value ...]}. A {@code -} at either end names standard input. */
+record CommandLine(@Nullable Path file, boolean readsStandardInput, List<Directive> options) {
 
     static final String ORIGIN = "command line";
     private static final String PREFIX = "--";
+    private static final String STANDARD_INPUT = "-";
     private static final String SAVE = "save";
     private static final String SENTINEL = "sentinel";
     private static final Set<String> NEED_NO_VALUE = Set.of(SAVE, SENTINEL);
@@ -27,9 +28,22 @@ record CommandLine(@Nullable Path file, List<Directive> options) {
                         ORIGIN + ": argument " + (index + 1) + " is not UTF-8 text, or the locale is not a UTF-8 one");
             }
         }
-        return arguments.isEmpty() || arguments.get(0).startsWith(PREFIX)
-                ? new CommandLine(null, options(arguments))
-                : new CommandLine(path(arguments.get(0)), options(arguments.subList(1, arguments.size())));
+        boolean first = arguments.indexOf(STANDARD_INPUT) == 0;
+        boolean last = endsWithStandardInput(arguments);
+        List<String> rest = arguments.subList(first ? 1 : 0, arguments.size() - (last ? 1 : 0));
+        return rest.isEmpty() || rest.get(0).startsWith(PREFIX)
+                ? new CommandLine(null, first || last, options(rest))
+                : new CommandLine(path(rest.get(0)), first || last, options(rest.subList(1, rest.size())));
+    }
+
+    /** Straight after a name that needs a value, as in {@code --requirepass -}, the hyphen is that value. */
+    private static boolean endsWithStandardInput(List<String> arguments) {
+        if (arguments.size() < 2 || !arguments.get(arguments.size() - 1).equals(STANDARD_INPUT)) {
+            return false;
+        }
+        String before = arguments.get(arguments.size() - 2);
+        return !before.matches(PREFIX + "\\S+")
+                || NEED_NO_VALUE.stream().anyMatch(name -> before.equalsIgnoreCase(PREFIX + name));
     }
 
     private static Path path(String name) throws StartupException {

@@ -56,11 +56,17 @@ final class ConfigFile {
         ConfigFile file = Files.exists(path)
                 ? new ConfigFile(path.toRealPath(), settings, mayWait, Files.readString(path, ISO_8859_1))
                 : new ConfigFile(path, settings, mayWait, "");
+        List<Directive> all = new ArrayList<>();
         for (String text : file.original.lines().toList()) {
             String origin = path + ", line " + (file.lines.size() + 1);
-            List<Directive> directives = new ArrayList<>();
+            int earlier = all.size();
+            List<Directive> directives;
             try {
-                Configuration.readLine(origin, text, 0, directives);
+                Configuration.readLine(origin, text, 0, all);
+                directives = List.copyOf(all.subList(earlier, all.size()));
+                for (Directive directive : directives) {
+                    directive.checkSyntax();
+                }
             } catch (StartupException e) {
                 throw new IOException(e.getMessage(), e);
             }

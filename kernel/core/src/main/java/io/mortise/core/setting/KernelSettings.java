@@ -49,6 +49,9 @@ public final class KernelSettings {
             .secret()
             .fixed();
 
+    final Setting<Boolean> hideUserData = Setting.of("hide-user-data-from-log", Format.yesOrNo(), "no")
+            .summary("Whether the log leaves out error texts that may quote a key or a value.");
+
     final ClientSettings clients = new ClientSettings();
 
     public List<Setting<?>> all() {
@@ -61,6 +64,7 @@ public final class KernelSettings {
                                 moduleAccess,
                                 protectedAccess,
                                 renames,
+                                hideUserData,
                                 maxBulkLength),
                         clients.all())
                 .<Setting<?>>flatMap(List::stream)

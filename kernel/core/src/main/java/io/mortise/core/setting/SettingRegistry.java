@@ -70,34 +70,46 @@ public final class SettingRegistry implements Settings {
         settings.forEach(setting -> ofPlugins.add(setting.name()));
     }
 
-    /** Gives the declared settings the values that the server was started with. */
+    /** Gives the declared settings the values that the server was started with, or reports every bad line. */
     public void configure() throws StartupException {
         Map<Setting<?>, List<Directive>> given = new LinkedHashMap<>();
+        List<String> faults = new ArrayList<>();
         for (Directive directive : configuration.directives()) {
-            Setting<?> setting = find(directive.name());
-            if (setting == null && directive.mayWait()) {
-                LOG.warn(
-                        "{}: '{}' has no effect until a plug-in with that setting is loaded",
-                        directive.origin(),
-                        Spelling.nameIn(directive.name()));
-                continue;
-            }
-            if (setting == null) {
-                throw unknown(directive);
-            }
-            directive.checkCount(setting);
-            List<Directive> lines = given.computeIfAbsent(setting, absent -> new ArrayList<>());
-            lines.add(directive);
-            if (setting.format().shape() != Format.Shape.REPEATED) {
-                assign(setting, lines);
+            try {
+                configure(directive, given);
+            } catch (StartupException e) {
+                faults.add(String.valueOf(e.getMessage()));
             }
         }
+        StartupException.throwIfAny(faults);
         for (Map.Entry<Setting<?>, List<Directive>> entry : given.entrySet()) {
             if (entry.getKey().format().shape() == Format.Shape.REPEATED) {
                 assign(entry.getKey(), entry.getValue());
             }
         }
         logWithoutEffect(given.keySet().stream());
+    }
+
+    /** Adds a good line to those given. A bad one is left out, so that it does not spoil the lines that add to it. */
+    private void configure(Directive directive, Map<Setting<?>, List<Directive>> given) throws StartupException {
+        directive.checkSyntax();
+        Setting<?> setting = find(directive.name());
+        if (setting == null && directive.mayWait()) {
+            LOG.warn(
+                    "{}: '{}' has no effect until a plug-in with that setting is loaded",
+                    directive.origin(),
+                    Spelling.nameIn(directive.name()));
+            return;
+        }
+        if (setting == null) {
+            throw unknown(directive);
+        }
+        directive.checkCount(setting);
+        List<Directive> lines = given.computeIfAbsent(setting, absent -> new ArrayList<>());
+        if (setting.format().shape() != Format.Shape.REPEATED) {
+            assign(setting, Stream.concat(lines.stream(), Stream.of(directive)).toList());
+        }
+        lines.add(directive);
     }
 
     /** Shows nothing of a value that has run together with its name. */
@@ -220,7 +232,11 @@ public final class SettingRegistry implements Settings {
         }
         synchronized (rewriting) {
             ConfigFile content = ConfigFile.read(file, this::find, this::mayWait);
-            all().forEach(content::update);
+            try {
+                all().forEach(content::update);
+            } catch (SettingException unwritable) {
+                throw new IOException(unwritable.getMessage(), unwritable);
+            }
             content.write();
         }
     }
@@ -284,6 +300,11 @@ public final class SettingRegistry implements Settings {
     @Override
     public boolean trusts(Session session) {
         return kernel.protectedAccess.get().includes(session);
+    }
+
+    @Override
+    public boolean hidesUserData() {
+        return kernel.hideUserData.get();
     }
 
     @Override

@@ -128,6 +128,37 @@ class SettingRegistryTest {
     }
 
     @Test
+    void everyBadLineIsReportedAtOnce() {
+        assertThatThrownBy(() -> configure("sise 1\nlabel \"open\nsize 1\nsize 1tb", "--rules"))
+                .message()
+                .matches(
+                        ".*line 1: unknown .*\n.*line 2: unbalanced quotes\n.*line 4: bad value .*\ncommand line: 'rules' needs a value");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\"\"", "''"})
+    void quotesAloneEmptyASettingOfSeveralWordsButAreTextInOneOfASingleWord(String quotes) throws Exception {
+        configure("save 5 5\nrules 1", "--save", quotes, "--rules", quotes, "--label", quotes);
+        assertThat(List.of(save.text(), rules.text(), label.text())).containsExactly("", "", quotes);
+    }
+
+    @Test
+    void aHyphenAfterANameIsItsValue() throws Exception {
+        configure("", "--label", "-");
+        assertThat(label.get()).isEqualTo("-");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"only-in-dir.conf", "only-in-*.conf"})
+    void anIncludeIsFoundInDirAsInRedis(String name) throws Exception {
+        Files.writeString(folder.resolve("only-in-dir.conf"), "size 5");
+        SettingRegistry registry = configure("dir '" + folder + "'\ninclude " + name + "\n");
+        assertThat(size.get()).isEqualTo(5);
+        registry.rewrite();
+        assertThat(folder.resolve("mortise.conf")).content().doesNotContain("size");
+    }
+
+    @Test
     void aChangeIsAllOrNothing() throws Exception {
         List<Long> applied = new ArrayList<>();
         size.onChange(applied::add);
@@ -148,7 +179,7 @@ class SettingRegistryTest {
         List<String> arguments =
                 Stream.concat(Stream.of(file.toString()), Stream.of(options)).toList();
         SettingRegistry registry = new SettingRegistry(new KernelSettings(), Configuration.read(arguments));
-        registry.declare(List.of(size, label, rules, save));
+        registry.declare(List.of(size, label, rules, save, Setting.of("sentinel", Format.repeated(), "")));
         registry.configure();
         return registry;
     }

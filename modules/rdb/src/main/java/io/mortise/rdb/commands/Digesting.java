@@ -43,7 +43,7 @@ final class Digesting {
                         .handler(Digesting::digestValues));
     }
 
-    private static Command.Builder debug(String name, String syntax) {
+    static Command.Builder debug(String name, String syntax) {
         return Family.SERVER
                 .command(name, syntax)
                 .flags(ADMIN, NO_SCRIPT, LOADING, STALE, DEBUGGING)

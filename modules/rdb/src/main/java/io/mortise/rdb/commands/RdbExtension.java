@@ -14,7 +14,12 @@ public final class RdbExtension implements Extension {
 
     @Override
     public List<Command> commands() {
-        return Stream.of(Dumping.commands(), Restoring.commands(), Migrating.commands(targets), Digesting.commands())
+        return Stream.of(
+                        Dumping.commands(),
+                        Restoring.commands(),
+                        Migrating.commands(targets),
+                        Digesting.commands(),
+                        DebugCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }
