@@ -1,16 +1,15 @@
 package io.mortise.storage;
 
 import io.mortise.api.storage.FileSync;
+import io.mortise.api.storage.LockFile;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,7 @@ final class StoresFolder {
 
     final Path path;
     private final Path stamp;
-    private @Nullable FileChannel lock;
+    private @Nullable LockFile lock;
 
     StoresFolder(Path path) {
         this.path = path;
@@ -35,21 +34,7 @@ final class StoresFolder {
             return;
         }
         Files.createDirectories(path);
-        FileChannel channel =
-                FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        String refusal = "Another server is using the folder " + path.getParent();
-        try {
-            if (channel.tryLock() == null) {
-                throw new IOException(refusal);
-            }
-            lock = channel;
-        } catch (OverlappingFileLockException inThisProcess) {
-            throw new IOException(refusal, inThisProcess);
-        } finally {
-            if (lock == null) {
-                channel.close();
-            }
-        }
+        lock = LockFile.acquire(path.resolve("lock"), Objects.requireNonNullElse(path.getParent(), path));
     }
 
     synchronized boolean isClaimed() {

@@ -3,7 +3,7 @@
  * and why is left to that bundle. {@link io.mortise.api.storage.FileSync} is for every bundle that writes files.
  */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.mortise.api.storage;
 
