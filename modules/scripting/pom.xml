@@ -18,6 +18,11 @@
       <artifactId>mortise-rdb</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+      <scope>provided</scope>
+    </dependency>
 
     <!-- These are no bundles, so they go inside this one. -->
     <dependency>
@@ -54,7 +59,7 @@
         <artifactId>bnd-maven-plugin</artifactId>
         <configuration>
           <bnd><![CDATA[
-            Import-Package: io.mortise.*, org.slf4j
+            Import-Package: io.mortise.*, org.osgi.framework, org.slf4j
             -includeresource: @luajava-${luajava.version}.jar!/party/*, @lua51-${luajava.version}.jar!/party/*, \
               @lua51-platform-*.jar!/*lua51*, @gdx-jnigen-loader-*.jar!/com/*
           ]]></bnd>

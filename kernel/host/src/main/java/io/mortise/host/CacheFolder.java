@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,22 +40,41 @@ final class CacheFolder implements Closeable {
 
     private final Path path;
     private final FileChannel lock;
+    private final boolean inTemporaryFolder;
     private Instant freshened = Instant.EPOCH;
 
-    private CacheFolder(Path path, FileChannel lock) {
+    private CacheFolder(Path path, FileChannel lock, boolean inTemporaryFolder) {
         this.path = path;
+        this.inTemporaryFolder = inTemporaryFolder;
         this.lock = lock;
     }
 
-    /** Creates a folder in the JVM's temporary directory, and deletes the abandoned ones beside it. */
-    static CacheFolder create() throws IOException {
-        Path path = Files.createTempDirectory(ownPrefix());
+    /**
+     * Creates a folder in the JVM's temporary directory, and deletes the abandoned ones beside it.
+     *
+     * @param fallback gives the place to use if the temporary directory cannot be written
+     */
+    static CacheFolder create(Supplier<Path> fallback) throws IOException {
+        try {
+            return claim(Files.createTempDirectory(ownPrefix()), true);
+        } catch (IOException first) {
+            Path parent = fallback.get();
+            try {
+                return claim(Files.createTempDirectory(parent, ownPrefix()), false);
+            } catch (IOException second) {
+                second.addSuppressed(first);
+                throw new IOException("neither the temporary folder nor " + parent + " can be written", second);
+            }
+        }
+    }
+
+    private static CacheFolder claim(Path path, boolean inTemporaryFolder) throws IOException {
         // The file gets its name only once it is locked, so that no other process finds it free.
         Path unlocked = path.resolve("unlocked");
         FileChannel lock = FileChannel.open(unlocked, CREATE_NEW, WRITE);
         lock.lock();
         Files.move(unlocked, path.resolve(LOCK));
-        CacheFolder cache = new CacheFolder(path, lock);
+        CacheFolder cache = new CacheFolder(path, lock, inTemporaryFolder);
         cache.deleteAbandonedSiblings();
         return cache;
     }
@@ -68,6 +88,10 @@ final class CacheFolder implements Closeable {
 
     Path path() {
         return path;
+    }
+
+    boolean isInTemporaryFolder() {
+        return inTemporaryFolder;
     }
 
     /** Marks the files as in use, at most once an hour. Many systems delete temporary files that are some days old. */

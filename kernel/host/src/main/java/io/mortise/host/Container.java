@@ -50,15 +50,15 @@ final class Container implements AutoCloseable {
         this.cache = cache;
     }
 
-    /** Starts a framework with no bundles. */
-    static Container start() throws StartupException {
+    /** Starts a framework with no bundles, for a server with those arguments. */
+    static Container start(List<String> arguments) throws StartupException {
         Container container;
         try {
             String exports = sharedPackages();
-            CacheFolder cache = CacheFolder.create();
+            CacheFolder cache = CacheFolder.create(() -> ConfiguredDir.in(arguments));
             container = new Container(new Felix(configuration(cache, exports)), cache);
         } catch (IOException e) {
-            throw new StartupException("Cannot prepare a temporary folder for bundles: " + e, e);
+            throw new StartupException("Cannot prepare a temporary folder for bundles: " + e.getMessage(), e);
         }
         try {
             container.framework.start();

@@ -90,6 +90,8 @@ public final class Main {
         Mortise.Builder builder = Mortise.builder(Path.of(System.getProperty("mortise.home", ".")))
                 .arguments(arguments)
                 .process(process)
+                // Netty unpacks its native transport there.
+                .replaceTemporaryFolderBy(folder -> System.setProperty("java.io.tmpdir", folder.toString()))
                 .stopOn(signal);
         String plugins = System.getenv("MORTISE_PLUGINS");
         if (plugins != null && !plugins.isEmpty()) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,6 +102,7 @@ public final class Mortise implements AutoCloseable {
         private @Nullable Path plugins;
         private List<String> arguments = List.of();
         private @Nullable Extension process;
+        private Consumer<Path> replaceTemporaryFolder = folder -> {};
         private CompletableFuture<Void> stopSignal = new CompletableFuture<>();
 
         private Builder(@Nullable Path home) {
@@ -136,6 +138,12 @@ public final class Mortise implements AutoCloseable {
             return this;
         }
 
+        /** If the JVM's temporary folder cannot be written, gives the action one that can, before any bundle starts. */
+        Builder replaceTemporaryFolderBy(Consumer<Path> action) {
+            replaceTemporaryFolder = action;
+            return this;
+        }
+
         /** Stops the server when the signal completes, even if it is still loading its data. */
         Builder stopOn(CompletableFuture<Void> signal) {
             stopSignal = signal;
@@ -148,8 +156,11 @@ public final class Mortise implements AutoCloseable {
          * @throws StartupException after releasing whatever had been started
          */
         public Mortise start() throws StartupException {
-            Container container = Container.start();
+            Container container = Container.start(arguments);
             try {
+                if (!container.cache().isInTemporaryFolder()) {
+                    replaceTemporaryFolder.accept(container.cache().path());
+                }
                 Path root = home != null ? home : container.cache().path();
                 Path bundles = root.resolve("bundles");
                 container.startBundles(home != null ? bundles : ClassPathBundles.copyTo(bundles));

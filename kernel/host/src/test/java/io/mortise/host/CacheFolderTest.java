@@ -13,8 +13,8 @@ class CacheFolderTest {
 
     @Test
     void closingDeletesItsOwnFolderAndNoOther() throws IOException {
-        try (CacheFolder first = CacheFolder.create()) {
-            CacheFolder second = CacheFolder.create();
+        try (CacheFolder first = CacheFolder.create(() -> Path.of("unused"))) {
+            CacheFolder second = CacheFolder.create(() -> Path.of("unused"));
             Files.createFile(
                     Files.createDirectory(second.path().resolve("bundle")).resolve("jar"));
             second.close();
@@ -27,7 +27,7 @@ class CacheFolderTest {
     @Test
     void itsFilesAreTouchedOnceAnHour() throws IOException {
         Instant start = Instant.parse("2030-01-01T00:00:00Z");
-        try (CacheFolder cache = CacheFolder.create()) {
+        try (CacheFolder cache = CacheFolder.create(() -> Path.of("unused"))) {
             Path file = Files.createFile(cache.path().resolve("jar"));
 
             cache.keepFresh(start);

@@ -44,7 +44,7 @@ class PluginFolderTest {
     void start() throws Exception {
         log.start();
         logger.addAppender(log);
-        container = Container.start();
+        container = Container.start(List.of());
         plugins = PluginFolder.load(folder, new Plugins(container));
     }
 

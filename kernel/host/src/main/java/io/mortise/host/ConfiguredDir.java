@@ -1,0 +1,70 @@
+package io.mortise.host;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds the setting {@code dir} before the kernel, which reads the configuration, can be loaded. It looks at the flags,
+ * the config file and the files that are included by name. It reports no mistake, since the kernel will.
+ */
+final class ConfiguredDir {
+
+    private static final Logger LOG = LoggerFactory.getLogger(ConfiguredDir.class);
+
+    private final Set<Path> visited = new HashSet<>();
+    private Path dir = Path.of("");
+
+    private ConfiguredDir() {}
+
+    /** The last {@code dir} of {@code [config-file] [--name value ...]}, or else the working folder. */
+    static Path in(List<String> arguments) {
+        ConfiguredDir search = new ConfiguredDir();
+        if (!arguments.isEmpty() && !arguments.get(0).startsWith("--")) {
+            search.follow("include", arguments.get(0));
+        }
+        for (int index = 0; index < arguments.size(); index++) {
+            if (arguments.get(index).startsWith("--")) {
+                String flag = arguments.get(index).substring(2);
+                search.readLine(Bytes.of(flag), index + 1 < arguments.size() ? arguments.get(index + 1) : null);
+            }
+        }
+        return search.dir.toAbsolutePath();
+    }
+
+    /** A flag's value is in the flag itself, as in a line of a file, or else in the next argument. */
+    private void readLine(Bytes line, @Nullable String nextArgument) {
+        List<Bytes> words = Words.split(line);
+        if (words != null && words.size() == 2) {
+            follow(words.get(0).toString(), words.get(1).toString());
+        } else if (words != null && words.size() == 1 && nextArgument != null) {
+            follow(words.get(0).toString(), nextArgument);
+        }
+    }
+
+    private void follow(String name, String value) {
+        try {
+            if (name.equalsIgnoreCase("dir")) {
+                dir = Path.of(value);
+            } else if (name.equalsIgnoreCase("include")
+                    && Files.isRegularFile(Path.of(value)) // A pipe can be read only once.
+                    && visited.add(Path.of(value))) {
+                Files.readAllLines(Path.of(value), ISO_8859_1)
+                        .forEach(line -> readLine(Bytes.wrap(line.getBytes(ISO_8859_1)), null));
+            }
+        } catch (IOException | InvalidPathException e) {
+            LOG.debug("Skipped a '{}' while looking for the data folder", name, e);
+        }
+    }
+}
