@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -29,11 +31,15 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * final EmbeddedServer server = new EmbeddedServer().withBundleOf(Throttle.class);
  * </pre>
  */
-public final class EmbeddedServer implements BeforeAllCallback, BeforeEachCallback {
+public final class EmbeddedServer
+        implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
 
     private final List<Class<?>> bundles = new ArrayList<>();
     private List<String> arguments = List.of();
     private @Nullable Mortise server;
+
+    /** The id of the test or class whose end stops the server. */
+    private String startedFor = "";
 
     /** Gives the server flags, as {@code redis-server} takes them. */
     public EmbeddedServer withArguments(String... words) {
@@ -68,6 +74,25 @@ public final class EmbeddedServer implements BeforeAllCallback, BeforeEachCallba
         startFor(context);
     }
 
+    @Override
+    public void afterEach(ExtensionContext context) {
+        stopFor(context);
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) {
+        stopFor(context);
+    }
+
+    /** JUnit's store could do this, but before 5.13 it does not close an {@code AutoCloseable}. */
+    private void stopFor(ExtensionContext context) {
+        Mortise running = server;
+        if (running != null && context.getUniqueId().equals(startedFor)) {
+            server = null;
+            running.close();
+        }
+    }
+
     private void startFor(ExtensionContext context) throws IOException, StartupException, URISyntaxException {
         if (server != null) {
             return;
@@ -82,12 +107,8 @@ public final class EmbeddedServer implements BeforeAllCallback, BeforeEachCallba
                         .toURI());
                 builder.plugin(Files.isDirectory(origin) ? pack(origin, jars) : origin);
             }
-            Mortise started = builder.start();
-            server = started;
-            context.getStore(ExtensionContext.Namespace.GLOBAL).put(this, (AutoCloseable) () -> {
-                server = null;
-                started.close();
-            });
+            server = builder.start();
+            startedFor = context.getUniqueId();
         } finally {
             for (Path jar : jars) {
                 Files.delete(jar);
