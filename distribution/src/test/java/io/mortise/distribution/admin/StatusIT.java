@@ -13,6 +13,7 @@ import io.mortise.testkit.ServerProcess;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 @WithServers
@@ -75,6 +76,21 @@ class StatusIT {
 
             assertThat(time.get(0).integer() * 1000 + time.get(1).integer() / 1000)
                     .isBetween(before, System.currentTimeMillis());
+        }
+    }
+
+    /** Rate limiters use it as a sorted set's member, where two calls with one value would count as one. */
+    @Test
+    void timeHasMicrosecondsAndStandsStillInAScript(Servers servers) {
+        try (RespClient client = servers.mortise().connect()) {
+            assertThat(Stream.generate(() ->
+                                    client.require("TIME").elements().get(1).integer())
+                            .limit(20))
+                    .doesNotHaveDuplicates()
+                    .anyMatch(micros -> micros % 1000 != 0);
+            String script =
+                    "local first = redis.call('TIME')[2] for i = 1, 1e5 do end return first == redis.call('TIME')[2]";
+            assertThat(client.require("EVAL", script, 0)).hasToString(":1");
         }
     }
 

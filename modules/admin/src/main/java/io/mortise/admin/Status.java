@@ -89,7 +89,7 @@ final class Status {
     }
 
     private static final Command TIME = SERVER.command("TIME", "")
-            .summary("Returns the server's clock in Unix seconds and microseconds, exact to a millisecond.")
+            .summary("Returns the server's clock in Unix seconds and microseconds.")
             .arity(1)
             .flags(LOADING, STALE, FAST)
             .tips(Tip.NONDETERMINISTIC)
@@ -97,7 +97,7 @@ final class Status {
 
     /** This is the clock by which keys expire, so it stands still within a transaction. */
     private static void time(Call call) {
-        long now = call.now();
-        call.reply().bulks(List.of(Bytes.of(now / 1000), Bytes.of(now % 1000 * 1000)));
+        long micros = call.nowMicros();
+        call.reply().bulks(List.of(Bytes.of(micros / 1_000_000), Bytes.of(micros % 1_000_000)));
     }
 }

@@ -33,6 +33,9 @@ public interface Call extends Arguments {
     /** The time in Unix milliseconds. It stands still for the whole command or transaction. */
     long now();
 
+    /** The time in Unix microseconds, within the millisecond of {@link #now()}. It stands still in the same way. */
+    long nowMicros();
+
     /** Whether an expiry time is not in the future, so that setting it means deleting. In a replay none is. */
     boolean isPast(long time);
 

@@ -172,6 +172,11 @@ final class CommandCall implements Call {
     }
 
     @Override
+    public long nowMicros() {
+        return desk.step().nowMicros();
+    }
+
+    @Override
     public boolean isPast(long time) {
         return time <= desk.step().expiryClock();
     }

@@ -18,6 +18,8 @@ import io.mortise.core.keyspace.Statistics.Counter;
 import io.mortise.core.lock.Locks;
 import io.mortise.core.lock.PartitionLocks;
 import io.mortise.core.memory.Heap;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -61,6 +63,7 @@ public final class Step {
     private long noticeBytes;
     private long weightToCheck = Heap.LARGE;
     private long now = UNREAD;
+    private long nowMicros = UNREAD;
     private @Nullable CommandObserver observed;
     private @Nullable CommandObserver observerPart;
 
@@ -103,6 +106,16 @@ public final class Step {
             now = databases.clock.millis();
         }
         return now;
+    }
+
+    /** The time in microseconds, which costs more to read. It is kept within the millisecond of {@link #now()}. */
+    public long nowMicros() {
+        if (nowMicros == UNREAD) {
+            long least = now() * 1000;
+            long exact = ChronoUnit.MICROS.between(Instant.EPOCH, databases.clock.instant());
+            nowMicros = Math.max(least, Math.min(exact, least + 999));
+        }
+        return nowMicros;
     }
 
     /** Whether its writes have been made before, here or on another server, so that it must not judge them. */
@@ -254,6 +267,7 @@ public final class Step {
             deliverNotices();
         }
         now = UNREAD;
+        nowMicros = UNREAD;
         weightToCheck = Heap.LARGE;
         ready.serve(this);
     }
