@@ -323,6 +323,9 @@ final class RunningServer implements Server {
         if (stopping) {
             return "stopping";
         }
+        if (dispatch.busyRefusal() != null) {
+            return "BUSY with a script or another long command";
+        }
         String reason = extensions.notReadyReason();
         return reason != null || started ? reason : "starting";
     }

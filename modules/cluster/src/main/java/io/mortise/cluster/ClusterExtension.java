@@ -93,6 +93,14 @@ public final class ClusterExtension implements Extension {
     }
 
     @Override
+    public @Nullable String notReadyReason() {
+        ClusterNode running = node;
+        return running == null || (running.router.isUp() && running.heartbeats.holdsLease())
+                ? null
+                : "CLUSTERDOWN The cluster is down";
+    }
+
+    @Override
     public synchronized void stop() {
         ClusterNode running = node;
         if (running != null) {

@@ -1,9 +1,7 @@
 package io.mortise.metrics;
 
 import io.mortise.api.Report;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -26,8 +24,6 @@ final class Exposition implements Report {
     /** The value for each set of labels of each metric. */
     private final Map<String, Map<String, String>> metrics = new TreeMap<>();
 
-    private final Map<String, String> texts = new HashMap<>();
-
     @Override
     public boolean wants(String section) {
         return true;
@@ -36,7 +32,6 @@ final class Exposition implements Report {
     @Override
     public void add(String section, String field, Object value) {
         String text = value.toString();
-        texts.put(field, text);
         if (value instanceof Number || NUMBER.matcher(text).matches()) {
             put(field, "", text);
         }
@@ -49,16 +44,6 @@ final class Exposition implements Report {
         metrics.forEach(
                 (name, samples) -> samples.forEach((labels, value) -> text.append(name + labels + " " + value + "\n")));
         return text.toString();
-    }
-
-    /** Why clients should not be sent here now, if there is a reason. */
-    Optional<String> obstacle() {
-        if ("1".equals(texts.get("loading"))) {
-            return Optional.of("loading");
-        }
-        return "err".equals(texts.get("aof_last_write_status"))
-                ? Optional.of("the append-only file cannot be written")
-                : Optional.empty();
     }
 
     private void put(String name, String labels, String value) {

@@ -13,7 +13,8 @@ import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -23,8 +24,8 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = Extension.class)
 public final class MetricsExtension implements Extension {
 
-    /** A scrape waits for a long command, and the health check must be answered meanwhile. */
-    private static final int THREADS = 4;
+    /** A scrape waits for any long command. Scrapes beyond this many are refused meanwhile. */
+    private static final int WAITING_SCRAPES = 3;
 
     private final Setting<Long> port = Setting.of("metrics-port", Format.integer(0, 65535), "0")
             .summary("The HTTP port for `/metrics`, `/health` and `/ready`; 0 is none.")
@@ -34,7 +35,12 @@ public final class MetricsExtension implements Extension {
             .summary("The address for that port, which asks for no password; `0.0.0.0` is all.")
             .fixed();
 
-    private final Semaphore scrapes = new Semaphore(THREADS - 1);
+    private final Semaphore scrapes = new Semaphore(WAITING_SCRAPES);
+
+    /** Runs the bundles' code, which an exchange's thread must not, since that may be interrupted. */
+    private final ExecutorService scraper =
+            Executors.newSingleThreadExecutor(task -> new Thread(task, "mortise-metrics"));
+
     private Runnable stopper = () -> {};
 
     @Override
@@ -55,7 +61,7 @@ public final class MetricsExtension implements Extension {
             throw new StartupException(
                     "Cannot serve metrics on " + address.get() + " port " + port.get() + ": " + e.getMessage(), e);
         }
-        ExecutorService threads = Executors.newFixedThreadPool(THREADS, task -> new Thread(task, "mortise-metrics"));
+        ExchangeThreads threads = new ExchangeThreads();
         http.setExecutor(threads);
         http.createContext("/", exchange -> {
             try (exchange) {
@@ -65,7 +71,8 @@ public final class MetricsExtension implements Extension {
         http.start();
         stopper = () -> {
             http.stop(0);
-            threads.shutdown();
+            threads.close();
+            scraper.shutdown();
         };
     }
 
@@ -78,27 +85,32 @@ public final class MetricsExtension implements Extension {
         String path = exchange.getRequestURI().getPath();
         if (path.equals("/health")) {
             send(exchange, HttpURLConnection.HTTP_OK, "alive\n");
-        } else if (!path.equals("/metrics") && !path.equals("/ready")) {
+        } else if (path.equals("/ready")) {
+            String reason = server.notReadyReason();
+            send(
+                    exchange,
+                    reason == null ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE,
+                    Objects.requireNonNullElse(reason, "ready") + "\n");
+        } else if (!path.equals("/metrics")) {
             send(exchange, HttpURLConnection.HTTP_NOT_FOUND, "Try /metrics, /health or /ready\n");
         } else if (server.isStopping() || !scrapes.tryAcquire()) {
             send(exchange, HttpURLConnection.HTTP_UNAVAILABLE, server.isStopping() ? "stopping\n" : "busy\n");
-        } else if (path.equals("/metrics")) {
-            send(exchange, HttpURLConnection.HTTP_OK, scrape(server).text());
         } else {
-            Optional<String> obstacle = scrape(server).obstacle();
-            int status = obstacle.isEmpty() ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE;
-            send(exchange, status, obstacle.orElse("ready") + "\n");
+            send(
+                    exchange,
+                    HttpURLConnection.HTTP_OK,
+                    CompletableFuture.supplyAsync(() -> scrape(server), scraper).join());
         }
     }
 
-    private Exposition scrape(Server server) {
+    private String scrape(Server server) {
         Exposition exposition = new Exposition();
         try (Worker worker = server.worker(Worker.Purpose.WORK)) {
             worker.exclusively(() -> server.report(exposition));
         } finally {
             scrapes.release();
         }
-        return exposition;
+        return exposition.text();
     }
 
     private static void send(HttpExchange exchange, int status, String text) throws IOException {

@@ -27,12 +27,4 @@ class ExpositionTest {
         exposition.add("errorstats", "errorstat_A\"} 1\nforged\\", "count=2");
         assertThat(exposition.text()).isEqualTo("mortise_errorstats_count{name=\"A\\\"} 1\\nforged\\\\\"} 2\n");
     }
-
-    @Test
-    void aServerThatLoadsIsNotReady() {
-        exposition.add("persistence", "loading", 0);
-        assertThat(exposition.obstacle()).isEmpty();
-        exposition.add("persistence", "loading", 1);
-        assertThat(exposition.obstacle()).contains("loading");
-    }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Barrier {
     private final Server server;
     private final Guard guard;
-    private @Nullable Subscription raised;
+    private volatile @Nullable Subscription raised;
 
     Barrier(Server server, Guard guard) {
         this.server = server;
@@ -24,6 +24,10 @@ final class Barrier {
             Command command = attempt.command();
             return command.isWrite(attempt) || command.name().equals("ping") ? error.get() : null;
         });
+    }
+
+    boolean isRaised() {
+        return raised != null;
     }
 
     synchronized void setRaised(boolean wanted) {

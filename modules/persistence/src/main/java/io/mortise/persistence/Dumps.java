@@ -71,6 +71,11 @@ final class Dumps implements Job.Kind {
                 context.server().changeCount());
     }
 
+    /** Whether writes are refused because the last save failed. Safe from anywhere. */
+    boolean refusesWrites() {
+        return barrier.isRaised() && refusal() != null;
+    }
+
     private void followOutcome() {
         barrier.setRaised(history.failures() > 0);
     }

@@ -95,6 +95,18 @@ public final class PersistenceExtension implements Extension, Archive {
     }
 
     @Override
+    public @Nullable String notReadyReason() {
+        if (keeper().progress.isLoading()) {
+            return "loading";
+        }
+        AppendLog log = keeper().appendOnly.log();
+        if (log != null && log.isStalled()) {
+            return "MISCONF The append-only file cannot be written";
+        }
+        return keeper().dumps.refusesWrites() ? "MISCONF The last save of the RDB file failed" : null;
+    }
+
+    @Override
     public void emptied(Call call) {
         keeper().emptied(call);
     }

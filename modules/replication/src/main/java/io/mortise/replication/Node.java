@@ -85,6 +85,32 @@ final class Node {
         return link != null ? link.state().role : isReplica() ? Role.DISCONNECTED : Role.PRIMARY;
     }
 
+    /** Whether a replica's data is not known to be its primary's. */
+    boolean isUnsynced() {
+        Uplink link = uplink;
+        return history.backlog() == null || (link != null && link.awaitsFirstSync());
+    }
+
+    /** A replica that has only lost its link stays ready while it serves stale data, as reads then still work. */
+    @Nullable
+    String notReadyReason() {
+        Uplink link = uplink;
+        Role role = role();
+        if (role == Role.PRIMARY || role == Role.CONNECTED) {
+            return null;
+        }
+        if (link != null && link.isLoading()) {
+            return "loading";
+        }
+        if (link != null && link.state() == Uplink.State.STOPPED) {
+            return "replication has stopped; see master_link_error in INFO";
+        }
+        if (isUnsynced()) {
+            return "the replica has not synced with its primary";
+        }
+        return context.settings().servesStale.get() ? null : "MASTERDOWN The link with the primary is down";
+    }
+
     Status status() {
         Uplink link = uplink;
         History.Place place = history.place();

@@ -84,6 +84,11 @@ public final class ReplicationExtension implements Extension, Replication {
     }
 
     @Override
+    public @Nullable String notReadyReason() {
+        return node().notReadyReason();
+    }
+
+    @Override
     public void resetStatistics() {
         node().replicas.resetStatistics();
     }

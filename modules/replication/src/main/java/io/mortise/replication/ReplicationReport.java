@@ -47,8 +47,7 @@ final class ReplicationReport {
         fields.accept("slave_read_repl_offset", node.history.offset());
         fields.accept("slave_repl_offset", node.history.offset());
         // Priority 0 keeps every sentinel from promoting data that is not known to be the primary's.
-        boolean unsynced = node.history.backlog() == null || (link != null && link.awaitsFirstSync());
-        fields.accept("slave_priority", unsynced ? 0 : settings.priority.get());
+        fields.accept("slave_priority", node.isUnsynced() ? 0 : settings.priority.get());
         fields.accept("slave_read_only", settings.readOnly.get() ? 1 : 0);
         fields.accept("replica_announced", settings.announced.get() ? 1 : 0);
     }
