@@ -29,6 +29,7 @@ import io.mortise.api.value.Expiry;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -324,6 +325,19 @@ class FaultyPluginTest {
                     .hasMessageContaining("limit', which test has taken");
             assertThat(rig.server.settings().find("old-limit"))
                     .isSameAs(owner.settings().get(0));
+        }
+    }
+
+    @Test
+    void aSettingWhoseActionThrowsIsRefusedAndTheWholeChangeIsUndone() throws Exception {
+        Extension sound = withSetting("limit", "old-limit");
+        Setting<String> broken = Setting.of("broken", Format.text(), "").onChange(value -> fail());
+        try (Rig rig = new Rig(sound, List.of(), List.of())) {
+            Setting<?> limit = sound.settings().get(0);
+
+            assertThat(rig.server.settings().change(Map.of(limit, "new", broken, "new")))
+                    .isNotNull();
+            assertThat(List.of(limit.text(), broken.text())).containsOnly("");
         }
     }
 

@@ -39,7 +39,7 @@ public final class Setting<T> {
         this.name = name;
         this.format = format;
         this.defaultText = defaultText;
-        this.value = format.parse(defaultText);
+        this.value = printable(format, defaultText);
     }
 
     /** A setting with its lower-case name, and its default as it would be typed. */
@@ -189,11 +189,33 @@ public final class Setting<T> {
 
     /** Sets the value without acting on it. Its own bundle may; others use {@link Settings#change}. */
     public void assign(String text) {
-        value = format.parse(text);
+        refusingOnFailure(() -> value = printable(format, text));
     }
 
     /** Acts on the value. This is for the kernel; see {@link Settings#change}. */
     public void apply() {
-        onChange.accept(value);
+        refusingOnFailure(() -> onChange.accept(value));
+    }
+
+    /** A value that cannot be printed would make {@code CONFIG GET *} fail for everybody. */
+    private static <T> T printable(Format<T> format, String text) {
+        T parsed = format.parse(text);
+        String unused = format.print(parsed);
+        return parsed;
+    }
+
+    /** Turns a bug in a bundle's code into a refusal, so that the other settings of the same change are restored. */
+    private static void refusingOnFailure(Runnable bundleCode) {
+        try {
+            bundleCode.run();
+        } catch (SettingException e) {
+            throw e;
+        } catch (Throwable e) {
+            // The message may quote the value, which may be a password.
+            SettingException refusal = new SettingException(
+                    "its bundle failed with " + e.getClass().getName());
+            refusal.initCause(e);
+            throw refusal;
+        }
     }
 }
