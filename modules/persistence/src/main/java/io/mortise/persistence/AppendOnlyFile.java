@@ -105,6 +105,10 @@ final class AppendOnlyFile implements Job.Kind {
 
     /** Goes on with the files that have been loaded, after cutting off a tear. Needs the gate. */
     void resume(Manifest loaded, Loader.Ending ending) throws IOException {
+        // Another server's file has no checksums, so a damaged length in its middle looks like a tear.
+        if (loaded.note().isEmpty() && Files.size(ending.file()) > ending.size()) {
+            folder.keepTail(ending.file(), ending.size(), context.clock().millis());
+        }
         Manifest next = new Manifest(loaded.parts(), RdbAofPrecedence.note(loaded.note(), folder));
         try (OpenFile file = folder.disk.open(ending.file(), ending.size())) {
             file.write(ByteBuffer.wrap(ending.seal()));

@@ -3,7 +3,9 @@ package io.mortise.persistence;
 import io.mortise.persistence.aof.Manifest;
 import io.mortise.persistence.aof.Manifest.Part;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -74,6 +76,19 @@ final class DataFolder {
             disk.syncFolder(root);
             LOG.warn("Kept {}, which was not loaded, as {}; delete it if it is not needed", superseded, kept);
         }
+    }
+
+    /** Copies the end of a file, which is about to be cut off, to a file that nothing overwrites. */
+    void keepTail(Path file, long offset, long now) throws IOException {
+        Path kept = root.resolve(file.getFileName() + ".cut-" + now);
+        try (InputStream tail = Files.newInputStream(file);
+                OpenFile copy = disk.open(kept, 0)) {
+            tail.skipNBytes(offset);
+            tail.transferTo(Channels.newOutputStream(copy.channel()));
+            copy.sync();
+        }
+        syncRoot();
+        LOG.warn("Kept the bytes of {} from offset {} on as {}; delete it if it is not needed", file, offset, kept);
     }
 
     Part base(long sequence, boolean isRdb) {

@@ -173,6 +173,16 @@ final class RecoveryTest {
     }
 
     @Test
+    void whatIsCutFromAnAofOfRedisIsKept() throws Exception {
+        writeRedisAof("first");
+        String behindADamagedLength = "*3\r\n$3\r\nSET\r\n$3\r\nkey\r\n$900\r\nsecond\r\n*1\r\n$4\r\nPING\r\n";
+        Files.writeString(increment(), behindADamagedLength, APPEND);
+
+        assertThat(run("", "GET key")).isEqualTo("\"first\"");
+        assertThat(Node.files(folder)).containsValue(Bytes.of(behindADamagedLength));
+    }
+
+    @Test
     void commandsThatRedisHasAppendedAreLoadedAndSealed() throws Exception {
         run("", "SET key 1");
         Files.write(increment(), encode("INCR", "key"), APPEND);
