@@ -117,7 +117,8 @@ final class FaultyPrimaryIT {
             primary.accept();
             primary.sendSnapshot(beyondTheDatabases.length, beyondTheDatabases);
             primary.accept();
-            assertThat(text(replica, "DBSIZE")).isEqualTo(":0");
+            assertThat(text(replica, "INFO keyspace")).doesNotContain("keys=");
+            assertThat(text(replica, "GET 1")).startsWith("-MASTERDOWN This replica has dropped its data");
             assertThat(text(replica, "SAVE")).contains("the files keep the old data");
             assertThat(text(replica, "BGREWRITEAOF")).contains("scheduled");
             assertThat(manifest).hasContent(old);

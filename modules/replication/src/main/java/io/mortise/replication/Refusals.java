@@ -4,6 +4,7 @@ import io.mortise.api.Subscription;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Guard;
+import io.mortise.api.storage.Archive;
 import io.mortise.replication.service.Replication.Role;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -43,6 +44,11 @@ final class Refusals implements Guard {
         if (command.isWrite(attempt) && isReadOnly()) {
             return READ_ONLY;
         }
+        if (now != Role.CONNECTED
+                && touchesData(command, attempt)
+                && context.archive().map(Archive::isHeld).orElse(false)) {
+            return "MASTERDOWN This replica has dropped its data for a full sync that has not succeeded.";
+        }
         return now == Role.CONNECTED || settings.servesStale.get() || command.has(Flag.STALE)
                 ? null
                 : "MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.";
@@ -78,6 +84,10 @@ final class Refusals implements Guard {
 
     private boolean isReadOnly() {
         return settings.readOnly.get() || context.isSupervised();
+    }
+
+    private static boolean touchesData(Command command, Attempt attempt) {
+        return command.has(Flag.READ_ONLY) || command.isWrite(attempt);
     }
 
     private boolean isNeeded() {
