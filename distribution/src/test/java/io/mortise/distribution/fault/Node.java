@@ -120,8 +120,13 @@ public final class Node {
     }
 
     private void signal(String signal) {
+        signal(pid().orElseThrow(), signal);
+    }
+
+    /** Sends a signal, named as {@code kill} takes it, to a process that the test has started. */
+    public static void signal(long pid, String signal) {
         try {
-            String command = "kill -" + signal + " " + pid().orElseThrow();
+            String command = "kill -" + signal + " " + pid;
             if (new ProcessBuilder("sh", "-c", command).start().onExit().join().exitValue() != 0) {
                 throw new IllegalStateException(command + " failed");
             }

@@ -7,6 +7,7 @@ import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,15 @@ public interface Extension {
 
     /** Hears, within the command that did it, that every database has been emptied. No other command runs meanwhile. */
     default void emptied(Call call) {}
+
+    /**
+     * Begins what has to finish before a stop and needs commands to run, such as a wait for replicas. Clients' writes are
+     * parked until the future completes, so give it a time limit; a plug-in gets 10 seconds at most. The future is
+     * cancelled by {@code SHUTDOWN ABORT}. {@code SHUTDOWN NOW} skips this step. The method itself must not wait.
+     */
+    default CompletableFuture<?> drain() {
+        return CompletableFuture.completedFuture(null);
+    }
 
     /**
      * Makes safe what must outlast the server, which is about to stop. No command runs meanwhile, but {@link #ready}

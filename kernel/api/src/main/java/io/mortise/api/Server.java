@@ -21,6 +21,7 @@ import io.mortise.api.snapshot.Snapshots;
 import io.mortise.api.storage.Staging;
 import io.mortise.api.storage.Storage;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -146,6 +147,15 @@ public interface Server {
      * @return false if the server goes on; the log says why
      */
     boolean shutDown(Saving saving, boolean force);
+
+    /**
+     * Waits for the extensions to {@linkplain Extension#drain drain}, and then does what {@link #shutDown} does. Needs
+     * {@link Scope#SERVER}, which the caller has to release before it waits for the result.
+     */
+    CompletableFuture<Boolean> drainAndShutDown(Saving saving, boolean force);
+
+    /** Calls off every {@link #drainAndShutDown} that still waits, and tells whether there was one. */
+    boolean abortShutdown();
 
     /** Whether a stop has begun. Long work in {@link Extension#ready} returns early when it has. */
     boolean isStopping();

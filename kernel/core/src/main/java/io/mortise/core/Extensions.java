@@ -1,5 +1,7 @@
 package io.mortise.core;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.Extension;
 import io.mortise.api.Report;
 import io.mortise.api.Saving;
@@ -25,7 +27,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -38,6 +42,7 @@ import org.slf4j.LoggerFactory;
 final class Extensions {
 
     private static final Logger LOG = LoggerFactory.getLogger(Extensions.class);
+    private static final long PLUGIN_DRAIN_SECONDS = 10;
 
     private final Server server;
     private final Dispatch dispatch;
@@ -117,6 +122,22 @@ final class Extensions {
         while (!active.isEmpty()) {
             stop(active.remove(active.size() - 1));
         }
+    }
+
+    /** Has every extension begin to drain. */
+    List<CompletableFuture<?>> drain() {
+        List<CompletableFuture<?>> drains = new ArrayList<>();
+        for (Contribution contribution : active) {
+            try {
+                CompletableFuture<?> drain =
+                        requireNonNull(contribution.extension().drain());
+                drains.add(
+                        contribution.isDispensable() ? drain.orTimeout(PLUGIN_DRAIN_SECONDS, TimeUnit.SECONDS) : drain);
+            } catch (Throwable e) {
+                failures.failed("Bundle " + contribution.bundleName() + " failed in drain", e);
+            }
+        }
+        return drains;
     }
 
     /**

@@ -135,6 +135,12 @@ public final class KernelComponent implements Kernel {
     }
 
     @Override
+    public boolean drainAndShutDown(Saving saving, boolean force) {
+        RunningServer running = server;
+        return running != null ? running.drainAndShutDownFromOutside(saving, force) : shutDown(saving, force);
+    }
+
+    @Override
     public boolean hasFailedToSave() {
         return failedToSave;
     }

@@ -1,6 +1,7 @@
 package io.mortise.core;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.mortise.api.Report;
 import io.mortise.api.Saving;
@@ -47,8 +48,10 @@ import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The server from its start to its stop. */
@@ -60,6 +63,7 @@ final class RunningServer implements Server {
     private final Databases databases;
     private final Dispatch dispatch;
     private final Extensions extensions;
+    private final ShutdownDrains drains;
     private final Housekeeper housekeeper;
     private final Snapshots snapshots;
     private final Memory memory;
@@ -91,6 +95,8 @@ final class RunningServer implements Server {
         this.memory = new KernelMemory(databases, dispatch);
         this.owners = databases.owners();
         this.snapshots = new KernelSnapshots(databases, () -> dispatch.postpone(Command::mayWrite));
+        this.drains = new ShutdownDrains(
+                () -> List.of(dispatch.postpone(Command::mayWrite), databases.suspendExpiry()), this::drainExtensions);
         this.housekeeper = new Housekeeper(databases);
     }
 
@@ -113,6 +119,18 @@ final class RunningServer implements Server {
 
     /** Like {@link #shutDown}, for a thread that does not hold the gate. It does not wait for a busy command. */
     boolean shutDownFromOutside(Saving saving, boolean force) {
+        return withGateUnlessBusy(saving, () -> completedFuture(shutDown(saving, force)))
+                .join();
+    }
+
+    /** Like {@link #shutDownFromOutside}, but the extensions drain first. */
+    boolean drainAndShutDownFromOutside(Saving saving, boolean force) {
+        return withGateUnlessBusy(saving, () -> drainAndShutDown(saving, force)).join();
+    }
+
+    /** Begins the shutdown under the gate. Beside a busy command it forces a stop instead. */
+    private CompletableFuture<Boolean> withGateUnlessBusy(
+            Saving saving, Supplier<CompletableFuture<Boolean>> shutdown) {
         Locks locks = new Locks(databases.gate());
         PatientLocks patient = new PatientLocks(locks);
         try {
@@ -121,10 +139,10 @@ final class RunningServer implements Server {
                     () -> stopping || dispatch.busyRefusal() != null,
                     (ticket, insist) -> locks.takeGate(ticket) == Outcome.HELD ? Outcome.HELD : Outcome.RETRY_SOON);
             if (stopping) {
-                return true;
+                return completedFuture(true);
             }
             if (alone && !databases.isTorn()) {
-                return shutDown(saving, force);
+                return shutdown.get();
             }
         } finally {
             patient.leave();
@@ -133,16 +151,27 @@ final class RunningServer implements Server {
         forcedSaving = saving;
         announceStop();
         stopRequest.run();
-        return true;
+        return completedFuture(true);
+    }
+
+    /** No replica can acknowledge anything beside a busy command. */
+    private List<CompletableFuture<?>> drainExtensions() {
+        return dispatch.busyRefusal() != null || databases.isTorn() ? List.of() : extensions.drain();
     }
 
     /** Returns false if the data was to be made safe, and could not be. */
     boolean stop() {
         announceStop();
+        Subscription pause = dispatch.postpone(Command::mayWrite);
+        if (!prepared) {
+            drains.run(() -> true, () -> true).join();
+        }
         if (frontEnd != null) {
             frontEnd.close();
         }
+        drains.abort();
         dispatch.endSessions();
+        pause.close();
         housekeeper.close();
         boolean safe = prepared
                 || (databases.isTorn() ? forcedSaving == Saving.NEVER : extensions.prepareForForcedStop(forcedSaving));
@@ -353,6 +382,16 @@ final class RunningServer implements Server {
         announceStop();
         stopRequest.run();
         return true;
+    }
+
+    @Override
+    public CompletableFuture<Boolean> drainAndShutDown(Saving saving, boolean force) {
+        return drains.run(() -> shutDown(saving, force), () -> shutDownFromOutside(saving, force));
+    }
+
+    @Override
+    public boolean abortShutdown() {
+        return !stopping && drains.abort();
     }
 
     @Override

@@ -135,9 +135,12 @@ final class Standalone implements Extension {
 
     private static void stopOn(String signal, StopOptions options, Mortise server) {
         LOG.info("Shutdown requested by {}", signal);
-        if (!server.kernel().shutDown(options.saving(), options.forces())) {
+        boolean stops = options.isImmediate()
+                ? server.kernel().shutDown(options.saving(), options.forces())
+                : server.kernel().drainAndShutDown(options.saving(), options.forces());
+        if (!stops) {
             LOG.error(
-                    "{} did not stop the server, which could not make its data safe. Mend the cause and try again, or give the data up with SHUTDOWN NOSAVE FORCE",
+                    "{} did not stop the server, which got SHUTDOWN ABORT or could not make its data safe. Mend the cause and try again, or give the data up with SHUTDOWN NOSAVE FORCE",
                     signal);
         }
     }

@@ -19,6 +19,10 @@ record StopOptions(Set<Option> options) {
         return options.contains(Option.NOSAVE) ? Saving.NEVER : Saving.AS_CONFIGURED;
     }
 
+    boolean isImmediate() {
+        return options.contains(Option.NOW);
+    }
+
     boolean forces() {
         return options.contains(Option.FORCE);
     }

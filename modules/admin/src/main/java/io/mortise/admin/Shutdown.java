@@ -14,19 +14,23 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.session.Session;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code SHUTDOWN}. A stop never waits for a replica to acknowledge, so {@code NOW} changes nothing. */
+/** {@code SHUTDOWN}. While it waits for replicas, its client is parked and other clients can read. */
 final class Shutdown {
 
     private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
+    private static final String FAILED = "ERR Errors trying to SHUTDOWN. Check logs.";
 
     private Shutdown() {}
 
@@ -44,7 +48,8 @@ final class Shutdown {
     private static void shutdown(Call call) {
         Set<Option> options = options(call);
         if (options.contains(Option.ABORT)) {
-            throw new CommandException("ERR No shutdown in progress.");
+            abort(call);
+            return;
         }
         if (options.contains(Option.SAVE) && call.server().commands().declared().named(Bytes.of("save")) == null) {
             throw new CommandException("ERR Errors trying to SHUTDOWN: this server has no persistence, so it cannot"
@@ -52,13 +57,41 @@ final class Shutdown {
         }
         Session session = call.session();
         LOG.info("Shutdown requested by {}", session.remoteAddress());
-        if (!call.server().shutDown(saving(options), options.contains(Option.FORCE))) {
-            throw new CommandException("ERR Errors trying to SHUTDOWN. Check logs.");
+        Saving saving = saving(options);
+        boolean force = options.contains(Option.FORCE);
+        CompletableFuture<Boolean> stopping = options.contains(Option.NOW) || !call.canBlock()
+                ? CompletableFuture.completedFuture(call.server().shutDown(saving, force))
+                : call.server().drainAndShutDown(saving, force);
+        if (!stopping.isDone()) {
+            replyOnlyToFailure(call, stopping);
+            return;
+        }
+        if (!stopping.join()) {
+            throw new CommandException(FAILED);
         }
         // Clients take a closed connection for success, and any reply for failure.
         session.setReplyMode(Session.ReplyMode.OFF);
         call.reply().ok();
         session.close();
+    }
+
+    /** After a success the client stays parked until the stop closes its connection. */
+    private static void replyOnlyToFailure(Call call, CompletableFuture<Boolean> stopping) {
+        CompletableFuture<Consumer<Reply>> answer = new CompletableFuture<>();
+        CompletableFuture<?> unused = stopping.whenComplete((stops, failure) -> {
+            if (failure != null || !stops) {
+                answer.complete(reply -> reply.error(FAILED));
+            }
+        });
+        call.replyLater(answer);
+    }
+
+    private static void abort(Call call) {
+        if (!call.server().abortShutdown()) {
+            throw new CommandException("ERR No shutdown in progress.");
+        }
+        LOG.warn("The shutdown was aborted by {}", call.session().remoteAddress());
+        call.reply().ok();
     }
 
     private static Saving saving(Set<Option> options) {

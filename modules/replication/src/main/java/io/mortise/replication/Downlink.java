@@ -192,6 +192,11 @@ final class Downlink implements Feed {
         return stage == Stage.ONLINE && !gone;
     }
 
+    /** Whether it is still connected, tells its offsets, and has not reached that one. */
+    boolean hasYetToAcknowledge(long offset) {
+        return kind == Kind.PSYNC && !gone && acknowledged < offset;
+    }
+
     boolean wantsStream() {
         return kind != Kind.BACKUP;
     }

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 final class Replicas {
 
     private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
-    private static final long STUCK_MILLIS = 1000;
+    private static final long FLUSH_MILLIS = 1000;
 
     final History history;
     final Quorum quorum;
@@ -119,7 +119,7 @@ final class Replicas {
                 && link.lagSeconds() <= context.settings().mostLag.get());
     }
 
-    /** Runs the check now and after each acknowledgement, until the future is done. */
+    /** Runs the check now, after each acknowledgement and when a replica goes, until the future is done. */
     void watch(Runnable check, CompletableFuture<?> until) {
         waiters.add(check);
         CompletableFuture<?> unused = until.whenComplete((result, failure) -> waiters.remove(check));
@@ -154,20 +154,35 @@ final class Replicas {
         lastLeftAt = Context.now();
     }
 
-    /** Waits a little for the rest of the stream to go out, for as long as it moves. */
-    void drain() {
+    /** Completes once every replica has acknowledged the stream so far or has gone, or after {@code shutdown-timeout}. */
+    CompletableFuture<?> drain() {
+        long end = history.offset();
+        long seconds = context.settings().shutdownTimeout.get();
+        Predicate<Downlink> lags = link -> link.hasYetToAcknowledge(end);
+        if (seconds == 0 || count(lags) == 0) {
+            return CompletableFuture.completedFuture(null);
+        }
+        LOG.info("Waiting up to {} s for {} replicas to acknowledge every write", seconds, count(lags));
+        CompletableFuture<Boolean> caughtUp = new CompletableFuture<>();
+        watch(
+                () -> {
+                    if (count(lags) == 0) {
+                        caughtUp.complete(true);
+                    }
+                },
+                caughtUp);
+        CompletableFuture<?> unused = caughtUp.completeOnTimeout(false, seconds, TimeUnit.SECONDS)
+                .thenRun(() -> links.stream()
+                        .filter(lags)
+                        .forEach(link -> LOG.warn(
+                                "Replica {} has not acknowledged every write within shutdown-timeout", link.address)));
+        return caughtUp;
+    }
+
+    /** Gives the end of the stream a moment to go out, such as a last ping, which spares a full sync after a restart. */
+    void flush() {
         long began = Context.now();
-        long movedAt = began;
-        long least = Long.MAX_VALUE;
-        for (long left = unsent(); left > 0; left = unsent()) {
-            movedAt = left < least ? Context.now() : movedAt;
-            least = Math.min(least, left);
-            if (Context.now() - movedAt > STUCK_MILLIS
-                    || Context.secondsSince(began)
-                            >= context.settings().shutdownTimeout.get()) {
-                LOG.warn("Stopping although the replicas lack {} bytes of the stream", left);
-                return;
-            }
+        while (unsent() > 0 && Context.now() - began < FLUSH_MILLIS) {
             wake();
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
         }
@@ -206,6 +221,7 @@ final class Replicas {
         LOG.info("Replica {} has gone", link.address);
         expect();
         links.remove(link);
+        waiters.forEach(Runnable::run);
         context.tellSupervisor();
     }
 }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,8 +95,13 @@ public final class ReplicationExtension implements Extension, Replication {
     }
 
     @Override
+    public CompletableFuture<?> drain() {
+        return node().replicas.drain();
+    }
+
+    @Override
     public void prepareToStop(Saving saving) {
-        node().replicas.drain();
+        node().replicas.flush();
     }
 
     @Override

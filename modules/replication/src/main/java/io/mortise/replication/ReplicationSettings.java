@@ -64,7 +64,7 @@ final class ReplicationSettings {
             .summary("A replica keeps up if it has acknowledged within that many seconds; 0 switches the check off.")
             .alias("min-slaves-max-lag");
     final Setting<Long> shutdownTimeout = Setting.of("shutdown-timeout", COUNT, "10")
-            .summary("The most seconds that a stop waits for the rest of the stream to go out to the replicas.");
+            .summary("The most seconds that a stop waits for the replicas to acknowledge every write.");
 
     List<Setting<?>> all() {
         return List.of(

@@ -30,10 +30,13 @@ public interface Kernel {
     void stop();
 
     /**
-     * Does what {@code SHUTDOWN} does, and returns false if the server goes on. During the start, and under a command
+     * Does what {@code SHUTDOWN NOW} does, and returns false if the server goes on. During the start, and under a command
      * that has declared itself busy, it does what {@link #stop()} does.
      */
     boolean shutDown(Saving saving, boolean force);
+
+    /** Like {@link #shutDown}, but first waits for replicas, as {@code SHUTDOWN} without {@code NOW} does. */
+    boolean drainAndShutDown(Saving saving, boolean force);
 
     /** Whether a stop that nothing could refuse has failed to make the data safe. */
     boolean hasFailedToSave();

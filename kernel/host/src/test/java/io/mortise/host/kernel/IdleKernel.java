@@ -53,6 +53,11 @@ public final class IdleKernel implements BundleActivator, Kernel {
     }
 
     @Override
+    public boolean drainAndShutDown(Saving saving, boolean force) {
+        return shutDown(saving, force);
+    }
+
+    @Override
     public boolean shutDown(Saving saving, boolean force) {
         stop();
         return true;
