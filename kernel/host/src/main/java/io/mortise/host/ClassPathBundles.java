@@ -2,6 +2,7 @@ package io.mortise.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mortise.api.host.FileErrors;
 import io.mortise.api.host.StartupException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +30,7 @@ final class ClassPathBundles {
             }
             return folder;
         } catch (IOException e) {
-            throw new StartupException("Cannot unpack the bundles: " + e, e);
+            throw new StartupException("Cannot unpack the bundles: " + FileErrors.describe(e), e);
         }
     }
 

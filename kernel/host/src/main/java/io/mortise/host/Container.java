@@ -1,5 +1,6 @@
 package io.mortise.host;
 
+import io.mortise.api.host.FileErrors;
 import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
 import java.io.IOException;
@@ -123,7 +124,7 @@ final class Container implements AutoCloseable {
                 jars.put(bundle, jar);
             }
         } catch (IOException e) {
-            throw new StartupException("Cannot read the bundles in " + folder + ": " + e, e);
+            throw new StartupException("Cannot read the bundles in " + folder + ": " + FileErrors.reason(e), e);
         }
         // One resolution for all is quicker than one each. A bundle that is left out says why when it is started.
         wiring().resolveBundles(shipped);
