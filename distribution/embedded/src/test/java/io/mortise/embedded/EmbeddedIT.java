@@ -30,7 +30,17 @@ class EmbeddedIT {
         Matcher example =
                 Pattern.compile("(?s)```java\n(.*?)```").matcher(Files.readString(Path.of("../../README.md")));
         assertThat(example.find()).isTrue();
-        Path source = Files.writeString(folder.resolve("Example.java"), example.group(1));
+
+        assertGreets(example.group(1));
+    }
+
+    @Test
+    void theReleasedReadmesExampleStillRuns() throws Exception {
+        assertGreets(Files.readString(Path.of("../src/test/resources/released/021339e/programs/Example.java.txt")));
+    }
+
+    private void assertGreets(String example) throws Exception {
+        Path source = Files.writeString(folder.resolve("Example.java"), example);
         Path work = Files.createDirectory(folder.resolve("work"));
         Path output = folder.resolve("output");
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
