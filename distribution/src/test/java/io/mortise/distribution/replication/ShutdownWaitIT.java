@@ -1,16 +1,24 @@
 package io.mortise.distribution.replication;
 
+import static io.mortise.distribution.replication.Links.ask;
 import static io.mortise.distribution.replication.Links.await;
 import static io.mortise.distribution.replication.Links.awaitCaughtUp;
 import static io.mortise.distribution.replication.Links.follow;
 import static io.mortise.distribution.replication.Links.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.mortise.api.host.StartupException;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fault.Node;
 import io.mortise.distribution.fixture.Engine;
+import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.host.Mortise;
+import io.mortise.testkit.Await;
 import io.mortise.testkit.ServerProcess;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -18,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -60,6 +69,25 @@ final class ShutdownWaitIT {
     }
 
     @Test
+    void closingAnEmbeddedPrimaryWaitsToo(@TempDir Path folder) throws StartupException {
+        try (Mortise primary = Mortise.builder(TestOptions.home())
+                        .arguments("--port", "any", "--dir", folder.toString(), "--shutdown-timeout", "600")
+                        .start();
+                RespClient client = RespClient.connect(primary.port())) {
+            ask(replica, "REPLICAOF", Links.HOST, primary.port());
+            await("the link is up", () -> Links.info(replica).contains("master_link_status:up"));
+            pauseReplicaAndWrite(client);
+            CompletableFuture<Void> closing = CompletableFuture.runAsync(primary::close);
+            Await.elapsed(Duration.ofSeconds(2));
+            assertThat(closing).isNotDone();
+
+            resumeReplica();
+            closing.join();
+            assertThat(text(replica, "DBSIZE")).isEqualTo(":" + KEYS);
+        }
+    }
+
+    @Test
     void writesWaitUntilAnAbortAndNowDoesNotWait() {
         try (ServerProcess primary = primaryAheadOfItsReplica(600);
                 RespClient client = primary.connect();
@@ -93,13 +121,17 @@ final class ShutdownWaitIT {
         ServerProcess primary = Links.mortise(Engine.HEAP, "--shutdown-timeout", timeout);
         follow(replica, primary);
         awaitCaughtUp(replica, primary);
-        Node.signal(replica.pid(), "STOP");
         try (RespClient client = primary.connect()) {
-            client.pipeline(IntStream.range(0, KEYS)
-                    .mapToObj(key -> Request.of("SET", key, new byte[10_000]))
-                    .toList());
+            pauseReplicaAndWrite(client);
         }
         return primary;
+    }
+
+    private void pauseReplicaAndWrite(RespClient primary) {
+        Node.signal(replica.pid(), "STOP");
+        primary.pipeline(IntStream.range(0, KEYS)
+                .mapToObj(key -> Request.of("SET", key, new byte[10_000]))
+                .toList());
     }
 
     private static void awaitWaiting(ServerProcess primary) {
