@@ -94,9 +94,12 @@ class OperatorToolsIT {
     }
 
     @Test
-    void debugLogWritesToTheLog() {
+    void debugLogAndChangeReplIdDoWhatTheySay() {
         client.require("DEBUG", "LOG", "the drill begins");
         assertThat(server.log()).contains("DEBUG LOG: the drill begins");
+        String id = server.info("replication", "master_replid");
+        client.require("DEBUG", "CHANGE-REPL-ID");
+        assertThat(server.info("replication", "master_replid")).hasSize(40).isNotEqualTo(id);
     }
 
     @Test

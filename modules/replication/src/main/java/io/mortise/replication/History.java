@@ -224,6 +224,12 @@ final class History implements JournalSink {
         forgetFormerId();
     }
 
+    /** Goes on under a new id and forgets the old ones, so that a replica that reconnects needs a full sync. */
+    synchronized void changeId() {
+        id = newId();
+        forgetFormerId();
+    }
+
     synchronized @Nullable String bookmark() {
         return backlog == null ? null : (isOnlyRenamed() ? formerId : id) + " " + offset() + " " + database;
     }

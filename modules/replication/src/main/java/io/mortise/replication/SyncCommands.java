@@ -48,6 +48,16 @@ final class SyncCommands {
                         .arity(-1)
                         .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.LOADING, Flag.STALE, Flag.ALLOW_BUSY)
                         .handler(call -> configure(call, started.get())),
+                Family.SERVER
+                        .command("DEBUG CHANGE-REPL-ID", "")
+                        .summary("Changes the replication id, so that a replica that reconnects needs a full sync.")
+                        .arity(2)
+                        .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.STALE, Flag.DEBUGGING)
+                        .scope(Scope.SERVER)
+                        .handler(call -> {
+                            started.get().history.changeId();
+                            call.reply().ok();
+                        }),
                 Family.of("generic", "connection")
                         .command("WAIT", "numreplicas:integer timeout:integer")
                         .summary(
