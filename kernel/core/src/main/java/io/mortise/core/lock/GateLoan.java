@@ -10,7 +10,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 public final class GateLoan {
 
-    private final ReentrantLock turn = new ReentrantLock();
+    private final ReentrantLock turn = new ReentrantLock(true);
     private final Set<PatientLocks> waiting = ConcurrentHashMap.newKeySet();
     private volatile boolean open;
 
@@ -21,9 +21,7 @@ public final class GateLoan {
             waiting.forEach(PatientLocks::rouse);
             action.run();
         } finally {
-            open = false;
-            turn.lock();
-            turn.unlock();
+            end();
         }
     }
 
@@ -47,6 +45,16 @@ public final class GateLoan {
 
     public boolean isBorrowedByCurrentThread() {
         return turn.isHeldByCurrentThread();
+    }
+
+    /** The lock is fair, so a borrower that takes turn after turn cannot put this off. */
+    private void end() {
+        turn.lock();
+        try {
+            open = false;
+        } finally {
+            turn.unlock();
+        }
     }
 
     private boolean borrow(PatientLocks locks, Runnable action) {
