@@ -3,9 +3,8 @@ package io.mortise.core;
 import io.mortise.api.Extension;
 import io.mortise.api.Subscription;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -17,7 +16,7 @@ final class ShutdownDrains {
 
     private final Supplier<List<Subscription>> pauseWrites;
     private final Supplier<List<CompletableFuture<?>>> drainExtensions;
-    private final Set<CompletableFuture<?>> waiting = ConcurrentHashMap.newKeySet();
+    private final List<CompletableFuture<?>> waiting = new CopyOnWriteArrayList<>();
 
     ShutdownDrains(Supplier<List<Subscription>> pauseWrites, Supplier<List<CompletableFuture<?>>> drainExtensions) {
         this.pauseWrites = pauseWrites;
@@ -40,7 +39,7 @@ final class ShutdownDrains {
         waiting.add(drained);
         return drained.handleAsync(
                 (result, failure) -> {
-                    waiting.remove(drained);
+                    waiting.removeIf(CompletableFuture::isDone);
                     drains.forEach(drain -> drain.cancel(false));
                     return stopAndResume(() -> !drained.isCancelled() && stopLater.getAsBoolean(), pauses);
                 },
