@@ -15,6 +15,8 @@
 
   <modules>
     <module>kernel/api</module>
+    <module>kernel/spi</module>
+    <module>kernel/protocol</module>
     <module>kernel/core</module>
     <module>kernel/resp</module>
     <module>kernel/host</module>
@@ -290,6 +292,7 @@
             <artifactSet>
               <excludes>
                 <exclude>io.mortise:mortise-api</exclude>
+                <exclude>io.mortise:mortise-spi</exclude>
                 <exclude>org.slf4j:*</exclude>
               </excludes>
             </artifactSet>

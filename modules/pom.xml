@@ -10,36 +10,10 @@
   <packaging>pom</packaging>
 
   <modules>
-    <module>strings</module>
-    <module>hashes</module>
-    <module>lists</module>
-    <module>sets</module>
-    <module>sorted-sets</module>
-    <module>streams</module>
-    <module>geo</module>
-    <module>bitmaps</module>
-    <module>hyperloglog</module>
-    <module>sort</module>
-    <module>keys</module>
-    <module>transactions</module>
-    <module>pubsub</module>
-    <module>scripting</module>
-    <module>tracking</module>
-    <module>connection</module>
-    <module>access</module>
-    <module>memory</module>
-    <module>admin</module>
-    <module>monitoring</module>
-    <module>metrics</module>
-    <module>persistence</module>
-    <module>replication</module>
-    <module>storage</module>
-    <module>rdb</module>
-    <module>coordination</module>
+    <module>data</module>
+    <module>server</module>
     <module>cluster</module>
-    <module>sentinel</module>
-    <module>bloom</module>
-    <module>throttle</module>
+    <module>extras</module>
   </modules>
 
   <dependencies>

@@ -24,7 +24,7 @@
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
-      <artifactId>mortise-api</artifactId>
+      <artifactId>mortise-spi</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
@@ -98,7 +98,7 @@
           <bnd><![CDATA[
             Import-Package: io.mortise.api, io.mortise.api.engine, org.slf4j, javax.naming, javax.management, com.sun.management
             # bnd does not see what the paged library uses.
-            DynamicImport-Package: io.mortise.api.*
+            DynamicImport-Package: io.mortise.api.*, io.mortise.spi.*
             Implementation-Version: ${project.version}
             -noextraheaders: true
             -snapshot: SNAPSHOT

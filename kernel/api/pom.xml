@@ -7,7 +7,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>mortise-api</artifactId>
-  <description>What bundles compile against: commands, replies, keyspace, values, engines and settings.</description>
+  <description>What the author of a command or a data type compiles against.</description>
 
   <dependencies>
     <dependency>

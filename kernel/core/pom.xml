@@ -7,12 +7,17 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>mortise-core</artifactId>
-  <description>Dispatch, sessions, locking, expiry and settings.</description>
+  <description>The kernel: connections, command execution, the keyspace, locks and the journal.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
-      <artifactId>mortise-api</artifactId>
+      <artifactId>mortise-protocol</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-spi</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

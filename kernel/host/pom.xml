@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
-      <artifactId>mortise-api</artifactId>
+      <artifactId>mortise-spi</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -5,19 +5,21 @@
     <artifactId>mortise-modules</artifactId>
     <version>0.1.0-SNAPSHOT</version>
   </parent>
-  <artifactId>mortise-cluster</artifactId>
-  <description>Redis Cluster's protocol for clients and tools, with a failover that loses no acknowledged write.</description>
+  <artifactId>mortise-cluster-modules</artifactId>
+  <description>What joins several servers: replication, the cluster and Sentinel.</description>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>replication</module>
+    <module>coordination</module>
+    <module>cluster</module>
+    <module>sentinel</module>
+  </modules>
 
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
-      <artifactId>mortise-coordination</artifactId>
-      <version>${project.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-replication</artifactId>
+      <artifactId>mortise-spi</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -49,6 +49,7 @@
       <includes>
         <include>io.mortise:mortise-host</include>
         <include>io.mortise:mortise-api</include>
+        <include>io.mortise:mortise-spi</include>
         <include>org.apache.felix:org.apache.felix.framework</include>
         <include>org.osgi:org.osgi.service.log</include>
         <include>com.fasterxml.jackson.core:jackson-core</include>
@@ -62,6 +63,7 @@
       <excludes>
         <exclude>io.mortise:mortise-host</exclude>
         <exclude>io.mortise:mortise-api</exclude>
+        <exclude>io.mortise:mortise-spi</exclude>
         <exclude>org.apache.felix:org.apache.felix.framework</exclude>
         <exclude>org.osgi:org.osgi.service.log</exclude>
         <exclude>com.fasterxml.jackson.core:jackson-core</exclude>

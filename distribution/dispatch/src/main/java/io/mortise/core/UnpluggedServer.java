@@ -8,12 +8,12 @@ import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.net.Tls;
 import io.mortise.api.setting.Settings;
-import io.mortise.core.front.FrontEnd;
-import io.mortise.core.front.Lane;
-import io.mortise.core.keyspace.Engines;
+import io.mortise.core.frontend.FrontEnd;
+import io.mortise.core.frontend.IoThread;
 import io.mortise.core.setting.Configuration;
 import io.mortise.core.setting.KernelSettings;
 import io.mortise.core.setting.SettingRegistry;
+import io.mortise.core.store.EngineRegistry;
 import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -22,24 +22,24 @@ import org.jspecify.annotations.Nullable;
 public final class UnpluggedServer implements FrontEnd {
 
     private final RunningServer server;
-    private @Nullable Lanes lanes;
+    private @Nullable IoThreads threads;
 
     public UnpluggedServer(StorageEngine engine, List<Extension> extensions) throws StartupException {
-        List<Contribution> contributions = extensions.stream()
-                .map(each -> Contribution.of(each, each.getClass().getSimpleName(), 1))
+        List<InstalledExtension> contributions = extensions.stream()
+                .map(each -> InstalledExtension.of(each, each.getClass().getSimpleName(), 1))
                 .toList();
         SettingRegistry settings = new SettingRegistry(new KernelSettings(), Configuration.read(List.of()));
-        settings.declare(Extensions.settingsOf(contributions));
+        settings.declare(ExtensionRegistry.settingsOf(contributions));
         settings.configure();
-        Engines engines = new Engines();
+        EngineRegistry engines = new EngineRegistry();
         engines.add(engine);
         server = new RunningServer("benchmark", settings, 1, engines, () -> {});
         server.start(contributions, this);
     }
 
-    /** A lane for the thread that runs the executor's tasks. */
-    public Lane lane(ScheduledExecutorService thread) {
-        return requireNonNull(lanes).open(thread);
+    /** The kernel's side of the thread that runs the executor's tasks. */
+    public IoThread ioThread(ScheduledExecutorService thread) {
+        return requireNonNull(threads).open(thread);
     }
 
     public void stop() {
@@ -53,8 +53,8 @@ public final class UnpluggedServer implements FrontEnd {
     }
 
     @Override
-    public int open(Server unused, Lanes opened) {
-        lanes = opened;
+    public int open(Server unused, IoThreads opened) {
+        threads = opened;
         return 0;
     }
 

@@ -2,32 +2,31 @@ package io.mortise.dispatch;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.core.UnpluggedServer;
-import io.mortise.core.front.Conversation;
-import io.mortise.core.front.Link;
-import java.util.List;
+import io.mortise.core.frontend.ClientSocket;
+import io.mortise.core.frontend.RequestSink;
+import java.nio.ByteBuffer;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** One connection on a lane of its own, for one thread, which also runs the tasks that the kernel gives the lane. */
-final class Caller implements Link {
+/** One connection on an I/O thread of its own, for one thread, which also runs the tasks that the kernel gives that thread. */
+final class Caller implements ClientSocket {
 
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final Timer timer = new Timer();
-    private final Conversation conversation;
+    private final RequestSink sink;
     private long awaitedBytes;
 
     Caller(UnpluggedServer server) {
-        conversation = server.lane(timer).connect(this);
+        sink = server.ioThread(timer).connect(this);
     }
 
     /** Returns once the requests have been answered, with exactly that many bytes. */
-    void call(List<Bytes[]> requests, int replyBytes) {
+    void call(ByteBuffer requests, int replyBytes) {
         awaitedBytes = replyBytes;
-        conversation.queue(requests);
-        conversation.proceed();
+        sink.received(requests::get, requests.remaining());
         while (awaitedBytes > 0) {
             Runnable task = tasks.poll();
             if (task != null) {
@@ -77,11 +76,16 @@ final class Caller implements Link {
         close();
     }
 
-    /** Hands each task to the caller's thread when it is due. The lane's patrol has nothing to do here. */
+    /** Hands each task to the caller's thread when it is due. The checks of time limits have nothing to do here. */
     private final class Timer extends ScheduledThreadPoolExecutor {
 
         Timer() {
             super(1);
+        }
+
+        @Override
+        public void execute(Runnable task) {
+            tasks.add(task);
         }
 
         @Override

@@ -8,7 +8,7 @@ import io.mortise.engines.heap.HeapEngine;
 import io.mortise.memory.MemoryExtension;
 import io.mortise.monitoring.MonitoringExtension;
 import io.mortise.strings.StringsExtension;
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntSupplier;
@@ -34,11 +34,11 @@ public class Dispatching {
 
     static final int PIPELINE = 16;
 
-    private static final int KEY_BYTES = 16;
-    private static final Bytes NAMES = Bytes.of("GET SET, within a longer array as in a read");
-    private static final Bytes GET = NAMES.slice(0, 3);
-    private static final Bytes SET = NAMES.slice(4, 7);
-    private static final Bytes VALUE = Bytes.of("v".repeat(64));
+    private static final String KEY = "k".repeat(16);
+    private static final String VALUE = "v".repeat(64);
+    private static final Bytes GET = Bytes.of("*2\r\n$3\r\nGET\r\n$16\r\n" + KEY + "\r\n");
+    private static final Bytes SET = Bytes.of("*3\r\n$3\r\nSET\r\n$16\r\n" + KEY + "\r\n$64\r\n" + VALUE + "\r\n");
+    private static final int KEY_OFFSET = GET.indexOf('k', 0);
     private static final int GET_REPLY_BYTES = ("$64\r\n" + VALUE + "\r\n").length();
     private static final int SET_REPLY_BYTES = "+OK\r\n".length();
 
@@ -80,19 +80,18 @@ public class Dispatching {
         client.caller.call(pipeline(() -> client.random.nextInt(keys), true), PIPELINE * SET_REPLY_BYTES);
     }
 
-    /** The keys are views of one new array, as the front end's are. */
-    private static List<Bytes[]> pipeline(IntSupplier numbers, boolean writes) {
-        byte[] read = new byte[PIPELINE * KEY_BYTES];
-        List<Bytes[]> requests = new ArrayList<>(PIPELINE);
-        for (int start = 0; start < read.length; start += KEY_BYTES) {
+    /** The requests as a client sends them. */
+    private static ByteBuffer pipeline(IntSupplier numbers, boolean writes) {
+        Bytes request = writes ? SET : GET;
+        byte[] wire = new byte[PIPELINE * request.length()];
+        for (int start = 0; start < wire.length; start += request.length()) {
+            request.copyTo(wire, start);
             int number = numbers.getAsInt();
             for (int digit = 0; digit < Integer.SIZE / 4; digit++) {
-                read[start + digit] = (byte) ('a' + ((number >>> (4 * digit)) & 0xF));
+                wire[start + KEY_OFFSET + digit] = (byte) ('a' + ((number >>> (4 * digit)) & 0xF));
             }
-            Bytes key = Bytes.wrap(read, start, KEY_BYTES);
-            requests.add(writes ? new Bytes[] {SET, key, VALUE} : new Bytes[] {GET, key});
         }
-        return requests;
+        return ByteBuffer.wrap(wire);
     }
 
     /** What each thread has of its own. */

@@ -1,10 +1,10 @@
 package io.mortise.distribution.check;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.storage.FileSync;
 import io.mortise.persistence.aof.AofReader;
 import io.mortise.persistence.aof.DamageException;
 import io.mortise.persistence.aof.Manifest;
+import io.mortise.spi.io.FileSync;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.channels.FileChannel;

@@ -1,10 +1,10 @@
 package io.mortise.distribution.check;
 
-import io.mortise.api.host.FileErrors;
 import io.mortise.persistence.aof.DamageException;
 import io.mortise.rdb.RdbChecker;
 import io.mortise.rdb.RdbException;
 import io.mortise.rdb.RdbReader;
+import io.mortise.spi.io.FileErrors;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.channels.FileChannel;

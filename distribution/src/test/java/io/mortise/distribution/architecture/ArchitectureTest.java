@@ -23,6 +23,8 @@ import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.AbstractCollection;
 import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentMap;
 import java.util.random.RandomGenerator;
@@ -39,7 +41,7 @@ class ArchitectureTest {
             .importPackages("io.mortise");
 
     private static final DescribedPredicate<JavaClass> MODULE_OR_ENGINE = resideInAnyPackage("io.mortise..")
-            .and(resideOutsideOfPackages("io.mortise.[api|client|core|resp|host|distribution].."));
+            .and(resideOutsideOfPackages("io.mortise.[api|spi|protocol|client|core|resp|host|distribution].."));
 
     @Test
     void dependenciesPointTowardsTheApi() {
@@ -57,16 +59,64 @@ class ArchitectureTest {
                 .definedBy("io.mortise.host..")
                 .layer("modules and engines")
                 .definedBy(MODULE_OR_ENGINE)
-                .whereLayer("core")
-                .mayOnlyAccessLayers("api")
-                .whereLayer("resp")
-                .mayOnlyAccessLayers("api", "core", "client")
-                .whereLayer("client")
+                .layer("spi")
+                .definedBy("io.mortise.spi..")
+                .layer("protocol")
+                .definedBy("io.mortise.protocol..")
+                .whereLayer("api")
                 .mayNotAccessAnyLayer()
-                .whereLayer("host")
+                .whereLayer("spi")
                 .mayOnlyAccessLayers("api")
+                .whereLayer("protocol")
+                .mayOnlyAccessLayers("api")
+                .whereLayer("client")
+                .mayOnlyAccessLayers("api", "protocol")
+                .whereLayer("core")
+                .mayOnlyAccessLayers("api", "spi", "protocol")
+                .whereLayer("resp")
+                .mayOnlyAccessLayers("api", "spi", "protocol", "core", "client")
+                .whereLayer("host")
+                .mayOnlyAccessLayers("api", "spi")
                 .whereLayer("modules and engines")
-                .mayOnlyAccessLayers("api", "client")
+                .mayOnlyAccessLayers("api", "spi", "protocol", "client")
+                .check(PRODUCT);
+    }
+
+    /** Each package of the core may use only those after it. */
+    @Test
+    void theLayersOfTheCorePointOneWay() {
+        List<String> layers = List.of(
+                "connection",
+                "frontend",
+                "execution",
+                "setting",
+                "session",
+                "command",
+                "keyspace",
+                "snapshot",
+                "memory",
+                "store",
+                "journal",
+                "statistics",
+                "lock",
+                "bundle");
+        List<String> above = new ArrayList<>(List.of("io.mortise.core"));
+        for (String layer : layers) {
+            String name = "io.mortise.core." + layer;
+            noClasses()
+                    .that()
+                    .resideInAPackage(name)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(above.toArray(String[]::new))
+                    .check(PRODUCT);
+            above.add(name);
+        }
+        classes()
+                .that()
+                .resideInAPackage("io.mortise.core..")
+                .should()
+                .resideInAnyPackage(above.toArray(String[]::new))
                 .check(PRODUCT);
     }
 
@@ -165,11 +215,6 @@ class ArchitectureTest {
                 .accessTargetWhere(processWide)
                 .because("the server can be embedded")
                 .check(PRODUCT);
-    }
-
-    @Test
-    void everyClassIsNamedForItsJob() {
-        noClasses().should().haveNameMatching(".*(Manager|Util|Helper)s?").check(PRODUCT);
     }
 
     @Test

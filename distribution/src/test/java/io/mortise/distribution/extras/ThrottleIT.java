@@ -23,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ThrottleIT {
 
     private static final Path GUIDE = Path.of("../docs/plugins.md");
-    private static final Path SHIPPED = Path.of("../modules/throttle/src/main/java/io/mortise/throttle/Throttle.java");
+    private static final Path SHIPPED =
+            Path.of("../modules/extras/throttle/src/main/java/io/mortise/throttle/Throttle.java");
 
     @Test
     void theGuideShowsTheShippedSource() throws IOException {

@@ -43,7 +43,7 @@ public interface Extension {
      */
     default void ready() throws StartupException {}
 
-    /** Adds the extension's fields to {@code INFO}; none, if it throws. No other command runs meanwhile. */
+    /** Adds the extension's fields to {@code INFO}; none, if it throws. Other commands run meanwhile, except those with {@link io.mortise.api.command.Scope#SERVER}. */
     default void report(Report report) {}
 
     /**
@@ -72,7 +72,7 @@ public interface Extension {
     /**
      * Makes safe what must outlast the server, which is about to stop. No command runs meanwhile, but {@link #ready}
      * may still be at work. If any extension fails the server may go on, so release nothing here. It is not called
-     * once a command has been {@linkplain Call#abandon abandoned}, since the data then differs from the journal.
+     * once a command has been abandoned, since the data then differs from the journal.
      *
      * <p>Plug-ins prepare before the data is saved, so this is their last chance to write. Their workers run meanwhile,
      * on any thread.

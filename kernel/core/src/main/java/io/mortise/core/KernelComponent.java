@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.mortise.api.Extension;
 import io.mortise.api.Saving;
 import io.mortise.api.engine.StorageEngine;
-import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
-import io.mortise.core.front.FrontEnd;
-import io.mortise.core.keyspace.Engines;
+import io.mortise.core.frontend.FrontEnd;
 import io.mortise.core.setting.Configuration;
 import io.mortise.core.setting.KernelSettings;
 import io.mortise.core.setting.SettingRegistry;
+import io.mortise.core.store.EngineRegistry;
+import io.mortise.spi.Kernel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -41,8 +41,8 @@ public final class KernelComponent implements Kernel {
     private static final Logger LOG = LoggerFactory.getLogger(KernelComponent.class);
 
     private final String version;
-    private final List<Contribution> contributions = new ArrayList<>();
-    private final Engines engines = new Engines();
+    private final List<InstalledExtension> installed = new ArrayList<>();
+    private final EngineRegistry engines = new EngineRegistry();
     private final List<FrontEnd> frontEnds = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
@@ -73,17 +73,17 @@ public final class KernelComponent implements Kernel {
         }
         KernelSettings own = new KernelSettings();
         SettingRegistry settings = new SettingRegistry(own, Configuration.read(arguments));
-        contributions.sort(Comparator.comparingLong(Contribution::bundleId));
-        settings.declare(Extensions.settingsOf(contributions));
+        installed.sort(Comparator.comparingLong(InstalledExtension::bundleId));
+        settings.declare(ExtensionRegistry.settingsOf(installed));
         settings.configure();
-        List<Contribution> selected = Specialization.select(contributions, settings);
+        List<InstalledExtension> selected = ServerModeFilter.select(installed, settings);
         if (settings.isClustered()) {
             own.databases.assign("1");
         }
 
         RunningServer starting =
                 new RunningServer(version, settings, own.databases.get().intValue(), engines, this::stopSoon);
-        CompletableFuture<Void> unused = stopRequested.thenRun(starting::announceStop);
+        CompletableFuture<Void> unused = stopRequested.thenRun(starting.shutdown()::announce);
         try {
             starting.start(selected, frontEnds.get(0));
         } catch (StartupException | RuntimeException e) {
@@ -128,7 +128,7 @@ public final class KernelComponent implements Kernel {
     public boolean shutDown(Saving saving, boolean force) {
         RunningServer running = server;
         if (running != null) {
-            return running.shutDownFromOutside(saving, force);
+            return running.shutdown().beginFromOutside(saving, force);
         }
         stop();
         return true;
@@ -137,7 +137,7 @@ public final class KernelComponent implements Kernel {
     @Override
     public boolean drainAndShutDown(Saving saving, boolean force) {
         RunningServer running = server;
-        return running != null ? running.drainAndShutDownFromOutside(saving, force) : shutDown(saving, force);
+        return running != null ? running.shutdown().drainAndBeginFromOutside(saving, force) : shutDown(saving, force);
     }
 
     @Override
@@ -159,19 +159,19 @@ public final class KernelComponent implements Kernel {
     synchronized void addExtension(Extension extension, ServiceReference<Extension> reference) {
         Bundle bundle = reference.getBundle();
         try {
-            Contribution contribution = Contribution.of(extension, bundle.getSymbolicName(), bundle.getBundleId());
+            InstalledExtension added = InstalledExtension.of(extension, bundle.getSymbolicName(), bundle.getBundleId());
             boolean isPlugin = bundle.getLocation().startsWith(PLUGIN_LOCATION);
             if (isPlugin) {
-                contribution = contribution.optional(reason -> refuse(bundle, reason));
+                added = added.optional(reason -> refuse(bundle, reason));
             }
             if (server != null && !server.holdsData()) {
                 throw new StartupException("A " + server.mode() + " takes no plug-ins");
             } else if (server != null) {
-                server.extensions().add(contribution);
+                server.extensions().add(added);
             } else if (isPlugin) {
-                contribution.checkAgainst(contributions);
+                added.checkAgainst(installed);
             }
-            contributions.add(contribution);
+            installed.add(added);
         } catch (StartupException e) {
             refuse(bundle, e);
         } catch (Throwable e) {
@@ -188,7 +188,7 @@ public final class KernelComponent implements Kernel {
     }
 
     synchronized void removeExtension(Extension extension) {
-        contributions.removeIf(contribution -> contribution.extension().equals(extension));
+        installed.removeIf(each -> each.extension().equals(extension));
         if (server != null) {
             server.extensions().remove(extension);
         }

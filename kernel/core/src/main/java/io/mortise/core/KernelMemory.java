@@ -1,94 +1,101 @@
 package io.mortise.core;
 
-import io.mortise.api.memory.Governor;
-import io.mortise.api.memory.Memory;
-import io.mortise.api.memory.UseCounter;
 import io.mortise.core.bundle.Owner;
+import io.mortise.core.bundle.Owners;
 import io.mortise.core.bundle.SingleHook;
-import io.mortise.core.dispatch.Dispatch;
-import io.mortise.core.keyspace.Databases;
+import io.mortise.core.connection.ClientMemory;
+import io.mortise.core.memory.JavaHeap;
+import io.mortise.core.memory.MemoryBudget;
+import io.mortise.core.memory.UsageTracker;
+import io.mortise.spi.memory.EvictionPolicy;
+import io.mortise.spi.memory.Memory;
+import io.mortise.spi.memory.UseCounter;
 import org.jspecify.annotations.Nullable;
 
 /** The kernel's parts that deal with memory, as bundles see them. */
 final class KernelMemory implements Memory {
 
-    private final Databases databases;
-    private final Dispatch dispatch;
+    private final MemoryBudget budget;
+    private final JavaHeap heap;
+    private final ClientMemory clients;
+    private final Owners owners;
     private final SingleHook<Long> clientLimit;
-    private final SingleHook<Governor> governors;
+    private final SingleHook<EvictionPolicy> policies;
     private final SingleHook<UseCounter> counters;
 
-    KernelMemory(Databases databases, Dispatch dispatch) {
-        this.databases = databases;
-        this.dispatch = dispatch;
-        this.clientLimit = new SingleHook<>(bytes -> dispatch.limitClients(bytes == null ? 0 : bytes));
-        this.governors = new SingleHook<>(governor -> databases.budget().govern(governor));
-        this.counters = new SingleHook<>(counter -> databases.usage().count(counter));
+    KernelMemory(MemoryBudget budget, JavaHeap heap, UsageTracker usage, ClientMemory clients, Owners owners) {
+        this.budget = budget;
+        this.heap = heap;
+        this.clients = clients;
+        this.owners = owners;
+        this.clientLimit = new SingleHook<>(bytes -> clients.setQuota(bytes == null ? 0 : bytes));
+        this.policies = new SingleHook<>(policy -> budget.setPolicy(policy));
+        this.counters = new SingleHook<>(counter -> usage.count(counter));
     }
 
     @Override
     public long bytesUsed() {
-        return databases.budget().bytesUsed();
+        return budget.bytesUsed();
     }
 
     @Override
     public long overhead() {
-        return databases.budget().overhead();
+        return budget.overhead();
     }
 
     @Override
     public long peakBytesUsed() {
-        return databases.budget().peak();
+        return budget.peak();
     }
 
     @Override
     public long clientBytes() {
-        return dispatch.clientBytes();
+        return clients.total();
     }
 
     @Override
     public void limitClients(long bytes) {
-        clientLimit.set(databases.owners().caller(), bytes == 0 ? null : bytes);
+        clientLimit.set(owners.caller(), bytes == 0 ? null : bytes);
     }
 
     @Override
     public long heapLimit() {
-        return databases.budget().heap().dataLimit();
+        return heap.dataLimit();
     }
 
     @Override
     public @Nullable String refusal() {
-        return databases.budget().refusal();
+        return budget.refusal();
     }
 
     @Override
     public boolean isHeapExhausted() {
-        return !databases.budget().heap().hasRoomForBuffer(0);
+        return !heap.hasRoomForBuffer(0);
     }
 
     @Override
     public byte[] newBuffer(long length) {
-        return databases.budget().heap().buffer(length, () -> new byte[(int) length]);
+        return heap.buffer(length, () -> new byte[(int) length]);
     }
 
     @Override
     public void collectGarbage() {
-        databases.budget().heap().collectUnlessQuiet();
+        heap.collectUnlessQuiet();
     }
 
     @Override
-    public void govern(@Nullable Governor governor) {
-        Owner owner = databases.owners().caller();
-        governors.set(
+    public void setEvictionPolicy(@Nullable EvictionPolicy policy) {
+        Owner owner = owners.caller();
+        policies.set(
                 owner,
-                governor != null && owner.isPlugin()
-                        ? PluginMemoryHooks.removedOnFailure(governor, () -> governors.set(owner, null))
-                        : governor);
+                policy != null && owner.isPlugin()
+                        ? PluginMemoryHooks.removedOnFailure(policy, () -> policies.set(owner, null))
+                        : policy);
     }
 
     @Override
     public void countUses(@Nullable UseCounter counter) {
-        Owner owner = databases.owners().caller();
+        Owner owner = owners.caller();
         counters.set(
                 owner,
                 counter != null && owner.isPlugin()

@@ -1,7 +1,7 @@
 package io.mortise.core;
 
-import io.mortise.api.memory.Governor;
-import io.mortise.api.memory.UseCounter;
+import io.mortise.spi.memory.EvictionPolicy;
+import io.mortise.spi.memory.UseCounter;
 import java.util.function.IntSupplier;
 import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
@@ -14,13 +14,13 @@ final class PluginMemoryHooks {
 
     private PluginMemoryHooks() {}
 
-    static Governor removedOnFailure(Governor governor, Runnable remove) {
-        return census -> {
+    static EvictionPolicy removedOnFailure(EvictionPolicy policy, Runnable remove) {
+        return context -> {
             try {
-                return governor.review(census);
+                return policy.review(context);
             } catch (Throwable e) {
-                fail(governor, remove, e);
-                return Governor.UNFINISHED;
+                fail(policy, remove, e);
+                return EvictionPolicy.UNFINISHED;
             }
         };
     }

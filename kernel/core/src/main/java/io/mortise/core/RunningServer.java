@@ -1,190 +1,194 @@
 package io.mortise.core;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.mortise.api.Report;
 import io.mortise.api.Saving;
-import io.mortise.api.Server;
-import io.mortise.api.Specialist.Specialty;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
-import io.mortise.api.command.CommandException;
-import io.mortise.api.command.CommandObserver;
-import io.mortise.api.command.CommandTable;
-import io.mortise.api.command.Flag;
 import io.mortise.api.command.Guard;
 import io.mortise.api.host.StartupException;
-import io.mortise.api.journal.Journal;
 import io.mortise.api.keyspace.KeyListener;
-import io.mortise.api.memory.Memory;
 import io.mortise.api.net.Tls;
-import io.mortise.api.session.Sessions;
 import io.mortise.api.session.Users;
-import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
-import io.mortise.api.snapshot.Snapshots;
-import io.mortise.api.storage.Staging;
-import io.mortise.api.storage.Storage;
 import io.mortise.core.bundle.Owners;
-import io.mortise.core.dispatch.Dispatch;
-import io.mortise.core.front.FrontEnd;
+import io.mortise.core.command.CommandRegistry;
+import io.mortise.core.connection.ClientMemory;
+import io.mortise.core.connection.Connections;
+import io.mortise.core.execution.ClusterRouting;
+import io.mortise.core.execution.CommandHooks;
+import io.mortise.core.execution.ExecutorFactory;
+import io.mortise.core.execution.MaintenanceThread;
+import io.mortise.core.frontend.FrontEnd;
 import io.mortise.core.keyspace.Databases;
-import io.mortise.core.keyspace.Engines;
-import io.mortise.core.keyspace.Housekeeper;
-import io.mortise.core.keyspace.KernelSnapshots;
+import io.mortise.core.keyspace.KernelStatistics;
 import io.mortise.core.keyspace.KernelStorage;
-import io.mortise.core.keyspace.Keys;
-import io.mortise.core.keyspace.Statistics;
-import io.mortise.core.lock.Locks;
-import io.mortise.core.lock.Locks.Outcome;
-import io.mortise.core.lock.PatientLocks;
+import io.mortise.core.keyspace.ServerClock;
+import io.mortise.core.keyspace.SharedKeyspace;
+import io.mortise.core.lock.BlockingLocks;
+import io.mortise.core.memory.JavaHeap;
+import io.mortise.core.memory.UsageTracker;
+import io.mortise.core.session.SessionFactory;
+import io.mortise.core.session.SessionRegistry;
 import io.mortise.core.setting.SettingRegistry;
+import io.mortise.core.snapshot.KernelSnapshots;
+import io.mortise.core.store.EngineRegistry;
+import io.mortise.core.store.HashSlot;
+import io.mortise.core.store.KeyHasher;
+import io.mortise.core.store.NamedStates;
+import io.mortise.core.store.StoreFactory;
+import io.mortise.core.store.StoreListeners;
+import io.mortise.protocol.RespWriter;
+import io.mortise.spi.ServerModeProvider.ServerMode;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.command.CommandObserver;
+import io.mortise.spi.command.CommandTable;
+import io.mortise.spi.journal.Journal;
+import io.mortise.spi.memory.Memory;
+import io.mortise.spi.routing.Routing;
+import io.mortise.spi.session.Sessions;
+import io.mortise.spi.session.Worker;
+import io.mortise.spi.snapshot.Snapshots;
+import io.mortise.spi.statistics.ServerStatistics;
+import io.mortise.spi.storage.NamedState;
+import io.mortise.spi.storage.StagedDatabases;
+import io.mortise.spi.storage.Storage;
 import java.security.SecureRandom;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The server from its start to its stop. */
-final class RunningServer implements Server {
+/** The server from its start to its stop. It assembles the kernel's layers, and offers them to the bundles. */
+final class RunningServer implements SystemServer {
 
     private final String version;
     private final SettingRegistry settings;
-    private final Storage storage;
-    private final Databases databases;
-    private final Dispatch dispatch;
-    private final Extensions extensions;
-    private final ShutdownDrains drains;
-    private final Housekeeper housekeeper;
-    private final Snapshots snapshots;
-    private final Memory memory;
-    private final Owners owners;
-    private final Runnable stopRequest;
+    private final Owners owners = new Owners();
+    private final StoreListeners storeListeners = new StoreListeners();
+    private final NamedStates states = new NamedStates();
+    private final SessionRegistry sessions = new SessionRegistry(owners);
     private final AtomicInteger replicaRoles = new AtomicInteger();
+    private final SharedKeyspace data;
+    private final CommandRegistry commands;
+    private final CommandHooks hooks;
+    private final ExecutorFactory executors;
+    private final Connections connections;
+    private final MaintenanceThread maintenance;
+    private final ExtensionRegistry extensions;
+    private final Shutdown shutdown;
+    private final Storage storage;
+    private final Memory memory;
+    private final Snapshots snapshots;
+    private final ServerStatistics statistics;
     private @Nullable FrontEnd frontEnd;
     private volatile @Nullable Tls tls;
-    private int port;
-    private volatile boolean stopping;
-    private volatile boolean prepared;
     private volatile boolean started;
-    private volatile Saving forcedSaving = Saving.AS_CONFIGURED;
+    private int port;
 
-    RunningServer(String version, SettingRegistry settings, int databaseCount, Engines engines, Runnable stopRequest) {
+    /** The stop request has another thread call {@link #stop()} soon. */
+    RunningServer(
+            String version, SettingRegistry settings, int databaseCount, EngineRegistry engines, Runnable stopRequest) {
         this.version = version;
         this.settings = settings;
 
-        this.stopRequest = stopRequest;
-        this.databases = new Databases(
-                databaseCount,
-                engines,
-                settings.directory().resolve("mortise-stores"),
-                InstantSource.system(),
-                new Keys(new SecureRandom().nextLong(), settings.isClustered()));
-        this.storage = new KernelStorage(databases);
-        this.dispatch = new Dispatch(this, databases, settings.clientSettings(), settings.isClustered());
-        this.extensions = new Extensions(this, dispatch, settings, databases);
-        this.memory = new KernelMemory(databases, dispatch);
-        this.owners = databases.owners();
-        this.snapshots = new KernelSnapshots(databases, () -> dispatch.postpone(Command::mayWrite));
-        this.drains = new ShutdownDrains(
-                () -> List.of(dispatch.postpone(Command::mayWrite), databases.suspendExpiry()), this::drainExtensions);
-        this.housekeeper = new Housekeeper(databases);
+        JavaHeap heap = new JavaHeap();
+        ServerClock clock = new ServerClock(InstantSource.system());
+        KeyHasher hasher = new KeyHasher(new SecureRandom().nextLong(), settings.isClustered());
+        StoreFactory stores =
+                new StoreFactory(engines, hasher, settings.directory().resolve("mortise-stores"));
+        Databases databases =
+                new Databases(Collections.nCopies(databaseCount, engines.initial()), stores, storeListeners, heap);
+        this.data = SharedKeyspace.of(databases, owners, hasher, new UsageTracker(clock.now()), clock, heap);
+
+        // One client may have a quarter of the heap waiting, in either direction.
+        int clientLimit = (int) Math.min(Runtime.getRuntime().maxMemory() / 4, RespWriter.NO_LIMIT);
+        this.commands = new CommandRegistry(hasher);
+        this.hooks = CommandHooks.of(settings.isClustered() ? new ClusterRouting(data.gate(), sessions, owners) : null);
+        SessionFactory sessionFactory = new SessionFactory(sessions, databases, hooks.busy(), clock, clientLimit);
+        this.executors = new ExecutorFactory(this, data, commands, hooks, sessionFactory, owners, clientLimit);
+        this.maintenance = executors.newMaintenanceThread();
+
+        ClientMemory clientMemory = new ClientMemory(sessions, heap);
+        this.connections = new Connections(
+                executors,
+                sessionFactory,
+                sessions,
+                clientMemory,
+                settings,
+                data.journal(),
+                hooks.busy(),
+                clock,
+                heap,
+                clientLimit);
+
+        this.extensions =
+                new ExtensionRegistry(this, commands, hooks.guards(), hooks.gateLoan(), settings, data.gate(), owners);
+        this.shutdown = new Shutdown(
+                extensions,
+                data.gate(),
+                data.journal(),
+                hooks.busy(),
+                hooks.guards(),
+                data.expirySuspension(),
+                hooks.postponements(),
+                stopRequest);
+        this.storage = new KernelStorage(databases, engines, stores, storeListeners, hasher, data.gate(), heap, owners);
+        this.memory = new KernelMemory(data.budget(), heap, data.usage(), clientMemory, owners);
+        this.statistics = new KernelStatistics(data.counters(), databases, clock);
+        this.snapshots = new KernelSnapshots(
+                databases::stores,
+                states,
+                data.journal(),
+                data.gate(),
+                heap,
+                data.budget(),
+                () -> hooks.postponements().add(Command::mayWrite),
+                owners);
     }
 
     /** Starts the extensions, then the front end. After a failure the caller still has to {@link #stop()}. */
-    void start(List<Contribution> contributions, FrontEnd chosen) throws StartupException {
+    void start(List<InstalledExtension> installed, FrontEnd chosen) throws StartupException {
         tls = chosen.prepareTls(settings);
-        extensions.startAll(contributions);
-        housekeeper.start();
+        extensions.startAll(installed);
+        maintenance.start();
         frontEnd = chosen;
-        port = chosen.open(this, dispatch);
+        port = chosen.open(this, connections);
         extensions.readyAll();
         started = true;
         chosen.welcome();
     }
 
-    /** Asks the extensions that are still getting ready to give up. Safe from anywhere. */
-    void announceStop() {
-        stopping = true;
-    }
-
-    /** Like {@link #shutDown}, for a thread that does not hold the gate. It does not wait for a busy command. */
-    boolean shutDownFromOutside(Saving saving, boolean force) {
-        return withGateUnlessBusy(saving, () -> completedFuture(shutDown(saving, force)))
-                .join();
-    }
-
-    /** Like {@link #shutDownFromOutside}, but the extensions drain first. */
-    boolean drainAndShutDownFromOutside(Saving saving, boolean force) {
-        return withGateUnlessBusy(saving, () -> drainAndShutDown(saving, force)).join();
-    }
-
-    /** Begins the shutdown under the gate. Beside a busy command it forces a stop instead. */
-    private CompletableFuture<Boolean> withGateUnlessBusy(
-            Saving saving, Supplier<CompletableFuture<Boolean>> shutdown) {
-        Locks locks = new Locks(databases.gate());
-        PatientLocks patient = new PatientLocks(locks);
-        try {
-            // Nobody wakes this thread when a command turns busy, so it keeps looking.
-            boolean alone = patient.awaitUnless(
-                    () -> stopping || dispatch.busyRefusal() != null,
-                    (ticket, insist) -> locks.takeGate(ticket) == Outcome.HELD ? Outcome.HELD : Outcome.RETRY_SOON);
-            if (stopping) {
-                return completedFuture(true);
-            }
-            if (alone && !databases.isTorn()) {
-                return shutdown.get();
-            }
-        } finally {
-            patient.leave();
-            locks.close();
-        }
-        forcedSaving = saving;
-        announceStop();
-        stopRequest.run();
-        return completedFuture(true);
-    }
-
-    /** No replica can acknowledge anything beside a busy command. */
-    private List<CompletableFuture<?>> drainExtensions() {
-        return dispatch.busyRefusal() != null || databases.isTorn() ? List.of() : extensions.drain();
-    }
-
     /** Returns false if the data was to be made safe, and could not be. */
     boolean stop() {
-        announceStop();
-        Subscription pause = dispatch.postpone(Command::mayWrite);
-        if (!prepared) {
-            drains.run(() -> true, () -> true).join();
-        }
-        if (frontEnd != null) {
-            frontEnd.close();
-        }
-        drains.abort();
-        dispatch.endSessions();
-        pause.close();
-        housekeeper.close();
-        boolean safe = prepared
-                || (databases.isTorn() ? forcedSaving == Saving.NEVER : extensions.prepareForForcedStop(forcedSaving));
+        shutdown.drainAndDisconnect(frontEnd == null ? () -> {} : frontEnd::close, connections::endSessions);
+        maintenance.close();
+        boolean safe = shutdown.prepareUnlessDone();
         extensions.stopAll();
-        return databases.keepAndClose() && safe;
+        try {
+            return storeListeners.closing(data.journal().hasDiverged()) && safe;
+        } finally {
+            data.databases().close();
+        }
     }
 
     int port() {
         return port;
     }
 
-    Extensions extensions() {
+    ExtensionRegistry extensions() {
         return extensions;
+    }
+
+    Shutdown shutdown() {
+        return shutdown;
     }
 
     @Override
@@ -194,28 +198,38 @@ final class RunningServer implements Server {
 
     @Override
     public String mode() {
-        Specialty specialty = settings.specialty();
-        return specialty != null ? specialty.mode() : Server.super.mode();
+        ServerMode mode = settings.serverMode();
+        return mode != null ? mode.mode() : SystemServer.super.mode();
     }
 
     @Override
     public boolean holdsData() {
-        return settings.specialty() == null;
+        return settings.serverMode() == null;
     }
 
     @Override
     public int databaseCount() {
-        return databases.count();
+        return data.databases().count();
+    }
+
+    @Override
+    public boolean isClustered() {
+        return hooks.routing() != null;
+    }
+
+    @Override
+    public int slotOf(Bytes name) {
+        return HashSlot.of(name);
     }
 
     @Override
     public @Nullable Routing routing() {
-        return dispatch.routing();
+        return hooks.routing();
     }
 
     @Override
     public CommandTable commands() {
-        return dispatch.table();
+        return commands.table();
     }
 
     @Override
@@ -230,7 +244,7 @@ final class RunningServer implements Server {
 
     @Override
     public Sessions sessions() {
-        return dispatch.sessions();
+        return sessions;
     }
 
     @Override
@@ -245,58 +259,7 @@ final class RunningServer implements Server {
 
     @Override
     public Journal journal() {
-        return databases.journal();
-    }
-
-    @Override
-    public Subscription listen(KeyListener listener) {
-        return owners.caller().own(databases.listen(listener));
-    }
-
-    @Override
-    public Subscription guard(Guard guard) {
-        return owners.caller().own(dispatch.guard(guard));
-    }
-
-    @Override
-    public Subscription observe(CommandObserver observer) {
-        return owners.caller().own(dispatch.observe(observer));
-    }
-
-    @Override
-    public Subscription postpone(BiPredicate<Command, Arguments> rule) {
-        return owners.caller().own(dispatch.postpone(rule));
-    }
-
-    @Override
-    public Subscription suspendExpiry() {
-        return owners.caller().own(databases.suspendExpiry());
-    }
-
-    @Override
-    public Subscription actAsReplica() {
-        Subscription suspended = databases.suspendExpiry();
-        replicaRoles.incrementAndGet();
-        return owners.caller().own(() -> {
-            replicaRoles.decrementAndGet();
-            suspended.close();
-        });
-    }
-
-    @Override
-    public boolean isReplica() {
-        return replicaRoles.get() > 0;
-    }
-
-    @Override
-    public Staging stage() {
-        return dispatch.stage(owners.caller());
-    }
-
-    @Override
-    public void resetStatistics() {
-        databases.statistics().reset();
-        extensions.resetStatistics();
+        return data.journal();
     }
 
     @Override
@@ -310,49 +273,86 @@ final class RunningServer implements Server {
     }
 
     @Override
-    public Map<String, Bytes> libraries() {
-        return databases.libraries().all();
+    public ServerStatistics statistics() {
+        return statistics;
     }
 
     @Override
-    public void replaceLibraries(Map<String, Bytes> libraries) {
-        databases.libraries().replaceAll(libraries);
+    public NamedState state(String name) {
+        return states.get(name);
     }
 
     @Override
-    public void replaceLibrary(String name, @Nullable Bytes source) {
-        databases.libraries().replace(name, source);
+    public Subscription listen(KeyListener listener) {
+        return owners.caller().own(data.listeners().add(listener));
     }
 
     @Override
-    public long librariesVersion() {
-        return databases.libraries().version();
+    public Subscription guard(Guard guard) {
+        return owners.caller().own(hooks.guards().add(guard));
+    }
+
+    @Override
+    public Subscription observe(CommandObserver observer) {
+        return owners.caller().own(hooks.observers().add(observer));
+    }
+
+    @Override
+    public Subscription postpone(BiPredicate<Command, Arguments> rule) {
+        return owners.caller().own(hooks.postponements().add(rule));
+    }
+
+    @Override
+    public Subscription suspendExpiry() {
+        return owners.caller().own(data.expirySuspension().suspend());
+    }
+
+    @Override
+    public Subscription actAsReplica() {
+        Subscription suspended = data.expirySuspension().suspend();
+        replicaRoles.incrementAndGet();
+        return owners.caller().own(() -> {
+            replicaRoles.decrementAndGet();
+            suspended.close();
+        });
+    }
+
+    @Override
+    public boolean isReplica() {
+        return replicaRoles.get() > 0;
+    }
+
+    @Override
+    public StagedDatabases stage() {
+        return executors.stage(owners.caller());
     }
 
     @Override
     public Worker worker(Worker.Purpose purpose) {
-        return dispatch.worker(purpose, owners.caller());
+        return executors.newWorker(purpose, owners.caller());
     }
 
     @Override
-    public long changeCount() {
-        return databases.statistics().total(Statistics.Counter.KEYSPACE_CHANGES);
+    public void resetStatistics() {
+        data.counters().reset();
+        extensions.resetStatistics();
     }
 
     @Override
     public void report(Report report) {
-        KernelReport.add(report, databases, sessions());
-
-        report.add("clients", "maxclients", settings.clientSettings().maxClients.get());
-        extensions.report(report);
+        if (data.gate().isHeldByCurrentThread()) {
+            extensions.report(report);
+        } else {
+            BlockingLocks.withShare(data.gate(), () -> extensions.report(report));
+        }
     }
 
     @Override
     public @Nullable String notReadyReason() {
-        if (stopping) {
+        if (isStopping()) {
             return "stopping";
         }
-        if (dispatch.busyRefusal() != null) {
+        if (hooks.busy().isActive()) {
             return "BUSY with a script or another long command";
         }
         String reason = extensions.notReadyReason();
@@ -366,36 +366,21 @@ final class RunningServer implements Server {
 
     @Override
     public boolean shutDown(Saving saving, boolean force) {
-        String busy = dispatch.busyRefusal();
-        if (busy == null) {
-            if (!extensions.prepareToStop(saving, force) && !force) {
-                return false;
-            }
-            prepared = true;
-            databases.suspendExpiry(); // What has just been saved stays equal to the data.
-            dispatch.guard(attempt -> attempt.command().has(Flag.WRITE) ? Dispatch.STOPPING : null);
-        } else if (saving == Saving.NEVER) {
-            forcedSaving = saving; // The extensions prepare once the busy command has ended.
-        } else {
-            throw new CommandException(busy);
-        }
-        announceStop();
-        stopRequest.run();
-        return true;
+        return shutdown.begin(saving, force);
     }
 
     @Override
     public CompletableFuture<Boolean> drainAndShutDown(Saving saving, boolean force) {
-        return drains.run(() -> shutDown(saving, force), () -> shutDownFromOutside(saving, force));
+        return shutdown.drainAndBegin(saving, force);
     }
 
     @Override
     public boolean abortShutdown() {
-        return !stopping && drains.abort();
+        return shutdown.abort();
     }
 
     @Override
     public boolean isStopping() {
-        return stopping;
+        return shutdown.isAnnounced();
     }
 }

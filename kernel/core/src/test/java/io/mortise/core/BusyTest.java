@@ -9,9 +9,11 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.host.StartupException;
-import io.mortise.api.journal.JournalSink;
 import io.mortise.api.value.Expiry;
 import io.mortise.core.Rig.Client;
+import io.mortise.spi.SystemCall;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.journal.JournalSink;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
@@ -50,7 +52,7 @@ class BusyTest {
                         .flags(Flag.ALLOW_BUSY)
                         .scope(Scope.SERVER)
                         .handler(call -> call.reply()
-                                .oneOrZero(call.server()
+                                .oneOrZero(SystemServer.of(call)
                                         .shutDown(Saving.valueOf(call.bytes(1).toString()), false))));
         owner = rig.connect();
     }
@@ -111,7 +113,7 @@ class BusyTest {
 
         assertThat(owner.read()).isEqualTo("aborted");
         assertThat(other.call("keys k")).isEqualTo("-ERR the server is shutting down");
-        rig.apply(call -> assertThat(call.server().snapshots().begin()).isNull());
+        rig.apply(call -> assertThat(SystemServer.of(call).snapshots().begin()).isNull());
         assertThat(rig.server.journal().position()).isZero();
     }
 
@@ -131,11 +133,11 @@ class BusyTest {
         call.keyspace().set(call.key(Bytes.of("k")), Bytes.EMPTY, Expiry.NEVER);
         entered.release();
         mayDeclare.acquireUninterruptibly();
-        try (Subscription unused = call.declareBusy("BUSY")) {
+        try (Subscription unused = SystemCall.of(call).declareBusy("BUSY")) {
             mayEnd.acquireUninterruptibly();
         }
         if (call.server().isStopping()) {
-            call.abandon();
+            SystemCall.of(call).abandon();
         }
         call.reply().status("done");
     }

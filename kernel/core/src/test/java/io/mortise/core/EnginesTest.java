@@ -12,10 +12,13 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.keyspace.Key;
-import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
-import io.mortise.api.snapshot.Snapshot;
 import io.mortise.api.value.Expiry;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.session.SystemSession;
+import io.mortise.spi.session.Worker;
+import io.mortise.spi.snapshot.Snapshot;
+import io.mortise.spi.storage.NamedState;
 import io.mortise.storage.StorageExtension;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,7 +64,7 @@ class EnginesTest {
                 put,
                 drop,
                 write("hop").scope(Scope.SELECTION).handler(call -> {
-                    call.session().select(1);
+                    SystemSession.of(call).select(1);
                     call.reply().ok();
                 }));
     }
@@ -178,7 +181,7 @@ class EnginesTest {
     void aSnapshotIsUndisturbedByAWholeMoveWithinIt() throws IOException {
         fill(1, 2000);
         AtomicReference<Snapshot> snapshot = new AtomicReference<>();
-        rig.apply(call -> snapshot.set(call.server().snapshots().begin()));
+        rig.apply(call -> snapshot.set(SystemServer.of(call).snapshots().begin()));
         List<String> seen = new ArrayList<>();
         snapshot.get().walk((database, name, type, value, expiresAt) -> {
             seen.add(name.toString());
@@ -196,10 +199,11 @@ class EnginesTest {
     void keysAndFunctionLibrariesOutlastACleanRestart() throws StartupException {
         Map<String, Bytes> libraries = Map.of("tools", Bytes.of("#!lua name=tools\n"));
         fill(0, 10);
-        rig.apply(call -> call.server().replaceLibraries(libraries));
+        rig.apply(call ->
+                SystemServer.of(call).state(NamedState.FUNCTION_LIBRARIES).replaceAll(libraries));
         rig.close();
         start();
-        assertThat(rig.server.libraries()).isEqualTo(libraries);
+        assertThat(rig.server.state(NamedState.FUNCTION_LIBRARIES).all()).isEqualTo(libraries);
         assertThat(rig.connect().call("drop key7")).isEqualTo(":1");
     }
 
@@ -252,7 +256,7 @@ class EnginesTest {
         do {
             LockSupport.parkNanos(1_000_000);
             fields.clear();
-            rig.apply(call -> call.server().report(report));
+            rig.apply(call -> SystemServer.of(call).report(report));
         } while (fields.get("storage_move_in_progress").equals("1"));
         return fields;
     }

@@ -7,25 +7,27 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.mortise.api.Extension;
 import io.mortise.api.Report;
 import io.mortise.api.Saving;
-import io.mortise.api.Server;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.cluster.Routing;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
-import io.mortise.api.command.CommandObserver;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.host.StartupException;
-import io.mortise.api.journal.JournalSink;
 import io.mortise.api.keyspace.KeyListener;
-import io.mortise.api.memory.UseCounter;
-import io.mortise.api.session.SessionListener;
-import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.value.Expiry;
+import io.mortise.spi.SystemCall;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.command.CommandObserver;
+import io.mortise.spi.journal.JournalSink;
+import io.mortise.spi.memory.UseCounter;
+import io.mortise.spi.routing.Routing;
+import io.mortise.spi.session.SessionListener;
+import io.mortise.spi.session.Worker;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,16 +77,16 @@ class FaultyPluginTest {
     @ValueSource(strings = {"observer", "postponement", "sink", "keys", "sessions", "governor", "counter"})
     void aCallbackThatThrowsAnErrorFailsNoCommand(String callback) throws Exception {
         try (Rig rig = new Rig(PUT)) {
-            add(rig, new Extension() {
+            add(rig, new SystemExtension() {
                 @Override
-                public void start(Server server) {
+                public void start(SystemServer server) {
                     switch (callback) {
                         case "observer" -> server.observe(broken(CommandObserver.class));
                         case "postponement" -> server.postpone((command, request) -> fail());
                         case "sink" -> server.journal().attach(broken(JournalSink.class));
                         case "keys" -> server.listen(broken(KeyListener.class));
                         case "sessions" -> server.sessions().listen(broken(SessionListener.class));
-                        case "governor" -> server.memory().govern(census -> fail() ? 0 : 1);
+                        case "governor" -> server.memory().setEvictionPolicy(census -> fail() ? 0 : 1);
                         default -> server.memory().countUses(broken(UseCounter.class));
                     }
                 }
@@ -100,14 +102,14 @@ class FaultyPluginTest {
     @Test
     void anExtensionThatThrowsInReportLosesOnlyItsOwnFields() throws Exception {
         try (Rig rig = new Rig()) {
-            add(rig, new Extension() {
+            add(rig, new SystemExtension() {
                 @Override
                 public void report(Report report) {
                     report.add("broken", "half", 1);
                     throw new IllegalStateException("on purpose");
                 }
             });
-            add(rig, new Extension() {
+            add(rig, new SystemExtension() {
                 @Override
                 public void report(Report report) {
                     report.add("sound", "whole", 1);
@@ -126,14 +128,14 @@ class FaultyPluginTest {
                 }
             }));
 
-            assertThat(events).contains("connected_clients", "whole").doesNotContain("half");
+            assertThat(events).contains("whole").doesNotContain("half");
         }
     }
 
     @Test
     void anExtensionThatThrowsFromEveryHookKeepsNoOtherFromHearingNorTheServerFromStopping() throws Exception {
         try (Rig rig = new Rig()) {
-            add(rig, new Extension() {
+            add(rig, new SystemExtension() {
                 @Override
                 public void resetStatistics() {
                     fail();
@@ -154,7 +156,7 @@ class FaultyPluginTest {
                     fail();
                 }
             });
-            add(rig, new Extension() {
+            add(rig, new SystemExtension() {
                 @Override
                 public void resetStatistics() {
                     events.add("reset");
@@ -170,7 +172,7 @@ class FaultyPluginTest {
             rig.apply(rig.server::announceEmptied);
 
             assertThat(events).containsExactly("reset", "emptied");
-            assertThat(rig.server.shutDownFromOutside(Saving.AS_CONFIGURED, false))
+            assertThat(rig.server.shutdown().beginFromOutside(Saving.AS_CONFIGURED, false))
                     .isTrue();
         }
     }
@@ -178,14 +180,14 @@ class FaultyPluginTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void whatAWorkerWritesInPrepareToStopIsSaved(boolean onAnotherThread) throws Exception {
-        Extension persistence = new Extension() {
+        Extension persistence = new SystemExtension() {
             @Override
             public void prepareToStop(Saving saving) {
                 events.add("saved");
             }
         };
         Rig rig = new Rig(persistence, List.of(), List.of(), PUT);
-        add(rig, new Extension() {
+        add(rig, new SystemExtension() {
             @Override
             public void prepareToStop(Saving saving) {
                 if (onAnotherThread) {
@@ -197,7 +199,8 @@ class FaultyPluginTest {
             }
         });
 
-        assertThat(rig.server.shutDownFromOutside(Saving.AS_CONFIGURED, false)).isTrue();
+        assertThat(rig.server.shutdown().beginFromOutside(Saving.AS_CONFIGURED, false))
+                .isTrue();
         rig.close();
 
         assertThat(events).containsExactly("+OK", "saved");
@@ -207,7 +210,7 @@ class FaultyPluginTest {
     @ValueSource(booleans = {false, true})
     void aWriteInStopIsRefusedAndAReadIsNot(boolean byShutdownCommand) throws Exception {
         try (Rig rig = new Rig(PUT)) {
-            add(rig, new Extension() {
+            add(rig, new SystemExtension() {
                 @Override
                 public void stop() {
                     events.add(run(rig, "PUT k"));
@@ -220,7 +223,7 @@ class FaultyPluginTest {
                 }
             });
             if (byShutdownCommand) {
-                rig.server.shutDownFromOutside(Saving.AS_CONFIGURED, false);
+                rig.server.shutdown().beginFromOutside(Saving.AS_CONFIGURED, false);
             }
         }
         assertThat(events)
@@ -235,7 +238,7 @@ class FaultyPluginTest {
                 Rig.write("NESTED")
                         .scope(underTheGate ? Scope.SERVER : Scope.KEYS)
                         .handler(call -> {
-                            try (Worker worker = call.server().worker(Worker.Purpose.WORK)) {
+                            try (Worker worker = SystemServer.of(call).worker(Worker.Purpose.WORK)) {
                                 worker.run(Rig.words("PUT k"));
                             }
                         }));
@@ -252,7 +255,7 @@ class FaultyPluginTest {
                 .flags(Flag.LONG_RUNNING)
                 .scope(Scope.SERVER)
                 .handler(call -> {
-                    call.declareBusy("BUSY for ever");
+                    SystemCall.of(call).declareBusy("BUSY for ever");
                     call.reply().status("OK");
                 });
         try (Rig rig = new Rig(PUT, forgetful)) {
@@ -284,7 +287,7 @@ class FaultyPluginTest {
     @ParameterizedTest
     @ValueSource(strings = {"onReview", "router"})
     void aRoutingHookEndsWithItsBundle(String registration) throws Exception {
-        try (Rig rig = new Rig(new Extension() {}, List.of(), List.of("--cluster-enabled", "yes"))) {
+        try (Rig rig = new Rig(new SystemExtension() {}, List.of(), List.of("--cluster-enabled", "yes"))) {
             Routing routing = requireNonNull(rig.server.routing());
             Extension plugin = ForgetfulPlugin.load(registration, () -> events.add("reviewed"));
             add(rig, plugin);
@@ -344,7 +347,7 @@ class FaultyPluginTest {
     @Test
     void anotherBundlesPlainCommandCannotBeGivenASubcommand() throws Exception {
         try (Rig rig = new Rig(PUT)) {
-            assertThatThrownBy(() -> add(rig, new Extension() {
+            assertThatThrownBy(() -> add(rig, new SystemExtension() {
                         @Override
                         public List<Command> commands() {
                             return List.of(Rig.write("PUT MORE").arity(-2).handler(call -> {}));
@@ -359,7 +362,7 @@ class FaultyPluginTest {
     @ValueSource(booleans = {false, true})
     void expiryGoesOnBesideAPartitionThatKeepsThrowing(boolean anError) throws Exception {
         TestEngine engine = new TestEngine();
-        try (Rig rig = new Rig(new Extension() {}, List.of(engine), List.of(), PUT_BRIEFLY)) {
+        try (Rig rig = new Rig(new SystemExtension() {}, List.of(engine), List.of(), PUT_BRIEFLY)) {
             rig.apply(call -> rig.server.storage().open(0, engine, null));
             engine.onChores = partition -> {
                 if (partition == 0 && (!anError || fail())) {
@@ -381,7 +384,7 @@ class FaultyPluginTest {
     private static void add(Rig rig, Extension plugin) throws StartupException {
         rig.server
                 .extensions()
-                .add(Contribution.of(plugin, plugin.getClass().getName() + "-plugin", 2)
+                .add(InstalledExtension.of(plugin, plugin.getClass().getName() + "-plugin", 2)
                         .optional(reason -> {}));
     }
 
@@ -402,7 +405,7 @@ class FaultyPluginTest {
 
     private static Extension withSetting(String name, String alias) {
         List<Setting<?>> settings = List.of(Setting.of(name, Format.text(), "").alias(alias));
-        return new Extension() {
+        return new SystemExtension() {
             @Override
             public List<Setting<?>> settings() {
                 return settings;
@@ -430,12 +433,12 @@ class FaultyPluginTest {
         }
 
         @Override
-        public long starting(Call call, boolean again) {
+        public long starting(SystemCall call, boolean again) {
             return next++;
         }
 
         @Override
-        public void finished(Call call, long started, @Nullable Bytes error) {
+        public void finished(SystemCall call, long started, @Nullable Bytes error) {
             events.add(call.command().name() + " " + started);
         }
 

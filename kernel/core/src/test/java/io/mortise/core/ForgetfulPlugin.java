@@ -3,16 +3,17 @@ package io.mortise.core;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Extension;
-import io.mortise.api.Server;
-import io.mortise.api.cluster.Router;
-import io.mortise.api.memory.Governor;
-import io.mortise.api.session.Worker;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.memory.EvictionPolicy;
+import io.mortise.spi.routing.Router;
+import io.mortise.spi.session.Worker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;
 
 /** Opens one registration and never closes it. Like a bundle's classes, it has a class loader of its own. */
-public final class ForgetfulPlugin implements Extension {
+public final class ForgetfulPlugin implements SystemExtension {
 
     private final String registration;
     private final Runnable callback;
@@ -35,13 +36,13 @@ public final class ForgetfulPlugin implements Extension {
     }
 
     @Override
-    public void start(Server server) {
+    public void start(SystemServer server) {
         switch (registration) {
             case "suspendExpiry" -> server.suspendExpiry();
             case "actAsReplica" -> server.actAsReplica();
             case "replayWorker" -> server.worker(Worker.Purpose.REPLAY);
             case "enlistedWorker" -> server.worker(Worker.Purpose.WORK).enlist("remote", "local", callback);
-            case "governor" -> server.memory().govern(census -> Governor.OVER_LIMIT);
+            case "governor" -> server.memory().setEvictionPolicy(census -> EvictionPolicy.OVER_LIMIT);
             case "onReview" -> requireNonNull(server.routing()).onReview(callback);
             case "router" ->
                 requireNonNull(server.routing()).install((Router) Proxy.newProxyInstance(

@@ -8,12 +8,13 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
 import io.mortise.api.host.StartupException;
-import io.mortise.api.journal.JournalSink;
-import io.mortise.api.session.Worker;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.ListValue.End;
 import io.mortise.api.value.SetValue;
 import io.mortise.core.Rig.Client;
+import io.mortise.spi.SystemCall;
+import io.mortise.spi.journal.JournalSink;
+import io.mortise.spi.session.Worker;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -90,7 +91,7 @@ class JournalTest {
     void anActionForAfterTheJournalSeesTheWholeBlockThere() {
         List<String> seen = new CopyOnWriteArrayList<>();
         rig.apply(call -> {
-            call.afterJournal(0, () -> seen.addAll(sink.blocks));
+            SystemCall.of(call).afterJournal(0, () -> seen.addAll(sink.blocks));
             call.run(Rig.words("add a"));
         });
         assertThat(seen).containsExactly("SELECT 0; SADD a x");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.host.StartupException;
-import io.mortise.api.session.Worker;
+import io.mortise.spi.session.Worker;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 

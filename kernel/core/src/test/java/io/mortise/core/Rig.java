@@ -15,17 +15,19 @@ import io.mortise.api.command.KeySpec;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.net.Tls;
-import io.mortise.api.session.Worker;
 import io.mortise.api.setting.Settings;
-import io.mortise.core.front.Conversation;
-import io.mortise.core.front.FrontEnd;
-import io.mortise.core.front.Lane;
-import io.mortise.core.front.Link;
-import io.mortise.core.keyspace.Engines;
+import io.mortise.core.frontend.ClientSocket;
+import io.mortise.core.frontend.FrontEnd;
+import io.mortise.core.frontend.IoThread;
+import io.mortise.core.frontend.RequestSink;
 import io.mortise.core.setting.Configuration;
 import io.mortise.core.setting.KernelSettings;
 import io.mortise.core.setting.SettingRegistry;
+import io.mortise.core.store.EngineRegistry;
 import io.mortise.engines.heap.HeapEngine;
+import io.mortise.spi.session.Worker;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -35,15 +37,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
-/** A kernel on the heap engine with no sockets. Each client has a lane of its own. */
+/** A kernel on the heap engine with no sockets. Each client has an I/O thread of its own. */
 final class Rig implements FrontEnd, AutoCloseable {
 
     final RunningServer server;
-    final Engines engines = new Engines();
+    final EngineRegistry engines = new EngineRegistry();
     private final List<ScheduledExecutorService> threads = new ArrayList<>();
-    private Lanes lanes;
+    private IoThreads kernel;
 
     Rig(Command... commands) throws StartupException {
         this(new Extension() {}, List.of(), List.of(), commands);
@@ -58,7 +59,8 @@ final class Rig implements FrontEnd, AutoCloseable {
         engines.add(new HeapEngine());
         others.forEach(engines::add);
         server = new RunningServer("test", settings, 4, engines, () -> {});
-        server.start(List.of(new Contribution(extension, "test", 1, List.of(commands), extension.settings())), this);
+        server.start(
+                List.of(new InstalledExtension(extension, "test", 1, List.of(commands), extension.settings())), this);
     }
 
     /** A write command of any arity, all of whose arguments are keys. */
@@ -81,15 +83,15 @@ final class Rig implements FrontEnd, AutoCloseable {
     }
 
     @Override
-    public int open(Server unused, Lanes opened) {
-        lanes = opened;
+    public int open(Server unused, IoThreads opened) {
+        kernel = opened;
         return 0;
     }
 
     Client connect() {
         ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
         threads.add(thread);
-        return new Client(thread, lanes.open(thread));
+        return new Client(thread, kernel.open(thread));
     }
 
     /** Runs the handler under the gate. */
@@ -99,44 +101,40 @@ final class Rig implements FrontEnd, AutoCloseable {
         }
     }
 
-    /** Stops the lanes' threads, as a front end does, and with them the server. */
+    /** Stops the I/O threads, as a front end does, and with them the server. */
     @Override
     public void close() {
-        if (lanes != null) {
-            lanes = null;
+        if (kernel != null) {
+            kernel = null;
             threads.forEach(ExecutorService::shutdownNow);
             server.stop();
         }
     }
 
     /** A connection whose replies are read as text, a write at a time. */
-    static final class Client implements Link {
+    static final class Client implements ClientSocket {
 
         private final ScheduledExecutorService thread;
-        private final Lane lane;
-        private final Conversation conversation;
+        private final IoThread ioThread;
+        private final RequestSink sink;
         volatile boolean reading = true;
         private final BlockingQueue<String> output = new LinkedBlockingQueue<>();
 
-        private Client(ScheduledExecutorService thread, Lane lane) {
+        private Client(ScheduledExecutorService thread, IoThread ioThread) {
             this.thread = thread;
-            this.lane = lane;
-            this.conversation = CompletableFuture.supplyAsync(() -> lane.connect(this), thread)
+            this.ioThread = ioThread;
+            this.sink = CompletableFuture.supplyAsync(() -> ioThread.connect(this), thread)
                     .join();
         }
 
         /** Another connection on the same thread. */
         Client neighbour() {
-            return new Client(thread, lane);
+            return new Client(thread, ioThread);
         }
 
         void send(String... lines) {
-            thread.execute(() -> {
-                conversation.queue(Stream.of(lines)
-                        .map(line -> words(line).toArray(Bytes[]::new))
-                        .toList());
-                conversation.proceed();
-            });
+            ByteBuffer input = ByteBuffer.wrap((String.join("\r\n", lines) + "\r\n").getBytes(StandardCharsets.UTF_8));
+            thread.execute(() -> sink.received(input::get, input.remaining()));
         }
 
         String call(String line) {
@@ -152,16 +150,16 @@ final class Rig implements FrontEnd, AutoCloseable {
             }
         }
 
-        /** Whether nothing has come once the lane has done all that it can. */
+        /** Whether nothing has come once the I/O thread has done all that it can. */
         boolean isSilent() {
-            for (int turn = 0; turn < 3; turn++) {
+            for (int turn = 0; turn < 6; turn++) {
                 CompletableFuture.runAsync(() -> {}, thread).join();
             }
             return output.isEmpty();
         }
 
         void hangUp() {
-            thread.execute(conversation::endOfInput);
+            thread.execute(sink::endOfInput);
         }
 
         @Override

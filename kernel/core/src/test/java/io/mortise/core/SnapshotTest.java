@@ -9,13 +9,14 @@ import io.mortise.api.command.Call;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
-import io.mortise.api.snapshot.KeyVisitor;
-import io.mortise.api.snapshot.Snapshot;
-import io.mortise.api.storage.Storage;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.snapshot.KeyVisitor;
+import io.mortise.spi.snapshot.Snapshot;
+import io.mortise.spi.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -45,7 +46,7 @@ class SnapshotTest {
         rig = new Rig();
         rig.engines.add(engine);
         rig.apply(call -> IntStream.range(0, 3)
-                .forEach(database -> call.server().storage().open(database, engine, null)));
+                .forEach(database -> SystemServer.of(call).storage().open(database, engine, null)));
         for (int change = 0; change < 3 * KEYS; change++) {
             rig.apply(this::changeAKey);
         }
@@ -125,7 +126,7 @@ class SnapshotTest {
         Map<String, String> expected = contents();
 
         rig.apply(call -> {
-            Storage storage = call.server().storage();
+            Storage storage = SystemServer.of(call).storage();
             IntStream.range(0, 3)
                     .forEach(database ->
                             assertDoesNotThrow(() -> storage.open(database, engine, storage.keep(database))));
@@ -187,7 +188,7 @@ class SnapshotTest {
 
     private Snapshot begin() {
         AtomicReference<Snapshot> begun = new AtomicReference<>();
-        rig.apply(call -> begun.set(call.server().snapshots().begin()));
+        rig.apply(call -> begun.set(SystemServer.of(call).snapshots().begin()));
         return begun.get();
     }
 
@@ -195,7 +196,7 @@ class SnapshotTest {
         Map<String, String> contents = new HashMap<>();
         rig.apply(call -> {
             try {
-                call.server().snapshots().visitAll(collectInto(contents));
+                SystemServer.of(call).snapshots().visitAll(collectInto(contents));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

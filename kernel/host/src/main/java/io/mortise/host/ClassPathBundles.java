@@ -2,8 +2,8 @@ package io.mortise.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mortise.api.host.FileErrors;
 import io.mortise.api.host.StartupException;
+import io.mortise.spi.io.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package io.mortise.host;
 
-import io.mortise.api.host.FileErrors;
-import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
+import io.mortise.spi.Kernel;
+import io.mortise.spi.io.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -35,7 +35,7 @@ final class Container implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Container.class);
 
     /** The jars on the class path whose packages bundles may import, by symbolic name. */
-    private static final Set<String> SHARED = Set.of("mortise-api", "slf4j.api", "org.osgi.service.log");
+    private static final Set<String> SHARED = Set.of("mortise-api", "mortise-spi", "slf4j.api", "org.osgi.service.log");
 
     /** Jedis and others may give an embedding program SLF4J 1.7, which has all of 2.0 that the bundles use. */
     private static final String ANY_SLF4J = "org.slf4j;version=2.0";

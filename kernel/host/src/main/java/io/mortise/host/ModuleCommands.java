@@ -12,7 +12,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Tip;
-import io.mortise.api.host.Kernel;
+import io.mortise.spi.Kernel;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,8 +3,8 @@ package io.mortise.host;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.mortise.api.Extension;
-import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
+import io.mortise.spi.Kernel;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;

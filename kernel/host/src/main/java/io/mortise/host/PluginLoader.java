@@ -3,7 +3,7 @@ package io.mortise.host;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import io.mortise.api.engine.StorageEngine;
-import io.mortise.api.host.Kernel;
+import io.mortise.spi.Kernel;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,15 +1,15 @@
 package io.mortise.host;
 
-import io.mortise.api.Extension;
 import io.mortise.api.Report;
-import io.mortise.api.Server;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
-import io.mortise.api.host.FileErrors;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
 import io.mortise.host.ProcessSettings.Supervisor;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.io.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -20,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What a server does that has the process to itself: its log, its pid file, signals and the service manager. */
-final class Standalone implements Extension {
+final class Standalone implements SystemExtension {
 
     private static final Logger LOG = LoggerFactory.getLogger(Standalone.class);
 
@@ -60,7 +60,7 @@ final class Standalone implements Extension {
 
     /** The host's extensions start first, so a start that is given up here has touched no data. */
     @Override
-    public void start(Server server) throws StartupException {
+    public void start(SystemServer server) throws StartupException {
         mustDetach = settings.daemonize.get() && !detached && !isSupervised();
         if (mustDetach) {
             throw new StartupException("Another process takes over");

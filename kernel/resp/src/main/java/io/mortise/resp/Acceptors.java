@@ -2,9 +2,8 @@ package io.mortise.resp;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mortise.api.setting.Settings;
-import io.mortise.core.front.FrontEnd;
-import io.mortise.core.front.Lane;
+import io.mortise.core.frontend.FrontEnd;
+import io.mortise.core.frontend.IoThread;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -40,19 +39,17 @@ final class Acceptors {
 
     private final CompletableFuture<Void> welcome = new CompletableFuture<>();
     private final Transport transport = Transport.best();
-    private final Map<EventExecutor, Lane> laneOfThread = new HashMap<>();
+    private final Map<EventExecutor, IoThread> kernelThreads = new HashMap<>();
     private final NetworkSettings network;
     private final ConfiguredTls tls;
-    private final Settings settings;
     private final EventLoopGroup threads;
 
-    Acceptors(NetworkSettings network, ConfiguredTls tls, Settings settings, FrontEnd.Lanes lanes) {
+    Acceptors(NetworkSettings network, ConfiguredTls tls, FrontEnd.IoThreads kernel) {
         this.network = network;
         this.tls = tls;
-        this.settings = settings;
         threads = new MultiThreadIoEventLoopGroup(
-                network.ioThreads.get().intValue(), new IoThreads(), transport.handlers());
-        threads.forEach(thread -> laneOfThread.put(thread, lanes.open(thread)));
+                network.ioThreads.get().intValue(), new IoThreadFactory(), transport.handlers());
+        threads.forEach(thread -> kernelThreads.put(thread, kernel.open(thread)));
         Future<?> unused = threads.schedule(this::welcome, LONGEST_WAIT_SECONDS, TimeUnit.SECONDS);
     }
 
@@ -115,8 +112,8 @@ final class Acceptors {
     }
 
     private void serve(Channel channel, String remoteAddress, String localAddress) {
-        Lane lane = requireNonNull(laneOfThread.get(channel.eventLoop()));
-        channel.pipeline().addLast(new Connection(channel, remoteAddress, localAddress, lane, settings));
+        IoThread thread = requireNonNull(kernelThreads.get(channel.eventLoop()));
+        channel.pipeline().addLast(new Connection(channel, remoteAddress, localAddress, thread));
     }
 
     private ServerBootstrap bootstrap() {

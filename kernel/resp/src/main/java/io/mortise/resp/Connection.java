@@ -1,10 +1,9 @@
 package io.mortise.resp;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.setting.Settings;
-import io.mortise.core.front.Conversation;
-import io.mortise.core.front.Lane;
-import io.mortise.core.front.Link;
+import io.mortise.core.frontend.ClientSocket;
+import io.mortise.core.frontend.IoThread;
+import io.mortise.core.frontend.RequestSink;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -15,98 +14,58 @@ import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.unix.UnixChannel;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One client's socket: it feeds what is read to the kernel, and is the link that the kernel writes to. */
-final class Connection extends ChannelInboundHandlerAdapter implements Link {
+/** One client's socket: it feeds what is read to the kernel, and sends what the kernel writes. */
+final class Connection extends ChannelInboundHandlerAdapter implements ClientSocket {
 
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
-
-    private static final int EXPECTED_REQUESTS = 16;
 
     /** Output of this size gains nothing from waiting for other connections'. */
     private static final int LARGE_OUTPUT = 64 << 10;
 
     private final Channel channel;
-    private final Lane lane;
     private final String remoteAddress;
     private final String localAddress;
-    private final Conversation conversation;
+    private final RequestSink sink;
     private final Runnable flush = this::flush;
-    private @Nullable RequestParser parser;
     private boolean flushPlanned;
 
-    Connection(Channel channel, String remoteAddress, String localAddress, Lane lane, Settings settings) {
+    Connection(Channel channel, String remoteAddress, String localAddress, IoThread thread) {
         this.channel = channel;
-        this.lane = lane;
         this.remoteAddress = remoteAddress;
         this.localAddress = localAddress;
-        this.conversation = lane.connect(this);
-        this.parser = new RequestParser(settings::maxStringLength, lane.clientLimit(), lane::hasRoom);
+        this.sink = thread.connect(this);
     }
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf input = (ByteBuf) message;
-        lane.countInput(input.readableBytes());
-        List<Bytes[]> requests = new ArrayList<>(EXPECTED_REQUESTS);
         try {
-            if (parser != null) {
-                parser.read(input::readBytes, input.readableBytes(), requests);
-            }
-            conversation.queue(requests);
-        } catch (ProtocolException e) {
-            conversation.queue(requests);
-            refuse(e);
+            sink.received(input::readBytes, input.readableBytes());
         } finally {
             input.release();
         }
-        conversation.setUnfinished(parser == null ? 0 : parser.unfinishedBytes());
-        conversation.proceed();
-        if (parser != null && parser.isWithinRequest()) {
-            checkUnfinishedRequest(parser);
-        }
-    }
-
-    /** It comes after the whole requests have run, since one of them may have authenticated the client. */
-    private void checkUnfinishedRequest(RequestParser reading) {
-        try {
-            if (conversation.isRestricted()) {
-                reading.requireSmallRequest();
-            }
-        } catch (ProtocolException e) {
-            refuse(e);
-        }
-    }
-
-    private void refuse(ProtocolException fault) {
-        LOG.debug("Closing client {}: {}", remoteAddress, fault.getMessage());
-        parser = null;
-        conversation.refuseInput(fault.getMessage());
     }
 
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (channel.isWritable()) {
-            channel.eventLoop().execute(conversation::proceed);
+            sink.writable();
         }
     }
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof ChannelInputShutdownEvent) {
-            conversation.endOfInput();
+            sink.endOfInput();
         }
     }
 
     @Override
     public void channelUnregistered(ChannelHandlerContext context) {
-        parser = null;
-        conversation.endOfInput();
+        sink.endOfInput();
     }
 
     @Override

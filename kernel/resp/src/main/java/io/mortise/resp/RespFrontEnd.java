@@ -10,7 +10,7 @@ import io.mortise.api.net.Tls;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
 import io.mortise.api.setting.Settings;
-import io.mortise.core.front.FrontEnd;
+import io.mortise.core.frontend.FrontEnd;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
@@ -58,8 +58,8 @@ public final class RespFrontEnd implements FrontEnd, Extension {
     }
 
     @Override
-    public int open(Server server, Lanes lanes) throws StartupException {
-        acceptors = new Acceptors(network, requireNonNull(tls), server.settings(), lanes);
+    public int open(Server server, IoThreads threads) throws StartupException {
+        acceptors = new Acceptors(network, requireNonNull(tls), threads);
         Listeners listeners = new Listeners(acceptors, network.bind, network.port, encryption.port);
         followChanges(listeners, tls);
         String path = network.unixSocket.get();

@@ -1,6 +1,6 @@
 package io.mortise.resp;
 
-import io.mortise.api.host.FileErrors;
+import io.mortise.spi.io.FileErrors;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnixDomainSocketAddress;

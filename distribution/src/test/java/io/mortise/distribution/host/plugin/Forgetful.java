@@ -1,19 +1,19 @@
 package io.mortise.distribution.host.plugin;
 
-import io.mortise.api.Extension;
-import io.mortise.api.Server;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
 import java.util.List;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.component.annotations.Component;
 
 /** The probe's second extension. It never closes its subscriptions, and some of its versions misbehave. */
 @Component
-public final class Forgetful implements Extension {
+public final class Forgetful implements SystemExtension {
 
     /** The version of the bundle that throws when it is started. */
     public static final int FAILS_TO_START = 1001;
@@ -45,7 +45,7 @@ public final class Forgetful implements Extension {
     }
 
     @Override
-    public void start(Server server) {
+    public void start(SystemServer server) {
         server.guard(attempt -> attempt.command().name().equals("time") ? "ERR guarded by version " + version : null);
         server.listen(new KeyListener() {});
         if (version == FAILS_TO_START) {

@@ -6,7 +6,8 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Scope;
-import io.mortise.api.journal.JournalSink;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.journal.JournalSink;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ final class Tap implements JournalSink {
 
     private void drain(Call call) {
         if (attached.isEmpty()) {
-            attached.add(call.server().journal().attach(this));
+            attached.add(SystemServer.of(call).journal().attach(this));
         }
         call.reply().bulk(Bytes.wrap(journal.toByteArray()));
         journal.reset();

@@ -1,12 +1,12 @@
 package io.mortise.distribution.host.plugin;
 
-import io.mortise.api.Extension;
 import io.mortise.api.Saving;
-import io.mortise.api.Server;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
-import io.mortise.api.session.Worker;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.session.Worker;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 
 /** In one version of the probe, writes through a worker: on request, and as the server stops. */
 @Component
-public final class WorkerWrites implements Extension {
+public final class WorkerWrites implements SystemExtension {
 
     /** The version of the bundle in which this extension is active. */
     public static final int VERSION = 1004;
@@ -24,7 +24,7 @@ public final class WorkerWrites implements Extension {
     private final boolean active =
             FrameworkUtil.getBundle(WorkerWrites.class).getVersion().getMajor() == VERSION;
 
-    private @Nullable Server server;
+    private @Nullable SystemServer server;
 
     @Override
     public List<Command> commands() {
@@ -38,7 +38,7 @@ public final class WorkerWrites implements Extension {
     }
 
     @Override
-    public void start(Server started) {
+    public void start(SystemServer started) {
         server = active ? started : null;
     }
 

@@ -3,7 +3,6 @@ package io.mortise.engines.heap;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
-import io.mortise.api.keyspace.Key;
 import io.mortise.engines.heap.index.Link;
 import io.mortise.engines.heap.memory.Slabs;
 import io.mortise.engines.heap.packed.Thresholds;
@@ -48,8 +47,8 @@ final class HeapStore implements Store {
      * which lets the processor run ahead and have many misses under way at once.
      */
     @Override
-    public void prefetch(Key[] keys, int count) {
-        long loaded = touchIndexes(keys, count) + touchRecords(findLinks(keys, count));
+    public void prefetch(int[] slots, long[] hashes, int count) {
+        long loaded = touchIndexes(slots, hashes, count) + touchRecords(findLinks(slots, hashes, count));
         if (loaded == Long.MIN_VALUE) {
             sink = loaded;
         }
@@ -64,6 +63,12 @@ final class HeapStore implements Store {
     @Override
     public long bytesUsed() {
         return partitions().stream().mapToLong(HeapPartition::bytesUsed).sum();
+    }
+
+    @Override
+    public long bytesUsed(int index) {
+        HeapPartition partition = partitions[index];
+        return partition == null ? 0 : partition.bytesUsed();
     }
 
     /** Leaves everything to the garbage collector, even if the store itself is still referred to. */
@@ -82,20 +87,20 @@ final class HeapStore implements Store {
         return slabs;
     }
 
-    private long touchIndexes(Key[] keys, int count) {
+    private long touchIndexes(int[] slots, long[] hashes, int count) {
         long loaded = 0;
         for (int index = 0; index < count; index++) {
-            HeapPartition partition = partitions[keys[index].partition(partitions.length)];
-            loaded += partition == null ? 0 : partition.keys().touch(keys[index].hash());
+            HeapPartition partition = partitions[slots[index] & (partitions.length - 1)];
+            loaded += partition == null ? 0 : partition.keys().touch(hashes[index]);
         }
         return loaded;
     }
 
-    private long[] findLinks(Key[] keys, int count) {
+    private long[] findLinks(int[] slots, long[] hashes, int count) {
         long[] links = new long[count];
         for (int index = 0; index < count; index++) {
-            HeapPartition partition = partitions[keys[index].partition(partitions.length)];
-            links[index] = partition == null ? Link.NONE : partition.keys().first(keys[index].hash());
+            HeapPartition partition = partitions[slots[index] & (partitions.length - 1)];
+            links[index] = partition == null ? Link.NONE : partition.keys().first(hashes[index]);
         }
         return links;
     }

@@ -112,7 +112,10 @@ class MemoryTest {
                 .toArray(CompletableFuture<?>[]::new));
 
         while (!writers.isDone()) {
-            heap.store.prefetch(keys, keys.length);
+            heap.store.prefetch(
+                    Arrays.stream(keys).mapToInt(Key::slot).toArray(),
+                    Arrays.stream(keys).mapToLong(Key::hash).toArray(),
+                    keys.length);
         }
 
         assertThat(writers).isCompleted();

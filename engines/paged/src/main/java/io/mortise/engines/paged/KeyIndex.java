@@ -43,8 +43,8 @@ final class KeyIndex {
         this.partitions = partitions;
     }
 
-    long homeOf(Key key) {
-        return Long.MIN_VALUE | (key.hash() >>> 1 & -partitions) | partition;
+    long homeOf(long hash) {
+        return Long.MIN_VALUE | (hash >>> 1 & -partitions) | partition;
     }
 
     Place at(long rank) {
@@ -71,7 +71,7 @@ final class KeyIndex {
 
     /** Finds a place for a new key. */
     Place add(Key key, Pages pages) {
-        long home = homeOf(key);
+        long home = homeOf(key.hash());
         Place place = new Place(home, home);
         long rank = tree.find(place.key());
         if (rank >= 0) {

@@ -54,7 +54,7 @@ final class PagedPartition implements Partition {
     @Override
     public @Nullable Entry find(Key key) {
         commit();
-        long home = keys.homeOf(key);
+        long home = keys.homeOf(key.hash());
         byte[] stored = pages.records.get(home);
         if (stored != null) {
             KeyRecord record = new KeyRecord(stored);

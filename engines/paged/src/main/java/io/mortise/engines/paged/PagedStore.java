@@ -2,7 +2,6 @@ package io.mortise.engines.paged;
 
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.Store;
-import io.mortise.api.keyspace.Key;
 import io.mortise.engines.paged.files.Room;
 import java.io.IOException;
 import java.util.List;
@@ -49,12 +48,12 @@ final class PagedStore implements Store {
     }
 
     @Override
-    public void prefetch(Key[] keys, int count) {
+    public void prefetch(int[] slots, long[] hashes, int count) {
         long[] homes = new long[count];
         long loaded = 0;
         for (int index = 0; index < count; index++) {
-            PagedPartition partition = partitions.get(keys[index].partition(partitions.size()));
-            homes[index] = partition.keys.homeOf(keys[index]);
+            PagedPartition partition = partitions.get(slots[index] & (partitions.size() - 1));
+            homes[index] = partition.keys.homeOf(hashes[index]);
             loaded += partition.touchUsage(homes[index]);
         }
         if (loaded == Long.MIN_VALUE) {

@@ -1,12 +1,10 @@
 package io.mortise.api.command;
 
 import io.mortise.api.Server;
-import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.session.Session;
-import io.mortise.api.session.Worker;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -95,9 +93,6 @@ public interface Call extends Arguments {
     /** Whether the reply goes to a command that {@linkplain #capture captures} it, rather than to a client. */
     boolean isCaptured();
 
-    /** Whether the guards that decide who may do what would let this command run a request that fits its arity. */
-    boolean isPermitted(List<Bytes> request);
-
     /**
      * Throws an {@code OOM} error unless the Java heap has room to work on that many elements, of that many bytes in
      * all. Call it before anything changes, where the work can be much larger than the request.
@@ -106,20 +101,6 @@ public interface Call extends Arguments {
 
     /** Like {@link #requireRoom}, before elements are copied and stored. A null counts as empty. */
     void requireRoomToStore(Collection<? extends @Nullable Bytes> elements);
-
-    /** Counts a change to something other than keys, for which a {@link Flag#VERBATIM} command is journalled. */
-    void noteChange();
-
-    /** Passes the request on to the replicas, after the changes of the step that it is part of. */
-    void relay();
-
-    /**
-     * Runs the action when the whole command, transaction or script has been journalled, in its place among the keyspace
-     * events, and with the locks still held. It must be quick, and must not use this call.
-     *
-     * @param bytes about how much memory the action keeps, which counts among the changes that wait for the journal
-     */
-    void afterJournal(long bytes, Runnable action);
 
     /**
      * Makes changes that the journal gets as the request, a Redis 7.4 command with the same effect, rather than one by
@@ -132,21 +113,6 @@ public interface Call extends Arguments {
      * change, so that it holds also if the handler throws later.
      */
     void restate(List<Bytes> request);
-
-    /** Counts a request, perhaps an empty one, that this command was asked to run and has itself refused. */
-    void noteRefusal(List<Bytes> request, Bytes error);
-
-    /**
-     * Stops other clients from waiting for this command, until the handler closes the subscription. Their requests get
-     * the error, but for {@link Flag#ALLOW_BUSY} commands. Needs {@link Scope#SERVER} and {@link Flag#LONG_RUNNING}.
-     */
-    Subscription declareBusy(String error);
-
-    /**
-     * Gives up half done, when the server {@linkplain Server#isStopping is stopping}. It then ends as if it had crashed
-     * before this command or its transaction: nothing more is journalled, served or saved. Needs {@link Scope#SERVER}.
-     */
-    void abandon();
 
     /** Whether the command may {@link #block}. Inside a transaction or another command it must reply at once. */
     boolean canBlock();
@@ -172,9 +138,6 @@ public interface Call extends Arguments {
      * any thread, also with a {@link CommandException}, and is cancelled if the client goes. Needs {@link #canBlock()}.
      */
     void replyLater(CompletableFuture<Consumer<Reply>> reply);
-
-    /** Opens a session that runs within this command's locks, and that the handler closes. Needs {@link Scope#SERVER}. */
-    Worker worker(Worker.Purpose purpose);
 
     /** Replaces a word for the runs that follow {@link #block}, to pin down one that means "from now on". */
     void replaceArgument(int position, Bytes word);

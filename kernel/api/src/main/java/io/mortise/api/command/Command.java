@@ -46,7 +46,8 @@ public final class Command {
     private final List<KeySpec> keySpecs;
     private final KeyFinder keyFinder;
     private final @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
-    private final Function<Arguments, Scope> scope;
+    private final Scope fixedScope;
+    private final @Nullable Function<Arguments, Scope> scope;
     private final String event;
     private final Secrets secrets;
     private final int elementPosition;
@@ -66,6 +67,7 @@ public final class Command {
         this.keySpecs = builder.keySpecs;
         this.keyFinder = builder.keyFinder != null ? builder.keyFinder : KeyFinder.of(keySpecs);
         this.variableFlags = builder.variableFlags;
+        this.fixedScope = builder.fixedScope;
         this.scope = builder.scope;
         this.event = builder.event;
         this.secrets = builder.secrets;
@@ -165,7 +167,7 @@ public final class Command {
 
     /** What must be locked to run the request. */
     public Scope scope(Arguments arguments) {
-        return scope.apply(arguments);
+        return scope == null ? fixedScope : scope.apply(arguments);
     }
 
     /** The keyspace event for a value that the handler changes without announcing anything itself. */
@@ -204,7 +206,8 @@ public final class Command {
         private List<KeySpec> keySpecs = List.of();
         private @Nullable KeyFinder keyFinder;
         private @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
-        private Function<Arguments, Scope> scope = arguments -> Scope.KEYS;
+        private Scope fixedScope = Scope.KEYS;
+        private @Nullable Function<Arguments, Scope> scope;
         private String event;
         private Secrets secrets = Secrets.NONE;
         private int elementPosition;
@@ -286,7 +289,9 @@ public final class Command {
 
         /** What to lock, if not the declared keys. */
         public Builder scope(Scope fixed) {
-            return scope(arguments -> fixed);
+            fixedScope = fixed;
+            scope = null;
+            return this;
         }
 
         /** What to lock, where that depends on the request. The function must not throw for a bad one. */

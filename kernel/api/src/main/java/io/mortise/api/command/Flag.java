@@ -40,7 +40,7 @@ public enum Flag {
     NO_ASYNC_LOADING("no_async_loading"),
     /** Refused inside a transaction. */
     NO_MULTI("no_multi"),
-    /** Runs beside a command that is {@linkplain Call#declareBusy busy}, with no locks, so it may touch no data. */
+    /** Runs beside a command that is busy, with no locks, so it may touch no data. */
     ALLOW_BUSY("allow_busy"),
     /** Runs at once inside a transaction, where other commands are queued. */
     UNQUEUED(null),

@@ -13,7 +13,7 @@ public interface Guard {
      * The error to reply with, or null to let the command go on. A transaction's commands are asked about as they are
      * queued, and all again before the first one runs. A guard that decides who may do what is asked again as each
      * one runs instead, since an earlier one may have changed the user. A request that was postponed or blocked is
-     * asked about again too; {@link Session#requestNumber} tells that from a new one.
+     * asked about again too.
      */
     @Nullable
     String refusal(Attempt attempt);
@@ -23,7 +23,7 @@ public interface Guard {
         return 0;
     }
 
-    /** The error for a new write by a bundle's {@link io.mortise.api.session.Worker}, or null to let it go on. */
+    /** The error for a new write by a bundle's worker, or null to let it go on. */
     default @Nullable String workerWriteRefusal() {
         return null;
     }

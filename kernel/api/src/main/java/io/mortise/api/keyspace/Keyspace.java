@@ -124,12 +124,13 @@ public interface Keyspace {
      */
     void announce(Key key, EventClass eventClass, String event);
 
-    /** The number of keys, expired ones that are not yet reclaimed included. Needs {@link Scope#SERVER}. */
+    /** The number of keys, expired ones that are not yet reclaimed included. It never shows half of another client's transaction. */
     long size();
 
     /**
      * Visits about {@code count} keys, and returns the cursor to go on from. A walk starts and ends with cursor 0, and
-     * visits once every key that is there throughout. The names are safe to keep. Needs {@link Scope#SERVER}.
+     * visits once every key that is there throughout. The names are safe to keep. Needs {@link Scope#SERVER} or {@link
+     * Scope#CONCURRENT}. With the latter, the handler may be run again from its start, so it must have changed nothing.
      */
     long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor);
 

@@ -3,11 +3,11 @@ package io.mortise.core.journal;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
-import io.mortise.api.journal.Journal;
-import io.mortise.api.journal.JournalSink;
 import io.mortise.core.bundle.Owner;
 import io.mortise.core.bundle.Owners;
-import io.mortise.core.wire.RespWriter;
+import io.mortise.protocol.RespWriter;
+import io.mortise.spi.journal.Journal;
+import io.mortise.spi.journal.JournalSink;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -24,7 +24,8 @@ public final class KernelJournal implements Journal {
     private final Owners owners;
     private volatile JournalSink[] sinks = {};
     private volatile long position;
-    private volatile Loss loss = new Loss(0, 0);
+    private volatile DisownedRange disowned = new DisownedRange(0, 0);
+    private volatile boolean diverged;
     private int selected = NO_DATABASE;
 
     public KernelJournal(Owners owners) {
@@ -95,13 +96,22 @@ public final class KernelJournal implements Journal {
 
     @Override
     public void disownAfter(long safe) {
-        loss = new Loss(safe, position);
+        disowned = new DisownedRange(safe, position);
         advanced();
     }
 
+    /** Whether a write was given up half done, so that the data differs from the journal and must not leave the server. */
+    public boolean hasDiverged() {
+        return diverged;
+    }
+
+    public void markDiverged() {
+        diverged = true;
+    }
+
     /** What was disowned last. */
-    public Loss loss() {
-        return loss;
+    public DisownedRange disowned() {
+        return disowned;
     }
 
     boolean wantsRelayed() {
@@ -147,7 +157,7 @@ public final class KernelJournal implements Journal {
     }
 
     /** The stretch of the journal after one position and up to another. */
-    public record Loss(long after, long upTo) {
+    public record DisownedRange(long after, long upTo) {
         public boolean includes(long position) {
             return position > after && position <= upTo;
         }

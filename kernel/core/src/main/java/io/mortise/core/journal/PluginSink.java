@@ -1,7 +1,7 @@
 package io.mortise.core.journal;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.journal.JournalSink;
+import io.mortise.spi.journal.JournalSink;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

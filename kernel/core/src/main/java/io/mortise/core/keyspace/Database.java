@@ -1,64 +1,57 @@
 package io.mortise.core.keyspace;
 
 import io.mortise.api.keyspace.Key;
-import io.mortise.core.lock.PartitionLocks;
+import io.mortise.core.store.LockedStore;
 import java.util.function.Predicate;
 
-/** A numbered database. Watches and waiting clients belong to the number; the contents come and go under the gate. */
+/** A numbered database. Watches and blocked clients belong to the number. The store is replaced only under the gate. */
 public final class Database {
 
-    /** About what a database takes with no key in it: its locks, and its tables of partitions, watches and waiters. */
-    static final int OVERHEAD = PartitionLocks.BYTES + 1024;
+    private final int index;
+    private final Watches watches = new Watches();
+    private final WaitQueues waitQueues = new WaitQueues();
+    private volatile LockedStore store;
 
-    final int index;
-    final Watches watches = new Watches();
-    final WaitQueues waiting = new WaitQueues();
-
-    private volatile Contents contents;
-
-    Database(int index, Contents contents) {
+    Database(int index, LockedStore store) {
         this.index = index;
-        this.contents = contents;
+        this.store = store;
     }
 
     public int index() {
         return index;
     }
 
-    public Contents contents() {
-        return contents;
+    public LockedStore store() {
+        return store;
     }
 
     public Watches watches() {
         return watches;
     }
 
-    public WaitQueues waiting() {
-        return waiting;
+    public WaitQueues waitQueues() {
+        return waitQueues;
     }
 
-    /** Takes other contents with no word to watchers, as when they hold the same. */
-    void replace(Contents replacement) {
-        Contents old = contents;
-        contents = replacement;
+    /** Takes another store with the same keys, so no watch is broken. */
+    void moveTo(LockedStore replacement) {
+        LockedStore old = store;
+        store = replacement;
         old.discard();
     }
 
-    void clear(Databases databases) {
-        Contents old = contents;
-        if (old.wasEverFilled()) {
-            contents = databases.open(old.engine);
-            watches.breakWhere(old::has);
-            old.discard();
-        }
+    /** Takes a store with other keys. */
+    void replaceWith(LockedStore replacement) {
+        watches.breakWhere(key -> store.contains(key) || replacement.contains(key));
+        moveTo(replacement);
     }
 
     void swapWith(Database other) {
-        Contents mine = contents;
-        Contents theirs = other.contents;
-        contents = theirs;
-        other.contents = mine;
-        Predicate<Key> inEither = key -> mine.has(key) || theirs.has(key);
+        LockedStore mine = store;
+        LockedStore theirs = other.store;
+        store = theirs;
+        other.store = mine;
+        Predicate<Key> inEither = key -> mine.contains(key) || theirs.contains(key);
         watches.breakWhere(inEither);
         other.watches.breakWhere(inEither);
     }

@@ -1,208 +1,129 @@
 package io.mortise.core.keyspace;
 
-import io.mortise.api.Subscription;
-import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.StorageEngine;
-import io.mortise.api.engine.Store;
-import io.mortise.api.keyspace.Key;
-import io.mortise.api.storage.Handover;
-import io.mortise.api.storage.Storage;
-import io.mortise.core.lock.Locks;
-import io.mortise.core.lock.PartitionLocks;
-import io.mortise.core.lock.PatientLocks;
+import io.mortise.core.bundle.Owner;
+import io.mortise.core.bundle.Owners;
+import io.mortise.core.lock.Gate;
+import io.mortise.core.memory.JavaHeap;
+import io.mortise.core.store.EngineRegistry;
+import io.mortise.core.store.KeyHasher;
+import io.mortise.core.store.LockedStore;
+import io.mortise.core.store.StoreFactory;
+import io.mortise.core.store.StoreListeners;
+import io.mortise.spi.storage.Storage;
+import io.mortise.spi.storage.StoreMigration;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a bundle decide which store holds which database. */
 public final class KernelStorage implements Storage {
 
     private final Databases databases;
-    private final PatientLocks locks;
+    private final EngineRegistry engines;
+    private final StoreFactory stores;
+    private final StoreListeners listeners;
+    private final KeyHasher hasher;
+    private final Gate gate;
+    private final JavaHeap heap;
+    private final Owners owners;
 
-    public KernelStorage(Databases databases) {
+    public KernelStorage(
+            Databases databases,
+            EngineRegistry engines,
+            StoreFactory stores,
+            StoreListeners listeners,
+            KeyHasher hasher,
+            Gate gate,
+            JavaHeap heap,
+            Owners owners) {
         this.databases = databases;
-        this.locks = new PatientLocks(new Locks(databases.gate));
+        this.engines = engines;
+        this.stores = stores;
+        this.listeners = listeners;
+        this.hasher = hasher;
+        this.gate = gate;
+        this.heap = heap;
+        this.owners = owners;
     }
 
     @Override
     public List<StorageEngine> engines() {
-        return databases.engines.installed();
+        return engines.installed();
     }
 
     @Override
     public Path folder() {
-        return databases.folder;
+        return stores.folder();
     }
 
     @Override
     public StorageEngine engine(int database) {
-        return contents(database).engine;
+        return storeOf(database).engine();
     }
 
     @Override
     public long size(int database) {
-        return contents(database).size();
+        return storeOf(database).counts().keys();
     }
 
     @Override
     public long bytesUsed(int database) {
-        return contents(database).store.bytesUsed();
+        return storeOf(database).bytesUsed();
     }
 
     @Override
     public boolean hasRoom(int database, long bytes) {
-        return contents(database).store.hasRoom(bytes);
+        return storeOf(database).store().hasRoom(bytes);
     }
 
     @Override
     public boolean isOverdrawn(int database) {
-        return contents(database).store.isOverdrawn();
+        return storeOf(database).store().isOverdrawn();
     }
 
     @Override
     public void flush(int database) throws IOException {
-        contents(database).own.flush();
+        storeOf(database).engineStore().flush();
     }
 
     @Override
     public long seed() {
-        return databases.keys().seed();
+        return hasher.seed();
     }
 
     @Override
     public void restoreSeed(long seed) {
-        databases.keys().reseed(seed);
+        hasher.reseed(seed);
     }
 
     @Override
     public void open(int database, StorageEngine engine, @Nullable Path kept) {
-        Contents opened = kept == null ? databases.open(engine) : databases.open(engine, kept);
+        LockedStore opened = kept == null ? stores.open(engine) : stores.open(engine, kept);
         if (kept != null) {
-            opened.noteFilled();
+            opened.adoptExistingKeys();
         }
-        databases.get(database).replace(opened);
+        databases.get(database).moveTo(opened);
     }
 
     @Override
     public Path keep(int database) throws IOException {
-        return contents(database).keep();
+        return storeOf(database).keep();
     }
 
     @Override
-    public Handover handOver(int database, StorageEngine engine) {
-        Succession handover = new Succession(contents(database), databases.open(engine));
-        handover.registration = databases.owners.caller().own(handover::closeIfLeftOpen);
-        return handover;
+    public StoreMigration migrate(int database, StorageEngine engine) {
+        Owner owner = owners.caller();
+        return new KernelStoreMigration(storeOf(database), stores.open(engine), databases, hasher, gate, heap, owner);
     }
 
     @Override
-    public void entrustTo(Steward steward) {
-        databases.owners.caller().own(databases.steward.add(steward));
+    public void listen(StoreListener listener) {
+        owners.caller().own(listeners.add(listener));
     }
 
-    private Contents contents(int database) {
-        return databases.get(database).contents();
-    }
-
-    private final class Succession implements Handover {
-
-        private final Contents old;
-        private final Contents next;
-        private boolean completed;
-        private volatile boolean closed;
-        private Subscription registration = () -> {};
-
-        Succession(Contents old, Contents next) {
-            this.old = old;
-            this.next = next;
-        }
-
-        @Override
-        public int database() {
-            return IntStream.range(0, databases.count())
-                    .filter(index -> contents(index).equals(old))
-                    .findFirst()
-                    .orElse(GONE);
-        }
-
-        @Override
-        public Store source() {
-            return old.own;
-        }
-
-        @Override
-        public Store target() {
-            return next.own;
-        }
-
-        @Override
-        public boolean isFull() {
-            return next.own.isFull()
-                    || (!next.engine.isPersistent()
-                            && !databases.budget().heap().hasRoomForData(0));
-        }
-
-        @Override
-        public Key key(Bytes name) {
-            return databases.keys().of(name);
-        }
-
-        @Override
-        public int partitions() {
-            return PartitionLocks.COUNT;
-        }
-
-        @Override
-        public void interpose(Store front) {
-            old.reachThrough(front, next.waitsForDisk());
-        }
-
-        @Override
-        public boolean withPartition(int partition, Runnable action) {
-            AtomicBoolean ran = new AtomicBoolean();
-            synchronized (locks) {
-                locks.withPartition(old::locks, partition, () -> {
-                    if (!old.isDiscarded()) {
-                        action.run();
-                        ran.set(true);
-                    }
-                });
-            }
-            return ran.get();
-        }
-
-        @Override
-        public void complete() {
-            if (old.wasEverFilled()) {
-                next.noteFilled();
-            }
-            completed = true;
-            databases.get(database()).replace(next);
-        }
-
-        private void closeIfLeftOpen() {
-            if (!closed) {
-                try (Locks own = new Locks(databases.gate)) {
-                    new PatientLocks(own).withGate(this::close);
-                }
-            }
-        }
-
-        @Override
-        public void close() {
-            if (closed) {
-                return;
-            }
-            closed = true;
-            registration.close();
-            old.reachThrough(old.own, false);
-            if (!completed) {
-                next.discard();
-            }
-        }
+    private LockedStore storeOf(int database) {
+        return databases.get(database).store();
     }
 }

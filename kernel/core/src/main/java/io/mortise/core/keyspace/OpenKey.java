@@ -14,9 +14,9 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
-import io.mortise.core.journal.Effects;
-import io.mortise.core.journal.Verb;
-import io.mortise.core.memory.Heap;
+import io.mortise.core.journal.JournalBuffer;
+import io.mortise.core.journal.JournalCommand;
+import io.mortise.core.memory.JavaHeap;
 import org.jspecify.annotations.Nullable;
 
 /** One key while a command has it open. Every change that a command makes to a key goes through here. */
@@ -43,13 +43,13 @@ final class OpenKey {
     @Nullable
     OpenKey next;
 
-    private final Access access;
+    private final KeyspaceAccess access;
     private @Nullable Entry entry;
     private @Nullable Value value;
     private boolean existed;
     private int changes;
 
-    OpenKey(Access access, Database database, Key key, @Nullable Entry entry) {
+    OpenKey(KeyspaceAccess access, Database database, Key key, @Nullable Entry entry) {
         this.access = access;
         this.database = database;
         this.key = key;
@@ -97,13 +97,13 @@ final class OpenKey {
 
     /** Notes that an element of that many bytes has been written. */
     void grew(long bytes) {
-        access.step.grew(bytes + Budget.ELEMENT_OVERHEAD);
+        access.memory.wrote(bytes);
     }
 
     /** Refuses to make the string that long, before anything has changed, if the heap has no room for it. */
     void requireRoomForString(long length, long added) {
-        if (!database.contents().engine.isPersistent()) {
-            access.step.requireRoom(added < Heap.LARGE ? 0 : 1, length, length + length / 4);
+        if (database.store().isOnHeap()) {
+            access.memory.requireRoom(added < JavaHeap.LARGE ? 0 : 1, length, length + length / 4);
         }
     }
 
@@ -120,22 +120,26 @@ final class OpenKey {
 
     /** Has the key's waiters look at it again, after a quiet change. */
     void wakeWaiters() {
-        access.step.ready.signal(database, key);
+        access.unit.readyKeys().add(database, key);
     }
 
     /** Begins the record of a change, with the key as its first argument. */
-    Effects record(Verb verb) {
-        return access.step.effects.record(database.index, verb).add(key.name());
+    JournalBuffer record(JournalCommand command) {
+        return access.unit.journal().record(database.index(), command).add(key.name());
     }
 
-    /** Like {@link #record(Verb)}, for a subcommand. */
-    Effects record(Verb verb, String subcommand) {
-        return access.step.effects.record(database.index, verb).add(subcommand).add(key.name());
+    /** Like {@link #record(JournalCommand)}, for a subcommand. */
+    JournalBuffer record(JournalCommand command, String subcommand) {
+        return access.unit
+                .journal()
+                .record(database.index(), command)
+                .add(subcommand)
+                .add(key.name());
     }
 
-    /** Like {@link #record(Verb)}, for a variadic command. */
-    Effects merge(Verb verb) {
-        return access.step.effects.merge(database.index, verb, key.name());
+    /** Like {@link #record(JournalCommand)}, for a variadic command. */
+    JournalBuffer merge(JournalCommand command) {
+        return access.unit.journal().merge(database.index(), command, key.name());
     }
 
     void set(Bytes string, long expiry) {
@@ -145,12 +149,15 @@ final class OpenKey {
         if (entry == null) {
             created(partition().createString(key, string, expiresAt));
         } else {
+            if ((entry.expiresAt() == Expiry.NEVER) != (expiresAt == Expiry.NEVER)) {
+                access.unit.countChanged(database, key);
+            }
             entry.setString(string, expiresAt);
             value = null;
         }
         grew(string.length());
         if (note(expiry >= 0 ? VALUE | EXPIRY_SET : VALUE)) {
-            Effects record = record(Verb.SET).add(string);
+            JournalBuffer record = record(JournalCommand.SET).add(string);
             if (readerKeepsExpiry) {
                 record.add("KEEPTTL");
             } else if (expiresAt != Expiry.NEVER) {
@@ -167,7 +174,7 @@ final class OpenKey {
         discard();
         changes &= ~VALUE;
         if (note(TOUCHED)) {
-            record(Verb.DEL);
+            record(JournalCommand.DEL);
         }
         return visible;
     }
@@ -175,6 +182,7 @@ final class OpenKey {
     void setExpiry(long expiresAt) {
         beforeChange();
         requireNonNull(entry).setExpiresAt(expiresAt);
+        access.unit.countChanged(database, key);
         grew(0);
         if (note(expiresAt == Expiry.NEVER ? PERSISTED : EXPIRY_SET)) {
             recordExpiry(expiresAt);
@@ -183,9 +191,12 @@ final class OpenKey {
 
     /** Takes the source's value and expiry time in place of its own. The caller records it. */
     void takeOver(OpenKey source) {
-        if (database.contents().canAdoptFrom(source.database.contents())) {
+        if (database.store().canAdoptFrom(source.database.store())) {
             if (!database.equals(source.database)) {
-                access.step.requireRoomIn(database, requireNonNull(source.entry).bytesUsed());
+                access.memory.requireRoomIn(
+                        database.index(),
+                        database.store(),
+                        requireNonNull(source.entry).bytesUsed());
             }
             vacate();
             source.beforeChange();
@@ -193,6 +204,7 @@ final class OpenKey {
             int usage = requireNonNull(source.entry).usage();
             created(partition().adopt(key, source.entry)).setUsage(usage);
             arrived();
+            access.unit.countChanged(source.database, source.key);
             source.hold(null);
         } else {
             copyFrom(source);
@@ -205,9 +217,9 @@ final class OpenKey {
     void copyFrom(OpenKey source) {
         Entry original = requireNonNull(source.entry);
         long bytes = original.bytesUsed();
-        access.step.requireRoomIn(database, bytes);
-        if (!database.contents().engine.isPersistent()) {
-            access.step.requireRoom(original.type() == ValueType.STRING ? 1 : 0, bytes, bytes);
+        access.memory.requireRoomIn(database.index(), database.store(), bytes);
+        if (database.store().isOnHeap()) {
+            access.memory.requireRoom(original.type() == ValueType.STRING ? 1 : 0, bytes, bytes);
         }
         boolean replaces = entry != null;
         vacate();
@@ -215,7 +227,7 @@ final class OpenKey {
             created(Pieces.copy(original, partition(), key));
         } catch (StoreFullException filledMeanwhile) {
             if (replaces && access.isRecording()) {
-                record(Verb.DEL);
+                record(JournalCommand.DEL);
             }
             throw filledMeanwhile;
         }
@@ -225,11 +237,11 @@ final class OpenKey {
 
     void announce(EventClass eventClass, String event) {
         changes |= ANNOUNCED;
-        access.step.raise(database, key, eventClass, event);
+        access.unit.raiseEvent(database, key, eventClass, event);
     }
 
     /** Deletes the key if it was left empty, and makes its changes known. */
-    void settle(String commandEvent) {
+    void end(String commandEvent) {
         ValueType type = entry == null ? null : entry.type();
         if (isEmptied()) {
             discard();
@@ -238,8 +250,8 @@ final class OpenKey {
         }
         commit();
         if (has(TOUCHED)) {
-            access.step.signal(database, key, access.session);
-            if (access.step.hasListeners()) {
+            access.unit.keyChanged(database, key, access.session);
+            if (access.unit.hasListeners()) {
                 raiseEvents(type, commandEvent);
             }
         }
@@ -257,7 +269,7 @@ final class OpenKey {
 
     private void raiseEvents(@Nullable ValueType type, String commandEvent) {
         if (has(VALUE) && !has(ANNOUNCED) && type != null && !commandEvent.equals(Command.NO_EVENT)) {
-            access.step.raise(database, key, EventClass.of(type), commandEvent);
+            access.unit.raiseEvent(database, key, EventClass.of(type), commandEvent);
         }
         if (entry == null) {
             raiseIf(existed && !has(MOVED_AWAY), "del");
@@ -269,15 +281,15 @@ final class OpenKey {
 
     private void raiseIf(boolean happened, String event) {
         if (happened) {
-            access.step.raise(database, key, EventClass.GENERIC, event);
+            access.unit.raiseEvent(database, key, EventClass.GENERIC, event);
         }
     }
 
     private void recordExpiry(long expiresAt) {
         if (expiresAt == Expiry.NEVER) {
-            record(Verb.PERSIST);
+            record(JournalCommand.PERSIST);
         } else {
-            record(Verb.PEXPIREAT).add(expiresAt);
+            record(JournalCommand.PEXPIREAT).add(expiresAt);
         }
     }
 
@@ -285,7 +297,7 @@ final class OpenKey {
         access.requireWriter();
         changes |= UNCOMMITTED;
         if (entry != null) {
-            database.contents().beforeChange(key, entry);
+            database.store().beforeChange(key, entry);
         }
     }
 
@@ -310,17 +322,19 @@ final class OpenKey {
         if (entry != null) {
             beforeChange();
             entry.delete();
+            access.unit.countChanged(database, key);
             hold(null);
         }
     }
 
     private Entry created(Entry fresh) {
         hold(fresh);
-        access.step.databases.usage.created(fresh);
+        access.unit.countChanged(database, key);
+        access.lookup.usage().created(fresh);
         grew(key.name().length());
-        database.contents().created(key, fresh);
+        database.store().created(key, fresh);
         if (!existed) {
-            access.step.raise(database, key, EventClass.NEW, "new");
+            access.unit.raiseEvent(database, key, EventClass.NEW, "new");
         }
         return fresh;
     }
@@ -353,6 +367,6 @@ final class OpenKey {
     }
 
     private Partition partition() {
-        return database.contents().partitionOf(key);
+        return database.store().partitionOf(key);
     }
 }

@@ -4,41 +4,49 @@ import io.mortise.api.command.Wait;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.ValueType;
-import io.mortise.core.keyspace.WaitQueues.Line;
+import io.mortise.core.keyspace.WaitQueues.WaitQueue;
 import io.mortise.core.keyspace.WaitQueues.Waiter;
+import io.mortise.core.lock.PartitionLocks;
+import io.mortise.core.lock.ThreadLocks;
+import io.mortise.core.store.LockedStore;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The keys with waiters that a step has changed. Serving one waiter can make further keys ready. */
-final class ReadyKeys {
+/** The keys that one thread has changed, and on which clients are blocked. Serving one client can make more keys ready. */
+public final class ReadyKeys {
 
-    private final Set<Ready> ready = new LinkedHashSet<>();
+    private final ThreadLocks locks;
+    private final Set<ReadyKey> ready = new LinkedHashSet<>();
     private boolean serving;
 
-    void signal(Database database, Key key) {
-        if (!database.waiting.isEmpty() && database.waiting.of(key) != null) {
-            ready.add(new Ready(database, key));
-        }
+    public ReadyKeys(ThreadLocks locks) {
+        this.locks = locks;
     }
 
-    void signalAll(Database database) {
-        database.waiting.keys().forEach(key -> signal(database, key));
+    public boolean isEmpty() {
+        return ready.isEmpty();
     }
 
-    /** Serves the waiters, oldest first. Their own steps end inside this call, and leave their keys to it. */
-    void serve(Step step) {
-        if (ready.isEmpty() || serving) {
+    /**
+     * Serves the waiters, oldest first. Their own commands end inside this call, and leave the keys that they make ready
+     * to it.
+     *
+     * @param server runs a waiter's command again, and tells whether the waiter has stopped waiting
+     */
+    public void serve(Predicate<Waiter> server) {
+        if (serving) {
             return;
         }
         serving = true;
         try {
             while (!ready.isEmpty()) {
-                Ready next = ready.iterator().next();
+                ReadyKey next = ready.iterator().next();
                 ready.remove(next);
-                Line line = next.database.waiting.of(next.key);
-                if (line != null) {
-                    serve(step, next, line);
+                WaitQueue queue = next.database().waitQueues().of(next.key());
+                if (queue != null) {
+                    serve(next, queue, server);
                 }
             }
         } finally {
@@ -46,31 +54,45 @@ final class ReadyKeys {
         }
     }
 
-    /** A push usually feeds the oldest few, so the line is copied only when its head stays and others might go. */
-    private static void serve(Step step, Ready key, Line line) {
-        Waiter oldest = line.oldest();
-        while (oldest != null && offer(step, key, oldest)) {
-            oldest = line.oldest();
+    void add(Database database, Key key) {
+        if (!database.waitQueues().isEmpty() && database.waitQueues().of(key) != null) {
+            ready.add(new ReadyKey(database, key));
         }
-        if (oldest != null && (key.type() != null || line.mindsLoss())) {
-            for (Waiter waiter : line.all()) {
+    }
+
+    void addAll(Database database) {
+        database.waitQueues().keys().forEach(key -> add(database, key));
+    }
+
+    /** A push usually feeds the oldest few, so the queue is copied only when its head stays and others might go. */
+    private void serve(ReadyKey key, WaitQueue queue, Predicate<Waiter> server) {
+        Waiter oldest = queue.oldest();
+        while (oldest != null && offer(key, oldest, server)) {
+            oldest = queue.oldest();
+        }
+        if (oldest != null && (typeOf(key) != null || queue.hasWaiterForDelete())) {
+            for (Waiter waiter : queue.all()) {
                 if (!waiter.equals(oldest)) {
-                    offer(step, key, waiter);
+                    offer(key, waiter, server);
                 }
             }
         }
     }
 
-    private static boolean offer(Step step, Ready key, Waiter waiter) {
+    private boolean offer(ReadyKey key, Waiter waiter, Predicate<Waiter> server) {
         Wait wait = waiter.waitsFor();
-        return (wait.alsoOnLoss() || key.type() == wait.type()) && waiter.serve(step);
+        return (wait.alsoOnLoss() || typeOf(key) == wait.type()) && server.test(waiter);
     }
 
-    private record Ready(Database database, Key key) {
-        @Nullable
-        ValueType type() {
-            Entry entry = database.contents().partitionOf(key).find(key);
-            return entry == null ? null : entry.type();
+    /** A key that is no longer locked has been found expired by a scan. */
+    private @Nullable ValueType typeOf(ReadyKey ready) {
+        LockedStore store = ready.database().store();
+        if (!locks.holds(store.locks(), ready.key().partition(PartitionLocks.COUNT))) {
+            return null;
         }
+        Entry entry = store.partitionOf(ready.key()).find(ready.key());
+        return entry == null ? null : entry.type();
     }
+
+    private record ReadyKey(Database database, Key key) {}
 }

@@ -6,8 +6,8 @@ import io.mortise.api.value.PendingEntry;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.ValueType;
-import io.mortise.core.journal.Effects;
-import io.mortise.core.journal.Verb;
+import io.mortise.core.journal.JournalBuffer;
+import io.mortise.core.journal.JournalCommand;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +97,7 @@ final class TrackedGroup implements ConsumerGroup {
     public void putPending(PendingEntry entry) {
         writable().putPending(entry);
         if (key.changedQuietly()) {
-            key.record(Verb.XCLAIM)
+            key.record(JournalCommand.XCLAIM)
                     .add(name())
                     .add(entry.consumer())
                     .add(0)
@@ -115,7 +115,7 @@ final class TrackedGroup implements ConsumerGroup {
     public boolean removePending(StreamId id) {
         boolean removed = writable().removePending(id);
         if (removed && key.changedQuietly()) {
-            key.record(Verb.XACK).add(name()).add(id.toBytes());
+            key.record(JournalCommand.XACK).add(name()).add(id.toBytes());
         }
         return removed;
     }
@@ -131,7 +131,7 @@ final class TrackedGroup implements ConsumerGroup {
         return group;
     }
 
-    private Effects record(String subcommand) {
-        return key.record(Verb.XGROUP, subcommand).add(name());
+    private JournalBuffer record(String subcommand) {
+        return key.record(JournalCommand.XGROUP, subcommand).add(name());
     }
 }

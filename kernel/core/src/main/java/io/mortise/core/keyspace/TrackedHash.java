@@ -6,13 +6,13 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ValueType;
-import io.mortise.core.journal.Verb;
+import io.mortise.core.journal.JournalCommand;
 import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** See {@link Tracked}. */
-final class TrackedHash extends Tracked<HashValue> implements HashValue {
+/** See {@link TrackedValue}. */
+final class TrackedHash extends TrackedValue<HashValue> implements HashValue {
 
     TrackedHash(OpenKey key) {
         super(key, ValueType.HASH);
@@ -29,7 +29,7 @@ final class TrackedHash extends Tracked<HashValue> implements HashValue {
         boolean added = writable().put(field, value, expiresAt);
         key.grew((long) field.length() + value.length());
         if (key.changed()) {
-            key.merge(Verb.HSET).add(field).add(value);
+            key.merge(JournalCommand.HSET).add(field).add(value);
             long time = expiresAt == Expiry.KEEP ? expiresAt(field) : expiresAt;
             if (time != Expiry.NEVER) {
                 recordExpiry(field, time);
@@ -42,7 +42,7 @@ final class TrackedHash extends Tracked<HashValue> implements HashValue {
     public boolean remove(Bytes field) {
         boolean removed = stored() != null && writable().remove(field);
         if (removed && key.changed()) {
-            key.merge(Verb.HDEL).add(field);
+            key.merge(JournalCommand.HDEL).add(field);
         }
         return removed;
     }
@@ -88,9 +88,9 @@ final class TrackedHash extends Tracked<HashValue> implements HashValue {
     /** Not {@code HPERSIST}: in a replay after the field's old time, Redis would take the field for gone and lose it. */
     private void recordExpiry(Bytes field, long time) {
         if (time == Expiry.NEVER) {
-            key.merge(Verb.HSET).add(field).add(requireNonNull(get(field)));
+            key.merge(JournalCommand.HSET).add(field).add(requireNonNull(get(field)));
         } else {
-            key.record(Verb.HPEXPIREAT).add(time).add("FIELDS").add(1).add(field);
+            key.record(JournalCommand.HPEXPIREAT).add(time).add("FIELDS").add(1).add(field);
         }
     }
 }

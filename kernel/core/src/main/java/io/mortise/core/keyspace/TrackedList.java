@@ -3,11 +3,11 @@ package io.mortise.core.keyspace;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.ValueType;
-import io.mortise.core.journal.Verb;
+import io.mortise.core.journal.JournalCommand;
 import java.util.function.Predicate;
 
-/** See {@link Tracked}. */
-final class TrackedList extends Tracked<ListValue> implements ListValue {
+/** See {@link TrackedValue}. */
+final class TrackedList extends TrackedValue<ListValue> implements ListValue {
 
     TrackedList(OpenKey key) {
         super(key, ValueType.LIST);
@@ -18,7 +18,8 @@ final class TrackedList extends Tracked<ListValue> implements ListValue {
         writable().push(end, element);
         key.grew(element.length());
         if (key.changed()) {
-            key.merge(end == End.LEFT ? Verb.LPUSH : Verb.RPUSH).add(element);
+            key.merge(end == End.LEFT ? JournalCommand.LPUSH : JournalCommand.RPUSH)
+                    .add(element);
         }
     }
 
@@ -26,7 +27,7 @@ final class TrackedList extends Tracked<ListValue> implements ListValue {
     public Bytes pop(End end) {
         Bytes element = writable().pop(end);
         if (key.changed()) {
-            key.record(end == End.LEFT ? Verb.LPOP : Verb.RPOP);
+            key.record(end == End.LEFT ? JournalCommand.LPOP : JournalCommand.RPOP);
         }
         return element;
     }
@@ -38,7 +39,7 @@ final class TrackedList extends Tracked<ListValue> implements ListValue {
         }
         writable().drop(end, count);
         if (key.changed()) {
-            key.record(Verb.LTRIM).add(end == End.LEFT ? count : 0).add(end == End.LEFT ? -1 : -1 - count);
+            key.record(JournalCommand.LTRIM).add(end == End.LEFT ? count : 0).add(end == End.LEFT ? -1 : -1 - count);
         }
     }
 
@@ -52,7 +53,7 @@ final class TrackedList extends Tracked<ListValue> implements ListValue {
         writable().set(index, element);
         key.grew(element.length());
         if (key.changed()) {
-            key.record(Verb.LSET).add(index).add(element);
+            key.record(JournalCommand.LSET).add(index).add(element);
         }
     }
 
@@ -61,7 +62,7 @@ final class TrackedList extends Tracked<ListValue> implements ListValue {
         boolean inserted = stored() != null && writable().insert(pivot, side, element);
         key.grew(element.length());
         if (inserted && key.changed()) {
-            key.record(Verb.LINSERT)
+            key.record(JournalCommand.LINSERT)
                     .add(side == End.LEFT ? "BEFORE" : "AFTER")
                     .add(pivot)
                     .add(element);
@@ -73,7 +74,9 @@ final class TrackedList extends Tracked<ListValue> implements ListValue {
     public long remove(Bytes element, End from, long limit) {
         long removed = stored() == null ? 0 : writable().remove(element, from, limit);
         if (removed > 0 && key.changed()) {
-            key.record(Verb.LREM).add(from == End.LEFT ? removed : -removed).add(element);
+            key.record(JournalCommand.LREM)
+                    .add(from == End.LEFT ? removed : -removed)
+                    .add(element);
         }
         return removed;
     }

@@ -3,12 +3,12 @@ package io.mortise.core.keyspace;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.ValueType;
-import io.mortise.core.journal.Verb;
+import io.mortise.core.journal.JournalCommand;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
-/** See {@link Tracked}. */
-final class TrackedSet extends Tracked<SetValue> implements SetValue {
+/** See {@link TrackedValue}. */
+final class TrackedSet extends TrackedValue<SetValue> implements SetValue {
 
     TrackedSet(OpenKey key) {
         super(key, ValueType.SET);
@@ -25,7 +25,7 @@ final class TrackedSet extends Tracked<SetValue> implements SetValue {
         boolean added = writable().add(member);
         key.grew(member.length());
         if (added && key.changed()) {
-            key.merge(Verb.SADD).add(member);
+            key.merge(JournalCommand.SADD).add(member);
         }
         return added;
     }
@@ -34,7 +34,7 @@ final class TrackedSet extends Tracked<SetValue> implements SetValue {
     public boolean remove(Bytes member) {
         boolean removed = stored() != null && writable().remove(member);
         if (removed && key.changed()) {
-            key.merge(Verb.SREM).add(member);
+            key.merge(JournalCommand.SREM).add(member);
         }
         return removed;
     }

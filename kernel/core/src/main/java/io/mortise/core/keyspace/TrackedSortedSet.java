@@ -4,11 +4,11 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Doubles;
 import io.mortise.api.value.SortedSetValue;
 import io.mortise.api.value.ValueType;
-import io.mortise.core.journal.Verb;
+import io.mortise.core.journal.JournalCommand;
 import java.util.function.ObjDoubleConsumer;
 
-/** See {@link Tracked}. */
-final class TrackedSortedSet extends Tracked<SortedSetValue> implements SortedSetValue {
+/** See {@link TrackedValue}. */
+final class TrackedSortedSet extends TrackedValue<SortedSetValue> implements SortedSetValue {
 
     TrackedSortedSet(OpenKey key) {
         super(key, ValueType.SORTED_SET);
@@ -25,7 +25,7 @@ final class TrackedSortedSet extends Tracked<SortedSetValue> implements SortedSe
         double before = writable().put(member, score);
         key.grew(member.length());
         if (before != score && key.changed()) {
-            key.merge(Verb.ZADD).add(Doubles.format(score)).add(member);
+            key.merge(JournalCommand.ZADD).add(Doubles.format(score)).add(member);
         }
         return before;
     }
@@ -34,7 +34,7 @@ final class TrackedSortedSet extends Tracked<SortedSetValue> implements SortedSe
     public boolean remove(Bytes member) {
         boolean removed = stored() != null && writable().remove(member);
         if (removed && key.changed()) {
-            key.merge(Verb.ZREM).add(member);
+            key.merge(JournalCommand.ZREM).add(member);
         }
         return removed;
     }
@@ -68,7 +68,7 @@ final class TrackedSortedSet extends Tracked<SortedSetValue> implements SortedSe
         }
         writable().removeRange(rank, count);
         if (key.changed()) {
-            key.record(Verb.ZREMRANGEBYRANK).add(rank).add(rank + count - 1);
+            key.record(JournalCommand.ZREMRANGEBYRANK).add(rank).add(rank + count - 1);
         }
     }
 

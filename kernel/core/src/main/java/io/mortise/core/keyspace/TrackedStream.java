@@ -5,15 +5,15 @@ import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.ValueType;
-import io.mortise.core.journal.Effects;
-import io.mortise.core.journal.Verb;
+import io.mortise.core.journal.JournalBuffer;
+import io.mortise.core.journal.JournalCommand;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** See {@link Tracked}. */
-final class TrackedStream extends Tracked<StreamValue> implements StreamValue {
+/** See {@link TrackedValue}. */
+final class TrackedStream extends TrackedValue<StreamValue> implements StreamValue {
     TrackedStream(OpenKey key) {
         super(key, ValueType.STREAM);
     }
@@ -47,7 +47,7 @@ final class TrackedStream extends Tracked<StreamValue> implements StreamValue {
         }
         writable().setHistory(lastId, entriesAdded, maxDeletedId);
         if (key.changed()) {
-            key.record(Verb.XSETID)
+            key.record(JournalCommand.XSETID)
                     .add(lastId.toBytes())
                     .add("ENTRIESADDED")
                     .add(entriesAdded)
@@ -63,7 +63,7 @@ final class TrackedStream extends Tracked<StreamValue> implements StreamValue {
             key.grew(field.length());
         }
         if (key.changed()) {
-            Effects record = key.record(Verb.XADD).add(id.toBytes());
+            JournalBuffer record = key.record(JournalCommand.XADD).add(id.toBytes());
             fields.forEach(record::add);
         }
     }
@@ -72,7 +72,7 @@ final class TrackedStream extends Tracked<StreamValue> implements StreamValue {
     public boolean remove(StreamId id) {
         boolean removed = stored() != null && writable().remove(id);
         if (removed && key.changed()) {
-            key.merge(Verb.XDEL).add(id.toBytes());
+            key.merge(JournalCommand.XDEL).add(id.toBytes());
         }
         return removed;
     }
@@ -116,7 +116,7 @@ final class TrackedStream extends Tracked<StreamValue> implements StreamValue {
         boolean createsKey = stored() == null;
         ConsumerGroup group = writable().createGroup(name, lastDeliveredId, entriesRead);
         if (createsKey ? key.changed() : key.changedQuietly()) {
-            key.record(Verb.XGROUP, "CREATE")
+            key.record(JournalCommand.XGROUP, "CREATE")
                     .add(name)
                     .add(lastDeliveredId.toBytes())
                     .add("MKSTREAM")
@@ -133,7 +133,7 @@ final class TrackedStream extends Tracked<StreamValue> implements StreamValue {
         }
         key.wakeWaiters();
         if (key.changedQuietly()) {
-            key.record(Verb.XGROUP, "DESTROY").add(name);
+            key.record(JournalCommand.XGROUP, "DESTROY").add(name);
         }
         return true;
     }
@@ -141,7 +141,7 @@ final class TrackedStream extends Tracked<StreamValue> implements StreamValue {
     /** Records the size that is left, since a reader of the journal may have other blocks. */
     private long trimmed(long removed) {
         if (removed > 0 && key.changed()) {
-            key.record(Verb.XTRIM).add("MAXLEN").add(size());
+            key.record(JournalCommand.XTRIM).add("MAXLEN").add(size());
         }
         return removed;
     }

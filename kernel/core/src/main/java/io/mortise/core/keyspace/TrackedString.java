@@ -3,27 +3,28 @@ package io.mortise.core.keyspace;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
-import io.mortise.core.journal.Effects;
-import io.mortise.core.journal.Verb;
-import io.mortise.core.memory.Heap;
+import io.mortise.core.journal.JournalBuffer;
+import io.mortise.core.journal.JournalCommand;
+import io.mortise.core.memory.JavaHeap;
+import io.mortise.core.memory.MemoryMeter;
 
-/** See {@link Tracked}. */
-final class TrackedString extends Tracked<StringValue> implements StringValue {
+/** See {@link TrackedValue}. */
+final class TrackedString extends TrackedValue<StringValue> implements StringValue {
 
     private static final Bytes ZERO_BYTE = Bytes.wrap(new byte[1]);
 
-    private final Heap heap;
+    private final MemoryMeter memory;
 
-    TrackedString(OpenKey key, Heap heap) {
+    TrackedString(OpenKey key, MemoryMeter memory) {
         super(key, ValueType.STRING);
-        this.heap = heap;
+        this.memory = memory;
     }
 
     /** An engine that keeps its data in files copies the bytes to the heap, which may be too small for them. */
     @Override
     public Bytes read(int offset, int length) {
-        if (length >= Heap.LARGE && key.database.contents().engine.isPersistent()) {
-            return heap.buffer(length, () -> present().read(offset, length));
+        if (length >= JavaHeap.LARGE && !key.database.store().isOnHeap()) {
+            return memory.copyToHeap(length, () -> present().read(offset, length));
         }
         return length == 0 ? Bytes.EMPTY : present().read(offset, length);
     }
@@ -42,9 +43,9 @@ final class TrackedString extends Tracked<StringValue> implements StringValue {
         writable().write(offset, bytes);
         key.grew(added);
         if (key.changed()) {
-            Effects record = bytes.isEmpty()
-                    ? key.record(Verb.APPEND)
-                    : key.record(Verb.SETRANGE).add(offset);
+            JournalBuffer record = bytes.isEmpty()
+                    ? key.record(JournalCommand.APPEND)
+                    : key.record(JournalCommand.SETRANGE).add(offset);
             record.add(bytes);
         }
     }

@@ -14,17 +14,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WaitQueues {
 
-    private final ConcurrentHashMap<Key, Line> byKey = new ConcurrentHashMap<>();
+    private final ConcurrentHashMap<Key, WaitQueue> byKey = new ConcurrentHashMap<>();
 
     public void add(Waiter waiter) {
         for (Key key : waiter.waitsFor().keys()) {
-            byKey.compute(key, (unused, line) -> (line != null ? line : new Line()).with(waiter));
+            byKey.compute(key, (unused, queue) -> (queue != null ? queue : new WaitQueue()).with(waiter));
         }
     }
 
     public void remove(Waiter waiter) {
         for (Key key : waiter.waitsFor().keys()) {
-            byKey.computeIfPresent(key, (unused, line) -> line.without(waiter));
+            byKey.computeIfPresent(key, (unused, queue) -> queue.without(waiter));
         }
     }
 
@@ -36,13 +36,13 @@ public final class WaitQueues {
         return byKey.size();
     }
 
-    /** How many keys have a waiter that is woken by their loss. */
-    public long lossKeyCount() {
-        return byKey.values().stream().filter(Line::mindsLoss).count();
+    /** How many keys have a waiter that is woken by their deletion. */
+    public long deleteWaitKeyCount() {
+        return byKey.values().stream().filter(WaitQueue::hasWaiterForDelete).count();
     }
 
     /** Those who wait for the key, or null if nobody does. */
-    public @Nullable Line of(Key key) {
+    public @Nullable WaitQueue of(Key key) {
         return byKey.get(key);
     }
 
@@ -56,25 +56,22 @@ public final class WaitQueues {
         Wait waitsFor();
 
         /** Whether its command's keys lie in more than one partition, so that serving it takes the gate. */
-        boolean isSpread();
-
-        /** Runs its command again on the step's thread, if it still waits, and tells whether it waits no more. */
-        boolean serve(Step step);
+        boolean isMultiPartition();
     }
 
     /** The waiters of one key. */
-    public static final class Line {
+    public static final class WaitQueue {
 
         private final Set<Waiter> waiters = new LinkedHashSet<>();
-        private int spread;
-        private int mindingLoss;
+        private int multiPartition;
+        private int waitingForDelete;
 
-        public synchronized boolean hasSpreadWaiter() {
-            return spread > 0;
+        public synchronized boolean hasMultiPartitionWaiter() {
+            return multiPartition > 0;
         }
 
-        synchronized boolean mindsLoss() {
-            return mindingLoss > 0;
+        synchronized boolean hasWaiterForDelete() {
+            return waitingForDelete > 0;
         }
 
         synchronized @Nullable Waiter oldest() {
@@ -85,23 +82,23 @@ public final class WaitQueues {
             return List.copyOf(waiters);
         }
 
-        private synchronized Line with(Waiter waiter) {
+        private synchronized WaitQueue with(Waiter waiter) {
             if (waiters.add(waiter)) {
-                tally(waiter, 1);
+                count(waiter, 1);
             }
             return this;
         }
 
-        private synchronized @Nullable Line without(Waiter waiter) {
+        private synchronized @Nullable WaitQueue without(Waiter waiter) {
             if (waiters.remove(waiter)) {
-                tally(waiter, -1);
+                count(waiter, -1);
             }
             return waiters.isEmpty() ? null : this;
         }
 
-        private void tally(Waiter waiter, int change) {
-            spread += waiter.isSpread() ? change : 0;
-            mindingLoss += waiter.waitsFor().alsoOnLoss() ? change : 0;
+        private void count(Waiter waiter, int change) {
+            multiPartition += waiter.isMultiPartition() ? change : 0;
+            waitingForDelete += waiter.waitsFor().alsoOnLoss() ? change : 0;
         }
     }
 }

@@ -1,6 +1,7 @@
 /**
- * The databases, and a command's access to them. Every read passes lazy expiry here, and every change passes one place
- * that feeds the journal, watches, blocked clients and listeners.
+ * The databases, and the typed values that a command sees. Every change passes {@link
+ * io.mortise.core.keyspace.OpenKey}, which feeds the snapshot, the journal, watches, blocked clients and keyspace events.
+ * Expiry and eviction delete keys by the same rules.
  */
 @NullMarked
 package io.mortise.core.keyspace;

@@ -7,11 +7,15 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets many threads run commands side by side, or one run alone.
+ * Lets many threads run commands side by side, or one thread run alone.
  *
- * <p>Each thread has a {@link Pass} of its own, which it raises to come in, so sharing writes no common cache line. A
- * claimant first becomes the owner, which stops others from coming in, and then waits for the passes to drop. Both
- * sides write their own flag before they read the other's, so at least one sees the other.
+ * <p>Each thread has a {@link Pass} of its own, which it raises to come in, so sharing the gate writes no common cache
+ * line. A claimant first becomes the owner, then closes the gate, and then waits for the passes to drop. Both sides write
+ * their own flag before they read the other's, so at least one sees the other.
+ *
+ * <p>The gate closes in two steps. As soon as it has an owner, no slow command may start. Only when the running slow
+ * commands have ended does it close to the I/O threads too. So a slow command and a waiting owner together do not stop
+ * the server.
  *
  * <p>Waiting is by {@link Ticket}, not by thread, and takes turns: when an owner leaves, everybody who waited to share
  * has one turn before the next claimant is let in, and claimants go in order. Nobody starves.
@@ -22,14 +26,27 @@ public final class Gate {
     private final Set<Ticket> sharers = new LinkedHashSet<>();
     private final Set<Ticket> claimants = new LinkedHashSet<>();
     private int turnsOwed;
+    private long ownerCount;
     private volatile @Nullable Ticket owner;
-    private long closures;
+    private volatile boolean closedToAll;
 
     /** The thread that has the whole gate, if any. */
-    private volatile @Nullable Thread alone;
+    private volatile @Nullable Thread exclusiveThread;
 
-    Pass issuePass() {
-        Pass pass = new Pass();
+    /** 0 while the gate has no owner. Otherwise a number that differs from one owner to the next. */
+    public synchronized long ownerNumber() {
+        return owner == null ? 0 : ownerCount;
+    }
+
+    /** Whether this thread shares the gate or has it whole, so that it would wait for itself if it claimed the gate. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isHeldByCurrentThread() {
+        Thread current = Thread.currentThread();
+        return exclusiveThread == current || passes.stream().anyMatch(pass -> pass.inside && pass.thread == current);
+    }
+
+    Pass issuePass(boolean slow) {
+        Pass pass = new Pass(slow);
         passes.add(pass);
         return pass;
     }
@@ -38,31 +55,19 @@ public final class Gate {
         passes.remove(pass);
     }
 
-    boolean isOpen() {
-        return owner == null;
+    void setExclusiveThread(@Nullable Thread thread) {
+        exclusiveThread = thread;
     }
 
-    /** A number that stays the same for as long as one owner keeps the others out, or 0 while the gate is open. */
-    public synchronized long closure() {
-        return isOpen() ? 0 : closures;
-    }
-
-    /** Whether this thread shares the gate or has it whole, so that it would wait for itself if it claimed the gate. */
-    @SuppressWarnings("ReferenceEquality")
-    public boolean isHeldByCurrentThread() {
-        Thread current = Thread.currentThread();
-        return alone == current || passes.stream().anyMatch(pass -> pass.inside && pass.thread == current);
-    }
-
-    void setAlone(@Nullable Thread thread) {
-        alone = thread;
+    boolean isOpenTo(Pass pass) {
+        return pass.slow ? owner == null : !closedToAll;
     }
 
     boolean isOwnedBy(Ticket ticket) {
         return ticket.equals(owner);
     }
 
-    /** Comes in, or stays in, unless the gate has an owner. */
+    /** Comes in, or stays in, unless the gate is closed to the pass. */
     @SuppressWarnings("ReferenceEquality") // A needless store of a reference costs a write barrier.
     boolean tryShare(Pass pass) {
         if (!pass.inside) {
@@ -71,16 +76,16 @@ public final class Gate {
             }
             pass.inside = true;
         }
-        if (isOpen()) {
+        if (isOpenTo(pass)) {
             return true;
         }
         pass.inside = false;
         return false;
     }
 
-    /** Has the ticket woken when the gate opens, and returns false if it is open already. */
-    synchronized boolean wakeWhenOpen(Ticket ticket) {
-        if (isOpen()) {
+    /** Has the ticket woken when the gate opens, and returns false if it is open to the pass already. */
+    synchronized boolean wakeWhenOpen(Pass pass, Ticket ticket) {
+        if (isOpenTo(pass)) {
             return false;
         }
         sharers.add(ticket);
@@ -97,14 +102,15 @@ public final class Gate {
         return isOwnedBy(ticket);
     }
 
-    /** Whether everybody has left, so that the owner is alone. */
-    boolean isEmpty() {
-        for (Pass pass : passes) {
-            if (pass.inside) {
+    /** For the owner: closes the gate as far as it may be closed by now, and tells whether everybody has left. */
+    boolean tryClose() {
+        if (!closedToAll) {
+            if (hasPassInside(true)) {
                 return false;
             }
+            closedToAll = true;
         }
-        return true;
+        return !hasPassInside(false);
     }
 
     /** Gives up whatever the ticket owns, is owed, or waits for. */
@@ -113,6 +119,7 @@ public final class Gate {
         claimants.remove(ticket);
         endTurn(ticket);
         if (isOwnedBy(ticket)) {
+            closedToAll = false;
             owner = null;
             turnsOwed = sharers.size();
             for (Ticket sharer : sharers) {
@@ -124,6 +131,15 @@ public final class Gate {
         promoteClaimant(ticket);
     }
 
+    private boolean hasPassInside(boolean slow) {
+        for (Pass pass : passes) {
+            if (pass.slow == slow && pass.inside) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private void endTurn(Ticket ticket) {
         if (ticket.owedTurn) {
             ticket.owedTurn = false;
@@ -132,11 +148,11 @@ public final class Gate {
     }
 
     private void promoteClaimant(Ticket awake) {
-        if (isOpen() && turnsOwed == 0 && !claimants.isEmpty()) {
+        if (owner == null && turnsOwed == 0 && !claimants.isEmpty()) {
             Ticket next = claimants.iterator().next();
             claimants.remove(next);
             owner = next;
-            closures++;
+            ownerCount++;
             if (!next.equals(awake)) {
                 next.wake.run();
             }
@@ -146,6 +162,10 @@ public final class Gate {
     /** A thread's flag. The padding keeps two flags off one cache line. */
     @SuppressWarnings("unused")
     static final class Pass {
+
+        /** Whether the thread runs commands that may take long. */
+        final boolean slow;
+
         volatile boolean inside;
 
         /** The thread that last came in with the pass. It is written before {@link #inside}. */
@@ -153,20 +173,44 @@ public final class Gate {
         Thread thread;
 
         private long pad1, pad2, pad3, pad4, pad5, pad6, pad7;
+
+        Pass(boolean slow) {
+            this.slow = slow;
+        }
     }
 
-    /** A place in the queue for one session or background task. */
+    /** A place in the queue for one session or background task. Apart from the gate, only its user touches it. */
     public static final class Ticket {
+
+        /** A ticket that has lost this many races for its partitions takes the gate instead, which is fair. */
+        private static final int MAX_LOST_RACES = 50;
 
         private final Runnable wake;
         private boolean owedTurn;
+        private int lostRaces;
+        private long lastHolder;
 
-        /** Whether the gate may know the ticket. Only the ticket's user reads and writes it. */
+        /** Whether the gate may know the ticket. */
         boolean presented;
 
         /** The action is run when the holder should try again, which it must then do. It must be quick and not throw. */
         public Ticket(Runnable wake) {
             this.wake = wake;
+        }
+
+        /** Whether others keep taking the partitions that the ticket's user wants. */
+        public boolean isStarving() {
+            return lostRaces > MAX_LOST_RACES;
+        }
+
+        /** Waiting for one slow command is no lost race: the gate would not come sooner, and others would wait too. */
+        void noteRefusal(long holder) {
+            lostRaces += holder == lastHolder ? 0 : 1;
+            lastHolder = holder;
+        }
+
+        void noteSuccess() {
+            lostRaces = 0;
         }
     }
 }

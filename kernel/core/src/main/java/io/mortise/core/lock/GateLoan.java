@@ -11,22 +11,22 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class GateLoan {
 
     private final ReentrantLock turn = new ReentrantLock(true);
-    private final Set<PatientLocks> waiting = ConcurrentHashMap.newKeySet();
+    private final Set<BlockingLocks> waiting = ConcurrentHashMap.newKeySet();
     private volatile boolean open;
 
     /** Lends the gate, which the caller holds, while the action runs. Returns once the last borrower has finished. */
     public void during(Runnable action) {
         open = true;
         try {
-            waiting.forEach(PatientLocks::rouse);
+            waiting.forEach(BlockingLocks::wake);
             action.run();
         } finally {
             end();
         }
     }
 
-    /** Like {@link PatientLocks#withGate}, but borrows the gate if it is on loan. */
-    public void withGate(PatientLocks locks, Runnable action) {
+    /** Like {@link BlockingLocks#withGate}, but borrows the gate if it is on loan. */
+    public void withGate(BlockingLocks locks, Runnable action) {
         waiting.add(locks);
         try {
             boolean ran = false;
@@ -57,7 +57,7 @@ public final class GateLoan {
         }
     }
 
-    private boolean borrow(PatientLocks locks, Runnable action) {
+    private boolean borrow(BlockingLocks locks, Runnable action) {
         turn.lock();
         try {
             if (!open) {

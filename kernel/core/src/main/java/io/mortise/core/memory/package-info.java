@@ -1,4 +1,7 @@
-/** What is known of the Java heap. Whatever is about to take much of it asks here first. */
+/**
+ * Keeps the data within the Java heap and within {@code maxmemory}. The kernel measures and enforces; which keys are
+ * evicted is up to a bundle's policy.
+ */
 @NullMarked
 package io.mortise.core.memory;
 

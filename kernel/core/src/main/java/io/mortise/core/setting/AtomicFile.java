@@ -2,7 +2,7 @@ package io.mortise.core.setting;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mortise.api.storage.FileSync;
+import io.mortise.spi.io.FileSync;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Glob;
-import io.mortise.api.host.FileErrors;
 import io.mortise.api.host.StartupException;
+import io.mortise.spi.io.FileErrors;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -31,16 +31,18 @@ public final class KernelSettings {
                     "proto-max-bulk-len", Format.memory(1 << 20, Long.MAX_VALUE), "512mb")
             .summary("The longest string that a client may send or build; above 2 GB it makes no difference.");
 
-    final Setting<Audience> debugAccess = Setting.of(Audience.DEBUG_SETTING, Format.choice(Audience.class), "no")
+    final Setting<CommandAccess> debugAccess = Setting.of(
+                    CommandAccess.DEBUG_SETTING, Format.choice(CommandAccess.class), "no")
             .summary("Who may run DEBUG: nobody, everybody, or clients on the loopback interface.")
             .fixed();
 
-    final Setting<Audience> moduleAccess = Setting.of(Audience.MODULE_SETTING, Format.choice(Audience.class), "no")
+    final Setting<CommandAccess> moduleAccess = Setting.of(
+                    CommandAccess.MODULE_SETTING, Format.choice(CommandAccess.class), "no")
             .summary("Who may run MODULE LOAD and UNLOAD: nobody, everybody, or clients on the loopback interface.")
             .fixed();
 
-    final Setting<Audience> protectedAccess = Setting.of(
-                    "enable-protected-configs", Format.choice(Audience.class), "no")
+    final Setting<CommandAccess> protectedAccess = Setting.of(
+                    "enable-protected-configs", Format.choice(CommandAccess.class), "no")
             .summary("Who may change protected settings: nobody, everybody, or clients on the loopback interface.")
             .fixed();
 

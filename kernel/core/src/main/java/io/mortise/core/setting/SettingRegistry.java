@@ -2,13 +2,13 @@ package io.mortise.core.setting;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mortise.api.Specialist.Specialty;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Session;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
 import io.mortise.api.setting.Settings;
+import io.mortise.spi.ServerModeProvider.ServerMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ public final class SettingRegistry implements Settings {
     private final KernelSettings kernel;
     private final Configuration configuration;
     private final Object rewriting = new Object();
-    private volatile @Nullable Specialty specialty;
+    private volatile @Nullable ServerMode serverMode;
     private volatile Map<String, Setting<?>> byName = Map.of();
 
     /** The last value of every setting that has gone, for when its bundle returns. */
@@ -132,12 +132,12 @@ public final class SettingRegistry implements Settings {
     }
 
     /** Gives the settings that were not configured the defaults of another kind of server. */
-    public void specialize(Specialty chosen) throws StartupException {
+    public void specialize(ServerMode chosen) throws StartupException {
         if (isClustered()) {
             throw new StartupException(
                     originOf(kernel.clustered) + ": a " + chosen.mode() + " cannot be a cluster node");
         }
-        specialty = chosen;
+        serverMode = chosen;
         chosen.defaults().forEach((name, text) -> {
             Setting<?> setting = find(name);
             if (setting != null && linesOf(setting).isEmpty()) {
@@ -146,8 +146,8 @@ public final class SettingRegistry implements Settings {
         });
     }
 
-    public @Nullable Specialty specialty() {
-        return specialty;
+    public @Nullable ServerMode serverMode() {
+        return serverMode;
     }
 
     /** A fault is laid at the last of the lines. */

@@ -2,8 +2,8 @@ package io.mortise.host.kernel;
 
 import io.mortise.api.Saving;
 import io.mortise.api.engine.StorageEngine;
-import io.mortise.api.host.Kernel;
 import io.mortise.api.host.StartupException;
+import io.mortise.spi.Kernel;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;

@@ -69,18 +69,19 @@ abstract class StoreConformance extends Concern {
         Store hinted = store;
         Key[] keys =
                 IntStream.range(0, 5000).mapToObj(number -> key("key" + number)).toArray(Key[]::new);
-        Key[] batch = Arrays.copyOf(Arrays.copyOf(keys, 60), 64);
+        int[] slots = Arrays.stream(keys, 0, 64).mapToInt(Key::slot).toArray();
+        long[] hashes = Arrays.stream(keys, 0, 64).mapToLong(Key::hash).toArray();
         AtomicBoolean done = new AtomicBoolean();
         CompletableFuture<Void> hints = inThread(() -> {
             while (!done.get()) {
-                hinted.prefetch(batch, 60);
+                hinted.prefetch(slots, hashes, 60);
                 hinted.hasChores(0, 0);
             }
         });
         try {
             fillAndThin(partition, List.of(keys));
             close(hinted);
-            hinted.prefetch(batch, 60);
+            hinted.prefetch(slots, hashes, 60);
         } finally {
             done.set(true);
         }

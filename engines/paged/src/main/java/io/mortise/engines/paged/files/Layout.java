@@ -1,6 +1,6 @@
 package io.mortise.engines.paged.files;
 
-import io.mortise.api.storage.FileSync;
+import io.mortise.spi.io.FileSync;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;

@@ -1,0 +1,73 @@
+package io.mortise.core.command;
+
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.KeyFlag;
+import io.mortise.api.command.KeySpec;
+import org.jspecify.annotations.Nullable;
+
+/** A command in the table, with what the executor needs to know of it worked out once. */
+public final class CommandEntry {
+
+    private final Command command;
+    private final String name;
+    private final @Nullable CommandIndex subcommands;
+    private final int onlyKey;
+    private final boolean mayWrite;
+
+    /** The entry of a command that has no subcommands. */
+    public CommandEntry(Command command) {
+        this(command, null);
+    }
+
+    CommandEntry(Command command, @Nullable CommandIndex subcommands) {
+        this(command, subcommands, command.name().substring(command.name().indexOf('|') + 1));
+    }
+
+    private CommandEntry(Command command, @Nullable CommandIndex subcommands, String name) {
+        this.command = command;
+        this.name = name;
+        this.subcommands = subcommands;
+        this.onlyKey = onlyKeyOf(command);
+        this.mayWrite = command.has(Flag.WRITE)
+                || command.keySpecs().stream().anyMatch(spec -> spec.flags().contains(KeyFlag.READ_WRITE));
+    }
+
+    public Command command() {
+        return command;
+    }
+
+    /** The position of the command's key if it always has just one there, else 0. */
+    public int onlyKey() {
+        return onlyKey;
+    }
+
+    /** Whether it is a write, or declares that it changes a key all the same, as a read that fills a cache does. */
+    public boolean mayWrite() {
+        return mayWrite;
+    }
+
+    CommandEntry under(String otherName) {
+        return new CommandEntry(command, subcommands, otherName);
+    }
+
+    String name() {
+        return name;
+    }
+
+    @Nullable
+    CommandIndex subcommands() {
+        return subcommands;
+    }
+
+    private static int onlyKeyOf(Command command) {
+        return command.keyFinder() instanceof KeySpec spec
+                        && spec.begin() instanceof KeySpec.Index index
+                        && spec.find() instanceof KeySpec.Range range
+                        && range.last() == 0
+                        && index.position() < Math.min(Math.abs(command.arity()), Byte.MAX_VALUE)
+                        && !spec.flags().contains(KeyFlag.NOT_KEY)
+                ? index.position()
+                : 0;
+    }
+}

@@ -1,0 +1,58 @@
+package io.mortise.core.connection;
+
+import io.mortise.core.execution.KeyPrefetcher;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The connections of one I/O thread that have requests to run. They run in one task, after the event loop has read from
+ * every socket that was ready.
+ *
+ * <p>The keys of several connections are prefetched together. So even clients that do not pipeline get the benefit of
+ * overlapping cache misses.
+ */
+final class RequestBatch {
+
+    private final EventLoop loop;
+    private final KeyPrefetcher prefetcher;
+    private final Runnable task = this::run;
+    private List<Member> members = new ArrayList<>();
+
+    RequestBatch(EventLoop loop, KeyPrefetcher prefetcher) {
+        this.loop = loop;
+        this.prefetcher = prefetcher;
+    }
+
+    /** Gives the connection one turn in the next batch. */
+    void add(Member connection) {
+        members.add(connection);
+        if (members.size() == 1) {
+            loop.execute(task);
+        }
+    }
+
+    private void run() {
+        List<Member> batch = members;
+        members = new ArrayList<>(batch.size());
+        for (int next = 0; next < batch.size(); ) {
+            int end = next;
+            while (end < batch.size() && !prefetcher.isFull()) {
+                batch.get(end++).offerKeys(prefetcher);
+            }
+            prefetcher.prefetch();
+            while (next < end) {
+                batch.get(next++).takeTurn();
+            }
+        }
+    }
+
+    /** A connection in a batch. Its methods throw nothing, so one connection's failure does not reach the others. */
+    interface Member {
+
+        /** Parses the first requests, and adds them to the prefetcher. */
+        void offerKeys(KeyPrefetcher prefetcher);
+
+        /** Runs some requests, and sends their replies. */
+        void takeTurn();
+    }
+}

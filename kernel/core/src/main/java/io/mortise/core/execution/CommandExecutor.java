@@ -1,0 +1,256 @@
+package io.mortise.core.execution;
+
+import io.mortise.api.Subscription;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Handler;
+import io.mortise.core.command.Request;
+import io.mortise.core.journal.JournalBuffer;
+import io.mortise.core.keyspace.AtomicUnit;
+import io.mortise.core.keyspace.ReadyKeys;
+import io.mortise.core.lock.Gate.Ticket;
+import io.mortise.core.lock.LockOutcome;
+import io.mortise.core.lock.ThreadLocks;
+import io.mortise.core.session.ClientSession;
+import io.mortise.core.session.Suspension;
+import io.mortise.core.session.Suspension.Resumption;
+import io.mortise.core.statistics.ThreadCounters;
+import io.mortise.protocol.RespWriter;
+import io.mortise.spi.session.Worker;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs requests on one thread. A request passes these steps:
+ *
+ * <ol>
+ *   <li>{@link #prefetcher() Resolve} it, together with the requests around it, so that their cache misses overlap.
+ *   <li>{@link #lock Lock} its keys, or take the gate.
+ *   <li>Check it, and then refuse it, queue it in a transaction, or run its handler.
+ *   <li>{@link #commit Commit} its changes, serve the clients that were blocked on them, and unlock.
+ * </ol>
+ *
+ * <p>Replies collect in {@link #out()}, which the caller empties.
+ */
+public final class CommandExecutor implements AutoCloseable {
+
+    private final RespWriter out;
+    private final ThreadLocks locks;
+    private final KeyPrefetcher prefetcher;
+    private final LockPlanner lockPlanner;
+    private final RequestChecks checks;
+    private final OomChecks oomChecks;
+    private final Postponements postponements;
+    private final HandlerRunner handlers;
+    private final ThreadObservers observers;
+    private final AtomicUnit unit;
+    private final ReadyKeys readyKeys;
+    private final FailedWrites failedWrites;
+    private final Subscription resources;
+
+    CommandExecutor(
+            RespWriter out,
+            ThreadLocks locks,
+            KeyPrefetcher prefetcher,
+            LockPlanner lockPlanner,
+            RequestChecks checks,
+            OomChecks oomChecks,
+            Postponements postponements,
+            HandlerRunner handlers,
+            ThreadObservers observers,
+            AtomicUnit unit,
+            ReadyKeys readyKeys,
+            FailedWrites failedWrites,
+            Subscription resources) {
+        this.out = out;
+        this.locks = locks;
+        this.prefetcher = prefetcher;
+        this.lockPlanner = lockPlanner;
+        this.checks = checks;
+        this.oomChecks = oomChecks;
+        this.postponements = postponements;
+        this.handlers = handlers;
+        this.observers = observers;
+        this.unit = unit;
+        this.readyKeys = readyKeys;
+        this.failedWrites = failedWrites;
+        this.resources = resources;
+    }
+
+    /** The buffer that replies go to. */
+    public RespWriter out() {
+        return out;
+    }
+
+    public ThreadLocks locks() {
+        return locks;
+    }
+
+    public KeyPrefetcher prefetcher() {
+        return prefetcher;
+    }
+
+    public ThreadCounters counters() {
+        return unit.counters();
+    }
+
+    /** Requests of the session are about to run back to back. This is the moment to read a clock, once for them all. */
+    public void beginTurn(ClientSession session) {
+        session.markActive();
+        checks.beginTurn();
+        observers.batchStarting(session);
+    }
+
+    /** Which kind of thread is to run a request that has been resolved. */
+    public Placement placementOf(ClientSession session, Request request) {
+        return lockPlanner.placementOf(session, request);
+    }
+
+    /** Tries to take the request's locks. The gate stays shared or held afterwards, until the caller leaves it. */
+    public LockOutcome lock(ClientSession session, Request request, Ticket ticket) {
+        return lockPlanner.lock(session, request, ticket);
+    }
+
+    /**
+     * Runs a client's request whose locks are held, commits it, and unlocks its keys.
+     *
+     * @param resumption is told when a request that has not replied can go on
+     * @return whether the request has replied
+     */
+    public boolean execute(ClientSession session, Request request, Resumption resumption) {
+        try {
+            Suspension suspension = makeRoom(session, request) ? dispatch(session, request) : DelayedRetry.BEFORE_RUN;
+            if (suspension != null) {
+                suspension.start(resumption);
+                session.suspend(suspension);
+            }
+            return suspension == null;
+        } finally {
+            try {
+                commit(session); // Whatever has changed is journalled, even if its reply could not be written.
+            } finally {
+                locks.unlock();
+            }
+        }
+    }
+
+    /** Ends the use of the executor for good. */
+    @Override
+    public void close() {
+        resources.close();
+    }
+
+    /** Refuses, queues or runs a request whose locks are held. Returns what holds it up, or null if it has replied. */
+    @Nullable
+    Suspension dispatch(ClientSession session, Request request) {
+        if (request.startsElementRun()) {
+            prefetcher.prefetchElements(session, request);
+        }
+        session.mailbox().drainTo(out);
+        int start = out.size();
+        out.use(session.protocol());
+        session.beginRequest();
+        CommandException refusal = checks.refusal(session, request, false);
+        if (refusal != null) {
+            refuse(session, request, refusal);
+        } else {
+            Suspension suspension = postponements.check(session, request);
+            suspension = suspension != null ? suspension : queueOrRun(session, request);
+            if (suspension != null) {
+                return suspension;
+            }
+        }
+        session.endRequest(out, start);
+        return null;
+    }
+
+    /** Runs a handler that is no command's own; see {@link Worker#apply}. */
+    void apply(ClientSession session, Request request, Handler handler) {
+        handlers.apply(session, request, handler);
+    }
+
+    /** Ends the atomic unit of a session's request, and notes how far its writes reach in the journal. */
+    void commit(ClientSession session) {
+        long position;
+        try {
+            position = unit.commit();
+        } catch (OutOfMemoryError e) {
+            failedWrites.ranOutOfRoom(session, e);
+            position = JournalBuffer.LOST;
+        }
+        if (position == JournalBuffer.LOST) {
+            session.abort(); // Its reply would acknowledge a write that a restart does not bring back.
+        } else if (position != 0) {
+            session.wroteUpTo(position);
+        }
+        afterCommit();
+    }
+
+    /** Ends an atomic unit that is no session's, such as one of expiry or eviction. */
+    void commit() {
+        unit.commit();
+        afterCommit();
+    }
+
+    /**
+     * Lets the policy evict before a request runs, and tells whether the request may go on. Eviction is an atomic unit
+     * of its own, so that a client hears of the keys that it has cached before it gets the reply.
+     */
+    private boolean makeRoom(ClientSession session, Request request) {
+        if (!oomChecks.isTight()) {
+            return true;
+        }
+        if (locks.isExclusive() && oomChecks.evictIfDue(session, request)) {
+            commit();
+        }
+        return !oomChecks.mustWait(session, request);
+    }
+
+    private void refuse(ClientSession session, Request request, CommandException refusal) {
+        Bytes error = session.transaction().refused(request, refusal);
+        observers.refused(session, request.commandIfKnown(), error);
+        out.error(error);
+    }
+
+    private @Nullable Suspension queueOrRun(ClientSession session, Request request) {
+        if (!session.queues(request.command())) {
+            session.setLastCommand(request.command());
+            return handlers.run(session, request);
+        }
+        CommandException tooLarge = session.transaction().add(request);
+        if (tooLarge == null) {
+            out.status("QUEUED");
+        } else {
+            out.error(session.transaction().refused(request, tooLarge));
+        }
+        return null;
+    }
+
+    private void afterCommit() {
+        unit.afterCommit();
+        if (!readyKeys.isEmpty()) {
+            readyKeys.serve(waiter -> {
+                BlockedCommand blocked = (BlockedCommand) waiter;
+                return blocked.attempt(() -> serve(blocked));
+            });
+        }
+    }
+
+    /** Runs a blocked command again, under this thread's locks, and tells whether it has stopped waiting. */
+    private boolean serve(BlockedCommand blocked) {
+        ClientSession session = blocked.session();
+        Request request = blocked.request();
+        if (checks.refusal(session, request, true) != null || !lockPlanner.holdsLocksOf(session, request)) {
+            blocked.end(null); // Its own thread runs it again, and gets the error or the locks.
+            return true;
+        }
+        int start = out.size();
+        boolean replied = handlers.run(session, request) == null;
+        Bytes reply = out.takeFrom(start);
+        session.mailbox().setHeld(replied);
+        commit(session);
+        if (replied) {
+            blocked.end(reply);
+        }
+        return replied;
+    }
+}

@@ -1,0 +1,121 @@
+package io.mortise.core.execution;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Entry;
+import io.mortise.api.keyspace.Key;
+import io.mortise.core.bundle.FailureLog;
+import io.mortise.core.command.Request;
+import io.mortise.core.command.RequestResolver;
+import io.mortise.core.keyspace.Database;
+import io.mortise.core.keyspace.Databases;
+import io.mortise.core.keyspace.KeyLookup;
+import io.mortise.core.session.ClientSession;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Resolves the requests that are about to run, and tells the store of all their keys at once. The store can then have
+ * many cache misses under way together, where running the requests one by one would wait for each. It needs no lock.
+ */
+public final class KeyPrefetcher {
+
+    /** More cache misses than a core can overlap, and fewer lines than its first cache holds. */
+    public static final int WINDOW = 64;
+
+    private static final int CAPACITY = 2 * WINDOW;
+
+    private final FailureLog failures = new FailureLog(KeyPrefetcher.class);
+    private final RequestResolver resolver;
+    private final Databases databases;
+    private final KeyLookup lookup;
+    private final int[] slots = new int[CAPACITY];
+    private final long[] hashes = new long[CAPACITY];
+    private int count;
+    private int database;
+
+    KeyPrefetcher(RequestResolver resolver, Databases databases, KeyLookup lookup) {
+        this.resolver = resolver;
+        this.databases = databases;
+        this.lookup = lookup;
+    }
+
+    /** Resolves the request and those after it, as far as there is room, and collects their keys. */
+    public void add(ClientSession session, Request first) {
+        if (session.database() != database) {
+            prefetch();
+            database = session.database();
+        }
+        Request runStart = null;
+        Request request = first;
+        for (int seen = 0; request != null && seen < CAPACITY && count < CAPACITY; seen++, request = request.next()) {
+            resolver.isWellFormed(request);
+            if (runStart != null && continuesRun(runStart, request)) {
+                runStart.setStartsElementRun();
+                continue;
+            }
+            runStart = request.hasElement() ? request : null;
+            if (request.hasOnlyKey()) {
+                collect(request.onlyKeySlot(), request.onlyKeyHash());
+            } else if (request.hasKeys()) {
+                collectKeys(request);
+            }
+        }
+    }
+
+    /** Whether enough keys have been collected to be worth a {@link #prefetch()}. */
+    public boolean isFull() {
+        return count >= WINDOW;
+    }
+
+    /** Passes the collected keys to the store. */
+    public void prefetch() {
+        int collected = count;
+        count = 0;
+        try {
+            if (collected > 1) {
+                databases.get(database).store().store().prefetch(slots, hashes, collected);
+            }
+        } catch (RuntimeException e) { // The keys belong to several clients, and each command will report for itself.
+            failures.failed("An engine failed to prefetch", e);
+        }
+    }
+
+    /** Prefetches the elements that a run of requests looks up in one key, once the first of them has locked the key. */
+    void prefetchElements(ClientSession session, Request first) {
+        if (!first.hasElement()) {
+            return;
+        }
+        Database selected = databases.get(session.database());
+        Key key = first.keys().get(0);
+        Entry entry = lookup.isLocked(selected, key) ? lookup.findStored(selected, key) : null;
+        if (entry != null) {
+            List<Bytes> elements = new ArrayList<>(WINDOW / 4);
+            for (Request next = first; next != null && continuesRun(first, next); next = next.next()) {
+                elements.add(next.element());
+                if (elements.size() == CAPACITY) {
+                    break;
+                }
+            }
+            entry.prefetch(elements);
+        }
+    }
+
+    private static boolean continuesRun(Request start, Request request) {
+        return request.hasElement() && request.onlyKeyHash() == start.onlyKeyHash();
+    }
+
+    private void collectKeys(Request request) {
+        for (int position = 1; position < request.count() && count < CAPACITY; position++) {
+            Key key = request.keyAt(position);
+            if (key != null) {
+                collect(key.slot(), key.hash());
+            }
+        }
+    }
+
+    private void collect(int slot, long hash) {
+        slots[count] = slot;
+        hashes[count] = hash;
+        count++;
+    }
+}

@@ -1,0 +1,43 @@
+package io.mortise.core.journal;
+
+import io.mortise.api.bytes.Bytes;
+
+/** The commands in which the journal spells changes. This is the journal's format, not the command table. */
+public enum JournalCommand {
+    APPEND,
+    COPY,
+    DEL,
+    FLUSHDB,
+    HDEL,
+    HPEXPIREAT,
+    HSET,
+    LINSERT,
+    LPOP,
+    LPUSH,
+    LREM,
+    LSET,
+    LTRIM,
+    PERSIST,
+    PEXPIREAT,
+    RENAME,
+    RPOP,
+    RPUSH,
+    SADD,
+    SET,
+    SETRANGE,
+    SREM,
+    SWAPDB,
+    XACK,
+    XADD,
+    XCLAIM,
+    XDEL,
+    XGROUP,
+    XSETID,
+    XTRIM,
+    ZADD,
+    ZREM,
+    ZREMRANGEBYRANK;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Nobody changes the array behind the view.
+    final Bytes bytes = Bytes.of(name());
+}

@@ -1,0 +1,152 @@
+package io.mortise.core.keyspace;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Entry;
+import io.mortise.api.engine.Partition;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.ValueType;
+import io.mortise.core.lock.PartitionLocks;
+import io.mortise.core.lock.ThreadLocks;
+import io.mortise.core.store.KeyHasher;
+import io.mortise.core.store.LockedStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks the keys of a database for one command.
+ *
+ * <p>A scan cursor is a partition's number above a 32-bit position in that partition. So it needs no state on the
+ * server, and stays below 2^53.
+ */
+final class KeyScanner {
+
+    private static final long END_CURSOR = PartitionLocks.COUNT * Partition.END;
+
+    /** A scan with this many keys ends early at a busy partition. One with fewer starts again, to keep its page whole. */
+    private static final int ENOUGH_KEYS = 1000;
+
+    private static final int MAX_HIDDEN_DRAWS = 100;
+
+    /** The most keys of other slots that are passed in search of one slot's, on a cluster node. */
+    private static final int SLOT_BATCH = 32;
+
+    private final KeyspaceAccess access;
+    private final Database database;
+    private final LockedStore store;
+    private final KeyHasher hasher;
+
+    KeyScanner(KeyspaceAccess access, Database database) {
+        this.access = access;
+        this.database = database;
+        this.store = database.store();
+        this.hasher = access.lookup.hasher();
+    }
+
+    /** Without the gate, it locks one partition at a time. */
+    long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor) {
+        ThreadLocks locks = access.lookup.locks();
+        List<Bytes> names = new ArrayList<>();
+        long next = store.wasEverFilled() ? cursor : END_CURSOR;
+        for (long visited = 0; visited < count && next >= 0 && next < END_CURSOR; visited += names.size()) {
+            int partition = (int) (next / Partition.END);
+            names.clear();
+            if (locks.isExclusive()) {
+                next = scanPartition(next, (int) (count - visited), names, visitor);
+            } else if (!store.counts().hasKeys(partition)) {
+                next = (partition + 1) * Partition.END;
+            } else if (locks.tryLock(store.locks(), partition)) {
+                next = scanAndUnlock(next, (int) (count - visited), names, visitor);
+            } else if (visited < ENOUGH_KEYS) {
+                throw new PartitionBusyException();
+            } else {
+                break;
+            }
+        }
+        return next >= 0 && next < END_CURSOR ? next : 0;
+    }
+
+    /** Needs the gate. */
+    long keysInSlot(int slot, long limit, Consumer<Bytes> visitor) {
+        long next = hasher.firstPosition(slot);
+        long end = store.wasEverFilled() ? next + (Partition.END >>> hasher.slotBits()) : 0;
+        List<Bytes> names = new ArrayList<>();
+        long visited = 0;
+        while (next < end && visited < limit) {
+            names.clear();
+            Partition partition = store.store().partition(slot % PartitionLocks.COUNT);
+            next = partition.scan(
+                    next, SLOT_BATCH, entry -> names.add(entry.name().copy()));
+            for (Bytes name : names) {
+                Key key = hasher.key(name);
+                if (visited < limit && key.slot() == slot && access.peek(database, key) != null) {
+                    visitor.accept(name);
+                    visited++;
+                }
+            }
+        }
+        return visited;
+    }
+
+    /**
+     * Needs the gate. Each expired key that is drawn is deleted, so the loop ends. While expired keys are only hidden,
+     * one of them may have to do.
+     */
+    @Nullable
+    Bytes randomKey() {
+        RandomGenerator random = access.unit.random();
+        for (long size = store.size(), draws = 1; size > 0; size = store.size(), draws++) {
+            Bytes name = partitionHolding(random.nextLong(size))
+                    .random(random)
+                    .name()
+                    .copy();
+            if (access.peek(database, hasher.key(name)) != null
+                    || (draws >= MAX_HIDDEN_DRAWS && access.lookup.isExpirySuspended())) {
+                return name;
+            }
+        }
+        return null;
+    }
+
+    /** The deletion of expired keys has to be journalled before their partition is unlocked. */
+    private long scanAndUnlock(long cursor, int count, List<Bytes> names, BiConsumer<Bytes, ValueType> visitor) {
+        try {
+            return scanPartition(cursor, count, names, visitor);
+        } finally {
+            try {
+                access.unit.commit();
+                access.unit.afterCommit();
+            } finally {
+                access.lookup.locks().unlock();
+            }
+        }
+    }
+
+    private long scanPartition(long cursor, int count, List<Bytes> names, BiConsumer<Bytes, ValueType> visitor) {
+        long position = cursor % Partition.END;
+        Partition partition = store.store().partition((int) (cursor / Partition.END));
+        long next =
+                partition.scan(position, count, entry -> names.add(entry.name().copy()));
+        for (Bytes name : names) {
+            Entry live = access.peek(database, hasher.key(name));
+            if (live != null) {
+                visitor.accept(name, live.type());
+            }
+        }
+        return cursor + next - position;
+    }
+
+    private Partition partitionHolding(long keyNumber) {
+        long rest = keyNumber;
+        for (int index = 0; ; index++) {
+            Partition partition = store.store().partition(index);
+            rest -= partition.size();
+            if (rest < 0) {
+                return partition;
+            }
+        }
+    }
+}

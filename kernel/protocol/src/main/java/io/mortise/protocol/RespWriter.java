@@ -1,0 +1,365 @@
+package io.mortise.protocol;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Protocol;
+import io.mortise.api.command.Reply;
+import java.util.Arrays;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** A growing buffer of RESP. */
+public final class RespWriter implements Reply {
+
+    /** About the largest array that a JVM gives. */
+    public static final int NO_LIMIT = Integer.MAX_VALUE - 16;
+
+    private static final String NO_ROOM = "OOM the Java heap has no room for the reply.";
+    private static final int INITIAL_CAPACITY = 256;
+
+    /** A buffer that has grown past this is dropped when it is cleared. */
+    private static final int RETAINED_CAPACITY = 4 << 20;
+
+    /** A type byte, a number and a line end. */
+    private static final int MAX_HEADER = 1 + Numbers.MAX_DIGITS + 2;
+
+    /** The header of an aggregate of at most nine elements. */
+    private static final int SHORT_HEADER = 4;
+
+    private final int limit;
+    private final @Nullable LongPredicate room;
+    private byte[] buffer = new byte[INITIAL_CAPACITY];
+    private int size;
+    private boolean resp3;
+    private int lastPush = -1;
+
+    /** A writer for what cannot be refused, such as the journal. Out of memory, it throws {@link OutOfMemoryError}. */
+    public RespWriter(int limit) {
+        this(limit, null);
+    }
+
+    /** A writer of replies, which throws {@link ReplyTooLargeException} rather than grow past the limit or the room. */
+    public RespWriter(int limit, @Nullable LongPredicate room) {
+        this.limit = limit;
+        this.room = room;
+    }
+
+    public void use(Protocol protocol) {
+        resp3 = protocol == Protocol.RESP3;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** A view of what has been written, valid until the next change. */
+    public Bytes written() {
+        return Bytes.wrap(buffer, 0, size);
+    }
+
+    /** Whether a push has been written since the buffer had that size. */
+    public boolean hasPushSince(int earlierSize) {
+        return lastPush >= earlierSize;
+    }
+
+    /** The message of the reply that starts at the position, if that is an error and the last thing written. */
+    public @Nullable Bytes errorAt(int position) {
+        return position < size && buffer[position] == '-'
+                ? Bytes.wrap(buffer, position + 1, size - position - 3)
+                : null;
+    }
+
+    /** Drops what was written since the buffer had that size. */
+    public void rewind(int earlierSize) {
+        size = earlierSize;
+        lastPush = -1;
+    }
+
+    public void clear() {
+        rewind(0);
+        if (buffer.length > RETAINED_CAPACITY) {
+            buffer = new byte[INITIAL_CAPACITY];
+        }
+    }
+
+    /** What has been written, to keep. It leaves the writer empty, and does not copy a large buffer. */
+    public Bytes take() {
+        Bytes taken = buffer.length > RETAINED_CAPACITY && size > buffer.length / 2
+                ? written()
+                : written().copy();
+        clear();
+        return taken;
+    }
+
+    /** Removes what was written since the buffer had that size, and returns a copy of it. */
+    public Bytes takeFrom(int earlierSize) {
+        Bytes taken = written().slice(earlierSize, size).copy();
+        rewind(earlierSize);
+        return taken;
+    }
+
+    /** Grows if need be, and tells whether that many more bytes are now sure to fit. */
+    public boolean makeRoomFor(int bytes) {
+        try {
+            reserve(bytes);
+            return true;
+        } catch (CommandException noRoom) {
+            return false;
+        }
+    }
+
+    /** Writes the error or, if it does not fit, the short one that says so. */
+    public void errorOrTooLarge(Bytes message) {
+        try {
+            error(message);
+        } catch (CommandException noRoom) {
+            error(noRoom.reply());
+        }
+    }
+
+    /** Appends bytes that are RESP already. */
+    public void raw(Bytes encoded) {
+        if (encoded.length() > buffer.length - size) {
+            buffer = Arrays.copyOf(buffer, capacityFor((long) size + encoded.length()));
+        }
+        encoded.copyTo(buffer, size);
+        size += encoded.length();
+    }
+
+    /** Puts bytes that are RESP already in front of everything. */
+    public void prepend(Bytes encoded) {
+        openGap(0, encoded.length());
+        encoded.copyTo(buffer, 0);
+    }
+
+    @Override
+    public Protocol protocol() {
+        return resp3 ? Protocol.RESP3 : Protocol.RESP2;
+    }
+
+    @Override
+    public void ok() {
+        reserve(5);
+        buffer[size] = '+';
+        buffer[size + 1] = 'O';
+        buffer[size + 2] = 'K';
+        size = endLine(size + 3);
+    }
+
+    @Override
+    public void status(String text) {
+        oneLine('+', Bytes.of(text));
+    }
+
+    @Override
+    public void error(Bytes message) {
+        int end = message.length();
+        while (end > 0 && isLineBreak(message.at(end - 1))) {
+            end--;
+        }
+        oneLine('-', message.slice(0, end));
+    }
+
+    @Override
+    public void integer(long value) {
+        header(':', value);
+    }
+
+    @Override
+    public void bulk(Bytes value) {
+        reserve(MAX_HEADER + 2L + value.length());
+        int start = writeHeader(size, '$', value.length());
+        value.copyTo(buffer, start);
+        size = endLine(start + value.length());
+    }
+
+    @Override
+    public void decimal(Bytes text) {
+        numeral(',', text);
+    }
+
+    @Override
+    public void bool(boolean value) {
+        if (resp3) {
+            line('#', Bytes.of(value ? "t" : "f"));
+        } else {
+            oneOrZero(value);
+        }
+    }
+
+    @Override
+    public void bigNumber(Bytes digits) {
+        numeral('(', digits);
+    }
+
+    @Override
+    public void verbatim(Bytes format, Bytes text) {
+        if (!resp3) {
+            bulk(text);
+            return;
+        }
+        header('=', format.length() + 1L + text.length());
+        raw(format);
+        raw(Bytes.of(":"));
+        raw(text);
+        reserve(2);
+        size = endLine(size);
+    }
+
+    @Override
+    public void nil() {
+        nil('$');
+    }
+
+    @Override
+    public void nilArray() {
+        nil('*');
+    }
+
+    @Override
+    public void array(long elements) {
+        header('*', elements);
+    }
+
+    @Override
+    public void set(long elements) {
+        header(resp3 ? '~' : '*', elements);
+    }
+
+    @Override
+    public void map(long pairs) {
+        header(resp3 ? '%' : '*', resp3 ? pairs : 2 * pairs);
+    }
+
+    @Override
+    public void push(long elements) {
+        lastPush = size;
+        header(resp3 ? '>' : '*', elements);
+    }
+
+    @Override
+    public int begin() {
+        reserve(SHORT_HEADER);
+        size += SHORT_HEADER;
+        return size - SHORT_HEADER;
+    }
+
+    @Override
+    public void endArray(int begun, long elements) {
+        end(begun, '*', elements);
+    }
+
+    @Override
+    public void endMap(int begun, long pairs) {
+        end(begun, resp3 ? '%' : '*', resp3 ? pairs : 2 * pairs);
+    }
+
+    private void end(int begun, char type, long count) {
+        if (count > 9) {
+            openGap(begun, Numbers.digitCount(count) - 1);
+        }
+        writeHeader(begun, type, count);
+    }
+
+    private void numeral(char resp3Type, Bytes text) {
+        if (resp3) {
+            line(resp3Type, text);
+        } else {
+            bulk(text);
+        }
+    }
+
+    private void nil(char resp2Type) {
+        if (resp3) {
+            line('_', Bytes.EMPTY);
+        } else {
+            header(resp2Type, -1);
+        }
+    }
+
+    private void oneLine(char type, Bytes text) {
+        int start = size + 1;
+        line(type, text);
+        for (int position = start; position < start + text.length(); position++) {
+            if (isLineBreak(buffer[position])) {
+                buffer[position] = ' ';
+            }
+        }
+    }
+
+    private static boolean isLineBreak(byte character) {
+        return character == '\r' || character == '\n';
+    }
+
+    private void line(char type, Bytes text) {
+        reserve(3L + text.length());
+        buffer[size] = (byte) type;
+        text.copyTo(buffer, size + 1);
+        size = endLine(size + 1 + text.length());
+    }
+
+    private void header(char type, long number) {
+        reserve(MAX_HEADER);
+        size = writeHeader(size, type, number);
+    }
+
+    private int writeHeader(int position, char type, long number) {
+        buffer[position] = (byte) type;
+        if (number < 0 || number > 99) {
+            return endLine(Numbers.writeDigits(number, buffer, position + 1));
+        }
+        int next = position + 1;
+        if (number > 9) {
+            buffer[next++] = (byte) ('0' + (int) number / 10);
+        }
+        buffer[next] = (byte) ('0' + (int) number % 10);
+        return endLine(next + 1);
+    }
+
+    private int endLine(int position) {
+        buffer[position] = '\r';
+        buffer[position + 1] = '\n';
+        return position + 2;
+    }
+
+    private void openGap(int position, int length) {
+        reserve(length);
+        System.arraycopy(buffer, position, buffer, position + length, size - position);
+        size += length;
+    }
+
+    private void reserve(long more) {
+        if (more > buffer.length - size) {
+            grow(size + more);
+        }
+    }
+
+    private void grow(long needed) {
+        int capacity = capacityFor(needed);
+        if (room == null) {
+            buffer = Arrays.copyOf(buffer, capacity);
+            return;
+        }
+        if (!room.test(capacity)) {
+            throw new ReplyTooLargeException(NO_ROOM);
+        }
+        try {
+            buffer = Arrays.copyOf(buffer, capacity);
+        } catch (OutOfMemoryError fragmented) { // The room is there, but not in one piece. Only trying tells.
+            throw new ReplyTooLargeException(NO_ROOM);
+        }
+    }
+
+    /** The spare room spares a large word from being copied again for the few small ones around it. */
+    private int capacityFor(long needed) {
+        if (needed > limit && room == null) {
+            throw new OutOfMemoryError("More than " + limit + " bytes do not fit one buffer");
+        }
+        if (needed > limit) {
+            throw new ReplyTooLargeException("ERR reply is larger than the limit of " + limit + " bytes");
+        }
+        long step = buffer.length < RETAINED_CAPACITY ? buffer.length : buffer.length / 2;
+        return (int) Math.min(limit, Math.max(needed + MAX_HEADER + needed / 256, buffer.length + step));
+    }
+}

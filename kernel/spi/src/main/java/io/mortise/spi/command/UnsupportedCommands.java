@@ -1,0 +1,30 @@
+package io.mortise.spi.command;
+
+import io.mortise.api.command.Command;
+import java.util.Set;
+
+/**
+ * The commands of Redis 8.8 and Valkey 9.1 that Mortise lacks. Access rules and {@code rename-command} may name them,
+ * and then apply to a plug-in that brings one. Any other unknown name is refused, since it may be a misspelt ban.
+ */
+public final class UnsupportedCommands {
+
+    /** In lower case, with a bar before a subcommand, as {@link Command#name()} has them. */
+    public static final Set<String> NAMES = Set.of("""
+            arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset arnext arop
+            arring arscan arseek arset
+            client|capa client|import-source
+            cluster|cancelslotmigrations cluster|flushslot cluster|getslotmigrations cluster|migrateslots
+            cluster|migration cluster|slot-stats cluster|syncslots clusterscan trimslots
+            commandlog commandlog|get commandlog|help commandlog|len commandlog|reset
+            hotkeys hotkeys|get hotkeys|help hotkeys|reset hotkeys|start hotkeys|stop
+            digest increx module|loadex pfdebug pfselftest script|debug script|show
+            vadd vcard vdim vemb vgetattr vinfo vismember vlinks vrandmember vrange vrem vsetattr vsim
+            xackdel xcfgset xdelex xidmprecord xnack
+            """.split("\\s+"));
+
+    /** The ACL categories that hold only such commands. */
+    public static final Set<String> CATEGORIES = Set.of("array");
+
+    private UnsupportedCommands() {}
+}

@@ -1,0 +1,9 @@
+/** Connected clients as system bundles see them, and workers, which are the sessions of bundles themselves. */
+@Export
+@Version("0.1.0")
+@NullMarked
+package io.mortise.spi.session;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,79 @@
+package io.mortise.cluster;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.cluster.topology.Node;
+import io.mortise.spi.session.SystemSession;
+import io.mortise.spi.session.Worker;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries published messages: those of a channel to every node, those of a shard channel within the shard. What arrives
+ * is published here by a worker, a batch for each turn at the gate.
+ */
+final class Broadcasts {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Broadcasts.class);
+    private static final long MESSAGE_OVERHEAD = 128;
+
+    private final ClusterNode node;
+    private final long limit = Runtime.getRuntime().maxMemory() / 16;
+
+    // Guarded by this.
+    private List<List<Bytes>> waiting = new ArrayList<>();
+    private long waitingBytes;
+    private boolean delivering;
+
+    Broadcasts(ClusterNode node) {
+        this.node = node;
+    }
+
+    /** A worker, which has no address, only publishes what another node has sent. */
+    void send(SystemSession session, boolean sharded, Bytes channel, Bytes payload) {
+        View view = node.view();
+        if (view.topology().nodes().size() > 1 && !session.remoteAddress().isEmpty()) {
+            List<Node> audience = view.topology().nodes().values().stream()
+                    .filter(other -> !other.equals(view.me()))
+                    .filter(other -> !sharded || other.shard().equals(view.me().shard()))
+                    .toList();
+            node.bus.tell(audience, new Message.Publish(sharded, channel.toArray(), payload.toArray()));
+        }
+    }
+
+    synchronized void take(Message.Publish message) {
+        if (waitingBytes > limit) {
+            return;
+        }
+        waiting.add(List.of(
+                Bytes.of(message.sharded() ? "SPUBLISH" : "PUBLISH"),
+                Bytes.wrap(message.channel()),
+                Bytes.wrap(message.payload())));
+        waitingBytes += MESSAGE_OVERHEAD + message.channel().length + message.payload().length;
+        if (waitingBytes > limit) {
+            LOG.warn("Other nodes publish faster than this one delivers; it drops messages until it has caught up");
+        }
+        if (!delivering) {
+            delivering = true;
+            node.errands.execute(this::deliver);
+        }
+    }
+
+    private void deliver() {
+        try (Worker worker = node.server.worker(Worker.Purpose.WORK)) {
+            for (List<List<Bytes>> batch = next(); !batch.isEmpty(); batch = next()) {
+                List<List<Bytes>> requests = batch;
+                worker.exclusively(() -> requests.forEach(worker::run));
+            }
+        }
+    }
+
+    private synchronized List<List<Bytes>> next() {
+        List<List<Bytes>> batch = waiting;
+        waiting = new ArrayList<>();
+        waitingBytes = 0;
+        delivering = !batch.isEmpty();
+        return batch;
+    }
+}

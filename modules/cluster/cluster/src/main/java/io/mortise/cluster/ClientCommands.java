@@ -1,0 +1,64 @@
+package io.mortise.cluster;
+
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Handler;
+import io.mortise.spi.session.SystemSession;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The commands by which a client tells a cluster node how to route its requests. */
+final class ClientCommands {
+
+    /** A session's letter in {@code CLIENT LIST} while it reads from replicas. */
+    private static final String READ_ONLY = "r";
+
+    private static final String FLAGS = "flags";
+
+    private final Desk desk;
+
+    ClientCommands(Desk desk) {
+        this.desk = desk;
+    }
+
+    List<Command> commands() {
+        return List.of(
+                declare("ASKING")
+                        .summary("Lets the next command or transaction use a slot that the node is importing.")
+                        .handler(acknowledged(call -> Asking.set(SystemSession.of(call)))),
+                declare("READONLY")
+                        .summary("Lets the connection read from a replica in a cluster.")
+                        .flags(Flag.LOADING, Flag.STALE)
+                        .handler(acknowledged(call -> call.session()
+                                .attributes()
+                                .merge(FLAGS, READ_ONLY, (old, added) -> old.replace(added, "") + added))),
+                declare("READWRITE")
+                        .summary("Has a replica in a cluster redirect the connection's reads again.")
+                        .flags(Flag.LOADING, Flag.STALE)
+                        .handler(acknowledged(call -> forget(SystemSession.of(call)))));
+    }
+
+    static boolean readsReplicas(SystemSession session) {
+        return session.attributes().getOrDefault(FLAGS, "").contains(READ_ONLY);
+    }
+
+    static void forget(SystemSession session) {
+        session.attributes().computeIfPresent(FLAGS, (name, letters) -> letters.replace(READ_ONLY, ""));
+    }
+
+    private Handler acknowledged(Consumer<Call> action) {
+        return desk.now((call, node) -> {
+            action.accept(call);
+            call.reply().ok();
+        });
+    }
+
+    private static Command.Builder declare(String name) {
+        return ClusterExtension.FAMILY
+                .command(name, "")
+                .arity(1)
+                .flags(Flag.FAST)
+                .categories("connection");
+    }
+}

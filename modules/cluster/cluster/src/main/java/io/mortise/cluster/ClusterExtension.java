@@ -1,0 +1,140 @@
+package io.mortise.cluster;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.Subscription;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Family;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Setting;
+import io.mortise.cluster.topology.Refusal;
+import io.mortise.replication.service.Replication;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Publishes the cluster's commands and settings. Unless {@code cluster-enabled} is set, it starts nothing. */
+@Component(service = Extension.class)
+public final class ClusterExtension implements SystemExtension {
+
+    static final Family FAMILY = Family.of("cluster");
+
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterExtension.class);
+
+    private final ClusterSettings settings = new ClusterSettings();
+    private final Replication replication;
+
+    private volatile @Nullable ClusterNode node;
+    private Subscription sessions = () -> {};
+
+    @Activate
+    public ClusterExtension(@Reference Replication replication) {
+        this.replication = replication;
+    }
+
+    @Override
+    public List<Command> commands() {
+        Desk desk = new Desk(this);
+        return Stream.of(
+                        new ClientCommands(desk).commands(),
+                        new Describing(desk).commands(),
+                        new SlotCommands(desk).commands(),
+                        new NodeCommands(desk, this).commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return settings.all();
+    }
+
+    @Override
+    public void start(SystemServer server) throws StartupException {
+        if (!server.isClustered()) {
+            return;
+        }
+        if (!server.commands().all().isEmpty()) {
+            throw new StartupException("The cluster's bundle cannot be replaced on a running node; restart the node");
+        }
+        try {
+            node = new ClusterNode(
+                    server, settings, replication, Executors.newCachedThreadPool(ClusterNode.threads("errand")));
+        } catch (IOException | Refusal e) {
+            throw new StartupException("The cluster node cannot start: " + e.getMessage(), e);
+        }
+        replication.detach();
+        sessions = server.sessions().listen(ClientCommands::forget);
+    }
+
+    @Override
+    public void ready() {
+        ClusterNode running = node;
+        if (running != null) {
+            running.start();
+        }
+    }
+
+    @Override
+    public void report(Report report) {
+        if (node != null) {
+            report.add("server", "redis_mode", "cluster");
+            report.add("cluster", "cluster_enabled", 1);
+        }
+    }
+
+    @Override
+    public @Nullable String notReadyReason() {
+        ClusterNode running = node;
+        return running == null || (running.router.isUp() && running.heartbeats.holdsLease())
+                ? null
+                : "CLUSTERDOWN The cluster is down";
+    }
+
+    @Override
+    public synchronized void stop() {
+        ClusterNode running = node;
+        if (running != null) {
+            sessions.close();
+            running.errands.shutdownNow();
+            running.stop();
+            ClusterNode.awaitEnd(running.errands);
+        }
+    }
+
+    ClusterNode node() {
+        ClusterNode running = node;
+        if (running == null) {
+            throw new CommandException("ERR This instance has cluster support disabled");
+        }
+        return running;
+    }
+
+    /** Replaces the node, which has left its cluster or given up trying, by a lone one without slots or keys. */
+    synchronized void startOver(boolean withNewId) {
+        ClusterNode old = node();
+        old.retire();
+        try {
+            old.member.reset();
+            NodeFile.blank(withNewId ? NodeFile.newId() : old.id()).write(old.filePath());
+            old.stop();
+            ClusterNode fresh = new ClusterNode(old.server, settings, replication, old.errands);
+            node = fresh;
+            fresh.start();
+            fresh.catchUp();
+        } catch (IOException | StartupException e) {
+            LOG.error("CLUSTER RESET failed; the node serves nothing until it is restarted", e);
+            throw new Refusal("ERR The node cannot start over: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,229 @@
+package io.mortise.cluster;
+
+import static io.mortise.cluster.Desk.order;
+import static io.mortise.cluster.Desk.query;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Handler;
+import io.mortise.api.command.Reply;
+import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
+import io.mortise.api.keyspace.Key;
+import io.mortise.cluster.Message.Ticket;
+import io.mortise.cluster.topology.Change;
+import io.mortise.cluster.topology.Ownership;
+import io.mortise.cluster.topology.Shard;
+import io.mortise.cluster.topology.SlotSet;
+import io.mortise.cluster.topology.Topology;
+import io.mortise.spi.session.SystemSession;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The subcommands that look into slots, assign them and move them. */
+final class SlotCommands {
+
+    private static final String BAD_SLOT = "ERR Invalid or out of range slot";
+    private static final Duration VACATING = Duration.ofSeconds(30);
+
+    private final Desk desk;
+
+    SlotCommands(Desk desk) {
+        this.desk = desk;
+    }
+
+    List<Command> commands() {
+        return Stream.of(contents(), assignments(), moves())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private List<Command> contents() {
+        return List.of(
+                query("KEYSLOT", "key:string")
+                        .summary("Returns a key's hash slot.")
+                        .arity(3)
+                        .handler(desk.now((call, node) ->
+                                call.reply().integer(call.server().slotOf(call.bytes(2))))),
+                query("COUNTKEYSINSLOT", "slot:integer")
+                        .summary("Counts the keys that this node has in a slot.")
+                        .arity(3)
+                        .scope(Scope.SERVER)
+                        .handler(desk.now((call, node) -> countKeys(call))),
+                query("GETKEYSINSLOT", "slot:integer count:integer")
+                        .summary("Lists keys that this node has in a slot.")
+                        .arity(4)
+                        .scope(Scope.SERVER)
+                        .tips(Tip.NONDETERMINISTIC)
+                        .handler(desk.now((call, node) -> listKeys(call))));
+    }
+
+    private static void countKeys(Call call) {
+        long slot = call.integer(2);
+        if (slot < 0 || slot >= Key.SLOTS) {
+            throw new CommandException("ERR Invalid slot");
+        }
+        call.reply().integer(call.keyspace().keysInSlot((int) slot, Long.MAX_VALUE, name -> {}));
+    }
+
+    private static void listKeys(Call call) {
+        long slot = call.integer(2);
+        long limit = call.integer(3);
+        if (slot < 0 || slot >= Key.SLOTS || limit < 0) {
+            throw new CommandException("ERR Invalid slot or number of keys");
+        }
+        Reply reply = call.reply();
+        int begun = reply.begin();
+        reply.endArray(begun, call.keyspace().keysInSlot((int) slot, limit, reply::bulk));
+    }
+
+    private List<Command> assignments() {
+        String ranges = "<start-slot:integer end-slot:integer>...";
+        return List.of(
+                order("ADDSLOTS", "slot:integer...")
+                        .summary("Gives this node slots that nobody has.")
+                        .arity(-3)
+                        .handler(assigning(1, Ownership.Claim::new)),
+                order("ADDSLOTSRANGE", ranges)
+                        .summary("Gives this node ranges of slots that nobody has.")
+                        .arity(-4)
+                        .handler(assigning(2, Ownership.Claim::new)),
+                order("DELSLOTS", "slot:integer...")
+                        .summary("Leaves slots of this node, or of a shard that is down, to nobody.")
+                        .arity(-3)
+                        .handler(assigning(1, Ownership.Release::new)),
+                order("DELSLOTSRANGE", ranges)
+                        .summary("Leaves ranges of slots of this node, or of a shard that is down, to nobody.")
+                        .arity(-4)
+                        .handler(assigning(2, Ownership.Release::new)),
+                order("FLUSHSLOTS", "")
+                        .summary("Leaves all the slots of this node, which must be empty, to nobody.")
+                        .arity(2)
+                        .scope(Scope.SERVER)
+                        .handler(desk.later(SlotCommands::flushSlots)));
+    }
+
+    private Handler assigning(int wordsPerRange, BiFunction<String, SlotSet, Change> change) {
+        return desk.later((call, node) -> {
+            SlotSet slots = slots(call, wordsPerRange);
+            return () -> node.change(change.apply(node.id(), slots));
+        });
+    }
+
+    private static SlotSet slots(Call call, int wordsPerRange) {
+        if (call.count() % wordsPerRange != 0) {
+            throw CommandException.wrongArity(call.command());
+        }
+        BitSet slots = new BitSet();
+        for (int position = 2; position < call.count(); position += wordsPerRange) {
+            int first = slot(call, position);
+            int last = slot(call, position + wordsPerRange - 1);
+            if (first > last) {
+                throw new CommandException(
+                        "ERR start slot number " + first + " is greater than end slot number " + last);
+            }
+            int repeated = slots.nextSetBit(first);
+            if (repeated >= 0 && repeated <= last) {
+                throw new CommandException("ERR Slot " + repeated + " specified multiple times");
+            }
+            slots.set(first, last + 1);
+        }
+        return SlotSet.copyOf(slots);
+    }
+
+    private static Runnable flushSlots(Call call, ClusterNode node) {
+        if (call.keyspace().size() > 0) {
+            throw new CommandException("ERR DB must be empty to perform CLUSTER FLUSHSLOTS.");
+        }
+        SlotSet own = node.view().isPrimary() ? node.view().shard().slots() : SlotSet.NONE;
+        return () -> node.change(new Ownership.Release(node.id(), own));
+    }
+
+    private List<Command> moves() {
+        return List.of(
+                order("SETSLOT", "slot:integer <IMPORTING node-id | MIGRATING node-id | NODE node-id | STABLE>")
+                        .summary("Begins, ends or gives up the move of a slot.")
+                        .arity(-4)
+                        .handler(desk.later(SlotCommands::setSlot)),
+                order("TRANSFER", "slot:integer epoch:integer number:integer shard-id")
+                        .summary(
+                                "Sent by MIGRATE ahead of a moving slot's keys, so that a stale attempt can be cut off.")
+                        .arity(6)
+                        .handler(desk.now(SlotCommands::transfer)));
+    }
+
+    private static Runnable setSlot(Call call, ClusterNode node) {
+        if (!node.view().isPrimary()) {
+            throw new CommandException("ERR Please use SETSLOT only with masters.");
+        }
+        int slot = slot(call, 2);
+        String other = call.count() == 5 ? call.bytes(4).toString() : null;
+        if (other != null && call.is(3, "MIGRATING")) {
+            return () -> node.change(new Ownership.Migrate(node.id(), slot, other));
+        } else if (other != null && call.is(3, "IMPORTING")) {
+            return () -> node.change(new Ownership.Import(node.id(), slot, other));
+        } else if (other != null && call.is(3, "NODE")) {
+            return () -> assign(node, slot, other);
+        } else if (call.count() == 4 && call.is(3, "STABLE")) {
+            return () -> node.change(new Ownership.Stabilize(node.id(), slot));
+        }
+        throw new CommandException("ERR Invalid CLUSTER SETSLOT action or number of arguments. Try CLUSTER HELP");
+    }
+
+    /** Tools send this to every primary. The first has the owner vacate the slot; the others only catch up. */
+    private static void assign(ClusterNode node, int slot, String target) {
+        if (!isSettledOn(node.view().topology(), slot, target)
+                && !node.view().shard().importing().containsKey(slot)) {
+            node.catchUp();
+        }
+        View view = node.view();
+        Shard to = Ownership.primaryShard(
+                view.topology(), view.topology().node(target).id());
+        Shard from = view.topology().ownerOf(slot);
+        if (from == null) {
+            node.change(new Ownership.Assign(slot, target, Ownership.Assign.UNOWNED));
+        } else if (!from.equals(to)) {
+            long stamp = from.equals(view.shard())
+                    ? node.exports.vacate(slot, target)
+                    : node.bus.call(view.topology().primaryOf(from), new Message.Vacate(slot, target), VACATING);
+            Runnable assignment = () -> node.change(new Ownership.Assign(slot, target, stamp));
+            if (to.equals(view.shard())) {
+                node.imports.adopting(slot, assignment);
+            } else {
+                assignment.run();
+            }
+        }
+    }
+
+    private static boolean isSettledOn(Topology topology, int slot, String primary) {
+        Shard owner = topology.ownerOf(slot);
+        return owner != null && owner.primary().equals(primary);
+    }
+
+    /** The request that shows a ticket to the target. */
+    static List<Bytes> introduction(Ticket ticket) {
+        return List.of(
+                Bytes.of("CLUSTER"),
+                Bytes.of("TRANSFER"),
+                Bytes.of(ticket.slot()),
+                Bytes.of(ticket.epoch()),
+                Bytes.of(ticket.number()),
+                Bytes.of(ticket.target()));
+    }
+
+    private static void transfer(Call call, ClusterNode node) {
+        Ticket ticket = new Ticket(
+                slot(call, 2), call.integer(3), call.integer(4), call.bytes(5).toString());
+        node.imports.admit(ticket, SystemSession.of(call));
+        call.reply().ok();
+    }
+
+    private static int slot(Call call, int position) {
+        return (int) call.integerIn(position, 0, Key.SLOTS - 1, BAD_SLOT);
+    }
+}

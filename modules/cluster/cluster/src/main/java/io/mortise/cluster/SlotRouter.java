@@ -1,0 +1,198 @@
+package io.mortise.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Flag;
+import io.mortise.api.keyspace.Key;
+import io.mortise.cluster.topology.Move;
+import io.mortise.cluster.topology.Node;
+import io.mortise.cluster.topology.Shard;
+import io.mortise.cluster.topology.Topology;
+import io.mortise.spi.routing.RoutedRequest;
+import io.mortise.spi.routing.Router;
+import io.mortise.spi.session.SystemSession;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Answers, from the current view, whether a request is served here or where else. */
+final class SlotRouter implements Router {
+
+    private static final String DOWN = "CLUSTERDOWN The cluster is down";
+    private static final String SPLIT = "TRYAGAIN Multiple keys request during rehashing of slot";
+
+    private final ClusterNode node;
+    private final ClusterSettings settings;
+
+    private volatile Plan plan;
+
+    SlotRouter(ClusterNode node, ClusterSettings settings, View first) {
+        this.node = node;
+        this.settings = settings;
+        this.plan = Plan.of(first, settings);
+    }
+
+    View view() {
+        return plan.view;
+    }
+
+    /** Whether the cluster is up, as far as this node is concerned. */
+    boolean isUp() {
+        return plan.up;
+    }
+
+    /** Whether showing the view changes what this node serves. */
+    boolean isChangedBy(View view) {
+        return !view.grantsSameAs(plan.view) || Plan.isUp(view, settings) != plan.up;
+    }
+
+    synchronized void show(View view) {
+        plan = isChangedBy(view) ? Plan.of(view, settings) : new Plan(view, plan.up, plan.served);
+    }
+
+    /** After a pause of the process, clients may be served before the steward has seen that the lease is over. */
+    @Override
+    public void beginTurn() {
+        if (plan.up && !node.heartbeats.holdsLease()) {
+            synchronized (this) {
+                plan = new Plan(plan.view, false, new long[plan.served.length]);
+            }
+        }
+    }
+
+    /** More than a target may wait for a lagging replica, and less than a standstill here needs to bring a failover. */
+    @Override
+    public long patienceMillis() {
+        return settings.nodeTimeout.get() * 3 / 4;
+    }
+
+    @Override
+    public boolean serves(int slot) {
+        return (plan.served[slot / Long.SIZE] & (1L << slot)) != 0;
+    }
+
+    @Override
+    public @Nullable String redirection(RoutedRequest request) {
+        if (request.slot() == RoutedRequest.SEVERAL_SLOTS) {
+            return request.isNested()
+                    ? "ERR Command '" + request.commands().get(0).name()
+                            + "' in script attempted to access keys that don't hash to the same slot"
+                    : "CROSSSLOT Keys in request don't hash to the same slot";
+        }
+        Plan current = plan;
+        Shard owner = current.view.topology().ownerOf(request.slot());
+        if (owner == null) {
+            return request.isNested()
+                    ? "ERR Script attempted to access a slot not served"
+                    : "CLUSTERDOWN Hash slot not served";
+        }
+        // A script that has begun is not cut short when the lease ends under it.
+        boolean up = request.isNested() ? Plan.isUp(current.view, settings) : current.up;
+        String refusal = up ? null : refusalWhileDown(current.view, request);
+        if (refusal != null) {
+            return refusal;
+        }
+        refusal = route(current.view, owner, request);
+        if (refusal == null || !request.isNested()) {
+            return refusal;
+        }
+        return refusal.startsWith("TRYAGAIN")
+                ? refusal
+                : "ERR Script attempted to access a non local key in a cluster node";
+    }
+
+    @Override
+    public boolean hasChannels(int slot) {
+        return view().shard().slots().contains(slot);
+    }
+
+    @Override
+    public void published(SystemSession session, boolean sharded, Bytes channel, Bytes message) {
+        node.broadcasts.send(session, sharded, channel, message);
+    }
+
+    @Override
+    public Transfer transfer(int slot) {
+        return node.exports.transfer(slot);
+    }
+
+    private @Nullable String refusalWhileDown(View view, RoutedRequest request) {
+        boolean aboutChannels = request.keyCount() == 0;
+        boolean allowed = aboutChannels ? settings.shardChannelsWhenDown.get() : settings.readsWhenDown.get();
+        if (!allowed || !view.confirmed() || (view.isPrimary() && !view.leads())) {
+            return DOWN;
+        }
+        return writes(request) ? DOWN + " and only accepts read commands" : null;
+    }
+
+    private @Nullable String route(View view, Shard owner, RoutedRequest request) {
+        boolean isOwn = owner.id().equals(view.me().shard());
+        if (isOwn
+                && (view.leads()
+                        || (view.isInSync() && ClientCommands.readsReplicas(request.session()) && !writes(request)))) {
+            Move move = owner.migrating().get(request.slot());
+            return move == null ? null : routeAtSource(view, move, request);
+        }
+        if (isOwn && request.keyCount() == 0) {
+            return null;
+        }
+        if (view.leads() && view.shard().importing().containsKey(request.slot())) {
+            if (node.imports.isSuperseded(request.session())) {
+                return "TRYAGAIN This attempt to move keys was given up";
+            }
+            if (isMigrate(request) || node.imports.hasAdopted(request.slot())) {
+                return null;
+            }
+            if (Asking.appliesTo(request)) {
+                return request.keyCount() > 1 && request.missingKeyCount() > 0 ? SPLIT : null;
+            }
+        }
+        return pointer("MOVED", view.topology().primaryOf(owner), request);
+    }
+
+    private @Nullable String routeAtSource(View view, Move move, RoutedRequest request) {
+        int missing = isMigrate(request) ? 0 : request.missingKeyCount();
+        if (node.exports.isInDoubt(request.slot()) && (writes(request) || missing > 0)) {
+            return "TRYAGAIN The move of this slot was interrupted, and is being checked";
+        }
+        if (missing == 0) {
+            return null;
+        }
+        Topology topology = view.topology();
+        return missing < request.keyCount()
+                ? SPLIT
+                : pointer("ASK", topology.primaryOf(topology.shard(move.peer())), request);
+    }
+
+    private static boolean writes(RoutedRequest request) {
+        return request.commands().stream().anyMatch(command -> command.has(Flag.WRITE));
+    }
+
+    /** {@code MIGRATE} minds no missing key. */
+    private static boolean isMigrate(RoutedRequest request) {
+        return request.commands().size() == 1
+                && request.commands().get(0).name().equals("migrate");
+    }
+
+    private String pointer(String code, Node to, RoutedRequest request) {
+        Naming naming = node.namingFor(request.session());
+        return code + " " + request.slot() + " " + requireNonNullElse(naming.endpoint(to), "") + ":" + naming.port(to);
+    }
+
+    /** A view, with a bit for each slot that needs no further thought. */
+    @SuppressWarnings("ArrayRecordComponent") // It is read for every command, and never changed.
+    private record Plan(View view, boolean up, long[] served) {
+
+        static Plan of(View view, ClusterSettings settings) {
+            boolean up = isUp(view, settings);
+            BitSet slots = up && view.leads() ? view.shard().slots().toBits() : new BitSet();
+            view.shard().migrating().keySet().forEach(slots::clear);
+            return new Plan(view, up, Arrays.copyOf(slots.toLongArray(), Key.SLOTS / Long.SIZE));
+        }
+
+        static boolean isUp(View view, ClusterSettings settings) {
+            return view.isSound() && (!settings.requireFullCoverage.get() || view.isCovered());
+        }
+    }
+}

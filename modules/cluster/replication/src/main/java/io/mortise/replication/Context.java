@@ -1,0 +1,84 @@
+package io.mortise.replication;
+
+import io.mortise.api.setting.Setting;
+import io.mortise.replication.service.Supervisor;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.session.Worker;
+import io.mortise.spi.storage.Archive;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** What all parts of the bundle work with. The archive and the supervisor may come and go. */
+record Context(
+        SystemServer server,
+        ReplicationSettings settings,
+        Supplier<Optional<Archive>> archives,
+        Supplier<Optional<Supervisor>> supervisors) {
+
+    Optional<Archive> archive() {
+        return archives.get();
+    }
+
+    Optional<Supervisor> supervisor() {
+        return supervisors.get();
+    }
+
+    boolean isSupervised() {
+        return supervisor().isPresent();
+    }
+
+    void tellSupervisor() {
+        supervisor().ifPresent(Supervisor::changed);
+    }
+
+    /** Whether the Java heap and every engine have room for more data. */
+    boolean hasRoom() {
+        return server.memory().refusal() == null
+                && IntStream.range(0, server.databaseCount()).noneMatch(server.storage()::isFull);
+    }
+
+    /** Runs the action while no command runs, for a thread that has no lock. */
+    void underGate(Runnable action) {
+        try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+            worker.exclusively(action);
+        }
+    }
+
+    /** The text of another bundle's setting, or the given one without that bundle. */
+    String setting(String name, String ifAbsent) {
+        Setting<?> setting = server.settings().find(name);
+        return setting == null ? ifAbsent : setting.text();
+    }
+
+    /** A file in the data folder that not even a crash leaves behind, where the system allows that. */
+    FileChannel openScratchFile() throws IOException {
+        return FileChannel.open(
+                server.settings().directory().resolve("temp-sync-" + History.newId() + ".rdb"),
+                StandardOpenOption.CREATE_NEW,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
+    }
+
+    /** Milliseconds on a clock that never jumps. */
+    static long now() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+
+    static long secondsSince(long time) {
+        return TimeUnit.MILLISECONDS.toSeconds(now() - time);
+    }
+
+    static void join(Thread thread) {
+        try {
+            thread.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,227 @@
+package io.mortise.replication;
+
+import io.mortise.api.command.CommandException;
+import io.mortise.spi.session.SystemSession;
+import io.mortise.spi.storage.Archive;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The replicas of this server, which may itself be one, and all who wait for their acknowledgements. */
+final class Replicas {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
+    private static final long FLUSH_MILLIS = 1000;
+
+    final History history;
+    final Quorum quorum;
+
+    /** The bytes that have come from this server's own primaries. */
+    final LongAdder received = new LongAdder();
+
+    private final Context context;
+    private final Copier copier;
+    private final List<Downlink> links = new CopyOnWriteArrayList<>();
+    private final Set<Runnable> waiters = ConcurrentHashMap.newKeySet();
+    private final LongAdder sent = new LongAdder();
+    private volatile long lastLeftAt = Context.now();
+
+    // They change under the gate.
+    private long fullSyncs;
+    private long partialSyncs;
+    private long refusedPartialSyncs;
+
+    Replicas(Context context) {
+        this.context = context;
+        this.history = new History(context, this::wake);
+        this.quorum = new Quorum(context.server().journal(), history, links);
+        this.copier = new Copier(context, history);
+    }
+
+    /** A live list, oldest first. */
+    List<Downlink> all() {
+        return links;
+    }
+
+    /** Makes the session a replica's, which goes on from the place if it names one that is here. Needs the gate. */
+    void admit(SystemSession session, boolean acknowledges, History.@Nullable Place wanted) {
+        Downlink link = new Downlink(session, acknowledges, context.settings(), sent, this::remove);
+        if (link.wantsStream()) {
+            history.record();
+        }
+        Backlog.Reader reader =
+                wanted == null || !link.wantsStream() ? null : history.resume(wanted.id(), wanted.offset());
+        if (reader == null
+                && !context.supervisor()
+                        .map(named -> named.mayCopyTo(link.identity))
+                        .orElse(true)) {
+            throw new CommandException("NOMASTERLINK Can't give this replica a full sync while it counts as in sync");
+        }
+        links.stream()
+                .filter(other -> !link.identity.isEmpty() && other.identity.equals(link.identity))
+                .forEach(other -> other.drop("it has connected again"));
+        link.open();
+        links.add(link);
+        if (reader != null) {
+            LOG.info("Replica {} goes on from {} bytes behind", link.address, reader.unread());
+            partialSyncs++;
+            link.resume(reader, history.place().id());
+        } else {
+            LOG.info(
+                    "Replica {} gets a full sync{}",
+                    link.address,
+                    wanted == null ? "" : ": its place is not in the backlog");
+            fullSyncs++;
+            refusedPartialSyncs += wanted == null ? 0 : 1;
+            copier.serve(link);
+        }
+        context.tellSupervisor();
+    }
+
+    @Nullable
+    Downlink of(SystemSession session) {
+        for (Downlink link : links) {
+            if (link.session.id() == session.id()) {
+                return link;
+            }
+        }
+        return null;
+    }
+
+    void acknowledge(Downlink link, long applied, long synced) {
+        boolean first = link.acknowledge(Math.min(applied, history.offset()), synced);
+        quorum.review();
+        waiters.forEach(Runnable::run);
+        if (synced >= 0) {
+            context.archive().ifPresent(Archive::replicasAdvanced);
+        }
+        if (first) {
+            context.tellSupervisor();
+        }
+    }
+
+    int count(Predicate<Downlink> test) {
+        return (int) links.stream().filter(test).count();
+    }
+
+    int countKeepingUp() {
+        return count(link -> link.acknowledged() >= 0
+                && link.lagSeconds() <= context.settings().mostLag.get());
+    }
+
+    /** Runs the check now, after each acknowledgement and when a replica goes, until the future is done. */
+    void watch(Runnable check, CompletableFuture<?> until) {
+        waiters.add(check);
+        CompletableFuture<?> unused = until.whenComplete((result, failure) -> waiters.remove(check));
+        check.run();
+        ask();
+    }
+
+    void ask() {
+        if (!links.isEmpty()) {
+            history.askForAcknowledgement();
+        }
+    }
+
+    void wake() {
+        for (Downlink link : links) {
+            link.wake();
+        }
+    }
+
+    void dropAll(String reason) {
+        links.forEach(link -> link.drop(reason));
+    }
+
+    /** Whether the backlog has been of no use for longer than {@code repl-backlog-ttl}. */
+    boolean haveLeftForGood() {
+        long life = context.settings().backlogLife.get();
+        return links.isEmpty() && life > 0 && Context.secondsSince(lastLeftAt) > life;
+    }
+
+    /** Gives replicas that are expected the whole of {@code repl-backlog-ttl} to come. */
+    void expect() {
+        lastLeftAt = Context.now();
+    }
+
+    /** Completes once every replica has acknowledged the stream so far or has gone, or after {@code shutdown-timeout}. */
+    CompletableFuture<?> drain() {
+        long end = history.offset();
+        long seconds = context.settings().shutdownTimeout.get();
+        Predicate<Downlink> lags = link -> link.hasYetToAcknowledge(end);
+        if (seconds == 0 || count(lags) == 0) {
+            return CompletableFuture.completedFuture(null);
+        }
+        LOG.info("Waiting up to {} s for {} replicas to acknowledge every write", seconds, count(lags));
+        CompletableFuture<Boolean> caughtUp = new CompletableFuture<>();
+        watch(
+                () -> {
+                    if (count(lags) == 0) {
+                        caughtUp.complete(true);
+                    }
+                },
+                caughtUp);
+        CompletableFuture<?> unused = caughtUp.completeOnTimeout(false, seconds, TimeUnit.SECONDS)
+                .thenRun(() -> links.stream()
+                        .filter(lags)
+                        .forEach(link -> LOG.warn(
+                                "Replica {} has not acknowledged every write within shutdown-timeout", link.address)));
+        return caughtUp;
+    }
+
+    /** Gives the end of the stream a moment to go out, such as a last ping, which spares a full sync after a restart. */
+    void flush() {
+        long began = Context.now();
+        while (unsent() > 0 && Context.now() - began < FLUSH_MILLIS) {
+            wake();
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+        }
+    }
+
+    void reportStatistics(BiConsumer<String, Object> fields) {
+        fields.accept("sync_full", fullSyncs);
+        fields.accept("sync_partial_ok", partialSyncs);
+        fields.accept("sync_partial_err", refusedPartialSyncs);
+        fields.accept("total_net_repl_input_bytes", received.sum());
+        fields.accept("total_net_repl_output_bytes", sent.sum());
+    }
+
+    void resetStatistics() {
+        fullSyncs = 0;
+        partialSyncs = 0;
+        refusedPartialSyncs = 0;
+        received.reset();
+        sent.reset();
+    }
+
+    /** Needs no lock held. */
+    void close() {
+        dropAll("replication is stopping");
+        copier.close();
+    }
+
+    private long unsent() {
+        return links.stream()
+                .filter(Downlink::isStreaming)
+                .mapToLong(link -> link.unread() + link.session.pendingOutput())
+                .sum();
+    }
+
+    private void remove(Downlink link) {
+        LOG.info("Replica {} has gone", link.address);
+        expect();
+        links.remove(link);
+        waiters.forEach(Runnable::run);
+        context.tellSupervisor();
+    }
+}

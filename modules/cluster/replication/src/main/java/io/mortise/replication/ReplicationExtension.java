@@ -1,0 +1,225 @@
+package io.mortise.replication;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.Saving;
+import io.mortise.api.Subscription;
+import io.mortise.api.command.Command;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Setting;
+import io.mortise.replication.service.Replication;
+import io.mortise.replication.service.Supervisor;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.storage.Archive;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Publishes replication: its settings, its commands, its part in the server's start and stop, and its service. */
+@Component(service = {Extension.class, Replication.class})
+public final class ReplicationExtension implements SystemExtension, Replication {
+
+    private final ReplicationSettings settings = new ReplicationSettings();
+
+    /** What bundles that have started before this one have asked for. */
+    private final List<Consumer<Node>> early = new ArrayList<>();
+
+    private volatile @Nullable Archive archive;
+    private volatile @Nullable Supervisor supervisor;
+    private volatile @Nullable Node node;
+    private boolean awaitsArchive;
+
+    @Override
+    public List<Command> commands() {
+        return Stream.concat(
+                        new RoleCommands(this::node).commands().stream(),
+                        new SyncCommands(this::node).commands().stream())
+                .toList();
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return settings.all();
+    }
+
+    @Override
+    public void start(SystemServer server) throws StartupException {
+        if (server.isClustered() && settings.primary.get().isPresent()) {
+            throw new StartupException(
+                    server.settings().originOf(settings.primary) + ": replicaof is not allowed in cluster mode");
+        }
+        Node starting = new Node(new Context(
+                server, settings, () -> Optional.ofNullable(archive), () -> Optional.ofNullable(supervisor)));
+        node = starting;
+        settings.leastReplicas.onChange(changed -> starting.reviewSettings());
+        settings.mostLag.onChange(changed -> starting.reviewSettings());
+        starting.context.archive().ifPresent(files -> files.shareWith(new Archived(starting)));
+        awaitsArchive = archive != null && server.commands().all().isEmpty();
+        starting.context.underGate(() -> {
+            settings.primary.get().ifPresent(starting::follow);
+            early.forEach(request -> request.accept(starting));
+        });
+    }
+
+    @Override
+    public void ready() {
+        if (!awaitsArchive) {
+            node().context.underGate(() -> node().open(null));
+        }
+    }
+
+    @Override
+    public void report(Report report) {
+        ReplicationReport.add(report, node());
+    }
+
+    @Override
+    public @Nullable String notReadyReason() {
+        return node().notReadyReason();
+    }
+
+    @Override
+    public void resetStatistics() {
+        node().replicas.resetStatistics();
+    }
+
+    @Override
+    public CompletableFuture<?> drain() {
+        return node().replicas.drain();
+    }
+
+    @Override
+    public void prepareToStop(Saving saving) {
+        node().replicas.flush();
+    }
+
+    @Override
+    public void stop() {
+        node().close();
+    }
+
+    @Override
+    public Status status() {
+        Node started = node;
+        return started == null ? new Status(Role.PRIMARY, null, History.NO_ID, 0) : started.status();
+    }
+
+    @Override
+    public boolean isLoaded() {
+        Node started = node;
+        return started != null && started.isLoaded();
+    }
+
+    @Override
+    public List<Replica> replicas() {
+        Node started = node;
+        return started == null
+                ? List.of()
+                : started.replicas.all().stream()
+                        .filter(link -> !link.isGone())
+                        .map(ReplicationExtension::describe)
+                        .toList();
+    }
+
+    @Override
+    public void follow(String host, int port) {
+        whenStarted(started -> started.follow(new Address(host, port)));
+    }
+
+    @Override
+    public void detach() {
+        whenStarted(Node::detach);
+    }
+
+    @Override
+    public void promote() {
+        whenStarted(Node::promote);
+    }
+
+    @Override
+    public void requireAcknowledgement(Set<String> identities) {
+        whenStarted(started -> started.replicas.quorum.require(identities));
+    }
+
+    @Override
+    public Subscription pauseWrites() {
+        return node().pauseWrites();
+    }
+
+    @Override
+    public Subscription supervise(Supervisor chosen) {
+        supervisor = chosen;
+        return () -> {
+            if (chosen.equals(supervisor)) {
+                supervisor = null;
+            }
+        };
+    }
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    void setArchive(Archive published) {
+        archive = published;
+    }
+
+    void unsetArchive(Archive withdrawn) {
+        if (withdrawn.equals(archive)) {
+            archive = null;
+        }
+    }
+
+    private static Replica describe(Downlink link) {
+        long acknowledged = link.acknowledged();
+        boolean online = acknowledged >= 0 && !link.isUnsaved();
+        return new Replica(link.identity, link.address, online, online ? acknowledged : 0);
+    }
+
+    private void whenStarted(Consumer<Node> request) {
+        Node started = node;
+        if (started == null) {
+            early.add(request);
+        } else {
+            request.accept(started);
+        }
+    }
+
+    private Node node() {
+        return requireNonNull(node, "The extension has not started");
+    }
+
+    /** The node as the data files see it. */
+    private record Archived(Node node) implements Archive.Replicator {
+
+        @Override
+        public @Nullable String bookmark() {
+            return node.history.bookmark();
+        }
+
+        @Override
+        public void loaded(@Nullable String bookmark) {
+            node.open(bookmark);
+        }
+
+        @Override
+        public int countSynced(long position) {
+            long offset = node.history.offsetOf(position);
+            return node.replicas.count(replica -> replica.synced() >= offset);
+        }
+
+        @Override
+        public void askReplicas() {
+            node.replicas.ask();
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package io.mortise.replication;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Options;
+import io.mortise.api.command.Reply;
+import io.mortise.api.command.Scope;
+import io.mortise.replication.service.Replication.Address;
+import io.mortise.spi.session.SystemSession;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** The commands that show and change the server's role. */
+final class RoleCommands {
+
+    private final Supplier<Node> started;
+
+    RoleCommands(Supplier<Node> started) {
+        this.started = started;
+    }
+
+    List<Command> commands() {
+        return List.of(
+                replicaOf("REPLICAOF", "Makes the server a replica of another, or a primary."),
+                replicaOf("SLAVEOF", "The old name of REPLICAOF."),
+                Family.SERVER
+                        .command("ROLE", "")
+                        .summary("Returns the server's role, with its replicas or its primary.")
+                        .arity(1)
+                        .flags(Flag.NO_SCRIPT, Flag.LOADING, Flag.STALE, Flag.FAST)
+                        .categories("admin", "dangerous")
+                        .handler(call -> role(call.reply(), started.get())),
+                Family.SERVER
+                        .command("FAILOVER", "[TO host port:integer [FORCE]] [ABORT] [TIMEOUT milliseconds:integer]")
+                        .summary("Exchanges roles with a replica, once that has every write.")
+                        .arity(-1)
+                        .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.STALE)
+                        .scope(Scope.SERVER)
+                        .handler(call -> failOver(call, started.get())));
+    }
+
+    private Command replicaOf(String name, String summary) {
+        return Family.SERVER
+                .command(name, "<host port:integer | NO ONE>")
+                .summary(summary)
+                .arity(3)
+                .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.STALE, Flag.NO_ASYNC_LOADING)
+                .scope(Scope.SERVER)
+                .handler(call -> replicaOf(call, started.get()));
+    }
+
+    private static void replicaOf(Call call, Node node) {
+        refuseIf(node.context.isSupervised(), "REPLICAOF not allowed in cluster mode.");
+        refuseIf(node.failover.isUnderWay(), "REPLICAOF not allowed while failing over.");
+        if (call.is(1, "NO") && call.is(2, "ONE")) {
+            node.promote();
+            call.reply().ok();
+            return;
+        }
+        refuseIf(node.replicas.of(SystemSession.of(call)) != null, "Command is not valid when client is a replica.");
+        String host = call.bytes(1).toString();
+        int port = (int) call.integerIn(2, 0, 0xFFFF, "ERR Invalid master port");
+        refuseIf(!ReplicationSettings.isHost(host), "Invalid master host");
+        call.reply().status(node.follow(new Address(host, port)) ? "OK" : "OK Already connected to specified master");
+    }
+
+    private static void role(Reply reply, Node node) {
+        Uplink link = node.uplink();
+        if (node.isReplica()) {
+            Uplink.State state = link == null ? Uplink.State.STOPPED : link.state();
+            reply.array(5);
+            reply.bulk("slave");
+            reply.bulk(link == null ? "" : link.address.host());
+            reply.integer(link == null ? 0 : link.address.port());
+            reply.bulk(state == Uplink.State.STOPPED ? "none" : state.name().toLowerCase(Locale.ROOT));
+            reply.integer(state == Uplink.State.CONNECTED ? node.history.offset() : -1);
+            return;
+        }
+        List<Downlink> online =
+                node.replicas.all().stream().filter(Downlink::isStreaming).toList();
+        reply.array(3);
+        reply.bulk("master");
+        reply.integer(node.history.offset());
+        reply.array(online.size());
+        for (Downlink replica : online) {
+            reply.bulks(List.of(
+                    Bytes.of(replica.address.host()),
+                    Bytes.of(replica.address.port()),
+                    Bytes.of(Math.max(0, replica.acknowledged()))));
+        }
+    }
+
+    private static void failOver(Call call, Node node) {
+        refuseIf(node.context.isSupervised(), "FAILOVER not allowed in cluster mode.");
+        if (call.count() == 2 && call.is(1, "ABORT")) {
+            refuseIf(!node.failover.isUnderWay(), "No failover in progress.");
+            node.failover.abort("FAILOVER ABORT");
+        } else {
+            Failover.Plan plan = plan(call);
+            check(plan, node);
+            node.failover.begin(plan);
+        }
+        call.reply().ok();
+    }
+
+    private static Failover.Plan plan(Call call) {
+        Address target = null;
+        long timeout = 0;
+        boolean forced = false;
+        for (Options options = call.options(1); options.hasNext(); ) {
+            if (timeout == 0 && options.accept("TIMEOUT", 1)) {
+                timeout = call.integer(options.next());
+                refuseIf(timeout <= 0, "FAILOVER timeout must be greater than 0");
+            } else if (target == null && options.accept("TO", 2)) {
+                String host = call.bytes(options.next()).toString();
+                long port = call.integer(options.next());
+                target = new Address(host, port == (int) port ? (int) port : -1);
+            } else if (!forced && options.accept("FORCE")) {
+                forced = true;
+            } else {
+                throw CommandException.syntax();
+            }
+        }
+        return new Failover.Plan(target, Context.now(), timeout, forced);
+    }
+
+    private static void check(Failover.Plan plan, Node node) {
+        refuseIf(node.failover.isUnderWay(), "FAILOVER already in progress.");
+        refuseIf(node.isReplica(), "FAILOVER is not valid when server is a replica.");
+        refuseIf(node.replicas.all().isEmpty(), "FAILOVER requires connected replicas.");
+        refuseIf(
+                plan.forced() && (plan.timeoutMillis() == 0 || plan.target() == null),
+                "FAILOVER with force option requires both a timeout and target HOST and IP.");
+        if (plan.target() != null) {
+            Predicate<Downlink> isTarget = replica -> replica.address.equals(plan.target());
+            refuseIf(node.replicas.count(isTarget) == 0, "FAILOVER target HOST and PORT is not a replica.");
+            refuseIf(
+                    node.replicas.count(isTarget.and(Downlink::isStreaming)) == 0,
+                    "FAILOVER target replica is not online.");
+        }
+    }
+
+    static void refuseIf(boolean refused, String reason) {
+        if (refused) {
+            throw new CommandException("ERR " + reason);
+        }
+    }
+}

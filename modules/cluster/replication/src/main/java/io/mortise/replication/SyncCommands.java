@@ -1,0 +1,191 @@
+package io.mortise.replication;
+
+import static io.mortise.replication.RoleCommands.refuseIf;
+
+import io.mortise.api.bytes.Numbers;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Family;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Reply;
+import io.mortise.api.command.Scope;
+import io.mortise.api.command.Tip;
+import io.mortise.api.command.Wait;
+import io.mortise.replication.service.Replication.Role;
+import io.mortise.spi.session.SystemSession;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The commands that replicas send, and the one that waits for them. */
+final class SyncCommands {
+
+    private final Supplier<Node> started;
+
+    SyncCommands(Supplier<Node> started) {
+        this.started = started;
+    }
+
+    List<Command> commands() {
+        return List.of(
+                syncing("PSYNC", "replicationid offset:integer")
+                        .summary("Turns the connection into a replica's, which goes on from the offset if it can.")
+                        .arity(-3)
+                        .handler(call -> partialSync(call, started.get())),
+                syncing("SYNC", "")
+                        .summary("Sends a snapshot, and then every write.")
+                        .arity(1)
+                        .handler(call -> admit(call, started.get(), false, null)),
+                Family.SERVER
+                        .command("REPLCONF", "[<option value>...]")
+                        .summary("Tells a primary about a replica, and how far that has come.")
+                        .arity(-1)
+                        .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.LOADING, Flag.STALE, Flag.ALLOW_BUSY)
+                        .handler(call -> configure(call, started.get())),
+                Family.SERVER
+                        .command("DEBUG CHANGE-REPL-ID", "")
+                        .summary("Changes the replication id, so that a replica that reconnects needs a full sync.")
+                        .arity(2)
+                        .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.STALE, Flag.DEBUGGING)
+                        .scope(Scope.SERVER)
+                        .handler(call -> {
+                            started.get().history.changeId();
+                            call.reply().ok();
+                        }),
+                Family.of("generic", "connection")
+                        .command("WAIT", "numreplicas:integer timeout:integer")
+                        .summary(
+                                "Waits until that many replicas have the connection's writes, and counts those that do.")
+                        .arity(3)
+                        .flags(Flag.BLOCKING)
+                        .tips(Tip.ALL_SHARDS, Tip.MINIMUM)
+                        .handler(call -> await(call, started.get())));
+    }
+
+    private static Command.Builder syncing(String name, String syntax) {
+        return Family.SERVER
+                .command(name, syntax)
+                .flags(Flag.ADMIN, Flag.NO_SCRIPT, Flag.NO_ASYNC_LOADING, Flag.NO_MULTI)
+                .scope(Scope.SERVER);
+    }
+
+    private static void partialSync(Call call, Node node) {
+        String id = call.bytes(1).toString();
+        long nextByte = call.integer(2);
+        if (call.count() > 3 && call.is(3, "FAILOVER")) {
+            refuseIf(node.context.isSupervised(), "FAILOVER not allowed in cluster mode.");
+            refuseIf(!node.isReplica(), "PSYNC FAILOVER can't be sent to a master.");
+            refuseIf(!id.equalsIgnoreCase(node.history.place().id()), "PSYNC FAILOVER replid must match my replid.");
+            node.promote();
+        }
+        admit(call, node, true, id.equals("?") ? null : new History.Place(id, nextByte - 1, 0));
+    }
+
+    private static void admit(Call call, Node node, boolean acknowledges, History.@Nullable Place wanted) {
+        SystemSession session = SystemSession.of(call);
+        refuseIf(!call.canBlock() || node.replicas.of(session) != null, "this connection cannot be a replica's");
+        if (node.failover.isUnderWay()) {
+            throw new CommandException("NOMASTERLINK Can't SYNC while failing over");
+        }
+        if (node.isReplica() && node.role() != Role.CONNECTED) {
+            throw new CommandException("NOMASTERLINK Can't SYNC while not connected with my master");
+        }
+        Introduction introduction = new Introduction(session);
+        String refusal = node.context
+                .supervisor()
+                .map(supervisor -> supervisor.syncRefusal(introduction.identity()))
+                .orElse(null);
+        if (refusal != null) {
+            throw new CommandException(refusal);
+        }
+        node.replicas.admit(session, acknowledges, wanted);
+        node.startTimer();
+        call.reply().ok();
+    }
+
+    private static void configure(Call call, Node node) {
+        if (call.count() % 2 == 0) {
+            throw CommandException.syntax();
+        }
+        for (int position = 1; position < call.count(); position += 2) {
+            if (call.canBlock() && (call.is(position, "ACK") || call.is(position, "GETACK"))) {
+                acknowledge(call, position, node); // Neither has a reply.
+                return;
+            }
+            refuseIf(
+                    call.is(position, Introduction.IDENTITY) && !node.context.isSupervised(),
+                    "This instance has cluster support disabled");
+            introduce(call, position);
+        }
+        call.reply().ok();
+    }
+
+    private static void acknowledge(Call call, int position, Node node) {
+        Downlink replica = node.replicas.of(SystemSession.of(call));
+        long applied = Numbers.parseOr(call.bytes(position + 1), -1);
+        if (replica != null && applied >= 0 && call.is(position, "ACK")) {
+            replica.setUnsaved(call.count() > position + 3 && call.is(position + 2, "UNSAVED"));
+            boolean tellsOfSync = call.count() > position + 3 && call.is(position + 2, "FACK");
+            node.replicas.acknowledge(
+                    replica, applied, tellsOfSync ? Numbers.parseOr(call.bytes(position + 3), -1) : -1);
+        }
+    }
+
+    private static void introduce(Call call, int position) {
+        Introduction introduction = new Introduction(SystemSession.of(call));
+        String option = call.bytes(position).toString().toLowerCase(Locale.ROOT);
+        String value = call.bytes(position + 1).toString();
+        switch (option) {
+            case Introduction.PORT -> introduction.note(option, Long.toString(call.integerIn(position + 1, 0, 0xFFFF)));
+            case Introduction.RDB_ONLY -> introduction.note(option, Long.toString(call.integerIn(position + 1, 0, 1)));
+            case Introduction.HOST, Introduction.IDENTITY -> {
+                refuseIf(!ReplicationSettings.isHost(value), "REPLCONF " + option + " is too long, or is not one word");
+                introduction.note(option, value);
+            }
+            case Introduction.RDB_FILTER ->
+                introduction.note(option, SnapshotContent.ofFilter(value).name());
+            case "capa" -> introduction.noteCapability(call.bytes(position + 1));
+            default -> throw CommandException.quoting("ERR Unrecognized REPLCONF option: %s", call.bytes(position));
+        }
+    }
+
+    private static void await(Call call, Node node) {
+        refuseIf(
+                node.isReplica(),
+                "WAIT cannot be used with replica instances. Please also note that since Redis 4.0 if a replica is"
+                        + " configured to be writable (which is not the default) writes to replicas are just local and are"
+                        + " not propagated.");
+        long wanted = call.integer(1);
+        long deadline = Wait.deadlineInMillis(call, 2);
+        long position = SystemSession.of(call).writtenUpTo();
+        IntSupplier count = () -> {
+            long offset = node.history.offsetOf(position);
+            return node.replicas.count(replica -> replica.acknowledged() >= offset);
+        };
+        int already = count.getAsInt();
+        if (already >= wanted || !call.canBlock()) {
+            call.reply().integer(already);
+            return;
+        }
+        CompletableFuture<Consumer<Reply>> answer = new CompletableFuture<>();
+        if (deadline != Wait.FOREVER) {
+            answer.completeOnTimeout(
+                    reply -> reply.integer(count.getAsInt()), deadline - call.now(), TimeUnit.MILLISECONDS);
+        }
+        node.replicas.watch(
+                () -> {
+                    int reached = count.getAsInt();
+                    if (reached >= wanted) {
+                        answer.complete(reply -> reply.integer(reached));
+                    }
+                },
+                answer);
+        call.replyLater(answer);
+    }
+}

@@ -1,0 +1,107 @@
+package io.mortise.sentinel;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.command.Command;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Setting;
+import io.mortise.spi.ServerModeProvider.ServerMode;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the server a sentinel: few of the other bundles run, and of their commands only those that Redis's has. */
+final class SentinelExtension implements SystemExtension, ServerMode {
+
+    private static final Set<String> BUNDLES = Set.of(
+            "mortise-resp",
+            "mortise-connection",
+            "mortise-access",
+            "mortise-admin",
+            "mortise-pubsub",
+            "mortise-monitoring",
+            "mortise-metrics");
+
+    private static final Set<String> COMMANDS = Set.of(
+            "acl auth client command hello info ping psubscribe publish punsubscribe quit shutdown subscribe unsubscribe"
+                    .split(" "));
+
+    private final Setting<List<List<String>>> directives;
+    private volatile @Nullable Sentinel sentinel;
+
+    private SentinelExtension(Setting<List<List<String>>> directives) {
+        this.directives = directives;
+    }
+
+    static ServerMode serverMode(Setting<List<List<String>>> directives) {
+        return new SentinelExtension(directives);
+    }
+
+    @Override
+    public String mode() {
+        return "sentinel";
+    }
+
+    @Override
+    public Map<String, String> defaults() {
+        return Map.of("port", "26379", "io-threads", "1");
+    }
+
+    @Override
+    public Extension extension() {
+        return this;
+    }
+
+    @Override
+    public boolean runs(String bundle) {
+        return BUNDLES.contains(bundle);
+    }
+
+    @Override
+    public boolean serves(Command command) {
+        return COMMANDS.contains(command.name().split("\\|")[0]);
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(directives);
+    }
+
+    @Override
+    public List<Command> commands() {
+        return Stream.of(new Queries(this::sentinel).commands(), new Orders(this::sentinel).commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private Sentinel sentinel() {
+        return requireNonNull(sentinel);
+    }
+
+    @Override
+    public void start(SystemServer server) throws StartupException {
+        sentinel = Sentinel.open(server, directives);
+    }
+
+    @Override
+    public void ready() {
+        sentinel().start();
+    }
+
+    @Override
+    public void report(Report report) {
+        report.add("server", "redis_mode", mode());
+        Descriptions.report(sentinel(), report);
+    }
+
+    @Override
+    public void stop() {
+        sentinel().close();
+    }
+}

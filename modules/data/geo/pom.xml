@@ -1,0 +1,10 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.mortise</groupId>
+    <artifactId>mortise-data-modules</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>mortise-geo</artifactId>
+  <description>Geospatial commands on sorted sets.</description>
+</project>

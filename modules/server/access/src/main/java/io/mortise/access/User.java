@@ -1,0 +1,133 @@
+package io.mortise.access;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Arguments;
+import io.mortise.api.command.Command;
+import io.mortise.api.session.Users;
+import io.mortise.spi.session.Channel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A name, its passwords and its selectors, of which the first is the root. Rules are applied to a {@link #copy()}: a
+ * user that is on the roster never changes, so a list of rules takes effect whole or not at all.
+ */
+final class User {
+
+    final String name;
+    final Passwords passwords = new Passwords();
+    final List<Selector> selectors = new ArrayList<>();
+    boolean enabled;
+
+    /** Kept for the sake of Redis's files. Payloads are always checked. */
+    boolean skipsSanitizing;
+
+    /** A user who cannot log in, and may do nothing. */
+    User(String name, boolean allChannels) {
+        this.name = name;
+        selectors.add(new Selector(allChannels));
+    }
+
+    /** The default user of a server without rules. */
+    static User open() {
+        User user = new User(Users.DEFAULT, true);
+        user.enabled = true;
+        user.passwords.reset(true);
+        user.root().keys.reset(true);
+        user.root().commands.reset(true);
+        return user;
+    }
+
+    /** Why there can be no user of that name, or null. */
+    static @Nullable String faultInName(Bytes name) {
+        if (Latin1.hasSpace(Latin1.of(name))) {
+            return "Usernames can't contain spaces or null characters";
+        }
+        return name.isEmpty() || !name.isUtf8() ? "Usernames must be UTF-8, and not empty" : null;
+    }
+
+    User copy() {
+        User copy = new User(name, false);
+        copy.enabled = enabled;
+        copy.skipsSanitizing = skipsSanitizing;
+        copy.passwords.copyFrom(passwords);
+        copy.selectors.clear();
+        selectors.forEach(selector -> copy.selectors.add(selector.copy()));
+        return copy;
+    }
+
+    /** A copy with only that password, or with none needed if it is empty. */
+    User withPassword(String password) {
+        User copy = copy();
+        copy.passwords.reset(true);
+        if (!password.isEmpty()) {
+            copy.passwords.add(Passwords.hash(Bytes.of(password)));
+        }
+        return copy;
+    }
+
+    Selector root() {
+        return selectors.get(0);
+    }
+
+    List<Selector> addedSelectors() {
+        return selectors.subList(1, selectors.size());
+    }
+
+    /** Whether anybody can be this user. */
+    boolean isOpen() {
+        return enabled && passwords.acceptsAny();
+    }
+
+    boolean isLimited() {
+        return !root().allowsAll();
+    }
+
+    /** Null if any one selector allows the request, which fits the command's arity. */
+    @Nullable
+    Denial denial(Command command, Arguments request) {
+        Denial closest = null;
+        for (Selector selector : selectors) {
+            Denial denial = selector.denial(command, request);
+            if (denial == null) {
+                return null;
+            }
+            if (closest == null || Denial.PROGRESS.compare(denial, closest) > 0) {
+                closest = denial;
+            }
+        }
+        return closest;
+    }
+
+    boolean mayReadAnyKey(Command command, Arguments request) {
+        return selectors.stream()
+                .anyMatch(selector -> selector.keys.allowsReadingAll() && selector.denial(command, request) == null);
+    }
+
+    boolean mayHear(Channel channel) {
+        return selectors.stream().anyMatch(selector -> selector.channels.allows(channel));
+    }
+
+    List<String> flags() {
+        String state = enabled ? "on" : "off";
+        String payloads = skipsSanitizing ? "skip-sanitize-payload" : "sanitize-payload";
+        return passwords.acceptsAny() ? List.of(state, "nopass", payloads) : List.of(state, payloads);
+    }
+
+    /** Its name, and rules that make it of a new user, in {@link Latin1}. It reads back when split at spaces. */
+    String describe() {
+        StringJoiner text = new StringJoiner(" ").add(Latin1.fromText(name));
+        flags().forEach(text::add);
+        passwords.hashes().forEach(hash -> text.add("#" + hash));
+        text.add(root().describe());
+        addedSelectors().forEach(selector -> text.add("(" + selector.describe() + ")"));
+        return text.toString();
+    }
+
+    /** Its line in {@code ACL LIST} and in the ACL file. */
+    Bytes line() {
+        return Latin1.bytes("user " + describe());
+    }
+}

@@ -1,0 +1,49 @@
+package io.mortise.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.command.Command;
+import io.mortise.api.setting.Setting;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+
+/** Publishes the administration commands. */
+@Component(service = Extension.class)
+public final class AdminExtension implements SystemExtension {
+
+    private final Status status = new Status();
+    private @Nullable SystemServer server;
+
+    @Override
+    public void start(SystemServer started) {
+        server = started;
+    }
+
+    @Override
+    public void report(Report report) {
+        KernelFields.addTo(report, requireNonNull(server));
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return ForeignSettings.all();
+    }
+
+    @Override
+    public List<Command> commands() {
+        return Stream.of(
+                        Introspection.commands(),
+                        Configuration.commands(),
+                        status.commands(),
+                        Artwork.commands(),
+                        Shutdown.commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+}

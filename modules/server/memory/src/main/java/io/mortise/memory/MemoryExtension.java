@@ -1,0 +1,123 @@
+package io.mortise.memory;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.Subscription;
+import io.mortise.api.command.Command;
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.memory.Memory;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+
+/** Publishes the memory settings and commands, and keeps the kernel's governor and counter in line with them. */
+@Component(service = Extension.class)
+public final class MemoryExtension implements SystemExtension {
+
+    /** About what the server itself takes of the Java heap. */
+    private static final long OWN_NEEDS = 24 << 20;
+
+    private final Setting<Long> limit = Setting.of("maxmemory", Format.memory(0, Long.MAX_VALUE), "0")
+            .summary("The most bytes of data; 0 leaves only the limits of the Java heap and the disk.")
+            .onChange(changed -> apply());
+
+    private final Setting<ClientQuota> clientQuota = Setting.of("maxmemory-clients", ClientQuota.FORMAT, "0")
+            .summary(
+                    "The most that clients' requests and replies may take together, in bytes or as a percentage of maxmemory; 0 leaves only the limit of the Java heap.")
+            .onChange(changed -> apply());
+    private final Setting<Policy> policy = Setting.of("maxmemory-policy", Policy.format(), "noeviction")
+            .summary("Which keys are evicted at maxmemory.")
+            .onChange(changed -> apply());
+
+    private final Setting<Long> samples = Setting.of("maxmemory-samples", Format.integer(1, 64), "5")
+            .summary("How hard eviction looks for the best key: twice this many are compared for each that goes.")
+            .onChange(changed -> apply());
+
+    private final Setting<Long> logFactor = Setting.of("lfu-log-factor", Format.integer(0, Integer.MAX_VALUE), "10")
+            .summary("How slowly the count of a key's uses rises under an LFU policy.")
+            .onChange(changed -> apply());
+
+    private final Setting<Long> decayTime = Setting.of("lfu-decay-time", Format.integer(0, Integer.MAX_VALUE), "1")
+            .summary("The idle minutes for which that count falls by one; 0 is never.")
+            .onChange(changed -> apply());
+
+    private @Nullable SystemServer server;
+    private Subscription listening = () -> {};
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(limit, clientQuota, policy, samples, logFactor, decayTime);
+    }
+
+    @Override
+    public List<Command> commands() {
+        return Stream.concat(Measuring.commands().stream(), Exemptions.commands().stream())
+                .toList();
+    }
+
+    @Override
+    public void start(SystemServer started) {
+        server = started;
+        listening = started.sessions().listen(Exemptions::forget);
+        apply();
+    }
+
+    @Override
+    public void report(Report report) {
+        if (report.wants("memory")) {
+            Memory memory = requireNonNull(server).memory();
+            long used = memory.bytesUsed();
+            long peak = memory.peakBytesUsed();
+            report.add("memory", "used_memory_peak", peak);
+            report.add("memory", "used_memory_peak_perc", percent(used, peak));
+            report.add("memory", "used_memory_overhead", memory.overhead());
+            report.add("memory", "used_memory_dataset", used - memory.overhead());
+            report.add("memory", "used_memory_dataset_perc", percent(used - memory.overhead(), used));
+            report.add("memory", "mem_not_counted_for_evict", 0); // All of used_memory counts.
+            report.add("memory", "maxmemory", limit.get());
+            report.add("memory", "maxmemory_policy", policy.text());
+            report.add("memory", "mem_clients_normal", memory.clientBytes());
+            report.add("memory", "jvm_heap_limit", memory.heapLimit());
+        }
+    }
+
+    private static String percent(long part, long whole) {
+        return String.format(Locale.ROOT, "%.2f%%", whole == 0 ? 100 : 100.0 * part / whole);
+    }
+
+    @Override
+    public void stop() {
+        listening.close();
+        if (server != null) {
+            server.memory().setEvictionPolicy(null);
+            server.memory().countUses(null);
+            server.memory().limitClients(0);
+        }
+    }
+
+    /** Data on the heap is evicted an eighth short of where the kernel would refuse it, which covers what is not counted. */
+    private void apply() {
+        if (server != null) {
+            Memory memory = server.memory();
+            long heapLimit = Math.max(memory.heapLimit() - OWN_NEEDS, memory.heapLimit() / 4) / 8 * 7;
+            memory.limitClients(clientQuota.get().bytes(limit.get()));
+            memory.countUses(
+                    policy.get().countsUses() ? new LogarithmicCounter(logFactor.get(), decayTime.get()) : null);
+            memory.setEvictionPolicy(
+                    limit.get() == 0
+                            ? null
+                            : new Eviction(
+                                    limit.get(),
+                                    heapLimit,
+                                    policy.get(),
+                                    samples.get().intValue()));
+        }
+    }
+}

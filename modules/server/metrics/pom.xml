@@ -1,0 +1,10 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.mortise</groupId>
+    <artifactId>mortise-server-modules</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>mortise-metrics</artifactId>
+  <description>Prometheus metrics, and health and readiness checks, over HTTP.</description>
+</project>

@@ -1,0 +1,80 @@
+package io.mortise.monitoring;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.Subscription;
+import io.mortise.api.command.Command;
+import io.mortise.api.setting.Setting;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import java.util.List;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Component;
+
+/** Publishes the monitoring commands, and observes the clients' commands for them. */
+@Component(service = Extension.class)
+public final class MonitoringExtension implements SystemExtension {
+
+    private final CommandStatistics statistics = new CommandStatistics();
+    private final ErrorStatistics errors = new ErrorStatistics();
+    private final SlowLog slowLog = new SlowLog();
+    private final LatencySpikes spikes = new LatencySpikes();
+    private final Monitors monitors = new Monitors();
+    private final Timekeeper timekeeper = new Timekeeper("mortise-monitoring");
+    private final Ticker ticker = new Ticker();
+    private final Pause pause = new Pause(timekeeper);
+    private List<Subscription> subscriptions = List.of();
+
+    @Override
+    public List<Command> commands() {
+        return Stream.of(
+                        statistics.commands(),
+                        slowLog.commands(),
+                        spikes.commands(),
+                        monitors.commands(),
+                        pause.commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(
+                statistics.tracksLatency,
+                statistics.percentiles,
+                slowLog.threshold,
+                slowLog.maxLength,
+                spikes.threshold);
+    }
+
+    @Override
+    public void start(SystemServer server) {
+        ticker.start();
+        subscriptions = List.of(
+                server.observe(new Observer(statistics, errors, slowLog, spikes, monitors, ticker)),
+                server.sessions().listen(monitors::remove));
+        timekeeper.repeat(statistics::sampleRate, CommandStatistics.RATE_PERIOD_MILLIS);
+    }
+
+    @Override
+    public void report(Report report) {
+        statistics.report(report);
+        errors.report(report);
+    }
+
+    @Override
+    public void resetStatistics() {
+        statistics.reset();
+        errors.reset();
+    }
+
+    @Override
+    public void stop() {
+        subscriptions.forEach(Subscription::close);
+        statistics.discard();
+        pause.lift();
+        monitors.disconnectAll();
+        timekeeper.close();
+        ticker.close();
+    }
+}

@@ -1,0 +1,43 @@
+package io.mortise.persistence;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.mortise.spi.io.FileSync;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** Every change to the data files goes through here, so that a test can fail it, or forget what was not synced. */
+class Disk {
+    /** Opens a file for writing after its first bytes, and drops any others. A missing file is created. */
+    OpenFile open(Path file, long keep) throws IOException {
+        FileChannel channel = FileChannel.open(file, CREATE, WRITE);
+        try {
+            return new OpenFile(channel.truncate(keep).position(keep), () -> channel.force(false));
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    /** Renames in one step, over any file of that name. It lasts once the folder has been synced. */
+    void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    void delete(Path file) throws IOException {
+        Files.deleteIfExists(file);
+    }
+
+    void createFolder(Path folder) throws IOException {
+        Files.createDirectories(folder);
+    }
+
+    /** Makes the names in a folder last. */
+    void syncFolder(Path folder) throws IOException {
+        FileSync.folder(folder);
+    }
+}

@@ -1,0 +1,194 @@
+package io.mortise.persistence;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.Saving;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Setting;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.io.FileErrors;
+import io.mortise.spi.storage.Archive;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Publishes persistence: its settings, its commands, and its part in the server's start and stop. */
+@Component(service = {Extension.class, Archive.class})
+public final class PersistenceExtension implements SystemExtension, Archive {
+    private static final Logger LOG = LoggerFactory.getLogger(PersistenceExtension.class);
+
+    private final PersistenceSettings settings = new PersistenceSettings();
+    private final Disk disk;
+    private final InstantSource clock;
+    private @Nullable Keeper keeper;
+    private Opening opening = Opening.BY_LOADING;
+    private Consumer<Boolean> watcher = isCovered -> {};
+    private volatile @Nullable Replicator replicator;
+
+    public PersistenceExtension() {
+        this(new Disk(), InstantSource.system());
+    }
+
+    PersistenceExtension(Disk disk, InstantSource clock) {
+        this.disk = disk;
+        this.clock = clock;
+        settings.appendOnly.onChange(on -> keeper().switchAppending(on));
+    }
+
+    @Override
+    public List<Command> commands() {
+        return Stream.of(new SavingCommands(this::keeper).commands(), new ReloadCommands(this::keeper).commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return settings.all();
+    }
+
+    @Override
+    public void start(SystemServer server) throws StartupException {
+        if (!server.commands().all().isEmpty()) {
+            throw new StartupException("Persistence cannot be added to a running server, whose data it would replace");
+        }
+        keeper = new Keeper(server, settings, disk, clock, () -> replicator);
+        try {
+            keeper.claim();
+        } catch (FileSystemException e) {
+            throw new StartupException(
+                    "Cannot write to the folder " + server.settings().directory() + ", which 'dir' names: "
+                            + FileErrors.describe(e),
+                    e);
+        } catch (IOException e) {
+            throw new StartupException(FileErrors.describe(e), e);
+        }
+    }
+
+    @Override
+    public void ready() throws StartupException {
+        try {
+            keeper().open(opening, watcher);
+        } catch (IOException e) {
+            if (!keeper().context.server().isStopping()) {
+                throw new StartupException(FileErrors.describe(e), e);
+            }
+            LOG.info("Loading was cut short, since the server is stopping");
+        }
+    }
+
+    @Override
+    public void report(Report report) {
+        PersistenceReport.add(report, keeper());
+    }
+
+    @Override
+    public @Nullable String notReadyReason() {
+        if (keeper().progress.isLoading()) {
+            return "loading";
+        }
+        AppendLog log = keeper().appendOnly.log();
+        if (log != null && log.isStalled()) {
+            return "MISCONF The append-only file cannot be written";
+        }
+        return keeper().dumps.refusesWrites() ? "MISCONF The last save of the RDB file failed" : null;
+    }
+
+    @Override
+    public void emptied(Call call) {
+        keeper().emptied(call);
+    }
+
+    @Override
+    public void prepareToStop(Saving saving) throws IOException {
+        keeper().prepareToStop(saving);
+    }
+
+    @Override
+    public void stop() {
+        keeper().close();
+    }
+
+    @Override
+    public boolean isOn() {
+        return settings.isOn();
+    }
+
+    @Override
+    public List<Path> paths(Path directory) {
+        DataFolder folder = new DataFolder(disk, directory, settings);
+        return List.of(folder.dump, folder.singleAof, folder.aofFolder);
+    }
+
+    @Override
+    public void openBy(Opening chosen) {
+        opening = chosen;
+    }
+
+    @Override
+    public void watch(Consumer<Boolean> chosen) {
+        watcher = chosen;
+    }
+
+    @Override
+    public Coverage coverage() {
+        return keeper().coverage();
+    }
+
+    @Override
+    public void shareWith(Replicator chosen) {
+        replicator = chosen;
+    }
+
+    @Override
+    public void replaced() {
+        keeper().replaced();
+    }
+
+    @Override
+    public void hold() {
+        keeper().hold();
+    }
+
+    @Override
+    public boolean isHeld() {
+        return keeper().isHeld();
+    }
+
+    @Override
+    public boolean holdsReplacedData() {
+        return keeper().holdsReplacedData();
+    }
+
+    @Override
+    public boolean isBehind() {
+        return keeper().appendOnly.needsFounding();
+    }
+
+    @Override
+    public boolean hasSynced(long position) {
+        return keeper().appendOnly.hasSynced(position);
+    }
+
+    @Override
+    public void replicasAdvanced() {
+        keeper().waits.review();
+    }
+
+    private Keeper keeper() {
+        return requireNonNull(keeper, "The extension has not started");
+    }
+}

@@ -1,0 +1,130 @@
+package io.mortise.rdb;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.keyspace.Key;
+import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.Value;
+import io.mortise.api.value.ValueType;
+import io.mortise.spi.memory.Memory;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** One value as {@code DUMP} gives it: {@code type value version:2 checksum:8}. An instance is known to be sound. */
+public final class Payload {
+
+    /** The version of Redis 7.4, which is the newest that a payload may have. */
+    private static final int VERSION = 12;
+
+    private static final int FOOTER_SIZE = Short.BYTES + Long.BYTES;
+    static final int BUFFER_SIZE = 4096;
+
+    private final Bytes body;
+    private final int longStringLength;
+    private final long plainBytes;
+
+    private Payload(Bytes body, int longStringLength, long plainBytes) {
+        this.body = body;
+        this.longStringLength = longStringLength;
+        this.plainBytes = plainBytes;
+    }
+
+    /** Throws an {@code OOM} error if the memory has no room for the payload. */
+    public static Bytes write(ValueType type, Value value, boolean compresses, Memory memory) {
+        GrowingBuffer payload = new GrowingBuffer(memory::newBuffer);
+        Output output = new Output(payload, BUFFER_SIZE, compresses);
+        Encoding encoding = Encoding.toWrite(type, value);
+        output.unsignedByte(encoding.code);
+        ValueWriter.write(output, encoding, value);
+        writeFooter(output, encoding.version());
+        return payload.written();
+    }
+
+    /** Reads all of a payload, and throws Redis's errors for one that cannot be restored. */
+    public static Payload check(Bytes bytes) {
+        Bytes body = withoutFooter(bytes);
+        ValueChecker checker = new ValueChecker(true);
+        if (read(body, checker).vanishesWhenEmpty() && !checker.hasElements()) {
+            throw badFormat();
+        }
+        return new Payload(body, checker.longStringLength(), checker.bytes());
+    }
+
+    /** Throws an {@code OOM} error if the keyspace has no room for the value. */
+    public void requireRoom(Keyspace keyspace, Key key) {
+        keyspace.requireRoom(plainBytes);
+        keyspace.requireRoomForString(key, longStringLength);
+    }
+
+    /**
+     * Puts the value into a key that does not exist.
+     *
+     * @param expiresAt a time in the future, or {@link Expiry#NEVER}
+     */
+    public void restore(Keyspace keyspace, Key key, long expiresAt) {
+        KeyFiller filler = new KeyFiller(Long.MIN_VALUE);
+        filler.aimAt(keyspace, key, expiresAt);
+        read(body, filler);
+        filler.finish();
+    }
+
+    /** The payload again, with the oldest version that will do. */
+    public Bytes portable() {
+        byte[] bytes = new byte[body.length() + FOOTER_SIZE];
+        body.copyTo(bytes, 0);
+        int checked = bytes.length - Long.BYTES;
+        ByteBuffer footer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        footer.putShort(body.length(), (short)
+                requireNonNull(Encoding.of(bytes[0], false)).version());
+        footer.putLong(checked, Crc64.update(0, bytes, 0, checked));
+        return Bytes.wrap(bytes);
+    }
+
+    static void writeFooter(Output output, int version) {
+        output.littleEndian(version, Short.BYTES);
+        output.littleEndian(output.checksum(), Long.BYTES);
+        output.flush();
+    }
+
+    /** Checks the footer, and returns what comes before it. */
+    static Bytes withoutFooter(Bytes bytes) {
+        if (!hasSoundFooter(bytes)) {
+            throw new CommandException("ERR DUMP payload version or checksum are wrong");
+        }
+        return bytes.slice(0, bytes.length() - FOOTER_SIZE);
+    }
+
+    private static boolean hasSoundFooter(Bytes bytes) {
+        if (bytes.length() < FOOTER_SIZE) {
+            return false;
+        }
+        int end = bytes.offset() + bytes.length();
+        ByteBuffer array = ByteBuffer.wrap(bytes.array()).order(ByteOrder.LITTLE_ENDIAN);
+        return Short.toUnsignedInt(array.getShort(end - FOOTER_SIZE)) <= VERSION
+                && array.getLong(end - Long.BYTES) == Crc64.update(0, bytes.array(), bytes.offset(), end - Long.BYTES);
+    }
+
+    private static ValueType read(Bytes body, ValueSink sink) {
+        try {
+            Input input = new Input(body);
+            Encoding encoding = Encoding.of(input.unsignedByte(), false);
+            if (encoding == null || encoding.version() > VERSION) {
+                throw badFormat();
+            }
+            ValueReader reader = new ValueReader(input);
+            reader.begin(encoding);
+            input.check(reader.advance(sink, body.length()) && input.unread().isEmpty(), "Bytes follow the value");
+            return encoding.type;
+        } catch (IOException e) {
+            throw badFormat();
+        }
+    }
+
+    private static CommandException badFormat() {
+        return new CommandException("ERR Bad data format");
+    }
+}

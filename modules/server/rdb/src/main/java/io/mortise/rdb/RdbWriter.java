@@ -1,0 +1,148 @@
+package io.mortise.rdb;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Server;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.Value;
+import io.mortise.api.value.ValueType;
+import io.mortise.spi.snapshot.KeyVisitor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Writes one RDB, from where the channel stands. It neither syncs nor closes the channel.
+ *
+ * <pre>{@code
+ * RdbWriter writer = new RdbWriter(channel, compress, checksum);
+ * writer.header(RdbWriter.auxFields(now), snapshot.state(NamedState.FUNCTION_LIBRARIES));
+ * snapshot.walk(writer);
+ * writer.finish();
+ * }</pre>
+ *
+ * <p>The version is 11, which Redis and Valkey both load, unless a field with an expiry time turns up. Then
+ * {@link #finish()} goes back and makes it 12.
+ */
+public final class RdbWriter implements KeyVisitor {
+
+    private static final Bytes SIGNATURE = Bytes.of("REDIS0011");
+    private static final Bytes NEWEST_SIGNATURE = Bytes.of("REDIS0012");
+    private static final int BUFFER_SIZE = 256 * 1024;
+
+    private final SeekableByteChannel channel;
+    private final boolean writesChecksum;
+    private final Output output;
+    private final Map<Integer, Sizes> sizeHints = new HashMap<>();
+    private int selected = -1;
+    private boolean hasFieldExpiry;
+    private boolean onlyAppends;
+
+    /** The channel must not be in append mode. */
+    public RdbWriter(SeekableByteChannel channel, boolean compresses, boolean writesChecksum) {
+        this.channel = channel;
+        this.writesChecksum = writesChecksum;
+        this.output = new Output(channel, BUFFER_SIZE, compresses);
+    }
+
+    /** The usual aux fields for data of that time, in Unix milliseconds. The caller may add to the map. */
+    public static Map<String, String> auxFields(long time) {
+        Map<String, String> fields = new LinkedHashMap<>();
+        fields.put("redis-ver", Server.REDIS_VERSION);
+        fields.put("redis-bits", "64");
+        fields.put("ctime", Long.toString(time / 1000));
+        return fields;
+    }
+
+    /** Makes the version 12 from the start, so that the file can be read while it is written. Call it before the header. */
+    public void onlyAppend() {
+        onlyAppends = true;
+    }
+
+    /** Writes what comes before the keys. Call it first, and once. */
+    public void header(Map<String, String> auxFields, Map<String, Bytes> libraries) throws IOException {
+        try {
+            output.bytes(onlyAppends ? NEWEST_SIGNATURE : SIGNATURE);
+            auxFields.forEach((name, value) -> {
+                output.unsignedByte(Opcode.AUX_FIELD);
+                output.string(Bytes.of(name));
+                output.string(Bytes.of(value));
+            });
+            for (Bytes source : libraries.values()) {
+                output.unsignedByte(Opcode.LIBRARY);
+                output.string(source);
+            }
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    /** Lets Redis size its tables at once. The hint is written with the database's first key. */
+    public void sizeHint(int database, long keys, long expiringKeys) {
+        sizeHints.put(database, new Sizes(keys, expiringKeys));
+    }
+
+    @Override
+    public void visit(int database, Bytes name, ValueType type, Value value, long expiresAt) throws IOException {
+        Encoding encoding = Encoding.toWrite(type, value);
+        hasFieldExpiry |= encoding == Encoding.EXPIRING_HASH;
+        try {
+            if (database != selected) {
+                select(database);
+            }
+            if (expiresAt != Expiry.NEVER) {
+                output.unsignedByte(Opcode.EXPIRY_MILLIS);
+                output.littleEndian(expiresAt, Long.BYTES);
+            }
+            output.unsignedByte(encoding.code);
+            output.string(name);
+            ValueWriter.write(output, encoding, value);
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    /** Ends the RDB, and leaves the channel just after it. */
+    public void finish() throws IOException {
+        try {
+            output.unsignedByte(Opcode.END);
+            output.flush();
+            long checksum = hasFieldExpiry && !onlyAppends ? raiseVersion() : output.checksum();
+            output.littleEndian(writesChecksum ? checksum : 0, Long.BYTES);
+            output.flush();
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+        }
+    }
+
+    private void select(int database) {
+        selected = database;
+        output.unsignedByte(Opcode.SELECT);
+        output.number(database);
+        Sizes sizes = sizeHints.remove(database);
+        if (sizes != null) {
+            output.unsignedByte(Opcode.DATABASE_SIZES);
+            output.number(sizes.keys());
+            output.number(sizes.expiringKeys());
+        }
+    }
+
+    /** Changes the signature's last digit, and returns the checksum that goes with that. */
+    private long raiseVersion() throws IOException {
+        long end = channel.position();
+        long following = output.offset() - SIGNATURE.length();
+        channel.position(end - following - 1);
+        for (ByteBuffer digit = ByteBuffer.wrap(new byte[] {'2'}); digit.hasRemaining(); ) {
+            channel.write(digit);
+        }
+        channel.position(end);
+        return Crc64.flip(output.checksum(), '1' ^ '2', following);
+    }
+
+    private record Sizes(long keys, long expiringKeys) {}
+}

@@ -1,0 +1,166 @@
+package io.mortise.scripting;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.CommandException;
+import io.mortise.scripting.lua.Interpreter;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.storage.NamedState;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The compiled form of the libraries whose sources the server holds. Those can change behind its back, as when data is
+ * loaded, so every use starts with {@link #follow}.
+ */
+final class Catalog {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
+
+    final Interpreter interpreter;
+
+    private final Registrar registrar = new Registrar();
+    private final Map<String, Library> libraries = new TreeMap<>();
+
+    /** By their names in lower case. */
+    private final Map<String, Registered> functions = new HashMap<>();
+
+    private long version;
+
+    Catalog(Runner runner) {
+        this.interpreter = runner.newInterpreter(registrar);
+    }
+
+    /** Compiles the server's libraries if they have changed. One that fails is kept, without functions. */
+    void follow(SystemServer server) {
+        if (version == server.state(NamedState.FUNCTION_LIBRARIES).version()) {
+            return;
+        }
+        libraries.clear();
+        functions.clear();
+        interpreter.close();
+        server.state(NamedState.FUNCTION_LIBRARIES).all().forEach((name, source) -> {
+            try {
+                Shebang shebang = Library.shebangOf(source);
+                add(new Library(name, source, registrar.load(interpreter, shebang, Registrar.noTimeLimit(server))));
+            } catch (CommandException e) {
+                LOG.error(
+                        "The stored library '{}' cannot be used: {}",
+                        name,
+                        server.settings().forLog(String.valueOf(e.getMessage())));
+                add(new Library(name, source, List.of()));
+            }
+        });
+        version = server.state(NamedState.FUNCTION_LIBRARIES).version();
+    }
+
+    Collection<Library> libraries() {
+        return libraries.values();
+    }
+
+    int functionCount() {
+        return functions.size();
+    }
+
+    @Nullable
+    Program find(Bytes name) {
+        Registered found = functions.get(name.toString().toLowerCase(Locale.ROOT));
+        return found == null ? null : found.function;
+    }
+
+    /** Adds all the libraries, or throws and changes nothing. */
+    void install(Call call, List<Bytes> sources, Policy policy) {
+        SystemServer server = SystemServer.of(call);
+        Map<String, Library> arriving = new HashMap<>();
+        try {
+            sources.forEach(source -> compile(call, source, arriving, policy));
+            checkFunctionNames(arriving, policy);
+        } catch (CommandException e) {
+            arriving.values().forEach(this::release);
+            throw e;
+        }
+        List.copyOf(policy == Policy.FLUSH ? libraries.keySet() : arriving.keySet())
+                .forEach(name -> delete(server, name));
+        for (Library library : arriving.values()) {
+            add(library);
+            server.state(NamedState.FUNCTION_LIBRARIES).replace(library.name(), library.source());
+        }
+        version = server.state(NamedState.FUNCTION_LIBRARIES).version();
+    }
+
+    /** Tells whether the library existed. */
+    boolean delete(SystemServer server, String name) {
+        Library library = libraries.remove(name);
+        if (library == null) {
+            return false;
+        }
+        library.functions().forEach(function -> functions.remove(key(function)));
+        release(library);
+        server.state(NamedState.FUNCTION_LIBRARIES).replace(name, null);
+        version = server.state(NamedState.FUNCTION_LIBRARIES).version();
+        return true;
+    }
+
+    private void compile(Call call, Bytes source, Map<String, Library> arriving, Policy policy) {
+        Shebang shebang = Library.shebangOf(source);
+        String name = Library.nameIn(shebang);
+        if (arriving.containsKey(name) || (policy.refusesKnownNames() && libraries.containsKey(name))) {
+            throw new CommandException(
+                    "ERR Library " + (policy == Policy.APPEND ? name : "'" + name + "'") + " already exists");
+        }
+        Interpreter.Supervisor limit =
+                call.isRepeat() ? Registrar.noTimeLimit(SystemServer.of(call)) : Registrar.timeLimit();
+        arriving.put(name, new Library(name, source.copy(), registrar.load(interpreter, shebang, limit)));
+    }
+
+    private void checkFunctionNames(Map<String, Library> arriving, Policy policy) {
+        Map<String, Program> seen = new HashMap<>();
+        for (Library library : arriving.values()) {
+            for (Program function : library.functions()) {
+                Registered rival = policy == Policy.FLUSH ? null : functions.get(key(function));
+                if (seen.put(key(function), function) != null
+                        || (rival != null && !arriving.containsKey(rival.library))) {
+                    throw new CommandException("ERR Function " + function.name() + " already exists");
+                }
+            }
+        }
+    }
+
+    private void add(Library library) {
+        libraries.put(library.name(), library);
+        library.functions().forEach(function -> functions.put(key(function), new Registered(library.name(), function)));
+    }
+
+    private void release(Library library) {
+        library.functions().forEach(function -> interpreter.release(function.reference()));
+    }
+
+    private static String key(Program function) {
+        return function.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** What becomes of the libraries that are there already. */
+    enum Policy {
+        /** They stay, and one of the same name is an error. */
+        APPEND,
+        /** The same, in the words of {@code FUNCTION LOAD}. */
+        CREATE,
+        /** Those of the same names go. */
+        REPLACE,
+        /** All go. */
+        FLUSH;
+
+        private boolean refusesKnownNames() {
+            return this == APPEND || this == CREATE;
+        }
+    }
+
+    private record Registered(String library, Program function) {}
+}

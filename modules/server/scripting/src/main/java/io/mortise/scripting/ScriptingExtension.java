@@ -1,0 +1,67 @@
+package io.mortise.scripting;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.command.Command;
+import io.mortise.api.setting.Setting;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+
+/** Publishes the scripting commands. Scripts and functions have an interpreter each, so that either can be flushed. */
+@Component(service = Extension.class)
+public final class ScriptingExtension implements SystemExtension {
+
+    private final Runner runner = new Runner();
+    private final ScriptCache cache = new ScriptCache(runner);
+    private final Catalog catalog = new Catalog(runner);
+    private @Nullable SystemServer server;
+
+    @Override
+    public List<Command> commands() {
+        return Stream.of(
+                        new Scripts(runner, cache).commands(),
+                        new Functions(runner, catalog, () -> requireNonNull(server)).commands())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(runner.busyThreshold, runner.memoryLimit);
+    }
+
+    @Override
+    public void start(SystemServer started) {
+        server = started;
+    }
+
+    @Override
+    public void report(Report report) {
+        report.add("stats", "evicted_scripts", cache.evictions());
+        if (server == null || !report.wants("memory")) {
+            return;
+        }
+        catalog.follow(server);
+        long scripts = cache.interpreter.usedMemory();
+        long functions = catalog.interpreter.usedMemory();
+        report.add("memory", "used_memory_lua", scripts);
+        report.add("memory", "used_memory_vm_eval", scripts);
+        report.add("memory", "used_memory_vm_functions", functions);
+        report.add("memory", "used_memory_vm_total", scripts + functions);
+        report.add("memory", "number_of_cached_scripts", cache.size());
+        report.add("memory", "number_of_functions", catalog.functionCount());
+        report.add("memory", "number_of_libraries", catalog.libraries().size());
+    }
+
+    @Override
+    public void stop() {
+        cache.interpreter.close();
+        catalog.interpreter.close();
+    }
+}

@@ -1,0 +1,81 @@
+package io.mortise.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.api.Extension;
+import io.mortise.api.Report;
+import io.mortise.api.Saving;
+import io.mortise.api.host.StartupException;
+import io.mortise.api.setting.Setting;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.storage.Archive;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Publishes the choice of engines: its settings, its part in the server's start and stop, and {@code INFO storage}. */
+@Component(service = Extension.class)
+public final class StorageExtension implements SystemExtension {
+
+    private final Layout layout = new Layout();
+    private volatile @Nullable Archive archive;
+    private @Nullable Stewardship stewardship;
+
+    @Override
+    public List<Setting<?>> settings() {
+        return layout.settings();
+    }
+
+    @Override
+    public void start(SystemServer server) throws StartupException {
+        if (!server.commands().all().isEmpty()) {
+            throw new StartupException("Storage cannot be added to a running server, whose stores it would replace");
+        }
+        Stewardship starting = new Stewardship(server, layout, archive);
+        starting.start();
+        layout.settings().forEach(setting -> setting.onChange(value -> starting.follow(setting)));
+        stewardship = starting;
+    }
+
+    @Override
+    public void ready() {
+        stewardship().ready();
+    }
+
+    @Override
+    public void report(Report report) {
+        if (report.wants("storage")) {
+            stewardship().report((field, value) -> report.add("storage", field, value));
+        }
+    }
+
+    @Override
+    public void prepareToStop(Saving saving) throws IOException {
+        stewardship().prepareToStop(saving);
+    }
+
+    @Override
+    public void stop() {
+        stewardship().stop();
+    }
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+    void setArchive(Archive published) {
+        archive = published;
+    }
+
+    void unsetArchive(Archive withdrawn) {
+        if (withdrawn.equals(archive)) {
+            archive = null;
+        }
+    }
+
+    private Stewardship stewardship() {
+        return requireNonNull(stewardship, "The extension has not started");
+    }
+}
