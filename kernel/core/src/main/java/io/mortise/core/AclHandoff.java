@@ -9,8 +9,8 @@ import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Users;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.access.AccessProvider;
-import io.mortise.spi.access.AccessProvider.Legacy;
-import io.mortise.spi.access.AccessProvider.Welcome;
+import io.mortise.spi.access.AccessProvider.FallbackAccess;
+import io.mortise.spi.access.AccessProvider.Handoff;
 import io.mortise.spi.session.SessionListener;
 import io.mortise.spi.session.SystemSession;
 import java.util.List;
@@ -33,7 +33,7 @@ final class AclHandoff {
 
     private final SystemServer server;
     private volatile @Nullable AccessProvider inCharge;
-    private Legacy legacy = new Legacy(Map.of(), Welcome.EVERYBODY);
+    private Handoff legacy = new Handoff(Map.of(), FallbackAccess.EVERYBODY);
     private List<Subscription> lockout = List.of();
 
     AclHandoff(SystemServer server) {
@@ -58,11 +58,11 @@ final class AclHandoff {
         }
         try {
             if (last != null) {
-                legacy = new Legacy(legacy.state(), Welcome.NOBODY); // In case it fails to say.
-                legacy = last.legacy();
+                legacy = new Handoff(legacy.state(), FallbackAccess.NOBODY); // In case it fails to say.
+                legacy = last.handoff();
             }
             if (next != null) {
-                next.takeCharge(legacy.state());
+                next.startEnforcing(legacy.state());
                 lockout.forEach(Subscription::close);
                 lockout = List.of();
             }
@@ -80,12 +80,12 @@ final class AclHandoff {
 
     /** Leaves nobody in charge. The caller holds the gate. */
     void vacate() {
-        if (inCharge != null && legacy.welcome() != Welcome.EVERYBODY) {
-            Lockout rule = new Lockout(server, legacy.welcome());
+        if (inCharge != null && legacy.fallback() != FallbackAccess.EVERYBODY) {
+            Lockout rule = new Lockout(server, legacy.fallback());
             lockout = List.of(server.guard(rule), server.sessions().listen(rule));
             LOG.error(
                     "No bundle controls access any more. {} clients are refused until one does",
-                    legacy.welcome() == Welcome.NOBODY ? "All" : "Remote");
+                    legacy.fallback() == FallbackAccess.NOBODY ? "All" : "Remote");
         }
         replaceWith(null);
     }
@@ -95,7 +95,7 @@ final class AclHandoff {
         inCharge = next;
         try {
             if (last != null) {
-                last.resign();
+                last.stopEnforcing();
             }
         } catch (Throwable e) {
             LOG.error("The last authority failed to resign", e);
@@ -103,11 +103,11 @@ final class AclHandoff {
     }
 
     /** New connections are closed, since the next authority would take them for ones that had logged in. */
-    private record Lockout(SystemServer server, Welcome welcome) implements Guard, SessionListener {
+    private record Lockout(SystemServer server, FallbackAccess welcome) implements Guard, SessionListener {
 
         @Override
         public @Nullable String refusal(Attempt attempt) {
-            return welcome == Welcome.NOBODY ? DENIED : null;
+            return welcome == FallbackAccess.NOBODY ? DENIED : null;
         }
 
         @Override
@@ -117,14 +117,14 @@ final class AclHandoff {
 
         @Override
         public void opened(SystemSession session) {
-            if (welcome == Welcome.NOBODY || !session.isLocal()) {
+            if (welcome == FallbackAccess.NOBODY || !session.isLocal()) {
                 session.send(server.sessions().message(reply -> reply.error(DENIED)));
                 session.close();
             }
         }
 
         @Override
-        public void forget(SystemSession session) {}
+        public void resetOrClosed(SystemSession session) {}
     }
 
     /** The users of a server without access control. */

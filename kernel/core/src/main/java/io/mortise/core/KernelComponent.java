@@ -109,7 +109,7 @@ public final class KernelComponent implements Kernel {
     }
 
     @Override
-    public boolean retire(List<StorageEngine> leaving) {
+    public boolean withdrawEngines(List<StorageEngine> leaving) {
         return engines.retire(leaving);
     }
 

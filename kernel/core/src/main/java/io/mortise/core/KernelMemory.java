@@ -64,7 +64,7 @@ final class KernelMemory implements Memory {
     }
 
     @Override
-    public @Nullable String refusal() {
+    public @Nullable String oomError() {
         return budget.refusal();
     }
 
@@ -94,7 +94,7 @@ final class KernelMemory implements Memory {
     }
 
     @Override
-    public void countUses(@Nullable UseCounter counter) {
+    public void setUseCounter(@Nullable UseCounter counter) {
         Owner owner = owners.caller();
         counters.set(
                 owner,

@@ -17,7 +17,7 @@ final class PluginMemoryHooks {
     static EvictionPolicy removedOnFailure(EvictionPolicy policy, Runnable remove) {
         return context -> {
             try {
-                return policy.review(context);
+                return policy.enforceLimit(context);
             } catch (Throwable e) {
                 fail(policy, remove, e);
                 return EvictionPolicy.UNFINISHED;

@@ -298,7 +298,7 @@ final class RunningServer implements SystemServer {
     }
 
     @Override
-    public Subscription postpone(BiPredicate<Command, Arguments> rule) {
+    public Subscription pauseClients(BiPredicate<Command, Arguments> rule) {
         return owners.caller().own(hooks.postponements().add(rule));
     }
 
@@ -323,7 +323,7 @@ final class RunningServer implements SystemServer {
     }
 
     @Override
-    public StagedDatabases stage() {
+    public StagedDatabases stageDatabases() {
         return executors.stage(owners.caller());
     }
 

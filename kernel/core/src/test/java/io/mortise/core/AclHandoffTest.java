@@ -8,7 +8,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Users;
 import io.mortise.spi.access.AccessProvider;
-import io.mortise.spi.access.AccessProvider.Welcome;
+import io.mortise.spi.access.AccessProvider.FallbackAccess;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -30,8 +30,8 @@ class AclHandoffTest {
 
     @Test
     void aSuccessorThatFailsLeavesTheChargeWhereItIs() throws StartupException {
-        Version first = add(new Version(1, Welcome.NOBODY));
-        Version second = new Version(2, Welcome.NOBODY);
+        Version first = add(new Version(1, FallbackAccess.NOBODY));
+        Version second = new Version(2, FallbackAccess.NOBODY);
         second.fails = true;
 
         assertThatThrownBy(() -> add(second)).hasMessageContaining("on purpose");
@@ -42,8 +42,8 @@ class AclHandoffTest {
 
     @Test
     void theChargeReturnsToAnOlderVersionWithTheNewerOnesState() throws StartupException {
-        Version first = add(new Version(1, Welcome.NOBODY));
-        Version second = add(new Version(2, Welcome.NOBODY));
+        Version first = add(new Version(1, FallbackAccess.NOBODY));
+        Version second = add(new Version(2, FallbackAccess.NOBODY));
         assertThat(first.inCharge).isFalse();
 
         extensions.remove(second);
@@ -54,8 +54,8 @@ class AclHandoffTest {
 
     @Test
     void nobodyGetsInIfTheOlderVersionCannotTakeTheChargeBack() throws StartupException {
-        Version first = add(new Version(1, Welcome.NOBODY));
-        Version second = add(new Version(2, Welcome.NOBODY));
+        Version first = add(new Version(1, FallbackAccess.NOBODY));
+        Version second = add(new Version(2, FallbackAccess.NOBODY));
         first.fails = true;
 
         extensions.remove(second);
@@ -65,7 +65,7 @@ class AclHandoffTest {
 
     @Test
     void protectedModeOutlastsTheAuthority() throws StartupException {
-        extensions.remove(add(new Version(1, Welcome.LOCAL_CLIENTS)));
+        extensions.remove(add(new Version(1, FallbackAccess.LOCAL_CLIENTS)));
 
         assertThat(client.call("ping")).isEqualTo("+OK");
         assertThat(rig.connect().read()).startsWith("-DENIED");
@@ -75,7 +75,7 @@ class AclHandoffTest {
     void theServerDoesNotStartWithoutAnAuthorityThatIsAPlugin() {
         StartupException cause = new StartupException("on purpose");
 
-        assertThatThrownBy(() -> plugin(new Version(1, Welcome.NOBODY)).leaveOut(cause))
+        assertThatThrownBy(() -> plugin(new Version(1, FallbackAccess.NOBODY)).leaveOut(cause))
                 .isSameAs(cause);
     }
 
@@ -91,12 +91,12 @@ class AclHandoffTest {
     private static final class Version implements AccessProvider {
 
         private final int number;
-        private final Welcome welcome;
+        private final FallbackAccess welcome;
         private Map<String, String> inherited;
         private boolean inCharge;
         private boolean fails;
 
-        Version(int number, Welcome welcome) {
+        Version(int number, FallbackAccess welcome) {
             this.number = number;
             this.welcome = welcome;
         }
@@ -107,7 +107,7 @@ class AclHandoffTest {
         }
 
         @Override
-        public void takeCharge(Map<String, String> state) {
+        public void startEnforcing(Map<String, String> state) {
             if (fails) {
                 throw new IllegalStateException("on purpose");
             }
@@ -124,12 +124,12 @@ class AclHandoffTest {
         public void commandsChanged() {}
 
         @Override
-        public Legacy legacy() {
-            return new Legacy(Map.of("from", Integer.toString(number)), welcome);
+        public Handoff handoff() {
+            return new Handoff(Map.of("from", Integer.toString(number)), welcome);
         }
 
         @Override
-        public void resign() {
+        public void stopEnforcing() {
             inCharge = false;
         }
     }

@@ -101,7 +101,7 @@ class BusyTest {
             public void append(Bytes block, long end) {}
 
             @Override
-            public long secure(long wanted) {
+            public long requestDurability(long wanted) {
                 return wanted;
             }
         });

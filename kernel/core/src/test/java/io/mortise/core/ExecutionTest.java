@@ -164,7 +164,7 @@ class ExecutionTest {
                 .handler(call -> call.reply().integer(SystemSession.of(call).requestNumber()));
         try (Rig rig = new Rig(skip, number)) {
             Client client = rig.connect();
-            Subscription pause = rig.server.postpone((command, arguments) -> arguments.is(0, "number"));
+            Subscription pause = rig.server.pauseClients((command, arguments) -> arguments.is(0, "number"));
             client.send("skip", "number", "number");
             assertThat(client.isSilent()).isTrue();
             pause.close();
@@ -176,7 +176,7 @@ class ExecutionTest {
     void aGuardRefusesClientsAndNestedCommandsButNotWorkers() throws Exception {
         Command nest = Rig.write("nest").handler(call -> call.run(Rig.words("ping")));
         try (Rig rig = new Rig(nest, PING);
-                Worker worker = rig.server.worker(Worker.Purpose.WORK)) {
+                Worker worker = rig.server.worker(Worker.Purpose.NEW_WRITES)) {
             Client client = rig.connect();
             Subscription guard = rig.server.guard(attempt -> attempt.is(0, "ping") ? "NO not now" : null);
             assertThat(client.call("ping")).isEqualTo("-NO not now");

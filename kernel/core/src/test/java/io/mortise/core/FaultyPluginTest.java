@@ -82,12 +82,12 @@ class FaultyPluginTest {
                 public void start(SystemServer server) {
                     switch (callback) {
                         case "observer" -> server.observe(broken(CommandObserver.class));
-                        case "postponement" -> server.postpone((command, request) -> fail());
+                        case "postponement" -> server.pauseClients((command, request) -> fail());
                         case "sink" -> server.journal().attach(broken(JournalSink.class));
                         case "keys" -> server.listen(broken(KeyListener.class));
                         case "sessions" -> server.sessions().listen(broken(SessionListener.class));
                         case "governor" -> server.memory().setEvictionPolicy(census -> fail() ? 0 : 1);
-                        default -> server.memory().countUses(broken(UseCounter.class));
+                        default -> server.memory().setUseCounter(broken(UseCounter.class));
                     }
                 }
             });
@@ -238,7 +238,7 @@ class FaultyPluginTest {
                 Rig.write("NESTED")
                         .scope(underTheGate ? Scope.SERVER : Scope.KEYS)
                         .handler(call -> {
-                            try (Worker worker = SystemServer.of(call).worker(Worker.Purpose.WORK)) {
+                            try (Worker worker = SystemServer.of(call).worker(Worker.Purpose.NEW_WRITES)) {
                                 worker.run(Rig.words("PUT k"));
                             }
                         }));
@@ -294,7 +294,7 @@ class FaultyPluginTest {
 
             rig.server.extensions().remove(plugin);
 
-            rig.apply(call -> routing.review());
+            rig.apply(call -> routing.routingChanged());
             assertThat(events).isEmpty();
             assertThat(routing.router().serves(0)).isFalse();
         }
@@ -389,7 +389,7 @@ class FaultyPluginTest {
     }
 
     private static String run(Rig rig, String request) {
-        try (Worker worker = rig.server.worker(Worker.Purpose.WORK)) {
+        try (Worker worker = rig.server.worker(Worker.Purpose.NEW_WRITES)) {
             return worker.run(Rig.words(request)).toString().strip();
         }
     }

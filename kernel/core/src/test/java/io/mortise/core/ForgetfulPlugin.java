@@ -41,16 +41,17 @@ public final class ForgetfulPlugin implements SystemExtension {
             case "suspendExpiry" -> server.suspendExpiry();
             case "actAsReplica" -> server.actAsReplica();
             case "replayWorker" -> server.worker(Worker.Purpose.REPLAY);
-            case "enlistedWorker" -> server.worker(Worker.Purpose.WORK).enlist("remote", "local", callback);
+            case "enlistedWorker" ->
+                server.worker(Worker.Purpose.NEW_WRITES).registerAsClient("remote", "local", callback);
             case "governor" -> server.memory().setEvictionPolicy(census -> EvictionPolicy.OVER_LIMIT);
-            case "onReview" -> requireNonNull(server.routing()).onReview(callback);
+            case "onReview" -> requireNonNull(server.routing()).onRoutingChanged(callback);
             case "router" ->
                 requireNonNull(server.routing()).install((Router) Proxy.newProxyInstance(
                         Router.class.getClassLoader(),
                         new Class<?>[] {Router.class},
                         (proxy, method, arguments) -> true));
             case "snapshot" -> {
-                try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+                try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
                     worker.exclusively(() -> server.snapshots().begin());
                 }
             }

@@ -132,7 +132,7 @@ class JournalTest {
         assertThat(reader.isSilent()).isTrue();
 
         sink.safe = Long.MAX_VALUE;
-        rig.server.journal().advanced();
+        rig.server.journal().sinkAdvanced();
         assertThat(writer.read()).isEqualTo(":1");
         assertThat(reader.read()).isEqualTo(":1");
     }
@@ -163,7 +163,7 @@ class JournalTest {
         assertThat(reader.isSilent()).isTrue();
 
         replicas.safe = Long.MAX_VALUE;
-        rig.server.journal().advanced();
+        rig.server.journal().sinkAdvanced();
 
         assertThat(reader.read()).isEqualTo(":1");
         assertThat(writer.isSilent()).isTrue();
@@ -178,7 +178,7 @@ class JournalTest {
         Client reader = rig.connect();
         rig.server.guard(attempt -> {
             if (attempt.is(0, "greet")) {
-                rig.server.journal().disownAfter(0);
+                rig.server.journal().dropRepliesAfter(0);
                 sink.safe = Long.MAX_VALUE;
             }
             return null;
@@ -211,9 +211,9 @@ class JournalTest {
         reader.send("has b");
         assertThat(reader.isSilent()).isTrue();
 
-        rig.apply(call -> rig.server.journal().disownAfter(safe));
+        rig.apply(call -> rig.server.journal().dropRepliesAfter(safe));
         sink.safe = Long.MAX_VALUE;
-        rig.server.journal().advanced();
+        rig.server.journal().sinkAdvanced();
         assertThat(writer.read()).isEqualTo("aborted");
         assertThat(reader.read()).isEqualTo("aborted");
         assertThat(earlier.call("has a")).isEqualTo(":1");
@@ -233,7 +233,7 @@ class JournalTest {
         }
 
         @Override
-        public long secure(long position) {
+        public long requestDurability(long position) {
             return safe;
         }
 

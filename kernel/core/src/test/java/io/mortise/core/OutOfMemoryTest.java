@@ -69,7 +69,7 @@ class OutOfMemoryTest {
             }
 
             @Override
-            public long secure(long position) {
+            public long requestDurability(long position) {
                 return position;
             }
         });

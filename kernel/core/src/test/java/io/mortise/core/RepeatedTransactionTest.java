@@ -23,7 +23,7 @@ class RepeatedTransactionTest {
                             call.reply().array(3);
                             Stream.of("large", "fail", "large").map(Rig::words).forEach(call::run);
                         }));
-                Worker follower = rig.server.worker(Worker.Purpose.FOLLOW)) {
+                Worker follower = rig.server.worker(Worker.Purpose.REPLICATION)) {
             assertThat(follower.run(Rig.words("block"))).hasToString("*3\r\n$-1\r\n-ERR no such key\r\n$-1\r\n");
         }
     }

@@ -49,7 +49,7 @@ class RetentionTest {
         assertThat(blocked.read()).isEqualTo("*-1 +OK");
 
         Client postponed = rig.connect();
-        Subscription pause = rig.server.postpone((command, arguments) -> true);
+        Subscription pause = rig.server.pauseClients((command, arguments) -> true);
         postponed.send("note");
         assertThat(postponed.isSilent()).isTrue();
         pause.close();

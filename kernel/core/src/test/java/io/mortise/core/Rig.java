@@ -96,7 +96,7 @@ final class Rig implements FrontEnd, AutoCloseable {
 
     /** Runs the handler under the gate. */
     void apply(Handler handler) {
-        try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+        try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             worker.apply(handler);
         }
     }

@@ -120,7 +120,7 @@ final class PluginLoader {
                 .map(StorageEngine.class::cast)
                 .toList();
         ServiceReference<Kernel> kernel = context.getServiceReference(Kernel.class);
-        return engines.isEmpty() || kernel == null || context.getService(kernel).retire(engines);
+        return engines.isEmpty() || kernel == null || context.getService(kernel).withdrawEngines(engines);
     }
 
     /** Stops and removes a bundle, and waits until those that used its packages are wired to others, or stopped. */

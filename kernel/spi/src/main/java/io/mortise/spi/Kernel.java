@@ -25,7 +25,7 @@ public interface Kernel {
     int port();
 
     /** Withdraws engines whose bundle is about to be unloaded, unless one of them holds data, and tells whether it did. */
-    boolean retire(List<StorageEngine> engines);
+    boolean withdrawEngines(List<StorageEngine> engines);
 
     /** Stops the server and waits until it has stopped. It may be called more than once, and cuts a start short. */
     void stop();

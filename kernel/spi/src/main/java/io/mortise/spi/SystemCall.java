@@ -28,10 +28,10 @@ public interface SystemCall extends Call {
     boolean isPermitted(List<Bytes> request);
 
     /** Counts a change to something other than keys, for which a {@link Flag#VERBATIM} command is journalled. */
-    void noteChange();
+    void recordChange();
 
     /** Passes the request on to the replicas, after the changes of the step that it is part of. */
-    void relay();
+    void relayToReplicas();
 
     /**
      * Runs the action when the whole command, transaction or script has been journalled, in its place among the keyspace
@@ -42,7 +42,7 @@ public interface SystemCall extends Call {
     void afterJournal(long bytes, Runnable action);
 
     /** Counts a request, perhaps an empty one, that this command was asked to run and has itself refused. */
-    void noteRefusal(List<Bytes> request, Bytes error);
+    void recordRejection(List<Bytes> request, Bytes error);
 
     /**
      * Stops other clients from waiting for this command, until the handler closes the subscription. Their requests get

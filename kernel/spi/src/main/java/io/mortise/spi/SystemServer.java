@@ -63,7 +63,7 @@ public interface SystemServer extends Server {
     Subscription observe(CommandObserver observer);
 
     /** Parks every client whose next request, or whose transaction, the rule selects, until the subscription is closed. */
-    Subscription postpone(BiPredicate<Command, Arguments> rule);
+    Subscription pauseClients(BiPredicate<Command, Arguments> rule);
 
     /** Until the subscription is closed, reads and the background sweep leave expired keys in place, unseen. */
     Subscription suspendExpiry();
@@ -72,7 +72,7 @@ public interface SystemServer extends Server {
     Subscription actAsReplica();
 
     /** Opens empty stores that are to replace all the data. Needs {@link Scope#SERVER}. */
-    StagedDatabases stage();
+    StagedDatabases stageDatabases();
 
     /** Sets the counters of the kernel and of every extension back to zero. Needs {@link Scope#SERVER}. */
     void resetStatistics();

@@ -32,7 +32,7 @@ final class Tap implements JournalSink {
     }
 
     @Override
-    public long secure(long position) {
+    public long requestDurability(long position) {
         return position;
     }
 

@@ -56,7 +56,7 @@ public final class WorkerWrites implements SystemExtension {
         if (server == null) {
             return "";
         }
-        try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+        try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             String answer = worker.run(List.of(Bytes.of("INCR"), Bytes.of(key)))
                     .toString()
                     .strip();

@@ -63,7 +63,7 @@ final class ClientLimits {
      * limits only if it is the client's own doing; otherwise back-pressure keeps it small.
      */
     void checkInput(long incomplete, long backlog, boolean clientCausesBacklog) {
-        long bytes = incomplete + backlog + session.transaction().weight();
+        long bytes = incomplete + backlog + session.transaction().queuedBytes();
         long growth = bytes - session.inputBytes();
         if (growth == 0) {
             return;

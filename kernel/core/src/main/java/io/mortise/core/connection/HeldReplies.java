@@ -44,7 +44,7 @@ final class HeldReplies {
 
     private void release() {
         scheduled.set(false);
-        safe = journal.secure(journal.position());
+        safe = journal.requestDurability(journal.position());
         long visible = journal.isStalled() ? journal.secureWhereNotStalled(journal.position()) : safe;
         List<Holder> candidates = holders;
         holders = new ArrayList<>();

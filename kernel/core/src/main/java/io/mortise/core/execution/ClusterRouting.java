@@ -61,13 +61,13 @@ public final class ClusterRouting implements Routing {
     }
 
     @Override
-    public Subscription onReview(Runnable action) {
+    public Subscription onRoutingChanged(Runnable action) {
         reviews.add(action);
         return owners.caller().own(() -> reviews.remove(action));
     }
 
     @Override
-    public void review() {
+    public void routingChanged() {
         for (Runnable review : reviews) {
             try {
                 review.run();

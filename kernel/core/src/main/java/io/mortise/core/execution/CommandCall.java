@@ -206,13 +206,13 @@ final class CommandCall implements SystemCall {
     }
 
     @Override
-    public void noteChange() {
+    public void recordChange() {
         access.requireWriter();
         access.noteChange();
     }
 
     @Override
-    public void relay() {
+    public void relayToReplicas() {
         runner.unit.journal().relay(request);
     }
 
@@ -232,7 +232,7 @@ final class CommandCall implements SystemCall {
     }
 
     @Override
-    public void noteRefusal(List<Bytes> arguments, Bytes error) {
+    public void recordRejection(List<Bytes> arguments, Bytes error) {
         Command refused = arguments.isEmpty() ? null : runner.resolver.table().resolve(Arguments.of(arguments));
         runner.observers.refusedWithin(session, refused, error);
     }

@@ -59,7 +59,7 @@ public final class ExecutorFactory {
 
     /** An executor of clients' requests. With {@code slow}, for a thread whose commands may take long. */
     public CommandExecutor newExecutor(boolean slow) {
-        return assemble(new ThreadLocks(data.gate(), slow), commands.forClients(), Purpose.WORK, null)
+        return assemble(new ThreadLocks(data.gate(), slow), commands.forClients(), Purpose.NEW_WRITES, null)
                 .executor();
     }
 
@@ -70,7 +70,7 @@ public final class ExecutorFactory {
 
     /** The background thread for expiry and eviction. It has not been started. */
     public MaintenanceThread newMaintenanceThread() {
-        Parts parts = assemble(new ThreadLocks(data.gate()), commands.forClients(), Purpose.WORK, null);
+        Parts parts = assemble(new ThreadLocks(data.gate()), commands.forClients(), Purpose.NEW_WRITES, null);
         return new MaintenanceThread(
                 parts.executor(),
                 parts.remover(),
@@ -104,7 +104,8 @@ public final class ExecutorFactory {
     }
 
     private KernelWorker newWorker(ThreadLocks locks, Purpose purpose, Owner owner, Runnable onClose) {
-        Supplier<@Nullable String> writeRefusal = purpose == Purpose.WORK ? hooks.guards()::workerWriteRefusal : null;
+        Supplier<@Nullable String> writeRefusal =
+                purpose == Purpose.NEW_WRITES ? hooks.guards()::workerWriteRefusal : null;
         CommandExecutor executor =
                 assemble(locks, commands.forWorkers(), purpose, writeRefusal).executor();
         Subscription suspendedExpiry =

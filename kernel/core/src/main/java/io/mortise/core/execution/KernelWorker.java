@@ -116,7 +116,7 @@ final class KernelWorker implements Worker {
     }
 
     @Override
-    public void enlist(String remoteAddress, String localAddress, Runnable onClose) {
+    public void registerAsClient(String remoteAddress, String localAddress, Runnable onClose) {
         connection.describe(remoteAddress, localAddress, onClose);
         session.register();
     }

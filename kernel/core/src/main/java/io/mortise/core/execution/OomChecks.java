@@ -59,7 +59,7 @@ final class OomChecks {
     /** Why there is no room for a client's well-formed request, or null. */
     @Nullable
     String refusal(ClientSession session, Request request) {
-        boolean isLarge = request.size() + session.transaction().weight() >= JavaHeap.LARGE;
+        boolean isLarge = request.size() + session.transaction().queuedBytes() >= JavaHeap.LARGE;
         if (!(isLarge || budget.isTight()) || !mayAddData(session, request)) {
             return null;
         }

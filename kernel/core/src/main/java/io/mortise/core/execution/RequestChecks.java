@@ -45,7 +45,7 @@ final class RequestChecks {
 
     void beginTurn() {
         if (routing != null) {
-            routing.router().beginTurn();
+            routing.router().batchStarting();
         }
     }
 

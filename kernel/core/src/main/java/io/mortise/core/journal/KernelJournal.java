@@ -47,17 +47,17 @@ public final class KernelJournal implements Journal {
         Owner owner = owners.caller();
         JournalSink attached = owner.isPlugin() ? new PluginSink(sink, this::detach) : sink;
         sinks = Stream.concat(Arrays.stream(sinks), Stream.of(attached)).toArray(JournalSink[]::new);
-        forgetSelection();
+        resetSelectedDatabase();
         return owner.own(() -> detach(attached));
     }
 
     @Override
-    public synchronized void forgetSelection() {
+    public synchronized void resetSelectedDatabase() {
         selected = NO_DATABASE;
     }
 
     @Override
-    public void advanced() {
+    public void sinkAdvanced() {
         advanceListeners.forEach(Runnable::run);
     }
 
@@ -67,19 +67,19 @@ public final class KernelJournal implements Journal {
     }
 
     @Override
-    public long secure(long wanted) {
+    public long requestDurability(long wanted) {
         long safe = wanted;
         for (JournalSink sink : sinks) {
-            safe = Math.min(safe, sink.secure(wanted));
+            safe = Math.min(safe, sink.requestDurability(wanted));
         }
         return safe;
     }
 
-    /** Like {@link #secure}, without the sinks that are stalled. */
+    /** Like {@link #requestDurability}, without the sinks that are stalled. */
     public long secureWhereNotStalled(long wanted) {
         long safe = wanted;
         for (JournalSink sink : sinks) {
-            safe = sink.isStalled() ? safe : Math.min(safe, sink.secure(wanted));
+            safe = sink.isStalled() ? safe : Math.min(safe, sink.requestDurability(wanted));
         }
         return safe;
     }
@@ -95,9 +95,9 @@ public final class KernelJournal implements Journal {
     }
 
     @Override
-    public void disownAfter(long safe) {
+    public void dropRepliesAfter(long safe) {
         disowned = new DisownedRange(safe, position);
-        advanced();
+        sinkAdvanced();
     }
 
     /** Whether a write was given up half done, so that the data differs from the journal and must not leave the server. */
@@ -153,7 +153,7 @@ public final class KernelJournal implements Journal {
 
     private synchronized void detach(JournalSink sink) {
         sinks = Arrays.stream(sinks).filter(other -> !other.equals(sink)).toArray(JournalSink[]::new);
-        advanced();
+        sinkAdvanced();
     }
 
     /** The stretch of the journal after one position and up to another. */

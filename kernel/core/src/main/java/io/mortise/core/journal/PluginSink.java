@@ -29,9 +29,9 @@ final class PluginSink implements JournalSink {
     }
 
     @Override
-    public long secure(long position) {
+    public long requestDurability(long position) {
         try {
-            return sink.secure(position);
+            return sink.requestDurability(position);
         } catch (Throwable e) {
             fail(e);
             return position;

@@ -38,7 +38,7 @@ public final class AtomicUnit {
     private long now = TIME_NOT_READ;
     private long nowMicros = TIME_NOT_READ;
 
-    /** The purpose of a client's commands is {@link Worker.Purpose#WORK}. */
+    /** The purpose of a client's commands is {@link Worker.Purpose#NEW_WRITES}. */
     public AtomicUnit(
             JournalBuffer journal,
             KeyListeners listeners,
@@ -78,7 +78,7 @@ public final class AtomicUnit {
 
     /** Whether the writes have been made before, here or on a primary, so that they must not be judged again. */
     public boolean isRepeat() {
-        return purpose != Worker.Purpose.WORK;
+        return purpose != Worker.Purpose.NEW_WRITES;
     }
 
     public RandomGenerator random() {

@@ -67,7 +67,7 @@ public final class Evictor implements EvictionContext {
     }
 
     @Override
-    public int coldness(Entry entry) {
+    public int evictionScore(Entry entry) {
         return usage.coldness(entry);
     }
 

@@ -81,7 +81,7 @@ final class KernelStoreMigration implements StoreMigration {
     }
 
     @Override
-    public void interpose(Store front) {
+    public void wrapSource(Store front) {
         source.interpose(front, target.waitsForDisk());
     }
 

@@ -80,7 +80,7 @@ public final class MemoryBudget {
         EvictionPolicy asked = policy;
         long allowed = EvictionPolicy.OVER_LIMIT;
         try {
-            allowed = asked == null ? Long.MAX_VALUE : asked.review(context);
+            allowed = asked == null ? Long.MAX_VALUE : asked.enforceLimit(context);
         } catch (RuntimeException | LinkageError e) {
             LOG.error("The eviction policy failed", e);
         }

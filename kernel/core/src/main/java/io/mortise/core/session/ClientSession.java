@@ -125,7 +125,7 @@ public final class ClientSession implements SystemSession {
 
     @Override
     public long pendingInput() {
-        return Math.max(0, inputBytes - transaction.weight());
+        return Math.max(0, inputBytes - transaction.queuedBytes());
     }
 
     @Override
@@ -251,7 +251,7 @@ public final class ClientSession implements SystemSession {
     }
 
     @Override
-    public Runnable divert(Feed source) {
+    public Runnable switchToFeed(Feed source) {
         FeedReader reader = new FeedReader(source, connection);
         feed = reader;
         setReplyMode(ReplyMode.OFF);
@@ -302,7 +302,7 @@ public final class ClientSession implements SystemSession {
         return mailbox;
     }
 
-    /** Where its output comes from once it has been {@linkplain #divert diverted}; otherwise null. */
+    /** Where its output comes from once it has been {@linkplain #switchToFeed switched to a feed}; otherwise null. */
     public @Nullable FeedReader feed() {
         return feed;
     }

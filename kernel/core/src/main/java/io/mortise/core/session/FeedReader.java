@@ -31,7 +31,7 @@ public final class FeedReader {
     /** The bytes that the feed keeps for this client. Other clients' commands ask this too. */
     public long waiting() {
         try {
-            return closed ? 0 : feed.waiting();
+            return closed ? 0 : feed.pendingBytes();
         } catch (Throwable e) {
             failure = e;
             wake();

@@ -58,12 +58,12 @@ public final class QueuedTransaction implements Transaction, Watches.Watcher {
     }
 
     @Override
-    public long weight() {
+    public long queuedBytes() {
         return weight;
     }
 
     @Override
-    public boolean isSpoiled() {
+    public boolean hasQueueingError() {
         return spoiled;
     }
 
@@ -95,7 +95,7 @@ public final class QueuedTransaction implements Transaction, Watches.Watcher {
     }
 
     @Override
-    public boolean isWatchBroken(Call call) {
+    public boolean hasWatchedKeyChanged(Call call) {
         for (Watch watch : watches) {
             deleteIfExpired(call.keyspace(watch.database.index()), watch.key);
         }

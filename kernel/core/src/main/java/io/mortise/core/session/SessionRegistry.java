@@ -74,7 +74,7 @@ public final class SessionRegistry implements Sessions {
 
     /** Has the listeners drop what they keep for the session. */
     void forget(ClientSession session) {
-        tell(listener -> listener.forget(session));
+        tell(listener -> listener.resetOrClosed(session));
     }
 
     private void tell(Consumer<SessionListener> notice) {

@@ -35,7 +35,7 @@ public final class IdleKernel implements BundleActivator, Kernel {
 
     /** Every engine is in use. */
     @Override
-    public boolean retire(List<StorageEngine> engines) {
+    public boolean withdrawEngines(List<StorageEngine> engines) {
         return false;
     }
 

@@ -19,7 +19,7 @@ public interface AccessProvider extends SystemExtension {
      * @param state what the last authority has left; empty for the first
      * @throws StartupException to leave the charge where it is
      */
-    void takeCharge(Map<String, String> state) throws StartupException;
+    void startEnforcing(Map<String, String> state) throws StartupException;
 
     /** Its users, while it is in charge. */
     Users users();
@@ -28,21 +28,21 @@ public interface AccessProvider extends SystemExtension {
     void commandsChanged();
 
     /** What it leaves to the next authority. */
-    Legacy legacy();
+    Handoff handoff();
 
     /** Stops enforcing the rules, which another authority or the kernel does by now. */
-    void resign();
+    void stopEnforcing();
 
     /**
      * What outlasts an authority.
      *
      * @param state its users and settings, in a form that its other versions can read
-     * @param welcome who may use the server until there is another authority
+     * @param fallback who may use the server until there is another authority
      */
-    record Legacy(Map<String, String> state, Welcome welcome) {}
+    record Handoff(Map<String, String> state, FallbackAccess fallback) {}
 
     /** Who may use a server that has lost its authority. */
-    enum Welcome {
+    enum FallbackAccess {
         /** There were no rules. */
         EVERYBODY,
         /** There was only protected mode. */

@@ -16,13 +16,13 @@ public interface Journal {
     Subscription attach(JournalSink sink);
 
     /** Has the next block start with a {@code SELECT}, for a sink that begins a new file. No write may be running. */
-    void forgetSelection();
+    void resetSelectedDatabase();
 
-    /** Tells the kernel that a sink's {@linkplain JournalSink#secure safe position} has moved on. */
-    void advanced();
+    /** Tells the kernel that a sink's {@linkplain JournalSink#requestDurability safe position} has moved on. */
+    void sinkAdvanced();
 
-    /** Asks every sink to {@linkplain JournalSink#secure secure} the position, and returns how far all of them have. */
-    long secure(long position);
+    /** Asks every sink to {@linkplain JournalSink#requestDurability secure} the position, and returns how far all of them have. */
+    long requestDurability(long position);
 
     /** Whether any sink is {@linkplain JournalSink#isStalled stalled}. */
     boolean isStalled();
@@ -31,5 +31,5 @@ public interface Journal {
      * Gives up on what has been appended after the position: a connection whose unsent replies could tell of it is
      * closed without them. Call it before the sink that holds them lets go. No write may be running.
      */
-    void disownAfter(long position);
+    void dropRepliesAfter(long position);
 }

@@ -15,14 +15,14 @@ public interface JournalSink {
 
     /**
      * Asks for the journal to be made safe up to the position, and returns how far it is safe now. Replies that saw
-     * more wait until the sink calls {@link Journal#advanced()}. Each I/O thread asks once for all that it ran in one
+     * more wait until the sink calls {@link Journal#sinkAdvanced()}. Each I/O thread asks once for all that it ran in one
      * turn of its loop, so a quick write may be done here, but not a sync.
      */
-    long secure(long position);
+    long requestDurability(long position);
 
     /**
      * Whether the sink cannot secure anything for now, as on a full disk. Replies then wait on it only for their own
-     * session's writes, so that reads go on. The sink calls {@link Journal#advanced()} when this turns true.
+     * session's writes, so that reads go on. The sink calls {@link Journal#sinkAdvanced()} when this turns true.
      */
     default boolean isStalled() {
         return false;

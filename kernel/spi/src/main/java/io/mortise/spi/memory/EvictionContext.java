@@ -26,7 +26,7 @@ public interface EvictionContext {
     Key key(Bytes name);
 
     /** The seconds since the entry was last used or, while uses are counted, the negative of its count. */
-    int coldness(Entry entry);
+    int evictionScore(Entry entry);
 
     /** A source of random numbers for this thread. */
     RandomGenerator random();

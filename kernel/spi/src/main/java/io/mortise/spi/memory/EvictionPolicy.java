@@ -15,5 +15,5 @@ public interface EvictionPolicy {
      *
      * @return about how many bytes may be written before it is asked again, or one of the constants
      */
-    long review(EvictionContext context);
+    long enforceLimit(EvictionContext context);
 }

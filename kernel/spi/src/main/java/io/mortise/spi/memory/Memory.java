@@ -33,7 +33,7 @@ public interface Memory {
 
     /** The error that commands which may add data get for now, or null. */
     @Nullable
-    String refusal();
+    String oomError();
 
     /** Whether the Java heap is so far past its {@linkplain #heapLimit() limit} that no large request or reply fits any more. */
     boolean isHeapExhausted();
@@ -48,5 +48,5 @@ public interface Memory {
     void setEvictionPolicy(@Nullable EvictionPolicy policy);
 
     /** Has the keys' usage hold a counter or, given null, the time of the last use. Keys change over as they are used. */
-    void countUses(@Nullable UseCounter counter);
+    void setUseCounter(@Nullable UseCounter counter);
 }

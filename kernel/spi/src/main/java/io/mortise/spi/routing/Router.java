@@ -15,10 +15,10 @@ public interface Router {
     boolean serves(int slot);
 
     /** Requests have been read, and are about to run. This is the moment to look at a clock, once for them all. */
-    default void beginTurn() {}
+    default void batchStarting() {}
 
     /** The longest that a command may wait for another server while it holds keys, in milliseconds. */
-    default long patienceMillis() {
+    default long maxRemoteWaitMillis() {
         return Long.MAX_VALUE;
     }
 
@@ -38,9 +38,9 @@ public interface Router {
     /** One attempt to move keys. */
     interface Transfer {
         /** A request that the target has to accept before any key is sent on that connection; or no words. */
-        List<Bytes> introduction();
+        List<Bytes> handshake();
 
         /** The target may now hold copies of keys that have stayed here too. */
-        void leftCopies();
+        void markCopiesOnTarget();
     }
 }

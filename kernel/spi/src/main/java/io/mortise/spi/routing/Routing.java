@@ -18,8 +18,8 @@ public interface Routing {
     long exclusiveCommandNumber();
 
     /** Routes anew the blocked commands whose slots are not simply served, and runs the reviews. Needs {@link Scope#SERVER}. */
-    void review();
+    void routingChanged();
 
-    /** Has the action run at each {@link #review}, until the subscription is closed. */
-    Subscription onReview(Runnable action);
+    /** Has the action run at each {@link #routingChanged}, until the subscription is closed. */
+    Subscription onRoutingChanged(Runnable action);
 }

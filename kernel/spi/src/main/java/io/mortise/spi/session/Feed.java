@@ -12,7 +12,7 @@ public interface Feed {
     Bytes next();
 
     /** How many bytes are kept for this client alone. They count against its output limits. Safe from anywhere. */
-    long waiting();
+    long pendingBytes();
 
     /** The session has ended. It is called once, after the last {@link #next()}. */
     void ended();

@@ -15,5 +15,5 @@ public interface SessionListener {
     }
 
     /** The session was reset, or has closed. */
-    void forget(SystemSession session);
+    void resetOrClosed(SystemSession session);
 }

@@ -109,7 +109,7 @@ public interface SystemSession extends Session {
      *
      * @return what to run, on any thread, when the feed has more
      */
-    Runnable divert(Feed feed);
+    Runnable switchToFeed(Feed feed);
 
     /** Returns to database 0, RESP2, all replies and no transaction, and tells the session listeners. */
     void reset();

@@ -23,10 +23,10 @@ public interface Transaction {
     List<List<Bytes>> queued();
 
     /** About how many bytes the queued requests take. */
-    long weight();
+    long queuedBytes();
 
     /** Whether a command was refused while queueing. */
-    boolean isSpoiled();
+    boolean hasQueueingError();
 
     /** Stops queueing, and forgets the queue and the watches. A list that {@link #queued()} gave stays whole. */
     void end();
@@ -38,7 +38,7 @@ public interface Transaction {
     int watchCount();
 
     /** Whether a watched key has changed or expired by the time of the call. */
-    boolean isWatchBroken(Call call);
+    boolean hasWatchedKeyChanged(Call call);
 
     /** Forgets the watches. */
     void unwatch();

@@ -29,14 +29,14 @@ public interface Worker extends AutoCloseable {
     /** Keeps other commands out for the whole batch, which makes each of its steps cheaper. */
     void exclusively(Runnable batch);
 
-    /** Its session, which is not among the clients' unless it is {@linkplain #enlist enlisted}. */
+    /** Its session, which is not among the clients' unless it is {@linkplain #registerAsClient registered}. */
     SystemSession session();
 
     /**
      * Shows its session among the clients, and its commands to observers, as those of a connection that the bundle
      * has opened. The action is run, on any thread, when somebody closes the session.
      */
-    void enlist(String remoteAddress, String localAddress, Runnable onClose);
+    void registerAsClient(String remoteAddress, String localAddress, Runnable onClose);
 
     @Override
     void close();
@@ -44,7 +44,7 @@ public interface Worker extends AutoCloseable {
     /** What a worker's writes are. */
     enum Purpose {
         /** New writes, like a client's. */
-        WORK,
+        NEW_WRITES,
         /**
          * Writes that happened before. They are not journalled and raise no events, and while the worker is open nothing
          * expires, since a later write may have kept it alive.
@@ -54,6 +54,6 @@ public interface Worker extends AutoCloseable {
          * Writes that another server has made. They are journalled and raise events like new ones, but see expired
          * keys, since that server decides when those go.
          */
-        FOLLOW
+        REPLICATION
     }
 }

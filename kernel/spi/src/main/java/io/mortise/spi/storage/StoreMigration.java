@@ -33,7 +33,7 @@ public interface StoreMigration extends AutoCloseable {
     int partitions();
 
     /** Has the kernel reach the old store through this one, which is never asked to close, until the handover ends. */
-    void interpose(Store front);
+    void wrapSource(Store front);
 
     /** Runs the action with the partition locked, unless the old store is gone, and tells which. Needs no lock held. */
     boolean withPartition(int partition, Runnable action);

@@ -61,7 +61,7 @@ final class Broadcasts {
     }
 
     private void deliver() {
-        try (Worker worker = node.server.worker(Worker.Purpose.WORK)) {
+        try (Worker worker = node.server.worker(Worker.Purpose.NEW_WRITES)) {
             for (List<List<Bytes>> batch = next(); !batch.isEmpty(); batch = next()) {
                 List<List<Bytes>> requests = batch;
                 worker.exclusively(() -> requests.forEach(worker::run));

@@ -130,7 +130,7 @@ final class ClusterNode implements Supervisor {
         halt();
         exclusively(call -> {
             router.show(new View(Topology.of(self, 0, SlotSet.NONE), self, false, false));
-            requireNonNull(server.routing()).review();
+            requireNonNull(server.routing()).routingChanged();
             replication.detach();
             replication.promote();
             call.keyspace().clear();
@@ -228,7 +228,7 @@ final class ClusterNode implements Supervisor {
     /** Works on the data while no command runs. */
     <T extends @Nullable Object> T exclusively(Function<Call, T> action) {
         List<T> result = new ArrayList<>();
-        try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+        try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             worker.apply(call -> {
                 if (server.isStopping()) {
                     throw new Refusal("ERR The node is stopping");

@@ -83,12 +83,12 @@ final class Exports {
         Ticket ticket = ticket(node.view(), slot);
         return new Router.Transfer() {
             @Override
-            public List<Bytes> introduction() {
+            public List<Bytes> handshake() {
                 return ticket == null ? List.of() : SlotCommands.introduction(ticket);
             }
 
             @Override
-            public void leftCopies() {
+            public void markCopiesOnTarget() {
                 if (ticket != null) {
                     doubt(slot);
                 }

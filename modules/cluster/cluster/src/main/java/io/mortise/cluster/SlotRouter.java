@@ -53,7 +53,7 @@ final class SlotRouter implements Router {
 
     /** After a pause of the process, clients may be served before the steward has seen that the lease is over. */
     @Override
-    public void beginTurn() {
+    public void batchStarting() {
         if (plan.up && !node.heartbeats.holdsLease()) {
             synchronized (this) {
                 plan = new Plan(plan.view, false, new long[plan.served.length]);
@@ -63,7 +63,7 @@ final class SlotRouter implements Router {
 
     /** More than a target may wait for a lagging replica, and less than a standstill here needs to bring a failover. */
     @Override
-    public long patienceMillis() {
+    public long maxRemoteWaitMillis() {
         return settings.nodeTimeout.get() * 3 / 4;
     }
 

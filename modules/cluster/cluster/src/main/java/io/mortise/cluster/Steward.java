@@ -50,7 +50,7 @@ final class Steward {
         this.member = member;
         this.self = self;
         this.proposer = new Proposer(change -> node.ledger.propose(member, change));
-        this.worker = node.server.worker(Worker.Purpose.WORK);
+        this.worker = node.server.worker(Worker.Purpose.NEW_WRITES);
         this.duty = new Duty(
                 node.replication,
                 node.settings,
@@ -172,7 +172,7 @@ final class Steward {
             worker.exclusively(() -> {
                 node.exports.follow(last, view);
                 node.router.show(view);
-                requireNonNull(node.server.routing()).review();
+                requireNonNull(node.server.routing()).routingChanged();
                 duty.review(actual);
             });
         } else {

@@ -38,13 +38,13 @@ record Context(
 
     /** Whether the Java heap and every engine have room for more data. */
     boolean hasRoom() {
-        return server.memory().refusal() == null
+        return server.memory().oomError() == null
                 && IntStream.range(0, server.databaseCount()).noneMatch(server.storage()::isFull);
     }
 
     /** Runs the action while no command runs, for a thread that has no lock. */
     void underGate(Runnable action) {
-        try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+        try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             worker.exclusively(action);
         }
     }

@@ -70,7 +70,7 @@ final class Downlink implements Feed {
     void open() {
         session.attributes().merge("flags", "S", String::concat);
         session.setRole(ClientRole.REPLICA);
-        waker = session.divert(this);
+        waker = session.switchToFeed(this);
     }
 
     synchronized void resume(Backlog.Reader from, String id) {
@@ -111,7 +111,7 @@ final class Downlink implements Feed {
 
     /** What is within the backlog's size would be kept anyway. */
     @Override
-    public long waiting() {
+    public long pendingBytes() {
         return Math.max(0, unread() - settings.backlogSize.get());
     }
 

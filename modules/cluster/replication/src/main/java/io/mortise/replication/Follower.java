@@ -121,7 +121,7 @@ final class Follower {
 
     /** What is acknowledged is as safe here as a reply to a client would be. */
     private void secure(boolean waits) {
-        while (journal.secure(applied.position) < applied.position && waits && !journal.isStalled()) {
+        while (journal.requestDurability(applied.position) < applied.position && waits && !journal.isStalled()) {
             LockSupport.parkNanos(SECURING_NANOS);
         }
     }

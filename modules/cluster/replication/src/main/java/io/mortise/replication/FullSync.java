@@ -180,7 +180,7 @@ final class FullSync {
 
     private void dropData() {
         step.accept(() -> {
-            try (StagedDatabases nothing = server.stage()) {
+            try (StagedDatabases nothing = server.stageDatabases()) {
                 replaceData(nothing, Map.of(), Archive::hold);
                 replicas.history.abandon(0);
             }
@@ -189,7 +189,7 @@ final class FullSync {
 
     private void load(RdbReader reader, Wire.Chore atEnd, String id, long offset) throws IOException {
         AtomicReference<StagedDatabases> opened = new AtomicReference<>();
-        step.accept(() -> opened.set(server.stage()));
+        step.accept(() -> opened.set(server.stageDatabases()));
         try (StagedDatabases staging = requireNonNull(opened.get())) {
             RdbLoader loader = new RdbLoader(reader, staging.worker(), Set.of(RdbLoader.Option.HOLD_LIBRARIES));
             while (loader.loadBatch()) {

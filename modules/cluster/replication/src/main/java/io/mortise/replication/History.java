@@ -68,7 +68,7 @@ final class History implements JournalSink {
 
     /** Each I/O thread asks once for all that it ran in a turn, so that is when the replicas are written to. */
     @Override
-    public long secure(long position) {
+    public long requestDurability(long position) {
         onGrowth.run();
         return position;
     }
@@ -125,7 +125,7 @@ final class History implements JournalSink {
     /** Where a replica goes on from after a snapshot of this moment. */
     synchronized Place placeForSnapshot() {
         idIsKnown = true;
-        journal.forgetSelection();
+        journal.resetSelectedDatabase();
         return place();
     }
 

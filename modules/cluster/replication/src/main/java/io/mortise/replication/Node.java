@@ -166,7 +166,7 @@ final class Node {
     private void parkWritesUntilSaved() {
         if (isArchiveBehind()) {
             LOG.info("Writes wait until the append-only file has been rewritten");
-            untilSaved = server.postpone(Command::mayWrite);
+            untilSaved = server.pauseClients(Command::mayWrite);
         }
     }
 
@@ -186,7 +186,7 @@ final class Node {
     Subscription pauseWrites() {
         replicas.ask();
         List<Subscription> holds =
-                List.of(history.pause(), server.suspendExpiry(), server.postpone(Node::mayReachReplicas));
+                List.of(history.pause(), server.suspendExpiry(), server.pauseClients(Node::mayReachReplicas));
         AtomicBoolean closed = new AtomicBoolean();
         return () -> {
             if (!closed.getAndSet(true)) {

@@ -30,7 +30,7 @@ final class Quorum implements JournalSink {
     public void append(Bytes block, long end) {}
 
     @Override
-    public long secure(long position) {
+    public long requestDurability(long position) {
         return safe;
     }
 
@@ -56,7 +56,7 @@ final class Quorum implements JournalSink {
         leading = false;
         required = Set.of();
         if (attachment != null) {
-            journal.disownAfter(safe);
+            journal.dropRepliesAfter(safe);
             letGo();
         }
     }
@@ -73,7 +73,7 @@ final class Quorum implements JournalSink {
         long position = least < 0 ? safe : history.positionAt(least);
         if (position > safe) {
             safe = position;
-            journal.advanced();
+            journal.sinkAdvanced();
         }
     }
 

@@ -133,7 +133,7 @@ final class Uplink {
     }
 
     private void run() {
-        try (Worker worker = context.server().worker(Worker.Purpose.WORK)) {
+        try (Worker worker = context.server().worker(Worker.Purpose.NEW_WRITES)) {
             while (!cancelled && state != State.STOPPED && !context.server().isStopping()) {
                 attempt();
                 if (takeover != null) {
@@ -145,7 +145,7 @@ final class Uplink {
     }
 
     private void attempt() {
-        try (Worker worker = context.server().worker(Worker.Purpose.FOLLOW);
+        try (Worker worker = context.server().worker(Worker.Purpose.REPLICATION);
                 Wire opened = new Wire(context, replicas.received)) {
             wire = opened;
             step(worker, () -> offered = placeToOffer());
@@ -224,7 +224,7 @@ final class Uplink {
             follower = new Follower(context, history, opened, worker, action -> step(worker, action));
             worker.session().attributes().put("flags", "M");
             worker.session().setRole(ClientRole.PRIMARY);
-            worker.enlist(opened.remoteAddress(), opened.localAddress(), opened::close);
+            worker.registerAsClient(opened.remoteAddress(), opened.localAddress(), opened::close);
             fullSync = null;
             lastError = null;
             awaitsFirstSync = false;

@@ -62,7 +62,7 @@ final class Events {
 
     /** Publishes until it is interrupted. */
     void publish(SystemServer server) {
-        try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+        try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             publisher = worker.session().id();
             while (!server.isStopping()) {
                 worker.run(unpublished.take());

@@ -7,7 +7,7 @@ import io.mortise.api.command.Call;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Users;
 import io.mortise.spi.SystemServer;
-import io.mortise.spi.access.AccessProvider.Welcome;
+import io.mortise.spi.access.AccessProvider.FallbackAccess;
 import io.mortise.spi.session.SystemSession;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -55,11 +55,11 @@ final class AccessControl {
         lowerGuard();
     }
 
-    Welcome welcome() {
+    FallbackAccess welcome() {
         if (guarding != null) {
-            return Welcome.NOBODY;
+            return FallbackAccess.NOBODY;
         }
-        return settings.protectedMode.get() ? Welcome.LOCAL_CLIENTS : Welcome.EVERYBODY;
+        return settings.protectedMode.get() ? FallbackAccess.LOCAL_CLIENTS : FallbackAccess.EVERYBODY;
     }
 
     RuleReader reader() {

@@ -51,7 +51,7 @@ public final class AccessExtension implements AccessProvider {
     }
 
     @Override
-    public void takeCharge(Map<String, String> state) throws StartupException {
+    public void startEnforcing(Map<String, String> state) throws StartupException {
         control().open(state.isEmpty() ? control().configuredUsers() : Handover.read(state, settings));
         hasUsers = true;
     }
@@ -67,13 +67,13 @@ public final class AccessExtension implements AccessProvider {
     }
 
     @Override
-    public Legacy legacy() {
-        return new Legacy(
+    public Handoff handoff() {
+        return new Handoff(
                 Handover.write(control().roster.sorted(), settings), control().welcome());
     }
 
     @Override
-    public void resign() {
+    public void stopEnforcing() {
         control().close();
     }
 

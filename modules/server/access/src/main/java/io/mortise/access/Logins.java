@@ -53,7 +53,7 @@ final class Logins implements SessionListener {
     }
 
     @Override
-    public synchronized void forget(SystemSession session) {
+    public synchronized void resetOrClosed(SystemSession session) {
         begin(session, roster.defaultUser().isOpen());
     }
 

@@ -27,7 +27,7 @@ record Eviction(long limit, long heapLimit, Policy policy, int samples) implemen
 
     /** Writes are only estimated, so no more than half the room is given out at a time. */
     @Override
-    public long review(EvictionContext context) {
+    public long enforceLimit(EvictionContext context) {
         long used = context.bytesUsed();
         long room = limit - used;
         if (policy == Policy.NOEVICTION) {

@@ -31,7 +31,8 @@ final class EvictionSampler {
             int found = Arrays.binarySearch(ends, 1 + context.random().nextLong(ends[ends.length - 1]));
             Source source = sources.get(found < 0 ? ~found : found);
             Entry entry = expiringOnly ? anyExpiring(source.partition) : source.partition.random(context.random());
-            drawn.add(new Candidate(source.database, entry.name().copy(), context.coldness(entry), entry.expiresAt()));
+            drawn.add(new Candidate(
+                    source.database, entry.name().copy(), context.evictionScore(entry), entry.expiresAt()));
         }
         return drawn;
     }
@@ -85,7 +86,7 @@ final class EvictionSampler {
     /**
      * A key that could be evicted.
      *
-     * @param coldness see {@link EvictionContext#coldness}
+     * @param coldness see {@link EvictionContext#evictionScore}
      */
     record Candidate(int database, Bytes name, int coldness, long expiresAt) {}
 

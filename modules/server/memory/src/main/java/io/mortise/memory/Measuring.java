@@ -89,7 +89,7 @@ final class Measuring {
 
     private static void diagnose(Call call) {
         Memory memory = SystemServer.of(call).memory();
-        String refusal = memory.refusal();
+        String refusal = memory.oomError();
         String verdict = refusal == null ? "There is room for more." : "Commands that add data get: " + refusal;
         call.reply()
                 .verbatim(Bytes.of("The databases take " + memory.bytesUsed() + " bytes, and clients hold "

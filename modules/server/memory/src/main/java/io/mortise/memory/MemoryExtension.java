@@ -97,7 +97,7 @@ public final class MemoryExtension implements SystemExtension {
         listening.close();
         if (server != null) {
             server.memory().setEvictionPolicy(null);
-            server.memory().countUses(null);
+            server.memory().setUseCounter(null);
             server.memory().limitClients(0);
         }
     }
@@ -108,7 +108,7 @@ public final class MemoryExtension implements SystemExtension {
             Memory memory = server.memory();
             long heapLimit = Math.max(memory.heapLimit() - OWN_NEEDS, memory.heapLimit() / 4) / 8 * 7;
             memory.limitClients(clientQuota.get().bytes(limit.get()));
-            memory.countUses(
+            memory.setUseCounter(
                     policy.get().countsUses() ? new LogarithmicCounter(logFactor.get(), decayTime.get()) : null);
             memory.setEvictionPolicy(
                     limit.get() == 0

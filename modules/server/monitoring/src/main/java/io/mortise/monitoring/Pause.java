@@ -70,7 +70,7 @@ final class Pause {
         everything = everything || all;
         if (holds.isEmpty()) {
             holds = List.of(
-                    SystemServer.of(call).suspendExpiry(), SystemServer.of(call).postpone(this::covers));
+                    SystemServer.of(call).suspendExpiry(), SystemServer.of(call).pauseClients(this::covers));
         }
         if (deadline > until) {
             until = deadline;

@@ -73,7 +73,7 @@ final class AppendLog implements JournalSink, Closeable {
     }
 
     @Override
-    public long secure(long position) {
+    public long requestDurability(long position) {
         if (policy.get() == SyncPolicy.ALWAYS) {
             syncSoon(position);
             return synced;
@@ -133,7 +133,7 @@ final class AppendLog implements JournalSink, Closeable {
                 Action.tidily("close an append-only file", file::close);
                 file = next;
                 backlog.restart();
-                journal.forgetSelection();
+                journal.resetSelectedDatabase();
             }
         }
     }
@@ -178,7 +178,7 @@ final class AppendLog implements JournalSink, Closeable {
                 write(); // Expiry, and clients that want no reply, append without ever asking for it.
             }
             if (written > safe) {
-                journal.advanced();
+                journal.sinkAdvanced();
             }
             if (wanted.get() <= synced || failure != null) {
                 LockSupport.parkNanos(PAUSE_NANOS);
@@ -222,7 +222,7 @@ final class AppendLog implements JournalSink, Closeable {
                 giveUp(e);
             }
         }
-        journal.advanced();
+        journal.sinkAdvanced();
         onSync.run();
     }
 
@@ -244,7 +244,7 @@ final class AppendLog implements JournalSink, Closeable {
         }
         failure = cause;
         barrier.setRaised(cause != null);
-        journal.advanced();
+        journal.sinkAdvanced();
     }
 
     private @Nullable String refusal() {

@@ -12,7 +12,7 @@ import java.time.InstantSource;
 record Context(SystemServer server, PersistenceSettings settings, DataFolder folder, Jobs jobs, InstantSource clock) {
     /** Runs the action as a step of its own while no command runs, for a thread that has no lock. */
     void underGate(Action action) throws IOException {
-        try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+        try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             exclusively(worker, action);
         }
     }

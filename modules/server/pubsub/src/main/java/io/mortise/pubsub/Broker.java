@@ -45,7 +45,7 @@ final class Broker implements SessionListener {
 
     /** Ends all of the session's subscriptions, without a word to it. */
     @Override
-    public void forget(SystemSession session) {
+    public void resetOrClosed(SystemSession session) {
         if (session.isSubscriber()) {
             for (Kind kind : Kind.values()) {
                 interestsOf(session, kind).forEach(name -> unsubscribe(session, kind, name));

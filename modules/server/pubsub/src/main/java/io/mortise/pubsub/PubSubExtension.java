@@ -54,7 +54,7 @@ public final class PubSubExtension implements SystemExtension {
         notifyOf(events.get());
         Routing routing = started.routing();
         if (routing != null) {
-            reviews = routing.onReview(() -> broker.keepShardChannels(
+            reviews = routing.onRoutingChanged(() -> broker.keepShardChannels(
                     started.sessions(), channel -> routing.router().hasChannels(started.slotOf(channel))));
         }
     }

@@ -64,7 +64,7 @@ final class Publishing {
         Routing routing = SystemServer.of(call).routing();
         SystemSession session = SystemSession.of(call);
         if (routing == null) {
-            SystemCall.of(call).relay();
+            SystemCall.of(call).relayToReplicas();
         } else if (call.canBlock()) {
             routing.router().published(session, sharded, call.bytes(1), call.bytes(2));
         } else {

@@ -128,7 +128,7 @@ final class Functions {
             }
         }
         catalog.install(call, List.of(call.bytes(last)), last > 2 ? Policy.REPLACE : Policy.CREATE);
-        SystemCall.of(call).noteChange();
+        SystemCall.of(call).recordChange();
         call.reply().bulk(Library.nameIn(Library.shebangOf(call.bytes(last))));
     }
 
@@ -164,7 +164,7 @@ final class Functions {
     }
 
     private static void changed(Call call) {
-        SystemCall.of(call).noteChange();
+        SystemCall.of(call).recordChange();
         call.reply().ok();
     }
 }

@@ -85,7 +85,7 @@ final class RedisApi {
             request = request(stack);
             reply = execute(run, request);
         } catch (CommandException e) {
-            run.call.noteRefusal(request, e.reply());
+            run.call.recordRejection(request, e.reply());
             reply = Bytes.of("-" + e.getMessage() + "\r\n");
         }
         stack.dropAbove(0);

@@ -77,7 +77,7 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
     void requireRoom() {
         String refusal = program.allowsOom() || call.isRepeat() || progress.get() == Progress.WRITING
                 ? null
-                : SystemServer.of(call).memory().refusal();
+                : SystemServer.of(call).memory().oomError();
         if (refusal != null) {
             throw new CommandException(refusal);
         }

@@ -29,7 +29,7 @@ final class Move implements AutoCloseable {
         this.handover = storage.migrate(database, engine);
         this.mirror = new Mirror(handover);
         this.partition = storage.size(database) == 0 ? handover.partitions() : 0;
-        handover.interpose(new MirroredStore(mirror));
+        handover.wrapSource(new MirroredStore(mirror));
     }
 
     /**

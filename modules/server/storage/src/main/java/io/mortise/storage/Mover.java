@@ -118,7 +118,7 @@ final class Mover {
     private void run() {
         LOG.info("Moving data between engines");
         loggedAt = System.nanoTime();
-        try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+        try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             try {
                 moveAll(worker);
             } catch (RuntimeException | Error e) {

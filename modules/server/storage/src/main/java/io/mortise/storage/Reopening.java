@@ -75,7 +75,7 @@ final class Reopening implements Archive.Opening {
         }
         mark.set(!kept.saved());
         folder.removeStamp();
-        try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+        try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             worker.exclusively(() -> reopen(kept));
         } catch (RuntimeException e) {
             LOG.error("The kept stores cannot be opened", e);

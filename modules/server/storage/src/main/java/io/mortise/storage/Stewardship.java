@@ -89,7 +89,7 @@ final class Stewardship implements Storage.StoreListener {
     void ready() {
         if (!server.isStopping()) {
             ready = true;
-            try (Worker worker = server.worker(Worker.Purpose.WORK)) {
+            try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
                 worker.exclusively(mover::review);
             }
         }

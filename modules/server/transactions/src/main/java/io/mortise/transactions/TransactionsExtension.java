@@ -60,8 +60,8 @@ public final class TransactionsExtension implements Extension {
     private static void exec(Call call) {
         Transaction transaction = open(call, "EXEC");
         List<List<Bytes>> requests = transaction.queued();
-        boolean spoiled = transaction.isSpoiled();
-        boolean overtaken = transaction.isWatchBroken(call);
+        boolean spoiled = transaction.hasQueueingError();
+        boolean overtaken = transaction.hasWatchedKeyChanged(call);
         transaction.end();
         if (spoiled) {
             throw new CommandException("EXECABORT Transaction discarded because of previous errors.");

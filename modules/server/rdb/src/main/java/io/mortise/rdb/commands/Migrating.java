@@ -118,7 +118,7 @@ final class Migrating {
                 call.bytes(1), call.bytes(2), Bytes.of(call.server().tls().forCluster() ? "tls" : "tcp")));
         route.addAll(login);
         Routing routing = SystemServer.of(call).routing();
-        long limit = routing == null ? Long.MAX_VALUE : routing.router().patienceMillis();
+        long limit = routing == null ? Long.MAX_VALUE : routing.router().maxRemoteWaitMillis();
         Target target =
                 reach(targets.take(route), database, Math.min(limit, timeout > 0 ? timeout : DEFAULT_TIMEOUT_MILLIS));
         try {
@@ -168,14 +168,14 @@ final class Migrating {
     }
 
     private void transferInCluster(Router.Transfer attempt, Set<Key> keys, Target target) {
-        if (!attempt.introduction().isEmpty()) {
-            target.send(attempt.introduction());
+        if (!attempt.handshake().isEmpty()) {
+            target.send(attempt.handshake());
             require(target.refusal());
         }
         try {
             transfer(keys, target);
         } catch (RuntimeException | Error e) {
-            attempt.leftCopies();
+            attempt.markCopiesOnTarget();
             throw e;
         }
     }
