@@ -24,7 +24,7 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = Extension.class)
 public final class MetricsExtension implements SystemExtension {
 
-    /** A scrape waits for a command that stops the server, such as a script. Scrapes beyond this many are refused meanwhile. */
+    /** A scrape waits while an exclusive command, such as a script, runs. At most this many wait; more are refused. */
     private static final int WAITING_SCRAPES = 3;
 
     private final Setting<Long> port = Setting.of("metrics-port", Format.integer(0, 65535), "0")

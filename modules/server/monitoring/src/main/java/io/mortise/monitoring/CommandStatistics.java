@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
 
-/** Calls, failures and times by command. Each thread counts for itself, and the sums are taken while no command runs. */
+/** Calls, failures and times by command. Each thread counts for itself, and a report adds the threads' counts up. */
 final class CommandStatistics {
 
     static final long RATE_PERIOD_MILLIS = 500;
@@ -107,10 +107,9 @@ final class CommandStatistics {
                             micros / Math.max(1, sum.calls),
                             sum.rejected,
                             sum.failed));
-            if (sum.latencies != null
-                    && tracksLatency.get()
-                    && !percentiles.get().isEmpty()) {
-                report.add("latencystats", "latency_percentiles_usec_" + name, percentilesOf(sum.latencies));
+            Histogram latencies = sum.latencies;
+            if (latencies != null && tracksLatency.get() && !percentiles.get().isEmpty()) {
+                report.add("latencystats", "latency_percentiles_usec_" + name, percentilesOf(latencies));
             }
         });
     }
@@ -119,7 +118,7 @@ final class CommandStatistics {
         all.forEach(tallies -> tallies.values().forEach(Tally::reset));
     }
 
-    /** Leaves nothing of this bundle with the threads. */
+    /** Empties the thread-local maps, so that the bundle's classes can be unloaded. */
     void discard() {
         all.forEach(Map::clear);
     }
@@ -134,7 +133,7 @@ final class CommandStatistics {
                 .collect(Collectors.joining(","));
     }
 
-    /** A container's name stands for all its subcommands. */
+    /** Naming a container command, such as {@code CONFIG}, selects all its subcommands. */
     private void histograms(Call call) {
         Map<String, Tally> sums = sums();
         sums.values().removeIf(sum -> sum.latencies == null);
@@ -151,11 +150,11 @@ final class CommandStatistics {
             reply.bulk("calls");
             reply.integer(sum.calls);
             reply.bulk("histogram_usec");
-            cumulate(requireNonNull(sum.latencies), reply);
+            writeCumulativeCounts(requireNonNull(sum.latencies), reply);
         });
     }
 
-    private static void cumulate(Histogram latencies, Reply reply) {
+    private static void writeCumulativeCounts(Histogram latencies, Reply reply) {
         int begun = reply.begin();
         long buckets = 0;
         for (HistogramIterationValue bucket : latencies.logarithmicBucketValues(1024, 2)) {
@@ -193,8 +192,8 @@ final class CommandStatistics {
                 Format.Shape.WORDS);
     }
 
-    private static double percentile(String word) {
-        double value = Doubles.parse(Bytes.of(word));
+    private static double percentile(String argument) {
+        double value = Doubles.parse(Bytes.of(argument));
         if (!(value >= 0 && value <= 100)) {
             throw new SettingException("a percentile must be a number from 0 to 100");
         }

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Error replies by their code. Scripts can invent codes, so only the first few that turn up are told apart. */
+/** Error replies by their code. Scripts can invent codes, so only the first 128 codes get a counter of their own. */
 final class ErrorStatistics {
 
     private static final int MAX_CODES = 128;

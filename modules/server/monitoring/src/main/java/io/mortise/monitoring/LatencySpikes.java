@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
-/** {@code LATENCY}: for each kind of event, the worst time of each of the latest seconds in which one took long. */
+/** {@code LATENCY}: the recent latency spikes of each event type. Only the worst spike of a second is kept. */
 final class LatencySpikes {
 
     private static final int MAX_SPIKES = 160;
@@ -32,12 +32,12 @@ final class LatencySpikes {
     private final Map<String, Series> byEvent = new TreeMap<>();
 
     /** Whether the threshold is so low that every command has to be timed. */
-    boolean isKeen() {
+    boolean needsEveryCallTimed() {
         long millis = threshold.get();
-        return millis > 0 && millis < TimeUnit.NANOSECONDS.toMillis(Ticker.SURELY_NOTICED_NANOS);
+        return millis > 0 && millis < TimeUnit.NANOSECONDS.toMillis(Ticker.ALWAYS_DETECTED_NANOS);
     }
 
-    void consider(Call call, long nanos) {
+    void recordIfSlow(Call call, long nanos) {
         long millis = TimeUnit.NANOSECONDS.toMillis(nanos);
         long from = threshold.get();
         if (from > 0 && millis >= from) {

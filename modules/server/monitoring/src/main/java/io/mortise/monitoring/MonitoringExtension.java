@@ -19,10 +19,10 @@ public final class MonitoringExtension implements SystemExtension {
     private final ErrorStatistics errors = new ErrorStatistics();
     private final SlowLog slowLog = new SlowLog();
     private final LatencySpikes spikes = new LatencySpikes();
-    private final Monitors monitors = new Monitors();
-    private final Timekeeper timekeeper = new Timekeeper("mortise-monitoring");
+    private final MonitorClients monitors = new MonitorClients();
+    private final Scheduler scheduler = new Scheduler("mortise-monitoring");
     private final Ticker ticker = new Ticker();
-    private final Pause pause = new Pause(timekeeper);
+    private final ClientPause pause = new ClientPause(scheduler);
     private List<Subscription> subscriptions = List.of();
 
     @Override
@@ -53,7 +53,7 @@ public final class MonitoringExtension implements SystemExtension {
         subscriptions = List.of(
                 server.observe(new Observer(statistics, errors, slowLog, spikes, monitors, ticker)),
                 server.sessions().listen(monitors::remove));
-        timekeeper.repeat(statistics::sampleRate, CommandStatistics.RATE_PERIOD_MILLIS);
+        scheduler.repeat(statistics::sampleRate, CommandStatistics.RATE_PERIOD_MILLIS);
     }
 
     @Override
@@ -72,9 +72,9 @@ public final class MonitoringExtension implements SystemExtension {
     public void stop() {
         subscriptions.forEach(Subscription::close);
         statistics.discard();
-        pause.lift();
+        pause.unpause();
         monitors.disconnectAll();
-        timekeeper.close();
+        scheduler.close();
         ticker.close();
     }
 }

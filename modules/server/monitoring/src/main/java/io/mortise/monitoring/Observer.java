@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
 final class Observer implements CommandObserver {
 
     private static final long UNTIMED = Long.MIN_VALUE;
-    /** A call that takes this long is no fair sample of a fast command, and stands only for itself. */
+    /** A call that takes this long is not used to estimate the time of untimed calls. */
     private static final long OUTLIER_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     private final CommandStatistics statistics;
     private final ErrorStatistics errors;
     private final SlowLog slowLog;
     private final LatencySpikes spikes;
-    private final Monitors monitors;
+    private final MonitorClients monitors;
     private final Ticker ticker;
 
     /** This thread's last reading of the clock, and the ticker's count at that moment. */
@@ -38,7 +38,7 @@ final class Observer implements CommandObserver {
 
     private long lastTicks;
 
-    // A pipeline mostly repeats one command, which spares the look-up.
+    // A pipeline mostly repeats one command, so this cache saves the look-up.
     private @Nullable String lastName;
     private Tally lastTally = new Tally();
 
@@ -50,7 +50,7 @@ final class Observer implements CommandObserver {
             ErrorStatistics errors,
             SlowLog slowLog,
             LatencySpikes spikes,
-            Monitors monitors,
+            MonitorClients monitors,
             Ticker ticker) {
         this.ticker = ticker;
         this.statistics = statistics;
@@ -72,13 +72,13 @@ final class Observer implements CommandObserver {
 
     @Override
     public long starting(SystemCall call, boolean again) {
-        if (monitors.isAnybodyWatching() && !again && !runsTransaction(call)) {
+        if (monitors.hasMonitors() && !again && !runsTransaction(call)) {
             monitors.show(call);
         }
         boolean timed = !isQuick(call)
                 || ticker.ticks() != lastTicks
-                || slowLog.isKeen()
-                || spikes.isKeen()
+                || slowLog.needsEveryCallTimed()
+                || spikes.needsEveryCallTimed()
                 || tallyOf(call).isSampleDue();
         return timed ? readClock() : UNTIMED;
     }
@@ -94,7 +94,7 @@ final class Observer implements CommandObserver {
         if (error != null || nestedError != null) {
             countOutcome(call, tally, error);
         }
-        if (monitors.isAnybodyWatching() && runsTransaction(call)) {
+        if (monitors.hasMonitors() && runsTransaction(call)) {
             monitors.show(call);
         }
     }
@@ -124,14 +124,14 @@ final class Observer implements CommandObserver {
         long from = started == UNTIMED ? lastNanos : started;
         long nanos = readClock() - from;
         if (nanos >= OUTLIER_NANOS) {
-            tally.countAlone(nanos, statistics.tracksLatency.get());
+            tally.countOutlier(nanos, statistics.tracksLatency.get());
         } else if (started == UNTIMED) {
             tally.count();
         } else {
             tally.countSample(nanos, statistics.tracksLatency.get());
         }
-        slowLog.consider(call, nanos);
-        spikes.consider(call, nanos);
+        slowLog.recordIfSlow(call, nanos);
+        spikes.recordIfSlow(call, nanos);
     }
 
     private long readClock() {

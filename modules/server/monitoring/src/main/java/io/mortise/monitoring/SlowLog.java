@@ -17,15 +17,15 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** The latest commands that took long, with their words cut short. */
+/** The latest commands that took long, with long argument lists and long arguments truncated. */
 final class SlowLog {
 
-    private static final int MAX_WORDS = 32;
-    private static final int MAX_WORD_LENGTH = 128;
+    private static final int MAX_ARGUMENTS = 32;
+    private static final int MAX_ARGUMENT_LENGTH = 128;
     private static final int DEFAULT_COUNT = 10;
 
-    /** A threshold below this, in microseconds, shows an interest in commands that are usually fast. */
-    private static final long KEEN_BELOW = 10_000;
+    /** With a threshold below this many microseconds, even fast commands may have to be logged. */
+    private static final long TIME_ALL_BELOW_MICROS = 10_000;
 
     final Setting<Long> threshold = Setting.of("slowlog-log-slower-than", Format.integer(-1, Long.MAX_VALUE), "10000")
             .summary("The microseconds from which a command goes into the slow log; -1 is never.")
@@ -35,16 +35,16 @@ final class SlowLog {
             .summary("How many commands the slow log keeps.")
             .alias("commandlog-slow-execution-max-len");
 
-    private final Deque<Item> newestFirst = new ArrayDeque<>();
+    private final Deque<SlowLogEntry> newestFirst = new ArrayDeque<>();
     private long nextId;
 
     /** Whether every command has to be timed. */
-    boolean isKeen() {
+    boolean needsEveryCallTimed() {
         long micros = threshold.get();
-        return micros >= 0 && micros < KEEN_BELOW;
+        return micros >= 0 && micros < TIME_ALL_BELOW_MICROS;
     }
 
-    void consider(Call call, long nanos) {
+    void recordIfSlow(Call call, long nanos) {
         long micros = TimeUnit.NANOSECONDS.toMicros(nanos);
         long from = threshold.get();
         if (from >= 0 && micros >= from && !call.command().has(Flag.SKIP_SLOWLOG)) {
@@ -98,42 +98,43 @@ final class SlowLog {
         SystemSession session = SystemSession.of(call);
         String name = session.attributes().getOrDefault("name", "");
         newestFirst.addFirst(
-                new Item(nextId++, call.now() / 1000, micros, abridge(call), session.remoteAddress(), name));
+                new SlowLogEntry(nextId++, call.now() / 1000, micros, truncate(call), session.remoteAddress(), name));
         while (newestFirst.size() > maxLength.get()) {
             newestFirst.removeLast();
         }
     }
 
-    private static List<Bytes> abridge(Call call) {
-        int kept = call.count() <= MAX_WORDS ? call.count() : MAX_WORDS - 1;
-        List<Bytes> words = new ArrayList<>();
+    private static List<Bytes> truncate(Call call) {
+        int kept = call.count() <= MAX_ARGUMENTS ? call.count() : MAX_ARGUMENTS - 1;
+        List<Bytes> arguments = new ArrayList<>();
         for (int position = 0; position < kept; position++) {
-            words.add(abridge(Shown.word(call, position)));
+            arguments.add(truncate(Redaction.argument(call, position)));
         }
         if (kept < call.count()) {
-            words.add(Bytes.of("... (" + (call.count() - kept) + " more arguments)"));
+            arguments.add(Bytes.of("... (" + (call.count() - kept) + " more arguments)"));
         }
-        return words;
+        return arguments;
     }
 
-    private static Bytes abridge(Bytes word) {
-        if (word.length() <= MAX_WORD_LENGTH) {
-            return word.copy();
+    private static Bytes truncate(Bytes argument) {
+        if (argument.length() <= MAX_ARGUMENT_LENGTH) {
+            return argument.copy();
         }
-        Bytes note = Bytes.of("... (" + (word.length() - MAX_WORD_LENGTH) + " more bytes)");
-        byte[] abridged = new byte[MAX_WORD_LENGTH + note.length()];
-        word.slice(0, MAX_WORD_LENGTH).copyTo(abridged, 0);
-        note.copyTo(abridged, MAX_WORD_LENGTH);
-        return Bytes.wrap(abridged);
+        Bytes note = Bytes.of("... (" + (argument.length() - MAX_ARGUMENT_LENGTH) + " more bytes)");
+        byte[] truncated = new byte[MAX_ARGUMENT_LENGTH + note.length()];
+        argument.slice(0, MAX_ARGUMENT_LENGTH).copyTo(truncated, 0);
+        note.copyTo(truncated, MAX_ARGUMENT_LENGTH);
+        return Bytes.wrap(truncated);
     }
 
-    private record Item(long id, long second, long micros, List<Bytes> words, String address, String client) {
+    private record SlowLogEntry(
+            long id, long second, long micros, List<Bytes> arguments, String address, String client) {
         void write(Reply reply) {
             reply.array(6);
             reply.integer(id);
             reply.integer(second);
             reply.integer(micros);
-            reply.bulks(words);
+            reply.bulks(arguments);
             reply.bulk(address);
             reply.bulk(client);
         }

@@ -4,13 +4,16 @@ import java.util.concurrent.TimeUnit;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's figures for one command. */
+/**
+ * One thread's statistics for one command. Only that thread records calls. Other threads may {@link #add} them up at
+ * the same time, without a lock, and then miss the latest calls.
+ */
 final class Tally {
 
     /** A fast command is timed this many times, and from then on once in {@link #SAMPLE_PERIOD}. */
     private static final int ALWAYS_TIMED = 1000;
 
-    /** A prime, so that it does not keep hitting the same place of a pipeline. */
+    /** A prime, so that the samples do not all fall on the same position in a pipeline. */
     private static final int SAMPLE_PERIOD = 31;
 
     private static final long LONGEST_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -20,8 +23,8 @@ final class Tally {
     long failed;
     long nanos;
 
-    @Nullable
-    Histogram latencies;
+    /** Volatile, so that another thread never sees a half-built histogram. It has a fixed size, so it is never resized. */
+    volatile @Nullable Histogram latencies;
 
     private int untimed;
 
@@ -39,14 +42,14 @@ final class Tally {
         untimed++;
     }
 
-    /** Counts a timed call, which also stands for the untimed ones before it. */
+    /** Counts a timed call, and assumes that the untimed calls since the last sample took as long. */
     void countSample(long duration, boolean trackLatency) {
         record(duration, Math.min(untimed + 1, SAMPLE_PERIOD), trackLatency);
         untimed = 0;
     }
 
-    /** Counts a timed call that stands only for itself. */
-    void countAlone(long duration, boolean trackLatency) {
+    /** Counts a timed call that is too slow to serve as an estimate for the untimed calls. */
+    void countOutlier(long duration, boolean trackLatency) {
         record(duration, 1, trackLatency);
     }
 
@@ -72,15 +75,18 @@ final class Tally {
         rejected += other.rejected;
         failed += other.failed;
         nanos += other.nanos;
-        if (other.latencies != null) {
-            latencies().add(other.latencies);
+        Histogram recorded = other.latencies;
+        if (recorded != null) {
+            latencies().add(recorded);
         }
     }
 
     private Histogram latencies() {
-        if (latencies == null) {
-            latencies = newHistogram();
+        Histogram histogram = latencies;
+        if (histogram == null) {
+            histogram = newHistogram();
+            latencies = histogram;
         }
-        return latencies;
+        return histogram;
     }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Ticker implements AutoCloseable {
 
     /** A command that takes this long sees a tick, even if the thread is woken late. */
-    static final long SURELY_NOTICED_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    static final long ALWAYS_DETECTED_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private static final long PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(4);
 

@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The compiled form of the libraries whose sources the server holds. Those can change behind its back, as when data is
- * loaded, so every use starts with {@link #follow}.
+ * loaded, so every use starts with {@link #follow}. A caller that does not hold the gate must hold this object's monitor.
  */
 final class Catalog {
 

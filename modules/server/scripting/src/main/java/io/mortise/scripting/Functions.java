@@ -113,11 +113,13 @@ final class Functions {
         runner.run(call, catalog.interpreter, function, FUNCTION.keyCount(call));
     }
 
-    /** Threads that queue requests share the gate, and the catalog may have to catch up. */
-    private synchronized Intent intent(Arguments request) {
-        catalog.follow(server.get());
-        Program function = catalog.find(request.bytes(1));
-        return Trait.intent(function == null ? null : function.flags());
+    /** Runs on several threads at once, and beside {@code INFO}, so it locks the libraries, which it may recompile. */
+    private Intent intent(Arguments request) {
+        synchronized (catalog) {
+            catalog.follow(server.get());
+            Program function = catalog.find(request.bytes(1));
+            return Trait.intent(function == null ? null : function.flags());
+        }
     }
 
     private void load(Call call) {

@@ -44,10 +44,17 @@ public final class ScriptingExtension implements SystemExtension {
     @Override
     public void report(Report report) {
         report.add("stats", "evicted_scripts", cache.evictions());
-        if (server == null || !report.wants("memory")) {
-            return;
+        if (server != null && report.wants("memory")) {
+            // No scripting command runs during a report, but other reports and FCALL's intent check use the
+            // interpreters.
+            synchronized (catalog) {
+                reportMemory(report, server);
+            }
         }
-        catalog.follow(server);
+    }
+
+    private void reportMemory(Report report, SystemServer running) {
+        catalog.follow(running);
         long scripts = cache.interpreter.usedMemory();
         long functions = catalog.interpreter.usedMemory();
         report.add("memory", "used_memory_lua", scripts);

@@ -22,6 +22,8 @@ final class Move implements AutoCloseable {
     private final Mirror mirror;
     private int partition;
     private long position;
+    private long finishedKeys;
+    private volatile long progress;
 
     /** Begins it. Needs the gate. */
     Move(Storage storage, int database, StorageEngine engine) {
@@ -46,6 +48,7 @@ final class Move implements AutoCloseable {
         }
         for (Key key : List.copyOf(mirror.owed)) {
             new Transfer(mirror, key, pause).run();
+            progress = ++finishedKeys;
         }
     }
 
@@ -64,6 +67,11 @@ final class Move implements AutoCloseable {
     boolean isDone() {
         mirror.check();
         return hasWalked() && mirror.owed.isEmpty();
+    }
+
+    /** About how many keys have been copied so far. Safe on any thread, because it does not read the stores. */
+    long progress() {
+        return progress;
     }
 
     /** The number of keys that the new store has. Needs the gate. */
@@ -93,7 +101,9 @@ final class Move implements AutoCloseable {
                 mirror.follow(key, requireNonNull(mirror.source(key).find(key)));
             }
         }
+        progress = finishedKeys + handover.target().partition(partition).size();
         if (position == Partition.END) {
+            finishedKeys = progress;
             partition++;
             position = 0;
         }

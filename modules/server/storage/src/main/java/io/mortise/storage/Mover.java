@@ -102,7 +102,7 @@ final class Mover {
         fields.accept("storage_move_in_progress", moving ? 1 : 0);
         if (moving) {
             fields.accept("storage_move_keys_total", sum(move -> storage.size(move.handover.database())));
-            fields.accept("storage_move_keys_copied", sum(Move::copied));
+            fields.accept("storage_move_keys_copied", sum(Move::progress));
         }
         fields.accept("storage_move_last_status", lastError == null ? "ok" : "err");
         if (lastError != null) {

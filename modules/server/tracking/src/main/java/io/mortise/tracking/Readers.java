@@ -50,7 +50,7 @@ final class Readers {
         return byKey.size();
     }
 
-    /** The number of pairs of key and reader. No command may be running. */
+    /** The number of pairs of key and reader. It only reads each set's size, so it may miss concurrent changes. */
     long itemCount() {
         return byKey.values().stream().mapToLong(Set::size).sum();
     }

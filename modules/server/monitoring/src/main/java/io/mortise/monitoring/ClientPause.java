@@ -15,20 +15,20 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** {@code CLIENT PAUSE}: puts off all commands, or those that could change the data, and keeps keys from expiring. */
-final class Pause {
+/** {@code CLIENT PAUSE}: postpones all commands, or those that could change the data, and keeps keys from expiring. */
+final class ClientPause {
 
-    /** Commands that are no writes, and yet may reach a replica. */
+    /** Commands that are not flagged as writes, but may be sent to replicas. */
     private static final Set<String> MAY_REPLICATE = Set.of("publish", "spublish", "pfcount");
 
-    private final Timekeeper timekeeper;
-    private List<Subscription> holds = List.of();
+    private final Scheduler scheduler;
+    private List<Subscription> subscriptions = List.of();
     private @Nullable Future<?> ending;
     private long until;
-    private volatile boolean everything;
+    private volatile boolean pausesReads;
 
-    Pause(Timekeeper timekeeper) {
-        this.timekeeper = timekeeper;
+    ClientPause(Scheduler scheduler) {
+        this.scheduler = scheduler;
     }
 
     List<Command> commands() {
@@ -38,16 +38,16 @@ final class Pause {
                         .arity(-3)
                         .handler(this::pause),
                 command("UNPAUSE", "").summary("Ends a pause.").arity(2).handler(call -> {
-                    lift();
+                    unpause();
                     call.reply().ok();
                 }));
     }
 
-    synchronized void lift() {
-        everything = false;
+    synchronized void unpause() {
+        pausesReads = false;
         until = 0;
-        holds.forEach(Subscription::close);
-        holds = List.of();
+        subscriptions.forEach(Subscription::close);
+        subscriptions = List.of();
     }
 
     private static Command.Builder command(String name, String syntax) {
@@ -67,28 +67,28 @@ final class Pause {
             throw new CommandException("ERR CLIENT PAUSE mode must be WRITE or ALL");
         }
         long deadline = Math.max(Wait.deadlineInMillis(call, 2), call.now());
-        everything = everything || all;
-        if (holds.isEmpty()) {
-            holds = List.of(
-                    SystemServer.of(call).suspendExpiry(), SystemServer.of(call).pauseClients(this::covers));
+        pausesReads = pausesReads || all;
+        if (subscriptions.isEmpty()) {
+            SystemServer server = SystemServer.of(call);
+            subscriptions = List.of(server.suspendExpiry(), server.pauseClients(this::isPaused));
         }
         if (deadline > until) {
             until = deadline;
             if (ending != null) {
                 ending.cancel(false);
             }
-            ending = timekeeper.after(deadline - call.now(), () -> endIfUnchanged(deadline));
+            ending = scheduler.after(deadline - call.now(), () -> endIfUnchanged(deadline));
         }
         call.reply().ok();
     }
 
     private synchronized void endIfUnchanged(long deadline) {
         if (until == deadline) {
-            lift();
+            unpause();
         }
     }
 
-    private boolean covers(Command command, Arguments request) {
-        return everything || command.mayWrite(request) || MAY_REPLICATE.contains(command.name());
+    private boolean isPaused(Command command, Arguments request) {
+        return pausesReads || command.mayWrite(request) || MAY_REPLICATE.contains(command.name());
     }
 }

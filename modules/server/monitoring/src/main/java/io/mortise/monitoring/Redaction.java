@@ -3,14 +3,14 @@ package io.mortise.monitoring;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 
-/** A request as others may see it. */
-final class Shown {
+/** Hides passwords and other secret arguments from {@code MONITOR} and the slow log. */
+final class Redaction {
 
     private static final Bytes REDACTED = Bytes.of("(redacted)");
 
-    private Shown() {}
+    private Redaction() {}
 
-    static Bytes word(Call call, int position) {
+    static Bytes argument(Call call, int position) {
         return call.command().secrets().includes(call, position) ? REDACTED : call.bytes(position);
     }
 }

@@ -4,12 +4,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** The bundle's one background thread. */
-final class Timekeeper implements AutoCloseable {
+/** Runs the bundle's timed tasks on one background thread. */
+final class Scheduler implements AutoCloseable {
 
     private final ScheduledThreadPoolExecutor thread;
 
-    Timekeeper(String name) {
+    Scheduler(String name) {
         thread = new ScheduledThreadPoolExecutor(1, task -> new Thread(task, name));
         thread.setRemoveOnCancelPolicy(true);
     }

@@ -19,16 +19,16 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The clients that are shown every command, except the administrative ones. */
-final class Monitors {
+final class MonitorClients {
 
     private static final String FLAGS = "flags";
-    private static final String LETTER = "O";
+    private static final String MONITOR_FLAG = "O";
 
-    /** How much of a word is shown; escapes can make it four times as long. */
-    private static final int MAX_WORD_LENGTH = 1 << 20;
+    /** How many bytes of an argument are shown. Escaping can make the text four times as long. */
+    private static final int MAX_ARGUMENT_LENGTH = 1 << 20;
 
     private final Set<SystemSession> sessions = ConcurrentHashMap.newKeySet();
-    private volatile boolean watched;
+    private volatile boolean hasMonitors;
 
     List<Command> commands() {
         return List.of(Family.SERVER
@@ -40,8 +40,8 @@ final class Monitors {
                 .handler(this::add));
     }
 
-    boolean isAnybodyWatching() {
-        return watched;
+    boolean hasMonitors() {
+        return hasMonitors;
     }
 
     void show(Call call) {
@@ -54,13 +54,13 @@ final class Monitors {
 
     synchronized void remove(SystemSession session) {
         if (sessions.remove(session)) {
-            session.attributes().computeIfPresent(FLAGS, (name, letters) -> letters.replace(LETTER, ""));
+            session.attributes().computeIfPresent(FLAGS, (name, letters) -> letters.replace(MONITOR_FLAG, ""));
             session.setRole(ClientRole.NORMAL);
-            watched = !sessions.isEmpty();
+            hasMonitors = !sessions.isEmpty();
         }
     }
 
-    /** A monitor that would silently hear no more is better cut off. */
+    /** Disconnects the monitors when the bundle stops, so that they do not wait for output that never comes. */
     void disconnectAll() {
         sessions.forEach(SystemSession::close);
     }
@@ -69,10 +69,11 @@ final class Monitors {
         if (!call.canBlock()) {
             throw new CommandException("ERR MONITOR isn't allowed for DENY BLOCKING client");
         }
-        if (sessions.add(SystemSession.of(call))) {
-            call.session().attributes().merge(FLAGS, LETTER, String::concat);
-            SystemSession.of(call).setRole(ClientRole.MONITOR);
-            watched = true;
+        SystemSession session = SystemSession.of(call);
+        if (sessions.add(session)) {
+            session.attributes().merge(FLAGS, MONITOR_FLAG, String::concat);
+            session.setRole(ClientRole.MONITOR);
+            hasMonitors = true;
         }
         call.reply().ok();
     }
@@ -88,8 +89,8 @@ final class Monitors {
                 call.session().database(),
                 origin));
         for (int position = 0; position < call.count(); position++) {
-            Bytes word = Shown.word(call, position);
-            line.append(' ').append(Words.quote(word.slice(0, Math.min(word.length(), MAX_WORD_LENGTH))));
+            Bytes argument = Redaction.argument(call, position);
+            line.append(' ').append(Words.quote(argument.slice(0, Math.min(argument.length(), MAX_ARGUMENT_LENGTH))));
         }
         return line.toString();
     }
