@@ -28,9 +28,12 @@
     <module>engines/chronicle</module>
     <module>engines/mapdb</module>
     <module>distribution/cli</module>
+    <module>distribution/check</module>
     <module>distribution</module>
     <module>distribution/embedded</module>
-    <module>distribution/dispatch</module>
+    <module>distribution/benchmarks</module>
+    <module>distribution/benchmarks/dispatch</module>
+    <module>distribution/e2e</module>
   </modules>
 
   <properties>

@@ -6,7 +6,8 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>mortise-distribution</artifactId>
-  <description>The zip, its launch script, the benchmark and the end-to-end tests.</description>
+  <description>The zip and its launch scripts.</description>
+  <packaging>pom</packaging>
 
   <properties>
     <zip.name>mortise-${project.version}</zip.name>
@@ -224,67 +225,18 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
-    <!-- The command line, in tools/. -->
+    <!-- The command line and the file checkers, in tools/. -->
     <dependency>
       <groupId>io.mortise</groupId>
       <artifactId>mortise-cli</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
-    <!-- The benchmark, which is not in the zip. -->
     <dependency>
       <groupId>io.mortise</groupId>
-      <artifactId>mortise-testkit</artifactId>
+      <artifactId>mortise-check</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <!-- Tests. -->
-    <dependency>
-      <groupId>biz.aQute.bnd</groupId>
-      <artifactId>biz.aQute.bndlib</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>org.osgi.service.component.annotations</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>redis.clients</groupId>
-      <artifactId>jedis</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.lettuce</groupId>
-      <artifactId>lettuce-core</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.redisson</groupId>
-      <artifactId>redisson</artifactId>
-      <version>4.8.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.session</groupId>
-      <artifactId>spring-session-data-redis</artifactId>
-      <version>4.2.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -306,23 +258,6 @@
                   <directory>${unpacked.directory}</directory>
                 </fileset>
               </filesets>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>check-tools</id>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-            <configuration>
-              <classifier>check</classifier>
-              <includes>
-                <include>io/mortise/distribution/check/**</include>
-              </includes>
             </configuration>
           </execution>
         </executions>
@@ -361,38 +296,6 @@
             </configuration>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>benchmark-class-path</id>
-            <phase>package</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <includeArtifactIds>mortise-testkit,mortise-client,picocli</includeArtifactIds>
-              <outputFile>${project.build.directory}/benchmark.classpath</outputFile>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <forkCount>3</forkCount>
-          <runOrder>alphabetical</runOrder>
-          <!-- Most of these processes end before the optimizing compiler would repay its work. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <environmentVariables>
-            <JAVA_OPTS>-XX:TieredStopAtLevel=1</JAVA_OPTS>
-          </environmentVariables>
-          <systemPropertyVariables>
-            <mortise.home>${unpacked.directory}/${zip.name}</mortise.home>
-            <mortise.zip>${project.build.directory}/${zip.name}.zip</mortise.zip>
-          </systemPropertyVariables>
-        </configuration>
       </plugin>
     </plugins>
   </build>

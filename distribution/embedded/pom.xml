@@ -24,6 +24,7 @@
       <groupId>io.mortise</groupId>
       <artifactId>mortise-distribution</artifactId>
       <version>${project.version}</version>
+      <type>pom</type>
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>

@@ -6,11 +6,6 @@
     <file>
       <source>../LICENSE</source>
     </file>
-    <file>
-      <source>${project.build.directory}/${project.build.finalName}-check.jar</source>
-      <outputDirectory>tools</outputDirectory>
-      <destName>mortise-check.jar</destName>
-    </file>
   </files>
 
   <fileSets>
@@ -77,6 +72,7 @@
       <scope>provided</scope>
       <includes>
         <include>io.mortise:mortise-cli</include>
+        <include>io.mortise:mortise-check</include>
         <include>info.picocli:picocli</include>
         <include>org.jline:*</include>
       </includes>

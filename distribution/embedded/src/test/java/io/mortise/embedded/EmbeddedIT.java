@@ -36,7 +36,7 @@ class EmbeddedIT {
 
     @Test
     void theReleasedReadmesExampleStillRuns() throws Exception {
-        assertGreets(Files.readString(Path.of("../src/test/resources/released/021339e/programs/Example.java.txt")));
+        assertGreets(Files.readString(Path.of("../e2e/src/test/resources/released/021339e/programs/Example.java.txt")));
     }
 
     private void assertGreets(String example) throws Exception {

@@ -1,0 +1,216 @@
+package io.mortise.distribution.benchmark;
+
+import io.mortise.distribution.benchmark.Contender.Memory;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.DoubleStream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+/** The benchmark command. A missed target is a result; only a workload that cannot run makes the status 1. */
+@Command(
+        name = "distribution/benchmarks/run",
+        description = "Measures Mortise beside Redis and Valkey, and prints Markdown tables.",
+        showDefaultValues = true,
+        sortOptions = false)
+public final class Benchmark implements Callable<Integer> {
+    @Mixin
+    private final Options options = new Options();
+
+    private final CommandLine commandLine = new CommandLine(this);
+    private final Report report = new Report(commandLine.getOut());
+    private final List<Contender> contenders = new ArrayList<>();
+    private int status = ExitCode.OK;
+
+    private Benchmark() {}
+
+    /** Runs the benchmark. */
+    public static void main(String[] arguments) {
+        System.exit(new Benchmark()
+                .commandLine
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() {
+        if (options.capacity < Capacity.LEAST
+                || DoubleStream.of(
+                                options.rounds,
+                                options.seconds,
+                                options.keys,
+                                options.savedKeys,
+                                Math.floorDiv(options.bulkKeys, 10),
+                                small())
+                        .anyMatch(size -> size <= 0)) {
+            throw new CommandLine.ParameterException(
+                    commandLine,
+                    "--rounds, --seconds, --keys and --saved-keys must be above 0, --elements and --bulk-keys at least 10,"
+                            + " and --capacity at least " + Capacity.LEAST);
+        }
+        try {
+            attempt("The benchmark", this::runSuites);
+            attempt("The summary", this::conclude);
+        } finally {
+            contenders.forEach(Contender::close);
+        }
+        return status;
+    }
+
+    private void runSuites() {
+        // The client programs inherit this process's cores.
+        String self = Long.toString(ProcessHandle.current().pid());
+        Program.run(List.of("taskset", "-a", "-p", "-c", options.clientCpus, self));
+        for (Suite suite : options.suites) {
+            switch (suite) {
+                case CORE, COMMANDS, ENGINES -> compare(suite, options.keys);
+                case BULK -> alone("The bulk suite", new Bulk(options, report)::run);
+                case REPLICATION -> alone("The replication suite", new Replication(options, report)::run);
+                case CLUSTER -> alone("The cluster suite", new Clustering(options, report)::run);
+                case START -> alone("The start", this::timeStarts);
+                case MODEL, SCRIPTS, PLUGINS -> compare(suite, small());
+                case SCALING -> scale();
+                case PERSISTENCE ->
+                    attempt(
+                            "The persistence suite",
+                            new Durability(only(options.products(suite)), options, report)::run);
+                case CAPACITY -> options.products(suite).forEach(this::fill);
+            }
+        }
+    }
+
+    private void fill(Product product) {
+        alone(product + " at capacity", new Capacity(product, options, report)::run);
+    }
+
+    /** Runs work that starts servers of its own. */
+    private void alone(String what, Runnable work) {
+        contenders.forEach(Contender::pause);
+        attempt(what, work);
+    }
+
+    /** With the append-only file on, as it is by default. The first start of each is left out. */
+    private void timeStarts() {
+        Map<Contender, Double> medians = new LinkedHashMap<>();
+        for (Product product : options.products(Suite.START)) {
+            List<Contender> starts = new ArrayList<>();
+            while (starts.size() <= 2 * options.rounds) {
+                try (Contender started =
+                        new Contender(product, options, options.javaOptions, List.of("--appendonly", "yes"))) {
+                    starts.add(started);
+                }
+            }
+            medians.put(
+                    starts.remove(0),
+                    Sample.median(starts, start -> start.startTime().toMillis() / 1e3));
+        }
+        report.bounded("Start to first reply", "s", medians, 0.7);
+    }
+
+    private void conclude() {
+        report.summary();
+        if (options.chart != null) {
+            try {
+                Files.writeString(options.chart, report.chart());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    private void compare(Suite suite, int size) {
+        selected(suite, size).forEach(scenario -> compare(scenario, only(options.products(suite))));
+    }
+
+    private void compare(Scenario scenario, List<Contender> field) {
+        attempt(scenario, () -> {
+            new Race(field, scenario, options).empty().run((workload, samples) -> {
+                report.speed(workload, samples);
+                if (workload.pipeline() == 1 && scenario.weighed()) {
+                    report.latency(workload, samples);
+                }
+            });
+            if (scenario.weighed()) {
+                Map<Contender, Memory> weights = new LinkedHashMap<>();
+                field.forEach(contender -> weights.put(contender, contender.weigh()));
+                report.memory(scenario.keySpace(), weights);
+            }
+        });
+    }
+
+    private void scale() {
+        List<Scenario> smaller = selected(Suite.SCALING, small());
+        List<Scenario> larger = selected(Suite.SCALING, options.elements);
+        for (int index = 0; index < larger.size(); index++) {
+            Scenario small = smaller.get(index);
+            Scenario large = larger.get(index);
+            List<Contender> mortise = only(List.of(Product.MORTISE));
+            attempt(large, () -> {
+                List<Sample> before = medians(mortise, small);
+                List<Sample> after = medians(mortise, large);
+                for (int row = 0; row < after.size(); row++) {
+                    report.scaling(
+                            large.workloads().get(row),
+                            small.keySpace(),
+                            before.get(row),
+                            large.keySpace(),
+                            after.get(row));
+                }
+            });
+        }
+    }
+
+    private List<Sample> medians(List<Contender> alone, Scenario scenario) {
+        List<Sample> medians = new ArrayList<>();
+        new Race(alone, scenario, options).empty().run((workload, samples) -> medians.addAll(samples.values()));
+        return medians;
+    }
+
+    private int small() {
+        return options.elements / 10;
+    }
+
+    private List<Scenario> selected(Suite suite, int size) {
+        return suite.scenarios(size).stream()
+                .map(scenario -> scenario.narrowedTo(options))
+                .filter(Scenario::measuresAnything)
+                .toList();
+    }
+
+    /** Returns the contenders for the products, started if need be, and pauses every server. */
+    private List<Contender> only(List<Product> products) {
+        for (Product product : products) {
+            if (contenders.stream().noneMatch(contender -> contender.product() == product)) {
+                contenders.add(new Contender(product, options));
+            }
+        }
+        contenders.forEach(Contender::pause);
+        return contenders.stream()
+                .filter(each -> products.contains(each.product()))
+                .toList();
+    }
+
+    private void attempt(Scenario scenario, Runnable work) {
+        attempt(scenario.workloads().stream().map(Workload::name).toList().toString(), work);
+    }
+
+    private void attempt(String what, Runnable work) {
+        try {
+            work.run();
+        } catch (IllegalStateException | UncheckedIOException e) {
+            PrintWriter errors = commandLine.getErr();
+            errors.println(what + " could not run. " + e.getMessage());
+            errors.flush();
+            status = ExitCode.SOFTWARE;
+        }
+    }
+}
