@@ -23,6 +23,7 @@
     <module>kernel/client</module>
     <module>kernel/testkit</module>
     <module>modules</module>
+    <module>engines/common</module>
     <module>engines/heap</module>
     <module>engines/paged</module>
     <module>engines/chronicle</module>

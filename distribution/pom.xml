@@ -61,6 +61,13 @@
       <groupId>io.mortise</groupId>
       <artifactId>mortise-heap</artifactId>
       <version>${project.version}</version>
+      <!-- This library is inside the bundle. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.mortise</groupId>
+          <artifactId>mortise-engines-common</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.mortise</groupId>

@@ -9,10 +9,21 @@
   <artifactId>mortise-heap</artifactId>
   <description>The storage engine that keeps its data on the Java heap.</description>
 
+  <properties>
+    <!-- Otherwise a second build would merge the library into a jar that holds its old classes. -->
+    <maven.jar.forceCreation>true</maven.jar.forceCreation>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
       <artifactId>mortise-spi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- It goes inside the bundle. It is not optional, since tests that run before packaging need it beside this engine. -->
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-engines-common</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -31,4 +42,32 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <bnd><![CDATA[
+            Import-Package: !io.mortise.engines.common, !org.jspecify.*, *
+            Implementation-Version: ${project.version}
+            -noextraheaders: true
+            -noimportjava: true
+            -snapshot: SNAPSHOT
+          ]]></bnd>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <artifactSet>
+            <includes>
+              <include>io.mortise:mortise-engines-common</include>
+            </includes>
+          </artifactSet>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

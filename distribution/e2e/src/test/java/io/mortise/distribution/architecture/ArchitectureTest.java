@@ -162,8 +162,10 @@ class ArchitectureTest {
                 .should()
                 .notDependOnEachOther()
                 .ignoreDependency(DescribedPredicate.alwaysTrue(), exported)
-                // This library is inside each bundle that uses it.
-                .ignoreDependency(DescribedPredicate.alwaysTrue(), resideInAnyPackage("io.mortise.engines.paged.."))
+                // These libraries are inside each bundle that uses them.
+                .ignoreDependency(
+                        DescribedPredicate.alwaysTrue(),
+                        resideInAnyPackage("io.mortise.engines.common..", "io.mortise.engines.paged.."))
                 .check(PRODUCT);
     }
 

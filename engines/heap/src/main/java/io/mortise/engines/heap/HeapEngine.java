@@ -5,7 +5,9 @@ import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
 import io.mortise.api.setting.Setting;
-import io.mortise.engines.heap.packed.Thresholds;
+import io.mortise.engines.common.EncodingLimit;
+import io.mortise.engines.common.EncodingRules;
+import java.util.Arrays;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 
@@ -13,7 +15,12 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = {StorageEngine.class, Extension.class})
 public final class HeapEngine implements StorageEngine, Extension {
 
-    private final Thresholds thresholds = new Thresholds();
+    /** The setting of each {@link EncodingLimit}, by its ordinal. */
+    private final List<Setting<Long>> limits =
+            Arrays.stream(EncodingLimit.values()).map(EncodingLimit::newSetting).toList();
+
+    private final EncodingRules encodingRules =
+            new EncodingRules(limit -> limits.get(limit.ordinal()).get());
 
     @Override
     public String name() {
@@ -22,11 +29,11 @@ public final class HeapEngine implements StorageEngine, Extension {
 
     @Override
     public Store open(StoreContext context) {
-        return new HeapStore(context, thresholds);
+        return new HeapStore(context, encodingRules);
     }
 
     @Override
     public List<Setting<?>> settings() {
-        return thresholds.settings();
+        return List.copyOf(limits);
     }
 }

@@ -3,70 +3,65 @@ package io.mortise.engines.heap;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.bytes.Numbers;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
+import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.common.Encodings;
 import io.mortise.engines.heap.large.LargeString;
 import io.mortise.engines.heap.large.LargeValue;
 import io.mortise.engines.heap.memory.Arena;
-import io.mortise.engines.heap.packed.Form;
 import io.mortise.engines.heap.packed.FrozenPayload;
+import io.mortise.engines.heap.packed.PackedValues;
 import io.mortise.engines.heap.packed.Payload;
-import io.mortise.engines.heap.packed.Thresholds;
+import io.mortise.engines.heap.packed.ValueFormat;
 import java.util.List;
 
 /**
  * A record as the kernel and the packed values see it. A packed value lies in the record while it fits, and otherwise
- * in a {@link Spill}; neither side can tell.
+ * in a {@pointer OverflowBytes}; neither side can tell.
  */
 final class HeapEntry extends KeyRecord implements Entry, Payload {
-
-    /** The longest string that Redis calls {@code embstr}. */
-    private static final int MAX_EMBEDDED = 44;
 
     // A key's share of each index, with the room that the index keeps free.
     private static final int KEY_INDEX_BYTES = 11;
     private static final int EXPIRY_INDEX_BYTES = 21;
 
-    HeapEntry(HeapPartition partition, long link) {
-        super(partition, link);
+    HeapEntry(HeapPartition partition, long pointer) {
+        super(partition, pointer);
     }
 
-    /** A copy, for the annex, of a string that is too long for a record. */
-    static Object outsideString(Bytes value) {
-        return value.length() > Thresholds.MAX_PACKED_STRING ? new LargeString(value) : new Spill(value);
+    /** A copy, for the overflow table, of a string that is too long for a record. */
+    static Object copyForOverflow(Bytes value) {
+        return value.length() > PackedValues.MAX_PACKED_STRING ? new LargeString(value) : new OverflowBytes(value);
     }
 
     @Override
     public ValueType type() {
-        return form().type();
+        return format().type();
     }
 
     @Override
     public Value value() {
-        return form().view(this);
+        return PackedValues.view(this);
     }
 
     @Override
     public String encoding() {
-        if (form() == Form.STRING && length() <= MAX_EMBEDDED) {
-            return Numbers.isInteger(bytes()) ? "int" : "embstr";
-        }
-        return form().encoding();
+        return format() == ValueFormat.STRING ? Encodings.ofString(bytes()) : format().encoding();
     }
 
     @Override
     public void setString(Bytes value, long expiresAt) {
         if (value.length() <= MAX_INLINE_VALUE) {
-            setInline(Form.STRING, value);
-        } else if (form() == Form.STRING && length() == value.length()) {
+            setInline(ValueFormat.STRING, value);
+        } else if (format() == ValueFormat.STRING && length() == value.length()) {
             value.copyTo(array(), start());
-        } else if (!(annexed() instanceof LargeString old && old.replace(value))) {
-            attachString(outsideString(value));
+        } else if (!(overflowValue() instanceof LargeString old && old.replace(value))) {
+            setOverflowString(copyForOverflow(value));
         }
         setFieldDeadline(Expiry.NEVER);
         setExpiresAt(expiresAt);
@@ -74,44 +69,44 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
 
     @Override
     public void prefetch(List<Bytes> elements) {
-        if (form().isLarge()) {
+        if (format().isLarge()) {
             large().prefetch(elements);
         }
     }
 
     @Override
     public long bytesUsed() {
-        Object outside = annexed();
+        Object overflowValue = overflowValue();
         Bytes name = name();
         return Arena.slotBytes(recordLength())
                 + (deadline() == Expiry.NEVER ? KEY_INDEX_BYTES : KEY_INDEX_BYTES + EXPIRY_INDEX_BYTES)
                 + (name.length() > MAX_INLINE_NAME ? name.length() : 0)
-                + (outside == null ? 0 : Annex.bytesOf(outside));
+                + (overflowValue == null ? 0 : OverflowTable.bytesOf(overflowValue));
     }
 
     @Override
     public FrozenValue freeze() {
-        return form().isLarge() ? large().freeze() : new FrozenPayload(this);
+        return format().isLarge() ? large().freeze() : new FrozenPayload(this);
     }
 
     @Override
     public byte[] array() {
-        return isAnnexed() ? spill().array() : slab();
+        return hasOverflowValue() ? overflowBytes().array() : slab();
     }
 
     @Override
     public int start() {
-        return isAnnexed() ? 0 : inlineStart();
+        return hasOverflowValue() ? 0 : inlineStart();
     }
 
     @Override
     public int length() {
-        return isAnnexed() ? spill().length() : inlineLength();
+        return hasOverflowValue() ? overflowBytes().length() : inlineLength();
     }
 
     @Override
     public Bytes bytes() {
-        return isAnnexed() ? spill().bytes() : Bytes.wrap(slab(), inlineStart(), inlineLength());
+        return hasOverflowValue() ? overflowBytes().bytes() : Bytes.wrap(slab(), inlineStart(), inlineLength());
     }
 
     /** A spilled value returns to the record only at half the limit, so that one near it does not go back and forth. */
@@ -123,42 +118,42 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
             return from;
         }
         int newLength = length() - removed + inserted;
-        if (!isAnnexed() && newLength > MAX_INLINE_VALUE) {
-            attach(form(), new Spill(bytes()));
+        if (!hasOverflowValue() && newLength > MAX_INLINE_VALUE) {
+            setOverflowValue(format(), new OverflowBytes(bytes()));
         }
-        if (!isAnnexed()) {
+        if (!hasOverflowValue()) {
             spliceInline(at, removed, inserted);
         } else {
-            spill().splice(at, removed, inserted);
+            overflowBytes().splice(at, removed, inserted);
             if (newLength <= MAX_INLINE_VALUE / 2) {
-                setInline(form(), bytes());
+                setInline(format(), bytes());
             }
         }
         return start() + at;
     }
 
     @Override
-    public void setPacked(Form form, Bytes content) {
+    public void setPacked(ValueFormat format, Bytes content) {
         if (content.length() <= MAX_INLINE_VALUE) {
-            setInline(form, content);
+            setInline(format, content);
         } else {
-            attach(form, new Spill(content));
+            setOverflowValue(format, new OverflowBytes(content));
         }
     }
 
     @Override
     public LargeValue large() {
-        return (LargeValue) requireNonNull(annexed());
+        return (LargeValue) requireNonNull(overflowValue());
     }
 
     @Override
-    public void setLarge(Form form, LargeValue value) {
-        attach(form, value);
+    public void setLarge(ValueFormat format, LargeValue value) {
+        setOverflowValue(format, value);
     }
 
     @Override
-    public Thresholds thresholds() {
-        return partition().thresholds();
+    public EncodingRules encodingRules() {
+        return partition().encodingRules();
     }
 
     @Override
@@ -166,12 +161,13 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
         return partition().hasher();
     }
 
-    /** Takes what {@link #outsideString} gave as the value. */
-    void attachString(Object outside) {
-        attach(outside instanceof Spill ? Form.STRING : Form.LARGE_STRING, outside);
+    /** Takes what {@pointer #copyForOverflow} gave as the value. */
+    void setOverflowString(Object overflowValue) {
+        setOverflowValue(
+                overflowValue instanceof OverflowBytes ? ValueFormat.STRING : ValueFormat.LARGE_STRING, overflowValue);
     }
 
-    private Spill spill() {
-        return (Spill) requireNonNull(annexed());
+    private OverflowBytes overflowBytes() {
+        return (OverflowBytes) requireNonNull(overflowValue());
     }
 }

@@ -7,13 +7,14 @@ import io.mortise.api.engine.Partition;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ValueType;
+import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.heap.index.ExpiryIndex;
 import io.mortise.engines.heap.index.KeyIndex;
-import io.mortise.engines.heap.index.Link;
+import io.mortise.engines.heap.index.KeyPointer;
 import io.mortise.engines.heap.memory.Arena;
 import io.mortise.engines.heap.memory.Slabs;
-import io.mortise.engines.heap.packed.Form;
-import io.mortise.engines.heap.packed.Thresholds;
+import io.mortise.engines.heap.packed.PackedValues;
+import io.mortise.engines.heap.packed.ValueFormat;
 import io.mortise.engines.heap.stream.HeapStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,22 +22,22 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** Records in an arena, the two indexes that lead to them, and the annex for what does not fit in one. */
+/** Records in an arena, the two indexes that lead to them, and the overflow table for what does not fit in one. */
 final class HeapPartition implements Partition {
 
     private final Slabs slabs;
     private final Hasher hasher;
-    private final Thresholds thresholds;
+    private final EncodingRules encodingRules;
     private final Arena arena;
     private final KeyIndex keys;
-    private final ExpiryIndex deadlines = new ExpiryIndex();
-    private final Annex annex = new Annex();
+    private final ExpiryIndex expiryIndex = new ExpiryIndex();
+    private final OverflowTable overflow = new OverflowTable();
     private long expiringSize;
 
-    HeapPartition(int number, Slabs slabs, Hasher hasher, Thresholds thresholds) {
+    HeapPartition(int number, Slabs slabs, Hasher hasher, EncodingRules encodingRules) {
         this.slabs = slabs;
         this.hasher = hasher;
-        this.thresholds = thresholds;
+        this.encodingRules = encodingRules;
         this.arena = new Arena(slabs);
         this.keys = new KeyIndex(number, hasher.slotBits());
     }
@@ -53,8 +54,8 @@ final class HeapPartition implements Partition {
 
     @Override
     public @Nullable Entry find(Key key) {
-        for (long link = keys.first(key.hash()); link != Link.NONE; link = keys.next(link)) {
-            HeapEntry entry = new HeapEntry(this, link);
+        for (long pointer = keys.first(key.hash()); pointer != KeyPointer.NONE; pointer = keys.next(pointer)) {
+            HeapEntry entry = new HeapEntry(this, pointer);
             if (entry.hasName(key.name())) {
                 return entry;
             }
@@ -64,33 +65,33 @@ final class HeapPartition implements Partition {
 
     @Override
     public Entry create(Key key, ValueType type) {
-        Form form = Form.first(type);
-        if (form != Form.STREAM) {
-            return add(key, form, form.emptyValue(), Expiry.NEVER);
+        ValueFormat format = ValueFormat.first(type);
+        if (format != ValueFormat.STREAM) {
+            return add(key, format, PackedValues.empty(format), Expiry.NEVER);
         }
-        HeapEntry entry = add(key, Form.STRING, Bytes.EMPTY, Expiry.NEVER);
-        entry.setLarge(form, new HeapStream(thresholds()));
+        HeapEntry entry = add(key, ValueFormat.STRING, Bytes.EMPTY, Expiry.NEVER);
+        entry.setLarge(format, new HeapStream(encodingRules()));
         return entry;
     }
 
     @Override
     public Entry createString(Key key, Bytes value, long expiresAt) {
         if (value.length() <= KeyRecord.MAX_INLINE_VALUE) {
-            return add(key, Form.STRING, value, expiresAt);
+            return add(key, ValueFormat.STRING, value, expiresAt);
         }
-        Object outside = HeapEntry.outsideString(value);
-        HeapEntry entry = add(key, Form.STRING, Bytes.EMPTY, expiresAt);
-        entry.attachString(outside);
+        Object overflowValue = HeapEntry.copyForOverflow(value);
+        HeapEntry entry = add(key, ValueFormat.STRING, Bytes.EMPTY, expiresAt);
+        entry.setOverflowString(overflowValue);
         return entry;
     }
 
     @Override
     public Entry adopt(Key key, Entry source) {
         HeapEntry from = (HeapEntry) source;
-        Object outside = from.annexed();
-        HeapEntry entry = add(key, from.form(), outside == null ? from.bytes() : Bytes.EMPTY, from.expiresAt());
-        if (outside != null) {
-            entry.attach(from.form(), outside);
+        Object overflowValue = from.overflowValue();
+        HeapEntry entry = add(key, from.format(), overflowValue == null ? from.bytes() : Bytes.EMPTY, from.expiresAt());
+        if (overflowValue != null) {
+            entry.setOverflowValue(from.format(), overflowValue);
         }
         entry.setFieldDeadline(from.fieldDeadline());
         entry.setUsage(from.usage());
@@ -100,12 +101,12 @@ final class HeapPartition implements Partition {
 
     @Override
     public long position(Key key) {
-        return Link.position(key.hash());
+        return KeyPointer.position(key.hash());
     }
 
     @Override
     public long scan(long from, int count, Consumer<Entry> visitor) {
-        return keys.scan(from, count, link -> visitor.accept(new HeapEntry(this, link)));
+        return keys.scan(from, count, pointer -> visitor.accept(new HeapEntry(this, pointer)));
     }
 
     @Override
@@ -116,32 +117,33 @@ final class HeapPartition implements Partition {
     @Override
     public List<Bytes> due(long now, int limit) {
         List<Bytes> names = new ArrayList<>();
-        deadlines.visitDue(now, limit, address -> names.add(peek(address).name().copy()));
+        expiryIndex.visitDue(
+                now, limit, address -> names.add(peek(address).name().copy()));
         return names;
     }
 
     @Override
     public void tidy() {
-        arena.tidy((from, to) -> {
+        arena.compact((from, to) -> {
             HeapEntry moved = peek(to);
-            relink(Link.of(hasher.keyHash(moved.name()), from), to, moved.deadline());
+            repoint(KeyPointer.of(hasher.keyHash(moved.name()), from), to, moved.deadline());
         });
     }
 
     boolean hasChores(long now) {
-        return deadlines.hasDue(now) || arena.isUntidy();
+        return expiryIndex.hasDue(now) || arena.needsCompaction();
     }
 
     long bytesUsed() {
-        return arena.usedBytes() + keys.bytesUsed() + deadlines.bytesUsed() + annex.bytesUsed();
+        return arena.usedBytes() + keys.bytesUsed() + expiryIndex.bytesUsed() + overflow.bytesUsed();
     }
 
-    /** Points both indexes at a record's new address, and returns its new link. */
-    long relink(long link, long address, long deadline) {
-        long moved = Link.of(link, address);
-        keys.replace(link, moved);
-        deadlines.remove(deadline, Link.address(link));
-        deadlines.add(deadline, address);
+    /** Points both indexes at a record's new address, and returns its new pointer. */
+    long repoint(long pointer, long address, long deadline) {
+        long moved = KeyPointer.of(pointer, address);
+        keys.replace(pointer, moved);
+        expiryIndex.remove(deadline, KeyPointer.address(pointer));
+        expiryIndex.add(deadline, address);
         return moved;
     }
 
@@ -157,8 +159,8 @@ final class HeapPartition implements Partition {
         return hasher;
     }
 
-    Thresholds thresholds() {
-        return thresholds;
+    EncodingRules encodingRules() {
+        return encodingRules;
     }
 
     Arena arena() {
@@ -169,27 +171,27 @@ final class HeapPartition implements Partition {
         return keys;
     }
 
-    ExpiryIndex deadlines() {
-        return deadlines;
+    ExpiryIndex expiryIndex() {
+        return expiryIndex;
     }
 
-    Annex annex() {
-        return annex;
+    OverflowTable overflow() {
+        return overflow;
     }
 
-    private HeapEntry add(Key key, Form form, Bytes value, long expiresAt) {
-        long address = KeyRecord.write(this, key.name(), form, value, expiresAt);
-        long link = Link.of(key.hash(), address);
-        keys.add(link);
+    private HeapEntry add(Key key, ValueFormat format, Bytes value, long expiresAt) {
+        long address = KeyRecord.write(this, key.name(), format, value, expiresAt);
+        long pointer = KeyPointer.of(key.hash(), address);
+        keys.add(pointer);
         if (expiresAt != Expiry.NEVER) {
-            deadlines.add(expiresAt, address);
+            expiryIndex.add(expiresAt, address);
             expiringSize++;
         }
-        return new HeapEntry(this, link);
+        return new HeapEntry(this, pointer);
     }
 
     /** A handle that is only for reading, since it lacks the key's hash. */
     private HeapEntry peek(long address) {
-        return new HeapEntry(this, Link.of(0, address));
+        return new HeapEntry(this, KeyPointer.of(0, address));
     }
 }

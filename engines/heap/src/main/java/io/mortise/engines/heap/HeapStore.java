@@ -3,9 +3,9 @@ package io.mortise.engines.heap;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
-import io.mortise.engines.heap.index.Link;
+import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.heap.index.KeyPointer;
 import io.mortise.engines.heap.memory.Slabs;
-import io.mortise.engines.heap.packed.Thresholds;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -18,17 +18,17 @@ final class HeapStore implements Store {
     private static final int PREFETCHED_BYTES = 88;
 
     private final Hasher hasher;
-    private final Thresholds thresholds;
+    private final EncodingRules encodingRules;
     private final @Nullable HeapPartition[] partitions;
     private volatile Slabs slabs = new Slabs();
 
-    /** Keeps the compiler from dropping the loads of a prefetch. It is all but never written, so never contended. */
+    /** Keeps the compiler from dropping the loads of a prefetch. It is almost never written, so threads do not contend for it. */
     @SuppressWarnings("UnusedVariable")
     private long sink;
 
-    HeapStore(StoreContext context, Thresholds thresholds) {
+    HeapStore(StoreContext context, EncodingRules encodingRules) {
         this.hasher = context.hasher();
-        this.thresholds = thresholds;
+        this.encodingRules = encodingRules;
         this.partitions = new HeapPartition[context.partitions()];
     }
 
@@ -36,19 +36,19 @@ final class HeapStore implements Store {
     public HeapPartition partition(int index) {
         HeapPartition partition = partitions[index];
         if (partition == null) {
-            partition = new HeapPartition(index, slabs, hasher, thresholds);
+            partition = new HeapPartition(index, slabs, hasher, encodingRules);
             partitions[index] = partition;
         }
         return partition;
     }
 
     /**
-     * Java has no prefetch instruction, so this loads. The loops that miss the cache decide nothing on what they load,
+     * Java has no prefetch instruction, so this reads the memory. The loops that miss the cache do not branch on what they read,
      * which lets the processor run ahead and have many misses under way at once.
      */
     @Override
     public void prefetch(int[] slots, long[] hashes, int count) {
-        long loaded = touchIndexes(slots, hashes, count) + touchRecords(findLinks(slots, hashes, count));
+        long loaded = touchIndexes(slots, hashes, count) + touchRecords(findPointers(slots, hashes, count));
         if (loaded == Long.MIN_VALUE) {
             sink = loaded;
         }
@@ -96,19 +96,20 @@ final class HeapStore implements Store {
         return loaded;
     }
 
-    private long[] findLinks(int[] slots, long[] hashes, int count) {
-        long[] links = new long[count];
+    private long[] findPointers(int[] slots, long[] hashes, int count) {
+        long[] pointers = new long[count];
         for (int index = 0; index < count; index++) {
             HeapPartition partition = partitions[slots[index] & (partitions.length - 1)];
-            links[index] = partition == null ? Link.NONE : partition.keys().first(hashes[index]);
+            pointers[index] =
+                    partition == null ? KeyPointer.NONE : partition.keys().first(hashes[index]);
         }
-        return links;
+        return pointers;
     }
 
-    private long touchRecords(long[] links) {
+    private long touchRecords(long[] pointers) {
         long loaded = 0;
-        for (long link : links) {
-            loaded += slabs.touch(Link.address(link), PREFETCHED_BYTES);
+        for (long pointer : pointers) {
+            loaded += slabs.touch(KeyPointer.address(pointer), PREFETCHED_BYTES);
         }
         return loaded;
     }

@@ -9,23 +9,23 @@ import static io.mortise.engines.heap.memory.LittleEndian.putShort;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Expiry;
-import io.mortise.engines.heap.index.Link;
+import io.mortise.engines.heap.index.KeyPointer;
 import io.mortise.engines.heap.memory.Arena;
 import io.mortise.engines.heap.memory.Slabs;
-import io.mortise.engines.heap.packed.Form;
+import io.mortise.engines.heap.packed.ValueFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A handle on the bytes that hold one key. It keeps the partition's indexes true as the record changes and moves.
+ * A handle on the bytes that hold one key. It updates the partition's indexes when the record changes or moves.
  *
  * <pre>
  * bytes:      1        3           2              2                         0 or 8          0 or 8
  *         | flags | usage | name length | value length | name | value | field deadline | expiry time |
  *
- * flags:  | mark | annexed value | has field deadline | has expiry time | form: 4 bits |
+ * flags:  | mark | overflow value | has field deadline | has expiry time | format: 4 bits |
  * </pre>
  *
- * A name or value that is in the {@link Annex} is stood in for by its 4-byte number there; such a name has the length
+ * A name or value that is in the {@pointer OverflowTable} is stood in for by its 4-byte number there; such a name has the length
  * -1. The field deadline is the earliest expiry time of a hash's fields. A record always lies in the smallest slot that
  * holds it, so its length tells how far it can grow in place.
  */
@@ -35,44 +35,44 @@ abstract class KeyRecord {
     private static final int VALUE_LENGTH = 6;
     private static final int HEADER = 8;
 
-    private static final int FORM_MASK = 0x0F;
+    private static final int FORMAT_MASK = 0x0F;
     private static final int EXPIRES = 0x10;
     private static final int FIELDS_EXPIRE = 0x20;
-    private static final int ANNEXED = 0x40;
+    private static final int OVERFLOW_VALUE = 0x40;
     private static final int MARKED = 0x80;
 
-    private static final int ANNEXED_NAME = -1;
+    private static final int OVERFLOW_NAME = -1;
     static final int MAX_INLINE_NAME = 256;
 
     static final int MAX_INLINE_VALUE = Arena.MAX_SLOT_BYTES - HEADER - MAX_INLINE_NAME - 2 * Long.BYTES;
 
     private final HeapPartition partition;
-    private long link;
+    private long pointer;
     private byte[] slab;
     private int offset;
 
-    KeyRecord(HeapPartition partition, long link) {
+    KeyRecord(HeapPartition partition, long pointer) {
         this.partition = partition;
-        this.link = link;
-        this.slab = partition.slabs().array(Link.address(link));
-        this.offset = Slabs.offset(Link.address(link));
+        this.pointer = pointer;
+        this.slab = partition.slabs().array(KeyPointer.address(pointer));
+        this.offset = Slabs.offset(KeyPointer.address(pointer));
     }
 
-    /** Writes a record whose value fits in it, and returns its address. No index knows it yet. */
-    static long write(HeapPartition partition, Bytes name, Form form, Bytes value, long expiresAt) {
+    /** Writes a record whose value fits in it, and returns its address. The caller adds it to the indexes. */
+    static long write(HeapPartition partition, Bytes name, ValueFormat format, Bytes value, long expiresAt) {
         boolean inline = name.length() <= MAX_INLINE_NAME;
         boolean expires = expiresAt != Expiry.NEVER;
         int valueAt = HEADER + (inline ? name.length() : Integer.BYTES);
         long address = partition.arena().allocate(valueAt + value.length() + (expires ? Long.BYTES : 0));
         byte[] slab = partition.slabs().array(address);
         int offset = Slabs.offset(address);
-        putInt(slab, offset, form.ordinal() | (expires ? EXPIRES : 0));
-        putShort(slab, offset + NAME_LENGTH, inline ? name.length() : ANNEXED_NAME);
+        putInt(slab, offset, format.ordinal() | (expires ? EXPIRES : 0));
+        putShort(slab, offset + NAME_LENGTH, inline ? name.length() : OVERFLOW_NAME);
         putShort(slab, offset + VALUE_LENGTH, value.length());
         if (inline) {
             name.copyTo(slab, offset + HEADER);
         } else {
-            putInt(slab, offset + HEADER, partition.annex().add(new Spill(name)));
+            putInt(slab, offset + HEADER, partition.overflow().add(new OverflowBytes(name)));
         }
         value.copyTo(slab, offset + valueAt);
         if (expires) {
@@ -83,17 +83,17 @@ abstract class KeyRecord {
 
     public final Bytes name() {
         int length = getShort(slab, offset + NAME_LENGTH);
-        return length == ANNEXED_NAME
-                ? ((Spill) partition.annex().get(getInt(slab, offset + HEADER))).bytes()
+        return length == OVERFLOW_NAME
+                ? ((OverflowBytes) partition.overflow().get(getInt(slab, offset + HEADER))).bytes()
                 : Bytes.wrap(slab, offset + HEADER, length);
     }
 
-    public final Form form() {
-        return Form.ofOrdinal(slab[offset] & FORM_MASK);
+    public final ValueFormat format() {
+        return ValueFormat.ofOrdinal(slab[offset] & FORMAT_MASK);
     }
 
-    public final void setForm(Form form) {
-        slab[offset] = (byte) ((slab[offset] & ~FORM_MASK) | form.ordinal());
+    public final void setFormat(ValueFormat format) {
+        slab[offset] = (byte) ((slab[offset] & ~FORMAT_MASK) | format.ordinal());
     }
 
     public final int usage() {
@@ -135,14 +135,14 @@ abstract class KeyRecord {
     }
 
     public final void delete() {
-        partition.deadlines().remove(deadline(), Link.address(link));
+        partition.expiryIndex().remove(deadline(), KeyPointer.address(pointer));
         partition.countExpiring(has(EXPIRES) ? -1 : 0);
-        if (getShort(slab, offset + NAME_LENGTH) == ANNEXED_NAME) {
-            partition.annex().remove(getInt(slab, offset + HEADER));
+        if (getShort(slab, offset + NAME_LENGTH) == OVERFLOW_NAME) {
+            partition.overflow().remove(getInt(slab, offset + HEADER));
         }
-        releaseAnnexed();
-        partition.arena().free(Link.address(link));
-        partition.keys().remove(link);
+        releaseOverflowValue();
+        partition.arena().free(KeyPointer.address(pointer));
+        partition.keys().remove(pointer);
     }
 
     final HeapPartition partition() {
@@ -151,10 +151,10 @@ abstract class KeyRecord {
 
     final boolean hasName(Bytes name) {
         int length = getShort(slab, offset + NAME_LENGTH);
-        return length == ANNEXED_NAME ? name.equals(name()) : name.equalsRange(slab, offset + HEADER, length);
+        return length == OVERFLOW_NAME ? name.equals(name()) : name.equalsRange(slab, offset + HEADER, length);
     }
 
-    /** The time under which the expiry index has the record: the earlier of its two, or {@link Expiry#NEVER}. */
+    /** The time under which the expiry index has the record: the earlier of the expiry time and the field deadline, or {@pointer Expiry#NEVER}. */
     final long deadline() {
         long key = expiresAt();
         long fields = fieldDeadline();
@@ -169,7 +169,7 @@ abstract class KeyRecord {
         return slab;
     }
 
-    /** Where in {@link #slab()} the value starts. */
+    /** Where in {@pointer #slab()} the value starts. */
     final int inlineStart() {
         return offset + valueAt();
     }
@@ -178,32 +178,32 @@ abstract class KeyRecord {
         return getShort(slab, offset + VALUE_LENGTH);
     }
 
-    final boolean isAnnexed() {
-        return has(ANNEXED);
+    final boolean hasOverflowValue() {
+        return has(OVERFLOW_VALUE);
     }
 
-    /** The value, if it is in the annex. */
-    final @Nullable Object annexed() {
-        return has(ANNEXED) ? partition.annex().get(getInt(slab, inlineStart())) : null;
+    /** The value, if it is in the overflow table. */
+    final @Nullable Object overflowValue() {
+        return has(OVERFLOW_VALUE) ? partition.overflow().get(getInt(slab, inlineStart())) : null;
     }
 
-    /** Replaces the value with one that goes into the annex. */
-    final void attach(Form form, Object value) {
+    /** Replaces the value with one that goes into the overflow table. */
+    final void setOverflowValue(ValueFormat format, Object value) {
         resetInline(Integer.BYTES);
-        putInt(slab, inlineStart(), partition.annex().add(value));
-        set(ANNEXED, true);
-        setForm(form);
+        putInt(slab, inlineStart(), partition.overflow().add(value));
+        set(OVERFLOW_VALUE, true);
+        setFormat(format);
     }
 
     /** Replaces the value with bytes that fit in the record. */
-    final void setInline(Form form, Bytes value) {
+    final void setInline(ValueFormat format, Bytes value) {
         Bytes content = value.array() == slab ? value.copy() : value; // It may be a view of this very record.
         resetInline(content.length());
         content.copyTo(slab, inlineStart());
-        setForm(form);
+        setFormat(format);
     }
 
-    /** Replaces a range of the value in the record with a gap of any content. */
+    /** Replaces a range of the value in the record with an uninitialized gap. */
     final void spliceInline(int at, int removed, int inserted) {
         if (removed != inserted) {
             spliceRecord(valueAt() + at, removed, inserted);
@@ -212,19 +212,19 @@ abstract class KeyRecord {
     }
 
     private void resetInline(int length) {
-        if (has(ANNEXED)) {
+        if (has(OVERFLOW_VALUE)) {
             int number = getInt(slab, inlineStart());
             spliceInline(0, Integer.BYTES, length);
-            partition.annex().remove(number);
-            set(ANNEXED, false);
+            partition.overflow().remove(number);
+            set(OVERFLOW_VALUE, false);
         } else {
             spliceInline(0, inlineLength(), length);
         }
     }
 
-    private void releaseAnnexed() {
-        if (has(ANNEXED)) {
-            partition.annex().remove(getInt(slab, inlineStart()));
+    private void releaseOverflowValue() {
+        if (has(OVERFLOW_VALUE)) {
+            partition.overflow().remove(getInt(slab, inlineStart()));
         }
     }
 
@@ -240,12 +240,12 @@ abstract class KeyRecord {
         }
         long after = deadline();
         if (after != before) {
-            partition.deadlines().remove(before, Link.address(link));
-            partition.deadlines().add(after, Link.address(link));
+            partition.expiryIndex().remove(before, KeyPointer.address(pointer));
+            partition.expiryIndex().add(after, KeyPointer.address(pointer));
         }
     }
 
-    /** Replaces a range of the record with a gap, in place if the size of its slot stays. The caller mends the header. */
+    /** Replaces a range of the record with a gap, in place if the size of its slot stays. The caller updates the header. */
     private void spliceRecord(int at, int removed, int inserted) {
         int length = recordLength();
         int newLength = length - removed + inserted;
@@ -254,13 +254,13 @@ abstract class KeyRecord {
             System.arraycopy(slab, offset + at + removed, slab, offset + at + inserted, tail);
             return;
         }
-        long from = Link.address(link);
+        long from = KeyPointer.address(pointer);
         long to = partition.arena().allocate(newLength);
         byte[] newSlab = partition.slabs().array(to);
         int newOffset = Slabs.offset(to);
         System.arraycopy(slab, offset, newSlab, newOffset, at);
         System.arraycopy(slab, offset + at + removed, newSlab, newOffset + at + inserted, tail);
-        link = partition.relink(link, to, deadline());
+        pointer = partition.repoint(pointer, to, deadline());
         slab = newSlab;
         offset = newOffset;
         partition.arena().free(from);
@@ -268,7 +268,7 @@ abstract class KeyRecord {
 
     private int valueAt() {
         int nameLength = getShort(slab, offset + NAME_LENGTH);
-        return HEADER + (nameLength == ANNEXED_NAME ? Integer.BYTES : nameLength);
+        return HEADER + (nameLength == OVERFLOW_NAME ? Integer.BYTES : nameLength);
     }
 
     /** Where in the record the time with that flag is, or would be. */

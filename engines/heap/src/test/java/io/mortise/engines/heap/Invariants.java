@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** Checks that a store's indexes, counts, slots and annex agree with its records, so that nothing leaks. */
+/** Checks that a store's indexes, counts, slots and overflow table agree with its records, so that nothing leaks. */
 final class Invariants {
 
     private Invariants() {}
@@ -38,16 +38,16 @@ final class Invariants {
                 .isEqualTo(entries.stream()
                         .mapToLong(entry -> Arena.slotBytes(entry.recordLength()))
                         .sum());
-        assertThat(partition.annex().size())
-                .as("annexed objects")
-                .isEqualTo(entries.stream().mapToInt(Invariants::annexedCount).sum());
+        assertThat(partition.overflow().size())
+                .as("overflow objects")
+                .isEqualTo(entries.stream().mapToInt(Invariants::overflowCount).sum());
         checkDeadlines(partition, entries);
     }
 
     private static void checkDeadlines(HeapPartition partition, List<HeapEntry> entries) {
         List<HeapEntry> timed =
                 entries.stream().filter(entry -> entry.deadline() >= 0).toList();
-        assertThat(partition.deadlines().size()).as("deadlines").isEqualTo(timed.size());
+        assertThat(partition.expiryIndex().size()).as("deadlines").isEqualTo(timed.size());
         assertThat(partition.due(Long.MAX_VALUE, Integer.MAX_VALUE).stream()
                         .sorted()
                         .toList())
@@ -63,8 +63,8 @@ final class Invariants {
         return partition.find(new Key(name, 0, partition.hasher().hash(name))) != null;
     }
 
-    private static int annexedCount(HeapEntry entry) {
-        return (entry.isAnnexed() ? 1 : 0) + (entry.name().array() == entry.slab() ? 0 : 1);
+    private static int overflowCount(HeapEntry entry) {
+        return (entry.hasOverflowValue() ? 1 : 0) + (entry.name().array() == entry.slab() ? 0 : 1);
     }
 
     private static long firstFieldTime(HeapEntry entry) {

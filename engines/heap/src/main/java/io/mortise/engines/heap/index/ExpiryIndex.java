@@ -43,11 +43,11 @@ public final class ExpiryIndex {
         if (runs.isEmpty()) {
             runs.add(new Run(new long[4], 0));
         }
-        int place = placeOf(time, address);
-        Run run = runs.get(place);
+        int index = placeOf(time, address);
+        Run run = runs.get(index);
         if (run.count == RUN_PAIRS) {
             // Times mostly arrive in order, so the last run is left nearly full.
-            runs.add(place + 1, run.splitOff(place == runs.size() - 1 ? RUN_PAIRS / 8 : RUN_PAIRS / 2));
+            runs.add(index + 1, run.splitOff(index == runs.size() - 1 ? RUN_PAIRS / 8 : RUN_PAIRS / 2));
             run = runs.get(placeOf(time, address));
         }
         run.add(time, address);
@@ -62,11 +62,11 @@ public final class ExpiryIndex {
         if (time < 0) {
             return;
         }
-        int place = placeOf(time, address);
-        runs.get(place).remove(time, address);
+        int index = placeOf(time, address);
+        runs.get(index).remove(time, address);
         size--;
-        if (!mergeWithNext(place)) {
-            mergeWithNext(place - 1);
+        if (!mergeWithNext(index)) {
+            mergeWithNext(index - 1);
         }
         if (time == earliest) {
             earliest = size == 0 ? Expiry.NEVER : runs.get(0).time(0);
@@ -102,17 +102,17 @@ public final class ExpiryIndex {
         return low;
     }
 
-    private boolean mergeWithNext(int place) {
-        if (place < 0 || place + 1 >= runs.size()) {
+    private boolean mergeWithNext(int index) {
+        if (index < 0 || index + 1 >= runs.size()) {
             return false;
         }
-        Run run = runs.get(place);
-        Run next = runs.get(place + 1);
+        Run run = runs.get(index);
+        Run next = runs.get(index + 1);
         if (run.count == 0 || next.count == 0) {
-            runs.remove(run.count == 0 ? place : place + 1);
+            runs.remove(run.count == 0 ? index : index + 1);
         } else if (run.count + next.count <= RUN_PAIRS * 3 / 4) {
             run.append(next);
-            runs.remove(place + 1);
+            runs.remove(index + 1);
         } else {
             return false;
         }

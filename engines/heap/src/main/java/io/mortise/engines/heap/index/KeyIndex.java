@@ -6,9 +6,9 @@ import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
 
 /**
- * A partition's {@linkplain Link links}, in order of prefix.
+ * A partition's {@linkplain KeyPointer pointers}, in order of prefix.
  *
- * <p>This is extendible hashing: the first bits of a prefix pick a {@link Segment} from a directory, where a segment
+ * <p>This is extendible hashing: the first bits of a prefix pick a {@pointer Segment} from a directory, where a segment
  * with fewer bits of its own fills several places. Segments grow, shrink, split and merge one at a time and have a
  * bounded size, so no step takes longer as the partition grows.
  */
@@ -17,14 +17,14 @@ public final class KeyIndex {
     private static final int SPLIT_COUNT = 16 * 1024;
     private static final int MERGE_COUNT = SPLIT_COUNT / 2;
     private static final int MAX_DEPTH = 16;
-    private static final int PREFIX_END = 1 << Link.PREFIX_BITS;
+    private static final int PREFIX_END = 1 << KeyPointer.PREFIX_BITS;
 
     /** With this many first capacities, one apart, the range of one growth step is covered. */
     private static final int PHASES = 7;
 
     private final int leastDepth;
 
-    /** How many links there are for each value of the bits that are not spread evenly: on a cluster node, for each slot. */
+    /** How many pointers there are for each value of the bits that are not spread evenly: on a cluster node, for each slot. */
     private final long[] regionSizes;
 
     private long[][] directory;
@@ -40,7 +40,7 @@ public final class KeyIndex {
         this.leastDepth = leastDepth;
         regionSizes = new long[1 << leastDepth];
         directory = new long[1 << leastDepth][];
-        Arrays.setAll(directory, place -> Segment.empty(Segment.MIN_CAPACITY + number % PHASES, leastDepth));
+        Arrays.setAll(directory, index -> Segment.empty(Segment.MIN_CAPACITY + number % PHASES, leastDepth));
         segmentBytes = directory.length * bytes(directory[0]);
     }
 
@@ -52,23 +52,23 @@ public final class KeyIndex {
         return segmentBytes + (long) directory.length * Integer.BYTES;
     }
 
-    /** The first link that may be that of the hash, or {@link Link#NONE}. It is safe without the lock. */
+    /** The first pointer that may be that of the hash, or {@pointer KeyPointer#NONE}. It is safe without the lock. */
     public long first(long hash) {
-        int prefix = Link.prefix(hash);
+        int prefix = KeyPointer.prefix(hash);
         long[] segment = segment(prefix);
-        return segment == null ? Link.NONE : matching(segment[Segment.seek(segment, prefix)], prefix);
+        return segment == null ? KeyPointer.NONE : matching(segment[Segment.seek(segment, prefix)], prefix);
     }
 
-    /** The next link with the same prefix, or {@link Link#NONE}. */
-    public long next(long link) {
-        int prefix = Link.prefix(link);
+    /** The next pointer with the same prefix, or {@pointer KeyPointer#NONE}. */
+    public long next(long pointer) {
+        int prefix = KeyPointer.prefix(pointer);
         long[] segment = segment(prefix);
-        return matching(segment[Segment.slotOf(segment, link) + 1], prefix);
+        return matching(segment[Segment.slotOf(segment, pointer) + 1], prefix);
     }
 
     /** Loads the slots where a search for the hash starts, and returns a number that depends on them. Needs no lock. */
     public long touch(long hash) {
-        int prefix = Link.prefix(hash);
+        int prefix = KeyPointer.prefix(hash);
         long[] segment = segment(prefix);
         if (segment == null) {
             return 0;
@@ -77,13 +77,13 @@ public final class KeyIndex {
         return segment[home] + segment[home + Segment.OVERFLOW];
     }
 
-    public void add(long link) {
-        int prefix = Link.prefix(link);
+    public void add(long pointer) {
+        int prefix = KeyPointer.prefix(pointer);
         if (Segment.isCrowded(segment(prefix))) {
             grow(prefix);
         }
         long[] segment = segment(prefix);
-        long[] longer = Segment.add(segment, link);
+        long[] longer = Segment.add(segment, pointer);
         if (longer != segment) {
             segmentBytes -= bytes(segment);
             install(longer, prefix);
@@ -92,10 +92,10 @@ public final class KeyIndex {
         regionSizes[regionOf(prefix)]++;
     }
 
-    public void remove(long link) {
-        int prefix = Link.prefix(link);
+    public void remove(long pointer) {
+        int prefix = KeyPointer.prefix(pointer);
         long[] segment = segment(prefix);
-        Segment.remove(segment, link);
+        Segment.remove(segment, pointer);
         size--;
         regionSizes[regionOf(prefix)]--;
         if (Segment.isSparse(segment)) {
@@ -103,27 +103,27 @@ public final class KeyIndex {
         }
     }
 
-    /** Replaces a link with one of the same prefix. */
-    public void replace(long link, long replacement) {
-        long[] segment = segment(Link.prefix(link));
-        segment[Segment.slotOf(segment, link)] = replacement;
+    /** Replaces a pointer with one of the same prefix. */
+    public void replace(long pointer, long replacement) {
+        long[] segment = segment(KeyPointer.prefix(pointer));
+        segment[Segment.slotOf(segment, pointer)] = replacement;
     }
 
-    /** Visits links as {@link Partition#scan} visits entries. */
+    /** Visits pointers as {@pointer Partition#scan} visits entries. */
     public long scan(long from, int count, LongConsumer visitor) {
         int remaining = Math.max(1, count);
         int previous = -1;
-        int prefix = (int) ((from + (1 << Link.POSITION_SHIFT) - 1) >>> Link.POSITION_SHIFT);
+        int prefix = (int) ((from + (1 << KeyPointer.POSITION_SHIFT) - 1) >>> KeyPointer.POSITION_SHIFT);
         while (prefix < PREFIX_END) {
             long[] segment = segment(prefix);
             for (int slot = Segment.seek(segment, prefix); slot < segment.length; slot++) {
-                long link = segment[slot];
-                if (link != Link.NONE) {
-                    if (remaining-- <= 0 && Link.prefix(link) != previous) {
-                        return Link.position(link);
+                long pointer = segment[slot];
+                if (pointer != KeyPointer.NONE) {
+                    if (remaining-- <= 0 && KeyPointer.prefix(pointer) != previous) {
+                        return KeyPointer.position(pointer);
                     }
-                    previous = Link.prefix(link);
-                    visitor.accept(link);
+                    previous = KeyPointer.prefix(pointer);
+                    visitor.accept(pointer);
                 }
             }
             prefix = (prefix | (span(Segment.depth(segment)) - 1)) + 1;
@@ -131,7 +131,7 @@ public final class KeyIndex {
         return Partition.END;
     }
 
-    /** A link of an index that is not empty. */
+    /** A pointer of an index that is not empty. */
     public long random(RandomGenerator random) {
         if (size == 0) {
             throw new IllegalStateException("the partition is empty");
@@ -140,19 +140,19 @@ public final class KeyIndex {
         for (long rank = random.nextLong(size); rank >= regionSizes[region]; region++) {
             rank -= regionSizes[region];
         }
-        int places = directory.length >> leastDepth;
-        long link = Link.NONE;
-        while (link == Link.NONE) {
-            long[] segment = directory[region * places + random.nextInt(places)];
-            link = segment[random.nextInt(Segment.FIRST_SLOT, segment.length)];
+        int copies = directory.length >> leastDepth;
+        long pointer = KeyPointer.NONE;
+        while (pointer == KeyPointer.NONE) {
+            long[] segment = directory[region * copies + random.nextInt(copies)];
+            pointer = segment[random.nextInt(Segment.FIRST_SLOT, segment.length)];
         }
-        return link;
+        return pointer;
     }
 
     /** A reader without the lock can see a new directory before its content, and then gets null. */
     private long[] segment(int prefix) {
         long[][] segments = directory;
-        return segments[(int) (((long) prefix * segments.length) >>> Link.PREFIX_BITS)];
+        return segments[(int) (((long) prefix * segments.length) >>> KeyPointer.PREFIX_BITS)];
     }
 
     private void grow(int prefix) {
@@ -166,17 +166,17 @@ public final class KeyIndex {
     }
 
     private void split(int prefix, int depth, long[] old) {
-        long[] links = Segment.links(old);
+        long[] pointers = Segment.pointers(old);
         int bit = span(depth);
         int middle = 0;
-        while (middle < links.length && (Link.prefix(links[middle]) & bit) == 0) {
+        while (middle < pointers.length && (KeyPointer.prefix(pointers[middle]) & bit) == 0) {
             middle++;
         }
-        long[] lower = Segment.of(links, 0, middle, depth);
-        long[] upper = Segment.of(links, middle, links.length, depth);
+        long[] lower = Segment.of(pointers, 0, middle, depth);
+        long[] upper = Segment.of(pointers, middle, pointers.length, depth);
         if (directory.length < 1 << depth) {
             long[][] doubled = new long[directory.length * 2][];
-            Arrays.setAll(doubled, place -> directory[place / 2]);
+            Arrays.setAll(doubled, index -> directory[index / 2]);
             directory = doubled;
         }
         install(lower, prefix & ~bit);
@@ -205,8 +205,8 @@ public final class KeyIndex {
     }
 
     private void rebuild(int prefix, int depth, long[]... old) {
-        long[] links = Segment.links(old);
-        install(Segment.of(links, 0, links.length, depth), prefix);
+        long[] pointers = Segment.pointers(old);
+        install(Segment.of(pointers, 0, pointers.length, depth), prefix);
         for (long[] segment : old) {
             segmentBytes -= bytes(segment);
         }
@@ -215,14 +215,14 @@ public final class KeyIndex {
     /** Puts the segment in all its places, which are those around the prefix. */
     private void install(long[] segment, int prefix) {
         int depth = Segment.depth(segment);
-        int places = directory.length >> depth;
-        int first = prefix / span(depth) * places;
-        Arrays.fill(directory, first, first + places, segment);
+        int copies = directory.length >> depth;
+        int first = prefix / span(depth) * copies;
+        Arrays.fill(directory, first, first + copies, segment);
         segmentBytes += bytes(segment);
     }
 
     private int regionOf(int prefix) {
-        return prefix >>> (Link.PREFIX_BITS - leastDepth);
+        return prefix >>> (KeyPointer.PREFIX_BITS - leastDepth);
     }
 
     /** How many prefixes belong to a segment of that depth. */
@@ -230,8 +230,8 @@ public final class KeyIndex {
         return PREFIX_END >> depth;
     }
 
-    private static long matching(long link, int prefix) {
-        return Link.prefix(link) == prefix ? link : Link.NONE;
+    private static long matching(long pointer, int prefix) {
+        return KeyPointer.prefix(pointer) == prefix ? pointer : KeyPointer.NONE;
     }
 
     private static long bytes(long[] segment) {

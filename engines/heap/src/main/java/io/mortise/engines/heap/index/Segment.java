@@ -3,14 +3,14 @@ package io.mortise.engines.heap.index;
 import java.util.Arrays;
 
 /**
- * The links whose prefixes share their first {@code depth} bits, as an open-addressing table in order of prefix. It is a
+ * The pointers whose prefixes share their first {@code depth} bits, as an open-addressing table in order of prefix. It is a
  * bare array, so that a lookup passes through no further object.
  *
  * <pre>
  * | count | capacity, depth | slots that can be a home: capacity | overflow ... | always empty |
  * </pre>
  *
- * A prefix's home is its remaining bits scaled to the capacity, which can therefore be any number. A link lies at or
+ * A prefix's home is the slot where probing starts: its remaining bits scaled to the capacity, which can be any number. A pointer lies at or
  * after its home, with no empty slot between. Probing never wraps: the array is lengthened instead, and its last slot
  * ends every probe, even one that races with a writer.
  */
@@ -39,30 +39,31 @@ final class Segment {
         return segment;
     }
 
-    /** A segment of a range of links that are in order. */
-    static long[] of(long[] links, int from, int to, int depth) {
+    /** A segment of a range of pointers that are in order. */
+    static long[] of(long[] pointers, int from, int to, int depth) {
         long[] segment = empty(Math.max(MIN_CAPACITY, (int) ((to - from) * 100L / FRESH_LOAD)), depth);
         int slot = 0;
         for (int index = from; index < to; index++) {
-            slot = Math.max(slot + 1, home(segment, Link.prefix(links[index])));
+            slot = Math.max(slot + 1, home(segment, KeyPointer.prefix(pointers[index])));
             segment = withRoomAt(segment, slot);
-            segment[slot] = links[index];
+            segment[slot] = pointers[index];
         }
         segment[COUNT] = (long) to - from;
         return segment;
     }
 
-    /** The links of the segments, one after the other. */
-    static long[] links(long[]... segments) {
-        long[] links = new long[Arrays.stream(segments).mapToInt(Segment::count).sum()];
+    /** The pointers of the segments, one after the other. */
+    static long[] pointers(long[]... segments) {
+        long[] pointers =
+                new long[Arrays.stream(segments).mapToInt(Segment::count).sum()];
         int next = 0;
         for (long[] segment : segments) {
-            for (int slot = FIRST_SLOT; slot < segment.length && next < links.length; slot++) {
-                links[next] = segment[slot];
-                next += segment[slot] == Link.NONE ? 0 : 1;
+            for (int slot = FIRST_SLOT; slot < segment.length && next < pointers.length; slot++) {
+                pointers[next] = segment[slot];
+                next += segment[slot] == KeyPointer.NONE ? 0 : 1;
             }
         }
-        return links;
+        return pointers;
     }
 
     static int count(long[] segment) {
@@ -82,13 +83,13 @@ final class Segment {
     }
 
     static int home(long[] segment, int prefix) {
-        long fraction = Integer.toUnsignedLong(prefix << (Link.POSITION_SHIFT + depth(segment)));
+        long fraction = Integer.toUnsignedLong(prefix << (KeyPointer.POSITION_SHIFT + depth(segment)));
         return FIRST_SLOT + (int) ((fraction * capacity(segment)) >>> Integer.SIZE);
     }
 
     /**
-     * The slot of the first link with that prefix, or where it would go. Keys that arrive in the order of the walk, as
-     * from another store, all have their homes at the front and form one long run, so a long search turns to bisecting.
+     * The slot of the first pointer with that prefix, or where it would go. Keys that arrive in the order of the walk, as
+     * from another store, all have their homes at the front and format one long run, so a long search turns to bisecting.
      */
     static int seek(long[] segment, int prefix) {
         int home = home(segment, prefix);
@@ -101,44 +102,44 @@ final class Segment {
         return slot;
     }
 
-    /** The slot of a link that is there. */
-    static int slotOf(long[] segment, long link) {
-        int slot = seek(segment, Link.prefix(link));
-        while (segment[slot] != link) {
+    /** The slot of a pointer that is there. */
+    static int slotOf(long[] segment, long pointer) {
+        int slot = seek(segment, KeyPointer.prefix(pointer));
+        while (segment[slot] != pointer) {
             slot++;
         }
         return slot;
     }
 
-    /** Adds a link, and returns the segment, which may be a longer copy. */
-    static long[] add(long[] segment, long link) {
-        int slot = seek(segment, Link.prefix(link));
+    /** Adds a pointer, and returns the segment, which may be a longer copy. */
+    static long[] add(long[] segment, long pointer) {
+        int slot = seek(segment, KeyPointer.prefix(pointer));
         int gap = slot;
-        while (segment[gap] != Link.NONE) {
+        while (segment[gap] != KeyPointer.NONE) {
             gap++;
         }
         long[] target = withRoomAt(segment, gap);
         System.arraycopy(target, slot, target, slot + 1, gap - slot);
-        target[slot] = link;
+        target[slot] = pointer;
         target[COUNT]++;
         return target;
     }
 
-    static void remove(long[] segment, long link) {
-        int slot = slotOf(segment, link);
-        while (segment[slot + 1] != Link.NONE && home(segment, Link.prefix(segment[slot + 1])) <= slot) {
+    static void remove(long[] segment, long pointer) {
+        int slot = slotOf(segment, pointer);
+        while (segment[slot + 1] != KeyPointer.NONE && home(segment, KeyPointer.prefix(segment[slot + 1])) <= slot) {
             segment[slot] = segment[slot + 1];
             slot++;
         }
-        segment[slot] = Link.NONE;
+        segment[slot] = KeyPointer.NONE;
         segment[COUNT]--;
     }
 
-    private static boolean precedes(long link, int prefix) {
-        return link != Link.NONE && Link.prefix(link) < prefix;
+    private static boolean precedes(long pointer, int prefix) {
+        return pointer != KeyPointer.NONE && KeyPointer.prefix(pointer) < prefix;
     }
 
-    /** From a prefix's home on, the links that precede it come first, with no empty slot among them. */
+    /** From a prefix's home on, the pointers that precede it come first, with no empty slot among them. */
     private static int bisect(long[] segment, int from, int prefix) {
         int low = from;
         int high = segment.length - 1;

@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The slots of one partition. It has one caller at a time, and takes a lock only to borrow or return a page. A slot
- * stays where it is until it is freed or {@link #tidy} moves it.
+ * stays where it is until it is freed or {@link #compact} moves it.
  */
 public final class Arena {
 
     public static final int MAX_SLOT_BYTES = 2048;
 
-    /** One round of tidying starts on no further page after about this many moves. */
+    /** One round of compaction starts on no further page after about this many moves. */
     private static final int MOVES_PER_ROUND = 512;
 
     /** What returning a page costs, counted in moves. */
@@ -21,7 +21,7 @@ public final class Arena {
 
     private final Slabs slabs;
     private final Queue<Page> recalled = new ConcurrentLinkedQueue<>();
-    private @Nullable Shelf[] shelves = new Shelf[0];
+    private @Nullable SizeClassPool[] pools = new SizeClassPool[0];
     private volatile boolean sparse;
 
     public Arena(Slabs slabs) {
@@ -36,15 +36,15 @@ public final class Arena {
     /** The address of a slot with any content. */
     public long allocate(int bytes) {
         int sizeClass = SizeClasses.of(bytes);
-        if (sizeClass >= shelves.length) {
-            shelves = Arrays.copyOf(shelves, sizeClass + 1);
+        if (sizeClass >= pools.length) {
+            pools = Arrays.copyOf(pools, sizeClass + 1);
         }
-        Shelf shelf = shelves[sizeClass];
-        if (shelf == null) {
-            shelf = new Shelf(this, slabs, SizeClasses.slotBytes(sizeClass));
-            shelves[sizeClass] = shelf;
+        SizeClassPool pool = pools[sizeClass];
+        if (pool == null) {
+            pool = new SizeClassPool(this, slabs, SizeClasses.slotBytes(sizeClass));
+            pools[sizeClass] = pool;
         }
-        return shelf.allocate();
+        return pool.allocate();
     }
 
     public void free(long address) {
@@ -55,13 +55,13 @@ public final class Arena {
         }
     }
 
-    /** Whether {@link #tidy} may have work. Safe on any thread. */
-    public boolean isUntidy() {
+    /** Whether {@link #compact} may have work. Safe on any thread. */
+    public boolean needsCompaction() {
         return sparse || !recalled.isEmpty();
     }
 
     /** Empties and returns a few pages that are sparse or recalled. */
-    public void tidy(MoveListener listener) {
+    public void compact(MoveListener listener) {
         int moves = 0;
         while (moves < MOVES_PER_ROUND) {
             Page page = nextToVacate();
@@ -81,8 +81,8 @@ public final class Arena {
     /** The bytes of the slots in use. */
     public long usedBytes() {
         long total = 0;
-        for (Shelf shelf : shelves) {
-            total += shelf == null ? 0 : shelf.usedBytes();
+        for (SizeClassPool pool : pools) {
+            total += pool == null ? 0 : pool.usedBytes();
         }
         return total;
     }
@@ -96,9 +96,9 @@ public final class Arena {
         if (!recalled.isEmpty()) {
             return recalled.remove();
         }
-        for (Shelf shelf : shelves) {
-            if (shelf != null && shelf.isSparse()) {
-                return shelf.sparsePage();
+        for (SizeClassPool pool : pools) {
+            if (pool != null && pool.isSparse()) {
+                return pool.sparsePage();
             }
         }
         return null;

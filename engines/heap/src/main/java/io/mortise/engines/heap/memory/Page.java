@@ -3,7 +3,7 @@ package io.mortise.engines.heap.memory;
 import java.util.BitSet;
 import java.util.function.LongConsumer;
 
-/** A run of slots of one size, lent to one shelf. A slot that was freed starts with the offset of the next such slot. */
+/** A run of slots of one size, lent to one size-class pool. A slot that was freed starts with the offset of the next such slot. */
 final class Page {
 
     static final int MAX_BYTES = 16 * 1024;
@@ -12,7 +12,7 @@ final class Page {
 
     private final Slab slab;
     private final int start;
-    private final Shelf owner;
+    private final SizeClassPool owner;
     private final int slotCount;
     private int usedCount;
     private int firstFreed = NONE;
@@ -20,12 +20,12 @@ final class Page {
     /** The offset from which no slot has ever been used. */
     private int untouched;
 
-    /** Where the page stands among its shelf's pages with room. */
+    /** Where the page stands among its size-class pool's pages with room. */
     private int place;
 
     private boolean returned;
 
-    Page(Slab slab, int start, Shelf owner) {
+    Page(Slab slab, int start, SizeClassPool owner) {
         this.slab = slab;
         this.start = start;
         this.owner = owner;
@@ -41,7 +41,7 @@ final class Page {
         return start;
     }
 
-    Shelf owner() {
+    SizeClassPool owner() {
         return owner;
     }
 

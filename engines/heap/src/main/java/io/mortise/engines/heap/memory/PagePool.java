@@ -44,7 +44,7 @@ final class PagePool {
         return pageBytes;
     }
 
-    synchronized Page lend(Shelf owner) {
+    synchronized Page lend(SizeClassPool owner) {
         if (withRoom.isEmpty()) {
             addSlab();
         }

@@ -55,7 +55,7 @@ final class Slab {
         return requireNonNull(pages[offset / pool.pageBytes()]);
     }
 
-    Page lend(Shelf owner) {
+    Page lend(SizeClassPool owner) {
         int index = lent.nextClearBit(0);
         Page page = new Page(this, index * pool.pageBytes(), owner);
         pages[index] = page;

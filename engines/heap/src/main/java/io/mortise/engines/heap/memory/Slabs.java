@@ -32,7 +32,7 @@ public final class Slabs {
     private final BitSet numbersInUse = new BitSet();
     private volatile @Nullable Slab[] slabs = new Slab[4];
 
-    /** The slabs' arrays once more, which spares every lookup a step. */
+    /** The array of each slab, so that a lookup does not go through the {@link Slab}. */
     private volatile byte[] @Nullable [] arrays = new byte[4][];
 
     /** The array that holds an address in use. */

@@ -4,32 +4,33 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.Value;
+import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.heap.large.LargeValue;
 
 /** A copy of a packed value, for reading. It shares nothing with its key, so there is nothing to close. */
 public final class FrozenPayload implements Payload, FrozenValue {
 
-    private final Form form;
+    private final ValueFormat format;
     private final byte[] content;
     private final long fieldDeadline;
 
     public FrozenPayload(Payload source) {
-        form = source.form();
+        format = source.format();
         content = source.bytes().toArray();
         fieldDeadline = source.fieldDeadline();
     }
 
     @Override
     public Value value() {
-        return form.view(this);
+        return PackedValues.view(this);
     }
 
     @Override
     public void close() {}
 
     @Override
-    public Form form() {
-        return form;
+    public ValueFormat format() {
+        return format;
     }
 
     @Override
@@ -58,7 +59,7 @@ public final class FrozenPayload implements Payload, FrozenValue {
     }
 
     @Override
-    public void setForm(Form changed) {
+    public void setFormat(ValueFormat changed) {
         throw readOnly();
     }
 
@@ -68,7 +69,7 @@ public final class FrozenPayload implements Payload, FrozenValue {
     }
 
     @Override
-    public void setPacked(Form changed, Bytes replacement) {
+    public void setPacked(ValueFormat changed, Bytes replacement) {
         throw readOnly();
     }
 
@@ -78,7 +79,7 @@ public final class FrozenPayload implements Payload, FrozenValue {
     }
 
     @Override
-    public void setLarge(Form changed, LargeValue value) {
+    public void setLarge(ValueFormat changed, LargeValue value) {
         throw readOnly();
     }
 
@@ -88,7 +89,7 @@ public final class FrozenPayload implements Payload, FrozenValue {
     }
 
     @Override
-    public Thresholds thresholds() {
+    public EncodingRules encodingRules() {
         throw readOnly();
     }
 

@@ -6,13 +6,13 @@ import static io.mortise.engines.heap.memory.LittleEndian.putInt;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Value;
 
-/** What the packed collections share: a 4-byte count, then items that each start with a {@link Text}, one after another. */
+/** What the packed collections share: a 4-byte count, then items that each start with a {@link PrefixedBytes}, one after another. */
 abstract class PackedCollection implements Value {
 
     static final int COUNT_BYTES = Integer.BYTES;
     static final int ABSENT = -1;
 
-    /** However high the thresholds are set, a collection that would pass this many bytes becomes large. */
+    /** However high the limits are set, a collection that would pass this many bytes becomes large. */
     private static final int MAX_BYTES = 1 << 30;
 
     final Payload payload;
@@ -35,7 +35,7 @@ abstract class PackedCollection implements Value {
     }
 
     final boolean isLarge() {
-        return payload.form().isLarge();
+        return payload.format().isLarge();
     }
 
     final boolean hasRoomFor(long bytes) {
@@ -51,7 +51,7 @@ abstract class PackedCollection implements Value {
         byte[] array = payload.array();
         int end = payload.end();
         for (int at = first(); at < end; at = next(array, at)) {
-            if (Text.matches(array, at, text)) {
+            if (PrefixedBytes.matches(array, at, text)) {
                 return at;
             }
         }

@@ -73,7 +73,7 @@ final class PackedHash extends PackedCollection implements HashValue {
         if (payload.fieldDeadline() == Expiry.NEVER) {
             return null;
         }
-        return isLarge() ? large().firstToExpire() : Text.read(payload.array(), earliest());
+        return isLarge() ? large().firstToExpire() : PrefixedBytes.read(payload.array(), earliest());
     }
 
     @Override
@@ -85,7 +85,7 @@ final class PackedHash extends PackedCollection implements HashValue {
         byte[] array = payload.array();
         int end = payload.end();
         for (int at = first(); at < end; at = next(array, at)) {
-            visitor.accept(Text.read(array, at), valueAt(array, at));
+            visitor.accept(PrefixedBytes.read(array, at), valueAt(array, at));
         }
     }
 
@@ -102,19 +102,19 @@ final class PackedHash extends PackedCollection implements HashValue {
     public Bytes randomField(RandomGenerator random) {
         return isLarge()
                 ? large().randomField(random)
-                : Text.read(payload.array(), skip(first(), random.nextInt(count())));
+                : PrefixedBytes.read(payload.array(), skip(first(), random.nextInt(count())));
     }
 
     @Override
     int next(byte[] array, int at) {
-        return Text.skip(array, Text.skip(array, at)) + timeBytes();
+        return PrefixedBytes.skip(array, PrefixedBytes.skip(array, at)) + timeBytes();
     }
 
     private boolean putPacked(Bytes field, Bytes value, long expiresAt) {
         int at = find(field);
         boolean added = at == ABSENT;
         int longest = Math.max(field.length(), value.length());
-        if (!payload.thresholds().allowsHash(count() + (added ? 1L : 0L), longest)
+        if (!payload.encodingRules().allowsHash(count() + (added ? 1L : 0L), longest)
                 || !hasRoomFor((long) field.length() + value.length() + (long) count() * Long.BYTES)) {
             return enlarge().put(field, value, expiresAt);
         }
@@ -126,16 +126,16 @@ final class PackedHash extends PackedCollection implements HashValue {
     }
 
     private int append(Bytes field, Bytes value) {
-        int at = open(payload.end(), Text.size(field) + Text.size(value) + timeBytes());
-        Text.write(payload.array(), Text.write(payload.array(), at, field), value);
+        int at = open(payload.end(), PrefixedBytes.size(field) + PrefixedBytes.size(value) + timeBytes());
+        PrefixedBytes.write(payload.array(), PrefixedBytes.write(payload.array(), at, field), value);
         return at;
     }
 
     /** Returns the item's offset, which may have changed. */
     private int replaceValue(int at, Bytes value) {
-        int from = Text.skip(payload.array(), at);
-        int gap = payload.splice(from, Text.skip(payload.array(), from), Text.size(value));
-        Text.write(payload.array(), gap, value);
+        int from = PrefixedBytes.skip(payload.array(), at);
+        int gap = payload.splice(from, PrefixedBytes.skip(payload.array(), from), PrefixedBytes.size(value));
+        PrefixedBytes.write(payload.array(), gap, value);
         return gap - (from - at);
     }
 
@@ -147,7 +147,7 @@ final class PackedHash extends PackedCollection implements HashValue {
         }
     }
 
-    /** Converts to the timed form, in which only the item at the offset has a time. */
+    /** Converts to the timed format, in which only the item at the offset has a time. */
     private void addTimes(int timedItem, long time) {
         byte[] array = payload.array();
         byte[] timed = new byte[payload.length() + count() * Long.BYTES];
@@ -160,7 +160,7 @@ final class PackedHash extends PackedCollection implements HashValue {
             putLong(timed, target + length, at == timedItem ? time : Expiry.NEVER);
             target += length + Long.BYTES;
         }
-        payload.setPacked(Form.TIMED_HASH, Bytes.wrap(timed));
+        payload.setPacked(ValueFormat.TIMED_HASH, Bytes.wrap(timed));
     }
 
     /** Follows a change that wrote the given time. It costs nothing while no field expires. */
@@ -197,14 +197,14 @@ final class PackedHash extends PackedCollection implements HashValue {
         byte[] array = payload.array();
         int end = payload.end();
         for (int at = first(); at < end; at = next(array, at)) {
-            large.put(Text.read(array, at), valueAt(array, at), timeAt(array, at));
+            large.put(PrefixedBytes.read(array, at), valueAt(array, at), timeAt(array, at));
         }
-        payload.setLarge(Form.LARGE_HASH, large);
+        payload.setLarge(ValueFormat.LARGE_HASH, large);
         return large;
     }
 
     private static Bytes valueAt(byte[] array, int at) {
-        return Text.read(array, Text.skip(array, at));
+        return PrefixedBytes.read(array, PrefixedBytes.skip(array, at));
     }
 
     private long timeAt(byte[] array, int at) {
@@ -212,7 +212,7 @@ final class PackedHash extends PackedCollection implements HashValue {
     }
 
     private boolean isTimed() {
-        return payload.form() == Form.TIMED_HASH;
+        return payload.format() == ValueFormat.TIMED_HASH;
     }
 
     private int timeBytes() {

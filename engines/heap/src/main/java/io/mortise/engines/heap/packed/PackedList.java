@@ -5,6 +5,8 @@ import static io.mortise.engines.heap.memory.LittleEndian.putInt;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.ListValue;
+import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.common.ListpackSize;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -12,7 +14,7 @@ import java.util.function.Predicate;
  * A list. Each element's length follows it too, so that it can be walked from either end.
  *
  * <pre>
- * | count | weight of the elements: 4 | element | its length | element | its length | ...
+ * | count | listpack size of the elements: 4 | element | its length | element | its length | ...
  * </pre>
  *
  * It is the one type that is packed again when it has shrunk.
@@ -63,7 +65,7 @@ final class PackedList extends PackedCollection implements ListValue {
 
     @Override
     public Bytes get(long index) {
-        return isLarge() ? large().get(index) : Text.read(payload.array(), offsetOf((int) index));
+        return isLarge() ? large().get(index) : PrefixedBytes.read(payload.array(), offsetOf((int) index));
     }
 
     @Override
@@ -74,9 +76,9 @@ final class PackedList extends PackedCollection implements ListValue {
             return;
         }
         int at = offsetOf((int) index);
-        int replacedWeight = Weight.of(Text.read(payload.array(), at));
+        int replacedSize = ListpackSize.of(PrefixedBytes.read(payload.array(), at));
         write(payload.splice(at, next(payload.array(), at), itemSize(element.length())), element);
-        addWeight(-replacedWeight);
+        addListpackSize(-replacedSize);
     }
 
     @Override
@@ -115,7 +117,7 @@ final class PackedList extends PackedCollection implements ListValue {
         byte[] array = payload.array();
         int at = offsetOf((int) index);
         long further = towards == End.LEFT ? index : count() - 1 - index;
-        while (visitor.test(Text.read(array, at)) && further-- > 0) {
+        while (visitor.test(PrefixedBytes.read(array, at)) && further-- > 0) {
             at = towards == End.LEFT ? previous(array, at) : next(array, at);
         }
     }
@@ -127,15 +129,15 @@ final class PackedList extends PackedCollection implements ListValue {
 
     @Override
     int next(byte[] array, int at) {
-        return at + itemSize(Text.length(array, at));
+        return at + itemSize(PrefixedBytes.length(array, at));
     }
 
     private static int previous(byte[] array, int at) {
-        return at - itemSize(Text.trailer(array, at));
+        return at - itemSize(PrefixedBytes.trailer(array, at));
     }
 
     private static int itemSize(int length) {
-        return length + 2 * Text.prefix(length);
+        return length + 2 * PrefixedBytes.prefix(length);
     }
 
     /** The offset of an element, or with the count as index, the end. It is found from the nearer end. */
@@ -157,20 +159,20 @@ final class PackedList extends PackedCollection implements ListValue {
 
     private void write(int gap, Bytes element) {
         byte[] array = payload.array();
-        Text.writeTrailer(array, Text.write(array, gap, element), element.length());
-        addWeight(Weight.of(element));
+        PrefixedBytes.writeTrailer(array, PrefixedBytes.write(array, gap, element), element.length());
+        addListpackSize(ListpackSize.of(element));
     }
 
     private void removeBetween(int from, int to) {
         byte[] array = payload.array();
         int items = 0;
-        int weight = 0;
+        int listpackSize = 0;
         for (int at = from; at < to; at = next(array, at)) {
             items++;
-            weight += Weight.of(Text.read(array, at));
+            listpackSize += ListpackSize.of(PrefixedBytes.read(array, at));
         }
         cut(from, to, items);
-        addWeight(-weight);
+        addListpackSize(-listpackSize);
     }
 
     private int countMatches(Bytes element) {
@@ -178,7 +180,7 @@ final class PackedList extends PackedCollection implements ListValue {
         int end = payload.end();
         int matches = 0;
         for (int at = first(); at < end; at = next(array, at)) {
-            matches += Text.matches(array, at, element) ? 1 : 0;
+            matches += PrefixedBytes.matches(array, at, element) ? 1 : 0;
         }
         return matches;
     }
@@ -191,7 +193,7 @@ final class PackedList extends PackedCollection implements ListValue {
         int seen = 0;
         for (int at = kept; at < end; ) {
             int size = next(array, at) - at;
-            boolean goes = Text.matches(array, at, element) && ++seen > spared && seen <= spared + removed;
+            boolean goes = PrefixedBytes.matches(array, at, element) && ++seen > spared && seen <= spared + removed;
             if (!goes) {
                 System.arraycopy(array, at, array, kept, size);
                 kept += size;
@@ -199,7 +201,7 @@ final class PackedList extends PackedCollection implements ListValue {
             at += size;
         }
         cut(kept, end, removed);
-        addWeight(-removed * Weight.of(element));
+        addListpackSize(-removed * ListpackSize.of(element));
     }
 
     /** Converts a list that has no room for one more element. As in Redis, the newcomer counts by its bare length. */
@@ -207,22 +209,23 @@ final class PackedList extends PackedCollection implements ListValue {
         if (isLarge()) {
             return false;
         }
-        if (payload.thresholds().allowsList(count() + 1L, (long) Weight.EMPTY + weight() + element.length())) {
+        if (payload.encodingRules()
+                .allowsList(count() + 1L, (long) ListpackSize.EMPTY + listpackSize() + element.length())) {
             return true;
         }
-        WeighedList large = new WeighedList();
+        SizeTrackingList large = new SizeTrackingList();
         copy(this, kept -> large.push(End.RIGHT, kept));
-        payload.setLarge(Form.LARGE_LIST, large);
+        payload.setLarge(ValueFormat.LARGE_LIST, large);
         return false;
     }
 
     private void repackIfSmall() {
-        WeighedList large = large();
+        SizeTrackingList large = large();
         long size = large.size();
-        Thresholds thresholds = payload.thresholds();
-        if (thresholds.repacksList(size, Weight.EMPTY + size * Weight.LEAST)
-                && thresholds.repacksList(size, large.weight())) {
-            payload.setPacked(Form.LIST, Form.LIST.emptyValue());
+        EncodingRules encodingRules = payload.encodingRules();
+        if (encodingRules.repacksList(size, ListpackSize.EMPTY + size * ListpackSize.MIN_ELEMENT)
+                && encodingRules.repacksList(size, large.listpackSize())) {
+            payload.setPacked(ValueFormat.LIST, PackedValues.empty(ValueFormat.LIST));
             copy(large, element -> insertAt(payload.end(), element));
         }
     }
@@ -236,15 +239,15 @@ final class PackedList extends PackedCollection implements ListValue {
         }
     }
 
-    private int weight() {
+    private int listpackSize() {
         return getInt(payload.array(), payload.start() + COUNT_BYTES);
     }
 
-    private void addWeight(int change) {
-        putInt(payload.array(), payload.start() + COUNT_BYTES, weight() + change);
+    private void addListpackSize(int change) {
+        putInt(payload.array(), payload.start() + COUNT_BYTES, listpackSize() + change);
     }
 
-    private WeighedList large() {
-        return (WeighedList) payload.large();
+    private SizeTrackingList large() {
+        return (SizeTrackingList) payload.large();
     }
 }

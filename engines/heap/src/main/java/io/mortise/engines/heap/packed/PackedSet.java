@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /**
- * A set. It starts as {@link Integers}, and with its first other member becomes texts in the order of their arrival.
+ * A set. It starts as {@link PackedIntegers}, and with its first other member becomes texts in the order of their arrival.
  *
  * <pre>
  * | count | member | member | ...
@@ -38,7 +38,7 @@ final class PackedSet extends PackedCollection implements SetValue {
         if (!holdsIntegers()) {
             return addText(member);
         }
-        if (Numbers.isInteger(member) && (count() > 0 || payload.thresholds().allowsIntegerSet(1))) {
+        if (Numbers.isInteger(member) && (count() > 0 || payload.encodingRules().allowsIntegerSet(1))) {
             return addInteger(member);
         }
         leaveIntegers(member);
@@ -55,7 +55,7 @@ final class PackedSet extends PackedCollection implements SetValue {
         }
         int index = indexOfInteger(member);
         if (index >= 0) {
-            new Integers(payload).remove(index);
+            new PackedIntegers(payload).remove(index);
         }
         return index >= 0;
     }
@@ -65,7 +65,7 @@ final class PackedSet extends PackedCollection implements SetValue {
         if (isLarge()) {
             large().forEach(visitor);
         } else if (holdsIntegers()) {
-            Integers integers = new Integers(payload);
+            PackedIntegers integers = new PackedIntegers(payload);
             for (int index = 0; index < count(); index++) {
                 visitor.accept(Bytes.of(integers.get(index)));
             }
@@ -73,7 +73,7 @@ final class PackedSet extends PackedCollection implements SetValue {
             byte[] array = payload.array();
             int end = payload.end();
             for (int at = first(); at < end; at = next(array, at)) {
-                visitor.accept(Text.read(array, at));
+                visitor.accept(PrefixedBytes.read(array, at));
             }
         }
     }
@@ -94,23 +94,23 @@ final class PackedSet extends PackedCollection implements SetValue {
         }
         int index = random.nextInt(count());
         return holdsIntegers()
-                ? Bytes.of(new Integers(payload).get(index))
-                : Text.read(payload.array(), skip(first(), index));
+                ? Bytes.of(new PackedIntegers(payload).get(index))
+                : PrefixedBytes.read(payload.array(), skip(first(), index));
     }
 
     @Override
     int next(byte[] array, int at) {
-        return Text.skip(array, at);
+        return PrefixedBytes.skip(array, at);
     }
 
     private boolean addInteger(Bytes member) {
         long number = Numbers.parseOr(member, 0);
-        Integers integers = new Integers(payload);
+        PackedIntegers integers = new PackedIntegers(payload);
         int index = integers.search(number);
         if (index >= 0) {
             return false;
         }
-        if (!payload.thresholds().allowsIntegerSet(count() + 1L) || !hasRoomFor((count() + 1L) * Long.BYTES)) {
+        if (!payload.encodingRules().allowsIntegerSet(count() + 1L) || !hasRoomFor((count() + 1L) * Long.BYTES)) {
             return enlarge().add(member);
         }
         integers.insert(~index, number);
@@ -121,7 +121,7 @@ final class PackedSet extends PackedCollection implements SetValue {
         if (find(member) != ABSENT) {
             return false;
         }
-        if (!payload.thresholds().allowsSet(count() + 1L, member.length()) || !hasRoomFor(member.length())) {
+        if (!payload.encodingRules().allowsSet(count() + 1L, member.length()) || !hasRoomFor(member.length())) {
             return enlarge().add(member);
         }
         append(member);
@@ -129,11 +129,11 @@ final class PackedSet extends PackedCollection implements SetValue {
     }
 
     private void append(Bytes member) {
-        int at = open(payload.end(), Text.size(member));
-        Text.write(payload.array(), at, member);
+        int at = open(payload.end(), PrefixedBytes.size(member));
+        PrefixedBytes.write(payload.array(), at, member);
     }
 
-    /** Converts to the form that can take the newcomer too. */
+    /** Converts to the format that can take the newcomer too. */
     private void leaveIntegers(Bytes newcomer) {
         List<Bytes> members = new ArrayList<>();
         forEach(members::add);
@@ -141,8 +141,9 @@ final class PackedSet extends PackedCollection implements SetValue {
         for (Bytes member : members) {
             longest = Math.max(longest, member.length());
         }
-        if (payload.thresholds().allowsSet(count() + 1L, longest) && hasRoomFor((long) count() * Numbers.MAX_DIGITS)) {
-            payload.setPacked(Form.SET, Form.SET.emptyValue());
+        if (payload.encodingRules().allowsSet(count() + 1L, longest)
+                && hasRoomFor((long) count() * Numbers.MAX_DIGITS)) {
+            payload.setPacked(ValueFormat.SET, PackedValues.empty(ValueFormat.SET));
             members.forEach(this::append);
         } else {
             enlarge();
@@ -152,17 +153,17 @@ final class PackedSet extends PackedCollection implements SetValue {
     private SetValue enlarge() {
         LargeSet large = new LargeSet(payload.hasher());
         forEach(large::add);
-        payload.setLarge(Form.LARGE_SET, large);
+        payload.setLarge(ValueFormat.LARGE_SET, large);
         return large;
     }
 
     /** Negative if the member is absent. */
     private int indexOfInteger(Bytes member) {
-        return Numbers.isInteger(member) ? new Integers(payload).search(Numbers.parseOr(member, 0)) : ABSENT;
+        return Numbers.isInteger(member) ? new PackedIntegers(payload).search(Numbers.parseOr(member, 0)) : ABSENT;
     }
 
     private boolean holdsIntegers() {
-        return payload.form() == Form.INTEGER_SET;
+        return payload.format() == ValueFormat.INTEGER_SET;
     }
 
     private SetValue large() {

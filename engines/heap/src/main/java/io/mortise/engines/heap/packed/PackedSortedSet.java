@@ -40,10 +40,10 @@ final class PackedSortedSet extends PackedCollection implements SortedSetValue {
         if (at != ABSENT) {
             return rescore(at, member, score);
         }
-        if (!payload.thresholds().allowsSortedSet(count() + 1L, member.length()) || !hasRoomFor(member.length())) {
+        if (!payload.encodingRules().allowsSortedSet(count() + 1L, member.length()) || !hasRoomFor(member.length())) {
             return enlarge().put(member, score);
         }
-        write(open(placeFor(member, score), Text.size(member) + Double.BYTES), member, score);
+        write(open(placeFor(member, score), PrefixedBytes.size(member) + Double.BYTES), member, score);
         return Double.NaN;
     }
 
@@ -58,7 +58,7 @@ final class PackedSortedSet extends PackedCollection implements SortedSetValue {
             return large().rank(member);
         }
         byte[] array = payload.array();
-        int rank = countWhile(at -> !Text.matches(array, at, member));
+        int rank = countWhile(at -> !PrefixedBytes.matches(array, at, member));
         return rank == count() ? -1 : rank;
     }
 
@@ -77,7 +77,7 @@ final class PackedSortedSet extends PackedCollection implements SortedSetValue {
             return large().countBelow(member, orEqual);
         }
         byte[] array = payload.array();
-        return countWhile(at -> Text.read(array, at).compareTo(member) < (orEqual ? 1 : 0));
+        return countWhile(at -> PrefixedBytes.read(array, at).compareTo(member) < (orEqual ? 1 : 0));
     }
 
     @Override
@@ -94,7 +94,7 @@ final class PackedSortedSet extends PackedCollection implements SortedSetValue {
             at = next(array, at);
         }
         for (int offset : offsets) {
-            visitor.accept(Text.read(array, offset), scoreAt(array, offset));
+            visitor.accept(PrefixedBytes.read(array, offset), scoreAt(array, offset));
         }
     }
 
@@ -119,7 +119,7 @@ final class PackedSortedSet extends PackedCollection implements SortedSetValue {
 
     @Override
     int next(byte[] array, int at) {
-        return Text.skip(array, at) + Double.BYTES;
+        return PrefixedBytes.skip(array, at) + Double.BYTES;
     }
 
     /** Moves an item to the place of its new score by shifting those between, and returns the score before. */
@@ -146,7 +146,8 @@ final class PackedSortedSet extends PackedCollection implements SortedSetValue {
         int end = payload.end();
         for (int at = first(); at < end; at = next(array, at)) {
             double found = scoreAt(array, at);
-            if (found > score || (found == score && Text.read(array, at).compareTo(member) > 0)) {
+            if (found > score
+                    || (found == score && PrefixedBytes.read(array, at).compareTo(member) > 0)) {
                 return at;
             }
         }
@@ -167,17 +168,17 @@ final class PackedSortedSet extends PackedCollection implements SortedSetValue {
     /** Adding zero turns a negative zero positive, as a Redis listpack does. */
     private void write(int at, Bytes member, double score) {
         byte[] array = payload.array();
-        putLong(array, Text.write(array, at, member), Double.doubleToRawLongBits(score + 0.0));
+        putLong(array, PrefixedBytes.write(array, at, member), Double.doubleToRawLongBits(score + 0.0));
     }
 
     private static double scoreAt(byte[] array, int at) {
-        return Double.longBitsToDouble(getLong(array, Text.skip(array, at)));
+        return Double.longBitsToDouble(getLong(array, PrefixedBytes.skip(array, at)));
     }
 
     private SortedSetValue enlarge() {
         LargeSortedSet large = new LargeSortedSet(payload.hasher());
         forEach(large::put);
-        payload.setLarge(Form.LARGE_SORTED_SET, large);
+        payload.setLarge(ValueFormat.LARGE_SORTED_SET, large);
         return large;
     }
 

@@ -8,6 +8,8 @@ import java.util.Arrays;
 /** A string that is its bytes and nothing more. */
 final class PackedString implements StringValue {
 
+    static final int MAX_LENGTH = 64 * 1024;
+
     private final Payload payload;
 
     PackedString(Payload payload) {
@@ -32,8 +34,8 @@ final class PackedString implements StringValue {
     @Override
     public void write(int offset, Bytes bytes) {
         long end = (long) offset + bytes.length();
-        if (!isLarge() && end > Thresholds.MAX_PACKED_STRING) {
-            payload.setLarge(Form.LARGE_STRING, new LargeString(payload.bytes()));
+        if (!isLarge() && end > MAX_LENGTH) {
+            payload.setLarge(ValueFormat.LARGE_STRING, new LargeString(payload.bytes()));
         }
         if (isLarge()) {
             large().write(offset, bytes);
@@ -44,12 +46,12 @@ final class PackedString implements StringValue {
             int gap = payload.splice(payload.end(), payload.end(), growth);
             Arrays.fill(payload.array(), gap, gap + growth, (byte) 0);
         }
-        payload.setForm(Form.EDITED_STRING);
+        payload.setFormat(ValueFormat.EDITED_STRING);
         bytes.copyTo(payload.array(), payload.start() + offset);
     }
 
     private boolean isLarge() {
-        return payload.form() == Form.LARGE_STRING;
+        return payload.format() == ValueFormat.LARGE_STRING;
     }
 
     private StringValue large() {

@@ -2,8 +2,8 @@ package io.mortise.engines.heap.stream;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.StreamId;
-import io.mortise.engines.heap.packed.Thresholds;
-import io.mortise.engines.heap.packed.Weight;
+import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.common.ListpackSize;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,11 +29,6 @@ final class Block {
     /** This object, its ids, its array's header and its place in the tree. */
     private static final int OVERHEAD = 144;
 
-    /** What a Redis node weighs before its field names, and an entry beside its id and fields. */
-    private static final int NODE_WEIGHT = 15;
-
-    private static final int ENTRY_WEIGHT = 4;
-
     /** No entry is below this id, and those of the previous block all are. */
     final StreamId base;
 
@@ -45,7 +40,7 @@ final class Block {
     private int size;
     private StreamId lastAdded;
     private int added;
-    private long weight = NODE_WEIGHT;
+    private long listpackSize;
 
     /** An empty block for an entry that is about to be added. It expects to grow as long as the one before it. */
     Block(StreamId base, List<Bytes> fields, @Nullable Block previous, int generation) {
@@ -57,7 +52,7 @@ final class Block {
         this.array = new byte[Math.max(namesEnd, expected + expected / 16)];
         this.start = namesEnd;
         this.end = pack(fields, 0, 2, 0);
-        this.weight += weigh(fields, 0, 2);
+        this.listpackSize = ListpackSize.ofEmptyStreamBlock(fields);
     }
 
     Block(Block original, int generation) {
@@ -70,7 +65,7 @@ final class Block {
         this.size = original.size;
         this.lastAdded = original.lastAdded;
         this.added = original.added;
-        this.weight = original.weight;
+        this.listpackSize = original.listpackSize;
     }
 
     int size() {
@@ -93,12 +88,8 @@ final class Block {
     }
 
     /** Whether the entry fits. The block is measured as Redis would its node, so that both end at the same entry. */
-    boolean accepts(List<Bytes> fields, Thresholds thresholds) {
-        long total = weight;
-        for (int index = 0; index < fields.size(); index++) {
-            total += fields.get(index).length();
-        }
-        return thresholds.allowsStreamBlock(added + 1L, total);
+    boolean accepts(List<Bytes> fields, EncodingRules encodingRules) {
+        return encodingRules.streamBlockAccepts(added, listpackSize, fields);
     }
 
     void add(StreamId id, List<Bytes> fields) {
@@ -112,8 +103,7 @@ final class Block {
         int position = Varints.write(array, end, millis);
         position = Varints.write(array, position, id.sequence());
         end = pack(fields, first, step, Varints.write(array, position, shape));
-        weight += ENTRY_WEIGHT + Weight.ofInteger(millis) + Weight.ofInteger(id.sequence() - base.sequence());
-        weight += weigh(fields, first, step) + (ownNames ? Weight.ofInteger(fields.size() / 2) : 0);
+        listpackSize += ListpackSize.ofStreamEntry(base, id, fields, ownNames);
         lastAdded = id;
         added++;
         size++;
@@ -242,14 +232,6 @@ final class Block {
         for (int index = first; index < words.size(); index += step) {
             int length = words.get(index).length();
             total += Varints.width(length) + length;
-        }
-        return total;
-    }
-
-    private static long weigh(List<Bytes> words, int first, int step) {
-        long total = 0;
-        for (int index = first; index < words.size(); index += step) {
-            total += Weight.of(words.get(index));
         }
         return total;
     }

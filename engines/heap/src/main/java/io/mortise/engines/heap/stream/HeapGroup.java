@@ -185,7 +185,7 @@ final class HeapGroup implements ConsumerGroup {
         return member == null ? null : member.pending;
     }
 
-    /** A consumer that exists, in a form that no view can see. */
+    /** A consumer that exists, in a format that no view can see. */
     private Member own(Bytes consumer) {
         Member member = requireNonNull(members.get(consumer));
         if (generations.isShared(member.generation)) {

@@ -6,10 +6,10 @@ import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
+import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.heap.large.Generations;
 import io.mortise.engines.heap.large.Invariants;
 import io.mortise.engines.heap.large.LargeValue;
-import io.mortise.engines.heap.packed.Thresholds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ public final class HeapStream implements StreamValue, LargeValue {
     /** This object with an empty tree. */
     private static final int OVERHEAD = 200;
 
-    private final Thresholds thresholds;
+    private final EncodingRules encodingRules;
     private final Generations generations;
     private final SharedTree<StreamId, Block> blocks;
     private @Nullable Map<Bytes, HeapGroup> groups;
@@ -36,14 +36,14 @@ public final class HeapStream implements StreamValue, LargeValue {
     private long size;
     private long bytesUsed = OVERHEAD;
 
-    public HeapStream(Thresholds thresholds) {
-        this.thresholds = thresholds;
+    public HeapStream(EncodingRules encodingRules) {
+        this.encodingRules = encodingRules;
         this.generations = new Generations();
         this.blocks = new SharedTree<>(generations);
     }
 
     private HeapStream(HeapStream original) {
-        thresholds = original.thresholds;
+        encodingRules = original.encodingRules;
         generations = original.generations;
         blocks = original.blocks.fork();
         lastId = original.lastId;
@@ -87,7 +87,7 @@ public final class HeapStream implements StreamValue, LargeValue {
     @Override
     public void add(StreamId id, List<Bytes> fields) {
         Block tail = size == 0 ? null : blocks.last();
-        if (tail != null && tail.accepts(fields, thresholds)) {
+        if (tail != null && tail.accepts(fields, encodingRules)) {
             edit(tail, block -> block.add(id, fields));
         } else {
             Block fresh = new Block(id, fields, tail, generations.current());
@@ -128,7 +128,7 @@ public final class HeapStream implements StreamValue, LargeValue {
 
     @Override
     public long trimBlocks(long maxSize, StreamId minId, long limit) {
-        long allowed = limit == DEFAULT_TRIM_LIMIT ? thresholds.streamTrimLimit() : limit;
+        long allowed = limit == DEFAULT_TRIM_LIMIT ? encodingRules.streamTrimLimit() : limit;
         long before = size;
         while (size > 0) {
             Block head = blocks.first();

@@ -11,7 +11,8 @@ import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ListValue.End;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
-import io.mortise.engines.heap.packed.Thresholds;
+import io.mortise.engines.common.EncodingLimit;
+import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.heap.stream.HeapStream;
 import io.mortise.testkit.engine.Elements;
 import io.mortise.testkit.engine.Scans;
@@ -210,7 +211,7 @@ final class LargeValueTest {
             case SET -> new LargeSet(hasher);
             case SORTED_SET -> new LargeSortedSet(hasher);
             case HASH -> new LargeHash(hasher);
-            case STREAM -> new HeapStream(new Thresholds());
+            case STREAM -> new HeapStream(new EncodingRules(EncodingLimit::defaultValue));
         };
     }
 }

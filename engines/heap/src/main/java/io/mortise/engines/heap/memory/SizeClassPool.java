@@ -6,10 +6,10 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * A partition's pages for one slot size. New pages grow with what the shelf holds, so that thousands of nearly empty
- * shelves cost little, and a full one has few pages to keep track of.
+ * A partition's pages for one slot size. New pages grow with what the size-class pool holds, so that thousands of nearly empty
+ * size-class pools cost little, and a full one has few pages to keep track of.
  */
-final class Shelf {
+final class SizeClassPool {
 
     private static final int MIN_PAGE_SLOTS = 2;
 
@@ -23,7 +23,7 @@ final class Shelf {
     private long usedSlots;
     private long freeSlots;
 
-    Shelf(Arena arena, Slabs slabs, int slotBytes) {
+    SizeClassPool(Arena arena, Slabs slabs, int slotBytes) {
         this.arena = arena;
         this.slabs = slabs;
         this.slotBytes = slotBytes;
@@ -74,7 +74,7 @@ final class Shelf {
         return freeSlots * 16 > usedSlots && freeSlots * slotBytes > nextPool().pageBytes();
     }
 
-    /** A page of a sparse shelf that is worth emptying. */
+    /** A page of a sparse size-class pool that is worth emptying. */
     Page sparsePage() {
         List<Page> sample = withRoom.subList(0, Math.min(SAMPLE, withRoom.size()));
         return Collections.max(sample, Comparator.comparingInt(Page::freeCount));

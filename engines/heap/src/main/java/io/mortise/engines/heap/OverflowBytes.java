@@ -3,7 +3,7 @@ package io.mortise.engines.heap;
 import io.mortise.api.bytes.Bytes;
 
 /** A name or a packed value that is too long for a record, in an array of its own. */
-final class Spill {
+final class OverflowBytes {
 
     /** This object, and its array's header. */
     private static final int OVERHEAD = 40;
@@ -11,7 +11,7 @@ final class Spill {
     private byte[] array;
     private int length;
 
-    Spill(Bytes content) {
+    OverflowBytes(Bytes content) {
         array = content.toArray();
         length = array.length;
     }
@@ -32,7 +32,7 @@ final class Spill {
         return OVERHEAD + (long) array.length;
     }
 
-    /** Replaces a range with a gap of any content. A new array has room to grow by an eighth. */
+    /** Replaces a range with an uninitialized gap. A new array has room to grow by an eighth. */
     void splice(int at, int removed, int inserted) {
         int newLength = length - removed + inserted;
         byte[] target = array;

@@ -13,12 +13,12 @@ import io.mortise.api.bytes.Bytes;
  * longer:           | 255 | length: 4 | bytes |
  * </pre>
  */
-final class Text {
+final class PrefixedBytes {
 
     private static final int LONG = 255;
     private static final int LONG_PREFIX = 1 + Integer.BYTES;
 
-    private Text() {}
+    private PrefixedBytes() {}
 
     /** How many bytes the length of so long a text takes. */
     static int prefix(int length) {

@@ -8,19 +8,19 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a partition's records refer to by number, because it does not fit in them: each a {@link Spill} or a {@link
+ * What a partition's records refer to by number, because it does not fit in them: each an {@link OverflowBytes} or a {@link
  * LargeValue}. To total their sizes, it measures again only those that were handed out since the last time.
  */
-final class Annex {
+final class OverflowTable {
 
     private static final int NONE = -1;
 
     private @Nullable Object[] objects = new Object[0];
 
     /** For a number in use, its object's size when last measured; for a vacant one, the next vacant number. */
-    private long[] notes = new long[0];
+    private long[] sizeOrNextVacant = new long[0];
 
-    private final BitSet handedOut = new BitSet(0);
+    private final BitSet possiblyChanged = new BitSet(0);
     private int firstVacant = NONE;
     private int neverUsed;
     private int size;
@@ -33,51 +33,53 @@ final class Annex {
     int add(Object object) {
         int number = claimNumber();
         objects[number] = object;
-        notes[number] = 0;
-        handedOut.set(number);
+        sizeOrNextVacant[number] = 0;
+        possiblyChanged.set(number);
         size++;
         return number;
     }
 
     Object get(int number) {
-        handedOut.set(number);
+        possiblyChanged.set(number);
         return requireNonNull(objects[number]);
     }
 
     void remove(int number) {
-        measuredBytes -= notes[number];
+        measuredBytes -= sizeOrNextVacant[number];
         objects[number] = null;
-        notes[number] = firstVacant;
+        sizeOrNextVacant[number] = firstVacant;
         firstVacant = number;
         size--;
     }
 
     long bytesUsed() {
-        for (int number = handedOut.nextSetBit(0); number >= 0; number = handedOut.nextSetBit(number + 1)) {
+        for (int number = possiblyChanged.nextSetBit(0); number >= 0; number = possiblyChanged.nextSetBit(number + 1)) {
             Object object = objects[number];
             if (object != null) {
                 long bytes = bytesOf(object);
-                measuredBytes += bytes - notes[number];
-                notes[number] = bytes;
+                measuredBytes += bytes - sizeOrNextVacant[number];
+                sizeOrNextVacant[number] = bytes;
             }
         }
-        handedOut.clear();
+        possiblyChanged.clear();
         return measuredBytes;
     }
 
     static long bytesOf(Object object) {
-        return object instanceof Spill spill ? spill.bytesUsed() : ((LargeValue) object).bytesUsed();
+        return object instanceof OverflowBytes overflowBytes
+                ? overflowBytes.bytesUsed()
+                : ((LargeValue) object).bytesUsed();
     }
 
     private int claimNumber() {
         if (firstVacant != NONE) {
             int number = firstVacant;
-            firstVacant = (int) notes[number];
+            firstVacant = (int) sizeOrNextVacant[number];
             return number;
         }
         if (neverUsed == objects.length) {
             int capacity = neverUsed + neverUsed / 2 + 2;
-            notes = Arrays.copyOf(notes, capacity);
+            sizeOrNextVacant = Arrays.copyOf(sizeOrNextVacant, capacity);
             objects = Arrays.copyOf(objects, capacity);
         }
         return neverUsed++;

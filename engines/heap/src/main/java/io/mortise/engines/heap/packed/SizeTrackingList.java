@@ -3,30 +3,31 @@ package io.mortise.engines.heap.packed;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.value.ListValue;
+import io.mortise.engines.common.ListpackSize;
 import io.mortise.engines.heap.large.LargeList;
 import io.mortise.engines.heap.large.LargeValue;
 import java.util.function.Predicate;
 
 /**
- * A large list that can tell its {@link Weight}, by which it is packed again. The weight is counted when it is first
+ * A large list that can tell its {@link ListpackSize}, by which it is packed again. The listpack size is counted when it is first
  * asked for, which happens only to a short list, and from then on follows the changes.
  */
-final class WeighedList implements ListValue, LargeValue {
+final class SizeTrackingList implements ListValue, LargeValue {
 
     private static final long UNKNOWN = -1;
 
-    /** Dropping more elements than this forgets the weight, rather than reading them all. */
-    private static final int MAX_WEIGHED_DROP = 1024;
+    /** Dropping more elements than this forgets the listpack size, rather than reading them all. */
+    private static final int MAX_MEASURED_DROP = 1024;
 
     private final LargeList list = new LargeList();
-    private long weight = UNKNOWN;
+    private long listpackSize = UNKNOWN;
 
-    long weight() {
-        if (weight == UNKNOWN) {
-            weight = Weight.EMPTY;
-            reweigh(End.LEFT, size(), 1);
+    long listpackSize() {
+        if (listpackSize == UNKNOWN) {
+            listpackSize = ListpackSize.EMPTY;
+            adjustSize(End.LEFT, size(), 1);
         }
-        return weight;
+        return listpackSize;
     }
 
     @Override
@@ -37,22 +38,22 @@ final class WeighedList implements ListValue, LargeValue {
     @Override
     public void push(End end, Bytes element) {
         list.push(end, element);
-        reweigh(element, 1);
+        adjustSize(element, 1);
     }
 
     @Override
     public Bytes pop(End end) {
         Bytes element = list.pop(end);
-        reweigh(element, -1);
+        adjustSize(element, -1);
         return element;
     }
 
     @Override
     public void drop(End end, long count) {
-        if (count > MAX_WEIGHED_DROP) {
-            weight = UNKNOWN;
+        if (count > MAX_MEASURED_DROP) {
+            listpackSize = UNKNOWN;
         }
-        reweigh(end, Math.min(count, size()), -1);
+        adjustSize(end, Math.min(count, size()), -1);
         list.drop(end, count);
     }
 
@@ -63,8 +64,8 @@ final class WeighedList implements ListValue, LargeValue {
 
     @Override
     public void set(long index, Bytes element) {
-        if (weight != UNKNOWN) {
-            weight += Weight.of(element) - Weight.of(list.get(index));
+        if (listpackSize != UNKNOWN) {
+            listpackSize += ListpackSize.of(element) - ListpackSize.of(list.get(index));
         }
         list.set(index, element);
     }
@@ -72,14 +73,14 @@ final class WeighedList implements ListValue, LargeValue {
     @Override
     public boolean insert(Bytes pivot, End side, Bytes element) {
         boolean inserted = list.insert(pivot, side, element);
-        reweigh(element, inserted ? 1 : 0);
+        adjustSize(element, inserted ? 1 : 0);
         return inserted;
     }
 
     @Override
     public long remove(Bytes element, End from, long limit) {
         long removed = list.remove(element, from, limit);
-        reweigh(element, -removed);
+        adjustSize(element, -removed);
         return removed;
     }
 
@@ -98,17 +99,17 @@ final class WeighedList implements ListValue, LargeValue {
         return list.bytesUsed();
     }
 
-    private void reweigh(Bytes element, long times) {
-        if (weight != UNKNOWN) {
-            weight += times * Weight.of(element);
+    private void adjustSize(Bytes element, long times) {
+        if (listpackSize != UNKNOWN) {
+            listpackSize += times * ListpackSize.of(element);
         }
     }
 
-    /** Adds, or with a negative sign takes off, the weight of that many elements at one end. */
-    private void reweigh(End end, long count, int sign) {
-        if (weight != UNKNOWN && count > 0) {
+    /** Adds, or with a negative sign takes off, the listpack size of that many elements at one end. */
+    private void adjustSize(End end, long count, int sign) {
+        if (listpackSize != UNKNOWN && count > 0) {
             list.visit(end == End.LEFT ? count - 1 : size() - count, end, element -> {
-                reweigh(element, sign);
+                adjustSize(element, sign);
                 return true;
             });
         }

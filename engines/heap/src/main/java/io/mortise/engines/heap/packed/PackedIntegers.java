@@ -20,7 +20,7 @@ import io.mortise.api.bytes.Bytes;
  *
  * An instance describes the payload as it was, and is spent by a change.
  */
-final class Integers {
+final class PackedIntegers {
 
     private final Payload payload;
     private final byte[] array;
@@ -28,7 +28,7 @@ final class Integers {
     private final int count;
     private final int width;
 
-    Integers(Payload payload) {
+    PackedIntegers(Payload payload) {
         this.payload = payload;
         array = payload.array();
         first = payload.start() + COUNT_BYTES;
@@ -87,7 +87,7 @@ final class Integers {
             write(wider, COUNT_BYTES + (old < index ? old : old + 1) * newWidth, newWidth, get(old));
         }
         write(wider, COUNT_BYTES + index * newWidth, newWidth, number);
-        payload.setPacked(Form.INTEGER_SET, Bytes.wrap(wider));
+        payload.setPacked(ValueFormat.INTEGER_SET, Bytes.wrap(wider));
     }
 
     private static void write(byte[] target, int at, int width, long number) {

@@ -3,13 +3,14 @@ package io.mortise.engines.heap.index;
 import io.mortise.engines.heap.memory.Slabs;
 
 /**
- * What the key index holds for a key, in one word, so that it can order and move keys without reading their records.
+ * The address of a key's record, tagged with part of the key's hash. The key index holds one for each key, and can order
+ * and move them without reading a record.
  *
  * <pre>
  * | prefix, the top bits of the key's hash: 28 | address of the record: 36 |
  * </pre>
  */
-public final class Link {
+public final class KeyPointer {
 
     /** No key. No address is 0. */
     public static final long NONE = 0;
@@ -21,23 +22,23 @@ public final class Link {
 
     private static final long ADDRESS_MASK = (1L << Slabs.ADDRESS_BITS) - 1;
 
-    private Link() {}
+    private KeyPointer() {}
 
-    /** The link to the address, for a key's hash or its former link. */
+    /** The pointer to the address, for a key's hash or its former pointer. */
     public static long of(long hash, long address) {
         return (hash & ~ADDRESS_MASK) | address;
     }
 
-    public static long address(long link) {
-        return link & ADDRESS_MASK;
+    public static long address(long pointer) {
+        return pointer & ADDRESS_MASK;
     }
 
-    /** Where a hash or a link stands in the key walk. */
+    /** Where a hash or a pointer stands in the key walk. */
     public static long position(long hash) {
         return (long) prefix(hash) << POSITION_SHIFT;
     }
 
-    /** The prefix of a hash or a link. */
+    /** The prefix of a hash or a pointer. */
     static int prefix(long hash) {
         return (int) (hash >>> Slabs.ADDRESS_BITS);
     }
