@@ -8,4 +8,12 @@
   </parent>
   <artifactId>mortise-client</artifactId>
   <description>A small blocking RESP client.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-protocol</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -77,12 +77,14 @@
         <include>org.jline:*</include>
       </includes>
     </dependencySet>
-    <!-- A second copy, so that the command line starts without opening every bundle. -->
+    <!-- Second copies, so that the command line starts without opening every bundle. -->
     <dependencySet>
       <outputDirectory>tools</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>io.mortise:mortise-client</include>
+        <include>io.mortise:mortise-protocol</include>
+        <include>io.mortise:mortise-api</include>
       </includes>
     </dependencySet>
     <dependencySet>

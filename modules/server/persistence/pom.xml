@@ -11,6 +11,11 @@
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
+      <artifactId>mortise-protocol</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
       <artifactId>mortise-rdb</artifactId>
       <version>${project.version}</version>
     </dependency>

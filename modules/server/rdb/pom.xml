@@ -10,6 +10,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-protocol</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.ning</groupId>
       <artifactId>compress-lzf</artifactId>
     </dependency>

@@ -31,9 +31,9 @@ public final class Bytes implements Comparable<Bytes> {
         return new Bytes(content);
     }
 
-    /** Returns the array itself, which the caller must not change. */
-    byte[] shared() {
-        return content;
+    /** Returns the same bytes, without a copy, as the type that the protocol module takes. */
+    io.mortise.api.bytes.Bytes view() {
+        return io.mortise.api.bytes.Bytes.wrap(content);
     }
 
     /** Returns the number of bytes. */

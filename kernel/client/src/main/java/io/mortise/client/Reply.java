@@ -1,5 +1,6 @@
 package io.mortise.client;
 
+import io.mortise.protocol.RespType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -65,24 +66,20 @@ public sealed interface Reply {
     record Scalar(Scalar.Kind kind, Bytes bytes) implements Reply {
         /** The type of a scalar. */
         public enum Kind {
-            STATUS('+'),
-            ERROR('-'),
-            INTEGER(':'),
-            DOUBLE(','),
-            BOOLEAN('#'),
-            BIG_NUMBER('('),
-            BULK('$'),
-            VERBATIM('='),
-            BULK_ERROR('!');
+            STATUS(RespType.STATUS),
+            ERROR(RespType.ERROR),
+            INTEGER(RespType.INTEGER),
+            DOUBLE(RespType.DOUBLE),
+            BOOLEAN(RespType.BOOLEAN),
+            BIG_NUMBER(RespType.BIG_NUMBER),
+            BULK(RespType.BULK),
+            VERBATIM(RespType.VERBATIM),
+            BULK_ERROR(RespType.BULK_ERROR);
 
-            final char marker;
+            private final RespType type;
 
-            Kind(char marker) {
-                this.marker = marker;
-            }
-
-            boolean hasLength() {
-                return this == BULK || this == VERBATIM || this == BULK_ERROR;
+            Kind(RespType type) {
+                this.type = type;
             }
         }
 
@@ -101,7 +98,7 @@ public sealed interface Reply {
             if (kind == Scalar.Kind.BULK) {
                 return bytes.toString();
             }
-            return kind.marker + (kind.hasLength() ? bytes.toString() : bytes.escaped());
+            return kind.type.marker() + (kind.type.isBulk() ? bytes.toString() : bytes.escaped());
         }
     }
 
@@ -137,15 +134,15 @@ public sealed interface Reply {
     record Aggregate(Aggregate.Kind kind, List<Reply> elements) implements Reply {
         /** The type of an aggregate. */
         public enum Kind {
-            ARRAY('*'),
-            MAP('%'),
-            SET('~'),
-            PUSH('>');
+            ARRAY(RespType.ARRAY),
+            MAP(RespType.MAP),
+            SET(RespType.SET),
+            PUSH(RespType.PUSH);
 
-            final char marker;
+            private final RespType type;
 
-            Kind(char marker) {
-                this.marker = marker;
+            Kind(RespType type) {
+                this.type = type;
             }
         }
 
@@ -171,7 +168,7 @@ public sealed interface Reply {
                 }
                 return pairs.toString();
             }
-            return kind == Aggregate.Kind.ARRAY ? elements.toString() : kind.marker + elements.toString();
+            return kind == Aggregate.Kind.ARRAY ? elements.toString() : kind.type.marker() + elements.toString();
         }
     }
 }

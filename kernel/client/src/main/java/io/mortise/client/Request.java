@@ -1,9 +1,8 @@
 package io.mortise.client;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
-import java.nio.ByteBuffer;
+import io.mortise.protocol.RespWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,7 +10,6 @@ import java.util.regex.Pattern;
 
 /** A command's name and arguments. */
 public record Request(List<Bytes> words) {
-    private static final byte[] CRLF = {'\r', '\n'};
     private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w:.+*(\\[$-]{1,31}");
 
     public Request {
@@ -49,25 +47,7 @@ public record Request(List<Bytes> words) {
 
     /** Returns the request as it goes on the wire: an array of bulk strings. */
     public byte[] encode() {
-        long size = headerSize(words.size());
-        for (Bytes word : words) {
-            size += headerSize(word.length()) + (long) word.length() + CRLF.length;
-        }
-        ByteBuffer wire = ByteBuffer.allocate(Math.toIntExact(size));
-        putHeader(wire, '*', words.size());
-        for (Bytes word : words) {
-            putHeader(wire, '$', word.length());
-            wire.put(word.shared()).put(CRLF);
-        }
-        return wire.array();
-    }
-
-    private static int headerSize(int count) {
-        return 1 + Integer.toString(count).length() + CRLF.length;
-    }
-
-    private static void putHeader(ByteBuffer wire, char marker, int count) {
-        wire.put((byte) marker).put(Integer.toString(count).getBytes(US_ASCII)).put(CRLF);
+        return RespWriter.encodeCommand(words.stream().map(Bytes::view).toList());
     }
 
     /** Returns the words on one line of ASCII, in quotes where they need them. */

@@ -26,14 +26,14 @@ public final class RespClient implements AutoCloseable {
 
     private final Transport transport;
     private final int patienceMillis;
-    private final Inbox input;
-    private final ReplyReader replies;
+    private final TransportInput input;
+    private final ReplyDecoder replies;
 
     private RespClient(Transport transport, int patienceMillis) {
         this.transport = transport;
         this.patienceMillis = patienceMillis;
-        input = new Inbox(transport, patienceMillis);
-        replies = new ReplyReader(input);
+        input = new TransportInput(transport, patienceMillis);
+        replies = new ReplyDecoder(input.buffer());
     }
 
     /** Connects to a loopback port, and waits 30 s for each reply. */

@@ -5,7 +5,10 @@ import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,7 @@ public final class RespWriter implements Reply {
     public static final int NO_LIMIT = Integer.MAX_VALUE - 16;
 
     private static final String NO_ROOM = "OOM the Java heap has no room for the reply.";
+    private static final Bytes LINE_END = Bytes.of("\r\n");
     private static final int INITIAL_CAPACITY = 256;
 
     /** A buffer that has grown past this is dropped when it is cleared. */
@@ -43,6 +47,32 @@ public final class RespWriter implements Reply {
     public RespWriter(int limit, @Nullable LongPredicate room) {
         this.limit = limit;
         this.room = room;
+    }
+
+    /** Encodes a command, which is an array of bulk strings, into an array of exactly its size. */
+    public static byte[] encodeCommand(List<Bytes> arguments) {
+        long size = headerSize(arguments.size());
+        for (Bytes argument : arguments) {
+            size += headerSize(argument.length()) + 2L + argument.length();
+        }
+        ByteBuffer encoded = ByteBuffer.allocate(Math.toIntExact(size));
+        encodeCommand(arguments, piece -> encoded.put(piece.array(), piece.offset(), piece.length()));
+        return encoded.array();
+    }
+
+    /** Encodes a command in pieces, without copying an argument. Each piece is valid only while the output has it. */
+    public static void encodeCommand(List<Bytes> arguments, Consumer<Bytes> output) {
+        byte[] header = new byte[MAX_HEADER];
+        output.accept(Bytes.wrap(header, 0, writeHeader(header, 0, '*', arguments.size())));
+        for (Bytes argument : arguments) {
+            output.accept(Bytes.wrap(header, 0, writeHeader(header, 0, '$', argument.length())));
+            output.accept(argument);
+            output.accept(LINE_END);
+        }
+    }
+
+    private static int headerSize(int number) {
+        return 1 + Numbers.digitCount(number) + 2;
     }
 
     public void use(Protocol protocol) {
@@ -144,7 +174,7 @@ public final class RespWriter implements Reply {
         buffer[size] = '+';
         buffer[size + 1] = 'O';
         buffer[size + 2] = 'K';
-        size = endLine(size + 3);
+        size = endLine(buffer, size + 3);
     }
 
     @Override
@@ -169,9 +199,9 @@ public final class RespWriter implements Reply {
     @Override
     public void bulk(Bytes value) {
         reserve(MAX_HEADER + 2L + value.length());
-        int start = writeHeader(size, '$', value.length());
+        int start = writeHeader(buffer, size, '$', value.length());
         value.copyTo(buffer, start);
-        size = endLine(start + value.length());
+        size = endLine(buffer, start + value.length());
     }
 
     @Override
@@ -204,7 +234,7 @@ public final class RespWriter implements Reply {
         raw(Bytes.of(":"));
         raw(text);
         reserve(2);
-        size = endLine(size);
+        size = endLine(buffer, size);
     }
 
     @Override
@@ -259,7 +289,7 @@ public final class RespWriter implements Reply {
         if (count > 9) {
             openGap(begun, Numbers.digitCount(count) - 1);
         }
-        writeHeader(begun, type, count);
+        writeHeader(buffer, begun, type, count);
     }
 
     private void numeral(char resp3Type, Bytes text) {
@@ -296,28 +326,28 @@ public final class RespWriter implements Reply {
         reserve(3L + text.length());
         buffer[size] = (byte) type;
         text.copyTo(buffer, size + 1);
-        size = endLine(size + 1 + text.length());
+        size = endLine(buffer, size + 1 + text.length());
     }
 
     private void header(char type, long number) {
         reserve(MAX_HEADER);
-        size = writeHeader(size, type, number);
+        size = writeHeader(buffer, size, type, number);
     }
 
-    private int writeHeader(int position, char type, long number) {
+    private static int writeHeader(byte[] buffer, int position, char type, long number) {
         buffer[position] = (byte) type;
         if (number < 0 || number > 99) {
-            return endLine(Numbers.writeDigits(number, buffer, position + 1));
+            return endLine(buffer, Numbers.writeDigits(number, buffer, position + 1));
         }
         int next = position + 1;
         if (number > 9) {
             buffer[next++] = (byte) ('0' + (int) number / 10);
         }
         buffer[next] = (byte) ('0' + (int) number % 10);
-        return endLine(next + 1);
+        return endLine(buffer, next + 1);
     }
 
-    private int endLine(int position) {
+    private static int endLine(byte[] buffer, int position) {
         buffer[position] = '\r';
         buffer[position + 1] = '\n';
         return position + 2;

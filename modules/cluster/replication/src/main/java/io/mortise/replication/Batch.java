@@ -1,7 +1,11 @@
 package io.mortise.replication;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.bytes.Numbers;
+import io.mortise.protocol.InputBuffer;
+import io.mortise.protocol.RespReader;
+import io.mortise.protocol.RespType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,15 +58,20 @@ final class Batch {
 
     /** The first error in a RESP2 reply, at any depth, or null. */
     static @Nullable Bytes errorIn(Bytes reply) {
-        for (int at = 0; at < reply.length(); ) {
-            int lineEnd = reply.indexOf('\r', at);
-            if (reply.at(at) == '-') {
-                return reply.slice(at + 1, lineEnd);
+        InputBuffer input = InputBuffer.of(reply);
+        RespReader reader = new RespReader(input);
+        try {
+            while (input.hasMore()) {
+                RespType type = reader.next();
+                Bytes content = reader.content();
+                if (type == RespType.ERROR) {
+                    return content;
+                }
             }
-            long length = reply.at(at) == '$' ? Numbers.parseOr(reply.slice(at + 1, lineEnd), -1) : -1;
-            at = lineEnd + 2 + (length < 0 ? 0 : (int) length + 2);
+            return null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        return null;
     }
 
     private void accept(Intake.Sent request) {

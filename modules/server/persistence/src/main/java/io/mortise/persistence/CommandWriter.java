@@ -17,12 +17,11 @@ import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
+import io.mortise.protocol.RespWriter;
 import io.mortise.spi.snapshot.KeyVisitor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -33,7 +32,6 @@ final class CommandWriter implements KeyVisitor {
     private static final int BYTES_PER_COMMAND = 1 << 18;
     private static final int LONGEST_WHOLE_STRING = 1 << 20;
     private static final int BYTES_PER_WRITE = 1 << 18;
-    private static final Bytes LINE_END = Bytes.of("\r\n");
 
     private final OpenFile file;
     private final Backlog backlog = new Backlog(0, 0);
@@ -210,13 +208,11 @@ final class CommandWriter implements KeyVisitor {
 
     /** Words that are not bytes are written as their text. */
     private void command(Object... words) {
-        List<Bytes> parts = new ArrayList<>();
-        parts.add(Bytes.of("*" + words.length + "\r\n"));
+        List<Bytes> arguments = new ArrayList<>(words.length);
         for (Object word : words) {
-            Bytes bytes = word instanceof Bytes given ? given : Bytes.of(word.toString());
-            Collections.addAll(parts, Bytes.of("$" + bytes.length() + "\r\n"), bytes, LINE_END);
+            arguments.add(word instanceof Bytes given ? given : Bytes.of(word.toString()));
         }
-        Bytes encoded = join(parts);
+        Bytes encoded = Bytes.wrap(RespWriter.encodeCommand(arguments));
         backlog.add(encoded, backlog.end() + encoded.length());
         try {
             if (backlog.end() - written > BYTES_PER_WRITE) {
@@ -225,12 +221,5 @@ final class CommandWriter implements KeyVisitor {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private static Bytes join(List<Bytes> parts) {
-        ByteBuffer joined =
-                ByteBuffer.allocate(parts.stream().mapToInt(Bytes::length).sum());
-        parts.forEach(part -> joined.put(part.array(), part.offset(), part.length()));
-        return Bytes.wrap(joined.array());
     }
 }

@@ -10,6 +10,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
+import io.mortise.protocol.RespWriter;
 import io.mortise.scripting.lua.LuaError;
 import io.mortise.scripting.lua.LuaType;
 import io.mortise.scripting.lua.Namespace;
@@ -86,7 +87,9 @@ final class RedisApi {
             reply = execute(run, request);
         } catch (CommandException e) {
             run.call.recordRejection(request, e.reply());
-            reply = Bytes.of("-" + e.getMessage() + "\r\n");
+            RespWriter error = new RespWriter(RespWriter.NO_LIMIT);
+            error.error(e.reply());
+            reply = error.written();
         }
         stack.dropAbove(0);
         new ReplyReader(stack, reply).push();

@@ -3,7 +3,12 @@ package io.mortise.scripting;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Doubles;
 import io.mortise.api.bytes.Numbers;
+import io.mortise.protocol.InputBuffer;
+import io.mortise.protocol.RespReader;
+import io.mortise.protocol.RespType;
 import io.mortise.scripting.lua.Stack;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /** Turns a command's reply, in either protocol, into a Lua value. */
 final class ReplyReader {
@@ -11,42 +16,36 @@ final class ReplyReader {
     private static final int FORMAT_LENGTH = 3;
 
     private final Stack stack;
-    private final Bytes reply;
-    private int position;
+    private final RespReader reader;
 
     ReplyReader(Stack stack, Bytes reply) {
         this.stack = stack;
-        this.reply = reply;
+        this.reader = new RespReader(InputBuffer.of(reply));
     }
 
     void push() {
-        char type = (char) reply.at(position);
-        int end = reply.indexOf('\r', position);
-        Bytes line = reply.slice(position + 1, end);
-        position = end + 2;
-        switch (type) {
-            case '+' -> stack.pushTable("ok", line);
-            case '-' -> stack.pushTable("err", line);
-            case '(' -> stack.pushTable("big_number", line);
-            case ':' -> stack.push((double) Numbers.parseOr(line, 0));
-            case '#' -> stack.push(line.at(0) == 't');
-            case '_' -> stack.pushNil();
-            case ',' -> wrap("double", () -> stack.push(Doubles.parseSaturating(line)));
-            default -> pushSized(type, (int) Numbers.parseOr(line, 0));
+        try {
+            push(reader.next(), reader.content());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
-    private void pushSized(char type, int size) {
-        if (size < 0) {
-            stack.push(false);
-            return;
-        }
+    private void push(RespType type, Bytes content) {
         switch (type) {
-            case '$' -> stack.push(take(size));
-            case '=' -> wrap("verbatim_string", () -> pushVerbatim(take(size)));
-            case '%' -> wrap("map", () -> pushEntries(size, this::push));
-            case '~' -> wrap("set", () -> pushEntries(size, () -> stack.push(true)));
-            default -> pushArray(size);
+            case STATUS -> stack.pushTable("ok", content);
+            case ERROR, BULK_ERROR -> stack.pushTable("err", content);
+            case BIG_NUMBER -> stack.pushTable("big_number", content);
+            case INTEGER -> stack.push((double) Numbers.parseOr(content, 0));
+            case BOOLEAN -> stack.push(content.at(0) == 't');
+            case NULL -> stack.pushNil();
+            case NIL, NIL_ARRAY -> stack.push(false);
+            case DOUBLE -> wrap("double", () -> stack.push(Doubles.parseSaturating(content)));
+            case BULK -> stack.push(content);
+            case VERBATIM -> wrap("verbatim_string", () -> pushVerbatim(content));
+            case MAP, ATTRIBUTES -> wrap("map", () -> pushEntries(reader.count(), this::push));
+            case SET -> wrap("set", () -> pushEntries(reader.count(), () -> stack.push(true)));
+            case ARRAY, PUSH -> pushArray(reader.count());
         }
     }
 
@@ -80,11 +79,5 @@ final class ReplyReader {
         stack.pushName(field);
         pushValue.run();
         stack.store();
-    }
-
-    private Bytes take(int length) {
-        Bytes content = reply.slice(position, position + length);
-        position += length + 2;
-        return content;
     }
 }

@@ -1,6 +1,9 @@
 package io.mortise.persistence.aof;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.protocol.InputBuffer;
+import io.mortise.protocol.MalformedRespException;
+import io.mortise.protocol.RespReader;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +25,18 @@ import org.jspecify.annotations.Nullable;
  * look like a tear, but then a seal lies in the part that seems torn.
  */
 public final class AofReader implements Closeable {
-    private static final int MAX_LENGTH = Integer.MAX_VALUE - 1024;
+    private static final int READ_SIZE = 1 << 18;
     private static final int MAX_ANNOTATION = 1023;
 
     private final Path file;
     private final long size;
-    private final InputStream input;
-    private final Window window;
+    private final InputStream stream;
+    private final InputBuffer input;
+    private final RespReader reader;
+
+    /** Covers the bytes since the last seal. */
+    private final CRC32C checksum = new CRC32C();
+
     private long blockStart;
     private long wholeUpTo;
     private long sealedUpTo;
@@ -37,8 +46,9 @@ public final class AofReader implements Closeable {
     public AofReader(Path file, long offset) throws IOException {
         this.file = file;
         this.size = Files.size(file);
-        this.input = openAt(file, offset);
-        this.window = new Window(input, offset, size);
+        this.stream = openAt(file, offset);
+        this.input = buffer(stream, offset, size, checksum);
+        this.reader = new RespReader(input);
         this.wholeUpTo = offset;
         this.sealedUpTo = offset;
     }
@@ -54,15 +64,17 @@ public final class AofReader implements Closeable {
     /** The next command, or those between a {@code MULTI} and its {@code EXEC}; null at the end or at a tear. */
     public @Nullable List<List<Bytes>> next() throws IOException {
         try {
-            while (!ended && window.remaining() > 0) {
-                if (window.peek() != '#') {
+            while (!ended && input.hasMore()) {
+                if (input.peek() != '#') {
                     return block();
                 }
                 annotation();
-                wholeUpTo = window.offset();
+                wholeUpTo = input.offset();
             }
         } catch (EOFException tear) {
             requireNoSealFrom(Math.max(wholeUpTo, sealedUpTo));
+        } catch (MalformedRespException damage) {
+            throw new DamageException(file, damage.offset(), damage.getMessage());
         }
         ended = true;
         return null;
@@ -94,36 +106,38 @@ public final class AofReader implements Closeable {
             return new byte[0];
         }
         try (InputStream again = openAt(file, sealedUpTo)) {
-            Window unsealed = new Window(again, sealedUpTo, wholeUpTo);
-            while (unsealed.remaining() > 0) {
-                unsealed.take((int) Math.min(unsealed.remaining(), 1 << 16));
+            CRC32C unsealedChecksum = new CRC32C();
+            InputBuffer unsealed = buffer(again, sealedUpTo, wholeUpTo, unsealedChecksum);
+            while (unsealed.hasMore()) {
+                unsealed.readBytes(unsealed.buffered());
             }
-            return Seal.of(wholeUpTo, unsealed.checksum());
+            unsealed.updateChecksum();
+            return Seal.of(wholeUpTo, unsealedChecksum.getValue());
         }
     }
 
     @Override
     public void close() throws IOException {
-        input.close();
+        stream.close();
     }
 
     private List<List<Bytes>> block() throws IOException {
-        blockStart = window.offset();
-        List<Bytes> first = command();
+        blockStart = input.offset();
+        List<Bytes> first = reader.readCommand();
         List<List<Bytes>> block = first.get(0).is("MULTI") ? transaction() : List.of(first);
-        wholeUpTo = window.offset();
+        wholeUpTo = input.offset();
         return block;
     }
 
     private List<List<Bytes>> transaction() throws IOException {
         List<List<Bytes>> commands = new ArrayList<>();
         while (true) {
-            long start = window.offset();
-            if (window.peek() == '#') {
+            long start = input.offset();
+            if (input.peek() == '#') {
                 annotation();
                 continue;
             }
-            List<Bytes> command = command();
+            List<Bytes> command = reader.readCommand();
             if (command.get(0).is("EXEC")) {
                 return commands;
             }
@@ -134,77 +148,49 @@ public final class AofReader implements Closeable {
         }
     }
 
-    private List<Bytes> command() throws IOException {
-        int count = length('*');
-        if (count == 0) {
-            throw new DamageException(file, window.offset(), "a command has no words");
-        }
-        List<Bytes> words = new ArrayList<>(Math.min(count, 16));
-        for (int index = 0; index < count; index++) {
-            words.add(window.take(length('$')));
-            expect('\r');
-            expect('\n');
-        }
-        return words;
-    }
-
-    private int length(char marker) throws IOException {
-        expect(marker);
-        long length = 0;
-        do {
-            int digit = window.next() - '0';
-            length = length * 10 + digit;
-            if (digit < 0 || digit > 9 || length > MAX_LENGTH) {
-                throw new DamageException(file, window.offset() - 1, "a length is not a valid number");
-            }
-        } while (window.peek() != '\r');
-        expect('\r');
-        expect('\n');
-        return (int) length;
-    }
-
-    private void expect(char wanted) throws IOException {
-        byte found = window.next();
-        if (found != wanted) {
-            String fault = "found the byte 0x%02x where 0x%02x belongs".formatted(found, (int) wanted);
-            throw new DamageException(file, window.offset() - 1, fault);
-        }
-    }
-
     private void annotation() throws IOException {
-        long start = window.offset();
-        Bytes ahead = window.ahead((int) Math.min(window.remaining(), Seal.LENGTH));
-        if (ahead.startsWith(Seal.TAG)) {
+        long start = input.offset();
+        if (input.peek((int) Math.min(size - start, Seal.LENGTH)).startsWith(Seal.TAG)) {
             checkSeal(start);
-            return;
-        }
-        while (window.next() != '\n') {
-            if (window.offset() - start >= MAX_ANNOTATION) {
-                throw new DamageException(file, start, "an annotation has no end");
-            }
+        } else if (input.readLine(MAX_ANNOTATION) == null) {
+            throw new DamageException(file, start, "an annotation has no end");
         }
     }
 
     private void checkSeal(long start) throws IOException {
-        Bytes expected = Bytes.wrap(Seal.of(start, window.checksum()));
-        if (!window.take(Seal.LENGTH).equals(expected)) {
+        input.updateChecksum();
+        Bytes expected = Bytes.wrap(Seal.of(start, checksum.getValue()));
+        if (!input.readBytes(Seal.LENGTH).equals(expected)) {
             throw new DamageException(
                     file, sealedUpTo, "the bytes from there to offset " + start + " do not match their checksum");
         }
-        window.restartChecksum();
-        sealedUpTo = window.offset();
+        input.updateChecksum();
+        checksum.reset();
+        sealedUpTo = input.offset();
     }
 
     private void requireNoSealFrom(long offset) throws IOException {
         try (InputStream again = openAt(file, offset)) {
-            for (Window rest = new Window(again, offset, size); rest.remaining() >= Seal.LENGTH; rest.next()) {
-                Bytes ahead = rest.ahead(Seal.LENGTH);
+            InputBuffer rest = buffer(again, offset, size, new CRC32C());
+            for (; size - rest.offset() >= Seal.LENGTH; rest.readByte()) {
+                Bytes ahead = rest.peek(Seal.LENGTH);
                 if (ahead.at(0) == '#' && Seal.standsAt(rest.offset(), ahead.array(), ahead.offset())) {
                     throw new DamageException(
                             file, offset, "a command runs on past the checksum at offset " + rest.offset());
                 }
             }
         }
+    }
+
+    private static InputBuffer buffer(InputStream stream, long start, long end, CRC32C checksum) {
+        InputBuffer.Source source = (target, offset, length) -> {
+            int count = stream.read(target, offset, length);
+            if (count < 0) {
+                throw new IOException("the file has shrunk while it was read");
+            }
+            return count;
+        };
+        return InputBuffer.ofFile(source, READ_SIZE, start, end, checksum);
     }
 
     private static InputStream openAt(Path file, long offset) throws IOException {

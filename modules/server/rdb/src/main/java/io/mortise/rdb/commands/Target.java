@@ -3,15 +3,13 @@ package io.mortise.rdb.commands;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.net.Tls;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
+import io.mortise.protocol.InputBuffer;
+import io.mortise.protocol.RespWriter;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -30,11 +28,10 @@ final class Target implements AutoCloseable {
 
     private static final int LONGEST_REPLY = 4096;
     private static final int LONGEST_WRITE = 64 * 1024;
-    private static final Bytes LINE_END = Bytes.of("\r\n");
 
     private final Socket socket;
     private final ByteBuffer outgoing = ByteBuffer.allocate(LONGEST_WRITE);
-    private InputStream incoming = InputStream.nullInputStream();
+    private InputBuffer incoming = InputBuffer.of(Bytes.EMPTY);
     private int timeoutMillis;
     private boolean lost;
 
@@ -70,12 +67,7 @@ final class Target implements AutoCloseable {
 
     /** Queues a request whose reply is one line. */
     void send(List<Bytes> request) {
-        put(Bytes.of("*" + request.size() + "\r\n"));
-        for (Bytes word : request) {
-            put(Bytes.of("$" + word.length() + "\r\n"));
-            put(word);
-            put(LINE_END);
-        }
+        RespWriter.encodeCommand(request, this::put);
     }
 
     /** Waits for the next reply, and returns null if it is {@code OK}, else its text. */
@@ -106,7 +98,7 @@ final class Target implements AutoCloseable {
         if (socket instanceof SSLSocket encrypted) {
             encrypted.startHandshake();
         }
-        incoming = new BufferedInputStream(socket.getInputStream(), LONGEST_REPLY);
+        incoming = InputBuffer.ofStream(socket.getInputStream()::read, LONGEST_REPLY);
     }
 
     private void put(Bytes bytes) {
@@ -138,14 +130,11 @@ final class Target implements AutoCloseable {
 
     private String readLine() throws IOException {
         socket.setSoTimeout(timeoutMillis);
-        ByteArrayOutputStream line = new ByteArrayOutputStream();
-        for (int next = incoming.read(); next != '\n'; next = incoming.read()) {
-            if (next < 0 || line.size() == LONGEST_REPLY) {
-                throw new IOException("The reply has no end");
-            }
-            line.write(next);
+        Bytes line = incoming.readLine(LONGEST_REPLY + 1);
+        if (line == null) {
+            throw new IOException("The reply has no end");
         }
-        return line.toString(StandardCharsets.UTF_8).stripTrailing();
+        return line.toString().stripTrailing();
     }
 
     /** Closes the socket, unless it is completed in time. */

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** In these tests a slash stands for CRLF. */
-final class ReplyReaderTest {
+final class ReplyDecoderTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             +OK/              | +OK
@@ -73,7 +73,7 @@ final class ReplyReaderTest {
     @ParameterizedTest
     @ValueSource(strings = {"*1/", "%1/:1/", "|0/"})
     void nestingIsLimited(String level) throws IOException {
-        Reply deepest = read(level.repeat(ReplyReader.DEEPEST) + "+end/");
+        Reply deepest = read(level.repeat(ReplyDecoder.MAX_DEPTH) + "+end/");
         assertThat(deepest.toString()).contains("+end");
         assertThat(deepest.leaves()).endsWith(Bytes.of("end"));
 
@@ -98,7 +98,7 @@ final class ReplyReaderTest {
     private static Reply read(String wire, int piece) throws IOException {
         ByteArrayInputStream bytes =
                 new ByteArrayInputStream(wire.replace("/", "\r\n").getBytes(UTF_8));
-        return new ReplyReader(new Inbox(new Recording(bytes, piece), 0)).read();
+        return new ReplyDecoder(new TransportInput(new Recording(bytes, piece), 0).buffer()).read();
     }
 
     private record Recording(ByteArrayInputStream bytes, int piece) implements Transport {
