@@ -1,5 +1,6 @@
 package io.mortise.cluster;
 
+import io.mortise.spi.SystemServer;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.cluster.topology.Node;
 import io.mortise.spi.session.SystemSession;
@@ -18,7 +19,10 @@ final class Broadcasts {
     private static final Logger LOG = LoggerFactory.getLogger(Broadcasts.class);
     private static final long MESSAGE_OVERHEAD = 128;
 
-    private final ClusterNode node;
+    private final SystemServer server;
+    private final SlotTable table;
+    private final Bus bus;
+    private final NodeTasks tasks;
     private final long limit = Runtime.getRuntime().maxMemory() / 16;
 
     // Guarded by this.
@@ -26,19 +30,22 @@ final class Broadcasts {
     private long waitingBytes;
     private boolean delivering;
 
-    Broadcasts(ClusterNode node) {
-        this.node = node;
+    Broadcasts(SystemServer server, SlotTable table, Bus bus, NodeTasks tasks) {
+        this.server = server;
+        this.table = table;
+        this.bus = bus;
+        this.tasks = tasks;
     }
 
     /** A worker, which has no address, only publishes what another node has sent. */
     void send(SystemSession session, boolean sharded, Bytes channel, Bytes payload) {
-        View view = node.view();
+        View view = table.view();
         if (view.topology().nodes().size() > 1 && !session.remoteAddress().isEmpty()) {
             List<Node> audience = view.topology().nodes().values().stream()
                     .filter(other -> !other.equals(view.me()))
                     .filter(other -> !sharded || other.shard().equals(view.me().shard()))
                     .toList();
-            node.bus.tell(audience, new Message.Publish(sharded, channel.toArray(), payload.toArray()));
+            bus.tell(audience, new Message.Publish(sharded, channel.toArray(), payload.toArray()));
         }
     }
 
@@ -56,12 +63,12 @@ final class Broadcasts {
         }
         if (!delivering) {
             delivering = true;
-            node.errands.execute(this::deliver);
+            tasks.execute(this::deliver);
         }
     }
 
     private void deliver() {
-        try (Worker worker = node.server.worker(Worker.Purpose.NEW_WRITES)) {
+        try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             for (List<List<Bytes>> batch = next(); !batch.isEmpty(); batch = next()) {
                 List<List<Bytes>> requests = batch;
                 worker.exclusively(() -> requests.forEach(worker::run));

@@ -11,10 +11,7 @@ import java.util.function.Consumer;
 /** The commands by which a client tells a cluster node how to route its requests. */
 final class ClientCommands {
 
-    /** A session's letter in {@code CLIENT LIST} while it reads from replicas. */
-    private static final String READ_ONLY = "r";
 
-    private static final String FLAGS = "flags";
 
     private final Desk desk;
 
@@ -30,21 +27,11 @@ final class ClientCommands {
                 declare("READONLY")
                         .summary("Lets the connection read from a replica in a cluster.")
                         .flags(Flag.LOADING, Flag.STALE)
-                        .handler(acknowledged(call -> call.session()
-                                .attributes()
-                                .merge(FLAGS, READ_ONLY, (old, added) -> old.replace(added, "") + added))),
+                        .handler(acknowledged(call -> ReadOnlyFlag.set(SystemSession.of(call)))),
                 declare("READWRITE")
                         .summary("Has a replica in a cluster redirect the connection's reads again.")
                         .flags(Flag.LOADING, Flag.STALE)
-                        .handler(acknowledged(call -> forget(SystemSession.of(call)))));
-    }
-
-    static boolean readsReplicas(SystemSession session) {
-        return session.attributes().getOrDefault(FLAGS, "").contains(READ_ONLY);
-    }
-
-    static void forget(SystemSession session) {
-        session.attributes().computeIfPresent(FLAGS, (name, letters) -> letters.replace(READ_ONLY, ""));
+                        .handler(acknowledged(call -> ReadOnlyFlag.clear(SystemSession.of(call)))));
     }
 
     private Handler acknowledged(Consumer<Call> action) {
@@ -55,7 +42,7 @@ final class ClientCommands {
     }
 
     private static Command.Builder declare(String name) {
-        return ClusterExtension.FAMILY
+        return Desk.FAMILY
                 .command(name, "")
                 .arity(1)
                 .flags(Flag.FAST)

@@ -27,7 +27,6 @@ import org.slf4j.LoggerFactory;
 @Component(service = Extension.class)
 public final class ClusterExtension implements SystemExtension {
 
-    static final Family FAMILY = Family.of("cluster");
 
     private static final Logger LOG = LoggerFactory.getLogger(ClusterExtension.class);
 
@@ -44,12 +43,12 @@ public final class ClusterExtension implements SystemExtension {
 
     @Override
     public List<Command> commands() {
-        Desk desk = new Desk(this);
+        Desk desk = new Desk(this::node);
         return Stream.of(
                         new ClientCommands(desk).commands(),
                         new Describing(desk).commands(),
                         new SlotCommands(desk).commands(),
-                        new NodeCommands(desk, this).commands())
+                        new NodeCommands(desk, this::startOver).commands())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -69,12 +68,12 @@ public final class ClusterExtension implements SystemExtension {
         }
         try {
             node = new ClusterNode(
-                    server, settings, replication, Executors.newCachedThreadPool(ClusterNode.threads("errand")));
+                    server, settings, replication, Executors.newCachedThreadPool(ClusterThreads.named("task")));
         } catch (IOException | Refusal e) {
             throw new StartupException("The cluster node cannot start: " + e.getMessage(), e);
         }
         replication.detach();
-        sessions = server.sessions().listen(ClientCommands::forget);
+        sessions = server.sessions().listen(ReadOnlyFlag::clear);
     }
 
     @Override
@@ -96,7 +95,7 @@ public final class ClusterExtension implements SystemExtension {
     @Override
     public @Nullable String notReadyReason() {
         ClusterNode running = node;
-        return running == null || (running.router.isUp() && running.heartbeats.holdsLease())
+        return running == null || (running.table.isUp() && running.heartbeats.holdsLease())
                 ? null
                 : "CLUSTERDOWN The cluster is down";
     }
@@ -108,11 +107,11 @@ public final class ClusterExtension implements SystemExtension {
             sessions.close();
             running.errands.shutdownNow();
             running.stop();
-            ClusterNode.awaitEnd(running.errands);
+            ClusterThreads.awaitEnd(running.errands);
         }
     }
 
-    ClusterNode node() {
+    private ClusterNode node() {
         ClusterNode running = node;
         if (running == null) {
             throw new CommandException("ERR This instance has cluster support disabled");
@@ -121,7 +120,7 @@ public final class ClusterExtension implements SystemExtension {
     }
 
     /** Replaces the node, which has left its cluster or given up trying, by a lone one without slots or keys. */
-    synchronized void startOver(boolean withNewId) {
+    private synchronized void startOver(boolean withNewId) {
         ClusterNode old = node();
         old.retire();
         try {
@@ -131,7 +130,7 @@ public final class ClusterExtension implements SystemExtension {
             ClusterNode fresh = new ClusterNode(old.server, settings, replication, old.errands);
             node = fresh;
             fresh.start();
-            fresh.catchUp();
+            fresh.changes.catchUp();
         } catch (IOException | StartupException e) {
             LOG.error("CLUSTER RESET failed; the node serves nothing until it is restarted", e);
             throw new Refusal("ERR The node cannot start over: " + e.getMessage());

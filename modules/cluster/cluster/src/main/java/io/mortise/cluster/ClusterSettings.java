@@ -12,6 +12,7 @@ import java.util.function.Function;
 /** The {@code cluster-*} settings. {@code cluster-enabled} is the kernel's. */
 final class ClusterSettings {
 
+    static final int BUS_PORT_OFFSET = 10000;
     private static final int HIGHEST_PORT = 65535;
     private static final int LONGEST_NAME = 255;
 
@@ -86,11 +87,11 @@ final class ClusterSettings {
             return busPort.get().intValue();
         }
         int clientPort = server.tls().forCluster() ? server.tls().port() : plainPort(server);
-        if (clientPort <= 0 || clientPort + Meetings.BUS_PORT_OFFSET > HIGHEST_PORT) {
+        if (clientPort <= 0 || clientPort + BUS_PORT_OFFSET > HIGHEST_PORT) {
             throw new StartupException("A cluster node needs 'cluster-port', or a client port from 1 to "
-                    + (HIGHEST_PORT - Meetings.BUS_PORT_OFFSET) + " to which it can add " + Meetings.BUS_PORT_OFFSET);
+                    + (HIGHEST_PORT - BUS_PORT_OFFSET) + " to which it can add " + BUS_PORT_OFFSET);
         }
-        return clientPort + Meetings.BUS_PORT_OFFSET;
+        return clientPort + BUS_PORT_OFFSET;
     }
 
     /** What to tell the others, given the host at which they see this node. */

@@ -67,10 +67,10 @@ final class Describing {
                 .flags(Flag.ADMIN)
                 .tips(Tip.NONDETERMINISTIC)
                 .handler(desk.now((call, node) ->
-                        part.accept(new Picture(node, call), call.bytes(2).toString())));
+                        part.accept(node.replies(call), call.bytes(2).toString())));
     }
 
     private Handler showing(Consumer<Picture> part) {
-        return desk.now((call, node) -> part.accept(new Picture(node, call)));
+        return desk.now((call, node) -> part.accept(node.replies(call)));
     }
 }

@@ -1,5 +1,6 @@
 package io.mortise.cluster;
 
+import io.mortise.api.command.Family;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -18,17 +19,19 @@ import org.slf4j.LoggerFactory;
 /** What the cluster's commands share: their declarations' flags, and the way from a handler to the node. */
 final class Desk {
 
+    static final Family FAMILY = Family.of("cluster");
+
     private static final Logger LOG = LoggerFactory.getLogger(Desk.class);
 
-    private final ClusterExtension extension;
+    private final Supplier<ClusterNode> currentNode;
 
-    Desk(ClusterExtension extension) {
-        this.extension = extension;
+    Desk(Supplier<ClusterNode> currentNode) {
+        this.currentNode = currentNode;
     }
 
     /** Begins the declaration of a subcommand that changes nothing. */
     static Command.Builder query(String name, String syntax) {
-        return ClusterExtension.FAMILY.command("CLUSTER " + name, syntax).flags(Flag.STALE);
+        return FAMILY.command("CLUSTER " + name, syntax).flags(Flag.STALE);
     }
 
     /** Begins the declaration of a subcommand for operators. */
@@ -40,7 +43,7 @@ final class Desk {
     Handler now(BiConsumer<Call, ClusterNode> handler) {
         return call -> {
             try {
-                handler.accept(call, extension.node());
+                handler.accept(call, currentNode.get());
             } catch (Refusal e) {
                 throw new CommandException(e.error());
             }

@@ -42,15 +42,23 @@ final class Exports {
     private static final Logger LOG = LoggerFactory.getLogger(Exports.class);
     private static final int KEYS_PER_PURGE = 1000;
 
-    private final ClusterNode node;
+    private final ClusterSettings settings;
+    private final SlotTable table;
+    private final Bus bus;
+    private final InSyncBarrier barrier;
+    private final NodeTasks tasks;
     private final AtomicLong numbers = new AtomicLong(System.currentTimeMillis());
     private final AtomicBoolean settling = new AtomicBoolean();
 
     /** For each slot in doubt, a number that tells this doubt from a later one. */
     private final Map<Integer, Long> doubts = new ConcurrentHashMap<>();
 
-    Exports(ClusterNode node) {
-        this.node = node;
+    Exports(ClusterSettings settings, SlotTable table, Bus bus, InSyncBarrier barrier, NodeTasks tasks) {
+        this.settings = settings;
+        this.table = table;
+        this.bus = bus;
+        this.barrier = barrier;
+        this.tasks = tasks;
     }
 
     boolean isInDoubt(int slot) {
@@ -69,7 +77,7 @@ final class Exports {
     /** Begins to clear the doubts, unless that is under way. */
     void settleSoon() {
         if (!doubts.isEmpty() && settling.compareAndSet(false, true)) {
-            node.errands.execute(() -> {
+            tasks.execute(() -> {
                 try {
                     Map.copyOf(doubts).forEach(this::settle);
                 } finally {
@@ -80,11 +88,11 @@ final class Exports {
     }
 
     Router.Transfer transfer(int slot) {
-        Ticket ticket = ticket(node.view(), slot);
+        Ticket ticket = ticket(table.view(), slot);
         return new Router.Transfer() {
             @Override
             public List<Bytes> handshake() {
-                return ticket == null ? List.of() : SlotCommands.introduction(ticket);
+                return ticket == null ? List.of() : transferCommand(ticket);
             }
 
             @Override
@@ -96,34 +104,15 @@ final class Exports {
         };
     }
 
-    /** Makes sure that the slot is empty here for good, and returns the stamp under which it can be assigned. */
-    long vacate(int slot, String target) {
-        Move mark = node.exclusively(call -> markIfEmpty(call, slot));
-        if (mark == null
-                || !mark.peer()
-                        .equals(Ownership.primaryShard(node.view().topology(), target)
-                                .id())) {
-            node.change(new Ownership.Migrate(node.id(), slot, target));
-            mark = node.exclusively(call -> markIfEmpty(call, slot));
-        }
-        if (mark == null) {
-            throw new Refusal("TRYAGAIN The move of hash slot " + slot + " was changed meanwhile");
-        }
-        node.awaitSafety();
-        return mark.stamp();
-    }
-
-    private @Nullable Move markIfEmpty(Call call, int slot) {
-        View view = node.view();
-        view.requireLead();
-        if (isInDoubt(slot)) {
-            throw new Refusal("TRYAGAIN The move of this slot was interrupted, and is being checked");
-        }
-        if (call.keyspace().keysInSlot(slot, 1, name -> {}) > 0) {
-            throw new Refusal("ERR Can't assign hashslot " + slot + " to a different node while "
-                    + view.me().id() + " still holds keys for this hash slot.");
-        }
-        return view.shard().migrating().get(slot);
+    /** The request that shows a ticket to the target. */
+    private static List<Bytes> transferCommand(Ticket ticket) {
+        return List.of(
+                Bytes.of("CLUSTER"),
+                Bytes.of("TRANSFER"),
+                Bytes.of(ticket.slot()),
+                Bytes.of(ticket.epoch()),
+                Bytes.of(ticket.number()),
+                Bytes.of(ticket.target()));
     }
 
     private void doubt(int slot) {
@@ -138,14 +127,14 @@ final class Exports {
     private void settle(int slot, long doubt) {
         try {
             List<byte[]> held = new ArrayList<>();
-            Ticket ticket = node.exclusively(call -> {
-                node.view().requireLead();
+            Ticket ticket = tasks.exclusively(call -> {
+                table.view().requireLead();
                 call.keyspace().keysInSlot(slot, Long.MAX_VALUE, name -> held.add(name.toArray()));
-                return isInDoubt(slot) ? ticket(node.view(), slot) : null;
+                return isInDoubt(slot) ? ticket(table.view(), slot) : null;
             });
             if (ticket != null) {
                 purge(ticket, held);
-                node.awaitSafety();
+                barrier.await();
                 doubts.remove(slot, doubt);
                 LOG.info("The interrupted move of slot {} can go on; {} keys are still here", slot, held.size());
             }
@@ -155,16 +144,16 @@ final class Exports {
     }
 
     private void purge(Ticket ticket, List<byte[]> keys) {
-        Topology topology = node.view().topology();
+        Topology topology = table.view().topology();
         Shard target = topology.shards().get(ticket.target());
         if (target == null) {
             throw new Refusal("TRYAGAIN The target has left");
         }
-        Duration limit = Duration.ofMillis(Math.max(1000, node.settings.nodeTimeout.get() / 3));
+        Duration limit = Duration.ofMillis(Math.max(1000, settings.nodeTimeout.get() / 3));
         int from = 0;
         do {
             List<byte[]> batch = keys.subList(from, Math.min(keys.size(), from + KEYS_PER_PURGE));
-            node.bus.call(topology.primaryOf(target), new Message.Purge(ticket, target.epoch(), batch), limit);
+            bus.call(topology.primaryOf(target), new Message.Purge(ticket, target.epoch(), batch), limit);
             from += KEYS_PER_PURGE;
         } while (from < keys.size());
     }

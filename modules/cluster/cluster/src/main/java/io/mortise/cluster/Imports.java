@@ -22,25 +22,29 @@ final class Imports {
 
     private static final String SUPERSEDED = "cluster-superseded";
 
-    private final ClusterNode node;
+    private final SlotTable table;
+    private final InSyncBarrier barrier;
+    private final NodeTasks tasks;
     private final Map<Integer, Attempt> latest = new HashMap<>();
     private final Set<Integer> adopted = ConcurrentHashMap.newKeySet();
 
-    Imports(ClusterNode node) {
-        this.node = node;
+    Imports(SlotTable table, InSyncBarrier barrier, NodeTasks tasks) {
+        this.table = table;
+        this.barrier = barrier;
+        this.tasks = tasks;
     }
 
     /** Lets the session deliver keys of the ticket's slot. */
     void admit(Ticket ticket, SystemSession session) {
-        if (!node.view().shard().importing().containsKey(ticket.slot())) {
+        if (!table.view().shard().importing().containsKey(ticket.slot())) {
             throw new Refusal("ERR I'm not importing hash slot " + ticket.slot());
         }
         replace(ticket, session.id());
     }
 
     void purge(Message.Purge purge) {
-        node.exclusively(call -> {
-            if (node.view().shard().epoch() != purge.targetEpoch()) {
+        tasks.exclusively(call -> {
+            if (table.view().shard().epoch() != purge.targetEpoch()) {
                 throw new Refusal("TRYAGAIN The target has failed over");
             }
             SystemSession last = SystemServer.of(call).sessions().find(replace(purge.ticket(), 0));
@@ -51,7 +55,7 @@ final class Imports {
             purge.keys().forEach(name -> call.keyspace().delete(call.key(Bytes.wrap(name))));
             return null;
         });
-        node.awaitSafety();
+        barrier.await();
     }
 
     /** A closed session may still be about to run one more request. */
@@ -78,7 +82,7 @@ final class Imports {
 
     /** Returns the id of the last attempt's session, or 0. */
     private synchronized long replace(Ticket ticket, long session) {
-        View view = node.view();
+        View view = table.view();
         view.requireLead();
         if (!ticket.target().equals(view.me().shard())) {
             throw new Refusal("ERR Hash slot " + ticket.slot() + " is migrating to another node");

@@ -23,28 +23,37 @@ import org.slf4j.LoggerFactory;
  */
 final class Meetings {
 
-    static final int BUS_PORT_OFFSET = 10000;
 
     private static final Logger LOG = LoggerFactory.getLogger(Meetings.class);
     private static final String BUSY = "TRYAGAIN The other node is busy joining a cluster";
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final int ADMISSION_ATTEMPTS = 5;
 
-    private final ClusterNode node;
+    private final Ledger ledger;
+    private final SlotTable table;
+    private final Bus bus;
+    private final TopologyChanges changes;
+    private final Pulse clock;
+    private final NodeTasks tasks;
     private final Member member;
 
     // Guarded by this.
     private long joiningUntil = Pulse.NEVER;
     private boolean founding;
 
-    Meetings(ClusterNode node, Member member) {
-        this.node = node;
+    Meetings(Ledger ledger, SlotTable table, Bus bus, TopologyChanges changes, Pulse clock, NodeTasks tasks, Member member) {
+        this.ledger = ledger;
+        this.table = table;
+        this.bus = bus;
+        this.changes = changes;
+        this.clock = clock;
+        this.tasks = tasks;
         this.member = member;
     }
 
     /** Returns once the two have agreed who joins whom, which then happens in the background. */
     void meet(Address address) {
-        node.until(() -> tryToMeet(address), PATIENCE, BUSY);
+        tasks.until(() -> tryToMeet(address), PATIENCE, BUSY);
     }
 
     /** The answer to another node's meeting. */
@@ -61,7 +70,7 @@ final class Meetings {
             admit(sender.address());
         } else if (member.group() == null) {
             requireFit(introduction(), theirs);
-            joiningUntil = node.heartbeats.now() + PATIENCE.toMillis();
+            joiningUntil = clock.now() + PATIENCE.toMillis();
         } else if (!Objects.equals(sender.group(), member.group())) {
             throw new Refusal("ERR Both nodes are in clusters already, and clusters cannot merge."
                     + " Run CLUSTER RESET on the node that is to join");
@@ -76,11 +85,11 @@ final class Meetings {
                 return false;
             }
             mine = introduction();
-            joiningUntil = mine.lone() ? node.heartbeats.now() + PATIENCE.toMillis() : Pulse.NEVER;
+            joiningUntil = mine.lone() ? clock.now() + PATIENCE.toMillis() : Pulse.NEVER;
         }
         try {
             Message.Meet theirs =
-                    (Message.Meet) Bus.await(node.bus.ask(address, mine), PATIENCE, "ERR Cannot meet " + address);
+                    (Message.Meet) Bus.await(bus.ask(address, mine), PATIENCE, "ERR Cannot meet " + address);
             if (theirs.node().equals(member.id())) {
                 expectNothing();
             } else if (theirs.lone()) {
@@ -100,7 +109,7 @@ final class Meetings {
     }
 
     private Message.Meet introduction() {
-        Topology topology = node.view().topology();
+        Topology topology = table.view().topology();
         SlotSet slots = topology.shards().values().stream().map(Shard::slots).reduce(SlotSet.NONE, SlotSet::plus);
         return new Message.Meet(
                 member.id(),
@@ -122,7 +131,7 @@ final class Meetings {
     private void found() {
         try {
             if (member.group() == null) {
-                node.ledger.found(member);
+                ledger.found(member);
             }
         } catch (IOException e) {
             throw new Refusal("ERR Cannot found a cluster: " + e.getMessage());
@@ -135,7 +144,7 @@ final class Meetings {
 
     /** Founds the group first, if there is none. Loading Raft takes longer than the other node would wait. */
     private void admit(Address address) {
-        node.errands.execute(() -> {
+        tasks.execute(() -> {
             for (int attempt = 1;
                     attempt <= ADMISSION_ATTEMPTS && !Thread.currentThread().isInterrupted();
                     attempt++) {
@@ -151,7 +160,7 @@ final class Meetings {
     }
 
     private boolean isBusy() {
-        return founding || !node.isSettled() || (member.group() == null && node.heartbeats.now() < joiningUntil);
+        return founding || !changes.isSettled() || (member.group() == null && clock.now() < joiningUntil);
     }
 
     private synchronized void expectNothing() {

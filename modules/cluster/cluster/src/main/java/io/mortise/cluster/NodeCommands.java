@@ -1,5 +1,6 @@
 package io.mortise.cluster;
 
+import java.util.function.Consumer;
 import static io.mortise.cluster.Desk.order;
 import static io.mortise.cluster.Desk.query;
 
@@ -30,11 +31,12 @@ final class NodeCommands {
     private static final Duration FAREWELL = Duration.ofSeconds(5);
 
     private final Desk desk;
-    private final ClusterExtension extension;
+    private final Consumer<Boolean> startOver;
 
-    NodeCommands(Desk desk, ClusterExtension extension) {
+    /** @param startOver replaces the node by an empty one, with a new id if its argument is true */
+    NodeCommands(Desk desk, Consumer<Boolean> startOver) {
         this.desk = desk;
-        this.extension = extension;
+        this.startOver = startOver;
     }
 
     List<Command> commands() {
@@ -68,7 +70,7 @@ final class NodeCommands {
         long port = call.integer(3, "ERR Invalid base port specified: " + call.bytes(3));
         long busPort = call.count() == 5
                 ? call.integer(4, "ERR Invalid bus port specified: " + call.bytes(4))
-                : port + Meetings.BUS_PORT_OFFSET;
+                : port + ClusterSettings.BUS_PORT_OFFSET;
         String host = call.bytes(2).toString();
         if (!host.matches("[\\w.:%-]{1,255}")
                 || Math.min(port, busPort) <= 0
@@ -87,7 +89,7 @@ final class NodeCommands {
             throw new CommandException("ERR Can't forget my master!");
         }
         return () -> {
-            node.change(new Membership.Forget(id, node.id()));
+            node.changes.commit(new Membership.Forget(id, node.id()));
             if (node.member.members().containsKey(id)) {
                 Bus.await(
                         node.member.remove(id),
@@ -110,7 +112,7 @@ final class NodeCommands {
         }
         return () -> {
             leave(node);
-            extension.startOver(hard);
+            startOver.accept(hard);
         };
     }
 
@@ -147,7 +149,7 @@ final class NodeCommands {
         if (node.view().isPrimary() && call.keyspace().size() > 0 && !primary.equals(node.id())) {
             throw Membership.Replicate.notEmpty();
         }
-        return () -> node.change(new Membership.Replicate(node.id(), primary));
+        return () -> node.changes.commit(new Membership.Replicate(node.id(), primary));
     }
 
     /** As in Redis, the reply does not wait for the outcome. */
@@ -166,7 +168,7 @@ final class NodeCommands {
         if (call.count() == 2) {
             failOverGently(node);
         } else if (atAnyCost || view.isInSync()) {
-            node.takeOver(atAnyCost);
+            node.failover.takeOver(atAnyCost);
         } else {
             throw new CommandException("ERR This replica is not in sync, and may lack acknowledged writes."
                     + " CLUSTER FAILOVER TAKEOVER promotes it all the same");
@@ -181,7 +183,7 @@ final class NodeCommands {
         }
         node.errands.execute(() -> {
             try {
-                node.takeOverGently();
+                node.failover.takeOverGently();
             } catch (Refusal e) {
                 LOG.warn("CLUSTER FAILOVER was given up: {}", e.error());
             }
@@ -211,12 +213,12 @@ final class NodeCommands {
         if (epoch < 0 || epoch > Long.MAX_VALUE / 2) {
             throw new CommandException("ERR Invalid config epoch specified: " + epoch);
         }
-        return () -> node.change(new Leadership.SetEpoch(node.id(), epoch));
+        return () -> node.changes.commit(new Leadership.SetEpoch(node.id(), epoch));
     }
 
     private static String bumpEpoch(ClusterNode node) {
         long before = node.view().shard().epoch();
-        node.change(new Leadership.BumpEpoch(node.id()));
+        node.changes.commit(new Leadership.BumpEpoch(node.id()));
         long after = node.view().shard().epoch();
         return (after == before ? "STILL " : "BUMPED ") + after;
     }

@@ -1,5 +1,6 @@
 package io.mortise.cluster;
 
+import io.mortise.coordination.Member;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mortise.api.bytes.Bytes;
@@ -28,20 +29,24 @@ import java.util.stream.Stream;
 /** Writes one view as the reply to one client. */
 final class Picture {
 
-    private final ClusterNode node;
+    private final ClusterSettings settings;
+    private final Member raft;
+    private final SlotTable table;
     private final Heartbeats heartbeats;
     private final View view;
     private final Topology topology;
     private final Naming naming;
     private final Reply reply;
 
-    Picture(ClusterNode node, Call call) {
-        this.node = node;
-        this.heartbeats = node.heartbeats;
-        this.view = node.view();
+    Picture(ClusterSettings settings, Member raft, SlotTable table, Heartbeats heartbeats, Naming naming, Reply reply) {
+        this.settings = settings;
+        this.raft = raft;
+        this.table = table;
+        this.heartbeats = heartbeats;
+        this.naming = naming;
+        this.reply = reply;
+        this.view = table.view();
         this.topology = view.topology();
-        this.naming = node.namingFor(SystemSession.of(call));
-        this.reply = call.reply();
     }
 
     /** Redis's fields, then those about the in-sync set and Raft. */
@@ -50,7 +55,7 @@ final class Picture {
         int failed = countSlots(topology::isDown);
         int doubted = countSlots(shard -> !topology.isDown(shard) && heartbeats.isSilent(topology.primaryOf(shard)));
         Map<String, Object> fields = new LinkedHashMap<>();
-        fields.put("state", node.router.isUp() ? "ok" : "fail");
+        fields.put("state", table.isUp() ? "ok" : "fail");
         fields.put("slots_assigned", assigned);
         fields.put("slots_ok", assigned - failed - doubted);
         fields.put("slots_pfail", doubted);
@@ -67,8 +72,8 @@ final class Picture {
                 topology.replicasOf(view.shard()).stream()
                         .filter(this::isInSync)
                         .count());
-        fields.put("raft_leader", requireNonNullElse(node.member.leader(), ""));
-        fields.put("raft_voters", String.join(",", new TreeSet<>(node.member.voters())));
+        fields.put("raft_leader", requireNonNullElse(raft.leader(), ""));
+        fields.put("raft_voters", String.join(",", new TreeSet<>(raft.voters())));
         StringBuilder text = new StringBuilder();
         fields.forEach((name, value) -> text.append("cluster_" + name + ":" + value + "\r\n"));
         reply.verbatim(Bytes.of(text.toString()));
@@ -158,7 +163,7 @@ final class Picture {
         line.add((isMe ? "myself," : "")
                 + (isPrimary(member) ? "master" : "slave")
                 + (member.failed() && !isMe ? ",fail" : silent ? ",fail?" : "")
-                + (isMe && node.settings.noFailover.get() ? ",nofailover" : ""));
+                + (isMe && settings.noFailover.get() ? ",nofailover" : ""));
         line.add(isPrimary(member) ? "-" : shard.primary());
         line.add("0").add(Long.toString(isMe ? 0 : System.currentTimeMillis() - heartbeats.silenceOf(member)));
         line.add(Long.toString(shard.epoch())).add(silent ? "disconnected" : "connected");

@@ -29,7 +29,6 @@ import java.util.stream.Stream;
 final class SlotCommands {
 
     private static final String BAD_SLOT = "ERR Invalid or out of range slot";
-    private static final Duration VACATING = Duration.ofSeconds(30);
 
     private final Desk desk;
 
@@ -111,7 +110,7 @@ final class SlotCommands {
     private Handler assigning(int wordsPerRange, BiFunction<String, SlotSet, Change> change) {
         return desk.later((call, node) -> {
             SlotSet slots = slots(call, wordsPerRange);
-            return () -> node.change(change.apply(node.id(), slots));
+            return () -> node.changes.commit(change.apply(node.id(), slots));
         });
     }
 
@@ -141,7 +140,7 @@ final class SlotCommands {
             throw new CommandException("ERR DB must be empty to perform CLUSTER FLUSHSLOTS.");
         }
         SlotSet own = node.view().isPrimary() ? node.view().shard().slots() : SlotSet.NONE;
-        return () -> node.change(new Ownership.Release(node.id(), own));
+        return () -> node.changes.commit(new Ownership.Release(node.id(), own));
     }
 
     private List<Command> moves() {
@@ -164,56 +163,15 @@ final class SlotCommands {
         int slot = slot(call, 2);
         String other = call.count() == 5 ? call.bytes(4).toString() : null;
         if (other != null && call.is(3, "MIGRATING")) {
-            return () -> node.change(new Ownership.Migrate(node.id(), slot, other));
+            return () -> node.changes.commit(new Ownership.Migrate(node.id(), slot, other));
         } else if (other != null && call.is(3, "IMPORTING")) {
-            return () -> node.change(new Ownership.Import(node.id(), slot, other));
+            return () -> node.changes.commit(new Ownership.Import(node.id(), slot, other));
         } else if (other != null && call.is(3, "NODE")) {
-            return () -> assign(node, slot, other);
+            return () -> node.handover.assign( slot, other);
         } else if (call.count() == 4 && call.is(3, "STABLE")) {
-            return () -> node.change(new Ownership.Stabilize(node.id(), slot));
+            return () -> node.changes.commit(new Ownership.Stabilize(node.id(), slot));
         }
         throw new CommandException("ERR Invalid CLUSTER SETSLOT action or number of arguments. Try CLUSTER HELP");
-    }
-
-    /** Tools send this to every primary. The first has the owner vacate the slot; the others only catch up. */
-    private static void assign(ClusterNode node, int slot, String target) {
-        if (!isSettledOn(node.view().topology(), slot, target)
-                && !node.view().shard().importing().containsKey(slot)) {
-            node.catchUp();
-        }
-        View view = node.view();
-        Shard to = Ownership.primaryShard(
-                view.topology(), view.topology().node(target).id());
-        Shard from = view.topology().ownerOf(slot);
-        if (from == null) {
-            node.change(new Ownership.Assign(slot, target, Ownership.Assign.UNOWNED));
-        } else if (!from.equals(to)) {
-            long stamp = from.equals(view.shard())
-                    ? node.exports.vacate(slot, target)
-                    : node.bus.call(view.topology().primaryOf(from), new Message.Vacate(slot, target), VACATING);
-            Runnable assignment = () -> node.change(new Ownership.Assign(slot, target, stamp));
-            if (to.equals(view.shard())) {
-                node.imports.adopting(slot, assignment);
-            } else {
-                assignment.run();
-            }
-        }
-    }
-
-    private static boolean isSettledOn(Topology topology, int slot, String primary) {
-        Shard owner = topology.ownerOf(slot);
-        return owner != null && owner.primary().equals(primary);
-    }
-
-    /** The request that shows a ticket to the target. */
-    static List<Bytes> introduction(Ticket ticket) {
-        return List.of(
-                Bytes.of("CLUSTER"),
-                Bytes.of("TRANSFER"),
-                Bytes.of(ticket.slot()),
-                Bytes.of(ticket.epoch()),
-                Bytes.of(ticket.number()),
-                Bytes.of(ticket.target()));
     }
 
     private static void transfer(Call call, ClusterNode node) {

@@ -1,5 +1,6 @@
 package io.mortise.cluster;
 
+import io.mortise.spi.SystemServer;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mortise.api.bytes.Bytes;
@@ -22,42 +23,30 @@ final class SlotRouter implements Router {
     private static final String DOWN = "CLUSTERDOWN The cluster is down";
     private static final String SPLIT = "TRYAGAIN Multiple keys request during rehashing of slot";
 
-    private final ClusterNode node;
+    private final SystemServer server;
     private final ClusterSettings settings;
+    private final SlotTable table;
+    private final Heartbeats heartbeats;
+    private final Exports exports;
+    private final Imports imports;
+    private final Broadcasts broadcasts;
 
-    private volatile Plan plan;
-
-    SlotRouter(ClusterNode node, ClusterSettings settings, View first) {
-        this.node = node;
+    SlotRouter(SystemServer server, ClusterSettings settings, SlotTable table, Heartbeats heartbeats, Exports exports, Imports imports, Broadcasts broadcasts) {
+        this.server = server;
         this.settings = settings;
-        this.plan = Plan.of(first, settings);
+        this.table = table;
+        this.heartbeats = heartbeats;
+        this.exports = exports;
+        this.imports = imports;
+        this.broadcasts = broadcasts;
     }
 
-    View view() {
-        return plan.view;
-    }
-
-    /** Whether the cluster is up, as far as this node is concerned. */
-    boolean isUp() {
-        return plan.up;
-    }
-
-    /** Whether showing the view changes what this node serves. */
-    boolean isChangedBy(View view) {
-        return !view.grantsSameAs(plan.view) || Plan.isUp(view, settings) != plan.up;
-    }
-
-    synchronized void show(View view) {
-        plan = isChangedBy(view) ? Plan.of(view, settings) : new Plan(view, plan.up, plan.served);
-    }
 
     /** After a pause of the process, clients may be served before the steward has seen that the lease is over. */
     @Override
     public void batchStarting() {
-        if (plan.up && !node.heartbeats.holdsLease()) {
-            synchronized (this) {
-                plan = new Plan(plan.view, false, new long[plan.served.length]);
-            }
+        if (table.isUp() && !heartbeats.holdsLease()) {
+            table.markDown();
         }
     }
 
@@ -69,7 +58,7 @@ final class SlotRouter implements Router {
 
     @Override
     public boolean serves(int slot) {
-        return (plan.served[slot / Long.SIZE] & (1L << slot)) != 0;
+        return table.serves(slot);
     }
 
     @Override
@@ -80,20 +69,20 @@ final class SlotRouter implements Router {
                             + "' in script attempted to access keys that don't hash to the same slot"
                     : "CROSSSLOT Keys in request don't hash to the same slot";
         }
-        Plan current = plan;
-        Shard owner = current.view.topology().ownerOf(request.slot());
+        SlotTable.Plan current = table.current();
+        Shard owner = current.view().topology().ownerOf(request.slot());
         if (owner == null) {
             return request.isNested()
                     ? "ERR Script attempted to access a slot not served"
                     : "CLUSTERDOWN Hash slot not served";
         }
         // A script that has begun is not cut short when the lease ends under it.
-        boolean up = request.isNested() ? Plan.isUp(current.view, settings) : current.up;
-        String refusal = up ? null : refusalWhileDown(current.view, request);
+        boolean up = request.isNested() ? SlotTable.Plan.isUp(current.view(), settings) : current.up();
+        String refusal = up ? null : refusalWhileDown(current.view(), request);
         if (refusal != null) {
             return refusal;
         }
-        refusal = route(current.view, owner, request);
+        refusal = route(current.view(), owner, request);
         if (refusal == null || !request.isNested()) {
             return refusal;
         }
@@ -104,17 +93,17 @@ final class SlotRouter implements Router {
 
     @Override
     public boolean hasChannels(int slot) {
-        return view().shard().slots().contains(slot);
+        return table.view().shard().slots().contains(slot);
     }
 
     @Override
     public void published(SystemSession session, boolean sharded, Bytes channel, Bytes message) {
-        node.broadcasts.send(session, sharded, channel, message);
+        broadcasts.send(session, sharded, channel, message);
     }
 
     @Override
     public Transfer transfer(int slot) {
-        return node.exports.transfer(slot);
+        return exports.transfer(slot);
     }
 
     private @Nullable String refusalWhileDown(View view, RoutedRequest request) {
@@ -130,7 +119,7 @@ final class SlotRouter implements Router {
         boolean isOwn = owner.id().equals(view.me().shard());
         if (isOwn
                 && (view.leads()
-                        || (view.isInSync() && ClientCommands.readsReplicas(request.session()) && !writes(request)))) {
+                        || (view.isInSync() && ReadOnlyFlag.isSet(request.session()) && !writes(request)))) {
             Move move = owner.migrating().get(request.slot());
             return move == null ? null : routeAtSource(view, move, request);
         }
@@ -138,10 +127,10 @@ final class SlotRouter implements Router {
             return null;
         }
         if (view.leads() && view.shard().importing().containsKey(request.slot())) {
-            if (node.imports.isSuperseded(request.session())) {
+            if (imports.isSuperseded(request.session())) {
                 return "TRYAGAIN This attempt to move keys was given up";
             }
-            if (isMigrate(request) || node.imports.hasAdopted(request.slot())) {
+            if (isMigrate(request) || imports.hasAdopted(request.slot())) {
                 return null;
             }
             if (Asking.appliesTo(request)) {
@@ -153,7 +142,7 @@ final class SlotRouter implements Router {
 
     private @Nullable String routeAtSource(View view, Move move, RoutedRequest request) {
         int missing = isMigrate(request) ? 0 : request.missingKeyCount();
-        if (node.exports.isInDoubt(request.slot()) && (writes(request) || missing > 0)) {
+        if (exports.isInDoubt(request.slot()) && (writes(request) || missing > 0)) {
             return "TRYAGAIN The move of this slot was interrupted, and is being checked";
         }
         if (missing == 0) {
@@ -176,23 +165,7 @@ final class SlotRouter implements Router {
     }
 
     private String pointer(String code, Node to, RoutedRequest request) {
-        Naming naming = node.namingFor(request.session());
+        Naming naming = Naming.of(request.session(), server, settings);
         return code + " " + request.slot() + " " + requireNonNullElse(naming.endpoint(to), "") + ":" + naming.port(to);
-    }
-
-    /** A view, with a bit for each slot that needs no further thought. */
-    @SuppressWarnings("ArrayRecordComponent") // It is read for every command, and never changed.
-    private record Plan(View view, boolean up, long[] served) {
-
-        static Plan of(View view, ClusterSettings settings) {
-            boolean up = isUp(view, settings);
-            BitSet slots = up && view.leads() ? view.shard().slots().toBits() : new BitSet();
-            view.shard().migrating().keySet().forEach(slots::clear);
-            return new Plan(view, up, Arrays.copyOf(slots.toLongArray(), Key.SLOTS / Long.SIZE));
-        }
-
-        static boolean isUp(View view, ClusterSettings settings) {
-            return view.isSound() && (!settings.requireFullCoverage.get() || view.isCovered());
-        }
     }
 }

@@ -1,5 +1,7 @@
 package io.mortise.cluster;
 
+import io.mortise.replication.service.Replication;
+import io.mortise.spi.SystemServer;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Subscription;
@@ -32,37 +34,43 @@ final class Steward {
     private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
     private static final long TURN_MILLIS = 100;
 
-    private final ClusterNode node;
-    private final Member member;
+    private final SystemServer server;
+    private final ClusterSettings settings;
+    private final Replication replication;
     private final Node self;
+    private final Member member;
+    private final Ledger ledger;
+    private final SlotTable table;
+    private final Heartbeats heartbeats;
+    private final EndpointAnnouncer announcer;
     private final Proposer proposer;
     private final Duty duty;
+    private final Exports exports;
     private final Worker worker;
-    private final ScheduledExecutorService thread;
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(ClusterThreads.named("topology"));
     private final AtomicBoolean due = new AtomicBoolean();
 
     private long leasedSince;
     private Subscription pause = () -> {};
 
-    /** @param self this process, as it would join a cluster */
-    Steward(ClusterNode node, Member member, Node self) {
-        this.node = node;
-        this.member = member;
+    /**
+     * @param self this process, as it would join a cluster
+     * @param worker the worker that the role reconciler uses too; {@link #stop} closes it
+     */
+    Steward(SystemServer server, ClusterSettings settings, Replication replication, Node self, Member member, Ledger ledger, SlotTable table, Heartbeats heartbeats, EndpointAnnouncer announcer, Proposer proposer, Duty duty, Exports exports, Worker worker) {
+        this.server = server;
+        this.settings = settings;
+        this.replication = replication;
         this.self = self;
-        this.proposer = new Proposer(change -> node.ledger.propose(member, change));
-        this.worker = node.server.worker(Worker.Purpose.NEW_WRITES);
-        this.duty = new Duty(
-                node.replication,
-                node.settings,
-                node.heartbeats,
-                proposer,
-                worker::exclusively,
-                node.server.tls()::forReplication);
-        this.thread = Executors.newSingleThreadScheduledExecutor(ClusterNode.threads("steward"));
-    }
-
-    Duty duty() {
-        return duty;
+        this.member = member;
+        this.ledger = ledger;
+        this.table = table;
+        this.heartbeats = heartbeats;
+        this.announcer = announcer;
+        this.proposer = proposer;
+        this.duty = duty;
+        this.exports = exports;
+        this.worker = worker;
     }
 
     void start() {
@@ -84,8 +92,8 @@ final class Steward {
     /** Parks writes, until the node stops leading or the time is over. */
     CompletableFuture<Void> pauseWrites(Duration limit) {
         return onThread(() -> worker.exclusively(() -> {
-            node.view().requireLead();
-            Subscription started = node.replication.pauseWrites();
+            table.view().requireLead();
+            Subscription started = replication.pauseWrites();
             endPause();
             pause = started;
             Future<?> unused = thread.schedule(
@@ -104,7 +112,7 @@ final class Steward {
             return;
         }
         thread.shutdownNow();
-        ClusterNode.awaitEnd(thread);
+        ClusterThreads.awaitEnd(thread);
         endPause();
         worker.close();
     }
@@ -119,12 +127,12 @@ final class Steward {
 
     private void takeTurn() {
         due.set(false);
-        if (node.server.isStopping()) {
+        if (server.isStopping()) {
             return;
         }
         try {
             View view = show(nextView());
-            node.exports.settleSoon();
+            exports.settleSoon();
             if (view.confirmed()) {
                 announce(view);
                 judge(view);
@@ -135,27 +143,27 @@ final class Steward {
     }
 
     private View nextView() throws IOException {
-        boolean shared = node.ledger.isShared();
-        Topology agreed = node.ledger.topology();
-        NodeFile file = node.ledger.file();
-        View last = node.view();
-        if (node.ledger.isAstray()) {
+        boolean shared = ledger.isShared();
+        Topology agreed = ledger.topology();
+        NodeFile file = ledger.file();
+        View last = table.view();
+        if (ledger.isAstray()) {
             return new View(last.topology(), last.me(), false, false);
         }
         Node me = agreed.nodes().get(self.id());
         if (me != null && me.incarnation() == self.incarnation() && (shared || member.group() == null)) {
             if (shared && !file.joined()) {
-                node.ledger.markJoined();
+                ledger.markJoined();
             }
             if (!last.confirmed() || (shared && !file.joined())) {
-                node.heartbeats.grantLease();
+                heartbeats.grantLease();
             }
-            return new View(agreed, me, node.replication.isLoaded(), node.heartbeats.holdsLease());
+            return new View(agreed, me, replication.isLoaded(), heartbeats.holdsLease());
         }
         if (file.joined()) {
             proposer.accept(new Membership.Restart(self.id(), self.incarnation()));
         } else if (shared) {
-            Node joiner = new Node(self.id(), self.incarnation(), file.shard(), node.endpoint(), false);
+            Node joiner = new Node(self.id(), self.incarnation(), file.shard(), announcer.endpoint(), false);
             proposer.accept(new Membership.Join(joiner, file.epoch(), file.slots()));
         }
         if (!file.joined() && last.confirmed()) {
@@ -166,17 +174,17 @@ final class Steward {
 
     /** What this node may do changes only while no command runs, and together with its role in replication. */
     private View show(View actual) {
-        View last = node.view();
+        View last = table.view();
         View view = duty.hasLooseEnds() ? new View(actual.topology(), actual.me(), actual.confirmed(), false) : actual;
-        if (node.router.isChangedBy(view)) {
+        if (table.isChangedBy(view)) {
             worker.exclusively(() -> {
-                node.exports.follow(last, view);
-                node.router.show(view);
-                requireNonNull(node.server.routing()).routingChanged();
+                exports.follow(last, view);
+                table.show(view);
+                requireNonNull(server.routing()).routingChanged();
                 duty.review(actual);
             });
         } else {
-            node.router.show(view);
+            table.show(view);
             duty.review(actual);
         }
         if (!view.leads()) {
@@ -192,8 +200,8 @@ final class Steward {
     }
 
     private void announce(View view) {
-        Endpoint endpoint = node.endpoint();
-        node.announceBus();
+        Endpoint endpoint = announcer.endpoint();
+        announcer.announceBus();
         if (!endpoint.equals(view.me().endpoint())) {
             proposer.accept(new Membership.Announce(self.id(), endpoint));
         }
@@ -201,7 +209,7 @@ final class Steward {
 
     /** The Raft leader says who has failed, once it has itself been in touch for long enough to tell. */
     private void judge(View view) {
-        long now = node.heartbeats.now();
+        long now = heartbeats.now();
         if (!view.leased() || leasedSince == 0) {
             leasedSince = now;
         }
@@ -210,8 +218,8 @@ final class Steward {
         }
         for (Node other : view.topology().nodes().values()) {
             boolean failed = other.failed()
-                    ? !node.heartbeats.isLively(other)
-                    : node.heartbeats.isSilent(other) && now - leasedSince > node.settings.nodeTimeout.get();
+                    ? !heartbeats.isLively(other)
+                    : heartbeats.isSilent(other) && now - leasedSince > settings.nodeTimeout.get();
             if (failed != other.failed()) {
                 proposer.accept(new Membership.Verdict(other.id(), other.incarnation(), failed));
             }

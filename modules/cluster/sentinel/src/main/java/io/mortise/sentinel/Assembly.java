@@ -1,5 +1,6 @@
 package io.mortise.sentinel;
 
+import java.util.concurrent.Executor;
 import io.mortise.coordination.Address;
 import io.mortise.coordination.Member;
 import java.io.IOException;
@@ -21,32 +22,38 @@ import org.slf4j.LoggerFactory;
  * quorum, and most of the sentinels ever known, have been in view for two hello periods and none is in a group. Whoever
  * comes later is admitted by a member.
  */
-final class Assembly implements AutoCloseable {
+final class Assembly  {
 
     private static final Logger LOG = LoggerFactory.getLogger(Assembly.class);
 
     private static final long SETTLING_MILLIS = 2 * Hello.PERIOD_MILLIS;
     private static final long RETRY_MILLIS = 1_000;
 
-    private final Sentinel sentinel;
+    private final LocalSentinel self;
+    private final Watches watches;
+    private final Colleagues colleagues;
+    private final SentinelGroup ownGroup;
+    private final LoopSignals loop;
+    private final Executor threads;
     private final Member member;
-    private final Deque<String> dismissed = new ArrayDeque<>();
     private CompletableFuture<?> change = CompletableFuture.completedFuture(null);
-    private final AtomicLong caughtUp = new AtomicLong(Clock.NEVER);
-    private CompletableFuture<?> catchingUp = CompletableFuture.completedFuture(null);
     private long changeBegan = Clock.NEVER;
     private long fitSince = Clock.NEVER;
     private long admissionDue = Clock.NEVER;
-    private boolean split;
 
-    Assembly(Sentinel sentinel, Member member) {
-        this.sentinel = sentinel;
-        this.member = member;
+    Assembly(LocalSentinel self, Watches watches, Colleagues colleagues, SentinelGroup ownGroup, LoopSignals loop, Executor threads) {
+        this.self = self;
+        this.watches = watches;
+        this.colleagues = colleagues;
+        this.ownGroup = ownGroup;
+        this.loop = loop;
+        this.threads = threads;
+        this.member = ownGroup.member();
     }
 
     /** One turn of the sentinel's loop. */
     void advance() {
-        List<Colleague> present = sentinel.colleagues.all().stream()
+        List<Colleague> present = colleagues.all().stream()
                 .filter(it -> it.isPresent() && !it.names.isEmpty())
                 .toList();
         warnOfSplit();
@@ -55,8 +62,8 @@ final class Assembly implements AutoCloseable {
         }
         if (member.group() == null) {
             considerFounding(present);
-        } else if (!dismissed.isEmpty() && member.leader() != null) {
-            String id = dismissed.remove();
+        } else if (!ownGroup.dismissed.isEmpty() && member.leader() != null) {
+            String id = ownGroup.dismissed.remove();
             begin("remove the sentinel " + id, member.remove(id));
         } else {
             admitOneOf(present);
@@ -64,26 +71,26 @@ final class Assembly implements AutoCloseable {
     }
 
     private void considerFounding(List<Colleague> present) {
-        boolean fit = present.stream().allMatch(it -> it.group == null && it.id.compareTo(sentinel.id) > 0)
-                && sentinel.colleagues.unheard().stream()
+        boolean fit = present.stream().allMatch(it -> it.group == null && it.id.compareTo(self.id) > 0)
+                && colleagues.unheard().stream()
                         .allMatch(it -> it.group().isEmpty())
-                && sentinel.watches.values().stream().anyMatch(this::hasEnoughInView);
+                && watches.values().stream().anyMatch(this::hasEnoughInView);
         if (!fit) {
             fitSince = Clock.NEVER;
         } else if (fitSince == Clock.NEVER) {
             fitSince = Clock.now();
-        } else if (Clock.since(Math.max(fitSince, sentinel.awakeSince)) > SETTLING_MILLIS) {
-            begin("found a group", CompletableFuture.runAsync(this::found, sentinel.threads));
+        } else if (Clock.since(Math.max(fitSince, loop.awakeSince())) > SETTLING_MILLIS) {
+            begin("found a group", CompletableFuture.runAsync(this::found, threads));
         }
     }
 
     private boolean hasEnoughInView(Watch watch) {
-        List<Colleague> known = sentinel.colleagues.of(watch);
+        List<Colleague> known = colleagues.of(watch);
         long inView = 1 + known.stream().filter(Colleague::isPresent).count();
         boolean couldHearOthers = !known.isEmpty() || watch.hearsItself;
-        boolean enough = inView >= watch.policy.quorum() || watch.failovers.isInProgress();
-        long strangers = sentinel.colleagues.unheard().stream()
-                .filter(it -> !sentinel.colleagues.knows(it.id()))
+        boolean enough = inView >= watch.policy.quorum() || watch.failover.isInProgress();
+        long strangers = colleagues.unheard().stream()
+                .filter(it -> !colleagues.knows(it.id()))
                 .count();
         return couldHearOthers && enough && 2 * inView > 1 + known.size() + strangers;
     }
@@ -111,13 +118,13 @@ final class Assembly implements AutoCloseable {
         }
         if (admissionDue == Clock.NEVER) {
             long rank = present.stream()
-                    .filter(it -> isInOwnGroup(it) && it.id.compareTo(sentinel.id) < 0)
+                    .filter(it -> isInOwnGroup(it) && it.id.compareTo(self.id) < 0)
                     .count();
             admissionDue = Clock.now() + rank * 5 * RETRY_MILLIS;
         }
         if (Clock.now() >= admissionDue) {
             admissionDue = Clock.NEVER;
-            begin("admit the sentinel at " + newcomer.address, member.admit(Colleague.busOf(newcomer.address)));
+            begin("admit the sentinel at " + newcomer.address, member.admit(Options.busOf(newcomer.address)));
         }
     }
 
@@ -143,10 +150,10 @@ final class Assembly implements AutoCloseable {
         Predicate<@Nullable String> other =
                 group -> own != null && group != null && !group.isEmpty() && !group.equals(own);
         return Stream.concat(
-                        sentinel.colleagues.all().stream()
+                        colleagues.all().stream()
                                 .filter(it -> it.isPresent() && !it.names.isEmpty() && other.test(it.group))
                                 .map(it -> it.address),
-                        sentinel.colleagues.unheard().stream()
+                        colleagues.unheard().stream()
                                 .filter(it -> other.test(it.group()))
                                 .map(Hello::address))
                 .toList();
@@ -154,75 +161,13 @@ final class Assembly implements AutoCloseable {
 
     private void warnOfSplit() {
         List<Address> others = rivals();
-        if (!others.isEmpty() && !split) {
+        if (!others.isEmpty() && !ownGroup.split) {
             LOG.warn(
                     "The sentinels at {} have formed another group, so neither group will fail over. Stop those of one"
                             + " group, delete the .state folder beside each one's config file, and start them again",
                     others);
         }
-        split = !others.isEmpty();
+        ownGroup.split = !others.isEmpty();
     }
 
-    /** Why this sentinel cannot have a failover agreed now, or null if it may. */
-    @Nullable
-    String obstacle() {
-        if (member.group() == null) {
-            return "this sentinel is in no group yet";
-        }
-        if (split) {
-            return "the sentinels have formed two groups";
-        }
-        return null;
-    }
-
-    /** Whether most of the voters agree on a leader, as far as this sentinel knows. */
-    boolean hasLeader() {
-        return member.leader() != null;
-    }
-
-    Member member() {
-        return member;
-    }
-
-    void dismiss(String id) {
-        if (member.members().containsKey(id)) {
-            dismissed.add(id);
-        }
-    }
-
-    CompletableFuture<?> propose(byte[] command) {
-        return renewing(member.propose(command));
-    }
-
-    /**
-     * Whether a decision is known to have been the latest a moment ago. Every order to a server needs that, or a sentinel
-     * that has missed a failover could demote the new primary. If it is not known, the group is asked.
-     */
-    boolean confirms(Watch watch, Decision decision) {
-        if (Clock.since(caughtUp.get()) < Colleague.SILENCE_MILLIS) {
-            return decision.equals(sentinel.decisions.about(watch.name));
-        }
-        if (catchingUp.isDone() && member.leader() != null) {
-            catchingUp = renewing(member.catchUp());
-        }
-        return false;
-    }
-
-    /** When a proposal has been applied here, so has all that was agreed before it was made. */
-    private CompletableFuture<?> renewing(CompletableFuture<?> proposal) {
-        long made = Clock.now();
-        return proposal.thenRun(() -> {
-            caughtUp.accumulateAndGet(made, Math::max);
-            sentinel.wake();
-        });
-    }
-
-    void tell(Address address, byte[] message) {
-        member.tell(address, message);
-    }
-
-    @Override
-    public void close() {
-        member.close();
-    }
 }

@@ -36,10 +36,6 @@ final class Colleague {
         this.address = address;
     }
 
-    static Address busOf(Address address) {
-        return new Address(address.host(), address.port() + Options.BUS_OFFSET);
-    }
-
     boolean isPresent() {
         return Clock.since(lastHeard) < SILENCE_MILLIS;
     }

@@ -12,11 +12,15 @@ final class Corrections {
     /** Sentinels wait a multiple of this, by their rank, so that usually only one acts. */
     private static final long GRACE_MILLIS = 1_000;
 
-    private final Sentinel sentinel;
+    private final Colleagues colleagues;
+    private final SentinelGroup group;
+    private final Events events;
     private final Watch watch;
 
-    Corrections(Sentinel sentinel, Watch watch) {
-        this.sentinel = sentinel;
+    Corrections(Colleagues colleagues, SentinelGroup group, Events events, Watch watch) {
+        this.colleagues = colleagues;
+        this.group = group;
+        this.events = events;
         this.watch = watch;
     }
 
@@ -35,7 +39,7 @@ final class Corrections {
         }
         List<Instance> due =
                 watch.replicas.values().stream().filter(this::isDue).toList();
-        if (!due.isEmpty() && sentinel.assembly.obstacle() == null && sentinel.assembly.confirms(watch, decision)) {
+        if (!due.isEmpty() && group.obstacle() == null && group.confirms(watch, decision)) {
             due.forEach(this::correct);
         }
     }
@@ -49,11 +53,11 @@ final class Corrections {
         Address follows = replica.info.follows();
         boolean elsewhere = replica.info.isReplica() && (follows == null || !watch.replicas.containsKey(follows));
         long grace = elsewhere ? watch.policy.failoverTimeout() : GRACE_MILLIS;
-        return replica.info.asked() - since > grace + GRACE_MILLIS * sentinel.colleagues.rank(watch);
+        return replica.info.asked() - since > grace + GRACE_MILLIS * colleagues.rank(watch);
     }
 
     private void correct(Instance replica) {
-        sentinel.events.notice(replica.info.isPrimary() ? "+convert-to-slave" : "+fix-slave-config", replica);
+        events.notice(replica.info.isPrimary() ? "+convert-to-slave" : "+fix-slave-config", replica);
         replica.order(watch.primary.address);
     }
 }

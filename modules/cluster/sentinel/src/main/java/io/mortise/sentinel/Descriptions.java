@@ -16,7 +16,7 @@ final class Descriptions {
     static Map<String, Object> ofPrimary(Sentinel sentinel, Watch watch) {
         String flags = (watch.primary.isDown() ? "s_down," : "") + (watch.isAgreedDown() ? "o_down," : "") + "master";
         Map<String, Object> fields = ofServer(watch, watch.primary, watch.name, flags);
-        if (watch.failovers.isInProgress()) {
+        if (watch.failover.isInProgress()) {
             fields.merge("flags", ",failover_in_progress", (before, more) -> before + "" + more);
             boolean switched = sentinel.decisions.about(watch.name).stage() == Decision.Stage.REPOINTING;
             fields.put("failover-state", switched ? "reconf_slaves" : "wait_promotion");
@@ -103,7 +103,7 @@ final class Descriptions {
 
     static void report(Sentinel sentinel, Report report) {
         synchronized (sentinel) {
-            Member member = sentinel.assembly.member();
+            Member member = sentinel.group.member();
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("sentinel_masters", sentinel.watches.size());
             fields.put("sentinel_tilt", 0);

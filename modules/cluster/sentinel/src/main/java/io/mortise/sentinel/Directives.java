@@ -16,18 +16,23 @@ import java.util.stream.IntStream;
 /** A sentinel's state as the {@code sentinel} lines of its config file, in Redis's own syntax. */
 final class Directives {
 
-    static final Pattern ID = Pattern.compile("[0-9a-zA-Z]{40}");
 
     /** A name goes into events and hellos, where spaces and commas separate the fields. */
     private static final Pattern NAME = Pattern.compile("[^\\s,\\p{Cntrl}]+");
 
-    private final Sentinel sentinel;
+    private final LocalSentinel self;
+    private final Options options;
+    private final Watches watches;
+    private final Colleagues colleagues;
 
     /** Where the file had each {@linkplain #subject subject}, so that its line stays beside the comment about it. */
     private final Map<List<String>, Integer> places = new HashMap<>();
 
-    Directives(Sentinel sentinel) {
-        this.sentinel = sentinel;
+    Directives(LocalSentinel self, Options options, Watches watches, Colleagues colleagues) {
+        this.self = self;
+        this.options = options;
+        this.watches = watches;
+        this.colleagues = colleagues;
     }
 
     /** Reads the lines, which may come in any order, or reports every bad one. */
@@ -69,9 +74,9 @@ final class Directives {
 
     private void read(String directive, List<String> words) {
         switch (directive) {
-            case "myid" -> sentinel.id = id(expect(1, words).get(0));
-            case "current-epoch" -> sentinel.noteEpoch(epoch(expect(1, words).get(0)));
-            case "monitor" -> sentinel.monitor(name(expect(4, words).get(0)), address(words), Policy.of(words.get(3)));
+            case "myid" -> self.id = id(expect(1, words).get(0));
+            case "current-epoch" -> self.noteEpoch(epoch(expect(1, words).get(0)));
+            case "monitor" -> watches.add(name(expect(4, words).get(0)), address(words), Policy.of(words.get(3)));
             case "config-epoch" -> watch(2, words).configEpoch = noted(words.get(1));
             case "leader-epoch" -> watch(2, words).knownEpoch = noted(words.get(1));
             case "known-replica", "known-slave" -> watch(3, words).addReplica(address(words));
@@ -80,7 +85,7 @@ final class Directives {
                 if (words.size() != 3) {
                     Watch watch = watch(4, words);
                     int port = (int) Refusal.number(words.get(2), 1, Options.LAST_PORT);
-                    sentinel.colleagues.remember(
+                    colleagues.remember(
                             id(words.get(3)), new Address(Options.host(words.get(1)), port), watch);
                 }
             }
@@ -93,15 +98,15 @@ final class Directives {
         if (values > 0) {
             Watch watch = watch(1 + values, words);
             watch.policy = watch.policy.with(option, words.subList(1, words.size()));
-        } else if (sentinel.options.all().containsKey(option)) {
-            sentinel.options.set(option, expect(1, words).get(0));
+        } else if (options.all().containsKey(option)) {
+            options.set(option, expect(1, words).get(0));
         } else {
             throw new Refusal("there is no such directive");
         }
     }
 
     private Watch watch(int count, List<String> words) {
-        Watch watch = sentinel.watches.get(expect(count, words).get(0));
+        Watch watch = watches.get(expect(count, words).get(0));
         if (watch == null) {
             throw new Refusal("no 'sentinel monitor' line names '" + words.get(0) + "'");
         }
@@ -109,12 +114,12 @@ final class Directives {
     }
 
     private Address address(List<String> words) {
-        return sentinel.options.address(words.get(1), words.get(2));
+        return options.address(words.get(1), words.get(2));
     }
 
     private long noted(String word) {
         long epoch = epoch(word);
-        sentinel.noteEpoch(epoch);
+        self.noteEpoch(epoch);
         return epoch;
     }
 
@@ -130,7 +135,7 @@ final class Directives {
     }
 
     private static String id(String word) {
-        if (!ID.matcher(word).matches()) {
+        if (!Hello.ID.matcher(word).matches()) {
             throw new Refusal("an id has 40 letters and digits");
         }
         return word;
@@ -145,23 +150,23 @@ final class Directives {
 
     List<List<String>> write() {
         List<List<String>> lines = new ArrayList<>();
-        for (Watch watch : sentinel.watches.values()) {
+        for (Watch watch : watches.values()) {
             lines.add(line("monitor", watch, watch.primary.address, watch.policy.quorum()));
             lines.addAll(watch.policy.directives(watch.name));
         }
         Map<String, String> defaults = new Options().all();
-        sentinel.options.all().forEach((option, value) -> {
+        options.all().forEach((option, value) -> {
             if (places.containsKey(List.of(option)) || !value.equals(defaults.get(option))) {
                 lines.add(List.of(option, value));
             }
         });
-        lines.add(List.of("myid", sentinel.id));
-        lines.add(List.of("current-epoch", Long.toString(sentinel.currentEpoch)));
-        for (Watch watch : sentinel.watches.values()) {
+        lines.add(List.of("myid", self.id));
+        lines.add(List.of("current-epoch", Long.toString(self.currentEpoch)));
+        for (Watch watch : watches.values()) {
             lines.add(List.of("config-epoch", watch.name, Long.toString(watch.configEpoch)));
             lines.add(List.of("leader-epoch", watch.name, Long.toString(watch.knownEpoch)));
             watch.replicas.keySet().forEach(address -> lines.add(line("known-replica", watch, address)));
-            sentinel.colleagues.of(watch).forEach(it -> lines.add(line("known-sentinel", watch, it.address, it.id)));
+            colleagues.of(watch).forEach(it -> lines.add(line("known-sentinel", watch, it.address, it.id)));
         }
         lines.sort(Comparator.comparing(line -> places.getOrDefault(subject(line), Integer.MAX_VALUE)));
         return lines;

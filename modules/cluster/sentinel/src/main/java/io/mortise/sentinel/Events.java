@@ -38,10 +38,10 @@ final class Events {
         queue(type, subject);
     }
 
-    void warn(String type, Object subject, Watch watch) {
+    void warn(String type, Object subject, Policy policy) {
         LOG.warn("{} {}", type, subject);
         queue(type, subject);
-        scripts.run(watch.policy.text(Policy.NOTIFICATION_SCRIPT), List.of(type, subject.toString()));
+        scripts.run(policy.text(Policy.NOTIFICATION_SCRIPT), List.of(type, subject.toString()));
     }
 
     private void queue(String type, Object subject) {

@@ -30,62 +30,50 @@ final class Failovers {
             .thenComparing(Comparator.comparingLong(Info::offset).reversed())
             .thenComparing(Info::runId, String.CASE_INSENSITIVE_ORDER);
 
-    private final Sentinel sentinel;
+    private final LocalSentinel self;
+    private final Decisions decisions;
+    private final Colleagues colleagues;
+    private final SentinelGroup group;
+    private final Events events;
     private final Watch watch;
     private CompletableFuture<?> proposal = CompletableFuture.completedFuture(null);
-    private Decision seen = Decision.NONE;
     private long seenSince = Clock.now();
 
     /** The last decision that this sentinel bid for in this life, so that it knows its own from those it has forgotten. */
     private Decision bid = Decision.NONE;
 
     private boolean bidWasForced;
-    private long forced = Clock.NEVER;
     private long lastOrder = Clock.NEVER;
     private long lastFailure = Clock.NEVER;
     private long refreshedFor = Clock.NEVER;
     private long explainedFor = Clock.NEVER;
     private @Nullable Repointing repointing;
 
-    Failovers(Sentinel sentinel, Watch watch) {
-        this.sentinel = sentinel;
+    Failovers(LocalSentinel self, Decisions decisions, Colleagues colleagues, SentinelGroup group, Events events, Watch watch) {
+        this.self = self;
+        this.decisions = decisions;
+        this.colleagues = colleagues;
+        this.group = group;
+        this.events = events;
         this.watch = watch;
-    }
-
-    boolean isInProgress() {
-        return isForced() || sentinel.decisions.about(watch.name).isOpen();
-    }
-
-    /** Whether this sentinel has been carrying out the failover of that epoch. */
-    boolean led(long epoch) {
-        return seen.epoch() == epoch && seen.leader().equals(sentinel.id);
-    }
-
-    /** Asks for a failover although the primary may be up. */
-    void force() {
-        forced = Clock.now();
-    }
-
-    private boolean isForced() {
-        return Clock.since(forced) < REST_AFTER_FAILURE_MILLIS;
     }
 
     void abandon() {
         bid = Decision.NONE;
-        forced = Clock.NEVER;
+        watch.failover.forced = Clock.NEVER;
     }
 
     void advance(Decision decision) {
-        boolean mine = decision.epoch() == bid.epoch() && decision.leader().equals(sentinel.id);
-        if (!decision.equals(seen)) {
+        boolean mine = decision.epoch() == bid.epoch() && decision.leader().equals(self.id);
+        if (!decision.equals(watch.failover.seen)) {
             begin(decision, mine);
         }
-        if (!proposal.isDone() || !decision.equals(sentinel.decisions.about(watch.name))) {
+        if (!proposal.isDone() || !decision.equals(decisions.about(watch.name))) {
             return;
         }
         boolean promoting = decision.stage() == Stage.PROMOTING;
         boolean orphaned = decision.isOpen() && !mine && isOrphaned(decision);
-        boolean wanted = isForced() || (watch.isAgreedDown() && !isResting());
+        boolean wanted = watch.failover.isForced() || (watch.isAgreedDown() && !isResting());
         if (promoting && mine) {
             promote(decision);
         } else if (wanted && (!promoting || orphaned)) {
@@ -98,12 +86,12 @@ final class Failovers {
     }
 
     private void begin(Decision decision, boolean mine) {
-        seen = decision;
+        watch.failover.seen = decision;
         seenSince = Clock.now();
         lastOrder = Clock.NEVER;
         repointing = null;
         if (decision.stage() == Stage.PROMOTING) {
-            forced = Clock.NEVER;
+            watch.failover.forced = Clock.NEVER;
         }
         if (decision.stage() == Stage.PROMOTING && mine) {
             announce("+elected-leader", watch.primary);
@@ -117,14 +105,14 @@ final class Failovers {
     }
 
     private boolean isOrphaned(Decision decision) {
-        boolean attended = sentinel.colleagues.of(watch).stream()
+        boolean attended = colleagues.of(watch).stream()
                 .anyMatch(colleague -> colleague.id.equals(decision.leader()) && colleague.isPresent());
         long age = Clock.since(seenSince);
         return (!attended && age > Colleague.SILENCE_MILLIS) || age > 2 * watch.policy.failoverTimeout();
     }
 
     private void bid(Decision decision) {
-        long since = isForced() ? forced : watch.primary.downSince;
+        long since = watch.failover.isForced() ? watch.failover.forced : watch.primary.downSince;
         List<Instance> reachable =
                 watch.replicas.values().stream().filter(Instance::isReachable).toList();
         if (refreshedFor != since) {
@@ -135,16 +123,16 @@ final class Failovers {
         if (!informed && Clock.since(since) < INFO_PATIENCE_MILLIS) {
             return;
         }
-        String obstacle = sentinel.assembly.obstacle();
+        String obstacle = group.obstacle();
         Optional<Instance> candidate = halfPromoted(decision).or(() -> bestReplica(since));
         if (obstacle != null || candidate.isEmpty()) {
             explain(since, obstacle);
             return;
         }
-        long epoch = Math.max(sentinel.currentEpoch, decision.epoch()) + 1;
+        long epoch = Math.max(self.currentEpoch, decision.epoch()) + 1;
         bid = new Decision(
-                epoch, Stage.PROMOTING, sentinel.id, candidate.get().address, watch.primary.address, watch.configEpoch);
-        bidWasForced = isForced();
+                epoch, Stage.PROMOTING, self.id, candidate.get().address, watch.primary.address, watch.configEpoch);
+        bidWasForced = watch.failover.isForced();
         announce("+try-failover", watch.primary);
         propose(decision, bid);
     }
@@ -192,7 +180,7 @@ final class Failovers {
             announce("-failover-abort-master-up", watch.primary);
             propose(decision, decision.closed());
         } else if (lastOrder == Clock.NEVER) {
-            if (sentinel.assembly.confirms(watch, decision)) {
+            if (group.confirms(watch, decision)) {
                 announce("+failover-state-send-slaveof-noone", candidate);
                 order(candidate);
                 announce("+failover-state-wait-promotion", candidate);
@@ -202,7 +190,7 @@ final class Failovers {
             propose(decision, decision.switched());
         } else if (candidate.hasInfoSince(lastOrder)
                 && Clock.since(lastOrder) > RETRY_MILLIS
-                && sentinel.assembly.confirms(watch, decision)) {
+                && group.confirms(watch, decision)) {
             order(candidate);
         }
     }
@@ -215,7 +203,7 @@ final class Failovers {
     private void repoint(Decision decision) {
         if (repointing == null) {
             announce("+failover-state-reconf-slaves", watch.primary);
-            repointing = new Repointing(sentinel, watch, bid.primary());
+            repointing = new Repointing(group, events, watch, bid.primary());
         }
         boolean overdue = Clock.since(seenSince) > watch.policy.failoverTimeout();
         if (repointing.advance(decision) || overdue) {
@@ -228,10 +216,10 @@ final class Failovers {
     }
 
     private void propose(Decision expected, Decision next) {
-        proposal = sentinel.assembly.propose(Decisions.replacement(watch.name, expected, next));
+        proposal = group.propose(Decisions.replacement(watch.name, expected, next));
     }
 
     private void announce(String event, Object subject) {
-        sentinel.events.warn(event, subject, watch);
+        events.warn(event, subject, watch.policy);
     }
 }

@@ -1,5 +1,6 @@
 package io.mortise.sentinel;
 
+import java.util.regex.Pattern;
 import io.mortise.coordination.Address;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Hello(String id, Address address, String name, String group) {
 
+    static final Pattern ID = Pattern.compile("[0-9a-zA-Z]{40}");
     static final String CHANNEL = "__sentinel__:hello";
     static final long PERIOD_MILLIS = 1_000;
 
@@ -22,7 +24,7 @@ record Hello(String id, Address address, String name, String group) {
         String[] fields = text.split(",", -1);
         if (fields.length != 6
                 || !fields[0].equals(FORMAT)
-                || !Directives.ID.matcher(fields[1]).matches()) {
+                || !ID.matcher(fields[1]).matches()) {
             return null;
         }
         try {

@@ -1,5 +1,6 @@
 package io.mortise.sentinel;
 
+import java.util.concurrent.Executor;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.coordination.Address;
@@ -30,18 +31,24 @@ final class Instance {
     /** Since when it has been seen not to follow the primary. */
     long strayingSince = Clock.NEVER;
 
-    private final Sentinel sentinel;
+    private final Connector connector;
+    private final Events events;
+    private final LoopSignals loop;
+    private final Executor threads;
     private final Watch watch;
     private long rebooted = Clock.NEVER;
 
     /** Completes with the time at which the last order ended. */
     private CompletableFuture<Long> order = CompletableFuture.completedFuture(Clock.NEVER);
 
-    Instance(Sentinel sentinel, Watch watch, Address address) {
-        this.sentinel = sentinel;
+    Instance(Watch watch, Address address, Probe probe, Connector connector, Events events, LoopSignals loop, Executor threads) {
         this.watch = watch;
         this.address = address;
-        probe = new Probe(sentinel, watch, address);
+        this.probe = probe;
+        this.connector = connector;
+        this.events = events;
+        this.loop = loop;
+        this.threads = threads;
     }
 
     boolean isDown() {
@@ -72,19 +79,19 @@ final class Instance {
         info = probe.info;
         if (!before.runId().isEmpty() && !before.runId().equals(info.runId())) {
             rebooted = Clock.now();
-            sentinel.events.notice("+reboot", this);
+            events.notice("+reboot", this);
         }
         if (before.asked() != Clock.NEVER && before.isPrimary() != info.isPrimary()) {
             roleChanged = Clock.now();
             String role = info.isPrimary() ? "master" : "slave";
-            sentinel.events.notice(
+            events.notice(
                     info.isPrimary() == isPrimary() ? "+role-change" : "-role-change",
                     this + " new reported role is " + role);
         }
         boolean down = seemsDown();
         if (down != isDown()) {
             downSince = down ? Clock.now() : Clock.NEVER;
-            sentinel.events.warn(down ? "+sdown" : "-sdown", this, watch);
+            events.warn(down ? "+sdown" : "-sdown", this, watch.policy);
         }
     }
 
@@ -92,7 +99,7 @@ final class Instance {
         Policy policy = watch.policy;
         long unanswered = probe.unansweredSince;
         // While this sentinel was itself held up, it could hear no answer.
-        long silentSince = isDown() ? unanswered : Math.max(unanswered, sentinel.awakeSince);
+        long silentSince = isDown() ? unanswered : Math.max(unanswered, loop.awakeSince());
         if (unanswered != Clock.NEVER && Clock.since(silentSince) > policy.downAfter()) {
             return true;
         }
@@ -113,12 +120,12 @@ final class Instance {
     void order(@Nullable Address primary) {
         Policy policy = watch.policy;
         List<Object> target = primary == null ? List.of("NO", "ONE") : List.of(primary.host(), primary.port());
-        order = CompletableFuture.supplyAsync(() -> send(policy, target), sentinel.threads);
+        order = CompletableFuture.supplyAsync(() -> send(policy, target), threads);
     }
 
     /** Its clients are disconnected too, so that they ask a sentinel for the primary again. */
     private long send(Policy policy, List<Object> target) {
-        try (Connection connection = Connection.open(sentinel, address, policy, "cmd")) {
+        try (Connection connection = connector.open( address, policy, "cmd")) {
             List<Request> transaction = List.of(
                     connection.request("MULTI"),
                     connection.request("SLAVEOF", target),

@@ -13,10 +13,10 @@ record Opinion(long currentEpoch, List<View> views) {
     /** How it sees one of the primaries that it watches. */
     record View(String name, Address primary, long configEpoch, boolean down) {}
 
-    static Opinion of(Sentinel sentinel) {
+    static Opinion of(long currentEpoch, Watches watches) {
         return new Opinion(
-                sentinel.currentEpoch,
-                sentinel.watches.values().stream()
+                currentEpoch,
+                watches.values().stream()
                         .map(it -> new View(it.name, it.primary.address, it.configEpoch, it.primary.isDown()))
                         .toList());
     }

@@ -47,6 +47,11 @@ final class Options {
         return true;
     }
 
+    /** The bus address of the sentinel whose clients connect to the given address. */
+    static Address busOf(Address address) {
+        return new Address(address.host(), address.port() + BUS_OFFSET);
+    }
+
     Map<String, String> all() {
         Map<String, String> all = new LinkedHashMap<>();
         all.put("resolve-hostnames", resolveHostnames ? "yes" : "no");

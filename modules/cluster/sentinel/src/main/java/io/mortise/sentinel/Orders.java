@@ -76,7 +76,7 @@ final class Orders {
         try {
             running.get().save();
         } catch (IOException e) {
-            running.get().changed();
+            running.get().loop.changed();
             throw new CommandException("ERR Failed to save config file: " + e.getMessage());
         }
     }
@@ -94,9 +94,9 @@ final class Orders {
         }
         synchronized (sentinel) {
             try {
-                Watch watch = sentinel.monitor(Directives.name(word(call, 2)), address, Policy.of(word(call, 5)));
+                Watch watch = sentinel.watches.add(Directives.name(word(call, 2)), address, Policy.of(word(call, 5)));
                 watch.knownEpoch = Math.max(
-                        sentinel.currentEpoch,
+                        sentinel.self.currentEpoch,
                         sentinel.decisions.about(watch.name).epoch());
                 sentinel.announceMonitoring(watch);
             } catch (Refusal e) {
@@ -108,10 +108,8 @@ final class Orders {
     private static void remove(Sentinel sentinel, Call call) {
         synchronized (sentinel) {
             Watch watch = watch(sentinel, call);
-            sentinel.events.warn("-monitor", watch.primary, watch);
-            sentinel.colleagues.reset(watch);
-            sentinel.watches.remove(watch.name);
-            watch.close();
+            sentinel.events.warn("-monitor", watch.primary, watch.policy);
+            sentinel.remove(watch);
         }
     }
 
@@ -134,7 +132,7 @@ final class Orders {
                 changes.add(option + " " + (option.equals(Policy.PASSWORD) ? "******" : String.join(" ", values)));
             }
             watch.policy = policy;
-            changes.forEach(change -> sentinel.events.warn("+set", watch.primary + " " + change, watch));
+            changes.forEach(change -> sentinel.events.warn("+set", watch.primary + " " + change, watch.policy));
         }
     }
 
@@ -158,9 +156,8 @@ final class Orders {
         synchronized (sentinel) {
             for (Watch watch : sentinel.watches.values()) {
                 if (Glob.matches(call.bytes(2), Bytes.of(watch.name))) {
-                    watch.reset();
-                    sentinel.colleagues.reset(watch);
-                    sentinel.events.warn("+reset-master", watch.primary, watch);
+                    sentinel.reset(watch);
+                    sentinel.events.warn("+reset-master", watch.primary, watch.policy);
                     count++;
                 }
             }
@@ -173,23 +170,23 @@ final class Orders {
         Sentinel sentinel = running.get();
         synchronized (sentinel) {
             Watch watch = watch(sentinel, call);
-            if (watch.failovers.isInProgress()) {
+            if (watch.failover.isInProgress()) {
                 throw new CommandException("INPROG Failover already in progress");
             }
-            if (watch.failovers.bestReplica(Clock.NEVER).isEmpty()) {
+            if (sentinel.monitorOf(watch).failovers.bestReplica(Clock.NEVER).isEmpty()) {
                 throw new CommandException("NOGOODSLAVE No suitable replica to promote");
             }
             // A sentinel that knows of no other founds a group for the purpose.
             boolean alone = sentinel.colleagues.of(watch).isEmpty()
-                    && sentinel.assembly.member().group() == null;
-            String obstacle = sentinel.assembly.obstacle();
-            if (!alone && (obstacle != null || !sentinel.assembly.hasLeader())) {
+                    && sentinel.group.member().group() == null;
+            String obstacle = sentinel.group.obstacle();
+            if (!alone && (obstacle != null || !sentinel.group.hasLeader())) {
                 throw new CommandException("NOQUORUM A failover cannot be agreed: "
                         + (obstacle == null ? "most of the sentinels cannot be reached" : obstacle));
             }
-            watch.failovers.force();
+            watch.failover.force();
         }
-        sentinel.wake();
+        sentinel.loop.wake();
         call.reply().ok();
     }
 
@@ -215,7 +212,7 @@ final class Orders {
             throw invalid(LOG_LEVEL, level);
         }
         changes.forEach(options::set);
-        running.get().assembly.member().announce(running.get().announcedBus());
+        running.get().group.member().announce(running.get().self.announcedBus());
         save();
         call.reply().ok();
     }

@@ -1,5 +1,7 @@
 package io.mortise.sentinel;
 
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.mortise.client.Reply;
@@ -40,27 +42,37 @@ final class Probe {
     /** Whether something is going on, so that {@code INFO} is wanted often. */
     volatile boolean alert;
 
-    private final Sentinel sentinel;
-    private final Watch watch;
+    private final String primaryName;
     private final Address address;
+    private final Supplier<Policy> policy;
+    private final HelloChannel hellos;
+    private final Connector connector;
+    private final Options options;
+    private final LoopSignals loop;
+    private final Executor threads;
     private final Semaphore wakeUps = new Semaphore(0);
     private volatile long infoWanted = created;
     private volatile boolean closed;
     private boolean started;
     private long lastComplained = Clock.NEVER;
 
-    Probe(Sentinel sentinel, Watch watch, Address address) {
-        this.sentinel = sentinel;
-        this.watch = watch;
+    Probe(String primaryName, Address address, Supplier<Policy> policy, HelloChannel hellos, Connector connector, Options options, LoopSignals loop, Executor threads) {
+        this.primaryName = primaryName;
         this.address = address;
+        this.policy = policy;
+        this.hellos = hellos;
+        this.connector = connector;
+        this.options = options;
+        this.loop = loop;
+        this.threads = threads;
     }
 
     /** Starts the threads, unless they run already. */
     void start() {
         if (!started) {
             started = true;
-            sentinel.threads.execute(() -> keepConnected("cmd", this::converse));
-            sentinel.threads.execute(() -> keepConnected("pubsub", this::listen));
+            threads.execute(() -> keepConnected("cmd", this::converse));
+            threads.execute(() -> keepConnected("pubsub", this::listen));
         }
     }
 
@@ -82,7 +94,7 @@ final class Probe {
             if (pinging) {
                 awaitAnswer();
             }
-            try (Connection connection = Connection.open(sentinel, address, watch.policy, purpose)) {
+            try (Connection connection = connector.open( address, policy.get(), purpose)) {
                 use.accept(connection);
             } catch (RuntimeException e) {
                 LOG.debug("The {} connection to {} has ended: {}", purpose, address, e.toString());
@@ -112,7 +124,7 @@ final class Probe {
                 lastHello = Clock.now();
                 String host = connection.socket().getLocalAddress().getHostAddress();
                 connection.call(
-                        "PUBLISH", Hello.CHANNEL, sentinel.hello(host, watch).text());
+                        "PUBLISH", Hello.CHANNEL, hellos.outgoing(host).text());
             }
             // Not before, since any of those may be the request that a stopped server leaves unanswered.
             if (valid) {
@@ -144,7 +156,7 @@ final class Probe {
             return true;
         }
         complain(text);
-        if (text.startsWith("BUSY") && Clock.since(unansweredSince) > watch.policy.downAfter()) {
+        if (text.startsWith("BUSY") && Clock.since(unansweredSince) > policy.get().downAfter()) {
             connection.call("SCRIPT", "KILL");
         }
         return false;
@@ -155,15 +167,15 @@ final class Probe {
         if (reply.isError()) {
             complain(reply.text());
         } else {
-            info = Info.parse(asked, reply.text(), sentinel.options);
-            sentinel.wake();
+            info = Info.parse(asked, reply.text(), options);
+            loop.wake();
         }
     }
 
     private void complain(String error) {
         if (Clock.since(lastComplained) > COMPLAINT_PERIOD) {
             lastComplained = Clock.now();
-            LOG.warn("{} of {} answers: {}", address, watch.name, error);
+            LOG.warn("{} of {} answers: {}", address, primaryName, error);
         }
     }
 
@@ -177,17 +189,17 @@ final class Probe {
             }
             List<Reply> parts = reply.get().elements();
             if (parts.size() == 3 && parts.get(0).text().equals("message")) {
-                sentinel.heard(watch, parts.get(2).text());
+                hellos.received( parts.get(2).text());
             }
         }
     }
 
     private boolean isCurrent(Connection connection) {
-        return !closed && connection.policy().equals(watch.policy);
+        return !closed && connection.policy().equals(policy.get());
     }
 
     private long pingPeriod() {
-        return Math.max(10, Math.min(watch.policy.downAfter() / 4, LONGEST_PING_PERIOD));
+        return Math.max(10, Math.min(policy.get().downAfter() / 4, LONGEST_PING_PERIOD));
     }
 
     private void rest() {
@@ -206,5 +218,12 @@ final class Probe {
         } catch (InterruptedException e) {
             close();
         }
+    }
+
+    /** Supplies the hellos that the probe publishes, and takes those that it receives. Called on the probe's threads. */
+    interface HelloChannel {
+        Hello outgoing(String localHost);
+
+        void received(String message);
     }
 }

@@ -68,7 +68,7 @@ final class Queries {
                 command("PENDING-SCRIPTS", "", 2, "Lists the scripts that run or wait.")
                         .handler(locked(Queries::scripts)),
                 command("MYID", "", 2, "Returns this sentinel's id.")
-                        .handler(call -> call.reply().bulk(running.get().id)),
+                        .handler(call -> call.reply().bulk(running.get().self.id)),
                 Family.SERVER
                         .command("ROLE", "")
                         .summary("Says that this is a sentinel, and which primaries it watches.")
@@ -136,8 +136,8 @@ final class Queries {
             throw new CommandException("NOQUORUM " + count
                     + "Not enough available Sentinels to reach the specified quorum for this master");
         }
-        String obstacle = sentinel.assembly.obstacle();
-        if (obstacle != null || !sentinel.assembly.hasLeader()) {
+        String obstacle = sentinel.group.obstacle();
+        if (obstacle != null || !sentinel.group.hasLeader()) {
             throw new CommandException("NOQUORUM " + count
                     + "Not enough available Sentinels to reach the majority and authorize a failover"
                     + (obstacle == null ? "" : ": " + obstacle));
@@ -200,7 +200,7 @@ final class Queries {
     private static void role(Sentinel sentinel, Call call) {
         call.reply().array(2);
         call.reply().bulk("sentinel");
-        call.reply().bulks(sentinel.watches.keySet().stream().map(Bytes::of).toList());
+        call.reply().bulks(sentinel.watches.names().stream().map(Bytes::of).toList());
     }
 
     private static void write(Reply reply, List<Map<String, Object>> descriptions) {

@@ -12,15 +12,17 @@ final class Repointing {
     /** One that has not obeyed by then makes way for the next, and is left to {@link Corrections}. */
     private static final long PATIENCE_MILLIS = 10_000;
 
-    private final Sentinel sentinel;
+    private final SentinelGroup group;
+    private final Events events;
     private final Watch watch;
     private final Address oldPrimary;
     private final Map<Instance, Long> ordered = new HashMap<>();
     private final Set<Instance> syncing = new HashSet<>();
     private final Set<Instance> done = new HashSet<>();
 
-    Repointing(Sentinel sentinel, Watch watch, Address oldPrimary) {
-        this.sentinel = sentinel;
+    Repointing(SentinelGroup group, Events events, Watch watch, Address oldPrimary) {
+        this.group = group;
+        this.events = events;
         this.watch = watch;
         this.oldPrimary = oldPrimary;
     }
@@ -36,10 +38,10 @@ final class Repointing {
             finished = false;
             // The old primary does not wait its turn, since the writes that it still takes are lost.
             boolean due = ordered.size() < watch.policy.parallelSyncs() || replica.address.equals(oldPrimary);
-            if (due && !ordered.containsKey(replica) && sentinel.assembly.confirms(watch, decision)) {
+            if (due && !ordered.containsKey(replica) && group.confirms(watch, decision)) {
                 ordered.put(replica, Clock.now());
                 replica.order(watch.primary.address);
-                sentinel.events.notice("+slave-reconf-sent", replica);
+                events.notice("+slave-reconf-sent", replica);
             }
         }
         return finished;
@@ -48,13 +50,13 @@ final class Repointing {
     private boolean isOver(Instance replica, long since) {
         boolean obeys = replica.hasInfoSince(since) && replica.follows(watch.primary);
         if (obeys && syncing.add(replica)) {
-            sentinel.events.notice("+slave-reconf-inprog", replica);
+            events.notice("+slave-reconf-inprog", replica);
         }
         if (obeys && replica.info.isLinked()) {
-            sentinel.events.notice("+slave-reconf-done", replica);
+            events.notice("+slave-reconf-done", replica);
             done.add(replica);
         } else if (!obeys && Clock.since(since) > PATIENCE_MILLIS) {
-            sentinel.events.notice("-slave-reconf-sent-timeout", replica);
+            events.notice("-slave-reconf-sent-timeout", replica);
             done.add(replica);
         }
         return done.contains(replica) || replica.isDown();

@@ -1,5 +1,6 @@
 package io.mortise.sentinel;
 
+import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -39,40 +40,41 @@ final class Sentinel implements AutoCloseable {
 
     private static final long TURN_MILLIS = 100;
 
-    /** A longer gap between two turns means that this process was held up. */
-    private static final long STALL_MILLIS = 1_000;
 
     private static final long WARNING_PERIOD_MILLIS = 60_000;
     private static final long SAVE_RETRY_MILLIS = 5_000;
 
-    final SystemServer server;
+    private final SystemServer server;
     final Options options = new Options();
-    final Map<String, Watch> watches = new LinkedHashMap<>();
-    final Colleagues colleagues = new Colleagues(this);
-    final Decisions decisions = new Decisions(this::wake);
+    final LoopSignals loop = new LoopSignals();
+    final Decisions decisions = new Decisions(loop::wake);
     final Scripts scripts = new Scripts();
     final Events events = new Events(scripts);
-    final ExecutorService threads = Executors.newCachedThreadPool(Sentinel::daemon);
-    final Assembly assembly;
+    private final ExecutorService threads = Executors.newCachedThreadPool(Sentinel::daemon);
+    final LocalSentinel self;
+    final Watches watches;
+    final Colleagues colleagues;
+    final SentinelGroup group;
 
-    volatile String id = newId();
-    long currentEpoch;
-    long awakeSince = Clock.now();
+    private final Connector connector;
+    private final PeerGossip gossip;
+    private final Assembly assembly;
+    private final Map<Watch, PrimaryMonitor> monitors = new HashMap<>();
 
-    private final int port;
-    private final Semaphore wakeUps = new Semaphore(0);
-    private final AtomicBoolean unsaved = new AtomicBoolean();
+
     private Subscription guard = () -> {};
-    private boolean started;
-    private long lastTurn = Clock.now();
     private long warnedOfRedis = Clock.NEVER;
     private volatile long failedToSave = Clock.NEVER;
 
     private Sentinel(SystemServer server, Setting<List<List<String>>> setting, Path file)
             throws StartupException, IOException {
         this.server = server;
-        port = port(server);
-        Directives directives = new Directives(this);
+        int port = port(server);
+        self = new LocalSentinel(port, options, events, loop);
+        connector = new Connector(server, self);
+        watches = new Watches(self, decisions, events, scripts, loop, this::newInstance);
+        colleagues = new Colleagues(self);
+        Directives directives = new Directives(self, options, watches, colleagues);
         directives.read(setting.get(), line -> server.settings().originOf(setting, line));
         setting.savedAs(() -> {
             synchronized (this) {
@@ -86,10 +88,12 @@ final class Sentinel implements AutoCloseable {
                     "A sentinel keeps its state in " + file + ", and cannot write it: " + FileErrors.reason(e), e);
         }
         // Not in 'dir', which the stock file sets to /tmp.
-        Path folder = file.resolveSibling(file.getFileName() + ".state").resolve(id);
+        Path folder = file.resolveSibling(file.getFileName() + ".state").resolve(self.id);
         Network network = Network.of(server, () -> server.tls().forReplication(), this::secret);
-        Member.Options bus = new Member.Options(id, folder, port + Options.BUS_OFFSET, announcedBus(), network);
-        assembly = new Assembly(this, Member.open(bus, decisions, this::receive));
+        Member.Options bus = new Member.Options(self.id, folder, port + Options.BUS_OFFSET, self.announcedBus(), network);
+        group = new SentinelGroup(Member.open(bus, decisions, this::receive), decisions, loop);
+        gossip = new PeerGossip(self, watches, colleagues, group, events, loop);
+        assembly = new Assembly(self, watches, colleagues, group, loop, threads);
     }
 
     static Sentinel open(SystemServer server, Setting<List<List<String>>> directives) throws StartupException {
@@ -125,45 +129,24 @@ final class Sentinel implements AutoCloseable {
         return !options.password.isEmpty() || asked == null ? options.password : asked.text();
     }
 
-    /** Where clients reach this sentinel, which is at that host unless it announces another. */
-    private Address announced(String host) {
-        return new Address(
-                options.announceIp.isEmpty() ? host : options.announceIp,
-                options.announcePort == 0 ? port : options.announcePort);
-    }
-
-    Hello hello(String localHost, Watch watch) {
-        return new Hello(
-                id,
-                announced(localHost),
-                watch.name,
-                Objects.toString(assembly.member().group(), ""));
-    }
-
-    Address announcedBus() {
-        return Colleague.busOf(announced(""));
-    }
-
     synchronized void start() {
-        started = true;
-        LOG.info("Sentinel ID is {}", id);
+        self.started = true;
+        LOG.info("Sentinel ID is {}", self.id);
         if (!options.user.isEmpty()) {
             LOG.warn(
                     "'sentinel sentinel-user' has no effect in Mortise: sentinels know each other by the password alone");
         }
         watches.values().forEach(this::announceMonitoring);
         threads.execute(() -> events.publish(server));
-        threads.execute(this::loop);
+        threads.execute(this::runLoop);
     }
 
-    private void loop() {
+    private void runLoop() {
         try {
             while (true) {
-                if (wakeUps.tryAcquire(TURN_MILLIS, MILLISECONDS)) {
-                    wakeUps.drainPermits();
-                }
+                loop.awaitWakeUp(TURN_MILLIS);
                 turn();
-                if (Clock.since(failedToSave) > SAVE_RETRY_MILLIS && unsaved.getAndSet(false)) {
+                if (Clock.since(failedToSave) > SAVE_RETRY_MILLIS && loop.takeUnsaved()) {
                     threads.execute(this::saveOrWarn);
                 }
             }
@@ -173,31 +156,18 @@ final class Sentinel implements AutoCloseable {
     }
 
     private synchronized void turn() {
-        if (!started) {
+        if (!self.started) {
             return;
         }
-        if (Clock.since(lastTurn) > STALL_MILLIS) {
-            awakeSince = Clock.now();
-        }
-        lastTurn = Clock.now();
+        loop.beginTurn();
         try {
-            watches.values().forEach(Watch::advance);
-            colleagues.advance();
+            watches.values().forEach(watch -> monitorOf(watch).advance());
+            gossip.advance();
             assembly.advance();
             scripts.advance(events::notice);
         } catch (RuntimeException e) {
             LOG.error("A turn of the sentinel failed", e);
         }
-    }
-
-    /** Has the loop take a turn now. It is safe on any thread. */
-    void wake() {
-        wakeUps.release();
-    }
-
-    /** Has the config file brought up to date soon. */
-    void changed() {
-        unsaved.set(true);
     }
 
     /** Brings the config file up to date. The caller must not hold the monitor. */
@@ -211,35 +181,50 @@ final class Sentinel implements AutoCloseable {
         } catch (IOException e) {
             LOG.warn("Cannot save the sentinel's state: {}", e.toString());
             failedToSave = Clock.now();
-            changed();
+            loop.changed();
         }
     }
 
-    Watch monitor(String name, Address address, Policy policy) {
-        if (watches.containsKey(name)) {
-            throw new Refusal("Duplicate master name.");
-        }
-        Watch watch = new Watch(this, name, address, policy);
-        watches.put(name, watch);
-        return watch;
+    PrimaryMonitor monitorOf(Watch watch) {
+        return monitors.computeIfAbsent(watch, key -> new PrimaryMonitor(watch, self, decisions, colleagues, group, events));
+    }
+
+    /** For {@code SENTINEL REMOVE}. */
+    void remove(Watch watch) {
+        gossip.reset(watch);
+        watches.remove(watch.name);
+        monitors.remove(watch);
+        watch.close();
+    }
+
+    /** For {@code SENTINEL RESET}. */
+    void reset(Watch watch) {
+        monitorOf(watch).reset();
+        gossip.reset(watch);
+    }
+
+    private Instance newInstance(Watch watch, Address address) {
+        Probe.HelloChannel hellos = new Probe.HelloChannel() {
+            @Override
+            public Hello outgoing(String localHost) {
+                return new Hello(self.id, self.announced(localHost), watch.name, Objects.toString(group.member().group(), ""));
+            }
+
+            @Override
+            public void received(String message) {
+                heard(watch, message);
+            }
+        };
+        Probe probe = new Probe(watch.name, address, () -> watch.policy, hellos, connector, options, loop, threads);
+        return new Instance(watch, address, probe, connector, events, loop, threads);
     }
 
     void announceMonitoring(Watch watch) {
-        events.warn("+monitor", watch.primary + " quorum " + watch.policy.quorum(), watch);
-    }
-
-    void noteEpoch(long epoch) {
-        if (epoch > currentEpoch) {
-            currentEpoch = epoch;
-            changed();
-            if (started) {
-                events.notice("+new-epoch", epoch);
-            }
-        }
+        events.warn("+monitor", watch.primary + " quorum " + watch.policy.quorum(), watch.policy);
     }
 
     /** Takes a message from the hello channel of one of the watch's servers. */
-    synchronized void heard(Watch watch, String message) {
+    private synchronized void heard(Watch watch, String message) {
         Hello hello = Hello.parse(message);
         if (hello == null) {
             if (Hello.isFromRedis(message) && Clock.since(warnedOfRedis) > WARNING_PERIOD_MILLIS) {
@@ -248,7 +233,7 @@ final class Sentinel implements AutoCloseable {
                         "Redis's sentinels watch {} too. They do not count, and may fail over by themselves",
                         watch.name);
             }
-        } else if (hello.id().equals(id)) {
+        } else if (hello.id().equals(self.id)) {
             watch.hearsItself = true;
         } else if (hello.name().equals(watch.name)) {
             colleagues.follow(hello);
@@ -256,9 +241,9 @@ final class Sentinel implements AutoCloseable {
     }
 
     private synchronized byte[] receive(Peer sender, byte[] message) {
-        if (started) {
-            colleagues.receive(sender, Opinion.read(message));
-            wake();
+        if (self.started) {
+            gossip.receive(sender, Opinion.read(message));
+            loop.wake();
         }
         return new byte[0];
     }
@@ -266,21 +251,15 @@ final class Sentinel implements AutoCloseable {
     @Override
     public void close() {
         synchronized (this) {
-            started = false;
+            self.started = false;
             watches.values().forEach(Watch::close);
         }
         guard.close();
-        assembly.close();
-        if (unsaved.get()) {
+        group.close();
+        if (loop.takeUnsaved()) {
             saveOrWarn();
         }
         threads.shutdownNow();
-    }
-
-    private static String newId() {
-        byte[] id = new byte[20];
-        new SecureRandom().nextBytes(id);
-        return HexFormat.of().formatHex(id);
     }
 
     private static Thread daemon(Runnable task) {

@@ -1,5 +1,6 @@
 package io.mortise.sentinel;
 
+import io.mortise.spi.ServerModeProvider.ServerMode;
 import io.mortise.api.Extension;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Format;

@@ -1,5 +1,6 @@
 package io.mortise.sentinel;
 
+import java.util.function.BiFunction;
 import io.mortise.coordination.Address;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +12,7 @@ final class Watch {
 
     final String name;
     final Map<Address, Instance> replicas = new LinkedHashMap<>();
-    final Failovers failovers;
+    final FailoverStatus failover;
     volatile Policy policy;
     Instance primary;
 
@@ -27,16 +28,23 @@ final class Watch {
     /** Whether this sentinel has heard its own hello, and so would have heard any other's. */
     boolean hearsItself;
 
-    private final Sentinel sentinel;
-    private final Corrections corrections;
+    private final LocalSentinel self;
+    private final Events events;
+    private final Scripts scripts;
+    private final LoopSignals loop;
+    private final BiFunction<Watch, Address, Instance> newInstance;
 
-    Watch(Sentinel sentinel, String name, Address address, Policy policy) {
-        this.sentinel = sentinel;
+    Watch(String name, Address address, Policy policy, FailoverStatus failover, LocalSentinel self, Events events, Scripts scripts, LoopSignals loop, BiFunction<Watch, Address, Instance> newInstance) {
+        this.failover = failover;
+        this.self = self;
+        this.events = events;
+        this.scripts = scripts;
+        this.loop = loop;
+        this.newInstance = newInstance;
         this.name = name;
         this.policy = policy;
-        primary = new Instance(sentinel, this, address);
-        failovers = new Failovers(sentinel, this);
-        corrections = new Corrections(sentinel, this);
+        primary = newInstance.apply(this, address);
+        
     }
 
     List<Instance> instances() {
@@ -52,38 +60,9 @@ final class Watch {
         if (address.equals(primary.address) || replicas.containsKey(address)) {
             return false;
         }
-        replicas.put(address, new Instance(sentinel, this, address));
-        sentinel.changed();
+        replicas.put(address, newInstance.apply(this, address));
+        loop.changed();
         return true;
-    }
-
-    /** One turn of the sentinel's loop. */
-    void advance() {
-        Decision decision = sentinel.decisions.about(name);
-        heed(decision);
-        instances().forEach(Instance::observe);
-        if (primary.info.isPrimary()) {
-            for (Address address : primary.info.replicas()) {
-                if (addReplica(address)) {
-                    sentinel.events.notice("+slave", String.valueOf(replicas.get(address)));
-                }
-            }
-        }
-        countOpinions();
-        failovers.advance(decision);
-        corrections.advance(decision);
-        boolean eventful = primary.isDown() || decision.isOpen() || !primary.info.isPrimary();
-        for (Instance instance : instances()) {
-            boolean settled = instance.isPrimary() || (instance.follows(primary) && instance.info.isLinked());
-            instance.probe.alert = eventful || !settled;
-        }
-    }
-
-    private void heed(Decision decision) {
-        sentinel.noteEpoch(decision.epoch());
-        if (decision.configEpoch() > knownEpoch) {
-            adopt(decision.primary(), decision.configEpoch());
-        }
     }
 
     /** Takes the outcome of a failover, unless a later one is known. A colleague may tell of it before the group does. */
@@ -93,48 +72,33 @@ final class Watch {
         }
         configEpoch = epoch;
         knownEpoch = Math.max(knownEpoch, epoch);
-        sentinel.noteEpoch(epoch);
-        sentinel.changed();
+        self.noteEpoch(epoch);
+        loop.changed();
         Instance old = primary;
         if (address.equals(old.address)) {
             return;
         }
         Instance known = replicas.remove(address);
-        primary = known != null ? known : new Instance(sentinel, this, address);
+        primary = known != null ? known : newInstance.apply(this, address);
         replicas.put(old.address, old);
         switched = Clock.now();
         agreedDownSince = Clock.NEVER;
         instances().forEach(instance -> instance.probe.refresh());
         String move = Events.spell(old.address) + " " + Events.spell(address);
-        sentinel.events.warn("+switch-master", name + " " + move, this);
-        replicas.values().forEach(replica -> sentinel.events.notice("+slave", replica));
-        sentinel.scripts.run(
+        events.warn("+switch-master", name + " " + move, policy);
+        replicas.values().forEach(replica -> events.notice("+slave", replica));
+        scripts.run(
                 policy.text(Policy.RECONFIG_SCRIPT),
-                List.of((name + " " + (failovers.led(epoch) ? "leader" : "observer") + " start " + move).split(" ")));
-    }
-
-    private void countOpinions() {
-        long agreeing = primary.isDown()
-                ? 1
-                        + sentinel.colleagues.of(this).stream()
-                                .filter(it -> it.findsDown(this))
-                                .count()
-                : 0;
-        boolean agreed = agreeing >= policy.quorum();
-        if (agreed != isAgreedDown()) {
-            agreedDownSince = agreed ? Clock.now() : Clock.NEVER;
-            String count = agreed ? " #quorum " + agreeing + "/" + policy.quorum() : "";
-            sentinel.events.warn(agreed ? "+odown" : "-odown", primary + count, this);
-        }
+                List.of((name + " " + (failover.led(epoch) ? "leader" : "observer") + " start " + move).split(" ")));
     }
 
     /** Forgets the replicas, and what was seen of the primary. Those that are still there are found again. */
     void reset() {
         close();
         replicas.clear();
-        primary = new Instance(sentinel, this, primary.address);
+        primary = newInstance.apply(this, primary.address);
         agreedDownSince = Clock.NEVER;
-        failovers.abandon();
+        
     }
 
     void close() {

@@ -1,0 +1,41 @@
+package io.mortise.sentinel;
+
+/** Whether a failover of one primary is in progress, and whether this sentinel leads it. */
+final class FailoverStatus {
+    /** How long a {@code SENTINEL FAILOVER} stays in force. */
+    private static final long FORCE_MILLIS = 10_000;
+
+    /** The decision that this sentinel has last acted on. */
+    Decision seen = Decision.NONE;
+
+    /** When {@code SENTINEL FAILOVER} was received, or {@link Clock#NEVER}. */
+    long forced = Clock.NEVER;
+
+    private final String name;
+    private final LocalSentinel self;
+    private final Decisions decisions;
+
+    FailoverStatus(String name, LocalSentinel self, Decisions decisions) {
+        this.name = name;
+        this.self = self;
+        this.decisions = decisions;
+    }
+
+    boolean isInProgress() {
+        return isForced() || decisions.about(name).isOpen();
+    }
+
+    /** Whether this sentinel has been carrying out the failover of that epoch. */
+    boolean led(long epoch) {
+        return seen.epoch() == epoch && seen.leader().equals(self.id);
+    }
+
+    /** Asks for a failover although the primary may be up. */
+    void force() {
+        forced = Clock.now();
+    }
+
+    boolean isForced() {
+        return Clock.since(forced) < FORCE_MILLIS;
+    }
+}
