@@ -5,10 +5,9 @@ import io.mortise.api.Report;
 import io.mortise.api.Subscription;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
-import io.mortise.api.command.Family;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
-import io.mortise.cluster.topology.Refusal;
+import io.mortise.cluster.topology.ClusterException;
 import io.mortise.replication.service.Replication;
 import io.mortise.spi.SystemExtension;
 import io.mortise.spi.SystemServer;
@@ -27,7 +26,6 @@ import org.slf4j.LoggerFactory;
 @Component(service = Extension.class)
 public final class ClusterExtension implements SystemExtension {
 
-
     private static final Logger LOG = LoggerFactory.getLogger(ClusterExtension.class);
 
     private final ClusterSettings settings = new ClusterSettings();
@@ -43,12 +41,12 @@ public final class ClusterExtension implements SystemExtension {
 
     @Override
     public List<Command> commands() {
-        Desk desk = new Desk(this::node);
+        ClusterCommandSupport support = new ClusterCommandSupport(this::node);
         return Stream.of(
-                        new ClientCommands(desk).commands(),
-                        new Describing(desk).commands(),
-                        new SlotCommands(desk).commands(),
-                        new NodeCommands(desk, this::startOver).commands())
+                        new RoutingFlagCommands(support).commands(),
+                        new TopologyCommands(support).commands(),
+                        new SlotCommands(support).commands(),
+                        new NodeCommands(support, this::resetNode).commands())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -69,7 +67,7 @@ public final class ClusterExtension implements SystemExtension {
         try {
             node = new ClusterNode(
                     server, settings, replication, Executors.newCachedThreadPool(ClusterThreads.named("task")));
-        } catch (IOException | Refusal e) {
+        } catch (IOException | ClusterException e) {
             throw new StartupException("The cluster node cannot start: " + e.getMessage(), e);
         }
         replication.detach();
@@ -105,9 +103,9 @@ public final class ClusterExtension implements SystemExtension {
         ClusterNode running = node;
         if (running != null) {
             sessions.close();
-            running.errands.shutdownNow();
+            running.executor.shutdownNow();
             running.stop();
-            ClusterThreads.awaitEnd(running.errands);
+            ClusterThreads.awaitEnd(running.executor);
         }
     }
 
@@ -119,21 +117,21 @@ public final class ClusterExtension implements SystemExtension {
         return running;
     }
 
-    /** Replaces the node, which has left its cluster or given up trying, by a lone one without slots or keys. */
-    private synchronized void startOver(boolean withNewId) {
+    /** For {@code CLUSTER RESET}: replaces the node by one that is in no cluster and has no slots or keys. */
+    private synchronized void resetNode(boolean withNewId) {
         ClusterNode old = node();
         old.retire();
         try {
             old.member.reset();
             NodeFile.blank(withNewId ? NodeFile.newId() : old.id()).write(old.filePath());
             old.stop();
-            ClusterNode fresh = new ClusterNode(old.server, settings, replication, old.errands);
+            ClusterNode fresh = new ClusterNode(old.server, settings, replication, old.executor);
             node = fresh;
             fresh.start();
             fresh.changes.catchUp();
         } catch (IOException | StartupException e) {
             LOG.error("CLUSTER RESET failed; the node serves nothing until it is restarted", e);
-            throw new Refusal("ERR The node cannot start over: " + e.getMessage());
+            throw new ClusterException("ERR The node cannot start over: " + e.getMessage());
         }
     }
 }

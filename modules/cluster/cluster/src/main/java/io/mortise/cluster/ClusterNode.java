@@ -1,15 +1,12 @@
 package io.mortise.cluster;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.mortise.api.Subscription;
 import io.mortise.api.command.Call;
 import io.mortise.api.host.StartupException;
-import io.mortise.cluster.topology.Change;
-import io.mortise.cluster.topology.Endpoint;
 import io.mortise.cluster.topology.Node;
-import io.mortise.cluster.topology.Refusal;
+import io.mortise.cluster.topology.NodeEndpoint;
 import io.mortise.cluster.topology.SlotSet;
 import io.mortise.cluster.topology.Topology;
 import io.mortise.coordination.Address;
@@ -24,45 +21,50 @@ import io.mortise.spi.session.Worker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A running cluster node: its parts, and the few things that they all need. {@code CLUSTER RESET} makes a new one. */
+/**
+ * Creates, connects, starts and stops the parts of a cluster node. {@code CLUSTER RESET} makes a new node.
+ *
+ * <p>The parts form layers, and none uses a layer above its own:
+ *
+ * <ol>
+ *   <li>The commands, {@link SlotRouter} and {@link MessageDispatcher} take requests from clients and other nodes.
+ *   <li>{@link MeetHandshake}, {@link SlotHandover}, {@link ManualFailover} and {@link TopologyChanges} run the
+ *       operations that wait for other nodes.
+ *   <li>{@link TopologyReconciler} acts on each change of the topology.
+ *   <li>{@link RoleReconciler}, {@link SlotExports} and {@link SlotImports} keep acknowledged writes safe.
+ *   <li>{@link TopologyStore}, {@link SlotTable}, {@link Heartbeats} and {@link ClusterBus} hold the state and send
+ *       messages.
+ * </ol>
+ */
 final class ClusterNode implements Supervisor {
 
     private static final Logger LOG = LoggerFactory.getLogger(ClusterNode.class);
-
-
 
     private static final long BEAT_MILLIS = 50;
 
     final SystemServer server;
 
-    /** Threads that may wait: one for each command or request that is under way. */
-    final ExecutorService errands;
+    /** Runs the commands and requests that block, each on a thread of its own. */
+    final ExecutorService executor;
 
-    final Ledger ledger;
+    final TopologyStore store;
     final SlotTable table;
     final Member member;
-    
+
     final Heartbeats heartbeats;
-    final Imports imports;
-    final Meetings meetings;
+    final SlotImports imports;
+    final MeetHandshake handshake;
     final TopologyChanges changes;
     final SlotHandover handover;
     final ManualFailover failover;
@@ -71,59 +73,73 @@ final class ClusterNode implements Supervisor {
     private final Replication replication;
     private final Node self;
     private final NodeTasks tasks;
-    private final Duty duty;
+    private final RoleReconciler roles;
     private final MessageDispatcher dispatcher;
-    private final Steward steward;
-    private final ScheduledExecutorService beats = Executors.newSingleThreadScheduledExecutor(ClusterThreads.named("heartbeat"));
+    private final TopologyReconciler reconciler;
+    private final ScheduledExecutorService beats =
+            Executors.newSingleThreadScheduledExecutor(ClusterThreads.named("heartbeat"));
     private final List<Subscription> subscriptions = new ArrayList<>();
-
 
     /** Whether all the parts exist. The bus and Raft may call before that. */
     private volatile boolean started;
 
     /** Opens the bus. The node serves nothing until it is {@linkplain #start started}. */
-    ClusterNode(SystemServer server, ClusterSettings settings, Replication replication, ExecutorService errands)
+    ClusterNode(SystemServer server, ClusterSettings settings, Replication replication, ExecutorService executor)
             throws IOException, StartupException {
         this.server = server;
         this.settings = settings;
         this.replication = replication;
-        this.errands = errands;
+        this.executor = executor;
         int busPort = settings.busPort(server);
         NodeFile file = NodeFile.open(filePath());
-        Endpoint endpoint = settings.endpoint(server, busPort, "");
+        NodeEndpoint endpoint = settings.endpoint(server, busPort, "");
         this.self = new Node(file.id(), new SecureRandom().nextLong(), file.shard(), endpoint, false);
-        this.ledger = new Ledger(filePath(), file, self, this::changed);
-        this.table = new SlotTable( settings, new View(ledger.topology(), self, false, false));
+        this.store = new TopologyStore(filePath(), file, self, this::changed);
+        this.table = new SlotTable(settings, new ClusterView(store.topology(), self, false, false));
         Address announcedBus = new Address(endpoint.host(), endpoint.busPort());
         Path folder = filePath().resolveSibling(filePath().getFileName() + ".raft");
         this.member = Member.open(
-                new Member.Options(file.id(), folder, busPort, announcedBus, Network.of(server)),
-                ledger,
-                this::receive);
+                new Member.Options(file.id(), folder, busPort, announcedBus, Network.of(server)), store, this::receive);
         if (file.joined() && member.group() == null) {
             LOG.warn("The Raft log in {} is gone, so this node has left its cluster, and starts with no slots", folder);
-            ledger.markAlone();
+            store.markAlone();
         }
-        Bus bus = new Bus(member);
-        this.heartbeats = new Heartbeats(member, bus, settings, replication, requireNonNull(server.routing()), table::view);
-        this.tasks = new NodeTasks(server, errands, heartbeats);
+        ClusterBus bus = new ClusterBus(member);
+        this.heartbeats =
+                new Heartbeats(member, bus, settings, replication, requireNonNull(server.routing()), table::view);
+        this.tasks = new NodeTasks(server, executor, heartbeats);
 
-        Proposer proposer = new Proposer(change -> ledger.propose(member, change));
+        Proposer proposer = new Proposer(change -> store.propose(member, change));
         Worker worker = server.worker(Worker.Purpose.NEW_WRITES);
-        this.duty = new Duty(replication, settings, heartbeats, proposer, worker::exclusively, server.tls()::forReplication);
-        InSyncBarrier barrier = new InSyncBarrier(table, replication, duty, tasks);
-        Exports exports = new Exports(settings, table, bus, barrier, tasks);
-        this.imports = new Imports(table, barrier, tasks);
+        this.roles = new RoleReconciler(
+                replication, settings, heartbeats, proposer, worker::exclusively, server.tls()::forReplication);
+        InSyncBarrier barrier = new InSyncBarrier(table, replication, roles, tasks);
+        SlotExports exports = new SlotExports(settings, table, bus, barrier, tasks);
+        this.imports = new SlotImports(table, barrier, tasks);
         EndpointAnnouncer announcer = new EndpointAnnouncer(server, settings, member, busPort, announcedBus);
-        this.steward = new Steward(server, settings, replication, self, member, ledger, table, heartbeats, announcer, proposer, duty, exports, worker);
+        this.reconciler = new TopologyReconciler(
+                server,
+                settings,
+                replication,
+                self,
+                member,
+                store,
+                table,
+                heartbeats,
+                announcer,
+                proposer,
+                roles,
+                exports,
+                worker);
 
-        this.changes = new TopologyChanges(member, ledger, table, steward, tasks);
+        this.changes = new TopologyChanges(member, store, table, reconciler, tasks);
         this.handover = new SlotHandover(table, bus, changes, exports, imports, barrier, tasks);
-        this.failover = new ManualFailover(table, bus, duty, steward, barrier, tasks);
-        this.meetings = new Meetings(ledger, table, bus, changes, heartbeats, tasks, member);
-        Broadcasts broadcasts = new Broadcasts(server, table, bus, tasks);
-        this.dispatcher = new MessageDispatcher(member, bus, heartbeats, meetings, broadcasts, imports, handover, failover, tasks);
-        SlotRouter router = new SlotRouter(server, settings, table, heartbeats, exports, imports, broadcasts);
+        this.failover = new ManualFailover(table, bus, roles, reconciler, barrier, tasks);
+        this.handshake = new MeetHandshake(store, table, bus, changes, heartbeats, tasks, member);
+        PubSubForwarder forwarder = new PubSubForwarder(server, table, bus, tasks);
+        this.dispatcher = new MessageDispatcher(
+                member, bus, heartbeats, handshake, forwarder, imports, handover, failover, tasks);
+        SlotRouter router = new SlotRouter(server, settings, table, heartbeats, exports, imports, forwarder);
         subscriptions.add(replication.supervise(this));
         subscriptions.add(requireNonNull(server.routing()).install(router));
     }
@@ -131,7 +147,7 @@ final class ClusterNode implements Supervisor {
     void start() {
         tasks.start();
         started = true;
-        steward.start();
+        reconciler.start();
         Future<?> unused = beats.scheduleWithFixedDelay(this::beat, 0, BEAT_MILLIS, TimeUnit.MILLISECONDS);
     }
 
@@ -139,7 +155,7 @@ final class ClusterNode implements Supervisor {
     void retire() {
         halt();
         tasks.exclusively(call -> {
-            table.show(new View(Topology.of(self, 0, SlotSet.NONE), self, false, false));
+            table.publish(new ClusterView(Topology.of(self, 0, SlotSet.NONE), self, false, false));
             requireNonNull(server.routing()).routingChanged();
             replication.detach();
             replication.promote();
@@ -152,7 +168,7 @@ final class ClusterNode implements Supervisor {
         started = false;
         tasks.stop();
         beats.shutdownNow();
-        steward.stop();
+        reconciler.stop();
     }
 
     void stop() {
@@ -165,7 +181,7 @@ final class ClusterNode implements Supervisor {
         return self.id();
     }
 
-    View view() {
+    ClusterView view() {
         return table.view();
     }
 
@@ -178,34 +194,40 @@ final class ClusterNode implements Supervisor {
         return self.identity();
     }
 
-    /** A member syncs only from its own shard's primary, and not from whoever has that one's address now. */
+    /** Keeps a replica from syncing with another node that has taken over the address of its primary. */
     @Override
     public @Nullable String syncRefusal(String identity) {
-        View view = view();
+        ClusterView view = view();
         boolean served = identity.isEmpty() ? view.confirmed() : view.hasReplica(identity);
         return served ? null : "NOMASTERLINK This cluster node does not serve that replica now";
     }
 
     @Override
     public boolean mayCopyTo(String identity) {
-        return identity.isEmpty() || duty.mayCopyTo(identity);
+        return identity.isEmpty() || roles.mayCopyTo(identity);
     }
 
     @Override
     public void changed() {
         if (started) {
-            steward.wake();
+            reconciler.wake();
         }
     }
 
-    Picture replies(Call call) {
-        return new Picture(settings, member, table, heartbeats, Naming.of(SystemSession.of(call), server, settings), call.reply());
+    ClusterReplies replies(Call call) {
+        return new ClusterReplies(
+                settings,
+                member,
+                table,
+                heartbeats,
+                EndpointFormat.of(SystemSession.of(call), server, settings),
+                call.reply());
     }
 
     private byte[] receive(Peer sender, byte[] message) {
         return started
                 ? dispatcher.receive(sender, message)
-                : Bus.encode(new Message.Refused("TRYAGAIN The node is starting"));
+                : ClusterBus.encode(new ClusterMessage.Refused("TRYAGAIN The node is starting"));
     }
 
     private void beat() {
@@ -215,5 +237,4 @@ final class ClusterNode implements Supervisor {
             LOG.error("The cluster node failed to send its heartbeats", e);
         }
     }
-
 }

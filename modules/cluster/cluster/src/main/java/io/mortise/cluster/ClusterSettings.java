@@ -4,7 +4,7 @@ import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
-import io.mortise.cluster.topology.Endpoint;
+import io.mortise.cluster.topology.NodeEndpoint;
 import io.mortise.spi.SystemServer;
 import java.util.List;
 import java.util.function.Function;
@@ -94,9 +94,9 @@ final class ClusterSettings {
         return clientPort + BUS_PORT_OFFSET;
     }
 
-    /** What to tell the others, given the host at which they see this node. */
-    Endpoint endpoint(SystemServer server, int bus, String seenAt) {
-        return new Endpoint(
+    /** The endpoint to announce. {@code seenAt} is the host at which the other nodes see this one. */
+    NodeEndpoint endpoint(SystemServer server, int bus, String seenAt) {
+        return new NodeEndpoint(
                 announcedHost.get().isEmpty() ? seenAt : announcedHost.get(),
                 either(announcedPort, plainPort(server)),
                 either(announcedTlsPort, server.tls().port()),
@@ -118,7 +118,9 @@ final class ClusterSettings {
         return Setting.of(name, Format.integer(0, HIGHEST_PORT), "0");
     }
 
-    /** These stand unquoted in {@code CLUSTER NODES}, in errors and in other nodes' logs. */
+    /**
+     * A setting limited to the pattern, because its value appears unquoted in {@code CLUSTER NODES}, errors and logs.
+     */
     private static Setting<String> name(String name, String pattern) {
         Function<String, String> parser = text -> {
             if (text.length() > LONGEST_NAME || (!text.isEmpty() && !text.matches(pattern))) {

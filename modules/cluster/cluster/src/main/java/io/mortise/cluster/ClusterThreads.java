@@ -2,10 +2,11 @@ package io.mortise.cluster;
 
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Creates and stops the threads of a cluster node. */
 final class ClusterThreads {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterThreads.class);

@@ -1,9 +1,10 @@
 package io.mortise.cluster;
 
+import io.mortise.cluster.topology.NodeEndpoint;
 import io.mortise.coordination.Address;
-import io.mortise.cluster.topology.Endpoint;
 import io.mortise.coordination.Member;
 import io.mortise.spi.SystemServer;
+
 /** Works out the address that this node announces, from its settings and from where its peers see it. */
 final class EndpointAnnouncer {
     private final SystemServer server;
@@ -20,13 +21,13 @@ final class EndpointAnnouncer {
         this.announcedBus = announcedBus;
     }
 
-    /** What this node should be known by now. */
-    Endpoint endpoint() {
+    /** The endpoint that this node should announce now. */
+    NodeEndpoint endpoint() {
         Address seen = member.members().get(member.id());
         return settings.endpoint(server, busPort, seen == null ? "" : seen.host());
     }
 
-    /** Passes a change of {@code cluster-announce-ip} or its bus port on. For the steward. */
+    /** Tells Raft if the announced host or bus port has changed. Only the reconciler's thread calls this. */
     void announceBus() {
         Address wanted = new Address(settings.announcedHost.get(), endpoint().busPort());
         if (!wanted.equals(announcedBus)) {

@@ -15,36 +15,36 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * Asks the other nodes whether they are there: often for the voters and the node's own shard, seldom for the rest.
+ * Pings the other nodes, and keeps this node's lease. Voters and nodes of the same shard are pinged more often.
  *
- * <p>The lease lasts for the node timeout from the moment at which most voters were last asked and did answer. An answer
- * counts only if the voter knows of no later primary in this node's shard, so a node that wakes from a pause does not
- * serve reads on what it knew before.
+ * <p>The lease lasts for the node timeout, counted from the sending of the latest pings that a majority of the voters
+ * answered. An answer counts only if the voter knows of no later primary in this node's shard. So a node that resumes
+ * from a pause does not serve reads from an outdated view.
  */
-final class Heartbeats implements Pulse {
+final class Heartbeats implements NodeHealth {
 
     private static final long LONGEST_INTERVAL_MILLIS = 1000;
     private static final int BEATS_PER_TIMEOUT = 10;
 
     private final Member member;
-    private final Bus bus;
+    private final ClusterBus bus;
     private final ClusterSettings settings;
     private final Replication replication;
     private final Routing routing;
-    private final Supplier<View> views;
+    private final Supplier<ClusterView> views;
     private final Map<String, Contact> contacts = new ConcurrentHashMap<>();
     private long leaseFrom = NEVER;
     private volatile long leaseUntil = NEVER;
-    private long standstill;
+    private long exclusiveCommand;
     private volatile long ranAt = now();
 
     Heartbeats(
             Member member,
-            Bus bus,
+            ClusterBus bus,
             ClusterSettings settings,
             Replication replication,
             Routing routing,
-            Supplier<View> views) {
+            Supplier<ClusterView> views) {
         this.routing = routing;
         this.member = member;
         this.bus = bus;
@@ -56,76 +56,76 @@ final class Heartbeats implements Pulse {
     /** Sends the pings that are due. */
     void beat() {
         long current = routing.exclusiveCommandNumber();
-        if (current == 0 || current != standstill) {
-            standstill = current;
+        if (current == 0 || current != exclusiveCommand) {
+            exclusiveCommand = current;
             ranAt = now();
         }
         renewLease();
-        View view = views.get();
+        ClusterView view = views.get();
         contacts.keySet().retainAll(view.topology().nodes().keySet());
         long timeout = settings.nodeTimeout.get();
         Set<String> voters = member.voters();
         for (Node node : view.topology().nodes().values()) {
-            boolean matters =
+            boolean isClose =
                     voters.contains(node.id()) || node.shard().equals(view.me().shard());
-            long interval = matters ? Math.min(LONGEST_INTERVAL_MILLIS, timeout / BEATS_PER_TIMEOUT) : timeout / 3;
+            long interval = isClose ? Math.min(LONGEST_INTERVAL_MILLIS, timeout / BEATS_PER_TIMEOUT) : timeout / 3;
             if (!node.id().equals(member.id()) && now() - contact(node).askedAt >= interval) {
                 ping(node, view.shard().epoch());
             }
         }
     }
 
-    Message answer(Peer asker, Message.Ping ping) {
+    ClusterMessage answer(Peer sender, ClusterMessage.Ping ping) {
         if (!ping.node().equals(member.id())) {
-            return new Message.Refused("ERR Another node is at this address now");
+            return new ClusterMessage.Refused("ERR Another node is at this address now");
         }
-        View view = views.get();
-        Node node = view.topology().nodes().get(asker.id());
+        ClusterView view = views.get();
+        Node node = view.topology().nodes().get(sender.id());
         if (node != null) {
             contact(node).heardAt = now();
         }
-        return new Message.Pong(
+        return new ClusterMessage.Pong(
                 node == null
-                        ? Message.Pong.STRANGER
+                        ? ClusterMessage.Pong.UNKNOWN_NODE
                         : view.topology().shardOf(node).epoch(),
-                view.leads() && view.leased() && !standsStill(),
+                view.leads() && view.leased() && !isStalled(),
                 replication.status().offset());
     }
 
-    /** Starts a lease, for a node whose proposal has just been agreed. */
+    /** Starts a lease. Called when a proposal of this node has just been committed, which proves a majority. */
     synchronized void grantLease() {
         leaseFrom = now();
         renewLease();
     }
 
-    /** Takes the voters' latest answers into account. A node that needs nobody's vote cannot be replaced. */
+    /** Extends the lease from the voters' latest answers. If this node is alone or the only voter, it never expires. */
     synchronized void renewLease() {
         Set<String> voters = member.voters();
-        List<Long> vouched = voters.stream()
-                .map(id -> id.equals(member.id()) ? now() : contacts.getOrDefault(id, new Contact()).vouchedAt)
+        List<Long> confirmedTimes = voters.stream()
+                .map(id -> id.equals(member.id()) ? now() : contacts.getOrDefault(id, new Contact()).confirmedAt)
                 .sorted(Comparator.reverseOrder())
                 .toList();
-        boolean sovereign = member.group() == null || voters.equals(Set.of(member.id()));
-        if (sovereign) {
+        boolean needsNoVotes = member.group() == null || voters.equals(Set.of(member.id()));
+        if (needsNoVotes) {
             leaseFrom = now();
-        } else if (!vouched.isEmpty()) {
-            leaseFrom = Math.max(leaseFrom, vouched.get(vouched.size() / 2));
+        } else if (!confirmedTimes.isEmpty()) {
+            leaseFrom = Math.max(leaseFrom, confirmedTimes.get(confirmedTimes.size() / 2));
         }
-        leaseUntil = sovereign ? Long.MAX_VALUE : leaseFrom + settings.nodeTimeout.get();
+        leaseUntil = needsNoVotes ? Long.MAX_VALUE : leaseFrom + settings.nodeTimeout.get();
     }
 
-    /** It is cheap, and right also in the first moment after a pause. */
+    /** Reads the clock, so the answer is right even just after a pause of the process. */
     boolean holdsLease() {
         long until = leaseUntil;
         return until == Long.MAX_VALUE || now() < until;
     }
 
     @Override
-    public boolean standsStill() {
+    public boolean isStalled() {
         return now() - ranAt > settings.nodeTimeout.get() / BEATS_PER_TIMEOUT;
     }
 
-    /** How long nothing has been heard of the node, counted from when this one learned of it. */
+    /** The milliseconds since the node was last heard from, or since this node learned of it if that is later. */
     long silenceOf(Node node) {
         Contact contact = contact(node);
         return node.id().equals(member.id()) ? 0 : now() - Math.max(contact.knownSince, contact.heardAt);
@@ -135,12 +135,12 @@ final class Heartbeats implements Pulse {
         return silenceOf(node) > settings.nodeTimeout.get();
     }
 
-    /** Whether it has truly been heard of lately. */
-    boolean isLively(Node node) {
+    /** Whether a message from the node has arrived within half the node timeout. */
+    boolean isResponsive(Node node) {
         return node.id().equals(member.id()) || now() - contact(node).heardAt < settings.nodeTimeout.get() / 2;
     }
 
-    /** When this node learned of it, in Unix milliseconds. */
+    /** When this node learned of the other node, in Unix milliseconds. */
     long knownSince(Node node) {
         return System.currentTimeMillis() - (now() - contact(node).knownSince);
     }
@@ -164,8 +164,8 @@ final class Heartbeats implements Pulse {
         Contact contact = contact(node);
         long sentAt = now();
         contact.askedAt = sentAt;
-        CompletableFuture<?> unused = bus.ask(bus.addressOf(node), new Message.Ping(node.id()))
-                .thenAccept(answer -> contact.take((Message.Pong) answer, sentAt, epoch));
+        CompletableFuture<?> unused = bus.ask(bus.addressOf(node), new ClusterMessage.Ping(node.id()))
+                .thenAccept(answer -> contact.record((ClusterMessage.Pong) answer, sentAt, epoch));
     }
 
     private Contact contact(Node node) {
@@ -176,18 +176,18 @@ final class Heartbeats implements Pulse {
         private final long knownSince = now();
         private volatile long askedAt = NEVER;
         private volatile long heardAt = NEVER;
-        private volatile long vouchedAt = NEVER;
+        private volatile long confirmedAt = NEVER;
         private volatile long servedAt = NEVER;
         private volatile long offset;
 
-        synchronized void take(Message.Pong pong, long sentAt, long epoch) {
+        synchronized void record(ClusterMessage.Pong pong, long sentAt, long epoch) {
             heardAt = now();
             offset = pong.offset();
             if (pong.serves()) {
                 servedAt = now();
             }
             if (pong.epoch() <= epoch) {
-                vouchedAt = Math.max(vouchedAt, sentAt);
+                confirmedAt = Math.max(confirmedAt, sentAt);
             }
         }
     }

@@ -1,28 +1,38 @@
 package io.mortise.cluster;
 
+import io.mortise.cluster.topology.ClusterException;
 import io.mortise.coordination.Member;
 import io.mortise.coordination.Peer;
-import io.mortise.cluster.topology.Refusal;
 import java.util.function.Supplier;
+
 /** Passes each message from another node to the class that handles it. */
 final class MessageDispatcher {
 
     private final Member member;
-    private final Bus bus;
+    private final ClusterBus bus;
     private final Heartbeats heartbeats;
-    private final Meetings meetings;
-    private final Broadcasts broadcasts;
-    private final Imports imports;
+    private final MeetHandshake handshake;
+    private final PubSubForwarder forwarder;
+    private final SlotImports imports;
     private final SlotHandover handover;
     private final ManualFailover failover;
     private final NodeTasks tasks;
 
-    MessageDispatcher(Member member, Bus bus, Heartbeats heartbeats, Meetings meetings, Broadcasts broadcasts, Imports imports, SlotHandover handover, ManualFailover failover, NodeTasks tasks) {
+    MessageDispatcher(
+            Member member,
+            ClusterBus bus,
+            Heartbeats heartbeats,
+            MeetHandshake handshake,
+            PubSubForwarder forwarder,
+            SlotImports imports,
+            SlotHandover handover,
+            ManualFailover failover,
+            NodeTasks tasks) {
         this.member = member;
         this.bus = bus;
         this.heartbeats = heartbeats;
-        this.meetings = meetings;
-        this.broadcasts = broadcasts;
+        this.handshake = handshake;
+        this.forwarder = forwarder;
         this.imports = imports;
         this.handover = handover;
         this.failover = failover;
@@ -31,48 +41,48 @@ final class MessageDispatcher {
 
     /** Returns the encoded answer. */
     byte[] receive(Peer sender, byte[] message) {
-        return Bus.encode(orRefusal(() -> answer(sender, Bus.decode(message))));
+        return ClusterBus.encode(orError(() -> answer(sender, ClusterBus.decode(message))));
     }
 
-    private Message answer(Peer sender, Message message) {
-        
-        if (message instanceof Message.Meet meet) {
-            return meetings.answer(sender, meet);
+    private ClusterMessage answer(Peer sender, ClusterMessage message) {
+
+        if (message instanceof ClusterMessage.Meet meet) {
+            return handshake.answer(sender, meet);
         }
         if (sender.group() == null || !sender.group().equals(member.group())) {
-            throw new Refusal("ERR The nodes are not in one cluster");
+            throw new ClusterException("ERR The nodes are not in one cluster");
         }
-        if (message instanceof Message.Ping ping) {
+        if (message instanceof ClusterMessage.Ping ping) {
             return heartbeats.answer(sender, ping);
-        } else if (message instanceof Message.Publish publish) {
-            broadcasts.take(publish);
-        } else if (message instanceof Message.Result result) {
-            bus.take(result);
-        } else if (message instanceof Message.Errand errand) {
-            tasks.execute(() -> bus.report(sender, errand.number(), orRefusal(() -> carryOut(errand.request()))));
+        } else if (message instanceof ClusterMessage.Publish publish) {
+            forwarder.receive(publish);
+        } else if (message instanceof ClusterMessage.Result result) {
+            bus.complete(result);
+        } else if (message instanceof ClusterMessage.Errand errand) {
+            tasks.execute(() -> bus.sendResult(sender, errand.number(), orError(() -> execute(errand.request()))));
         }
-        return new Message.Done(0);
+        return new ClusterMessage.Done(0);
     }
 
-    private Message carryOut(Message request) {
-        if (request instanceof Message.Vacate vacate) {
-            return new Message.Done(handover.vacate(vacate.slot(), vacate.target()));
-        } else if (request instanceof Message.Purge purge) {
+    private ClusterMessage execute(ClusterMessage request) {
+        if (request instanceof ClusterMessage.Vacate vacate) {
+            return new ClusterMessage.Done(handover.vacate(vacate.slot(), vacate.target()));
+        } else if (request instanceof ClusterMessage.Purge purge) {
             imports.purge(purge);
-        } else if (request instanceof Message.Yield) {
+        } else if (request instanceof ClusterMessage.Yield) {
             failover.pauseForTakeover();
         } else {
-            throw new Refusal(
+            throw new ClusterException(
                     "ERR This node cannot carry out " + request.getClass().getSimpleName());
         }
-        return new Message.Done(0);
+        return new ClusterMessage.Done(0);
     }
 
-    private static Message orRefusal(Supplier<Message> answer) {
+    private static ClusterMessage orError(Supplier<ClusterMessage> answer) {
         try {
             return answer.get();
-        } catch (Refusal e) {
-            return new Message.Refused(e.error());
+        } catch (ClusterException e) {
+            return new ClusterMessage.Refused(e.error());
         }
     }
 }

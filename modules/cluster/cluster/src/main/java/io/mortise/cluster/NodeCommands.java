@@ -1,8 +1,7 @@
 package io.mortise.cluster;
 
-import java.util.function.Consumer;
-import static io.mortise.cluster.Desk.order;
-import static io.mortise.cluster.Desk.query;
+import static io.mortise.cluster.ClusterCommandSupport.adminCommand;
+import static io.mortise.cluster.ClusterCommandSupport.readCommand;
 
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
@@ -10,33 +9,34 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Tip;
-import io.mortise.cluster.topology.Leadership;
-import io.mortise.cluster.topology.Membership;
+import io.mortise.cluster.topology.ClusterException;
+import io.mortise.cluster.topology.LeadershipChange;
+import io.mortise.cluster.topology.MembershipChange;
 import io.mortise.cluster.topology.Node;
-import io.mortise.cluster.topology.Refusal;
 import io.mortise.coordination.Address;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The subcommands by which nodes come, go and change roles. */
+/** The {@code CLUSTER} subcommands that add and remove nodes, and change their roles. */
 final class NodeCommands {
 
     private static final Logger LOG = LoggerFactory.getLogger(NodeCommands.class);
     private static final int HIGHEST_PORT = 65535;
-    private static final Duration FAREWELL = Duration.ofSeconds(5);
+    private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(5);
 
-    private final Desk desk;
-    private final Consumer<Boolean> startOver;
+    private final ClusterCommandSupport support;
+    private final Consumer<Boolean> resetNode;
 
-    /** @param startOver replaces the node by an empty one, with a new id if its argument is true */
-    NodeCommands(Desk desk, Consumer<Boolean> startOver) {
-        this.desk = desk;
-        this.startOver = startOver;
+    /** @param resetNode replaces the node by an empty one, with a new id if its argument is true */
+    NodeCommands(ClusterCommandSupport support, Consumer<Boolean> resetNode) {
+        this.support = support;
+        this.resetNode = resetNode;
     }
 
     List<Command> commands() {
@@ -47,20 +47,20 @@ final class NodeCommands {
 
     private List<Command> membership() {
         return List.of(
-                order("MEET", "ip port:integer [cluster-bus-port:integer]")
+                adminCommand("MEET", "ip port:integer [cluster-bus-port:integer]")
                         .summary("Brings this node and another into one cluster.")
                         .arity(-4)
-                        .handler(desk.later(NodeCommands::meet)),
-                order("FORGET", "node-id")
+                        .handler(support.deferred(NodeCommands::meet)),
+                adminCommand("FORGET", "node-id")
                         .summary("Removes a node from the whole cluster.")
                         .arity(3)
-                        .handler(desk.later(NodeCommands::forget)),
-                query("RESET", "[HARD | SOFT]")
+                        .handler(support.deferred(NodeCommands::forget)),
+                readCommand("RESET", "[HARD | SOFT]")
                         .summary("Takes this node out of its cluster; HARD also gives it a new id.")
                         .arity(-2)
                         .flags(Flag.ADMIN, Flag.NO_SCRIPT)
                         .scope(Scope.SERVER)
-                        .handler(desk.later(this::reset)));
+                        .handler(support.deferred(this::reset)));
     }
 
     private static Runnable meet(Call call, ClusterNode node) {
@@ -77,7 +77,7 @@ final class NodeCommands {
                 || Math.max(port, busPort) > HIGHEST_PORT) {
             throw CommandException.quoting("ERR Invalid node address specified: %s:%s", call.bytes(2), call.bytes(3));
         }
-        return () -> node.meetings.meet(new Address(host, (int) busPort));
+        return () -> node.handshake.meet(new Address(host, (int) busPort));
     }
 
     private static Runnable forget(Call call, ClusterNode node) {
@@ -89,11 +89,11 @@ final class NodeCommands {
             throw new CommandException("ERR Can't forget my master!");
         }
         return () -> {
-            node.changes.commit(new Membership.Forget(id, node.id()));
+            node.changes.commit(new MembershipChange.Forget(id, node.id()));
             if (node.member.members().containsKey(id)) {
-                Bus.await(
+                ClusterBus.await(
                         node.member.remove(id),
-                        FAREWELL.multipliedBy(4),
+                        LEAVE_TIMEOUT.multipliedBy(4),
                         "TRYAGAIN The node is still in the Raft group");
             }
         };
@@ -112,20 +112,20 @@ final class NodeCommands {
         }
         return () -> {
             leave(node);
-            startOver.accept(hard);
+            resetNode.accept(hard);
         };
     }
 
     /** A node that cannot reach its cluster is reset all the same, and has to be forgotten there later. */
     private static void leave(ClusterNode node) {
-        View view = node.view();
+        ClusterView view = node.view();
         if (view.confirmed() && view.topology().nodes().size() > 1) {
-            CompletableFuture<Void> gone = node.ledger
-                    .propose(node.member, new Membership.Forget(node.id(), node.id()))
+            CompletableFuture<Void> gone = node.store
+                    .propose(node.member, new MembershipChange.Forget(node.id(), node.id()))
                     .thenCompose(forgotten -> node.member.remove(node.id()));
             try {
-                Bus.await(gone, FAREWELL, "The cluster may not know that this node has left");
-            } catch (Refusal e) {
+                ClusterBus.await(gone, LEAVE_TIMEOUT, "The cluster may not know that this node has left");
+            } catch (ClusterException e) {
                 LOG.warn("{}. Run CLUSTER FORGET {} there", e.error(), node.id());
             }
         }
@@ -133,23 +133,23 @@ final class NodeCommands {
 
     private List<Command> roles() {
         return List.of(
-                order("REPLICATE", "node-id")
+                adminCommand("REPLICATE", "node-id")
                         .summary("Makes this node a replica of a primary.")
                         .arity(3)
                         .scope(Scope.SERVER)
-                        .handler(desk.later(NodeCommands::replicate)),
-                order("FAILOVER", "[FORCE | TAKEOVER]")
+                        .handler(support.deferred(NodeCommands::replicate)),
+                adminCommand("FAILOVER", "[FORCE | TAKEOVER]")
                         .summary("Has this replica take over from its primary.")
                         .arity(-2)
-                        .handler(desk.now(NodeCommands::failOver)));
+                        .handler(support.immediate(NodeCommands::failOver)));
     }
 
     private static Runnable replicate(Call call, ClusterNode node) {
         String primary = call.bytes(2).toString();
         if (node.view().isPrimary() && call.keyspace().size() > 0 && !primary.equals(node.id())) {
-            throw Membership.Replicate.notEmpty();
+            throw MembershipChange.Replicate.notEmpty();
         }
-        return () -> node.changes.commit(new Membership.Replicate(node.id(), primary));
+        return () -> node.changes.commit(new MembershipChange.Replicate(node.id(), primary));
     }
 
     /** As in Redis, the reply does not wait for the outcome. */
@@ -157,18 +157,18 @@ final class NodeCommands {
         if (call.count() > 3) {
             throw CommandException.badSubcommand(call);
         }
-        boolean atAnyCost = call.count() == 3 && call.is(2, "TAKEOVER");
-        if (call.count() == 3 && !atAnyCost && !call.is(2, "FORCE")) {
+        boolean allowDataLoss = call.count() == 3 && call.is(2, "TAKEOVER");
+        if (call.count() == 3 && !allowDataLoss && !call.is(2, "FORCE")) {
             throw CommandException.syntax();
         }
-        View view = node.view();
-        if (view.leads() || (view.isPrimary() && !atAnyCost)) {
+        ClusterView view = node.view();
+        if (view.leads() || (view.isPrimary() && !allowDataLoss)) {
             throw new CommandException("ERR You should send CLUSTER FAILOVER to a replica");
         }
         if (call.count() == 2) {
-            failOverGently(node);
-        } else if (atAnyCost || view.isInSync()) {
-            node.failover.takeOver(atAnyCost);
+            failOverCoordinated(node);
+        } else if (allowDataLoss || view.isInSync()) {
+            node.failover.takeOver(allowDataLoss);
         } else {
             throw new CommandException("ERR This replica is not in sync, and may lack acknowledged writes."
                     + " CLUSTER FAILOVER TAKEOVER promotes it all the same");
@@ -176,15 +176,15 @@ final class NodeCommands {
         call.reply().ok();
     }
 
-    private static void failOverGently(ClusterNode node) {
+    private static void failOverCoordinated(ClusterNode node) {
         Node primary = node.view().primary();
         if (primary.failed() || node.heartbeats.isSilent(primary)) {
             throw new CommandException("ERR Master is down or failed, please use CLUSTER FAILOVER FORCE");
         }
-        node.errands.execute(() -> {
+        node.executor.execute(() -> {
             try {
-                node.failover.takeOverGently();
-            } catch (Refusal e) {
+                node.failover.takeOverCoordinated();
+            } catch (ClusterException e) {
                 LOG.warn("CLUSTER FAILOVER was given up: {}", e.error());
             }
         });
@@ -192,20 +192,20 @@ final class NodeCommands {
 
     private List<Command> bookkeeping() {
         return List.of(
-                order("SET-CONFIG-EPOCH", "config-epoch:integer")
+                adminCommand("SET-CONFIG-EPOCH", "config-epoch:integer")
                         .summary("Gives a lone node its first epoch.")
                         .arity(3)
-                        .handler(desk.later(NodeCommands::setEpoch)),
-                order("BUMPEPOCH", "")
+                        .handler(support.deferred(NodeCommands::setEpoch)),
+                adminCommand("BUMPEPOCH", "")
                         .summary("Gives this node's shard the greatest epoch, unless it has it.")
                         .arity(2)
                         .tips(Tip.NONDETERMINISTIC)
-                        .handler(desk.laterWithStatus((call, node) -> () -> bumpEpoch(node))),
-                order("SAVECONFIG", "")
+                        .handler(support.deferredWithStatus((call, node) -> () -> bumpEpoch(node))),
+                adminCommand("SAVECONFIG", "")
                         .summary("Writes the node's own file again.")
                         .arity(2)
                         .flags(Flag.LONG_RUNNING)
-                        .handler(desk.now(NodeCommands::save)));
+                        .handler(support.immediate(NodeCommands::save)));
     }
 
     private static Runnable setEpoch(Call call, ClusterNode node) {
@@ -213,19 +213,19 @@ final class NodeCommands {
         if (epoch < 0 || epoch > Long.MAX_VALUE / 2) {
             throw new CommandException("ERR Invalid config epoch specified: " + epoch);
         }
-        return () -> node.changes.commit(new Leadership.SetEpoch(node.id(), epoch));
+        return () -> node.changes.commit(new LeadershipChange.SetEpoch(node.id(), epoch));
     }
 
     private static String bumpEpoch(ClusterNode node) {
         long before = node.view().shard().epoch();
-        node.changes.commit(new Leadership.BumpEpoch(node.id()));
+        node.changes.commit(new LeadershipChange.BumpEpoch(node.id()));
         long after = node.view().shard().epoch();
         return (after == before ? "STILL " : "BUMPED ") + after;
     }
 
     private static void save(Call call, ClusterNode node) {
         try {
-            node.ledger.saveAgain();
+            node.store.saveAgain();
         } catch (IOException e) {
             throw new CommandException("ERR error saving the cluster node config: " + e.getMessage());
         }

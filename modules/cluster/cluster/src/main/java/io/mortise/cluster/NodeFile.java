@@ -20,9 +20,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What a node keeps for itself, in {@code cluster-config-file}.
+ * The contents of {@code cluster-config-file}.
  *
- * @param joined whether the cluster has accepted it. From then on the Raft log is the truth, and the rest stays empty.
+ * @param joined whether a cluster has accepted the node. From then on the Raft log holds the epoch and the slots, and
+ *     they stay empty here.
  */
 record NodeFile(String id, String shard, boolean joined, long epoch, SlotSet slots) {
 
@@ -43,7 +44,7 @@ record NodeFile(String id, String shard, boolean joined, long epoch, SlotSet slo
         return HexFormat.of().formatHex(id);
     }
 
-    /** Reads the file; if it is absent or empty, writes that of a new node. */
+    /** Reads the file. If the file is absent or empty, creates it for a new node. */
     static NodeFile open(Path path) throws IOException {
         String text = Files.exists(path) ? Files.readString(path, ISO_8859_1).strip() : "";
         if (text.isEmpty()) {
@@ -94,8 +95,8 @@ record NodeFile(String id, String shard, boolean joined, long epoch, SlotSet slo
                 "joined " + (joined ? "yes" : "no"),
                 "epoch " + epoch,
                 "slots " + slots + "\n");
-        Path draft = path.resolveSibling(path.getFileName() + ".tmp");
-        Files.writeString(draft, text, CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
-        Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+        Path temporary = path.resolveSibling(path.getFileName() + ".tmp");
+        Files.writeString(temporary, text, CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
+        Files.move(temporary, path, StandardCopyOption.ATOMIC_MOVE);
     }
 }

@@ -1,18 +1,19 @@
 package io.mortise.cluster;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
 import io.mortise.api.command.Call;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import java.util.function.Function;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
-import io.mortise.cluster.topology.Refusal;
+import io.mortise.cluster.topology.ClusterException;
 import io.mortise.spi.SystemServer;
-import java.util.concurrent.TimeUnit;
 import io.mortise.spi.session.Worker;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Runs the node's work outside commands, and makes that work give up when the node stops. */
 final class NodeTasks {
     /** How long a command waits for the cluster. */
@@ -24,9 +25,9 @@ final class NodeTasks {
 
     private final SystemServer server;
     private final Executor executor;
-    private final Pulse clock;
+    private final NodeHealth clock;
 
-    NodeTasks(SystemServer server, Executor executor, Pulse clock) {
+    NodeTasks(SystemServer server, Executor executor, NodeHealth clock) {
         this.server = server;
         this.executor = executor;
         this.clock = clock;
@@ -45,13 +46,13 @@ final class NodeTasks {
         executor.execute(task);
     }
 
-    /** Works on the data while no command runs. */
+    /** Runs the action under the gate, so that no command runs meanwhile. */
     <T extends @Nullable Object> T exclusively(Function<Call, T> action) {
         List<T> result = new ArrayList<>();
         try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             worker.apply(call -> {
                 if (server.isStopping()) {
-                    throw new Refusal("ERR The node is stopping");
+                    throw new ClusterException("ERR The node is stopping");
                 }
                 result.add(action.apply(call));
             });
@@ -59,14 +60,12 @@ final class NodeTasks {
         return result.get(0);
     }
 
-    /** Waits for the condition, or refuses with the error. */
+    /** Polls until the condition holds. Throws the error if the time is over or the node stops. */
     void until(BooleanSupplier condition, Duration limit, String error) {
         long deadline = clock.now() + limit.toMillis();
         while (!condition.getAsBoolean()) {
-            if (clock.now() > deadline
-                    || !started
-                    || Thread.currentThread().isInterrupted()) {
-                throw new Refusal(error);
+            if (clock.now() > deadline || !started || Thread.currentThread().isInterrupted()) {
+                throw new ClusterException(error);
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
         }

@@ -1,6 +1,6 @@
 package io.mortise.cluster;
 
-import io.mortise.cluster.topology.Change;
+import io.mortise.cluster.topology.TopologyChange;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -10,21 +10,21 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Proposes the changes that a loop asks for at every turn until it sees them made, without repeating itself. */
-final class Proposer implements Consumer<Change> {
+/** Proposes a change unless the same change is already pending. A loop can thus ask for it in every turn. */
+final class Proposer implements Consumer<TopologyChange> {
 
     private static final Logger LOG = LoggerFactory.getLogger(Proposer.class);
     private static final long PAUSE_MILLIS = 100;
 
-    private final Function<Change, CompletableFuture<Void>> log;
-    private final Set<Change> underWay = ConcurrentHashMap.newKeySet();
+    private final Function<TopologyChange, CompletableFuture<Void>> log;
+    private final Set<TopologyChange> underWay = ConcurrentHashMap.newKeySet();
 
-    Proposer(Function<Change, CompletableFuture<Void>> log) {
+    Proposer(Function<TopologyChange, CompletableFuture<Void>> log) {
         this.log = log;
     }
 
     @Override
-    public void accept(Change change) {
+    public void accept(TopologyChange change) {
         if (underWay.add(change)) {
             CompletableFuture<?> unused = log.apply(change)
                     .whenCompleteAsync(

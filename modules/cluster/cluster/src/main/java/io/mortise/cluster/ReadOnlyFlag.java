@@ -1,10 +1,12 @@
 package io.mortise.cluster;
 
 import io.mortise.spi.session.SystemSession;
+
 /** Remembers that a client has sent {@code READONLY}, and so may read from a replica. */
 final class ReadOnlyFlag {
     /** A session's letter in {@code CLIENT LIST} while it reads from replicas. */
     private static final String READ_ONLY = "r";
+
     private static final String FLAGS = "flags";
 
     private ReadOnlyFlag() {}

@@ -1,9 +1,8 @@
 package io.mortise.cluster;
 
-import static io.mortise.cluster.Desk.order;
-import static io.mortise.cluster.Desk.query;
+import static io.mortise.cluster.ClusterCommandSupport.adminCommand;
+import static io.mortise.cluster.ClusterCommandSupport.readCommand;
 
-import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -12,28 +11,25 @@ import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.Key;
-import io.mortise.cluster.Message.Ticket;
-import io.mortise.cluster.topology.Change;
-import io.mortise.cluster.topology.Ownership;
-import io.mortise.cluster.topology.Shard;
+import io.mortise.cluster.ClusterMessage.Ticket;
+import io.mortise.cluster.topology.OwnershipChange;
 import io.mortise.cluster.topology.SlotSet;
-import io.mortise.cluster.topology.Topology;
+import io.mortise.cluster.topology.TopologyChange;
 import io.mortise.spi.session.SystemSession;
-import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** The subcommands that look into slots, assign them and move them. */
+/** The {@code CLUSTER} subcommands that inspect, assign and migrate slots. */
 final class SlotCommands {
 
     private static final String BAD_SLOT = "ERR Invalid or out of range slot";
 
-    private final Desk desk;
+    private final ClusterCommandSupport support;
 
-    SlotCommands(Desk desk) {
-        this.desk = desk;
+    SlotCommands(ClusterCommandSupport support) {
+        this.support = support;
     }
 
     List<Command> commands() {
@@ -44,22 +40,22 @@ final class SlotCommands {
 
     private List<Command> contents() {
         return List.of(
-                query("KEYSLOT", "key:string")
+                readCommand("KEYSLOT", "key:string")
                         .summary("Returns a key's hash slot.")
                         .arity(3)
-                        .handler(desk.now((call, node) ->
+                        .handler(support.immediate((call, node) ->
                                 call.reply().integer(call.server().slotOf(call.bytes(2))))),
-                query("COUNTKEYSINSLOT", "slot:integer")
+                readCommand("COUNTKEYSINSLOT", "slot:integer")
                         .summary("Counts the keys that this node has in a slot.")
                         .arity(3)
                         .scope(Scope.SERVER)
-                        .handler(desk.now((call, node) -> countKeys(call))),
-                query("GETKEYSINSLOT", "slot:integer count:integer")
+                        .handler(support.immediate((call, node) -> countKeys(call))),
+                readCommand("GETKEYSINSLOT", "slot:integer count:integer")
                         .summary("Lists keys that this node has in a slot.")
                         .arity(4)
                         .scope(Scope.SERVER)
                         .tips(Tip.NONDETERMINISTIC)
-                        .handler(desk.now((call, node) -> listKeys(call))));
+                        .handler(support.immediate((call, node) -> listKeys(call))));
     }
 
     private static void countKeys(Call call) {
@@ -84,44 +80,44 @@ final class SlotCommands {
     private List<Command> assignments() {
         String ranges = "<start-slot:integer end-slot:integer>...";
         return List.of(
-                order("ADDSLOTS", "slot:integer...")
+                adminCommand("ADDSLOTS", "slot:integer...")
                         .summary("Gives this node slots that nobody has.")
                         .arity(-3)
-                        .handler(assigning(1, Ownership.Claim::new)),
-                order("ADDSLOTSRANGE", ranges)
+                        .handler(assigning(1, OwnershipChange.Claim::new)),
+                adminCommand("ADDSLOTSRANGE", ranges)
                         .summary("Gives this node ranges of slots that nobody has.")
                         .arity(-4)
-                        .handler(assigning(2, Ownership.Claim::new)),
-                order("DELSLOTS", "slot:integer...")
+                        .handler(assigning(2, OwnershipChange.Claim::new)),
+                adminCommand("DELSLOTS", "slot:integer...")
                         .summary("Leaves slots of this node, or of a shard that is down, to nobody.")
                         .arity(-3)
-                        .handler(assigning(1, Ownership.Release::new)),
-                order("DELSLOTSRANGE", ranges)
+                        .handler(assigning(1, OwnershipChange.Release::new)),
+                adminCommand("DELSLOTSRANGE", ranges)
                         .summary("Leaves ranges of slots of this node, or of a shard that is down, to nobody.")
                         .arity(-4)
-                        .handler(assigning(2, Ownership.Release::new)),
-                order("FLUSHSLOTS", "")
+                        .handler(assigning(2, OwnershipChange.Release::new)),
+                adminCommand("FLUSHSLOTS", "")
                         .summary("Leaves all the slots of this node, which must be empty, to nobody.")
                         .arity(2)
                         .scope(Scope.SERVER)
-                        .handler(desk.later(SlotCommands::flushSlots)));
+                        .handler(support.deferred(SlotCommands::flushSlots)));
     }
 
-    private Handler assigning(int wordsPerRange, BiFunction<String, SlotSet, Change> change) {
-        return desk.later((call, node) -> {
-            SlotSet slots = slots(call, wordsPerRange);
+    private Handler assigning(int argumentsPerRange, BiFunction<String, SlotSet, TopologyChange> change) {
+        return support.deferred((call, node) -> {
+            SlotSet slots = slots(call, argumentsPerRange);
             return () -> node.changes.commit(change.apply(node.id(), slots));
         });
     }
 
-    private static SlotSet slots(Call call, int wordsPerRange) {
-        if (call.count() % wordsPerRange != 0) {
+    private static SlotSet slots(Call call, int argumentsPerRange) {
+        if (call.count() % argumentsPerRange != 0) {
             throw CommandException.wrongArity(call.command());
         }
         BitSet slots = new BitSet();
-        for (int position = 2; position < call.count(); position += wordsPerRange) {
+        for (int position = 2; position < call.count(); position += argumentsPerRange) {
             int first = slot(call, position);
-            int last = slot(call, position + wordsPerRange - 1);
+            int last = slot(call, position + argumentsPerRange - 1);
             if (first > last) {
                 throw new CommandException(
                         "ERR start slot number " + first + " is greater than end slot number " + last);
@@ -140,20 +136,20 @@ final class SlotCommands {
             throw new CommandException("ERR DB must be empty to perform CLUSTER FLUSHSLOTS.");
         }
         SlotSet own = node.view().isPrimary() ? node.view().shard().slots() : SlotSet.NONE;
-        return () -> node.changes.commit(new Ownership.Release(node.id(), own));
+        return () -> node.changes.commit(new OwnershipChange.Release(node.id(), own));
     }
 
     private List<Command> moves() {
         return List.of(
-                order("SETSLOT", "slot:integer <IMPORTING node-id | MIGRATING node-id | NODE node-id | STABLE>")
+                adminCommand("SETSLOT", "slot:integer <IMPORTING node-id | MIGRATING node-id | NODE node-id | STABLE>")
                         .summary("Begins, ends or gives up the move of a slot.")
                         .arity(-4)
-                        .handler(desk.later(SlotCommands::setSlot)),
-                order("TRANSFER", "slot:integer epoch:integer number:integer shard-id")
+                        .handler(support.deferred(SlotCommands::setSlot)),
+                adminCommand("TRANSFER", "slot:integer epoch:integer number:integer shard-id")
                         .summary(
                                 "Sent by MIGRATE ahead of a moving slot's keys, so that a stale attempt can be cut off.")
                         .arity(6)
-                        .handler(desk.now(SlotCommands::transfer)));
+                        .handler(support.immediate(SlotCommands::transfer)));
     }
 
     private static Runnable setSlot(Call call, ClusterNode node) {
@@ -163,13 +159,13 @@ final class SlotCommands {
         int slot = slot(call, 2);
         String other = call.count() == 5 ? call.bytes(4).toString() : null;
         if (other != null && call.is(3, "MIGRATING")) {
-            return () -> node.changes.commit(new Ownership.Migrate(node.id(), slot, other));
+            return () -> node.changes.commit(new OwnershipChange.Migrate(node.id(), slot, other));
         } else if (other != null && call.is(3, "IMPORTING")) {
-            return () -> node.changes.commit(new Ownership.Import(node.id(), slot, other));
+            return () -> node.changes.commit(new OwnershipChange.Import(node.id(), slot, other));
         } else if (other != null && call.is(3, "NODE")) {
-            return () -> node.handover.assign( slot, other);
+            return () -> node.handover.assign(slot, other);
         } else if (call.count() == 4 && call.is(3, "STABLE")) {
-            return () -> node.changes.commit(new Ownership.Stabilize(node.id(), slot));
+            return () -> node.changes.commit(new OwnershipChange.Stabilize(node.id(), slot));
         }
         throw new CommandException("ERR Invalid CLUSTER SETSLOT action or number of arguments. Try CLUSTER HELP");
     }

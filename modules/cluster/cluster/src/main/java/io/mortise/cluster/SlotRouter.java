@@ -1,48 +1,51 @@
 package io.mortise.cluster;
 
-import io.mortise.spi.SystemServer;
 import static java.util.Objects.requireNonNullElse;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Flag;
-import io.mortise.api.keyspace.Key;
-import io.mortise.cluster.topology.Move;
+import io.mortise.cluster.topology.MigrationMark;
 import io.mortise.cluster.topology.Node;
 import io.mortise.cluster.topology.Shard;
 import io.mortise.cluster.topology.Topology;
+import io.mortise.spi.SystemServer;
 import io.mortise.spi.routing.RoutedRequest;
 import io.mortise.spi.routing.Router;
 import io.mortise.spi.session.SystemSession;
-import java.util.Arrays;
-import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Answers, from the current view, whether a request is served here or where else. */
+/** Decides from the current view whether this node serves a request, redirects it or refuses it. */
 final class SlotRouter implements Router {
 
     private static final String DOWN = "CLUSTERDOWN The cluster is down";
-    private static final String SPLIT = "TRYAGAIN Multiple keys request during rehashing of slot";
+    private static final String KEYS_SPLIT = "TRYAGAIN Multiple keys request during rehashing of slot";
 
     private final SystemServer server;
     private final ClusterSettings settings;
     private final SlotTable table;
     private final Heartbeats heartbeats;
-    private final Exports exports;
-    private final Imports imports;
-    private final Broadcasts broadcasts;
+    private final SlotExports exports;
+    private final SlotImports imports;
+    private final PubSubForwarder forwarder;
 
-    SlotRouter(SystemServer server, ClusterSettings settings, SlotTable table, Heartbeats heartbeats, Exports exports, Imports imports, Broadcasts broadcasts) {
+    SlotRouter(
+            SystemServer server,
+            ClusterSettings settings,
+            SlotTable table,
+            Heartbeats heartbeats,
+            SlotExports exports,
+            SlotImports imports,
+            PubSubForwarder forwarder) {
         this.server = server;
         this.settings = settings;
         this.table = table;
         this.heartbeats = heartbeats;
         this.exports = exports;
         this.imports = imports;
-        this.broadcasts = broadcasts;
+        this.forwarder = forwarder;
     }
 
-
-    /** After a pause of the process, clients may be served before the steward has seen that the lease is over. */
+    /** After a pause of the process, requests may arrive before the reconciler has seen that the lease has expired. */
     @Override
     public void batchStarting() {
         if (table.isUp() && !heartbeats.holdsLease()) {
@@ -50,7 +53,7 @@ final class SlotRouter implements Router {
         }
     }
 
-    /** More than a target may wait for a lagging replica, and less than a standstill here needs to bring a failover. */
+    /** Longer than a target may wait for a lagging replica, but too short for the stall here to cause a failover. */
     @Override
     public long maxRemoteWaitMillis() {
         return settings.nodeTimeout.get() * 3 / 4;
@@ -98,7 +101,7 @@ final class SlotRouter implements Router {
 
     @Override
     public void published(SystemSession session, boolean sharded, Bytes channel, Bytes message) {
-        broadcasts.send(session, sharded, channel, message);
+        forwarder.send(session, sharded, channel, message);
     }
 
     @Override
@@ -106,7 +109,7 @@ final class SlotRouter implements Router {
         return exports.transfer(slot);
     }
 
-    private @Nullable String refusalWhileDown(View view, RoutedRequest request) {
+    private @Nullable String refusalWhileDown(ClusterView view, RoutedRequest request) {
         boolean aboutChannels = request.keyCount() == 0;
         boolean allowed = aboutChannels ? settings.shardChannelsWhenDown.get() : settings.readsWhenDown.get();
         if (!allowed || !view.confirmed() || (view.isPrimary() && !view.leads())) {
@@ -115,12 +118,10 @@ final class SlotRouter implements Router {
         return writes(request) ? DOWN + " and only accepts read commands" : null;
     }
 
-    private @Nullable String route(View view, Shard owner, RoutedRequest request) {
+    private @Nullable String route(ClusterView view, Shard owner, RoutedRequest request) {
         boolean isOwn = owner.id().equals(view.me().shard());
-        if (isOwn
-                && (view.leads()
-                        || (view.isInSync() && ReadOnlyFlag.isSet(request.session()) && !writes(request)))) {
-            Move move = owner.migrating().get(request.slot());
+        if (isOwn && (view.leads() || (view.isInSync() && ReadOnlyFlag.isSet(request.session()) && !writes(request)))) {
+            MigrationMark move = owner.migrating().get(request.slot());
             return move == null ? null : routeAtSource(view, move, request);
         }
         if (isOwn && request.keyCount() == 0) {
@@ -133,14 +134,14 @@ final class SlotRouter implements Router {
             if (isMigrate(request) || imports.hasAdopted(request.slot())) {
                 return null;
             }
-            if (Asking.appliesTo(request)) {
-                return request.keyCount() > 1 && request.missingKeyCount() > 0 ? SPLIT : null;
+            if (AskingFlag.appliesTo(request)) {
+                return request.keyCount() > 1 && request.missingKeyCount() > 0 ? KEYS_SPLIT : null;
             }
         }
-        return pointer("MOVED", view.topology().primaryOf(owner), request);
+        return redirect("MOVED", view.topology().primaryOf(owner), request);
     }
 
-    private @Nullable String routeAtSource(View view, Move move, RoutedRequest request) {
+    private @Nullable String routeAtSource(ClusterView view, MigrationMark move, RoutedRequest request) {
         int missing = isMigrate(request) ? 0 : request.missingKeyCount();
         if (exports.isInDoubt(request.slot()) && (writes(request) || missing > 0)) {
             return "TRYAGAIN The move of this slot was interrupted, and is being checked";
@@ -150,22 +151,23 @@ final class SlotRouter implements Router {
         }
         Topology topology = view.topology();
         return missing < request.keyCount()
-                ? SPLIT
-                : pointer("ASK", topology.primaryOf(topology.shard(move.peer())), request);
+                ? KEYS_SPLIT
+                : redirect("ASK", topology.primaryOf(topology.shard(move.peer())), request);
     }
 
     private static boolean writes(RoutedRequest request) {
         return request.commands().stream().anyMatch(command -> command.has(Flag.WRITE));
     }
 
-    /** {@code MIGRATE} minds no missing key. */
+    /** {@code MIGRATE} is not redirected for a missing key. */
     private static boolean isMigrate(RoutedRequest request) {
         return request.commands().size() == 1
                 && request.commands().get(0).name().equals("migrate");
     }
 
-    private String pointer(String code, Node to, RoutedRequest request) {
-        Naming naming = Naming.of(request.session(), server, settings);
-        return code + " " + request.slot() + " " + requireNonNullElse(naming.endpoint(to), "") + ":" + naming.port(to);
+    private String redirect(String code, Node to, RoutedRequest request) {
+        EndpointFormat endpoints = EndpointFormat.of(request.session(), server, settings);
+        return code + " " + request.slot() + " " + requireNonNullElse(endpoints.endpoint(to), "") + ":"
+                + endpoints.port(to);
     }
 }

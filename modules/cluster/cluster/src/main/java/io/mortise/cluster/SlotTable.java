@@ -1,19 +1,20 @@
 package io.mortise.cluster;
 
+import io.mortise.api.keyspace.Key;
 import java.util.Arrays;
 import java.util.BitSet;
-import io.mortise.api.keyspace.Key;
+
 /** Holds the node's current view, and the slots that the view lets it serve without further checks. */
 final class SlotTable {
     private final ClusterSettings settings;
     private volatile Plan plan;
 
-    SlotTable(ClusterSettings settings, View first) {
+    SlotTable(ClusterSettings settings, ClusterView first) {
         this.settings = settings;
         this.plan = Plan.of(first, settings);
     }
 
-    View view() {
+    ClusterView view() {
         return plan.view;
     }
 
@@ -22,12 +23,12 @@ final class SlotTable {
         return plan.up;
     }
 
-    /** Whether showing the view changes what this node serves. */
-    boolean isChangedBy(View view) {
-        return !view.grantsSameAs(plan.view) || Plan.isUp(view, settings) != plan.up;
+    /** Whether publishing the view would change what this node serves. */
+    boolean isChangedBy(ClusterView view) {
+        return !view.servesSameAs(plan.view) || Plan.isUp(view, settings) != plan.up;
     }
 
-    synchronized void show(View view) {
+    synchronized void publish(ClusterView view) {
         plan = isChangedBy(view) ? Plan.of(view, settings) : new Plan(view, plan.up, plan.served);
     }
 
@@ -45,19 +46,19 @@ final class SlotTable {
         return (plan.served[slot / Long.SIZE] & (1L << slot)) != 0;
     }
 
-    /** A view, with a bit for each slot that needs no further thought. */
+    /** A view, with one bit for each slot that is served without further checks. */
     @SuppressWarnings("ArrayRecordComponent") // It is read for every command, and never changed.
-    record Plan(View view, boolean up, long[] served) {
+    record Plan(ClusterView view, boolean up, long[] served) {
 
-        static Plan of(View view, ClusterSettings settings) {
+        static Plan of(ClusterView view, ClusterSettings settings) {
             boolean up = isUp(view, settings);
             BitSet slots = up && view.leads() ? view.shard().slots().toBits() : new BitSet();
             view.shard().migrating().keySet().forEach(slots::clear);
             return new Plan(view, up, Arrays.copyOf(slots.toLongArray(), Key.SLOTS / Long.SIZE));
         }
 
-        static boolean isUp(View view, ClusterSettings settings) {
-            return view.isSound() && (!settings.requireFullCoverage.get() || view.isCovered());
+        static boolean isUp(ClusterView view, ClusterSettings settings) {
+            return view.isTrusted() && (!settings.requireFullCoverage.get() || view.isCovered());
         }
     }
 }

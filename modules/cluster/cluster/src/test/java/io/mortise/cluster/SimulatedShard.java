@@ -2,15 +2,15 @@ package io.mortise.cluster;
 
 import io.mortise.api.Subscription;
 import io.mortise.api.keyspace.Key;
-import io.mortise.cluster.topology.Change;
-import io.mortise.cluster.topology.Codec;
-import io.mortise.cluster.topology.Endpoint;
-import io.mortise.cluster.topology.Membership;
+import io.mortise.cluster.topology.ClusterException;
+import io.mortise.cluster.topology.MembershipChange;
 import io.mortise.cluster.topology.Node;
-import io.mortise.cluster.topology.Refusal;
+import io.mortise.cluster.topology.NodeEndpoint;
+import io.mortise.cluster.topology.RecordCodec;
 import io.mortise.cluster.topology.Shard;
 import io.mortise.cluster.topology.SlotSet;
 import io.mortise.cluster.topology.Topology;
+import io.mortise.cluster.topology.TopologyChange;
 import io.mortise.coordination.Address;
 import io.mortise.replication.service.Replication;
 import io.mortise.replication.service.Supervisor;
@@ -26,8 +26,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One shard whose members run the real {@link Duty}, on a log, links and clocks that do their worst: proposals are
- * delayed, lost and repeated, views are stale, acknowledgements arrive late, and suspicions are random.
+ * One shard whose members run the real {@link RoleReconciler}, on a log, links and clocks that do their worst:
+ * proposals are delayed, lost and repeated, views are stale, acknowledgements arrive late, and suspicions are random.
  */
 final class SimulatedShard {
 
@@ -48,8 +48,8 @@ final class SimulatedShard {
         settings.nodeTimeout.assign("2000");
         Topology topology = Topology.of(node(0), 1, SlotSet.range(0, Key.SLOTS - 1));
         for (int index = 1; index < size; index++) {
-            topology = topology.after(new Membership.Join(node(index), 0, SlotSet.NONE))
-                    .after(new Membership.Replicate("n" + index, "n0"));
+            topology = topology.after(new MembershipChange.Join(node(index), 0, SlotSet.NONE))
+                    .after(new MembershipChange.Replicate("n" + index, "n0"));
         }
         log.add(topology);
         IntStream.range(0, size).forEach(index -> members.add(new Member(node(index), new ArrayList<>())));
@@ -85,7 +85,7 @@ final class SimulatedShard {
             case 1, 2 -> member.cutLink();
             case 3, 4 -> member.suspects = !member.suspects;
             case 5 -> member.leased = false;
-            case 6 -> member.duty.takeOver(false);
+            case 6 -> member.roles.takeOver(false);
             case 7 -> logStalls = true;
             default -> {
                 logStalls &= stormy && random.nextInt(40) > 0;
@@ -98,10 +98,12 @@ final class SimulatedShard {
     private void commitOne() {
         if (!underWay.isEmpty() && !logStalls && (!stormy || random.nextInt(4) == 0)) {
             int index = random.nextInt(underWay.size());
-            Change change = (stormy && random.nextInt(5) == 0 ? underWay.get(index) : underWay.remove(index)).change;
+            TopologyChange change =
+                    (stormy && random.nextInt(5) == 0 ? underWay.get(index) : underWay.remove(index)).change;
             try {
-                log.add(latest().after(Codec.decode(Change.class, Codec.encode(Change.class, change))));
-            } catch (Refusal outOfDate) {
+                log.add(latest().after(RecordCodec.decode(
+                        TopologyChange.class, RecordCodec.encode(TopologyChange.class, change))));
+            } catch (ClusterException outOfDate) {
                 // The proposer learns of it only by seeing the revision move on.
             }
         }
@@ -135,10 +137,10 @@ final class SimulatedShard {
     }
 
     private static Node node(int index) {
-        return new Node("n" + index, 0, "s" + index, new Endpoint("host", index + 1, 0, 0, "", ""), false);
+        return new Node("n" + index, 0, "s" + index, new NodeEndpoint("host", index + 1, 0, 0, "", ""), false);
     }
 
-    private record Proposal(String by, Change change) {}
+    private record Proposal(String by, TopologyChange change) {}
 
     /** A replica's connection, with the acknowledgements that are on their way to the primary. */
     private static final class Link {
@@ -154,15 +156,16 @@ final class SimulatedShard {
     }
 
     /** One process. An offset is the number of writes that it has. */
-    final class Member implements Replication, Pulse {
+    final class Member implements Replication, NodeHealth {
         final Node self;
         final List<Integer> data;
 
-        private final Duty duty = new Duty(this, settings, this, this::propose, Runnable::run, () -> false);
+        private final RoleReconciler roles =
+                new RoleReconciler(this, settings, this, this::propose, Runnable::run, () -> false);
         private final List<Link> downlinks = new ArrayList<>();
         private final Deque<Integer> held = new ArrayDeque<>();
         private Set<String> required = Set.of();
-        private @Nullable View view;
+        private @Nullable ClusterView view;
         private @Nullable Link uplink;
         private int followedPort;
         private int applied;
@@ -187,14 +190,14 @@ final class SimulatedShard {
         private void review() {
             Topology topology = log.get(applied);
             Node me = topology.node(self.id());
-            view = new View(topology, me, me.incarnation() == self.incarnation(), leased);
+            view = new ClusterView(topology, me, me.incarnation() == self.incarnation(), leased);
             if (!view.confirmed()) {
-                propose(new Membership.Restart(self.id(), self.incarnation()));
+                propose(new MembershipChange.Restart(self.id(), self.incarnation()));
             }
-            duty.review(view);
+            roles.review(view);
         }
 
-        private void propose(Change change) {
+        private void propose(TopologyChange change) {
             Proposal proposal = new Proposal(self.id(), change);
             if (!underWay.contains(proposal)) {
                 underWay.add(proposal);
@@ -209,7 +212,7 @@ final class SimulatedShard {
         }
 
         private void release() {
-            Map<String, Long> reached = Primacy.acknowledgements(this);
+            Map<String, Long> reached = InSyncSetTracker.acknowledgements(this);
             while (!held.isEmpty()
                     && required.stream().allMatch(identity -> reached.getOrDefault(identity, -1L) >= held.element())) {
                 acknowledged.add(data.get(held.remove() - 1));
@@ -237,7 +240,7 @@ final class SimulatedShard {
             if (size > data.size()
                     || !data.subList(0, size).equals(replica.data)
                     || (stormy && random.nextInt(5) == 0)) {
-                if (!duty.mayCopyTo(identity)) {
+                if (!roles.mayCopyTo(identity)) {
                     return null;
                 }
                 replica.data.clear();
@@ -325,7 +328,7 @@ final class SimulatedShard {
         }
 
         @Override
-        public boolean standsStill() {
+        public boolean isStalled() {
             return stormy && random.nextInt(20) == 0;
         }
 

@@ -35,7 +35,7 @@ public final class Decoder {
         return new Address(text(), (int) number());
     }
 
-    /** Reads how many there are, and has the reader read each. */
+    /** Reads the number of values, and then calls the reader for each one. */
     public <T> List<T> each(Supplier<T> reader) {
         List<T> values = new ArrayList<>();
         for (int left = available(number()); left > 0; left--) {

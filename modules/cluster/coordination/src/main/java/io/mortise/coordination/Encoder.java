@@ -31,7 +31,7 @@ public final class Encoder {
         return text(value.host()).number(value.port());
     }
 
-    /** Writes how many there are, and has the action write each. */
+    /** Writes the number of values, and then calls the action to write each one. */
     public <T> Encoder each(Collection<T> values, Consumer<T> action) {
         number(values.size());
         values.forEach(action);

@@ -10,8 +10,8 @@ package io.mortise.coordination;
 public interface Machine {
 
     /**
-     * Applies a command, and returns the answer for its proposer. A command is refused by an answer. Only one that this
-     * version cannot read is met by throwing, with the state unchanged: the member then applies none that follow.
+     * Applies a command, and returns the answer for its proposer. To refuse a command, say so in the answer. Throw only
+     * if this version cannot read the command, and leave the state unchanged. The member then applies no later command.
      */
     byte[] apply(byte[] command);
 

@@ -27,8 +27,8 @@ public interface Member extends AutoCloseable {
      *
      * @throws IOException if the port is taken, or the folder is damaged or another member's
      */
-    static Member open(Options options, Machine machine, Inbox inbox) throws IOException {
-        return RaftMember.open(options, machine, inbox);
+    static Member open(Options options, Machine machine, MessageHandler handler) throws IOException {
+        return RaftMember.open(options, machine, handler);
     }
 
     /**
@@ -52,12 +52,12 @@ public interface Member extends AutoCloseable {
     @Nullable
     String group();
 
-    /** Starts a group of one, whose state is what the machine holds now. It waits, and fails if there is a group. */
+    /** Starts a group of one, with the machine's current state. It blocks, and fails if this member is in a group. */
     void found() throws IOException;
 
     /**
-     * Brings the member at that address into this one's group, which replaces the state of its machine. It succeeds if
-     * that member is in this group already, and fails if it is in another. Admissions take turns by themselves.
+     * Adds the member at that address to this group, and replaces the state of its machine. Succeeds if that member is
+     * already in this group, and fails if it is in another. Concurrent admissions are safe.
      */
     CompletableFuture<Peer> admit(Address address);
 
@@ -102,7 +102,7 @@ public interface Member extends AutoCloseable {
     /** Asks who is at an address. Like all direct messages, it needs neither a group nor a leader. */
     CompletableFuture<Peer> greet(Address address);
 
-    /** Sends a message to the {@link Inbox} at an address, and gives its answer. It never waits. */
+    /** Sends a message to the {@link MessageHandler} at an address, and completes with the answer. It never blocks. */
     CompletableFuture<byte[]> ask(Address address, byte[] message);
 
     /**
@@ -111,7 +111,7 @@ public interface Member extends AutoCloseable {
      */
     void tell(Address address, byte[] message);
 
-    /** Stops, and stays a member. */
+    /** Stops the threads. The member stays in its group, and rejoins it when it is opened again. */
     @Override
     void close();
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** Where the bus listens, and how it is protected. All but {@link #bind} is asked anew for each connection. */
+/** Where the bus listens, and how it is protected. Every method except {@link #bind} is called for each connection. */
 public interface Network {
 
     /**
@@ -25,13 +25,13 @@ public interface Network {
         return new ServerNetwork(server, encrypted, secret);
     }
 
-    /** The addresses to listen on, as the words of {@code bind}. */
+    /** The addresses to listen on, in the syntax of {@code bind}. */
     List<String> bind();
 
-    /** What a member must know to be heard. Empty is none. A failure keeps the bus closed. */
+    /** The shared secret of the members, or empty for none. If this method throws, the connection is refused. */
     String secret() throws IOException;
 
-    /** Whether a connection from there is taken at all. */
+    /** Whether to accept a connection from that address. */
     default boolean admits(InetAddress remote) throws IOException {
         return true;
     }

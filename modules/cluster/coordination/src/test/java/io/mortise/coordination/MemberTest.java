@@ -25,7 +25,7 @@ class MemberTest {
     @TempDir
     Path folder;
 
-    private final List<Node> nodes = new ArrayList<>();
+    private final List<TestMember> nodes = new ArrayList<>();
 
     @AfterEach
     void closeAll() {
@@ -38,8 +38,8 @@ class MemberTest {
 
     @Test
     void directMessagesNeedNoGroupAndKeepTheirOrder() throws IOException {
-        Node a = node("a");
-        Node b = node("b");
+        TestMember a = node("a");
+        TestMember b = node("b");
         List<String> words = IntStream.range(0, 500).mapToObj(i -> "w" + i).toList();
         words.forEach(word -> a.member.tell(b.address, word.getBytes(UTF_8)));
 
@@ -54,8 +54,8 @@ class MemberTest {
 
     @Test
     void aMemberWithoutTheSecretCanNeitherSendNorJoinNorRecruit() throws IOException {
-        Node a = node("a");
-        Node stranger = node("stranger");
+        TestMember a = node("a");
+        TestMember stranger = node("stranger");
         stranger.secret = "";
         assertThatThrownBy(stranger.member.ask(a.address, "hello".getBytes(UTF_8))::join)
                 .hasMessageContaining("same password");
@@ -71,8 +71,8 @@ class MemberTest {
 
     @Test
     void groupsDoNotMerge() throws IOException {
-        Node a = group("a").get(0);
-        Node b = group("b").get(0);
+        TestMember a = group("a").get(0);
+        TestMember b = group("b").get(0);
         assertThatThrownBy(a.member.admit(b.address)::join).hasMessageContaining("another group");
         assertThat(a.member.admit(a.address).join().group()).isEqualTo(a.member.group());
         assertThatThrownBy(a.member.remove("a")::join).hasMessageContaining("last member");
@@ -80,12 +80,12 @@ class MemberTest {
 
     @Test
     void sevenAgreeThroughFiveVotersAndTheLossOfTheLeader() throws IOException {
-        List<Node> all = group("a", "b", "c", "d", "e", "f", "g");
+        List<TestMember> all = group("a", "b", "c", "d", "e", "f", "g");
         all.forEach(node -> node.append(node.id));
         assertThat(all.get(6).text).isEqualTo(">abcdefg");
         assertThat(all.get(6).member.voters()).hasSize(5);
 
-        Node leader = leaderOf(all);
+        TestMember leader = leaderOf(all);
         leader.member.close();
         all.stream().filter(node -> node != leader).forEach(node -> node.append("."));
         leader.open();
@@ -94,13 +94,13 @@ class MemberTest {
 
     @Test
     void aFollowerTakesTheSeatOfASilentVoterAndCanVote() throws IOException {
-        List<Node> all = group("a", "b", "c", "d");
-        Node leader = leaderOf(all);
-        Node silent = all.stream()
+        List<TestMember> all = group("a", "b", "c", "d");
+        TestMember leader = leaderOf(all);
+        TestMember silent = all.stream()
                 .filter(node -> node != leader && leader.member.voters().contains(node.id))
                 .findAny()
                 .orElseThrow();
-        List<Node> rest =
+        List<TestMember> rest =
                 all.stream().filter(node -> node != leader && node != silent).toList();
         silent.member.close();
         await(
@@ -115,12 +115,12 @@ class MemberTest {
 
     @Test
     void theGroupOutlastsARestartOfEveryVoterAtANewAddress() throws IOException {
-        List<Node> all = group("a", "b", "c", "d");
+        List<TestMember> all = group("a", "b", "c", "d");
         all.get(1).append("1");
         awaitText(all, ">1");
         Set<String> voters = leaderOf(all).member.voters();
         closeAll();
-        for (Node node : all) {
+        for (TestMember node : all) {
             if (voters.contains(node.id)) {
                 node.openElsewhere();
             } else {
@@ -139,10 +139,10 @@ class MemberTest {
 
     @Test
     void membersLeaveDownToOneAndCanComeBack() throws IOException {
-        List<Node> left = new ArrayList<>(group("a", "b", "c"));
-        List<Node> gone = new ArrayList<>();
+        List<TestMember> left = new ArrayList<>(group("a", "b", "c"));
+        List<TestMember> gone = new ArrayList<>();
         while (left.size() > 1) {
-            Node leader = leaderOf(left);
+            TestMember leader = leaderOf(left);
             leader.member.remove(leader.id).join();
             leader.member.reset();
             left.remove(leader);
@@ -158,11 +158,11 @@ class MemberTest {
 
     @Test
     void aVoterCanLeaveWhileAnotherIsDown() throws IOException {
-        List<Node> others = new ArrayList<>(group("a", "b", "c"));
-        Node leader = leaderOf(others);
+        List<TestMember> others = new ArrayList<>(group("a", "b", "c"));
+        TestMember leader = leaderOf(others);
         others.remove(leader);
-        Node down = others.get(0);
-        Node leaving = others.get(1);
+        TestMember down = others.get(0);
+        TestMember leaving = others.get(1);
         down.member.close();
 
         leader.member.remove(leaving.id).join();
@@ -172,7 +172,7 @@ class MemberTest {
 
     @Test
     void aVoterGoesOnOnceItsLogCanBeWrittenAgain() throws IOException {
-        Node a = group("a").get(0);
+        TestMember a = group("a").get(0);
         a.append("1");
         Path log = a.folder.resolve("raft").resolve(a.member.group()).resolve("current");
         List<Path> obstacles = new ArrayList<>();
@@ -194,9 +194,9 @@ class MemberTest {
 
     @Test
     void theLogStaysShortAndThoseWhoWereAwayGetASnapshot() throws IOException {
-        List<Node> all = group("a", "b", "c", "d");
-        Node leader = leaderOf(all);
-        List<Node> away = List.of(
+        List<TestMember> all = group("a", "b", "c", "d");
+        TestMember leader = leaderOf(all);
+        List<TestMember> away = List.of(
                 all.stream()
                         .filter(node -> node != leader && leader.member.voters().contains(node.id))
                         .findAny()
@@ -217,7 +217,7 @@ class MemberTest {
         try (Stream<Path> files = Files.walk(leader.folder)) {
             assertThat(files.mapToLong(file -> file.toFile().length()).sum()).isLessThan(2_200_000);
         }
-        for (Node node : away) {
+        for (TestMember node : away) {
             node.open();
         }
         awaitText(all, ">!");
@@ -225,7 +225,7 @@ class MemberTest {
 
     @Test
     void aDamagedFolderIsRefusedByName() throws IOException {
-        Node a = group("a").get(0);
+        TestMember a = group("a").get(0);
         a.member.close();
         Path file = a.folder.resolve("member");
         byte[] bytes = Files.readAllBytes(file);
@@ -234,17 +234,17 @@ class MemberTest {
         assertThatThrownBy(a::open).hasMessageContainingAll(file.toString(), "checksum");
     }
 
-    private Node node(String id) throws IOException {
-        Node node = new Node(id, folder).openElsewhere();
+    private TestMember node(String id) throws IOException {
+        TestMember node = new TestMember(id, folder).openElsewhere();
         nodes.add(node);
         return node;
     }
 
     /** The first founds the group with the text ">", and each of the others is admitted by the one before it. */
-    private List<Node> group(String... ids) throws IOException {
-        List<Node> group = new ArrayList<>();
+    private List<TestMember> group(String... ids) throws IOException {
+        List<TestMember> group = new ArrayList<>();
         for (String id : ids) {
-            Node node = node(id);
+            TestMember node = node(id);
             if (group.isEmpty()) {
                 node.text = ">";
                 node.member.found();
@@ -256,8 +256,8 @@ class MemberTest {
         return group;
     }
 
-    private static Node leaderOf(List<Node> group) {
-        List<Node> found = new ArrayList<>();
+    private static TestMember leaderOf(List<TestMember> group) {
+        List<TestMember> found = new ArrayList<>();
         await(
                 "one leads",
                 () -> found.addAll(
@@ -265,7 +265,7 @@ class MemberTest {
         return found.get(0);
     }
 
-    private static void awaitText(List<Node> group, String text) {
+    private static void awaitText(List<TestMember> group, String text) {
         await("all have " + text, () -> group.stream().allMatch(node -> node.text.equals(text)));
     }
 

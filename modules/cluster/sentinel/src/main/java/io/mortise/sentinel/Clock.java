@@ -2,7 +2,7 @@ package io.mortise.sentinel;
 
 import java.util.concurrent.TimeUnit;
 
-/** Milliseconds that only go forward. */
+/** A monotonic clock, in milliseconds. */
 final class Clock {
 
     /** A time so long ago that everything since is overdue. */

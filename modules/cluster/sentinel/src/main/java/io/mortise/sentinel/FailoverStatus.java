@@ -6,16 +6,16 @@ final class FailoverStatus {
     private static final long FORCE_MILLIS = 10_000;
 
     /** The decision that this sentinel has last acted on. */
-    Decision seen = Decision.NONE;
+    FailoverDecision seen = FailoverDecision.NONE;
 
     /** When {@code SENTINEL FAILOVER} was received, or {@link Clock#NEVER}. */
     long forced = Clock.NEVER;
 
     private final String name;
     private final LocalSentinel self;
-    private final Decisions decisions;
+    private final FailoverDecisions decisions;
 
-    FailoverStatus(String name, LocalSentinel self, Decisions decisions) {
+    FailoverStatus(String name, LocalSentinel self, FailoverDecisions decisions) {
         this.name = name;
         this.self = self;
         this.decisions = decisions;

@@ -1,15 +1,16 @@
 package io.mortise.sentinel;
 
-import java.util.regex.Pattern;
 import io.mortise.coordination.Address;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a sentinel makes itself known on the servers that it watches. Any client could publish one, so it can only
- * lead to a call on the bus, which is authenticated, or hold a sentinel back. Redis's sentinels ignore it, since theirs has eight fields.
+ * The message by which a sentinel announces itself on the servers that it monitors. Any client could publish one. So a
+ * hello can only cause a connection on the authenticated bus, or keep a sentinel from acting. Redis's sentinels ignore
+ * this format, because theirs has eight fields.
  *
- * @param address the port for clients
- * @param group the id of its group, or empty
+ * @param address where clients reach the sentinel
+ * @param group the id of its Raft group, or empty
  */
 record Hello(String id, Address address, String name, String group) {
 
@@ -28,9 +29,10 @@ record Hello(String id, Address address, String name, String group) {
             return null;
         }
         try {
-            int port = (int) Refusal.number(fields[3], 1, Options.LAST_PORT - Options.BUS_OFFSET);
-            return new Hello(fields[1], new Address(Options.host(fields[2]), port), fields[4], fields[5]);
-        } catch (Refusal malformed) {
+            int port = (int)
+                    InvalidConfigException.number(fields[3], 1, SentinelOptions.LAST_PORT - SentinelOptions.BUS_OFFSET);
+            return new Hello(fields[1], new Address(SentinelOptions.host(fields[2]), port), fields[4], fields[5]);
+        } catch (InvalidConfigException malformed) {
             return null;
         }
     }

@@ -1,8 +1,9 @@
 package io.mortise.sentinel;
 
 import io.mortise.coordination.Address;
-import java.util.HexFormat;
 import java.security.SecureRandom;
+import java.util.HexFormat;
+
 /** This sentinel's id, address and current epoch. The sentinel's monitor guards the fields that are not volatile. */
 final class LocalSentinel {
     volatile String id = newId();
@@ -10,18 +11,18 @@ final class LocalSentinel {
     boolean started;
 
     private final int port;
-    private final Options options;
-    private final Events events;
+    private final SentinelOptions options;
+    private final SentinelEvents events;
     private final LoopSignals loop;
 
-    LocalSentinel(int port, Options options, Events events, LoopSignals loop) {
+    LocalSentinel(int port, SentinelOptions options, SentinelEvents events, LoopSignals loop) {
         this.port = port;
         this.options = options;
         this.events = events;
         this.loop = loop;
     }
 
-    /** Where clients reach this sentinel, which is at that host unless it announces another. */
+    /** Where clients reach this sentinel: the announced address, or else the given host and the real port. */
     Address announced(String host) {
         return new Address(
                 options.announceIp.isEmpty() ? host : options.announceIp,
@@ -29,10 +30,10 @@ final class LocalSentinel {
     }
 
     Address announcedBus() {
-        return Options.busOf(announced(""));
+        return SentinelOptions.busOf(announced(""));
     }
 
-    void noteEpoch(long epoch) {
+    void advanceEpoch(long epoch) {
         if (epoch > currentEpoch) {
             currentEpoch = epoch;
             loop.changed();

@@ -1,8 +1,9 @@
 package io.mortise.sentinel;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 /** What other classes ask of the sentinel's loop, and what they need to know about its timing. */
 final class LoopSignals {
     /** A longer gap between two turns means that this process was held up. */
@@ -13,12 +14,12 @@ final class LoopSignals {
     private long lastTurn = Clock.now();
     private long awakeSince = Clock.now();
 
-    /** Has the loop take a turn now. It is safe on any thread. */
+    /** Makes the loop take a turn now. Any thread may call this. */
     void wake() {
         wakeUps.release();
     }
 
-    /** Has the config file brought up to date soon. */
+    /** Marks the config file as out of date, so that the loop saves it soon. */
     void changed() {
         unsaved.set(true);
     }

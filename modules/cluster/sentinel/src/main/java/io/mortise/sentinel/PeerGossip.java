@@ -1,120 +1,127 @@
 package io.mortise.sentinel;
 
 import io.mortise.coordination.Address;
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
 import io.mortise.coordination.Peer;
+import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Exchanges status messages with the other sentinels, and acts on what they report. */
 final class PeerGossip {
-    private static final long OPINION_PERIOD_MILLIS = 500;
+    private static final long STATUS_PERIOD_MILLIS = 500;
 
-    private @Nullable Opinion told;
-    private long lastTold = Clock.NEVER;
+    private @Nullable StatusMessage lastSent;
+    private long lastSentAt = Clock.NEVER;
 
     private final LocalSentinel self;
-    private final Watches watches;
-    private final Colleagues colleagues;
+    private final MonitoredPrimaries primaries;
+    private final PeerSentinels peers;
     private final SentinelGroup group;
-    private final Events events;
+    private final SentinelEvents events;
     private final LoopSignals loop;
 
-    PeerGossip(LocalSentinel self, Watches watches, Colleagues colleagues, SentinelGroup group, Events events, LoopSignals loop) {
+    PeerGossip(
+            LocalSentinel self,
+            MonitoredPrimaries primaries,
+            PeerSentinels peers,
+            SentinelGroup group,
+            SentinelEvents events,
+            LoopSignals loop) {
         this.self = self;
-        this.watches = watches;
-        this.colleagues = colleagues;
+        this.primaries = primaries;
+        this.peers = peers;
         this.group = group;
         this.events = events;
         this.loop = loop;
     }
 
-    void receive(Peer sender, Opinion opinion) {
+    void receive(Peer sender, StatusMessage status) {
         if (sender.id().equals(self.id)) {
             return;
         }
-        Address address = new Address(sender.address().host(), sender.address().port() - Options.BUS_OFFSET);
-        Colleague colleague = colleagues.getOrAdd(sender.id(), address);
-        move(colleague, address);
-        colleague.group = sender.group();
-        colleague.views = opinion.views();
-        colleague.lastHeard = Clock.now();
-        colleagues.dropHellosOf(colleague.id);
-        self.noteEpoch(opinion.currentEpoch());
+        Address address = new Address(sender.address().host(), sender.address().port() - SentinelOptions.BUS_OFFSET);
+        PeerSentinel peer = peers.getOrAdd(sender.id(), address);
+        move(peer, address);
+        peer.group = sender.group();
+        peer.views = status.views();
+        peer.lastHeard = Clock.now();
+        peers.dropHellosOf(peer.id);
+        self.advanceEpoch(status.currentEpoch());
         Set<String> shared = new HashSet<>();
-        for (Opinion.View view : opinion.views()) {
-            Watch watch = watches.get(view.name());
-            if (watch != null) {
-                shared.add(watch.name);
-                compare(colleague, view, watch);
+        for (StatusMessage.PrimaryStatus view : status.views()) {
+            MonitoredPrimary monitored = primaries.get(view.name());
+            if (monitored != null) {
+                shared.add(monitored.name);
+                compare(peer, view, monitored);
             }
         }
-        if (colleague.names.retainAll(shared)) {
+        if (peer.names.retainAll(shared)) {
             loop.changed();
         }
     }
 
-    private void compare(Colleague colleague, Opinion.View view, Watch watch) {
-        if (colleague.names.add(watch.name)) {
-            events.notice("+sentinel", colleague.describe(watch));
+    private void compare(PeerSentinel peer, StatusMessage.PrimaryStatus view, MonitoredPrimary monitored) {
+        if (peer.names.add(monitored.name)) {
+            events.notice("+sentinel", peer.describe(monitored));
             loop.changed();
         }
-        // A config epoch only ever comes from an agreed decision, so a higher one can be taken on trust.
-        if (view.configEpoch() > watch.configEpoch && !view.primary().equals(watch.primary.address)) {
-            events.warn("+config-update-from", colleague.describe(watch), watch.policy);
+        // A config epoch only ever comes from a committed decision, so a higher one can be trusted.
+        if (view.configEpoch() > monitored.configEpoch && !view.primary().equals(monitored.primary.address)) {
+            events.warn("+config-update-from", peer.describe(monitored), monitored.policy);
         }
-        watch.adopt(view.primary(), view.configEpoch());
+        monitored.adopt(view.primary(), view.configEpoch());
     }
 
     /** A sentinel with a new id at the address of a silent one has replaced it. */
-    private void move(Colleague colleague, Address address) {
-        if (!colleague.address.equals(address)) {
-            colleague.address = address;
+    private void move(PeerSentinel peer, Address address) {
+        if (!peer.address.equals(address)) {
+            peer.address = address;
             loop.changed();
         }
-        for (Colleague other : colleagues.all()) {
-            if (!other.id.equals(colleague.id) && other.address.equals(address) && !other.isPresent()) {
+        for (PeerSentinel other : peers.all()) {
+            if (!other.id.equals(peer.id) && other.address.equals(address) && !other.isPresent()) {
                 forget(other);
             }
         }
     }
 
-    /** Forgets who watches the name. Those that are still there say so again at once. */
-    void reset(Watch watch) {
-        for (Colleague colleague : colleagues.of(watch)) {
-            colleague.names.remove(watch.name);
-            if (colleague.names.isEmpty() && !colleague.isPresent()) {
-                forget(colleague);
+    /** Forgets which peers monitor the primary. Those that are still running report it again at once. */
+    void reset(MonitoredPrimary monitored) {
+        for (PeerSentinel peer : peers.of(monitored)) {
+            peer.names.remove(monitored.name);
+            if (peer.names.isEmpty() && !peer.isPresent()) {
+                forget(peer);
             }
         }
     }
 
-    private void forget(Colleague colleague) {
-        colleagues.remove(colleague.id);
-        group.dismiss(colleague.id);
+    private void forget(PeerSentinel peer) {
+        peers.remove(peer.id);
+        group.scheduleRemoval(peer.id);
         loop.changed();
     }
 
     /** One turn of the sentinel's loop. */
     void advance() {
-        colleagues.expireHellos();
-        watches.values().forEach(watch -> colleagues.of(watch).forEach(colleague -> review(colleague, watch)));
-        Opinion opinion = Opinion.of(self.currentEpoch, watches);
-        if (!opinion.equals(told) || Clock.since(lastTold) >= OPINION_PERIOD_MILLIS) {
-            told = opinion;
-            lastTold = Clock.now();
-            Set<Address> audience = colleagues.addresses();
-            byte[] message = opinion.write();
-            audience.forEach(address -> group.tell(Options.busOf(address), message));
+        peers.expireHellos();
+        primaries.values().forEach(monitored -> peers.of(monitored).forEach(peer -> review(peer, monitored)));
+        StatusMessage status = StatusMessage.of(self.currentEpoch, primaries);
+        if (!status.equals(lastSent) || Clock.since(lastSentAt) >= STATUS_PERIOD_MILLIS) {
+            lastSent = status;
+            lastSentAt = Clock.now();
+            Set<Address> receivers = peers.addresses();
+            byte[] message = status.write();
+            receivers.forEach(address -> group.tell(SentinelOptions.busOf(address), message));
         }
     }
 
-    private void review(Colleague colleague, Watch watch) {
-        long silence = colleague.downFor.contains(watch.name)
-                ? colleague.silence()
-                : Math.min(colleague.silence(), Clock.since(loop.awakeSince()));
-        boolean down = silence > Math.max(watch.policy.downAfter(), Colleague.SILENCE_MILLIS);
-        if (down ? colleague.downFor.add(watch.name) : colleague.downFor.remove(watch.name)) {
-            events.warn(down ? "+sdown" : "-sdown", colleague.describe(watch), watch.policy);
+    private void review(PeerSentinel peer, MonitoredPrimary monitored) {
+        long silence = peer.downFor.contains(monitored.name)
+                ? peer.silence()
+                : Math.min(peer.silence(), Clock.since(loop.awakeSince()));
+        boolean down = silence > Math.max(monitored.policy.downAfter(), PeerSentinel.SILENCE_MILLIS);
+        if (down ? peer.downFor.add(monitored.name) : peer.downFor.remove(monitored.name)) {
+            events.warn(down ? "+sdown" : "-sdown", peer.describe(monitored), monitored.policy);
         }
     }
 }

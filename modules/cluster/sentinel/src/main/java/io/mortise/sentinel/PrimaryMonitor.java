@@ -1,77 +1,84 @@
 package io.mortise.sentinel;
 
 import io.mortise.coordination.Address;
+
 /**
  * Draws the conclusions about one primary in each turn of the loop: whether it is down, whether to fail over, and which
  * replicas to correct.
  */
 final class PrimaryMonitor {
-    final Failovers failovers;
+    final FailoverDriver driver;
 
-    private final Watch watch;
+    private final MonitoredPrimary monitored;
     private final LocalSentinel self;
-    private final Decisions decisions;
-    private final Colleagues colleagues;
-    private final Events events;
-    private final Corrections corrections;
+    private final FailoverDecisions decisions;
+    private final PeerSentinels peers;
+    private final SentinelEvents events;
+    private final ReplicaCorrector corrector;
 
-    PrimaryMonitor(Watch watch, LocalSentinel self, Decisions decisions, Colleagues colleagues, SentinelGroup group, Events events) {
-        this.watch = watch;
+    PrimaryMonitor(
+            MonitoredPrimary monitored,
+            LocalSentinel self,
+            FailoverDecisions decisions,
+            PeerSentinels peers,
+            SentinelGroup group,
+            SentinelEvents events) {
+        this.monitored = monitored;
         this.self = self;
         this.decisions = decisions;
-        this.colleagues = colleagues;
+        this.peers = peers;
         this.events = events;
-        this.failovers = new Failovers(self, decisions, colleagues, group, events, watch);
-        this.corrections = new Corrections(colleagues, group, events, watch);
+        this.driver = new FailoverDriver(self, decisions, peers, group, events, monitored);
+        this.corrector = new ReplicaCorrector(peers, group, events, monitored);
     }
 
     /** One turn of the sentinel's loop. */
     void advance() {
-        Decision decision = decisions.about(watch.name);
-        heed(decision);
-        watch.instances().forEach(Instance::observe);
-        if (watch.primary.info.isPrimary()) {
-            for (Address address : watch.primary.info.replicas()) {
-                if (watch.addReplica(address)) {
-                    events.notice("+slave", String.valueOf(watch.replicas.get(address)));
+        FailoverDecision decision = decisions.about(monitored.name);
+        applyDecision(decision);
+        monitored.servers().forEach(MonitoredServer::observe);
+        if (monitored.primary.info.isPrimary()) {
+            for (Address address : monitored.primary.info.replicas()) {
+                if (monitored.addReplica(address)) {
+                    events.notice("+slave", String.valueOf(monitored.replicas.get(address)));
                 }
             }
         }
-        countOpinions();
-        failovers.advance(decision);
-        corrections.advance(decision);
-        boolean eventful = watch.primary.isDown() || decision.isOpen() || !watch.primary.info.isPrimary();
-        for (Instance instance : watch.instances()) {
-            boolean settled = instance.isPrimary() || (instance.follows(watch.primary) && instance.info.isLinked());
-            instance.probe.alert = eventful || !settled;
+        checkQuorum();
+        driver.advance(decision);
+        corrector.advance(decision);
+        boolean unstable = monitored.primary.isDown() || decision.isOpen() || !monitored.primary.info.isPrimary();
+        for (MonitoredServer server : monitored.servers()) {
+            boolean settled = server.isPrimary() || (server.follows(monitored.primary) && server.info.isLinked());
+            server.probe.pollsOften = unstable || !settled;
         }
     }
 
-    private void heed(Decision decision) {
-        self.noteEpoch(decision.epoch());
-        if (decision.configEpoch() > watch.knownEpoch) {
-            watch.adopt(decision.primary(), decision.configEpoch());
+    private void applyDecision(FailoverDecision decision) {
+        self.advanceEpoch(decision.epoch());
+        if (decision.configEpoch() > monitored.knownEpoch) {
+            monitored.adopt(decision.primary(), decision.configEpoch());
         }
     }
 
-    private void countOpinions() {
-        long agreeing = watch.primary.isDown()
+    private void checkQuorum() {
+        long agreeing = monitored.primary.isDown()
                 ? 1
-                        + colleagues.of(watch).stream()
-                                .filter(it -> it.findsDown(watch))
+                        + peers.of(monitored).stream()
+                                .filter(it -> it.findsDown(monitored))
                                 .count()
                 : 0;
-        boolean agreed = agreeing >= watch.policy.quorum();
-        if (agreed != watch.isAgreedDown()) {
-            watch.agreedDownSince = agreed ? Clock.now() : Clock.NEVER;
-            String count = agreed ? " #quorum " + agreeing + "/" + watch.policy.quorum() : "";
-            events.warn(agreed ? "+odown" : "-odown", watch.primary + count, watch.policy);
+        boolean agreed = agreeing >= monitored.policy.quorum();
+        if (agreed != monitored.isObjectivelyDown()) {
+            monitored.objectivelyDownSince = agreed ? Clock.now() : Clock.NEVER;
+            String count = agreed ? " #quorum " + agreeing + "/" + monitored.policy.quorum() : "";
+            events.warn(agreed ? "+odown" : "-odown", monitored.primary + count, monitored.policy);
         }
     }
 
     /** For {@code SENTINEL RESET}. */
     void reset() {
-        watch.reset();
-        failovers.abandon();
+        monitored.reset();
+        driver.abandon();
     }
 }

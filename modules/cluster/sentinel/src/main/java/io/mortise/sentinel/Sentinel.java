@@ -1,8 +1,6 @@
 package io.mortise.sentinel;
 
-import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.mortise.api.Subscription;
 import io.mortise.api.host.StartupException;
@@ -15,24 +13,31 @@ import io.mortise.spi.SystemServer;
 import io.mortise.spi.io.FileErrors;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.util.HexFormat;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One sentinel: its state, and the loop that moves it on. The monitor of this object guards all that it holds, unless a
- * field is volatile, and is never held while waiting for the network or the disk. {@link Probe}s and the bus gather
- * facts on their own threads and wake the loop, which draws every conclusion.
+ * One sentinel: it creates and connects the parts, and runs the loop that drives them.
+ *
+ * <p>The monitor of this object guards the state of all the parts, except for volatile fields. It is never held while
+ * waiting for the network or the disk. {@link ServerProbe}s and the bus gather results on their own threads and wake
+ * the loop, which draws every conclusion.
+ *
+ * <p>The parts form layers, and none uses a layer above its own:
+ *
+ * <ol>
+ *   <li>{@link PrimaryMonitor}, {@link PeerGossip} and {@link RaftBootstrap} act in each turn of the loop.
+ *   <li>{@link MonitoredPrimaries}, {@link PeerSentinels} and {@link SentinelGroup} hold what is known.
+ *   <li>{@link ServerProbe}, {@link LocalSentinel}, {@link SentinelEvents} and {@link LoopSignals} serve the layers
+ *       above.
+ * </ol>
  */
 final class Sentinel implements AutoCloseable {
 
@@ -40,27 +45,25 @@ final class Sentinel implements AutoCloseable {
 
     private static final long TURN_MILLIS = 100;
 
-
     private static final long WARNING_PERIOD_MILLIS = 60_000;
     private static final long SAVE_RETRY_MILLIS = 5_000;
 
     private final SystemServer server;
-    final Options options = new Options();
+    final SentinelOptions options = new SentinelOptions();
     final LoopSignals loop = new LoopSignals();
-    final Decisions decisions = new Decisions(loop::wake);
-    final Scripts scripts = new Scripts();
-    final Events events = new Events(scripts);
+    final FailoverDecisions decisions = new FailoverDecisions(loop::wake);
+    final ScriptRunner scripts = new ScriptRunner();
+    final SentinelEvents events = new SentinelEvents(scripts);
     private final ExecutorService threads = Executors.newCachedThreadPool(Sentinel::daemon);
     final LocalSentinel self;
-    final Watches watches;
-    final Colleagues colleagues;
+    final MonitoredPrimaries primaries;
+    final PeerSentinels peers;
     final SentinelGroup group;
 
-    private final Connector connector;
+    private final ServerConnector connector;
     private final PeerGossip gossip;
-    private final Assembly assembly;
-    private final Map<Watch, PrimaryMonitor> monitors = new HashMap<>();
-
+    private final RaftBootstrap bootstrap;
+    private final Map<MonitoredPrimary, PrimaryMonitor> monitors = new HashMap<>();
 
     private Subscription guard = () -> {};
     private long warnedOfRedis = Clock.NEVER;
@@ -71,10 +74,10 @@ final class Sentinel implements AutoCloseable {
         this.server = server;
         int port = port(server);
         self = new LocalSentinel(port, options, events, loop);
-        connector = new Connector(server, self);
-        watches = new Watches(self, decisions, events, scripts, loop, this::newInstance);
-        colleagues = new Colleagues(self);
-        Directives directives = new Directives(self, options, watches, colleagues);
+        connector = new ServerConnector(server, self);
+        primaries = new MonitoredPrimaries(self, decisions, events, scripts, loop, this::newServer);
+        peers = new PeerSentinels(self);
+        SentinelConfigFile directives = new SentinelConfigFile(self, options, primaries, peers);
         directives.read(setting.get(), line -> server.settings().originOf(setting, line));
         setting.savedAs(() -> {
             synchronized (this) {
@@ -90,10 +93,11 @@ final class Sentinel implements AutoCloseable {
         // Not in 'dir', which the stock file sets to /tmp.
         Path folder = file.resolveSibling(file.getFileName() + ".state").resolve(self.id);
         Network network = Network.of(server, () -> server.tls().forReplication(), this::secret);
-        Member.Options bus = new Member.Options(self.id, folder, port + Options.BUS_OFFSET, self.announcedBus(), network);
+        Member.Options bus =
+                new Member.Options(self.id, folder, port + SentinelOptions.BUS_OFFSET, self.announcedBus(), network);
         group = new SentinelGroup(Member.open(bus, decisions, this::receive), decisions, loop);
-        gossip = new PeerGossip(self, watches, colleagues, group, events, loop);
-        assembly = new Assembly(self, watches, colleagues, group, loop, threads);
+        gossip = new PeerGossip(self, primaries, peers, group, events, loop);
+        bootstrap = new RaftBootstrap(self, primaries, peers, group, loop, threads);
     }
 
     static Sentinel open(SystemServer server, Setting<List<List<String>>> directives) throws StartupException {
@@ -115,8 +119,9 @@ final class Sentinel implements AutoCloseable {
         Setting<?> setting =
                 requireNonNull(server.settings().find(server.tls().forReplication() ? "tls-port" : "port"));
         try {
-            return (int) Refusal.number(setting.text(), 1, Options.LAST_PORT - Options.BUS_OFFSET);
-        } catch (Refusal e) {
+            return (int) InvalidConfigException.number(
+                    setting.text(), 1, SentinelOptions.LAST_PORT - SentinelOptions.BUS_OFFSET);
+        } catch (InvalidConfigException e) {
             throw new StartupException(
                     server.settings().originOf(setting) + ": a sentinel also listens 10000 above its '" + setting.name()
                             + "', and " + e.getMessage(),
@@ -136,7 +141,7 @@ final class Sentinel implements AutoCloseable {
             LOG.warn(
                     "'sentinel sentinel-user' has no effect in Mortise: sentinels know each other by the password alone");
         }
-        watches.values().forEach(this::announceMonitoring);
+        primaries.values().forEach(this::announceMonitoring);
         threads.execute(() -> events.publish(server));
         threads.execute(this::runLoop);
     }
@@ -161,9 +166,9 @@ final class Sentinel implements AutoCloseable {
         }
         loop.beginTurn();
         try {
-            watches.values().forEach(watch -> monitorOf(watch).advance());
+            primaries.values().forEach(monitored -> monitorOf(monitored).advance());
             gossip.advance();
-            assembly.advance();
+            bootstrap.advance();
             scripts.advance(events::notice);
         } catch (RuntimeException e) {
             LOG.error("A turn of the sentinel failed", e);
@@ -185,64 +190,70 @@ final class Sentinel implements AutoCloseable {
         }
     }
 
-    PrimaryMonitor monitorOf(Watch watch) {
-        return monitors.computeIfAbsent(watch, key -> new PrimaryMonitor(watch, self, decisions, colleagues, group, events));
+    PrimaryMonitor monitorOf(MonitoredPrimary monitored) {
+        return monitors.computeIfAbsent(
+                monitored, key -> new PrimaryMonitor(monitored, self, decisions, peers, group, events));
     }
 
     /** For {@code SENTINEL REMOVE}. */
-    void remove(Watch watch) {
-        gossip.reset(watch);
-        watches.remove(watch.name);
-        monitors.remove(watch);
-        watch.close();
+    void remove(MonitoredPrimary monitored) {
+        gossip.reset(monitored);
+        primaries.remove(monitored.name);
+        monitors.remove(monitored);
+        monitored.close();
     }
 
     /** For {@code SENTINEL RESET}. */
-    void reset(Watch watch) {
-        monitorOf(watch).reset();
-        gossip.reset(watch);
+    void reset(MonitoredPrimary monitored) {
+        monitorOf(monitored).reset();
+        gossip.reset(monitored);
     }
 
-    private Instance newInstance(Watch watch, Address address) {
-        Probe.HelloChannel hellos = new Probe.HelloChannel() {
+    private MonitoredServer newServer(MonitoredPrimary monitored, Address address) {
+        ServerProbe.HelloChannel hellos = new ServerProbe.HelloChannel() {
             @Override
             public Hello outgoing(String localHost) {
-                return new Hello(self.id, self.announced(localHost), watch.name, Objects.toString(group.member().group(), ""));
+                return new Hello(
+                        self.id,
+                        self.announced(localHost),
+                        monitored.name,
+                        Objects.toString(group.member().group(), ""));
             }
 
             @Override
             public void received(String message) {
-                heard(watch, message);
+                receiveHello(monitored, message);
             }
         };
-        Probe probe = new Probe(watch.name, address, () -> watch.policy, hellos, connector, options, loop, threads);
-        return new Instance(watch, address, probe, connector, events, loop, threads);
+        ServerProbe probe = new ServerProbe(
+                monitored.name, address, () -> monitored.policy, hellos, connector, options, loop, threads);
+        return new MonitoredServer(monitored, address, probe, connector, events, loop, threads);
     }
 
-    void announceMonitoring(Watch watch) {
-        events.warn("+monitor", watch.primary + " quorum " + watch.policy.quorum(), watch.policy);
+    void announceMonitoring(MonitoredPrimary monitored) {
+        events.warn("+monitor", monitored.primary + " quorum " + monitored.policy.quorum(), monitored.policy);
     }
 
-    /** Takes a message from the hello channel of one of the watch's servers. */
-    private synchronized void heard(Watch watch, String message) {
+    /** Handles a message from the hello channel of one of the monitored servers. */
+    private synchronized void receiveHello(MonitoredPrimary monitored, String message) {
         Hello hello = Hello.parse(message);
         if (hello == null) {
             if (Hello.isFromRedis(message) && Clock.since(warnedOfRedis) > WARNING_PERIOD_MILLIS) {
                 warnedOfRedis = Clock.now();
                 LOG.warn(
                         "Redis's sentinels watch {} too. They do not count, and may fail over by themselves",
-                        watch.name);
+                        monitored.name);
             }
         } else if (hello.id().equals(self.id)) {
-            watch.hearsItself = true;
-        } else if (hello.name().equals(watch.name)) {
-            colleagues.follow(hello);
+            monitored.receivedOwnHello = true;
+        } else if (hello.name().equals(monitored.name)) {
+            peers.addHello(hello);
         }
     }
 
     private synchronized byte[] receive(Peer sender, byte[] message) {
         if (self.started) {
-            gossip.receive(sender, Opinion.read(message));
+            gossip.receive(sender, StatusMessage.read(message));
             loop.wake();
         }
         return new byte[0];
@@ -252,7 +263,7 @@ final class Sentinel implements AutoCloseable {
     public void close() {
         synchronized (this) {
             self.started = false;
-            watches.values().forEach(Watch::close);
+            primaries.values().forEach(MonitoredPrimary::close);
         }
         guard.close();
         group.close();

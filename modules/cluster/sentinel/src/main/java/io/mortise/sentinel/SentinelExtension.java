@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the server a sentinel: few of the other bundles run, and of their commands only those that Redis's has. */
+/** Makes the server a sentinel. Only a few other bundles run, and only with the commands that a Redis sentinel has. */
 final class SentinelExtension implements SystemExtension, ServerMode {
 
     private static final Set<String> BUNDLES = Set.of(
@@ -75,7 +75,9 @@ final class SentinelExtension implements SystemExtension, ServerMode {
 
     @Override
     public List<Command> commands() {
-        return Stream.of(new Queries(this::sentinel).commands(), new Orders(this::sentinel).commands())
+        return Stream.of(
+                        new SentinelQueryCommands(this::sentinel).commands(),
+                        new SentinelAdminCommands(this::sentinel).commands())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -97,7 +99,7 @@ final class SentinelExtension implements SystemExtension, ServerMode {
     @Override
     public void report(Report report) {
         report.add("server", "redis_mode", mode());
-        Descriptions.report(sentinel(), report);
+        SentinelFields.report(sentinel(), report);
     }
 
     @Override

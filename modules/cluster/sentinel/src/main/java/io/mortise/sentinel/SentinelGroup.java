@@ -1,38 +1,39 @@
 package io.mortise.sentinel;
 
 import io.mortise.coordination.Address;
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CompletableFuture;
-import java.util.Deque;
 import io.mortise.coordination.Member;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+
 /**
  * This sentinel's place in the Raft group: it proposes decisions, and checks that the decisions it acts on are current.
  */
 final class SentinelGroup implements AutoCloseable {
-    /** The members that {@link Assembly} is to remove from the group. */
-    final Deque<String> dismissed = new ArrayDeque<>();
+    /** The members that {@link RaftBootstrap} is to remove from the group. */
+    final Deque<String> toRemove = new ArrayDeque<>();
 
-    /** Whether sentinels of another group are in view. {@link Assembly} keeps it up to date. */
+    /** Whether sentinels of another group are in view. {@link RaftBootstrap} keeps it up to date. */
     boolean split;
 
     private final AtomicLong caughtUp = new AtomicLong(Clock.NEVER);
     private CompletableFuture<?> catchingUp = CompletableFuture.completedFuture(null);
 
     private final Member member;
-    private final Decisions decisions;
+    private final FailoverDecisions decisions;
     private final LoopSignals loop;
 
-    SentinelGroup(Member member, Decisions decisions, LoopSignals loop) {
+    SentinelGroup(Member member, FailoverDecisions decisions, LoopSignals loop) {
         this.member = member;
         this.decisions = decisions;
         this.loop = loop;
     }
 
-    /** Why this sentinel cannot have a failover agreed now, or null if it may. */
+    /** Why this sentinel cannot start a failover now, or null if it can. */
     @Nullable
-    String obstacle() {
+    String failoverBlocker() {
         if (member.group() == null) {
             return "this sentinel is in no group yet";
         }
@@ -51,9 +52,9 @@ final class SentinelGroup implements AutoCloseable {
         return member;
     }
 
-    void dismiss(String id) {
+    void scheduleRemoval(String id) {
         if (member.members().containsKey(id)) {
-            dismissed.add(id);
+            toRemove.add(id);
         }
     }
 
@@ -62,12 +63,13 @@ final class SentinelGroup implements AutoCloseable {
     }
 
     /**
-     * Whether a decision is known to have been the latest a moment ago. Every order to a server needs that, or a sentinel
-     * that has missed a failover could demote the new primary. If it is not known, the group is asked.
+     * Whether the decision was the latest one a moment ago. This is checked before every {@code SLAVEOF}, or a sentinel
+     * that has missed a failover could demote the new primary. If the answer is unknown, this method returns false and
+     * starts to catch up with the group.
      */
-    boolean confirms(Watch watch, Decision decision) {
-        if (Clock.since(caughtUp.get()) < Colleague.SILENCE_MILLIS) {
-            return decision.equals(decisions.about(watch.name));
+    boolean isCurrent(MonitoredPrimary monitored, FailoverDecision decision) {
+        if (Clock.since(caughtUp.get()) < PeerSentinel.SILENCE_MILLIS) {
+            return decision.equals(decisions.about(monitored.name));
         }
         if (catchingUp.isDone() && member.leader() != null) {
             catchingUp = renewing(member.catchUp());
@@ -75,7 +77,9 @@ final class SentinelGroup implements AutoCloseable {
         return false;
     }
 
-    /** When a proposal has been applied here, so has all that was agreed before it was made. */
+    /**
+     * Records that this sentinel has caught up: when a proposal is applied here, so is everything committed before it.
+     */
     private CompletableFuture<?> renewing(CompletableFuture<?> proposal) {
         long made = Clock.now();
         return proposal.thenRun(() -> {

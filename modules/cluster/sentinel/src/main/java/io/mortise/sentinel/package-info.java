@@ -1,6 +1,6 @@
 /**
- * Redis Sentinel, as clients see it. Each sentinel watches the servers for itself and tells its colleagues what it sees.
- * Who may fail over, to which replica, and when that has happened, is agreed in a Raft group.
+ * Redis Sentinel, as clients see it. Each sentinel monitors the servers itself and reports what it sees to its peers. A
+ * Raft group decides which sentinel leads a failover, which replica is promoted, and when the switch has happened.
  */
 @NullMarked
 package io.mortise.sentinel;

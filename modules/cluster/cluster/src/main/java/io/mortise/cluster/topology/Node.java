@@ -6,7 +6,7 @@ package io.mortise.cluster.topology;
  * @param incarnation chosen at random at each start, so that nothing known of one process is believed of the next
  * @param failed whether the Raft leader has lost touch with it. Safety never depends on this.
  */
-public record Node(String id, long incarnation, String shard, Endpoint endpoint, boolean failed) {
+public record Node(String id, long incarnation, String shard, NodeEndpoint endpoint, boolean failed) {
 
     /** The name of this incarnation on a replication link. */
     public String identity() {
@@ -21,7 +21,7 @@ public record Node(String id, long incarnation, String shard, Endpoint endpoint,
         return new Node(id, incarnation, other, endpoint, failed);
     }
 
-    Node withEndpoint(Endpoint other) {
+    Node withEndpoint(NodeEndpoint other) {
         return new Node(id, incarnation, shard, other, failed);
     }
 

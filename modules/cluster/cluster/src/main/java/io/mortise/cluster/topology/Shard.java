@@ -18,8 +18,8 @@ public record Shard(
         long revision,
         Set<String> inSync,
         SlotSet slots,
-        Map<Integer, Move> migrating,
-        Map<Integer, Move> importing) {
+        Map<Integer, MigrationMark> migrating,
+        Map<Integer, MigrationMark> importing) {
 
     public Shard {
         inSync = Set.copyOf(inSync);
@@ -32,7 +32,7 @@ public record Shard(
         return new Shard(node.shard(), node.id(), epoch, 0, Set.of(node.id()), slots, Map.of(), Map.of());
     }
 
-    /** Whether the primary may serve. After a restart it may not, while another member has more to offer. */
+    /** Whether the primary may serve. A restarted primary may not, if another in-sync member exists. */
     public boolean isLed() {
         return inSync.contains(primary);
     }
@@ -41,8 +41,8 @@ public record Shard(
         return primary.equals(node) && isLed();
     }
 
-    /** Whether it may be the only home of some keys. */
-    boolean hasDuties() {
+    /** Whether the shard owns or imports slots, and so may hold the only copy of some keys. */
+    boolean mayHoldKeys() {
         return !slots.isEmpty() || !importing.isEmpty();
     }
 
@@ -63,7 +63,7 @@ public record Shard(
         return new Shard(id, primary, epoch, revision, inSync, owned, migrating, importing);
     }
 
-    Shard withMoves(Map<Integer, Move> outgoing, Map<Integer, Move> incoming) {
+    Shard withMoves(Map<Integer, MigrationMark> outgoing, Map<Integer, MigrationMark> incoming) {
         return new Shard(id, primary, epoch, revision, inSync, slots, outgoing, incoming);
     }
 }

@@ -29,18 +29,18 @@ public record Topology(
                 0, epoch, Map.of(node.id(), node), Map.of(node.shard(), Shard.of(node, epoch, slots)), List.of());
     }
 
-    /** The state after the change, or a {@link Refusal}. */
-    public Topology after(Change change) {
-        Draft draft = new Draft(this);
-        change.applyTo(draft);
-        return draft.finish();
+    /** The state after the change. Throws a {@link ClusterException} if the change does not apply. */
+    public Topology after(TopologyChange change) {
+        TopologyBuilder builder = new TopologyBuilder(this);
+        change.applyTo(builder);
+        return builder.finish();
     }
 
-    /** The node, or a {@link Refusal}. */
+    /** The node with that id. Throws a {@link ClusterException} if there is none. */
     public Node node(String id) {
         Node node = nodes.get(id);
         if (node == null) {
-            throw Refusal.unknownNode(id);
+            throw ClusterException.unknownNode(id);
         }
         return node;
     }
@@ -57,7 +57,7 @@ public record Topology(
         return node(shard.primary());
     }
 
-    /** By id. */
+    /** The shard's replicas, sorted by id. */
     public List<Node> replicasOf(Shard shard) {
         return nodes.values().stream()
                 .filter(node -> node.shard().equals(shard.id()) && !node.id().equals(shard.primary()))

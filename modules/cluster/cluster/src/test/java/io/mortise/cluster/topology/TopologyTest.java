@@ -17,15 +17,15 @@ class TopologyTest {
     private Topology topology = Topology.of(node("a"), 1, SlotSet.range(0, 99));
 
     TopologyTest() {
-        apply(new Membership.Join(node("b"), 2, SlotSet.range(100, 199)));
-        apply(new Membership.Join(node("r"), 0, SlotSet.NONE));
-        apply(new Membership.Replicate("r", "a"));
+        apply(new MembershipChange.Join(node("b"), 2, SlotSet.range(100, 199)));
+        apply(new MembershipChange.Join(node("r"), 0, SlotSet.NONE));
+        apply(new MembershipChange.Replicate("r", "a"));
         apply(trust("a", "r"));
     }
 
     @Test
     void aJoinerBringsOnlyFreeSlotsAndGetsAnEpochOfItsOwn() {
-        apply(new Membership.Join(node("c"), 2, SlotSet.range(190, 210)));
+        apply(new MembershipChange.Join(node("c"), 2, SlotSet.range(190, 210)));
 
         assertThat(topology.shard("C").slots()).hasToString("200-210");
         assertThat(topology.shard("C").epoch()).isEqualTo(3);
@@ -33,7 +33,7 @@ class TopologyTest {
 
     @Test
     void aPromotedReplicaIsAloneInSyncAndKeepsTheShardsMoves() {
-        apply(new Ownership.Migrate("a", 5, "b"));
+        apply(new OwnershipChange.Migrate("a", 5, "b"));
         apply(promote("r", false));
 
         assertThat(shard().isLedBy("r")).isTrue();
@@ -44,11 +44,11 @@ class TopologyTest {
 
     @Test
     void ofARemovalAndAPromotionOnlyTheFirstSucceeds() {
-        Change removal = trust("a");
-        Change promotion = promote("r", false);
+        TopologyChange removal = trust("a");
+        TopologyChange promotion = promote("r", false);
 
-        assertThatThrownBy(() -> topology.after(removal).after(promotion)).isInstanceOf(Refusal.class);
-        assertThatThrownBy(() -> topology.after(promotion).after(removal)).isInstanceOf(Refusal.class);
+        assertThatThrownBy(() -> topology.after(removal).after(promotion)).isInstanceOf(ClusterException.class);
+        assertThatThrownBy(() -> topology.after(promotion).after(removal)).isInstanceOf(ClusterException.class);
     }
 
     @Test
@@ -61,30 +61,30 @@ class TopologyTest {
 
     @Test
     void aWithdrawalOrRestartSettlesAPromotionOnItsWay() {
-        Change promotion = promote("r", false);
+        TopologyChange promotion = promote("r", false);
 
-        for (Change first :
-                List.of(new Leadership.Withdraw("r", "A", shard().revision()), new Membership.Restart("r", 9))) {
+        for (TopologyChange first : List.of(
+                new LeadershipChange.Withdraw("r", "A", shard().revision()), new MembershipChange.Restart("r", 9))) {
             assertThatThrownBy(() -> topology.after(first).after(promotion)).hasMessageContaining("has changed");
         }
     }
 
     @Test
     void aRestartedPrimaryLeadsNoMoreWhileAnotherIsInSync() {
-        apply(new Membership.Restart("a", 9));
+        apply(new MembershipChange.Restart("a", 9));
 
         assertThat(shard().isLed()).isFalse();
         refused(trust("a"), "Only a primary");
-        refused(new Ownership.Claim("a", SlotSet.of(500)), "Only a master");
-        refused(new Membership.Replicate("r", "b"), "only complete copy");
+        refused(new OwnershipChange.Claim("a", SlotSet.of(500)), "Only a master");
+        refused(new MembershipChange.Replicate("r", "b"), "only complete copy");
     }
 
     @Test
     void whenAllRestartTheLastMemberLeads() {
-        apply(new Membership.Restart("a", 9));
-        apply(new Membership.Restart("r", 9));
+        apply(new MembershipChange.Restart("a", 9));
+        apply(new MembershipChange.Restart("r", 9));
         Shard once = shard();
-        apply(new Membership.Restart("r", 9));
+        apply(new MembershipChange.Restart("r", 9));
 
         assertThat(once.isLedBy("r")).isTrue();
         assertThat(shard()).isEqualTo(once);
@@ -92,16 +92,16 @@ class TopologyTest {
 
     @Test
     void aSlotIsAssignedOnlyUnderTheMarkAtWhichItWasFoundEmpty() {
-        refused(new Ownership.Assign(5, "b", Ownership.Assign.UNOWNED), "TRYAGAIN");
-        apply(new Ownership.Migrate("a", 5, "b"));
-        Change stale = new Ownership.Assign(5, "b", stamp());
-        apply(new Ownership.Stabilize("a", 5));
-        apply(new Ownership.Migrate("a", 5, "b"));
+        refused(new OwnershipChange.Assign(5, "b", OwnershipChange.Assign.UNOWNED), "TRYAGAIN");
+        apply(new OwnershipChange.Migrate("a", 5, "b"));
+        TopologyChange stale = new OwnershipChange.Assign(5, "b", stamp());
+        apply(new OwnershipChange.Stabilize("a", 5));
+        apply(new OwnershipChange.Migrate("a", 5, "b"));
         refused(stale, "TRYAGAIN");
 
-        Change current = new Ownership.Assign(5, "b", stamp());
-        apply(new Ownership.Import("b", 5, "a"));
-        apply(new Ownership.Migrate("a", 5, "b"));
+        TopologyChange current = new OwnershipChange.Assign(5, "b", stamp());
+        apply(new OwnershipChange.Import("b", 5, "a"));
+        apply(new OwnershipChange.Migrate("a", 5, "b"));
         apply(current);
         apply(current);
 
@@ -113,13 +113,13 @@ class TopologyTest {
 
     @Test
     void theSlotsOfAShardAreTakenFromItOnlyOnceItIsDown() {
-        Change release = new Ownership.Release("b", SlotSet.of(5));
-        refused(new Ownership.Claim("b", SlotSet.range(99, 300)), "is already busy");
-        refused(new Ownership.Release("b", SlotSet.range(199, 200)), "Slot 200 is already unassigned");
-        apply(new Membership.Verdict("a", 0, true));
+        TopologyChange release = new OwnershipChange.Release("b", SlotSet.of(5));
+        refused(new OwnershipChange.Claim("b", SlotSet.range(99, 300)), "is already busy");
+        refused(new OwnershipChange.Release("b", SlotSet.range(199, 200)), "Slot 200 is already unassigned");
+        apply(new MembershipChange.Verdict("a", 0, true));
         refused(release, "served by another node");
 
-        apply(new Membership.Verdict("r", 0, true));
+        apply(new MembershipChange.Verdict("r", 0, true));
         apply(release);
 
         assertThat(topology.ownerOf(5)).isNull();
@@ -127,30 +127,30 @@ class TopologyTest {
 
     @Test
     void aPrimaryWithSlotsIsForgottenOnlyOnceItHasFailed() {
-        Change forget = new Membership.Forget("a", "b");
+        TopologyChange forget = new MembershipChange.Forget("a", "b");
         refused(forget, "still serves slots");
 
-        apply(new Membership.Verdict("a", 0, true));
+        apply(new MembershipChange.Verdict("a", 0, true));
         apply(forget);
         apply(forget);
 
         assertThat(shard().isLedBy("r")).isTrue();
-        refused(new Membership.Forget("x", "b"), "Unknown node x");
+        refused(new MembershipChange.Forget("x", "b"), "Unknown node x");
     }
 
     @Test
     void aPrimaryThatImportsItsFirstSlotCannotLeave() {
-        apply(new Membership.Join(node("c"), 0, SlotSet.NONE));
-        apply(new Ownership.Import("c", 5, "a"));
+        apply(new MembershipChange.Join(node("c"), 0, SlotSet.NONE));
+        apply(new OwnershipChange.Import("c", 5, "a"));
 
-        refused(new Membership.Forget("c", "b"), "imports one");
-        refused(new Membership.Replicate("c", "b"), "must be empty");
+        refused(new MembershipChange.Forget("c", "b"), "imports one");
+        refused(new MembershipChange.Replicate("c", "b"), "must be empty");
     }
 
     @Test
     void aShardThatGoesTakesTheMovesToItAlong() {
-        apply(new Ownership.Migrate("a", 5, "b"));
-        apply(new Membership.Forget("b", "b"));
+        apply(new OwnershipChange.Migrate("a", 5, "b"));
+        apply(new MembershipChange.Forget("b", "b"));
 
         assertThat(topology.shards()).containsOnlyKeys("A");
         assertThat(shard().migrating()).isEmpty();
@@ -158,10 +158,10 @@ class TopologyTest {
 
     @Test
     void aPrimaryWithoutSlotsTakesItsReplicasAlongToAnotherShard() {
-        refused(new Membership.Replicate("a", "b"), "must be empty");
-        refused(new Membership.Replicate("b", "r"), "only replicate a master");
-        apply(new Ownership.Release("a", shard().slots()));
-        apply(new Membership.Replicate("a", "b"));
+        refused(new MembershipChange.Replicate("a", "b"), "must be empty");
+        refused(new MembershipChange.Replicate("b", "r"), "only replicate a master");
+        apply(new OwnershipChange.Release("a", shard().slots()));
+        apply(new MembershipChange.Replicate("a", "b"));
 
         assertThat(topology.replicasOf(topology.shard("B")))
                 .extracting(Node::id)
@@ -171,40 +171,43 @@ class TopologyTest {
 
     @Test
     void aVerdictOnAnEarlierProcessIsIgnored() {
-        apply(new Membership.Restart("b", 9));
-        apply(new Membership.Verdict("b", 0, true));
+        apply(new MembershipChange.Restart("b", 9));
+        apply(new MembershipChange.Verdict("b", 0, true));
 
         assertThat(topology.node("b").failed()).isFalse();
     }
 
     @Test
     void dataThatIsCutShortOrNewerIsRefused() {
-        byte[] whole = Codec.encode(Topology.class, topology);
+        byte[] whole = RecordCodec.encode(Topology.class, topology);
         for (int length = 0; length < whole.length; length++) {
             byte[] part = Arrays.copyOf(whole, length);
-            assertThatThrownBy(() -> Codec.decode(Topology.class, part)).isInstanceOf(Refusal.class);
+            assertThatThrownBy(() -> RecordCodec.decode(Topology.class, part)).isInstanceOf(ClusterException.class);
         }
         whole[0]++;
-        assertThatThrownBy(() -> Codec.decode(Topology.class, whole)).hasMessageContaining("this version");
+        assertThatThrownBy(() -> RecordCodec.decode(Topology.class, whole)).hasMessageContaining("this version");
     }
 
     /** Logs outlast upgrades, so renaming a change or reordering its components must not go unnoticed. */
     @Test
     void theStoredFormIsThatOfVersionOne() {
-        assertThat(HexFormat.of().formatHex(Codec.encode(Change.class, new Leadership.Promote("r", "A", 2, true))))
+        assertThat(HexFormat.of()
+                        .formatHex(RecordCodec.encode(
+                                TopologyChange.class, new LeadershipChange.Promote("r", "A", 2, true))))
                 .isEqualTo("01" + "0000000750726f6d6f7465" + "0000000172" + "0000000141" + "0000000000000002" + "01");
     }
 
     /** Everything passes through its stored form. */
-    private void apply(Change change) {
-        Topology next = topology.after(Codec.decode(Change.class, Codec.encode(Change.class, change)));
-        topology = Codec.decode(Topology.class, Codec.encode(Topology.class, next));
+    private void apply(TopologyChange change) {
+        Topology next = topology.after(
+                RecordCodec.decode(TopologyChange.class, RecordCodec.encode(TopologyChange.class, change)));
+        topology = RecordCodec.decode(Topology.class, RecordCodec.encode(Topology.class, next));
         assertThat(topology).isEqualTo(next);
     }
 
-    private void refused(Change change, String reason) {
+    private void refused(TopologyChange change, String reason) {
         assertThatThrownBy(() -> topology.after(change))
-                .isInstanceOf(Refusal.class)
+                .isInstanceOf(ClusterException.class)
                 .hasMessageContaining(reason);
     }
 
@@ -216,15 +219,15 @@ class TopologyTest {
         return requireNonNull(shard().migrating().get(5)).stamp();
     }
 
-    private Change trust(String... members) {
-        return new Leadership.Trust("a", "A", shard().revision(), Set.of(members));
+    private TopologyChange trust(String... members) {
+        return new LeadershipChange.Trust("a", "A", shard().revision(), Set.of(members));
     }
 
-    private Change promote(String node, boolean atAnyCost) {
-        return new Leadership.Promote(node, "A", shard().revision(), atAnyCost);
+    private TopologyChange promote(String node, boolean allowDataLoss) {
+        return new LeadershipChange.Promote(node, "A", shard().revision(), allowDataLoss);
     }
 
     private static Node node(String id) {
-        return new Node(id, 0, id.toUpperCase(Locale.ROOT), new Endpoint("host", 1, 0, 2, "", ""), false);
+        return new Node(id, 0, id.toUpperCase(Locale.ROOT), new NodeEndpoint("host", 1, 0, 2, "", ""), false);
     }
 }

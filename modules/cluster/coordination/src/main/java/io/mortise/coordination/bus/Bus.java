@@ -31,12 +31,12 @@ public final class Bus implements AutoCloseable {
     private static final long WARNING_GAP_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     /** The member behind the bus. */
-    public interface Endpoint {
+    public interface Handler {
 
-        /** How it presents itself now. */
+        /** The member's current id, address and group. */
         Peer self();
 
-        /** Learns that a frame has come from the peer. */
+        /** Called for each frame that arrives from the peer. */
         void heard(Peer peer);
 
         /** Serves a request. Until it returns, no other is read from that connection. */
@@ -49,21 +49,21 @@ public final class Bus implements AutoCloseable {
     private record Route(Address address, Topic.Lane lane) {}
 
     private final Network network;
-    private final Endpoint endpoint;
+    private final Handler endpoint;
     private final ExecutorService threads;
-    private final Listener listener = new Listener(this);
-    private final Map<Route, Link> links = new HashMap<>();
+    private final BusListener listener = new BusListener(this);
+    private final Map<Route, OutboundConnection> links = new HashMap<>();
     private final AtomicLong lastWarning = new AtomicLong(System.nanoTime() - WARNING_GAP_NANOS);
     private volatile String localHost = "";
     private boolean closed;
 
-    public Bus(Network network, Endpoint endpoint, ExecutorService threads) {
+    public Bus(Network network, Handler endpoint, ExecutorService threads) {
         this.network = network;
         this.endpoint = endpoint;
         this.threads = threads;
     }
 
-    /** Takes the port. Nobody is served until {@link #start}. */
+    /** Binds the port. No connection is served until {@link #start}. */
     public void bind(int port) throws IOException {
         listener.bind(port);
     }
@@ -77,17 +77,15 @@ public final class Bus implements AutoCloseable {
         return localHost;
     }
 
-    public CompletableFuture<Answer> ask(Address address, Topic topic, byte[] body, Duration patience) {
-        return link(address, topic, true)
-                .ask(topic, body, patience)
-                .thenApply(it -> new Answer(it.sender(), it.body()));
+    public CompletableFuture<Answer> ask(Address address, Topic topic, byte[] body, Duration timeout) {
+        return link(address, topic, true).ask(topic, body, timeout).thenApply(it -> new Answer(it.sender(), it.body()));
     }
 
     public void tell(Address address, Topic topic, byte[] body) {
         link(address, topic, false).tell(topic, body);
     }
 
-    /** Waits for a future, which is sure to end. */
+    /** Waits for a future that has a timeout of its own. */
     public static <T> T await(Future<T> future) throws IOException {
         try {
             return future.get();
@@ -105,15 +103,17 @@ public final class Bus implements AutoCloseable {
         return requireNonNullElse(cause.getMessage(), cause.toString());
     }
 
-    /** @param insistent false for a stream of messages, each of which would otherwise call a dead member again */
-    private synchronized Link link(Address address, Topic topic, boolean insistent) {
+    /**
+     * @param alwaysReconnect false to skip reconnecting just after a failure, so that a stream of messages stays cheap
+     */
+    private synchronized OutboundConnection link(Address address, Topic topic, boolean alwaysReconnect) {
         Route route = new Route(address, topic.lane);
-        Link link = links.get(route);
-        if (link != null && (!link.hasEnded() || (!insistent && link.wasJustRefused()))) {
+        OutboundConnection link = links.get(route);
+        if (link != null && (!link.hasEnded() || (!alwaysReconnect && link.wasJustRefused()))) {
             return link;
         }
         links.values().removeIf(old -> old.hasEnded() && !old.wasJustRefused());
-        link = new Link(this, address);
+        link = new OutboundConnection(this, address);
         if (closed) {
             link.end("this member has stopped");
         } else {
@@ -136,11 +136,11 @@ public final class Bus implements AutoCloseable {
         }
     }
 
-    /** Members come and go, so only what needs an operator is a warning, and not for every attempt. */
+    /** Warns only of failures that need an operator, and at most every 30 seconds. Members going down is normal. */
     void noteFailure(String what, Exception failure) {
         long now = System.nanoTime();
         long last = lastWarning.get();
-        boolean lasting = failure instanceof Wire.RefusalException || failure instanceof SSLException;
+        boolean lasting = failure instanceof BusSocket.HandshakeException || failure instanceof SSLException;
         if (lasting && now - last >= WARNING_GAP_NANOS && lastWarning.compareAndSet(last, now)) {
             LOG.warn("{}: {}", what, failure.getMessage());
         }
@@ -170,7 +170,7 @@ public final class Bus implements AutoCloseable {
 
     @Override
     public void close() {
-        List<Link> open;
+        List<OutboundConnection> open;
         synchronized (this) {
             closed = true;
             open = List.copyOf(links.values());

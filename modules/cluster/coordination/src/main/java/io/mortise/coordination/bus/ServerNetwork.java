@@ -20,7 +20,7 @@ import javax.net.ssl.TrustManager;
 public record ServerNetwork(SystemServer server, BooleanSupplier encrypted, Supplier<String> secrets)
         implements Network {
 
-    /** The password that the server asks for, or else the one that it gives. */
+    /** The value of {@code requirepass}, or else of {@code masterauth}. */
     public static String password(SystemServer server) {
         String asked = text(server, "requirepass");
         return asked.isEmpty() ? text(server, "masterauth") : asked;
@@ -33,16 +33,16 @@ public record ServerNetwork(SystemServer server, BooleanSupplier encrypted, Supp
 
     @Override
     public List<String> bind() {
-        String words = text(server, "bind").strip();
-        return words.isEmpty() ? List.of() : List.of(words.split("\\s+"));
+        String addresses = text(server, "bind").strip();
+        return addresses.isEmpty() ? List.of() : List.of(addresses.split("\\s+"));
     }
 
-    /** Access rules keep only hashes, so a password that is given there alone cannot be the secret. */
+    /** ACL rules store only hashes, so a password that is set only in an ACL rule cannot be the secret. */
     @Override
     public String secret() throws IOException {
         String secret = secrets.get();
         if (secret.isEmpty() && !server.users().isOpen()) {
-            throw new Wire.RefusalException("clients must log in, but the bus has no password. Set "
+            throw new BusSocket.HandshakeException("clients must log in, but the bus has no password. Set "
                     + (server.holdsData() ? "'masterauth'" : "'sentinel sentinel-pass'")
                     + ", the same on every server");
         }

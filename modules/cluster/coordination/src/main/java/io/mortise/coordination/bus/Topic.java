@@ -14,7 +14,7 @@ public enum Topic {
     INSTALL_SNAPSHOT(Lane.LOG),
     START_ELECTION(Lane.GROUP);
 
-    /** Each lane has a connection of its own, so that a flood of direct messages cannot bring on an election. */
+    /** Each lane has its own connection, so that a flood of direct messages cannot delay Raft and cause an election. */
     enum Lane {
         DIRECT,
         GROUP,

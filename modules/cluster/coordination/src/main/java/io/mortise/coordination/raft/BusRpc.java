@@ -33,9 +33,9 @@ import org.jspecify.annotations.Nullable;
  * Carries Ratis's requests on the bus, in place of gRPC. Ratis then knows members by id alone, so an address can change
  * without a new configuration, and there is only one port to protect.
  */
-record BusRpc(Directory directory, RaftServer server) implements RaftServerRpc {
+record BusRpc(MemberDirectory directory, RaftServer server) implements RaftServerRpc {
 
-    record Factory(Directory directory) implements ServerFactory {
+    record Factory(MemberDirectory directory) implements ServerFactory {
         @Override
         public RaftServerRpc newRaftServerRpc(RaftServer server) {
             return new BusRpc(directory, server);
@@ -84,8 +84,9 @@ record BusRpc(Directory directory, RaftServer server) implements RaftServerRpc {
     }
 
     /**
-     * Ratis sends an entry while it writes it. If only the voter that it removes came to hold it, that one could not
-     * stand, and would vote for none of the shorter logs. Ratis repeats a request that fails.
+     * Keeps a voter from receiving its own removal before the leader has written that entry. Ratis sends an entry while
+     * it is still writing it. If only the removed voter held the entry, that voter could not be a candidate, and would
+     * vote for none of the shorter logs. Ratis repeats the failed request.
      */
     private void requireRemovalWritten(AppendEntriesRequestProto request) throws IOException {
         RaftRpcRequestProto header = request.getServerRequest();
@@ -131,7 +132,7 @@ record BusRpc(Directory directory, RaftServer server) implements RaftServerRpc {
         return null;
     }
 
-    // The bus outlives Ratis, and makes and mends its connections itself.
+    // The bus outlives Ratis, and opens and reopens its connections itself.
 
     @Override
     public void start() {}

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.mortise.coordination.Address;
 import io.mortise.coordination.Decoder;
 import io.mortise.coordination.Encoder;
-import io.mortise.coordination.Inbox;
 import io.mortise.coordination.Machine;
 import io.mortise.coordination.Member;
+import io.mortise.coordination.MessageHandler;
 import io.mortise.coordination.Peer;
 import io.mortise.coordination.bus.Bus;
 import io.mortise.coordination.bus.Topic;
@@ -26,35 +26,35 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A member: its bus, which lasts as long as it does, and the {@link Group} that it may be in. */
+/** Implements {@link Member} with a bus, and with a {@link RaftMembership} while the member is in one. */
 public final class RaftMember implements Member {
 
     private static final Logger LOG = LoggerFactory.getLogger(RaftMember.class);
 
-    private static final Duration ANSWER_PATIENCE = Duration.ofSeconds(5);
-    private static final Duration CHANGE_PATIENCE = Duration.ofSeconds(20);
+    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration CHANGE_TIMEOUT = Duration.ofSeconds(20);
 
     private final Options options;
     private final Machine machine;
-    private final Inbox inbox;
-    private final Folder folder;
+    private final MessageHandler handler;
+    private final MemberFiles folder;
     private final ExecutorService threads = Executors.newCachedThreadPool(daemons("mortise-bus"));
     private final Bus bus;
     private volatile Address announced;
-    private volatile @Nullable Group group;
+    private volatile @Nullable RaftMembership group;
     private boolean closed;
 
-    private RaftMember(Options options, Machine machine, Inbox inbox) {
+    private RaftMember(Options options, Machine machine, MessageHandler handler) {
         this.options = options;
         this.machine = machine;
-        this.inbox = inbox;
-        folder = new Folder(options.folder());
+        this.handler = handler;
+        folder = new MemberFiles(options.folder());
         announced = options.announced();
-        bus = new Bus(options.network(), new Reception(), threads);
+        bus = new Bus(options.network(), new BusHandler(), threads);
     }
 
-    public static Member open(Options options, Machine machine, Inbox inbox) throws IOException {
-        RaftMember member = new RaftMember(options, machine, inbox);
+    public static Member open(Options options, Machine machine, MessageHandler handler) throws IOException {
+        RaftMember member = new RaftMember(options, machine, handler);
         try {
             member.bus.bind(options.port());
             member.rejoin();
@@ -76,40 +76,41 @@ public final class RaftMember implements Member {
 
     private void rejoin() throws IOException {
         try {
-            Folder.Membership saved = folder.read();
+            MemberFiles.Membership saved = folder.read();
             if (saved == null) {
                 return;
             }
             if (!saved.id().equals(id())) {
                 throw new IllegalArgumentException("it belongs to " + saved.id() + ", and this is " + id());
             }
-            enter(saved.group(), saved.ledger());
+            enter(saved.group(), saved.replicated());
         } catch (IllegalArgumentException e) {
             throw new IOException("Cannot use " + folder.file() + ": " + e.getMessage(), e);
         }
     }
 
-    /** @param ledger the group's state, or null to found it */
-    private synchronized Group enter(String groupId, byte @Nullable [] ledger) throws IOException {
+    /** @param replicated the group's state, or null to found it */
+    private synchronized RaftMembership enter(String groupId, byte @Nullable [] replicated) throws IOException {
         if (closed) {
             throw new IOException("This member has stopped");
         }
-        Group entered = new Group(this, options, groupId, machine);
-        if (ledger == null) {
-            entered.ledger().found(id(), announced);
+        RaftMembership entered = new RaftMembership(this, options, groupId, machine);
+        if (replicated == null) {
+            entered.replicated().found(id(), announced);
         } else {
-            entered.ledger().restore(ledger);
+            entered.replicated().restore(replicated);
         }
         group = entered;
         entered.start();
         return entered;
     }
 
-    /** Enters a group for the first time, or leaves no trace of the attempt. */
-    private synchronized Group enterAnew(String groupId, byte @Nullable [] ledger) throws IOException {
+    /** Enters a group for the first time. If that fails, no files are left behind. */
+    private synchronized RaftMembership enterFirstTime(String groupId, byte @Nullable [] replicated)
+            throws IOException {
         folder.clear();
         try {
-            return enter(groupId, ledger);
+            return enter(groupId, replicated);
         } catch (IOException e) {
             reset();
             throw e;
@@ -121,27 +122,27 @@ public final class RaftMember implements Member {
         if (group != null) {
             throw new IOException("This member is in a group already");
         }
-        enterAnew(UUID.randomUUID().toString(), null);
+        enterFirstTime(UUID.randomUUID().toString(), null);
     }
 
-    /** @return nothing, or else the id of the other group that this member is in */
-    private synchronized byte[] acceptInvitation(String groupId, byte[] ledger) throws IOException {
-        Group current = group;
+    /** @return an empty array, or the id of the other group that this member is already in */
+    private synchronized byte[] acceptInvitation(String groupId, byte[] replicated) throws IOException {
+        RaftMembership current = group;
         if (current != null) {
             return current.id().equals(groupId) ? new byte[0] : current.id().getBytes(UTF_8);
         }
-        Group entered = enterAnew(groupId, ledger);
-        if (entered.ledger().roster().size() <= Seating.MOST_VOTERS) {
+        RaftMembership entered = enterFirstTime(groupId, replicated);
+        if (entered.replicated().roster().size() <= VoterSelection.MAX_VOTERS) {
             // It is likely to vote soon. Voters are added in turn, but Ratis can load on all of them at once.
-            Future<?> unused = later(entered::seat);
+            Future<?> unused = runAsync(entered::voter);
         }
         return new byte[0];
     }
 
     @Override
     public CompletableFuture<Peer> admit(Address address) {
-        return later(() -> {
-            Group current = requireGroup();
+        return runAsync(() -> {
+            RaftMembership current = requireGroup();
             current.identify(address);
             askLeader(current, Topic.ADMIT, new Encoder().address(address));
             Bus.await(catchUp());
@@ -151,8 +152,8 @@ public final class RaftMember implements Member {
 
     @Override
     public CompletableFuture<Void> remove(String id) {
-        return later(() -> {
-                    Group current = requireGroup();
+        return runAsync(() -> {
+                    RaftMembership current = requireGroup();
                     if (current.members().keySet().equals(Set.of(id))) {
                         throw new IOException("The last member cannot be removed");
                     }
@@ -162,11 +163,11 @@ public final class RaftMember implements Member {
                 .thenCompose(removed -> removed.equals(id()) ? CompletableFuture.completedFuture(null) : catchUp());
     }
 
-    /** Repeats a request, to whoever leads, until it succeeds or time is up. */
-    private void askLeader(Group current, Topic topic, Encoder body) throws IOException {
+    /** Repeats a request to the current leader until it succeeds or times out. */
+    private void askLeader(RaftMembership current, Topic topic, Encoder body) throws IOException {
         long start = System.nanoTime();
         IOException failure = new IOException("Most of the voters cannot be reached");
-        while (System.nanoTime() - start < CHANGE_PATIENCE.toNanos() && current.equals(group)) {
+        while (System.nanoTime() - start < CHANGE_TIMEOUT.toNanos() && current.equals(group)) {
             String leader = current.leader();
             try {
                 if (leader != null) {
@@ -176,7 +177,7 @@ public final class RaftMember implements Member {
             } catch (IOException e) {
                 failure = e;
             }
-            Group.pause();
+            RaftMembership.pause();
         }
         throw failure;
     }
@@ -188,7 +189,7 @@ public final class RaftMember implements Member {
     }
 
     private synchronized void leave() {
-        Group current = group;
+        RaftMembership current = group;
         group = null;
         try {
             if (current != null) {
@@ -201,15 +202,15 @@ public final class RaftMember implements Member {
 
     @Override
     public CompletableFuture<byte[]> propose(byte[] command) {
-        return propose(Ledger.Action.COMMAND, command);
+        return propose(ReplicatedState.Action.COMMAND, command);
     }
 
     @Override
     public CompletableFuture<Void> catchUp() {
-        return propose(Ledger.Action.BARRIER, new byte[0]).thenAccept(nothing -> {});
+        return propose(ReplicatedState.Action.BARRIER, new byte[0]).thenAccept(nothing -> {});
     }
 
-    private CompletableFuture<byte[]> propose(Ledger.Action action, byte[] body) {
+    private CompletableFuture<byte[]> propose(ReplicatedState.Action action, byte[] body) {
         try {
             return requireGroup().propose(action, body);
         } catch (IOException e) {
@@ -217,8 +218,8 @@ public final class RaftMember implements Member {
         }
     }
 
-    private Group requireGroup() throws IOException {
-        Group current = group;
+    private RaftMembership requireGroup() throws IOException {
+        RaftMembership current = group;
         if (current == null) {
             throw new IOException(id() + " is in no group");
         }
@@ -232,25 +233,25 @@ public final class RaftMember implements Member {
 
     @Override
     public @Nullable String group() {
-        Group current = group;
+        RaftMembership current = group;
         return current == null ? null : current.id();
     }
 
     @Override
     public @Nullable String leader() {
-        Group current = group;
+        RaftMembership current = group;
         return current == null ? null : current.leader();
     }
 
     @Override
     public Map<String, Address> members() {
-        Group current = group;
+        RaftMembership current = group;
         return current == null ? Map.of() : current.members();
     }
 
     @Override
     public Set<String> voters() {
-        Group current = group;
+        RaftMembership current = group;
         return current == null ? Set.of() : current.voters();
     }
 
@@ -259,7 +260,7 @@ public final class RaftMember implements Member {
         announced = address;
     }
 
-    /** What it announces. If that has no host, the one that the group lists will do, or that of its own connections. */
+    /** The announced address. If it has no host, the host comes from the roster, or else from a local socket. */
     Address ownAddress(Address listed) {
         Address own = announced;
         return own.host().isEmpty()
@@ -269,7 +270,7 @@ public final class RaftMember implements Member {
 
     @Override
     public void locate(String id, Address address) {
-        Group current = group;
+        RaftMembership current = group;
         if (current != null) {
             current.directory().locate(id, address);
         }
@@ -280,14 +281,14 @@ public final class RaftMember implements Member {
         return sendGreeting(address).thenApply(Bus.Answer::sender);
     }
 
-    /** The answer's body is that of {@link Group#greeted}. */
+    /** The answer's body is that of {@link RaftMembership#greeted}. */
     CompletableFuture<Bus.Answer> sendGreeting(Address address) {
-        return bus.ask(address, Topic.GREET, new byte[0], ANSWER_PATIENCE);
+        return bus.ask(address, Topic.GREET, new byte[0], ANSWER_TIMEOUT);
     }
 
     @Override
     public CompletableFuture<byte[]> ask(Address address, byte[] message) {
-        return bus.ask(address, Topic.MESSAGE, message, ANSWER_PATIENCE).thenApply(Bus.Answer::body);
+        return bus.ask(address, Topic.MESSAGE, message, ANSWER_TIMEOUT).thenApply(Bus.Answer::body);
     }
 
     @Override
@@ -303,8 +304,8 @@ public final class RaftMember implements Member {
         T run() throws IOException;
     }
 
-    /** Runs a task that may wait. */
-    <T> CompletableFuture<T> later(Task<T> task) {
+    /** Runs a task that may block, on another thread. */
+    <T> CompletableFuture<T> runAsync(Task<T> task) {
         CompletableFuture<T> result = new CompletableFuture<>();
         try {
             threads.execute(() -> {
@@ -328,7 +329,7 @@ public final class RaftMember implements Member {
         threads.shutdownNow();
     }
 
-    private final class Reception implements Bus.Endpoint {
+    private final class BusHandler implements Bus.Handler {
 
         @Override
         public Peer self() {
@@ -337,7 +338,7 @@ public final class RaftMember implements Member {
 
         @Override
         public void heard(Peer peer) {
-            Group current = group;
+            RaftMembership current = group;
             if (current != null && current.id().equals(peer.group())) {
                 current.directory().heard(peer.id(), peer.address());
             }
@@ -345,12 +346,12 @@ public final class RaftMember implements Member {
 
         @Override
         public CompletableFuture<byte[]> serve(Peer sender, Topic topic, byte[] body) throws IOException {
-            Group present = group;
+            RaftMembership present = group;
             if (topic == Topic.GREET) {
                 return CompletableFuture.completedFuture(present == null ? new byte[0] : present.greeted(sender));
             }
             if (topic == Topic.MESSAGE) {
-                return CompletableFuture.completedFuture(inbox.receive(sender, body));
+                return CompletableFuture.completedFuture(handler.receive(sender, body));
             }
             Decoder addressed = new Decoder(body);
             String target = addressed.text();
@@ -361,7 +362,7 @@ public final class RaftMember implements Member {
             if (topic == Topic.INVITE) {
                 return CompletableFuture.completedFuture(acceptInvitation(senderGroup, addressed.bytes()));
             }
-            Group current = requireGroup();
+            RaftMembership current = requireGroup();
             if (!current.id().equals(senderGroup)) {
                 throw new IOException(id() + " is in another group");
             }

@@ -1,6 +1,6 @@
 /**
- * The group. Voters run Apache Ratis, whose log feeds each one's ledger, and the leader passes the same entries on to
- * the members that only follow.
+ * The Raft group. Voters run Apache Ratis, and apply its log to their replicated state. The leader sends the same
+ * entries to the members that do not vote.
  */
 @NullMarked
 package io.mortise.coordination.raft;
