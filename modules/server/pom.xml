@@ -20,6 +20,7 @@
     <module>admin</module>
     <module>monitoring</module>
     <module>metrics</module>
+    <module>persistence-api</module>
     <module>persistence</module>
     <module>storage</module>
     <module>rdb</module>
@@ -30,6 +31,12 @@
       <groupId>io.mortise</groupId>
       <artifactId>mortise-spi</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-persistence-api</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

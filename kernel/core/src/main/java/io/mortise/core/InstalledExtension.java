@@ -5,8 +5,8 @@ import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
 import io.mortise.core.setting.KernelSettings;
+import io.mortise.spi.SystemExtension;
 import io.mortise.spi.access.AccessProvider;
-import io.mortise.spi.storage.Archive;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -50,7 +50,9 @@ record InstalledExtension(
 
     /** Whether it is a plug-in that the server can start without, which access control and persistence never are. */
     boolean isDispensable() {
-        return refused != null && !(extension instanceof AccessProvider) && !(extension instanceof Archive);
+        return refused != null
+                && !(extension instanceof AccessProvider)
+                && !(extension instanceof SystemExtension system && system.isEssential());
     }
 
     /** Passes on why this could not start with the server, which that ends unless this is dispensable. */

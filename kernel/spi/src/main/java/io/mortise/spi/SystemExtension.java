@@ -14,4 +14,12 @@ public interface SystemExtension extends Extension {
     default void start(Server server) throws StartupException {
         start((SystemServer) server);
     }
+
+    /**
+     * Whether a failure of this extension fails the server's start or shutdown, even if its jar is installed as a
+     * plug-in. Persistence is an example: a server that started without it would serve an empty data set.
+     */
+    default boolean isEssential() {
+        return false;
+    }
 }

@@ -1,10 +1,10 @@
 package io.mortise.replication;
 
 import io.mortise.api.setting.Setting;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.replication.service.Supervisor;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.Worker;
-import io.mortise.spi.storage.Archive;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
@@ -13,15 +13,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** What all parts of the bundle work with. The archive and the supervisor may come and go. */
+/** What all parts of the bundle work with. The persistence service and the supervisor may come and go. */
 record Context(
         SystemServer server,
         ReplicationSettings settings,
-        Supplier<Optional<Archive>> archives,
+        Supplier<Optional<Persistence>> persistenceLookup,
         Supplier<Optional<Supervisor>> supervisors) {
 
-    Optional<Archive> archive() {
-        return archives.get();
+    Optional<Persistence> persistence() {
+        return persistenceLookup.get();
     }
 
     Optional<Supervisor> supervisor() {

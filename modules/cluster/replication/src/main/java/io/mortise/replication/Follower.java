@@ -2,9 +2,9 @@ package io.mortise.replication;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.StoreFullException;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.spi.journal.Journal;
 import io.mortise.spi.session.Worker;
-import io.mortise.spi.storage.Archive;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -128,17 +128,18 @@ final class Follower {
 
     /** Tells whether more of the stream is synced than the primary knows. */
     private boolean noteSync() {
-        Archive archive = context.archive().orElse(null);
+        Persistence persistence = context.persistence().orElse(null);
         long before = synced;
-        if (archive != null && archive.hasSynced(awaitingSync.position)) {
-            synced = archive.hasSynced(applied.position) ? applied.offset : awaitingSync.offset;
+        if (persistence != null && persistence.hasSynced(awaitingSync.position)) {
+            synced = persistence.hasSynced(applied.position) ? applied.offset : awaitingSync.offset;
             awaitingSync = applied;
         }
         return synced != before;
     }
 
     private void acknowledge() {
-        unsaved = unsaved && context.archive().map(Archive::isBehind).orElse(false);
+        unsaved = unsaved
+                && context.persistence().map(Persistence::isAofIncomplete).orElse(false);
         List<Object> rest = unsaved ? List.of("UNSAVED", 1) : synced < 0 ? List.of() : List.of("FACK", synced);
         wire.send("REPLCONF", "ACK", applied.offset, rest);
     }

@@ -6,12 +6,12 @@ import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.Flag;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.rdb.RdbChecker;
 import io.mortise.rdb.RdbLoader;
 import io.mortise.rdb.RdbReader;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.Worker;
-import io.mortise.spi.storage.Archive;
 import io.mortise.spi.storage.NamedState;
 import io.mortise.spi.storage.StagedDatabases;
 import io.mortise.spi.storage.Storage;
@@ -181,7 +181,7 @@ final class FullSync {
     private void dropData() {
         step.accept(() -> {
             try (StagedDatabases nothing = server.stageDatabases()) {
-                replaceData(nothing, Map.of(), Archive::hold);
+                replaceData(nothing, Map.of(), Persistence::suspend);
                 replicas.history.abandon(0);
             }
         });
@@ -201,7 +201,7 @@ final class FullSync {
             atEnd.run();
             History.Place place = new History.Place(id, offset, selectedDatabase(reader));
             step.accept(() -> {
-                replaceData(staging, loader.heldLibraries(), Archive::replaced);
+                replaceData(staging, loader.heldLibraries(), Persistence::dataReplaced);
                 replicas.history.adopt(place);
             });
         } catch (OutOfMemoryError e) {
@@ -217,9 +217,9 @@ final class FullSync {
         return (int) Math.max(0, database);
     }
 
-    private void replaceData(StagedDatabases staging, Map<String, Bytes> libraries, Consumer<Archive> forFiles) {
+    private void replaceData(StagedDatabases staging, Map<String, Bytes> libraries, Consumer<Persistence> forFiles) {
         replicas.dropAll("this server has been given other data");
-        context.archive().ifPresent(forFiles);
+        context.persistence().ifPresent(forFiles);
         server.state(NamedState.FUNCTION_LIBRARIES).replaceAll(libraries);
         worker.apply(staging::complete);
     }

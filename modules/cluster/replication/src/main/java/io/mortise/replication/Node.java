@@ -5,12 +5,12 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.replication.service.Replication.Address;
 import io.mortise.replication.service.Replication.Role;
 import io.mortise.replication.service.Replication.Status;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.SystemSession;
-import io.mortise.spi.storage.Archive;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -157,14 +157,14 @@ final class Node {
         asReplica = null;
         replaceUplink(null);
         if (loaded) {
-            context.archive().filter(Archive::isHeld).ifPresent(Archive::replaced);
+            context.persistence().filter(Persistence::isSuspended).ifPresent(Persistence::dataReplaced);
             parkWritesUntilSaved();
         }
     }
 
     /** After a full sync a crash brings back the old data, and none of the later writes, until the files are rewritten. */
     private void parkWritesUntilSaved() {
-        if (isArchiveBehind()) {
+        if (isAofIncomplete()) {
             LOG.info("Writes wait until the append-only file has been rewritten");
             untilSaved = server.pauseClients(Command::mayWrite);
         }
@@ -176,11 +176,11 @@ final class Node {
     }
 
     private boolean mayResumeWrites() {
-        return untilSaved != null && !isArchiveBehind();
+        return untilSaved != null && !isAofIncomplete();
     }
 
-    private boolean isArchiveBehind() {
-        return context.archive().map(Archive::isBehind).orElse(false);
+    private boolean isAofIncomplete() {
+        return context.persistence().map(Persistence::isAofIncomplete).orElse(false);
     }
 
     Subscription pauseWrites() {

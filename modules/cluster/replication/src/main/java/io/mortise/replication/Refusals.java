@@ -4,8 +4,8 @@ import io.mortise.api.Subscription;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Guard;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.replication.service.Replication.Role;
-import io.mortise.spi.storage.Archive;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,7 @@ final class Refusals implements Guard {
         }
         if (now != Role.CONNECTED
                 && touchesData(command, attempt)
-                && context.archive().map(Archive::isHeld).orElse(false)) {
+                && context.persistence().map(Persistence::isSuspended).orElse(false)) {
             return "MASTERDOWN This replica has dropped its data for a full sync that has not succeeded.";
         }
         return now == Role.CONNECTED || settings.servesStale.get() || command.has(Flag.STALE)

@@ -1,8 +1,8 @@
 package io.mortise.replication;
 
 import io.mortise.api.command.CommandException;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.spi.session.SystemSession;
-import io.mortise.spi.storage.Archive;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -103,7 +103,7 @@ final class Replicas {
         quorum.review();
         waiters.forEach(Runnable::run);
         if (synced >= 0) {
-            context.archive().ifPresent(Archive::replicasAdvanced);
+            context.persistence().ifPresent(Persistence::replicasAdvanced);
         }
         if (first) {
             context.tellSupervisor();

@@ -9,11 +9,11 @@ import io.mortise.api.Subscription;
 import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.replication.service.Replication;
 import io.mortise.replication.service.Supervisor;
 import io.mortise.spi.SystemExtension;
 import io.mortise.spi.SystemServer;
-import io.mortise.spi.storage.Archive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,10 +36,10 @@ public final class ReplicationExtension implements SystemExtension, Replication 
     /** What bundles that have started before this one have asked for. */
     private final List<Consumer<Node>> early = new ArrayList<>();
 
-    private volatile @Nullable Archive archive;
+    private volatile @Nullable Persistence persistence;
     private volatile @Nullable Supervisor supervisor;
     private volatile @Nullable Node node;
-    private boolean awaitsArchive;
+    private boolean awaitsPersistence;
 
     @Override
     public List<Command> commands() {
@@ -61,12 +61,12 @@ public final class ReplicationExtension implements SystemExtension, Replication 
                     server.settings().originOf(settings.primary) + ": replicaof is not allowed in cluster mode");
         }
         Node starting = new Node(new Context(
-                server, settings, () -> Optional.ofNullable(archive), () -> Optional.ofNullable(supervisor)));
+                server, settings, () -> Optional.ofNullable(persistence), () -> Optional.ofNullable(supervisor)));
         node = starting;
         settings.leastReplicas.onChange(changed -> starting.reviewSettings());
         settings.mostLag.onChange(changed -> starting.reviewSettings());
-        starting.context.archive().ifPresent(files -> files.shareWith(new Archived(starting)));
-        awaitsArchive = archive != null && server.commands().all().isEmpty();
+        starting.context.persistence().ifPresent(files -> files.setReplicator(new ReplicatorAdapter(starting)));
+        awaitsPersistence = persistence != null && server.commands().all().isEmpty();
         starting.context.underGate(() -> {
             settings.primary.get().ifPresent(starting::follow);
             early.forEach(request -> request.accept(starting));
@@ -75,7 +75,7 @@ public final class ReplicationExtension implements SystemExtension, Replication 
 
     @Override
     public void ready() {
-        if (!awaitsArchive) {
+        if (!awaitsPersistence) {
             node().context.underGate(() -> node().open(null));
         }
     }
@@ -169,13 +169,13 @@ public final class ReplicationExtension implements SystemExtension, Replication 
     }
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
-    void setArchive(Archive published) {
-        archive = published;
+    void setPersistence(Persistence published) {
+        persistence = published;
     }
 
-    void unsetArchive(Archive withdrawn) {
-        if (withdrawn.equals(archive)) {
-            archive = null;
+    void unsetPersistence(Persistence withdrawn) {
+        if (withdrawn.equals(persistence)) {
+            persistence = null;
         }
     }
 
@@ -199,7 +199,7 @@ public final class ReplicationExtension implements SystemExtension, Replication 
     }
 
     /** The node as the data files see it. */
-    private record Archived(Node node) implements Archive.Replicator {
+    private record ReplicatorAdapter(Node node) implements Persistence.Replicator {
 
         @Override
         public @Nullable String bookmark() {

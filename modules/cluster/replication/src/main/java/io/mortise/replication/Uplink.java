@@ -2,12 +2,12 @@ package io.mortise.replication;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mortise.persistence.api.Persistence;
 import io.mortise.rdb.RdbException;
 import io.mortise.replication.service.Replication.Address;
 import io.mortise.replication.service.Replication.Role;
 import io.mortise.spi.session.ClientRole;
 import io.mortise.spi.session.Worker;
-import io.mortise.spi.storage.Archive;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.UnknownHostException;
@@ -129,7 +129,7 @@ final class Uplink {
     }
 
     private boolean isSaving() {
-        return context.archive().map(Archive::holdsReplacedData).orElse(false);
+        return context.persistence().map(Persistence::holdsReplacedData).orElse(false);
     }
 
     private void run() {

@@ -4,9 +4,9 @@ import io.mortise.api.Saving;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Flag;
 import io.mortise.api.setting.SettingException;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.io.FileErrors;
-import io.mortise.spi.storage.Archive;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -38,7 +38,7 @@ final class Keeper {
     private volatile boolean covered;
     private volatile long commitsWhenReplaced = -1;
     private long savesWhileOff;
-    private final Supplier<Archive.@Nullable Replicator> replicator;
+    private final Supplier<Persistence.@Nullable Replicator> replicator;
     private final Set<Job.Kind> scheduled = ConcurrentHashMap.newKeySet();
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "mortise-persistence"));
@@ -48,7 +48,7 @@ final class Keeper {
             PersistenceSettings settings,
             Disk disk,
             InstantSource clock,
-            Supplier<Archive.@Nullable Replicator> replicator) {
+            Supplier<Persistence.@Nullable Replicator> replicator) {
         this.replicator = replicator;
         DataFolder folder = new DataFolder(disk, server.settings().directory(), settings);
         this.jobs = new Jobs(server, settings, clock);
@@ -78,8 +78,8 @@ final class Keeper {
         loadingBarrier.setRaised(true);
     }
 
-    /** Loads the data, and lets clients in. See {@link Archive#watch} for the watcher. */
-    void open(Archive.Opening opening, Consumer<Boolean> watcher) throws IOException {
+    /** Loads the data, and lets clients in. See {@link Persistence#watch} for the watcher. */
+    void open(Persistence.DataOpener opening, Consumer<Boolean> watcher) throws IOException {
         new Recovery(context, this).run(opening);
         covered = context.settings().isOn();
         watcher.accept(covered);
@@ -148,7 +148,7 @@ final class Keeper {
         LOG.info(context.settings().whatACrashLoses());
     }
 
-    Optional<Archive.Replicator> replicator() {
+    Optional<Persistence.Replicator> replicator() {
         return Optional.ofNullable(replicator.get());
     }
 
@@ -176,7 +176,7 @@ final class Keeper {
         }
     }
 
-    /** See {@link Archive#holdsReplacedData()}. */
+    /** See {@link Persistence#holdsReplacedData()}. */
     boolean holdsReplacedData() {
         return commits() == commitsWhenReplaced && context.settings().isOn();
     }
@@ -233,9 +233,9 @@ final class Keeper {
         jobs.cancel(dumps);
         Action.tidily("close the append-only file", () -> context.underGate(this::closeAppendOnly));
         jobs.awaitIdle(0);
-        if (coverage() == Archive.Coverage.WHOLE) {
+        if (coverage() == Persistence.Coverage.WHOLE) {
             replicator()
-                    .map(Archive.Replicator::bookmark)
+                    .map(Persistence.Replicator::bookmark)
                     .ifPresent(
                             text -> Action.tidily("write the bookmark", () -> Bookmark.write(context.folder(), text)));
         }
@@ -244,11 +244,11 @@ final class Keeper {
     }
 
     /** How the files stand to the data, after {@link #close()}. */
-    Archive.Coverage coverage() {
+    Persistence.Coverage coverage() {
         if (isUnloaded()) {
-            return Archive.Coverage.UNLOADED;
+            return Persistence.Coverage.UNLOADED;
         }
-        return appendOnlyIsWhole || dumps.isCurrent() ? Archive.Coverage.WHOLE : Archive.Coverage.PARTIAL;
+        return appendOnlyIsWhole || dumps.isCurrent() ? Persistence.Coverage.WHOLE : Persistence.Coverage.PARTIAL;
     }
 
     /** How many saves and rewrites have put their files in force. */

@@ -9,10 +9,10 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.spi.SystemExtension;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.io.FileErrors;
-import io.mortise.spi.storage.Archive;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -26,15 +26,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Publishes persistence: its settings, its commands, and its part in the server's start and stop. */
-@Component(service = {Extension.class, Archive.class})
-public final class PersistenceExtension implements SystemExtension, Archive {
+@Component(service = {Extension.class, Persistence.class})
+public final class PersistenceExtension implements SystemExtension, Persistence {
     private static final Logger LOG = LoggerFactory.getLogger(PersistenceExtension.class);
 
     private final PersistenceSettings settings = new PersistenceSettings();
     private final Disk disk;
     private final InstantSource clock;
     private @Nullable Keeper keeper;
-    private Opening opening = Opening.BY_LOADING;
+    private DataOpener opening = DataOpener.FROM_FILES;
     private Consumer<Boolean> watcher = isCovered -> {};
     private volatile @Nullable Replicator replicator;
 
@@ -123,7 +123,12 @@ public final class PersistenceExtension implements SystemExtension, Archive {
     }
 
     @Override
-    public boolean isOn() {
+    public boolean isEssential() {
+        return true;
+    }
+
+    @Override
+    public boolean isEnabled() {
         return settings.isOn();
     }
 
@@ -134,7 +139,7 @@ public final class PersistenceExtension implements SystemExtension, Archive {
     }
 
     @Override
-    public void openBy(Opening chosen) {
+    public void setDataOpener(DataOpener chosen) {
         opening = chosen;
     }
 
@@ -149,22 +154,22 @@ public final class PersistenceExtension implements SystemExtension, Archive {
     }
 
     @Override
-    public void shareWith(Replicator chosen) {
+    public void setReplicator(Replicator chosen) {
         replicator = chosen;
     }
 
     @Override
-    public void replaced() {
+    public void dataReplaced() {
         keeper().replaced();
     }
 
     @Override
-    public void hold() {
+    public void suspend() {
         keeper().hold();
     }
 
     @Override
-    public boolean isHeld() {
+    public boolean isSuspended() {
         return keeper().isHeld();
     }
 
@@ -174,7 +179,7 @@ public final class PersistenceExtension implements SystemExtension, Archive {
     }
 
     @Override
-    public boolean isBehind() {
+    public boolean isAofIncomplete() {
         return keeper().appendOnly.needsFounding();
     }
 

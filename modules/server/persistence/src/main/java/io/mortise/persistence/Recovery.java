@@ -3,9 +3,9 @@ package io.mortise.persistence;
 import io.mortise.api.engine.StoreFullException;
 import io.mortise.persistence.RdbAofPrecedence.Verdict;
 import io.mortise.persistence.aof.Manifest;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.rdb.RdbLoader;
 import io.mortise.spi.session.Worker;
-import io.mortise.spi.storage.Archive;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,19 +33,19 @@ final class Recovery {
         this.appends = context.settings().appendOnly.get();
     }
 
-    void run(Archive.Opening opening) throws IOException {
-        Archive.Origin origin;
+    void run(Persistence.DataOpener opening) throws IOException {
+        Persistence.Origin origin;
         bookmark = Bookmark.take(folder);
         // Nothing expires while the worker is open, so no key can go before the journal is there to say so.
         try (Worker worker = context.server().worker(Worker.Purpose.REPLAY)) {
             origin = opening.open(() -> loadIfItFits(new Loader(context, worker, keeper.progress)));
-            if (origin == Archive.Origin.EQUAL_STORES) {
+            if (origin == Persistence.Origin.EQUAL_STORES) {
                 load(null);
             }
-            String place = origin == Archive.Origin.NEWER_STORES ? null : bookmark;
+            String place = origin == Persistence.Origin.NEWER_STORES ? null : bookmark;
             keeper.replicator().ifPresent(replicator -> worker.exclusively(() -> replicator.loaded(place)));
         }
-        if (origin == Archive.Origin.NEWER_STORES) {
+        if (origin == Persistence.Origin.NEWER_STORES) {
             context.underGate(this::supersedeFiles);
         }
         if (keeper.appendOnly.needsFounding()) {

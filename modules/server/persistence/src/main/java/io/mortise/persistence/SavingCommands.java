@@ -19,9 +19,9 @@ import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Tip;
 import io.mortise.api.setting.Setting;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.spi.io.FileErrors;
 import io.mortise.spi.session.SystemSession;
-import io.mortise.spi.storage.Archive;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -155,7 +155,7 @@ final class SavingCommands {
         }
         Optional.ofNullable(keeper.appendOnly.log()).ifPresent(log -> log.syncSoon(position));
         if (replicas > 0) {
-            keeper.replicator().ifPresent(Archive.Replicator::askReplicas);
+            keeper.replicator().ifPresent(Persistence.Replicator::askReplicas);
         }
         call.replyLater(keeper.waits.await(over, timeout, answer));
     }

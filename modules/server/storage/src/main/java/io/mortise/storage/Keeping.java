@@ -28,7 +28,7 @@ final class Keeping {
      *
      * @param saved whether the archive's files hold exactly the data
      */
-    static void keep(SystemServer server, StoresFolder folder, List<Path> archiveFiles, boolean saved)
+    static void keep(SystemServer server, StoresFolder folder, List<Path> persistenceFiles, boolean saved)
             throws IOException {
         Storage storage = server.storage();
         Map<Boolean, List<Integer>> byPersistence = IntStream.range(0, server.databaseCount())
@@ -57,7 +57,7 @@ final class Keeping {
         Stamp stamp = new Stamp(
                 storage.seed(),
                 saved,
-                Stamp.fingerprint(archiveFiles, saved),
+                Stamp.fingerprint(persistenceFiles, saved),
                 Stamp.fingerprint(Stamp.folders(folder.path, stores), saved),
                 stores,
                 server.state(NamedState.FUNCTION_LIBRARIES).all());

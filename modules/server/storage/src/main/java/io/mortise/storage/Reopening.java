@@ -1,10 +1,10 @@
 package io.mortise.storage;
 
+import io.mortise.persistence.api.Persistence;
+import io.mortise.persistence.api.Persistence.FileLoader;
+import io.mortise.persistence.api.Persistence.Origin;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.Worker;
-import io.mortise.spi.storage.Archive;
-import io.mortise.spi.storage.Archive.Loading;
-import io.mortise.spi.storage.Archive.Origin;
 import io.mortise.spi.storage.NamedState;
 import io.mortise.spi.storage.Storage;
 import java.io.IOException;
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * file. Stores that the archive can rebuild are deleted at the least doubt. Those that it cannot are never deleted: they
  * are reopened, set aside, or end the start.
  */
-final class Reopening implements Archive.Opening {
+final class Reopening implements Persistence.DataOpener {
 
     private static final Logger LOG = LoggerFactory.getLogger(Reopening.class);
 
@@ -33,8 +33,8 @@ final class Reopening implements Archive.Opening {
     private final Layout layout;
     private final StoresFolder folder;
     private final OnlyCopyMark mark;
-    private final List<Path> archiveFiles;
-    private final boolean archiveIsOn;
+    private final List<Path> persistenceFiles;
+    private final boolean persistenceEnabled;
     private final List<Path> left;
     private @Nullable Stamp stamp;
 
@@ -42,16 +42,22 @@ final class Reopening implements Archive.Opening {
     private @Nullable String doubt;
 
     /** Looks at the claimed folder, and changes nothing in it. It comes before any store is opened there. */
-    Reopening(SystemServer server, Layout layout, StoresFolder folder, OnlyCopyMark mark, @Nullable Archive archive)
+    Reopening(
+            SystemServer server,
+            Layout layout,
+            StoresFolder folder,
+            OnlyCopyMark mark,
+            @Nullable Persistence persistence)
             throws IOException {
         this.server = server;
         this.storage = server.storage();
         this.layout = layout;
         this.folder = folder;
         this.mark = mark;
-        this.archiveFiles =
-                archive == null ? List.of() : archive.paths(server.settings().directory());
-        this.archiveIsOn = archive != null && archive.isOn();
+        this.persistenceFiles = persistence == null
+                ? List.of()
+                : persistence.paths(server.settings().directory());
+        this.persistenceEnabled = persistence != null && persistence.isEnabled();
         this.left = folder.stores();
         try {
             stamp = folder.hasStamp() ? Stamp.decode(folder.readStamp()) : null;
@@ -65,7 +71,7 @@ final class Reopening implements Archive.Opening {
     }
 
     @Override
-    public Origin open(Loading loading) throws IOException {
+    public Origin open(FileLoader loading) throws IOException {
         if (stamp == null || doubt != null) {
             return rebuild(loading);
         }
@@ -97,7 +103,7 @@ final class Reopening implements Archive.Opening {
     }
 
     private @Nullable String examine(Stamp found) throws IOException {
-        if (!found.archive().equals(Stamp.fingerprint(archiveFiles, found.saved()))) {
+        if (!found.persistence().equals(Stamp.fingerprint(persistenceFiles, found.saved()))) {
             return "the dump or the append-only file has changed since they were closed";
         }
         if (!found.files().equals(Stamp.fingerprint(Stamp.folders(folder.path, found.stores()), found.saved()))) {
@@ -160,7 +166,7 @@ final class Reopening implements Archive.Opening {
         storage.open(database, layout.engine(storage, database), null);
     }
 
-    private Origin rebuild(Loading loading) throws IOException {
+    private Origin rebuild(FileLoader loading) throws IOException {
         if (left.isEmpty()) {
             loading.load();
             folder.removeStamp();
@@ -180,8 +186,8 @@ final class Reopening implements Archive.Opening {
     }
 
     private boolean canRebuild() throws IOException {
-        boolean archiveIsCurrent = stamp == null ? archiveIsOn && !mark.isThere() : stamp.saved();
-        return archiveIsCurrent && !Stamp.fingerprint(archiveFiles, false).isEmpty();
+        boolean filesAreCurrent = stamp == null ? persistenceEnabled && !mark.isThere() : stamp.saved();
+        return filesAreCurrent && !Stamp.fingerprint(persistenceFiles, false).isEmpty();
     }
 
     private void setAside() throws IOException {

@@ -21,7 +21,7 @@ import java.util.zip.CRC32C;
  *
  * @param seed the seed of the hash under which they were written
  * @param saved whether the archive holds exactly their data; if not, they hold the only copy of some
- * @param archive the {@linkplain #fingerprint fingerprint} of the archive's files
+ * @param persistence the {@linkplain #fingerprint fingerprint} of the archive's files
  * @param files the fingerprint of the stores' own files
  * @param stores the stores, by database. A database that was not on a persistent engine has none.
  * @param libraries the function libraries
@@ -29,7 +29,7 @@ import java.util.zip.CRC32C;
 record Stamp(
         long seed,
         boolean saved,
-        String archive,
+        String persistence,
         String files,
         Map<Integer, Kept> stores,
         Map<String, Bytes> libraries) {
@@ -82,7 +82,7 @@ record Stamp(
 
     /** The stamp for the same stores, once they have been opened and kept again. */
     Stamp renewed(Path parent) throws IOException {
-        return new Stamp(seed, saved, archive, fingerprint(folders(parent, stores), saved), stores, libraries);
+        return new Stamp(seed, saved, persistence, fingerprint(folders(parent, stores), saved), stores, libraries);
     }
 
     /** The folders of the stores that are not empty. */
@@ -133,7 +133,7 @@ record Stamp(
                 "saved",
                 String.valueOf(saved),
                 "archive",
-                archive,
+                persistence,
                 "files",
                 files));
         stores.forEach((database, kept) -> fields.put(STORE + database, kept.engine() + "/" + kept.folder()));

@@ -6,11 +6,11 @@ import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
+import io.mortise.persistence.api.Persistence;
+import io.mortise.persistence.api.Persistence.Coverage;
+import io.mortise.persistence.api.Persistence.Origin;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.Worker;
-import io.mortise.spi.storage.Archive;
-import io.mortise.spi.storage.Archive.Coverage;
-import io.mortise.spi.storage.Archive.Origin;
 import io.mortise.spi.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ final class Stewardship implements Storage.StoreListener {
     private final SystemServer server;
     private final Storage storage;
     private final Layout layout;
-    private final @Nullable Archive archive;
+    private final @Nullable Persistence persistence;
     private final StoresFolder folder;
     private final OnlyCopyMark mark;
     private final Mover mover;
@@ -44,11 +44,11 @@ final class Stewardship implements Storage.StoreListener {
     /** Where the data came from, or null while it has not. */
     private volatile @Nullable Origin origin;
 
-    Stewardship(SystemServer server, Layout layout, @Nullable Archive archive) {
+    Stewardship(SystemServer server, Layout layout, @Nullable Persistence persistence) {
         this.server = server;
         this.storage = server.storage();
         this.layout = layout;
-        this.archive = archive;
+        this.persistence = persistence;
         this.folder = new StoresFolder(storage.folder());
         this.mark = new OnlyCopyMark(folder);
         this.mover = new Mover(server, layout);
@@ -67,18 +67,18 @@ final class Stewardship implements Storage.StoreListener {
             }
         }
         try {
-            Archive.Opening opening = opening();
+            Persistence.DataOpener opening = opening();
             for (int database = 0; database < server.databaseCount(); database++) {
                 if (!layout.engine(storage, database).equals(storage.engine(database))) {
                     storage.open(database, layout.engine(storage, database), null);
                 }
             }
-            if (archive == null) {
+            if (persistence == null) {
                 origin = opening.open(() -> {});
                 mark.set(true);
             } else {
-                archive.openBy(loading -> origin = opening.open(loading));
-                archive.watch(isCovered -> mark.set(!isCovered));
+                persistence.setDataOpener(loading -> origin = opening.open(loading));
+                persistence.watch(isCovered -> mark.set(!isCovered));
             }
         } catch (IOException e) {
             throw new StartupException(describe(e), e);
@@ -130,7 +130,7 @@ final class Stewardship implements Storage.StoreListener {
     /** As a failed save does, it keeps the server running if the only copy of some data cannot be written out. */
     void prepareToStop(Saving asked) throws IOException {
         saving = asked;
-        if (asked == Saving.AS_CONFIGURED && origin != null && !isArchived()) {
+        if (asked == Saving.AS_CONFIGURED && origin != null && !isPersistenceEnabled()) {
             for (int database = 0; database < server.databaseCount(); database++) {
                 storage.flush(database);
             }
@@ -146,13 +146,13 @@ final class Stewardship implements Storage.StoreListener {
 
     @Override
     public boolean closing(boolean torn) {
-        Coverage coverage = archive == null ? Coverage.PARTIAL : archive.coverage();
+        Coverage coverage = persistence == null ? Coverage.PARTIAL : persistence.coverage();
         boolean saved = coverage == Coverage.WHOLE && !torn;
         try {
             try {
                 if (origin != null && isWorthKeeping(coverage, torn)) {
                     mark.freeRoom();
-                    Keeping.keep(server, folder, archiveFiles(), saved);
+                    Keeping.keep(server, folder, persistenceFiles(), saved);
                     if (saved) {
                         mark.set(false);
                     }
@@ -173,7 +173,7 @@ final class Stewardship implements Storage.StoreListener {
         if (coverage == Coverage.UNLOADED) {
             return origin == Origin.NEWER_STORES && !ready;
         }
-        if (!isArchived()) {
+        if (!isPersistenceEnabled()) {
             if (torn && folder.isClaimed()) {
                 LOG.warn("The stores hold the only copy of their data, so they keep the half-done command's changes");
             }
@@ -183,20 +183,22 @@ final class Stewardship implements Storage.StoreListener {
         return !torn && (coverage == Coverage.WHOLE || saving != Saving.NEVER);
     }
 
-    private boolean isArchived() {
-        return archive != null && archive.isOn();
+    private boolean isPersistenceEnabled() {
+        return persistence != null && persistence.isEnabled();
     }
 
-    private List<Path> archiveFiles() {
-        return archive == null ? List.of() : archive.paths(server.settings().directory());
+    private List<Path> persistenceFiles() {
+        return persistence == null
+                ? List.of()
+                : persistence.paths(server.settings().directory());
     }
 
-    private Archive.Opening opening() throws IOException {
+    private Persistence.DataOpener opening() throws IOException {
         if (Files.exists(folder.path)) {
             folder.claim();
-            return new Reopening(server, layout, folder, mark, archive);
+            return new Reopening(server, layout, folder, mark, persistence);
         }
-        return Archive.Opening.BY_LOADING;
+        return Persistence.DataOpener.FROM_FILES;
     }
 
     /** A server that has only ever used the heap has no folder, and pays for no guard. */

@@ -7,9 +7,9 @@ import io.mortise.api.Report;
 import io.mortise.api.Saving;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
+import io.mortise.persistence.api.Persistence;
 import io.mortise.spi.SystemExtension;
 import io.mortise.spi.SystemServer;
-import io.mortise.spi.storage.Archive;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 public final class StorageExtension implements SystemExtension {
 
     private final Layout layout = new Layout();
-    private volatile @Nullable Archive archive;
+    private volatile @Nullable Persistence persistence;
     private @Nullable Stewardship stewardship;
 
     @Override
@@ -36,7 +36,7 @@ public final class StorageExtension implements SystemExtension {
         if (!server.commands().all().isEmpty()) {
             throw new StartupException("Storage cannot be added to a running server, whose stores it would replace");
         }
-        Stewardship starting = new Stewardship(server, layout, archive);
+        Stewardship starting = new Stewardship(server, layout, persistence);
         starting.start();
         layout.settings().forEach(setting -> setting.onChange(value -> starting.follow(setting)));
         stewardship = starting;
@@ -65,13 +65,13 @@ public final class StorageExtension implements SystemExtension {
     }
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
-    void setArchive(Archive published) {
-        archive = published;
+    void setPersistence(Persistence published) {
+        persistence = published;
     }
 
-    void unsetArchive(Archive withdrawn) {
-        if (withdrawn.equals(archive)) {
-            archive = null;
+    void unsetPersistence(Persistence withdrawn) {
+        if (withdrawn.equals(persistence)) {
+            persistence = null;
         }
     }
 
