@@ -38,9 +38,9 @@ final class Backlog {
         chunks.put(offset / CHUNK, last);
     }
 
-    /** The offset before the first byte that is kept. */
-    synchronized long start() {
-        return start;
+    /** The offsets that are kept now. Both are read in one step, because a write on another thread moves both. */
+    synchronized Range range() {
+        return new Range(start, end);
     }
 
     /** The offset after the last byte. */
@@ -87,7 +87,18 @@ final class Backlog {
         }
     }
 
-    /** One replica's place. */
+    /**
+     * @param start the offset before the first byte
+     * @param end the offset after the last byte
+     */
+    record Range(long start, long end) {
+
+        long length() {
+            return end - start;
+        }
+    }
+
+    /** One replica's position in the backlog. */
     final class Reader {
 
         private long pinned;

@@ -248,15 +248,15 @@ final class History implements JournalSink {
 
     synchronized void report(BiConsumer<String, Object> fields) {
         Backlog kept = backlog;
-        Place place = place();
-        fields.accept("master_replid", place.id());
+        Backlog.Range range = kept == null ? new Backlog.Range(offset(), offset()) : kept.range();
+        fields.accept("master_replid", place().id());
         fields.accept("master_replid2", formerId);
-        fields.accept("master_repl_offset", place.offset());
+        fields.accept("master_repl_offset", range.end());
         fields.accept("second_repl_offset", formerUpTo < 0 ? -1 : formerUpTo + 1);
         fields.accept("repl_backlog_active", kept == null ? 0 : 1);
         fields.accept("repl_backlog_size", context.settings().backlogSize.get());
-        fields.accept("repl_backlog_first_byte_offset", kept == null ? 0 : kept.start() + 1);
-        fields.accept("repl_backlog_histlen", kept == null ? 0 : place.offset() - kept.start());
+        fields.accept("repl_backlog_first_byte_offset", kept == null ? 0 : range.start() + 1);
+        fields.accept("repl_backlog_histlen", range.length());
     }
 
     synchronized void stopRecording() {

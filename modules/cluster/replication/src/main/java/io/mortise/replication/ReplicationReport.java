@@ -14,7 +14,7 @@ final class ReplicationReport {
     static void add(Report report, Node node) {
         node.replicas.reportStatistics((name, value) -> report.add("stats", name, value));
         Backlog backlog = node.history.backlog();
-        long kept = backlog == null ? 0 : backlog.end() - backlog.start();
+        long kept = backlog == null ? 0 : backlog.range().length();
         report.add("memory", "mem_replication_backlog", kept);
         // Replicas read from the backlog, and have no buffers of their own.
         report.add("memory", "mem_total_replication_buffers", kept);

@@ -39,10 +39,10 @@ final class BacklogTest {
         Backlog backlog = new Backlog(0, () -> SIZE);
         Backlog.Reader reader = Objects.requireNonNull(backlog.readFrom(0));
         backlog.append(Bytes.wrap(new byte[1 << 20]));
-        assertThat(backlog.start()).isZero();
+        assertThat(backlog.range().start()).isZero();
         reader.close();
-        assertThat(backlog.end() - backlog.start()).isBetween((long) SIZE, 2L * SIZE);
-        assertThat(backlog.readFrom(backlog.start() - 1)).isNull();
+        assertThat(backlog.range().length()).isBetween((long) SIZE, 2L * SIZE);
+        assertThat(backlog.readFrom(backlog.range().start() - 1)).isNull();
         assertThat(backlog.readFrom(backlog.end() + 1)).isNull();
         assertThat(Objects.requireNonNull(backlog.readFrom(backlog.end()))
                         .next()
