@@ -203,8 +203,8 @@ final class ClusterNode implements Supervisor {
     }
 
     @Override
-    public boolean mayCopyTo(String identity) {
-        return identity.isEmpty() || roles.mayCopyTo(identity);
+    public boolean allowsFullSync(String identity) {
+        return identity.isEmpty() || roles.allowsFullSync(identity);
     }
 
     @Override

@@ -111,7 +111,7 @@ final class RoleReconciler {
     }
 
     /** False for a replica that could be promoted, because a full sync may drop its data. Any thread may call this. */
-    boolean mayCopyTo(String identity) {
+    boolean allowsFullSync(String identity) {
         Set<String> identities = awaited;
         return identities != null && !identities.contains(identity);
     }

@@ -240,7 +240,7 @@ final class SimulatedShard {
             if (size > data.size()
                     || !data.subList(0, size).equals(replica.data)
                     || (stormy && random.nextInt(5) == 0)) {
-                if (!roles.mayCopyTo(identity)) {
+                if (!roles.allowsFullSync(identity)) {
                     return null;
                 }
                 replica.data.clear();

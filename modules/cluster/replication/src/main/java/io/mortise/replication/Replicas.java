@@ -17,53 +17,56 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The replicas of this server, which may itself be one, and all who wait for their acknowledgements. */
+/** The replicas of this server, which may itself be a replica, and the clients that wait for their acknowledgements. */
 final class Replicas {
 
     private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
     private static final long FLUSH_MILLIS = 1000;
 
-    final History history;
-    final Quorum quorum;
+    final ReplicationStream history;
+    final AcknowledgementBarrier ackBarrier;
 
     /** The bytes that have come from this server's own primaries. */
     final LongAdder received = new LongAdder();
 
-    private final Context context;
-    private final Copier copier;
-    private final List<Downlink> links = new CopyOnWriteArrayList<>();
+    private final ReplicationContext context;
+    private final FullSyncScheduler scheduler;
+    private final List<ReplicaLink> links = new CopyOnWriteArrayList<>();
     private final Set<Runnable> waiters = ConcurrentHashMap.newKeySet();
     private final LongAdder sent = new LongAdder();
-    private volatile long lastLeftAt = Context.now();
+    private volatile long lastLeftAt = ReplicationContext.now();
 
     // They change under the gate.
     private long fullSyncs;
     private long partialSyncs;
     private long refusedPartialSyncs;
 
-    Replicas(Context context) {
+    Replicas(ReplicationContext context) {
         this.context = context;
-        this.history = new History(context, this::wake);
-        this.quorum = new Quorum(context.server().journal(), history, links);
-        this.copier = new Copier(context, history);
+        this.history = new ReplicationStream(context, this::wake);
+        this.ackBarrier = new AcknowledgementBarrier(context.server().journal(), history, links);
+        this.scheduler = new FullSyncScheduler(context, history);
     }
 
     /** A live list, oldest first. */
-    List<Downlink> all() {
+    List<ReplicaLink> all() {
         return links;
     }
 
-    /** Makes the session a replica's, which goes on from the place if it names one that is here. Needs the gate. */
-    void admit(SystemSession session, boolean acknowledges, History.@Nullable Place wanted) {
-        Downlink link = new Downlink(session, acknowledges, context.settings(), sent, this::remove);
+    /**
+     * Makes the session a replica: by a partial sync if the backlog has the wanted sync point, else by a full sync.
+     * Needs the gate.
+     */
+    void admit(SystemSession session, boolean acknowledges, ReplicationStream.@Nullable SyncPoint wanted) {
+        ReplicaLink link = new ReplicaLink(session, acknowledges, context.settings(), sent, this::remove);
         if (link.wantsStream()) {
             history.record();
         }
-        Backlog.Reader reader =
+        ReplicationBacklog.Reader reader =
                 wanted == null || !link.wantsStream() ? null : history.resume(wanted.id(), wanted.offset());
         if (reader == null
                 && !context.supervisor()
-                        .map(named -> named.mayCopyTo(link.identity))
+                        .map(named -> named.allowsFullSync(link.identity))
                         .orElse(true)) {
             throw new CommandException("NOMASTERLINK Can't give this replica a full sync while it counts as in sync");
         }
@@ -75,7 +78,7 @@ final class Replicas {
         if (reader != null) {
             LOG.info("Replica {} goes on from {} bytes behind", link.address, reader.unread());
             partialSyncs++;
-            link.resume(reader, history.place().id());
+            link.resume(reader, history.syncPoint().id());
         } else {
             LOG.info(
                     "Replica {} gets a full sync{}",
@@ -83,14 +86,14 @@ final class Replicas {
                     wanted == null ? "" : ": its place is not in the backlog");
             fullSyncs++;
             refusedPartialSyncs += wanted == null ? 0 : 1;
-            copier.serve(link);
+            scheduler.serve(link);
         }
-        context.tellSupervisor();
+        context.notifySupervisor();
     }
 
     @Nullable
-    Downlink of(SystemSession session) {
-        for (Downlink link : links) {
+    ReplicaLink of(SystemSession session) {
+        for (ReplicaLink link : links) {
             if (link.session.id() == session.id()) {
                 return link;
             }
@@ -98,25 +101,25 @@ final class Replicas {
         return null;
     }
 
-    void acknowledge(Downlink link, long applied, long synced) {
+    void acknowledge(ReplicaLink link, long applied, long synced) {
         boolean first = link.acknowledge(Math.min(applied, history.offset()), synced);
-        quorum.review();
+        ackBarrier.review();
         waiters.forEach(Runnable::run);
         if (synced >= 0) {
             context.persistence().ifPresent(Persistence::replicasAdvanced);
         }
         if (first) {
-            context.tellSupervisor();
+            context.notifySupervisor();
         }
     }
 
-    int count(Predicate<Downlink> test) {
+    int count(Predicate<ReplicaLink> test) {
         return (int) links.stream().filter(test).count();
     }
 
-    int countKeepingUp() {
+    int countGoodReplicas() {
         return count(link -> link.acknowledged() >= 0
-                && link.lagSeconds() <= context.settings().mostLag.get());
+                && link.lagSeconds() <= context.settings().maxLag.get());
     }
 
     /** Runs the check now, after each acknowledgement and when a replica goes, until the future is done. */
@@ -124,17 +127,17 @@ final class Replicas {
         waiters.add(check);
         CompletableFuture<?> unused = until.whenComplete((result, failure) -> waiters.remove(check));
         check.run();
-        ask();
+        requestAcknowledgements();
     }
 
-    void ask() {
+    void requestAcknowledgements() {
         if (!links.isEmpty()) {
             history.askForAcknowledgement();
         }
     }
 
     void wake() {
-        for (Downlink link : links) {
+        for (ReplicaLink link : links) {
             link.wake();
         }
     }
@@ -143,22 +146,24 @@ final class Replicas {
         links.forEach(link -> link.drop(reason));
     }
 
-    /** Whether the backlog has been of no use for longer than {@code repl-backlog-ttl}. */
-    boolean haveLeftForGood() {
-        long life = context.settings().backlogLife.get();
-        return links.isEmpty() && life > 0 && Context.secondsSince(lastLeftAt) > life;
+    /** Whether no replica has been connected for longer than {@code repl-backlog-ttl}. */
+    boolean isBacklogTtlOver() {
+        long life = context.settings().backlogTtl.get();
+        return links.isEmpty() && life > 0 && ReplicationContext.secondsSince(lastLeftAt) > life;
     }
 
-    /** Gives replicas that are expected the whole of {@code repl-backlog-ttl} to come. */
-    void expect() {
-        lastLeftAt = Context.now();
+    /** Restarts the {@code repl-backlog-ttl} period. */
+    void restartBacklogTtl() {
+        lastLeftAt = ReplicationContext.now();
     }
 
-    /** Completes once every replica has acknowledged the stream so far or has gone, or after {@code shutdown-timeout}. */
+    /**
+     * Completes once every replica has acknowledged the stream so far or has gone, or after {@code shutdown-timeout}.
+     */
     CompletableFuture<?> drain() {
         long end = history.offset();
         long seconds = context.settings().shutdownTimeout.get();
-        Predicate<Downlink> lags = link -> link.hasYetToAcknowledge(end);
+        Predicate<ReplicaLink> lags = link -> link.hasYetToAcknowledge(end);
         if (seconds == 0 || count(lags) == 0) {
             return CompletableFuture.completedFuture(null);
         }
@@ -179,10 +184,12 @@ final class Replicas {
         return caughtUp;
     }
 
-    /** Gives the end of the stream a moment to go out, such as a last ping, which spares a full sync after a restart. */
+    /**
+     * Gives the end of the stream a moment to go out, such as a last ping, which spares a full sync after a restart.
+     */
     void flush() {
-        long began = Context.now();
-        while (unsent() > 0 && Context.now() - began < FLUSH_MILLIS) {
+        long began = ReplicationContext.now();
+        while (unsent() > 0 && ReplicationContext.now() - began < FLUSH_MILLIS) {
             wake();
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
         }
@@ -204,24 +211,24 @@ final class Replicas {
         sent.reset();
     }
 
-    /** Needs no lock held. */
+    /** The caller must hold no lock. */
     void close() {
         dropAll("replication is stopping");
-        copier.close();
+        scheduler.close();
     }
 
     private long unsent() {
         return links.stream()
-                .filter(Downlink::isStreaming)
+                .filter(ReplicaLink::isStreaming)
                 .mapToLong(link -> link.unread() + link.session.pendingOutput())
                 .sum();
     }
 
-    private void remove(Downlink link) {
+    private void remove(ReplicaLink link) {
         LOG.info("Replica {} has gone", link.address);
-        expect();
+        restartBacklogTtl();
         links.remove(link);
         waiters.forEach(Runnable::run);
-        context.tellSupervisor();
+        context.notifySupervisor();
     }
 }

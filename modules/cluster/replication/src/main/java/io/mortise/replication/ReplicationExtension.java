@@ -33,19 +33,19 @@ public final class ReplicationExtension implements SystemExtension, Replication 
 
     private final ReplicationSettings settings = new ReplicationSettings();
 
-    /** What bundles that have started before this one have asked for. */
-    private final List<Consumer<Node>> early = new ArrayList<>();
+    /** The requests of bundles that started before this one. They run when this one starts. */
+    private final List<Consumer<RoleManager>> early = new ArrayList<>();
 
     private volatile @Nullable Persistence persistence;
     private volatile @Nullable Supervisor supervisor;
-    private volatile @Nullable Node node;
+    private volatile @Nullable RoleManager roles;
     private boolean awaitsPersistence;
 
     @Override
     public List<Command> commands() {
         return Stream.concat(
-                        new RoleCommands(this::node).commands().stream(),
-                        new SyncCommands(this::node).commands().stream())
+                        new RoleCommands(this::roles).commands().stream(),
+                        new SyncCommands(this::roles).commands().stream())
                 .toList();
     }
 
@@ -60,11 +60,11 @@ public final class ReplicationExtension implements SystemExtension, Replication 
             throw new StartupException(
                     server.settings().originOf(settings.primary) + ": replicaof is not allowed in cluster mode");
         }
-        Node starting = new Node(new Context(
+        RoleManager starting = new RoleManager(new ReplicationContext(
                 server, settings, () -> Optional.ofNullable(persistence), () -> Optional.ofNullable(supervisor)));
-        node = starting;
-        settings.leastReplicas.onChange(changed -> starting.reviewSettings());
-        settings.mostLag.onChange(changed -> starting.reviewSettings());
+        roles = starting;
+        settings.minReplicas.onChange(changed -> starting.reviewSettings());
+        settings.maxLag.onChange(changed -> starting.reviewSettings());
         starting.context.persistence().ifPresent(files -> files.setReplicator(new ReplicatorAdapter(starting)));
         awaitsPersistence = persistence != null && server.commands().all().isEmpty();
         starting.context.underGate(() -> {
@@ -76,55 +76,55 @@ public final class ReplicationExtension implements SystemExtension, Replication 
     @Override
     public void ready() {
         if (!awaitsPersistence) {
-            node().context.underGate(() -> node().open(null));
+            roles().context.underGate(() -> roles().open(null));
         }
     }
 
     @Override
     public void report(Report report) {
-        ReplicationReport.add(report, node());
+        ReplicationReport.add(report, roles());
     }
 
     @Override
     public @Nullable String notReadyReason() {
-        return node().notReadyReason();
+        return roles().notReadyReason();
     }
 
     @Override
     public void resetStatistics() {
-        node().replicas.resetStatistics();
+        roles().replicas.resetStatistics();
     }
 
     @Override
     public CompletableFuture<?> drain() {
-        return node().replicas.drain();
+        return roles().replicas.drain();
     }
 
     @Override
     public void prepareToStop(Saving saving) {
-        node().replicas.flush();
+        roles().replicas.flush();
     }
 
     @Override
     public void stop() {
-        node().close();
+        roles().close();
     }
 
     @Override
     public Status status() {
-        Node started = node;
-        return started == null ? new Status(Role.PRIMARY, null, History.NO_ID, 0) : started.status();
+        RoleManager started = roles;
+        return started == null ? new Status(Role.PRIMARY, null, ReplicationStream.NO_ID, 0) : started.status();
     }
 
     @Override
     public boolean isLoaded() {
-        Node started = node;
+        RoleManager started = roles;
         return started != null && started.isLoaded();
     }
 
     @Override
     public List<Replica> replicas() {
-        Node started = node;
+        RoleManager started = roles;
         return started == null
                 ? List.of()
                 : started.replicas.all().stream()
@@ -140,22 +140,22 @@ public final class ReplicationExtension implements SystemExtension, Replication 
 
     @Override
     public void detach() {
-        whenStarted(Node::detach);
+        whenStarted(RoleManager::detach);
     }
 
     @Override
     public void promote() {
-        whenStarted(Node::promote);
+        whenStarted(RoleManager::promote);
     }
 
     @Override
     public void requireAcknowledgement(Set<String> identities) {
-        whenStarted(started -> started.replicas.quorum.require(identities));
+        whenStarted(started -> started.replicas.ackBarrier.require(identities));
     }
 
     @Override
     public Subscription pauseWrites() {
-        return node().pauseWrites();
+        return roles().pauseWrites();
     }
 
     @Override
@@ -179,14 +179,14 @@ public final class ReplicationExtension implements SystemExtension, Replication 
         }
     }
 
-    private static Replica describe(Downlink link) {
+    private static Replica describe(ReplicaLink link) {
         long acknowledged = link.acknowledged();
         boolean online = acknowledged >= 0 && !link.isUnsaved();
         return new Replica(link.identity, link.address, online, online ? acknowledged : 0);
     }
 
-    private void whenStarted(Consumer<Node> request) {
-        Node started = node;
+    private void whenStarted(Consumer<RoleManager> request) {
+        RoleManager started = roles;
         if (started == null) {
             early.add(request);
         } else {
@@ -194,32 +194,32 @@ public final class ReplicationExtension implements SystemExtension, Replication 
         }
     }
 
-    private Node node() {
-        return requireNonNull(node, "The extension has not started");
+    private RoleManager roles() {
+        return requireNonNull(roles, "The extension has not started");
     }
 
     /** The node as the data files see it. */
-    private record ReplicatorAdapter(Node node) implements Persistence.Replicator {
+    private record ReplicatorAdapter(RoleManager roles) implements Persistence.Replicator {
 
         @Override
         public @Nullable String bookmark() {
-            return node.history.bookmark();
+            return roles.history.bookmark();
         }
 
         @Override
         public void loaded(@Nullable String bookmark) {
-            node.open(bookmark);
+            roles.open(bookmark);
         }
 
         @Override
         public int countSynced(long position) {
-            long offset = node.history.offsetOf(position);
-            return node.replicas.count(replica -> replica.synced() >= offset);
+            long offset = roles.history.offsetOf(position);
+            return roles.replicas.count(replica -> replica.synced() >= offset);
         }
 
         @Override
         public void askReplicas() {
-            node.replicas.ask();
+            roles.replicas.requestAcknowledgements();
         }
     }
 }

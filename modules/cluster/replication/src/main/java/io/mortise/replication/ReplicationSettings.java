@@ -50,17 +50,17 @@ final class ReplicationSettings {
             .summary("Whether sentinels tell clients of this replica.");
     final Setting<Long> backlogSize = Setting.of("repl-backlog-size", Format.memory(1, Long.MAX_VALUE), "10mb")
             .summary("How much of the stream is kept, so that a replica can go on after a break without a full sync.");
-    final Setting<Long> backlogLife = Setting.of("repl-backlog-ttl", COUNT, "3600")
+    final Setting<Long> backlogTtl = Setting.of("repl-backlog-ttl", COUNT, "3600")
             .summary("The seconds without any replica after which a primary drops that backlog; 0 is never.");
     final Setting<Long> timeout = Setting.of("repl-timeout", SECONDS, "60")
             .summary("The seconds of silence after which either side closes a link.");
     final Setting<Long> pingPeriod = Setting.of("repl-ping-replica-period", SECONDS, "10")
             .summary("The seconds between a primary's pings to its replicas.")
             .alias("repl-ping-slave-period");
-    final Setting<Long> leastReplicas = Setting.of("min-replicas-to-write", COUNT, "0")
+    final Setting<Long> minReplicas = Setting.of("min-replicas-to-write", COUNT, "0")
             .summary("A primary with fewer replicas that keep up refuses writes.")
             .alias("min-slaves-to-write");
-    final Setting<Long> mostLag = Setting.of("min-replicas-max-lag", COUNT, "10")
+    final Setting<Long> maxLag = Setting.of("min-replicas-max-lag", COUNT, "10")
             .summary("A replica keeps up if it has acknowledged within that many seconds; 0 switches the check off.")
             .alias("min-slaves-max-lag");
     final Setting<Long> shutdownTimeout = Setting.of("shutdown-timeout", COUNT, "10")
@@ -78,11 +78,11 @@ final class ReplicationSettings {
                 announcedPort,
                 announced,
                 backlogSize,
-                backlogLife,
+                backlogTtl,
                 timeout,
                 pingPeriod,
-                leastReplicas,
-                mostLag,
+                minReplicas,
+                maxLag,
                 shutdownTimeout);
     }
 
@@ -91,7 +91,7 @@ final class ReplicationSettings {
     }
 
     boolean needsReplicas() {
-        return leastReplicas.get() > 0 && mostLag.get() > 0;
+        return minReplicas.get() > 0 && maxLag.get() > 0;
     }
 
     /** Keeps {@code replicaof} true, for {@code CONFIG GET} and {@code CONFIG REWRITE}. */

@@ -19,9 +19,9 @@ import java.util.function.Supplier;
 /** The commands that show and change the server's role. */
 final class RoleCommands {
 
-    private final Supplier<Node> started;
+    private final Supplier<RoleManager> started;
 
-    RoleCommands(Supplier<Node> started) {
+    RoleCommands(Supplier<RoleManager> started) {
         this.started = started;
     }
 
@@ -55,40 +55,41 @@ final class RoleCommands {
                 .handler(call -> replicaOf(call, started.get()));
     }
 
-    private static void replicaOf(Call call, Node node) {
-        refuseIf(node.context.isSupervised(), "REPLICAOF not allowed in cluster mode.");
-        refuseIf(node.failover.isUnderWay(), "REPLICAOF not allowed while failing over.");
+    private static void replicaOf(Call call, RoleManager roles) {
+        refuseIf(roles.context.isSupervised(), "REPLICAOF not allowed in cluster mode.");
+        refuseIf(roles.failover.isUnderWay(), "REPLICAOF not allowed while failing over.");
         if (call.is(1, "NO") && call.is(2, "ONE")) {
-            node.promote();
+            roles.promote();
             call.reply().ok();
             return;
         }
-        refuseIf(node.replicas.of(SystemSession.of(call)) != null, "Command is not valid when client is a replica.");
+        refuseIf(roles.replicas.of(SystemSession.of(call)) != null, "Command is not valid when client is a replica.");
         String host = call.bytes(1).toString();
         int port = (int) call.integerIn(2, 0, 0xFFFF, "ERR Invalid master port");
         refuseIf(!ReplicationSettings.isHost(host), "Invalid master host");
-        call.reply().status(node.follow(new Address(host, port)) ? "OK" : "OK Already connected to specified master");
+        call.reply().status(roles.follow(new Address(host, port)) ? "OK" : "OK Already connected to specified master");
     }
 
-    private static void role(Reply reply, Node node) {
-        Uplink link = node.uplink();
-        if (node.isReplica()) {
-            Uplink.State state = link == null ? Uplink.State.STOPPED : link.state();
+    private static void role(Reply reply, RoleManager roles) {
+        PrimaryLink link = roles.primaryLink();
+        if (roles.isReplica()) {
+            PrimaryLink.State state = link == null ? PrimaryLink.State.STOPPED : link.state();
             reply.array(5);
             reply.bulk("slave");
             reply.bulk(link == null ? "" : link.address.host());
             reply.integer(link == null ? 0 : link.address.port());
-            reply.bulk(state == Uplink.State.STOPPED ? "none" : state.name().toLowerCase(Locale.ROOT));
-            reply.integer(state == Uplink.State.CONNECTED ? node.history.offset() : -1);
+            reply.bulk(
+                    state == PrimaryLink.State.STOPPED ? "none" : state.name().toLowerCase(Locale.ROOT));
+            reply.integer(state == PrimaryLink.State.CONNECTED ? roles.history.offset() : -1);
             return;
         }
-        List<Downlink> online =
-                node.replicas.all().stream().filter(Downlink::isStreaming).toList();
+        List<ReplicaLink> online =
+                roles.replicas.all().stream().filter(ReplicaLink::isStreaming).toList();
         reply.array(3);
         reply.bulk("master");
-        reply.integer(node.history.offset());
+        reply.integer(roles.history.offset());
         reply.array(online.size());
-        for (Downlink replica : online) {
+        for (ReplicaLink replica : online) {
             reply.bulks(List.of(
                     Bytes.of(replica.address.host()),
                     Bytes.of(replica.address.port()),
@@ -96,20 +97,20 @@ final class RoleCommands {
         }
     }
 
-    private static void failOver(Call call, Node node) {
-        refuseIf(node.context.isSupervised(), "FAILOVER not allowed in cluster mode.");
+    private static void failOver(Call call, RoleManager roles) {
+        refuseIf(roles.context.isSupervised(), "FAILOVER not allowed in cluster mode.");
         if (call.count() == 2 && call.is(1, "ABORT")) {
-            refuseIf(!node.failover.isUnderWay(), "No failover in progress.");
-            node.failover.abort("FAILOVER ABORT");
+            refuseIf(!roles.failover.isUnderWay(), "No failover in progress.");
+            roles.failover.abort("FAILOVER ABORT");
         } else {
-            Failover.Plan plan = plan(call);
-            check(plan, node);
-            node.failover.begin(plan);
+            CoordinatedFailover.Plan plan = plan(call);
+            check(plan, roles);
+            roles.failover.begin(plan);
         }
         call.reply().ok();
     }
 
-    private static Failover.Plan plan(Call call) {
+    private static CoordinatedFailover.Plan plan(Call call) {
         Address target = null;
         long timeout = 0;
         boolean forced = false;
@@ -127,21 +128,21 @@ final class RoleCommands {
                 throw CommandException.syntax();
             }
         }
-        return new Failover.Plan(target, Context.now(), timeout, forced);
+        return new CoordinatedFailover.Plan(target, ReplicationContext.now(), timeout, forced);
     }
 
-    private static void check(Failover.Plan plan, Node node) {
-        refuseIf(node.failover.isUnderWay(), "FAILOVER already in progress.");
-        refuseIf(node.isReplica(), "FAILOVER is not valid when server is a replica.");
-        refuseIf(node.replicas.all().isEmpty(), "FAILOVER requires connected replicas.");
+    private static void check(CoordinatedFailover.Plan plan, RoleManager roles) {
+        refuseIf(roles.failover.isUnderWay(), "FAILOVER already in progress.");
+        refuseIf(roles.isReplica(), "FAILOVER is not valid when server is a replica.");
+        refuseIf(roles.replicas.all().isEmpty(), "FAILOVER requires connected replicas.");
         refuseIf(
                 plan.forced() && (plan.timeoutMillis() == 0 || plan.target() == null),
                 "FAILOVER with force option requires both a timeout and target HOST and IP.");
         if (plan.target() != null) {
-            Predicate<Downlink> isTarget = replica -> replica.address.equals(plan.target());
-            refuseIf(node.replicas.count(isTarget) == 0, "FAILOVER target HOST and PORT is not a replica.");
+            Predicate<ReplicaLink> isTarget = replica -> replica.address.equals(plan.target());
+            refuseIf(roles.replicas.count(isTarget) == 0, "FAILOVER target HOST and PORT is not a replica.");
             refuseIf(
-                    node.replicas.count(isTarget.and(Downlink::isStreaming)) == 0,
+                    roles.replicas.count(isTarget.and(ReplicaLink::isStreaming)) == 0,
                     "FAILOVER target replica is not online.");
         }
     }

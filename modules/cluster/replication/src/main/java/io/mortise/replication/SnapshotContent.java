@@ -4,7 +4,9 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.setting.Format;
 import java.util.List;
 
-/** What a snapshot holds. {@code redis-cli --functions-rdb} asks for the functions, and {@code --replica} for nothing. */
+/**
+ * What a snapshot holds. {@code redis-cli --functions-rdb} asks for the functions, and {@code --replica} for nothing.
+ */
 enum SnapshotContent {
     EVERYTHING,
     FUNCTIONS,

@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** The commands that replicas send, and the one that waits for them. */
 final class SyncCommands {
 
-    private final Supplier<Node> started;
+    private final Supplier<RoleManager> started;
 
-    SyncCommands(Supplier<Node> started) {
+    SyncCommands(Supplier<RoleManager> started) {
         this.started = started;
     }
 
@@ -75,89 +75,92 @@ final class SyncCommands {
                 .scope(Scope.SERVER);
     }
 
-    private static void partialSync(Call call, Node node) {
+    private static void partialSync(Call call, RoleManager roles) {
         String id = call.bytes(1).toString();
         long nextByte = call.integer(2);
         if (call.count() > 3 && call.is(3, "FAILOVER")) {
-            refuseIf(node.context.isSupervised(), "FAILOVER not allowed in cluster mode.");
-            refuseIf(!node.isReplica(), "PSYNC FAILOVER can't be sent to a master.");
-            refuseIf(!id.equalsIgnoreCase(node.history.place().id()), "PSYNC FAILOVER replid must match my replid.");
-            node.promote();
+            refuseIf(roles.context.isSupervised(), "FAILOVER not allowed in cluster mode.");
+            refuseIf(!roles.isReplica(), "PSYNC FAILOVER can't be sent to a master.");
+            refuseIf(
+                    !id.equalsIgnoreCase(roles.history.syncPoint().id()),
+                    "PSYNC FAILOVER replid must match my replid.");
+            roles.promote();
         }
-        admit(call, node, true, id.equals("?") ? null : new History.Place(id, nextByte - 1, 0));
+        admit(call, roles, true, id.equals("?") ? null : new ReplicationStream.SyncPoint(id, nextByte - 1, 0));
     }
 
-    private static void admit(Call call, Node node, boolean acknowledges, History.@Nullable Place wanted) {
+    private static void admit(
+            Call call, RoleManager roles, boolean acknowledges, ReplicationStream.@Nullable SyncPoint wanted) {
         SystemSession session = SystemSession.of(call);
-        refuseIf(!call.canBlock() || node.replicas.of(session) != null, "this connection cannot be a replica's");
-        if (node.failover.isUnderWay()) {
+        refuseIf(!call.canBlock() || roles.replicas.of(session) != null, "this connection cannot be a replica's");
+        if (roles.failover.isUnderWay()) {
             throw new CommandException("NOMASTERLINK Can't SYNC while failing over");
         }
-        if (node.isReplica() && node.role() != Role.CONNECTED) {
+        if (roles.isReplica() && roles.role() != Role.CONNECTED) {
             throw new CommandException("NOMASTERLINK Can't SYNC while not connected with my master");
         }
-        Introduction introduction = new Introduction(session);
-        String refusal = node.context
+        ReplconfOptions replconf = new ReplconfOptions(session);
+        String refusal = roles.context
                 .supervisor()
-                .map(supervisor -> supervisor.syncRefusal(introduction.identity()))
+                .map(supervisor -> supervisor.syncRefusal(replconf.identity()))
                 .orElse(null);
         if (refusal != null) {
             throw new CommandException(refusal);
         }
-        node.replicas.admit(session, acknowledges, wanted);
-        node.startTimer();
+        roles.replicas.admit(session, acknowledges, wanted);
+        roles.startTimer();
         call.reply().ok();
     }
 
-    private static void configure(Call call, Node node) {
+    private static void configure(Call call, RoleManager roles) {
         if (call.count() % 2 == 0) {
             throw CommandException.syntax();
         }
         for (int position = 1; position < call.count(); position += 2) {
             if (call.canBlock() && (call.is(position, "ACK") || call.is(position, "GETACK"))) {
-                acknowledge(call, position, node); // Neither has a reply.
+                acknowledge(call, position, roles); // Neither has a reply.
                 return;
             }
             refuseIf(
-                    call.is(position, Introduction.IDENTITY) && !node.context.isSupervised(),
+                    call.is(position, ReplconfOptions.IDENTITY) && !roles.context.isSupervised(),
                     "This instance has cluster support disabled");
-            introduce(call, position);
+            setOption(call, position);
         }
         call.reply().ok();
     }
 
-    private static void acknowledge(Call call, int position, Node node) {
-        Downlink replica = node.replicas.of(SystemSession.of(call));
+    private static void acknowledge(Call call, int position, RoleManager roles) {
+        ReplicaLink replica = roles.replicas.of(SystemSession.of(call));
         long applied = Numbers.parseOr(call.bytes(position + 1), -1);
         if (replica != null && applied >= 0 && call.is(position, "ACK")) {
             replica.setUnsaved(call.count() > position + 3 && call.is(position + 2, "UNSAVED"));
-            boolean tellsOfSync = call.count() > position + 3 && call.is(position + 2, "FACK");
-            node.replicas.acknowledge(
-                    replica, applied, tellsOfSync ? Numbers.parseOr(call.bytes(position + 3), -1) : -1);
+            boolean hasSyncedOffset = call.count() > position + 3 && call.is(position + 2, "FACK");
+            roles.replicas.acknowledge(
+                    replica, applied, hasSyncedOffset ? Numbers.parseOr(call.bytes(position + 3), -1) : -1);
         }
     }
 
-    private static void introduce(Call call, int position) {
-        Introduction introduction = new Introduction(SystemSession.of(call));
+    private static void setOption(Call call, int position) {
+        ReplconfOptions replconf = new ReplconfOptions(SystemSession.of(call));
         String option = call.bytes(position).toString().toLowerCase(Locale.ROOT);
         String value = call.bytes(position + 1).toString();
         switch (option) {
-            case Introduction.PORT -> introduction.note(option, Long.toString(call.integerIn(position + 1, 0, 0xFFFF)));
-            case Introduction.RDB_ONLY -> introduction.note(option, Long.toString(call.integerIn(position + 1, 0, 1)));
-            case Introduction.HOST, Introduction.IDENTITY -> {
+            case ReplconfOptions.PORT -> replconf.set(option, Long.toString(call.integerIn(position + 1, 0, 0xFFFF)));
+            case ReplconfOptions.RDB_ONLY -> replconf.set(option, Long.toString(call.integerIn(position + 1, 0, 1)));
+            case ReplconfOptions.HOST, ReplconfOptions.IDENTITY -> {
                 refuseIf(!ReplicationSettings.isHost(value), "REPLCONF " + option + " is too long, or is not one word");
-                introduction.note(option, value);
+                replconf.set(option, value);
             }
-            case Introduction.RDB_FILTER ->
-                introduction.note(option, SnapshotContent.ofFilter(value).name());
-            case "capa" -> introduction.noteCapability(call.bytes(position + 1));
+            case ReplconfOptions.RDB_FILTER ->
+                replconf.set(option, SnapshotContent.ofFilter(value).name());
+            case "capa" -> replconf.addCapability(call.bytes(position + 1));
             default -> throw CommandException.quoting("ERR Unrecognized REPLCONF option: %s", call.bytes(position));
         }
     }
 
-    private static void await(Call call, Node node) {
+    private static void await(Call call, RoleManager roles) {
         refuseIf(
-                node.isReplica(),
+                roles.isReplica(),
                 "WAIT cannot be used with replica instances. Please also note that since Redis 4.0 if a replica is"
                         + " configured to be writable (which is not the default) writes to replicas are just local and are"
                         + " not propagated.");
@@ -165,8 +168,8 @@ final class SyncCommands {
         long deadline = Wait.deadlineInMillis(call, 2);
         long position = SystemSession.of(call).writtenUpTo();
         IntSupplier count = () -> {
-            long offset = node.history.offsetOf(position);
-            return node.replicas.count(replica -> replica.acknowledged() >= offset);
+            long offset = roles.history.offsetOf(position);
+            return roles.replicas.count(replica -> replica.acknowledged() >= offset);
         };
         int already = count.getAsInt();
         if (already >= wanted || !call.canBlock()) {
@@ -178,7 +181,7 @@ final class SyncCommands {
             answer.completeOnTimeout(
                     reply -> reply.integer(count.getAsInt()), deadline - call.now(), TimeUnit.MILLISECONDS);
         }
-        node.replicas.watch(
+        roles.replicas.watch(
                 () -> {
                     int reached = count.getAsInt();
                     if (reached >= wanted) {

@@ -1,7 +1,8 @@
 /**
- * Replication in Redis's protocol. The {@link io.mortise.replication.History} is the stream of writes; a {@link
- * io.mortise.replication.Downlink} sends it to one replica, and the {@link io.mortise.replication.Uplink} takes it from
- * the primary. The {@link io.mortise.replication.Node} holds the role.
+ * Replication in Redis's protocol. The {@link io.mortise.replication.ReplicationStream} is the stream of writes. A
+ * {@link io.mortise.replication.ReplicaLink} sends it to one replica, and the {@link
+ * io.mortise.replication.PrimaryLink} receives it from the primary. The {@link io.mortise.replication.RoleManager}
+ * holds the server's role.
  */
 @NullMarked
 package io.mortise.replication;

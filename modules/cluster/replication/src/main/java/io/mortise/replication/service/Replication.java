@@ -29,39 +29,44 @@ public interface Replication {
     void follow(String host, int port);
 
     /**
-     * Makes this a replica of nobody: it refuses writes and keeps its data. Nothing beyond the offset that
-     * {@link #status()} then gives is applied or acknowledged. A primary steps down as for {@link #follow}. Needs the gate.
+     * Makes this a replica without a primary: it refuses writes and keeps its data. Nothing beyond the offset that
+     * {@link #status()} then gives is applied or acknowledged. A primary steps down as for {@link #follow}. Needs the
+     * gate.
      */
     void detach();
 
-    /** Makes this a primary, if it is not, from which the other replicas can go on without a full sync. Needs the gate. */
+    /**
+     * Makes this a primary, if it is not, from which the other replicas can continue without a full sync. Needs the
+     * gate.
+     */
     void promote();
 
     /**
      * From now on holds each reply of a primary until all the replicas with these {@linkplain Supervisor#identity()
      * identities} have acknowledged what it could have seen. One that is not connected is waited for. The set replaces
-     * the last one, also for the replies that are held already. Needs the gate while the server has never had a replica.
+     * the last one, also for the replies that are held already. Needs the gate while the server has never had a
+     * replica.
      */
     void requireAcknowledgement(Set<String> identities);
 
     /**
-     * Parks writes and stops expiry, eviction and pings until the subscription is closed, so that a primary's offset
-     * stands still. Needs the gate, but closing does not.
+     * Pauses writes, expiry, eviction and pings until the subscription is closed, so that a primary's offset does not
+     * change. Needs the gate, but closing does not.
      */
     Subscription pauseWrites();
 
     /**
-     * Puts the supervisor in charge until the subscription is closed. {@code REPLICAOF} and {@code FAILOVER} are refused
-     * meanwhile, and a replica acknowledges each batch as soon as its own journal has secured it.
+     * Puts the supervisor in charge until the subscription is closed. {@code REPLICAOF} and {@code FAILOVER} are
+     * refused meanwhile, and a replica acknowledges each batch as soon as its own journal has secured it.
      */
     Subscription supervise(Supervisor supervisor);
 
-    /** What a server is. */
+    /** A server's role, and for a replica the state of its link. */
     enum Role {
         PRIMARY,
         /** A replica with no link to a primary. */
         DISCONNECTED,
-        /** A replica that receives or loads a full copy. It still has its old data and offset. */
+        /** A replica that is in a full sync. It still has its old data and offset. */
         SYNCING,
         /** A replica that applies its primary's stream. */
         CONNECTED
@@ -88,7 +93,7 @@ public interface Replication {
      * A connected replica at one moment.
      *
      * @param identity what its supervisor calls it, or empty
-     * @param online whether it has loaded its copy, if it needed one, would find it in its append-only file after a
+     * @param online whether it has finished any full sync, would find that data in its AOF after a
      *     crash, if it keeps one, and has acknowledged an offset on this link
      * @param acknowledged the offset up to which it has this server's stream, or 0 while it is not online
      */

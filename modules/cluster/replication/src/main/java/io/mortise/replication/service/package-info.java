@@ -1,6 +1,7 @@
 /**
  * What another bundle, such as the cluster's, needs to steer replication. It looks up the {@link
- * io.mortise.replication.service.Replication} service and becomes its {@link io.mortise.replication.service.Supervisor}.
+ * io.mortise.replication.service.Replication} service and becomes its {@link
+ * io.mortise.replication.service.Supervisor}.
  */
 @Export
 @Version("0.1.0")

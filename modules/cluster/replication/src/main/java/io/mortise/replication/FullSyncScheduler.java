@@ -14,29 +14,29 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes the snapshots for full syncs, on a thread that lives while a replica waits for one. All that wait when a
- * snapshot can begin, and want the same content, share it. Its state changes under the gate.
+ * Starts the snapshots for full syncs, on a thread that runs while any replica waits for one. The replicas that are
+ * waiting when a snapshot begins share it, if they want the same content. The state changes only under the gate.
  */
-final class Copier {
+final class FullSyncScheduler {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Copier.class);
+    private static final Logger LOG = LoggerFactory.getLogger(FullSyncScheduler.class);
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private final Context context;
-    private final History history;
-    private final List<Downlink> waiting = new ArrayList<>();
+    private final ReplicationContext context;
+    private final ReplicationStream history;
+    private final List<ReplicaLink> waiting = new ArrayList<>();
     private volatile boolean running;
     private volatile boolean closed;
     private volatile @Nullable Thread thread;
-    private volatile @Nullable Copy current;
+    private volatile @Nullable FullSyncFile current;
 
-    Copier(Context context, History history) {
+    FullSyncScheduler(ReplicationContext context, ReplicationStream history) {
         this.context = context;
         this.history = history;
     }
 
     /** Needs the gate. */
-    void serve(Downlink replica) {
+    void serve(ReplicaLink replica) {
         waiting.add(replica);
         if (!running) {
             running = true;
@@ -46,11 +46,11 @@ final class Copier {
         }
     }
 
-    /** Needs no lock held. */
+    /** The caller must hold no lock. */
     void close() {
         closed = true;
-        Optional.ofNullable(current).ifPresent(Copy::cancel);
-        Optional.ofNullable(thread).ifPresent(Context::join);
+        Optional.ofNullable(current).ifPresent(FullSyncFile::cancel);
+        Optional.ofNullable(thread).ifPresent(ReplicationContext::join);
     }
 
     private void run() {
@@ -63,7 +63,7 @@ final class Copier {
                 context.underGate(() -> waiting.forEach(replica -> replica.drop("its snapshot failed")));
             }
             context.underGate(() -> {
-                waiting.removeIf(Downlink::isGone);
+                waiting.removeIf(ReplicaLink::isGone);
                 running = !waiting.isEmpty() && !closed;
                 more.set(running);
             });
@@ -71,11 +71,11 @@ final class Copier {
     }
 
     private void copy() throws IOException {
-        FileChannel file = context.openScratchFile();
+        FileChannel file = context.openTemporaryFile();
         context.underGate(() -> begin(file));
-        Copy begun = current;
+        FullSyncFile begun = current;
         if (begun == null) {
-            Copy.discard(file);
+            FullSyncFile.discard(file);
             LockSupport.parkNanos(RETRY_NANOS); // A save or a rewrite has the one snapshot.
         } else {
             begun.write(context);
@@ -83,24 +83,24 @@ final class Copier {
         }
     }
 
-    private static SnapshotContent wantedBy(Downlink replica) {
-        return new Introduction(replica.session).content();
+    private static SnapshotContent wantedBy(ReplicaLink replica) {
+        return new ReplconfOptions(replica.session).content();
     }
 
     private void begin(FileChannel file) {
-        waiting.removeIf(Downlink::isGone);
-        Backlog backlog = history.backlog();
+        waiting.removeIf(ReplicaLink::isGone);
+        ReplicationBacklog backlog = history.backlog();
         Snapshot snapshot = waiting.isEmpty() || closed
                 ? null
                 : context.server().snapshots().begin();
         if (snapshot != null) {
             SnapshotContent content = wantedBy(waiting.get(0));
-            List<Downlink> receivers = waiting.stream()
+            List<ReplicaLink> receivers = waiting.stream()
                     .filter(replica -> wantedBy(replica) == content)
                     .toList();
-            Copy copy = new Copy(file, snapshot, content, history.placeForSnapshot(), receivers);
+            FullSyncFile copy = new FullSyncFile(file, snapshot, content, history.syncPointForSnapshot(), receivers);
             current = copy;
-            receivers.forEach(replica -> replica.beginCopy(copy, backlog));
+            receivers.forEach(replica -> replica.beginFullSync(copy, backlog));
             waiting.removeAll(receivers);
         }
     }

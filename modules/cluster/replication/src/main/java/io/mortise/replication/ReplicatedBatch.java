@@ -10,16 +10,16 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Requests of the stream that are applied in one step. A transaction counts only once it is whole. */
-final class Batch {
+/** Requests from the primary that are applied in one atomic step. A transaction is added only when it is complete. */
+final class ReplicatedBatch {
 
     private final List<List<Bytes>> requests = new ArrayList<>();
     private final List<Bytes> pieces = new ArrayList<>();
-    private final List<Intake.Sent> transaction = new ArrayList<>();
+    private final List<PrimaryInput.RawRequest> transaction = new ArrayList<>();
     private boolean asksForAcknowledgement;
 
-    void add(Intake.Sent request) {
-        Bytes name = request.words().get(0);
+    void add(PrimaryInput.RawRequest request) {
+        Bytes name = request.arguments().get(0);
         if (transaction.isEmpty() && !name.is("MULTI")) {
             accept(request);
             return;
@@ -35,12 +35,12 @@ final class Batch {
         return pieces.isEmpty();
     }
 
-    /** The requests to run, which are all but those for the link itself. */
+    /** The requests to run: all except {@code PING} and {@code REPLCONF}. */
     List<List<Bytes>> requests() {
         return requests;
     }
 
-    /** The bytes of all of them. */
+    /** The exact bytes of all the requests, including those that are not run. */
     List<Bytes> pieces() {
         return pieces;
     }
@@ -49,7 +49,7 @@ final class Batch {
         return asksForAcknowledgement;
     }
 
-    /** Keeps only a transaction that is not whole yet. */
+    /** Empties the batch, but keeps an incomplete transaction. */
     void clear() {
         requests.clear();
         pieces.clear();
@@ -74,12 +74,12 @@ final class Batch {
         }
     }
 
-    private void accept(Intake.Sent request) {
-        Bytes name = request.words().get(0);
+    private void accept(PrimaryInput.RawRequest request) {
+        Bytes name = request.arguments().get(0);
         if (name.is("REPLCONF")) {
             asksForAcknowledgement = true;
         } else if (!name.is("PING")) {
-            requests.add(request.words());
+            requests.add(request.arguments());
         }
         Bytes raw = request.raw();
         Bytes last = pieces.isEmpty() ? Bytes.EMPTY : pieces.get(pieces.size() - 1);

@@ -8,37 +8,38 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A primary's orderly exchange of roles with a replica. Writes are parked until that replica has all of them, then the
- * primary follows it and asks it to take over. If it will not, the primary takes its role back. It changes under the gate.
+ * The {@code FAILOVER} command: a primary swaps roles with a replica. Writes pause until the replica has all of them.
+ * The primary then becomes its replica and asks it to take over. If the replica refuses, the primary takes its role
+ * back. The state changes only under the gate.
  */
-final class Failover {
+final class CoordinatedFailover {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Failover.class);
+    private static final Logger LOG = LoggerFactory.getLogger(CoordinatedFailover.class);
 
-    private final Node node;
+    private final RoleManager roles;
     private volatile @Nullable Plan plan;
     private volatile boolean handingOver;
     private Subscription pause = () -> {};
 
-    Failover(Node node) {
-        this.node = node;
+    CoordinatedFailover(RoleManager roles) {
+        this.roles = roles;
     }
 
     boolean isUnderWay() {
         return plan != null;
     }
 
-    /** Its state in {@code INFO}. */
+    /** The value of {@code master_failover_state} in {@code INFO}. */
     String state() {
         return plan == null ? "no-failover" : handingOver ? "failover-in-progress" : "waiting-for-sync";
     }
 
     void begin(Plan wanted) {
-        pause = node.pauseWrites();
+        pause = roles.pauseWrites();
         plan = wanted;
     }
 
-    /** Whether {@link #proceed()} has something to do. Safe from anywhere. */
+    /** Whether {@link #proceed()} has something to do. Any thread may call this. */
     boolean isDue() {
         Plan current = plan;
         return current != null
@@ -54,7 +55,7 @@ final class Failover {
         Address successor = caughtUp(current).orElse(current.isOverdue() && current.forced() ? current.target() : null);
         if (successor != null) {
             handingOver = true;
-            node.follow(successor, accepted -> {
+            roles.follow(successor, accepted -> {
                 if (accepted) {
                     end();
                 } else {
@@ -68,7 +69,7 @@ final class Failover {
 
     void abort(String reason) {
         LOG.warn("The failover is given up: {}", reason);
-        node.promote();
+        roles.promote();
         end();
     }
 
@@ -79,8 +80,8 @@ final class Failover {
     }
 
     private Optional<Address> caughtUp(Plan current) {
-        long offset = node.history.offset();
-        return node.replicas.all().stream()
+        long offset = roles.history.offset();
+        return roles.replicas.all().stream()
                 .filter(replica -> replica.acknowledged() == offset)
                 .map(replica -> replica.address)
                 .filter(address -> current.target() == null || address.equals(current.target()))
@@ -96,7 +97,7 @@ final class Failover {
     record Plan(@Nullable Address target, long began, long timeoutMillis, boolean forced) {
 
         boolean isOverdue() {
-            return timeoutMillis > 0 && Context.now() - began >= timeoutMillis;
+            return timeoutMillis > 0 && ReplicationContext.now() - began >= timeoutMillis;
         }
     }
 }

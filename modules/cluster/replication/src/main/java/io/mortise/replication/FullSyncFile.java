@@ -15,49 +15,54 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A snapshot in a scratch file, from which each replica reads at its own pace.
+ * The RDB file of a full sync, in a temporary file from which each replica reads at its own pace.
  *
- * <p>Usually it is sent once it is whole, after its length, because its version depends on what the walk finds. If all
- * its replicas load the newest version, it is sent while it is written and ends with a mark, so that the two servers
- * work side by side.
+ * <p>Usually the file is sent once it is complete, after its length, because its RDB version depends on the data. If
+ * all its replicas can load the newest version, the file is sent while it is written and ends with an EOF mark. The
+ * primary then writes while the replicas load.
  */
-final class Copy {
+final class FullSyncFile {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Copy.class);
+    private static final Logger LOG = LoggerFactory.getLogger(FullSyncFile.class);
     private static final int KEYS_PER_WAKE = 2048;
 
     private final FileChannel file;
     private final Snapshot snapshot;
     private final SnapshotContent content;
-    private final History.Place place;
-    private final List<Downlink> receivers;
+    private final ReplicationStream.SyncPoint syncPoint;
+    private final List<ReplicaLink> receivers;
     private final @Nullable String endMark;
 
-    /** The receivers that still read it, and its writer. */
+    /** Counts the replicas that still read the file, plus one for the writer. */
     private final AtomicInteger users;
 
     private volatile boolean whole;
     private long keys;
 
-    Copy(FileChannel file, Snapshot snapshot, SnapshotContent content, History.Place place, List<Downlink> receivers) {
+    FullSyncFile(
+            FileChannel file,
+            Snapshot snapshot,
+            SnapshotContent content,
+            ReplicationStream.SyncPoint syncPoint,
+            List<ReplicaLink> receivers) {
         this.file = file;
         this.snapshot = snapshot;
         this.content = content;
-        this.place = place;
+        this.syncPoint = syncPoint;
         this.receivers = receivers;
-        this.endMark = receivers.stream().allMatch(Downlink::takesUnfinishedCopy) ? History.newId() : null;
+        this.endMark = receivers.stream().allMatch(ReplicaLink::acceptsEofMark) ? ReplicationStream.newId() : null;
         this.users = new AtomicInteger(receivers.size() + 1);
     }
 
-    History.Place place() {
-        return place;
+    ReplicationStream.SyncPoint syncPoint() {
+        return syncPoint;
     }
 
     boolean isWhole() {
         return whole;
     }
 
-    /** The line that comes before the file, or null while it cannot be sent. */
+    /** The line that precedes the file, or null if the file cannot be sent yet. */
     @Nullable
     String header() throws IOException {
         if (endMark != null) {
@@ -66,25 +71,25 @@ final class Copy {
         return whole ? "$" + file.size() : null;
     }
 
-    /** Reads what there is so far from the position on, and returns how much that is. */
+    /** Reads what has been written from the position on, and returns the number of bytes. */
     int read(byte[] buffer, long position) throws IOException {
         return Math.max(0, file.read(ByteBuffer.wrap(buffer), position));
     }
 
-    /** Walks the snapshot. If that fails, the replicas are disconnected, and so ask again. */
-    void write(Context context) {
+    /** Writes the snapshot to the file. If that fails, the replicas are disconnected, and so ask again. */
+    void write(ReplicationContext context) {
         try {
             whole = writeFile(context);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             LOG.error("The snapshot for a full sync could not be written: {}", e.toString());
         } finally {
             receivers.stream().filter(receiver -> !whole).forEach(receiver -> receiver.drop("its snapshot failed"));
-            receivers.forEach(Downlink::wake);
+            receivers.forEach(ReplicaLink::wake);
             release();
         }
     }
 
-    /** Ends one use. Once only the writer is left it gives up. */
+    /** Drops one reference. If only the writer is left, the snapshot is cancelled. */
     void release() {
         int left = users.decrementAndGet();
         if (left == 1 && !whole) {
@@ -106,7 +111,7 @@ final class Copy {
         }
     }
 
-    private boolean writeFile(Context context) throws IOException {
+    private boolean writeFile(ReplicationContext context) throws IOException {
         RdbWriter writer;
         try {
             writer = begin(context);
@@ -135,7 +140,7 @@ final class Copy {
         return snapshot.walk((database, name, type, value, expiresAt) -> {
             writer.visit(database, name, type, value, expiresAt);
             if (endMark != null && ++keys % KEYS_PER_WAKE == 0) {
-                receivers.forEach(Downlink::wake);
+                receivers.forEach(ReplicaLink::wake);
             }
         });
     }
@@ -146,18 +151,19 @@ final class Copy {
         snapshot.walk((database, name, type, value, expiresAt) -> {});
     }
 
-    private RdbWriter begin(Context context) throws IOException {
+    private RdbWriter begin(ReplicationContext context) throws IOException {
         RdbWriter writer =
                 new RdbWriter(file, context.setting("rdbcompression", "yes").equals("yes"), true);
         if (endMark != null) {
             writer.onlyAppend();
         }
         Map<String, String> fields = RdbWriter.auxFields(System.currentTimeMillis());
-        fields.put(FullSync.SELECTED_DATABASE, Integer.toString(place.database()));
+        fields.put(FullSyncLoader.SELECTED_DATABASE, Integer.toString(syncPoint.database()));
         context.underGate(() -> fields.put(
-                FullSync.USED_MEMORY, Long.toString(context.server().memory().bytesUsed())));
-        fields.put("repl-id", place.id());
-        fields.put("repl-offset", Long.toString(place.offset()));
+                FullSyncLoader.USED_MEMORY,
+                Long.toString(context.server().memory().bytesUsed())));
+        fields.put("repl-id", syncPoint.id());
+        fields.put("repl-offset", Long.toString(syncPoint.offset()));
         writer.header(
                 fields, content == SnapshotContent.NOTHING ? Map.of() : snapshot.state(NamedState.FUNCTION_LIBRARIES));
         for (int database = 0; database < context.server().databaseCount(); database++) {

@@ -13,15 +13,16 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The end of the stream, kept once for all replicas: the configured size, and whatever the slowest reader has not sent.
+ * The most recent part of the replication stream, shared by all replicas. It holds the configured size, plus whatever
+ * the slowest reader has not sent yet.
  *
- * <p>The byte at an offset lies in the chunk numbered {@code offset / CHUNK}. Chunks that nobody needs are reused, so a
- * steady stream makes no garbage; a reader pins the piece that it was last given for as long as it may be copying it.
+ * <p>The byte at an offset is in chunk number {@code offset / CHUNK}. Free chunks are reused, so a steady stream makes
+ * no garbage. A reader pins the piece that it was last given, because it may still be copying that piece.
  */
-final class Backlog {
+final class ReplicationBacklog {
 
     private static final int CHUNK = 64 << 10;
-    private static final int MOST_SPARES = 32;
+    private static final int MAX_SPARES = 32;
 
     private final LongSupplier size;
     private final Map<Long, byte[]> chunks = new HashMap<>();
@@ -31,7 +32,7 @@ final class Backlog {
     private long start;
     private long end;
 
-    Backlog(long offset, LongSupplier size) {
+    ReplicationBacklog(long offset, LongSupplier size) {
         this.size = size;
         this.start = offset;
         this.end = offset;
@@ -63,7 +64,7 @@ final class Backlog {
         }
     }
 
-    /** A reader of what follows the offset, or null if not all of that is here. */
+    /** A reader that starts at the offset, or null if the offset is not in the backlog. */
     synchronized @Nullable Reader readFrom(long offset) {
         if (offset < start || offset > end) {
             return null;
@@ -80,7 +81,7 @@ final class Backlog {
         }
         for (long first = start / CHUNK; (first + 1) * CHUNK <= needed; first++) {
             byte[] free = requireNonNull(chunks.remove(first));
-            if (spares.size() < MOST_SPARES) {
+            if (spares.size() < MAX_SPARES) {
                 spares.push(free);
             }
             start = (first + 1) * CHUNK;
@@ -111,7 +112,7 @@ final class Backlog {
 
         /** The next bytes, if any, as a view that is good until the next call or {@link #close()}. */
         Bytes next() {
-            synchronized (Backlog.this) {
+            synchronized (ReplicationBacklog.this) {
                 int at = (int) (offset % CHUNK);
                 int length = (int) Math.min(CHUNK - at, end - offset);
                 pinned = offset;
@@ -121,13 +122,13 @@ final class Backlog {
         }
 
         long unread() {
-            synchronized (Backlog.this) {
+            synchronized (ReplicationBacklog.this) {
                 return end - offset;
             }
         }
 
         void close() {
-            synchronized (Backlog.this) {
+            synchronized (ReplicationBacklog.this) {
                 readers.remove(this);
                 trim();
             }

@@ -23,47 +23,47 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The server's role, which changes under the gate, and the timer that runs once it takes part in replication. */
-final class Node {
+/** Holds the server's role, which changes only under the gate. It also runs replication's periodic tasks. */
+final class RoleManager {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    private static final Logger LOG = LoggerFactory.getLogger(RoleManager.class);
     private static final long TICK_MILLIS = 100;
     private static final int TICKS_PER_SECOND = 10;
 
-    final Context context;
+    final ReplicationContext context;
     final Replicas replicas;
-    final History history;
-    final Failover failover;
-    final Refusals refusals;
+    final ReplicationStream history;
+    final CoordinatedFailover failover;
+    final ReplicationGuard guard;
 
     private final SystemServer server;
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, task -> new Thread(task, "mortise-replication"));
     private final AtomicBoolean ticking = new AtomicBoolean();
-    private final List<Uplink> cancelled = new CopyOnWriteArrayList<>();
+    private final List<PrimaryLink> cancelled = new CopyOnWriteArrayList<>();
     private volatile @Nullable Subscription asReplica;
-    private volatile @Nullable Uplink uplink;
+    private volatile @Nullable PrimaryLink primaryLink;
     private volatile @Nullable Subscription untilSaved;
     private volatile boolean loaded;
     private long ticks;
 
-    Node(Context context) {
+    RoleManager(ReplicationContext context) {
         this.context = context;
         this.server = context.server();
         this.replicas = new Replicas(context);
         this.history = replicas.history;
-        this.failover = new Failover(this);
-        this.refusals = new Refusals(context, replicas, this::role);
+        this.failover = new CoordinatedFailover(this);
+        this.guard = new ReplicationGuard(context, replicas, this::role);
     }
 
-    /** The data is there, so a link can begin. */
+    /** Called when the data is loaded. Only then may the link to a primary start. */
     void open(@Nullable String bookmark) {
         loaded = true;
         if (bookmark != null) {
             history.restore(bookmark);
             startTimer();
         }
-        Optional.ofNullable(uplink).ifPresent(Uplink::start);
+        Optional.ofNullable(primaryLink).ifPresent(PrimaryLink::start);
         reviewSettings();
     }
 
@@ -76,25 +76,25 @@ final class Node {
     }
 
     @Nullable
-    Uplink uplink() {
-        return uplink;
+    PrimaryLink primaryLink() {
+        return primaryLink;
     }
 
     Role role() {
-        Uplink link = uplink;
+        PrimaryLink link = primaryLink;
         return link != null ? link.state().role : isReplica() ? Role.DISCONNECTED : Role.PRIMARY;
     }
 
     /** Whether a replica's data is not known to be its primary's. */
     boolean isUnsynced() {
-        Uplink link = uplink;
+        PrimaryLink link = primaryLink;
         return history.backlog() == null || (link != null && link.awaitsFirstSync());
     }
 
     /** A replica that has only lost its link stays ready while it serves stale data, as reads then still work. */
     @Nullable
     String notReadyReason() {
-        Uplink link = uplink;
+        PrimaryLink link = primaryLink;
         Role role = role();
         if (role == Role.PRIMARY || role == Role.CONNECTED) {
             return null;
@@ -102,7 +102,7 @@ final class Node {
         if (link != null && link.isLoading()) {
             return "loading";
         }
-        if (link != null && link.state() == Uplink.State.STOPPED) {
+        if (link != null && link.state() == PrimaryLink.State.STOPPED) {
             return "replication has stopped; see master_link_error in INFO";
         }
         if (isUnsynced()) {
@@ -112,27 +112,27 @@ final class Node {
     }
 
     Status status() {
-        Uplink link = uplink;
-        History.Place place = history.place();
-        return new Status(role(), link == null ? null : link.address, place.id(), place.offset());
+        PrimaryLink link = primaryLink;
+        ReplicationStream.SyncPoint syncPoint = history.syncPoint();
+        return new Status(role(), link == null ? null : link.address, syncPoint.id(), syncPoint.offset());
     }
 
-    /** Follows the server, and tells whether that is news. */
+    /** Becomes a replica of that server. Returns false if this server already is one. */
     boolean follow(Address address) {
-        Uplink link = uplink;
-        if (link != null && link.address.equals(address) && link.state() != Uplink.State.STOPPED) {
+        PrimaryLink link = primaryLink;
+        if (link != null && link.address.equals(address) && link.state() != PrimaryLink.State.STOPPED) {
             return false;
         }
         follow(address, null);
         return true;
     }
 
-    /** See {@link Uplink} for the takeover. */
+    /** With a {@code takeover} callback, also asks that server to become the primary; see {@link PrimaryLink}. */
     void follow(Address address, @Nullable Consumer<Boolean> takeover) {
         LOG.info("Becoming a replica of {}", address);
         stepDown();
-        Uplink link = new Uplink(context, replicas, address, takeover);
-        replaceUplink(link);
+        PrimaryLink link = new PrimaryLink(context, replicas, address, takeover);
+        replacePrimaryLink(link);
         if (loaded) {
             link.start();
         }
@@ -140,7 +140,7 @@ final class Node {
 
     void detach() {
         stepDown();
-        replaceUplink(null);
+        replacePrimaryLink(null);
     }
 
     void promote() {
@@ -150,20 +150,20 @@ final class Node {
         }
         LOG.info("Becoming a primary, at offset {}", history.offset());
         history.lead();
-        replicas.quorum.lead();
+        replicas.ackBarrier.lead();
         replicas.dropAll("the stream has a new id");
-        replicas.expect();
+        replicas.restartBacklogTtl();
         role.close();
         asReplica = null;
-        replaceUplink(null);
+        replacePrimaryLink(null);
         if (loaded) {
             context.persistence().filter(Persistence::isSuspended).ifPresent(Persistence::dataReplaced);
-            parkWritesUntilSaved();
+            pauseWritesUntilSaved();
         }
     }
 
-    /** After a full sync a crash brings back the old data, and none of the later writes, until the files are rewritten. */
-    private void parkWritesUntilSaved() {
+    /** After a full sync, a crash would restore the old data and lose later writes until the files are rewritten. */
+    private void pauseWritesUntilSaved() {
         if (isAofIncomplete()) {
             LOG.info("Writes wait until the append-only file has been rewritten");
             untilSaved = server.pauseClients(Command::mayWrite);
@@ -184,9 +184,9 @@ final class Node {
     }
 
     Subscription pauseWrites() {
-        replicas.ask();
+        replicas.requestAcknowledgements();
         List<Subscription> holds =
-                List.of(history.pause(), server.suspendExpiry(), server.pauseClients(Node::mayReachReplicas));
+                List.of(history.pause(), server.suspendExpiry(), server.pauseClients(RoleManager::mayReachReplicas));
         AtomicBoolean closed = new AtomicBoolean();
         return () -> {
             if (!closed.getAndSet(true)) {
@@ -197,7 +197,7 @@ final class Node {
 
     /** Acts on the settings {@code min-replicas-*}. */
     void reviewSettings() {
-        refusals.review();
+        guard.review();
         if (context.settings().needsReplicas()) {
             startTimer();
         }
@@ -210,16 +210,19 @@ final class Node {
         }
     }
 
-    /** Ends the threads. The history keeps its place, for the bookmark. Needs no lock held. */
+    /**
+     * Stops the threads. The replication id and offset are kept, so that they can be saved. The caller must hold no
+     * lock.
+     */
     void close() {
         timer.shutdown();
         context.underGate(() -> {
             failover.end();
-            replicas.quorum.stepDown();
-            cancelUplink();
+            replicas.ackBarrier.stepDown();
+            cancelPrimaryLink();
             history.stepDown();
         });
-        cancelled.forEach(Uplink::awaitEnd);
+        cancelled.forEach(PrimaryLink::awaitEnd);
         replicas.close();
         try {
             timer.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
@@ -228,7 +231,7 @@ final class Node {
         }
         context.underGate(() -> {
             history.stopRecording();
-            refusals.close();
+            guard.close();
             resumeWrites();
             Optional.ofNullable(asReplica).ifPresent(Subscription::close);
         });
@@ -236,7 +239,7 @@ final class Node {
 
     private void stepDown() {
         if (asReplica == null) {
-            replicas.quorum.stepDown();
+            replicas.ackBarrier.stepDown();
             history.stepDown();
             asReplica = server.actAsReplica();
             server.sessions().all().forEach(this::unblock);
@@ -245,7 +248,7 @@ final class Node {
         }
     }
 
-    /** What a client waits for here would now happen on another server. */
+    /** Disconnects a blocked client, because the write that it waits for would now happen on another server. */
     private void unblock(SystemSession session) {
         String name = session.lastCommand();
         Command command = name == null ? null : server.commands().declared().named(Bytes.of(name));
@@ -257,19 +260,19 @@ final class Node {
         }
     }
 
-    private void replaceUplink(@Nullable Uplink next) {
-        cancelUplink();
-        uplink = next;
+    private void replacePrimaryLink(@Nullable PrimaryLink next) {
+        cancelPrimaryLink();
+        primaryLink = next;
         if (!context.isSupervised()) {
             context.settings().notePrimary(next == null ? null : next.address);
         }
-        refusals.review();
-        context.tellSupervisor();
+        guard.review();
+        context.notifySupervisor();
     }
 
-    private void cancelUplink() {
-        Uplink link = uplink;
-        cancelled.removeIf(Uplink::hasEnded);
+    private void cancelPrimaryLink() {
+        PrimaryLink link = primaryLink;
+        cancelled.removeIf(PrimaryLink::hasEnded);
         if (link != null) {
             link.cancel();
             cancelled.add(link);
@@ -286,8 +289,8 @@ final class Node {
                 everySecond(ticks / TICKS_PER_SECOND);
             }
             replicas.wake(); // Expiry, and clients that want no reply, write without asking the journal to secure it.
-            if (refusals.isOutOfDate()) {
-                context.underGate(refusals::review);
+            if (guard.isOutOfDate()) {
+                context.underGate(guard::review);
             }
             if (mayResumeWrites()) {
                 context.underGate(() -> {
@@ -305,11 +308,11 @@ final class Node {
     }
 
     private void everySecond(long seconds) {
-        replicas.all().forEach(Downlink::patrol);
+        replicas.all().forEach(ReplicaLink::checkLiveness);
         if (!replicas.all().isEmpty() && seconds % context.settings().pingPeriod.get() == 0) {
             history.ping();
         }
-        Optional.ofNullable(history.backlog()).ifPresent(Backlog::trim);
+        Optional.ofNullable(history.backlog()).ifPresent(ReplicationBacklog::trim);
         if (isBacklogUseless()) {
             context.underGate(() -> {
                 if (isBacklogUseless()) {
@@ -321,6 +324,6 @@ final class Node {
     }
 
     private boolean isBacklogUseless() {
-        return history.backlog() != null && !isReplica() && !context.isSupervised() && replicas.haveLeftForGood();
+        return history.backlog() != null && !isReplica() && !context.isSupervised() && replicas.isBacklogTtlOver();
     }
 }

@@ -13,71 +13,80 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies a primary's stream for as long as one connection lasts. All that one read has brought is one step under the
- * gate, in which the data and the offset move together.
+ * Applies a primary's stream for the life of one connection. The requests of one socket read are applied in one step
+ * under the gate, so the data and the offset change together.
  */
-final class Follower {
+final class StreamApplier {
 
-    private static final long SECURING_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
-    private static final int LONGEST_QUOTE = 200;
+    private static final long DURABILITY_POLL_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
+    private static final int MAX_QUOTE_LENGTH = 200;
     private static final String OUT_OF_MEMORY = "OOM ";
 
-    private final Context context;
+    private final ReplicationContext context;
     private final Journal journal;
-    private final History history;
-    private final Wire wire;
+    private final ReplicationStream history;
+    private final PrimaryConnection connection;
     private final Worker worker;
     private final Consumer<Runnable> step;
-    private final Batch batch = new Batch();
+    private final ReplicatedBatch batch = new ReplicatedBatch();
     private int accepted;
-    private @Nullable String fault;
-    private Mark applied;
+    private @Nullable String failure;
+    private Checkpoint applied;
 
-    /** An older mark than the last, which a sync can reach while the stream keeps running. */
-    private Mark awaitingSync;
+    /** An older checkpoint than {@link #applied}, so that fsync can reach it while the stream keeps running. */
+    private Checkpoint awaitingSync;
 
     private long synced = -1;
 
-    /** Whether a cluster's primary has yet to be told that this server's files have caught up with a full sync. */
+    /** In a cluster: true until this server's files hold the data of its full sync. Acknowledgements report it. */
     private boolean unsaved;
 
-    /** Needs the gate. The step runs an action under it, or throws if the server no longer follows this primary. */
-    Follower(Context context, History history, Wire wire, Worker worker, Consumer<Runnable> step) {
+    /**
+     * Needs the gate.
+     *
+     * @param step runs an action under the gate, or throws if the server no longer follows this primary
+     */
+    StreamApplier(
+            ReplicationContext context,
+            ReplicationStream history,
+            PrimaryConnection connection,
+            Worker worker,
+            Consumer<Runnable> step) {
         this.context = context;
         this.journal = context.server().journal();
         this.history = history;
-        this.wire = wire;
+        this.connection = connection;
         this.worker = worker;
         this.step = step;
-        this.applied = new Mark(journal.position(), history.offset());
+        this.applied = new Checkpoint(journal.position(), history.offset());
         this.awaitingSync = applied;
         this.unsaved = context.isSupervised();
-        worker.session().select(history.place().database());
+        worker.session().select(history.syncPoint().database());
     }
 
     /** Ends only by an exception. */
     void run() throws IOException {
         acknowledge();
-        wire.beforeReading(this::catchUp);
+        connection.beforeReading(this::catchUp);
         while (true) {
-            batch.add(wire.intake.request());
+            batch.add(connection.input.request());
         }
     }
 
     private void catchUp() throws IOException {
-        boolean isAsked = batch.asksForAcknowledgement() || (!batch.isEmpty() && context.isSupervised());
+        boolean mustAcknowledge = batch.asksForAcknowledgement() || (!batch.isEmpty() && context.isSupervised());
         if (!batch.isEmpty()) {
             requireRoom();
             step.accept(this::apply);
             batch.clear();
-            secure(isAsked);
+            awaitDurability(mustAcknowledge);
         }
-        if (noteSync() || isAsked || wire.isTimeToSpeak()) {
+        if (updateSyncedOffset() || mustAcknowledge || connection.isKeepAliveDue()) {
             acknowledge();
         }
     }
 
-    /** No guard stops the primary's writes, so it is the link that waits. */
+    /** The primary's writes bypass the guards, so the link is dropped instead when they cannot be stored. */
     private void requireRoom() throws IOException {
         if (journal.isStalled()) {
             throw new IOException("the append-only file cannot be written");
@@ -92,42 +101,42 @@ final class Follower {
         try {
             worker.runAll(batch.requests(), this::accepts);
         } catch (StoreFullException | OutOfMemoryError e) {
-            fault = OUT_OF_MEMORY + e;
+            failure = OUT_OF_MEMORY + e;
         } catch (RuntimeException e) {
-            fault = e.toString();
+            failure = e.toString();
         }
-        if (fault != null) {
+        if (failure != null) {
             history.abandon(history.offset());
             throw new DivergenceException(
                     "cannot apply the primary's '"
                             + shorten(batch.requests().get(accepted).get(0)) + "': "
-                            + context.server().settings().forLog(fault),
-                    fault.startsWith(OUT_OF_MEMORY));
+                            + context.server().settings().forLog(failure),
+                    failure.startsWith(OUT_OF_MEMORY));
         }
         history.forward(batch.pieces(), worker.session().database());
-        applied = new Mark(journal.position(), history.offset());
+        applied = new Checkpoint(journal.position(), history.offset());
     }
 
-    /** A primary sends only what has worked there, so any error means that the two differ. */
+    /** A primary sends only commands that succeeded there, so any error means that the two servers have diverged. */
     private boolean accepts(Bytes reply) {
-        Bytes error = Batch.errorIn(reply);
+        Bytes error = ReplicatedBatch.errorIn(reply);
         if (error != null) {
-            fault = shorten(error).replaceFirst(", with args.*", "");
+            failure = shorten(error).replaceFirst(", with args.*", "");
             return false;
         }
         accepted++;
         return true;
     }
 
-    /** What is acknowledged is as safe here as a reply to a client would be. */
-    private void secure(boolean waits) {
+    /** Makes the applied writes as durable before an acknowledgement as they would be before a reply to a client. */
+    private void awaitDurability(boolean waits) {
         while (journal.requestDurability(applied.position) < applied.position && waits && !journal.isStalled()) {
-            LockSupport.parkNanos(SECURING_NANOS);
+            LockSupport.parkNanos(DURABILITY_POLL_NANOS);
         }
     }
 
-    /** Tells whether more of the stream is synced than the primary knows. */
-    private boolean noteSync() {
+    /** Updates the fsynced offset, and returns whether it has changed. */
+    private boolean updateSyncedOffset() {
         Persistence persistence = context.persistence().orElse(null);
         long before = synced;
         if (persistence != null && persistence.hasSynced(awaitingSync.position)) {
@@ -141,17 +150,17 @@ final class Follower {
         unsaved = unsaved
                 && context.persistence().map(Persistence::isAofIncomplete).orElse(false);
         List<Object> rest = unsaved ? List.of("UNSAVED", 1) : synced < 0 ? List.of() : List.of("FACK", synced);
-        wire.send("REPLCONF", "ACK", applied.offset, rest);
+        connection.send("REPLCONF", "ACK", applied.offset, rest);
     }
 
     private static String shorten(Bytes text) {
-        return text.slice(0, Math.min(text.length(), LONGEST_QUOTE)).toString();
+        return text.slice(0, Math.min(text.length(), MAX_QUOTE_LENGTH)).toString();
     }
 
     /** The same moment in this server's journal and in the stream. */
-    private record Mark(long position, long offset) {}
+    private record Checkpoint(long position, long offset) {}
 
-    /** The next writes were not begun, so the data still has its place in the stream. */
+    /** There is no room for the next writes. None was begun, so the data still matches its offset. */
     static final class OutOfRoomException extends IOException {
         private static final long serialVersionUID = 1L;
 
@@ -160,7 +169,7 @@ final class Follower {
         }
     }
 
-    /** The data can no longer follow the primary's. */
+    /** A write of the primary has failed here, so the data no longer matches the primary's. */
     static final class DivergenceException extends RuntimeException {
 
         private static final long serialVersionUID = 1L;

@@ -13,8 +13,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** What all parts of the bundle work with. The persistence service and the supervisor may come and go. */
-record Context(
+/** The server, the settings and the optional services that every class of this bundle uses. */
+record ReplicationContext(
         SystemServer server,
         ReplicationSettings settings,
         Supplier<Optional<Persistence>> persistenceLookup,
@@ -32,7 +32,7 @@ record Context(
         return supervisor().isPresent();
     }
 
-    void tellSupervisor() {
+    void notifySupervisor() {
         supervisor().ifPresent(Supervisor::changed);
     }
 
@@ -42,23 +42,25 @@ record Context(
                 && IntStream.range(0, server.databaseCount()).noneMatch(server.storage()::isFull);
     }
 
-    /** Runs the action while no command runs, for a thread that has no lock. */
+    /** Runs the action under the gate. The calling thread must hold no lock. */
     void underGate(Runnable action) {
         try (Worker worker = server.worker(Worker.Purpose.NEW_WRITES)) {
             worker.exclusively(action);
         }
     }
 
-    /** The text of another bundle's setting, or the given one without that bundle. */
+    /** The value of another bundle's setting, or {@code ifAbsent} if that bundle is not installed. */
     String setting(String name, String ifAbsent) {
         Setting<?> setting = server.settings().find(name);
         return setting == null ? ifAbsent : setting.text();
     }
 
-    /** A file in the data folder that not even a crash leaves behind, where the system allows that. */
-    FileChannel openScratchFile() throws IOException {
+    /**
+     * Opens a temporary file in the data folder. Where the system allows it, not even a crash leaves the file behind.
+     */
+    FileChannel openTemporaryFile() throws IOException {
         return FileChannel.open(
-                server.settings().directory().resolve("temp-sync-" + History.newId() + ".rdb"),
+                server.settings().directory().resolve("temp-sync-" + ReplicationStream.newId() + ".rdb"),
                 StandardOpenOption.CREATE_NEW,
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,

@@ -5,8 +5,8 @@ import io.mortise.replication.service.Replication.Address;
 import io.mortise.spi.session.SystemSession;
 import java.util.List;
 
-/** What a connection has said of itself by {@code REPLCONF}. It is kept on the session, and so goes with it. */
-record Introduction(SystemSession session) {
+/** The options that a connection has sent with {@code REPLCONF}. They are stored in the session's attributes. */
+record ReplconfOptions(SystemSession session) {
 
     /** The capability of loading RDB version 12, with which a snapshot can be sent while it is written. */
     static final String NEWEST_RDB = "rdb-12";
@@ -20,35 +20,35 @@ record Introduction(SystemSession session) {
     private static final String PREFIX = "replconf ";
     private static final List<String> CAPABILITIES = List.of("eof", "psync2", NEWEST_RDB);
 
-    void note(String option, String value) {
+    void set(String option, String value) {
         session.attributes().put(PREFIX + option, value);
     }
 
-    /** One that means nothing here is ignored. */
-    void noteCapability(Bytes name) {
-        CAPABILITIES.stream().filter(name::is).forEach(known -> note(known, "1"));
+    /** Unknown capabilities are ignored. */
+    void addCapability(Bytes name) {
+        CAPABILITIES.stream().filter(name::is).forEach(known -> set(known, "1"));
     }
 
     boolean has(String capability) {
-        return said(capability, "0").equals("1");
+        return get(capability, "0").equals("1");
     }
 
     /** What the connection wants in its snapshot. */
     SnapshotContent content() {
-        return SnapshotContent.valueOf(said(RDB_FILTER, SnapshotContent.EVERYTHING.name()));
+        return SnapshotContent.valueOf(get(RDB_FILTER, SnapshotContent.EVERYTHING.name()));
     }
 
     String identity() {
-        return said(IDENTITY, "");
+        return get(IDENTITY, "");
     }
 
     Address address() {
         String remote = session.remoteAddress();
         String host = remote.substring(0, remote.lastIndexOf(':')).replaceAll("[\\[\\]]", "");
-        return new Address(said(HOST, host), Integer.parseInt(said(PORT, "0")));
+        return new Address(get(HOST, host), Integer.parseInt(get(PORT, "0")));
     }
 
-    private String said(String option, String ifNot) {
-        return session.attributes().getOrDefault(PREFIX + option, ifNot);
+    private String get(String option, String ifAbsent) {
+        return session.attributes().getOrDefault(PREFIX + option, ifAbsent);
     }
 }

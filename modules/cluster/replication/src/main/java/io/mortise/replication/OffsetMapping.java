@@ -5,28 +5,29 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * Converts between the journal's positions and the stream's offsets. The stream has all the journal's bytes, and between
- * them others, such as pings; so an offset is its position plus a lead that grows at each of those. Only the newest
- * steps are remembered. Before them it errs on the safe side: a write seems to lie later in the stream than it does.
+ * Converts between journal positions and replication offsets. The stream holds all the journal's bytes, and extra bytes
+ * between them, such as pings. So an offset is the position plus a lead, which grows with each insertion. Only the
+ * newest insertions are remembered. For older positions the result errs on the safe side: a write appears later in the
+ * stream than it is.
  */
-final class Scale {
+final class OffsetMapping {
 
-    private static final int MOST_STEPS = 1024;
+    private static final int MAX_STEPS = 1024;
 
     /** The lead that holds up to and including each position. */
     private final NavigableMap<Long, Long> steps = new TreeMap<>();
 
     private long lead;
 
-    Scale(long position, long offset) {
+    OffsetMapping(long position, long offset) {
         this.lead = offset - position;
     }
 
-    /** Notes that many bytes, which the stream has after the position and the journal has not. */
+    /** Records that the stream has that many extra bytes after the position. */
     void insert(long position, int length) {
         steps.putIfAbsent(position, lead);
         lead += length;
-        if (steps.size() > MOST_STEPS) {
+        if (steps.size() > MAX_STEPS) {
             steps.pollFirstEntry();
         }
     }

@@ -20,84 +20,90 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** One connection to a primary, for one thread; any thread may close it. */
-final class Wire implements AutoCloseable {
+final class PrimaryConnection implements AutoCloseable {
 
     private static final int POLL_MILLIS = 100;
     private static final long KEEP_ALIVE_MILLIS = 1000;
 
-    /** A Valkey primary sends its own RDB format only to a replica that claims to read it, and no other holds all its data. */
+    /**
+     * A Valkey primary sends its own RDB format only to a replica that claims to read it, and no other holds all its
+     * data.
+     */
     private static final String VALKEY_VERSION = "9.0.0";
 
-    final Intake intake = new Intake(this::read);
+    final PrimaryInput input = new PrimaryInput(this::read);
 
-    private final Context context;
+    private final ReplicationContext context;
     private final Socket socket;
     private final LongAdder received;
     private @Nullable RespClient client;
-    private Chore beforeReading = () -> {};
-    private volatile long heardAt = Context.now();
-    private long spokeAt = Context.now();
+    private IoTask beforeReading = () -> {};
+    private volatile long lastReceivedAt = ReplicationContext.now();
+    private long lastSentAt = ReplicationContext.now();
 
-    Wire(Context context, LongAdder received) throws IOException {
+    PrimaryConnection(ReplicationContext context, LongAdder received) throws IOException {
         this.context = context;
         this.received = received;
         this.socket = context.server().tls().socket(context.server().tls().forReplication());
     }
 
-    /** Connects, logs in and introduces this server. A primary that does not know an option is no worse for it. */
+    /**
+     * Connects, logs in and sends the {@code REPLCONF} options. An option that the primary does not know is harmless.
+     */
     void open(Address address) throws IOException {
         ReplicationSettings settings = context.settings();
         InetSocketAddress resolved = new InetSocketAddress(address.host(), address.port());
         RespClient opened = RespClient.connect(socket, resolved, Duration.ofMillis(settings.timeoutMillis()));
         client = opened;
         logIn(opened);
-        opened.call("REPLCONF", Introduction.PORT, ownPort());
+        opened.call("REPLCONF", ReplconfOptions.PORT, ownPort());
         if (!settings.announcedHost.get().isEmpty()) {
-            opened.call("REPLCONF", Introduction.HOST, settings.announcedHost.get());
+            opened.call("REPLCONF", ReplconfOptions.HOST, settings.announcedHost.get());
         }
         Reply named = context.supervisor()
-                .map(supervisor -> opened.call("REPLCONF", Introduction.IDENTITY, supervisor.identity()))
+                .map(supervisor -> opened.call("REPLCONF", ReplconfOptions.IDENTITY, supervisor.identity()))
                 .orElse(null);
         if (named != null && named.isError()) {
             throw new IOException("the server there does not take this one as a cluster's replica: " + named.text());
         }
-        opened.call("REPLCONF", "capa", "eof", "capa", "psync2", "capa", Introduction.NEWEST_RDB);
+        opened.call("REPLCONF", "capa", "eof", "capa", "psync2", "capa", ReplconfOptions.NEWEST_RDB);
         opened.call("REPLCONF", "version", VALKEY_VERSION);
         socket.setSoTimeout(POLL_MILLIS);
     }
 
-    /** Has the chore done whenever all that has arrived is used up, and ten times a second while nothing does. */
-    void beforeReading(Chore chore) {
-        beforeReading = chore;
+    /** Sets the task to run before each read from the socket, and ten times a second while nothing arrives. */
+    void beforeReading(IoTask task) {
+        beforeReading = task;
     }
 
-    void send(Object... words) {
-        requireNonNull(client).send(Request.of(words));
-        spokeAt = Context.now();
+    void send(Object... arguments) {
+        requireNonNull(client).send(Request.of(arguments));
+        lastSentAt = ReplicationContext.now();
     }
 
-    /** Whether the primary should hear from this replica again. */
-    boolean isTimeToSpeak() {
-        return Context.now() - spokeAt >= KEEP_ALIVE_MILLIS;
+    /** Whether a keep-alive is due. */
+    boolean isKeepAliveDue() {
+        return ReplicationContext.now() - lastSentAt >= KEEP_ALIVE_MILLIS;
     }
 
     /**
-     * An empty line tells the primary that a replica which has no offset yet is alive. A broken link is left for the next
-     * read to find, as a snapshot that has arrived whole can be loaded without it.
+     * An empty line tells the primary that a replica which has no offset yet is alive. A broken link is left for the
+     * next read to find, as a snapshot that has arrived whole can be loaded without it.
      */
     void keepAlive() {
-        if (isTimeToSpeak()) {
-            spokeAt = Context.now();
+        if (isKeepAliveDue()) {
+            lastSentAt = ReplicationContext.now();
             try {
                 requireNonNull(client).sendRaw(new byte[] {'\n'});
             } catch (UncheckedIOException e) {
-                LoggerFactory.getLogger(Wire.class).debug("Could not reach the primary during a full sync", e);
+                LoggerFactory.getLogger(PrimaryConnection.class)
+                        .debug("Could not reach the primary during a full sync", e);
             }
         }
     }
 
     long silentSeconds() {
-        return Context.secondsSince(heardAt);
+        return ReplicationContext.secondsSince(lastReceivedAt);
     }
 
     String localAddress() {
@@ -113,7 +119,7 @@ final class Wire implements AutoCloseable {
         try {
             socket.close();
         } catch (IOException e) {
-            LoggerFactory.getLogger(Wire.class).debug("Could not close the link to the primary", e);
+            LoggerFactory.getLogger(PrimaryConnection.class).debug("Could not close the link to the primary", e);
         }
     }
 
@@ -139,20 +145,23 @@ final class Wire implements AutoCloseable {
         return tls.forReplication() && tls.port() != 0 ? Integer.toString(tls.port()) : context.setting("port", "0");
     }
 
-    /** The client has buffered nothing, as the primary is silent until {@code PSYNC}, and would wait with its own patience. */
+    /**
+     * Reads from the socket directly, because the client has a longer timeout. The client has buffered nothing, since
+     * the primary is silent until {@code PSYNC}.
+     */
     private int read(byte[] target, int offset, int length) throws IOException {
         beforeReading.run();
-        for (long since = Context.now(); ; beforeReading.run()) {
+        for (long since = ReplicationContext.now(); ; beforeReading.run()) {
             try {
                 int count = socket.getInputStream().read(target, offset, length);
                 if (count < 0) {
                     throw new EOFException("the primary has closed the connection");
                 }
-                heardAt = Context.now();
+                lastReceivedAt = ReplicationContext.now();
                 received.add(count);
                 return count;
             } catch (SocketTimeoutException e) {
-                if (Context.now() - since > context.settings().timeoutMillis()) {
+                if (ReplicationContext.now() - since > context.settings().timeoutMillis()) {
                     throw new IOException("the primary has been silent for longer than repl-timeout", e);
                 }
             }
@@ -160,7 +169,7 @@ final class Wire implements AutoCloseable {
     }
 
     /** Work between two reads. */
-    interface Chore {
+    interface IoTask {
         void run() throws IOException;
     }
 }

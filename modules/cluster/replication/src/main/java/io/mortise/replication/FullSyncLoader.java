@@ -35,14 +35,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Replaces a replica's data by the snapshot that its primary sends.
+ * Replaces a replica's data by the RDB file that its primary sends.
  *
- * <p>The snapshot is loaded straight from the connection into new stores, while clients go on reading the old ones; the
- * two change places in one step at the end. Where both do not fit in memory, it is first received into a file and
- * checked, and only then is the old data dropped. Either way a broken link or a damaged snapshot costs nothing. The
- * files keep the old data until the new is loaded.
+ * <p>The file is loaded straight from the connection into new stores, while clients keep reading the old ones. The
+ * stores are swapped in one step at the end. If both do not fit in memory, the file is first saved to disk and checked,
+ * and only then is the old data dropped. Either way, a broken link or a damaged file loses no data. The server's own
+ * RDB file and AOF keep the old data until the new data is loaded.
  */
-final class FullSync {
+final class FullSyncLoader {
 
     /** The aux field that names the database which the stream has selected. */
     static final String SELECTED_DATABASE = "repl-stream-db";
@@ -50,16 +50,16 @@ final class FullSync {
     /** The aux field that gives the primary's {@code used_memory}. */
     static final String USED_MEMORY = "used-mem";
 
-    private static final Logger LOG = LoggerFactory.getLogger(FullSync.class);
+    private static final Logger LOG = LoggerFactory.getLogger(FullSyncLoader.class);
     private static final Pattern HEADER = Pattern.compile("\\$(?:EOF:(.{40})|(\\d{1,18}))");
 
     /** The part of the heap's limit, in percent, beyond which the data leaves no room for a second copy. */
-    private static final int CROWDED = 40;
+    private static final int MAX_HEAP_PERCENT = 40;
 
-    private final Context context;
+    private final ReplicationContext context;
     private final SystemServer server;
     private final Replicas replicas;
-    private final Wire wire;
+    private final PrimaryConnection connection;
     private final Worker worker;
     private final Consumer<Runnable> step;
     private volatile long totalBytes = -1;
@@ -67,34 +67,39 @@ final class FullSync {
     private volatile boolean loading;
     private @Nullable String endMark;
 
-    /** The step runs an action under the gate, or throws if the server no longer follows this primary. */
-    FullSync(Context context, Replicas replicas, Wire wire, Worker worker, Consumer<Runnable> step) {
+    /** @param step runs an action under the gate, or throws if the server no longer follows this primary */
+    FullSyncLoader(
+            ReplicationContext context,
+            Replicas replicas,
+            PrimaryConnection connection,
+            Worker worker,
+            Consumer<Runnable> step) {
         this.context = context;
         this.server = context.server();
         this.replicas = replicas;
-        this.wire = wire;
+        this.connection = connection;
         this.worker = worker;
         this.step = step;
     }
 
     /**
-     * Takes the snapshot of that place in the stream.
+     * Receives and loads the RDB file, which holds the data at that replication id and offset.
      *
      * @param lackedRoom whether the last attempt ended with {@link NoRoomException}
      */
     void run(String id, long offset, boolean lackedRoom) throws IOException {
-        long began = Context.now();
+        long began = ReplicationContext.now();
         readHeader();
-        wire.beforeReading(wire::keepAlive);
-        AtomicBoolean crowded = new AtomicBoolean();
-        step.accept(() -> crowded.set(lackedRoom || !context.hasRoom() || isCrowded()));
-        if (crowded.get()) {
+        connection.beforeReading(connection::keepAlive);
+        AtomicBoolean inPlace = new AtomicBoolean();
+        step.accept(() -> inPlace.set(lackedRoom || !context.hasRoom() || lacksRoomForTwoCopies()));
+        if (inPlace.get()) {
             loadInPlace(id, offset);
         } else {
             RdbReader reader = new RdbReader(new Transfer(null), true);
             load(reader, () -> readEnd(reader), id, offset);
         }
-        LOG.info("The full sync of {} bytes took {} ms", readBytes, Context.now() - began);
+        LOG.info("The full sync of {} bytes took {} ms", readBytes, ReplicationContext.now() - began);
     }
 
     /** Whether the old data has been dropped, and the new is not there yet. */
@@ -110,11 +115,11 @@ final class FullSync {
         fields.accept(
                 "master_sync_perc",
                 String.format(Locale.ROOT, "%.2f", total == 0 ? 0 : 100.0 * readBytes.get() / total));
-        fields.accept("master_sync_last_io_seconds_ago", wire.silentSeconds());
+        fields.accept("master_sync_last_io_seconds_ago", connection.silentSeconds());
     }
 
     private void readHeader() throws IOException {
-        String line = wire.intake.line();
+        String line = connection.input.line();
         Matcher header = HEADER.matcher(line);
         if (!header.matches()) {
             throw new IOException("the primary sends no snapshot, but " + line);
@@ -124,27 +129,27 @@ final class FullSync {
     }
 
     private void readEnd(RdbReader reader) throws IOException {
-        wire.intake.unread(reader.readAhead());
+        connection.input.unread(reader.readAhead());
         boolean endsHere = endMark == null
                 ? reader.offset() == totalBytes
-                : wire.intake.bytes(endMark.length()).toString().equals(endMark);
+                : connection.input.bytes(endMark.length()).toString().equals(endMark);
         if (!endsHere) {
             throw new IOException("the snapshot does not end where the primary says");
         }
     }
 
-    private boolean isCrowded() {
+    private boolean lacksRoomForTwoCopies() {
         Storage storage = server.storage();
         long onHeap = IntStream.range(0, server.databaseCount())
                 .filter(database -> !storage.engine(database).isPersistent())
                 .mapToLong(storage::bytesUsed)
                 .sum();
-        return onHeap > server.memory().heapLimit() / 100 * CROWDED;
+        return onHeap > server.memory().heapLimit() / 100 * MAX_HEAP_PERCENT;
     }
 
     private void loadInPlace(String id, long offset) throws IOException {
         LOG.info("There is no room for two copies of the data, so the old is dropped once the new has arrived whole");
-        try (FileChannel file = context.openScratchFile()) {
+        try (FileChannel file = context.openTemporaryFile()) {
             RdbReader arriving = new RdbReader(new Transfer(file), true);
             long keys = RdbChecker.skim(arriving);
             readEnd(arriving);
@@ -163,7 +168,7 @@ final class FullSync {
         }
     }
 
-    /** A replica that is full keeps its data rather than drop it for at least as many keys in at least as much memory. */
+    /** A full replica keeps its data if the new data has at least as many keys and needs at least as much memory. */
     private void refuseIfItCannotFit(RdbReader snapshot, long keys) throws NoRoomException {
         long bytes = Numbers.parseOr(Bytes.of(snapshot.auxFields().getOrDefault(USED_MEMORY, "0")), 0);
         AtomicBoolean cannotFit = new AtomicBoolean();
@@ -187,22 +192,23 @@ final class FullSync {
         });
     }
 
-    private void load(RdbReader reader, Wire.Chore atEnd, String id, long offset) throws IOException {
+    private void load(RdbReader reader, PrimaryConnection.IoTask atEnd, String id, long offset) throws IOException {
         AtomicReference<StagedDatabases> opened = new AtomicReference<>();
         step.accept(() -> opened.set(server.stageDatabases()));
         try (StagedDatabases staging = requireNonNull(opened.get())) {
             RdbLoader loader = new RdbLoader(reader, staging.worker(), Set.of(RdbLoader.Option.HOLD_LIBRARIES));
             while (loader.loadBatch()) {
-                wire.keepAlive();
+                connection.keepAlive();
                 if (staging.isFull()) {
                     throw new NoRoomException();
                 }
             }
             atEnd.run();
-            History.Place place = new History.Place(id, offset, selectedDatabase(reader));
+            ReplicationStream.SyncPoint syncPoint =
+                    new ReplicationStream.SyncPoint(id, offset, selectedDatabase(reader));
             step.accept(() -> {
                 replaceData(staging, loader.heldLibraries(), Persistence::dataReplaced);
-                replicas.history.adopt(place);
+                replicas.history.adopt(syncPoint);
             });
         } catch (OutOfMemoryError e) {
             throw new NoRoomException();
@@ -234,7 +240,7 @@ final class FullSync {
         }
     }
 
-    /** The snapshot as it arrives, and beyond it if its length is not known. */
+    /** The RDB file as it arrives. If its length is unknown, reads may go beyond its end. */
     private final class Transfer implements ReadableByteChannel {
 
         private final @Nullable FileChannel copy;
@@ -249,7 +255,7 @@ final class FullSync {
             if (left == 0) {
                 return -1;
             }
-            int count = wire.intake.read(target, (int) Math.min(left, Integer.MAX_VALUE));
+            int count = connection.input.read(target, (int) Math.min(left, Integer.MAX_VALUE));
             readBytes.addAndGet(count);
             ByteBuffer arrived = target.slice(target.position() - count, count);
             while (copy != null && arrived.hasRemaining()) {

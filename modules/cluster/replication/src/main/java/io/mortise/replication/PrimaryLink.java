@@ -26,14 +26,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A replica's link to its primary: a thread that connects, syncs and follows, and does so again when the link breaks.
+ * A replica's link to its primary: a thread that connects, syncs and applies the stream, and reconnects after a
+ * failure.
  *
- * <p>It touches the data only in {@linkplain #step steps} under the gate, and is cancelled under the gate, so whoever
- * cancels it need not wait for the thread.
+ * <p>The thread touches the data only in {@linkplain #step steps} under the gate, and it is cancelled under the gate.
+ * So the code that cancels it need not wait for the thread to end.
  */
-final class Uplink {
+final class PrimaryLink {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Uplink.class);
+    private static final Logger LOG = LoggerFactory.getLogger(PrimaryLink.class);
     private static final Pattern FULL = Pattern.compile("\\+FULLRESYNC (\\p{XDigit}{40}) (\\d{1,18})");
     private static final Pattern PARTIAL = Pattern.compile("\\+CONTINUE(?: (\\p{XDigit}{40}))?");
     private static final long FIRST_RETRY_MILLIS = 50;
@@ -47,27 +48,30 @@ final class Uplink {
 
     final Address address;
 
-    private final Context context;
+    private final ReplicationContext context;
     private final Replicas replicas;
-    private final History history;
+    private final ReplicationStream history;
     private final Thread thread = new Thread(this::run, "mortise-replica");
     private volatile boolean cancelled;
     private volatile boolean awaitsFirstSync;
     private volatile State state = State.CONNECT;
-    private volatile @Nullable Wire wire;
-    private volatile @Nullable FullSync fullSync;
+    private volatile @Nullable PrimaryConnection connection;
+    private volatile @Nullable FullSyncLoader fullSync;
     private volatile @Nullable String lastError;
     private volatile @Nullable Long downSince;
     private @Nullable Consumer<Boolean> takeover;
-    private @Nullable Follower follower;
-    private History.@Nullable Place offered;
+    private @Nullable StreamApplier applier;
+    private ReplicationStream.@Nullable SyncPoint requested;
     private boolean lackedRoom;
     private @Nullable Long outOfRoomSince;
     private long enteredAt;
     private long retryMillis = FIRST_RETRY_MILLIS;
 
-    /** With a takeover, the other server is asked to become the primary; the takeover hears, under the gate, whether it did. */
-    Uplink(Context context, Replicas replicas, Address address, @Nullable Consumer<Boolean> takeover) {
+    /**
+     * @param takeover if not null, the other server is asked to become the primary. The callback is told, under the
+     *     gate, whether it did.
+     */
+    PrimaryLink(ReplicationContext context, Replicas replicas, Address address, @Nullable Consumer<Boolean> takeover) {
         this.context = context;
         this.replicas = replicas;
         this.history = replicas.history;
@@ -82,7 +86,7 @@ final class Uplink {
     /** Needs the gate. */
     void cancel() {
         cancelled = true;
-        Optional.ofNullable(wire).ifPresent(Wire::close);
+        Optional.ofNullable(connection).ifPresent(PrimaryConnection::close);
         LockSupport.unpark(thread);
     }
 
@@ -91,28 +95,30 @@ final class Uplink {
     }
 
     void awaitEnd() {
-        Context.join(thread);
+        ReplicationContext.join(thread);
     }
 
-    /** A full sync counts as under way until its data is in the files, so a crash after that brings no old data back. */
+    /**
+     * A full sync counts as under way until its data is in the files, so a crash after that brings no old data back.
+     */
     State state() {
         State current = state;
         return current == State.CONNECTED && isSaving() ? State.SYNC : current;
     }
 
-    /** Whether the link has never been up, and the primary has said that it cannot go on from this server's data. */
+    /** Whether the link has never been up, and the primary has said that it cannot continue from this server's data. */
     boolean awaitsFirstSync() {
         return awaitsFirstSync;
     }
 
     boolean isLoading() {
-        FullSync sync = fullSync;
+        FullSyncLoader sync = fullSync;
         return sync != null && sync.isLoading();
     }
 
     void report(BiConsumer<String, Object> fields) {
-        Wire current = wire;
-        FullSync sync = fullSync;
+        PrimaryConnection current = connection;
+        FullSyncLoader sync = fullSync;
         Long since = downSince;
         boolean up = state() == State.CONNECTED;
         fields.accept("master_last_io_seconds_ago", up && current != null ? current.silentSeconds() : -1);
@@ -120,7 +126,8 @@ final class Uplink {
             sync.report(fields);
         }
         if (!up) {
-            fields.accept("master_link_down_since_seconds", since == null ? -1 : Context.secondsSince(since));
+            fields.accept(
+                    "master_link_down_since_seconds", since == null ? -1 : ReplicationContext.secondsSince(since));
             fields.accept("master_link_stopped", state == State.STOPPED ? 1 : 0);
             String saving = state == State.CONNECTED ? "the synced data is not saved yet" : null;
             Optional.ofNullable(saving != null ? saving : lastError)
@@ -146,57 +153,59 @@ final class Uplink {
 
     private void attempt() {
         try (Worker worker = context.server().worker(Worker.Purpose.REPLICATION);
-                Wire opened = new Wire(context, replicas.received)) {
-            wire = opened;
-            step(worker, () -> offered = placeToOffer());
+                PrimaryConnection opened = new PrimaryConnection(context, replicas.received)) {
+            connection = opened;
+            step(worker, () -> requested = psyncPoint());
             state = State.CONNECTING;
             opened.open(address);
             sync(opened, worker);
             follow(opened, worker);
         } catch (CancellationException e) {
             LOG.debug("No longer following {}", address, e);
-        } catch (Follower.DivergenceException e) {
+        } catch (StreamApplier.DivergenceException e) {
             if (!e.isTemporary) {
                 LOG.error("Replication has stopped until the next REPLICAOF: {}", lastError);
             }
-        } catch (Follower.OutOfRoomException e) {
-            outOfRoomSince = Objects.requireNonNullElse(outOfRoomSince, Context.now());
-            broken(e, State.CONNECT);
+        } catch (StreamApplier.OutOfRoomException e) {
+            outOfRoomSince = Objects.requireNonNullElse(outOfRoomSince, ReplicationContext.now());
+            linkFailed(e, State.CONNECT);
         } catch (IOException | UncheckedIOException e) {
-            lackedRoom |= e instanceof FullSync.NoRoomException;
-            broken(e, State.CONNECT);
+            lackedRoom |= e instanceof FullSyncLoader.NoRoomException;
+            linkFailed(e, State.CONNECT);
         } catch (RuntimeException | OutOfMemoryError e) {
             LOG.error("The link to {} failed", address, e);
-            broken(e, State.CONNECT);
+            linkFailed(e, State.CONNECT);
         } finally {
-            wire = null;
+            connection = null;
             fullSync = null;
-            follower = null;
+            applier = null;
         }
     }
 
     /**
-     * Null asks for a full sync. A replica that stays full needs one: the deletes that would make room come after writes
-     * that it cannot apply.
+     * The sync point for {@code PSYNC}, or null to ask for a full sync. A replica that stays full needs a full sync,
+     * because the deletes that would make room come after writes that it cannot apply.
      */
-    private History.@Nullable Place placeToOffer() {
-        History.Place place = history.offer();
+    private ReplicationStream.@Nullable SyncPoint psyncPoint() {
+        ReplicationStream.SyncPoint syncPoint = history.offer();
         if (context.hasRoom()) {
             outOfRoomSince = null;
         }
-        return outOfRoomSince != null && Context.now() - outOfRoomSince > ROOM_WAIT_MILLIS ? null : place;
+        return outOfRoomSince != null && ReplicationContext.now() - outOfRoomSince > ROOM_WAIT_MILLIS
+                ? null
+                : syncPoint;
     }
 
-    private void sync(Wire opened, Worker worker) throws IOException {
-        History.Place place = offered;
-        List<Object> from = place == null ? List.of("?", -1) : List.of(place.id(), place.offset() + 1);
+    private void sync(PrimaryConnection opened, Worker worker) throws IOException {
+        ReplicationStream.SyncPoint syncPoint = requested;
+        List<Object> from = syncPoint == null ? List.of("?", -1) : List.of(syncPoint.id(), syncPoint.offset() + 1);
         opened.send("PSYNC", from, takeover == null ? List.of() : "FAILOVER");
-        String answer = opened.intake.line();
+        String answer = opened.input.line();
         Matcher full = FULL.matcher(answer);
         Matcher partial = PARTIAL.matcher(answer);
         if (full.matches()) {
             LOG.info("Primary {} sends a full sync", address);
-            FullSync sync = new FullSync(context, replicas, opened, worker, action -> step(worker, action));
+            FullSyncLoader sync = new FullSyncLoader(context, replicas, opened, worker, action -> step(worker, action));
             step(worker, () -> {
                 fullSync = sync;
                 awaitsFirstSync = downSince == null;
@@ -206,11 +215,11 @@ final class Uplink {
             sync.run(full.group(1), Long.parseLong(full.group(2)), lackedRoom);
             lackedRoom = false;
             outOfRoomSince = null;
-        } else if (partial.matches() && place != null) {
-            LOG.info("Primary {} goes on from offset {}", address, place.offset());
+        } else if (partial.matches() && syncPoint != null) {
+            LOG.info("Primary {} goes on from offset {}", address, syncPoint.offset());
             step(worker, () -> {
                 endTakeover(true);
-                if (history.continueAs(Objects.requireNonNullElse(partial.group(1), place.id()))) {
+                if (history.continueAs(Objects.requireNonNullElse(partial.group(1), syncPoint.id()))) {
                     replicas.dropAll("the stream has a new id");
                 }
             });
@@ -219,9 +228,9 @@ final class Uplink {
         }
     }
 
-    private void follow(Wire opened, Worker worker) throws IOException {
+    private void follow(PrimaryConnection opened, Worker worker) throws IOException {
         step(worker, () -> {
-            follower = new Follower(context, history, opened, worker, action -> step(worker, action));
+            applier = new StreamApplier(context, history, opened, worker, action -> step(worker, action));
             worker.session().attributes().put("flags", "M");
             worker.session().setRole(ClientRole.PRIMARY);
             worker.registerAsClient(opened.remoteAddress(), opened.localAddress(), opened::close);
@@ -230,10 +239,12 @@ final class Uplink {
             awaitsFirstSync = false;
             enter(State.CONNECTED);
         });
-        requireNonNull(follower).run();
+        requireNonNull(applier).run();
     }
 
-    /** A server that has saved for its stop must stay as it is, too. */
+    /**
+     * Runs the action under the gate. Throws if the link is cancelled, or if the server is stopping and may have saved.
+     */
     private void step(Worker worker, Runnable action) {
         worker.exclusively(() -> {
             if (cancelled || context.server().isStopping()) {
@@ -241,9 +252,9 @@ final class Uplink {
             }
             try {
                 action.run();
-            } catch (Follower.DivergenceException e) {
+            } catch (StreamApplier.DivergenceException e) {
                 replicas.dropAll("this server cannot follow its primary");
-                broken(e, e.isTemporary ? State.CONNECT : State.STOPPED);
+                linkFailed(e, e.isTemporary ? State.CONNECT : State.STOPPED);
                 throw e;
             }
         });
@@ -257,15 +268,15 @@ final class Uplink {
         }
     }
 
-    private void broken(Throwable cause, State next) {
+    private void linkFailed(Throwable cause, State next) {
         String error = describe(cause);
         if (!cancelled && next != State.STOPPED && !error.equals(lastError)) {
             LOG.warn("No link to primary {}: {}", address, error);
         }
         lastError = error;
         if (state == State.CONNECTED) {
-            downSince = Context.now();
-            retryMillis = Context.now() - enteredAt > LONGEST_RETRY_MILLIS ? 0 : retryMillis;
+            downSince = ReplicationContext.now();
+            retryMillis = ReplicationContext.now() - enteredAt > LONGEST_RETRY_MILLIS ? 0 : retryMillis;
         }
         long longest = state == State.SYNC ? LONGEST_SYNC_RETRY_MILLIS : LONGEST_RETRY_MILLIS;
         retryMillis = Math.max(FIRST_RETRY_MILLIS, Math.min(2 * retryMillis, longest));
@@ -273,11 +284,11 @@ final class Uplink {
     }
 
     private void enter(State next) {
-        boolean isNews = next.role != state.role;
+        boolean roleChanged = next.role != state.role;
         state = next;
-        enteredAt = Context.now();
-        if (isNews && !cancelled) {
-            context.tellSupervisor();
+        enteredAt = ReplicationContext.now();
+        if (roleChanged && !cancelled) {
+            context.notifySupervisor();
         }
     }
 
@@ -288,8 +299,8 @@ final class Uplink {
         if (cause instanceof RdbException damage && context.server().settings().hidesUserData()) {
             return "the snapshot cannot be loaded at offset " + damage.offset();
         }
-        boolean speaksForItself = cause.getMessage() != null && !(cause instanceof UnknownHostException);
-        return (speaksForItself ? String.valueOf(cause.getMessage()) : cause.toString()).replaceAll("\\p{C}", "?");
+        boolean hasClearMessage = cause.getMessage() != null && !(cause instanceof UnknownHostException);
+        return (hasClearMessage ? String.valueOf(cause.getMessage()) : cause.toString()).replaceAll("\\p{C}", "?");
     }
 
     /** Named as {@code ROLE} shows them. */
@@ -298,7 +309,7 @@ final class Uplink {
         CONNECTING(Role.DISCONNECTED),
         SYNC(Role.SYNCING),
         CONNECTED(Role.CONNECTED),
-        /** It has met a command that it cannot apply, and does not try again. */
+        /** The replica has received a command that it cannot apply, and does not try again. */
         STOPPED(Role.DISCONNECTED);
 
         final Role role;

@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Reads what a primary sends: lines, an RDB file, and requests together with their exact bytes. All views stay valid. */
-final class Intake {
+/**
+ * Reads what a primary sends: lines, an RDB file, and requests together with their exact bytes. All views stay valid.
+ */
+final class PrimaryInput {
 
     private static final int READ_SIZE = 128 << 10;
     private static final int LONGEST_LINE = 4096;
@@ -18,7 +20,7 @@ final class Intake {
     private final RespReader reader;
 
     /** The source must throw at the end of the stream. */
-    Intake(InputBuffer.Source source) {
+    PrimaryInput(InputBuffer.Source source) {
         input = InputBuffer.ofStream(source, READ_SIZE);
         reader = new RespReader(input);
     }
@@ -40,10 +42,10 @@ final class Intake {
         return input.readBytes(length);
     }
 
-    Sent request() throws IOException {
+    RawRequest request() throws IOException {
         try {
             input.mark();
-            return new Sent(reader.readCommand(), input.takeSinceMark());
+            return new RawRequest(reader.readCommand(), input.takeSinceMark());
         } catch (MalformedRespException e) {
             throw protocolError(e.getMessage());
         }
@@ -67,5 +69,5 @@ final class Intake {
     }
 
     /** A request, and the bytes in which it came. */
-    record Sent(List<Bytes> words, Bytes raw) {}
+    record RawRequest(List<Bytes> arguments, Bytes raw) {}
 }

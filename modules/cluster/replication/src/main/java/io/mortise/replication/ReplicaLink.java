@@ -19,78 +19,80 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The connection to one replica. It sends some lines of the protocol, then a {@link Copy} if the replica needs one, and
- * then the stream. The kernel draws from it as the replica reads, so nothing is buffered for it alone.
+ * A primary's connection to one replica. It sends the handshake replies, then a {@link FullSyncFile} if the replica
+ * needs a full sync, and then the replication stream. The kernel pulls the bytes as the replica reads them, so there is
+ * no buffer for each replica.
  */
-final class Downlink implements Feed {
+final class ReplicaLink implements Feed {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Downlink.class);
-    private static final int PIECE = 256 << 10;
+    private static final Logger LOG = LoggerFactory.getLogger(ReplicaLink.class);
+    private static final int CHUNK = 256 << 10;
     private static final long NONE = -1;
 
     final SystemSession session;
     final Address address;
     final String identity;
 
-    private final Introduction introduction;
+    private final ReplconfOptions replconf;
     private final Kind kind;
     private final ReplicationSettings settings;
     private final LongAdder sent;
-    private final Consumer<Downlink> onEnd;
+    private final Consumer<ReplicaLink> onEnd;
     private final Deque<Bytes> lines = new ArrayDeque<>();
     private volatile Runnable waker = () -> {};
     private volatile Stage stage = Stage.WAIT_BGSAVE;
-    private volatile Backlog.@Nullable Reader reader;
+    private volatile ReplicationBacklog.@Nullable Reader reader;
     private volatile boolean gone;
     private volatile boolean unsaved;
     private volatile long acknowledged = NONE;
     private volatile long synced = NONE;
-    private volatile long heardAt = Context.now();
-    private @Nullable Copy copy;
-    private byte[] piece = new byte[0];
+    private volatile long lastReceivedAt = ReplicationContext.now();
+    private @Nullable FullSyncFile copy;
+    private byte[] chunk = new byte[0];
     private long copied;
 
-    Downlink(
+    ReplicaLink(
             SystemSession session,
             boolean acknowledges,
             ReplicationSettings settings,
             LongAdder sent,
-            Consumer<Downlink> onEnd) {
+            Consumer<ReplicaLink> onEnd) {
         this.session = session;
-        this.introduction = new Introduction(session);
-        this.address = introduction.address();
-        this.identity = introduction.identity();
-        this.kind = introduction.has(Introduction.RDB_ONLY) ? Kind.BACKUP : acknowledges ? Kind.PSYNC : Kind.SYNC;
+        this.replconf = new ReplconfOptions(session);
+        this.address = replconf.address();
+        this.identity = replconf.identity();
+        this.kind = replconf.has(ReplconfOptions.RDB_ONLY) ? Kind.BACKUP : acknowledges ? Kind.PSYNC : Kind.SYNC;
         this.settings = settings;
         this.sent = sent;
         this.onEnd = onEnd;
     }
 
-    /** Takes the connection over, within its own command. */
+    /** Takes over the connection. Called from the replica's {@code PSYNC} or {@code SYNC}. */
     void open() {
         session.attributes().merge("flags", "S", String::concat);
         session.setRole(ClientRole.REPLICA);
         waker = session.switchToFeed(this);
     }
 
-    synchronized void resume(Backlog.Reader from, String id) {
-        say(introduction.has("psync2") ? "+CONTINUE " + id : "+CONTINUE");
+    synchronized void resume(ReplicationBacklog.Reader from, String id) {
+        sendLine(replconf.has("psync2") ? "+CONTINUE " + id : "+CONTINUE");
         reader = from;
         stage = Stage.ONLINE;
     }
 
-    /** Needs the gate, under which the copy's snapshot has begun. */
-    synchronized void beginCopy(Copy begun, @Nullable Backlog backlog) {
+    /** Called under the gate, in the same step that began the snapshot. */
+    synchronized void beginFullSync(FullSyncFile begun, @Nullable ReplicationBacklog backlog) {
         if (gone) {
             begun.release();
             return;
         }
         copy = begun;
         if (kind != Kind.BACKUP) {
-            reader = requireNonNull(backlog).readFrom(begun.place().offset());
+            reader = requireNonNull(backlog).readFrom(begun.syncPoint().offset());
         }
         if (kind == Kind.PSYNC) {
-            say("+FULLRESYNC " + begun.place().id() + " " + begun.place().offset());
+            sendLine("+FULLRESYNC " + begun.syncPoint().id() + " "
+                    + begun.syncPoint().offset());
         }
     }
 
@@ -100,7 +102,7 @@ final class Downlink implements Feed {
             return lines.remove();
         }
         try {
-            Bytes next = copy != null ? nextOf(copy) : nextOfStream();
+            Bytes next = copy != null ? nextOfRdb(copy) : nextOfStream();
             sent.add(next.length());
             return next;
         } catch (IOException e) {
@@ -109,7 +111,7 @@ final class Downlink implements Feed {
         }
     }
 
-    /** What is within the backlog's size would be kept anyway. */
+    /** Only the bytes beyond the backlog's size count, because the rest would be kept anyway. */
     @Override
     public long pendingBytes() {
         return Math.max(0, unread() - settings.backlogSize.get());
@@ -119,8 +121,8 @@ final class Downlink implements Feed {
     public void ended() {
         synchronized (this) {
             gone = true;
-            endCopy();
-            Optional.ofNullable(reader).ifPresent(Backlog.Reader::close);
+            endFullSync();
+            Optional.ofNullable(reader).ifPresent(ReplicationBacklog.Reader::close);
         }
         onEnd.accept(this);
     }
@@ -137,9 +139,12 @@ final class Downlink implements Feed {
         }
     }
 
-    /** Called once a second. An empty line tells a replica that waits for its copy that the primary is alive. */
-    void patrol() {
-        long silence = Math.min(Context.now() - heardAt, System.currentTimeMillis() - session.lastActiveAt());
+    /**
+     * Called once a second. Sends a newline to a replica that waits for its RDB file, and drops one that has timed out.
+     */
+    void checkLiveness() {
+        long silence = Math.min(
+                ReplicationContext.now() - lastReceivedAt, System.currentTimeMillis() - session.lastActiveAt());
         synchronized (this) {
             if (stage == Stage.WAIT_BGSAVE) {
                 lines.add(Bytes.of("\n"));
@@ -151,7 +156,9 @@ final class Downlink implements Feed {
         }
     }
 
-    /** Notes the offsets that the replica has applied and has synced, and tells whether they are its first. */
+    /**
+     * Records the offsets that the replica has applied and fsynced. Returns whether this is its first acknowledgement.
+     */
     boolean acknowledge(long applied, long syncedUpTo) {
         if (reader == null) {
             return false;
@@ -159,31 +166,31 @@ final class Downlink implements Feed {
         boolean first = acknowledged == NONE;
         acknowledged = Math.max(acknowledged, applied);
         synced = syncedUpTo;
-        heardAt = Context.now();
+        lastReceivedAt = ReplicationContext.now();
         return first;
     }
 
-    /** The offset up to which it has the stream, or -1 before it has said so. */
+    /** The offset that the replica has acknowledged, or -1 if there is none or the replica is gone. */
     long acknowledged() {
         return gone ? NONE : acknowledged;
     }
 
-    /** The offset up to which its append-only file is synced, or -1. */
+    /** The offset up to which the replica's AOF is fsynced, or -1. */
     long synced() {
         return gone ? NONE : synced;
     }
 
     long lagSeconds() {
-        return Context.secondsSince(heardAt);
+        return ReplicationContext.secondsSince(lastReceivedAt);
     }
 
-    /** Whether the replica has said that its files do not hold its data yet. */
+    /** Whether the replica has reported that its files do not yet hold the data of its full sync. */
     boolean isUnsaved() {
         return unsaved;
     }
 
-    void setUnsaved(boolean said) {
-        unsaved = said;
+    void setUnsaved(boolean value) {
+        unsaved = value;
     }
 
     boolean isGone() {
@@ -194,7 +201,7 @@ final class Downlink implements Feed {
         return stage == Stage.ONLINE && !gone;
     }
 
-    /** Whether it is still connected, tells its offsets, and has not reached that one. */
+    /** Whether the replica is connected, sends acknowledgements, and has not reached the offset. */
     boolean hasYetToAcknowledge(long offset) {
         return kind == Kind.PSYNC && !gone && acknowledged < offset;
     }
@@ -203,42 +210,42 @@ final class Downlink implements Feed {
         return kind != Kind.BACKUP;
     }
 
-    boolean takesUnfinishedCopy() {
-        return introduction.has("eof") && introduction.has(Introduction.NEWEST_RDB);
+    boolean acceptsEofMark() {
+        return replconf.has("eof") && replconf.has(ReplconfOptions.NEWEST_RDB);
     }
 
     /** The bytes of the stream that have not been handed to the connection. */
     long unread() {
-        Backlog.Reader stream = reader;
+        ReplicationBacklog.Reader stream = reader;
         return stream == null ? 0 : stream.unread();
     }
 
-    /** Its line in {@code INFO}. */
+    /** The replica's line in {@code INFO}. */
     String describe() {
         return "ip=" + address.host() + ",port=" + address.port() + ",state="
                 + stage.name().toLowerCase(Locale.ROOT) + ",offset=" + Math.max(0, acknowledged) + ",lag="
                 + (isStreaming() ? lagSeconds() : 0);
     }
 
-    private Bytes nextOf(Copy source) throws IOException {
-        heardAt = Context.now();
+    private Bytes nextOfRdb(FullSyncFile source) throws IOException {
+        lastReceivedAt = ReplicationContext.now();
         if (stage == Stage.WAIT_BGSAVE) {
             String header = source.header();
             if (header == null) {
                 return Bytes.EMPTY;
             }
             stage = Stage.SEND_BULK;
-            piece = new byte[PIECE];
+            chunk = new byte[CHUNK];
             return Bytes.of(header + "\r\n");
         }
         boolean wasWhole = source.isWhole();
-        int length = source.read(piece, copied);
+        int length = source.read(chunk, copied);
         copied += length;
         if (length > 0 || !wasWhole) {
-            return Bytes.wrap(piece, 0, length);
+            return Bytes.wrap(chunk, 0, length);
         }
         LOG.info("Sent a snapshot of {} bytes to {}", copied, address);
-        endCopy();
+        endFullSync();
         stage = Stage.ONLINE;
         if (kind == Kind.BACKUP) {
             session.close();
@@ -247,28 +254,28 @@ final class Downlink implements Feed {
     }
 
     private Bytes nextOfStream() {
-        Backlog.Reader stream = reader;
+        ReplicationBacklog.Reader stream = reader;
         return stream == null ? Bytes.EMPTY : stream.next();
     }
 
-    private void endCopy() {
+    private void endFullSync() {
         if (copy != null) {
             copy.release();
             copy = null;
-            piece = new byte[0];
+            chunk = new byte[0];
         }
     }
 
-    private void say(String line) {
+    private void sendLine(String line) {
         lines.add(Bytes.of(line + "\r\n"));
         wake();
     }
 
     private enum Kind {
         PSYNC,
-        /** It takes the stream, but knows no offsets. */
+        /** The replica receives the stream, but sends no acknowledgements. */
         SYNC,
-        /** It wants only the snapshot. */
+        /** The client wants only the RDB file. */
         BACKUP
     }
 

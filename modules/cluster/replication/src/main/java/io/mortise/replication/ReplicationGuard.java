@@ -11,23 +11,23 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The guard of a replica, and of a primary that lacks replicas. It is up only while the server is one of those, and that
- * changes only under the gate, so no script is stopped half way for want of replicas.
+ * Refuses commands on a replica, and writes on a primary that has too few replicas. The guard is installed only in
+ * those two states. It is installed and removed under the gate, so no script is stopped halfway for lack of replicas.
  */
-final class Refusals implements Guard {
+final class ReplicationGuard implements Guard {
 
     /** A cluster's redirection is the more useful answer, so it comes first. */
     private static final int RANK = 100;
 
     private static final String READ_ONLY = "READONLY You can't write against a read only replica.";
 
-    private final Context context;
+    private final ReplicationContext context;
     private final ReplicationSettings settings;
     private final Replicas replicas;
     private final Supplier<Role> role;
-    private volatile @Nullable Subscription raised;
+    private volatile @Nullable Subscription installed;
 
-    Refusals(Context context, Replicas replicas, Supplier<Role> role) {
+    ReplicationGuard(ReplicationContext context, Replicas replicas, Supplier<Role> role) {
         this.context = context;
         this.settings = context.settings();
         this.replicas = replicas;
@@ -65,21 +65,21 @@ final class Refusals implements Guard {
     }
 
     boolean isOutOfDate() {
-        return isNeeded() != (raised != null);
+        return isNeeded() != (installed != null);
     }
 
     /** Needs the gate. */
     void review() {
         if (!isNeeded()) {
             close();
-        } else if (raised == null) {
-            raised = context.server().guard(this);
+        } else if (installed == null) {
+            installed = context.server().guard(this);
         }
     }
 
     void close() {
-        Optional.ofNullable(raised).ifPresent(Subscription::close);
-        raised = null;
+        Optional.ofNullable(installed).ifPresent(Subscription::close);
+        installed = null;
     }
 
     private boolean isReadOnly() {
@@ -92,6 +92,6 @@ final class Refusals implements Guard {
 
     private boolean isNeeded() {
         return role.get() != Role.PRIMARY
-                || (settings.needsReplicas() && replicas.countKeepingUp() < settings.leastReplicas.get());
+                || (settings.needsReplicas() && replicas.countGoodReplicas() < settings.minReplicas.get());
     }
 }

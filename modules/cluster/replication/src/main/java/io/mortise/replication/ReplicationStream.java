@@ -15,16 +15,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stream of writes that has made the data what it is: its id, its offset and its backlog. Two servers with the same
- * id and offset hold the same data.
+ * The replication stream that has produced the data: its id, its offset and its backlog. Two servers with the same id
+ * and offset hold the same data.
  *
- * <p>A primary records it from the journal, but only once it has had a replica. A replica appends its primary's bytes
- * unchanged. When a server takes the stream over it gives it a new id, since the old primary may have gone on writing,
- * and remembers up to where the former id holds too.
+ * <p>A primary records the stream from the journal, but only once it has had a replica. A replica appends its primary's
+ * bytes unchanged. A promoted server gives the stream a new id, because the old primary may have kept writing. It also
+ * remembers the former id, and the offset up to which that id is valid.
  *
- * <p>Methods that change the id or the backlog need the gate. The monitor is taken after the journal's.
+ * <p>Methods that change the id or the backlog need the gate. This object's monitor is taken after the journal's.
  */
-final class History implements JournalSink {
+final class ReplicationStream implements JournalSink {
 
     static final String NO_ID = "0".repeat(40);
 
@@ -32,13 +32,13 @@ final class History implements JournalSink {
     private static final Bytes GETACK = Bytes.of("*3\r\n$8\r\nREPLCONF\r\n$6\r\nGETACK\r\n$1\r\n*\r\n");
     private static final Pattern BOOKMARK = Pattern.compile("(\\p{XDigit}{40}) (\\d{1,18}) (\\d{1,9})");
 
-    private final Context context;
+    private final ReplicationContext context;
     private final Journal journal;
     private final Runnable onGrowth;
-    private volatile @Nullable Backlog backlog;
+    private volatile @Nullable ReplicationBacklog backlog;
     private volatile boolean leading = true;
     private @Nullable Subscription recording;
-    private Scale scale = new Scale(0, 0);
+    private OffsetMapping mapping = new OffsetMapping(0, 0);
     private String id = "";
     private String formerId = NO_ID;
     private long formerUpTo = -1;
@@ -48,8 +48,8 @@ final class History implements JournalSink {
     private int database;
     private int pauses;
 
-    /** The action has the replicas sent what has been appended. */
-    History(Context context, Runnable onGrowth) {
+    /** @param onGrowth sends the appended bytes to the replicas */
+    ReplicationStream(ReplicationContext context, Runnable onGrowth) {
         this.context = context;
         this.journal = context.server().journal();
         this.onGrowth = onGrowth;
@@ -66,14 +66,14 @@ final class History implements JournalSink {
         requireNonNull(backlog).append(block);
     }
 
-    /** Each I/O thread asks once for all that it ran in a turn, so that is when the replicas are written to. */
+    /** Each I/O thread calls this once for a batch of commands, so this is when the replicas are sent the batch. */
     @Override
     public long requestDurability(long position) {
         onGrowth.run();
         return position;
     }
 
-    /** A cluster takes messages to every node by itself. */
+    /** False in a cluster, which forwards published messages over its own bus. */
     @Override
     public boolean wantsRelayed() {
         return leading && !context.isSupervised();
@@ -84,55 +84,55 @@ final class History implements JournalSink {
         insert(requests);
     }
 
-    synchronized Place place() {
+    synchronized SyncPoint syncPoint() {
         if (id.isEmpty()) {
             id = newId();
         }
-        return new Place(id, offset(), database);
+        return new SyncPoint(id, offset(), database);
     }
 
     synchronized long offset() {
-        Backlog kept = backlog;
+        ReplicationBacklog kept = backlog;
         return kept == null ? offsetWithoutBacklog : kept.end();
     }
 
     @Nullable
-    Backlog backlog() {
+    ReplicationBacklog backlog() {
         return backlog;
     }
 
     /** The offset that a replica has to reach to have a primary's journal up to the position. */
     synchronized long offsetOf(long position) {
-        return Math.max(0, scale.offsetOf(position));
+        return Math.max(0, mapping.offsetOf(position));
     }
 
     synchronized long positionAt(long offset) {
-        return scale.positionAt(offset);
+        return mapping.positionAt(offset);
     }
 
-    /** Has a primary record the stream from now on, if it does not yet. */
+    /** On a primary: starts to record the stream, unless it is already being recorded. */
     synchronized void record() {
         if (!leading || recording != null) {
             return;
         }
         if (backlog == null) {
-            adopt(new Place(newId(), offset(), 0));
+            adopt(new SyncPoint(newId(), offset(), 0));
         }
-        scale = new Scale(journal.position(), offset());
+        mapping = new OffsetMapping(journal.position(), offset());
         recording = journal.attach(this);
     }
 
-    /** Where a replica goes on from after a snapshot of this moment. */
-    synchronized Place placeForSnapshot() {
+    /** The sync point from which a replica continues after it has loaded a snapshot taken now. */
+    synchronized SyncPoint syncPointForSnapshot() {
         idIsKnown = true;
         journal.resetSelectedDatabase();
-        return place();
+        return syncPoint();
     }
 
     /** A reader for a replica that has that stream up to the offset, or null if it needs a full sync. */
-    synchronized Backlog.@Nullable Reader resume(String itsId, long offset) {
+    synchronized ReplicationBacklog.@Nullable Reader resume(String itsId, long offset) {
         boolean isOurs = itsId.equalsIgnoreCase(id) || (itsId.equalsIgnoreCase(formerId) && offset <= formerUpTo);
-        Backlog kept = backlog;
+        ReplicationBacklog kept = backlog;
         idIsKnown = true;
         return isOurs && kept != null ? kept.readFrom(offset) : null;
     }
@@ -141,7 +141,7 @@ final class History implements JournalSink {
         insert(PING);
     }
 
-    /** Has the replicas acknowledge all that there is, unless they have been asked to. */
+    /** Sends {@code REPLCONF GETACK}, unless that is already the last request in the stream. */
     synchronized void askForAcknowledgement() {
         if (askedUpTo != offset()) {
             askedUpTo = offset() + GETACK.length();
@@ -149,7 +149,7 @@ final class History implements JournalSink {
         }
     }
 
-    /** Adds nothing of its own to the stream until the subscription is closed, once. */
+    /** Adds no pings or other requests to the stream until the subscription is closed. Close it only once. */
     synchronized Subscription pause() {
         pauses++;
         return () -> {
@@ -160,7 +160,7 @@ final class History implements JournalSink {
         };
     }
 
-    /** Takes the stream over. */
+    /** Called on promotion: continues the stream under a new id. */
     synchronized void lead() {
         leading = true;
         if (backlog != null) {
@@ -170,13 +170,15 @@ final class History implements JournalSink {
         }
     }
 
-    /** The transaction that has asked for this may still write, so the recording goes on until {@link #offer()}. */
+    /**
+     * Called on demotion. Recording continues until {@link #offer()}, because the current transaction may still write.
+     */
     synchronized void stepDown() {
         leading = false;
     }
 
-    /** Where to ask a primary to go on from, or null if no other server can have this stream. */
-    synchronized @Nullable Place offer() {
+    /** The sync point to send with {@code PSYNC}, or null if no other server can have this stream. */
+    synchronized @Nullable SyncPoint offer() {
         stopRecording();
         if (backlog == null) {
             return null;
@@ -185,10 +187,10 @@ final class History implements JournalSink {
             id = formerId;
             forgetFormerId();
         }
-        return place();
+        return syncPoint();
     }
 
-    /** Goes on under the id that the primary has named, and tells whether that is another. */
+    /** Continues under the id that the primary has sent, and returns whether the id has changed. */
     synchronized boolean continueAs(String primarysId) {
         boolean differs = !primarysId.equals(id);
         if (differs) {
@@ -198,24 +200,24 @@ final class History implements JournalSink {
         return differs;
     }
 
-    /** Appends what a replica has applied, after which that database is selected. */
+    /** Appends the requests that this replica has applied. {@code selected} is the database selected after them. */
     synchronized void forward(List<Bytes> pieces, int selected) {
         pieces.forEach(requireNonNull(backlog)::append);
         database = selected;
         onGrowth.run();
     }
 
-    /** Starts anew at the place, with the data of that place. */
-    synchronized void adopt(Place place) {
+    /** Starts an empty backlog at the sync point, which the data must match. */
+    synchronized void adopt(SyncPoint syncPoint) {
         stopRecording();
-        id = place.id();
-        database = place.database();
-        backlog = new Backlog(place.offset(), context.settings().backlogSize::get);
+        id = syncPoint.id();
+        database = syncPoint.database();
+        backlog = new ReplicationBacklog(syncPoint.offset(), context.settings().backlogSize::get);
         askedUpTo = -1;
         forgetFormerId();
     }
 
-    /** Leaves the stream, so that nobody takes the data for that of any place in it. */
+    /** Drops the backlog and takes a new id, so that no partial sync can rely on this data. */
     synchronized void abandon(long offset) {
         stopRecording();
         offsetWithoutBacklog = offset;
@@ -224,7 +226,7 @@ final class History implements JournalSink {
         forgetFormerId();
     }
 
-    /** Goes on under a new id and forgets the old ones, so that a replica that reconnects needs a full sync. */
+    /** Takes a new id and forgets the old ones, so that a replica that reconnects needs a full sync. */
     synchronized void changeId() {
         id = newId();
         forgetFormerId();
@@ -234,12 +236,12 @@ final class History implements JournalSink {
         return backlog == null ? null : (isOnlyRenamed() ? formerId : id) + " " + offset() + " " + database;
     }
 
-    /** Goes on from the place at which the server stopped. */
+    /** Continues from the sync point that was saved when the server stopped. */
     synchronized void restore(String bookmark) {
         Matcher words = BOOKMARK.matcher(bookmark);
         if (words.matches()
                 && Integer.parseInt(words.group(3)) < context.server().databaseCount()) {
-            adopt(new Place(words.group(1), Long.parseLong(words.group(2)), Integer.parseInt(words.group(3))));
+            adopt(new SyncPoint(words.group(1), Long.parseLong(words.group(2)), Integer.parseInt(words.group(3))));
             if (leading) {
                 lead();
             }
@@ -247,9 +249,9 @@ final class History implements JournalSink {
     }
 
     synchronized void report(BiConsumer<String, Object> fields) {
-        Backlog kept = backlog;
-        Backlog.Range range = kept == null ? new Backlog.Range(offset(), offset()) : kept.range();
-        fields.accept("master_replid", place().id());
+        ReplicationBacklog kept = backlog;
+        ReplicationBacklog.Range range = kept == null ? new ReplicationBacklog.Range(offset(), offset()) : kept.range();
+        fields.accept("master_replid", syncPoint().id());
         fields.accept("master_replid2", formerId);
         fields.accept("master_repl_offset", range.end());
         fields.accept("second_repl_offset", formerUpTo < 0 ? -1 : formerUpTo + 1);
@@ -266,16 +268,16 @@ final class History implements JournalSink {
         }
     }
 
-    /** The scale hears of it first, since a lead that is too small would count unacknowledged writes as safe. */
+    /** Updates the mapping first. Otherwise unacknowledged writes could briefly count as acknowledged. */
     private synchronized void insert(Bytes requests) {
         if (leading && recording != null && pauses == 0 && !context.server().isStopping()) {
-            scale.insert(journal.position(), requests.length());
+            mapping.insert(journal.position(), requests.length());
             requireNonNull(backlog).append(requests);
             onGrowth.run();
         }
     }
 
-    /** Whether the server has taken the stream over, and has neither written nor told anybody the new id. */
+    /** Whether the server has been promoted, but has not yet written anything or told any other server its new id. */
     private boolean isOnlyRenamed() {
         return !idIsKnown && formerUpTo == offset();
     }
@@ -292,5 +294,5 @@ final class History implements JournalSink {
     }
 
     /** A point in a stream, with the database that is selected there. */
-    record Place(String id, long offset, int database) {}
+    record SyncPoint(String id, long offset, int database) {}
 }

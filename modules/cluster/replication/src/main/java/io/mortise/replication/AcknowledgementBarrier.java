@@ -8,19 +8,22 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a primary's replies until certain replicas have acknowledged. It is a sink of the journal only while it names any. */
-final class Quorum implements JournalSink {
+/**
+ * Holds back a primary's replies until the required replicas have acknowledged the writes. It is attached to the
+ * journal only while some replica is required.
+ */
+final class AcknowledgementBarrier implements JournalSink {
 
     private final Journal journal;
-    private final History history;
-    private final List<Downlink> replicas;
+    private final ReplicationStream history;
+    private final List<ReplicaLink> replicas;
     private Set<String> required = Set.of();
     private boolean leading = true;
     private @Nullable Subscription attachment;
     private volatile long safe;
 
-    /** The list is a live one. */
-    Quorum(Journal journal, History history, List<Downlink> replicas) {
+    /** @param replicas a live view of the connected replicas */
+    AcknowledgementBarrier(Journal journal, ReplicationStream history, List<ReplicaLink> replicas) {
         this.journal = journal;
         this.history = history;
         this.replicas = replicas;
@@ -37,7 +40,7 @@ final class Quorum implements JournalSink {
     synchronized void require(Set<String> identities) {
         required = Set.copyOf(identities);
         if (required.isEmpty()) {
-            letGo();
+            detach();
         } else if (leading && attachment == null) {
             history.record();
             safe = journal.position();
@@ -51,13 +54,13 @@ final class Quorum implements JournalSink {
         require(required);
     }
 
-    /** The writes that are not acknowledged may never reach the next primary, so no client may hear of them. */
+    /** Drops the held replies, because the unacknowledged writes may never reach the next primary. */
     synchronized void stepDown() {
         leading = false;
         required = Set.of();
         if (attachment != null) {
             journal.dropRepliesAfter(safe);
-            letGo();
+            detach();
         }
     }
 
@@ -66,11 +69,11 @@ final class Quorum implements JournalSink {
         if (attachment == null) {
             return;
         }
-        long least = Long.MAX_VALUE;
+        long lowest = Long.MAX_VALUE;
         for (String identity : required) {
-            least = Math.min(least, acknowledgedBy(identity));
+            lowest = Math.min(lowest, acknowledgedBy(identity));
         }
-        long position = least < 0 ? safe : history.positionAt(least);
+        long position = lowest < 0 ? safe : history.positionAt(lowest);
         if (position > safe) {
             safe = position;
             journal.sinkAdvanced();
@@ -78,14 +81,14 @@ final class Quorum implements JournalSink {
     }
 
     private long acknowledgedBy(String identity) {
-        long most = -1;
-        for (Downlink replica : replicas) {
-            most = replica.identity.equals(identity) ? Math.max(most, replica.acknowledged()) : most;
+        long highest = -1;
+        for (ReplicaLink replica : replicas) {
+            highest = replica.identity.equals(identity) ? Math.max(highest, replica.acknowledged()) : highest;
         }
-        return most;
+        return highest;
     }
 
-    private void letGo() {
+    private void detach() {
         if (attachment != null) {
             attachment.close();
             attachment = null;

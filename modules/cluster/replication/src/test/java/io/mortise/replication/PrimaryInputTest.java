@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-final class IntakeTest {
+final class PrimaryInputTest {
 
     private final Random random = new Random(1);
 
@@ -29,16 +29,16 @@ final class IntakeTest {
                 IntStream.range(0, 300).mapToObj(this::randomRequest).toList();
         ByteArrayOutputStream stream = new ByteArrayOutputStream();
         requests.forEach(request -> stream.writeBytes(request.encode()));
-        Intake intake = intakeOf(stream.toByteArray());
-        List<Intake.Sent> read = new ArrayList<>();
+        PrimaryInput reader = intakeOf(stream.toByteArray());
+        List<PrimaryInput.RawRequest> read = new ArrayList<>();
         while (read.size() < requests.size()) {
-            read.add(intake.request());
+            read.add(reader.request());
         }
         for (int index = 0; index < read.size(); index++) {
             Bytes expected = Bytes.wrap(requests.get(index).encode());
-            Request words = Request.of(
-                    read.get(index).words().stream().map(Bytes::toArray).toList());
-            assertThat(read.get(index).raw().equals(expected) && words.equals(requests.get(index)))
+            Request arguments = Request.of(
+                    read.get(index).arguments().stream().map(Bytes::toArray).toList());
+            assertThat(read.get(index).raw().equals(expected) && arguments.equals(requests.get(index)))
                     .isTrue();
         }
     }
@@ -53,9 +53,10 @@ final class IntakeTest {
 
     @Test
     void anErrorIsFoundAtAnyDepthButNotInAString() {
-        assertThat(Batch.errorIn(Bytes.of("*3\r\n$6\r\n\r\n-a\r\n\r\n$-1\r\n:-1\r\n")))
+        assertThat(ReplicatedBatch.errorIn(Bytes.of("*3\r\n$6\r\n\r\n-a\r\n\r\n$-1\r\n:-1\r\n")))
                 .isNull();
-        assertThat(Batch.errorIn(Bytes.of("*2\r\n+OK\r\n*1\r\n-ERR why\r\n"))).hasToString("ERR why");
+        assertThat(ReplicatedBatch.errorIn(Bytes.of("*2\r\n+OK\r\n*1\r\n-ERR why\r\n")))
+                .hasToString("ERR why");
     }
 
     private Request randomRequest(int number) {
@@ -68,9 +69,9 @@ final class IntakeTest {
                 .toList());
     }
 
-    private Intake intakeOf(byte[] bytes) {
+    private PrimaryInput intakeOf(byte[] bytes) {
         InputStream input = new ByteArrayInputStream(bytes);
-        return new Intake((target, offset, length) -> {
+        return new PrimaryInput((target, offset, length) -> {
             int count = input.read(target, offset, Math.min(length, 1 + random.nextInt(9000)));
             if (count < 0) {
                 throw new EOFException();

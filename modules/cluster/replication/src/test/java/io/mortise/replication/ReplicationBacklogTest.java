@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-final class BacklogTest {
+final class ReplicationBacklogTest {
 
     private static final int SIZE = 100_000;
 
@@ -17,8 +17,8 @@ final class BacklogTest {
 
     @Test
     void aReaderGetsEveryByteHoweverFarItFallsBehind() {
-        Backlog backlog = new Backlog(12_345, () -> SIZE);
-        Backlog.Reader reader = Objects.requireNonNull(backlog.readFrom(12_345));
+        ReplicationBacklog backlog = new ReplicationBacklog(12_345, () -> SIZE);
+        ReplicationBacklog.Reader reader = Objects.requireNonNull(backlog.readFrom(12_345));
         ByteArrayOutputStream written = new ByteArrayOutputStream();
         ByteArrayOutputStream read = new ByteArrayOutputStream();
         for (int step = 0; step < 300 || reader.unread() > 0; step++) {
@@ -36,8 +36,8 @@ final class BacklogTest {
 
     @Test
     void withoutReadersItKeepsLittleMoreThanItsSize() {
-        Backlog backlog = new Backlog(0, () -> SIZE);
-        Backlog.Reader reader = Objects.requireNonNull(backlog.readFrom(0));
+        ReplicationBacklog backlog = new ReplicationBacklog(0, () -> SIZE);
+        ReplicationBacklog.Reader reader = Objects.requireNonNull(backlog.readFrom(0));
         backlog.append(Bytes.wrap(new byte[1 << 20]));
         assertThat(backlog.range().start()).isZero();
         reader.close();
