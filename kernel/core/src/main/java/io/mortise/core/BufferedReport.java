@@ -24,8 +24,9 @@ final class BufferedReport implements Report {
     @Override
     public void add(String section, String field, Object value) {
         if (wants(section)) {
-            // A double stays one, since its text may have an exponent. Any other toString() may be the bundle's code.
-            Object shown = value instanceof Double || value instanceof Float ? value : value.toString();
+            // The JDK's numbers stay numbers, for whoever formats them. Any other toString() may be the bundle's code.
+            boolean isJdkNumber = value instanceof Number && value.getClass().getClassLoader() == null;
+            Object shown = isJdkNumber ? value : value.toString();
             fields.add(new Field(requireNonNull(section), requireNonNull(field), requireNonNull(shown)));
         }
     }

@@ -199,7 +199,7 @@ public final class Request implements Arguments {
     /** About how many bytes the arguments have. For a client's request it takes constant time. */
     public long size() {
         if (list == null) {
-            return bounds[bounds.length - 2] + bounds[bounds.length - 1] - bounds[0];
+            return (long) bounds[bounds.length - 2] + bounds[bounds.length - 1] - bounds[0];
         }
         long size = 0;
         for (Bytes argument : list) {

@@ -227,7 +227,7 @@ public final class CommandExecutor implements AutoCloseable {
 
     private void afterCommit() {
         unit.afterCommit();
-        if (!readyKeys.isEmpty()) {
+        if (!readyKeys.isEmpty() && !failedWrites.hasAbandoned()) {
             readyKeys.serve(waiter -> {
                 BlockedCommand blocked = (BlockedCommand) waiter;
                 return blocked.attempt(() -> serve(blocked));
