@@ -22,11 +22,5 @@
       <artifactId>mortise-spi</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-persistence-api</artifactId>
-      <version>${project.version}</version>
-      <scope>provided</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -24,5 +24,11 @@
       <artifactId>mortise-client</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-persistence-api</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -20,65 +20,63 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The users of a running server, and what follows from each change to them. Changes need the server's gate. */
+/** Holds the ACL users of a running server, and applies each change to the connected clients. Changes need the gate. */
 final class AccessControl {
 
     private static final Logger LOG = LoggerFactory.getLogger(AccessControl.class);
 
-    final Roster roster = new Roster();
+    final UserTable userTable = new UserTable();
     final DenialLog log;
-    final Doorman doorman;
+    final AclGuard aclGuard;
 
     private final SystemServer server;
     private final AccessSettings settings;
-    private final Logins logins;
-    private Subscription listening = () -> {};
-    private @Nullable Subscription guarding;
+    private final SessionUsers sessionUsers;
+    private Subscription sessionSubscription = () -> {};
+    private @Nullable Subscription guardSubscription;
 
     AccessControl(SystemServer server, AccessSettings settings) {
         this.server = server;
         this.settings = settings;
         this.log = new DenialLog(settings.logLength::get);
-        this.doorman = new Doorman(roster, log, InstantSource.system());
-        this.logins = new Logins(server.sessions(), roster, settings.protectedMode::get);
+        this.aclGuard = new AclGuard(userTable, log, InstantSource.system());
+        this.sessionUsers = new SessionUsers(server.sessions(), userTable, settings.protectedMode::get);
     }
 
-    /** Begins to enforce the rules of these users. */
+    /** Starts to enforce the rules of these users. */
     void open(Collection<User> users) {
-        roster.replaceAll(users);
-        listening = server.sessions().listen(logins);
-        review();
+        userTable.replaceAll(users);
+        sessionSubscription = server.sessions().listen(sessionUsers);
+        refresh();
     }
 
     void close() {
-        listening.close();
-        lowerGuard();
+        sessionSubscription.close();
+        removeGuard();
     }
 
     FallbackAccess welcome() {
-        if (guarding != null) {
+        if (guardSubscription != null) {
             return FallbackAccess.NOBODY;
         }
         return settings.protectedMode.get() ? FallbackAccess.LOCAL_CLIENTS : FallbackAccess.EVERYBODY;
     }
 
-    RuleReader reader() {
-        return new RuleReader(
-                new Vocabulary(server.commands())::check, settings.channelDefault.get() == ChannelDefault.ALLCHANNELS);
+    RuleParser reader() {
+        return new RuleParser(
+                new RuleTargets(server.commands())::check, settings.channelDefault.get() == ChannelDefault.ALLCHANNELS);
     }
 
     @Nullable
-    UserFile file() {
+    AclFile file() {
         String name = settings.file.get();
-        return name.isEmpty()
-                ? null
-                : new UserFile(server.settings().directory().resolve(name));
+        return name.isEmpty() ? null : new AclFile(server.settings().directory().resolve(name));
     }
 
     /** The users of the ACL file, or else of the config file. */
     List<User> configuredUsers() throws StartupException {
         List<List<String>> lines = settings.users.get();
-        UserFile file = file();
+        AclFile file = file();
         if (file != null && !lines.isEmpty()) {
             throw new StartupException(server.settings().originOf(settings.users, 0)
                     + ": 'user' cannot be used together with 'aclfile'; move the line to that file");
@@ -90,13 +88,13 @@ final class AccessControl {
                 throw new StartupException(String.valueOf(e.getMessage()), e);
             }
         }
-        Declarations declarations = new Declarations(reader());
+        UserDeclarations declarations = new UserDeclarations(reader());
         List<String> faults = new ArrayList<>();
         for (int index = 0; index < lines.size(); index++) {
             List<String> words = lines.get(index).stream().map(Latin1::fromText).toList();
             String fault = declarations.add(words);
             if (fault != null) {
-                String hint = Declarations.hintOnSpaces(words);
+                String hint = UserDeclarations.hintOnSpaces(words);
                 faults.add(server.settings().originOf(settings.users, index) + ": bad 'user': " + Latin1.toText(fault)
                         + (hint.isEmpty() ? "" : "." + hint));
             }
@@ -105,37 +103,37 @@ final class AccessControl {
         return withDefaultUser(declarations.users());
     }
 
-    /** What {@code CONFIG REWRITE} makes of the file's {@code user} lines. */
+    /** The {@code user} lines that {@code CONFIG REWRITE} writes to the config file. */
     List<List<String>> configLines(List<List<String>> written) {
         return file() != null
                 ? List.of()
-                : new UserLines(written, reader(), server.settings().afterRestart(settings.password))
-                        .updatedTo(roster.sorted());
+                : new ConfigUserLines(written, reader(), server.settings().afterRestart(settings.password))
+                        .updatedTo(userTable.sorted());
     }
 
     void setDefaultPassword(String password) {
-        roster.put(roster.defaultUser().withPassword(password));
-        review();
+        userTable.put(userTable.defaultUser().withPassword(password));
+        refresh();
     }
 
     void put(User user, Call call) {
-        roster.put(user);
+        userTable.put(user);
         changed(user.name::equals, call);
     }
 
-    /** Returns how many there were. The default user must not be among them. */
+    /** Deletes the users, and returns how many of them existed. The default user must not be among them. */
     long remove(Set<String> names, Call call) {
-        long removed = names.stream().filter(roster::remove).count();
+        long removed = names.stream().filter(userTable::remove).count();
         changed(names::contains, call);
         return removed;
     }
 
-    void load(UserFile file, Call call) throws IOException {
-        roster.replaceAll(withDefaultUser(file.read(reader())));
+    void load(AclFile file, Call call) throws IOException {
+        userTable.replaceAll(withDefaultUser(file.read(reader())));
         changed(name -> true, call);
     }
 
-    /** A server with {@code requirepass} is never left open by a file that forgets or overrules it. */
+    /** Applies {@code requirepass}, so that an ACL file cannot leave the default user without a password. */
     private List<User> withDefaultUser(Collection<User> declared) {
         List<User> users = new ArrayList<>(declared);
         User given = users.stream()
@@ -162,24 +160,24 @@ final class AccessControl {
     }
 
     private void changed(Predicate<String> names, Call call) {
-        review();
-        logins.dismissOutlaws(names, SystemSession.of(call));
+        refresh();
+        sessionUsers.disconnectRevoked(names, SystemSession.of(call));
     }
 
-    /** The guard is up only while there is something to guard, since it adds to the cost of every command. */
-    private void review() {
-        if (!doorman.review()) {
-            lowerGuard();
-        } else if (guarding == null) {
-            guarding = server.guard(doorman);
+    /** Installs the guard only while a password or a rule restricts somebody, because it slows every command down. */
+    private void refresh() {
+        if (!aclGuard.refresh()) {
+            removeGuard();
+        } else if (guardSubscription == null) {
+            guardSubscription = server.guard(aclGuard);
         }
-        logins.reviewRestrictions();
+        sessionUsers.updateRestrictions();
     }
 
-    private void lowerGuard() {
-        if (guarding != null) {
-            guarding.close();
-            guarding = null;
+    private void removeGuard() {
+        if (guardSubscription != null) {
+            guardSubscription.close();
+            guardSubscription = null;
         }
     }
 }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
-/** Publishes {@code AUTH} and {@code ACL}, and enforces the rules while the kernel leaves it in charge. */
+/** Publishes {@code AUTH} and {@code ACL}, and enforces the rules while it is the kernel's active access provider. */
 @Component(service = Extension.class)
 public final class AccessExtension implements AccessProvider {
 
@@ -26,7 +26,7 @@ public final class AccessExtension implements AccessProvider {
 
     public AccessExtension() {
         settings.password.onChange(password -> control().setDefaultPassword(password));
-        // A sentinel rewrites its file as it starts, before the users have been read.
+        // A sentinel rewrites its config file at start-up, before the users have been read.
         settings.users.savedFrom(written -> hasUsers ? control().configLines(written) : written);
     }
 
@@ -38,9 +38,9 @@ public final class AccessExtension implements AccessProvider {
     @Override
     public List<Command> commands() {
         return Stream.of(
-                        new Authentication(this::control).commands(),
-                        new Editing(this::control).commands(),
-                        new Inspection(this::control).commands())
+                        new AuthCommands(this::control).commands(),
+                        new AclEditCommands(this::control).commands(),
+                        new AclReadCommands(this::control).commands())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -52,24 +52,25 @@ public final class AccessExtension implements AccessProvider {
 
     @Override
     public void startEnforcing(Map<String, String> state) throws StartupException {
-        control().open(state.isEmpty() ? control().configuredUsers() : Handover.read(state, settings));
+        control().open(state.isEmpty() ? control().configuredUsers() : AclHandoff.read(state, settings));
         hasUsers = true;
     }
 
     @Override
     public Users users() {
-        return control().doorman;
+        return control().aclGuard;
     }
 
     @Override
     public void commandsChanged() {
-        control().roster.forgetVerdicts();
+        control().userTable.clearDecisions();
     }
 
     @Override
     public Handoff handoff() {
         return new Handoff(
-                Handover.write(control().roster.sorted(), settings), control().welcome());
+                AclHandoff.write(control().userTable.sorted(), settings),
+                control().welcome());
     }
 
     @Override

@@ -9,7 +9,7 @@ final class AccessSettings {
 
     final Setting<String> password = Setting.of("requirepass", Format.text(), "")
             .summary("The default user's password; empty is none.")
-            .irreversible() // It replaces the passwords that rules have given that user.
+            .irreversible() // It replaces any passwords that rules have given that user.
             .secret();
 
     final Setting<Boolean> protectedMode = Setting.of("protected-mode", Format.yesOrNo(), "yes")
@@ -35,7 +35,7 @@ final class AccessSettings {
         return List.of(password, protectedMode, logLength, channelDefault, file, users);
     }
 
-    /** Those that {@code CONFIG SET} can change. */
+    /** The settings that {@code CONFIG SET} can change. */
     List<Setting<?>> changeable() {
         return all().stream().filter(setting -> !setting.isFixed()).toList();
     }

@@ -41,7 +41,7 @@ final class ChannelRules {
         return all;
     }
 
-    /** A pattern is allowed only by the very same pattern. */
+    /** A {@code PSUBSCRIBE} pattern is allowed only if a rule has exactly that pattern. */
     boolean allows(Channel channel) {
         return all
                 || (channel.isPattern()

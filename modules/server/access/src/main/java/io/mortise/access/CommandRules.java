@@ -10,13 +10,14 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * The commands that a selector allows.
  *
- * <p>The rules are kept as they were given, in order, and a command is judged by the last one that names it or one of
- * its categories. So they hold for commands that arrive later too. Each verdict is remembered until the commands change.
+ * <p>The rules are kept in the order in which they were given. The last rule that names a command or one of its
+ * categories decides, so rules also apply to commands that are installed later. Each decision is cached until the set
+ * of commands changes.
  */
 final class CommandRules {
 
     private final List<String> rules = new ArrayList<>();
-    private final Map<String, Verdict> verdicts = new ConcurrentHashMap<>();
+    private final Map<String, Decision> decisions = new ConcurrentHashMap<>();
     private boolean startsWithAll;
 
     static boolean isIn(Command command, String category) {
@@ -33,7 +34,7 @@ final class CommandRules {
         rules.clear();
     }
 
-    /** Adds a lower-case rule with its sign, and drops the earlier ones that it makes pointless. */
+    /** Adds a lower-case rule such as {@code +get}, and drops the earlier rules that it overrides. */
     void add(String rule) {
         String name = rule.substring(1);
         rules.removeIf(earlier -> isOrIsUnder(earlier.substring(1), name));
@@ -45,26 +46,26 @@ final class CommandRules {
     }
 
     boolean allows(Command command, Arguments request) {
-        Verdict verdict = verdicts.get(command.name());
-        if (verdict == null) {
-            verdict = judge(command);
-            verdicts.put(command.name(), verdict);
+        Decision decision = decisions.get(command.name());
+        if (decision == null) {
+            decision = decide(command);
+            decisions.put(command.name(), decision);
         }
-        return verdict.allowed
+        return decision.allowed
                 || (request.count() > 1
-                        && !verdict.firstArguments.isEmpty()
-                        && verdict.firstArguments.contains(Latin1.lowerCase(Latin1.of(request.bytes(1)))));
+                        && !decision.firstArguments.isEmpty()
+                        && decision.firstArguments.contains(Latin1.lowerCase(Latin1.of(request.bytes(1)))));
     }
 
-    void forgetVerdicts() {
-        verdicts.clear();
+    void clearDecisions() {
+        decisions.clear();
     }
 
     String describe() {
         return (startsWithAll ? "+@all" : "-@all") + (rules.isEmpty() ? "" : " " + String.join(" ", rules));
     }
 
-    private Verdict judge(Command command) {
+    private Decision decide(Command command) {
         boolean allowed = startsWithAll;
         List<String> firstArguments = new ArrayList<>();
         for (String rule : rules) {
@@ -77,13 +78,13 @@ final class CommandRules {
                 firstArguments.add(name.substring(command.name().length() + 1));
             }
         }
-        return new Verdict(allowed, firstArguments);
+        return new Decision(allowed, firstArguments);
     }
 
     private static boolean isOrIsUnder(String name, String container) {
         return name.equals(container) || name.startsWith(container + "|");
     }
 
-    /** Whether a command is allowed, and if not, with which first arguments it is all the same. */
-    private record Verdict(boolean allowed, List<String> firstArguments) {}
+    /** Whether a command is allowed. A denied command may still be allowed with certain first arguments. */
+    private record Decision(boolean allowed, List<String> firstArguments) {}
 }

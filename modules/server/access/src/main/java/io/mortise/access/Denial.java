@@ -8,15 +8,15 @@ import java.util.Comparator;
 /**
  * Why a request is refused.
  *
- * @param position the word that is at fault
+ * @param position the position of the argument that was refused
  */
 record Denial(Reason reason, int position) {
 
-    /** Of several selectors' denials the greatest is reported: that of the one which came closest to allowing. */
-    static final Comparator<Denial> PROGRESS =
+    /** Orders denials by how far the request got. With several selectors, the furthest denial is reported. */
+    static final Comparator<Denial> BY_PROGRESS =
             Comparator.comparing(Denial::reason).thenComparingInt(Denial::position);
 
-    /** The command, key or channel. */
+    /** The command, key or channel that was refused. */
     Bytes object(Command command, Arguments request) {
         return reason == Reason.COMMAND ? Bytes.of(command.name()) : request.bytes(position);
     }
@@ -29,13 +29,13 @@ record Denial(Reason reason, int position) {
         CHANNEL("channel", "channel");
 
         /** Its name in {@code ACL LOG}. */
-        final String word;
+        final String text;
 
         /** Its counter in {@code INFO}. */
         final String counter;
 
-        Reason(String word, String counter) {
-            this.word = word;
+        Reason(String text, String counter) {
+            this.text = text;
             this.counter = "acl_access_denied_" + counter;
         }
     }

@@ -11,16 +11,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 
-/** Counts what was refused, and keeps the latest refusals for {@code ACL LOG}, newest first. */
+/** Counts denials, and keeps the latest ones for {@code ACL LOG}, newest first. */
 final class DenialLog {
 
-    /** A refusal is counted into an equal one that is among this many newest, and no older than this. */
+    /** A denial is merged into an equal entry that is among this many newest entries and no older than this. */
     private static final int GROUPING_DEPTH = 10;
 
     private static final long GROUPING_MILLIS = 60_000;
 
-    /** How much of a key, channel or name is kept. Clients choose them, even before they log in. */
-    private static final int MAX_WORD_LENGTH = 4096;
+    /** How many bytes of a key, channel or user name are kept. Unauthenticated clients can send long names. */
+    private static final int MAX_TEXT_LENGTH = 4096;
 
     private final LongSupplier maxLength;
     private final Deque<Entry> entries = new ArrayDeque<>();
@@ -68,27 +68,27 @@ final class DenialLog {
     }
 
     /** What was refused to whom. */
-    record Event(Reason reason, Context context, Bytes object, Bytes user) {
+    record Event(Reason reason, Origin context, Bytes object, Bytes user) {
 
         Event {
-            object = kept(object);
-            user = kept(user);
+            object = truncated(object);
+            user = truncated(user);
         }
 
-        private static Bytes kept(Bytes word) {
-            return word.slice(0, Math.min(word.length(), MAX_WORD_LENGTH)).copy();
+        private static Bytes truncated(Bytes text) {
+            return text.slice(0, Math.min(text.length(), MAX_TEXT_LENGTH)).copy();
         }
     }
 
     /** Where a refused command came from. */
-    enum Context {
+    enum Origin {
         TOPLEVEL,
         MULTI,
         LUA,
         MODULE
     }
 
-    /** Equal events that came close together, and the client of the last. */
+    /** Equal events that happened close together, with the client of the latest event. */
     record Entry(long id, Event event, String client, long count, long createdAt, long updatedAt) {
 
         void write(Reply reply, long now) {
@@ -96,7 +96,7 @@ final class DenialLog {
             reply.bulk("count");
             reply.integer(count);
             reply.bulk("reason");
-            reply.bulk(event.reason.word);
+            reply.bulk(event.reason.text);
             reply.bulk("context");
             reply.bulk(Latin1.lowerCase(event.context.name()));
             reply.bulk("object");

@@ -59,7 +59,10 @@ final class KeyRules {
         return all || (rightsByPattern.getOrDefault(ANY, 0) & READ) != 0;
     }
 
-    /** One pattern has to give all the rights that the use needs. A mere look at a key's size or type needs either. */
+    /**
+     * A single pattern must grant all the rights that the command needs. Reading only a key's size or type needs either
+     * right.
+     */
     boolean allows(Bytes key, Command command, List<KeyFlag> use) {
         int needed = rightsFor(command, use);
         for (Map.Entry<Bytes, Integer> rule : rightsByPattern.entrySet()) {
@@ -83,7 +86,9 @@ final class KeyRules {
         return text.toString();
     }
 
-    /** A write that does not say how it changes a key, as a plug-in's may not, needs the right to write all the same. */
+    /**
+     * A write whose key spec does not say how it changes the key, as in some plug-ins, still needs the right to write.
+     */
     private static int rightsFor(Command command, List<KeyFlag> use) {
         int rights = 0;
         for (KeyFlag flag : use) {

@@ -3,7 +3,7 @@ package io.mortise.access;
 import io.mortise.api.bytes.Bytes;
 import java.nio.charset.StandardCharsets;
 
-/** Rules hold any bytes, and are read as strings that have one character for each byte. */
+/** Converts between bytes and strings of one character per byte, because rules may hold any bytes. */
 final class Latin1 {
 
     private Latin1() {}
@@ -35,7 +35,7 @@ final class Latin1 {
         return new String(characters);
     }
 
-    /** Whether it would not come back from a line of words as one word. */
+    /** Whether the text holds a character at which a line of rules would be split. */
     static boolean hasSpace(String latin1) {
         return latin1.chars().anyMatch(next -> next == 0 || next == ' ' || (next >= '\t' && next <= '\r'));
     }

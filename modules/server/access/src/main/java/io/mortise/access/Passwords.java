@@ -44,7 +44,7 @@ final class Passwords {
         return any;
     }
 
-    /** The time that this takes tells nothing about how close the guess is. */
+    /** Compares in constant time, so that timing reveals nothing about the password. */
     boolean accepts(Bytes guess) {
         byte[] digest = digest(guess);
         boolean matches = any;

@@ -20,24 +20,26 @@ final class RuleException extends RuntimeException {
         this.number = number;
     }
 
-    /** The same fault in the rule of that number, counted from 1. */
+    /** The same error, attributed to the rule with this number, counted from 1. */
     RuleException in(String faultyRule, int ruleNumber) {
         return new RuleException(fault, faultyRule, ruleNumber);
     }
 
-    /** For the client that sent the rule. */
-    String forSender() {
+    /** The message for the client that sent the rule. */
+    String clientMessage() {
         return fault == Fault.OPEN_SELECTOR
                 ? "Unmatched parenthesis in acl selector starting at '" + rule + "'."
                 : "Error in ACL SETUSER modifier '" + rule + "': " + fault.text;
     }
 
-    /** For anybody else. Even what looks like a command may be the second half of a password with a space. */
-    String forOthers() {
+    /**
+     * The message for logs. It quotes nothing, because any rule could be the second half of a password with a space.
+     */
+    String logMessage() {
         return "Error in rule " + number + ": " + fault.text;
     }
 
-    /** What can be wrong with a rule, in the words that clients know. */
+    /** What can be wrong with a rule, with Redis's error texts. */
     enum Fault {
         SYNTAX("Syntax error"),
         OPEN_SELECTOR("Unmatched parenthesis in selector definition"),

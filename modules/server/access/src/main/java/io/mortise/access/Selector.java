@@ -16,7 +16,7 @@ final class Selector {
     final KeyRules keys = new KeyRules();
     final ChannelRules channels = new ChannelRules();
 
-    /** Allows nothing, but perhaps all channels. */
+    /** Creates a selector that allows no command and no key, and either all channels or none. */
     Selector(boolean allChannels) {
         channels.reset(allChannels);
     }
@@ -49,7 +49,7 @@ final class Selector {
         return forbidden == 0 ? null : new Denial(Reason.CHANNEL, forbidden);
     }
 
-    /** Rules that make this selector of a new one, whatever {@code acl-pubsub-default} says. */
+    /** The rules that turn a new selector into this one, whatever {@code acl-pubsub-default} is. */
     String describe() {
         return Stream.of(
                         keys.describe(),

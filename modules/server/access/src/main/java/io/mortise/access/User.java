@@ -11,8 +11,8 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A name, its passwords and its selectors, of which the first is the root. Rules are applied to a {@link #copy()}: a
- * user that is on the roster never changes, so a list of rules takes effect whole or not at all.
+ * An ACL user: a name, passwords and selectors. The first selector is the root. Rules are applied to a {@link #copy()},
+ * and a user in the {@link UserTable} never changes, so a list of rules takes effect entirely or not at all.
  */
 final class User {
 
@@ -21,7 +21,7 @@ final class User {
     final List<Selector> selectors = new ArrayList<>();
     boolean enabled;
 
-    /** Kept for the sake of Redis's files. Payloads are always checked. */
+    /** Only stored, so that Redis's ACL files read back unchanged. Payloads are always checked. */
     boolean skipsSanitizing;
 
     /** A user who cannot log in, and may do nothing. */
@@ -40,8 +40,8 @@ final class User {
         return user;
     }
 
-    /** Why there can be no user of that name, or null. */
-    static @Nullable String faultInName(Bytes name) {
+    /** Why the name is not a valid user name, or null if it is valid. */
+    static @Nullable String nameError(Bytes name) {
         if (Latin1.hasSpace(Latin1.of(name))) {
             return "Usernames can't contain spaces or null characters";
         }
@@ -76,7 +76,7 @@ final class User {
         return selectors.subList(1, selectors.size());
     }
 
-    /** Whether anybody can be this user. */
+    /** Whether the user is enabled and needs no password. */
     boolean isOpen() {
         return enabled && passwords.acceptsAny();
     }
@@ -85,7 +85,7 @@ final class User {
         return !root().allowsAll();
     }
 
-    /** Null if any one selector allows the request, which fits the command's arity. */
+    /** Why the request is refused, or null if a selector allows it. The request must fit the command's arity. */
     @Nullable
     Denial denial(Command command, Arguments request) {
         Denial closest = null;
@@ -94,7 +94,7 @@ final class User {
             if (denial == null) {
                 return null;
             }
-            if (closest == null || Denial.PROGRESS.compare(denial, closest) > 0) {
+            if (closest == null || Denial.BY_PROGRESS.compare(denial, closest) > 0) {
                 closest = denial;
             }
         }
@@ -106,7 +106,7 @@ final class User {
                 .anyMatch(selector -> selector.keys.allowsReadingAll() && selector.denial(command, request) == null);
     }
 
-    boolean mayHear(Channel channel) {
+    boolean maySubscribe(Channel channel) {
         return selectors.stream().anyMatch(selector -> selector.channels.allows(channel));
     }
 
@@ -116,7 +116,7 @@ final class User {
         return passwords.acceptsAny() ? List.of(state, "nopass", payloads) : List.of(state, payloads);
     }
 
-    /** Its name, and rules that make it of a new user, in {@link Latin1}. It reads back when split at spaces. */
+    /** The user's name and the rules that recreate the user, in {@link Latin1} and separated by spaces. */
     String describe() {
         StringJoiner text = new StringJoiner(" ").add(Latin1.fromText(name));
         flags().forEach(text::add);

@@ -1,6 +1,6 @@
 /**
- * Decides who may use the server, and for what: users, their passwords and their rules, as Redis's ACL has them. While
- * nobody is limited in anything, it takes no part in any command.
+ * Redis's access control lists: users, their passwords and their rules. While no password or rule restricts anybody,
+ * this bundle adds no cost to a command.
  */
 @NullMarked
 package io.mortise.access;

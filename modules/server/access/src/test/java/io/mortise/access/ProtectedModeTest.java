@@ -25,11 +25,12 @@ class ProtectedModeTest {
     void onlyARemoteClientOfAServerWithoutAPasswordIsTurnedAway(
             String address, String mode, String password, boolean closed) {
         List<String> calls = new ArrayList<>();
-        Roster roster = new Roster();
-        roster.put(User.open().withPassword(password));
-        Logins logins = new Logins(fake(Sessions.class, address, new ArrayList<>()), roster, () -> mode.equals("yes"));
+        UserTable userTable = new UserTable();
+        userTable.put(User.open().withPassword(password));
+        SessionUsers sessionUsers =
+                new SessionUsers(fake(Sessions.class, address, new ArrayList<>()), userTable, () -> mode.equals("yes"));
 
-        logins.opened(fake(SystemSession.class, address, calls));
+        sessionUsers.opened(fake(SystemSession.class, address, calls));
 
         assertThat(calls.contains("close")).isEqualTo(closed);
     }

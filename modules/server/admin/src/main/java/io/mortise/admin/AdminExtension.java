@@ -17,7 +17,7 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = Extension.class)
 public final class AdminExtension implements SystemExtension {
 
-    private final Status status = new Status();
+    private final StatusCommands status = new StatusCommands();
     private @Nullable SystemServer server;
 
     @Override
@@ -32,17 +32,17 @@ public final class AdminExtension implements SystemExtension {
 
     @Override
     public List<Setting<?>> settings() {
-        return ForeignSettings.all();
+        return UnsupportedSettings.all();
     }
 
     @Override
     public List<Command> commands() {
         return Stream.of(
-                        Introspection.commands(),
-                        Configuration.commands(),
+                        IntrospectionCommands.commands(),
+                        ConfigCommands.commands(),
                         status.commands(),
-                        Artwork.commands(),
-                        Shutdown.commands())
+                        LolwutCommand.commands(),
+                        ShutdownCommand.commands())
                 .flatMap(List::stream)
                 .toList();
     }

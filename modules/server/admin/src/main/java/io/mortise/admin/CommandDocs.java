@@ -34,7 +34,7 @@ final class CommandDocs {
     }
 
     private void write(Command command) {
-        List<Argument> arguments = arguments(command);
+        List<SyntaxNode> arguments = arguments(command);
         List<Command> subcommands = table.subcommands(command);
         Map<String, Runnable> fields = new LinkedHashMap<>();
         fields.put("summary", () -> reply.bulk(command.summary()));
@@ -48,8 +48,8 @@ final class CommandDocs {
         writeMap(fields);
     }
 
-    /** A plug-in's malformed syntax costs only that command its arguments. */
-    static List<Argument> arguments(Command command) {
+    /** If a plug-in's syntax is malformed, only that command is shown without arguments. */
+    static List<SyntaxNode> arguments(Command command) {
         try {
             return SyntaxParser.parse(command.syntax());
         } catch (IllegalArgumentException malformed) {
@@ -58,26 +58,26 @@ final class CommandDocs {
         }
     }
 
-    /** The spec of each key argument in turn; none where the declaration leaves the pairing open. */
-    private static PrimitiveIterator.OfInt keySpecIndexes(Command command, List<Argument> arguments) {
+    /** The index of the key spec for each key argument. It is empty if the declaration does not determine them. */
+    private static PrimitiveIterator.OfInt keySpecIndexes(Command command, List<SyntaxNode> arguments) {
         int specs = command.keySpecs().size();
-        int keys = arguments.stream().mapToInt(Argument::keyCount).sum();
+        int keys = arguments.stream().mapToInt(SyntaxNode::keyCount).sum();
         return (specs == 1 ? IntStream.generate(() -> 0) : IntStream.range(0, specs == keys ? specs : 0)).iterator();
     }
 
-    private void writeArguments(List<Argument> arguments, PrimitiveIterator.OfInt keySpecIndexes) {
+    private void writeArguments(List<SyntaxNode> arguments, PrimitiveIterator.OfInt keySpecIndexes) {
         reply.array(arguments.size());
         arguments.forEach(argument -> writeArgument(argument, keySpecIndexes));
     }
 
-    private void writeArgument(Argument argument, PrimitiveIterator.OfInt keySpecIndexes) {
+    private void writeArgument(SyntaxNode argument, PrimitiveIterator.OfInt keySpecIndexes) {
         Map<String, Runnable> fields = new LinkedHashMap<>();
         fields.put("name", () -> reply.bulk(argument.name()));
         fields.put("type", () -> reply.bulk(argument.kind().redisName()));
         if (argument.parts().isEmpty()) {
             fields.put("display_text", () -> reply.bulk(argument.name()));
         }
-        if (argument.kind() == Argument.Kind.KEY && keySpecIndexes.hasNext()) {
+        if (argument.kind() == SyntaxNode.Type.KEY && keySpecIndexes.hasNext()) {
             fields.put("key_spec_index", () -> reply.integer(keySpecIndexes.nextInt()));
         }
         if (argument.hasToken()) {
@@ -93,15 +93,15 @@ final class CommandDocs {
         writeMap(fields);
     }
 
-    private static List<String> flags(Argument argument) {
+    private static List<String> flags(SyntaxNode argument) {
         List<String> flags = new ArrayList<>();
         if (argument.optional()) {
             flags.add("optional");
         }
-        if (argument.repeat() != Argument.Repeat.NEVER) {
+        if (argument.repeat() != SyntaxNode.Repeat.NEVER) {
             flags.add("multiple");
         }
-        if (argument.repeat() == Argument.Repeat.WITH_TOKEN) {
+        if (argument.repeat() == SyntaxNode.Repeat.WITH_TOKEN) {
             flags.add("multiple_token");
         }
         return flags;

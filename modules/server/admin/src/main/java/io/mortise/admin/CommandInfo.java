@@ -72,7 +72,7 @@ final class CommandInfo {
         return names;
     }
 
-    /** A bundle's own come before Redis's. */
+    /** A bundle's own categories come before Redis's. */
     private static List<String> categories(Command command) {
         return command.categories().stream()
                 .sorted(Comparator.comparingInt(Command.STANDARD_CATEGORIES::indexOf))
@@ -82,7 +82,7 @@ final class CommandInfo {
 
     private void writeSubcommands(List<Command> subcommands) {
         if (subcommands.isEmpty()) {
-            reply.set(0); // Redis's type for none differs from its type for some.
+            reply.set(0); // Redis sends a different reply type when there are no subcommands.
         } else {
             writeAll(subcommands);
         }

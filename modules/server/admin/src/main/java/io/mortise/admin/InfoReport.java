@@ -39,7 +39,7 @@ final class InfoReport implements Report {
 
     private final Set<String> requested = new HashSet<>();
     private final Map<String, Map<String, Object>> sections = new LinkedHashMap<>();
-    private Set<String> leftOut = Set.of();
+    private Set<String> omitted = Set.of();
 
     /** Takes the names of sections, {@code default}, {@code all} or {@code everything}; none means the default. */
     InfoReport(List<String> names) {
@@ -48,13 +48,13 @@ final class InfoReport implements Report {
     }
 
     /** Leaves out the sections that say nothing about a server without data. */
-    void leaveOutData() {
-        leftOut = Set.of("persistence", "replication", "cluster", KEYSPACE);
+    void omitDataSections() {
+        omitted = Set.of("persistence", "replication", "cluster", KEYSPACE);
     }
 
     @Override
     public boolean wants(String section) {
-        if (leftOut.contains(section)) {
+        if (omitted.contains(section)) {
             return false;
         }
         if (requested.contains(section) || requested.contains("all") || requested.contains("everything")) {

@@ -5,16 +5,16 @@ import io.mortise.api.command.KeySpec;
 import java.util.List;
 
 /**
- * The one run of key positions that clients older than key specs read from {@code COMMAND INFO}.
+ * The first key, last key and step, which clients that predate key specs read from {@code COMMAND INFO}.
  *
  * @param first the first key's position, or 0 if none is fixed
  * @param last the last key's position, counted from the end if negative
  * @param step the distance between keys
- * @param movable whether there may be keys outside the run
+ * @param movable whether there may be keys outside the range
  */
 record KeyRange(int first, int last, int step, boolean movable) {
 
-    /** Joins as many of the specs as follow on from one another. */
+    /** Merges the key specs for as long as their positions are consecutive. */
     static KeyRange of(List<KeySpec> specs) {
         KeyRange joined = new KeyRange(0, 0, 0, false);
         for (KeySpec spec : specs) {

@@ -1,6 +1,6 @@
 package io.mortise.admin;
 
-import io.mortise.admin.Argument.Kind;
+import io.mortise.admin.SyntaxNode.Type;
 import io.mortise.api.command.Family;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -37,19 +37,19 @@ final class SyntaxParser {
     }
 
     /** The arguments in order, or an {@link IllegalArgumentException} that says what is wrong. */
-    static List<Argument> parse(String syntax) {
+    static List<SyntaxNode> parse(String syntax) {
         SyntaxParser parser = new SyntaxParser(syntax);
-        List<Argument> arguments = parser.sequence();
+        List<SyntaxNode> arguments = parser.sequence();
         if (!parser.symbols.isEmpty()) {
             throw unexpected(parser.symbols.element());
         }
         return arguments;
     }
 
-    private List<Argument> sequence() {
-        List<Argument> terms = new ArrayList<>();
+    private List<SyntaxNode> sequence() {
+        List<SyntaxNode> terms = new ArrayList<>();
         while (!symbols.isEmpty() && !SEQUENCE_ENDS.contains(symbols.element())) {
-            Argument term = term();
+            SyntaxNode term = term();
             int last = terms.size() - 1;
             if (last >= 0 && introduces(terms.get(last), term)) {
                 terms.set(last, term.withToken(terms.get(last).token()));
@@ -60,13 +60,13 @@ final class SyntaxParser {
         return terms;
     }
 
-    private static boolean introduces(Argument first, Argument second) {
-        return first.kind() == Kind.PURE_TOKEN && first.isSingle() && !second.hasToken() && !second.optional();
+    private static boolean introduces(SyntaxNode first, SyntaxNode second) {
+        return first.kind() == Type.PURE_TOKEN && first.isSingle() && !second.hasToken() && !second.optional();
     }
 
-    private Argument term() {
+    private SyntaxNode term() {
         String symbol = symbols.remove();
-        Argument term = switch (symbol) {
+        SyntaxNode term = switch (symbol) {
             case "[" -> choices("]").asOptional();
             case "<" -> choices(">");
             default -> word(symbol);
@@ -74,11 +74,11 @@ final class SyntaxParser {
         return accept("...") ? term.repeated() : term;
     }
 
-    private Argument choices(String closer) {
+    private SyntaxNode choices(String closer) {
         if (++depth > MAX_DEPTH) {
             throw new IllegalArgumentException("groups are nested more than " + MAX_DEPTH + " deep");
         }
-        List<Argument> choices = new ArrayList<>();
+        List<SyntaxNode> choices = new ArrayList<>();
         do {
             choices.add(block(sequence()));
         } while (accept("|"));
@@ -86,42 +86,42 @@ final class SyntaxParser {
             throw new IllegalArgumentException("'" + closer + "' is missing");
         }
         depth--;
-        return choices.size() == 1 ? choices.get(0) : Argument.group(Kind.ONE_OF, choices);
+        return choices.size() == 1 ? choices.get(0) : SyntaxNode.group(Type.ONE_OF, choices);
     }
 
     /** The token of the first value heads the whole block, as in {@code LIMIT offset count}. */
-    private static Argument block(List<Argument> terms) {
+    private static SyntaxNode block(List<SyntaxNode> terms) {
         if (terms.isEmpty()) {
             throw new IllegalArgumentException("a group or a choice is empty");
         }
-        Argument first = terms.get(0);
+        SyntaxNode first = terms.get(0);
         if (terms.size() == 1) {
             return first;
         }
-        if (first.kind() == Kind.PURE_TOKEN || !first.isSingle()) {
-            return Argument.group(Kind.BLOCK, terms);
+        if (first.kind() == Type.PURE_TOKEN || !first.isSingle()) {
+            return SyntaxNode.group(Type.BLOCK, terms);
         }
-        List<Argument> parts = new ArrayList<>(terms);
+        List<SyntaxNode> parts = new ArrayList<>(terms);
         parts.set(0, first.withToken(""));
-        return Argument.group(Kind.BLOCK, parts).withToken(first.token());
+        return SyntaxNode.group(Type.BLOCK, parts).withToken(first.token());
     }
 
-    private static Argument word(String word) {
+    private static SyntaxNode word(String word) {
         if (word.startsWith(".") || word.startsWith(":")) {
             throw unexpected(word);
         }
         if (word.equals(word.toUpperCase(Locale.ROOT))) {
-            return Argument.literal(word);
+            return SyntaxNode.literal(word);
         }
         int colon = word.indexOf(':');
         if (colon < 0) {
-            return Argument.value(word, word.equals("key") ? Kind.KEY : Kind.STRING);
+            return SyntaxNode.value(word, word.equals("key") ? Type.KEY : Type.STRING);
         }
-        return Argument.value(word.substring(0, colon), valueKind(word.substring(colon + 1)));
+        return SyntaxNode.value(word.substring(0, colon), valueKind(word.substring(colon + 1)));
     }
 
-    private static Kind valueKind(String name) {
-        return EnumSet.range(Kind.STRING, Kind.UNIX_TIME).stream()
+    private static Type valueKind(String name) {
+        return EnumSet.range(Type.STRING, Type.UNIX_TIME).stream()
                 .filter(kind -> kind.redisName().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("'" + name + "' is not a type"));

@@ -64,11 +64,11 @@ class SyntaxParserTest {
         assertThat(CommandDocs.arguments(endless)).isEmpty();
     }
 
-    private static String outline(List<Argument> arguments) {
+    private static String outline(List<SyntaxNode> arguments) {
         return arguments.stream().map(SyntaxParserTest::outline).collect(joining(" "));
     }
 
-    private static String outline(Argument argument) {
+    private static String outline(SyntaxNode argument) {
         return (argument.hasToken() ? argument.token() + "=" : "")
                 + argument.kind().redisName()
                 + (argument.parts().isEmpty() ? "" : "(" + outline(argument.parts()) + ")")

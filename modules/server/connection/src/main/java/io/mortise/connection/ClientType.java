@@ -25,7 +25,7 @@ enum ClientType {
         return this == of(session);
     }
 
-    /** A replication link is known by its letter in {@code CLIENT LIST}. */
+    /** A replication link is recognised by its flag in {@code CLIENT LIST}. */
     private static ClientType of(SystemSession session) {
         String flags = Attribute.FLAGS.of(session);
         if (flags.contains("M")) {

@@ -12,7 +12,10 @@ public final class ConnectionExtension implements Extension {
 
     @Override
     public List<Command> commands() {
-        return Stream.of(Conversation.commands(), Identity.commands(), Supervision.commands())
+        return Stream.of(
+                        ConnectionCommands.commands(),
+                        ClientIdentityCommands.commands(),
+                        ClientAdminCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Draws random keys from all databases as candidates for eviction. Every key is about as likely as any other. */
 final class EvictionSampler {
 
-    /** Where fewer than one key in this many expires, the expiry index is asked rather than chance. */
+    /** If fewer than one key in this many has an expiry time, keys are taken from the expiry index, not at random. */
     private static final int MAX_DRAWS = 16;
 
     private final EvictionContext context;
@@ -22,7 +22,9 @@ final class EvictionSampler {
         this.context = context;
     }
 
-    /** That many random keys, perhaps with repeats, or none if there is no such key. The list may be changed. */
+    /**
+     * Returns this many random keys, perhaps with repeats, or none if there is no such key. The list may be changed.
+     */
     List<Candidate> sample(int count, boolean expiringOnly) {
         List<Source> sources = sources(expiringOnly);
         long[] ends = sources.stream().mapToLong(Source::end).toArray();
@@ -62,7 +64,7 @@ final class EvictionSampler {
         return oneOfTheFirstToExpire(partition, MAX_DRAWS);
     }
 
-    /** The expiry index also has the hashes of which only fields expire, so it may have to be read further. */
+    /** The expiry index also lists hashes in which only fields expire, so more of it may have to be read. */
     private Entry oneOfTheFirstToExpire(Partition partition, int limit) {
         List<Bytes> names = partition.due(Long.MAX_VALUE, limit);
         int first = context.random().nextInt(Math.max(1, names.size()));

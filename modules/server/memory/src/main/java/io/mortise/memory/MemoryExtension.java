@@ -17,22 +17,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
-/** Publishes the memory settings and commands, and keeps the kernel's governor and counter in line with them. */
+/** Publishes the memory settings and commands, and gives the kernel the eviction policy that they describe. */
 @Component(service = Extension.class)
 public final class MemoryExtension implements SystemExtension {
 
-    /** About what the server itself takes of the Java heap. */
-    private static final long OWN_NEEDS = 24 << 20;
+    /** Roughly the heap memory that the server needs for itself. */
+    private static final long SERVER_HEAP_BYTES = 24 << 20;
 
     private final Setting<Long> limit = Setting.of("maxmemory", Format.memory(0, Long.MAX_VALUE), "0")
             .summary("The most bytes of data; 0 leaves only the limits of the Java heap and the disk.")
             .onChange(changed -> apply());
 
-    private final Setting<ClientQuota> clientQuota = Setting.of("maxmemory-clients", ClientQuota.FORMAT, "0")
+    private final Setting<MaxmemoryClients> maxmemoryClients = Setting.of(
+                    "maxmemory-clients", MaxmemoryClients.FORMAT, "0")
             .summary(
                     "The most that clients' requests and replies may take together, in bytes or as a percentage of maxmemory; 0 leaves only the limit of the Java heap.")
             .onChange(changed -> apply());
-    private final Setting<Policy> policy = Setting.of("maxmemory-policy", Policy.format(), "noeviction")
+    private final Setting<MaxmemoryPolicy> policy = Setting.of(
+                    "maxmemory-policy", MaxmemoryPolicy.format(), "noeviction")
             .summary("Which keys are evicted at maxmemory.")
             .onChange(changed -> apply());
 
@@ -49,23 +51,23 @@ public final class MemoryExtension implements SystemExtension {
             .onChange(changed -> apply());
 
     private @Nullable SystemServer server;
-    private Subscription listening = () -> {};
+    private Subscription sessionSubscription = () -> {};
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(limit, clientQuota, policy, samples, logFactor, decayTime);
+        return List.of(limit, maxmemoryClients, policy, samples, logFactor, decayTime);
     }
 
     @Override
     public List<Command> commands() {
-        return Stream.concat(Measuring.commands().stream(), Exemptions.commands().stream())
+        return Stream.concat(MemoryCommands.commands().stream(), ClientFlagCommands.commands().stream())
                 .toList();
     }
 
     @Override
     public void start(SystemServer started) {
         server = started;
-        listening = started.sessions().listen(Exemptions::forget);
+        sessionSubscription = started.sessions().listen(ClientFlagCommands::forget);
         apply();
     }
 
@@ -94,7 +96,7 @@ public final class MemoryExtension implements SystemExtension {
 
     @Override
     public void stop() {
-        listening.close();
+        sessionSubscription.close();
         if (server != null) {
             server.memory().setEvictionPolicy(null);
             server.memory().setUseCounter(null);
@@ -102,18 +104,17 @@ public final class MemoryExtension implements SystemExtension {
         }
     }
 
-    /** Data on the heap is evicted an eighth short of where the kernel would refuse it, which covers what is not counted. */
+    /** Eviction from the heap starts an eighth below the kernel's own limit, as a margin for uncounted memory. */
     private void apply() {
         if (server != null) {
             Memory memory = server.memory();
-            long heapLimit = Math.max(memory.heapLimit() - OWN_NEEDS, memory.heapLimit() / 4) / 8 * 7;
-            memory.limitClients(clientQuota.get().bytes(limit.get()));
-            memory.setUseCounter(
-                    policy.get().countsUses() ? new LogarithmicCounter(logFactor.get(), decayTime.get()) : null);
+            long heapLimit = Math.max(memory.heapLimit() - SERVER_HEAP_BYTES, memory.heapLimit() / 4) / 8 * 7;
+            memory.limitClients(maxmemoryClients.get().bytes(limit.get()));
+            memory.setUseCounter(policy.get().isLfu() ? new LfuCounter(logFactor.get(), decayTime.get()) : null);
             memory.setEvictionPolicy(
                     limit.get() == 0
                             ? null
-                            : new Eviction(
+                            : new SampledEviction(
                                     limit.get(),
                                     heapLimit,
                                     policy.get(),

@@ -1,6 +1,6 @@
 /**
- * The limit on data, and the choice of what to evict. The kernel says when to look, and does the deleting; without this
- * bundle it still keeps the Java heap from running out.
+ * {@code maxmemory} and the choice of keys to evict. The kernel decides when to evict, and deletes the keys. Without
+ * this bundle the kernel still keeps the Java heap from running out.
  */
 @NullMarked
 package io.mortise.memory;

@@ -115,17 +115,18 @@ final class ReloadCommands {
 
     /** If loading fails, the server is left with a part of the data, which it must not save over the whole. */
     private static void replace(Call call, Keeper keeper, boolean empties, Loading loading) throws IOException {
+        SystemServer server = SystemServer.of(call);
         try (Worker worker = SystemCall.of(call).worker(Worker.Purpose.REPLAY)) {
             if (empties) {
                 worker.apply(inner -> IntStream.range(0, call.server().databaseCount())
                         .forEach(database -> inner.keyspace(database).clear()));
-                SystemServer.of(call).state(NamedState.FUNCTION_LIBRARIES).replaceAll(Map.of());
+                server.state(NamedState.FUNCTION_LIBRARIES).replaceAll(Map.of());
             }
             loading.load(new Loader(keeper.context, worker, keeper.progress));
         } catch (IOException e) {
             if (empties) {
                 keeper.hold();
-                SystemServer.of(call).shutDown(Saving.NEVER, true);
+                server.shutDown(Saving.NEVER, true);
             }
             throw e;
         } finally {

@@ -2,9 +2,7 @@ package io.mortise.pubsub;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Glob;
-import io.mortise.api.command.Call;
 import io.mortise.spi.SystemCall;
-import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.Channel;
 import io.mortise.spi.session.Message;
 import io.mortise.spi.session.SessionListener;
@@ -17,59 +15,60 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Holds every subscription, and passes messages to the subscribers' mailboxes.
+ * Holds every subscription, and queues messages for the subscribers.
  *
- * <p>Publishers come on many threads. A message is posted to its whole audience under this monitor, which puts all
- * messages in one order; the sockets are written later, outside it, by each subscriber's own thread.
+ * <p>Publishers run on many threads. A message is queued for all its subscribers under this object's monitor, so all
+ * subscribers see messages in the same order. Each subscriber's own thread writes to its socket later, outside the
+ * monitor.
  */
 final class Broker implements SessionListener {
 
-    private final Topics channels = new Topics();
-    private final Topics patterns = new Topics();
-    private final Topics shardChannels = new Topics();
+    private final SubscriptionTable channels = new SubscriptionTable();
+    private final SubscriptionTable patterns = new SubscriptionTable();
+    private final SubscriptionTable shardChannels = new SubscriptionTable();
     private volatile boolean idle = true;
 
-    /** Returns the count that the confirmation shows. */
-    synchronized int subscribe(SystemSession session, Kind kind, Bytes name) {
+    /** Returns the subscription count for the confirmation message. */
+    synchronized int subscribe(SystemSession session, TopicKind kind, Bytes name) {
         topics(kind).add(session, name);
         changed(session, kind);
         return subscriptionCount(session, kind);
     }
 
-    /** Returns the count that the confirmation shows. */
-    synchronized int unsubscribe(SystemSession session, Kind kind, Bytes name) {
+    /** Returns the subscription count for the confirmation message. */
+    synchronized int unsubscribe(SystemSession session, TopicKind kind, Bytes name) {
         topics(kind).remove(session, name);
         changed(session, kind);
         return subscriptionCount(session, kind);
     }
 
-    /** Ends all of the session's subscriptions, without a word to it. */
+    /** Ends all of the session's subscriptions, without sending confirmations. */
     @Override
     public void resetOrClosed(SystemSession session) {
         if (session.isSubscriber()) {
-            for (Kind kind : Kind.values()) {
-                interestsOf(session, kind).forEach(name -> unsubscribe(session, kind, name));
+            for (TopicKind kind : TopicKind.values()) {
+                topicsOf(session, kind).forEach(name -> unsubscribe(session, kind, name));
             }
         }
     }
 
     @Override
     public List<Channel> channelsOf(SystemSession session) {
-        return Stream.of(Kind.values())
+        return Stream.of(TopicKind.values())
                 .flatMap(kind ->
-                        interestsOf(session, kind).stream().map(name -> new Channel(name, kind == Kind.PATTERN)))
+                        topicsOf(session, kind).stream().map(name -> new Channel(name, kind == TopicKind.PATTERN)))
                 .toList();
     }
 
     /** Ends the subscriptions to the shard channels that fail the test, and tells the subscribers. */
     synchronized void keepShardChannels(Sessions sessions, Predicate<Bytes> test) {
-        for (Bytes name : names(Kind.SHARD_CHANNEL)) {
+        for (Bytes name : names(TopicKind.SHARD_CHANNEL)) {
             for (SystemSession session :
-                    test.test(name) ? List.<SystemSession>of() : List.copyOf(shardChannels.audienceOf(name))) {
-                int left = unsubscribe(session, Kind.SHARD_CHANNEL, name);
+                    test.test(name) ? List.<SystemSession>of() : List.copyOf(shardChannels.subscribersOf(name))) {
+                int left = unsubscribe(session, TopicKind.SHARD_CHANNEL, name);
                 session.send(sessions.message(reply -> {
                     reply.push(3);
-                    reply.bulk(Kind.SHARD_CHANNEL.word("unsubscribe"));
+                    reply.bulk(TopicKind.SHARD_CHANNEL.variantOf("unsubscribe"));
                     reply.bulk(name);
                     reply.integer(left);
                 }));
@@ -78,11 +77,10 @@ final class Broker implements SessionListener {
     }
 
     /** Channels and patterns are counted together, and shard channels apart. */
-    synchronized int subscriptionCount(SystemSession session, Kind kind) {
-        return kind == Kind.SHARD_CHANNEL
-                ? shardChannels.interestsOf(session).size()
-                : channels.interestsOf(session).size()
-                        + patterns.interestsOf(session).size();
+    synchronized int subscriptionCount(SystemSession session, TopicKind kind) {
+        return kind == TopicKind.SHARD_CHANNEL
+                ? shardChannels.topicsOf(session).size()
+                : channels.topicsOf(session).size() + patterns.topicsOf(session).size();
     }
 
     /** Whether nobody subscribes to anything. It takes no lock. */
@@ -91,40 +89,41 @@ final class Broker implements SessionListener {
     }
 
     /** Publishes on a channel or a shard channel, and returns the number of deliveries. */
-    int publish(Sessions sessions, Kind kind, Bytes channel, Bytes payload) {
-        return address(sessions, kind, channel, payload, Broker::send);
+    int publish(Sessions sessions, TopicKind kind, Bytes channel, Bytes payload) {
+        return route(sessions, kind, channel, payload, Broker::send);
     }
 
     /**
-     * Like {@link #publish}, for a part of a transaction or script. The message goes to those who subscribe now, but
-     * only once all the writes around it are in the journal, and after the events of those before it.
+     * Like {@link #publish}, for a part of a transaction or script. The message goes to the current subscribers. It is
+     * sent once the transaction's writes are in the journal, after the keyspace events of the writes that came before
+     * it.
      */
-    int publishAfterJournal(Call call, Kind kind, Bytes channel, Bytes payload) {
+    int publishAfterJournal(SystemCall call, TopicKind kind, Bytes channel, Bytes payload) {
         if (idle) {
             return 0;
         }
-        SystemSession publisher = SystemSession.of(call);
-        return address(SystemServer.of(call).sessions(), kind, channel.copy(), payload.copy(), (audience, message) -> {
-            List<SystemSession> chosen = List.copyOf(audience);
+        SystemSession publisher = call.session();
+        return route(call.server().sessions(), kind, channel.copy(), payload.copy(), (recipients, message) -> {
+            List<SystemSession> chosen = List.copyOf(recipients);
             long bytes = (long) Long.BYTES * chosen.size() + channel.length() + payload.length();
-            SystemCall.of(call).afterJournal(bytes, () -> sendLate(publisher, chosen, message));
+            call.afterJournal(bytes, () -> sendLate(publisher, chosen, message));
         });
     }
 
-    synchronized List<Bytes> interestsOf(SystemSession session, Kind kind) {
-        return List.copyOf(topics(kind).interestsOf(session));
+    synchronized List<Bytes> topicsOf(SystemSession session, TopicKind kind) {
+        return List.copyOf(topics(kind).topicsOf(session));
     }
 
-    synchronized List<Bytes> names(Kind kind) {
+    synchronized List<Bytes> names(TopicKind kind) {
         return List.copyOf(topics(kind).names());
     }
 
-    synchronized int topicCount(Kind kind) {
+    synchronized int topicCount(TopicKind kind) {
         return topics(kind).names().size();
     }
 
-    synchronized int audienceSize(Kind kind, Bytes name) {
-        return topics(kind).audienceOf(name).size();
+    synchronized int subscriberCount(TopicKind kind, Bytes name) {
+        return topics(kind).subscribersOf(name).size();
     }
 
     synchronized Set<SystemSession> subscribers() {
@@ -133,17 +132,20 @@ final class Broker implements SessionListener {
                 .collect(Collectors.toSet());
     }
 
-    /** Hands each of a publication's messages to the courier, with its audience, and counts the deliveries. */
-    private int address(Sessions sessions, Kind kind, Bytes channel, Bytes payload, Courier courier) {
+    /**
+     * Passes the message for the channel, and one for each matching pattern, to the sender. Returns the number of
+     * deliveries.
+     */
+    private int route(Sessions sessions, TopicKind kind, Bytes channel, Bytes payload, Sender sender) {
         if (idle) {
             return 0;
         }
         synchronized (this) {
-            int deliveries = deliver(sessions, kind, channel, channel, payload, courier);
-            if (kind == Kind.CHANNEL) {
+            int deliveries = deliver(sessions, kind, channel, channel, payload, sender);
+            if (kind == TopicKind.CHANNEL) {
                 for (Bytes pattern : patterns.names()) {
                     if (Glob.matches(pattern, channel)) {
-                        deliveries += deliver(sessions, Kind.PATTERN, pattern, channel, payload, courier);
+                        deliveries += deliver(sessions, TopicKind.PATTERN, pattern, channel, payload, sender);
                     }
                 }
             }
@@ -151,50 +153,51 @@ final class Broker implements SessionListener {
         }
     }
 
-    private int deliver(Sessions sessions, Kind kind, Bytes topic, Bytes channel, Bytes payload, Courier courier) {
-        Set<SystemSession> audience = topics(kind).audienceOf(topic);
-        if (audience.isEmpty()) {
+    private int deliver(Sessions sessions, TopicKind kind, Bytes topic, Bytes channel, Bytes payload, Sender sender) {
+        Set<SystemSession> recipients = topics(kind).subscribersOf(topic);
+        if (recipients.isEmpty()) {
             return 0;
         }
         Message message = sessions.message(reply -> {
-            reply.push(kind == Kind.PATTERN ? 4 : 3);
-            reply.bulk(kind.word("message"));
-            if (kind == Kind.PATTERN) {
+            reply.push(kind == TopicKind.PATTERN ? 4 : 3);
+            reply.bulk(kind.variantOf("message"));
+            if (kind == TopicKind.PATTERN) {
                 reply.bulk(topic);
             }
             reply.bulk(channel);
             reply.bulk(payload);
         });
-        courier.take(audience, message);
-        return audience.size();
+        sender.send(recipients, message);
+        return recipients.size();
     }
 
-    private static void send(Set<SystemSession> audience, Message message) {
-        for (SystemSession session : audience) {
+    private static void send(Set<SystemSession> recipients, Message message) {
+        for (SystemSession session : recipients) {
             session.send(message);
         }
     }
 
-    /** A subscriber may have said {@code RESET} beside a busy script, and would take the message for a reply. */
-    private synchronized void sendLate(SystemSession publisher, List<SystemSession> audience, Message message) {
-        for (SystemSession session : audience) {
+    /** Skips a subscriber that sent {@code RESET} during a busy script, since it would take the message for a reply. */
+    private synchronized void sendLate(SystemSession publisher, List<SystemSession> recipients, Message message) {
+        for (SystemSession session : recipients) {
             if (session.isSubscriber() || session.equals(publisher)) {
                 session.send(message);
             }
         }
     }
 
-    private void changed(SystemSession session, Kind kind) {
-        int count = topics(kind).interestsOf(session).size();
-        session.attributes().put(kind.word("sub"), Integer.toString(count));
+    private void changed(SystemSession session, TopicKind kind) {
+        int count = topics(kind).topicsOf(session).size();
+        session.attributes().put(kind.variantOf("sub"), Integer.toString(count));
         session.setSubscriber(
-                subscriptionCount(session, Kind.CHANNEL) + subscriptionCount(session, Kind.SHARD_CHANNEL) > 0);
+                subscriptionCount(session, TopicKind.CHANNEL) + subscriptionCount(session, TopicKind.SHARD_CHANNEL)
+                        > 0);
         idle = channels.names().isEmpty()
                 && patterns.names().isEmpty()
                 && shardChannels.names().isEmpty();
     }
 
-    private Topics topics(Kind kind) {
+    private SubscriptionTable topics(TopicKind kind) {
         return switch (kind) {
             case CHANNEL -> channels;
             case PATTERN -> patterns;
@@ -202,8 +205,8 @@ final class Broker implements SessionListener {
         };
     }
 
-    private interface Courier {
-        /** The audience is valid only during the call. */
-        void take(Set<SystemSession> audience, Message message);
+    private interface Sender {
+        /** The set of subscribers is valid only during the call. */
+        void send(Set<SystemSession> recipients, Message message);
     }
 }

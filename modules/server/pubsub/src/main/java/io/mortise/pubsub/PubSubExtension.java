@@ -25,19 +25,19 @@ public final class PubSubExtension implements SystemExtension {
     static final Family FAMILY = Family.of("pubsub");
 
     private final Broker broker = new Broker();
-    private final Setting<EventSelection> events = Setting.of(
-                    "notify-keyspace-events", Format.of(EventSelection::parse, EventSelection::text), "")
+    private final Setting<KeyspaceEventFlags> events = Setting.of(
+                    "notify-keyspace-events", Format.of(KeyspaceEventFlags::parse, KeyspaceEventFlags::text), "")
             .summary("The classes of keyspace event to publish, and the channels for them, a letter for each.")
             .onChange(this::notifyOf);
 
     private @Nullable SystemServer server;
-    private Subscription departures = () -> {};
-    private Subscription reviews = () -> {};
+    private Subscription sessionSubscription = () -> {};
+    private Subscription shardSubscription = () -> {};
     private Subscription notifications = () -> {};
 
     @Override
     public List<Command> commands() {
-        return Stream.of(new Subscribing(broker).commands(), new Publishing(broker).commands())
+        return Stream.of(new SubscribeCommands(broker).commands(), new PublishCommands(broker).commands())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -50,11 +50,11 @@ public final class PubSubExtension implements SystemExtension {
     @Override
     public void start(SystemServer started) {
         server = started;
-        departures = started.sessions().listen(broker);
+        sessionSubscription = started.sessions().listen(broker);
         notifyOf(events.get());
         Routing routing = started.routing();
         if (routing != null) {
-            reviews = routing.onRoutingChanged(() -> broker.keepShardChannels(
+            shardSubscription = routing.onRoutingChanged(() -> broker.keepShardChannels(
                     started.sessions(), channel -> routing.router().hasChannels(started.slotOf(channel))));
         }
     }
@@ -62,25 +62,25 @@ public final class PubSubExtension implements SystemExtension {
     @Override
     public void report(Report report) {
         report.add("clients", "pubsub_clients", broker.subscribers().size());
-        report.add("stats", "pubsub_channels", broker.topicCount(Kind.CHANNEL));
-        report.add("stats", "pubsub_patterns", broker.topicCount(Kind.PATTERN));
-        report.add("stats", "pubsubshard_channels", broker.topicCount(Kind.SHARD_CHANNEL));
+        report.add("stats", "pubsub_channels", broker.topicCount(TopicKind.CHANNEL));
+        report.add("stats", "pubsub_patterns", broker.topicCount(TopicKind.PATTERN));
+        report.add("stats", "pubsubshard_channels", broker.topicCount(TopicKind.SHARD_CHANNEL));
     }
 
     /** Subscribers are disconnected, so that they subscribe anew rather than wait in vain. */
     @Override
     public void stop() {
         notifications.close();
-        departures.close();
-        reviews.close();
+        sessionSubscription.close();
+        shardSubscription.close();
         broker.subscribers().forEach(SystemSession::close);
     }
 
-    private void notifyOf(EventSelection selection) {
+    private void notifyOf(KeyspaceEventFlags selection) {
         SystemServer running = requireNonNull(server);
         notifications.close();
         notifications = selection.selectsAnything()
-                ? running.listen(new Notifier(selection, broker, running.sessions()))
+                ? running.listen(new KeyspaceNotifier(selection, broker, running.sessions()))
                 : () -> {};
     }
 }

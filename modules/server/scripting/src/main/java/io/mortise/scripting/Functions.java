@@ -160,8 +160,9 @@ final class Functions {
             throw CommandException.badSubcommand(call);
         }
         FUNCTION.checkFlushOption(call);
-        SystemServer.of(call).state(NamedState.FUNCTION_LIBRARIES).replaceAll(Map.of());
-        catalog.follow(SystemServer.of(call));
+        SystemServer server = SystemServer.of(call);
+        server.state(NamedState.FUNCTION_LIBRARIES).replaceAll(Map.of());
+        catalog.follow(server);
         changed(call);
     }
 

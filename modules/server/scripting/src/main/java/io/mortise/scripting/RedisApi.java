@@ -15,7 +15,6 @@ import io.mortise.scripting.lua.LuaError;
 import io.mortise.scripting.lua.LuaType;
 import io.mortise.scripting.lua.Namespace;
 import io.mortise.scripting.lua.Stack;
-import io.mortise.spi.SystemServer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -103,7 +102,7 @@ final class RedisApi {
     }
 
     private static Bytes execute(Run run, List<Bytes> request) {
-        Command command = SystemServer.of(run.call).commands().resolve(Arguments.of(request));
+        Command command = run.call.server().commands().resolve(Arguments.of(request));
         if (command == null) {
             throw new CommandException(UNKNOWN_COMMAND);
         }
@@ -152,7 +151,7 @@ final class RedisApi {
     private int checkPermission(Stack stack) {
         Run run = running.get();
         List<Bytes> request = request(stack);
-        if (SystemServer.of(run.call).commands().resolve(Arguments.of(request)) == null) {
+        if (run.call.server().commands().resolve(Arguments.of(request)) == null) {
             throw new CommandException("ERR Invalid command passed to redis.acl_check_cmd()");
         }
         stack.push(run.call.isPermitted(request));

@@ -10,8 +10,6 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
 import io.mortise.scripting.lua.Interpreter;
 import io.mortise.spi.SystemCall;
-import io.mortise.spi.SystemServer;
-import io.mortise.spi.session.SystemSession;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -77,7 +75,7 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
     void requireRoom() {
         String refusal = program.allowsOom() || call.isRepeat() || progress.get() == Progress.WRITING
                 ? null
-                : SystemServer.of(call).memory().oomError();
+                : call.server().memory().oomError();
         if (refusal != null) {
             throw new CommandException(refusal);
         }
@@ -142,7 +140,7 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
         long elapsed = elapsedMillis();
         if (busy == null && busyThreshold > 0 && elapsed >= busyThreshold) {
             LOG.warn("Script {} has run for {} ms; other clients now get BUSY", program.name(), elapsed);
-            busy = SystemCall.of(call).declareBusy(program.kind().busyError());
+            busy = call.declareBusy(program.kind().busyError());
         }
         if ((busy != null || elapsed >= GRACE_MILLIS) && call.server().isStopping()) {
             cutShort = true;
@@ -153,9 +151,9 @@ final class Run implements Interpreter.Supervisor, AutoCloseable {
 
     @Override
     public void close() {
-        SystemSession.of(call).select(callersDatabase);
+        call.session().select(callersDatabase);
         if (cutShort && progress.get() == Progress.WRITING) {
-            SystemCall.of(call).abandon();
+            call.abandon();
         }
         if (busy != null) {
             busy.close();

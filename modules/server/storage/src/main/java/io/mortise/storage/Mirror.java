@@ -11,14 +11,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a new store equal to one in use, as far as it has been filled.
+ * Repeats the clients' writes on the new store during a migration.
  *
- * <p>The old store stays the truth, and answers every read. A key that exists in the new store too has a <em>twin</em>
- * there, and each change is repeated on the twin under the same lock, so there is never a backlog to catch up on. New
- * keys get a twin at once, and the {@link Move} gives one to the others. The one exception is the key of the {@link
- * Transfer} under way, whose twin is unfinished: its changes wait in the transfer.
+ * <p>The old store stays authoritative, and answers every read. Each change to a key that has a copy in the new store
+ * is repeated on that copy under the same lock, so there is no backlog to catch up on. New keys are copied at once, and
+ * {@link StoreCopy} copies the others. The exception is the key of the running {@link LargeValueCopy}: its copy is
+ * unfinished, so its changes are queued there.
  *
- * <p>Whatever goes wrong in the new store is kept from clients. It ends the mirroring, and the move gives up.
+ * <p>A failure of the new store never reaches a client. It ends the mirroring, and the migration fails.
  *
  * <p>Methods that take a key need the lock of its partition.
  */
@@ -29,28 +29,28 @@ final class Mirror {
 
     private static final int LONGEST_STRING = 256 << 10;
 
-    final StoreMigration handover;
+    final StoreMigration migration;
 
-    /** Keys that may lack a twin, and that the walk may have passed. */
-    final Set<Key> owed = ConcurrentHashMap.newKeySet();
+    /** Keys that may still need copying, although the scan may have passed them. */
+    final Set<Key> pendingKeys = ConcurrentHashMap.newKeySet();
 
-    private volatile @Nullable Transfer transfer;
+    private volatile @Nullable LargeValueCopy transfer;
     private volatile @Nullable Throwable failure;
 
-    Mirror(StoreMigration handover) {
-        this.handover = handover;
+    Mirror(StoreMigration migration) {
+        this.migration = migration;
     }
 
     int partitionOf(Key key) {
-        return key.partition(handover.partitions());
+        return key.partition(migration.partitions());
     }
 
     Partition source(Key key) {
-        return handover.source().partition(partitionOf(key));
+        return migration.source().partition(partitionOf(key));
     }
 
     Partition target(Key key) {
-        return handover.target().partition(partitionOf(key));
+        return migration.target().partition(partitionOf(key));
     }
 
     /** Does something to the new store, unless that has failed. It does not throw. */
@@ -70,38 +70,38 @@ final class Mirror {
         if (cause != null) {
             throw new IllegalStateException(cause.toString(), cause);
         }
-        if (handover.isFull()) {
+        if (migration.isFull()) {
             throw new IllegalStateException("the new store is full");
         }
     }
 
-    /** Gives a small value that has no twin one, and tells whether it is small. */
+    /** Copies the value if it is small, and returns whether it did. The key must not exist in the new store. */
     boolean copyIfSmall(Key key, Entry entry) {
         if (entry.value().size() > (entry.type() == ValueType.STRING ? LONGEST_STRING : MOST_ELEMENTS)) {
             return false;
         }
-        Entry twin = Pieces.copy(entry, target(key), key);
-        twin.setUsage(entry.usage());
-        twin.commit();
+        Entry targetEntry = Pieces.copy(entry, target(key), key);
+        targetEntry.setUsage(entry.usage());
+        targetEntry.commit();
         return true;
     }
 
-    /** Sees to it that a key which has no twin gets one, now or later. */
-    void follow(Key key, Entry entry) {
+    /** Copies a key that the new store lacks, or queues it if its value is large. */
+    void copyOrQueue(Key key, Entry entry) {
         if (!copyIfSmall(key, entry)) {
-            owed.add(key.copy());
+            pendingKeys.add(key.copy());
         }
     }
 
-    /** The transfer that is filling the key's twin, if any. */
+    /** The running copy of this key's large value, if any. */
     @Nullable
-    Transfer transferOf(Key key) {
-        Transfer current = transfer;
+    LargeValueCopy transferOf(Key key) {
+        LargeValueCopy current = transfer;
         return current != null && current.key.equals(key) ? current : null;
     }
 
-    /** Notes the transfer that begins or, given null, that it has ended. */
-    void setTransfer(@Nullable Transfer current) {
+    /** Sets the running copy of a large value, or null when it has ended. */
+    void setTransfer(@Nullable LargeValueCopy current) {
         transfer = current;
     }
 }

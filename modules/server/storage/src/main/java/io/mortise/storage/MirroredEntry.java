@@ -10,52 +10,52 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** An entry of the old store, whose changes are repeated on its twin; see {@link Mirror}. */
+/** An entry of the old store, whose changes are repeated on its copy; see {@link Mirror}. */
 final class MirroredEntry implements Entry {
 
     private final Mirror mirror;
     private final Key key;
-    private final Entry own;
-    private @Nullable Entry twin;
+    private final Entry original;
+    private @Nullable Entry targetEntry;
 
-    MirroredEntry(Mirror mirror, Key key, Entry own) {
+    MirroredEntry(Mirror mirror, Key key, Entry original) {
         this.mirror = mirror;
         this.key = key;
-        this.own = own;
+        this.original = original;
     }
 
     @Override
     public Value value() {
-        return MirroredValue.of(this, own.type(), own.value());
+        return MirroredValue.of(this, original.type(), original.value());
     }
 
     @Override
     public void setString(Bytes value, long expiresAt) {
-        own.setString(value, expiresAt);
+        original.setString(value, expiresAt);
         mirror.attempt(() -> {
-            dropTwin();
-            twin = mirror.target(key).createString(key, value, expiresAt);
+            dropCopy();
+            targetEntry = mirror.target(key).createString(key, value, expiresAt);
         });
     }
 
     @Override
     public void setExpiresAt(long expiresAt) {
-        own.setExpiresAt(expiresAt);
+        original.setExpiresAt(expiresAt);
         repeat(other -> other.setExpiresAt(expiresAt));
     }
 
     @Override
     public long bytesUsed() {
-        return own.bytesUsed();
+        return original.bytesUsed();
     }
 
     @Override
     public void commit() {
-        own.commit();
-        Entry changed = twin;
+        original.commit();
+        Entry changed = targetEntry;
         if (changed != null) {
             mirror.attempt(() -> {
-                changed.setUsage(own.usage());
+                changed.setUsage(original.usage());
                 changed.commit();
             });
         }
@@ -63,57 +63,59 @@ final class MirroredEntry implements Entry {
 
     @Override
     public void delete() {
-        own.delete();
-        mirror.attempt(this::dropTwin);
+        original.delete();
+        mirror.attempt(this::dropCopy);
     }
 
-    /** Moves the value to an absent key of the same store, and a finished twin with it. */
+    /** Moves the value to an absent key of the same store, and a finished copy with it. */
     Entry rename(Key name) {
-        Entry renamed = mirror.source(name).adopt(name, own);
+        Entry renamed = mirror.source(name).adopt(name, original);
         mirror.attempt(() -> {
-            Entry finished = mirror.transferOf(key) == null ? twin() : null;
+            Entry finished = mirror.transferOf(key) == null ? targetEntry() : null;
             if (finished != null) {
                 mirror.target(name).adopt(name, finished).commit();
             } else {
-                dropTwin();
-                mirror.follow(name, renamed);
+                dropCopy();
+                mirror.copyOrQueue(name, renamed);
             }
         });
         return new MirroredEntry(mirror, name, renamed);
     }
 
-    /** Makes a change to the twin, if there is one. The change may be put off, so it must hold no view. */
+    /**
+     * Makes a change to the copy, if there is one. The change may be queued, so it must not refer to borrowed bytes.
+     */
     void repeat(Consumer<Entry> change) {
         mirror.attempt(() -> {
-            Transfer transfer = mirror.transferOf(key);
-            Entry found = transfer == null ? twin() : null;
+            LargeValueCopy transfer = mirror.transferOf(key);
+            Entry found = transfer == null ? targetEntry() : null;
             if (transfer != null) {
-                transfer.putOff(change);
+                transfer.defer(change);
             } else if (found != null) {
                 change.accept(found);
             }
         });
     }
 
-    /** Has the key copied anew, after a change that failed and may have been made in part. */
-    void distrustTwin() {
-        mirror.attempt(this::dropTwin);
-        mirror.owed.add(key.copy());
+    /** Queues the key to be copied again, after a change that failed and may have been made in part. */
+    void recopy() {
+        mirror.attempt(this::dropCopy);
+        mirror.pendingKeys.add(key.copy());
     }
 
-    private @Nullable Entry twin() {
-        if (twin == null) {
-            twin = mirror.target(key).find(key);
+    private @Nullable Entry targetEntry() {
+        if (targetEntry == null) {
+            targetEntry = mirror.target(key).find(key);
         }
-        return twin;
+        return targetEntry;
     }
 
-    private void dropTwin() {
+    private void dropCopy() {
         if (mirror.transferOf(key) != null) {
             mirror.setTransfer(null);
         }
-        Entry found = twin();
-        twin = null;
+        Entry found = targetEntry();
+        targetEntry = null;
         if (found != null) {
             found.delete();
         }
@@ -121,51 +123,51 @@ final class MirroredEntry implements Entry {
 
     @Override
     public void prefetch(List<Bytes> elements) {
-        own.prefetch(elements);
+        original.prefetch(elements);
     }
 
     @Override
     public Bytes name() {
-        return own.name();
+        return original.name();
     }
 
     @Override
     public ValueType type() {
-        return own.type();
+        return original.type();
     }
 
     @Override
     public String encoding() {
-        return own.encoding();
+        return original.encoding();
     }
 
     @Override
     public long expiresAt() {
-        return own.expiresAt();
+        return original.expiresAt();
     }
 
     @Override
     public int usage() {
-        return own.usage();
+        return original.usage();
     }
 
     @Override
     public void setUsage(int usage) {
-        own.setUsage(usage);
+        original.setUsage(usage);
     }
 
     @Override
     public boolean isMarked() {
-        return own.isMarked();
+        return original.isMarked();
     }
 
     @Override
     public void setMarked(boolean marked) {
-        own.setMarked(marked);
+        original.setMarked(marked);
     }
 
     @Override
     public FrozenValue freeze() {
-        return own.freeze();
+        return original.freeze();
     }
 }

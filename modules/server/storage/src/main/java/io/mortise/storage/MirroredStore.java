@@ -19,7 +19,7 @@ final class MirroredStore implements Store {
 
     MirroredStore(Mirror mirror) {
         this.mirror = mirror;
-        this.source = mirror.handover.source();
+        this.source = mirror.migration.source();
     }
 
     @Override
@@ -57,33 +57,35 @@ final class MirroredStore implements Store {
         source.close();
     }
 
-    /** Entries that are walked or drawn are the old store's own: the kernel changes only those that it has found. */
+    /**
+     * Scans and samples return the old store's own entries, because the kernel changes only entries from {@code find}.
+     */
     private final class MirroredPartition implements Partition {
 
         private final int index;
-        private final Partition own;
+        private final Partition original;
 
-        MirroredPartition(int index, Partition own) {
+        MirroredPartition(int index, Partition original) {
             this.index = index;
-            this.own = own;
+            this.original = original;
         }
 
         @Override
         public @Nullable Entry find(Key key) {
-            Entry entry = own.find(key);
+            Entry entry = original.find(key);
             return entry == null ? null : new MirroredEntry(mirror, key, entry);
         }
 
         @Override
         public Entry create(Key key, ValueType type) {
-            Entry entry = own.create(key, type);
+            Entry entry = original.create(key, type);
             mirror.attempt(() -> mirror.target(key).create(key, type).commit());
             return new MirroredEntry(mirror, key, entry);
         }
 
         @Override
         public Entry createString(Key key, Bytes value, long expiresAt) {
-            Entry entry = own.createString(key, value, expiresAt);
+            Entry entry = original.createString(key, value, expiresAt);
             mirror.attempt(
                     () -> mirror.target(key).createString(key, value, expiresAt).commit());
             return new MirroredEntry(mirror, key, entry);
@@ -97,38 +99,38 @@ final class MirroredStore implements Store {
 
         @Override
         public void tidy() {
-            own.tidy();
-            mirror.attempt(() -> mirror.handover.target().partition(index).tidy());
+            original.tidy();
+            mirror.attempt(() -> mirror.migration.target().partition(index).tidy());
         }
 
         @Override
         public long size() {
-            return own.size();
+            return original.size();
         }
 
         @Override
         public long expiringSize() {
-            return own.expiringSize();
+            return original.expiringSize();
         }
 
         @Override
         public long position(Key key) {
-            return own.position(key);
+            return original.position(key);
         }
 
         @Override
         public long scan(long from, int count, Consumer<Entry> visitor) {
-            return own.scan(from, count, visitor);
+            return original.scan(from, count, visitor);
         }
 
         @Override
         public Entry random(RandomGenerator random) {
-            return own.random(random);
+            return original.random(random);
         }
 
         @Override
         public List<Bytes> due(long now, int limit) {
-            return own.due(now, limit);
+            return original.due(now, limit);
         }
     }
 }

@@ -52,24 +52,24 @@ final class MirroredValue implements InvocationHandler {
             "write");
 
     private final MirroredEntry entry;
-    private final Object own;
+    private final Object original;
     private final Function<Entry, Object> counterpart;
 
-    private MirroredValue(MirroredEntry entry, Object own, Function<Entry, Object> counterpart) {
+    private MirroredValue(MirroredEntry entry, Object original, Function<Entry, Object> counterpart) {
         this.entry = entry;
-        this.own = own;
+        this.original = original;
         this.counterpart = counterpart;
     }
 
-    static Value of(MirroredEntry entry, ValueType type, Value own) {
-        return new MirroredValue(entry, own, Entry::value).as(type.valueInterface());
+    static Value of(MirroredEntry entry, ValueType type, Value original) {
+        return new MirroredValue(entry, original, Entry::value).as(type.valueInterface());
     }
 
     @Override
     public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] arguments) {
         Object result = CHANGES.contains(method.getName())
                 ? change(method, requireNonNull(arguments))
-                : call(method, own, arguments);
+                : call(method, original, arguments);
         if (result instanceof ConsumerGroup group) {
             return mirrored(group);
         }
@@ -85,24 +85,25 @@ final class MirroredValue implements InvocationHandler {
                 .toArray();
         Object result;
         try {
-            result = call(method, own, arguments);
+            result = call(method, original, arguments);
         } catch (RuntimeException | Error e) {
-            entry.distrustTwin();
+            entry.recopy();
             throw e;
         }
         Function<Entry, Object> other = counterpart;
         if (method.getName().equals("trimBlocks")) {
-            long left = ((StreamValue) own).size();
-            entry.repeat(twin -> ((StreamValue) twin.value()).trim(left, StreamId.MIN));
+            long left = ((StreamValue) original).size();
+            entry.repeat(targetEntry -> ((StreamValue) targetEntry.value()).trim(left, StreamId.MIN));
         } else {
-            entry.repeat(twin -> call(method, other.apply(twin), kept));
+            entry.repeat(targetEntry -> call(method, other.apply(targetEntry), kept));
         }
         return result;
     }
 
     private ConsumerGroup mirrored(ConsumerGroup group) {
         Bytes name = group.name().copy();
-        return new MirroredValue(entry, group, twin -> requireNonNull(((StreamValue) twin.value()).group(name)))
+        return new MirroredValue(
+                        entry, group, targetEntry -> requireNonNull(((StreamValue) targetEntry.value()).group(name)))
                 .as(ConsumerGroup.class);
     }
 
@@ -110,7 +111,7 @@ final class MirroredValue implements InvocationHandler {
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, this));
     }
 
-    /** The argument with no view in it. */
+    /** A copy of the argument that does not refer to borrowed bytes. */
     private static Object detached(Object argument) {
         if (argument instanceof Bytes bytes) {
             return bytes.copy();

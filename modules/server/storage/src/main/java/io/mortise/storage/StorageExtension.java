@@ -22,13 +22,13 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 @Component(service = Extension.class)
 public final class StorageExtension implements SystemExtension {
 
-    private final Layout layout = new Layout();
+    private final EngineSettings engineSettings = new EngineSettings();
     private volatile @Nullable Persistence persistence;
-    private @Nullable Stewardship stewardship;
+    private @Nullable StorageManager manager;
 
     @Override
     public List<Setting<?>> settings() {
-        return layout.settings();
+        return engineSettings.settings();
     }
 
     @Override
@@ -36,32 +36,32 @@ public final class StorageExtension implements SystemExtension {
         if (!server.commands().all().isEmpty()) {
             throw new StartupException("Storage cannot be added to a running server, whose stores it would replace");
         }
-        Stewardship starting = new Stewardship(server, layout, persistence);
+        StorageManager starting = new StorageManager(server, engineSettings, persistence);
         starting.start();
-        layout.settings().forEach(setting -> setting.onChange(value -> starting.follow(setting)));
-        stewardship = starting;
+        engineSettings.settings().forEach(setting -> setting.onChange(value -> starting.applySetting(setting)));
+        manager = starting;
     }
 
     @Override
     public void ready() {
-        stewardship().ready();
+        manager().ready();
     }
 
     @Override
     public void report(Report report) {
         if (report.wants("storage")) {
-            stewardship().report((field, value) -> report.add("storage", field, value));
+            manager().report((field, value) -> report.add("storage", field, value));
         }
     }
 
     @Override
     public void prepareToStop(Saving saving) throws IOException {
-        stewardship().prepareToStop(saving);
+        manager().prepareToStop(saving);
     }
 
     @Override
     public void stop() {
-        stewardship().stop();
+        manager().stop();
     }
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
@@ -75,7 +75,7 @@ public final class StorageExtension implements SystemExtension {
         }
     }
 
-    private Stewardship stewardship() {
-        return requireNonNull(stewardship, "The extension has not started");
+    private StorageManager manager() {
+        return requireNonNull(manager, "The extension has not started");
     }
 }

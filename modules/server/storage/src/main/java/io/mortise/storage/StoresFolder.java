@@ -28,7 +28,7 @@ final class StoresFolder {
         this.stamp = path.resolve("stamp");
     }
 
-    /** Creates and locks the folder, unless this has already. */
+    /** Creates and locks the folder, unless it is already locked. */
     synchronized void claim() throws IOException {
         if (lock != null) {
             return;
@@ -66,7 +66,7 @@ final class StoresFolder {
         return Files.readAllBytes(stamp);
     }
 
-    /** Writes the stamp so that it is there whole or not at all, and outlasts a power cut. */
+    /** Writes the stamp atomically, and syncs it. */
     void writeStamp(byte[] content) throws IOException {
         Path next = Files.write(path.resolve("stamp.new"), content);
         FileSync.file(next);
@@ -74,14 +74,16 @@ final class StoresFolder {
         FileSync.folder(path);
     }
 
-    /** Removes the stamp for good, which has to come before any change to what it describes. */
+    /** Deletes the stamp and syncs the folder. This must happen before any store that it describes is changed. */
     void removeStamp() throws IOException {
         if (Files.deleteIfExists(stamp)) {
             FileSync.folder(path);
         }
     }
 
-    /** Moves the stores and the stamp to a new folder, which nothing reads or deletes, and returns that. */
+    /**
+     * Moves the stores and the stamp to a new folder that the server never reads or deletes, and returns that folder.
+     */
     Path setAside(List<Path> stores) throws IOException {
         Path aside = Files.createDirectory(path.resolve("set-aside." + System.currentTimeMillis()));
         for (Path file :
@@ -99,7 +101,7 @@ final class StoresFolder {
         }
     }
 
-    /** Those of the paths that exist, and all that is in them, each folder ahead of its files. */
+    /** The paths that exist and everything below them, with each folder before its files. */
     static List<Path> allWithin(List<Path> roots) throws IOException {
         List<Path> all = new ArrayList<>();
         for (Path root : roots) {

@@ -1,6 +1,6 @@
 /**
- * Decides which engine holds which database. It moves data between engines while clients are served, and keeps the
- * stores of persistent engines over a clean restart.
+ * Decides which engine holds which database. It migrates data between engines while clients are served, and reopens the
+ * stores of persistent engines after a clean restart.
  */
 @NullMarked
 package io.mortise.storage;

@@ -15,16 +15,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows reads and changes while any client tracks, and sends the invalidations. A read is noted while its key is
- * still locked, so no change can slip in between a client's reading a value and its being owed a message.
+ * Listens to reads and writes while any client has tracking on, and sends the invalidations. A read is recorded while
+ * its key is still locked, so no write can happen between the read and its recording.
  */
 final class Invalidator implements KeyListener {
 
     private final SystemServer server;
     private final Setting<Long> maxKeys;
     private final Map<Long, Tracker> trackers = new ConcurrentHashMap<>();
-    private final Readers readers = new Readers();
-    private final Broadcasts broadcasts = new Broadcasts();
+    private final TrackingTable trackingTable = new TrackingTable();
+    private final PrefixTable prefixTable = new PrefixTable();
     private List<Subscription> hooks = List.of();
 
     /** Set and cleared by a command that runs alone. */
@@ -43,12 +43,12 @@ final class Invalidator implements KeyListener {
     synchronized void enable(Tracker tracker) {
         Tracker replaced = trackers.put(tracker.session().id(), tracker);
         if (replaced != null) {
-            broadcasts.remove(replaced);
+            prefixTable.remove(replaced);
         }
-        broadcasts.add(tracker);
-        tracker.show();
+        prefixTable.add(tracker);
+        tracker.addClientFlags();
         if (hooks.isEmpty()) {
-            hooks = List.of(server.listen(this), server.guard(this::noteAttempt));
+            hooks = List.of(server.listen(this), server.guard(this::onCommandStart));
         }
     }
 
@@ -57,12 +57,12 @@ final class Invalidator implements KeyListener {
         if (tracker == null) {
             return;
         }
-        broadcasts.remove(tracker);
-        tracker.hide();
+        prefixTable.remove(tracker);
+        tracker.removeClientFlags();
         if (trackers.isEmpty()) {
             hooks.forEach(Subscription::close);
             hooks = List.of();
-            readers.clear();
+            trackingTable.clear();
         }
     }
 
@@ -77,8 +77,8 @@ final class Invalidator implements KeyListener {
     /** Invalidates keys until the table is within its limit. */
     void trim() {
         long limit = maxKeys.get();
-        while (limit > 0 && readers.keyCount() > limit) {
-            Key key = readers.next();
+        while (limit > 0 && trackingTable.keyCount() > limit) {
+            Key key = trackingTable.next();
             if (key != null) {
                 invalidate(key, null);
             }
@@ -88,9 +88,9 @@ final class Invalidator implements KeyListener {
     void report(Report report) {
         report.add("clients", "tracking_clients", trackers.size());
         if (report.wants("stats")) {
-            report.add("stats", "tracking_total_keys", readers.keyCount());
-            report.add("stats", "tracking_total_items", readers.itemCount());
-            report.add("stats", "tracking_total_prefixes", broadcasts.prefixCount());
+            report.add("stats", "tracking_total_keys", trackingTable.keyCount());
+            report.add("stats", "tracking_total_items", trackingTable.itemCount());
+            report.add("stats", "tracking_total_prefixes", prefixTable.prefixCount());
         }
     }
 
@@ -98,20 +98,21 @@ final class Invalidator implements KeyListener {
     public void read(List<Key> keys, Session session) {
         Tracker tracker = trackerOf((SystemSession) session);
         if (tracker != null && tracker.cachesReads()) {
-            keys.forEach(key -> readers.add(key, session.id()));
+            keys.forEach(key -> trackingTable.add(key, session.id()));
             trim();
         }
     }
 
     @Override
     public void changed(int database, Key key, @Nullable Session session) {
-        broadcasts.note(key.name(), (SystemSession) session);
-        invalidate(key, (SystemSession) session);
+        SystemSession writer = (SystemSession) session;
+        prefixTable.recordChange(key.name(), writer);
+        invalidate(key, writer);
     }
 
     @Override
     public void cleared(int database) {
-        readers.clear();
+        trackingTable.clear();
         flushed = true;
     }
 
@@ -121,20 +122,20 @@ final class Invalidator implements KeyListener {
             flushed = false;
             trackers.values().forEach(tracker -> tracker.invalidate(server.sessions(), Tracker.EVERYTHING));
         }
-        broadcasts.send(server.sessions());
+        prefixTable.send(server.sessions());
     }
 
     private void invalidate(Key key, @Nullable SystemSession writer) {
-        for (long id : readers.take(key)) {
+        for (long id : trackingTable.take(key)) {
             Tracker tracker = trackers.get(id);
-            if (tracker != null && tracker.mode() != Mode.BCAST && tracker.mindsChangeBy(writer)) {
+            if (tracker != null && tracker.mode() != TrackingMode.BCAST && tracker.wantsChangeBy(writer)) {
                 tracker.invalidate(server.sessions(), List.of(key.name()));
             }
         }
     }
 
-    /** A guard that refuses nothing: it is the way to see where each of a client's commands begins. */
-    private @Nullable String noteAttempt(Guard.Attempt attempt) {
+    /** Never refuses. It is a guard only in order to see the start of each of a client's commands. */
+    private @Nullable String onCommandStart(Guard.Attempt attempt) {
         SystemSession session = SystemSession.of(attempt);
         Tracker tracker = trackerOf(session);
         if (tracker != null

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One client that tracks keys, and the way to tell it that some have changed. */
+/** The tracking state of one client. It sends that client's invalidation messages. */
 final class Tracker {
 
     static final long NO_REDIRECTION = 0;
@@ -21,16 +21,16 @@ final class Tracker {
     static final List<Bytes> EVERYTHING = List.of();
 
     private final SystemSession session;
-    private final Mode mode;
+    private final TrackingMode mode;
     private final long redirection;
     private final boolean noLoop;
     private final Set<Bytes> prefixes;
     private volatile boolean redirectionBroken;
 
     /** The number of the last request that {@code CLIENT CACHING} covers. Only the client's own commands touch it. */
-    private long exceptedUpTo = -1;
+    private long overriddenUpTo = -1;
 
-    Tracker(SystemSession session, Mode mode, long redirection, boolean noLoop, Set<Bytes> prefixes) {
+    Tracker(SystemSession session, TrackingMode mode, long redirection, boolean noLoop, Set<Bytes> prefixes) {
         this.session = session;
         this.mode = mode;
         this.redirection = redirection;
@@ -42,7 +42,7 @@ final class Tracker {
         return session;
     }
 
-    Mode mode() {
+    TrackingMode mode() {
         return mode;
     }
 
@@ -54,15 +54,18 @@ final class Tracker {
         return prefixes;
     }
 
-    /** Makes an exception to the mode's rule for the next request, or for the rest of the running transaction. */
-    void makeException(boolean inTransaction) {
-        exceptedUpTo = session.requestNumber() + (inTransaction ? 0 : 1);
+    /** Applies {@code CLIENT CACHING} to the next request, or to the rest of the running transaction. */
+    void overrideCaching(boolean inTransaction) {
+        overriddenUpTo = session.requestNumber() + (inTransaction ? 0 : 1);
     }
 
-    /** Passes an exception on to the next request, if this one is a {@code CLIENT} command. It may be called twice. */
+    /**
+     * Extends {@code CLIENT CACHING} to the next request if this one is a {@code CLIENT} command. It may be called
+     * twice.
+     */
     void beginCommand(Command command) {
-        if (exceptedUpTo == session.requestNumber() && command.name().startsWith("client|")) {
-            exceptedUpTo++;
+        if (overriddenUpTo == session.requestNumber() && command.name().startsWith("client|")) {
+            overriddenUpTo++;
         }
     }
 
@@ -70,14 +73,14 @@ final class Tracker {
     boolean cachesReads() {
         return switch (mode) {
             case DEFAULT -> true;
-            case OPTIN -> isExcepting();
-            case OPTOUT -> !isExcepting();
+            case OPTIN -> isOverridden();
+            case OPTOUT -> !isOverridden();
             case BCAST -> false;
         };
     }
 
     /** Whether the client wants to hear of a change by that session, or by expiry. */
-    boolean mindsChangeBy(@Nullable SystemSession writer) {
+    boolean wantsChangeBy(@Nullable SystemSession writer) {
         return !noLoop || !session.equals(writer);
     }
 
@@ -94,11 +97,11 @@ final class Tracker {
     /** The flags of {@code CLIENT TRACKINGINFO}. */
     List<String> flags() {
         List<String> flags = new ArrayList<>(List.of("on"));
-        if (mode != Mode.DEFAULT) {
+        if (mode != TrackingMode.DEFAULT) {
             flags.add(mode.name().toLowerCase(Locale.ROOT));
         }
-        if (isExcepting()) {
-            flags.add(mode == Mode.OPTIN ? "caching-yes" : "caching-no");
+        if (isOverridden()) {
+            flags.add(mode == TrackingMode.OPTIN ? "caching-yes" : "caching-no");
         }
         if (noLoop) {
             flags.add("noloop");
@@ -110,17 +113,17 @@ final class Tracker {
     }
 
     /** Shows the tracking in {@code CLIENT LIST}. */
-    void show() {
-        label(redirection, "t" + (redirectionBroken ? "R" : "") + (mode == Mode.BCAST ? "B" : ""));
+    void addClientFlags() {
+        label(redirection, "t" + (redirectionBroken ? "R" : "") + (mode == TrackingMode.BCAST ? "B" : ""));
     }
 
-    /** Takes back what {@link #show()} shows. */
-    void hide() {
+    /** Removes the tracking flags from {@code CLIENT LIST}. */
+    void removeClientFlags() {
         label(-1, "");
     }
 
-    private boolean isExcepting() {
-        return session.requestNumber() <= exceptedUpTo;
+    private boolean isOverridden() {
+        return session.requestNumber() <= overriddenUpTo;
     }
 
     private void label(long shownRedirection, String letters) {
@@ -131,7 +134,7 @@ final class Tracker {
     private void reportBrokenRedirection(Sessions sessions) {
         if (!redirectionBroken) {
             redirectionBroken = true;
-            show();
+            addClientFlags();
         }
         if (session.protocol() == Protocol.RESP3) {
             session.send(sessions.message(reply -> {

@@ -35,7 +35,7 @@ public final class TrackingExtension implements SystemExtension {
             .onChange(limit -> invalidator().trim());
 
     private @Nullable Invalidator invalidator;
-    private Subscription departures = () -> {};
+    private Subscription sessionSubscription = () -> {};
 
     @Override
     public List<Command> commands() {
@@ -50,7 +50,7 @@ public final class TrackingExtension implements SystemExtension {
     @Override
     public void start(SystemServer server) {
         invalidator = new Invalidator(server, maxKeys);
-        departures = server.sessions().listen(invalidator::disable);
+        sessionSubscription = server.sessions().listen(invalidator::disable);
     }
 
     @Override
@@ -60,7 +60,7 @@ public final class TrackingExtension implements SystemExtension {
 
     @Override
     public void stop() {
-        departures.close();
+        sessionSubscription.close();
         invalidator().close();
     }
 
@@ -76,10 +76,11 @@ public final class TrackingExtension implements SystemExtension {
 
     private void tracking(Call call) {
         TrackingOptions options = new TrackingOptions(call);
+        SystemSession session = SystemSession.of(call);
         if (call.is(2, "ON")) {
-            invalidator().enable(options.tracker(SystemSession.of(call), tracker(call)));
+            invalidator().enable(options.tracker(session, tracker(call)));
         } else if (call.is(2, "OFF")) {
-            invalidator().disable(SystemSession.of(call));
+            invalidator().disable(session);
         } else {
             throw CommandException.syntax();
         }
@@ -103,16 +104,16 @@ public final class TrackingExtension implements SystemExtension {
         if (!yes && !call.is(2, "NO")) {
             throw CommandException.syntax();
         }
-        Mode needed = yes ? Mode.OPTIN : Mode.OPTOUT;
+        TrackingMode needed = yes ? TrackingMode.OPTIN : TrackingMode.OPTOUT;
         if (tracker.mode() != needed) {
             throw new CommandException("ERR CLIENT CACHING " + (yes ? "YES" : "NO")
                     + " is only valid when tracking is enabled in " + needed + " mode.");
         }
         if (call.canBlock()) {
-            tracker.makeException(false);
+            tracker.overrideCaching(false);
         } else {
-            // A transaction's reads are told at its end, and those before this command are not excepted.
-            SystemCall.of(call).afterJournal(0, () -> tracker.makeException(true));
+            // A transaction's reads are reported at its end, and CLIENT CACHING must not apply to the earlier ones.
+            SystemCall.of(call).afterJournal(0, () -> tracker.overrideCaching(true));
         }
         call.reply().ok();
     }

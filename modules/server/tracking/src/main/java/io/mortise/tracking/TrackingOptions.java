@@ -21,7 +21,7 @@ final class TrackingOptions {
     private static final String DISABLE_FIRST =
             " before disabling tracking for this client, and then re-enabling it with a different mode.";
 
-    private final Set<Mode> modes = EnumSet.noneOf(Mode.class);
+    private final Set<TrackingMode> modes = EnumSet.noneOf(TrackingMode.class);
     private final List<Bytes> prefixes = new ArrayList<>();
     private long redirection = Tracker.NO_REDIRECTION;
     private boolean noLoop;
@@ -35,7 +35,7 @@ final class TrackingOptions {
             } else if (options.accept("NOLOOP")) {
                 noLoop = true;
             } else {
-                modes.add(Stream.of(Mode.BCAST, Mode.OPTIN, Mode.OPTOUT)
+                modes.add(Stream.of(TrackingMode.BCAST, TrackingMode.OPTIN, TrackingMode.OPTOUT)
                         .filter(mode -> options.accept(mode.name()))
                         .findFirst()
                         .orElseThrow(CommandException::syntax));
@@ -43,12 +43,12 @@ final class TrackingOptions {
         }
     }
 
-    /** The session's tracker under these options, which takes the place of its present one. */
+    /** Builds the tracker for these options, which replaces the session's current tracker. */
     Tracker tracker(SystemSession session, @Nullable Tracker present) {
-        Mode mode = mode(present);
+        TrackingMode mode = mode(present);
         NavigableSet<Bytes> all = new TreeSet<>(present == null ? Set.of() : present.prefixes());
         refuseOverlaps(all);
-        all.addAll(mode == Mode.BCAST && prefixes.isEmpty() ? List.of(Bytes.EMPTY) : prefixes);
+        all.addAll(mode == TrackingMode.BCAST && prefixes.isEmpty() ? List.of(Bytes.EMPTY) : prefixes);
         return new Tracker(session, mode, redirection, noLoop, all);
     }
 
@@ -60,17 +60,20 @@ final class TrackingOptions {
                 "The client ID you want redirect to does not exist");
     }
 
-    private Mode mode(@Nullable Tracker present) {
-        boolean broadcast = modes.contains(Mode.BCAST);
+    private TrackingMode mode(@Nullable Tracker present) {
+        boolean broadcast = modes.contains(TrackingMode.BCAST);
         refuseIf(!broadcast && !prefixes.isEmpty(), "PREFIX option requires BCAST mode to be enabled");
         refuseIf(
-                present != null && broadcast != (present.mode() == Mode.BCAST),
+                present != null && broadcast != (present.mode() == TrackingMode.BCAST),
                 "You can't switch BCAST mode on/off" + DISABLE_FIRST);
         refuseIf(broadcast && modes.size() > 1, "OPTIN and OPTOUT are not compatible with BCAST");
         refuseIf(modes.size() > 1, "You can't specify both OPTIN mode and OPTOUT mode");
-        Mode mode = modes.stream().findFirst().orElse(Mode.DEFAULT);
+        TrackingMode mode = modes.stream().findFirst().orElse(TrackingMode.DEFAULT);
         refuseIf(
-                present != null && present.mode() != mode && present.mode() != Mode.DEFAULT && mode != Mode.DEFAULT,
+                present != null
+                        && present.mode() != mode
+                        && present.mode() != TrackingMode.DEFAULT
+                        && mode != TrackingMode.DEFAULT,
                 "You can't switch OPTIN/OPTOUT mode" + DISABLE_FIRST);
         return mode;
     }
@@ -90,7 +93,9 @@ final class TrackingOptions {
         }
     }
 
-    /** The set's own prefixes do not overlap, the empty one aside, so only that and the two neighbours can. */
+    /**
+     * The prefixes in the set do not overlap each other, so only the empty prefix and the two neighbours need checking.
+     */
     private static @Nullable Bytes overlapping(NavigableSet<Bytes> others, Bytes prefix) {
         Bytes before = others.contains(Bytes.EMPTY) ? Bytes.EMPTY : others.floor(prefix);
         if (before != null && prefix.startsWith(before)) {

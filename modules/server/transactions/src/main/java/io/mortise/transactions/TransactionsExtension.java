@@ -60,13 +60,13 @@ public final class TransactionsExtension implements Extension {
     private static void exec(Call call) {
         Transaction transaction = open(call, "EXEC");
         List<List<Bytes>> requests = transaction.queued();
-        boolean spoiled = transaction.hasQueueingError();
-        boolean overtaken = transaction.hasWatchedKeyChanged(call);
+        boolean hasQueueError = transaction.hasQueueingError();
+        boolean watchedKeyChanged = transaction.hasWatchedKeyChanged(call);
         transaction.end();
-        if (spoiled) {
+        if (hasQueueError) {
             throw new CommandException("EXECABORT Transaction discarded because of previous errors.");
         }
-        if (overtaken) {
+        if (watchedKeyChanged) {
             call.reply().nilArray();
         } else {
             call.reply().array(requests.size());

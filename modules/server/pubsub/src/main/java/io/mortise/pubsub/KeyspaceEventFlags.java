@@ -1,0 +1,80 @@
+package io.mortise.pubsub;
+
+import io.mortise.api.keyspace.EventClass;
+import io.mortise.api.setting.SettingException;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The value of {@code notify-keyspace-events}: which classes of event are published, and on which channels.
+ *
+ * @param letters each selected letter once, in the order in which they are shown, with {@code A} spelled out
+ */
+record KeyspaceEventFlags(String letters) {
+
+    /** What {@code A} stands for. */
+    private static final String USUAL_CLASSES = "g$lshzxetd";
+
+    private static final String ALL_LETTERS = USUAL_CLASSES + "nKEm";
+
+    /** The classes that Redis 8.8 adds. No such event is published. */
+    private static final String UNSUPPORTED_CLASSES = "[acoSTIV]";
+
+    private static final Logger LOG = LoggerFactory.getLogger(KeyspaceEventFlags.class);
+
+    static KeyspaceEventFlags parse(String text) {
+        String given = text.replace("A", USUAL_CLASSES).replaceAll(UNSUPPORTED_CLASSES, "");
+        if (given.chars().anyMatch(letter -> ALL_LETTERS.indexOf(letter) < 0)) {
+            throw new SettingException("Invalid event class character. Use 'Ag$lshzxeKEtmdn'.");
+        }
+        if (text.matches(".*" + UNSUPPORTED_CLASSES + ".*")) {
+            LOG.warn("notify-keyspace-events: the classes a, c, o, S, T, I and V have no effect in Mortise");
+        }
+        return new KeyspaceEventFlags(ALL_LETTERS
+                .chars()
+                .mapToObj(Character::toString)
+                .filter(given::contains)
+                .collect(Collectors.joining()));
+    }
+
+    String text() {
+        return letters.replace(USUAL_CLASSES, "A");
+    }
+
+    /** Whether an event is published on its key's channel. */
+    boolean byKey() {
+        return has('K');
+    }
+
+    /** Whether a key is published on its event's channel. */
+    boolean byEvent() {
+        return has('E');
+    }
+
+    /** Whether it has both a class and a channel, without which nothing is published. */
+    boolean selectsAnything() {
+        return (byKey() || byEvent()) && !letters.matches("[KE]*");
+    }
+
+    boolean includes(EventClass eventClass) {
+        return has(
+                switch (eventClass) {
+                    case GENERIC -> 'g';
+                    case STRING -> '$';
+                    case LIST -> 'l';
+                    case SET -> 's';
+                    case HASH -> 'h';
+                    case SORTED_SET -> 'z';
+                    case STREAM -> 't';
+                    case EXPIRED -> 'x';
+                    case EVICTED -> 'e';
+                    case MISS -> 'm';
+                    case NEW -> 'n';
+                });
+    }
+
+    private boolean has(char letter) {
+        return letters.indexOf(letter) >= 0;
+    }
+}
