@@ -1,6 +1,6 @@
 /** What the program that hosts the framework uses to run the kernel. Bundles need only its exception. */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.mortise.api.host;
 

@@ -1,6 +1,6 @@
 /** The state of a client's connection: its database, its protocol, its transaction, and messages sent to it. */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.mortise.api.session;
 

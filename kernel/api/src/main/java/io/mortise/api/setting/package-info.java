@@ -1,6 +1,6 @@
 /** Settings, as {@code redis.conf}, the command line and {@code CONFIG} know them. Each bundle declares its own. */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.mortise.api.setting;
 

@@ -3,7 +3,7 @@
  * something has expired, deletes empty collections and keeps the journal.
  */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.mortise.api.engine;
 
