@@ -59,8 +59,8 @@
         <configuration>
           <includeScope>runtime</includeScope>
           <!-- What the zip has in lib/, the two large engines, and what needs Ratis. -->
-          <excludeGroupIds>org.slf4j,ch.qos.logback,com.fasterxml.jackson.core</excludeGroupIds>
-          <excludeArtifactIds>mortise-distribution,mortise-host,mortise-api,mortise-spi,org.apache.felix.framework,org.osgi.service.log,mortise-chronicle,mortise-mapdb,mortise-coordination,mortise-cluster,mortise-sentinel</excludeArtifactIds>
+          <excludeGroupIds>org.slf4j,ch.qos.logback</excludeGroupIds>
+          <excludeArtifactIds>mortise-distribution,mortise-host,mortise-api,mortise-spi,mortise-chronicle,mortise-mapdb,mortise-coordination,mortise-cluster,mortise-sentinel</excludeArtifactIds>
           <outputDirectory>${resources.directory}/bundles</outputDirectory>
           <overWriteSnapshots>true</overWriteSnapshots>
           <outputFile>${resources.directory}/bundles.list</outputFile>

@@ -9,13 +9,6 @@
   <artifactId>mortise-api</artifactId>
   <description>What the author of a command or a data type compiles against.</description>
 
-  <dependencies>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
-  </dependencies>
-
   <build>
     <plugins>
       <plugin>

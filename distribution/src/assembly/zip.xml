@@ -45,9 +45,6 @@
         <include>io.mortise:mortise-host</include>
         <include>io.mortise:mortise-api</include>
         <include>io.mortise:mortise-spi</include>
-        <include>org.apache.felix:org.apache.felix.framework</include>
-        <include>org.osgi:org.osgi.service.log</include>
-        <include>com.fasterxml.jackson.core:jackson-core</include>
         <include>org.slf4j:*</include>
         <include>ch.qos.logback:*</include>
       </includes>
@@ -59,9 +56,6 @@
         <exclude>io.mortise:mortise-host</exclude>
         <exclude>io.mortise:mortise-api</exclude>
         <exclude>io.mortise:mortise-spi</exclude>
-        <exclude>org.apache.felix:org.apache.felix.framework</exclude>
-        <exclude>org.osgi:org.osgi.service.log</exclude>
-        <exclude>com.fasterxml.jackson.core:jackson-core</exclude>
         <exclude>org.slf4j:*</exclude>
         <exclude>ch.qos.logback:*</exclude>
       </excludes>

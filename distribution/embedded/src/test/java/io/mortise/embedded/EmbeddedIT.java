@@ -10,7 +10,6 @@ import io.mortise.testkit.EmbeddedServer;
 import io.mortise.throttle.Throttle;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -40,26 +39,7 @@ class EmbeddedIT {
     }
 
     private void assertGreets(String example) throws Exception {
-        Path source = Files.writeString(folder.resolve("Example.java"), example);
-        Path work = Files.createDirectory(folder.resolve("work"));
-        Path output = folder.resolve("output");
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        String classPath = System.getProperty("java.class.path");
-
-        Process program = new ProcessBuilder(java, "-Djava.io.tmpdir=" + work, "-cp", classPath, source.toString())
-                .directory(work.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-
-        try {
-            assertThat(program.waitFor(2, TimeUnit.MINUTES)).isTrue();
-        } finally {
-            program.destroyForcibly();
-        }
-        assertThat(Files.readAllLines(output)).contains("hello");
-        assertThat(program.exitValue()).isZero();
-        assertThat(work).isEmptyDirectory();
+        ExampleProgram.assertGreets(example, System.getProperty("java.class.path"), folder);
     }
 
     @Test

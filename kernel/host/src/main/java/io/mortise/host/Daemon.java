@@ -8,13 +8,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * {@code daemonize}. A JVM cannot fork, so the first one starts a second in a session of its own, and ends when that is
- * ready. Until then it passes on what the second writes to standard error, and so a start that fails is seen to fail.
+ * Implements the {@code daemonize} setting. A JVM cannot fork, so the parent starts a child JVM in a new session, and
+ * exits when the child is ready. Until then the parent copies the child's standard error, so the user sees a failed
+ * start.
  */
 final class Daemon {
 
-    /** The system property by which the second knows itself. */
-    static final String MARK = "mortise.detached";
+    /** The system property that tells a process that it is the child. */
+    static final String DETACHED_PROPERTY = "mortise.detached";
 
     private static final int READY = 0;
 
@@ -23,30 +24,30 @@ final class Daemon {
 
     private Daemon() {}
 
-    /** Starts this program again with the same flags and input, and returns the exit status for the first. */
+    /** Starts the child with the same flags and standard input, and returns the parent's exit status. */
     static int spawn(String java, String classPath, List<String> arguments, byte[] input) {
         List<String> command = new ArrayList<>(List.of("sh", "-c", DETACH, "mortise-server", java));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-D" + MARK + "=true", "-cp", classPath, Main.class.getName()));
+        command.addAll(List.of("-D" + DETACHED_PROPERTY + "=true", "-cp", classPath, Main.class.getName()));
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD);
-        // Their flags are among the input arguments already.
+        // The flags from these variables are already among the JVM's input arguments.
         builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
         try {
-            Process second = builder.start();
-            try (OutputStream standardInput = second.getOutputStream()) {
+            Process child = builder.start();
+            try (OutputStream standardInput = child.getOutputStream()) {
                 standardInput.write(input);
             }
-            return relayUntilReady(second.getErrorStream())
+            return relayUntilReady(child.getErrorStream())
                     ? 0
-                    : second.onExit().join().exitValue();
+                    : child.onExit().join().exitValue();
         } catch (IOException e) {
             System.err.println("Cannot daemonize: " + e.getMessage());
             return 1;
         }
     }
 
-    /** In the second, lets the first end. */
+    /** Called in the child. Tells the parent that it can exit. */
     static void reportReady() {
         System.err.write(READY);
         System.err.close();

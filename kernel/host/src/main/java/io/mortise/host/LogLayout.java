@@ -10,14 +10,14 @@ import java.time.temporal.ChronoUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * The form of the log: one line for each event, with any stack trace indented below it.
- * Control characters are escaped, so that a client's text cannot pass for an event or steer a terminal.
+ * Formats the log: one line for each event, with any stack trace indented below it. Control characters are escaped, so
+ * that a client's text cannot forge a log line or control a terminal.
  */
 final class LogLayout extends LayoutBase<ILoggingEvent> {
 
     private BooleanSupplier hidesExceptionMessages = () -> false;
 
-    /** Any exception's message may quote a key or a value. Its class and its stack cannot. */
+    /** Logs only an exception's class and stack while the condition holds. Its message may quote a key or a value. */
     void hideExceptionMessagesWhile(BooleanSupplier condition) {
         hidesExceptionMessages = condition;
     }

@@ -15,18 +15,18 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the log to standard output or to a file. The file is opened for each event, so that it may be moved or deleted
- * at any time with no signal. Events from before the settings are known wait until those say where they go.
+ * Writes the log to standard output or to a file. The file is opened for each event, so it can be rotated without a
+ * signal. Events are buffered until the settings have been read, because those say where the log goes.
  */
 final class LogOutput extends AppenderBase<ILoggingEvent> {
 
     private final LogLayout layout = new LogLayout();
-    private @Nullable List<ILoggingEvent> early = new ArrayList<>();
+    private @Nullable List<ILoggingEvent> buffered = new ArrayList<>();
     private @Nullable Path file;
-    private Level least = Level.INFO;
+    private Level threshold = Level.INFO;
 
-    synchronized void setLeast(Level level) {
-        least = level;
+    synchronized void setThreshold(Level level) {
+        threshold = level;
     }
 
     synchronized void hideExceptionMessagesWhile(BooleanSupplier condition) {
@@ -43,18 +43,18 @@ final class LogOutput extends AppenderBase<ILoggingEvent> {
         return file != null;
     }
 
-    /** Writes the events that have waited, and all later ones as they come. */
+    /** Writes the buffered events, and stops buffering. */
     synchronized void release() {
-        List<ILoggingEvent> waiting = early == null ? List.of() : early;
-        early = null;
+        List<ILoggingEvent> waiting = buffered == null ? List.of() : buffered;
+        buffered = null;
         waiting.forEach(this::append);
     }
 
     @Override
     protected synchronized void append(ILoggingEvent event) {
-        if (early != null) {
-            early.add(event);
-        } else if (event.getLevel().isGreaterOrEqual(least)) {
+        if (buffered != null) {
+            buffered.add(event);
+        } else if (event.getLevel().isGreaterOrEqual(threshold)) {
             write(layout.doLayout(event).getBytes(UTF_8));
         }
     }

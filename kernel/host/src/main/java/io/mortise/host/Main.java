@@ -48,12 +48,12 @@ public final class Main {
         System.setProperty("slf4j.internal.verbosity", "WARN");
         RecordingInputStream input = new RecordingInputStream(System.in);
         System.setIn(input);
-        Standalone process = new Standalone(
-                Boolean.getBoolean(Daemon.MARK),
+        StandaloneProcess process = new StandaloneProcess(
+                Boolean.getBoolean(Daemon.DETACHED_PROPERTY),
                 System.getenv("NOTIFY_SOCKET") != null,
                 () -> Runtime.getRuntime().halt(CRASH));
         int status = serveUntilSignalled(arguments, process);
-        if (!process.mustDetach()) {
+        if (!process.mustDaemonize()) {
             return status;
         }
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
@@ -61,10 +61,11 @@ public final class Main {
     }
 
     /**
-     * Until the server has started, a signal has the JVM run its shutdown hooks and then exit with 128 plus the signal's
-     * number. An orderly stop is a success, so the hook waits for it and ends the process itself.
+     * Runs the server, and returns the exit status. During the start, a signal makes the JVM run its shutdown hooks and
+     * exit with 128 plus the signal's number. An orderly stop should exit with 0, so the hook waits for the stop and
+     * then halts the JVM itself.
      */
-    private static int serveUntilSignalled(List<String> arguments, Standalone process) {
+    private static int serveUntilSignalled(List<String> arguments, StandaloneProcess process) {
         CompletableFuture<Void> signal = new CompletableFuture<>();
         CompletableFuture<Integer> status = new CompletableFuture<>();
         Runnable stopInOrder = () -> {
@@ -77,7 +78,7 @@ public final class Main {
         try {
             status.complete(serve(arguments, process, signal));
         } catch (RuntimeException | Error e) {
-            // Threads that are left would keep a process alive that serves nobody.
+            // The caller must exit. Leftover threads would otherwise keep a dead server's process alive.
             ServerLog.output().release();
             LoggerFactory.getLogger(Main.class).error("The server has failed", e);
         } finally {
@@ -86,7 +87,7 @@ public final class Main {
         return status.join();
     }
 
-    private static int serve(List<String> arguments, Standalone process, CompletableFuture<Void> signal) {
+    private static int serve(List<String> arguments, StandaloneProcess process, CompletableFuture<Void> signal) {
         Mortise.Builder builder = Mortise.builder(Path.of(System.getProperty("mortise.home", ".")))
                 .arguments(arguments)
                 .process(process)
@@ -99,18 +100,18 @@ public final class Main {
         }
         try {
             Mortise server = builder.start();
-            process.attend(server);
+            process.onServerStarted(server);
             server.stopped().toCompletableFuture().join();
             return server.kernel().hasFailedToSave() ? FAILURE : SUCCESS;
         } catch (StartupException e) {
-            if (!process.mustDetach()) {
-                explain(e);
+            if (!process.mustDaemonize()) {
+                reportFailure(e);
             }
             return signal.isDone() ? SUCCESS : FAILURE;
         }
     }
 
-    private static void explain(StartupException failure) {
+    private static void reportFailure(StartupException failure) {
         ServerLog.output().release();
         if (ServerLog.output().hasFile()) {
             LoggerFactory.getLogger(Main.class).error("{}", failure.getMessage());

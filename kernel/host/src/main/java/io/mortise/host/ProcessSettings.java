@@ -31,7 +31,10 @@ final class ProcessSettings {
 
     final Setting<StopOptions> onTerminate = onSignal("shutdown-on-sigterm", "SIGTERM");
 
-    /** A program that embeds the server owns the process and the log, but its config file may still name these. */
+    /**
+     * Returns an extension that accepts these settings without effect. An embedding program owns the process and the
+     * log, but its config file may still contain them.
+     */
     static Extension ignored() {
         List<Setting<?>> settings = new ProcessSettings().all();
         settings.forEach(Setting::withoutEffect);

@@ -4,7 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Keeps what is read through it, so that a config from standard input can be passed on to the {@link Daemon}. */
+/** Records the bytes that are read, so that a config from standard input can be passed on to the {@link Daemon}. */
 final class RecordingInputStream extends InputStream {
 
     private final InputStream source;

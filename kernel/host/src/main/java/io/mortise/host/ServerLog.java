@@ -7,8 +7,8 @@ import ch.qos.logback.classic.spi.LogbackServiceProvider;
 import org.slf4j.LoggerFactory;
 
 /**
- * The stand-alone server's log. SLF4J creates it when {@link Main} names it as the provider. It takes the place of
- * Logback's search for a configuration, which would slow every start.
+ * The stand-alone server's SLF4J provider, which {@link Main} selects. It configures Logback in code, because Logback's
+ * search for a configuration would slow every start.
  */
 public final class ServerLog extends LogbackServiceProvider {
 
@@ -36,7 +36,10 @@ public final class ServerLog extends LogbackServiceProvider {
         return (LogOutput) logger(Logger.ROOT_LOGGER_NAME).getAppender(OUTPUT);
     }
 
-    /** Libraries never say more than at {@code notice}: what they tell about their work may quote a client's bytes. */
+    /**
+     * Sets Mortise's log level. Libraries stay at {@code notice} or above, because their debug output may quote client
+     * data.
+     */
     static void setLevel(ProcessSettings.Verbosity verbosity) {
         Level level = switch (verbosity) {
             case DEBUG -> Level.TRACE;
@@ -46,7 +49,7 @@ public final class ServerLog extends LogbackServiceProvider {
             case NOTHING -> Level.OFF;
         };
         logger("io.mortise").setLevel(level);
-        output().setLeast(level);
+        output().setThreshold(level);
     }
 
     private static Logger logger(String name) {

@@ -5,8 +5,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Catches signals. A shutdown hook cannot call the exit off, and {@code sun.misc.Signal} is the JDK's one way to do so. It
- * is reached by reflection, since the compiler's warning about it cannot be suppressed.
+ * Installs signal handlers. A shutdown hook cannot cancel the exit, so this uses {@code sun.misc.Signal}. It does so by
+ * reflection, because the compiler's warning about that class cannot be suppressed.
  */
 final class Signals {
 
@@ -14,15 +14,18 @@ final class Signals {
 
     private Signals() {}
 
-    /** Runs the action on a thread of its own for each such signal, if the platform has it and the JVM can spare it. */
+    /**
+     * Runs the action on a new thread for each such signal. Does nothing if the platform or the JVM does not allow
+     * that.
+     */
     static void handle(String name, Runnable action) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
             Object proxy = Proxy.newProxyInstance(
-                    handler.getClassLoader(), new Class<?>[] {handler}, (self, method, words) -> {
+                    handler.getClassLoader(), new Class<?>[] {handler}, (self, method, arguments) -> {
                         if (method.getDeclaringClass() == Object.class) {
-                            return method.invoke(action, words);
+                            return method.invoke(action, arguments);
                         }
                         action.run();
                         return null;

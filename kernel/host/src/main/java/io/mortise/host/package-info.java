@@ -1,6 +1,6 @@
 /**
- * Runs the OSGi framework that holds the kernel and the other bundles, and keeps it in step with the plugins folder.
- * {@link io.mortise.host.Mortise} starts a server inside any program; {@link io.mortise.host.Main} is the command line.
+ * Starts a server. {@link io.mortise.host.Mortise} starts one inside any program. {@link io.mortise.host.Main} starts
+ * one as a process of its own, with a log, a pid file and signal handlers.
  */
 @NullMarked
 package io.mortise.host;

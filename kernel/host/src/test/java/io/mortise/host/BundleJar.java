@@ -6,12 +6,12 @@ import java.io.File;
 import org.osgi.framework.BundleActivator;
 
 /** Builds a bundle from a package of the test classes. */
-final class BundleJar {
+public final class BundleJar {
 
     private BundleJar() {}
 
     /** Returns the jar's bytes. The headers are names and values in turn. */
-    static byte[] of(Class<? extends BundleActivator> activator, String name, int version, String... headers)
+    public static byte[] of(Class<? extends BundleActivator> activator, String name, int version, String... headers)
             throws Exception {
         try (Builder builder = new Builder()) {
             builder.addClasspath(new File(activator

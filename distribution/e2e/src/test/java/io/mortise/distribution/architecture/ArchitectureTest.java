@@ -121,19 +121,14 @@ class ArchitectureTest {
     }
 
     @Test
-    void theApiNeedsOnlyTheJdkAndAPrinterOfDoubles() {
+    void theApiNeedsOnlyTheJdk() {
         classes()
                 .that()
                 .resideInAPackage("io.mortise.api..")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
-                        "io.mortise.api..",
-                        "java..",
-                        "javax.net.ssl",
-                        "org.jspecify..",
-                        "org.osgi.annotation..",
-                        "com.fasterxml.jackson.core.io")
+                        "io.mortise.api..", "java..", "javax.net.ssl", "org.jspecify..", "org.osgi.annotation..")
                 .check(PRODUCT);
     }
 
@@ -144,7 +139,7 @@ class ArchitectureTest {
 
     @Test
     void onlyTheHostKnowsFelixAndLogback() {
-        confine("org.apache.felix..", "io.mortise.host..");
+        confine("org.apache.felix..", "io.mortise.host.framework");
         confine("ch.qos.logback..", "io.mortise.host..");
     }
 

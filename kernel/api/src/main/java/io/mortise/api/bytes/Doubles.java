@@ -1,6 +1,5 @@
 package io.mortise.api.bytes;
 
-import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -69,7 +68,7 @@ public final class Doubles {
         double number;
         Matcher match = DECIMAL.matcher(text);
         if (match.matches()) {
-            number = NumberInput.parseDouble(text, true);
+            number = Double.parseDouble(text);
         } else if (match.usePattern(HEXADECIMAL).matches()) {
             number = Double.parseDouble(match.group(2) == null ? text + "p0" : text);
         } else if (INFINITY.matcher(text).matches()) {

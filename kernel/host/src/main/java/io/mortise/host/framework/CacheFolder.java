@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -24,12 +24,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A temporary folder that belongs to one framework, and is deleted with it.
+ * The temporary folder of one OSGi framework. It is deleted when the framework closes.
  *
- * <p>A killed process cannot delete its folder, so the next start does. The owner holds a lock on a file inside, which
- * the operating system releases however the process ends: a folder whose lock can be taken is abandoned. A process
- * never tries the locks of its own folders, which it knows by their name, because closing any handle on a file would
- * release them.
+ * <p>A killed process cannot delete its folder, so the next start does. Each owner locks a file in its folder, and the
+ * operating system releases that lock when the process ends. A folder whose lock is free is therefore abandoned.
+ *
+ * <p>A process recognizes its own folders by their names, and never opens their lock files. Closing any handle on a
+ * file would release the process's lock on it.
  */
 final class CacheFolder implements Closeable {
 
@@ -41,7 +42,7 @@ final class CacheFolder implements Closeable {
     private final Path path;
     private final FileChannel lock;
     private final boolean inTemporaryFolder;
-    private Instant freshened = Instant.EPOCH;
+    private Instant lastTouched = Instant.EPOCH;
 
     private CacheFolder(Path path, FileChannel lock, boolean inTemporaryFolder) {
         this.path = path;
@@ -50,9 +51,9 @@ final class CacheFolder implements Closeable {
     }
 
     /**
-     * Creates a folder in the JVM's temporary directory, and deletes the abandoned ones beside it.
+     * Creates a folder in the JVM's temporary directory, and deletes the abandoned folders there.
      *
-     * @param fallback gives the place to use if the temporary directory cannot be written
+     * @param fallback supplies the parent folder to use if the temporary directory is not writable
      */
     static CacheFolder create(Supplier<Path> fallback) throws IOException {
         try {
@@ -69,7 +70,7 @@ final class CacheFolder implements Closeable {
     }
 
     private static CacheFolder claim(Path path, boolean inTemporaryFolder) throws IOException {
-        // The file gets its name only once it is locked, so that no other process finds it free.
+        // The file is renamed only after it is locked, so that no other process finds the lock free.
         Path unlocked = path.resolve("unlocked");
         FileChannel lock = FileChannel.open(unlocked, CREATE_NEW, WRITE);
         lock.lock();
@@ -79,7 +80,7 @@ final class CacheFolder implements Closeable {
         return cache;
     }
 
-    /** Holds the start time too, since a restarted container has the same process id each time. */
+    /** The name includes the start time, because a restarted container gets the same process id again. */
     private static String ownPrefix() {
         ProcessHandle process = ProcessHandle.current();
         Instant start = process.info().startInstant().orElse(Instant.EPOCH);
@@ -94,15 +95,16 @@ final class CacheFolder implements Closeable {
         return inTemporaryFolder;
     }
 
-    /** Marks the files as in use, at most once an hour. Many systems delete temporary files that are some days old. */
-    void keepFresh(Instant now) {
-        if (Duration.between(freshened, now).abs().toHours() == 0) {
+    /** Updates the files' modification times, at most once an hour. Many systems delete old temporary files. */
+    void touchFiles(Instant now) {
+        if (Duration.between(lastTouched, now).abs().toHours() == 0) {
             return;
         }
-        freshened = now;
+        lastTouched = now;
         try {
             for (Path file : innermostFirst(path)) {
-                // Java opens a file to set its time, and that would release the lock. A write does the same job.
+                // Setting the time would open and close the file, which releases the lock. A write updates the time
+                // too.
                 if (file.equals(path.resolve(LOCK))) {
                     lock.write(ByteBuffer.allocate(1), 0);
                 } else {

@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
@@ -28,36 +28,36 @@ import org.osgi.framework.wiring.BundleRevision;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes one plug-in through the framework's life cycle, with the checks that a stranger's jar needs. */
+/** Installs, starts and uninstalls one plug-in at a time, and checks each step. */
 final class PluginLoader {
 
     private static final Logger LOG = LoggerFactory.getLogger(PluginLoader.class);
 
-    private final Container container;
+    private final FelixContainer container;
     private long installations;
 
-    PluginLoader(Container container) {
+    PluginLoader(FelixContainer container) {
         this.container = container;
     }
 
-    /** Installs a checked copy of the jar, so that what happens to the file later cannot hurt the bundle. */
-    Bundle install(Path jar) throws PluginRefusal {
+    /** Installs a verified copy of the jar, so that later changes to the file do not affect the bundle. */
+    Bundle install(Path jar) throws PluginRefusedException {
         if (!Files.isRegularFile(jar)) {
-            throw new PluginRefusal("there is no such file");
+            throw new PluginRefusedException("there is no such file");
         }
         Bundle bundle;
         try {
             bundle = installCopy(jar);
         } catch (ZipException | EOFException e) {
-            throw new PluginRefusal("the jar is damaged or not fully copied (" + e.getMessage() + ")", e);
+            throw new PluginRefusedException("the jar is damaged or not fully copied (" + e.getMessage() + ")", e);
         } catch (IOException e) {
-            throw new PluginRefusal("the jar cannot be copied (" + e + ")", e);
+            throw new PluginRefusedException("the jar cannot be copied (" + e + ")", e);
         } catch (BundleException e) {
-            throw new PluginRefusal(Causes.describe(e), e);
+            throw new PluginRefusedException(BundleErrors.describe(e), e);
         }
         if (bundle.getSymbolicName() == null) {
             uninstall(bundle);
-            throw new PluginRefusal("the jar is no bundle: its manifest has no Bundle-SymbolicName");
+            throw new PluginRefusedException("the jar is no bundle: its manifest has no Bundle-SymbolicName");
         }
         return bundle;
     }
@@ -65,7 +65,7 @@ final class PluginLoader {
     private Bundle installCopy(Path jar) throws IOException, BundleException {
         Path copy = Files.copy(jar, container.cache().path().resolve("incoming.jar"), REPLACE_EXISTING);
         try (InputStream content = Files.newInputStream(copy)) {
-            Jars.verify(copy);
+            JarFiles.verify(copy);
             // The framework knows a bundle by its location, so each installation of a file needs its own.
             installations++;
             String location = Kernel.PLUGIN_LOCATION + jar.toUri() + "#" + installations;
@@ -75,24 +75,24 @@ final class PluginLoader {
         }
     }
 
-    /** Starts an installed bundle, and makes sure that each service it publishes can be had. */
-    void start(Bundle bundle) throws PluginRefusal {
+    /** Starts an installed bundle, and checks that each of its services can be activated. */
+    void start(Bundle bundle) throws PluginRefusedException {
         ServiceRegistration<ResolverHookFactory> hook = container
                 .context()
                 .registerService(ResolverHookFactory.class, triggers -> new IgnoreOtherVersions(bundle), null);
         try {
             bundle.start();
         } catch (BundleException e) {
-            throw new PluginRefusal(Causes.describe(e), e);
+            throw new PluginRefusedException(BundleErrors.describe(e), e);
         } finally {
             hook.unregister();
         }
         ServiceReference<?>[] services = bundle.getRegisteredServices();
         if (services != null) {
             for (ServiceReference<?> service : services) {
-                // The service is not given back, which would have a component that has no other user yet built twice.
+                // The service is not released. If it had no other user yet, its component would be created twice.
                 if (container.context().getService(service) == null) {
-                    throw new PluginRefusal("its component " + service.getProperty("component.name")
+                    throw new PluginRefusedException("its component " + service.getProperty("component.name")
                             + " failed to activate, as logged above");
                 }
             }
@@ -100,18 +100,18 @@ final class PluginLoader {
         requireAccepted(bundle);
     }
 
-    /** Passes on the kernel's refusal of one of the bundle's extensions. */
-    void requireAccepted(Bundle bundle) throws PluginRefusal {
+    /** Throws if the kernel has refused one of the bundle's extensions. */
+    void requireAccepted(Bundle bundle) throws PluginRefusedException {
         ServiceReference<Kernel> kernel = container.context().getServiceReference(Kernel.class);
         String refusal =
                 kernel == null ? null : container.context().getService(kernel).takeRefusal(bundle.getBundleId());
         if (refusal != null) {
-            throw new PluginRefusal(refusal);
+            throw new PluginRefusedException(refusal);
         }
     }
 
-    /** Withdraws the bundle's storage engines from the kernel, and tells whether it could: none may hold data. */
-    boolean retireEngines(Bundle bundle) {
+    /** Removes the bundle's storage engines from the kernel. Returns false, and removes none, if one holds data. */
+    boolean withdrawEngines(Bundle bundle) {
         BundleContext context = container.context();
         List<StorageEngine> engines = Stream.ofNullable(bundle.getRegisteredServices())
                 .flatMap(Arrays::stream)
@@ -123,7 +123,7 @@ final class PluginLoader {
         return engines.isEmpty() || kernel == null || context.getService(kernel).withdrawEngines(engines);
     }
 
-    /** Stops and removes a bundle, and waits until those that used its packages are wired to others, or stopped. */
+    /** Uninstalls a bundle, and waits until the bundles that imported its packages are rewired or stopped. */
     void uninstall(Bundle bundle) {
         try {
             bundle.uninstall();
@@ -135,7 +135,10 @@ final class PluginLoader {
         refreshed.join();
     }
 
-    /** Keeps a bundle that imports its own exports, as most do, from getting the classes of the one it replaces. */
+    /**
+     * Most bundles import the packages that they export. This hook keeps a new version from getting the old one's
+     * classes.
+     */
     private record IgnoreOtherVersions(Bundle bundle) implements ResolverHook {
 
         @Override

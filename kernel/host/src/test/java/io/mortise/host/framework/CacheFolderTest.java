@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,11 +30,11 @@ class CacheFolderTest {
         try (CacheFolder cache = CacheFolder.create(() -> Path.of("unused"))) {
             Path file = Files.createFile(cache.path().resolve("jar"));
 
-            cache.keepFresh(start);
-            cache.keepFresh(start.plus(Duration.ofMinutes(59)));
+            cache.touchFiles(start);
+            cache.touchFiles(start.plus(Duration.ofMinutes(59)));
             assertThat(Files.getLastModifiedTime(file).toInstant()).isEqualTo(start);
 
-            cache.keepFresh(start.plus(Duration.ofHours(1)));
+            cache.touchFiles(start.plus(Duration.ofHours(1)));
             assertThat(Files.getLastModifiedTime(file).toInstant()).isEqualTo(start.plus(Duration.ofHours(1)));
         }
     }

@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a server does that has the process to itself: its log, its pid file, signals and the service manager. */
-final class Standalone implements SystemExtension {
+/** What a stand-alone server adds to an embedded one: the log file, the pid file, signals and systemd. */
+final class StandaloneProcess implements SystemExtension {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Standalone.class);
+    private static final Logger LOG = LoggerFactory.getLogger(StandaloneProcess.class);
 
     private final ProcessSettings settings = new ProcessSettings();
     private final boolean detached;
@@ -30,9 +30,9 @@ final class Standalone implements SystemExtension {
     private final Runnable crash;
     private Path folder = Path.of("");
     private @Nullable Path pidFile;
-    private boolean mustDetach;
+    private boolean mustDaemonize;
 
-    Standalone(boolean detached, boolean systemdListens, Runnable crash) {
+    StandaloneProcess(boolean detached, boolean systemdListens, Runnable crash) {
         this.detached = detached;
         this.systemdListens = systemdListens;
         this.crash = crash;
@@ -58,11 +58,11 @@ final class Standalone implements SystemExtension {
                 }));
     }
 
-    /** The host's extensions start first, so a start that is given up here has touched no data. */
+    /** The host's extensions start first. So no data has been touched if the start is abandoned here to daemonize. */
     @Override
     public void start(SystemServer server) throws StartupException {
-        mustDetach = settings.daemonize.get() && !detached && !isSupervised();
-        if (mustDetach) {
+        mustDaemonize = settings.daemonize.get() && !detached && !isSupervised();
+        if (mustDaemonize) {
             throw new StartupException("Another process takes over");
         }
         folder = server.settings().directory();
@@ -83,7 +83,9 @@ final class Standalone implements SystemExtension {
         }
     }
 
-    /** By now the ports are this server's, so a second one that is started by mistake leaves the file alone. */
+    /**
+     * Writes the pid file after the ports are bound, so that a second server started by mistake does not overwrite it.
+     */
     @Override
     public void ready() {
         try {
@@ -115,13 +117,13 @@ final class Standalone implements SystemExtension {
         }
     }
 
-    /** Whether the start was given up for the sake of {@code daemonize}. */
-    boolean mustDetach() {
-        return mustDetach;
+    /** Returns whether the start was abandoned so that a background process can take over. */
+    boolean mustDaemonize() {
+        return mustDaemonize;
     }
 
-    /** Takes over the signals of a server that has started, and tells whoever waits for it. */
-    void attend(Mortise server) {
+    /** Installs the signal handlers, and tells the parent process or systemd that the server is ready. */
+    void onServerStarted(Mortise server) {
         Signals.handle("TERM", () -> stopOn("SIGTERM", settings.onTerminate.get(), server));
         Signals.handle("INT", () -> stopOn("SIGINT", settings.onInterrupt.get(), server));
         Signals.handle("HUP", () -> LOG.debug("SIGHUP is ignored"));

@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,14 +15,16 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
 /** Finds and checks jar files. */
-final class Jars {
+final class JarFiles {
 
-    private Jars() {}
+    private JarFiles() {}
 
-    /** The jars in a folder, by name. Hidden files are left out, since copying tools keep partial files there. */
+    /**
+     * Returns a folder's jars, sorted by name. Hidden files are skipped, because copy tools use them for partial files.
+     */
     static List<Path> in(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(Jars::isJar).sorted().toList();
+            return files.filter(JarFiles::isJar).sorted().toList();
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -33,7 +35,9 @@ final class Jars {
         return name.endsWith(".jar") && !name.startsWith(".") && Files.isRegularFile(file);
     }
 
-    /** Checks every entry against its checksum. A class loader would not, and would meet the damage only in use. */
+    /**
+     * Checks every entry's checksum. A class loader does not, so damage would otherwise show only when a class is used.
+     */
     static void verify(Path jar) throws IOException {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
             for (ZipEntry entry : Collections.list(zip.entries())) {

@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,39 +16,39 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notices jars that arrive in a folder, change or leave it.
+ * Detects jars that are added to a folder, changed or deleted.
  *
- * <p>It polls, because file events come late on macOS and not at all on many mounted volumes. A change counts once two
- * scans in a row agree on it, so that a copy in progress, or a deletion followed by a copy, is seen as one change.
+ * <p>It polls, because file events come late on macOS and not at all on many mounted volumes. A change is applied once
+ * two scans in a row see the same state. So a copy in progress, or a deletion followed by a copy, counts as one change.
  */
 final class PluginFolder {
 
     private static final Logger LOG = LoggerFactory.getLogger(PluginFolder.class);
 
     private final Path folder;
-    private final Plugins plugins;
-    private final Map<Path, Stamp> applied = new HashMap<>();
-    private Map<Path, Stamp> lastScan = Map.of();
+    private final PluginManager plugins;
+    private final Map<Path, FileStamp> applied = new HashMap<>();
+    private Map<Path, FileStamp> lastScan = Map.of();
     private boolean failing;
 
-    private PluginFolder(Path folder, Plugins plugins) {
+    private PluginFolder(Path folder, PluginManager plugins) {
         this.folder = folder;
         this.plugins = plugins;
     }
 
     /** Loads the jars that the folder holds now. */
-    static PluginFolder load(Path folder, Plugins plugins) {
+    static PluginFolder load(Path folder, PluginManager plugins) {
         PluginFolder watched = new PluginFolder(folder, plugins);
         watched.scan();
         watched.scan();
         return watched;
     }
 
-    /** Applies the changes that have settled. While the folder cannot be read, what is loaded stays. */
+    /** Applies the changes that two scans have seen. If the folder cannot be read, the loaded plug-ins stay. */
     void scan() {
         try {
-            applySettled(stamps());
-            plugins.unloadLingering();
+            applyStableChanges(stamps());
+            plugins.unloadPending();
             failing = false;
         } catch (IOException | RuntimeException e) {
             if (!failing) {
@@ -58,7 +58,7 @@ final class PluginFolder {
         }
     }
 
-    private void applySettled(Map<Path, Stamp> scan) {
+    private void applyStableChanges(Map<Path, FileStamp> scan) {
         Set<Path> written = new TreeSet<>();
         scan.forEach((jar, stamp) -> {
             if (stamp.equals(lastScan.get(jar)) && !Objects.equals(applied.put(jar, stamp), stamp)) {
@@ -75,15 +75,15 @@ final class PluginFolder {
         }
     }
 
-    private Map<Path, Stamp> stamps() throws IOException {
-        Map<Path, Stamp> stamps = new HashMap<>();
+    private Map<Path, FileStamp> stamps() throws IOException {
+        Map<Path, FileStamp> stamps = new HashMap<>();
         if (Files.notExists(folder)) {
             return stamps;
         }
-        for (Path jar : Jars.in(folder)) {
+        for (Path jar : JarFiles.in(folder)) {
             try {
                 BasicFileAttributes file = Files.readAttributes(jar, BasicFileAttributes.class);
-                stamps.put(jar, new Stamp(file.size(), file.lastModifiedTime(), file.fileKey(), changeTime(jar)));
+                stamps.put(jar, new FileStamp(file.size(), file.lastModifiedTime(), file.fileKey(), changeTime(jar)));
             } catch (NoSuchFileException e) {
                 LOG.debug("{} was deleted during the scan", jar);
             }
@@ -91,14 +91,17 @@ final class PluginFolder {
         return stamps;
     }
 
-    /** Unlike the time of modification, this cannot be set back, as bnd and {@code cp -p} do with a rebuilt jar. */
+    /**
+     * Returns the Unix {@code ctime}. Tools such as bnd and {@code cp -p} can set the modification time back, but not
+     * this time.
+     */
     private static @Nullable Object changeTime(Path jar) throws IOException {
         boolean known = jar.getFileSystem().supportedFileAttributeViews().contains("unix");
         return known ? Files.getAttribute(jar, "unix:ctime") : null;
     }
 
-    /** What tells one content of a file from the next, without reading it. */
-    private record Stamp(
+    /** The attributes that show whether a file has changed, without reading it. */
+    private record FileStamp(
             long size,
             FileTime modified,
             @Nullable Object identity,

@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -8,7 +8,7 @@ import org.osgi.framework.BundleContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings the errors of Felix and of Declarative Services into the log. Left alone, both print to the console. */
+/** Sends the errors of Felix and of Declarative Services to SLF4J. By default, both print to the console. */
 final class FrameworkLog extends org.apache.felix.framework.Logger {
 
     private static final Logger LOG = LoggerFactory.getLogger(FrameworkLog.class);
@@ -19,8 +19,8 @@ final class FrameworkLog extends org.apache.felix.framework.Logger {
     }
 
     /**
-     * Publishes the OSGi log service that Declarative Services looks for. Its interfaces have some forty methods, of
-     * which one kind matters, so they are proxies.
+     * Publishes the OSGi log service that Declarative Services looks for. Its interfaces have about forty methods, and
+     * only the {@code error} methods matter, so dynamic proxies implement them.
      */
     static void publish(BundleContext context) {
         Class<org.osgi.service.log.LoggerFactory> factory = org.osgi.service.log.LoggerFactory.class;

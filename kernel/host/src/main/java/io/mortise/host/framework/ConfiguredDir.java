@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds the setting {@code dir} before the kernel, which reads the configuration, can be loaded. It looks at the flags,
- * the config file and the files that are included by name. It reports no mistake, since the kernel will.
+ * Finds the value of the {@code dir} setting before the kernel is loaded. It reads the flags, the config file, and
+ * files that are included without a wildcard. It ignores errors, because the kernel reports them later.
  */
 final class ConfiguredDir {
 
@@ -28,7 +28,9 @@ final class ConfiguredDir {
 
     private ConfiguredDir() {}
 
-    /** The last {@code dir} of {@code [config-file] [--name value ...]}, or else the working folder. */
+    /**
+     * Returns the last {@code dir} that {@code [config-file] [--name value ...]} gives, or else the working directory.
+     */
     static Path in(List<String> arguments) {
         ConfiguredDir search = new ConfiguredDir();
         if (!arguments.isEmpty() && !arguments.get(0).startsWith("--")) {
@@ -43,7 +45,7 @@ final class ConfiguredDir {
         return search.dir.toAbsolutePath();
     }
 
-    /** A flag's value is in the flag itself, as in a line of a file, or else in the next argument. */
+    /** Reads a config line or a flag. The value follows the name in the same text, or is the next argument. */
     private void readLine(Bytes line, @Nullable String nextArgument) {
         List<Bytes> words = Words.split(line);
         if (words != null && words.size() == 2) {

@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,8 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * The bundles inside the jar of {@code mortise-embedded}. They are resources rather than dependencies, so that their
- * libraries never meet those of the program.
+ * The bundles inside the jar of {@code mortise-embedded}. They are resources rather than Maven dependencies, so that
+ * their libraries stay off the program's class path.
  */
 final class ClassPathBundles {
 
@@ -19,7 +19,7 @@ final class ClassPathBundles {
 
     private ClassPathBundles() {}
 
-    /** Copies them into a new folder, and returns it. */
+    /** Creates the folder, copies the bundles into it, and returns it. */
     static Path copyTo(Path folder) throws StartupException {
         try (InputStream index = open("bundles.list")) {
             Files.createDirectory(folder);

@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import io.mortise.host.BundleJar;
 import io.mortise.host.kernel.IdleKernel;
 import io.mortise.host.sample.Sample;
 import io.mortise.spi.Kernel;
@@ -30,13 +31,13 @@ class PluginFolderTest {
 
     private static final String SAMPLE_PACKAGE = Sample.class.getPackageName();
 
-    private final Logger logger = (Logger) LoggerFactory.getLogger(Plugins.class);
+    private final Logger logger = (Logger) LoggerFactory.getLogger(PluginManager.class);
     private final ListAppender<ILoggingEvent> log = new ListAppender<>();
 
     @TempDir
     Path folder;
 
-    private Container container;
+    private FelixContainer container;
     private PluginFolder plugins;
     private long clock;
 
@@ -44,8 +45,8 @@ class PluginFolderTest {
     void start() throws Exception {
         log.start();
         logger.addAppender(log);
-        container = Container.start(List.of());
-        plugins = PluginFolder.load(folder, new Plugins(container));
+        container = FelixContainer.start(List.of());
+        plugins = PluginFolder.load(folder, new PluginManager(container));
     }
 
     @AfterEach
@@ -79,7 +80,7 @@ class PluginFolderTest {
     @Test
     void jarsThatAreThereAtTheStartServeAtOnce() throws Exception {
         write("a.jar", sample("a", 1));
-        PluginFolder.load(folder, new Plugins(container));
+        PluginFolder.load(folder, new PluginManager(container));
         assertThat(serving()).containsExactly("a 1");
     }
 

@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import io.mortise.api.host.StartupException;
 import io.mortise.spi.Kernel;
@@ -29,35 +29,38 @@ import org.osgi.framework.wiring.FrameworkWiring;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One Felix framework, set up to share nothing with the rest of the JVM but the API and the log. */
-final class Container implements AutoCloseable {
+/** One Felix framework. Its bundles share only the API, the SPI and SLF4J with the rest of the JVM. */
+final class FelixContainer implements AutoCloseable {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Container.class);
+    private static final Logger LOG = LoggerFactory.getLogger(FelixContainer.class);
 
     /** The jars on the class path whose packages bundles may import, by symbolic name. */
-    private static final Set<String> SHARED = Set.of("mortise-api", "mortise-spi", "slf4j.api", "org.osgi.service.log");
+    private static final Set<String> SHARED = Set.of("mortise-api", "mortise-spi", "slf4j.api");
 
-    /** Jedis and others may give an embedding program SLF4J 1.7, which has all of 2.0 that the bundles use. */
+    /** A program may have SLF4J 1.7, for example through Jedis. The bundles use nothing that 1.7 lacks. */
     private static final String ANY_SLF4J = "org.slf4j;version=2.0";
 
-    private static final long THREAD_PATIENCE_MILLIS = 5_000;
+    /** Declarative Services logs through this package. It is in the host's jar, beside Felix. */
+    private static final String OSGI_LOG = "org.osgi.service.log;version=1.5";
+
+    private static final long THREAD_JOIN_MILLIS = 5_000;
 
     private final Framework framework;
     private final CacheFolder cache;
     private final List<Bundle> shipped = new ArrayList<>();
 
-    private Container(Framework framework, CacheFolder cache) {
+    private FelixContainer(Framework framework, CacheFolder cache) {
         this.framework = framework;
         this.cache = cache;
     }
 
-    /** Starts a framework with no bundles, for a server with those arguments. */
-    static Container start(List<String> arguments) throws StartupException {
-        Container container;
+    /** Starts an empty framework. The server's arguments are needed only if the temporary directory is not writable. */
+    static FelixContainer start(List<String> arguments) throws StartupException {
+        FelixContainer container;
         try {
             String exports = sharedPackages();
             CacheFolder cache = CacheFolder.create(() -> ConfiguredDir.in(arguments));
-            container = new Container(new Felix(configuration(cache, exports)), cache);
+            container = new FelixContainer(new Felix(configuration(cache, exports)), cache);
         } catch (IOException e) {
             throw new StartupException("Cannot prepare a temporary folder for bundles: " + e.getMessage(), e);
         }
@@ -65,7 +68,7 @@ final class Container implements AutoCloseable {
             container.framework.start();
         } catch (BundleException e) {
             container.close();
-            throw new StartupException("Cannot start the OSGi framework: " + Causes.describe(e), e);
+            throw new StartupException("Cannot start the OSGi framework: " + BundleErrors.describe(e), e);
         }
         FrameworkLog.publish(container.context());
         return container;
@@ -78,7 +81,7 @@ final class Container implements AutoCloseable {
         settings.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, exports);
         // A rebuilt plug-in is installed beside the old one, often with the same version.
         settings.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
-        // These three would take over the JVM's URL handlers, show bundles the class path, and leave threads behind.
+        // By default, Felix replaces the JVM's URL handlers, lets bundles see the class path, and leaks threads.
         settings.put("felix.service.urlhandlers", "false");
         settings.put("felix.bootdelegation.implicit", "false");
         settings.put("felix.resolver.parallelism", "1");
@@ -89,8 +92,9 @@ final class Container implements AutoCloseable {
     }
 
     private static String sharedPackages() throws IOException {
-        StringJoiner exports = new StringJoiner(",").add(ANY_SLF4J);
-        for (URL manifest : Collections.list(Container.class.getClassLoader().getResources(JarFile.MANIFEST_NAME))) {
+        StringJoiner exports = new StringJoiner(",").add(ANY_SLF4J).add(OSGI_LOG);
+        for (URL manifest :
+                Collections.list(FelixContainer.class.getClassLoader().getResources(JarFile.MANIFEST_NAME))) {
             try (InputStream content = manifest.openStream()) {
                 Attributes headers = new Manifest(content).getMainAttributes();
                 String name = headers.getValue(Constants.BUNDLE_SYMBOLICNAME);
@@ -118,7 +122,7 @@ final class Container implements AutoCloseable {
     void startBundles(Path folder) throws StartupException {
         Map<Bundle, Path> jars = new HashMap<>();
         try {
-            for (Path jar : Jars.in(folder)) {
+            for (Path jar : JarFiles.in(folder)) {
                 Bundle bundle = install(jar);
                 shipped.add(bundle);
                 jars.put(bundle, jar);
@@ -126,7 +130,7 @@ final class Container implements AutoCloseable {
         } catch (IOException e) {
             throw new StartupException("Cannot read the bundles in " + folder + ": " + FileErrors.reason(e), e);
         }
-        // One resolution for all is quicker than one each. A bundle that is left out says why when it is started.
+        // Resolving all bundles at once is faster. If one does not resolve, starting it reports the reason.
         wiring().resolveBundles(shipped);
         for (Bundle bundle : shipped) {
             try {
@@ -134,7 +138,7 @@ final class Container implements AutoCloseable {
                     bundle.start();
                 }
             } catch (BundleException e) {
-                throw new StartupException("Cannot start " + jars.get(bundle) + ": " + Causes.describe(e), e);
+                throw new StartupException("Cannot start " + jars.get(bundle) + ": " + BundleErrors.describe(e), e);
             }
         }
     }
@@ -143,7 +147,7 @@ final class Container implements AutoCloseable {
         try {
             return context().installBundle("reference:file:" + jar.toUri().getRawPath());
         } catch (BundleException e) {
-            throw new StartupException("Cannot load " + jar + ": " + Causes.describe(e), e);
+            throw new StartupException("Cannot load " + jar + ": " + BundleErrors.describe(e), e);
         }
     }
 
@@ -173,15 +177,15 @@ final class Container implements AutoCloseable {
     }
 
     /**
-     * Waits for the threads whose class comes from a shipped bundle. Netty has one that nobody can stop, and that ends
-     * by itself a second after its last task.
+     * Waits for the threads whose class comes from a shipped bundle. Netty's global executor cannot be stopped, but its
+     * thread ends one second after its last task.
      */
     void awaitThreads() {
         try {
             for (Thread thread : Thread.getAllStackTraces().keySet()) {
                 if (thread.getClass().getClassLoader() instanceof BundleReference origin
                         && shipped.contains(origin.getBundle())) {
-                    thread.join(THREAD_PATIENCE_MILLIS);
+                    thread.join(THREAD_JOIN_MILLIS);
                 }
             }
         } catch (InterruptedException e) {

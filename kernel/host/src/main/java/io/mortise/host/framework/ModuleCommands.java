@@ -1,4 +1,4 @@
-package io.mortise.host;
+package io.mortise.host.framework;
 
 import static io.mortise.api.command.Flag.ADMIN;
 import static io.mortise.api.command.Flag.LOADS_CODE;
@@ -23,13 +23,13 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.Constants;
 import org.osgi.framework.Version;
 
-/** The {@code MODULE} commands. They are the host's own extension, since only the host may install bundles. */
+/** The {@code MODULE} commands. They are in the host, because only the host may install bundles. */
 final class ModuleCommands implements Extension {
 
-    private final Container container;
-    private final Plugins plugins;
+    private final FelixContainer container;
+    private final PluginManager plugins;
 
-    ModuleCommands(Container container, Plugins plugins) {
+    ModuleCommands(FelixContainer container, PluginManager plugins) {
         this.container = container;
         this.plugins = plugins;
     }
@@ -112,7 +112,10 @@ final class ModuleCommands implements Extension {
         change(call, "ERR Error unloading module: ", () -> plugins.unloadNow(name));
     }
 
-    /** The kernel swaps its table while no command runs, so this one has to end first and reply later. */
+    /**
+     * Applies the change on another thread, and replies later. The kernel replaces its command table only while no
+     * command runs, so this handler has to return first.
+     */
     private static void change(Call call, String errorPrefix, Change change) {
         if (!call.canBlock()) {
             throw new CommandException("ERR Command not allowed inside a transaction");
@@ -125,12 +128,12 @@ final class ModuleCommands implements Extension {
         try {
             change.apply();
             return Reply::ok;
-        } catch (PluginRefusal refusal) {
+        } catch (PluginRefusedException refusal) {
             return reply -> reply.error(errorPrefix + refusal.getMessage());
         }
     }
 
     private interface Change {
-        void apply() throws PluginRefusal;
+        void apply() throws PluginRefusedException;
     }
 }
