@@ -1,17 +1,17 @@
 package io.mortise.cli;
 
 import io.mortise.cli.cluster.ClusterTool;
-import io.mortise.cli.connection.Target;
-import io.mortise.cli.console.Arguments;
+import io.mortise.cli.connection.ConnectionSpec;
+import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
 import io.mortise.cli.console.CsvFormat;
-import io.mortise.cli.console.Failure;
-import io.mortise.cli.console.Format;
 import io.mortise.cli.console.HumanFormat;
+import io.mortise.cli.console.LineSyntax;
+import io.mortise.cli.console.ProgramArguments;
 import io.mortise.cli.console.RawFormat;
-import io.mortise.cli.console.Words;
-import io.mortise.cli.shell.Display;
-import io.mortise.cli.shell.Session;
+import io.mortise.cli.console.ReplyFormat;
+import io.mortise.cli.shell.CliSession;
+import io.mortise.cli.shell.ReplyDisplay;
 import io.mortise.cli.shell.Shell;
 import io.mortise.client.Bytes;
 import io.mortise.client.Request;
@@ -27,28 +27,28 @@ import picocli.CommandLine.ParameterException;
 
 /** One run of the program: it picks the mode that the options ask for. */
 public final class Cli {
-    private final Arguments arguments;
-    private final Options options;
+    private final ProgramArguments arguments;
+    private final CliOptions options;
     private final Console console;
 
-    private Cli(Arguments arguments, Console console) {
+    private Cli(ProgramArguments arguments, Console console) {
         this.arguments = arguments;
-        this.options = Options.parse(arguments.texts());
+        this.options = CliOptions.parse(arguments.texts());
         this.console = console;
     }
 
     /** Runs the program, and returns its exit status: 0, or 1 for any failure. */
-    public static int run(Arguments arguments, Console console) {
+    public static int run(ProgramArguments arguments, Console console) {
         try {
             boolean succeeded = new Cli(arguments, console).run();
             console.flush();
             return succeeded ? 0 : 1;
         } catch (ParameterException e) {
-            console.complain(e.getMessage() + "\nSee mortise-cli --help.");
-        } catch (Failure e) {
-            console.complain(e.getMessage());
+            console.printError(e.getMessage() + "\nSee mortise-cli --help.");
+        } catch (CliException e) {
+            console.printError(e.getMessage());
         } catch (UncheckedIOException e) {
-            console.complain(new Failure("Error", e).getMessage());
+            console.printError(new CliException("Error", e).getMessage());
         } catch (Console.OutputClosed e) {
             return 1;
         }
@@ -57,28 +57,28 @@ public final class Cli {
 
     private boolean run() {
         if (options.help) {
-            console.print(Options.usage());
+            console.print(CliOptions.usage());
             return true;
         }
         if (options.version) {
-            console.say("mortise-cli " + Cli.class.getPackage().getImplementationVersion());
+            console.printLine("mortise-cli " + Cli.class.getPackage().getImplementationVersion());
             return true;
         }
-        Target target = options.connection.resolve(arguments, console);
-        if (options.clusterVerb != null) {
+        ConnectionSpec target = options.connection.resolve(arguments, console);
+        if (options.clusterSubcommand != null) {
             return new ClusterTool(target, options.cluster, console)
                     .run(
-                            options.clusterVerb,
+                            options.clusterSubcommand,
                             options.words.stream().map(arguments::bytesOf).toList());
         }
         if (options.pipe) {
             try (RespClient client = target.open(console, Duration.ZERO)) {
-                return new BulkLoad(client, console, options.pipeTimeout).run();
+                return new PipeMode(client, console, options.pipeTimeout).run();
             }
         }
         if (options.scan) {
             try (RespClient client = target.open(console, Duration.ZERO)) {
-                new KeyListing(
+                new ScanMode(
                                 arguments.bytesOf(options.pattern),
                                 options.pageSize,
                                 options.interval,
@@ -87,8 +87,8 @@ public final class Cli {
                 return true;
             }
         }
-        Display display = new Display(console, format(), showsPushes(), options.failOnError);
-        try (Session session = new Session(target, display, options.followRedirections)) {
+        ReplyDisplay display = new ReplyDisplay(console, format(), showsPushes(), options.failOnError);
+        try (CliSession session = new CliSession(target, display, options.followRedirections)) {
             Shell shell = new Shell(session, display, options.interval);
             if (options.words.isEmpty() && options.script == null) {
                 return shell.runInput();
@@ -97,7 +97,7 @@ public final class Cli {
         }
     }
 
-    private Format format() {
+    private ReplyFormat format() {
         if (options.csv) {
             return new CsvFormat();
         }
@@ -110,7 +110,7 @@ public final class Cli {
             return console.writesTerminal();
         }
         if (!options.showPushes.matches("(?i)y|yes|n|no")) {
-            throw new Failure("--show-pushes takes yes or no");
+            throw new CliException("--show-pushes takes yes or no");
         }
         return options.showPushes.matches("(?i)y.*");
     }
@@ -121,13 +121,13 @@ public final class Cli {
             words.replaceAll(Cli::unquote);
         }
         if (options.lastFromInput && options.inputTag != null) {
-            throw new Failure("Options -x and -X are mutually exclusive.");
+            throw new CliException("Options -x and -X are mutually exclusive.");
         } else if (options.lastFromInput) {
             words.add(Bytes.of(console.readAll()));
         } else if (options.inputTag != null) {
             int index = words.indexOf(arguments.bytesOf(options.inputTag));
             if (index < 0) {
-                throw new Failure("No argument is '" + options.inputTag + "', the tag of -X.");
+                throw new CliException("No argument is '" + options.inputTag + "', the tag of -X.");
             }
             words.set(index, Bytes.of(console.readAll()));
         }
@@ -135,9 +135,9 @@ public final class Cli {
     }
 
     private static Bytes unquote(Bytes word) {
-        return Words.split(word.toArray())
+        return LineSyntax.split(word.toArray())
                 .filter(words -> words.size() == 1)
-                .orElseThrow(() -> new Failure("Invalid quoted string"))
+                .orElseThrow(() -> new CliException("Invalid quoted string"))
                 .get(0);
     }
 
@@ -148,7 +148,7 @@ public final class Cli {
         try {
             return Request.of("EVAL", Files.readAllBytes(script), keys.size(), keys, rest);
         } catch (IOException e) {
-            throw new Failure("Can't open file '" + script + "'", e);
+            throw new CliException("Can't open file '" + script + "'", e);
         }
     }
 }

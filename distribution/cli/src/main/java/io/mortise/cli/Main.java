@@ -2,8 +2,8 @@ package io.mortise.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mortise.cli.console.Arguments;
 import io.mortise.cli.console.Console;
+import io.mortise.cli.console.ProgramArguments;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -26,6 +26,6 @@ public final class Main {
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
         Console console =
                 new Console(System.in, out, err, terminals.contains("in"), terminals.contains("out"), System.getenv());
-        System.exit(Cli.run(Arguments.ofThisProcess(arguments), console));
+        System.exit(Cli.run(ProgramArguments.ofThisProcess(arguments), console));
     }
 }

@@ -2,10 +2,10 @@ package io.mortise.cli.cluster;
 
 import static java.util.stream.Collectors.toMap;
 
-import io.mortise.cli.connection.Endpoint;
-import io.mortise.cli.connection.Target;
+import io.mortise.cli.connection.ConnectionSpec;
+import io.mortise.cli.connection.ServerAddress;
+import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
-import io.mortise.cli.console.Failure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,7 +16,10 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
-/** The nodes that a verb works on, each with a connection. The first is the one that the operator named. */
+/**
+ * The nodes that a {@code --cluster} subcommand works on, each with a connection. The first is the node that the user
+ * named.
+ */
 final class Cluster implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     /** How much longer than the timeout of a {@code MIGRATE} any reply may take. */
@@ -27,38 +30,39 @@ final class Cluster implements AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
     private static final int POLLS_PER_DOT = 10;
 
-    private final Target template;
-    private final Duration patience;
-    private final Progress progress;
-    private final List<Node> nodes = new ArrayList<>();
-    private final List<Node> opened = new ArrayList<>();
+    private final ConnectionSpec template;
+    private final Duration replyTimeout;
+    private final ClusterOutput output;
+    private final List<NodeClient> nodes = new ArrayList<>();
+    private final List<NodeClient> opened = new ArrayList<>();
     private final List<NodeLine> unreachable = new ArrayList<>();
 
-    Cluster(Target target, ClusterOptions options, Progress progress) {
-        template = new Target(target.dialer().orWithin(CONNECT_TIMEOUT), target.endpoint(), target.login(), 0, false);
-        patience = REPLY_MARGIN.plusMillis(options.timeoutMillis);
-        this.progress = progress;
+    Cluster(ConnectionSpec target, ClusterOptions options, ClusterOutput output) {
+        template = new ConnectionSpec(
+                target.connector().withDefaultTimeout(CONNECT_TIMEOUT), target.endpoint(), target.login(), 0, false);
+        replyTimeout = REPLY_MARGIN.plusMillis(options.timeoutMillis);
+        this.output = output;
     }
 
     /** Connects to a node, which does not count as one of the cluster's until it is added. */
-    Node open(Endpoint.Tcp address) {
-        Node node = new Node(address, template.at(address).open(progress.console(), patience));
+    NodeClient open(ServerAddress.Tcp address) {
+        NodeClient node = new NodeClient(address, template.at(address).open(output.console(), replyTimeout));
         opened.add(node);
         node.refresh();
         return node;
     }
 
-    void add(Node node) {
+    void add(NodeClient node) {
         nodes.add(node);
     }
 
-    void remove(Node node) {
+    void remove(NodeClient node) {
         nodes.remove(node);
     }
 
     /** Adds a node, and all those that it knows and that answer. */
-    void load(Endpoint.Tcp address) {
-        Node entry = open(address);
+    void load(ServerAddress.Tcp address) {
+        NodeClient entry = open(address);
         add(entry);
         for (NodeLine line : entry.view()) {
             if (line.id().equals(entry.id())) {
@@ -66,29 +70,29 @@ final class Cluster implements AutoCloseable {
             }
             try {
                 add(openKnown(line, address));
-            } catch (Failure e) {
-                progress.console().complain(e.getMessage());
+            } catch (CliException e) {
+                output.console().printError(e.getMessage());
                 unreachable.add(line);
             }
         }
     }
 
-    private Node openKnown(NodeLine line, Endpoint.Tcp source) {
+    private NodeClient openKnown(NodeLine line, ServerAddress.Tcp source) {
         if (line.flags().contains("noaddr")) {
-            throw new Failure("Node " + line.id() + " has no known address");
+            throw new CliException("Node " + line.id() + " has no known address");
         }
-        Node node = open(line.address().orOnHostOf(source));
+        NodeClient node = open(line.address().orOnHostOf(source));
         if (!node.id().equals(line.id())) {
-            throw new Failure("The node at " + node + " is no longer " + line.id());
+            throw new CliException("The node at " + node + " is no longer " + line.id());
         }
         return node;
     }
 
-    Node entry() {
+    NodeClient entry() {
         return nodes.get(0);
     }
 
-    List<Node> nodes() {
+    List<NodeClient> nodes() {
         return Collections.unmodifiableList(nodes);
     }
 
@@ -96,45 +100,45 @@ final class Cluster implements AutoCloseable {
         return Collections.unmodifiableList(unreachable);
     }
 
-    List<Node> primaries() {
+    List<NodeClient> primaries() {
         return nodes.stream().filter(node -> node.self().isPrimary()).toList();
     }
 
-    List<Node> replicasOf(String id) {
+    List<NodeClient> replicasOf(String id) {
         return nodes.stream().filter(node -> node.self().primaryId().equals(id)).toList();
     }
 
-    Optional<Node> find(String id) {
+    Optional<NodeClient> find(String id) {
         return nodes.stream().filter(node -> node.id().equalsIgnoreCase(id)).findFirst();
     }
 
     /** Returns the primary with this id, or the only one whose id begins so. */
-    Node primary(String id) {
-        List<Node> found = primaries().stream()
+    NodeClient primary(String id) {
+        List<NodeClient> found = primaries().stream()
                 .filter(node -> !id.isEmpty() && node.id().regionMatches(true, 0, id, 0, id.length()))
                 .toList();
         if (found.size() != 1) {
-            throw new Failure("*** The specified node (" + id + ") is "
+            throw new CliException("*** The specified node (" + id + ") is "
                     + (found.isEmpty() ? "not known or not a master." : "ambiguous: give more of its id."));
         }
         return found.get(0);
     }
 
     /** Returns the primary that most needs a replica: of those with slots, the one with the fewest. */
-    Node leastReplicated() {
+    NodeClient leastReplicated() {
         return primaries().stream()
-                .min(Comparator.comparing((Node node) -> node.slots().isEmpty())
+                .min(Comparator.comparing((NodeClient node) -> node.slots().isEmpty())
                         .thenComparing(node -> replicasOf(node.id()).size()))
-                .orElseThrow(() -> new Failure("[ERR] There is no master to replicate."));
+                .orElseThrow(() -> new CliException("[ERR] There is no master to replicate."));
     }
 
-    /** Returns the words with which {@code MIGRATE} logs in to a node. */
+    /** Returns the arguments with which {@code MIGRATE} logs in to a node. */
     List<Object> migrateLogin() {
         return template.login() == null ? List.of() : template.login().forMigrate();
     }
 
     void refresh() {
-        nodes.forEach(Node::refresh);
+        nodes.forEach(NodeClient::refresh);
     }
 
     /** Whether all nodes give each slot the same owner. */
@@ -148,11 +152,11 @@ final class Cluster implements AutoCloseable {
     private boolean agreesOnAll() {
         return agreesOnSlots()
                 && agreesOn(viewer -> nodes.stream()
-                        .collect(
-                                toMap(Node::id, node -> viewer.viewOf(node.id()).map(NodeLine::primaryId))));
+                        .collect(toMap(
+                                NodeClient::id, node -> viewer.viewOf(node.id()).map(NodeLine::primaryId))));
     }
 
-    private boolean agreesOn(Function<Node, Map<String, ?>> belief) {
+    private boolean agreesOn(Function<NodeClient, Map<String, ?>> belief) {
         return nodes.stream().map(belief).distinct().count() == 1;
     }
 
@@ -168,13 +172,13 @@ final class Cluster implements AutoCloseable {
 
     /** Waits until every node also takes requests. */
     void awaitService() {
-        await("every node to serve", () -> nodes.stream().allMatch(Node::serves));
+        await("every node to serve", () -> nodes.stream().allMatch(NodeClient::serves));
     }
 
     /** Waits until the nodes agree, and the condition holds on their fresh views. */
     void await(String what, BooleanSupplier condition) {
         if (!poll(CHANGE_TIME, () -> agreesOnAll() && condition.getAsBoolean())) {
-            throw new Failure("[ERR] Gave up after " + CHANGE_TIME.toSeconds() + " s waiting for " + what
+            throw new CliException("[ERR] Gave up after " + CHANGE_TIME.toSeconds() + " s waiting for " + what
                     + ". Every node must be able to reach every other's bus port.");
         }
     }
@@ -187,19 +191,19 @@ final class Cluster implements AutoCloseable {
         while (!holds && System.nanoTime() - start < limit.toNanos()) {
             Console.pause(POLL_INTERVAL);
             if (++polls % POLLS_PER_DOT == 0) {
-                progress.mark(".");
+                output.mark(".");
             }
             refresh();
             holds = condition.getAsBoolean();
         }
         if (polls >= POLLS_PER_DOT) {
-            progress.line("");
+            output.line("");
         }
         return holds;
     }
 
     @Override
     public void close() {
-        opened.forEach(Node::close);
+        opened.forEach(NodeClient::close);
     }
 }

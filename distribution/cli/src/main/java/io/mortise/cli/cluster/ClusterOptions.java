@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of the verbs. {@link ClusterTool} has their descriptions. */
+/** The options of the subcommands. {@link ClusterTool} has their descriptions. */
 public final class ClusterOptions {
     @Option(names = "--cluster-yes")
     boolean yes;

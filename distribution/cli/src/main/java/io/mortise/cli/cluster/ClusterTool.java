@@ -2,17 +2,17 @@ package io.mortise.cli.cluster;
 
 import static java.util.stream.Collectors.joining;
 
-import io.mortise.cli.connection.Endpoint;
-import io.mortise.cli.connection.Target;
+import io.mortise.cli.connection.ConnectionSpec;
+import io.mortise.cli.connection.ServerAddress;
+import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
-import io.mortise.cli.console.Failure;
 import io.mortise.cli.console.RawFormat;
 import io.mortise.client.Bytes;
 import io.mortise.client.Reply;
 import java.util.List;
 import java.util.Locale;
 
-/** Reads a verb's arguments, and runs it. */
+/** Reads a subcommand's arguments, and runs it. */
 public final class ClusterTool {
     private static final String USAGE = """
             Usage: mortise-cli [options] --cluster <verb> <arguments> [verb's options]
@@ -49,54 +49,56 @@ public final class ClusterTool {
             <host:port> is any node of the cluster. The options for passwords and TLS apply to every node.
             """;
 
-    private final Target target;
+    private final ConnectionSpec target;
     private final ClusterOptions options;
-    private final Progress progress;
+    private final ClusterOutput output;
 
-    public ClusterTool(Target target, ClusterOptions options, Console console) {
+    public ClusterTool(ConnectionSpec target, ClusterOptions options, Console console) {
         this.target = target;
         this.options = options;
-        progress = new Progress(
+        output = new ClusterOutput(
                 console, options.yes || "1".equals(console.environment().get("REDISCLI_CLUSTER_YES")));
     }
 
-    /** Returns whether the verb succeeded, and for {@code check}, whether the cluster is sound. */
-    public boolean run(String verb, List<Bytes> arguments) {
+    /** Returns whether the subcommand succeeded, and for {@code check}, whether the cluster is healthy. */
+    public boolean run(String subcommand, List<Bytes> arguments) {
         if (options.keysAtOnce < 1 || options.timeoutMillis < 1) {
-            throw new Failure("[ERR] --cluster-pipeline and --cluster-timeout must be above 0.");
+            throw new CliException("[ERR] --cluster-pipeline and --cluster-timeout must be above 0.");
         }
-        try (Cluster cluster = new Cluster(target, options, progress)) {
+        try (Cluster cluster = new Cluster(target, options, output)) {
             List<String> words = arguments.stream().map(Bytes::text).toList();
-            Membership membership = new Membership(cluster, options, progress);
-            switch (verb.toLowerCase(Locale.ROOT)) {
+            NodeCommands membership = new NodeCommands(cluster, options, output);
+            switch (subcommand.toLowerCase(Locale.ROOT)) {
                 case "create" -> {
                     expect(!words.isEmpty());
-                    return new Creation(cluster, progress)
-                            .run(words.stream().map(Endpoint.Tcp::parse).toList(), options.replicas);
+                    return new CreateCommand(cluster, output)
+                            .run(words.stream().map(ServerAddress.Tcp::parse).toList(), options.replicas);
                 }
                 case "check" -> {
-                    return check(new Inspection(load(cluster, words), progress));
+                    return check(new CheckCommands(load(cluster, words), output));
                 }
                 case "fix" -> {
-                    return new Repair(load(cluster, words), options, progress).run();
+                    return new FixCommand(load(cluster, words), options, output).run();
                 }
                 case "call" -> {
                     expect(words.size() > 1);
                     return call(load(cluster, words.subList(0, 1)), arguments.subList(1, arguments.size()));
                 }
-                case "info" -> new Inspection(load(cluster, words), progress).summarize();
-                case "reshard" -> new Resharding(load(cluster, words), options, progress).run();
-                case "rebalance" -> new Rebalancing(load(cluster, words), options, progress).run();
+                case "info" -> new CheckCommands(load(cluster, words), output).summarize();
+                case "reshard" -> new ReshardCommand(load(cluster, words), options, output).run();
+                case "rebalance" -> new RebalanceCommand(load(cluster, words), options, output).run();
                 case "add-node" -> {
                     expect(words.size() == 2);
-                    membership.add(Endpoint.Tcp.parse(words.get(0)), Endpoint.Tcp.parse(words.get(1)));
+                    membership.add(ServerAddress.Tcp.parse(words.get(0)), ServerAddress.Tcp.parse(words.get(1)));
                 }
                 case "del-node" -> {
                     expect(words.size() == 2);
-                    membership.delete(Endpoint.Tcp.parse(words.get(0)), words.get(1));
+                    membership.delete(ServerAddress.Tcp.parse(words.get(0)), words.get(1));
                 }
-                case "help" -> progress.mark(USAGE);
-                default -> throw new Failure("Unknown --cluster verb '" + verb + "'. See mortise-cli --cluster help.");
+                case "help" -> output.mark(USAGE);
+                default ->
+                    throw new CliException(
+                            "Unknown --cluster verb '" + subcommand + "'. See mortise-cli --cluster help.");
             }
             return true;
         }
@@ -105,34 +107,34 @@ public final class ClusterTool {
     /** The address is {@code host:port}, or the two as separate words. */
     private static Cluster load(Cluster cluster, List<String> address) {
         expect(address.size() == 1 || address.size() == 2);
-        cluster.load(Endpoint.Tcp.parse(String.join(":", address)));
+        cluster.load(ServerAddress.Tcp.parse(String.join(":", address)));
         return cluster;
     }
 
     private static void expect(boolean rightArguments) {
         if (!rightArguments) {
-            throw new Failure("[ERR] Wrong number of arguments. See mortise-cli --cluster help.");
+            throw new CliException("[ERR] Wrong number of arguments. See mortise-cli --cluster help.");
         }
     }
 
-    private boolean check(Inspection inspection) {
-        inspection.summarize();
-        boolean sound = inspection.check(true);
-        return options.searchMultipleOwners ? inspection.checkOwners() && sound : sound;
+    private boolean check(CheckCommands checks) {
+        checks.summarize();
+        boolean healthy = checks.check(true);
+        return options.searchMultipleOwners ? checks.checkOwners() && healthy : healthy;
     }
 
     private boolean call(Cluster cluster, List<Bytes> command) {
-        progress.step("Calling " + command.stream().map(Bytes::escaped).collect(joining(" ")));
-        boolean allWell = cluster.unreachable().isEmpty();
-        for (Node node : cluster.nodes()) {
+        output.step("Calling " + command.stream().map(Bytes::escaped).collect(joining(" ")));
+        boolean allSucceeded = cluster.unreachable().isEmpty();
+        for (NodeClient node : cluster.nodes()) {
             if (!(node.self().isPrimary() ? options.onlyReplicas : options.onlyPrimaries)) {
                 Reply reply = node.send(command);
-                allWell &= !reply.isError();
-                progress.mark(node + ": ");
+                allSucceeded &= !reply.isError();
+                output.mark(node + ": ");
                 new RawFormat("\n", reply.isError() ? "" : "\n")
-                        .print(reply, progress.console().out());
+                        .print(reply, output.console().out());
             }
         }
-        return allWell;
+        return allSucceeded;
     }
 }

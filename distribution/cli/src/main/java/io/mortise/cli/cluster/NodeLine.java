@@ -1,7 +1,7 @@
 package io.mortise.cli.cluster;
 
-import io.mortise.cli.connection.Endpoint;
-import io.mortise.cli.console.Failure;
+import io.mortise.cli.connection.ServerAddress;
+import io.mortise.cli.console.CliException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SortedMap;
@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  */
 record NodeLine(
         String id,
-        Endpoint.Tcp address,
+        ServerAddress.Tcp address,
         int busPort,
         List<String> flags,
         String primaryId,
@@ -35,11 +35,11 @@ record NodeLine(
         List<String> fields = List.of(line.split(" "));
         Matcher address = ADDRESS.matcher(fields.size() < FIRST_SLOT_FIELD ? "" : fields.get(1));
         if (!address.matches()) {
-            throw new Failure("[ERR] Cannot read this line of CLUSTER NODES: " + line);
+            throw new CliException("[ERR] Cannot read this line of CLUSTER NODES: " + line);
         }
         NodeLine node = new NodeLine(
                 fields.get(0),
-                Endpoint.Tcp.parse(address.group(1)),
+                ServerAddress.Tcp.parse(address.group(1)),
                 Integer.parseInt(address.group(2)),
                 List.of(fields.get(2).split(",")),
                 fields.get(3),
@@ -59,7 +59,7 @@ record NodeLine(
         } else if (open.matches()) {
             (open.group(2).equals(">") ? migrating : importing).put(Integer.parseInt(open.group(1)), open.group(3));
         } else {
-            throw new Failure("[ERR] Cannot read these slots in CLUSTER NODES: " + field);
+            throw new CliException("[ERR] Cannot read these slots in CLUSTER NODES: " + field);
         }
     }
 

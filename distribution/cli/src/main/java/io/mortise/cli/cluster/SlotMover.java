@@ -1,20 +1,20 @@
 package io.mortise.cli.cluster;
 
-import io.mortise.cli.connection.Endpoint;
-import io.mortise.cli.console.Failure;
+import io.mortise.cli.connection.ServerAddress;
+import io.mortise.cli.console.CliException;
 import io.mortise.client.Bytes;
 import io.mortise.client.Reply;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Moves a slot while clients use it. The order of the steps leaves no moment at which a key has no home: the target
- * accepts guests before the source sends any, and it is the owner before the source says so. If the move breaks off, the
- * slot stays open and served, and {@code fix} finishes it.
+ * Moves a slot while clients use it. The order of the steps keeps every key reachable: the target is set to importing
+ * before the source sends any key, and the target owns the slot before the source redirects to it. If the move is
+ * interrupted, the slot stays open and is still served, and {@code fix} finishes the move.
  */
 record SlotMover(Cluster cluster, ClusterOptions options) {
     /** Moves a slot, and reports each batch of keys. */
-    void move(int slot, Node source, Node target, Runnable onBatch) {
+    void move(int slot, NodeClient source, NodeClient target, Runnable onBatch) {
         target.require("CLUSTER", "SETSLOT", slot, "IMPORTING", source.id());
         source.require("CLUSTER", "SETSLOT", slot, "MIGRATING", target.id());
         moveKeys(slot, source, target, onBatch);
@@ -27,9 +27,10 @@ record SlotMover(Cluster cluster, ClusterOptions options) {
                         node.requireUnless("only with masters", "CLUSTER", "SETSLOT", slot, "NODE", target.id()));
     }
 
-    void moveKeys(int slot, Node source, Node target, Runnable onBatch) {
+    void moveKeys(int slot, NodeClient source, NodeClient target, Runnable onBatch) {
         // The source makes the connection, and may know the target by another address than this program does.
-        Endpoint.Tcp address = source.viewOf(target.id()).map(NodeLine::address).orElse(target.address());
+        ServerAddress.Tcp address =
+                source.viewOf(target.id()).map(NodeLine::address).orElse(target.address());
         for (List<Bytes> keys = batch(slot, source); !keys.isEmpty(); keys = batch(slot, source)) {
             List<String> replace = options.replace ? List.of("REPLACE") : List.of();
             Reply reply = source.call(
@@ -44,7 +45,7 @@ record SlotMover(Cluster cluster, ClusterOptions options) {
                     "KEYS",
                     keys);
             if (reply.isError()) {
-                throw new Failure(
+                throw new CliException(
                         "\n[ERR] Moving slot " + slot + " from " + source + " to " + target + " failed: " + reply.text()
                                 + (reply.text().contains("BUSYKEY")
                                         ? "\nBoth nodes have a key of that name. --cluster fix --cluster-replace keeps the one from "
@@ -55,7 +56,7 @@ record SlotMover(Cluster cluster, ClusterOptions options) {
         }
     }
 
-    private List<Bytes> batch(int slot, Node source) {
+    private List<Bytes> batch(int slot, NodeClient source) {
         return source.require("CLUSTER", "GETKEYSINSLOT", slot, options.keysAtOnce)
                 .leaves();
     }

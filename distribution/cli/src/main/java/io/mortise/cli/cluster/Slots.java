@@ -13,7 +13,7 @@ final class Slots {
 
     private Slots() {}
 
-    /** Returns one of so many nearly equal ranges that together cover all slots. */
+    /** Returns one of this many nearly equal ranges that together cover all slots. */
     static BitSet share(int index, int shares) {
         BitSet range = new BitSet();
         range.set(boundary(index, shares), boundary(index + 1, shares));
@@ -39,7 +39,7 @@ final class Slots {
         return shares;
     }
 
-    /** Returns so many of the lowest slots. */
+    /** Returns this many of the lowest slots. */
     static List<Integer> lowest(BitSet slots, int count) {
         return slots.stream().limit(count).boxed().toList();
     }

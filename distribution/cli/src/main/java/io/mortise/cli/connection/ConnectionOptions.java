@@ -3,9 +3,9 @@ package io.mortise.cli.connection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.mortise.cli.console.Arguments;
+import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
-import io.mortise.cli.console.Failure;
+import io.mortise.cli.console.ProgramArguments;
 import io.mortise.client.Bytes;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +14,8 @@ import picocli.CommandLine.Option;
 
 /** The options that say where to connect, and as whom. A flag overrides the same part of a URI. */
 public final class ConnectionOptions {
-    private static final String USUAL_HOST = "127.0.0.1";
-    private static final int USUAL_PORT = 6379;
+    private static final String DEFAULT_HOST = "127.0.0.1";
+    private static final int DEFAULT_PORT = 6379;
 
     @Option(names = "-h", paramLabel = "<host>", description = "The server's host (default: 127.0.0.1).")
     @Nullable
@@ -70,20 +70,20 @@ public final class ConnectionOptions {
     TlsOptions tls = new TlsOptions();
 
     /** Works out what the options come to. This may ask for the password. */
-    public Target resolve(Arguments arguments, Console console) {
+    public ConnectionSpec resolve(ProgramArguments arguments, Console console) {
         if (resp2 && resp3) {
-            throw new Failure("Options -2 and -3 are mutually exclusive.");
+            throw new CliException("Options -2 and -3 are mutually exclusive.");
         }
         ServerUri parts = uri == null ? ServerUri.NONE : ServerUri.parse(arguments.bytesOf(uri));
-        Endpoint endpoint = socket != null
-                ? new Endpoint.Unix(socket)
-                : new Endpoint.Tcp(
-                        host != null ? host : requireNonNullElse(parts.host(), USUAL_HOST),
-                        port != null ? port : requireNonNullElse(parts.port(), USUAL_PORT));
+        ServerAddress endpoint = socket != null
+                ? new ServerAddress.Unix(socket)
+                : new ServerAddress.Tcp(
+                        host != null ? host : requireNonNullElse(parts.host(), DEFAULT_HOST),
+                        port != null ? port : requireNonNullElse(parts.port(), DEFAULT_PORT));
         Bytes secret = password(password != null ? arguments.bytesOf(password) : parts.password(), console);
         Bytes name = user != null ? arguments.bytesOf(user) : parts.user();
-        return new Target(
-                new Dialer(tls.sockets(parts.tls()), timeout),
+        return new ConnectionSpec(
+                new Connector(tls.sockets(parts.tls()), timeout),
                 endpoint,
                 secret == null ? null : new Login(name, secret),
                 database != null ? database : requireNonNullElse(parts.database(), 0),
@@ -99,7 +99,7 @@ public final class ConnectionOptions {
             return inherited == null ? null : Bytes.of(inherited);
         }
         if (!noWarning) {
-            console.complain(
+            console.printError(
                     "Warning: Using a password with '-a' or '-u' option on the command line interface may not be safe.");
         }
         return given;
@@ -111,7 +111,7 @@ public final class ConnectionOptions {
         }
         byte[] line = console.readLine();
         if (line == null) {
-            throw new Failure("--askpass found no password on standard input");
+            throw new CliException("--askpass found no password on standard input");
         }
         return Bytes.of(new String(line, UTF_8).replaceFirst("\r$", ""));
     }

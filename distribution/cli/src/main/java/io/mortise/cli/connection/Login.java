@@ -12,7 +12,7 @@ public record Login(@Nullable Bytes user, Bytes password) {
         return user == null ? Request.of("AUTH", password) : Request.of("AUTH", user, password);
     }
 
-    /** Returns the words with which {@code MIGRATE} logs in to its target. */
+    /** Returns the arguments with which {@code MIGRATE} logs in to its target. */
     public List<Object> forMigrate() {
         return user == null ? List.of("AUTH", password) : List.of("AUTH2", user, password);
     }

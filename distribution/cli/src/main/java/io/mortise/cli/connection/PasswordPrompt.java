@@ -1,6 +1,6 @@
 package io.mortise.cli.connection;
 
-import io.mortise.cli.console.Failure;
+import io.mortise.cli.console.CliException;
 import io.mortise.client.Bytes;
 import java.io.IOException;
 import org.jline.reader.EndOfFileException;
@@ -26,9 +26,9 @@ final class PasswordPrompt {
                     .build();
             return Bytes.of(reader.readLine("Please input password: ", '*'));
         } catch (UserInterruptException | EndOfFileException e) {
-            throw new Failure("No password was given");
+            throw new CliException("No password was given");
         } catch (IOException e) {
-            throw new Failure("Cannot use the terminal", e);
+            throw new CliException("Cannot use the terminal", e);
         }
     }
 }

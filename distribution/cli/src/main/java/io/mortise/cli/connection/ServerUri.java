@@ -2,7 +2,7 @@ package io.mortise.cli.connection;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.mortise.cli.console.Failure;
+import io.mortise.cli.console.CliException;
 import io.mortise.client.Bytes;
 import java.net.URLDecoder;
 import java.util.regex.Matcher;
@@ -30,7 +30,8 @@ record ServerUri(
     static ServerUri parse(Bytes uri) {
         Matcher parts = FORM.matcher(new String(uri.toArray(), ISO_8859_1));
         if (!parts.matches()) {
-            throw new Failure("Invalid URI: expected redis://user:password@host:port/database, or rediss:// for TLS");
+            throw new CliException(
+                    "Invalid URI: expected redis://user:password@host:port/database, or rediss:// for TLS");
         }
         return new ServerUri(
                 parts.group("tls") != null,
@@ -49,7 +50,7 @@ record ServerUri(
             return Bytes.of(
                     URLDecoder.decode(part.replace("+", "%2B"), ISO_8859_1).getBytes(ISO_8859_1));
         } catch (IllegalArgumentException e) {
-            throw new Failure("Invalid URI: a % in the user or password must be written %25");
+            throw new CliException("Invalid URI: a % in the user or password must be written %25");
         }
     }
 

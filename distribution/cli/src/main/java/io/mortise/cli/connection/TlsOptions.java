@@ -1,6 +1,6 @@
 package io.mortise.cli.connection;
 
-import io.mortise.cli.console.Failure;
+import io.mortise.cli.console.CliException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -49,7 +49,7 @@ final class TlsOptions {
             return null;
         }
         if ((certificate == null) != (key == null)) {
-            throw new Failure("Options --cert and --key must be given together.");
+            throw new CliException("Options --cert and --key must be given together.");
         }
         return TlsSockets.of(this);
     }

@@ -1,6 +1,6 @@
 package io.mortise.cli.connection;
 
-import io.mortise.cli.console.Failure;
+import io.mortise.cli.console.CliException;
 import io.mortise.client.tls.Authorities;
 import io.mortise.client.tls.CipherNames;
 import io.mortise.client.tls.Identity;
@@ -30,7 +30,7 @@ record TlsSockets(SSLContext context, SSLParameters parameters) {
                         Identity.read(options.certificate, options.key, "").keyManager()
                     };
             TrustManager trust = options.insecure
-                    ? new Credulous()
+                    ? new TrustAllManager()
                     : Authorities.read(options.authorityFile, options.authorityFolder);
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(keys, new TrustManager[] {trust}, null);
@@ -47,7 +47,7 @@ record TlsSockets(SSLContext context, SSLParameters parameters) {
             }
             return new TlsSockets(context, parameters);
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-            throw new Failure("Cannot set up TLS", e);
+            throw new CliException("Cannot set up TLS", e);
         }
     }
 
@@ -58,7 +58,7 @@ record TlsSockets(SSLContext context, SSLParameters parameters) {
     }
 
     /** What {@code --insecure} asks for. */
-    private static final class Credulous implements X509TrustManager {
+    private static final class TrustAllManager implements X509TrustManager {
         @Override
         public void checkClientTrusted(X509Certificate[] chain, String keyType) {}
 

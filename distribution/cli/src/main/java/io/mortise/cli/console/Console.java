@@ -8,7 +8,9 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The program's surroundings. They are passed in, so that tests can run it in their own process. */
+/**
+ * The standard streams and the environment. They are passed in, so that tests can run the program in their own process.
+ */
 public record Console(
         InputStream in,
         PrintStream out,
@@ -17,13 +19,13 @@ public record Console(
         boolean writesTerminal,
         Map<String, String> environment) {
 
-    /** Nobody reads the output any more, as after {@code | head}. That ends the program without a word. */
+    /** Nobody reads the output any more, as after {@code | head}. The program then exits silently. */
     public static final class OutputClosed extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
 
     /** Prints a line at once. */
-    public void say(String line) {
+    public void printLine(String line) {
         print(line + "\n");
     }
 
@@ -34,13 +36,13 @@ public record Console(
     }
 
     /** Prints a line on standard error, after all that was printed before. */
-    public void complain(@Nullable String line) {
+    public void printError(@Nullable String line) {
         out.flush();
         err.print(line + "\n");
         err.flush();
     }
 
-    /** Sends what has been written to {@link #out} on its way. */
+    /** Flushes {@link #out}. */
     public void flush() {
         if (out.checkError()) {
             throw new OutputClosed();
@@ -57,7 +59,7 @@ public record Console(
             }
             return next < 0 && line.size() == 0 ? null : line.toByteArray();
         } catch (IOException e) {
-            throw new Failure("Cannot read standard input", e);
+            throw new CliException("Cannot read standard input", e);
         }
     }
 
@@ -66,17 +68,17 @@ public record Console(
         try {
             return in.readAllBytes();
         } catch (IOException e) {
-            throw new Failure("Cannot read standard input", e);
+            throw new CliException("Cannot read standard input", e);
         }
     }
 
-    /** Lets time pass. */
+    /** Sleeps. */
     public static void pause(Duration time) {
         try {
             Thread.sleep(time.toMillis(), time.toNanosPart() % 1_000_000);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure("Interrupted");
+            throw new CliException("Interrupted");
         }
     }
 }

@@ -7,7 +7,7 @@ import io.mortise.client.Reply.Scalar;
 import java.io.PrintStream;
 
 /** One line for each reply, with commas between its elements at any depth, and strings quoted as they are typed. */
-public record CsvFormat() implements Format {
+public record CsvFormat() implements ReplyFormat {
     @Override
     public void print(Reply reply, PrintStream out) {
         printPart(reply, out);
@@ -15,7 +15,7 @@ public record CsvFormat() implements Format {
     }
 
     private static void printPart(Reply reply, PrintStream out) {
-        Reply bare = Format.bare(reply);
+        Reply bare = ReplyFormat.bare(reply);
         if (bare instanceof Aggregate aggregate) {
             String separator = "";
             for (Reply element : aggregate.elements()) {
@@ -31,9 +31,9 @@ public record CsvFormat() implements Format {
     private static String field(Scalar scalar) {
         return switch (scalar.kind()) {
             case INTEGER, DOUBLE, BIG_NUMBER -> scalar.text();
-            case BOOLEAN -> Format.truth(scalar);
-            case ERROR, BULK_ERROR -> "ERROR," + Words.quote(scalar.bytes());
-            case STATUS, BULK, VERBATIM -> Words.quote(Bytes.of(Format.content(scalar)));
+            case BOOLEAN -> ReplyFormat.truth(scalar);
+            case ERROR, BULK_ERROR -> "ERROR," + LineSyntax.quote(scalar.bytes());
+            case STATUS, BULK, VERBATIM -> LineSyntax.quote(Bytes.of(ReplyFormat.content(scalar)));
         };
     }
 }

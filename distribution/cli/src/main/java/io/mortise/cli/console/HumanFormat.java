@@ -7,7 +7,7 @@ import java.io.PrintStream;
 import java.util.List;
 
 /** For a terminal: types are named, strings quoted, and elements numbered and indented. */
-public record HumanFormat() implements Format {
+public record HumanFormat() implements ReplyFormat {
     @Override
     public void print(Reply reply, PrintStream out) {
         print(reply, "", out);
@@ -15,7 +15,7 @@ public record HumanFormat() implements Format {
     }
 
     private static void print(Reply reply, String indent, PrintStream out) {
-        Reply bare = Format.bare(reply);
+        Reply bare = ReplyFormat.bare(reply);
         if (bare instanceof Aggregate aggregate) {
             printAggregate(aggregate, indent, out);
         } else if (bare instanceof Scalar scalar) {
@@ -27,14 +27,14 @@ public record HumanFormat() implements Format {
 
     private static void printScalar(Scalar scalar, PrintStream out) {
         switch (scalar.kind()) {
-            case BULK -> out.print(Words.quote(scalar.bytes()));
-            case BOOLEAN -> out.print("(" + Format.truth(scalar) + ")");
+            case BULK -> out.print(LineSyntax.quote(scalar.bytes()));
+            case BOOLEAN -> out.print("(" + ReplyFormat.truth(scalar) + ")");
             case INTEGER -> out.print("(integer) " + scalar.text());
             case DOUBLE -> out.print("(double) " + scalar.text());
             case BIG_NUMBER -> out.print("(big number) " + scalar.text());
             case STATUS, VERBATIM, ERROR, BULK_ERROR -> {
                 out.print(scalar.isError() ? "(error) " : "");
-                out.writeBytes(Format.content(scalar));
+                out.writeBytes(ReplyFormat.content(scalar));
             }
         }
     }
@@ -72,7 +72,7 @@ public record HumanFormat() implements Format {
     }
 
     private static boolean takesSeveralLines(Reply reply) {
-        if (!(Format.bare(reply) instanceof Aggregate aggregate)
+        if (!(ReplyFormat.bare(reply) instanceof Aggregate aggregate)
                 || aggregate.elements().isEmpty()) {
             return false;
         }

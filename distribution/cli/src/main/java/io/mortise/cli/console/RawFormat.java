@@ -6,8 +6,8 @@ import io.mortise.client.Reply.Scalar;
 import java.io.PrintStream;
 import java.util.List;
 
-/** For a pipe: the bytes as they are, with one text between elements and another after the reply. */
-public record RawFormat(String between, String after) implements Format {
+/** For a pipe: the unquoted bytes, with one separator between elements and another after each reply. */
+public record RawFormat(String between, String after) implements ReplyFormat {
     @Override
     public void print(Reply reply, PrintStream out) {
         printPart(reply, out);
@@ -15,7 +15,7 @@ public record RawFormat(String between, String after) implements Format {
     }
 
     private void printPart(Reply reply, PrintStream out) {
-        Reply bare = Format.bare(reply);
+        Reply bare = ReplyFormat.bare(reply);
         if (bare instanceof Aggregate aggregate) {
             List<Reply> elements = aggregate.elements();
             for (int index = 0; index < elements.size(); index++) {
@@ -26,9 +26,9 @@ public record RawFormat(String between, String after) implements Format {
             }
         } else if (bare instanceof Scalar scalar) {
             if (scalar.kind() == Scalar.Kind.BOOLEAN) {
-                out.print("(" + Format.truth(scalar) + ")");
+                out.print("(" + ReplyFormat.truth(scalar) + ")");
             } else {
-                out.writeBytes(Format.content(scalar));
+                out.writeBytes(ReplyFormat.content(scalar));
             }
             if (scalar.isError()) {
                 out.print('\n');

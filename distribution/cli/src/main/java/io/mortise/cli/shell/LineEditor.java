@@ -2,7 +2,7 @@ package io.mortise.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mortise.cli.console.Words;
+import io.mortise.cli.console.LineSyntax;
 import io.mortise.client.Bytes;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** JLine's editor with the catalog's hints and completions, and a history that leaves out passwords. */
 final class LineEditor extends LineReaderImpl {
-    private Catalog catalog = new Catalog(List.of());
+    private CommandCatalog catalog = new CommandCatalog(List.of());
 
     LineEditor(Terminal terminal, @Nullable Path historyFile) {
         super(terminal, "mortise-cli", new HashMap<>());
@@ -39,7 +39,7 @@ final class LineEditor extends LineReaderImpl {
         setHistory(new DefaultHistory() {
             @Override
             public void add(Instant time, String line) {
-                if (line.lines().noneMatch(Secrets::mayBeIn)) {
+                if (line.lines().noneMatch(SecretDetector::mayBeIn)) {
                     super.add(time, line);
                 }
             }
@@ -48,11 +48,11 @@ final class LineEditor extends LineReaderImpl {
         setHighlighter((reader, line) -> withHint(line));
     }
 
-    Catalog catalog() {
+    CommandCatalog catalog() {
         return catalog;
     }
 
-    void use(Catalog fresh) {
+    void use(CommandCatalog fresh) {
         catalog = fresh;
     }
 
@@ -72,7 +72,7 @@ final class LineEditor extends LineReaderImpl {
         shown.append(line.replaceAll("[\\p{Cntrl}&&[^\n\t]]", "?"));
         int room = terminal.getSize().getColumns() - prompt.columnLength() - shown.columnLength() - 2;
         if (doAutosuggestion && room > 0) {
-            List<String> words = Words.split(line.getBytes(UTF_8)).orElse(List.of()).stream()
+            List<String> words = LineSyntax.split(line.getBytes(UTF_8)).orElse(List.of()).stream()
                     .map(Bytes::text)
                     .toList();
             String hint = catalog.hint(withoutRepeats(words));

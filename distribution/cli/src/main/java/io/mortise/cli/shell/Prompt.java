@@ -2,8 +2,8 @@ package io.mortise.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
-import io.mortise.cli.console.Failure;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -25,21 +25,21 @@ final class Prompt {
     private static final Pattern CHANGES_CATALOG = Pattern.compile("(?is)\\s*(auth|hello|connect|module|help)\\b.*");
 
     private final Shell shell;
-    private final Session session;
+    private final CliSession session;
     private final Console console;
     private final LineEditor editor;
     /** Prints above the line that is being typed. */
-    private final Display above;
+    private final ReplyDisplay above;
 
-    private Prompt(Shell shell, Session session, Display display, Terminal terminal) {
+    private Prompt(Shell shell, CliSession session, ReplyDisplay display, Terminal terminal) {
         this.shell = shell;
         this.session = session;
         console = display.console();
         editor = new LineEditor(terminal, historyFile(console));
-        above = display.to(new PrintStream(new AboveTheLine(editor), false, UTF_8));
+        above = display.to(new PrintStream(new AbovePromptStream(editor), false, UTF_8));
     }
 
-    static void run(Shell shell, Session session, Display display) {
+    static void run(Shell shell, CliSession session, ReplyDisplay display) {
         try (Terminal terminal = TerminalBuilder.builder()
                 .encoding(UTF_8)
                 .stdinEncoding(UTF_8)
@@ -48,25 +48,25 @@ final class Prompt {
                 .dumb(true)
                 .build()) {
             terminal.handle(Terminal.Signal.INT, signal -> session.interrupt());
-            new Prompt(shell, session, display, terminal).converse();
+            new Prompt(shell, session, display, terminal).readEvalLoop();
         } catch (IOException e) {
-            throw new Failure("Cannot use the terminal", e);
+            throw new CliException("Cannot use the terminal", e);
         }
     }
 
-    private void converse() {
+    private void readEvalLoop() {
         try {
             session.connect();
-            editor.use(Catalog.of(session));
-        } catch (Failure e) {
-            console.complain(e.getMessage());
+            editor.use(CommandCatalog.of(session));
+        } catch (CliException e) {
+            console.printError(e.getMessage());
         }
-        boolean goesOn = true;
-        while (goesOn) {
+        boolean keepRunning = true;
+        while (keepRunning) {
             try {
-                goesOn = nextLine().map(this::run).orElse(false);
-            } catch (Failure e) {
-                console.complain(e.getMessage());
+                keepRunning = nextLine().map(this::run).orElse(false);
+            } catch (CliException e) {
+                console.printError(e.getMessage());
             }
         }
     }
@@ -91,7 +91,7 @@ final class Prompt {
 
     private String readWhileListening() {
         String text = promptText();
-        return Listener.until(() -> editor.readLine(text), session, above);
+        return MessagePrinter.until(() -> editor.readLine(text), session, above);
     }
 
     private String promptText() {
@@ -108,11 +108,11 @@ final class Prompt {
             }
             if (session.wasInterrupted()) {
                 session.resume();
-                console.say("");
+                console.printLine("");
                 return true;
             }
             if (!wasConnected || CHANGES_CATALOG.matcher(line).matches()) {
-                Catalog fresh = Catalog.of(session);
+                CommandCatalog fresh = CommandCatalog.of(session);
                 editor.use(fresh.isEmpty() ? editor.catalog() : fresh);
             }
         }
@@ -137,16 +137,16 @@ final class Prompt {
             }
             return file;
         } catch (IOException e) {
-            console.complain(new Failure("Keeping no history in " + file, e).getMessage());
+            console.printError(new CliException("Keeping no history in " + file, e).getMessage());
             return null;
         }
     }
 
     /** Collects a message, and hands it to the editor when it is flushed. */
-    private static final class AboveTheLine extends ByteArrayOutputStream {
+    private static final class AbovePromptStream extends ByteArrayOutputStream {
         private final LineEditor editor;
 
-        AboveTheLine(LineEditor editor) {
+        AbovePromptStream(LineEditor editor) {
             this.editor = editor;
         }
 

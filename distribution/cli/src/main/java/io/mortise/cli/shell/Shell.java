@@ -2,10 +2,10 @@ package io.mortise.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mortise.cli.connection.Endpoint;
+import io.mortise.cli.connection.ServerAddress;
+import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
-import io.mortise.cli.console.Failure;
-import io.mortise.cli.console.Words;
+import io.mortise.cli.console.LineSyntax;
 import io.mortise.client.Bytes;
 import io.mortise.client.Request;
 import java.time.Duration;
@@ -13,18 +13,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs commands, and the few words that are meant for the program itself: help, connect, clear and quit. */
+/** Runs commands, and the client's own commands: help, connect, clear and quit. */
 public final class Shell {
     private static final Duration LONG_WAIT = Duration.ofHours(1);
     private static final String CLEAR_SCREEN = "\033[H\033[2J";
 
-    private final Session session;
-    private final Display display;
+    private final CliSession session;
+    private final ReplyDisplay display;
     private final Console console;
     private final Duration interval;
     private boolean understoodAll = true;
 
-    public Shell(Session session, Display display, Duration interval) {
+    public Shell(CliSession session, ReplyDisplay display, Duration interval) {
         this.session = session;
         this.display = display;
         this.console = display.console();
@@ -34,8 +34,8 @@ public final class Shell {
     /** Runs the command that the arguments gave. If it subscribes, this lasts as long as the connection. */
     public boolean runCommand(Request request, long times) {
         repeat(request, times);
-        if (session.isSubscribed() && console.writesTerminal() && display.isForPeople()) {
-            console.say("Reading messages... (press Ctrl-C to quit)");
+        if (session.isSubscribed() && console.writesTerminal() && display.isInteractive()) {
+            console.printLine("Reading messages... (press Ctrl-C to quit)");
         }
         while (session.isSubscribed()) {
             session.listen(LONG_WAIT, display);
@@ -57,7 +57,7 @@ public final class Shell {
         session.connect();
         Optional<byte[]> line;
         do {
-            line = session.isSubscribed() ? Listener.until(this::nextLine, session, display) : nextLine();
+            line = session.isSubscribed() ? MessagePrinter.until(this::nextLine, session, display) : nextLine();
         } while (line.isPresent() && runLine(line.get()));
         return understoodAll || !display.failsOnError();
     }
@@ -75,7 +75,7 @@ public final class Shell {
 
     /** Runs one line, which may begin with a number of repeats. Returns false if it says to quit. */
     boolean runLine(byte[] line) {
-        Optional<List<Bytes>> split = Words.split(line);
+        Optional<List<Bytes>> split = LineSyntax.split(line);
         if (split.isEmpty()) {
             return refuse("Invalid argument(s)");
         }
@@ -83,14 +83,14 @@ public final class Shell {
         if (words.isEmpty()) {
             return true;
         }
-        String first = Words.keyword(words.get(0));
+        String first = LineSyntax.keyword(words.get(0));
         if (first.equals("quit") || first.equals("exit")) {
             return false;
         } else if (first.equals("clear") && words.size() == 1) {
             console.print(CLEAR_SCREEN);
         } else if (first.equals("connect") && words.size() == 3) {
-            session.moveTo(
-                    Endpoint.Tcp.parse(words.get(1).text() + ":" + words.get(2).text()));
+            session.moveTo(ServerAddress.Tcp.parse(
+                    words.get(1).text() + ":" + words.get(2).text()));
         } else if (words.size() == 1 || !first.matches("-?\\d+")) {
             repeat(new Request(words), 1);
         } else if (first.matches("[1-9]\\d{0,17}")) {
@@ -102,22 +102,25 @@ public final class Shell {
     }
 
     private boolean refuse(String reason) {
-        console.say(reason);
+        console.printLine(reason);
         understoodAll = false;
         return !display.failsOnError();
     }
 
     /** A negative number of times is for ever. */
     private void repeat(Request request, long times) {
-        String name = Words.keyword(request.word(0));
+        String name = LineSyntax.keyword(request.word(0));
         if (name.equals("help") || name.equals("?")) {
             session.connect();
-            console.print(Catalog.of(session)
-                    .help(request.words().stream().skip(1).map(Words::keyword).toList()));
+            console.print(CommandCatalog.of(session)
+                    .help(request.words().stream()
+                            .skip(1)
+                            .map(LineSyntax::keyword)
+                            .toList()));
             return;
         }
         if (name.equals("sync") || name.equals("psync")) {
-            throw new Failure("mortise-cli cannot act as a replica.");
+            throw new CliException("mortise-cli cannot act as a replica.");
         }
         for (long done = 0; done != times; done++) {
             if (done > 0) {

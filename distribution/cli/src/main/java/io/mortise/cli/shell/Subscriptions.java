@@ -28,7 +28,7 @@ final class Subscriptions {
         return "";
     }
 
-    /** Returns how many confirmations answer a command with so many arguments; none if it is not of pub/sub. */
+    /** Returns how many confirmations answer a command with this many arguments; none if it is not of pub/sub. */
     int confirmationsOf(String command, int arguments) {
         Set<Bytes> affected = channels.get(command.replace("unsub", "sub"));
         if (affected == null) {

@@ -2,7 +2,7 @@ package io.mortise.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.cli.connection.Endpoint;
+import io.mortise.cli.connection.ServerAddress;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -44,11 +44,11 @@ final class PlanningTest {
     @ParameterizedTest
     @CsvSource({"3,2,3", "3,3,3", "2,3,3", "2,4,4", "6,1,3", "4,3,4", "3,4,6", "2,1,1"})
     void noShardHasTwoCopiesOnOneHost(int hosts, int nodesEach, int shards) {
-        List<Endpoint.Tcp> nodes = new ArrayList<>();
+        List<ServerAddress.Tcp> nodes = new ArrayList<>();
         for (int node = 0; node < hosts * nodesEach; node++) {
-            nodes.add(new Endpoint.Tcp("host" + node / nodesEach, node));
+            nodes.add(new ServerAddress.Tcp("host" + node / nodesEach, node));
         }
-        Layout layout = Layout.of(nodes, shards);
+        ReplicaPlacement layout = ReplicaPlacement.of(nodes, shards);
 
         Set<String> placed = new HashSet<>();
         layout.primaries().forEach(primary -> placed.add(primary + " on " + primary.host()));
@@ -57,7 +57,7 @@ final class PlanningTest {
                     + layout.replicas().get(replica).host());
         }
         assertThat(placed).hasSameSizeAs(nodes);
-        assertThat(layout.primaries().stream().map(Endpoint.Tcp::host).distinct())
+        assertThat(layout.primaries().stream().map(ServerAddress.Tcp::host).distinct())
                 .hasSize(Math.min(hosts, shards));
     }
 }

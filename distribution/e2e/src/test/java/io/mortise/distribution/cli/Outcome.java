@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.cli.Cli;
-import io.mortise.cli.console.Arguments;
+import io.mortise.cli.console.ProgramArguments;
 import io.mortise.cli.console.Console;
 import io.mortise.client.Bytes;
 import io.mortise.client.Request;
@@ -43,7 +43,7 @@ public record Outcome(int status, String out, String err) {
                 false,
                 false,
                 environment);
-        int status = Cli.run(Arguments.of(texts(arguments)), console);
+        int status = Cli.run(ProgramArguments.of(texts(arguments)), console);
         return new Outcome(
                 status,
                 out instanceof ByteArrayOutputStream bytes ? bytes.toString(ISO_8859_1) : "",

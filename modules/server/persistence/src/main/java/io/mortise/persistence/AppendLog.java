@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The journal's sink, which appends to the last of the append-only files. An I/O thread does the one write for its turn
+ * The journal's sink, which appends to the last of the AOFs. An I/O thread does the one write for its turn
  * itself; syncs are left to a thread of this log's, and each covers all that has come since the last.
  *
  * <p>A failed write is retried until it works. A failed sync cannot be: the operating system may have dropped the pages
@@ -35,8 +35,8 @@ final class AppendLog implements JournalSink, Closeable {
     private final Journal journal;
     private final Supplier<SyncPolicy> policy;
     private final Runnable onSync;
-    private final Backlog backlog;
-    private final Barrier barrier;
+    private final AofBuffer aofBuffer;
+    private final SwitchableGuard writeGuard;
     private final Object syncing = new Object();
     private final Object writing = new Object();
     private final Thread thread = new Thread(this::run, "mortise-aof");
@@ -45,7 +45,7 @@ final class AppendLog implements JournalSink, Closeable {
     private OpenFile file;
     private volatile long written;
     private volatile long synced;
-    private volatile Standing standing = Standing.SOUND;
+    private volatile LogState state = LogState.HEALTHY;
     private volatile @Nullable IOException failure;
     private volatile boolean closed;
 
@@ -57,8 +57,8 @@ final class AppendLog implements JournalSink, Closeable {
         this.onSync = onSync;
         this.written = journal.position();
         this.synced = journal.position();
-        this.backlog = new Backlog(journal.position(), size);
-        this.barrier = Barrier.againstWrites(server, this::refusal);
+        this.aofBuffer = new AofBuffer(journal.position(), size);
+        this.writeGuard = SwitchableGuard.againstWrites(server, this::refusal);
     }
 
     /** Begins to follow the journal. No write may have run since the log was made. */
@@ -69,7 +69,7 @@ final class AppendLog implements JournalSink, Closeable {
 
     @Override
     public void append(Bytes block, long end) {
-        backlog.add(block, end);
+        aofBuffer.add(block, end);
     }
 
     @Override
@@ -91,7 +91,7 @@ final class AppendLog implements JournalSink, Closeable {
 
     /** Whether a sync has failed, and no rewrite has made up for that. */
     boolean isGivenUp() {
-        return standing != Standing.SOUND;
+        return state != LogState.HEALTHY;
     }
 
     /** The journal's position up to which a crash of the machine loses nothing. */
@@ -100,11 +100,11 @@ final class AppendLog implements JournalSink, Closeable {
     }
 
     long unwrittenBytes() {
-        return backlog.end() - written;
+        return aofBuffer.end() - written;
     }
 
     long fileSize() {
-        return backlog.fileSize();
+        return aofBuffer.fileSize();
     }
 
     void syncSoon(long position) {
@@ -129,10 +129,10 @@ final class AppendLog implements JournalSink, Closeable {
     void switchTo(OpenFile next) {
         synchronized (syncing) {
             synchronized (writing) {
-                standing = isGivenUp() ? Standing.BEING_REPLACED : Standing.SOUND;
-                Action.tidily("close an append-only file", file::close);
+                state = isGivenUp() ? LogState.BEING_REPLACED : LogState.HEALTHY;
+                IoAction.runQuietly("close an append-only file", file::close);
                 file = next;
-                backlog.restart();
+                aofBuffer.restart();
                 journal.resetSelectedDatabase();
             }
         }
@@ -141,8 +141,8 @@ final class AppendLog implements JournalSink, Closeable {
     /** The files that a start would load now end with the one last switched to. */
     void replaced() {
         synchronized (writing) {
-            if (standing == Standing.BEING_REPLACED) {
-                standing = Standing.SOUND;
+            if (state == LogState.BEING_REPLACED) {
+                state = LogState.HEALTHY;
             }
         }
         writeAndSync();
@@ -158,9 +158,9 @@ final class AppendLog implements JournalSink, Closeable {
         } finally {
             synchronized (syncing) {
                 synchronized (writing) {
-                    standing = Standing.GIVEN_UP;
+                    state = LogState.GIVEN_UP;
                     requireNonNull(attachment).close();
-                    barrier.setRaised(false);
+                    writeGuard.setActive(false);
                     file.close();
                 }
             }
@@ -200,7 +200,7 @@ final class AppendLog implements JournalSink, Closeable {
                 return;
             }
             try {
-                written = backlog.writeTo(file);
+                written = aofBuffer.writeTo(file);
                 setFailure(null);
             } catch (IOException e) {
                 setFailure(e);
@@ -228,7 +228,7 @@ final class AppendLog implements JournalSink, Closeable {
 
     private void giveUp(IOException cause) {
         synchronized (writing) {
-            standing = Standing.GIVEN_UP;
+            state = LogState.GIVEN_UP;
             setFailure(cause);
         }
     }
@@ -243,7 +243,7 @@ final class AppendLog implements JournalSink, Closeable {
             LOG.error("Writes are refused until the append-only file can be written: {}", cause.toString());
         }
         failure = cause;
-        barrier.setRaised(cause != null);
+        writeGuard.setActive(cause != null);
         journal.sinkAdvanced();
     }
 
@@ -252,8 +252,8 @@ final class AppendLog implements JournalSink, Closeable {
         return cause == null ? null : "MISCONF Errors writing to the AOF file: " + cause.getMessage();
     }
 
-    private enum Standing {
-        SOUND,
+    private enum LogState {
+        HEALTHY,
         GIVEN_UP,
         /** It has a new file, which counts for nothing until a manifest lists it. */
         BEING_REPLACED

@@ -13,20 +13,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The append-only file as a whole: its manifest, the log that extends it, and its rewrites.
+ * The multi-part AOF: its manifest, the log that appends to it, and its rewrites.
  *
- * <p>It is <em>live</em> while the files that the manifest lists hold every acknowledged write. A rewrite of a live one
- * first adds an empty increment to the manifest and switches the log to it, and later replaces all that comes before
- * that increment by the new base; both manifests describe the same data. A rewrite of one that is not live founds it:
- * only its last step makes the base and the increment count. Sequence numbers only go up, so no file that any manifest
- * may list is ever overwritten.
+ * <p>The AOF is <em>live</em> while the files in the manifest hold every acknowledged write. A rewrite of a live AOF
+ * first adds an empty incremental file to the manifest and switches the log to it. Later it replaces all earlier files
+ * with the new base file. Both manifests describe the same data. If the AOF is not live, the rewrite creates it: the
+ * base file and the incremental file only take effect in the last step. Sequence numbers only go up, so a file that a
+ * manifest may list is never overwritten.
  *
- * <p>The state changes under the monitor of {@link Jobs}.
+ * <p>The state changes under the monitor of {@link JobRunner}.
  */
-final class AppendOnlyFile implements Job.Kind {
-    private final Context context;
+final class AppendOnlyFile implements Job.Factory {
+    private final PersistenceContext context;
     private final DataFolder folder;
-    private final History history;
+    private final JobHistory history;
     private final Runnable onSync;
     /** The manifest that ends with the log's file, or null if none does. */
     private volatile @Nullable Manifest manifest;
@@ -38,15 +38,15 @@ final class AppendOnlyFile implements Job.Kind {
     private long incrementSequence;
     private volatile boolean ownsPresentFiles;
 
-    AppendOnlyFile(Context context, Runnable onSync) {
+    AppendOnlyFile(PersistenceContext context, Runnable onSync) {
         this.context = context;
         this.folder = context.folder();
         this.onSync = onSync;
-        this.history = new History("Rewriting the append-only file", context.clock(), onSync);
+        this.history = new JobHistory("Rewriting the append-only file", context.clock(), onSync);
     }
 
     @Override
-    public History history() {
+    public JobHistory history() {
         return history;
     }
 
@@ -60,8 +60,8 @@ final class AppendOnlyFile implements Job.Kind {
         return manifest != null && current != null && !current.isGivenUp();
     }
 
-    /** Whether it is switched on, and a start would not find every write in it. */
-    boolean needsFounding() {
+    /** Whether the AOF is enabled but not live, so that it needs a first rewrite. */
+    boolean needsFirstRewrite() {
         return context.settings().appendOnly.get() && !isLive();
     }
 
@@ -86,11 +86,11 @@ final class AppendOnlyFile implements Job.Kind {
                 && percent > 0
                 && size() > context.settings().rewriteSize.get()
                 && size() - sizeAfterRewrite >= sizeAfterRewrite * (percent / 100.0);
-        return (needsFounding() || hasGrown) && history.mayRetry();
+        return (needsFirstRewrite() || hasGrown) && history.mayRetry();
     }
 
     /** The stamp for a save that begins now. It never claims to supersede an AOF that the server has not loaded. */
-    String stampForDump() throws IOException {
+    String stampForRdb() throws IOException {
         setAsideForeignFiles();
         return isLive() ? RdbAofPrecedence.within(requireNonNull(manifest)) : RdbAofPrecedence.after(folder);
     }
@@ -103,9 +103,9 @@ final class AppendOnlyFile implements Job.Kind {
         }
     }
 
-    /** Goes on with the files that have been loaded, after cutting off a tear. Needs the gate. */
-    void resume(Manifest loaded, Loader.Ending ending) throws IOException {
-        // Another server's file has no checksums, so a damaged length in its middle looks like a tear.
+    /** Continues the AOF that was loaded, after truncating an incomplete last command. Needs the gate. */
+    void resume(Manifest loaded, DataLoader.AofTail ending) throws IOException {
+        // Another server's file has no checksums, so a damaged length in its middle looks like truncation.
         if (loaded.note().isEmpty() && Files.size(ending.file()) > ending.size()) {
             folder.keepTail(ending.file(), ending.size(), context.clock().millis());
         }
@@ -124,7 +124,7 @@ final class AppendOnlyFile implements Job.Kind {
         sizeBeforeLog = sizeAfterRewrite - size;
         attach(folder.disk.open(folder.path(next.last()), size), size);
         manifest = next;
-        Action.tidily("delete unlisted append-only files", () -> folder.deleteUnlisted(List.of()));
+        IoAction.runQuietly("delete unlisted append-only files", () -> folder.deleteUnlisted(List.of()));
     }
 
     /** Notes that the files in the AOF's folder were loaded, or that the loaded RDB file is known to supersede them. */
@@ -132,7 +132,7 @@ final class AppendOnlyFile implements Job.Kind {
         ownsPresentFiles = true;
     }
 
-    /** Notes that the data has been replaced behind the journal's back. Needs the gate. */
+    /** Marks the AOF as outdated, because the data was replaced without being journalled. Needs the gate. */
     void invalidate() {
         context.jobs().cancel(this);
         manifest = null;
@@ -149,7 +149,7 @@ final class AppendOnlyFile implements Job.Kind {
     }
 
     @Override
-    public Job begin(Image image) throws IOException {
+    public Job begin(DatasetImage image) throws IOException {
         folder.lock.acquire();
         setAsideForeignFiles();
         claimPresentFiles();
@@ -213,13 +213,13 @@ final class AppendOnlyFile implements Job.Kind {
     }
 
     private final class Rewrite implements Job {
-        private final Image image;
+        private final DatasetImage image;
         private final boolean asRdb;
         private final List<Part> parts;
         private final List<String> note;
         private final Path base;
 
-        Rewrite(Image image, boolean asRdb, List<Part> parts, List<String> note) {
+        Rewrite(DatasetImage image, boolean asRdb, List<Part> parts, List<String> note) {
             this.image = image;
             this.asRdb = asRdb;
             this.parts = parts;
@@ -250,7 +250,7 @@ final class AppendOnlyFile implements Job.Kind {
                 manifest = next;
                 current.replaced();
             }
-            Action.tidily("delete the replaced append-only files", () -> folder.deleteUnlisted(List.of()));
+            IoAction.runQuietly("delete the replaced append-only files", () -> folder.deleteUnlisted(List.of()));
         }
 
         /** A commit that failed may have put its manifest on the disk, but the next rewrite extends the one before. */

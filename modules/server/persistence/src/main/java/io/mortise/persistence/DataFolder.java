@@ -17,18 +17,18 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Where the files are, and the steps that replace one without a moment at which a crash would leave neither. */
+/** The paths of the data files, and the crash-safe steps that replace them. */
 final class DataFolder {
     private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
 
     /** Stands in for an empty {@code dbfilename}. Saves are then refused, so no file gets this name. */
-    private static final String NO_DUMP = "(empty dbfilename)";
+    private static final String NO_RDB_FILE = "(empty dbfilename)";
 
     final Disk disk;
     final FolderLock lock;
-    final DumpOwnership dumpOwnership;
-    final Path dump;
-    /** The single append-only file of Redis before version 7. */
+    final RdbOwnership rdbOwnership;
+    final Path rdbFile;
+    /** The single AOF of Redis before version 7. */
     final Path singleAof;
 
     final Path aofFolder;
@@ -44,19 +44,21 @@ final class DataFolder {
         this.root = root;
         this.lock = new FolderLock(root);
         this.aofName = settings.appendName.get();
-        this.dump = root.resolve(settings.dumpName.get().isEmpty() ? NO_DUMP : settings.dumpName.get());
+        this.rdbFile = root.resolve(settings.rdbFileName.get().isEmpty() ? NO_RDB_FILE : settings.rdbFileName.get());
         this.bookmark = root.resolve("mortise.bookmark");
         this.singleAof = root.resolve(aofName);
         this.aofFolder = root.resolve(settings.appendFolder.get());
         this.manifest = aofFolder.resolve(aofName + ".manifest");
         this.nextManifest = aofFolder.resolve("temp-" + aofName + ".manifest");
         this.partName = Pattern.compile(Pattern.quote(aofName) + "(\\.\\d+\\.(base|incr)\\.(aof|rdb))?");
-        this.dumpOwnership = new DumpOwnership(this, root.resolve("mortise.lastsave"));
+        this.rdbOwnership = new RdbOwnership(this, root.resolve("mortise.lastsave"));
     }
 
-    /** Where a dump is written until it is whole. A cancelled background save may overlap one in the foreground. */
-    Path nextDump(boolean background) {
-        return root.resolve((background ? "temp-background-" : "temp-") + dump.getFileName());
+    /**
+     * The temporary file of a save. A cancelled background save may overlap a foreground save, so their names differ.
+     */
+    Path nextRdbFile(boolean background) {
+        return root.resolve((background ? "temp-background-" : "temp-") + rdbFile.getFileName());
     }
 
     void syncRoot() throws IOException {
@@ -68,7 +70,7 @@ final class DataFolder {
         disk.syncFolder(root);
     }
 
-    /** Gives a file or folder a name that nothing overwrites. */
+    /** Renames a file or folder to a name that the server never overwrites. */
     void setAside(Path superseded, long now) throws IOException {
         if (Files.exists(superseded)) {
             Path kept = root.resolve(superseded.getFileName() + ".superseded-" + now);
@@ -78,7 +80,7 @@ final class DataFolder {
         }
     }
 
-    /** Copies the end of a file, which is about to be cut off, to a file that nothing overwrites. */
+    /** Copies the end of a file, which is about to be cut off, to a file that the server never overwrites. */
     void keepTail(Path file, long offset, long now) throws IOException {
         Path kept = root.resolve(file.getFileName() + ".cut-" + now);
         try (InputStream tail = Files.newInputStream(file);
@@ -123,7 +125,7 @@ final class DataFolder {
         return null;
     }
 
-    /** Makes the folder, with a mark that tells the files of an unfinished first rewrite from those of a lost manifest. */
+    /** Creates the AOF folder with a marker, which tells an unfinished first rewrite from a lost manifest. */
     void prepareAofFolder() throws IOException {
         if (Files.notExists(manifest)) {
             disk.createFolder(aofFolder);
@@ -139,12 +141,12 @@ final class DataFolder {
             file.write(ByteBuffer.wrap(next.encode()));
             file.sync();
         }
-        disk.syncFolder(aofFolder); // The names of the files that it lists have to last before it does.
+        disk.syncFolder(aofFolder); // The folder entries of the listed files must be durable before the manifest is.
         disk.rename(nextManifest, manifest);
         disk.syncFolder(aofFolder);
     }
 
-    /** Deletes the append-only files, apart from those that the manifest lists and those given. */
+    /** Deletes the AOFs, apart from those that the manifest lists and those given. */
     void deleteUnlisted(List<Part> spared) throws IOException {
         Set<Path> unlisted = new HashSet<>(parts());
         Manifest current = readManifest();

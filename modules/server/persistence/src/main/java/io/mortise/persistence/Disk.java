@@ -10,9 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
-/** Every change to the data files goes through here, so that a test can fail it, or forget what was not synced. */
+/** Every change to the data files goes through this class, so that a test can inject failures and power cuts. */
 class Disk {
-    /** Opens a file for writing after its first bytes, and drops any others. A missing file is created. */
+    /** Opens a file for appending, after truncating it to the given size. A missing file is created. */
     OpenFile open(Path file, long keep) throws IOException {
         FileChannel channel = FileChannel.open(file, CREATE, WRITE);
         try {
@@ -23,7 +23,7 @@ class Disk {
         }
     }
 
-    /** Renames in one step, over any file of that name. It lasts once the folder has been synced. */
+    /** Renames atomically, replacing any file of that name. The rename is durable once the folder has been synced. */
     void rename(Path from, Path to) throws IOException {
         Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
     }
@@ -36,7 +36,7 @@ class Disk {
         Files.createDirectories(folder);
     }
 
-    /** Makes the names in a folder last. */
+    /** Makes the folder's entries durable. */
     void syncFolder(Path folder) throws IOException {
         FileSync.folder(folder);
     }

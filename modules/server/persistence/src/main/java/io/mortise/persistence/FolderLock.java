@@ -19,7 +19,7 @@ final class FolderLock implements Closeable {
         this.file = folder.resolve("mortise.lock");
     }
 
-    /** Takes the lock, unless this has it already. */
+    /** Takes the lock, unless it is already held. */
     synchronized void acquire() throws IOException {
         if (held == null) {
             held = LockFile.acquire(file, folder);

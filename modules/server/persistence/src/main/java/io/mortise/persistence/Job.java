@@ -2,22 +2,22 @@ package io.mortise.persistence;
 
 import java.io.IOException;
 
-/** A save or a rewrite that has begun. Until its commit, a crash finds the files of before. */
+/** A running RDB save or AOF rewrite. Until its commit, a crash leaves the old files in effect. */
 interface Job {
     /** Writes and syncs the new file. It may take long, and other steps may run meanwhile. */
     void write() throws IOException;
 
-    /** Puts the new file in force. */
+    /** Makes the new file the one that start-up loads. */
     void commit() throws IOException;
 
-    /** Removes what is of no use, after a failure or a cancellation. */
+    /** Deletes the unfinished files after a failure or a cancellation. */
     void abandon() throws IOException;
 
-    /** Saves, or rewrites. */
-    interface Kind {
-        /** Does what has to happen at the image's moment, under the gate. */
-        Job begin(Image image) throws IOException;
+    /** Creates the jobs of one kind: RDB saves or AOF rewrites. */
+    interface Factory {
+        /** Does the part of the job that must happen at the moment of the snapshot. The gate is held. */
+        Job begin(DatasetImage image) throws IOException;
 
-        History history();
+        JobHistory history();
     }
 }

@@ -2,7 +2,7 @@ package io.mortise.persistence;
 
 import java.io.IOException;
 
-/** The files are sound, but the server has no room for their data. */
+/** The files are valid, but the server has no room for their data. */
 final class NoRoomException extends IOException {
     private static final long serialVersionUID = 1L;
 

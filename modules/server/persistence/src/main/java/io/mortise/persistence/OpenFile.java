@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
 
 /** A file that is being written. */
-record OpenFile(SeekableByteChannel channel, Action syncing) implements Closeable {
+record OpenFile(SeekableByteChannel channel, IoAction syncing) implements Closeable {
     /** The JDK copies a heap buffer to native memory of the same size, and keeps that for the thread. */
     private static final int LARGEST_WRITE = 1 << 20;
 
@@ -22,7 +22,7 @@ record OpenFile(SeekableByteChannel channel, Action syncing) implements Closeabl
         }
     }
 
-    /** Makes what has been written last. */
+    /** Makes the written bytes durable. */
     void sync() throws IOException {
         syncing.run();
     }

@@ -33,7 +33,7 @@ public final class PersistenceExtension implements SystemExtension, Persistence 
     private final PersistenceSettings settings = new PersistenceSettings();
     private final Disk disk;
     private final InstantSource clock;
-    private @Nullable Keeper keeper;
+    private @Nullable SaveScheduler scheduler;
     private DataOpener opening = DataOpener.FROM_FILES;
     private Consumer<Boolean> watcher = isCovered -> {};
     private volatile @Nullable Replicator replicator;
@@ -45,12 +45,12 @@ public final class PersistenceExtension implements SystemExtension, Persistence 
     PersistenceExtension(Disk disk, InstantSource clock) {
         this.disk = disk;
         this.clock = clock;
-        settings.appendOnly.onChange(on -> keeper().switchAppending(on));
+        settings.appendOnly.onChange(on -> scheduler().setAofEnabled(on));
     }
 
     @Override
     public List<Command> commands() {
-        return Stream.of(new SavingCommands(this::keeper).commands(), new ReloadCommands(this::keeper).commands())
+        return Stream.of(new SaveCommands(this::scheduler).commands(), new ReloadCommands(this::scheduler).commands())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -65,9 +65,9 @@ public final class PersistenceExtension implements SystemExtension, Persistence 
         if (!server.commands().all().isEmpty()) {
             throw new StartupException("Persistence cannot be added to a running server, whose data it would replace");
         }
-        keeper = new Keeper(server, settings, disk, clock, () -> replicator);
+        scheduler = new SaveScheduler(server, settings, disk, clock, () -> replicator);
         try {
-            keeper.claim();
+            scheduler.claim();
         } catch (FileSystemException e) {
             throw new StartupException(
                     "Cannot write to the folder " + server.settings().directory() + ", which 'dir' names: "
@@ -81,9 +81,9 @@ public final class PersistenceExtension implements SystemExtension, Persistence 
     @Override
     public void ready() throws StartupException {
         try {
-            keeper().open(opening, watcher);
+            scheduler().open(opening, watcher);
         } catch (IOException e) {
-            if (!keeper().context.server().isStopping()) {
+            if (!scheduler().context.server().isStopping()) {
                 throw new StartupException(FileErrors.describe(e), e);
             }
             LOG.info("Loading was cut short, since the server is stopping");
@@ -92,34 +92,34 @@ public final class PersistenceExtension implements SystemExtension, Persistence 
 
     @Override
     public void report(Report report) {
-        PersistenceReport.add(report, keeper());
+        PersistenceReport.add(report, scheduler());
     }
 
     @Override
     public @Nullable String notReadyReason() {
-        if (keeper().progress.isLoading()) {
+        if (scheduler().progress.isLoading()) {
             return "loading";
         }
-        AppendLog log = keeper().appendOnly.log();
+        AppendLog log = scheduler().appendOnly.log();
         if (log != null && log.isStalled()) {
             return "MISCONF The append-only file cannot be written";
         }
-        return keeper().dumps.refusesWrites() ? "MISCONF The last save of the RDB file failed" : null;
+        return scheduler().rdbSaver.refusesWrites() ? "MISCONF The last save of the RDB file failed" : null;
     }
 
     @Override
     public void emptied(Call call) {
-        keeper().emptied(call);
+        scheduler().emptied(call);
     }
 
     @Override
     public void prepareToStop(Saving saving) throws IOException {
-        keeper().prepareToStop(saving);
+        scheduler().prepareToStop(saving);
     }
 
     @Override
     public void stop() {
-        keeper().close();
+        scheduler().close();
     }
 
     @Override
@@ -129,13 +129,13 @@ public final class PersistenceExtension implements SystemExtension, Persistence 
 
     @Override
     public boolean isEnabled() {
-        return settings.isOn();
+        return settings.isEnabled();
     }
 
     @Override
     public List<Path> paths(Path directory) {
         DataFolder folder = new DataFolder(disk, directory, settings);
-        return List.of(folder.dump, folder.singleAof, folder.aofFolder);
+        return List.of(folder.rdbFile, folder.singleAof, folder.aofFolder);
     }
 
     @Override
@@ -150,7 +150,7 @@ public final class PersistenceExtension implements SystemExtension, Persistence 
 
     @Override
     public Coverage coverage() {
-        return keeper().coverage();
+        return scheduler().coverage();
     }
 
     @Override
@@ -160,40 +160,40 @@ public final class PersistenceExtension implements SystemExtension, Persistence 
 
     @Override
     public void dataReplaced() {
-        keeper().replaced();
+        scheduler().dataReplaced();
     }
 
     @Override
     public void suspend() {
-        keeper().hold();
+        scheduler().suspend();
     }
 
     @Override
     public boolean isSuspended() {
-        return keeper().isHeld();
+        return scheduler().isSuspended();
     }
 
     @Override
     public boolean holdsReplacedData() {
-        return keeper().holdsReplacedData();
+        return scheduler().holdsReplacedData();
     }
 
     @Override
     public boolean isAofIncomplete() {
-        return keeper().appendOnly.needsFounding();
+        return scheduler().appendOnly.needsFirstRewrite();
     }
 
     @Override
     public boolean hasSynced(long position) {
-        return keeper().appendOnly.hasSynced(position);
+        return scheduler().appendOnly.hasSynced(position);
     }
 
     @Override
     public void replicasAdvanced() {
-        keeper().waits.review();
+        scheduler().waits.recheck();
     }
 
-    private Keeper keeper() {
-        return requireNonNull(keeper, "The extension has not started");
+    private SaveScheduler scheduler() {
+        return requireNonNull(scheduler, "The extension has not started");
     }
 }

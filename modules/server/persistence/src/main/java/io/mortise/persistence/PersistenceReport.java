@@ -7,40 +7,40 @@ import java.util.function.BiConsumer;
 final class PersistenceReport {
     private PersistenceReport() {}
 
-    static void add(Report report, Keeper keeper) {
+    static void add(Report report, SaveScheduler scheduler) {
         BiConsumer<String, Object> fields = (name, value) -> report.add("persistence", name, value);
-        keeper.progress.report(fields);
-        addDump(fields, keeper);
-        addAppendOnly(fields, keeper);
-        AppendLog log = keeper.appendOnly.log();
+        scheduler.progress.report(fields);
+        addRdb(fields, scheduler);
+        addAppendOnly(fields, scheduler);
+        AppendLog log = scheduler.appendOnly.log();
         report.add("memory", "mem_aof_buffer", log == null ? 0 : log.unwrittenBytes());
     }
 
-    private static void addDump(BiConsumer<String, Object> fields, Keeper keeper) {
-        History history = keeper.dumps.history();
-        boolean running = keeper.context.jobs().isRunning(keeper.dumps);
-        fields.accept("rdb_changes_since_last_save", keeper.dumps.unsavedChanges());
+    private static void addRdb(BiConsumer<String, Object> fields, SaveScheduler scheduler) {
+        JobHistory history = scheduler.rdbSaver.history();
+        boolean running = scheduler.context.jobs().isRunning(scheduler.rdbSaver);
+        fields.accept("rdb_changes_since_last_save", scheduler.rdbSaver.unsavedChanges());
         fields.accept("rdb_bgsave_in_progress", running ? 1 : 0);
-        fields.accept("rdb_last_save_time", keeper.dumps.lastSave());
+        fields.accept("rdb_last_save_time", scheduler.rdbSaver.lastSave());
         fields.accept("rdb_last_bgsave_status", status(history.failures() > 0));
         fields.accept("rdb_last_bgsave_time_sec", history.lastSeconds());
         fields.accept("rdb_current_bgsave_time_sec", running ? history.secondsSinceBegin() : -1);
         fields.accept("rdb_saves", history.count());
     }
 
-    private static void addAppendOnly(BiConsumer<String, Object> fields, Keeper keeper) {
-        AppendOnlyFile file = keeper.appendOnly;
-        History history = file.history();
-        Jobs jobs = keeper.context.jobs();
+    private static void addAppendOnly(BiConsumer<String, Object> fields, SaveScheduler scheduler) {
+        AppendOnlyFile file = scheduler.appendOnly;
+        JobHistory history = file.history();
+        JobRunner jobs = scheduler.context.jobs();
         AppendLog log = file.log();
-        boolean enabled = keeper.context.settings().appendOnly.get();
+        boolean enabled = scheduler.context.settings().appendOnly.get();
         boolean running = jobs.isRunning(file);
-        boolean scheduled = keeper.isScheduled(file);
+        boolean scheduled = scheduler.isScheduled(file);
         // Scripts that switch it on wait for this field to return to 0, so it is 1 from the start.
-        boolean aboutToFound = scheduled && file.needsFounding() && jobs.isIdle();
+        boolean firstRewriteImminent = scheduled && file.needsFirstRewrite() && jobs.isIdle();
         fields.accept("aof_enabled", enabled ? 1 : 0);
-        fields.accept("aof_rewrite_in_progress", running || aboutToFound ? 1 : 0);
-        fields.accept("aof_rewrite_scheduled", scheduled || (file.needsFounding() && !running) ? 1 : 0);
+        fields.accept("aof_rewrite_in_progress", running || firstRewriteImminent ? 1 : 0);
+        fields.accept("aof_rewrite_scheduled", scheduled || (file.needsFirstRewrite() && !running) ? 1 : 0);
         fields.accept("aof_last_rewrite_time_sec", history.lastSeconds());
         fields.accept("aof_current_rewrite_time_sec", running ? history.secondsSinceBegin() : -1);
         fields.accept("aof_last_bgrewrite_status", status(history.failures() > 0));

@@ -15,7 +15,7 @@ final class PersistenceSettings {
 
     final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, "3600 1 300 100 60 10000")
             .summary("Pairs of seconds and changes; a dump is saved when both of any pair have been reached.");
-    final Setting<String> dumpName = Setting.of("dbfilename", NAME_OR_NONE, "dump.rdb")
+    final Setting<String> rdbFileName = Setting.of("dbfilename", NAME_OR_NONE, "dump.rdb")
             .summary("The name of the RDB file. If it is empty, none is loaded or saved, and `save` must be empty too.")
             .protect()
             .fixed();
@@ -42,7 +42,7 @@ final class PersistenceSettings {
             .summary("The growth since the last rewrite at which the append-only file is rewritten; 0 for never.");
     final Setting<Long> rewriteSize = Setting.of("auto-aof-rewrite-min-size", Format.memory(0, Long.MAX_VALUE), "64mb")
             .summary("The size up to which the append-only file is not rewritten for its growth.");
-    final Setting<Boolean> loadTorn = yes("aof-load-truncated")
+    final Setting<Boolean> loadTruncated = yes("aof-load-truncated")
             .summary("Whether an append-only file that ends within a command or transaction is loaded up to there.");
     final Setting<Boolean> rdbBase = yes("aof-use-rdb-preamble")
             .summary("Whether a rewrite writes its base as an RDB, rather than as commands.");
@@ -50,7 +50,7 @@ final class PersistenceSettings {
     List<Setting<?>> all() {
         return List.of(
                 save,
-                dumpName,
+                rdbFileName,
                 stopWrites,
                 compression,
                 checksum,
@@ -61,18 +61,18 @@ final class PersistenceSettings {
                 appendFolder,
                 rewriteGrowth,
                 rewriteSize,
-                loadTorn,
+                loadTruncated,
                 rdbBase);
     }
 
-    /** Whether any file is written without being asked. */
-    boolean isOn() {
+    /** Whether the AOF is on or there are save rules. */
+    boolean isEnabled() {
         return appendOnly.get() || hasSaveRules();
     }
 
-    /** Fails if no RDB file can be saved, for want of a name. */
-    void requireDumpName() throws IOException {
-        if (dumpName.get().isEmpty()) {
+    /** Throws if {@code dbfilename} is empty, so that no RDB file can be saved. */
+    void requireRdbFileName() throws IOException {
+        if (rdbFileName.get().isEmpty()) {
             throw new IOException(
                     "'dbfilename' is empty, so no RDB file can be saved. Name a file, or switch saving off with: save \"\"");
         }
@@ -82,8 +82,8 @@ final class PersistenceSettings {
         return !save.get().isEmpty();
     }
 
-    /** One sentence for the log. */
-    String whatACrashLoses() {
+    /** A sentence for the log that says what a crash would lose. */
+    String durabilityNotice() {
         if (!appendOnly.get()) {
             return hasSaveRules()
                     ? "A crash loses every write since the last dump (appendonly no, save " + save.text() + ")"

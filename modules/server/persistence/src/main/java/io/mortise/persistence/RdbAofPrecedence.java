@@ -17,18 +17,17 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells which of the dump and the append-only file is the newer. Each, as Mortise writes it, says how it stands to the
- * other, so that the answer depends on no clock and survives copying:
+ * Decides whether the RDB file or the AOF is newer. Mortise records in each how it relates to the other, so the answer
+ * depends on no clock and survives copying:
  *
  * <ul>
- *   <li>A manifest's note holds a random name, which rewrites keep, and the fingerprints of the dump and of the
+ *   <li>A manifest's note holds a random name, which rewrites keep, and the fingerprints of the RDB file and of the
  *       single-file AOF that it supersedes.
- *   <li>A dump saved while the append-only file is live is stamped {@code within} that name.
- *   <li>Any other is stamped {@code after} the fingerprint of the append-only file that lay beside it.
+ *   <li>An RDB file saved while the AOF is live is stamped {@code within} that name.
+ *   <li>Any other is stamped {@code after} the fingerprint of the AOF that lay beside it.
  * </ul>
  *
- * {@link DumpOwnership} tells the last dump from an earlier one that was copied back. Where Redis or an operator has been
- * at the files, nothing is guessed: the verdict says so, and the start follows {@code appendonly} or ends.
+ * {@link RdbOwnership} tells the last RDB file from an earlier one that was copied back. If Redis or an operator has changed the files, nothing is guessed: the verdict says so, and the start follows {@code appendonly} or ends.
  */
 final class RdbAofPrecedence {
     static final String AUX_FIELD = "mortise-aof";
@@ -39,12 +38,12 @@ final class RdbAofPrecedence {
 
     private RdbAofPrecedence() {}
 
-    /** The note for a manifest that supersedes the present dump. It keeps the name in an earlier note, if any. */
+    /** The note for a manifest that supersedes the present RDB file. It keeps the name in an earlier note, if any. */
     static List<String> note(List<String> earlier, DataFolder folder) throws IOException {
-        folder.dumpOwnership.updateRecord();
+        folder.rdbOwnership.updateRecord();
         return List.of(
                 earlier.isEmpty() ? UUID.randomUUID().toString() : earlier.get(0),
-                fingerprint(folder.dump),
+                fingerprint(folder.rdbFile),
                 earlier.size() > SINGLE_AOF_WORD ? earlier.get(SINGLE_AOF_WORD) : fingerprint(folder.singleAof));
     }
 
@@ -67,17 +66,17 @@ final class RdbAofPrecedence {
         return "after " + UUID.nameUUIDFromBytes(fingerprints.toString().getBytes(UTF_8));
     }
 
-    /** A text that changes when the dump or the append-only file does. */
+    /** A text that changes when the RDB file or the AOF does. */
     static String ofAllFiles(DataFolder folder) throws IOException {
-        return fingerprint(folder.dump) + " " + after(folder);
+        return fingerprint(folder.rdbFile) + " " + after(folder);
     }
 
-    /** Whether a dump with this stamp is passed over for the append-only file, which must then hold all that it does. */
+    /** Whether an RDB file with this stamp is passed over for the AOF, which must then hold all that it does. */
     static boolean defersToAof(String stamp) {
         return stamp.startsWith(WITHIN);
     }
 
-    /** The files of the append-only file, in order; none if there is none. */
+    /** The files of the AOF, in order; none if there is none. */
     static List<Path> aofFiles(DataFolder folder, @Nullable Manifest manifest) {
         if (manifest != null) {
             return manifest.parts().stream().map(folder::path).toList();
@@ -85,36 +84,36 @@ final class RdbAofPrecedence {
         return Files.notExists(folder.singleAof) ? List.of() : List.of(folder.singleAof);
     }
 
-    /** Judges between a dump and an append-only file that both exist. */
-    static Verdict judge(DataFolder folder, @Nullable Manifest manifest) throws IOException {
-        String stamp = auxFields(folder.dump).getOrDefault(AUX_FIELD, "");
+    /** Compares an RDB file and an AOF that both exist. */
+    static Verdict compare(DataFolder folder, @Nullable Manifest manifest) throws IOException {
+        String stamp = auxFields(folder.rdbFile).getOrDefault(AUX_FIELD, "");
         if (stamp.equals(after(folder))) {
             return Verdict.DUMP_IS_NEWER;
         }
         if (manifest == null || manifest.note().isEmpty()) {
             return stamp.isEmpty() ? Verdict.BOTH_FOREIGN : Verdict.UNRELATED;
         }
-        String dump = fingerprint(folder.dump);
-        if (!stamp.equals(within(manifest)) && !manifest.note().contains(dump)) {
+        String rdbFile = fingerprint(folder.rdbFile);
+        if (!stamp.equals(within(manifest)) && !manifest.note().contains(rdbFile)) {
             return Verdict.UNRELATED;
         }
-        String lastSave = folder.dumpOwnership.recorded();
+        String lastSave = folder.rdbOwnership.recorded();
         if (lastSave == null) {
             return Verdict.AOF_IS_NEWER_THAN_UNRECORDED_DUMP;
         }
-        return lastSave.equals(dump) ? Verdict.AOF_IS_NEWER : Verdict.UNRELATED;
+        return lastSave.equals(rdbFile) ? Verdict.AOF_IS_NEWER : Verdict.UNRELATED;
     }
 
-    /** A dump that is too damaged to tell has none. If it is chosen, loading it says what is wrong. */
-    private static Map<String, String> auxFields(Path dump) throws IOException {
-        try (SeekableByteChannel channel = Files.newByteChannel(dump)) {
+    /** Returns no fields if the RDB file is damaged. If that file is chosen, loading it reports the damage. */
+    private static Map<String, String> auxFields(Path rdbFile) throws IOException {
+        try (SeekableByteChannel channel = Files.newByteChannel(rdbFile)) {
             return new RdbReader(channel, false).readHeader();
         } catch (RdbException damaged) {
             return Map.of();
         }
     }
 
-    /** The size and both ends of a file, which for an RDB take in its time and its checksum. */
+    /** The size and both ends of a file, which for an RDB file include its time and its checksum. */
     static String fingerprint(Path file) throws IOException {
         if (Files.notExists(file)) {
             return "none";
@@ -127,13 +126,13 @@ final class RdbAofPrecedence {
         }
     }
 
-    /** How the two stand to each other. */
+    /** How the RDB file and the AOF relate. */
     enum Verdict {
-        /** The dump is the one that the server last saved or loaded, and the AOF holds all that it does. */
+        /** The RDB file is the one that the server last saved or loaded, and the AOF holds all that it does. */
         AOF_IS_NEWER,
-        /** The AOF holds all that the dump does, but no record says whether the dump is a restored backup. */
+        /** The AOF holds all that the RDB file does, but no record says whether the RDB file is a restored backup. */
         AOF_IS_NEWER_THAN_UNRECORDED_DUMP,
-        /** The dump was saved after the last write to the AOF. */
+        /** The RDB file was saved after the last write to the AOF. */
         DUMP_IS_NEWER,
         /** Mortise has written neither, as in a folder that comes from Redis. */
         BOTH_FOREIGN,

@@ -15,58 +15,58 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A start: loads the dump or the append-only file, and changes no file before that has worked. */
+/** Loads the RDB file or the AOF at start-up. It changes no file until loading has succeeded. */
 final class Recovery {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
     private static final long STOP_CHECK_MILLIS = 50;
 
-    private final Context context;
+    private final PersistenceContext context;
     private final DataFolder folder;
-    private final Keeper keeper;
+    private final SaveScheduler scheduler;
     private final boolean appends;
     private @Nullable String bookmark;
 
-    Recovery(Context context, Keeper keeper) {
+    Recovery(PersistenceContext context, SaveScheduler scheduler) {
         this.context = context;
         this.folder = context.folder();
-        this.keeper = keeper;
+        this.scheduler = scheduler;
         this.appends = context.settings().appendOnly.get();
     }
 
     void run(Persistence.DataOpener opening) throws IOException {
         Persistence.Origin origin;
-        bookmark = Bookmark.take(folder);
-        // Nothing expires while the worker is open, so no key can go before the journal is there to say so.
+        bookmark = ReplicationBookmark.take(folder);
+        // No key expires while the worker is open, so no deletion happens before the AOF can record it.
         try (Worker worker = context.server().worker(Worker.Purpose.REPLAY)) {
-            origin = opening.open(() -> loadIfItFits(new Loader(context, worker, keeper.progress)));
+            origin = opening.open(() -> loadIfItFits(new DataLoader(context, worker, scheduler.progress)));
             if (origin == Persistence.Origin.EQUAL_STORES) {
                 load(null);
             }
             String place = origin == Persistence.Origin.NEWER_STORES ? null : bookmark;
-            keeper.replicator().ifPresent(replicator -> worker.exclusively(() -> replicator.loaded(place)));
+            scheduler.replicator().ifPresent(replicator -> worker.exclusively(() -> replicator.loaded(place)));
         }
         if (origin == Persistence.Origin.NEWER_STORES) {
-            context.underGate(this::supersedeFiles);
+            context.withGate(this::supersedeFiles);
         }
-        if (keeper.appendOnly.needsFounding()) {
-            found();
+        if (scheduler.appendOnly.needsFirstRewrite()) {
+            createAof();
         }
         if (appends || context.settings().hasSaveRules()) {
-            Action.tidily("delete an unfinished dump", () -> {
-                folder.disk.delete(folder.nextDump(true));
-                folder.disk.delete(folder.nextDump(false));
+            IoAction.runQuietly("delete an unfinished dump", () -> {
+                folder.disk.delete(folder.nextRdbFile(true));
+                folder.disk.delete(folder.nextRdbFile(false));
             });
         }
     }
 
     private void supersedeFiles() throws IOException {
-        keeper.appendOnly.invalidate();
+        scheduler.appendOnly.invalidate();
         if (!appends && context.settings().hasSaveRules()) {
-            keeper.saveNow();
+            scheduler.saveNow();
         }
     }
 
-    private void loadIfItFits(Loader loader) throws IOException {
+    private void loadIfItFits(DataLoader loader) throws IOException {
         try {
             load(loader);
         } catch (OutOfMemoryError | StoreFullException e) {
@@ -74,50 +74,50 @@ final class Recovery {
         }
     }
 
-    /** Without a loader it only takes the files up, as their data is there already. */
-    private void load(@Nullable Loader loader) throws IOException {
+    /** With a null loader it only resumes the files, because the stores already hold their data. */
+    private void load(@Nullable DataLoader loader) throws IOException {
         Manifest manifest = folder.readManifest();
         List<Path> aofFiles = RdbAofPrecedence.aofFiles(folder, manifest);
-        boolean hasDump = !Files.notExists(folder.dump);
+        boolean hasRdbFile = !Files.notExists(folder.rdbFile);
         if (manifest != null) {
             checkForSingleAof(manifest);
         }
-        Verdict verdict = !hasDump
+        Verdict verdict = !hasRdbFile
                 ? Verdict.AOF_IS_NEWER
-                : aofFiles.isEmpty() ? Verdict.DUMP_IS_NEWER : RdbAofPrecedence.judge(folder, manifest);
+                : aofFiles.isEmpty() ? Verdict.DUMP_IS_NEWER : RdbAofPrecedence.compare(folder, manifest);
         Path aof = manifest == null ? folder.singleAof : folder.aofFolder;
         boolean takesAof = !aofFiles.isEmpty() && choosesAof(verdict, aof);
-        if (loader != null && hasDump && !aofFiles.isEmpty()) {
-            logChoice(verdict, takesAof ? aof : folder.dump, takesAof ? folder.dump : aof);
+        if (loader != null && hasRdbFile && !aofFiles.isEmpty()) {
+            logChoice(verdict, takesAof ? aof : folder.rdbFile, takesAof ? folder.rdbFile : aof);
         }
         if (verdict == Verdict.AOF_IS_NEWER || verdict == Verdict.DUMP_IS_NEWER) {
-            folder.dumpOwnership.claim();
+            folder.rdbOwnership.claim();
         }
         if (manifest != null && (takesAof || verdict == Verdict.DUMP_IS_NEWER)) {
-            keeper.appendOnly.claimPresentFiles();
+            scheduler.appendOnly.claimPresentFiles();
         }
         if (takesAof) {
             Path last = aofFiles.get(aofFiles.size() - 1);
-            Loader.Ending ending = loader == null
-                    ? new Loader.Ending(last, Files.size(last), new byte[0])
+            DataLoader.AofTail ending = loader == null
+                    ? new DataLoader.AofTail(last, Files.size(last), new byte[0])
                     : loader.loadAof(aofFiles, manifest);
             if (appends && manifest != null) {
-                context.underGate(() -> keeper.appendOnly.resume(manifest, ending));
+                context.withGate(() -> scheduler.appendOnly.resume(manifest, ending));
             }
-        } else if (hasDump && loader != null) {
-            // A stream of replication that goes on from here may still rescue an expired key, or has to delete it.
-            loader.loadDump(bookmark == null ? Set.of(RdbLoader.Option.DROP_EXPIRED) : Set.of());
+        } else if (hasRdbFile && loader != null) {
+            // Keep expired keys if replication may continue from here: the primary may still extend or delete them.
+            loader.loadRdbFile(bookmark == null ? Set.of(RdbLoader.Option.DROP_EXPIRED) : Set.of());
         }
     }
 
-    /** Throws if either file could be meant. */
+    /** Whether to load the AOF. Throws if it is ambiguous which file holds the current data. */
     private boolean choosesAof(Verdict verdict, Path aof) throws IOException {
         return switch (verdict) {
             case AOF_IS_NEWER, AOF_IS_NEWER_THAN_UNRECORDED_DUMP -> true;
             case DUMP_IS_NEWER -> false;
             case UNRELATED -> {
                 if (appends) {
-                    throw new IOException(folder.dump + " is not the RDB file that was last saved beside " + aof
+                    throw new IOException(folder.rdbFile + " is not the RDB file that was last saved beside " + aof
                             + ", so either could be meant. " + howToChoose(aof));
                 }
                 yield false;
@@ -125,7 +125,7 @@ final class Recovery {
             case BOTH_FOREIGN -> {
                 // Redis's default is the opposite of Mortise's, so the default says nothing about such a folder.
                 if (!context.server().settings().isConfigured(context.settings().appendOnly)) {
-                    throw new IOException("Mortise wrote neither " + folder.dump + " nor " + aof
+                    throw new IOException("Mortise wrote neither " + folder.rdbFile + " nor " + aof
                             + ", and appendonly is not set, so either could be meant. " + howToChoose(aof)
                             + " or start with --appendonly yes");
                 }
@@ -136,7 +136,7 @@ final class Recovery {
 
     private String howToChoose(Path aof) {
         return "To load %1$s, move %2$s away or start with --appendonly no. To load %2$s, move %1$s away"
-                .formatted(folder.dump.getFileName(), aof.getFileName());
+                .formatted(folder.rdbFile.getFileName(), aof.getFileName());
     }
 
     private static void logChoice(Verdict verdict, Path chosen, Path other) {
@@ -158,13 +158,13 @@ final class Recovery {
         }
     }
 
-    /** No write is accepted before there is an append-only file to hold it. */
-    private void found() throws IOException {
-        context.underGate(() -> context.jobs().start(keeper.appendOnly));
+    /** No write is accepted before there is an AOF to hold it. */
+    private void createAof() throws IOException {
+        context.withGate(() -> context.jobs().start(scheduler.appendOnly));
         while (!context.jobs().isIdle() && !context.server().isStopping()) {
             context.jobs().awaitIdle(STOP_CHECK_MILLIS);
         }
-        if (!keeper.appendOnly.isLive()) {
+        if (!scheduler.appendOnly.isLive()) {
             throw new IOException("The append-only file cannot be written in " + folder.aofFolder + "; see the log");
         }
     }

@@ -33,11 +33,11 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** The subcommands of {@code DEBUG} that take the data through its files and back. */
+/** The subcommands of {@code DEBUG} that save the data and load it again. */
 final class ReloadCommands {
-    private final Supplier<Keeper> started;
+    private final Supplier<SaveScheduler> started;
 
-    ReloadCommands(Supplier<Keeper> started) {
+    ReloadCommands(Supplier<SaveScheduler> started) {
         this.started = started;
     }
 
@@ -60,28 +60,28 @@ final class ReloadCommands {
                 .scope(Scope.SERVER);
     }
 
-    private void handle(Call call, Action action) {
+    private void handle(Call call, IoAction action) {
         synchronized (started.get().context.jobs()) {
-            SavingCommands.attempt(action);
+            SaveCommands.attempt(action);
         }
         call.reply().ok();
     }
 
-    private static void reload(Call call, Keeper keeper) throws IOException {
+    private static void reload(Call call, SaveScheduler scheduler) throws IOException {
         Set<String> options = options(call);
         if (options.contains("NOSAVE")) {
-            try (SeekableByteChannel dump = Files.newByteChannel(keeper.context.folder().dump)) {
-                RdbChecker.check(
-                        new RdbReader(dump, keeper.context.settings().checksum.get()));
+            try (SeekableByteChannel rdbFile = Files.newByteChannel(scheduler.context.folder().rdbFile)) {
+                RdbChecker.check(new RdbReader(
+                        rdbFile, scheduler.context.settings().checksum.get()));
             }
-            keeper.appendOnly.invalidate();
+            scheduler.appendOnly.invalidate();
         } else {
-            keeper.saveNow();
+            scheduler.saveNow();
         }
-        // Expired keys are loaded too, so that the journal hears of their end.
+        // Expired keys are loaded too, so that their deletion is journalled.
         Set<RdbLoader.Option> merging = options.contains("MERGE") ? Set.of(RdbLoader.Option.REPLACE) : Set.of();
-        replace(call, keeper, !options.contains("NOFLUSH"), loader -> loader.loadDump(merging));
-        foundIfNeeded(keeper);
+        replace(call, scheduler, !options.contains("NOFLUSH"), loader -> loader.loadRdbFile(merging));
+        createAofIfNeeded(scheduler);
     }
 
     private static Set<String> options(Call call) {
@@ -95,26 +95,27 @@ final class ReloadCommands {
         return options;
     }
 
-    private static void loadAof(Call call, Keeper keeper) throws IOException {
-        foundIfNeeded(keeper);
-        keeper.appendOnly.sync();
-        Manifest manifest = keeper.context.folder().readManifest();
-        List<Path> files = RdbAofPrecedence.aofFiles(keeper.context.folder(), manifest);
+    private static void loadAof(Call call, SaveScheduler scheduler) throws IOException {
+        createAofIfNeeded(scheduler);
+        scheduler.appendOnly.sync();
+        Manifest manifest = scheduler.context.folder().readManifest();
+        List<Path> files = RdbAofPrecedence.aofFiles(scheduler.context.folder(), manifest);
         if (files.isEmpty()) {
             throw new CommandException("ERR there is no append-only file");
         }
-        replace(call, keeper, true, loader -> loader.loadAof(files, manifest));
+        replace(call, scheduler, true, loader -> loader.loadAof(files, manifest));
     }
 
-    private static void foundIfNeeded(Keeper keeper) throws IOException {
-        if (keeper.appendOnly.needsFounding()) {
-            keeper.context.jobs().cancel(keeper.dumps);
-            keeper.context.jobs().runNow(keeper.appendOnly);
+    private static void createAofIfNeeded(SaveScheduler scheduler) throws IOException {
+        if (scheduler.appendOnly.needsFirstRewrite()) {
+            scheduler.context.jobs().cancel(scheduler.rdbSaver);
+            scheduler.context.jobs().runNow(scheduler.appendOnly);
         }
     }
 
     /** If loading fails, the server is left with a part of the data, which it must not save over the whole. */
-    private static void replace(Call call, Keeper keeper, boolean empties, Loading loading) throws IOException {
+    private static void replace(Call call, SaveScheduler scheduler, boolean empties, Loading loading)
+            throws IOException {
         SystemServer server = SystemServer.of(call);
         try (Worker worker = SystemCall.of(call).worker(Worker.Purpose.REPLAY)) {
             if (empties) {
@@ -122,19 +123,19 @@ final class ReloadCommands {
                         .forEach(database -> inner.keyspace(database).clear()));
                 server.state(NamedState.FUNCTION_LIBRARIES).replaceAll(Map.of());
             }
-            loading.load(new Loader(keeper.context, worker, keeper.progress));
+            loading.load(new DataLoader(scheduler.context, worker, scheduler.progress));
         } catch (IOException e) {
             if (empties) {
-                keeper.hold();
+                scheduler.suspend();
                 server.shutDown(Saving.NEVER, true);
             }
             throw e;
         } finally {
-            keeper.progress.end();
+            scheduler.progress.end();
         }
     }
 
     private interface Loading {
-        void load(Loader loader) throws IOException;
+        void load(DataLoader loader) throws IOException;
     }
 }

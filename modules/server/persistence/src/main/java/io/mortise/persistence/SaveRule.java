@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Asks for a dump once there have been that many changes, and the last dump is that old. */
+/** One rule of the {@code save} setting: save after this many changes, if the last save is this many seconds old. */
 record SaveRule(long seconds, long changes) {
     static final Format<List<SaveRule>> FORMAT = new Format<>(SaveRule::parse, SaveRule::print, Format.Shape.LINES);
 

@@ -1,6 +1,6 @@
 package io.mortise.persistence;
 
-/** When the append-only file is synced: before each reply, once a second, or when the operating system likes. */
+/** When the AOF is synced: before each reply, once a second, or when the operating system likes. */
 enum SyncPolicy {
     EVERYSEC,
     ALWAYS,

@@ -1,6 +1,7 @@
 /**
- * Keeps the data on disk as Redis does: in a dump that is replaced whole, and in an append-only file that follows the
- * journal. {@code Keeper} decides when each is written, and {@code Recovery} which of them a start loads.
+ * Keeps the data on disk as Redis does: in an RDB file that is replaced whole, and in an append-only file (AOF) that
+ * follows the journal. {@code SaveScheduler} decides when each is written, and {@code Recovery} decides which is loaded
+ * at start-up.
  */
 @NullMarked
 package io.mortise.persistence;

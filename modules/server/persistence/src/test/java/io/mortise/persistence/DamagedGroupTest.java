@@ -44,9 +44,9 @@ final class DamagedGroupTest {
                         .replace("NAMED", "0163" + TIME)
                         .replace("ID", ID)
                 + END_WITHOUT_CHECKSUM;
-        Path dump = Files.write(folder.resolve("dump.rdb"), HexFormat.of().parseHex(hex.replace(" ", "")));
+        Path rdbFile = Files.write(folder.resolve("dump.rdb"), HexFormat.of().parseHex(hex.replace(" ", "")));
 
-        try (FileChannel file = FileChannel.open(dump)) {
+        try (FileChannel file = FileChannel.open(rdbFile)) {
             assertThatThrownBy(() -> RdbChecker.check(new RdbReader(file, true)))
                     .hasMessageContaining(reason);
         }

@@ -64,7 +64,7 @@ final class RecoveryTest {
     @Test
     void aRestoredDumpEndsTheStartWithTheAofOnAndIsLoadedWithItOff() throws Exception {
         byte[] backup = backUpAndChange();
-        Files.write(dump(), backup);
+        Files.write(rdbFile(), backup);
 
         assertRefused(
                 DEFAULTS, "To load dump.rdb, move appendonlydir away", "To load appendonlydir, move dump.rdb away");
@@ -80,7 +80,7 @@ final class RecoveryTest {
         byte[] backup = backUpAndChange();
         try (Node node = Node.start(folder, DEFAULTS)) {
             node.call("SET key later");
-            Files.write(dump(), backup);
+            Files.write(rdbFile(), backup);
         }
         assertThat(setAside("dump.rdb")).hasBinaryContent(backup);
         assertThat(run(DEFAULTS, "GET key")).isEqualTo("\"later\"");
@@ -90,7 +90,7 @@ final class RecoveryTest {
     void aRewriteDoesNotHideADumpThatWasRestoredWhileTheServerRan() throws Exception {
         byte[] backup = backUpAndChange();
         try (Node node = Node.start(folder, "")) {
-            Files.write(dump(), backup);
+            Files.write(rdbFile(), backup);
             node.call("BGREWRITEAOF");
             node.settle();
         }
@@ -112,7 +112,7 @@ final class RecoveryTest {
     @Test
     void withoutTheRecordOfTheLastSaveTheAofIsLoadedAndTheDumpIsKept() throws Exception {
         run("", "SET key 1", "SAVE", "INCR key");
-        byte[] saved = Files.readAllBytes(dump());
+        byte[] saved = Files.readAllBytes(rdbFile());
         Files.deleteIfExists(folder.resolve("mortise.lastsave"));
 
         assertThat(run("", "INCR key")).isEqualTo(":3");
@@ -125,9 +125,9 @@ final class RecoveryTest {
     @CsvSource({"no, dumped, appendonlydir", "yes, appended, dump.rdb"})
     void inAFolderFromRedisTheSettingChoosesAndTimesDoNot(String appendOnly, String value, String other)
             throws Exception {
-        Files.write(dump(), "REDIS0011\376\0\0\3key\6dumped\377\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1));
+        Files.write(rdbFile(), "REDIS0011\376\0\0\3key\6dumped\377\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1));
         writeRedisAof("appended");
-        Files.setLastModifiedTime(other.equals("dump.rdb") ? increment() : dump(), FileTime.fromMillis(0));
+        Files.setLastModifiedTime(other.equals("dump.rdb") ? increment() : rdbFile(), FileTime.fromMillis(0));
 
         assertRefused(DEFAULTS, "appendonly is not set", "--appendonly no", "--appendonly yes");
 
@@ -144,7 +144,7 @@ final class RecoveryTest {
         Path single = Files.write(folder.resolve("appendonly.aof"), encode("SET", "key", "appended"));
         assertRefused("", "To load appendonly.aof, move dump.rdb away");
 
-        Files.delete(dump());
+        Files.delete(rdbFile());
         assertThat(run("", "APPEND key !")).isEqualTo(":9");
         assertThat(run("", "GET key")).isEqualTo("\"appended!\"");
 
@@ -267,7 +267,7 @@ final class RecoveryTest {
     private byte[] backUpAndChange() throws IOException, StartupException {
         try (Node node = Node.start(folder, DEFAULTS)) {
             List.of("SET key saved", "SAVE").forEach(node::call);
-            byte[] backup = Files.readAllBytes(dump());
+            byte[] backup = Files.readAllBytes(rdbFile());
             assertThat(node.call("GETSET key changed")).isEqualTo("\"saved\"");
             return backup;
         }
@@ -291,7 +291,7 @@ final class RecoveryTest {
         }
     }
 
-    private Path dump() {
+    private Path rdbFile() {
         return folder.resolve("dump.rdb");
     }
 

@@ -15,7 +15,7 @@ final class GroupReader {
 
     private static final long UNREAD = -1;
 
-    private final Input input;
+    private final RdbInput input;
     private final boolean hasActiveTimes;
     private long deliveriesLeft;
     private long consumersLeft = UNREAD;
@@ -23,7 +23,7 @@ final class GroupReader {
     private long unclaimed;
     private Bytes consumer = Bytes.EMPTY;
 
-    GroupReader(Input input, boolean hasActiveTimes) throws IOException {
+    GroupReader(RdbInput input, boolean hasActiveTimes) throws IOException {
         this.input = input;
         this.hasActiveTimes = hasActiveTimes;
         this.deliveriesLeft = input.length();

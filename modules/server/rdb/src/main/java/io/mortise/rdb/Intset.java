@@ -4,11 +4,11 @@ import io.mortise.api.bytes.Bytes;
 import java.io.IOException;
 
 /** The compact set of integers: {@code width:4 count:4 integer...}, all little-endian. */
-final class Intset extends Packed {
+final class Intset extends PackedReader {
 
     private final int width;
 
-    Intset(Input input) throws IOException {
+    Intset(RdbInput input) throws IOException {
         super(input);
         width = (int) input.unsigned(4);
         promised = input.unsigned(4);

@@ -16,18 +16,18 @@ public final class LibraryDump {
 
     public static Bytes write(Collection<Bytes> sources) {
         ByteArrayOutputStream dump = new ByteArrayOutputStream();
-        Output output = new Output(Channels.newChannel(dump), Payload.BUFFER_SIZE, true);
+        RdbOutput output = new RdbOutput(Channels.newChannel(dump), Payload.BUFFER_SIZE, true);
         for (Bytes source : sources) {
             output.unsignedByte(Opcode.LIBRARY);
             output.string(source);
         }
-        Payload.writeFooter(output, Encoding.PORTABLE_VERSION);
+        Payload.writeFooter(output, RdbEncoding.PORTABLE_VERSION);
         return Bytes.wrap(dump.toByteArray());
     }
 
     /** Returns the sources, or throws Redis's errors. */
     public static List<Bytes> read(Bytes dump) {
-        Input input = new Input(Payload.withoutFooter(dump));
+        RdbInput input = new RdbInput(Payload.withoutFooter(dump));
         List<Bytes> sources = new ArrayList<>();
         try {
             while (!input.unread().isEmpty()) {

@@ -14,7 +14,7 @@ import java.io.IOException;
  * F1, F2, F3, F4      of 2, 3, 4, 8 bytes      F0 length:4         a longer one
  * </pre>
  */
-final class Listpack extends Packed {
+final class Listpack extends PackedReader {
 
     static final int STRING_6 = 0x80;
     static final int INTEGER_13 = 0xC0;
@@ -24,7 +24,7 @@ final class Listpack extends Packed {
     static final int INTEGER_32 = 0xF3;
     static final int INTEGER_64 = 0xF4;
 
-    Listpack(Input input) throws IOException {
+    Listpack(RdbInput input) throws IOException {
         super(input);
         readSize();
         readCount();

@@ -50,10 +50,10 @@ final class ListpackBuilder {
         return Bytes.wrap(ByteBuffer.allocate(size)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(size)
-                .putShort((short) Math.min(count + other.count, Packed.UNCOUNTED))
+                .putShort((short) Math.min(count + other.count, PackedReader.UNCOUNTED))
                 .put(elements.toByteArray())
                 .put(other.elements.toByteArray())
-                .put((byte) Packed.END)
+                .put((byte) PackedReader.END)
                 .array());
     }
 

@@ -1,6 +1,6 @@
 package io.mortise.rdb;
 
-/** The bytes that start a record other than a key. A key starts with the code of its {@link Encoding}. */
+/** The bytes that start a record other than a key. A key starts with the code of its {@link RdbEncoding}. */
 final class Opcode {
 
     /** In Redis, what a module has attached to a key; in Valkey, an unfinished import of slots. */

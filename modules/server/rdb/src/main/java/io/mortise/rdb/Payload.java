@@ -14,7 +14,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** One value as {@code DUMP} gives it: {@code type value version:2 checksum:8}. An instance is known to be sound. */
+/** One value as {@code DUMP} gives it: {@code type value version:2 checksum:8}. An instance has been validated. */
 public final class Payload {
 
     /** The version of Redis 7.4, which is the newest that a payload may have. */
@@ -36,8 +36,8 @@ public final class Payload {
     /** Throws an {@code OOM} error if the memory has no room for the payload. */
     public static Bytes write(ValueType type, Value value, boolean compresses, Memory memory) {
         GrowingBuffer payload = new GrowingBuffer(memory::newBuffer);
-        Output output = new Output(payload, BUFFER_SIZE, compresses);
-        Encoding encoding = Encoding.toWrite(type, value);
+        RdbOutput output = new RdbOutput(payload, BUFFER_SIZE, compresses);
+        RdbEncoding encoding = RdbEncoding.toWrite(type, value);
         output.unsignedByte(encoding.code);
         ValueWriter.write(output, encoding, value);
         writeFooter(output, encoding.version());
@@ -66,8 +66,8 @@ public final class Payload {
      * @param expiresAt a time in the future, or {@link Expiry#NEVER}
      */
     public void restore(Keyspace keyspace, Key key, long expiresAt) {
-        KeyFiller filler = new KeyFiller(Long.MIN_VALUE);
-        filler.aimAt(keyspace, key, expiresAt);
+        KeyBuilder filler = new KeyBuilder(Long.MIN_VALUE);
+        filler.startKey(keyspace, key, expiresAt);
         read(body, filler);
         filler.finish();
     }
@@ -79,12 +79,12 @@ public final class Payload {
         int checked = bytes.length - Long.BYTES;
         ByteBuffer footer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         footer.putShort(body.length(), (short)
-                requireNonNull(Encoding.of(bytes[0], false)).version());
+                requireNonNull(RdbEncoding.of(bytes[0], false)).version());
         footer.putLong(checked, Crc64.update(0, bytes, 0, checked));
         return Bytes.wrap(bytes);
     }
 
-    static void writeFooter(Output output, int version) {
+    static void writeFooter(RdbOutput output, int version) {
         output.littleEndian(version, Short.BYTES);
         output.littleEndian(output.checksum(), Long.BYTES);
         output.flush();
@@ -92,13 +92,13 @@ public final class Payload {
 
     /** Checks the footer, and returns what comes before it. */
     static Bytes withoutFooter(Bytes bytes) {
-        if (!hasSoundFooter(bytes)) {
+        if (!hasValidFooter(bytes)) {
             throw new CommandException("ERR DUMP payload version or checksum are wrong");
         }
         return bytes.slice(0, bytes.length() - FOOTER_SIZE);
     }
 
-    private static boolean hasSoundFooter(Bytes bytes) {
+    private static boolean hasValidFooter(Bytes bytes) {
         if (bytes.length() < FOOTER_SIZE) {
             return false;
         }
@@ -110,8 +110,8 @@ public final class Payload {
 
     private static ValueType read(Bytes body, ValueSink sink) {
         try {
-            Input input = new Input(body);
-            Encoding encoding = Encoding.of(input.unsignedByte(), false);
+            RdbInput input = new RdbInput(body);
+            RdbEncoding encoding = RdbEncoding.of(input.unsignedByte(), false);
             if (encoding == null || encoding.version() > VERSION) {
                 throw badFormat();
             }

@@ -18,8 +18,8 @@ public final class RdbChecker {
      * @throws RdbException if the data is damaged or not supported
      */
     public static Summary check(RdbReader reader) throws IOException {
-        Tally tally = read(reader, new Tally(true));
-        return new Summary(tally.keyCount, tally.expiringKeys, tally.libraries.size());
+        CountingSink counts = read(reader, new CountingSink(true));
+        return new Summary(counts.keyCount, counts.expiringKeys, counts.libraries.size());
     }
 
     /**
@@ -28,38 +28,38 @@ public final class RdbChecker {
      * @return the number of keys
      */
     public static long skim(RdbReader reader) throws IOException {
-        return read(reader, new Tally(false)).keyCount;
+        return read(reader, new CountingSink(false)).keyCount;
     }
 
-    private static Tally read(RdbReader reader, Tally tally) throws IOException {
+    private static CountingSink read(RdbReader reader, CountingSink counts) throws IOException {
         boolean more = true;
         while (more) {
-            more = reader.advance(tally);
+            more = reader.advance(counts);
         }
-        return tally;
+        return counts;
     }
 
-    /** What a sound RDB holds. */
+    /** What a valid RDB holds. */
     public record Summary(long keys, long expiringKeys, int libraries) {}
 
-    private record Place(int database, Bytes name) implements Comparable<Place> {
+    private record DatabaseKey(int database, Bytes name) implements Comparable<DatabaseKey> {
 
         /** Keeps a hash set quick when names collide. */
         @Override
-        public int compareTo(Place other) {
+        public int compareTo(DatabaseKey other) {
             return database != other.database ? Integer.compare(database, other.database) : name.compareTo(other.name);
         }
     }
 
-    private static final class Tally extends ValueChecker implements RdbSink {
+    private static final class CountingSink extends ValueChecker implements RdbSink {
 
-        private final Set<Place> keys = new HashSet<>();
+        private final Set<DatabaseKey> keys = new HashSet<>();
         private final Set<String> libraries = new HashSet<>();
         private int database;
         private long keyCount;
         private long expiringKeys;
 
-        Tally(boolean holdsNames) {
+        CountingSink(boolean holdsNames) {
             super(holdsNames);
         }
 
@@ -78,7 +78,7 @@ public final class RdbChecker {
         public boolean beginKey(Bytes name, ValueType type, long expiresAt) {
             keyCount++;
             expiringKeys += expiresAt == Expiry.NEVER ? 0 : 1;
-            return !holdsNames || keys.add(new Place(database, name.copy()));
+            return !holdsNames || keys.add(new DatabaseKey(database, name.copy()));
         }
 
         @Override

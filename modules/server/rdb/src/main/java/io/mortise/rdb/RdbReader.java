@@ -33,7 +33,7 @@ public final class RdbReader {
 
     private final ReadableByteChannel channel;
     private final boolean verifiesChecksum;
-    private final Input input;
+    private final RdbInput input;
     private final ValueReader values;
     private final Map<String, String> auxFields = new LinkedHashMap<>();
     private int version;
@@ -46,7 +46,7 @@ public final class RdbReader {
     public RdbReader(ReadableByteChannel channel, boolean verifiesChecksum) {
         this.channel = channel;
         this.verifiesChecksum = verifiesChecksum;
-        this.input = new Input(channel);
+        this.input = new RdbInput(channel);
         this.values = new ValueReader(input);
     }
 
@@ -126,7 +126,7 @@ public final class RdbReader {
     }
 
     private void beginKey(RdbSink sink, int code) throws IOException {
-        Encoding encoding = Encoding.of(code, version == VALKEY_VERSION);
+        RdbEncoding encoding = RdbEncoding.of(code, version == VALKEY_VERSION);
         if (encoding == null) {
             throw input.damage(unsupported(code));
         }
@@ -141,7 +141,7 @@ public final class RdbReader {
         if (code == Opcode.VENDOR_STATE && version == VALKEY_VERSION) {
             return "An unfinished import of slots cannot be loaded";
         }
-        if (code == Opcode.VENDOR_STATE || code == Opcode.MODULE_DATA || Encoding.belongsToModule(code)) {
+        if (code == Opcode.VENDOR_STATE || code == Opcode.MODULE_DATA || RdbEncoding.belongsToModule(code)) {
             return "The data of a Redis module cannot be loaded";
         }
         return code == Opcode.PRERELEASE_FUNCTION

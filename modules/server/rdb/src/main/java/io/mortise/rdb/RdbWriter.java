@@ -37,7 +37,7 @@ public final class RdbWriter implements KeyVisitor {
 
     private final SeekableByteChannel channel;
     private final boolean writesChecksum;
-    private final Output output;
+    private final RdbOutput output;
     private final Map<Integer, Sizes> sizeHints = new HashMap<>();
     private int selected = -1;
     private boolean hasFieldExpiry;
@@ -47,7 +47,7 @@ public final class RdbWriter implements KeyVisitor {
     public RdbWriter(SeekableByteChannel channel, boolean compresses, boolean writesChecksum) {
         this.channel = channel;
         this.writesChecksum = writesChecksum;
-        this.output = new Output(channel, BUFFER_SIZE, compresses);
+        this.output = new RdbOutput(channel, BUFFER_SIZE, compresses);
     }
 
     /** The usual aux fields for data of that time, in Unix milliseconds. The caller may add to the map. */
@@ -89,8 +89,8 @@ public final class RdbWriter implements KeyVisitor {
 
     @Override
     public void visit(int database, Bytes name, ValueType type, Value value, long expiresAt) throws IOException {
-        Encoding encoding = Encoding.toWrite(type, value);
-        hasFieldExpiry |= encoding == Encoding.EXPIRING_HASH;
+        RdbEncoding encoding = RdbEncoding.toWrite(type, value);
+        hasFieldExpiry |= encoding == RdbEncoding.EXPIRING_HASH;
         try {
             if (database != selected) {
                 select(database);

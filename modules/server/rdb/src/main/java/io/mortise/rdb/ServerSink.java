@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a server's databases, over many commands of a worker. */
-final class ServerSink extends KeyFiller implements RdbSink {
+final class ServerSink extends KeyBuilder implements RdbSink {
 
     long loadedKeys;
     long expiredKeys;
@@ -37,12 +37,12 @@ final class ServerSink extends KeyFiller implements RdbSink {
         this.keyspace = call.keyspace(0);
     }
 
-    /** Carries on in another command. */
+    /** Continues in the worker's next command. */
     void resume(Call next) {
         call = next;
         keyspace = next.keyspace(keyspace.index());
         if (key != null) {
-            aimAt(keyspace, key, expiresAt);
+            startKey(keyspace, key, expiresAt);
         }
     }
 
@@ -80,7 +80,7 @@ final class ServerSink extends KeyFiller implements RdbSink {
     public boolean beginKey(Bytes name, ValueType type, long keyExpiresAt) {
         key = call.key(name);
         expiresAt = keyExpiresAt;
-        aimAt(keyspace, key, expiresAt);
+        startKey(keyspace, key, expiresAt);
         return !keyspace.delete(key) || replaces;
     }
 

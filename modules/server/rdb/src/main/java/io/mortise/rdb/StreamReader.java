@@ -27,8 +27,8 @@ final class StreamReader {
 
     private static final long UNREAD = -1;
 
-    private final Input input;
-    private final Encoding encoding;
+    private final RdbInput input;
+    private final RdbEncoding encoding;
     private StreamId oldest = StreamId.MIN;
     private StreamId newest = StreamId.MIN;
     private long size;
@@ -37,16 +37,16 @@ final class StreamReader {
     private long groupsLeft = UNREAD;
     private @Nullable GroupReader group;
 
-    StreamReader(Input input, Encoding encoding) {
+    StreamReader(RdbInput input, RdbEncoding encoding) {
         this.input = input;
         this.encoding = encoding;
     }
 
     void node(ValueSink sink) throws IOException {
-        Input key = input.nested();
+        RdbInput key = input.nested();
         input.check(key.unread().length() == ID_BYTES, "A stream node has no id");
         StreamId base = rawId(key);
-        Packed node = new Listpack(input.nested());
+        PackedReader node = new Listpack(input.nested());
         long expectedSize = size + node.nextInteger();
         node.nextInteger();
         List<Bytes> shared = take(node, node.nextInteger());
@@ -73,13 +73,13 @@ final class StreamReader {
                 endGroup(sink);
             }
         }
-        if (has(Encoding.STREAM_4)) {
+        if (has(RdbEncoding.STREAM_4)) {
             skipProducers();
         }
         return true;
     }
 
-    private void entry(Packed node, StreamId base, List<Bytes> shared, ValueSink sink) throws IOException {
+    private void entry(PackedReader node, StreamId base, List<Bytes> shared, ValueSink sink) throws IOException {
         long flags = node.nextInteger();
         StreamId id = new StreamId(base.millis() + node.nextInteger(), base.sequence() + node.nextInteger());
         List<Bytes> fields =
@@ -95,7 +95,7 @@ final class StreamReader {
         }
     }
 
-    private static List<Bytes> take(Packed node, long count) throws IOException {
+    private static List<Bytes> take(PackedReader node, long count) throws IOException {
         List<Bytes> elements = new ArrayList<>();
         for (long taken = 0; taken != count; taken++) {
             elements.add(node.next());
@@ -103,7 +103,7 @@ final class StreamReader {
         return elements;
     }
 
-    private static List<Bytes> withValues(Packed node, List<Bytes> names) throws IOException {
+    private static List<Bytes> withValues(PackedReader node, List<Bytes> names) throws IOException {
         List<Bytes> fields = new ArrayList<>(2 * names.size());
         for (Bytes name : names) {
             fields.add(name);
@@ -117,8 +117,8 @@ final class StreamReader {
         long entriesAdded = input.length();
         lastId = id();
         StreamId maxDeletedId = StreamId.MIN;
-        if (has(Encoding.STREAM_2)) {
-            id(); // The first id, which the entries have told.
+        if (has(RdbEncoding.STREAM_2)) {
+            id(); // The first ID, which is already known from the entries.
             maxDeletedId = id();
             entriesAdded = input.count();
         }
@@ -129,7 +129,10 @@ final class StreamReader {
         sink.history(lastId, added, maxDeletedId);
     }
 
-    /** Before Redis 7 a group kept no count of what it had read. At either end of the stream it can be told. */
+    /**
+     * Before Redis 7 a group kept no count of what it had read. The count can be derived if the group is at either end
+     * of the stream.
+     */
     private long entriesUpTo(StreamId id) {
         if (size == 0 || id.equals(lastId)) {
             return added;
@@ -143,15 +146,15 @@ final class StreamReader {
     private GroupReader beginGroup(ValueSink sink) throws IOException {
         Bytes name = input.string();
         StreamId lastDeliveredId = id();
-        long stored = has(Encoding.STREAM_2) ? input.number() : entriesUpTo(lastDeliveredId);
+        long stored = has(RdbEncoding.STREAM_2) ? input.number() : entriesUpTo(lastDeliveredId);
         long entriesRead = stored < ConsumerGroup.UNKNOWN ? Long.MAX_VALUE : stored; // See Input.count.
         input.check(sink.group(name, lastDeliveredId, entriesRead), "A consumer group appears twice");
-        return new GroupReader(input, has(Encoding.STREAM_3));
+        return new GroupReader(input, has(RdbEncoding.STREAM_3));
     }
 
     private void endGroup(ValueSink sink) throws IOException {
         input.check(
-                !has(Encoding.STREAM_5) || input.length() == 0,
+                !has(RdbEncoding.STREAM_5) || input.length() == 0,
                 "A group has entries that were released with XNACK, which Mortise does not support");
         input.check(requireNonNull(group).isAllClaimed(), "A pending entry has no consumer");
         sink.endGroup();
@@ -174,7 +177,7 @@ final class StreamReader {
         input.number();
     }
 
-    private boolean has(Encoding revision) {
+    private boolean has(RdbEncoding revision) {
         return encoding.code >= revision.code;
     }
 
@@ -182,7 +185,7 @@ final class StreamReader {
         return new StreamId(input.number(), input.number());
     }
 
-    static StreamId rawId(Input source) throws IOException {
+    static StreamId rawId(RdbInput source) throws IOException {
         return new StreamId(source.bigEndian(Long.BYTES), source.bigEndian(Long.BYTES));
     }
 }

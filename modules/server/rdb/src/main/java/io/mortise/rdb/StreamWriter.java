@@ -22,20 +22,20 @@ final class StreamWriter {
     private static final int NODE_ENTRIES = 100;
     private static final int NODE_BYTES = 4096;
 
-    private final Output output;
+    private final RdbOutput output;
     private @Nullable Node node;
 
-    StreamWriter(Output output) {
+    StreamWriter(RdbOutput output) {
         this.output = output;
     }
 
     void write(StreamValue stream) {
-        Cutter counting = new Cutter();
+        NodeSplitter counting = new NodeSplitter();
         stream.forEach((id, fields) -> counting.startsNode(fields));
         output.number(counting.nodes);
-        Cutter cutter = new Cutter();
+        NodeSplitter splitter = new NodeSplitter();
         stream.forEach((id, fields) -> {
-            if (cutter.startsNode(fields)) {
+            if (splitter.startsNode(fields)) {
                 endNode();
                 node = new Node(id, fields);
             }
@@ -97,7 +97,7 @@ final class StreamWriter {
     }
 
     /** Decides where one node ends and the next starts. */
-    private static final class Cutter {
+    private static final class NodeSplitter {
 
         private long nodes;
         private int entries;

@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Keeps nothing of a value but the names of its elements, to find one that appears twice; or not even those. */
+/** Checks a value without storing it. It can remember the names of the elements, to find duplicates. */
 class ValueChecker implements ValueSink {
 
     final boolean holdsNames;
@@ -22,7 +22,7 @@ class ValueChecker implements ValueSink {
         this.holdsNames = holdsNames;
     }
 
-    /** Turns to the next value. */
+    /** Prepares for the next value. */
     final void reset() {
         if (!names.isEmpty()) {
             names = new HashSet<>();

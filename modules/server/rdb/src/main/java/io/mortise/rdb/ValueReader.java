@@ -18,16 +18,16 @@ final class ValueReader {
     private static final int PLAIN_NODE = 1;
     private static final int PACKED_NODE = 2;
 
-    private final Input input;
-    private final StringReader strings;
-    private Encoding encoding = Encoding.STRING;
+    private final RdbInput input;
+    private final StringValueReader strings;
+    private RdbEncoding encoding = RdbEncoding.STRING;
     private long partsLeft;
     private long earliestExpiry;
     private @Nullable StreamReader stream;
 
-    ValueReader(Input input) {
+    ValueReader(RdbInput input) {
         this.input = input;
-        this.strings = new StringReader(input);
+        this.strings = new StringValueReader(input);
     }
 
     /** An expiry time as the kernel wants it: one before 1970 must not be mistaken for a special value. */
@@ -35,9 +35,9 @@ final class ValueReader {
         return time == Expiry.NEVER ? time : Math.max(time, 0);
     }
 
-    void begin(Encoding next) throws IOException {
+    void begin(RdbEncoding next) throws IOException {
         encoding = next;
-        if (next == Encoding.EXPIRING_HASH || next == Encoding.EXPIRING_HASH_LISTPACK) {
+        if (next == RdbEncoding.EXPIRING_HASH || next == RdbEncoding.EXPIRING_HASH_LISTPACK) {
             earliestExpiry = input.signed(Long.BYTES);
         }
         stream = next.type == ValueType.STREAM ? new StreamReader(input, next) : null;
@@ -90,7 +90,7 @@ final class ValueReader {
         }
     }
 
-    private void unpack(Packed packed, ValueSink sink) throws IOException {
+    private void unpack(PackedReader packed, ValueSink sink) throws IOException {
         while (packed.hasNext()) {
             switch (encoding.type) {
                 case LIST -> sink.element(packed.next());
@@ -117,7 +117,7 @@ final class ValueReader {
     }
 
     private void expiringFields(ValueSink sink) throws IOException {
-        for (Packed packed = new Listpack(input.nested()); packed.hasNext(); ) {
+        for (PackedReader packed = new Listpack(input.nested()); packed.hasNext(); ) {
             distinct(sink.field(packed.next(), packed.next(), fieldExpiry(0, packed.nextInteger())));
         }
     }

@@ -13,7 +13,7 @@ interface ValueSink {
 
     void string(Bytes value);
 
-    /** Stands for {@link #string} where that is long. The pieces come in order, each valid only during its call. */
+    /** Replaces {@link #string} for a long string. The pieces come in order, each valid only during its call. */
     void stringPiece(int length, int offset, Bytes piece);
 
     /** Appends to a list. */

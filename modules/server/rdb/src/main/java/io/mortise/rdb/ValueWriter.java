@@ -11,12 +11,12 @@ import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.Value;
 
-/** Writes a value an element at a time, in the form that {@link Encoding#toWrite} has chosen. */
+/** Writes a value an element at a time, in the form that {@link RdbEncoding#toWrite} has chosen. */
 final class ValueWriter {
 
     private ValueWriter() {}
 
-    static void write(Output output, Encoding encoding, Value value) {
+    static void write(RdbOutput output, RdbEncoding encoding, Value value) {
         switch (encoding.type) {
             case STRING -> output.string((StringValue) value);
             case LIST -> list(output, (ListValue) value);
@@ -30,7 +30,7 @@ final class ValueWriter {
         }
     }
 
-    private static void list(Output output, ListValue list) {
+    private static void list(RdbOutput output, ListValue list) {
         output.number(list.size());
         list.visit(0, End.RIGHT, element -> {
             output.string(element);
@@ -38,7 +38,7 @@ final class ValueWriter {
         });
     }
 
-    private static void sortedSet(Output output, SortedSetValue sortedSet) {
+    private static void sortedSet(RdbOutput output, SortedSetValue sortedSet) {
         output.number(sortedSet.size());
         sortedSet.forEach((member, score) -> {
             output.string(member);
@@ -47,7 +47,7 @@ final class ValueWriter {
     }
 
     /** Where any field expires, each is preceded by 0 or by one more than its distance from the earliest time. */
-    private static void hash(Output output, HashValue hash) {
+    private static void hash(RdbOutput output, HashValue hash) {
         Bytes first = hash.firstToExpire();
         long earliest = first == null ? Expiry.NEVER : hash.expiresAt(first);
         if (first != null) {

@@ -10,13 +10,13 @@ import java.io.IOException;
  * size:4 tail:4 count:2 (previous-size header data)... FF
  *
  * previous-size   one byte, or FE and four more
- * header          a length, much as in {@link Prefix}; FE, C0, F0, D0, E0 for an integer of 1, 2, 3, 4, 8 bytes;
+ * header          a length, much as in {@link LengthPrefix}; FE, C0, F0, D0, E0 for an integer of 1, 2, 3, 4, 8 bytes;
  *                 F1 to FD for 0 to 12
  * </pre>
  */
-final class Ziplist extends Packed {
+final class Ziplist extends PackedReader {
 
-    Ziplist(Input input) throws IOException {
+    Ziplist(RdbInput input) throws IOException {
         super(input);
         readSize();
         input.bytes(4);
@@ -28,7 +28,7 @@ final class Ziplist extends Packed {
         if (input.unsignedByte() == 0xFE) {
             input.bytes(4);
         }
-        if (input.peek() <= Prefix.LENGTH_32) {
+        if (input.peek() <= LengthPrefix.LENGTH_32) {
             return input.bytes(input.length());
         }
         int header = input.unsignedByte();

@@ -12,13 +12,13 @@ import java.io.IOException;
  * length   one byte, or FE and four more
  * </pre>
  */
-final class Zipmap extends Packed {
+final class Zipmap extends PackedReader {
 
     private static final int LONG_FORM = 0xFE;
 
     private boolean atValue;
 
-    Zipmap(Input input) throws IOException {
+    Zipmap(RdbInput input) throws IOException {
         super(input);
         int pairs = input.unsignedByte();
         promised = pairs < LONG_FORM ? 2L * pairs : -1;

@@ -32,12 +32,12 @@ class StepwiseReadingTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aLongStringComesInPieces(boolean compresses) throws IOException {
-        byte[] string = repetitive(3 * StringReader.LONGEST_WHOLE + 17);
+        byte[] string = repetitive(3 * StringValueReader.LONGEST_WHOLE + 17);
         Bytes written = write(compresses, output -> {
             output.string(Bytes.wrap(string));
             output.string(Bytes.wrap(string));
         });
-        Input input = new Input(Channels.newChannel(new ByteArrayInputStream(written.toArray())));
+        RdbInput input = new RdbInput(Channels.newChannel(new ByteArrayInputStream(written.toArray())));
         ValueReader reader = new ValueReader(input);
 
         assertThat(written.length() < string.length).isEqualTo(compresses);
@@ -65,10 +65,10 @@ class StepwiseReadingTest {
     void aLengthBeyondTheFileIsRefusedBeforeRoomIsMadeForIt(@TempDir Path folder) throws IOException {
         Bytes written = write(false, output -> {
             output.number(2_000_000_000);
-            output.bytes(Bytes.wrap(new byte[4 * StringReader.PIECE]));
+            output.bytes(Bytes.wrap(new byte[4 * StringValueReader.PIECE]));
         });
         try (FileChannel file = FileChannel.open(Files.write(folder.resolve("cut"), written.toArray()))) {
-            assertThatThrownBy(() -> gather(new ValueReader(new Input(file))))
+            assertThatThrownBy(() -> gather(new ValueReader(new RdbInput(file))))
                     .hasMessage("The data ends early at offset 5");
         }
     }
@@ -76,7 +76,7 @@ class StepwiseReadingTest {
     @Test
     void aPendingListComesInSteps() throws IOException {
         int pending = 20_000;
-        Input input = new Input(write(false, output -> {
+        RdbInput input = new RdbInput(write(false, output -> {
             output.bytes(Bytes.wrap(HexFormat.of().parseHex("00" + "000000" + "01" + "01670000")));
             output.number(pending);
             for (int id = 1; id <= pending; id++) {
@@ -97,7 +97,7 @@ class StepwiseReadingTest {
             }
         };
         ValueReader reader = new ValueReader(input);
-        reader.begin(Encoding.STREAM_1);
+        reader.begin(RdbEncoding.STREAM_1);
 
         for (boolean whole = false; !whole; ) {
             long before = input.offset();
@@ -108,12 +108,12 @@ class StepwiseReadingTest {
     }
 
     private static void assertDamaged(ValueReader reader) {
-        assertThatThrownBy(() -> gather(reader)).hasMessageStartingWith(Input.DAMAGED_COMPRESSION);
+        assertThatThrownBy(() -> gather(reader)).hasMessageStartingWith(RdbInput.DAMAGED_COMPRESSION);
     }
 
     private static ValueReader compressed(int compressedLength, int length, String hex) {
-        return new ValueReader(new Input(write(false, output -> {
-            output.unsignedByte(Prefix.COMPRESSED);
+        return new ValueReader(new RdbInput(write(false, output -> {
+            output.unsignedByte(LengthPrefix.COMPRESSED);
             output.number(compressedLength);
             output.number(length);
             output.bytes(Bytes.wrap(HexFormat.of().parseHex(hex)));
@@ -126,20 +126,20 @@ class StepwiseReadingTest {
             @Override
             public void stringPiece(int length, int offset, Bytes piece) {
                 assertThat(offset).isEqualTo(gathered.written().length());
-                assertThat(piece.length()).isLessThan(2 * StringReader.PIECE);
+                assertThat(piece.length()).isLessThan(2 * StringValueReader.PIECE);
                 gathered.write(ByteBuffer.wrap(piece.toArray()));
             }
         };
-        reader.begin(Encoding.STRING);
+        reader.begin(RdbEncoding.STRING);
         for (boolean whole = false; !whole; ) {
             whole = reader.advance(sink, STEP);
         }
         return gathered.written().toArray();
     }
 
-    private static Bytes write(boolean compresses, Consumer<Output> content) {
+    private static Bytes write(boolean compresses, Consumer<RdbOutput> content) {
         GrowingBuffer written = new GrowingBuffer(length -> new byte[(int) length]);
-        Output output = new Output(written, 1 << 18, compresses);
+        RdbOutput output = new RdbOutput(written, 1 << 18, compresses);
         content.accept(output);
         output.flush();
         return written.written();

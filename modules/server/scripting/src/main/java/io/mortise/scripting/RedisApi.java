@@ -12,9 +12,9 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
 import io.mortise.protocol.RespWriter;
 import io.mortise.scripting.lua.LuaError;
+import io.mortise.scripting.lua.LuaStack;
 import io.mortise.scripting.lua.LuaType;
 import io.mortise.scripting.lua.Namespace;
-import io.mortise.scripting.lua.Stack;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -51,9 +51,9 @@ final class RedisApi {
     /** No writes, but not for read-only programs either, since they can reach replicas. */
     private static final Set<String> WITH_EFFECTS = Set.of("publish", "spublish", "pfcount");
 
-    private final Supplier<Run> running;
+    private final Supplier<ScriptRun> running;
 
-    RedisApi(Supplier<Run> running) {
+    RedisApi(Supplier<ScriptRun> running) {
         this.running = running;
     }
 
@@ -77,8 +77,8 @@ final class RedisApi {
                 constants);
     }
 
-    private int call(Stack stack, boolean raises) {
-        Run run = running.get();
+    private int call(LuaStack stack, boolean raises) {
+        ScriptRun run = running.get();
         List<Bytes> request = List.of();
         Bytes reply;
         try {
@@ -91,7 +91,7 @@ final class RedisApi {
             reply = error.written();
         }
         stack.dropAbove(0);
-        new ReplyReader(stack, reply).push();
+        new ReplyToLua(stack, reply).push();
         if (reply.at(0) == '-') {
             run.noteError(reply);
             if (raises) {
@@ -101,7 +101,7 @@ final class RedisApi {
         return 1;
     }
 
-    private static Bytes execute(Run run, List<Bytes> request) {
+    private static Bytes execute(ScriptRun run, List<Bytes> request) {
         Command command = run.call.server().commands().resolve(Arguments.of(request));
         if (command == null) {
             throw new CommandException(UNKNOWN_COMMAND);
@@ -129,7 +129,7 @@ final class RedisApi {
     }
 
     /** A number keeps all its digits, where Lua itself would write 14. */
-    private static List<Bytes> request(Stack stack) {
+    private static List<Bytes> request(LuaStack stack) {
         int count = stack.size();
         if (count == 0) {
             throw new CommandException("ERR Please specify at least one argument for this redis lib call");
@@ -148,8 +148,8 @@ final class RedisApi {
         return words;
     }
 
-    private int checkPermission(Stack stack) {
-        Run run = running.get();
+    private int checkPermission(LuaStack stack) {
+        ScriptRun run = running.get();
         List<Bytes> request = request(stack);
         if (run.call.server().commands().resolve(Arguments.of(request)) == null) {
             throw new CommandException("ERR Invalid command passed to redis.acl_check_cmd()");
@@ -158,7 +158,7 @@ final class RedisApi {
         return 1;
     }
 
-    private int setProtocol(Stack stack) {
+    private int setProtocol(LuaStack stack) {
         int version = onlyArgument(stack, "setresp");
         if (version != 2 && version != 3) {
             throw new CommandException("ERR RESP version must be 2 or 3.");
@@ -167,7 +167,7 @@ final class RedisApi {
         return 0;
     }
 
-    private static int replyTable(Stack stack, String field) {
+    private static int replyTable(LuaStack stack, String field) {
         if (stack.size() != 1 || stack.type(1) != LuaType.STRING) {
             stack.pushTable("err", Bytes.of("ERR wrong number or type of arguments"));
         } else {
@@ -182,15 +182,15 @@ final class RedisApi {
         return text.indexOf(' ', 0) >= 0 ? text : Bytes.of("ERR " + text);
     }
 
-    private static int digest(Stack stack) {
+    private static int digest(LuaStack stack) {
         if (stack.size() != 1) {
             throw new CommandException("ERR wrong number of arguments");
         }
-        stack.push(Digest.of(stack.type(1).isText() ? stack.stringArgument(1) : Bytes.EMPTY));
+        stack.push(ScriptDigest.of(stack.type(1).isText() ? stack.stringArgument(1) : Bytes.EMPTY));
         return 1;
     }
 
-    static int log(Stack stack) {
+    static int log(LuaStack stack) {
         int count = stack.size();
         if (count < 2) {
             throw new CommandException("ERR redis.log() requires two arguments or more.");
@@ -213,7 +213,7 @@ final class RedisApi {
     }
 
     /** Every write is journalled all the same: the journal is what a restart and a disk engine rebuild the data from. */
-    private static int checkReplicationTargets(Stack stack) {
+    private static int checkReplicationTargets(LuaStack stack) {
         if ((onlyArgument(stack, "set_repl") & ~REPL_ALL) != 0) {
             throw new CommandException(
                     "ERR Invalid replication flags. Use REPL_AOF, REPL_REPLICA, REPL_ALL or REPL_NONE.");
@@ -221,12 +221,12 @@ final class RedisApi {
         return 0;
     }
 
-    private static int confirmEffectsAreJournalled(Stack stack) {
+    private static int confirmEffectsAreJournalled(LuaStack stack) {
         stack.push(true);
         return 1;
     }
 
-    private static int onlyArgument(Stack stack, String function) {
+    private static int onlyArgument(LuaStack stack, String function) {
         if (stack.size() != 1) {
             throw new CommandException("ERR redis." + function + "() requires one argument.");
         }

@@ -3,8 +3,8 @@ package io.mortise.scripting;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Intent;
-import io.mortise.scripting.lua.Failure;
 import io.mortise.scripting.lua.Interpreter;
+import io.mortise.scripting.lua.LuaException;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -16,7 +16,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The compiled scripts, by digest. Loaded ones stay; of those that were only evaluated, the least recently used go. */
+/**
+ * The compiled scripts, by digest. Scripts from {@code SCRIPT LOAD} stay. Scripts from {@code EVAL} are evicted in LRU
+ * order.
+ */
 final class ScriptCache {
 
     private static final int MAX_EVALUATED = 500;
@@ -27,27 +30,27 @@ final class ScriptCache {
     private static final String BAD_SHEBANG = "ERR Invalid script shebang";
     private static final Bytes FLAGS = Bytes.of("flags=");
 
-    /** Without these words, no instruction of a script runs twice. Comments and strings may hold them needlessly. */
+    /** Without these keywords, no instruction of a script runs twice. Comments and strings may hold them needlessly. */
     private static final Pattern MAY_REPEAT = Pattern.compile("for|while|repeat|function|load|_G");
 
     final Interpreter interpreter;
 
-    private final Runner runner;
+    private final ScriptRunner runner;
     private final Map<Bytes, Cached> loaded = new HashMap<>();
     private final Map<Bytes, Cached> evaluated = new LinkedHashMap<>(16, 0.75f, true);
-    private final Set<Bytes> straight = ConcurrentHashMap.newKeySet();
+    private final Set<Bytes> loopFree = ConcurrentHashMap.newKeySet();
     private long evaluatedBytes;
     private long evictions;
 
-    ScriptCache(Runner runner) {
+    ScriptCache(ScriptRunner runner) {
         this.runner = runner;
-        this.interpreter = runner.newInterpreter(new Registrar());
+        this.interpreter = runner.newInterpreter(new LibraryLoader());
     }
 
     /** Reads only the shebang. A malformed one promises nothing. */
     static Intent intentOf(Bytes source) {
         try {
-            return Trait.intent(Shebang.begins(source) ? flags(Shebang.of(source, BAD_SHEBANG)) : null);
+            return ScriptFlag.intent(Shebang.begins(source) ? flags(Shebang.of(source, BAD_SHEBANG)) : null);
         } catch (CommandException malformed) {
             return Intent.UNKNOWN;
         }
@@ -55,17 +58,17 @@ final class ScriptCache {
 
     /** Takes a digest in either letter case. */
     @Nullable
-    Program find(Bytes digest) {
+    CompiledScript find(Bytes digest) {
         Cached cached = lookUp(digest);
-        if (cached == null && digest.length() == Digest.LENGTH) {
+        if (cached == null && digest.length() == ScriptDigest.LENGTH) {
             cached = lookUp(Bytes.of(digest.toString().toLowerCase(Locale.ROOT)));
         }
         return cached == null ? null : cached.program;
     }
 
-    /** Whether the digest is that of a script which runs straight through, and so cannot hang. Safe on any thread. */
-    boolean isStraight(Bytes digest) {
-        return digest.length() == Digest.LENGTH && straight.contains(digest);
+    /** Whether the digest is that of a script without loops or functions, which cannot hang. Safe on any thread. */
+    boolean isLoopFree(Bytes digest) {
+        return digest.length() == ScriptDigest.LENGTH && loopFree.contains(digest);
     }
 
     boolean contains(Bytes digest) {
@@ -74,8 +77,8 @@ final class ScriptCache {
     }
 
     /** Compiles the script unless it is known, and keeps it for as long as there is room. */
-    Program evaluate(Bytes source) {
-        Bytes digest = Digest.of(source);
+    CompiledScript evaluate(Bytes source) {
+        Bytes digest = ScriptDigest.of(source);
         Cached cached = lookUp(digest);
         if (cached == null) {
             cached = compile(digest, source);
@@ -88,7 +91,7 @@ final class ScriptCache {
 
     /** Compiles the script unless it is known, keeps it until the next flush, and returns its digest. */
     Bytes load(Bytes source) {
-        Bytes digest = Digest.of(source);
+        Bytes digest = ScriptDigest.of(source);
         Cached known = evaluated.remove(digest);
         evaluatedBytes -= known == null ? 0 : known.size;
         loaded.computeIfAbsent(digest, unused -> known != null ? known : compile(digest, source));
@@ -98,7 +101,7 @@ final class ScriptCache {
     void flush() {
         loaded.clear();
         evaluated.clear();
-        straight.clear();
+        loopFree.clear();
         evaluatedBytes = 0;
         interpreter.close();
     }
@@ -122,7 +125,7 @@ final class ScriptCache {
         while (oldest.hasNext() && (evaluated.size() >= MAX_EVALUATED || evaluatedBytes > room)) {
             Cached evicted = oldest.next();
             oldest.remove();
-            straight.remove(Bytes.of(evicted.program.name()));
+            loopFree.remove(Bytes.of(evicted.program.name()));
             interpreter.release(evicted.program.reference());
             evaluatedBytes -= evicted.size;
             evictions++;
@@ -131,35 +134,36 @@ final class ScriptCache {
 
     private Cached compile(Bytes digest, Bytes source) {
         Shebang shebang = Shebang.begins(source) ? Shebang.of(source, BAD_SHEBANG) : null;
-        Set<Trait> flags = shebang == null ? null : flags(shebang);
+        Set<ScriptFlag> flags = shebang == null ? null : flags(shebang);
         try {
             int reference = interpreter.compile(shebang == null ? source : shebang.code(), "@user_script");
             if (!MAY_REPEAT.matcher(source.toString()).find()) {
-                straight.add(digest);
+                loopFree.add(digest);
             }
-            return new Cached(new Program(Kind.SCRIPT, digest.toString(), reference, flags, null), source.length());
-        } catch (Failure e) {
+            return new Cached(
+                    new CompiledScript(ScriptKind.SCRIPT, digest.toString(), reference, flags, null), source.length());
+        } catch (LuaException e) {
             throw new CommandException("ERR Error compiling script (new function): " + e.reason());
         }
     }
 
-    private static Set<Trait> flags(Shebang shebang) {
+    private static Set<ScriptFlag> flags(Shebang shebang) {
         if (!shebang.engine().equals(Bytes.of("lua"))) {
             throw CommandException.quoting("ERR Unexpected engine in script shebang: #!%s", shebang.engine());
         }
-        Set<Trait> flags = EnumSet.noneOf(Trait.class);
+        Set<ScriptFlag> flags = EnumSet.noneOf(ScriptFlag.class);
         for (Bytes option : shebang.options()) {
             if (!option.startsWith(FLAGS)) {
                 throw CommandException.quoting("ERR Unknown lua shebang option: %s", option);
             }
             String names = option.toString().substring(FLAGS.length());
             for (String name : names.isEmpty() ? new String[0] : names.split(",", -1)) {
-                flags.add(Trait.named(Bytes.of(name))
+                flags.add(ScriptFlag.named(Bytes.of(name))
                         .orElseThrow(() -> new CommandException("ERR Unexpected flag in script shebang: " + name)));
             }
         }
         return flags;
     }
 
-    private record Cached(Program program, int size) {}
+    private record Cached(CompiledScript program, int size) {}
 }

@@ -17,16 +17,16 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = Extension.class)
 public final class ScriptingExtension implements SystemExtension {
 
-    private final Runner runner = new Runner();
+    private final ScriptRunner runner = new ScriptRunner();
     private final ScriptCache cache = new ScriptCache(runner);
-    private final Catalog catalog = new Catalog(runner);
+    private final FunctionRegistry registry = new FunctionRegistry(runner);
     private @Nullable SystemServer server;
 
     @Override
     public List<Command> commands() {
         return Stream.of(
-                        new Scripts(runner, cache).commands(),
-                        new Functions(runner, catalog, () -> requireNonNull(server)).commands())
+                        new ScriptCommands(runner, cache).commands(),
+                        new FunctionCommands(runner, registry, () -> requireNonNull(server)).commands())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -45,30 +45,29 @@ public final class ScriptingExtension implements SystemExtension {
     public void report(Report report) {
         report.add("stats", "evicted_scripts", cache.evictions());
         if (server != null && report.wants("memory")) {
-            // No scripting command runs during a report, but other reports and FCALL's intent check use the
-            // interpreters.
-            synchronized (catalog) {
+            // Other reports and FCALL's intent check may use the interpreters at the same time.
+            synchronized (registry) {
                 reportMemory(report, server);
             }
         }
     }
 
     private void reportMemory(Report report, SystemServer running) {
-        catalog.follow(running);
+        registry.refresh(running);
         long scripts = cache.interpreter.usedMemory();
-        long functions = catalog.interpreter.usedMemory();
+        long functions = registry.interpreter.usedMemory();
         report.add("memory", "used_memory_lua", scripts);
         report.add("memory", "used_memory_vm_eval", scripts);
         report.add("memory", "used_memory_vm_functions", functions);
         report.add("memory", "used_memory_vm_total", scripts + functions);
         report.add("memory", "number_of_cached_scripts", cache.size());
-        report.add("memory", "number_of_functions", catalog.functionCount());
-        report.add("memory", "number_of_libraries", catalog.libraries().size());
+        report.add("memory", "number_of_functions", registry.functionCount());
+        report.add("memory", "number_of_libraries", registry.libraries().size());
     }
 
     @Override
     public void stop() {
         cache.interpreter.close();
-        catalog.interpreter.close();
+        registry.interpreter.close();
     }
 }

@@ -17,7 +17,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the commands of one append-only file, a command or a whole transaction at a time, and checks its {@linkplain
+ * Reads the commands of one AOF, a command or a whole transaction at a time, and checks its {@linkplain
  * Seal seals}. A seal follows what it covers, so commands are known to be sound only once the end has been reached.
  *
  * <p>A file that ends within a command, an annotation or a transaction is torn, as a crash leaves it: reading ends

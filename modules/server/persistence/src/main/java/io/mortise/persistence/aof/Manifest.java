@@ -15,10 +15,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The list of the files that make up an append-only file, in the order in which they are loaded: at most one base, then
- * the increments. Replacing it is the one step that commits a rewrite.
+ * The list of the files that make up an AOF, in the order in which they are loaded: at most one base file,
+ * then the incremental files. Replacing it is the one step that commits a rewrite.
  *
- * @param note the words of a comment that Mortise keeps in it, and that Redis drops; none if there is no such comment
+ * @param note the fields of a comment that Mortise keeps in it, and that Redis drops; none if there is no such comment
  */
 public record Manifest(List<Part> parts, List<String> note) {
     private static final String NOTE = "# mortise ";

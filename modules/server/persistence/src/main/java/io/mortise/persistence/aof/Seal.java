@@ -4,8 +4,8 @@ import io.mortise.api.bytes.Bytes;
 import java.util.Arrays;
 
 /**
- * The annotation that ends each write to an append-only file. Redis skips it, as it does every line that starts with
- * {@code #}.
+ * The checksum annotation that ends each write to an AOF. Redis skips it, as it does every line that
+ * starts with {@code #}.
  *
  * <pre>
  * #CRC32C 00000000000004d2 89abcdef \r\n

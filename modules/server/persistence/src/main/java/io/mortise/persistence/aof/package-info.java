@@ -1,5 +1,5 @@
 /**
- * The formats of Redis's append-only file: its manifest, its commands, and the checksums that Mortise adds. Nothing here
+ * The formats of Redis's AOF: its manifest, its commands, and the checksums that Mortise adds. Nothing here
  * needs a server, so a tool can read what the server reads.
  */
 @NullMarked

@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The subcommands of {@code DEBUG} that operators' drills and tools use. */
+/** The subcommands of {@code DEBUG} that failover tests and tools use. */
 final class DebugCommands {
 
     private static final Logger LOG = LoggerFactory.getLogger(DebugCommands.class);
@@ -31,12 +31,12 @@ final class DebugCommands {
 
     static List<Command> commands() {
         return List.of(
-                Digesting.debug("DEBUG SLEEP", "seconds:double")
+                DigestCommands.debug("DEBUG SLEEP", "seconds:double")
                         .summary("Holds up every client for that long, as in a failover drill.")
                         .arity(3)
                         .flags(Flag.LONG_RUNNING)
                         .handler(DebugCommands::sleep),
-                Digesting.debug("DEBUG OBJECT", "name")
+                DigestCommands.debug("DEBUG OBJECT", "name")
                         .summary("Describes a key's encoding, its size in an RDB file, and its idle time.")
                         .arity(3)
                         .flags(Flag.LONG_RUNNING)
@@ -48,7 +48,7 @@ final class DebugCommands {
                         .flags(Flag.WRITE, Flag.DENY_OOM, Flag.ADMIN, Flag.NO_SCRIPT, Flag.DEBUGGING, Flag.LONG_RUNNING)
                         .scope(Scope.SERVER)
                         .handler(DebugCommands::populate),
-                Digesting.debug("DEBUG LOG", "message")
+                DigestCommands.debug("DEBUG LOG", "message")
                         .summary("Writes a line to the server's log.")
                         .arity(3)
                         .handler(call -> {
@@ -73,7 +73,7 @@ final class DebugCommands {
         if (details == null) {
             throw new CommandException("ERR no such key");
         }
-        int length = requireNonNull(Dumping.payload(call, key)).length() - PAYLOAD_FRAME_BYTES;
+        int length = requireNonNull(DumpCommand.payload(call, key)).length() - PAYLOAD_FRAME_BYTES;
         String use = details.isCounted() ? " lfu_freq:" : " lru_seconds_idle:";
         // Reading the value has counted as a use, which would spoil the next answer.
         if (details.isCounted()) {

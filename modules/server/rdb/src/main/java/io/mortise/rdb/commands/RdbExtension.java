@@ -10,15 +10,15 @@ import org.osgi.service.component.annotations.Component;
 /** Publishes the commands that serialize keys and digest them. */
 @Component(service = Extension.class)
 public final class RdbExtension implements Extension {
-    private final Targets targets = new Targets();
+    private final MigrateConnectionPool connectionPool = new MigrateConnectionPool();
 
     @Override
     public List<Command> commands() {
         return Stream.of(
-                        Dumping.commands(),
-                        Restoring.commands(),
-                        Migrating.commands(targets),
-                        Digesting.commands(),
+                        DumpCommand.commands(),
+                        RestoreCommand.commands(),
+                        MigrateCommand.commands(connectionPool),
+                        DigestCommands.commands(),
                         DebugCommands.commands())
                 .flatMap(List::stream)
                 .toList();
@@ -26,11 +26,11 @@ public final class RdbExtension implements Extension {
 
     @Override
     public void report(Report report) {
-        report.add("stats", "migrate_cached_sockets", targets.size());
+        report.add("stats", "migrate_cached_sockets", connectionPool.size());
     }
 
     @Override
     public void stop() {
-        targets.close();
+        connectionPool.close();
     }
 }

@@ -2,9 +2,9 @@ package io.mortise.scripting.library;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Doubles;
-import io.mortise.scripting.library.Json.Option;
+import io.mortise.scripting.library.JsonLibrary.Option;
 import io.mortise.scripting.lua.LuaError;
-import io.mortise.scripting.lua.Stack;
+import io.mortise.scripting.lua.LuaStack;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,13 +22,13 @@ final class JsonReader {
             Pattern.CASE_INSENSITIVE);
     private static final Pattern NONSTANDARD = Pattern.compile("\\+|-?(0[x\\d]|[in])", Pattern.CASE_INSENSITIVE);
 
-    private final Stack stack;
-    private final Json options;
+    private final LuaStack stack;
+    private final JsonLibrary options;
     private final Bytes input;
     private int position;
     private int tokenStart;
 
-    JsonReader(Stack stack, Json options) {
+    JsonReader(LuaStack stack, JsonLibrary options) {
         this.stack = stack;
         this.options = options;
         this.input = stack.stringArgument(1);
@@ -147,7 +147,7 @@ final class JsonReader {
         Matcher number = NUMBER.matcher(text);
         if (first == '.'
                 || !number.lookingAt()
-                || (options.get(Option.DECODE_INVALID) == Json.OFF
+                || (options.get(Option.DECODE_INVALID) == JsonLibrary.OFF
                         && NONSTANDARD.matcher(text).lookingAt())) {
             throw unexpected(expected, first == '-' || Character.isDigit(first) ? "invalid number" : "invalid token");
         }
@@ -156,7 +156,7 @@ final class JsonReader {
     }
 
     private Token readString(String expected) {
-        Sink sink = new Sink(stack);
+        LuaStringBuilder sink = new LuaStringBuilder(stack);
         for (int character = peek(); character != '"'; character = peek()) {
             if (character <= 0) {
                 throw faultHere(expected, "unexpected end of string");
@@ -172,7 +172,7 @@ final class JsonReader {
         return Token.T_STRING;
     }
 
-    private void readEscape(Sink sink, String expected) {
+    private void readEscape(LuaStringBuilder sink, String expected) {
         int letter = at(position + 1);
         int escape = letter == END ? -1 : JsonWriter.ESCAPES.indexOf(letter);
         if (escape >= 0) {

@@ -1,10 +1,10 @@
 package io.mortise.scripting.library;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.scripting.library.Json.Option;
+import io.mortise.scripting.library.JsonLibrary.Option;
 import io.mortise.scripting.lua.LuaError;
+import io.mortise.scripting.lua.LuaStack;
 import io.mortise.scripting.lua.LuaType;
-import io.mortise.scripting.lua.Stack;
 import java.util.HexFormat;
 
 /** Writes the first argument as JSON. Strings may hold any bytes, and those above 127 are copied as they are. */
@@ -13,15 +13,15 @@ final class JsonWriter {
     static final String ESCAPED = "\"\\/\b\f\n\r\t";
     static final String ESCAPES = "\"\\/bfnrt";
 
-    private final Stack stack;
-    private final Json options;
-    private final Sink sink;
+    private final LuaStack stack;
+    private final JsonLibrary options;
+    private final LuaStringBuilder sink;
     private final int precision;
 
-    JsonWriter(Stack stack, Json options) {
+    JsonWriter(LuaStack stack, JsonLibrary options) {
         this.stack = stack;
         this.options = options;
-        this.sink = new Sink(stack);
+        this.sink = new LuaStringBuilder(stack);
         this.precision = options.get(Option.PRECISION);
     }
 
@@ -48,10 +48,13 @@ final class JsonWriter {
         if (Double.isFinite(number)) {
             boolean plain = number != 0 && number == Math.rint(number) && Math.abs(number) < Math.pow(10, precision);
             sink.add(plain ? Bytes.of((long) number) : stack.format("%." + precision + "g", number));
-        } else if (invalid == Json.OFF) {
+        } else if (invalid == JsonLibrary.OFF) {
             throw refusal(position, "must not be NaN or Inf");
         } else {
-            sink.add(invalid == Json.AS_NULL ? "null" : Double.isNaN(number) ? "nan" : number < 0 ? "-inf" : "inf");
+            sink.add(
+                    invalid == JsonLibrary.AS_NULL
+                            ? "null"
+                            : Double.isNaN(number) ? "nan" : number < 0 ? "-inf" : "inf");
         }
     }
 
@@ -76,7 +79,7 @@ final class JsonWriter {
         if (depth > options.get(Option.ENCODE_DEPTH) || !stack.hasRoom()) {
             throw stack.error("Cannot serialise, excessive nesting (" + depth + ")");
         }
-        Shape shape = new Shape(stack, table);
+        TableShape shape = new TableShape(stack, table);
         if (shape.indexed && shape.entries > 0 && !isTooSparse(table, shape)) {
             writeArray(table, shape.highestIndex, depth);
         } else {
@@ -84,12 +87,12 @@ final class JsonWriter {
         }
     }
 
-    private boolean isTooSparse(int table, Shape shape) {
+    private boolean isTooSparse(int table, TableShape shape) {
         long ratio = options.get(Option.SPARSE_RATIO);
         boolean sparse = ratio > 0
                 && shape.highestIndex > shape.entries * ratio
                 && shape.highestIndex > options.get(Option.SPARSE_SAFE);
-        if (sparse && options.get(Option.SPARSE_AS_OBJECT) == Json.OFF) {
+        if (sparse && options.get(Option.SPARSE_AS_OBJECT) == JsonLibrary.OFF) {
             throw refusal(table, "excessively sparse array");
         }
         return sparse;

@@ -8,5 +8,5 @@ public interface Builtin {
      * Takes the arguments, which are all of the stack, pushes the results, and returns their number. It may throw a
      * {@link LuaError}, or a {@code CommandException}, which the script gets as the table for an error reply.
      */
-    int call(Stack stack);
+    int call(LuaStack stack);
 }

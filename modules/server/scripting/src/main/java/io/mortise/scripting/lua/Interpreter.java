@@ -17,7 +17,7 @@ public final class Interpreter implements AutoCloseable {
 
     private final Supplier<List<Namespace>> namespaces;
     private final LongSupplier memoryLimit;
-    private @Nullable State state;
+    private @Nullable LuaState state;
     private long memoryAfterCollection;
 
     // While code is compiled or run.
@@ -30,10 +30,10 @@ public final class Interpreter implements AutoCloseable {
     }
 
     /** Returns a reference to the compiled chunk. */
-    public int compile(Bytes source, String chunkName) throws Failure {
-        Stack stack = begin(() -> null);
+    public int compile(Bytes source, String chunkName) throws LuaException {
+        LuaStack stack = begin(() -> null);
         try {
-            stack.push(Routine.COMPILE);
+            stack.push(SandboxFunction.COMPILE);
             stack.push(source);
             stack.pushName(chunkName);
             stack.call(2, 2);
@@ -42,7 +42,8 @@ public final class Interpreter implements AutoCloseable {
             }
             return stack.keep(1);
         } catch (LuaError e) {
-            throw new Failure(stopReason != null ? stopReason : stack.string(-1).toString(), "", stopReason != null);
+            throw new LuaException(
+                    stopReason != null ? stopReason : stack.string(-1).toString(), "", stopReason != null);
         } finally {
             end(stack);
         }
@@ -55,16 +56,16 @@ public final class Interpreter implements AutoCloseable {
             List<Bytes> keys,
             List<Bytes> arguments,
             Supervisor watching,
-            Consumer<Stack> result)
-            throws Failure {
-        Stack stack = begin(watching);
+            Consumer<LuaStack> result)
+            throws LuaException {
+        LuaStack stack = begin(watching);
         try {
-            stack.push(Routine.DESCRIBE);
+            stack.push(SandboxFunction.DESCRIBE);
             stack.push(entry.routine);
             stack.pushKept(reference);
             stack.call(1 + stack.pushWords(keys, arguments), 1, 1);
             if (stopReason != null) {
-                throw new Failure(stopReason, "", true);
+                throw new LuaException(stopReason, "", true);
             }
             result.accept(stack);
         } catch (LuaError e) {
@@ -102,7 +103,7 @@ public final class Interpreter implements AutoCloseable {
     /** Frees everything. A later use starts afresh. */
     @Override
     public void close() {
-        State closing = state;
+        LuaState closing = state;
         state = null;
         memoryAfterCollection = 0;
         if (closing != null) {
@@ -110,11 +111,11 @@ public final class Interpreter implements AutoCloseable {
         }
     }
 
-    private Stack begin(Supervisor watching) {
+    private LuaStack begin(Supervisor watching) {
         if (state == null) {
             List<Namespace> all = new ArrayList<>(namespaces.get());
             all.add(host());
-            state = new State(all, memoryLimit);
+            state = new LuaState(all, memoryLimit);
         }
         supervisor = watching;
         return state.stack;
@@ -130,23 +131,23 @@ public final class Interpreter implements AutoCloseable {
                         "isExhausted", stack -> answer(stack, isExhausted(stack))));
     }
 
-    private void end(Stack stack) {
+    private void end(LuaStack stack) {
         supervisor = null;
         stopReason = null;
         stack.dropAbove(0);
         collectBeyond(stack, TOLERATED_GARBAGE);
     }
 
-    private void collectBeyond(Stack stack, long growth) {
+    private void collectBeyond(LuaStack stack, long growth) {
         if (stack.usedMemory() > memoryAfterCollection + growth) {
-            stack.push(Routine.COLLECT);
+            stack.push(SandboxFunction.COLLECT);
             stack.call(0, 0);
             memoryAfterCollection = stack.usedMemory();
         }
     }
 
     /** The handler has made a table of the reason and the place, unless the error struck outside the script. */
-    private Failure failure(Stack stack) {
+    private LuaException failure(LuaStack stack) {
         int error = stack.size();
         String place = "";
         String reason;
@@ -158,15 +159,15 @@ public final class Interpreter implements AutoCloseable {
             reason = stack.string(-2).toString();
             place = stack.string(-1).toString();
         }
-        return new Failure(stopReason != null ? stopReason : reason, place, stopReason != null);
+        return new LuaException(stopReason != null ? stopReason : reason, place, stopReason != null);
     }
 
-    private boolean isOverLimit(Stack stack) {
+    private boolean isOverLimit(LuaStack stack) {
         return supervisor != null && stack.usedMemory() > memoryLimit.getAsLong();
     }
 
     /** Asked with 0 after a collection, and with a size before a large string is made. */
-    private boolean isExhausted(Stack stack) {
+    private boolean isExhausted(LuaStack stack) {
         double wanted = stack.number(1);
         boolean exhausted = wanted == 0 ? isOverLimit(stack) : wanted > memoryLimit.getAsLong();
         if (exhausted && stopReason == null) {
@@ -176,7 +177,7 @@ public final class Interpreter implements AutoCloseable {
         return exhausted;
     }
 
-    private static int answer(Stack stack, boolean answer) {
+    private static int answer(LuaStack stack, boolean answer) {
         stack.push(answer);
         return 1;
     }
@@ -184,15 +185,15 @@ public final class Interpreter implements AutoCloseable {
     /** How code gets its keys and arguments, and which globals it sees. */
     public enum Entry {
         /** As the globals {@code KEYS} and {@code ARGV}. */
-        SCRIPT(Routine.RUN_SCRIPT),
+        SCRIPT(SandboxFunction.RUN_SCRIPT),
         /** As two parameters. */
-        FUNCTION(Routine.RUN_FUNCTION),
+        FUNCTION(SandboxFunction.RUN_FUNCTION),
         /** Not at all, and its only global is the namespace {@code loading}, under the name {@code redis}. */
-        LIBRARY(Routine.RUN_LIBRARY);
+        LIBRARY(SandboxFunction.RUN_LIBRARY);
 
-        private final Routine routine;
+        private final SandboxFunction routine;
 
-        Entry(Routine routine) {
+        Entry(SandboxFunction routine) {
             this.routine = routine;
         }
     }

@@ -1,0 +1,33 @@
+package io.mortise.cli;
+
+import io.mortise.cli.console.CliException;
+import io.mortise.cli.console.Console;
+import io.mortise.cli.console.HumanFormat;
+import io.mortise.cli.console.RawFormat;
+import io.mortise.cli.console.ReplyFormat;
+import io.mortise.client.Bytes;
+import io.mortise.client.Reply;
+import io.mortise.client.RespClient;
+import java.time.Duration;
+
+/** {@code --scan}: prints the keys that match, one on a line and a page at a time. */
+record ScanMode(Bytes pattern, int pageSize, Duration interval, boolean quoted) {
+    private static final String START = "0";
+
+    void print(RespClient client, Console console) {
+        ReplyFormat format = quoted ? new HumanFormat() : new RawFormat("", "\n");
+        String cursor = START;
+        do {
+            Reply page = client.call("SCAN", cursor, "MATCH", pattern, "COUNT", pageSize);
+            if (page.isError()) {
+                throw new CliException("SCAN error: " + page.text());
+            }
+            cursor = page.elements().get(0).text();
+            for (Reply key : page.elements().get(1).elements()) {
+                format.print(key, console.out());
+            }
+            console.flush();
+            Console.pause(interval);
+        } while (!cursor.equals(START));
+    }
+}

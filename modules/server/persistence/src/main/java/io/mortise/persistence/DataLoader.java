@@ -1,0 +1,152 @@
+package io.mortise.persistence;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.persistence.aof.AofReader;
+import io.mortise.persistence.aof.DamageException;
+import io.mortise.persistence.aof.Manifest;
+import io.mortise.rdb.RdbException;
+import io.mortise.rdb.RdbLoader;
+import io.mortise.rdb.RdbReader;
+import io.mortise.spi.session.Worker;
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Loads files into the server in batches, so that clients are answered in between. It changes no file. */
+final class DataLoader {
+    private static final Logger LOG = LoggerFactory.getLogger(DataLoader.class);
+    private static final long BYTES_PER_BATCH = 1 << 17;
+
+    private final PersistenceContext context;
+    private final Worker worker;
+    private final LoadProgress progress;
+    private long bytesBefore;
+
+    /** The worker must have the purpose {@code REPLAY}. */
+    DataLoader(PersistenceContext context, Worker worker, LoadProgress progress) {
+        this.context = context;
+        this.worker = worker;
+        this.progress = progress;
+    }
+
+    void loadRdbFile(Set<RdbLoader.Option> options) throws IOException {
+        Path rdbFile = context.folder().rdbFile;
+        progress.begin(Files.size(rdbFile));
+        loadRdb(rdbFile, options);
+        context.folder().rdbOwnership.claim();
+        LOG.info("Loaded {} in {} ms", rdbFile, progress.elapsedMillis());
+    }
+
+    /**
+     * Loads the files of an AOF. Only the last non-empty file may be truncated. A base file that is followed by an
+     * incremental file may not be, because it was synced completely.
+     */
+    AofTail loadAof(List<Path> files, @Nullable Manifest manifest) throws IOException {
+        boolean startsWithBase = manifest != null && manifest.parts().get(0).isBase();
+        long total = 0;
+        int last = 0;
+        for (int index = 0; index < files.size(); index++) {
+            if (Files.notExists(files.get(index))) {
+                throw new IOException(files.get(index) + " is missing, but the manifest lists it");
+            }
+            total += Files.size(files.get(index));
+            last = Files.size(files.get(index)) > 0 || (index == 1 && startsWithBase) ? index : last;
+        }
+        progress.begin(total);
+        for (Path file : files.subList(0, last)) {
+            loadPart(file, false);
+        }
+        AofTail ending = loadPart(files.get(last), true);
+        LOG.info("Loaded the append-only file in {} ms", progress.elapsedMillis());
+        return ending;
+    }
+
+    private AofTail loadPart(Path file, boolean mayBeTorn) throws IOException {
+        long start = AofReader.hasPreamble(file) ? loadRdb(file, Set.of()) : 0;
+        worker.run(List.of(Bytes.of("SELECT"), Bytes.of(0)));
+        try (AofReader reader = new AofReader(file, start)) {
+            for (long reached = -1; reached < reader.wholeUpTo(); advance(reader.wholeUpTo())) {
+                reached = reader.wholeUpTo();
+                PersistenceContext.exclusively(worker, () -> replayBatch(file, reader));
+            }
+            if (reader.isTorn()) {
+                acceptTruncation(file, reader.wholeUpTo(), mayBeTorn);
+            }
+            bytesBefore += Files.size(file);
+            return new AofTail(file, reader.wholeUpTo(), mayBeTorn ? reader.missingSeal() : new byte[0]);
+        }
+    }
+
+    private void replayBatch(Path file, AofReader reader) throws IOException {
+        long end = reader.wholeUpTo() + BYTES_PER_BATCH;
+        List<List<Bytes>> block;
+        while (reader.wholeUpTo() < end && (block = reader.next()) != null) {
+            for (List<Bytes> command : block) {
+                Bytes reply = worker.run(command);
+                if (!reply.isEmpty() && reply.at(0) == '-') {
+                    String error =
+                            reply.slice(1, Math.min(reply.length() - 2, 200)).toString();
+                    if (error.startsWith("OOM ")) {
+                        throw new NoRoomException(error);
+                    }
+                    throw new DamageException(
+                            file,
+                            reader.blockStart(),
+                            context.server().settings().forLog(error.replaceAll("\\p{C}", "?")));
+                }
+            }
+        }
+    }
+
+    private void acceptTruncation(Path file, long offset, boolean mayBeTorn) throws IOException {
+        String tear = "it ends within a command or transaction";
+        if (!mayBeTorn) {
+            throw new DamageException(file, offset, tear + ", but is not the last file");
+        }
+        if (!context.settings().loadTruncated.get()) {
+            throw new DamageException(file, offset, tear + ", and aof-load-truncated is no");
+        }
+        LOG.warn(
+                "{} is torn: {}. Dropping its last {} bytes, from offset {}",
+                file,
+                tear,
+                Files.size(file) - offset,
+                offset);
+    }
+
+    /** Returns the offset at which the RDB ends. */
+    private long loadRdb(Path file, Set<RdbLoader.Option> options) throws IOException {
+        try (SeekableByteChannel channel = Files.newByteChannel(file)) {
+            RdbReader reader =
+                    new RdbReader(channel, context.settings().checksum.get());
+            RdbLoader loader = new RdbLoader(reader, worker, options);
+            while (loader.loadBatch()) {
+                advance(reader.offset());
+            }
+            progress.countKeys(loader.loadedKeys(), loader.expiredKeys());
+            return reader.offset();
+        } catch (RdbException e) {
+            throw new DamageException(
+                    file, e.offset(), context.server().settings().forLog(e.reason()));
+        }
+    }
+
+    private void advance(long offset) throws IOException {
+        if (context.server().isStopping()) {
+            throw new IOException("The server is stopping");
+        }
+        if (context.server().memory().isHeapExhausted()) {
+            throw new NoRoomException("the Java heap is full");
+        }
+        progress.reach(bytesBefore + offset);
+    }
+
+    /** The last non-empty file: the length of its valid part, and the seal to write before appending to it. */
+    record AofTail(Path file, long size, byte[] seal) {}
+}
