@@ -11,79 +11,97 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a bundle adds to the server, published as one Declarative Services component.
+ * The commands, settings and life-cycle callbacks of a plug-in. Implement it in a class that is annotated with
+ * {@code @Component}, and override only the methods that you need.
  *
- * <p>The kernel reads {@link #settings()} and {@link #commands()} once, gives the settings their configured values,
- * calls {@link #start}, and only then serves the commands.
+ * <p>The kernel first reads {@link #settings()} and {@link #commands()}, once each, and assigns the configured values
+ * to the settings. It then calls {@link #start}, begins to serve the commands, and calls {@link #ready}. When the
+ * server shuts down, it calls {@link #drain}, {@link #prepareToStop} and {@link #stop}.
+ *
+ * <p>Handlers run on many threads at once, so the extension's own fields must be thread-safe.
  */
 public interface Extension {
 
-    /** The commands to serve. */
+    /** Returns the commands to serve. */
     default List<Command> commands() {
         return List.of();
     }
 
-    /** The settings to accept. They must be the instances that the extension reads. */
+    /** Returns the settings to accept. The kernel assigns values to these very instances, so keep them in fields. */
     default List<Setting<?>> settings() {
         return List.of();
     }
 
     /**
-     * Acquires what the extension needs. At start-up every extension has started before any front end accepts a client.
+     * Acquires the extension's resources. When the server starts, all extensions are started before a client can
+     * connect.
      *
-     * @throws StartupException to end the server's start, or to refuse a bundle that arrives later
+     * @throws StartupException to fail the server's start, or to refuse a plug-in
      */
     default void start(Server server) throws StartupException {}
 
     /**
-     * Does what needs the commands, such as loading data. At start-up clients are accepted already, so a {@link Guard}
-     * put up in {@link #start} has to keep them out; the start is complete when every extension has returned.
+     * Does start-up work that needs commands to be served, such as loading data. Clients can already connect. To keep
+     * them out until the work is done, install a {@link Guard} in {@link #start}. The server's start is complete when
+     * every extension has returned from this method.
      *
-     * @throws StartupException to end the server's start, or to refuse a bundle that arrives later
+     * @throws StartupException to fail the server's start, or to refuse a plug-in
      */
     default void ready() throws StartupException {}
 
-    /** Adds the extension's fields to {@code INFO}; none, if it throws. Other commands run meanwhile, except those with {@link io.mortise.api.command.Scope#SERVER}. */
+    /**
+     * Adds the extension's fields to {@code INFO}. If the method throws, none of its fields are shown.
+     *
+     * <p>Commands run on other threads meanwhile, and so may other calls of this method. Read only thread-safe state,
+     * such as a {@code LongAdder}, and do not wait. Only commands with {@link io.mortise.api.command.Scope#SERVER}
+     * never overlap with this call.
+     */
     default void report(Report report) {}
 
     /**
-     * Why clients should not be sent to this server for now, in a few words, or null. It is asked on any thread, beside
-     * running commands, and must not wait for a lock.
+     * Returns a few words on why clients should not be sent to this server now, or null if they can be. The readiness
+     * probe shows the text. This is called on any thread while commands run, and must not wait for a lock.
      */
     default @Nullable String notReadyReason() {
         return null;
     }
 
-    /** Sets the counters that it reports back to zero. No other command runs meanwhile. */
+    /** Resets the extension's counters, for {@code CONFIG RESETSTAT}. No other command runs meanwhile. */
     default void resetStatistics() {}
 
-    /** Hears, within the command that did it, that every database has been emptied. No other command runs meanwhile. */
+    /**
+     * Called inside a command that has emptied every database, such as {@code FLUSHALL}. No other command runs
+     * meanwhile.
+     */
     default void emptied(Call call) {}
 
     /**
-     * Begins what has to finish before a stop and needs commands to run, such as a wait for replicas. Clients' writes are
-     * parked until the future completes, so give it a time limit; a plug-in gets 10 seconds at most. The future is
-     * cancelled by {@code SHUTDOWN ABORT}. {@code SHUTDOWN NOW} skips this step. The method itself must not wait.
+     * Starts work that must finish before a shutdown and that needs commands to run, such as waiting for replicas. The
+     * method must return at once.
+     *
+     * <p>Clients' writes are paused until the future completes, so give the future a time limit. A plug-in gets at most
+     * 10 seconds. {@code SHUTDOWN ABORT} cancels the future, and {@code SHUTDOWN NOW} skips this method.
      */
     default CompletableFuture<?> drain() {
         return CompletableFuture.completedFuture(null);
     }
 
     /**
-     * Makes safe what must outlast the server, which is about to stop. No command runs meanwhile, but {@link #ready}
-     * may still be at work. If any extension fails the server may go on, so release nothing here. It is not called
-     * once a command has been abandoned, since the data then differs from the journal.
+     * Saves whatever must outlast the server, which is about to stop. Do not release resources here: if any extension
+     * fails, the server may keep running.
      *
-     * <p>Plug-ins prepare before the data is saved, so this is their last chance to write. Their workers run meanwhile,
-     * on any thread.
+     * <p>No command runs meanwhile, but {@link #ready} may still be running. Plug-ins are called before the data is
+     * saved, so this is their last chance to write through a worker of the SPI, on any thread. The method is not called
+     * after a script was abandoned half done, because the data then differs from the journal.
      *
-     * @throws IOException to refuse a stop that is not forced. Any other exception of a plug-in is only logged.
+     * @throws IOException to refuse the shutdown, unless it is forced. Any other exception from a plug-in is only
+     *     logged.
      */
     default void prepareToStop(Saving saving) throws IOException {}
 
     /**
-     * Releases what {@link #start} acquired. None of the extension's commands is running, and none will. If the server
-     * is stopping, the data has been saved and a worker's writes are refused.
+     * Releases what {@link #start} acquired. None of the extension's commands is running, and none will run again. If
+     * the whole server is stopping, the data has already been saved, and further writes are refused.
      */
     default void stop() {}
 }

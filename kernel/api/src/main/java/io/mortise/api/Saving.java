@@ -1,11 +1,11 @@
 package io.mortise.api;
 
-/** Whether a server that stops saves a snapshot first. */
+/** Whether a server writes the RDB file when it shuts down. */
 public enum Saving {
-    /** As the {@code save} setting says. */
+    /** Saves if the {@code save} setting has any save point. */
     AS_CONFIGURED,
-    /** Even if no setting asks for it. */
+    /** Always saves, as {@code SHUTDOWN SAVE} does. */
     ALWAYS,
-    /** Not even if a setting asks for it. */
+    /** Never saves, as {@code SHUTDOWN NOSAVE} does. */
     NEVER
 }

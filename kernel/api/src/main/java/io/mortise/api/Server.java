@@ -8,10 +8,10 @@ import io.mortise.api.net.Tls;
 import io.mortise.api.session.Users;
 import io.mortise.api.setting.Settings;
 
-/** The running server, as extensions see it. Its methods are safe on any thread unless they say otherwise. */
+/** The running server. The kernel implements this interface. Its methods are thread-safe unless they say otherwise. */
 public interface Server {
 
-    /** The version of Redis that clients are told, since they choose their commands by it. */
+    /** The Redis version that the server reports. Clients use it to decide which commands they can send. */
     String REDIS_VERSION = "7.4.0";
 
     /** Mortise's version. */
@@ -20,33 +20,41 @@ public interface Server {
     /** The number of databases. */
     int databaseCount();
 
-    /** Whether the server is a cluster node, which has one database and serves only some hash slots. */
+    /**
+     * Returns whether the server is a cluster node. A cluster node has one database, and serves only some hash slots.
+     */
     boolean isClustered();
 
-    /** The Redis Cluster hash slot of a key or a shard channel with that name. */
+    /** Returns the Redis Cluster hash slot of a key or a shard channel. */
     int slotOf(Bytes name);
 
     /** The settings of the kernel and of every extension. */
     Settings settings();
 
-    /** The means to open links to other servers, and to encrypt them. */
+    /** Returns the TLS configuration, which also creates sockets to other servers. */
     Tls tls();
 
-    /** The users that clients log in as. */
+    /** Returns the ACL users. */
     Users users();
 
-    /** Tells the listener about keys until the subscription is closed. Every listener adds to the cost of a command. */
+    /**
+     * Sends key events to the listener until the subscription is closed. Every listener slows every command a little.
+     */
     Subscription listen(KeyListener listener);
 
-    /** Has the guard asked about every command until the subscription is closed, which adds to each one's cost. */
+    /**
+     * Lets the guard check every command until the subscription is closed. Every guard slows every command a little.
+     */
     Subscription guard(Guard guard);
 
-    /** Whether the server is a replica, whose data its primary decides. */
+    /** Returns whether the server is a replica. */
     boolean isReplica();
 
-    /** Tells the extensions that the command has {@linkplain Extension#emptied emptied} every database. */
+    /** Calls {@link Extension#emptied} on all extensions. A handler calls this after it has emptied every database. */
     void announceEmptied(Call call);
 
-    /** Whether a stop has begun. Long work in {@link Extension#ready} returns early when it has. */
+    /**
+     * Returns whether a shutdown has begun. Long work in {@link Extension#ready} should check this, and return early.
+     */
     boolean isStopping();
 }

@@ -1,8 +1,9 @@
 package io.mortise.api;
 
 /**
- * A registration that lasts until it is closed. An extension closes its own in {@link Extension#stop()}; the kernel ends
- * those that are still open when their bundle leaves. Closing one a second time does nothing.
+ * A registration, such as a listener's, that lasts until it is closed. Close your subscriptions in
+ * {@link Extension#stop()}. The kernel closes any that are still open when their bundle is unloaded. A second
+ * {@code close} does nothing.
  */
 public interface Subscription extends AutoCloseable {
 

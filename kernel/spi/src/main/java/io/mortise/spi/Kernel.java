@@ -7,10 +7,14 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** The kernel's life cycle, published as a service. A kernel starts once. */
+/**
+ * Starts and stops the kernel. The kernel publishes this service, and the host calls it. A kernel can start only once.
+ */
 public interface Kernel {
 
-    /** How the location of a plug-in's bundle begins. The server starts even if a plug-in does not. */
+    /**
+     * The prefix of a plug-in's OSGi location. Unlike a shipped bundle, a plug-in may fail without failing the server.
+     */
     String PLUGIN_LOCATION = "plugin:";
 
     /**
@@ -21,28 +25,30 @@ public interface Kernel {
      */
     void start(List<String> arguments) throws StartupException;
 
-    /** The TCP port on which it began to accept clients. */
+    /** Returns the TCP port that the server opened at its start. */
     int port();
 
-    /** Withdraws engines whose bundle is about to be unloaded, unless one of them holds data, and tells whether it did. */
+    /**
+     * Removes engines whose bundle is about to be unloaded. Returns false, and removes none, if one of them holds data.
+     */
     boolean withdrawEngines(List<StorageEngine> engines);
 
-    /** Stops the server and waits until it has stopped. It may be called more than once, and cuts a start short. */
+    /** Stops the server, and waits until it has stopped. It also aborts a start, and may be called more than once. */
     void stop();
 
     /**
-     * Does what {@code SHUTDOWN NOW} does, and returns false if the server goes on. During the start, and under a command
-     * that has declared itself busy, it does what {@link #stop()} does.
+     * Does what {@code SHUTDOWN NOW} does. Returns false if the server keeps running. During the start, or while a
+     * command is {@linkplain SystemCall#declareBusy busy}, it does what {@link #stop()} does.
      */
     boolean shutDown(Saving saving, boolean force);
 
     /** Like {@link #shutDown}, but first waits for replicas, as {@code SHUTDOWN} without {@code NOW} does. */
     boolean drainAndShutDown(Saving saving, boolean force);
 
-    /** Whether a stop that nothing could refuse has failed to make the data safe. */
+    /** Returns whether a forced stop failed to save the data. */
     boolean hasFailedToSave();
 
-    /** Why an extension of the bundle with that number was refused, or null. Each refusal is told once. */
+    /** Returns why the kernel refused an extension of that bundle, or null. The reason is returned only once. */
     @Nullable
     String takeRefusal(long bundleId);
 

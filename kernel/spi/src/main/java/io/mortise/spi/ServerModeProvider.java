@@ -5,29 +5,37 @@ import io.mortise.api.command.Command;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An extension whose settings can turn the server into something other than a data store, such as a sentinel. */
+/**
+ * An extension that can make the server something other than a data store, such as a sentinel. A bundle implements it.
+ */
 public interface ServerModeProvider extends SystemExtension {
 
-    /** What the server is to be, or null for a data store. It is asked once, when the settings have their values. */
+    /**
+     * Returns the server's mode, or null for a data store. The kernel calls this once, after it has assigned the
+     * settings.
+     */
     @Nullable
     ServerMode serverMode();
 
     /** A kind of server. */
     interface ServerMode {
 
-        /** Its name in {@code HELLO} and {@code INFO}. */
+        /** Returns the name that {@code HELLO} and {@code INFO} show. */
         String mode();
 
-        /** Other defaults for some settings, by name. */
+        /** Returns the defaults that differ in this mode, by the setting's name. */
         Map<String, String> defaults();
 
-        /** The extension that runs in place of the specialist. */
+        /** Returns the extension that is started in place of the provider. */
         Extension extension();
 
-        /** Whether the extensions of another bundle, by its symbolic name, run at all. The host's always do. */
+        /**
+         * Returns whether the extensions of the bundle with that symbolic name start in this mode. The host's always
+         * do.
+         */
         boolean runs(String bundle);
 
-        /** Whether a command of theirs is served. */
+        /** Returns whether this mode serves a command of one of those bundles. */
         boolean serves(Command command);
     }
 }

@@ -10,10 +10,13 @@ import io.mortise.spi.session.SystemSession;
 import io.mortise.spi.session.Worker;
 import java.util.List;
 
-/** One run of a command, as system bundles see it. Every {@link Call} is one. */
+/**
+ * A {@link Call} with the methods that system bundles need. Every {@code Call} from the kernel implements this
+ * interface.
+ */
 public interface SystemCall extends Call {
 
-    /** The same call, with the methods that only system bundles need. */
+    /** Casts the call. */
     static SystemCall of(Call call) {
         return (SystemCall) call;
     }
@@ -24,38 +27,48 @@ public interface SystemCall extends Call {
     @Override
     SystemSession session();
 
-    /** Whether the guards that decide who may do what would let this command run a request that fits its arity. */
+    /** Returns whether access control would let this command run the nested request. The request must fit its arity. */
     boolean isPermitted(List<Bytes> request);
 
-    /** Counts a change to something other than keys, for which a {@link Flag#VERBATIM} command is journalled. */
+    /** Records a change to something other than keys, so that a {@link Flag#VERBATIM} command is journalled. */
     void recordChange();
 
-    /** Passes the request on to the replicas, after the changes of the step that it is part of. */
+    /**
+     * Sends the request to the replicas but not to the AOF. It follows the changes of the current command or
+     * transaction.
+     */
     void relayToReplicas();
 
     /**
-     * Runs the action when the whole command, transaction or script has been journalled, in its place among the keyspace
-     * events, and with the locks still held. It must be quick, and must not use this call.
+     * Runs the action after the whole command, transaction or script has been journalled. The action runs in order with
+     * the keyspace events, while the locks are still held. It must be quick, and must not use this call.
      *
-     * @param bytes about how much memory the action keeps, which counts among the changes that wait for the journal
+     * @param bytes about how much memory the action retains. The kernel counts it with the changes that wait for the
+     *     journal.
      */
     void afterJournal(long bytes, Runnable action);
 
-    /** Counts a request, perhaps an empty one, that this command was asked to run and has itself refused. */
+    /**
+     * Counts a nested request that this command has rejected itself, for the error statistics. The request may be
+     * empty.
+     */
     void recordRejection(List<Bytes> request, Bytes error);
 
     /**
-     * Stops other clients from waiting for this command, until the handler closes the subscription. Their requests get
-     * the error, but for {@link Flag#ALLOW_BUSY} commands. Needs {@link Scope#SERVER} and {@link Flag#LONG_RUNNING}.
+     * Makes other clients get the error instead of waiting for this command, until the handler closes the subscription.
+     * Commands with {@link Flag#ALLOW_BUSY} still run. Requires {@link Scope#SERVER} and {@link Flag#LONG_RUNNING}.
      */
     Subscription declareBusy(String error);
 
     /**
-     * Gives up half done, when the server {@linkplain Server#isStopping is stopping}. It then ends as if it had crashed
-     * before this command or its transaction: nothing more is journalled, served or saved. Needs {@link Scope#SERVER}.
+     * Gives this command up half done, because the server {@linkplain Server#isStopping is stopping}. Nothing more is
+     * journalled, served or saved, as if the server had crashed before this command or its transaction. Requires
+     * {@link Scope#SERVER}.
      */
     void abandon();
 
-    /** Opens a session that runs within this command's locks, and that the handler closes. Needs {@link Scope#SERVER}. */
+    /**
+     * Opens a worker that runs under this command's locks. The handler must close it. Requires {@link Scope#SERVER}.
+     */
     Worker worker(Worker.Purpose purpose);
 }

@@ -25,7 +25,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The running server, as system bundles see it. Every {@link Server} is one. Its methods are safe on any thread unless they say otherwise. */
+/**
+ * A {@link Server} with the methods that system bundles need. Every {@code Server} from the kernel implements this
+ * interface. Its methods are thread-safe unless they say otherwise.
+ */
 public interface SystemServer extends Server {
 
     /** The server that runs the command. */
@@ -33,12 +36,12 @@ public interface SystemServer extends Server {
         return (SystemServer) call.server();
     }
 
-    /** What kind of server it is: {@code standalone}, {@code cluster}, or what a {@link ServerModeProvider} has made it. */
+    /** Returns {@code standalone}, {@code cluster}, or the name of a {@link ServerModeProvider}'s mode. */
     default String mode() {
         return isClustered() ? "cluster" : "standalone";
     }
 
-    /** False if a {@link ServerModeProvider} has taken it over. */
+    /** Returns false if a {@link ServerModeProvider} has chosen a mode. */
     default boolean holdsData() {
         return true;
     }
@@ -59,62 +62,67 @@ public interface SystemServer extends Server {
     /** The ordered record of every write. */
     Journal journal();
 
-    /** Shows the observer every command until the subscription is closed. */
+    /** Reports every command to the observer, until the subscription is closed. */
     Subscription observe(CommandObserver observer);
 
-    /** Parks every client whose next request, or whose transaction, the rule selects, until the subscription is closed. */
+    /** Pauses each client whose next request or transaction matches the rule, until the subscription is closed. */
     Subscription pauseClients(BiPredicate<Command, Arguments> rule);
 
-    /** Until the subscription is closed, reads and the background sweep leave expired keys in place, unseen. */
+    /** Stops the deletion of expired keys until the subscription is closed. Reads still treat those keys as missing. */
     Subscription suspendExpiry();
 
-    /** Like {@link #suspendExpiry}, which also stops eviction, for a server whose data is another's to decide. */
+    /** Makes the server a replica until the subscription is closed. It then neither deletes expired keys nor evicts. */
     Subscription actAsReplica();
 
-    /** Opens empty stores that are to replace all the data. Needs {@link Scope#SERVER}. */
+    /** Opens empty stores that can later replace all the data. Requires {@link Scope#SERVER}. */
     StagedDatabases stageDatabases();
 
-    /** Sets the counters of the kernel and of every extension back to zero. Needs {@link Scope#SERVER}. */
+    /** Sets the counters of the kernel and of every extension back to zero. Requires {@link Scope#SERVER}. */
     void resetStatistics();
 
-    /** The ways to read all the data. */
+    /** Returns the means to read all the data, for saving or for a full sync. */
     Snapshots snapshots();
 
     /** The stores that hold the databases. */
     Storage storage();
 
-    /** Opens a session for a background thread. Inside a handler use {@link SystemCall#worker} instead. */
+    /** Opens a worker for a background thread. Inside a handler, use {@link SystemCall#worker} instead. */
     Worker worker(Worker.Purpose purpose);
 
-    /** Collects the {@code INFO} fields of every extension. It waits for a command that has {@link Scope#SERVER}, and stops none. */
+    /**
+     * Collects the {@code INFO} fields of every extension. It waits for a running {@link Scope#SERVER} command.
+     * Commands on keys keep running meanwhile.
+     */
     void report(Report report);
 
-    /** Why clients should not be sent here for now, or null. It waits for no command; see {@link Extension#notReadyReason}. */
+    /**
+     * Returns why clients should not be sent here now, or null. It never waits. See {@link Extension#notReadyReason}.
+     */
     @Nullable
     String notReadyReason();
 
     /**
-     * Has the extensions {@linkplain Extension#prepareToStop prepare}, refuses all later writes, and begins an orderly
-     * stop. Needs {@link Scope#SERVER}. Beside a {@linkplain SystemCall#declareBusy busy} command it throws that one's error,
-     * unless nothing is to be saved.
+     * Calls {@link Extension#prepareToStop} on all extensions, refuses all later writes, and begins to stop. Requires
+     * {@link Scope#SERVER}. While another command is {@linkplain SystemCall#declareBusy busy}, this throws that
+     * command's error, unless nothing is to be saved.
      *
-     * @param force whether to stop even if an extension could not prepare
-     * @return false if the server goes on; the log says why
+     * @param force whether to stop even if an extension fails to prepare
+     * @return false if the server keeps running, for a reason that is logged
      */
     boolean shutDown(Saving saving, boolean force);
 
     /**
-     * Waits for the extensions to {@linkplain Extension#drain drain}, and then does what {@link #shutDown} does. Needs
-     * {@link Scope#SERVER}, which the caller has to release before it waits for the result.
+     * Waits for {@link Extension#drain} of all extensions, and then calls {@link #shutDown}. Requires
+     * {@link Scope#SERVER}. The caller must release that scope before it waits for the result.
      */
     CompletableFuture<Boolean> drainAndShutDown(Saving saving, boolean force);
 
-    /** Calls off every {@link #drainAndShutDown} that still waits, and tells whether there was one. */
+    /** Cancels every {@link #drainAndShutDown} that is still waiting. Returns whether there was one. */
     boolean abortShutdown();
 
     /** The kernel's counters. */
     ServerStatistics statistics();
 
-    /** The map of that name, which is empty until a bundle puts something in it. */
+    /** Returns the state with that name. It is empty until a bundle stores something in it. */
     NamedState state(String name);
 }

@@ -6,15 +6,15 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A read-only view of a run of bytes, ordered as unsigned.
+ * A read-only view of a range of a byte array. Views are compared byte by byte, as unsigned numbers.
  *
- * <p>A view does not own its array. A request's arguments never change, but share an array with their neighbours; a
- * view of stored data is valid only until its key is next written or the command ends. Take a {@link #copy()} of
- * whatever is kept for longer.
+ * <p>A view does not own its array. A request's argument never changes, but keeping it also keeps the other arguments
+ * in its array in memory. A view of stored data is valid only until its key is written or the command ends. Call
+ * {@link #copy()} on any view that you keep beyond the command.
  */
 public final class Bytes implements Comparable<Bytes> {
 
-    /** No bytes. */
+    /** The empty byte string. */
     public static final Bytes EMPTY = wrap(new byte[0]);
 
     private final byte[] array;
@@ -74,13 +74,13 @@ public final class Bytes implements Comparable<Bytes> {
         return array[offset + Objects.checkIndex(index, length)];
     }
 
-    /** A view from {@code from} up to, and without, {@code to}. */
+    /** Returns a view from index {@code from}, inclusive, to index {@code to}, exclusive. */
     public Bytes slice(int from, int to) {
         Objects.checkFromToIndex(from, to, length);
         return new Bytes(array, offset + from, to - from);
     }
 
-    /** The same bytes in an array of their own. */
+    /** Returns the same bytes in a new array, so that they are safe to keep. */
     public Bytes copy() {
         return wrap(toArray());
     }
@@ -95,7 +95,7 @@ public final class Bytes implements Comparable<Bytes> {
         System.arraycopy(array, offset, target, position, length);
     }
 
-    /** The index of the first such byte at or after {@code from}, or -1. */
+    /** Returns the first index of the wanted byte at or after {@code from}, or -1. */
     public int indexOf(int wanted, int from) {
         for (int index = from; index < length; index++) {
             if (array[offset + index] == (byte) wanted) {
@@ -105,12 +105,12 @@ public final class Bytes implements Comparable<Bytes> {
         return -1;
     }
 
-    /** Whether these bytes begin with those. */
+    /** Returns whether these bytes start with the prefix. */
     public boolean startsWith(Bytes prefix) {
         return prefix.length <= length && prefix.equalsRange(array, offset, prefix.length);
     }
 
-    /** Whether this is the ASCII word, in either letter case. */
+    /** Returns whether these bytes equal the ASCII text, ignoring case. */
     public boolean is(String word) {
         if (word.length() != length) {
             return false;
@@ -123,12 +123,12 @@ public final class Bytes implements Comparable<Bytes> {
         return true;
     }
 
-    /** Whether this equals a run of another array. */
+    /** Returns whether these bytes equal a range of another array. */
     public boolean equalsRange(byte[] other, int otherOffset, int otherLength) {
         return Arrays.equals(array, offset, offset + length, other, otherOffset, otherOffset + otherLength);
     }
 
-    /** Compares this with a run of another array. */
+    /** Compares these bytes with a range of another array. */
     public int compareToRange(byte[] other, int otherOffset, int otherLength) {
         return Arrays.compareUnsigned(array, offset, offset + length, other, otherOffset, otherOffset + otherLength);
     }
@@ -143,7 +143,10 @@ public final class Bytes implements Comparable<Bytes> {
         return other instanceof Bytes that && equalsRange(that.array, that.offset, that.length);
     }
 
-    /** Not seeded: the JDK's hash maps stay logarithmic under chosen collisions, because this class is comparable. */
+    /**
+     * The hash has no secret seed. Deliberate collisions are harmless, because {@code HashMap} sorts colliding
+     * {@code Comparable} keys into a tree.
+     */
     @Override
     public int hashCode() {
         int hash = 1;
@@ -153,12 +156,12 @@ public final class Bytes implements Comparable<Bytes> {
         return hash;
     }
 
-    /** Whether {@link #toString} loses nothing. */
+    /** Returns whether the bytes are valid UTF-8, so that {@link #toString} loses nothing. */
     public boolean isUtf8() {
         return equals(of(toString()));
     }
 
-    /** The bytes read as UTF-8, for messages and settings. */
+    /** Decodes the bytes as UTF-8. Use it for messages and settings, and not for keys or values. */
     @Override
     public String toString() {
         return new String(array, offset, length, StandardCharsets.UTF_8);

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads doubles as C's {@code strtod} does, and writes them as Redis does: {@code 5}, {@code 2.5e-7}, {@code inf}. */
+/** Parses and formats doubles exactly as Redis does. */
 public final class Doubles {
 
     static final Pattern DECIMAL = Pattern.compile("[+-]?+(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?+\\d++)?+");
@@ -12,25 +12,25 @@ public final class Doubles {
             Pattern.compile("[+-]?+0[xX](\\p{XDigit}++\\.?+\\p{XDigit}*+|\\.\\p{XDigit}++)([pP][+-]?+\\d++)?+");
     static final Pattern INFINITY = Pattern.compile("[+-]?inf(inity)?", Pattern.CASE_INSENSITIVE);
 
-    /** Up to here, whole numbers are written with all their digits. */
+    /** Whole numbers up to this magnitude are printed without an exponent. */
     private static final double PLAIN_INTEGER_LIMIT = 0x1p62;
 
-    /** A double holds this many decimal digits exactly, so one division of them rounds correctly. */
+    /** A double holds an integer of this many digits exactly, so dividing it by a power of ten rounds correctly. */
     private static final int EXACT_DIGITS = 15;
 
     private Doubles() {}
 
-    /** The number, or NaN if the text is none, or is too large or too small for a double. */
+    /** Parses a double. Returns NaN if the text is not a number, or if the number overflows or underflows. */
     public static double parse(Bytes text) {
         return parse(text, false);
     }
 
-    /** The number, or NaN if the text is none. One that is too large becomes infinite, and one too small zero. */
+    /** Like {@link #parse}, but an overflow gives an infinity and an underflow gives zero. */
     public static double parseSaturating(Bytes text) {
         return parse(text, true);
     }
 
-    /** Redis's text for the number. It reads back as the same number, and is nearly always the shortest that does. */
+    /** Formats a double. The text parses back to the same number, and is nearly always the shortest text that does. */
     public static Bytes format(double number) {
         if (number != 0 && Math.abs(number) <= PLAIN_INTEGER_LIMIT && number == Math.rint(number)) {
             return Bytes.of((long) number);
@@ -80,7 +80,7 @@ public final class Doubles {
         return !saturate && (vanished || Double.isInfinite(number)) ? Double.NaN : number;
     }
 
-    /** The common case: a few digits with at most a minus sign and a point. Anything else gives NaN. */
+    /** The fast path for a few digits with an optional minus sign and decimal point. Returns NaN for any other text. */
     private static double parseShortDecimal(Bytes text) {
         boolean negative = !text.isEmpty() && text.at(0) == '-';
         long mantissa = 0;

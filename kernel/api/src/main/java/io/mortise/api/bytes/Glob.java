@@ -1,9 +1,11 @@
 package io.mortise.api.bytes;
 
 /**
- * Redis's patterns: {@code *}, {@code ?}, {@code [a-c]}, {@code [^a]}, and a backslash that escapes the next byte.
+ * Matches Redis's glob patterns: {@code *}, {@code ?}, {@code [a-c]}, {@code [^a]}, and a backslash that escapes the
+ * next byte.
  *
- * <p>A failed match resumes only at the latest star, so the cost is at most the product of the two lengths.
+ * <p>After a mismatch, matching backtracks only to the last {@code *}. The cost is therefore at most the pattern's
+ * length times the text's length.
  */
 public final class Glob {
 
@@ -11,7 +13,9 @@ public final class Glob {
 
     private Glob() {}
 
-    /** Whether the pattern matches the whole text. As in Redis, no pattern but the empty one matches an empty text. */
+    /**
+     * Returns whether the pattern matches the whole text. As in Redis, only the empty pattern matches an empty text.
+     */
     public static boolean matches(Bytes pattern, Bytes text) {
         if (text.isEmpty()) {
             return pattern.isEmpty();
@@ -44,7 +48,7 @@ public final class Glob {
         return inPattern == pattern.length();
     }
 
-    /** Like {@link #matches}, with ASCII letters of either case alike. */
+    /** Like {@link #matches}, but ignores the case of ASCII letters. */
     public static boolean matchesIgnoringCase(Bytes pattern, Bytes text) {
         return matches(lowerCase(pattern), lowerCase(text));
     }
@@ -61,7 +65,7 @@ public final class Glob {
         return element == '?' || element == actual ? position + 1 : NO_MATCH;
     }
 
-    /** A class that is never closed runs to the end of the pattern. */
+    /** Matches a character class. A class without a closing bracket extends to the end of the pattern. */
     private static int matchClass(Bytes pattern, int start, byte actual) {
         int end = pattern.length();
         boolean negated = start < end && pattern.at(start) == '^';

@@ -7,11 +7,11 @@ import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
 /**
- * C's {@code long double} on x86-64, in which Redis computes {@code INCRBYFLOAT}: a 64-bit significand, rounded to
- * nearest even. Its extra bits are why 0.1 and 0.2 add up to {@code 0.3}.
+ * Emulates C's {@code long double} on x86-64, which Redis uses for {@code INCRBYFLOAT}. It has a 64-bit significand,
+ * and rounds to nearest even. The extra precision is why 0.1 plus 0.2 prints as {@code 0.3}.
  *
- * <p>A number is held as {@code significand × 2^exponent}. Each operation is exact, and is then rounded once. The
- * infinities and NaN are one value here, since no command stores or prints them.
+ * <p>A number is stored as {@code significand × 2^exponent}. Each operation is computed exactly and then rounded once.
+ * One value stands for both infinities and NaN, because no command stores or prints those.
  */
 public final class LongDouble {
 
@@ -23,15 +23,15 @@ public final class LongDouble {
     /** The exponent of the smallest subnormal number. */
     private static final int MIN_EXPONENT = -16_445;
 
-    /** Two to this power is too large. */
+    /** A magnitude of two to this power overflows. */
     private static final int OVERFLOW_EXPONENT = 16_384;
 
     private static final LongDouble NOT_FINITE = new LongDouble(BigInteger.ONE, OVERFLOW_EXPONENT);
 
-    /** Redis reads no longer text as a number. */
+    /** The length of the longest text that Redis parses as a number. */
     public static final int MAX_LENGTH = 5119;
 
-    /** Past these written exponents, no digits within {@link #MAX_LENGTH} bring a number back into range. */
+    /** A larger exponent is out of range whatever the digits are, given at most {@link #MAX_LENGTH} of them. */
     private static final int MAX_POWER_OF_TEN = 10_100;
 
     private static final int MAX_POWER_OF_TWO = 37_000;
@@ -47,7 +47,10 @@ public final class LongDouble {
         this.exponent = exponent;
     }
 
-    /** The number, which may be infinite, or null if the text is none, or is too large or too small for the type. */
+    /**
+     * Parses a number, which may be infinite. Returns null if the text is not a number, or if it overflows or
+     * underflows.
+     */
     public static @Nullable LongDouble parse(Bytes bytes) {
         if (bytes.length() > MAX_LENGTH) {
             return null;
@@ -76,7 +79,7 @@ public final class LongDouble {
         return text.startsWith("-") ? new LongDouble(number.significand.negate(), number.exponent) : number;
     }
 
-    /** The rounded sum. It is not finite if it overflows, or if either term is not. */
+    /** Returns the rounded sum. The sum is not finite if it overflows, or if either operand is not finite. */
     public LongDouble plus(LongDouble other) {
         if (!isFinite() || !other.isFinite()) {
             return NOT_FINITE;
@@ -87,12 +90,12 @@ public final class LongDouble {
         return round(sum, common);
     }
 
-    /** Whether it is neither infinite nor undefined. */
+    /** Returns whether the number is neither infinite nor NaN. */
     public boolean isFinite() {
         return significand.abs().bitLength() + exponent <= OVERFLOW_EXPONENT;
     }
 
-    /** A finite number as Redis stores it: rounded to 17 decimals, with neither exponent nor trailing zeros. */
+    /** Formats a finite number as Redis stores it: rounded to 17 decimals, without an exponent or trailing zeros. */
     public Bytes format() {
         if (!isFinite()) {
             throw new IllegalStateException("Only a finite number can be formatted");
@@ -111,7 +114,8 @@ public final class LongDouble {
         if (power >= 0) {
             return round(digits.multiply(fives), power);
         }
-        // The quotient gets spare bits, the last of which records a remainder, so that only a true tie looks like one.
+        // The quotient gets extra bits. The lowest is set if there is a remainder, so that only an exact tie is rounded
+        // as a tie.
         int shift = Math.max(0, fives.bitLength() - digits.bitLength() + PRECISION + 3);
         BigInteger[] division = digits.shiftLeft(shift).divideAndRemainder(fives);
         return round(division[1].signum() == 0 ? division[0] : division[0].setBit(0), power - shift);

@@ -1,6 +1,6 @@
 package io.mortise.api.bytes;
 
-/** Reads and writes 64-bit integers in their one canonical form: no plus sign, no spaces, no leading zeros. */
+/** Parses and formats 64-bit integers in canonical form: without a plus sign, spaces or leading zeros. */
 public final class Numbers {
 
     /** The longest integer, {@code -9223372036854775808}, has this many characters. */
@@ -13,7 +13,7 @@ public final class Numbers {
         return parseOr(text, 0) != 0 || (text.length() == 1 && text.at(0) == '0');
     }
 
-    /** The integer, or {@code fallback} if the text is none. */
+    /** Parses a canonical integer. Returns {@code fallback} if the text is not one. */
     public static long parseOr(Bytes text, long fallback) {
         byte[] array = text.array();
         int position = text.offset();
@@ -40,14 +40,14 @@ public final class Numbers {
         return negative ? -magnitude : magnitude;
     }
 
-    /** One more, for a count that stays at its highest value rather than turn negative. */
+    /** Returns the count plus one, but stays at {@link Long#MAX_VALUE} instead of overflowing. */
     public static long countUp(long count) {
         return count == Long.MAX_VALUE ? count : count + 1;
     }
 
     /** How many characters the number takes, its sign included. */
     public static int digitCount(long number) {
-        long negated = number < 0 ? number : -number; // Every magnitude has a negative.
+        long negated = number < 0 ? number : -number; // Long.MIN_VALUE has no positive counterpart.
         int digits = 1;
         for (long bound = -10; digits < MAX_DIGITS - 1 && negated <= bound; bound *= 10) {
             digits++;
@@ -60,7 +60,7 @@ public final class Numbers {
         int end = position + digitCount(number);
         int next = end;
         long negated = number < 0 ? number : -number;
-        for (; negated <= -10; negated /= 100) { // Each division waits for the last, so they take two digits.
+        for (; negated <= -10; negated /= 100) { // Divisions are slow, so each one yields two digits.
             int pair = (int) -(negated % 100);
             target[--next] = (byte) ('0' + pair % 10);
             target[--next] = (byte) ('0' + pair / 10);

@@ -7,10 +7,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits a line into words, as inline commands and config files do.
+ * Splits a line of an inline command or a config file into arguments.
  *
- * <p>Double quotes take the escapes {@code \n \r \t \b \a \xHH}, and a backslash before any other byte keeps that byte.
- * Single quotes take only {@code \'}. A closing quote must end its word.
+ * <p>Inside double quotes, {@code \n \r \t \b \a \xHH} are escapes, and a backslash before any other byte stands for
+ * that byte. Inside single quotes, only {@code \'} is an escape. A closing quote must be followed by white space or the
+ * end of the line.
  */
 public final class Words {
 
@@ -24,7 +25,7 @@ public final class Words {
         this.line = line;
     }
 
-    /** The words, or null if the quotes are unbalanced. */
+    /** Returns the line's arguments, or null if its quotes are unbalanced. */
     public static @Nullable List<Bytes> split(Bytes line) {
         Words reader = new Words(line);
         List<Bytes> words = new ArrayList<>();
@@ -37,7 +38,7 @@ public final class Words {
         return words;
     }
 
-    /** The word in double quotes and printable ASCII, as {@link #split} reads it back. */
+    /** Returns the argument in double quotes, escaped to printable ASCII. {@link #split} reverses this. */
     public static String quote(Bytes word) {
         StringBuilder quoted = new StringBuilder("\"");
         for (int index = 0; index < word.length(); index++) {
@@ -102,7 +103,7 @@ public final class Words {
         };
     }
 
-    /** The byte that far ahead; past the end, a space. */
+    /** Returns the byte that many positions ahead, or a space past the end of the line. */
     private int peek(int ahead) {
         return position + ahead < line.length() ? Byte.toUnsignedInt(line.at(position + ahead)) : ' ';
     }

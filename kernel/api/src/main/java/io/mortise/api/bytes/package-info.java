@@ -1,6 +1,6 @@
 /**
- * Byte strings, and the ways Redis reads them: as numbers, patterns and quoted words. Keys, values and arguments are
- * always bytes, and never pass through {@code String}.
+ * Byte strings, and Redis's rules for reading them as numbers, glob patterns and quoted arguments. Keys, values and
+ * arguments are always bytes, because a {@code String} cannot hold arbitrary binary data.
  */
 @Export
 @Version("0.1.0")

@@ -6,36 +6,39 @@ import io.mortise.api.bytes.Numbers;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** The words of a request. The command's name is at position 0. */
+/**
+ * The arguments of a request. Position 0 holds the command's name. The parsing methods throw a {@link CommandException}
+ * for a bad argument, which the kernel sends as the error reply.
+ */
 public interface Arguments {
 
-    /** The number of words, the name included. */
+    /** Returns the number of arguments, including the command's name. */
     int count();
 
-    /** The word at the position. */
+    /** Returns the argument at the position. */
     Bytes bytes(int position);
 
-    /** Whether the word is the token, in either letter case. */
+    /** Returns whether the argument equals the token, ignoring case. */
     default boolean is(int position, String token) {
         return bytes(position).is(token);
     }
 
-    /** The word as an integer, or Redis's usual error. */
+    /** Parses the argument as an integer, or throws Redis's usual error. */
     default long integer(int position) {
         return integer(position, CommandException.NOT_AN_INTEGER);
     }
 
-    /** The word as an integer, or the given error. */
+    /** Parses the argument as an integer, or throws the given error. */
     default long integer(int position, String error) {
-        Bytes word = bytes(position);
-        long value = Numbers.parseOr(word, 0);
-        if (value == 0 && !Numbers.isInteger(word)) {
+        Bytes argument = bytes(position);
+        long value = Numbers.parseOr(argument, 0);
+        if (value == 0 && !Numbers.isInteger(argument)) {
             throw new CommandException(error);
         }
         return value;
     }
 
-    /** The word as an integer within the inclusive bounds, or Redis's usual errors. */
+    /** Parses the argument as an integer within the inclusive bounds, or throws one of Redis's usual errors. */
     default long integerIn(int position, long least, long most) {
         long value = integer(position);
         if (value < least || value > most) {
@@ -44,7 +47,7 @@ public interface Arguments {
         return value;
     }
 
-    /** The word as an integer within the inclusive bounds, or the given error for either fault. */
+    /** Parses the argument as an integer within the inclusive bounds, or throws the given error. */
     default long integerIn(int position, long least, long most, String error) {
         long value = integer(position, error);
         if (value < least || value > most) {
@@ -53,12 +56,12 @@ public interface Arguments {
         return value;
     }
 
-    /** The word as a double, which may be infinite, or Redis's usual error. */
+    /** Parses the argument as a double, which may be infinite, or throws Redis's usual error. */
     default double decimal(int position) {
         return decimal(position, CommandException.NOT_A_FLOAT);
     }
 
-    /** The word as a double, which may be infinite, or the given error. */
+    /** Parses the argument as a double, which may be infinite, or throws the given error. */
     default double decimal(int position, String error) {
         double value = Doubles.parse(bytes(position));
         if (Double.isNaN(value)) {
@@ -67,7 +70,7 @@ public interface Arguments {
         return value;
     }
 
-    /** Applies the action to each word from the position on, and counts those for which it returns true. */
+    /** Applies the action to each argument from the position on. Returns how often the action returned true. */
     default int countFrom(int position, Predicate<Bytes> action) {
         int counted = 0;
         for (int next = position; next < count(); next++) {
@@ -78,22 +81,22 @@ public interface Arguments {
         return counted;
     }
 
-    /** Reads the words from the position on as options. */
+    /** Returns a parser for the options that start at the position. */
     default Options options(int position) {
         return new Options(this, position);
     }
 
-    /** The words as arguments. */
-    static Arguments of(List<Bytes> words) {
+    /** Wraps a list whose first element is the command's name. */
+    static Arguments of(List<Bytes> arguments) {
         return new Arguments() {
             @Override
             public int count() {
-                return words.size();
+                return arguments.size();
             }
 
             @Override
             public Bytes bytes(int position) {
-                return words.get(position);
+                return arguments.get(position);
             }
         };
     }

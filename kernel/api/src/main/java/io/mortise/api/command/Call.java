@@ -13,33 +13,43 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a command. Neither it nor anything reached through it may be used after the handler returns. */
+/**
+ * One execution of a command: its arguments, its database and its reply. The kernel implements this interface.
+ *
+ * <p>The kernel reuses these objects. Do not use a call, or anything that you got from it, after the handler returns or
+ * on another thread.
+ */
 public interface Call extends Arguments {
 
-    /** The declaration of the command that runs. */
+    /** Returns the declaration of the running command. */
     Command command();
 
-    /** Where the handler writes its one reply. */
+    /** Returns the writer for the reply. The handler must write exactly one reply, unless it blocks or throws. */
     Reply reply();
 
     /** The client that sent the request. */
     Session session();
 
-    /** The server that runs it. */
+    /** Returns the server. */
     Server server();
 
-    /** The time in Unix milliseconds. It stands still for the whole command or transaction. */
+    /** Returns the time in Unix milliseconds. The value stays the same for the whole command or transaction. */
     long now();
 
-    /** The time in Unix microseconds, within the millisecond of {@link #now()}. It stands still in the same way. */
+    /**
+     * Returns the time in Unix microseconds. It lies within the millisecond of {@link #now()}, and also stays the same.
+     */
     long nowMicros();
 
-    /** Whether an expiry time is not in the future, so that setting it means deleting. In a replay none is. */
+    /**
+     * Returns whether an expiry time is already due, so that setting it would delete the key. While the AOF is
+     * replayed, the result is always false.
+     */
     boolean isPast(long time);
 
     /**
-     * Whether the request comes from a file or a primary. It has worked before, perhaps under other settings, so no
-     * limit that is meant for clients may refuse it.
+     * Returns whether the request comes from the AOF or from a primary. Such a request has already succeeded once,
+     * perhaps with other settings. A handler must not refuse it because of a limit that is meant for clients.
      */
     boolean isRepeat();
 
@@ -48,27 +58,30 @@ public interface Call extends Arguments {
         return isRepeat() ? Integer.MAX_VALUE - 8 : server().settings().maxStringLength();
     }
 
-    /** The source of chance. */
+    /** Returns a random generator for use within this call. */
     RandomGenerator random();
 
-    /** The key at the position, which the command must have declared unless its scope is {@link Scope#SERVER}. */
+    /**
+     * Returns the key at the position. The command must have declared that key, unless its scope is
+     * {@link Scope#SERVER}.
+     */
     Key key(int position);
 
-    /** The keys from one position up to, and without, another. */
+    /** Returns the keys from position {@code from}, inclusive, to position {@code to}, exclusive. */
     default List<Key> keys(int from, int to) {
         return IntStream.range(from, to).mapToObj(this::key).toList();
     }
 
-    /** A key of any name. Needs {@link Scope#SERVER}. */
+    /** Returns a key that the request does not name. Requires {@link Scope#SERVER}. */
     Key key(Bytes name);
 
-    /** The session's database. */
+    /** Returns the database that the client has selected. */
     Keyspace keyspace();
 
-    /** A database by number. Any but the session's needs {@link Scope#SERVER}. */
+    /** Returns a database by its number. Any database but the selected one requires {@link Scope#SERVER}. */
     Keyspace keyspace(int database);
 
-    /** The word as the number of a database that exists, or Redis's usual errors. */
+    /** Parses the argument as the number of an existing database, or throws one of Redis's usual errors. */
     default int database(int position) {
         long index = integerIn(position, Integer.MIN_VALUE, Integer.MAX_VALUE);
         if (index < 0 || index >= server().databaseCount()) {
@@ -78,53 +91,62 @@ public interface Call extends Arguments {
     }
 
     /**
-     * Runs another command within this one's locks, and adds its reply, or its error, to this one's. It cannot block.
-     * Both commands' changes are journalled as one block. If the replies so far leave no room for another, the
-     * connection is closed, and the command still runs.
+     * Runs a nested command, and appends its reply or error to this command's reply. The nested command runs under this
+     * command's locks, and cannot block. The changes of both commands are journalled as one atomic block.
+     *
+     * <p>If the output so far leaves no room for another reply, the connection is closed. The nested command still
+     * runs.
      */
     void run(List<Bytes> request);
 
     /**
-     * Like {@link #run}, but returns the reply, in that protocol, as a view that is valid until the next reply is
-     * written. It is an error once the Java heap has no room for more changes that wait for the journal.
+     * Like {@link #run}, but returns the nested command's reply, encoded in the given protocol. The result is a view
+     * that is valid until the next reply is written. It holds an error if the Java heap has no room for more changes
+     * that are waiting to be journalled.
      */
     Bytes capture(List<Bytes> request, Protocol protocol);
 
-    /** Whether the reply goes to a command that {@linkplain #capture captures} it, rather than to a client. */
+    /** Returns whether the reply goes to another command, through {@link #capture}, and not to a client. */
     boolean isCaptured();
 
     /**
-     * Throws an {@code OOM} error unless the Java heap has room to work on that many elements, of that many bytes in
-     * all. Call it before anything changes, where the work can be much larger than the request.
+     * Throws an {@code OOM} error unless the Java heap has room to work on that many elements, with that many bytes in
+     * total. Call it before changing anything, if the work can be much larger than the request.
      */
     void requireRoom(long elements, long bytes);
 
-    /** Like {@link #requireRoom}, before elements are copied and stored. A null counts as empty. */
+    /**
+     * Like {@link #requireRoom}, for elements that are about to be copied and stored. A null element counts as empty.
+     */
     void requireRoomToStore(Collection<? extends @Nullable Bytes> elements);
 
     /**
-     * Makes changes that the journal gets as the request, a Redis 7.4 command with the same effect, rather than one by
-     * one. If they throw, nothing of them is journalled, so the handler has to undo them.
+     * Runs the changes, and journals the given request in their place. The request must be a Redis 7.4 command with the
+     * same effect. If the changes throw, nothing is journalled, so the handler must undo them.
      */
     void journalAs(List<Bytes> request, Runnable changes);
 
     /**
-     * Has a {@link Flag#VERBATIM} command journalled as this request in place of its own. It comes before the first
-     * change, so that it holds also if the handler throws later.
+     * Journals the given request in place of the one that the client sent. This is for a {@link Flag#VERBATIM} command.
+     * Call it before the first change, so that it also applies if the handler throws later.
      */
     void restate(List<Bytes> request);
 
-    /** Whether the command may {@link #block}. Inside a transaction or another command it must reply at once. */
+    /**
+     * Returns whether the handler may call {@link #block}. In a transaction or a nested command, it must reply at once.
+     */
     boolean canBlock();
 
     /**
-     * Parks the session without a reply. The handler is run again, with the same arguments, whenever one of the keys is
-     * ready, and then either replies or blocks again; the first wait's keys and deadline stay in force. At the deadline
-     * the client gets a null array.
+     * Blocks the client. The handler must then return without a reply.
+     *
+     * <p>When one of the keys becomes ready, the kernel runs the handler again with the same arguments. The handler
+     * then replies or blocks again. Blocking again keeps the keys and the deadline of the first call. At the deadline,
+     * the kernel replies with a null array.
      */
     void block(Wait wait);
 
-    /** Blocks if it can, and otherwise replies as a timeout would. */
+    /** Blocks if {@link #canBlock} allows it. Otherwise replies with a null array, as a timeout does. */
     default void blockOrTimeOut(Wait wait) {
         if (canBlock()) {
             block(wait);
@@ -134,11 +156,17 @@ public interface Call extends Arguments {
     }
 
     /**
-     * Parks the session, with its locks released, until the future gives what writes the reply. It may be completed on
-     * any thread, also with a {@link CommandException}, and is cancelled if the client goes. Needs {@link #canBlock()}.
+     * Lets the handler return without a reply, and releases its locks. The client waits until the future supplies the
+     * code that writes the reply. Requires {@link #canBlock()}.
+     *
+     * <p>Any thread may complete the future, normally or with a {@link CommandException}. The kernel cancels the future
+     * if the client disconnects.
      */
     void replyLater(CompletableFuture<Consumer<Reply>> reply);
 
-    /** Replaces a word for the runs that follow {@link #block}, to pin down one that means "from now on". */
-    void replaceArgument(int position, Bytes word);
+    /**
+     * Replaces an argument for the runs of the handler that follow {@link #block}. For example, {@code XREAD} replaces
+     * {@code $} with the stream's current last ID.
+     */
+    void replaceArgument(int position, Bytes argument);
 }

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command's declaration, with its handler.
+ * A command's declaration and its handler.
  *
  * <pre>{@code
  * Family.STRING.command("GETDEL", "key")
@@ -17,14 +17,17 @@ import org.jspecify.annotations.Nullable;
  *         .arity(2)
  *         .flags(WRITE, FAST)
  *         .keys(KeySpec.at(1, READ_WRITE, ACCESS, DELETE))
- *         .handler(Reading::getDel)
+ *         .handler(MyCommands::getAndDelete)
  * }</pre>
  *
- * <p>A subcommand is declared with both words, as in {@code "CLIENT ID"}, and may come from another bundle than its
- * siblings. The kernel derives their container, unless a command of that one word is declared too.
+ * <p>Declare a subcommand with both names, as in {@code "CLIENT ID"}. Different bundles may add subcommands to the same
+ * container command. The kernel creates the container, here {@code CLIENT}, unless a bundle declares it.
  */
 public final class Command {
-    /** The {@link #event()} of a command whose changes mean nothing to clients, such as filling a cache. */
+    /**
+     * An {@link #event()} that raises no keyspace event. Use it for changes that clients do not see, such as filling a
+     * cache.
+     */
     public static final String NO_EVENT = "";
 
     /** Redis's ACL categories, in Redis's order. A bundle may declare others. */
@@ -75,12 +78,12 @@ public final class Command {
         this.handler = handler;
     }
 
-    /** The group that it belongs to. */
+    /** Returns the command's group. */
     public Family family() {
         return family;
     }
 
-    /** The name in lower case; a subcommand's is {@code container|subcommand}. */
+    /** Returns the name in lower case. A subcommand's name has the form {@code client|id}. */
     public String name() {
         return name;
     }
@@ -90,27 +93,30 @@ public final class Command {
         return syntax;
     }
 
-    /** One sentence on what it does. */
+    /** Returns one sentence on what the command does. */
     public String summary() {
         return summary;
     }
 
-    /** The number of words in a request, the name included; if negative, at least that many. */
+    /** Returns the number of arguments, including the command's name. A negative arity, -n, means at least n. */
     public int arity() {
         return arity;
     }
 
-    /** Whether a request of that many words fits the arity. */
-    public boolean accepts(int words) {
-        return arity >= 0 ? words == arity : words >= -arity;
+    /** Returns whether a request with that many arguments, including the name, fits the arity. */
+    public boolean accepts(int argumentCount) {
+        return arity >= 0 ? argumentCount == arity : argumentCount >= -arity;
     }
 
-    /** Whether it was declared with the flag. */
+    /** Returns whether the command has the flag. */
     public boolean has(Flag flag) {
         return (flags & flag.bit()) != 0;
     }
 
-    /** The ACL categories, without their {@code @}: the family's, those that follow from flags, and those declared. */
+    /**
+     * Returns the ACL categories, without {@code @}. They come from the family, the flags and
+     * {@link Builder#categories}.
+     */
     public Set<String> categories() {
         Set<String> categories = new LinkedHashSet<>(family.categories());
         for (Flag flag : Flag.values()) {
@@ -122,75 +128,78 @@ public final class Command {
             categories.add("slow");
         }
         if (categories.contains("scripting")) {
-            categories.remove("read"); // A right to read is no right to run code.
+            categories.remove("read"); // The right to read must not include running scripts.
         }
         categories.addAll(extraCategories);
         return categories;
     }
 
-    /** Its hints for cluster clients. */
+    /** Returns the hints for cluster clients. */
     public List<Tip> tips() {
         return tips;
     }
 
-    /** Whether a request has to run beside the I/O threads. */
+    /** Returns whether the request must run on a background thread. See {@link Flag#LONG_RUNNING}. */
     public boolean takesLong(Arguments arguments) {
         return has(Flag.LONG_RUNNING) && !(accepts(arguments.count()) && endsSoon.test(arguments));
     }
 
-    /** Whether a request that fits the arity is a write, or may run one. The caller holds the request's locks. */
+    /**
+     * Returns whether the request is a write, or may run a nested write. The request must fit the arity, and the caller
+     * must hold its locks.
+     */
     public boolean mayWrite(Arguments arguments) {
         return has(Flag.WRITE) || intent.apply(arguments) != Intent.READS;
     }
 
-    /** Like {@link #mayWrite}, but only if that is certain or declared. */
+    /** Like {@link #mayWrite}, but returns false for {@link Intent#UNKNOWN}. */
     public boolean isWrite(Arguments arguments) {
         return has(Flag.WRITE) || intent.apply(arguments) == Intent.WRITES;
     }
 
-    /** Where its keys are, as declared. */
+    /** Returns the declared key specifications. */
     public List<KeySpec> keySpecs() {
         return keySpecs;
     }
 
-    /** Finds the keys of a request that fits the arity. */
+    /** Returns the finder of a request's keys. The request must fit the arity. */
     public KeyFinder keyFinder() {
         return keyFinder;
     }
 
-    /** What a request that fits the arity does to the keys of one of the specs. */
+    /** Returns what the request does to the keys of one specification. The request must fit the arity. */
     public List<KeyFlag> keyFlags(KeySpec spec, Arguments arguments) {
         return variableFlags != null && spec.flags().contains(KeyFlag.VARIABLE_FLAGS)
                 ? variableFlags.apply(arguments)
                 : spec.flags();
     }
 
-    /** What must be locked to run the request. */
+    /** Returns what the kernel must lock to run the request. */
     public Scope scope(Arguments arguments) {
         return scope == null ? fixedScope : scope.apply(arguments);
     }
 
-    /** The keyspace event for a value that the handler changes without announcing anything itself. */
+    /** Returns the keyspace event that a changed value raises, unless the handler announces another event. */
     public String event() {
         return event;
     }
 
-    /** See {@link Builder#element}; 0 if there is none. */
+    /** Returns the position that was given to {@link Builder#element}, or 0. */
     public int elementPosition() {
         return elementPosition;
     }
 
-    /** The words that logs and monitors must not show. */
+    /** Returns the arguments that logs and {@code MONITOR} must not show. */
     public Secrets secrets() {
         return secrets;
     }
 
-    /** The code that runs it. */
+    /** Returns the handler. */
     public Handler handler() {
         return handler;
     }
 
-    /** Collects a declaration; {@link #handler} ends it. */
+    /** Builds a declaration. Start with {@link Family#command}, and finish with {@link #handler}. */
     public static final class Builder {
 
         private final Family family;
@@ -226,8 +235,8 @@ public final class Command {
         }
 
         /** See {@link Command#arity()}. Required. */
-        public Builder arity(int words) {
-            arity = words;
+        public Builder arity(int argumentCount) {
+            arity = argumentCount;
             return this;
         }
 
@@ -239,21 +248,22 @@ public final class Command {
             return this;
         }
 
-        /** ACL categories beyond those of the family and the flags. */
+        /** Sets ACL categories, in addition to those that follow from the family and the flags. */
         public Builder categories(String... names) {
             categories = List.of(names);
             return this;
         }
 
-        /** Hints for cluster clients, which a command needs unless its keys say where it goes. */
+        /** Sets hints for cluster clients. A command needs them if it has no keys, or has keys in several slots. */
         public Builder tips(Tip... hints) {
             tips = List.of(hints);
             return this;
         }
 
         /**
-         * Tells whether a request will {@linkplain Call#run run} a write. The function must not throw for a bad one,
-         * and is also asked, on several threads at once, as requests are queued in transactions.
+         * Sets a function that predicts whether a request will {@link Call#run} a write. The function must be
+         * thread-safe, and must not throw for a malformed request. It is also called when a request is queued in a
+         * transaction.
          */
         public Builder intent(Function<Arguments, Intent> chooser) {
             intent = chooser;
@@ -261,40 +271,48 @@ public final class Command {
         }
 
         /**
-         * Tells the requests of a {@link Flag#LONG_RUNNING} command that end soon all the same, and so are spared the
-         * change of threads. The test is asked with no locks, on any thread, and must not throw.
+         * Sets a test for the quick requests of a {@link Flag#LONG_RUNNING} command. Those stay on the I/O thread. The
+         * test is called on any thread with no locks held, and must not throw.
          */
         public Builder endsSoon(Predicate<Arguments> test) {
             endsSoon = test;
             return this;
         }
 
-        /** Where the keys are. The handler may touch no others, unless its scope is {@link Scope#SERVER}. */
+        /**
+         * Declares where the keys are. The kernel locks them. The handler may use no other key, except with
+         * {@link Scope#SERVER}.
+         */
         public Builder keys(KeySpec... specs) {
             keySpecs = List.of(specs);
             return this;
         }
 
-        /** Finds the keys exactly, for a syntax that the key specs can only approximate. */
+        /** Sets the code that finds the keys, for a syntax that key specifications cannot describe exactly. */
         public Builder findKeys(KeyFinder finder) {
             keyFinder = finder;
             return this;
         }
 
-        /** Gives one request's flags for a {@link KeyFlag#VARIABLE_FLAGS} spec. It must not throw for a bad one. */
+        /**
+         * Sets a function that returns a request's flags for the specification with {@link KeyFlag#VARIABLE_FLAGS}. The
+         * function must not throw for a malformed request.
+         */
         public Builder variableFlags(Function<Arguments, List<KeyFlag>> chooser) {
             variableFlags = chooser;
             return this;
         }
 
-        /** What to lock, if not the declared keys. */
+        /** Sets what the kernel locks. The default is {@link Scope#KEYS}. */
         public Builder scope(Scope fixed) {
             fixedScope = fixed;
             scope = null;
             return this;
         }
 
-        /** What to lock, where that depends on the request. The function must not throw for a bad one. */
+        /**
+         * Sets a function that chooses the scope for each request. The function must not throw for a malformed request.
+         */
         public Builder scope(Function<Arguments, Scope> chooser) {
             scope = chooser;
             return this;
@@ -306,19 +324,22 @@ public final class Command {
             return this;
         }
 
-        /** A hint for speed: where the field or member that the command looks up in its one key stands; -1 is the last word. */
+        /**
+         * A performance hint for a command with one key: the position of the field or member that it looks up. The
+         * engine can then prefetch that element. A position of -1 means the last argument.
+         */
         public Builder element(int position) {
             elementPosition = position;
             return this;
         }
 
-        /** The words that hold passwords or the like. */
-        public Builder secrets(Secrets words) {
-            secrets = words;
+        /** Declares the arguments that hold passwords or other secrets. */
+        public Builder secrets(Secrets hidden) {
+            secrets = hidden;
             return this;
         }
 
-        /** Ends the declaration. */
+        /** Sets the handler, and returns the finished declaration. */
         public Command handler(Handler handler) {
             if (arity == 0 || summary.isEmpty()) {
                 throw new IllegalStateException("Command '" + name + "' needs an arity and a summary");

@@ -6,12 +6,15 @@ import io.mortise.api.bytes.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.util.Locale;
 
-/** Ends a command with an error reply. The message starts with the error's code, such as {@code ERR}. */
+/**
+ * Ends a command with an error reply. The message must start with an error code, such as {@code ERR}. Changes that the
+ * handler has already made are not undone.
+ */
 public class CommandException extends RuntimeException {
 
-    /** The error for a word that should be an integer. */
+    /** The error for an argument that is not an integer. */
     public static final String NOT_AN_INTEGER = "ERR value is not an integer or out of range";
-    /** The error for a word that should be a double. */
+    /** The error for an argument that is not a double. */
     public static final String NOT_A_FLOAT = "ERR value is not a valid float";
     /** The error for a count below zero. */
     public static final String NOT_POSITIVE = "ERR value is out of range, must be positive";
@@ -31,21 +34,24 @@ public class CommandException extends RuntimeException {
         reply = message.toArray();
     }
 
-    /** An error that repeats a client's words, one for each {@code %s}. As in Redis, each ends at its first zero byte. */
-    public static CommandException quoting(String template, Bytes... words) {
+    /**
+     * Returns an error that quotes a client's arguments, one for each {@code %s} in the template. As in Redis, each
+     * argument is cut at its first zero byte.
+     */
+    public static CommandException quoting(String template, Bytes... arguments) {
         ByteArrayOutputStream message = new ByteArrayOutputStream();
         String[] parts = template.split("%s", -1);
-        for (int index = 0; index < words.length; index++) {
-            Bytes word = words[index];
-            int zero = word.indexOf(0, 0);
+        for (int index = 0; index < arguments.length; index++) {
+            Bytes argument = arguments[index];
+            int zero = argument.indexOf(0, 0);
             message.writeBytes(Bytes.of(parts[index]).array());
-            message.write(word.array(), word.offset(), zero < 0 ? word.length() : zero);
+            message.write(argument.array(), argument.offset(), zero < 0 ? argument.length() : zero);
         }
-        message.writeBytes(Bytes.of(parts[words.length]).array());
+        message.writeBytes(Bytes.of(parts[arguments.length]).array());
         return new CommandException(Bytes.wrap(message.toByteArray()));
     }
 
-    /** The error for a subcommand whose options make no sense. */
+    /** Returns the error for an unknown subcommand, or for one with invalid arguments. */
     public static CommandException badSubcommand(Arguments request) {
         Bytes container = Bytes.of(request.bytes(0).toString().toUpperCase(Locale.ROOT));
         return quoting(
@@ -53,7 +59,7 @@ public class CommandException extends RuntimeException {
                 request.bytes(1), container);
     }
 
-    /** The error for options that make no sense. */
+    /** Returns the error for unknown or conflicting options. */
     public static CommandException syntax() {
         return new CommandException("ERR syntax error");
     }
@@ -63,22 +69,22 @@ public class CommandException extends RuntimeException {
         return new CommandException("WRONGTYPE Operation against a key holding the wrong kind of value");
     }
 
-    /** The error for a key that has to exist. */
+    /** Returns the error for a missing key that the command requires. */
     public static CommandException noSuchKey() {
         return new CommandException("ERR no such key");
     }
 
-    /** The error for what needs more than the one database of a cluster node. */
+    /** Returns the error for an operation that a cluster node does not allow, such as using a second database. */
     public static CommandException notInCluster(String what) {
         return new CommandException("ERR " + what + " is not allowed in cluster mode");
     }
 
-    /** The error for too few or too many words. */
+    /** Returns the error for too few or too many arguments. */
     public static CommandException wrongArity(Command command) {
         return new CommandException("ERR wrong number of arguments for '" + command.name() + "' command");
     }
 
-    /** The error as it is sent. */
+    /** Returns the bytes of the error, as the client receives them. */
     public Bytes reply() {
         return Bytes.wrap(reply);
     }

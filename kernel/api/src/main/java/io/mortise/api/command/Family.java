@@ -34,19 +34,21 @@ public record Family(String name, List<String> categories) {
         categories = List.copyOf(categories);
     }
 
-    /** A family of a bundle's own. */
+    /** Creates a group for a plug-in's own commands. */
     public static Family of(String name, String... categories) {
         return new Family(name, List.of(categories));
     }
 
     /**
-     * Begins a declaration.
+     * Starts a command's declaration. The syntax is used for documentation, as in {@code COMMAND DOCS}. The handler
+     * still has to check the arguments. An example is {@code key [NX | XX] [CH] <score:double member>...}
      *
-     * <p>In the syntax an upper-case word is a token and a lower-case word a value. A value may name its type after a
-     * colon: {@code key}, {@code integer}, {@code double}, {@code pattern} or {@code unix-time}; without one it is a
-     * string, or a key if it is called {@code key}. {@code [a]} is optional, {@code <a b>} is a required group,
-     * {@code |} separates the choices inside either, and {@code ...} repeats what it directly follows:
-     * {@code key [NX | XX] [CH] <score:double member>...}
+     * <p>An upper-case name is a literal token, and a lower-case name is a value. A value's type follows a colon:
+     * {@code key}, {@code integer}, {@code double}, {@code pattern} or {@code unix-time}. Without a type, a value named
+     * {@code key} is a key, and any other value is a string.
+     *
+     * <p>{@code [a]} is optional, and {@code <a b>} is a required group. Inside either, {@code |} separates
+     * alternatives. {@code ...} repeats the item directly before it.
      */
     public Command.Builder command(String commandName, String syntax) {
         return new Command.Builder(this, commandName, syntax);

@@ -5,30 +5,40 @@ import io.mortise.api.session.Session;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses commands, as a server that is loading, read-only or full does. It is asked on many threads, under the locks. */
+/**
+ * Can refuse any command before it runs, for example while data loads or a replica is read-only. Install one with
+ * {@link io.mortise.api.Server#guard}. It is called on many threads while the command's keys are locked, so it must be
+ * thread-safe and quick.
+ */
 @FunctionalInterface
 public interface Guard {
 
     /**
-     * The error to reply with, or null to let the command go on. A transaction's commands are asked about as they are
-     * queued, and all again before the first one runs. A guard that decides who may do what is asked again as each
-     * one runs instead, since an earlier one may have changed the user. A request that was postponed or blocked is
-     * asked about again too.
+     * Returns the error to reply with, or null to let the command run.
+     *
+     * <p>One request may be checked several times. A paused or blocked request is checked again when it resumes. The
+     * commands of a transaction are checked when they are queued, and all of them again before the first one runs. A
+     * guard with a negative {@link #rank} does that second check just before each command instead, because an earlier
+     * command may have changed the user.
      */
     @Nullable
     String refusal(Attempt attempt);
 
-    /** Guards are asked in ascending order. Those that decide who may do what come below 0. */
+    /**
+     * Returns the guard's place in the order of guards, lowest first. Guards for access control have a negative rank.
+     */
     default int rank() {
         return 0;
     }
 
-    /** The error for a new write by a bundle's worker, or null to let it go on. */
+    /**
+     * Returns the error for a new write that a bundle makes through a worker of the SPI, or null to allow the write.
+     */
     default @Nullable String workerWriteRefusal() {
         return null;
     }
 
-    /** A request that fits its command's arity. */
+    /** A request that is about to run. It fits its command's arity. */
     interface Attempt extends Arguments {
 
         /** The command that is about to run. */
@@ -40,11 +50,14 @@ public interface Guard {
         /** The declared keys. */
         List<Key> keys();
 
-        /** The command that runs this one within itself, or null for a client's own request. */
+        /**
+         * Returns the command that runs this nested request, such as {@code EVAL}, or null if a client sent the
+         * request.
+         */
         @Nullable
         Command caller();
 
-        /** Whether the question is only what would happen, so that a refusal is not to be logged or counted. */
+        /** Returns whether this is only a dry run, as for {@code ACL DRYRUN}. Do not log or count a refusal then. */
         boolean isTrial();
     }
 }

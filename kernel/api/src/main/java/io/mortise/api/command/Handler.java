@@ -1,16 +1,21 @@
 package io.mortise.api.command;
 
 /**
- * Runs a command. The arity has been checked and the keys are locked; the kernel sees to the journal, {@code WATCH},
- * notifications and blocked clients.
+ * The code of a command.
+ *
+ * <p>Before the call, the kernel checks the arity and the client's rights, and locks the declared keys. Afterwards it
+ * journals the changes, invalidates {@code WATCH}, raises keyspace events and wakes blocked clients.
+ *
+ * <p>The handler validates the arguments, reads or changes the keys, and replies. It normally runs on an I/O thread, so
+ * it must not wait, unless the command has {@link Flag#LONG_RUNNING}.
  */
 @FunctionalInterface
 public interface Handler {
 
     /**
-     * Writes one reply, or blocks. Handlers run on many threads at once.
+     * Writes exactly one reply, or blocks the client. A handler is called on many threads at once.
      *
-     * @throws CommandException to replace what was written with an error; changes to data stay, so check first
+     * @throws CommandException to replace the reply with an error. Changes are not undone, so validate before writing.
      */
     void handle(Call call);
 }

@@ -1,11 +1,13 @@
 package io.mortise.api.command;
 
-/** What is known, before it runs, of a request that runs other commands. */
+/** Predicts whether a request that runs nested commands, such as a script, will write. */
 public enum Intent {
-    /** None of them will be a write. */
+    /** No nested command will write. */
     READS,
-    /** Only running it will tell. */
+    /** A nested command may write. */
     UNKNOWN,
-    /** It has declared that it writes, so it is refused from the start wherever a write is. */
+    /**
+     * The request has declared that it writes. Wherever writes are refused, the request is refused before it starts.
+     */
     WRITES
 }

@@ -7,10 +7,12 @@ import java.util.function.IntConsumer;
 @FunctionalInterface
 public interface KeyFinder {
 
-    /** Gives each key's position. It must not throw for a bad request: the handler reports that. */
+    /**
+     * Passes each key's position to the consumer. It must not throw for a malformed request; the handler reports that.
+     */
     void find(Arguments arguments, IntConsumer positions);
 
-    /** Finds the keys of each spec in turn. */
+    /** Returns a finder that finds the keys of each specification in turn. */
     static KeyFinder of(List<KeySpec> specs) {
         if (specs.size() == 1) {
             return specs.get(0);

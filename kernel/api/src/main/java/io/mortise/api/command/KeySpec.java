@@ -5,26 +5,26 @@ import java.util.List;
 import java.util.function.IntConsumer;
 
 /**
- * Where a run of keys stands in a request, in the terms of Redis's key specifications. The command's name is at
- * position 0.
+ * Says which arguments of a request are keys, as Redis's key specifications do. Position 0 holds the command's name.
+ * The static methods cover the common cases.
  *
- * @param begin where the search starts
- * @param find which words, from there, are keys
- * @param flags what the command does to them
+ * @param begin finds the position at which the keys start
+ * @param find selects the keys from that position on
+ * @param flags what the command does to those keys
  */
 public record KeySpec(Begin begin, Find find, List<KeyFlag> flags) implements KeyFinder {
 
-    /** One key. */
+    /** One key at the position, as in {@code GET}. */
     public static KeySpec at(int position, KeyFlag... flags) {
         return range(position, 0, 1, flags);
     }
 
-    /** Every word from the position on. */
+    /** Every argument from the position on is a key, as in {@code DEL}. */
     public static KeySpec from(int position, KeyFlag... flags) {
         return range(position, -1, 1, flags);
     }
 
-    /** See {@link Range} for {@code last} and {@code step}. */
+    /** Evenly spaced keys, as in {@code MSET}. See {@link Range} for {@code last} and {@code step}. */
     public static KeySpec range(int position, int last, int step, KeyFlag... flags) {
         return new KeySpec(new Index(position), new Range(last, step, 0), List.of(flags));
     }
@@ -34,17 +34,20 @@ public record KeySpec(Begin begin, Find find, List<KeyFlag> flags) implements Ke
         return new KeySpec(new Index(position), new Counted(1), List.of(flags));
     }
 
-    /** Keys that only the handler can find. The command needs {@link Scope#SERVER} or a {@link KeyFinder} for them. */
+    /**
+     * Keys whose positions cannot be declared. The command needs {@link Scope#SERVER} or a {@link KeyFinder} to use
+     * them.
+     */
     public static KeySpec unknown(KeyFlag... flags) {
         return new KeySpec(new Unknown(), new Unknown(), List.of(flags));
     }
 
-    /** Whether the positions follow from the number of words alone. */
+    /** Returns whether the keys' positions depend only on the number of arguments. */
     public boolean isFixed() {
         return begin instanceof Index && find instanceof Range;
     }
 
-    /** Finds nothing for a {@link KeyFlag#NOT_KEY} spec, or where a count does not fit the request. */
+    /** Finds no key if the flags include {@link KeyFlag#NOT_KEY}, or if a key count exceeds the number of arguments. */
     @Override
     public void find(Arguments arguments, IntConsumer positions) {
         int start = flags.contains(KeyFlag.NOT_KEY) ? -1 : begin.start(arguments);
@@ -61,11 +64,11 @@ public record KeySpec(Begin begin, Find find, List<KeyFlag> flags) implements Ke
 
     /** How keys are picked once their start is known. */
     public sealed interface Find {
-        /** Gives each key's position. */
+        /** Passes each key's position to the consumer. */
         void from(int start, Arguments arguments, IntConsumer positions);
     }
 
-    /** At a fixed position. */
+    /** The keys start at a fixed position. */
     public record Index(int position) implements Begin {
         @Override
         public int start(Arguments arguments) {
@@ -73,7 +76,10 @@ public record KeySpec(Begin begin, Find find, List<KeyFlag> flags) implements Ke
         }
     }
 
-    /** After the keyword, which is sought from {@code searchFrom} on, or backwards from the end if that is negative. */
+    /**
+     * The keys start after a keyword. The search for it runs forwards from {@code searchFrom}. A negative
+     * {@code searchFrom} counts from the end, and the search then runs backwards.
+     */
     public record Keyword(String keyword, int searchFrom) implements Begin {
         @Override
         public int start(Arguments arguments) {
@@ -91,9 +97,10 @@ public record KeySpec(Begin begin, Find find, List<KeyFlag> flags) implements Ke
     /**
      * Evenly spaced keys.
      *
-     * @param last the last key's distance from the first, or, if negative, its place from the end (-1 is the last word)
-     * @param step the distance between keys
-     * @param limit if above 1, keys fill only that fraction of the remaining words (2 is the first half)
+     * @param last the distance from the first key to the last. A negative value counts from the end: -1 is the last
+     *     argument.
+     * @param step the distance between two keys
+     * @param limit if above 1, only the first {@code 1/limit} of the remaining arguments hold keys
      */
     public record Range(int last, int step, int limit) implements Find {
         @Override
@@ -118,7 +125,7 @@ public record KeySpec(Begin begin, Find find, List<KeyFlag> flags) implements Ke
         }
     }
 
-    /** Cannot be told from the declaration. */
+    /** The positions cannot be declared. */
     public record Unknown() implements Begin, Find {
         @Override
         public int start(Arguments arguments) {

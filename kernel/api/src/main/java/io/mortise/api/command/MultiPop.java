@@ -4,13 +4,14 @@ import io.mortise.api.keyspace.Key;
 import java.util.List;
 
 /**
- * What {@code LMPOP} and its relatives ask for: {@code numkeys key... <one end | the other> [COUNT count]}.
+ * The parsed arguments of {@code LMPOP}, {@code ZMPOP} and their blocking forms:
+ * {@code numkeys key... <end> [COUNT count]}.
  *
- * @param first whether the first of the two ends is meant
+ * @param first whether the request names the first of the two ends, such as {@code LEFT} or {@code MIN}
  */
 public record MultiPop(List<Key> keys, boolean first, long count) {
 
-    /** Reads the request from the position of its number of keys on, given the tokens for the two ends. */
+    /** Parses the request. The position is that of {@code numkeys}, and the two tokens name the ends. */
     public static MultiPop read(Call call, int position, String firstEnd, String lastEnd) {
         long keyCount = call.integerIn(position, 1, Long.MAX_VALUE, "ERR numkeys should be greater than 0");
         if (keyCount >= call.count() - position - 1) {

@@ -1,7 +1,7 @@
 package io.mortise.api.command;
 
 /**
- * Walks the optional part of a request.
+ * Parses the optional arguments of a request, from left to right.
  *
  * <pre>{@code
  * for (Options options = call.options(2); options.hasNext(); ) {
@@ -25,27 +25,27 @@ public final class Options {
         this.position = position;
     }
 
-    /** Whether a word is left. */
+    /** Returns whether an argument is left. */
     public boolean hasNext() {
         return position < arguments.count();
     }
 
-    /** The position of the next word. */
+    /** Returns the position of the next argument. */
     public int position() {
         return position;
     }
 
-    /** How many words are left. */
+    /** Returns how many arguments are left. */
     public int remaining() {
         return arguments.count() - position;
     }
 
-    /** Steps over the next word if it is the token. */
+    /** Consumes the next argument if it is the token, ignoring case. Returns whether it did. */
     public boolean accept(String token) {
         return accept(token, 0);
     }
 
-    /** Steps over the next word if it is the token and at least that many values follow it. */
+    /** Like {@link #accept(String)}, but only if at least that many values follow. The values are not consumed. */
     public boolean accept(String token, int values) {
         boolean accepted = remaining() > values && arguments.is(position, token);
         if (accepted) {
@@ -54,7 +54,7 @@ public final class Options {
         return accepted;
     }
 
-    /** Steps over the next word and returns its position; at the end, throws the syntax error. */
+    /** Consumes the next argument, and returns its position. Throws a syntax error if none is left. */
     public int next() {
         if (!hasNext()) {
             throw CommandException.syntax();

@@ -2,8 +2,8 @@ package io.mortise.api.command;
 
 /** The version of RESP that a client speaks. */
 public enum Protocol {
-    /** What a connection starts with. */
+    /** The protocol of a new connection. */
     RESP2,
-    /** What {@code HELLO 3} chooses: it adds maps, sets, doubles and pushes. */
+    /** The protocol after {@code HELLO 3}. It adds maps, sets, doubles and push messages. */
     RESP3
 }

@@ -6,12 +6,13 @@ import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a reply in RESP3's terms; for a RESP2 client each form falls back as it does in Redis. An aggregate's header
- * is followed by its elements.
+ * Writes a reply. The methods are named after the RESP3 types. A RESP2 client gets the nearest RESP2 type, as in Redis.
+ *
+ * <p>To write an array, set or map, write its header and then exactly as many elements as the header announces.
  */
 public interface Reply {
 
-    /** The client's protocol, for the few replies whose shape differs. */
+    /** Returns the client's protocol, for the few replies whose structure depends on it. */
     Protocol protocol();
 
     /** The status {@code OK}. */
@@ -22,7 +23,10 @@ public interface Reply {
     /** A simple string. Line breaks become spaces. */
     void status(String text);
 
-    /** An error as an element of an aggregate; otherwise throw {@link CommandException}. Line breaks become spaces. */
+    /**
+     * An error inside an array or map. To fail the whole command, throw {@link CommandException} instead. Line breaks
+     * become spaces.
+     */
     void error(Bytes message);
 
     /** Like {@link #error(Bytes)}, in UTF-8. */
@@ -60,7 +64,7 @@ public interface Reply {
         decimal(Doubles.format(value));
     }
 
-    /** A double that is already written out. */
+    /** A double that is already formatted as text. */
     void decimal(Bytes text);
 
     /** Plain text for people; in RESP2, a bulk string. */
@@ -68,13 +72,13 @@ public interface Reply {
         verbatim(Bytes.of("txt"), text);
     }
 
-    /** Text in a format whose name has three bytes; in RESP2, a bulk string. */
+    /** Text with a three-byte format name, such as {@code txt}; in RESP2, a bulk string. */
     void verbatim(Bytes format, Bytes text);
 
     /** A boolean; in RESP2, the integer 1 or 0. */
     void bool(boolean value);
 
-    /** An integer of any size, written out on one line; in RESP2, a bulk string. */
+    /** An integer of any size, given as decimal digits; in RESP2, a bulk string. */
     void bigNumber(Bytes digits);
 
     /** Null; in RESP2, the null bulk string. */
@@ -86,22 +90,25 @@ public interface Reply {
     /** The header of an array. */
     void array(long elements);
 
-    /** In RESP2, an array. */
+    /** The header of a set; in RESP2, of an array. */
     void set(long elements);
 
-    /** In RESP2, an array of twice as many elements. */
+    /** The header of a map, whose keys and values follow in turn; in RESP2, of an array with twice as many elements. */
     void map(long pairs);
 
-    /** In RESP2, an array. */
+    /** The header of a push message; in RESP2, of an array. */
     void push(long elements);
 
-    /** Leaves room for the header of an aggregate whose size is not known yet. Inner ones must be ended first. */
+    /**
+     * Starts an array or map whose size is not known yet. Write the elements, and then pass the returned handle to
+     * {@link #endArray} or {@link #endMap}. End nested ones first.
+     */
     int begin();
 
-    /** Ends what {@link #begin()} began as an array. */
+    /** Ends an array that {@link #begin()} started. */
     void endArray(int begun, long elements);
 
-    /** Ends what {@link #begin()} began as a map. */
+    /** Ends a map that {@link #begin()} started. */
     void endMap(int begun, long pairs);
 
     /** An array of bulk strings. */

@@ -10,12 +10,14 @@ import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
 /**
- * A random choice among a collection's elements, as {@code SRANDMEMBER} and its relatives make it. A positive count asks
- * for distinct elements, a negative one allows repeats. Time and memory follow the smaller of count and collection,
- * apart from handing each element out.
+ * Picks random elements of a collection, as {@code SRANDMEMBER}, {@code HRANDFIELD} and {@code ZRANDMEMBER} do. A
+ * positive count picks distinct elements, and a negative count allows repeats. Apart from the output, time and memory
+ * grow with the count or the collection's size, whichever is smaller.
  */
 public final class Sample {
-    /** A sample that is at least this fraction of its collection is cheaper to take by visiting all of it. */
+    /**
+     * If a sample is at least a third of the collection, visiting every element is cheaper than picking one at a time.
+     */
     private static final int LARGE_FRACTION = 3;
 
     private final long count;
@@ -26,17 +28,17 @@ public final class Sample {
         this.detailed = detailed;
     }
 
-    /** At most that many distinct elements. */
+    /** Returns a sample of at most that many distinct elements. */
     public static Sample distinct(long count) {
         return new Sample(count, false);
     }
 
-    /** Reads the count at the position. */
+    /** Parses the count at the position. */
     public static Sample parse(Arguments arguments, int position) {
         return new Sample(arguments.integerIn(position, -Long.MAX_VALUE, Long.MAX_VALUE), false);
     }
 
-    /** Reads the count at the position, which only the token, such as {@code WITHSCORES}, may follow. */
+    /** Parses the count at the position, and an optional token after it, such as {@code WITHSCORES}. */
     public static Sample parse(Arguments arguments, int position, String detailToken) {
         long count = parse(arguments, position).count;
         Options options = arguments.options(position + 1);
@@ -75,7 +77,7 @@ public final class Sample {
         return count < 0 && population.size() > 0 ? -count : Math.min(Math.abs(count), population.size());
     }
 
-    /** Hands each chosen element to the visitor, which must not change the collection. */
+    /** Passes each picked element to the visitor, which must not change the collection. */
     public void draw(Population population, RandomGenerator random, Consumer<Bytes> visitor) {
         long wanted = sizeIn(population);
         if (wanted == 0) {
@@ -114,7 +116,7 @@ public final class Sample {
      */
     public record Population(long size, Function<RandomGenerator, Bytes> any, Consumer<Consumer<Bytes>> all) {}
 
-    /** Passes on each element with the chance {@code wanted / unseen}, which makes every subset equally likely. */
+    /** Selects each element with probability {@code wanted / unseen}, which makes every subset equally likely. */
     private static final class Selection implements Consumer<Bytes> {
         private final RandomGenerator random;
         private final Consumer<Bytes> visitor;

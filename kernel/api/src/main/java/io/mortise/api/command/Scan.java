@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments and the reply that {@code SCAN} and its relatives share. One instance serves one call. */
+/**
+ * Parses the arguments and builds the reply of {@code SCAN}, {@code HSCAN} and similar commands. Create one for each
+ * call.
+ */
 public final class Scan {
 
     private final Call call;
@@ -15,7 +18,7 @@ public final class Scan {
     private int count = 10;
     private @Nullable Bytes pattern;
 
-    /** Reads the cursor at the position. */
+    /** Parses the cursor at the position. */
     public Scan(Call call, int position) {
         this.call = call;
         try {
@@ -25,7 +28,7 @@ public final class Scan {
         }
     }
 
-    /** Reads {@code MATCH} or {@code COUNT}, if that is the next option. */
+    /** Consumes the next option if it is {@code MATCH} or {@code COUNT}. Returns whether it did. */
     public boolean accept(Options options) {
         if (options.accept("COUNT", 1)) {
             long wanted = call.integer(options.next());
@@ -36,21 +39,21 @@ public final class Scan {
             return true;
         }
         if (options.accept("MATCH", 1)) {
-            Bytes word = call.bytes(options.next());
-            pattern = word.is("*") ? null : word;
+            Bytes argument = call.bytes(options.next());
+            pattern = argument.is("*") ? null : argument;
             return true;
         }
         return false;
     }
 
-    /** Reads the remaining options of a command that has only those two. */
+    /** Consumes all remaining options, each of which must be {@code MATCH} or {@code COUNT}. */
     public void acceptAll(Options options) {
         while (options.hasNext()) {
             require(options);
         }
     }
 
-    /** Reads the next option, which must be one of those two. */
+    /** Consumes the next option, which must be {@code MATCH} or {@code COUNT}. */
     public void require(Options options) {
         if (options.accept("NOVALUES")) {
             throw new CommandException("ERR NOVALUES option can only be used in HSCAN");
@@ -70,7 +73,7 @@ public final class Scan {
         return count;
     }
 
-    /** Whether the name passes {@code MATCH}. */
+    /** Returns whether the name matches the {@code MATCH} pattern. Without a pattern, every name does. */
     public boolean matches(Bytes name) {
         return pattern == null || Glob.matches(pattern, name);
     }
@@ -80,7 +83,7 @@ public final class Scan {
         found.add(element);
     }
 
-    /** Replies with the cursor to go on from, and what was added. */
+    /** Replies with the next cursor and the added elements. */
     public void reply(long nextCursor) {
         call.reply().array(2);
         call.reply().bulk(Long.toUnsignedString(nextCursor));

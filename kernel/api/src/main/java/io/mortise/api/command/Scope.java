@@ -4,17 +4,21 @@ import io.mortise.api.keyspace.Keyspace;
 
 /** What the kernel locks while a command runs. */
 public enum Scope {
-    /** The declared keys, in the session's database. */
+    /** The declared keys, in the selected database. This is the default. Commands on other keys run in parallel. */
     KEYS,
-    /** Everything: no other command runs meanwhile, and any key of any database may be touched. */
+    /**
+     * The whole server. No other command runs meanwhile, and the handler may use any key of any database. Every client
+     * waits for such a command, so use this scope only where no other will do.
+     */
     SERVER,
     /**
-     * Nothing, so other commands go on. The command may read counts, such as {@link Keyspace#size()}, and may {@linkplain
-     * Keyspace#scan scan}, which locks a few keys at a time. A transaction that holds such a command locks everything.
+     * No keys, so other commands keep running. The handler may read counts, such as {@link Keyspace#size()}. It may
+     * also call {@link Keyspace#scan}, which locks a few keys at a time. A transaction that contains such a command
+     * locks the whole server.
      */
     CONCURRENT,
-    /** What the session's queued commands need, and its watched keys. */
+    /** Whatever the client's queued commands need, and its watched keys. {@code EXEC} has this scope. */
     TRANSACTION,
-    /** Nothing, but the command selects another database, so a transaction that holds it locks everything. */
+    /** No keys. The command selects another database, so a transaction that contains it locks the whole server. */
     SELECTION
 }

@@ -2,28 +2,28 @@ package io.mortise.api.command;
 
 import java.util.stream.IntStream;
 
-/** Says which words of a request must never be shown to others, as in {@code MONITOR} or the slow log. */
+/** Selects the arguments that must be hidden from {@code MONITOR}, the slow log and other logs. */
 @FunctionalInterface
 public interface Secrets {
 
-    /** A command that has none. */
+    /** No argument is secret. */
     Secrets NONE = (call, position) -> false;
 
-    /** Whether the word is secret. It must not throw for a bad request. */
+    /** Returns whether the argument at the position is secret. It must not throw for a malformed request. */
     boolean includes(Call call, int position);
 
-    /** Every word from the position on. */
+    /** Every argument from the position on is secret. */
     static Secrets from(int first) {
         return (call, position) -> position >= first;
     }
 
-    /** That many words after the token, wherever it stands. */
-    static Secrets after(String token, int words) {
+    /** That many arguments after each occurrence of the token are secret. */
+    static Secrets after(String token, int count) {
         return (call, position) ->
-                IntStream.range(Math.max(1, position - words), position).anyMatch(before -> call.is(before, token));
+                IntStream.range(Math.max(1, position - count), position).anyMatch(before -> call.is(before, token));
     }
 
-    /** The words of both. */
+    /** An argument is secret if either rule says so. */
     default Secrets and(Secrets other) {
         return (call, position) -> includes(call, position) || other.includes(call, position);
     }

@@ -1,30 +1,32 @@
 package io.mortise.api.command;
 
-/** What {@code COMMAND INFO} tells cluster clients and proxies: where to send a request, and how to join the replies. */
+/**
+ * A hint in {@code COMMAND INFO} that tells cluster clients where to send a request, and how to combine the replies.
+ */
 public enum Tip {
-    /** Goes to every primary and replica. */
+    /** Send the request to every primary and replica. */
     ALL_NODES("request_policy:all_nodes"),
-    /** Goes to every primary. */
+    /** Send the request to every primary. */
     ALL_SHARDS("request_policy:all_shards"),
-    /** Is split by the slots of its keys. */
+    /** Split the request by the slots of its keys. */
     MULTI_SHARD("request_policy:multi_shard"),
-    /** Is routed in a way of its own. */
+    /** Routing needs code that is specific to the command. */
     SPECIAL_REQUEST("request_policy:special"),
-    /** Succeeds if one node does. */
+    /** The request succeeds if it succeeds on one node. */
     ONE_SUCCEEDED("response_policy:one_succeeded"),
-    /** Succeeds if every node does. */
+    /** The request succeeds if it succeeds on every node. */
     ALL_SUCCEEDED("response_policy:all_succeeded"),
-    /** The replies are joined by a logical and. */
+    /** Combine the replies with a logical AND. */
     LOGICAL_AND("response_policy:agg_logical_and"),
-    /** The least reply counts. */
+    /** Take the smallest reply. */
     MINIMUM("response_policy:agg_min"),
-    /** The replies are added up. */
+    /** Add the replies up. */
     SUM("response_policy:agg_sum"),
-    /** The replies are joined in a way of their own. */
+    /** Combining the replies needs code that is specific to the command. */
     SPECIAL_RESPONSE("response_policy:special"),
-    /** The same data may give another reply. */
+    /** The reply may differ even if the data is the same. */
     NONDETERMINISTIC("nondeterministic_output"),
-    /** The same data may give the reply's elements in another order. */
+    /** The order of the reply's elements may differ even if the data is the same. */
     UNORDERED("nondeterministic_output_order");
 
     private final String redisName;

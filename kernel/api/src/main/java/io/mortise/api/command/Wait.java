@@ -5,16 +5,16 @@ import io.mortise.api.value.ValueType;
 import java.util.List;
 
 /**
- * What a blocked command waits for.
+ * What a blocked command waits for. Pass it to {@link Call#block}.
  *
- * @param keys some of the command's declared keys
- * @param type the command is run again when one of them is written and holds this type
- * @param deadline in Unix milliseconds, or {@link #FOREVER}
- * @param alsoOnLoss whether it is also run again when one of them is deleted or changes its type
+ * @param keys the keys to wait on, which the command must have declared
+ * @param type the handler runs again when one of the keys is written and holds this type
+ * @param deadline the timeout, in Unix milliseconds, or {@link #FOREVER}
+ * @param alsoOnLoss whether the handler also runs again when one of the keys is deleted or changes its type
  */
 public record Wait(List<Key> keys, ValueType type, long deadline, boolean alsoOnLoss) {
 
-    /** The deadline that never comes. */
+    /** The deadline of a wait without a timeout. */
     public static final long FOREVER = 0;
 
     /** Waits for one of the keys to hold the type. */
@@ -22,13 +22,16 @@ public record Wait(List<Key> keys, ValueType type, long deadline, boolean alsoOn
         this(keys, type, deadline, false);
     }
 
-    /** The deadline for a timeout in seconds, which may be fractional, or Redis's errors. */
+    /**
+     * Parses the argument as a timeout in seconds, which may be fractional. Returns the deadline, or throws Redis's
+     * error.
+     */
     public static long deadlineInSeconds(Call call, int position) {
         double millis = call.decimal(position, "ERR timeout is not a float or out of range") * 1000;
         return deadline(call, (long) Math.ceil(millis));
     }
 
-    /** The deadline for a timeout in milliseconds, or Redis's errors. */
+    /** Parses the argument as a timeout in milliseconds. Returns the deadline, or throws Redis's error. */
     public static long deadlineInMillis(Call call, int position) {
         return deadline(call, call.integer(position, "ERR timeout is not an integer or out of range"));
     }

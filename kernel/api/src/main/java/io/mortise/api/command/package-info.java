@@ -1,6 +1,7 @@
 /**
- * Declaring a command, and answering it. One {@link io.mortise.api.command.Command} drives dispatch, locking,
- * introspection and the reference; its handler only parses arguments, calls typed values and writes a reply.
+ * Declaring and handling commands. The kernel derives locking, access checks and {@code COMMAND INFO} from a
+ * {@link io.mortise.api.command.Command} declaration. The handler only parses the arguments, reads or changes values,
+ * and writes a reply.
  */
 @Export
 @Version("0.2.0")

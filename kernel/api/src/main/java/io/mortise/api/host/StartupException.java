@@ -2,24 +2,24 @@ package io.mortise.api.host;
 
 import java.util.List;
 
-/** The server or an extension cannot start. The message tells the operator why, in one line for each fault. */
+/** The server or an extension cannot start. The message is shown to the operator, and has one line for each problem. */
 public final class StartupException extends Exception {
 
     private static final long serialVersionUID = 1L;
 
-    /** A failure that the message explains in full. */
+    /** Creates an exception whose message fully explains the problem. */
     public StartupException(String message) {
         super(message);
     }
 
-    /** Throws one failure that lists the faults, unless there are none. */
+    /** Throws one exception that lists all the problems. Does nothing if the list is empty. */
     public static void throwIfAny(List<String> faults) throws StartupException {
         if (!faults.isEmpty()) {
             throw new StartupException(String.join("\n", faults));
         }
     }
 
-    /** A failure with what was thrown. */
+    /** Creates an exception with a cause. */
     public StartupException(String message, Throwable cause) {
         super(message, cause);
     }

@@ -1,4 +1,4 @@
-/** What the program that hosts the framework uses to run the kernel. Bundles need only its exception. */
+/** The exception with which an extension, or a whole server, fails to start. */
 @Export
 @Version("0.2.0")
 @NullMarked

@@ -7,9 +7,9 @@ import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
 
 /**
- * A bundle's own data type: an ordinary string or hash that carries the type's name and version in a tag. The server
- * stores, saves and replicates it like any other, so its keys outlast the bundle. The first change to an absent key
- * writes the tag, and the values returned here hide it.
+ * A plug-in's own data type. A value is an ordinary string or hash, with a tag that holds the type's name and version.
+ * The server stores, saves and replicates it like any other value, even while the plug-in is not loaded. The first
+ * write to a new key adds the tag, and the values that this class returns hide it.
  *
  * <pre>
  * tag     | 00 'M' 'T' | name, in ASCII | 00 | version, one byte |
@@ -17,7 +17,8 @@ import io.mortise.api.value.ValueType;
  * hash    the field 00 'M' 'T' holds the tag
  * </pre>
  *
- * <p>To change a layout, raise the version, and use {@link #storedVersion} and the old type to convert older keys.
+ * <p>To change the stored layout, raise the version. Use {@link #storedVersion} to detect an older key, and read that
+ * key through a {@code DataType} with the old version.
  */
 public final class DataType {
 
@@ -47,19 +48,21 @@ public final class DataType {
         this.tag = Bytes.of(MARK + name + '\0' + (char) version);
     }
 
-    /** The content of a key that is kept as a string. It is an error if the key has another type or version. */
+    /**
+     * Returns the content of a key that is stored as a string. Throws {@code WRONGTYPE} for another type or version.
+     */
     public StringValue string(Keyspace keyspace, Key key) {
         check(keyspace, key);
         return new TaggedString(keyspace.string(key), tag);
     }
 
-    /** The fields of a key that is kept as a hash. It is an error if the key has another type or version. */
+    /** Returns the fields of a key that is stored as a hash. Throws {@code WRONGTYPE} for another type or version. */
     public HashValue hash(Keyspace keyspace, Key key) {
         check(keyspace, key);
         return new TaggedHash(keyspace.hash(key), tag);
     }
 
-    /** The version that wrote the key, or {@link #ABSENT}. It is an error if the key has another type. */
+    /** Returns the version in the key's tag, or {@link #ABSENT}. Throws {@code WRONGTYPE} for another type. */
     public int storedVersion(Keyspace keyspace, Key key) {
         ValueType type = keyspace.type(key);
         if (type == null) {

@@ -2,7 +2,7 @@ package io.mortise.api.keyspace;
 
 import io.mortise.api.value.ValueType;
 
-/** The classes into which {@code notify-keyspace-events} sorts events. */
+/** The classes of keyspace events, by which {@code notify-keyspace-events} selects them. */
 public enum EventClass {
     /** Events for keys of any type, such as {@code del}. */
     GENERIC,
@@ -18,7 +18,7 @@ public enum EventClass {
     SORTED_SET,
     /** Changes to streams. */
     STREAM,
-    /** A key's time ran out. */
+    /** A key expired. */
     EXPIRED,
     /** A key was deleted to make room. */
     EVICTED,

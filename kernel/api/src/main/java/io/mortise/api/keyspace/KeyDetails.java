@@ -1,10 +1,10 @@
 package io.mortise.api.keyspace;
 
 /**
- * How a key is stored and used.
+ * What {@code OBJECT} reports about a key.
  *
- * @param encoding Redis's name for the form that matches the engine's
- * @param use the seconds since its last use, or the count of its uses
- * @param isCounted whether {@code use} is a count, as it is under an LFU policy
+ * @param encoding Redis's name for the encoding that is closest to the engine's, such as {@code listpack}
+ * @param use the seconds since the last access, or the access frequency if {@code isCounted}
+ * @param isCounted whether an LFU eviction policy is active
  */
 public record KeyDetails(String encoding, int use, boolean isCounted) {}

@@ -5,15 +5,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears what happens to keys. It is called on many threads, while the key is still locked, so it must be quick and must
- * not throw. Keys are views: copy those that are kept.
+ * Receives events about keys. Register one with {@link io.mortise.api.Server#listen}.
+ *
+ * <p>The kernel calls it on many threads, while the key is still locked. It must be thread-safe and quick, and must not
+ * throw. Call {@link Key#copy()} on any key that you keep.
  */
 public interface KeyListener {
 
     /** A keyspace event, such as {@code lpush} or {@code expired}. */
     default void event(int database, Key key, EventClass eventClass, String event) {}
 
-    /** The key changed, by a client's command or, with a null session, by expiry. */
+    /** A key was changed. The session is that of the client that changed it, or null if the key expired. */
     default void changed(int database, Key key, @Nullable Session session) {}
 
     /** A read-only command with these declared keys has run. */
@@ -22,6 +24,6 @@ public interface KeyListener {
     /** The database was emptied. */
     default void cleared(int database) {}
 
-    /** The command, transaction or round of expiry that this thread has been telling of has no more to tell. */
+    /** This thread has delivered all events of the current command, transaction or round of expiry. */
     default void stepEnded() {}
 }

@@ -17,22 +17,23 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One database, for the length of one command.
+ * One database, valid until the handler returns. The kernel implements this interface.
  *
- * <p>An expired key does not exist. A key that does not exist reads as an empty value of whichever type is asked for,
- * and is created by the first change to that value; a collection left empty is deleted when the command ends. Asking
- * for a type that the key does not hold throws {@link CommandException#wrongType()}.
+ * <p>An expired key does not exist. A missing key reads as an empty value of the type that you ask for, and the first
+ * change to that value creates the key. A collection that is left empty is deleted when the command ends. Asking for
+ * the wrong type throws {@link CommandException#wrongType()}.
  *
- * <p>Each change is journalled, breaks watches, wakes blocked clients and raises keyspace events: {@code new} for a
- * created key; the {@linkplain Command#event() command's event} for a changed value; {@code expire}, {@code persist} and
- * {@code del} for what they say. An operation that changes nothing does none of this.
+ * <p>For each change, the kernel writes the journal, invalidates {@code WATCH}, wakes blocked clients and raises
+ * keyspace events. A created key raises {@code new}, and a changed value raises the command's {@link Command#event()}.
+ * Setting an expiry time raises {@code expire}, removing it raises {@code persist}, and deleting a key raises
+ * {@code del}. An operation that changes nothing has none of these effects.
  */
 public interface Keyspace {
 
     /** The database's number. */
     int index();
 
-    /** Whether the key holds anything. */
+    /** Returns whether the key exists. */
     boolean exists(Key key);
 
     /** The type that the key holds, or null if it does not exist. */
@@ -43,13 +44,19 @@ public interface Keyspace {
     @Nullable
     KeyDetails details(Key key);
 
-    /** Counts as a use of the key, and tells whether it exists. Reading or changing a value is a use too. */
+    /**
+     * Records an access to the key, for eviction, and returns whether the key exists. Reading or changing a value also
+     * records an access.
+     */
     boolean touch(Key key);
 
-    /** Makes a key that exists look unused for that long, or for as long as the engine can count. */
+    /**
+     * Sets the time since an existing key's last access, up to the largest that can be stored. Ignored under an LFU
+     * policy.
+     */
     void setIdleSeconds(Key key, long seconds);
 
-    /** Like {@link #setIdleSeconds}, for the count of uses. Of the two, the one that is not being kept is ignored. */
+    /** Sets an existing key's access frequency. Ignored unless an LFU policy is active. */
     void setUseCount(Key key, int count);
 
     /** About how many bytes the key and its value take, or 0 if it does not exist. */
@@ -64,19 +71,27 @@ public interface Keyspace {
     Bytes getIfString(Key key);
 
     /**
-     * Replaces whatever the key holds with a string.
+     * Stores a string under the key, replacing a value of any type.
      *
-     * @param expiresAt a time, {@link Expiry#NEVER} or {@link Expiry#KEEP}
+     * @param expiresAt a time in Unix milliseconds, {@link Expiry#NEVER} or {@link Expiry#KEEP}
      */
     void set(Key key, Bytes value, long expiresAt);
 
-    /** The string, to read or change in parts. Any write creates the key, even one of no bytes. */
+    /**
+     * Returns the string, for reading or changing parts of it. Any write creates the key, even a write of zero bytes.
+     */
     StringValue string(Key key);
 
-    /** Throws an {@code OOM} error unless the engine has room for that many more bytes. Call it before anything changes. */
+    /**
+     * Throws an {@code OOM} error unless the engine has room for that many more bytes. Call it before changing
+     * anything.
+     */
     void requireRoom(long bytes);
 
-    /** Throws an {@code OOM} error if the key's engine would keep a string that long on a Java heap with no room for it. */
+    /**
+     * Throws an {@code OOM} error if the key's engine stores strings on the Java heap, and one of that length does not
+     * fit.
+     */
     void requireRoomForString(Key key, long length);
 
     /** The hash, to read or change. */
@@ -91,62 +106,69 @@ public interface Keyspace {
     /** The sorted set, to read or change. */
     SortedSetValue sortedSet(Key key);
 
-    /** The stream. Unlike other collections, it stays when it is left empty. */
+    /** The stream, to read or change. Unlike other collections, an empty stream is not deleted. */
     StreamValue stream(Key key);
 
     /**
-     * Deletes the key, and tells whether it existed. To overwrite a key of any type with a collection, delete it and
-     * fill it: that raises {@code del} only if it stays empty.
+     * Deletes the key, and returns whether it existed. To overwrite a key of any type with a collection, delete the key
+     * and then fill the collection. The {@code del} event is raised only if the key is still missing when the command
+     * ends.
      */
     boolean delete(Key key);
 
-    /** The key's expiry time, {@link Expiry#NEVER} or {@link Expiry#ABSENT}. */
+    /** Returns the key's expiry time in Unix milliseconds, {@link Expiry#NEVER} or {@link Expiry#ABSENT}. */
     long expiresAt(Key key);
 
-    /** Sets the expiry time of a key that exists. A time that is not in the future deletes it. */
+    /** Sets an existing key's expiry time, in Unix milliseconds. A time that is not in the future deletes the key. */
     void expireAt(Key key, long time);
 
-    /** Removes the key's expiry time, and tells whether it had one. */
+    /** Removes the key's expiry time, and returns whether it had one. */
     boolean persist(Key key);
 
     /**
-     * Moves a key that exists, with its expiry time, over a different key of this or another database. The handler
-     * announces the events for both.
+     * Moves an existing key's value and expiry time to a different key, in this or another database. The target is
+     * overwritten. The handler must {@link #announce} the events for both keys.
      */
     void move(Key key, Keyspace targetKeyspace, Key target);
 
-    /** Like {@link #move}, but the source stays. */
+    /** Like {@link #move}, but keeps the source key. */
     void copy(Key key, Keyspace targetKeyspace, Key target);
 
     /**
-     * Raises an event for the key in place of the command's own. Call it after the change, once for each event, in the
-     * order in which they should be seen.
+     * Raises a keyspace event for the key, instead of the command's default event. Call it after the change. To raise
+     * several events, call it once for each, in order.
      */
     void announce(Key key, EventClass eventClass, String event);
 
-    /** The number of keys, expired ones that are not yet reclaimed included. It never shows half of another client's transaction. */
+    /**
+     * Returns the number of keys, including expired keys that are not deleted yet. The count includes either all or
+     * none of another client's transaction.
+     */
     long size();
 
     /**
-     * Visits about {@code count} keys, and returns the cursor to go on from. A walk starts and ends with cursor 0, and
-     * visits once every key that is there throughout. The names are safe to keep. Needs {@link Scope#SERVER} or {@link
-     * Scope#CONCURRENT}. With the latter, the handler may be run again from its start, so it must have changed nothing.
+     * Visits about {@code count} keys, and returns the next cursor. A full scan starts with cursor 0, and ends when 0
+     * is returned. It visits each key that exists throughout the scan exactly once. The names are safe to keep.
+     *
+     * <p>Requires {@link Scope#SERVER} or {@link Scope#CONCURRENT}. With {@code CONCURRENT}, the kernel may abandon the
+     * handler in this method and run it again from the start. The handler must therefore have no side effects before
+     * its last scan.
      */
     long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor);
 
     /**
-     * Visits at most {@code limit} keys of a hash slot, and returns how many. On a cluster node the cost follows that
-     * number. The names are safe to keep. Needs {@link Scope#SERVER}.
+     * Visits at most {@code limit} keys of a hash slot, and returns how many it visited. On a cluster node, the cost is
+     * proportional to that number. The names are safe to keep. Requires {@link Scope#SERVER}.
      */
     long keysInSlot(int slot, long limit, Consumer<Bytes> visitor);
 
-    /** The name of some key, or null if there is none. Needs {@link Scope#SERVER}. */
+    /** Returns the name of a random key, or null if the database is empty. Requires {@link Scope#SERVER}. */
     @Nullable
     Bytes randomKey();
 
-    /** Deletes every key. Needs {@link Scope#SERVER}. */
+    /** Deletes every key. Requires {@link Scope#SERVER}. */
     void clear();
 
-    /** Exchanges the contents of two databases. Needs {@link Scope#SERVER}. */
+    /** Exchanges the contents of two databases. Requires {@link Scope#SERVER}. */
     void swapWith(Keyspace other);
 }

@@ -8,7 +8,9 @@ import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of a hash of a {@link DataType}, but for the one that holds the tag. The tag goes with the last of them. */
+/**
+ * A {@link DataType}'s hash, without the field that holds the tag. Removing the last other field also removes the tag.
+ */
 record TaggedHash(HashValue whole, Bytes tag) implements HashValue {
 
     @Override
@@ -80,7 +82,7 @@ record TaggedHash(HashValue whole, Bytes tag) implements HashValue {
         return field;
     }
 
-    /** The tag would outlive the last field to expire, and keep its key for ever. */
+    /** Fields must not expire. After the last one had expired, the tag alone would keep the key alive. */
     private static void requireLasting(long expiresAt) {
         if (expiresAt != Expiry.NEVER && expiresAt != Expiry.KEEP) {
             throw new IllegalArgumentException("The fields of a bundle's data type cannot expire, but its key can");

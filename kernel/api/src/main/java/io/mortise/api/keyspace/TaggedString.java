@@ -4,7 +4,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.StringValue;
 import java.util.Objects;
 
-/** What follows the tag in a string of a {@link DataType}. */
+/** A {@link DataType}'s string, without the tag at its start. */
 record TaggedString(StringValue whole, Bytes tag) implements StringValue {
 
     @Override

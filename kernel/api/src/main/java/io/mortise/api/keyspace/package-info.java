@@ -1,4 +1,4 @@
-/** A database as a handler sees it, and the events that its changes raise. */
+/** A database as a command's handler sees it, and the events that changes to its keys raise. */
 @Export
 @Version("0.1.0")
 @NullMarked

@@ -7,8 +7,11 @@ import javax.net.ssl.X509KeyManager;
 import javax.net.ssl.X509TrustManager;
 
 /**
- * The {@code tls-*} settings, for links to and from other servers. It works from {@code Extension.start} on. An {@link
- * IOException} says which setting or file is at fault. The managers follow later changes of the certificates.
+ * The {@code tls-*} settings, for connections to and from other servers. The kernel implements this interface, and it
+ * is usable from {@link io.mortise.api.Extension#start} on.
+ *
+ * <p>An {@link IOException} names the setting or file that is wrong. The returned key and trust managers pick up later
+ * changes to the certificates.
  */
 public interface Tls {
 
@@ -18,24 +21,27 @@ public interface Tls {
     /** Whether the cluster's links and those of {@code MIGRATE} are to be encrypted: {@code tls-cluster}. */
     boolean forCluster();
 
-    /** The port for TLS clients, or 0. The system may choose it, so it is certain from {@code Extension.ready} on. */
+    /**
+     * Returns the port for TLS clients, or 0. If the operating system chooses the port, it is known only from
+     * {@link io.mortise.api.Extension#ready} on.
+     */
     int port();
 
-    /** A socket that is yet to be connected, and that will come from {@code bind-source-addr}. */
+    /** Returns an unconnected socket whose source address follows {@code bind-source-addr}. The caller closes it. */
     Socket socket(boolean encrypted) throws IOException;
 
-    /** The certificate to show when accepting a connection. */
+    /** Returns the certificate and key to present when accepting a connection. */
     X509KeyManager serverKeys() throws IOException;
 
-    /** The certificate to show when connecting. */
+    /** Returns the certificate and key to present when connecting. */
     X509KeyManager clientKeys() throws IOException;
 
-    /** Accepts the certificates that a configured authority has signed, whatever host they name. */
+    /** Returns a trust manager that accepts any certificate signed by a configured CA. It does not check host names. */
     X509TrustManager trust() throws IOException;
 
     /** The versions of TLS that are allowed, by their names in Java. */
     List<String> protocols() throws IOException;
 
-    /** The cipher suites that are allowed, by their names in Java, the best first. */
+    /** The allowed cipher suites, by their Java names, in order of preference. */
     List<String> cipherSuites() throws IOException;
 }

@@ -5,44 +5,46 @@ import io.mortise.api.command.Scope;
 import java.util.Map;
 
 /**
- * One client. Its state is changed only by its own commands, and another session's is read under {@link Scope#SERVER};
- * the methods that are safe from anywhere say so.
+ * One client's connection. The kernel implements this interface.
+ *
+ * <p>Only the client's own commands change its state. Reading another client's state requires {@link Scope#SERVER},
+ * except with the methods that are marked thread-safe.
  */
 public interface Session {
 
-    /** A number that no other session of this server has had. Safe from anywhere. */
+    /** Returns the client's ID, which this server never reuses. Thread-safe. */
     long id();
 
-    /** The client's end, as {@code host:port}, or {@code path:0} on a Unix socket. Safe from anywhere. */
+    /** Returns the client's address as {@code host:port}, or as {@code path:0} for a Unix socket. Thread-safe. */
     String remoteAddress();
 
-    /** Whether the client has come over a Unix socket. Safe from anywhere. */
+    /** Whether the client has come over a Unix socket. Thread-safe. */
     default boolean isUnixSocket() {
         return localAddress().endsWith(":0");
     }
 
-    /** Whether the client has come over the loopback interface or a Unix socket. Safe from anywhere. */
+    /** Whether the client has come over the loopback interface or a Unix socket. Thread-safe. */
     default boolean isLocal() {
         return isUnixSocket()
                 || remoteAddress().startsWith("127.")
                 || remoteAddress().startsWith("[::1]:");
     }
 
-    /** The server's end, as {@code host:port}. Safe from anywhere. */
+    /** Returns the server's address on this connection, as {@code host:port}. Thread-safe. */
     String localAddress();
 
     /**
-     * Texts that bundles keep on the session under the names that {@code CLIENT LIST} shows, such as {@code name}. They
-     * outlive a bundle's upgrade. Safe from anywhere.
+     * Returns a mutable map of text attributes, such as {@code name}. The keys are field names of {@code CLIENT LIST}.
+     * The attributes survive an upgrade of the bundle that set them. Thread-safe.
      */
     Map<String, String> attributes();
 
     /** The number of the selected database. */
     int database();
 
-    /** The protocol of its replies. */
+    /** Returns the protocol in which the client gets replies. */
     Protocol protocol();
 
-    /** Runs no more of its commands, and closes it once the replies so far are sent. Safe from anywhere. */
+    /** Closes the connection after the pending replies are sent. No further command of the client runs. Thread-safe. */
     void close();
 }

@@ -3,21 +3,26 @@ package io.mortise.api.session;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 
-/** What commands need to know about the server's users. Ask for it anew in each command. */
+/**
+ * The ACL users. The access-control bundle implements this interface and can be replaced at run time, so call
+ * {@link io.mortise.api.Server#users} again in each command.
+ */
 public interface Users {
 
-    /** The user that a new connection is. */
+    /** The user of a new connection. */
     String DEFAULT = "default";
 
     /** Whether there is a user of that name. */
     boolean exists(String name);
 
-    /** Whether a new connection is served without logging in. It may be asked on any thread. */
+    /** Returns whether a new connection can run commands without authenticating. Thread-safe. */
     boolean isOpen();
 
-    /** Makes the call's session that user's, or throws the error to reply with. */
+    /** Authenticates the calling client as that user, or throws the error to reply with. */
     void logIn(Call call, Bytes name, Bytes password);
 
-    /** Whether the call's user may have it read keys that the request does not name. */
+    /**
+     * Returns whether the calling user may read all keys. Check it before reading keys that the request does not name.
+     */
     boolean mayReadAnyKey(Call call);
 }

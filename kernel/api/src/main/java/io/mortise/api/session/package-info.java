@@ -1,4 +1,4 @@
-/** The state of a client's connection: its database, its protocol, its transaction, and messages sent to it. */
+/** A connected client, and the users that clients log in as. */
 @Export
 @Version("0.2.0")
 @NullMarked

@@ -12,11 +12,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * How a setting's value is typed and shown.
+ * Converts a setting's value from and to text.
  *
- * @param parser reads the text, or throws {@link SettingException}
- * @param printer gives a text that the parser reads back
- * @param shape how a config file spells it
+ * @param parser parses the text, or throws {@link SettingException}
+ * @param printer returns a text that the parser accepts
+ * @param shape how the value is written in a config file
  * @param <T> the type of the value
  */
 public record Format<T>(Function<String, T> parser, Function<T, String> printer, Shape shape) {
@@ -25,7 +25,7 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
 
     private static final Pattern PLAIN_WORD = Pattern.compile("[!-~&&[^\"'\\\\]]+");
 
-    /** A format of one word. */
+    /** Returns a format whose value is one argument. */
     public static <T> Format<T> of(Function<String, T> parser, Function<T, String> printer) {
         return new Format<>(parser, printer, Shape.WORD);
     }
@@ -35,7 +35,7 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
         return of(text -> text, text -> text);
     }
 
-    /** Words with spaces between them. */
+    /** A list of arguments, separated by spaces. */
     public static Format<List<String>> words() {
         return new Format<>(
                 text -> text.isBlank() ? List.of() : List.of(text.strip().split("\\s+")),
@@ -43,7 +43,10 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
                 Shape.WORDS);
     }
 
-    /** The words of each line on which the directive stands, as for {@code user}. See {@link Shape#REPEATED}. */
+    /**
+     * A directive that may appear on many lines, as {@code user} does. The value lists each line's arguments. See
+     * {@link Shape#REPEATED}.
+     */
     public static Format<List<List<String>>> repeated() {
         return new Format<>(
                 text -> text.lines().map(Format::split).toList(),
@@ -51,7 +54,7 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
                 Shape.REPEATED);
     }
 
-    /** The words as one line of a config file has them, each in quotes if it needs those. */
+    /** Joins the arguments into a line of a config file, and quotes those that need it. */
     public static String spell(List<String> words) {
         return words.stream()
                 .map(word -> PLAIN_WORD.matcher(word).matches() ? word : Words.quote(Bytes.of(word)))
@@ -79,7 +82,7 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
         return of(text -> within(parseMemory(text), least, most), String::valueOf);
     }
 
-    /** A constant of the enum, typed in lower case with hyphens. */
+    /** A constant of the enum, written in lower case with hyphens: {@code ALLKEYS_LRU} is {@code allkeys-lru}. */
     public static <E extends Enum<E>> Format<E> choice(Class<E> type) {
         Function<E, String> printer =
                 constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -141,17 +144,21 @@ public record Format<T>(Function<String, T> parser, Function<T, String> printer,
         return value;
     }
 
-    /** How a config file spells a value. The parser gets one text, with spaces between its words. */
+    /** How a value is written in a config file. The parser always gets one text, with spaces between the arguments. */
     public enum Shape {
-        /** One word, quoted if need be. The last line counts. */
+        /** One argument, quoted if necessary. If the directive appears on several lines, the last one wins. */
         WORD,
-        /** Any number of words. The last line counts. */
+        /** Any number of arguments. If the directive appears on several lines, the last one wins. */
         WORDS,
-        /** Any number of words. Lines add up, and an empty value clears those before it. */
+        /**
+         * Any number of arguments. The arguments of all lines are joined, and an empty value discards the earlier
+         * lines.
+         */
         LINES,
         /**
-         * Lines that stay apart; again an empty value clears those before it. The text has each one {@linkplain #spell
-         * spelt} and ended by a line feed. {@code CONFIG GET} and {@code SET} do not know such a setting.
+         * Each line is kept separate, and an empty value discards the earlier lines. In the parser's text, each line is
+         * formatted by {@link Format#spell} and ends with a line feed. {@code CONFIG GET} and {@code CONFIG SET} do not
+         * offer such a setting.
          */
         REPEATED
     }

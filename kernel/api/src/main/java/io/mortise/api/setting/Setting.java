@@ -7,7 +7,9 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
- * One setting, which holds its own value. An extension keeps it in a field and reads it on any thread.
+ * One setting, with its current value. Keep it in a field, return it from {@link io.mortise.api.Extension#settings},
+ * and call {@link #get} on any thread. The kernel assigns the value from the config file, the command line and
+ * {@code CONFIG SET}.
  *
  * <pre>{@code
  * private final Setting<Long> maxEntries = Setting.of("hash-max-listpack-entries", Format.integer(0, Long.MAX_VALUE), "512")
@@ -15,7 +17,7 @@ import java.util.function.UnaryOperator;
  *         .alias("hash-max-ziplist-entries");
  * }</pre>
  *
- * @param <T> the type of its value
+ * @param <T> the type of the value
  */
 public final class Setting<T> {
 
@@ -42,12 +44,12 @@ public final class Setting<T> {
         this.value = printable(format, defaultText);
     }
 
-    /** A setting with its lower-case name, and its default as it would be typed. */
+    /** Creates a setting. The name is in lower case, and the default is written as in a config file. */
     public static <T> Setting<T> of(String name, Format<T> format, String defaultText) {
         return new Setting<>(name, format, defaultText);
     }
 
-    /** Declares one sentence on what it does. */
+    /** Sets the one-sentence description. */
     public Setting<T> summary(String sentence) {
         summary = sentence;
         return this;
@@ -58,19 +60,22 @@ public final class Setting<T> {
         return summary;
     }
 
-    /** Declares another name for it. */
+    /** Adds another name for the setting. */
     public Setting<T> alias(String otherName) {
         aliases.add(otherName);
         return this;
     }
 
-    /** Declares that it can be given only at start-up. */
+    /** Makes the setting immutable after start-up, so {@code CONFIG SET} refuses it. */
     public Setting<T> fixed() {
         fixed = true;
         return this;
     }
 
-    /** Declares that a client may change it only under {@code enable-protected-configs}, as for a path to write to. */
+    /**
+     * Lets clients change the setting only if {@code enable-protected-configs} allows it. Use this for a path that is
+     * written to.
+     */
     public Setting<T> protect() {
         isProtected = true;
         return this;
@@ -80,7 +85,10 @@ public final class Setting<T> {
         return isProtected;
     }
 
-    /** Declares that acting on the old value would not undo a change. It comes last of several, and must not refuse. */
+    /**
+     * Declares that the {@link #onChange} action cannot be undone by running it with the old value. When several
+     * settings change together, this action runs last. It must not refuse the change.
+     */
     public Setting<T> irreversible() {
         irreversible = true;
         return this;
@@ -90,7 +98,7 @@ public final class Setting<T> {
         return irreversible;
     }
 
-    /** Declares that its value must never reach a log. */
+    /** Keeps the value out of all logs. */
     public Setting<T> secret() {
         secret = true;
         return this;
@@ -100,7 +108,7 @@ public final class Setting<T> {
         return secret;
     }
 
-    /** Declares that it is only accepted. The log names those of them that are given. */
+    /** Declares that the setting is accepted but has no effect. The log says so if the setting is given. */
     public Setting<T> withoutEffect() {
         effective = false;
         return this;
@@ -110,13 +118,16 @@ public final class Setting<T> {
         return effective;
     }
 
-    /** Declares what to do after a change at run time. The action may throw {@link SettingException} to refuse it. */
+    /**
+     * Sets the action to run after a change at run time. The action may throw {@link SettingException} to refuse the
+     * change.
+     */
     public Setting<T> onChange(Consumer<T> action) {
         onChange = action;
         return this;
     }
 
-    /** Declares that it is acted on even when it is set to the value that it has, as to read a file again. */
+    /** Runs the {@link #onChange} action even if the new value equals the old one, for example to read a file again. */
     public Setting<T> reloading() {
         reloading = true;
         return this;
@@ -126,7 +137,7 @@ public final class Setting<T> {
         return reloading;
     }
 
-    /** Declares that words given at run time are added to those that it has, as a further line of the file would be. */
+    /** Makes {@code CONFIG SET} add its arguments to the current value, as another line in the config file would. */
     public Setting<T> partial() {
         partial = true;
         return this;
@@ -136,18 +147,24 @@ public final class Setting<T> {
         return partial;
     }
 
-    /** Declares what a {@linkplain Settings#rewrite rewrite} stores, for state that commands change. It must not wait. */
+    /**
+     * Makes {@link Settings#rewrite} write the supplier's value instead of the setting's. Use this for state that
+     * commands change, such as users. The supplier must not wait.
+     */
     public Setting<T> savedAs(Supplier<T> state) {
         return savedFrom(written -> state.get());
     }
 
-    /** Like {@link #savedAs}, for state with many spellings: it is given what the file says, and may keep that. */
+    /**
+     * Like {@link #savedAs}, but the function gets the value that the file has now. It can return that value if it is
+     * equivalent to the current state, which keeps the operator's spelling.
+     */
     public Setting<T> savedFrom(UnaryOperator<T> update) {
         saved = update;
         return this;
     }
 
-    /** The value for a rewritten config file, which now has that one. */
+    /** Returns the text that a rewrite stores, given the value that the config file has now. The kernel calls this. */
     public String savedText(T written) {
         return format.print(saved.apply(written));
     }
@@ -172,12 +189,12 @@ public final class Setting<T> {
         return format;
     }
 
-    /** The default, as it would be typed. */
+    /** Returns the default, as it is written in a config file. */
     public String defaultText() {
         return defaultText;
     }
 
-    /** Whether it can be set only at the start. */
+    /** Returns whether the setting is immutable after start-up. */
     public boolean isFixed() {
         return fixed;
     }
@@ -187,12 +204,15 @@ public final class Setting<T> {
         return format.print(value);
     }
 
-    /** Sets the value without acting on it. Its own bundle may; others use {@link Settings#change}. */
+    /**
+     * Sets the value without running the {@link #onChange} action. Only the kernel and the setting's own bundle may
+     * call this. Other bundles use {@link Settings#change}.
+     */
     public void assign(String text) {
         refusingOnFailure(() -> value = printable(format, text));
     }
 
-    /** Acts on the value. This is for the kernel; see {@link Settings#change}. */
+    /** Runs the {@link #onChange} action. Only the kernel calls this. Bundles use {@link Settings#change}. */
     public void apply() {
         refusingOnFailure(() -> onChange.accept(value));
     }

@@ -2,7 +2,7 @@ package io.mortise.api.setting;
 
 import static java.util.Objects.requireNonNull;
 
-/** A value that a setting cannot take. The message says why, without naming the setting. */
+/** Refuses a setting's value. The message gives the reason, and the kernel adds the setting's name. */
 public final class SettingException extends RuntimeException {
 
     private static final long serialVersionUID = 1L;

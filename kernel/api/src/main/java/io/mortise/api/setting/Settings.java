@@ -8,20 +8,21 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of the kernel and of every extension. */
+/** The settings of the kernel and of every extension. The kernel implements this interface. */
 public interface Settings {
 
-    /** All of them, by name. */
+    /** Returns all settings, sorted by name. */
     List<Setting<?>> all();
 
-    /** The setting with that name or alias, in either letter case. */
+    /** Returns the setting with that name or alias, ignoring case, or null. */
     @Nullable
     Setting<?> find(String name);
 
     /**
-     * Gives settings that are not fixed new values, all or none. Needs {@link Scope#SERVER}.
+     * Changes several settings atomically, as {@code CONFIG SET} does. None may be fixed. Requires
+     * {@link Scope#SERVER}.
      *
-     * @return null, or why nothing changed
+     * @return null on success, or else the reason why nothing was changed
      */
     @Nullable
     Refusal change(Map<Setting<?>, String> values);
@@ -29,26 +30,39 @@ public interface Settings {
     /** Whether the config file or the command line gave the setting a value, even if that is its default. */
     boolean isConfigured(Setting<?> setting);
 
-    /** Where the setting was last given at start-up, for a message about its value. */
+    /** Describes where the setting got its value at start-up, such as a file and line, for use in an error message. */
     String originOf(Setting<?> setting);
 
-    /** The value after a restart from a rewritten file: the one that the command line gives, or else the present one. */
+    /**
+     * Returns the value that the setting would have after a rewrite and a restart. That is the command line's value, if
+     * there is one, and otherwise the current value.
+     */
     <T> T afterRestart(Setting<T> setting);
 
-    /** Where a line of a {@linkplain Format#repeated repeated} setting was given, by its index in the value. */
+    /**
+     * Like {@link #originOf(Setting)}, for one line of a {@link Format#repeated} setting. The line is an index into the
+     * value.
+     */
     String originOf(Setting<?> setting, int line);
 
     /**
-     * Brings the config file up to date in one atomic step, and leaves alone what is right already. Safe on any thread.
+     * Updates the config file atomically, as {@code CONFIG REWRITE} does. Lines that are already right are kept.
+     * Thread-safe.
      *
-     * @throws IOException also if there is no config file
+     * @throws IOException if the file cannot be written, or if the server has no config file
      */
     void rewrite() throws IOException;
 
-    /** Whether {@code enable-protected-configs} lets the client change {@linkplain Setting#protect protected} ones. */
+    /**
+     * Returns whether {@code enable-protected-configs} lets the client change {@linkplain Setting#protect protected}
+     * settings.
+     */
     boolean trusts(Session session);
 
-    /** Replaces a file of settings so that a crash leaves the old content or the new. It keeps who may read it. */
+    /**
+     * Replaces a file atomically, so that a crash leaves either the old or the new content. Keeps the file's
+     * permissions.
+     */
     void replaceFile(Path file, byte[] content) throws IOException;
 
     /** The config file that the server started with, or null. */
@@ -64,7 +78,10 @@ public interface Settings {
     /** Whether {@code hide-user-data-from-log} is on. */
     boolean hidesUserData();
 
-    /** Text that may quote a key or a value, such as a command's error, as the log may show it. */
+    /**
+     * Returns the text, or a placeholder if {@link #hidesUserData}. Use it before logging text that may quote a key or
+     * a value.
+     */
     default String forLog(String userData) {
         return hidesUserData() ? "(redacted)" : userData;
     }

@@ -1,4 +1,4 @@
-/** Settings, as {@code redis.conf}, the command line and {@code CONFIG} know them. Each bundle declares its own. */
+/** The settings of the config file, the command line and {@code CONFIG}. Each bundle declares its own. */
 @Export
 @Version("0.2.0")
 @NullMarked

@@ -6,11 +6,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a group has read its stream, who belongs to it, and which entries they have yet to acknowledge. The records
- * that it gives out are safe to keep. Changing a group breaks no watch and raises no event by itself.
+ * A stream's consumer group: its position, its consumers, and the entries that they have not acknowledged yet. The
+ * returned records are safe to keep. A change to a group does not invalidate {@code WATCH}, and raises no keyspace
+ * event unless the handler announces one.
  */
 public interface ConsumerGroup {
-    /** As {@link #entriesRead()}: not known. */
+    /** The value of {@link #entriesRead()} when the count is not known. */
     long UNKNOWN = -1;
 
     /** The group's name. */
@@ -19,7 +20,7 @@ public interface ConsumerGroup {
     /** The ID after which new entries are delivered. */
     StreamId lastDeliveredId();
 
-    /** How many entries were ever added up to the last delivered one, or {@link #UNKNOWN}. */
+    /** Returns how many entries were ever added to the stream, up to the last delivered one, or {@link #UNKNOWN}. */
     long entriesRead();
 
     /** Sets the last delivered ID and the count of entries read. */
@@ -35,28 +36,30 @@ public interface ConsumerGroup {
     /** The consumers, in order of name. */
     List<StreamConsumer> consumers();
 
-    /** Adds a consumer or sets its times, and tells whether it is new. As in Redis, the times are not journalled. */
+    /**
+     * Adds a consumer or updates its times, and returns whether it is new. As in Redis, the times are not journalled.
+     */
     boolean putConsumer(StreamConsumer consumer);
 
-    /** Removes a consumer with its pending entries, and tells whether it was there. */
+    /** Removes a consumer with its pending entries, and returns whether it was there. */
     boolean removeConsumer(Bytes name);
 
-    /** How many entries are pending for the consumer or, given null, for all. */
+    /** Returns the number of the consumer's pending entries. For null, counts those of the whole group. */
     long pendingCount(@Nullable Bytes consumer);
 
-    /** The delivery of that entry that is not acknowledged yet, or null. */
+    /** Returns the pending entry with that ID, or null. */
     @Nullable
     PendingEntry pending(StreamId id);
 
-    /** Makes an entry pending for a consumer that exists, in place of any other. */
+    /** Makes an entry pending for an existing consumer. If it was pending for another consumer, it changes owner. */
     void putPending(PendingEntry entry);
 
-    /** Ends an entry's being pending, and tells whether it was. */
+    /** Removes an entry from the pending list, and returns whether it was there. */
     boolean removePending(StreamId id);
 
     /**
-     * Visits the pending entries of the consumer or, given null, of all, going up or down from the id, for as long as
-     * the visitor returns true.
+     * Visits the consumer's pending entries in order, starting at the ID, until the visitor returns false. For a null
+     * consumer, visits those of the whole group.
      */
     void visitPending(@Nullable Bytes consumer, StreamId from, boolean descending, Predicate<PendingEntry> visitor);
 }

@@ -1,6 +1,6 @@
 package io.mortise.api.value;
 
-/** The special values of an expiry time, which is otherwise in Unix milliseconds. */
+/** The special values of an expiry time. Any other expiry time is in Unix milliseconds. */
 public final class Expiry {
 
     /** Does not expire. */
@@ -14,7 +14,7 @@ public final class Expiry {
 
     private Expiry() {}
 
-    /** Whether something with that expiry time is gone by now. It lives through its last millisecond. */
+    /** Returns whether a key or field with that expiry time has expired. It is still alive in that very millisecond. */
     public static boolean hasPassed(long expiresAt, long now) {
         return expiresAt >= 0 && expiresAt < now;
     }

@@ -6,9 +6,9 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fields with values, each of which may expire. A small hash keeps its fields in the order in which they were added.
+ * A hash. Each field may have an expiry time. A small hash keeps its fields in insertion order.
  *
- * <p>An engine only stores the times. The kernel removes expired fields before a handler sees the hash.
+ * <p>An engine only stores the expiry times. The kernel removes expired fields before a handler sees the hash.
  */
 public interface HashValue extends Value {
 
@@ -17,22 +17,22 @@ public interface HashValue extends Value {
     Bytes get(Bytes field);
 
     /**
-     * Sets a field, and tells whether it is new.
+     * Sets a field, and returns whether it is new.
      *
      * @param expiresAt a time, {@link Expiry#NEVER} or {@link Expiry#KEEP}
      */
     boolean put(Bytes field, Bytes value, long expiresAt);
 
-    /** Removes a field, and tells whether it was there. */
+    /** Removes a field, and returns whether it was there. */
     boolean remove(Bytes field);
 
     /** The field's expiry time, {@link Expiry#NEVER} or {@link Expiry#ABSENT}. */
     long expiresAt(Bytes field);
 
-    /** Gives a field that exists a time, or {@link Expiry#NEVER}. */
+    /** Sets an existing field's expiry time, or removes it with {@link Expiry#NEVER}. */
     void expireAt(Bytes field, long expiresAt);
 
-    /** The field that expires first, or null if none expires. For a hash without expiry times it costs nothing. */
+    /** Returns the field that expires first, or null if no field expires. The null case must be cheap. */
     @Nullable
     Bytes firstToExpire();
 
@@ -42,6 +42,6 @@ public interface HashValue extends Value {
     /** Visits some fields with their values; see {@link SetValue#scan}. */
     long scan(long cursor, int count, BiConsumer<Bytes, Bytes> visitor);
 
-    /** A field of a hash that is not empty, each about as likely as any other. */
+    /** Returns a random field, with nearly uniform probability. The hash must not be empty. */
     Bytes randomField(RandomGenerator random);
 }

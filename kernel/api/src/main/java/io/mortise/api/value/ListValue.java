@@ -9,10 +9,10 @@ public interface ListValue extends Value {
     /** Adds an element at that end. */
     void push(End end, Bytes element);
 
-    /** Removes and returns an element of a list that is not empty. */
+    /** Removes and returns the element at that end. The list must not be empty. */
     Bytes pop(End end);
 
-    /** Removes that many elements, at most all. */
+    /** Removes that many elements from that end. The count must not exceed the size. */
     void drop(End end, long count);
 
     /** The element at the index, counted from the left. */
@@ -21,13 +21,18 @@ public interface ListValue extends Value {
     /** Replaces the element at the index. */
     void set(long index, Bytes element);
 
-    /** Inserts on the given side of the leftmost element that equals the pivot, and tells whether there is one. */
+    /**
+     * Inserts the element beside the leftmost occurrence of the pivot. Returns false if the pivot is not in the list.
+     */
     boolean insert(Bytes pivot, End side, Bytes element);
 
-    /** Removes at most {@code limit} equal elements, those nearest the given end, and returns how many. */
+    /**
+     * Removes up to {@code limit} occurrences of the element, searching from the given end. Returns how many it
+     * removed.
+     */
     long remove(Bytes element, End from, long limit);
 
-    /** Visits elements from the index towards an end, for as long as the visitor returns true. */
+    /** Visits elements from the index towards an end, until the visitor returns false. */
     void visit(long index, End towards, Predicate<Bytes> visitor);
 
     /** An end of a list. Index 0 is on the left. */

@@ -3,9 +3,9 @@ package io.mortise.api.value;
 import io.mortise.api.bytes.Bytes;
 
 /**
- * An entry that a consumer got and has not acknowledged.
+ * A stream entry that was delivered to a consumer and is not acknowledged yet.
  *
- * @param deliveredAt when it was last delivered, in Unix milliseconds
- * @param deliveries how often it was delivered
+ * @param deliveredAt the time of the last delivery, in Unix milliseconds
+ * @param deliveries the number of deliveries
  */
 public record PendingEntry(StreamId id, Bytes consumer, long deliveredAt, long deliveries) {}

@@ -4,29 +4,31 @@ import io.mortise.api.bytes.Bytes;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
-/** Distinct members. A small set of integers keeps them in numeric order, another small set as they were added. */
+/** A set. A small set of integers is in numeric order, and any other small set is in insertion order. */
 public interface SetValue extends Value {
 
     /** Whether the set has the member. */
     boolean contains(Bytes member);
 
-    /** Adds a member, and tells whether it is new. */
+    /** Adds a member, and returns whether it is new. */
     boolean add(Bytes member);
 
-    /** Removes a member, and tells whether it was there. */
+    /** Removes a member, and returns whether it was there. */
     boolean remove(Bytes member);
 
     /** Visits every member. */
     void forEach(Consumer<Bytes> visitor);
 
     /**
-     * Visits about {@code count} members, and returns the cursor to go on from. A walk starts and ends with cursor 0,
-     * and visits every member that is there throughout, however the value changes between steps; if it does not change,
-     * exactly once. A compact value is visited whole, whatever the cursor. Any number is a safe cursor, and those
-     * returned are below 2^53.
+     * Visits about {@code count} members, and returns the next cursor. A full scan starts with cursor 0, and ends when
+     * 0 is returned.
+     *
+     * <p>A full scan visits every member that is present throughout, even if the set changes between calls. If the set
+     * does not change, each member is visited exactly once. A set in a compact encoding is visited whole, whatever the
+     * cursor. An implementation must accept any cursor, and must return cursors below 2^53.
      */
     long scan(long cursor, int count, Consumer<Bytes> visitor);
 
-    /** A member of a set that is not empty, each about as likely as any other. */
+    /** Returns a random member, with nearly uniform probability. The set must not be empty. */
     Bytes randomMember(RandomGenerator random);
 }

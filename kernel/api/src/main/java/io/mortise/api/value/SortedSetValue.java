@@ -4,18 +4,24 @@ import io.mortise.api.bytes.Bytes;
 import java.util.function.ObjDoubleConsumer;
 
 /**
- * Distinct members in order of score, then of their bytes. Ranges are addressed by rank, and the counting methods turn
- * a score or a member into one in logarithmic time. A score is never NaN, and the two zeros are equal.
+ * A sorted set. Members are ordered by score, and members with equal scores by their bytes. A score is never NaN, and
+ * -0.0 equals 0.0.
+ *
+ * <p>Ranges are given by rank. The {@code countBelow} methods convert a score or a member to a rank in logarithmic
+ * time.
  */
 public interface SortedSetValue extends Value {
 
     /** The member's score, or NaN if it is absent. */
     double score(Bytes member);
 
-    /** Sets a member's score, and returns the one before, or NaN if it is new. An equal score changes nothing. */
+    /**
+     * Sets a member's score. Returns the old score, or NaN if the member is new. Setting an equal score changes
+     * nothing.
+     */
     double put(Bytes member, double score);
 
-    /** Removes a member, and tells whether it was there. */
+    /** Removes a member, and returns whether it was there. */
     boolean remove(Bytes member);
 
     /** The member's rank, or -1 if it is absent. */
@@ -25,8 +31,8 @@ public interface SortedSetValue extends Value {
     long countBelow(double score, boolean orEqual);
 
     /**
-     * How many members sort before the bytes, or equal them too. It is meaningful only where the order of the scores is
-     * also that of the members, as when all scores are equal.
+     * Returns how many members are less than the given bytes, or less than or equal if {@code orEqual}. The result is
+     * meaningful only if the members are in byte order, as they are when all scores are equal.
      */
     long countBelow(Bytes member, boolean orEqual);
 
@@ -39,7 +45,10 @@ public interface SortedSetValue extends Value {
     /** Visits some members with their scores; see {@link SetValue#scan}. */
     long scan(long cursor, int count, ObjDoubleConsumer<Bytes> visitor);
 
-    /** Does {@link #countBelow(Bytes, boolean)} by halving the ranks, for a set whose scores differ. */
+    /**
+     * Computes {@link #countBelow(Bytes, boolean)} by binary search over the ranks. Engines use it when the scores
+     * differ.
+     */
     default long bisect(Bytes member, boolean orEqual) {
         long low = 0;
         long high = size();

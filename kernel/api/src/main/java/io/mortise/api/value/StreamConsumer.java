@@ -9,6 +9,6 @@ import io.mortise.api.bytes.Bytes;
  * @param activeAt when it last got an entry, or {@link #NEVER_ACTIVE}
  */
 public record StreamConsumer(Bytes name, long seenAt, long activeAt) {
-    /** The time of last activity of a consumer that has had none. */
+    /** The value of {@code activeAt} for a consumer that has never received an entry. */
     public static final long NEVER_ACTIVE = -1;
 }

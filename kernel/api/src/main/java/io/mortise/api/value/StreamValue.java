@@ -6,11 +6,11 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Entries in order of id, with the groups that read them. An entry is a list of field names and values in turn, and
- * entries are stored in blocks of neighbours. A stream stays when it is empty.
+ * A stream: entries in ID order, and the consumer groups that read them. An entry is a list in which field names and
+ * values alternate. Consecutive entries are stored together in blocks. An empty stream is not deleted.
  */
 public interface StreamValue extends Value {
-    /** As the limit of {@link #trimBlocks}: as many entries as a hundred full blocks hold. */
+    /** A limit for {@link #trimBlocks} that stands for 100 full blocks, which is Redis's default. */
     long DEFAULT_TRIM_LIMIT = -1;
 
     /** The id of the oldest entry, or {@link StreamId#MIN} if there is none. */
@@ -25,16 +25,19 @@ public interface StreamValue extends Value {
     /** How many entries were ever added. It stops at {@link Long#MAX_VALUE}. */
     long entriesAdded();
 
-    /** Overwrites what the stream remembers. The last id must not be below that of any entry. */
+    /** Sets the stream's metadata, as {@code XSETID} does. The last ID must not be below the ID of any entry. */
     void setHistory(StreamId lastId, long entriesAdded, StreamId maxDeletedId);
 
-    /** Appends an entry of at least one field, whose id is above {@link #lastId()}. */
+    /** Appends an entry. It must have at least one field, and its ID must be above {@link #lastId()}. */
     void add(StreamId id, List<Bytes> fields);
 
-    /** Removes an entry, and tells whether it was there. It stays pending where it was. */
+    /** Removes an entry, and returns whether it was there. The groups' pending lists are not changed. */
     boolean remove(StreamId id);
 
-    /** Removes the oldest entries until at most that many are left and none is below the id, and returns how many. */
+    /**
+     * Removes the oldest entries until at most {@code maxSize} remain and none is below {@code minId}. Returns how many
+     * it removed.
+     */
     long trim(long maxSize, StreamId minId);
 
     /** Like {@link #trim}, but removes only whole blocks, and at most {@code limit} entries. */
@@ -44,22 +47,22 @@ public interface StreamValue extends Value {
     long blockCount();
 
     /**
-     * Visits at most {@code limit} entries with ids from {@code low} to {@code high}, both included, and returns how
-     * many. The list of fields is good only during the visitor's call.
+     * Visits at most {@code limit} entries with IDs from {@code low} to {@code high}, inclusive. Returns how many it
+     * visited. The list of fields is valid only during the visitor's call.
      */
     long visit(StreamId low, StreamId high, boolean descending, long limit, BiConsumer<StreamId, List<Bytes>> visitor);
 
-    /** The group of that name, as a handle that is good until the group is removed. */
+    /** Returns the group with that name, or null. The handle is valid until the group is removed. */
     @Nullable
     ConsumerGroup group(Bytes name);
 
     /** The groups, in order of name. */
     List<ConsumerGroup> groups();
 
-    /** Adds a group whose name is not taken. */
+    /** Adds a group. No group with that name may exist. */
     ConsumerGroup createGroup(Bytes name, StreamId lastDeliveredId, long entriesRead);
 
-    /** Removes a group, and tells whether it was there. */
+    /** Removes a group, and returns whether it was there. */
     boolean removeGroup(Bytes name);
 
     /** Visits every entry in order. */

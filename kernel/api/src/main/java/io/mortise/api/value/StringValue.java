@@ -2,13 +2,16 @@ package io.mortise.api.value;
 
 import io.mortise.api.bytes.Bytes;
 
-/** A string that is read and changed in place. No operation on a part of it costs in proportion to the whole. */
+/**
+ * A string that is read and changed in place. The cost of an operation depends on the part that it touches, and not on
+ * the length of the whole string.
+ */
 public interface StringValue extends Value {
 
-    /** The bytes from the offset, which with the length must lie within the string. */
+    /** Returns {@code length} bytes from the offset. The range must lie within the string. */
     Bytes read(int offset, int length);
 
-    /** Overwrites from the offset, first growing the string with zero bytes where it is too short. */
+    /** Overwrites bytes from the offset on. A string that is too short is first extended with zero bytes. */
     void write(int offset, Bytes bytes);
 
     /** The whole string. */

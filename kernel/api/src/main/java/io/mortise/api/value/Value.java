@@ -1,11 +1,13 @@
 package io.mortise.api.value;
 
 /**
- * What a key holds.
+ * The value of a key. These rules apply to every type.
  *
- * <p>The bytes that a value returns, or hands to a visitor, are views that stay valid until the value is next changed;
- * those of a removed element are a copy. A value copies what it is given, which must not be a view of that same value.
- * A visitor must not change the value that it visits. Indexes and ranks count from 0, and must be in range.
+ * <p>Bytes that a value returns, or passes to a visitor, are views. They are valid until the value next changes. Only a
+ * removed element is returned as a copy.
+ *
+ * <p>A value copies the bytes that it is given. The caller must not pass a view of that same value, and a visitor must
+ * not change the value that it visits. Indexes and ranks start at 0, and the caller must keep them in range.
  */
 public interface Value {
 

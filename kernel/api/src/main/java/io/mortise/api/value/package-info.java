@@ -1,6 +1,7 @@
 /**
- * The data types, as operations on elements. Engines implement them, and handlers get them from the keyspace wrapped so
- * that they record their own changes; each command's meaning is therefore written once, above the engines.
+ * Redis's data types, as operations on their elements. Storage engines implement these interfaces. Handlers get them
+ * from the {@link io.mortise.api.keyspace.Keyspace}, in a wrapper that journals each change. A command is therefore
+ * written once, and works on every engine.
  */
 @Export
 @Version("0.1.0")

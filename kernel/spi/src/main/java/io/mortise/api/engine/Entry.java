@@ -7,10 +7,11 @@ import io.mortise.api.value.ValueType;
 import java.util.List;
 
 /**
- * A handle on one stored key, good until the partition is unlocked.
+ * A handle on one stored key. It is valid until the kernel unlocks the key's partition.
  *
- * <p>A change through a handle, or through its value, may spoil other handles on the same key and views of its bytes;
- * the kernel writes through only one. It never spoils those of other keys, whose views may be the very bytes given.
+ * <p>A change through a handle, or through its value, may invalidate other handles on the same key and views of that
+ * key's bytes. The kernel therefore writes through only one handle for each key. A change must never invalidate the
+ * handles or views of other keys, because the bytes being written may be such a view.
  */
 public interface Entry {
 
@@ -20,16 +21,22 @@ public interface Entry {
     /** The key's name. */
     Bytes name();
 
-    /** The type of its value. */
+    /** Returns the type of the value. */
     ValueType type();
 
-    /** The value, as the interface that belongs to the type. It may be left empty. */
+    /**
+     * Returns the value, which implements the type's {@link ValueType#valueInterface}. The engine must allow it to be
+     * empty.
+     */
     Value value();
 
-    /** Redis's name for the form that matches the stored one, such as {@code listpack}. */
+    /** Returns Redis's name for the encoding that is closest to the stored one, such as {@code listpack}. */
     String encoding();
 
-    /** Replaces a value of any type with a string and a time or {@link Expiry#NEVER}. Mark and usage stay. */
+    /**
+     * Replaces a value of any type with a string, and sets the expiry time or {@link Expiry#NEVER}. Keeps the mark and
+     * the usage.
+     */
     void setString(Bytes value, long expiresAt);
 
     /** The expiry time, or {@link Expiry#NEVER}. */
@@ -38,40 +45,47 @@ public interface Entry {
     /** Sets the expiry time, or removes it with {@link Expiry#NEVER}. */
     void setExpiresAt(long expiresAt);
 
-    /** A number that the kernel keeps on how recently or how often the key is used. An engine need not persist it. */
+    /** Returns the kernel's LRU or LFU data for this key. The engine stores the number, but need not persist it. */
     int usage();
 
-    /** Sets the usage. Reads do this too, so it spoils no handle and no view. */
+    /** Sets the usage. The kernel also calls this for reads, so it must not invalidate any handle or view. */
     void setUsage(int usage);
 
-    /** About the key's share of {@link Store#bytesUsed()}. The default is a guess from the number of elements. */
+    /** Estimates the key's share of {@link Store#bytesUsed()}. The default guesses from the number of elements. */
     default long bytesUsed() {
         return 32L + name().length() + value().size() * (type() == ValueType.STRING ? 1 : 32);
     }
 
-    /** One bit by which a running snapshot knows that it has dealt with the key. */
+    /** Returns the key's mark: one bit that the kernel sets when a running snapshot has already handled the key. */
     boolean isMarked();
 
-    /** Sets the mark. It spoils no handle and no view. */
+    /** Sets the mark. This must not invalidate any handle or view. */
     void setMarked(boolean marked);
 
     /**
-     * The kernel has finished changing the key through this handle or its value, so an engine that gathers changes in
-     * the handle stores them now. That happens after creating or changing a key, and before the key is found again,
-     * walked, frozen or adopted, or its partition is counted or unlocked. The handle, its value and views of its bytes
-     * stay good, and may be changed and committed again. Setting the usage or the mark, and deleting, need no commit.
+     * Stores the changes that the engine has buffered in this handle, if it buffers any.
+     *
+     * <p>The kernel calls this after creating or changing a key. It does so before it finds, scans, freezes or adopts
+     * that key, and before it counts or unlocks the partition. It does not call this after a deletion, or after setting
+     * only the usage or the mark.
+     *
+     * <p>The handle, its value and views of its bytes must stay valid. They may be changed and committed again.
      */
     default void commit() {}
 
     /**
-     * The value as it is now, for one other thread to read without the lock while the key changes or goes. A large
-     * value is shared, and copied a page at a time as it is written, so neither side stalls.
+     * Returns a snapshot of the value. One other thread reads the snapshot without the lock, while the key may be
+     * changed or deleted. To avoid long pauses, an engine should share a large value and copy each page only when it is
+     * written.
      */
     FrozenValue freeze();
 
-    /** A hint that these fields or members are about to be looked up, so that their cache misses can overlap. */
+    /** A hint that these fields or members will be looked up soon. The engine may load them into the CPU's cache. */
     default void prefetch(List<Bytes> elements) {}
 
-    /** Deletes the key, without a pause that grows with the value. The handle is then dead. */
+    /**
+     * Deletes the key, and invalidates the handle. This must be quick even for a large value; see
+     * {@link Partition#tidy}.
+     */
     void delete();
 }

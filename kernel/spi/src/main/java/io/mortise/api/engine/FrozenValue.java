@@ -2,16 +2,20 @@ package io.mortise.api.engine;
 
 import io.mortise.api.value.Value;
 
-/** A value as it was at one moment. A key may have two open at once: a snapshot's, and a move's. */
+/**
+ * A read-only snapshot of one value. The engine must allow two at once for the same key: one for saving, and one for a
+ * migration to another engine.
+ */
 public interface FrozenValue extends AutoCloseable {
 
     /**
-     * The value, as the interface that belongs to its type. It supports what saving needs: {@code size}, reading a
-     * string, visiting a whole collection, a hash's expiry times, and reading all of a stream with its groups.
+     * Returns the value, which implements the type's interface. It need only support what saving needs: {@code size},
+     * reading a string, visiting all elements, reading a hash's expiry times, and reading a whole stream with its
+     * groups.
      */
     Value value();
 
-    /** Lets writers stop copying. It needs no lock. */
+    /** Releases the snapshot, so that writers can stop copying. It is called without the lock. */
     @Override
     void close();
 }

@@ -3,7 +3,10 @@ package io.mortise.api.engine;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.keyspace.Key;
 
-/** A seeded 64-bit hash, so that a client cannot choose colliding keys. Safe on any thread. */
+/**
+ * A 64-bit hash function with a secret seed, so that clients cannot choose colliding keys. The kernel supplies it. It
+ * is thread-safe.
+ */
 @FunctionalInterface
 public interface Hasher {
 
@@ -15,14 +18,15 @@ public interface Hasher {
         return hash(bytes.array(), bytes.offset(), bytes.length());
     }
 
-    /** The {@linkplain Key#hash() hash of a key} of that name. */
+    /** Returns the {@link Key#hash()} of the key with that name. */
     default long keyHash(Bytes name) {
         return hash(name);
     }
 
     /**
-     * How many of the first bits of a key's hash are not random, but tell the slots of a partition apart. On a cluster
-     * node that keeps each slot's keys together in the walk, so some values of those bits may be far commoner than others.
+     * Returns how many leading bits of a key's hash identify its slot within the partition, instead of being random. A
+     * cluster node uses such bits to keep a slot's keys together in scan order. An engine must expect them to be
+     * unevenly distributed.
      */
     default int slotBits() {
         return 0;

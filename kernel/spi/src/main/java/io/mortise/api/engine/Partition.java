@@ -10,14 +10,16 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of some hash slots. It has one caller at a time.
+ * The keys of a group of hash slots. The kernel locks a partition before using it, so only one thread calls it at a
+ * time.
  *
- * <p>Keys are walked by <em>position</em>: the first 32 bits of their {@linkplain Key#hash() hash}, or fewer and then zeros, so the order does
- * not change as the partition grows or shrinks. That walk serves {@code SCAN}, snapshots and moves between engines.
+ * <p>Keys are scanned in order of <em>position</em>. A key's position is the first 32 bits of its {@link Key#hash()}.
+ * An engine may use fewer bits and fill the rest with zeros. The order must not change when the partition grows or
+ * shrinks, because {@code SCAN}, snapshots and migrations between engines rely on it.
  */
 public interface Partition {
 
-    /** The position after the last. */
+    /** The position that follows all keys. */
     long END = 1L << 32;
 
     /** The number of keys. */
@@ -26,42 +28,43 @@ public interface Partition {
     /** The number of keys that have an expiry time. */
     long expiringSize();
 
-    /** The key's entry, expired or not. */
+    /** Returns the key's entry, even if it has expired, or null if there is none. */
     @Nullable
     Entry find(Key key);
 
-    /** Adds an absent key with an empty value, no expiry time and no mark. */
+    /** Adds a key with an empty value, no expiry time and no mark. The kernel ensures that the key does not exist. */
     Entry create(Key key, ValueType type);
 
-    /** Adds an absent key with a string, a time or {@link Expiry#NEVER}, and no mark. */
+    /** Like {@link #create}, for a string with an expiry time or {@link Expiry#NEVER}. */
     Entry createString(Key key, Bytes value, long expiresAt);
 
     /**
-     * Moves the value and expiry time of an entry, from any store of this engine, to an absent key, without copying a
-     * large value. The caller holds both locks. The source is deleted, and the new entry has no mark.
+     * Moves an entry's value and expiry time to a new key of this partition, without copying a large value. The source
+     * may be in any store of this engine, and the kernel holds both partitions' locks. The source is deleted, and the
+     * new entry has no mark.
      */
     Entry adopt(Key key, Entry source);
 
-    /** Where the key stands in the walk, whether or not it exists. */
+    /** Returns the key's position in scan order, whether or not the key exists. */
     long position(Key key);
 
     /**
-     * Visits about {@code count} entries, and returns the position {@code next} to go on from, which is above
-     * {@code from} and at most {@link #END}. Exactly the entries with {@code from <= position < next} are visited, in
-     * any order. The visitor may change an entry's mark, and nothing else.
+     * Visits about {@code count} entries, and returns the position {@code next} at which to continue. {@code next} must
+     * be above {@code from} and at most {@link #END}. Exactly the entries with {@code from <= position < next} must be
+     * visited, in any order. The visitor may change an entry's mark, but nothing else.
      */
     long scan(long from, int count, Consumer<Entry> visitor);
 
-    /** An entry of a partition that is not empty, each about as likely as any other. */
+    /** Returns a random entry, with nearly uniform probability. The partition is not empty. */
     Entry random(RandomGenerator random);
 
     /**
-     * Copies of the names of at most {@code limit} keys whose time, or that of one of whose hash fields, {@linkplain
-     * Expiry#hasPassed has passed}. The cost follows the limit, not the partition's size. A key that the caller leaves
-     * as it is, or with fields still due, is given again by a later call.
+     * Returns copies of the names of at most {@code limit} keys that have expired, or that have an expired hash field.
+     * See {@link Expiry#hasPassed}. The cost must depend on the limit, and not on the partition's size. If the kernel
+     * leaves a returned key or field in place, a later call must return that key again.
      */
     List<Bytes> due(long now, int limit);
 
-    /** Reclaims some space, in well under a millisecond. No entry is in use. */
+    /** Frees some of the space of deleted data, in well under a millisecond. No entry is in use during the call. */
     void tidy();
 }

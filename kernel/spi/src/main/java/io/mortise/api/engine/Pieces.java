@@ -20,23 +20,23 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
-/** Takes a value apart into small changes that build it again, in any engine. */
+/** Copies a value between engines as a series of small changes, so that a large value is never in memory whole. */
 public final class Pieces {
 
     private static final int STRING_PIECE = 64 << 10;
 
     private Pieces() {}
 
-    /** Takes the changes that build a value. */
+    /** Receives the changes that rebuild a value. */
     @FunctionalInterface
     public interface Receiver {
-        /** Takes a change that holds about that many bytes of the original. */
+        /** Receives one change, which carries about that many bytes of the original. */
         void accept(long bytes, Consumer<Value> change);
     }
 
     /**
-     * Gives the receiver the changes that turn an empty value of the same type into a copy, in order. They can be put
-     * off for as long as the original neither changes nor is closed.
+     * Passes the receiver the changes that turn an empty value of the same type into a copy. They must be applied in
+     * order. They may be applied later, as long as the original has not been changed or closed.
      */
     public static void forEach(ValueType type, Value original, Receiver receiver) {
         switch (type) {
@@ -51,7 +51,7 @@ public final class Pieces {
         }
     }
 
-    /** Visits a string in short runs, in order, each with its offset. The whole may be longer than the heap. */
+    /** Visits a string in consecutive chunks, each with its offset. The string may be larger than the Java heap. */
     public static void forEachRun(StringValue string, ObjIntConsumer<Bytes> visitor) {
         for (long offset = 0; offset < string.size(); offset += STRING_PIECE) {
             int length = (int) Math.min(STRING_PIECE, string.size() - offset);
@@ -59,7 +59,10 @@ public final class Pieces {
         }
     }
 
-    /** Adds an absent key to the partition, with a copy of the entry's value and expiry time. It is not committed. */
+    /**
+     * Creates the key in the partition, with a copy of the entry's value and expiry time. The key must not exist. The
+     * caller must {@link Entry#commit} the result.
+     */
     public static Entry copy(Entry original, Partition partition, Key key) {
         if (original.value() instanceof StringValue string && string.size() <= STRING_PIECE) {
             return partition.createString(key, string.bytes(), original.expiresAt());

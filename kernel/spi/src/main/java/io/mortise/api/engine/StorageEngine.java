@@ -2,29 +2,32 @@ package io.mortise.api.engine;
 
 import io.mortise.api.Extension;
 
-/** A way to store data, published as a service. One with settings is published as an {@link Extension} too. */
+/**
+ * A storage engine. Publish it as an OSGi service. An engine with settings is published as an {@link Extension} too.
+ */
 public interface StorageEngine {
 
     /** The name by which {@code storage-engine} selects it. */
     String name();
 
     /**
-     * Opens an empty store, or the kept one whose files are in the context's folder. Many are open at once: one for
-     * each database, and more while one replaces another.
+     * Opens a store. If the context's folder holds the files of a {@link Store#keep}, the store reopens them. Otherwise
+     * it starts empty. Many stores are open at once: one for each database, and more while a database is being
+     * replaced.
      */
     Store open(StoreContext context);
 
-    /** Whether a store can be {@linkplain Store#keep() kept} and reopened. */
+    /** Returns whether the stores implement {@link Store#keep()}, so that they can be reopened after a restart. */
     default boolean isPersistent() {
         return false;
     }
 
-    /** Whether using a store may wait for the disk, so that its commands must stay off the I/O threads. */
+    /** Returns whether a store may block on disk I/O. If so, the kernel runs its commands on background threads. */
     default boolean waitsForDisk() {
         return false;
     }
 
-    /** Where the data lives. By default, an engine whose stores can be reopened keeps it outside the Java heap. */
+    /** Returns where the data lives. The default is derived from {@link #waitsForDisk} and {@link #isPersistent}. */
     default Residency residency() {
         return waitsForDisk() ? Residency.DISK : isPersistent() ? Residency.OFF_HEAP : Residency.HEAP;
     }

@@ -3,31 +3,38 @@ package io.mortise.api.engine;
 import io.mortise.api.keyspace.Key;
 import java.io.IOException;
 
-/** The keys of one database. Different partitions are used by different threads at once. */
+/**
+ * The keys of one database. Different threads use different partitions at once, so the engine must protect any state
+ * that partitions share.
+ */
 public interface Store extends AutoCloseable {
 
-    /** The partition, for a caller that holds its lock. */
+    /** Returns a partition. The caller holds that partition's lock. */
     Partition partition(int index);
 
     /**
-     * A hint that the keys with the first {@code count} {@linkplain Key#slot() slots} and {@linkplain Key#hash() hashes}
-     * are about to be used, so that their cache misses can overlap. It is
-     * called without locks, and must be harmless when it races with a writer or with {@link #close()}.
+     * A hint that some keys will be used soon, so that the engine can load them into the CPU's cache. The first
+     * {@code count} elements of the arrays hold their {@link Key#slot()} and {@link Key#hash()}. It is called without
+     * locks, and must be harmless if it races with a writer or with {@link #close()}.
      */
     default void prefetch(int[] slots, long[] hashes, int count) {}
 
     /**
-     * Whether the partition may have {@linkplain Partition#due expired data} or {@linkplain Partition#tidy tidying} to
-     * do. It is called often and without the lock, so it must be cheap; it may be briefly out of date.
+     * Returns whether {@link Partition#due} or {@link Partition#tidy} may have work to do. It is called often and
+     * without the lock, so it must be cheap. The answer may be briefly out of date.
      */
     boolean hasChores(int partition, long now);
 
-    /** About how many bytes the data takes. No partition is in use meanwhile, unless the default below calls it. */
+    /**
+     * Estimates how many bytes the data takes. No partition is in use during the call, except when the default
+     * {@link #bytesUsed(int)} calls it.
+     */
     long bytesUsed();
 
     /**
-     * One partition's share of {@link #bytesUsed()}, for a caller that holds its lock. The default puts everything on the
-     * first partition, which suits an engine that keeps one thread-safe total.
+     * Returns one partition's share of {@link #bytesUsed()}. The caller holds that partition's lock, but other
+     * partitions may be in use. The default assigns the total to partition 0, which is right for an engine with one
+     * thread-safe counter.
      */
     default long bytesUsed(int partition) {
         return partition == 0 ? bytesUsed() : 0;
@@ -39,12 +46,12 @@ public interface Store extends AutoCloseable {
     }
 
     /**
-     * Whether about that many more bytes of data fit, as on a disk they may not. A command that may add data is refused
-     * if they do not, while reads and deletes go on, so the engine says no while it still has room for those. It is
-     * called for each such command, without a lock, so it must be cheap.
+     * Returns whether about that many more bytes fit, for example on the disk. If not, the kernel refuses commands that
+     * may add data, but still runs reads and deletes. The engine must therefore return false while it still has room
+     * for those. This is called for every such command, without a lock, so it must be cheap.
      *
-     * <p>A command that has been let in should find room even if the disk has filled up since, say in memory. A change
-     * throws {@link StoreFullException} only as a last resort, as that may leave the command half done.
+     * <p>An admitted command should succeed even if the disk fills up meanwhile, for example by buffering in memory.
+     * Throw {@link StoreFullException} only as a last resort, because that may leave the command half done.
      */
     default boolean hasRoom(long bytes) {
         return true;
@@ -55,24 +62,28 @@ public interface Store extends AutoCloseable {
         return !hasRoom(0);
     }
 
-    /** Whether even the room for small changes is gone, so that only deletes are to go on. It is called like {@link #hasRoom}. */
+    /**
+     * Returns whether even the reserve for small changes is used up. The kernel then allows no write but deletes. It is
+     * called without a lock, like {@link #hasRoom}.
+     */
     default boolean isOverdrawn() {
         return false;
     }
 
-    /** Hands over all that waits in memory, so that {@link #keep()} needs hardly any room. No partition is in use. */
+    /** Writes out buffered changes, so that {@link #keep()} needs hardly any more room. No partition is in use. */
     default void flush() throws IOException {}
 
     /**
-     * Writes everything out, syncs it and closes the store, leaving its files to be reopened. No partition is in use,
-     * no entry is marked and no value is frozen. Only a {@linkplain StorageEngine#isPersistent() persistent} engine's
-     * stores are asked to; if this throws, the store is {@linkplain #close() closed} next.
+     * Writes and syncs everything, and closes the store without deleting its files, so that it can be reopened.
+     *
+     * <p>The kernel calls this only if {@link StorageEngine#isPersistent()}. No partition is in use, no entry is marked
+     * and no value is frozen. If this method throws, the kernel calls {@link #close()}.
      */
     default void keep() throws IOException {
         throw new IOException("this store has no files to keep");
     }
 
-    /** Discards the store and deletes its files, without a pause that grows with its size. */
+    /** Discards the store and deletes its files. This must be quick even for a large store. */
     @Override
     void close();
 }

@@ -4,12 +4,11 @@ import io.mortise.api.keyspace.Key;
 import java.nio.file.Path;
 
 /**
- * What a store is opened with.
+ * The parameters for opening a store.
  *
- * @param partitions how many it has; see {@link Key#partition}
- * @param hasher the functions for {@link Key#hash()} and for elements. A {@linkplain Store#keep() kept}
- *     store is reopened under the function that it had.
- * @param folder belongs to this store alone. It is absent or empty for a new store, and holds the files of a kept one
- *     that is to be reopened. The engine creates it, and its parents, when it first needs it.
+ * @param partitions the number of partitions; see {@link Key#partition}
+ * @param hasher the hash function for keys and elements. A reopened store gets the same function as before.
+ * @param folder a folder for this store alone. For a new store it is missing or empty. For a reopened store it holds
+ *     the files that {@link Store#keep()} left. The engine creates the folder and its parents when it needs them.
  */
 public record StoreContext(int partitions, Hasher hasher, Path folder) {}

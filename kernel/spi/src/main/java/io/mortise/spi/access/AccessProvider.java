@@ -6,48 +6,49 @@ import io.mortise.spi.SystemExtension;
 import java.util.Map;
 
 /**
- * An extension that decides who may use the server.
+ * An extension that enforces access control. A bundle implements it.
  *
- * <p>The newest one is in charge. The kernel passes the charge on while no command runs, and keeps clients out while
- * nobody has it. A server does not start without an authority that was installed, even if that is a plug-in.
+ * <p>The provider that was loaded last is the active one. The kernel switches providers while no command runs. If the
+ * active provider is unloaded without a successor, the kernel applies its {@link FallbackAccess}. If an installed
+ * provider fails to start, the server does not start, even if the provider is a plug-in.
  */
 public interface AccessProvider extends SystemExtension {
 
     /**
-     * Begins to enforce the rules. The commands of all extensions are known by now.
+     * Makes this provider the active one. The commands of all extensions are known by now.
      *
-     * @param state what the last authority has left; empty for the first
-     * @throws StartupException to leave the charge where it is
+     * @param state the previous provider's {@link Handoff#state}, or an empty map for the first provider
+     * @throws StartupException to keep the previous provider active
      */
     void startEnforcing(Map<String, String> state) throws StartupException;
 
-    /** Its users, while it is in charge. */
+    /** Returns the users. It is called only while this provider is active. */
     Users users();
 
-    /** Hears, while it is in charge and no command runs, that commands have come or gone. */
+    /** Tells the active provider that commands were added or removed. No command runs meanwhile. */
     void commandsChanged();
 
-    /** What it leaves to the next authority. */
+    /** Returns what the next provider needs to take over. */
     Handoff handoff();
 
-    /** Stops enforcing the rules, which another authority or the kernel does by now. */
+    /** Deactivates this provider. Another provider, or the kernel's fallback, is already in force. */
     void stopEnforcing();
 
     /**
-     * What outlasts an authority.
+     * What one provider passes to the next.
      *
-     * @param state its users and settings, in a form that its other versions can read
-     * @param fallback who may use the server until there is another authority
+     * @param state the users and settings, in a form that other versions of the provider can read
+     * @param fallback who may use the server until the next provider starts
      */
     record Handoff(Map<String, String> state, FallbackAccess fallback) {}
 
-    /** Who may use a server that has lost its authority. */
+    /** Who may use the server while it has no provider. */
     enum FallbackAccess {
-        /** There were no rules. */
+        /** Any client, because the provider had no rules. */
         EVERYBODY,
-        /** There was only protected mode. */
+        /** Only local clients, because the provider enforced nothing but protected mode. */
         LOCAL_CLIENTS,
-        /** There were rules. */
+        /** No client, because the provider had rules. */
         NOBODY
     }
 }

@@ -6,37 +6,43 @@ import io.mortise.spi.SystemCall;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sees every command of every client, nested ones included. It is called on many threads, under the command's locks, so
- * it must be quick, and must not touch the data or the reply. What it throws is logged, and the command goes on.
+ * Observes every command, including nested ones, for statistics, the slow log or {@code MONITOR}. A bundle implements
+ * it.
+ *
+ * <p>It is called on many threads while the command's locks are held. It must be quick, and must not touch the data or
+ * the reply. If it throws, the exception is logged and the command continues.
  */
 public interface CommandObserver {
 
     /**
-     * The handler is about to run.
+     * Called before the handler runs.
      *
-     * @param again whether it has run before for this request, and blocked
-     * @return any number, such as a time, for {@link #finished}
+     * @param again whether the handler has already run for this request, and blocked
+     * @return any number, such as the time, which the kernel passes to {@link #finished}
      */
     long starting(SystemCall call, boolean again);
 
-    /** The observer on which one thread calls {@link #starting} and {@link #finished}, and which needs no locks. */
+    /**
+     * Returns the observer on which the current thread will call {@link #starting} and {@link #finished}. Return a new
+     * instance to keep per-thread state without locks.
+     */
     default CommandObserver forThread() {
         return this;
     }
 
-    /** The thread is about to run commands back to back. It is called as {@link #starting} is. */
+    /** Called before a thread runs a batch of commands, on the same observer as {@link #starting}. */
     default void batchStarting() {}
 
-    /** The handler has run and has not blocked. */
+    /** Called after the handler has run, unless it has blocked. The error is null on success. */
     void finished(SystemCall call, long started, @Nullable Bytes error);
 
-    /** A blocked command has ended without running again: by its timeout, or with the error. No lock is held. */
+    /** Called when a blocked command ends without running again. The error is null for a timeout. No lock is held. */
     void interrupted(Command command, @Nullable Bytes error);
 
-    /** A request was refused before it ran. One that names no command has none. */
+    /** Called when a request is refused before it runs. The command is null if the request names no known command. */
     void refused(@Nullable Command command, Bytes error);
 
-    /** Like {@link #refused}, for a request that another command was to run. It is called as {@link #finished} is. */
+    /** Like {@link #refused}, for a nested request. It is called on the same observer as {@link #finished}. */
     default void refusedWithin(@Nullable Command command, Bytes error) {
         refused(command, error);
     }

@@ -6,23 +6,23 @@ import io.mortise.api.command.Command;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The commands served at one moment. It never changes; the kernel swaps in another. */
+/** An immutable table of the served commands. When bundles come or go, the kernel replaces the whole table. */
 public interface CommandTable {
 
-    /** The top-level commands, containers included, by name. */
+    /** Returns the top-level commands, including containers, sorted by name. */
     List<Command> all();
 
-    /** The subcommands of a container, by name; for any other command, none. */
+    /** Returns a container's subcommands, sorted by name. Returns an empty list for any other command. */
     List<Command> subcommands(Command container);
 
-    /** The command of that {@link Command#name() name}, in either letter case. */
+    /** Returns the command with that {@link Command#name()}, ignoring case, or null. */
     @Nullable
     Command named(Bytes name);
 
-    /** The command or subcommand that a request names, whatever its arity. */
+    /** Returns the command or subcommand that a request names, or null. The arity is not checked. */
     @Nullable
     Command resolve(Arguments request);
 
-    /** The same without {@code rename-command}: every command is there, under the name that it was declared with. */
+    /** Returns the table without the effect of {@code rename-command}: every command, under its declared name. */
     CommandTable declared();
 }

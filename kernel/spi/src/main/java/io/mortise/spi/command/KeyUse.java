@@ -9,12 +9,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Where a request has a key, and what it does to it. */
+/** The position of one key in a request, and what the request does to that key. */
 public record KeyUse(int position, List<KeyFlag> flags) {
 
     /**
-     * The keys of a request that fits the command's arity. A key that only the command's own finder sees, such as a
-     * {@code STORE} target, has the flags of the last spec.
+     * Returns the keys of a request, which must fit the command's arity. A key that no key specification finds, such as
+     * a {@code STORE} target, gets the flags of the last specification.
      */
     public static List<KeyUse> in(Command command, Arguments request) {
         List<KeySpec> specs = command.keySpecs();

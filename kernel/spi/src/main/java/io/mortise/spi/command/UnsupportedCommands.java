@@ -4,12 +4,13 @@ import io.mortise.api.command.Command;
 import java.util.Set;
 
 /**
- * The commands of Redis 8.8 and Valkey 9.1 that Mortise lacks. Access rules and {@code rename-command} may name them,
- * and then apply to a plug-in that brings one. Any other unknown name is refused, since it may be a misspelt ban.
+ * The commands of Redis 8.8 and Valkey 9.1 that Mortise lacks. ACL rules and {@code rename-command} may name them, and
+ * then apply to a plug-in that adds such a command. Any other unknown name is refused, because it may be a typo in a
+ * rule that was meant to forbid a command.
  */
 public final class UnsupportedCommands {
 
-    /** In lower case, with a bar before a subcommand, as {@link Command#name()} has them. */
+    /** The names, in the form of {@link Command#name()}. */
     public static final Set<String> NAMES = Set.of("""
             arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset arnext arop
             arring arscan arseek arset

@@ -11,7 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.Map;
 
-/** Puts a failure of the file system into words for an operator. The JDK often gives the cause only as a class. */
+/** Describes an {@code IOException} for an operator. The JDK's message often has only the path, and no reason. */
 public final class FileErrors {
 
     private static final String UNKNOWN = "Input/output error";

@@ -5,17 +5,17 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** Makes files and their names outlast a power cut, as far as the file system allows. */
+/** Calls {@code fsync} on files and folders, so that they survive a power failure. */
 public final class FileSync {
 
     private FileSync() {}
 
-    /** Syncs a file's content. The file is opened for writing, since Windows syncs no other handle. */
+    /** Syncs a file's content. The file is opened for writing, because Windows cannot sync a read-only handle. */
     public static void file(Path file) throws IOException {
         force(file, StandardOpenOption.WRITE);
     }
 
-    /** Syncs the names in a folder. It does nothing outside POSIX file systems: Java cannot open a folder on Windows. */
+    /** Syncs a folder's entries. This does nothing on Windows, where Java cannot open a folder. */
     public static void folder(Path folder) throws IOException {
         if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             force(folder, StandardOpenOption.READ);

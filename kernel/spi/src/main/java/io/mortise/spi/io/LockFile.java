@@ -15,12 +15,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A locked file that keeps every other server out of its folder, in this JVM or another. The operating system releases
- * it when the process ends. A folder has at most one. Its holder may delete the file just before closing it.
+ * A file lock that keeps other servers out of a folder, whether they run in this JVM or in another. The operating
+ * system releases the lock when the process ends. Use at most one lock file in a folder. The holder may delete the file
+ * just before closing it.
  *
- * <p>On Unix, closing any handle on a file releases the whole process's lock on it. So a second server in this JVM must
- * be refused before it opens the file. Each holder therefore first locks the folder itself. That lock is shared, and
- * means nothing to other processes, but the JVM lets only one of its channels have it.
+ * <p>On Unix, closing any handle on a file releases the whole process's lock on that file. A second server in this JVM
+ * must therefore be refused before it opens the file. For that purpose, each holder first takes a shared lock on the
+ * folder itself. The shared lock does not affect other processes, but the JVM grants it to only one channel.
  */
 public final class LockFile implements Closeable {
 
@@ -63,7 +64,9 @@ public final class LockFile implements Closeable {
         }
     }
 
-    /** Null where a folder cannot be locked, as on Windows, whose locks outlast the closing of other handles. */
+    /**
+     * Returns null if folders cannot be locked, as on Windows. There, closing another handle does not release a lock.
+     */
     private static @Nullable FileChannel lockWithinJvm(Path folder) throws IOException {
         FileChannel channel = null;
         boolean locked = false;
@@ -80,7 +83,7 @@ public final class LockFile implements Closeable {
         }
     }
 
-    /** Null if the last holder has deleted the file meanwhile, since a lock on a deleted file keeps nobody out. */
+    /** Returns null if the previous holder has deleted the file meanwhile. A lock on a deleted file excludes nobody. */
     private static @Nullable FileChannel lockUnlessDeleted(Path file, String refusal) throws IOException {
         FileChannel channel = FileChannel.open(file, CREATE, WRITE);
         boolean held = false;

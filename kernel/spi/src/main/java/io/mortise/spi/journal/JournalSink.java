@@ -2,40 +2,45 @@ package io.mortise.spi.journal;
 
 import io.mortise.api.bytes.Bytes;
 
-/** A reader of the journal. A plug-in's sink that throws is detached. */
+/** A consumer of the journal. A bundle implements it. If a plug-in's sink throws, the kernel detaches it. */
 public interface JournalSink {
 
     /**
-     * Takes the next whole block: one command, or several between {@code MULTI} and {@code EXEC}, perhaps with a
-     * {@code SELECT} first. Calls come one at a time, while the write still holds its locks, so copy the bytes and return.
+     * Receives the next block of writes. A block is one command, or several between {@code MULTI} and {@code EXEC}, and
+     * may start with a {@code SELECT}. Calls never overlap. The write still holds its locks, so copy the bytes and
+     * return at once.
      *
      * @param end the journal's position after the block
      */
     void append(Bytes block, long end);
 
     /**
-     * Asks for the journal to be made safe up to the position, and returns how far it is safe now. Replies that saw
-     * more wait until the sink calls {@link Journal#sinkAdvanced()}. Each I/O thread asks once for all that it ran in one
-     * turn of its loop, so a quick write may be done here, but not a sync.
+     * Asks the sink to make the journal durable up to the position, by the sink's own policy. Returns the position up
+     * to which it is durable now. Replies that depend on later writes are held until the sink calls
+     * {@link Journal#sinkAdvanced()}.
+     *
+     * <p>An I/O thread calls this once for each turn of its event loop. The sink may do a quick file write here, but no
+     * {@code fsync}.
      */
     long requestDurability(long position);
 
     /**
-     * Whether the sink cannot secure anything for now, as on a full disk. Replies then wait on it only for their own
-     * session's writes, so that reads go on. The sink calls {@link Journal#sinkAdvanced()} when this turns true.
+     * Returns whether the sink cannot make progress for now, for example on a full disk. A reply then waits only for
+     * its own client's writes, so reads continue. The sink must call {@link Journal#sinkAdvanced()} when it becomes
+     * stalled.
      */
     default boolean isStalled() {
         return false;
     }
 
-    /** Whether the sink wants {@linkplain #relay relayed} requests too. */
+    /** Returns whether the kernel should call {@link #relay} on this sink. */
     default boolean wantsRelayed() {
         return false;
     }
 
     /**
-     * Takes requests that change no data and are only for replicas, such as {@code PUBLISH}. They come in order with
-     * the blocks, and do not count in the journal's position.
+     * Receives requests that change no data and are meant only for replicas, such as {@code PUBLISH}. They arrive in
+     * order with the blocks, and do not advance the journal's position.
      */
     default void relay(Bytes requests) {}
 }

@@ -1,6 +1,6 @@
 /**
- * The ordered record of every write, as Redis 7.4 commands in RESP. The append-only file and the replication stream are
- * its sinks; with none attached, it costs nothing.
+ * The journal is the ordered stream of all writes, encoded as Redis 7.4 commands in RESP. Its consumers are called
+ * sinks: the AOF and replication. Without a sink, nothing is encoded.
  */
 @Export
 @Version("0.1.0")

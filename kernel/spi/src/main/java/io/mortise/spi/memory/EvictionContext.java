@@ -7,7 +7,7 @@ import io.mortise.api.keyspace.Key;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
-/** What an {@link EvictionPolicy} may see and do during one review. No command runs meanwhile. */
+/** The data as an {@link EvictionPolicy} sees it. It is valid during one call of the policy, while no command runs. */
 public interface EvictionContext {
 
     /** See {@link Memory#bytesUsed()}. */
@@ -19,18 +19,21 @@ public interface EvictionContext {
     /** The number of databases. */
     int databaseCount();
 
-    /** The partitions of a database, for reading. A database that has never had a key may have none. */
+    /** Returns a database's partitions, for reading only. The list may be empty if the database has never had a key. */
     List<Partition> partitions(int database);
 
     /** The key with that name. */
     Key key(Bytes name);
 
-    /** The seconds since the entry was last used or, while uses are counted, the negative of its count. */
+    /**
+     * Returns a score that is higher for a better victim: the idle time in seconds or, under LFU, the negated
+     * frequency.
+     */
     int evictionScore(Entry entry);
 
     /** A source of random numbers for this thread. */
     RandomGenerator random();
 
-    /** Deletes the key as evicted, and returns about how many bytes that frees: 0 if the key does not exist. */
+    /** Evicts the key. Returns about how many bytes that frees, or 0 if the key does not exist. */
     long evict(int database, Bytes name);
 }

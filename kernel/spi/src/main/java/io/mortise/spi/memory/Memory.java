@@ -3,50 +3,56 @@ package io.mortise.spi.memory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server's memory. Its methods are safe on any thread unless they say otherwise.
+ * The server's memory use and limits. The methods are thread-safe unless they say otherwise.
  *
- * <p>Each bundle may set a client limit, an eviction policy and a use counter. Of each, the one that was set last is in force.
- * When its bundle withdraws it or leaves, the one before it is in force again.
+ * <p>Any bundle may set the client limit, the eviction policy and the use counter. For each of the three, the last one
+ * that was set applies. If its bundle withdraws it or is unloaded, the previous one applies again.
  */
 public interface Memory {
 
-    /** About how many bytes the databases take, with their data. Call it within a command. */
+    /** Estimates how many bytes the databases take, including their data. Call it only from a command. */
     long bytesUsed();
 
     /** The part of {@link #bytesUsed()} that the databases take even when they are empty. */
     long overhead();
 
-    /** The most that {@link #bytesUsed()} has been whenever it was measured. */
+    /** Returns the highest {@link #bytesUsed()} that has been measured. */
     long peakBytesUsed();
 
     /** About how many bytes of requests and replies are kept for clients. */
     long clientBytes();
 
     /**
-     * Has the clients that hold most closed while together they hold more than that; 0 is no limit. Replication links
-     * and clients that have said {@code CLIENT NO-EVICT} are left out.
+     * Limits the memory that all clients' buffers take together. Above the limit, the kernel closes the largest clients
+     * first. 0 means no limit. Replication links and clients with {@code CLIENT NO-EVICT} are exempt.
      */
     void limitClients(long bytes);
 
     /** How much of the Java heap may be in use before commands that add data are refused. */
     long heapLimit();
 
-    /** The error that commands which may add data get for now, or null. */
+    /** Returns the error with which commands that may add data are refused now, or null if they are allowed. */
     @Nullable
     String oomError();
 
-    /** Whether the Java heap is so far past its {@linkplain #heapLimit() limit} that no large request or reply fits any more. */
+    /** Returns whether the Java heap is so far above {@link #heapLimit()} that no large request or reply fits. */
     boolean isHeapExhausted();
 
-    /** An array for a command's passing needs. It throws an {@code OOM} error if the Java heap has no room for it. */
+    /** Allocates a temporary array for a command. Throws an {@code OOM} error if the Java heap has no room for it. */
     byte[] newBuffer(long length);
 
-    /** Has the garbage collected, unless that was done a moment ago. Every thread may pause meanwhile. */
+    /** Runs the garbage collector, unless it ran a moment ago. This may pause every thread. */
     void collectGarbage();
 
-    /** Sets the bundle's eviction policy, or none. It is asked before the next command, also if it is the same as before. */
+    /**
+     * Sets this bundle's eviction policy, or withdraws it with null. The kernel calls the policy before the next
+     * command, even if the same policy was already set.
+     */
     void setEvictionPolicy(@Nullable EvictionPolicy policy);
 
-    /** Has the keys' usage hold a counter or, given null, the time of the last use. Keys change over as they are used. */
+    /**
+     * Switches the keys' usage to LFU with this counter, or back to LRU with null. Each key is converted at its next
+     * access.
+     */
     void setUseCounter(@Nullable UseCounter counter);
 }

@@ -4,20 +4,20 @@ import io.mortise.api.engine.Entry;
 import java.util.random.RandomGenerator;
 
 /**
- * Keeps a count of a key's uses in its {@linkplain Entry#usage() usage}. It is called on many threads, with the time in
- * Unix milliseconds.
+ * Encodes a key's access frequency, for LFU eviction, in its {@link Entry#usage()}. A bundle implements it. It is
+ * called on many threads at once. Times are in Unix milliseconds.
  */
 public interface UseCounter {
 
     /** The usage of a new key. */
     int created(long now);
 
-    /** The usage after one more use. */
+    /** Returns the usage after one more access. */
     int used(int usage, long now, RandomGenerator random);
 
-    /** The count that the usage stands for, which is not negative. */
+    /** Decodes the frequency from a usage. The result is never negative. */
     int count(int usage, long now);
 
-    /** A usage that stands for the count. */
+    /** Encodes a frequency as a usage. */
     int usage(int count, long now);
 }

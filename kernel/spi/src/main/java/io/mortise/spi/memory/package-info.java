@@ -1,6 +1,6 @@
 /**
- * Limits on memory. The kernel keeps the Java heap from running out, and leaves it to a bundle to limit the data and to
- * choose what to evict.
+ * Memory limits. The kernel keeps the Java heap from running out. A bundle implements {@code maxmemory} and chooses the
+ * keys to evict.
  */
 @Export
 @Version("0.1.0")

@@ -4,7 +4,10 @@ import io.mortise.api.command.Command;
 import io.mortise.spi.session.SystemSession;
 import java.util.List;
 
-/** A command, or a whole transaction, whose keys or shard channels are not all in a slot that is simply served. */
+/**
+ * A command or transaction that the {@link Router} must decide on. Its keys or shard channels are in several slots, or
+ * in a slot for which {@link Router#serves} is false.
+ */
 public interface RoutedRequest {
 
     /** The {@link #slot()} of a request whose keys lie in different slots. */

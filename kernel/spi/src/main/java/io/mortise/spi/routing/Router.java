@@ -6,41 +6,50 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which requests a cluster node serves. It is asked on many threads, under the request's locks, and never about
- * a worker's request or one without keys.
+ * Decides which requests a cluster node serves. A bundle implements it. It is called on many threads while the
+ * request's locks are held. It is never called for a worker's request, or for a request without keys.
  */
 public interface Router {
 
-    /** Whether every request for the slot is served. It is asked for each command, so it must be very cheap. */
+    /**
+     * Returns whether this node serves every request for the slot. It is called for each command, so it must be very
+     * cheap.
+     */
     boolean serves(int slot);
 
-    /** Requests have been read, and are about to run. This is the moment to look at a clock, once for them all. */
+    /**
+     * Called before a thread runs a batch of requests. A router that needs the time can read the clock here, once for
+     * all.
+     */
     default void batchStarting() {}
 
-    /** The longest that a command may wait for another server while it holds keys, in milliseconds. */
+    /** Returns how long a command, such as {@code MIGRATE}, may wait for another server while it holds locks. */
     default long maxRemoteWaitMillis() {
         return Long.MAX_VALUE;
     }
 
-    /** The error, such as {@code MOVED}, for a request whose slot is not simply served; or null to run it. */
+    /**
+     * Returns the error for the request, such as {@code MOVED}, or null to run it. It is called if {@link #serves} does
+     * not settle it.
+     */
     @Nullable
     String redirection(RoutedRequest request);
 
-    /** Whether clients may listen here on the slot's shard channels. */
+    /** Returns whether clients may subscribe to the slot's shard channels on this node. */
     boolean hasChannels(int slot);
 
-    /** Passes a message that the session has published here on to the other nodes. The bytes are views. */
+    /** Forwards a message that a client has published on this node to the other nodes. The bytes are views. */
     void published(SystemSession session, boolean sharded, Bytes channel, Bytes message);
 
-    /** Begins an attempt to move keys of the slot to another server. The keys stay locked until it has ended. */
+    /** Begins an attempt to migrate keys of the slot to another server. The keys stay locked until the attempt ends. */
     Transfer transfer(int slot);
 
     /** One attempt to move keys. */
     interface Transfer {
-        /** A request that the target has to accept before any key is sent on that connection; or no words. */
+        /** Returns a request that the target must accept before any key is sent on the connection, or an empty list. */
         List<Bytes> handshake();
 
-        /** The target may now hold copies of keys that have stayed here too. */
+        /** Records that the target may now hold copies of keys that also remain on this node. */
         void markCopiesOnTarget();
     }
 }

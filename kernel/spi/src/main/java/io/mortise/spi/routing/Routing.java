@@ -5,21 +5,26 @@ import io.mortise.api.command.Scope;
 
 /** How a server with {@code cluster-enabled yes} routes requests. Its methods are safe on any thread. */
 public interface Routing {
-    /** Puts the router in charge until the subscription is closed, and then the one before it. With none, no slot is served. */
+    /**
+     * Activates the router. Closing the subscription reactivates the previous one. Without a router, no slot is served.
+     */
     Subscription install(Router router);
 
-    /** The router in charge. */
+    /** Returns the active router. */
     Router router();
 
     /**
-     * 0 while commands run. While one that needs {@link Scope#SERVER} runs or waits to, and so keeps all others out, a
-     * number that tells that command from the next.
+     * Returns 0 normally. While a {@link Scope#SERVER} command is running or waiting to run, returns a number that
+     * identifies that command. Seeing the same number twice means that one command has kept all others out in between.
      */
     long exclusiveCommandNumber();
 
-    /** Routes anew the blocked commands whose slots are not simply served, and runs the reviews. Needs {@link Scope#SERVER}. */
+    /**
+     * Tells the kernel that the served slots have changed. The kernel routes the affected blocked commands again, and
+     * runs the actions of {@link #onRoutingChanged}. Requires {@link Scope#SERVER}.
+     */
     void routingChanged();
 
-    /** Has the action run at each {@link #routingChanged}, until the subscription is closed. */
+    /** Runs the action at each {@link #routingChanged}, until the subscription is closed. */
     Subscription onRoutingChanged(Runnable action);
 }

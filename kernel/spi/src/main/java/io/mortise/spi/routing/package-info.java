@@ -1,6 +1,6 @@
 /**
- * The kernel's side of cluster mode. It finds each request's hash slot, and asks the one {@link
- * io.mortise.spi.routing.Router} whether that is served here.
+ * The kernel's part of cluster mode. The kernel computes each request's hash slot, and asks the
+ * {@link io.mortise.spi.routing.Router} whether this node serves it.
  */
 @Export
 @Version("0.1.0")

@@ -1,12 +1,15 @@
 package io.mortise.spi.session;
 
-/** The session attributes that {@code CLIENT LIST} shows. Each has a text that stands for its absence. */
+/**
+ * The session attributes that {@code CLIENT LIST} shows. Each has a default, which is shown while the attribute is not
+ * set.
+ */
 public enum Attribute {
     NAME("name", ""),
     LIBRARY_NAME("lib-name", ""),
     LIBRARY_VERSION("lib-ver", ""),
     USER("user", "default"),
-    /** Letters beyond those that follow from the session's own state. */
+    /** Flag letters that bundles add to those that {@link ClientLine} derives from the session's state. */
     FLAGS("flags", ""),
     CHANNELS("sub", "0"),
     PATTERNS("psub", "0"),
@@ -21,17 +24,17 @@ public enum Attribute {
         this.defaultText = defaultText;
     }
 
-    /** Its name among the attributes, and in {@code CLIENT LIST}. */
+    /** Returns the key in {@code Session.attributes()}, which is also the field's name in {@code CLIENT LIST}. */
     public String field() {
         return field;
     }
 
-    /** Its text for the session. */
+    /** Returns the session's value of this attribute, or the default. */
     public String of(SystemSession session) {
         return session.attributes().getOrDefault(field, defaultText);
     }
 
-    /** Gives the session that text. */
+    /** Sets the session's value of this attribute. */
     public void set(SystemSession session, String text) {
         if (text.equals(defaultText)) {
             session.attributes().remove(field);

@@ -3,8 +3,8 @@ package io.mortise.spi.session;
 import io.mortise.api.bytes.Bytes;
 
 /**
- * What a client publishes on or subscribes to.
+ * A Pub/Sub channel or pattern.
  *
- * @param isPattern whether the name is a glob that stands for many channels
+ * @param isPattern whether the name is a glob pattern
  */
 public record Channel(Bytes name, boolean isPattern) {}

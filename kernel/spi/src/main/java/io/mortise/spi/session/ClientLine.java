@@ -16,7 +16,7 @@ public final class ClientLine {
 
     private ClientLine() {}
 
-    /** The number of its protocol, 2 or 3. */
+    /** Returns the session's RESP version: 2 or 3. */
     public static int protocolVersion(SystemSession session) {
         return session.protocol() == Protocol.RESP2 ? 2 : 3;
     }
@@ -26,7 +26,7 @@ public final class ClientLine {
         return TimeUnit.MILLISECONDS.toSeconds(Math.max(0, now - time));
     }
 
-    /** The line, without an end, of a session that runs or last ran that command. */
+    /** Formats the line, without a line break. The command is the session's current or last one. */
     public static String of(SystemSession session, @Nullable String command, long now) {
         Transaction transaction = session.transaction();
         long pendingOutput = session.pendingOutput();

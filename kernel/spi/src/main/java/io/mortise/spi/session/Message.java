@@ -3,9 +3,9 @@ package io.mortise.spi.session;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Protocol;
 
-/** Something to send to clients unasked, encoded once however many get it. It is for use by one thread. */
+/** A push message. It is encoded once for each protocol, however many clients receive it. Use it on one thread only. */
 public interface Message {
 
-    /** The message on the wire. */
+    /** Returns the message in RESP. */
     Bytes encoded(Protocol protocol);
 }

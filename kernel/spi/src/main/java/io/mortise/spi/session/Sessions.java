@@ -6,20 +6,20 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The connected clients. Safe on any thread. */
+/** The connected clients. Thread-safe. */
 public interface Sessions {
 
-    /** All of them, oldest first. */
+    /** Returns all connected clients, oldest first. */
     List<SystemSession> all();
 
     /** The connected client with that id, or null. */
     @Nullable
     SystemSession find(long id);
 
-    /** What the session is subscribed to. No other command may be running. */
+    /** Returns the session's subscriptions. No other command may be running. */
     List<Channel> channelsOf(SystemSession session);
 
-    /** Prepares a message. The writer runs at most once for each protocol, within a call of {@link SystemSession#send}. */
+    /** Creates a push message. The writer runs inside {@link SystemSession#send}, at most once for each protocol. */
     Message message(Consumer<Reply> writer);
 
     /** Tells the listener about sessions until the subscription is closed. */

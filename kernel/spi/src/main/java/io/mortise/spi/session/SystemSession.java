@@ -9,8 +9,11 @@ import io.mortise.api.session.Session;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client, as system bundles see it. Every {@link Session} is one. Its state is changed only by its own commands.
- * Another session's state is exact under {@link Scope#SERVER}, and may lag by a moment otherwise.
+ * A {@link Session} with the methods that system bundles need. Every {@code Session} from the kernel implements this
+ * interface.
+ *
+ * <p>Only the client's own commands change its state. Another client's state is exact under {@link Scope#SERVER}, and
+ * may otherwise be slightly out of date.
  */
 public interface SystemSession extends Session {
 
@@ -24,109 +27,116 @@ public interface SystemSession extends Session {
         return (SystemSession) attempt.session();
     }
 
-    /** When it connected, in Unix milliseconds. */
+    /** Returns when the client connected, in Unix milliseconds. */
     long createdAt();
 
-    /** When it last sent anything, in Unix milliseconds, to within a tenth of a second. */
+    /** Returns when the client last sent anything, in Unix milliseconds. It is accurate to 100 ms. */
     long lastActiveAt();
 
-    /** The name of the command that it ran last, or null. */
+    /** Returns the name of the client's last command, or null. */
     @Nullable
     String lastCommand();
 
     /**
-     * Counts its requests, refused ones included. A transaction is one from {@code MULTI} on, and a request keeps its
-     * number however often it is postponed, blocked and tried again.
+     * Returns the sequence number of the client's current request. Refused requests are numbered too. A transaction has
+     * one number from {@code MULTI} on. A request keeps its number while it is paused, blocked or retried.
      */
     long requestNumber();
 
-    /** The operating system's number for its socket, or -1 if that is not known. */
+    /** Returns the socket's file descriptor, or -1 if it is unknown. */
     int descriptor();
 
-    /** About how many bytes its unfinished and waiting requests take, those of its transaction aside. */
+    /** Estimates the bytes of the client's incomplete and waiting requests, without those queued in a transaction. */
     long pendingInput();
 
     /** The bytes of replies that wait to be sent. */
     long pendingOutput();
 
-    /** Selects a database that exists. The command needs {@link Scope#SELECTION}. */
+    /** Selects a database, which must exist. Requires {@link Scope#SELECTION}. */
     void select(int database);
 
     /** Changes the protocol, from the next {@link Call#reply()} on. */
     void setProtocol(Protocol protocol);
 
-    /** Its queued commands and watched keys. */
+    /** Returns the client's queued commands and watched keys. */
     Transaction transaction();
 
-    /** The journal's position after the session's last write that was journalled. */
+    /** Returns the journal's position after the client's last journalled write. */
     long writtenUpTo();
 
-    /** Whether it listens on a channel or pattern. */
+    /** Returns whether the client has subscribed to a channel or pattern. */
     boolean isSubscriber();
 
-    /** A subscriber that speaks RESP2 may send only {@link Flag#SUBSCRIBER} commands. */
+    /** Marks the client as a subscriber. A RESP2 subscriber may send only {@link Flag#SUBSCRIBER} commands. */
     void setSubscriber(boolean subscriber);
 
     /**
-     * Holds a client that has not authenticated to small requests: it is closed for making the server wait for the rest
-     * of one with over 10 words, or a word of over 16 KB. Off at first, and not changed by {@link #reset()}. Requests
-     * that are pipelined behind the command that lifts it are not affected.
+     * Limits an unauthenticated client to small requests. The connection is closed if an incomplete request has more
+     * than 10 arguments, or an argument above 16 KB. Requests that are pipelined behind the command that lifts the
+     * limit are not affected. The limit is off at first, and {@link #reset()} does not change it.
      */
     void setRestricted(boolean restricted);
 
-    /** Whether it is a {@link Worker}'s, to which no access rule applies. Safe from anywhere. */
+    /** Returns whether the session belongs to a {@link Worker}. No access rule applies to a worker. Thread-safe. */
     boolean isWorker();
 
-    /** Whether it has yet to authenticate. Safe from anywhere. */
+    /** Returns whether the client still has to authenticate. Thread-safe. */
     boolean isRestricted();
 
-    /** Whether reading or changing a key counts as a use of it. It does at first, and after {@link #reset()}. */
+    /**
+     * Returns whether the client's commands update the keys' LRU or LFU data. True at first, and after
+     * {@link #reset()}.
+     */
     boolean isTouching();
 
     void setTouching(boolean touching);
 
-    /** Chooses which replies are sent, starting with the running command's. Messages always are. */
+    /** Chooses which replies are sent, starting with the running command's. Push messages are always sent. */
     void setReplyMode(ReplyMode mode);
 
-    /** Whether it waits in a blocking command. */
+    /** Returns whether the client is waiting in a blocking command. */
     boolean isBlocked();
 
     /**
-     * Ends a blocked command with the error, or as if it had timed out, and tells whether there was one. Safe from
-     * anywhere.
+     * Ends the client's blocked command with the error or, for null, with a timeout. Returns whether the client was
+     * blocked. Thread-safe.
      */
     boolean unblock(@Nullable String error);
 
     /**
-     * Sends a message between two replies, and before that of any command that takes its locks later. Safe from
-     * anywhere; a closed session drops it.
+     * Sends a push message between two replies. It arrives before the reply of any command that takes its locks later.
+     * A closed session drops the message. Thread-safe.
      */
     void send(Message message);
 
     /**
-     * Has the connection send the feed after the replies so far, and no reply from the running command's on. The feed
-     * waits for no journal sink, and the session's commands for no pause. Only a client's own command may call it, once.
+     * Makes the connection send the feed after the replies so far. No further reply is sent, not even the running
+     * command's. The feed does not wait for journal sinks, and the client's commands ignore pauses. Only the client's
+     * own command may call this, and only once.
      *
-     * @return what to run, on any thread, when the feed has more
+     * @return the action to run, on any thread, whenever the feed has more bytes
      */
     Runnable switchToFeed(Feed feed);
 
-    /** Returns to database 0, RESP2, all replies and no transaction, and tells the session listeners. */
+    /** Restores database 0, RESP2 and all replies, discards any transaction, and notifies the session listeners. */
     void reset();
 
-    /** Like {@link #close()}, but drops what is not sent yet, so it ends a client that does not read. */
+    /** Like {@link #close()}, but drops unsent output. This also ends a client that has stopped reading. */
     void abort();
 
-    /** What the connection is used for. Safe from anywhere. */
+    /** What the connection is used for. Thread-safe. */
     ClientRole role();
 
-    /** Changes the role. {@link #reset()} does not. */
+    /** Changes the role. {@link #reset()} keeps the role. */
     void setRole(ClientRole role);
 
-    /** Whether the client may be closed because all clients together hold too much memory. Safe from anywhere. */
+    /** Whether the client may be closed because all clients together hold too much memory. Thread-safe. */
     boolean isEvictable();
 
-    /** A client is evictable at first, and after {@link #reset()}. One that is not is closed only if the heap runs out. */
+    /**
+     * Sets whether the client is evictable. That is true at first, and after {@link #reset()}. A client that is not
+     * evictable is closed for its memory only if the Java heap runs out.
+     */
     void setEvictable(boolean evictable);
 
     /** Which replies a client gets. */
@@ -135,7 +145,7 @@ public interface SystemSession extends Session {
         ON,
         /** No reply. */
         OFF,
-        /** Neither this command's nor the next one's. */
+        /** No reply for the running command and the next one. */
         SKIP
     }
 }

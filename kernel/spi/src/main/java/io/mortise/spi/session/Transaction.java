@@ -8,8 +8,9 @@ import io.mortise.api.keyspace.Key;
 import java.util.List;
 
 /**
- * A session's queued commands and watched keys. While it is open the kernel checks and queues each command that is not
- * {@link Flag#UNQUEUED}; a command with {@link Scope#TRANSACTION} can then {@link Call#run} them atomically.
+ * A session's queued commands and watched keys. While the transaction is open, the kernel checks and queues each
+ * command that lacks {@link Flag#UNQUEUED}. A command with {@link Scope#TRANSACTION} can then run them atomically with
+ * {@link Call#run}.
  */
 public interface Transaction {
 
@@ -28,7 +29,10 @@ public interface Transaction {
     /** Whether a command was refused while queueing. */
     boolean hasQueueingError();
 
-    /** Stops queueing, and forgets the queue and the watches. A list that {@link #queued()} gave stays whole. */
+    /**
+     * Stops queueing, and clears the queue and the watched keys. A list that {@link #queued()} has returned is not
+     * cleared.
+     */
     void end();
 
     /** Watches one of the running command's keys. */
@@ -37,9 +41,9 @@ public interface Transaction {
     /** The number of watched keys. */
     int watchCount();
 
-    /** Whether a watched key has changed or expired by the time of the call. */
+    /** Returns whether a watched key has changed, or has expired by the call's time. */
     boolean hasWatchedKeyChanged(Call call);
 
-    /** Forgets the watches. */
+    /** Stops watching all keys. */
     void unwatch();
 }

@@ -8,51 +8,61 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A session of a bundle's own, for use by one thread that may wait. Each of its steps runs while no other command does,
- * and guards are asked only about its {@linkplain Guard#workerWriteRefusal new writes}. Those are refused on a read-only
- * replica, and once the server has begun to save for its stop.
+ * An internal client, through which a bundle runs commands without a connection. Use it on one thread, which must be
+ * allowed to wait.
  *
- * <p>A step throws {@link IllegalStateException} on a thread that is running a command or a callback within one, where
- * it would wait for itself. The kernel closes a worker that is still open when its bundle leaves.
+ * <p>Each operation runs while no other command does. Guards are consulted only through
+ * {@link Guard#workerWriteRefusal}. New writes are refused on a read-only replica, and once the server has begun to
+ * save for its shutdown.
+ *
+ * <p>An operation throws {@link IllegalStateException} on a thread that is inside a command or one of its callbacks,
+ * because it would deadlock. The kernel closes any worker that is still open when its bundle is unloaded.
  */
 public interface Worker extends AutoCloseable {
 
-    /** Runs a request as a client's would be, queued if a transaction is open, and returns a view of its RESP2 reply. */
+    /**
+     * Runs a request as if a client had sent it, so an open transaction queues it. Returns a view of the RESP2 reply.
+     */
     Bytes run(List<Bytes> request);
 
-    /** Runs requests as a pipeline, which is quicker than one by one, for as long as the test accepts their replies. */
+    /**
+     * Runs the requests as a pipeline, which is faster than one by one. Stops at the first reply that the test rejects.
+     */
     void runAll(List<List<Bytes>> requests, Predicate<Bytes> acceptsReply);
 
-    /** Runs the handler as a write command with {@link Scope#SERVER} and no arguments. What it throws is thrown on. */
+    /**
+     * Runs the handler as a write command with {@link Scope#SERVER} and no arguments. Its exceptions reach the caller.
+     */
     void apply(Handler handler);
 
-    /** Keeps other commands out for the whole batch, which makes each of its steps cheaper. */
+    /** Keeps other commands out while the batch runs. This makes each operation within the batch cheaper. */
     void exclusively(Runnable batch);
 
-    /** Its session, which is not among the clients' unless it is {@linkplain #registerAsClient registered}. */
+    /** Returns the worker's session. It is not listed among the clients until {@link #registerAsClient} is called. */
     SystemSession session();
 
     /**
-     * Shows its session among the clients, and its commands to observers, as those of a connection that the bundle
-     * has opened. The action is run, on any thread, when somebody closes the session.
+     * Lists the worker among the clients, and reports its commands to the observers. Use this if the worker stands for
+     * a connection that the bundle has opened, such as the link to a primary. {@code onClose} runs, on any thread, if
+     * the session is closed, for example by {@code CLIENT KILL}.
      */
     void registerAsClient(String remoteAddress, String localAddress, Runnable onClose);
 
     @Override
     void close();
 
-    /** What a worker's writes are. */
+    /** Where a worker's writes come from. */
     enum Purpose {
         /** New writes, like a client's. */
         NEW_WRITES,
         /**
-         * Writes that happened before. They are not journalled and raise no events, and while the worker is open nothing
-         * expires, since a later write may have kept it alive.
+         * Writes from the AOF or the RDB file. They are not journalled, and raise no events. No key expires while the
+         * worker is open, because a later write may have extended its life.
          */
         REPLAY,
         /**
-         * Writes that another server has made. They are journalled and raise events like new ones, but see expired
-         * keys, since that server decides when those go.
+         * Writes from a primary. They are journalled and raise events like new writes. They still see expired keys,
+         * because the primary decides when those are deleted.
          */
         REPLICATION
     }

@@ -1,4 +1,4 @@
-/** Connected clients as system bundles see them, and workers, which are the sessions of bundles themselves. */
+/** Connected clients as system bundles see them, and workers, through which a bundle runs commands itself. */
 @Export
 @Version("0.1.0")
 @NullMarked

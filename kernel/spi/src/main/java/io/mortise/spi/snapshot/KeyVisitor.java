@@ -7,14 +7,15 @@ import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import java.io.IOException;
 
-/** Reads whole keys, one at a time. */
+/** Receives the keys of a snapshot, one at a time. A bundle implements it. */
 @FunctionalInterface
 public interface KeyVisitor {
 
     /**
-     * The name and the value are good only during the call, and the value supports what {@link FrozenValue} promises.
+     * Receives one key. The name and the value are valid only during the call. The value supports the operations that
+     * {@link FrozenValue#value} lists.
      *
-     * @param expiresAt a time, or {@link Expiry#NEVER}
+     * @param expiresAt a time in Unix milliseconds, or {@link Expiry#NEVER}
      */
     void visit(int database, Bytes name, ValueType type, Value value, long expiresAt) throws IOException;
 }

@@ -6,12 +6,15 @@ import java.io.IOException;
 import java.util.Map;
 
 /**
- * The data at the moment when the snapshot began. Until its walk has passed a key, the first write to that key sets the
- * old value aside, so whoever begins a snapshot must {@link #walk} it, once and soon.
+ * The data as it was when the snapshot began. If a key is written before the snapshot has visited it, the kernel keeps
+ * the old value in memory. The bundle that begins a snapshot must therefore call {@link #walk} soon, and exactly once.
  */
 public interface Snapshot {
 
-    /** The journal's position at that moment: the snapshot and what follows the position make up the whole. */
+    /**
+     * Returns the journal's position when the snapshot began. The writes after that position bring the snapshot up to
+     * date.
+     */
     long journalPosition();
 
     /** The number of keys in a database. */
@@ -20,17 +23,18 @@ public interface Snapshot {
     /** The number of keys with an expiry time in a database. */
     long expiringSize(int database);
 
-    /** The entries that the {@link NamedState} of that name had at that moment. */
+    /** Returns the entries that the {@link NamedState} with that name had when the snapshot began. */
     Map<String, Bytes> state(String name);
 
     /**
-     * Gives the visitor each key once, expired or not, with no lock held. Databases may alternate. Call it on a
-     * background thread; the next snapshot can begin when it has ended, however it ends.
+     * Passes each key to the visitor once, including expired keys. No lock is held during a visit, and the databases
+     * may be interleaved. Call this on a background thread. The next snapshot can begin once this method has returned
+     * or thrown.
      *
-     * @return false if it was cancelled
+     * @return false if the snapshot was cancelled
      */
     boolean walk(KeyVisitor visitor) throws IOException;
 
-    /** Has the walk end soon, and returns at once. Safe from anywhere. */
+    /** Makes {@link #walk} return soon, without waiting for it. Thread-safe. */
     void cancel();
 }

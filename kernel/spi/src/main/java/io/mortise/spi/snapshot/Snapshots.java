@@ -4,10 +4,13 @@ import io.mortise.api.command.Scope;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The ways to read all the data. Both need {@link Scope#SERVER}, which fixes the moment. */
+/** Two ways to read all the data. Both require {@link Scope#SERVER}, so that they start from a consistent state. */
 public interface Snapshots {
 
-    /** Begins a snapshot, or returns null while another is under way. The step that calls it must not have written. */
+    /**
+     * Begins a snapshot, or returns null if another is running. The calling command or transaction must not have
+     * written yet.
+     */
     @Nullable
     Snapshot begin();
 

@@ -1,4 +1,6 @@
-/** All the data as it was at one moment, read without a fork and without stopping the clients. */
+/**
+ * Point-in-time snapshots of all the data. A snapshot needs no {@code fork}, and clients keep running while it is read.
+ */
 @Export
 @Version("0.1.0")
 @NullMarked

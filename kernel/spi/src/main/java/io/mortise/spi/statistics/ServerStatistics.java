@@ -5,13 +5,13 @@ import io.mortise.api.Extension;
 /** The kernel's counters. Reading them stops no command, so a figure may lag by a moment. */
 public interface ServerStatistics {
 
-    /** The count since the start, or since the statistics were last reset. Safe on any thread. */
+    /** The count since the start, or since the statistics were last reset. Thread-safe. */
     long total(Counter counter);
 
-    /** How many bytes a second were read from clients recently. Safe on any thread. */
+    /** How many bytes a second were read from clients recently. Thread-safe. */
     double inputBytesPerSecond();
 
-    /** How many bytes a second were sent to clients recently. Safe on any thread. */
+    /** How many bytes a second were sent to clients recently. Thread-safe. */
     double outputBytesPerSecond();
 
     /** The counts of one database. Call it in {@link Extension#report}. */

@@ -11,15 +11,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The databases' stores. They begin empty, on an engine that keeps no files. Methods need {@link Scope#SERVER}, or a
- * server that is starting or closing, unless they say otherwise.
+ * The stores of the databases. At first they are empty, and on an engine that keeps no files. Unless a method is marked
+ * thread-safe, it requires {@link Scope#SERVER}, or a server that is starting or closing.
  */
 public interface Storage {
 
-    /** The installed engines, oldest first. Safe from anywhere. */
+    /** The installed engines, oldest first. Thread-safe. */
     List<StorageEngine> engines();
 
-    /** Where each store gets a folder, named {@code <engine>-<16 hex digits>}. It need not exist. Safe from anywhere. */
+    /**
+     * Returns the parent of the stores' folders, each of which is named {@code <engine>-<16 hex digits>}. It may not
+     * exist yet. Thread-safe.
+     */
     Path folder();
 
     /** The engine that holds the database now. */
@@ -31,49 +34,61 @@ public interface Storage {
     /** See {@link Store#bytesUsed()}. */
     long bytesUsed(int database);
 
-    /** See {@link Store#hasRoom}. Safe from anywhere. */
+    /** See {@link Store#hasRoom}. Thread-safe. */
     boolean hasRoom(int database, long bytes);
 
-    /** See {@link Store#isFull()}. Safe from anywhere. */
+    /** See {@link Store#isFull()}. Thread-safe. */
     default boolean isFull(int database) {
         return !hasRoom(database, 0);
     }
 
-    /** See {@link Store#isOverdrawn()}. Safe from anywhere. */
+    /** See {@link Store#isOverdrawn()}. Thread-safe. */
     boolean isOverdrawn(int database);
 
     /** See {@link Store#flush()}. */
     void flush(int database) throws IOException;
 
-    /** The seed behind {@link Key#hash()}. */
+    /** Returns the seed of {@link Key#hash()}. */
     long seed();
 
-    /** Goes back to the seed of kept stores. Only for {@link Extension#start}, while no key has been hashed. */
+    /**
+     * Restores the seed with which the kept stores were written. Call it only in {@link Extension#start}, before any
+     * key is hashed.
+     */
     void restoreSeed(long seed);
 
-    /** Discards the database's store for the kept one in that folder or, given null, a new one. Nobody hears of it. */
+    /**
+     * Discards the database's store, and reopens the one that was kept in that folder. For null, opens an empty store.
+     * No client or listener is notified.
+     */
     void open(int database, StorageEngine engine, @Nullable Path kept);
 
-    /** {@linkplain Store#keep() Keeps} the database's store, which is not to be used again, and returns its folder. */
+    /**
+     * Calls {@link Store#keep()} on the database's store, and returns its folder. The store must not be used
+     * afterwards.
+     */
     Path keep(int database) throws IOException;
 
-    /** Opens a store on the engine, to take the place of the database's. A store has one handover at a time. */
+    /** Begins to migrate the database to a new store on the engine. A store can have only one migration at a time. */
     StoreMigration migrate(int database, StorageEngine engine);
 
-    /** Tells the listener about the stores, beside any other, until its bundle leaves. */
+    /** Adds a listener, which stays until its bundle is unloaded. */
     void listen(StoreListener listener);
 
-    /** Hears what happens to the stores. */
+    /** Receives events about the stores. A bundle implements it. */
     interface StoreListener {
 
-        /** Two databases have exchanged their stores. A replayed {@code SWAPDB} does that even between engines. */
+        /**
+         * Two databases have exchanged their stores. A replayed {@code SWAPDB} does this even if their engines differ.
+         */
         default void swapped() {}
 
         /**
-         * Every extension has stopped. The stores that are not kept now are discarded.
+         * Called after every extension has stopped. The kernel then discards each store that was not passed to
+         * {@link Storage#keep}.
          *
-         * @param torn whether a command was given up half done, so that the data differs from the journal
-         * @return false if data is lost that was to be kept
+         * @param torn whether a command was abandoned half done, so that the data differs from the journal
+         * @return false if data that should have been kept is lost
          */
         default boolean closing(boolean torn) {
             return true;

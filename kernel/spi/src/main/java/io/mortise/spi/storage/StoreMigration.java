@@ -6,42 +6,52 @@ import io.mortise.api.engine.Store;
 import io.mortise.api.keyspace.Key;
 
 /**
- * A new store that is being filled to replace one in use. It belongs to the old store, which it follows through a swap.
- * One partition's lock guards that partition of both. Methods need {@link Scope#SERVER} unless they say otherwise.
+ * A migration of one database to a new store. The bundle copies the keys while clients use the old store.
+ *
+ * <p>The migration belongs to the old store, and follows it through {@code SWAPDB}. A partition's lock guards that
+ * partition in both stores. Unless a method says otherwise, it requires {@link Scope#SERVER}.
  */
 public interface StoreMigration extends AutoCloseable {
 
-    /** As {@link #database()}: a flush has discarded the old store. */
+    /** The value of {@link #database()} after a flush has discarded the old store. */
     int GONE = -1;
 
     /** The database that has the old store now, or {@link #GONE}. */
     int database();
 
-    /** The old store. Safe from anywhere. */
+    /** The old store. Thread-safe. */
     Store source();
 
-    /** The new store. Safe from anywhere. */
+    /** The new store. Thread-safe. */
     Store target();
 
-    /** Whether the new store, or the Java heap if it is there, has no room for more. Safe from anywhere. */
+    /**
+     * Returns whether the new store is full. For a store on the Java heap, that includes the heap's limit. Thread-safe.
+     */
     boolean isFull();
 
-    /** The key with that name, which it keeps. Safe from anywhere. */
+    /** Returns the key with that name. The name is not copied. Thread-safe. */
     Key key(Bytes name);
 
-    /** The number of partitions in each store. Safe from anywhere. */
+    /** The number of partitions in each store. Thread-safe. */
     int partitions();
 
-    /** Has the kernel reach the old store through this one, which is never asked to close, until the handover ends. */
+    /**
+     * Makes the kernel access the old store through the wrapper until the migration ends, so that the bundle sees each
+     * change. The kernel never closes the wrapper.
+     */
     void wrapSource(Store front);
 
-    /** Runs the action with the partition locked, unless the old store is gone, and tells which. Needs no lock held. */
+    /**
+     * Locks the partition and runs the action. Returns false, without running it, if the old store is gone. The caller
+     * needs no scope, and must hold no lock.
+     */
     boolean withPartition(int partition, Runnable action);
 
     /** Gives the database the new store, and discards the old one once no snapshot needs it. */
     void complete();
 
-    /** Ends the handover, and discards the new store unless it was completed. */
+    /** Ends the migration. Discards the new store, unless {@link #complete} was called. */
     @Override
     void close();
 }

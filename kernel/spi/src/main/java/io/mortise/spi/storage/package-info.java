@@ -1,6 +1,6 @@
 /**
- * Which store holds which database, for the one bundle that decides it. The kernel opens, swaps and closes stores; when
- * and why is left to that bundle.
+ * Lets the storage bundle decide which engine holds which database. The kernel opens, swaps and closes the stores when
+ * that bundle asks it to.
  */
 @Export
 @Version("0.2.0")
