@@ -44,7 +44,7 @@ final class Bitmap {
         return value;
     }
 
-    /** Stores the value's low bits where the string {@linkplain #reach reaches}, and writes only if they differ. */
+    /** Stores the value's low bits, and skips the write if they are unchanged. Call {@link #ensureBits} first. */
     void set(long offset, int width, long value) {
         long end = offset + width;
         int first = byteOf(offset);
@@ -61,8 +61,8 @@ final class Bitmap {
         }
     }
 
-    /** Grows the string, if need be, so that it holds that many bits, at least one. */
-    void reach(long bits) {
+    /** Extends the string if necessary, so that it holds that many bits. The number must be at least 1. */
+    void ensureBits(long bits) {
         int bytes = byteOf(bits - 1) + 1;
         if (bytes > size()) {
             string.write(bytes, Bytes.EMPTY);
@@ -70,33 +70,36 @@ final class Bitmap {
     }
 
     /** The number of ones in a span that is not empty. */
-    long count(Span span) {
-        int first = byteOf(span.from());
-        int last = byteOf(span.to() - 1);
-        long ones = Integer.bitCount(within(span, first, 0));
+    long count(BitRange range) {
+        int first = byteOf(range.from());
+        int last = byteOf(range.to() - 1);
+        long ones = Integer.bitCount(within(range, first, 0));
         for (long start = first + 1L; start < last; start += CHUNK_BYTES) {
-            ones += Chunks.countOnes(chunk(start, last));
+            ones += BitLoops.countOnes(chunk(start, last));
         }
-        return first == last ? ones : ones + Integer.bitCount(within(span, last, 0));
+        return first == last ? ones : ones + Integer.bitCount(within(range, last, 0));
     }
 
     /** The offset of the first such bit in a span that is not empty, or -1. */
-    long find(boolean one, Span span) {
+    long find(boolean one, BitRange range) {
         int unwanted = one ? 0 : 0xff;
-        int index = byteOf(span.from());
-        int last = byteOf(span.to() - 1);
-        if (index < last && within(span, index, unwanted) == 0) {
+        int index = byteOf(range.from());
+        int last = byteOf(range.to() - 1);
+        if (index < last && within(range, index, unwanted) == 0) {
             index = skip((byte) unwanted, index + 1, last);
         }
-        int found = within(span, index, unwanted);
+        int found = within(range, index, unwanted);
         return found == 0 ? -1 : (long) index * Byte.SIZE + Integer.numberOfLeadingZeros(found << 24);
     }
 
-    /** The index of the first byte from {@code from} that is not the unwanted one, or else {@code to}. */
+    /**
+     * Returns the index of the first byte from {@code from} on that differs from the unwanted byte, or {@code to} if
+     * there is none.
+     */
     private int skip(byte unwanted, int from, int to) {
         for (long start = from; start < to; start += CHUNK_BYTES) {
             Bytes chunk = chunk(start, to);
-            int skipped = Chunks.countLeading(chunk, unwanted);
+            int skipped = BitLoops.countLeading(chunk, unwanted);
             if (skipped < chunk.length()) {
                 return (int) start + skipped;
             }
@@ -104,17 +107,20 @@ final class Bitmap {
         return to;
     }
 
-    /** The bytes from {@code start} towards {@code end}, as many as are read at once. */
+    /** Returns the bytes from {@code start} to {@code end}, but at most {@link #CHUNK_BYTES}. */
     Bytes chunk(long start, long end) {
         return string.read((int) start, (int) Math.min(CHUNK_BYTES, end - start));
     }
 
-    /** The bits of a byte that lie in the span and differ from those of the background. */
-    private int within(Span span, int index, int background) {
-        return (string.read(index, 1).at(0) ^ background) & mask(index, span.from(), span.to());
+    /** Returns the bits of the byte at the index that lie in the range and differ from the background byte. */
+    private int within(BitRange range, int index, int background) {
+        return (string.read(index, 1).at(0) ^ background) & mask(index, range.from(), range.to());
     }
 
-    /** Which bits of the byte lie from {@code from} up to, and without, {@code to}. Some must. */
+    /**
+     * Returns the mask of the byte's bits from {@code from}, inclusive, to {@code to}, exclusive. The range must
+     * overlap the byte.
+     */
     private static int mask(int index, long from, long to) {
         long start = (long) index * Byte.SIZE;
         return 0xff >> Math.max(from - start, 0) & 0xff << Math.max(start + Byte.SIZE - to, 0);

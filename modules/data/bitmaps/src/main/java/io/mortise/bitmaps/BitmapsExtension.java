@@ -11,7 +11,11 @@ import org.osgi.service.component.annotations.Component;
 public final class BitmapsExtension implements Extension {
     @Override
     public List<Command> commands() {
-        return Stream.of(Bits.commands(), Scanning.commands(), Combining.commands(), Fields.commands())
+        return Stream.of(
+                        SingleBitCommands.commands(),
+                        BitRangeCommands.commands(),
+                        BitopCommand.commands(),
+                        BitfieldCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }

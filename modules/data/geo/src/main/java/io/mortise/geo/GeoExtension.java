@@ -11,7 +11,7 @@ import org.osgi.service.component.annotations.Component;
 public final class GeoExtension implements Extension {
     @Override
     public List<Command> commands() {
-        return Stream.of(Places.commands(), Searching.commands())
+        return Stream.of(GeoMemberCommands.commands(), GeoSearchCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }

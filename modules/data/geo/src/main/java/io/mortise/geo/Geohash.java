@@ -1,7 +1,7 @@
 package io.mortise.geo;
 
 /**
- * Numbers the cells of a grid so that those of any coarser grid are runs of numbers.
+ * Converts between points and scores. Each cell of a coarser grid is one contiguous range of scores.
  *
  * <p>The map is 2^26 columns by 2^26 rows, and a cell's number is their bits interleaved:
  *
@@ -38,7 +38,10 @@ final class Geohash {
         return new Point(middle(evenBits(number >>> 1), MAX_LONGITUDE), middle(evenBits(number), MAX_LATITUDE));
     }
 
-    /** The standard geohash, whose map reaches the poles. There are no bits for its eleventh letter. */
+    /**
+     * Returns the standard geohash string, whose latitudes reach the poles. Its eleventh letter is always {@code 0}, as
+     * in Redis.
+     */
     static String text(Point point) {
         long number = number(point, 90);
         StringBuilder text = new StringBuilder();

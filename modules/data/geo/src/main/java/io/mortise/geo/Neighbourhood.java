@@ -4,11 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The cells that a shape can touch, as ranges of scores.
+ * The grid cells that a search area can touch, as ranges of scores.
  *
- * <p>The shape is bounded by how many degrees it reaches from its centre. On the finest grid whose cells are at least
- * that large, it lies within the centre's cell and the eight around it, and those that the bounds miss are left out.
- * Columns wrap around at the date line; rows do not. A shape that spans a pole reaches every longitude.
+ * <p>The area's bounding box is measured in degrees from its centre. This class picks the finest grid whose cells are
+ * at least that large. The area then lies within the centre's cell and its eight neighbours, and neighbours outside the
+ * bounding box are skipped. Columns wrap around at the date line, but rows do not. An area that includes a pole covers
+ * every longitude.
  */
 final class Neighbourhood {
     /** In degrees, about a centimetre: far more than any rounding error. */
@@ -24,7 +25,7 @@ final class Neighbourhood {
     /** The grid has 2^level columns and as many rows. */
     private final int level;
 
-    Neighbourhood(Point centre, Shape shape) {
+    Neighbourhood(Point centre, SearchArea shape) {
         this.centre = centre;
         latitudeReach = Math.min(Math.toDegrees(shape.halfHeight() / Point.EARTH_RADIUS), 180) + MARGIN;
         double farthest = Math.min(Math.abs(centre.latitude()) + latitudeReach, Geohash.MAX_LATITUDE);
@@ -34,19 +35,19 @@ final class Neighbourhood {
         level = Math.max(1, Math.min(Math.getExponent(2 * fits), Geohash.LEVELS - 1));
     }
 
-    /** A test without trigonometry that every point of the shape passes. */
-    boolean mayHold(Point point) {
+    /** A cheap filter without trigonometry. It returns true for every point in the area, and for some outside. */
+    boolean mayContain(Point point) {
         double across = Math.abs(point.longitude() - centre.longitude());
         return Math.abs(point.latitude() - centre.latitude()) <= latitudeReach
                 && Math.min(across, 360 - across) <= longitudeReach;
     }
 
     /** Ranges that do not overlap, and that hold the score of every point of the shape. */
-    List<Scores> ranges() {
+    List<ScoreRange> ranges() {
         long last = (1L << level) - 1;
-        Span columns = span(centre.longitude(), longitudeReach, Geohash.MAX_LONGITUDE, last);
-        Span rows = span(centre.latitude(), latitudeReach, Geohash.MAX_LATITUDE, last);
-        List<Scores> ranges = new ArrayList<>();
+        CellRange columns = span(centre.longitude(), longitudeReach, Geohash.MAX_LONGITUDE, last);
+        CellRange rows = span(centre.latitude(), latitudeReach, Geohash.MAX_LATITUDE, last);
+        List<ScoreRange> ranges = new ArrayList<>();
         for (int east : STEPS) {
             for (int north : STEPS) {
                 long column = columns.middle() + east;
@@ -59,13 +60,16 @@ final class Neighbourhood {
         return ranges;
     }
 
-    /** The last column and row bring along the extra ones, which hold the points exactly on the map's edge. */
-    private void addCell(List<Scores> ranges, long column, long row, long last) {
+    /**
+     * Adds one cell's range. The last column and row also add the extra cells that hold points exactly on the map's
+     * edge.
+     */
+    private void addCell(List<ScoreRange> ranges, long column, long row, long last) {
         int shift = 2 * (Geohash.LEVELS - level);
         for (long east = column; east <= (column == last ? last + 1 : column); east++) {
             for (long north = row; north <= (row == last ? last + 1 : row); north++) {
                 long cell = Geohash.interleave(east, north);
-                Scores range = new Scores(cell << shift, (cell + 1) << shift);
+                ScoreRange range = new ScoreRange(cell << shift, (cell + 1) << shift);
                 if (!ranges.contains(range)) { // With only two columns, east and west are the same one.
                     ranges.add(range);
                 }
@@ -73,26 +77,29 @@ final class Neighbourhood {
         }
     }
 
-    private Span span(double degrees, double reach, double limit, long last) {
+    private CellRange span(double degrees, double reach, double limit, long last) {
         int shift = Geohash.LEVELS - level;
-        return new Span(
+        return new CellRange(
                 Geohash.index(degrees - reach, limit) >> shift,
                 Math.min(Geohash.index(degrees, limit) >> shift, last),
                 Geohash.index(degrees + reach, limit) >> shift);
     }
 
-    /** The most that the longitudes of two points can differ, if they are that close and no nearer to a pole. */
+    /**
+     * Returns the largest difference in longitude between two points that are at most that far apart, up to that
+     * latitude.
+     */
     private static double longitudeReach(double metres, double latitude) {
         double halfAngle = Math.min(metres / Point.EARTH_RADIUS, Math.PI) / 2;
         double sine = Math.sin(halfAngle) / Math.cos(Math.toRadians(latitude));
         return sine >= 1 ? 180 : Math.toDegrees(2 * Point.arcSine(sine));
     }
 
-    /** The scores from {@code from} up to, and without, {@code to}. */
-    record Scores(long from, long to) {}
+    /** The scores from {@code from}, inclusive, to {@code to}, exclusive. */
+    record ScoreRange(long from, long to) {}
 
     /** The columns or rows of the two bounds and of the centre. The bounds may be off the map. */
-    private record Span(long low, long middle, long high) {
+    private record CellRange(long low, long middle, long high) {
         boolean holds(long index) {
             return index >= low && index <= high;
         }

@@ -14,7 +14,7 @@ record Point(double longitude, double latitude) {
     /** In metres. Redis takes the Earth for a sphere of this size. */
     static final double EARTH_RADIUS = 6372797.560856;
 
-    /** That of half the angle between points about 100 km apart. */
+    /** The sine of half the angle between two points about 100 km apart. */
     private static final double SMALL_SINE = 0x1p-7;
 
     private static final int REPLY_DECIMALS = 17;
@@ -55,7 +55,10 @@ record Point(double longitude, double latitude) {
         return EARTH_RADIUS * Math.abs(Math.toRadians(otherLatitude) - Math.toRadians(latitude));
     }
 
-    /** The JDK's is a slow native call, and for the angles of a nearby search four terms of the series are exact. */
+    /**
+     * {@code Math.asin} is a slow native call. For the small angles of a nearby search, four terms of the series are
+     * exact.
+     */
     static double arcSine(double sine) {
         if (sine > SMALL_SINE) {
             return Math.asin(sine);

@@ -16,9 +16,9 @@ class NeighbourhoodTest {
             Point centre = new Point(coordinate(Geohash.MAX_LONGITUDE), coordinate(Geohash.MAX_LATITUDE));
             double width = length();
             boolean circle = random.nextBoolean();
-            Shape shape = new Shape(circle, width, circle ? width : length(), Unit.M);
+            SearchArea shape = new SearchArea(circle, width, circle ? width : length(), DistanceUnit.M);
             Neighbourhood neighbourhood = new Neighbourhood(centre, shape);
-            List<Neighbourhood.Scores> ranges = neighbourhood.ranges();
+            List<Neighbourhood.ScoreRange> ranges = neighbourhood.ranges();
             for (int trial = 0; trial < 100; trial++) {
                 double score = Geohash.score(near(centre, shape));
                 Point point = Geohash.point(score);
@@ -27,7 +27,7 @@ class NeighbourhoodTest {
                     long holders = ranges.stream()
                             .filter(range -> (long) score >= range.from() && (long) score < range.to())
                             .count();
-                    assertThat(neighbourhood.mayHold(point) ? holders : 0)
+                    assertThat(neighbourhood.mayContain(point) ? holders : 0)
                             .as("%s in %s around %s", point, shape, centre)
                             .isOne();
                 }
@@ -38,7 +38,7 @@ class NeighbourhoodTest {
 
     @Test
     void aSmallSearchCoversATinyPartOfTheMapEvenInItsCorner() {
-        Shape shape = new Shape(true, 1000, 1000, Unit.M);
+        SearchArea shape = new SearchArea(true, 1000, 1000, DistanceUnit.M);
         long covered = new Neighbourhood(new Point(180, Geohash.MAX_LATITUDE), shape)
                 .ranges().stream().mapToLong(range -> range.to() - range.from()).sum();
         assertThat(covered).isLessThan((1L << 52) / 100_000);
@@ -58,7 +58,7 @@ class NeighbourhoodTest {
         return Math.pow(10, random.nextDouble(-1, 7.6));
     }
 
-    private Point near(Point centre, Shape shape) {
+    private Point near(Point centre, SearchArea shape) {
         double degreesPerMetre = Math.toDegrees(1.2 / Point.EARTH_RADIUS);
         double north =
                 centre.latitude() + random.nextDouble(-1, 1) * Math.min(shape.halfHeight() * degreesPerMetre, 170);

@@ -6,7 +6,7 @@ import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 
-/** Gives one expiry time to some fields of a request's hash, and raises the event that says what that did. */
+/** Applies one expiry time to fields of the request's hash, and raises the matching keyspace event. */
 final class FieldExpiry {
     private final Call call;
     private final HashValue hash;

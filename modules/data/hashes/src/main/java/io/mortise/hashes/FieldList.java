@@ -21,7 +21,7 @@ final class FieldList {
                 "ERR The `numfields` parameter must match the number of arguments");
     }
 
-    /** Checks the clause at the position, and returns its fields. The commands differ in the words of their errors. */
+    /** Validates the clause at the position, and returns its fields. The error texts differ between commands. */
     static List<Bytes> parse(Call call, int position, String badCount, String wrongCount) {
         if (!call.is(position, "FIELDS")) {
             throw new CommandException("ERR Mandatory argument FIELDS is missing or not at the right position");

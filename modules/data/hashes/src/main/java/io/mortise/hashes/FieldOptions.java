@@ -9,7 +9,7 @@ import io.mortise.api.value.HashValue;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The words after the key in {@code HGETEX} and {@code HSETEX}, whose clauses may come in any order. */
+/** The arguments of {@code HGETEX} and {@code HSETEX} after the key. The options may come in any order. */
 final class FieldOptions {
     private final Call call;
     private final boolean setting;
@@ -85,14 +85,14 @@ final class FieldOptions {
     }
 
     private boolean acceptTime(Options options) {
-        if (options.accept(timelessToken())) {
-            claimTime();
+        if (options.accept(keepOrPersistToken())) {
+            markTimeGiven();
             time = setting ? Expiry.KEEP : Expiry.NEVER;
             return true;
         }
-        for (TimeForm form : TimeForm.values()) {
+        for (FieldExpiryFormat form : FieldExpiryFormat.values()) {
             if (options.accept(form.name())) {
-                claimTime();
+                markTimeGiven();
                 if (!options.hasNext()) {
                     throw new CommandException("ERR missing expire time");
                 }
@@ -103,15 +103,15 @@ final class FieldOptions {
         return false;
     }
 
-    private void claimTime() {
+    private void markTimeGiven() {
         if (timeGiven) {
             throw new CommandException(
-                    "ERR Only one of EX, PX, EXAT, PXAT or " + timelessToken() + " arguments can be specified");
+                    "ERR Only one of EX, PX, EXAT, PXAT or " + keepOrPersistToken() + " arguments can be specified");
         }
         timeGiven = true;
     }
 
-    private String timelessToken() {
+    private String keepOrPersistToken() {
         return setting ? "KEEPTTL" : "PERSIST";
     }
 

@@ -11,7 +11,11 @@ import org.osgi.service.component.annotations.Component;
 public final class HashesExtension implements Extension {
     @Override
     public List<Command> commands() {
-        return Stream.of(Reading.commands(), Writing.commands(), Expiring.commands(), Combined.commands())
+        return Stream.of(
+                        HashReadCommands.commands(),
+                        HashWriteCommands.commands(),
+                        HashExpiryCommands.commands(),
+                        HashGetSetCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }

@@ -16,7 +16,7 @@ public final class HyperLogLogExtension implements Extension {
 
     @Override
     public List<Command> commands() {
-        return new Counting(maxSparseBytes).commands();
+        return new HyperLogLogCommands(maxSparseBytes).commands();
     }
 
     @Override

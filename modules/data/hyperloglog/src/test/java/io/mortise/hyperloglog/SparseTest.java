@@ -12,18 +12,21 @@ class SparseTest {
 
     @Test
     void runsHoldWhatPlainRegistersHold() {
-        Sparse sparse = new Sparse();
+        SparseRegisters sparse = new SparseRegisters();
         Registers expected = new Registers();
         for (int step = 0; step < 5000; step++) {
             int index = random.nextInt(random.nextBoolean() ? 300 : Registers.COUNT);
             int rank = 1 + random.nextInt(random.nextInt(10) == 0 ? 32 : 2);
             assertThat(sparse.raise(index, rank, Long.MAX_VALUE))
-                    .isEqualTo(rank > expected.get(index) ? Sparse.Outcome.RAISED : Sparse.Outcome.UNCHANGED);
+                    .isEqualTo(
+                            rank > expected.get(index)
+                                    ? SparseRegisters.Outcome.RAISED
+                                    : SparseRegisters.Outcome.UNCHANGED);
             expected.raise(index, rank);
         }
         Registers actual = new Registers();
         sparse.addTo(actual);
-        assertThat(Dense.pack(actual)).isEqualTo(Dense.pack(expected));
+        assertThat(DenseRegisters.pack(actual)).isEqualTo(DenseRegisters.pack(expected));
     }
 
     @Test
@@ -31,7 +34,7 @@ class SparseTest {
         for (int round = 0; round < 5000; round++) {
             byte[] bytes = new byte[random.nextInt(12)];
             random.nextBytes(bytes);
-            Sparse sparse = new Sparse(Bytes.wrap(bytes));
+            SparseRegisters sparse = new SparseRegisters(Bytes.wrap(bytes));
             try {
                 sparse.raise(random.nextInt(Registers.COUNT), 1 + random.nextInt(32), 3000);
                 Registers registers = new Registers();

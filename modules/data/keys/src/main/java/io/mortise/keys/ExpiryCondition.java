@@ -7,14 +7,17 @@ import io.mortise.api.value.Expiry;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** The options that make a new expiry time depend on the current one. A key without one expires later than any. */
+/**
+ * The options that compare a new expiry time with the current one. A key without an expiry time counts as expiring
+ * last.
+ */
 enum ExpiryCondition {
     NX,
     XX,
     GT,
     LT;
 
-    /** Reads the words from the position on, or throws Redis's errors. */
+    /** Parses the arguments from the position on, or throws Redis's error. */
     static Set<ExpiryCondition> readAll(Arguments arguments, int start) {
         Set<ExpiryCondition> conditions = EnumSet.noneOf(ExpiryCondition.class);
         for (int position = start; position < arguments.count(); position++) {
@@ -29,13 +32,13 @@ enum ExpiryCondition {
         return conditions;
     }
 
-    private static ExpiryCondition named(Bytes word) {
+    private static ExpiryCondition named(Bytes argument) {
         for (ExpiryCondition condition : values()) {
-            if (word.is(condition.name())) {
+            if (argument.is(condition.name())) {
                 return condition;
             }
         }
-        throw CommandException.quoting("ERR Unsupported option %s", word);
+        throw CommandException.quoting("ERR Unsupported option %s", argument);
     }
 
     boolean allows(long current, long wanted) {

@@ -12,12 +12,12 @@ public final class KeysExtension implements Extension {
     @Override
     public List<Command> commands() {
         return Stream.of(
-                        Presence.commands(),
-                        Moving.commands(),
-                        Expiring.commands(),
-                        Inspecting.commands(),
-                        Listing.commands(),
-                        Databases.commands())
+                        ExistsAndDeleteCommands.commands(),
+                        KeyMoveCommands.commands(),
+                        KeyExpiryCommands.commands(),
+                        KeyInspectionCommands.commands(),
+                        KeyScanCommands.commands(),
+                        DatabaseCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }

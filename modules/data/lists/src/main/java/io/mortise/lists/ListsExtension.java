@@ -12,11 +12,11 @@ public final class ListsExtension implements Extension {
     @Override
     public List<Command> commands() {
         return Stream.of(
-                        Pushing.commands(),
-                        Popping.commands(),
-                        Moving.commands(),
-                        Reading.commands(),
-                        Editing.commands())
+                        ListPushCommands.commands(),
+                        ListPopCommands.commands(),
+                        ListMoveCommands.commands(),
+                        ListReadCommands.commands(),
+                        ListEditCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }

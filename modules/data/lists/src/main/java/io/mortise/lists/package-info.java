@@ -1,6 +1,6 @@
 /**
- * The list commands: those that push and pop at the ends, move elements between lists, and read or edit the middle. Each
- * blocking command stands beside the one that it extends, and shares its code.
+ * The list commands: pushing and popping at the ends, moving elements between lists, and reading or editing the inside.
+ * Each blocking command is in the same class as its non-blocking form, and shares its code.
  */
 @NullMarked
 package io.mortise.lists;

@@ -11,7 +11,7 @@ import org.osgi.service.component.annotations.Component;
 public final class SetsExtension implements Extension {
     @Override
     public List<Command> commands() {
-        return Stream.of(Members.commands(), Drawing.commands(), Algebra.commands())
+        return Stream.of(SetMemberCommands.commands(), SetRandomCommands.commands(), SetAlgebraCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }

@@ -10,6 +10,6 @@ import org.osgi.service.component.annotations.Component;
 public final class SortExtension implements Extension {
     @Override
     public List<Command> commands() {
-        return Sorting.commands();
+        return SortCommands.commands();
     }
 }

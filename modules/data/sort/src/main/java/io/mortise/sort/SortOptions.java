@@ -11,13 +11,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
 
-/** The options of a request. Of one that is repeated the last counts, except that each {@code GET} adds a column. */
+/**
+ * The options of {@code SORT}. If an option is repeated, the last one wins, except that each {@code GET} adds a column.
+ */
 final class SortOptions {
     private static final int FIRST = 2;
     private static final int NOWHERE = -1;
 
-    private final List<Lookup> columns = new ArrayList<>();
-    private Lookup weight = Lookup.ELEMENT;
+    private final List<SortPattern> columns = new ArrayList<>();
+    private SortPattern weight = SortPattern.ELEMENT;
     private boolean sorts = true;
     private boolean descending;
     private boolean alphabetic;
@@ -40,24 +42,24 @@ final class SortOptions {
                 destination = options.next();
             } else if (options.accept("BY", 1)) {
                 Bytes pattern = call.bytes(options.next());
-                if (Lookup.namesKeys(pattern)) {
+                if (SortPattern.namesKeys(pattern)) {
                     requireAnyKey(call, "BY");
                 }
-                weight = Lookup.of(pattern);
-                sorts &= Lookup.namesKeys(pattern);
+                weight = SortPattern.of(pattern);
+                sorts &= SortPattern.namesKeys(pattern);
             } else if (options.accept("GET", 1)) {
                 requireAnyKey(call, "GET");
-                columns.add(Lookup.of(call.bytes(options.next())));
+                columns.add(SortPattern.of(call.bytes(options.next())));
             } else {
                 throw CommandException.syntax();
             }
         }
         if (columns.isEmpty()) {
-            columns.add(Lookup.ELEMENT);
+            columns.add(SortPattern.ELEMENT);
         }
     }
 
-    /** Gives the source and the destination, even of a bad request. */
+    /** Finds the source and destination keys, even in a malformed request. */
     static void findKeys(Arguments arguments, IntConsumer positions) {
         positions.accept(1);
         List<Integer> destinations = valuesOf(arguments, "STORE");
@@ -66,21 +68,21 @@ final class SortOptions {
         }
     }
 
-    /** Only a request whose patterns name keys has to stop the whole server. */
+    /** A request locks the whole server only if one of its patterns names keys. */
     static Scope scope(Arguments arguments) {
         return namesKeys(arguments, "BY") || namesKeys(arguments, "GET") ? Scope.SERVER : Scope.KEYS;
     }
 
     /** What to return for each element. */
-    List<Lookup> columns() {
+    List<SortPattern> columns() {
         return columns;
     }
 
-    Lookup weight() {
+    SortPattern weight() {
         return weight;
     }
 
-    /** False after a {@code BY} that is the same for all elements. */
+    /** Returns false if the {@code BY} pattern is constant, as in {@code BY nosort}. */
     boolean sorts() {
         return sorts;
     }
@@ -93,12 +95,12 @@ final class SortOptions {
         return alphabetic;
     }
 
-    /** How many of that many elements {@code LIMIT} skips. */
+    /** Returns how many elements {@code LIMIT} skips in a collection of that size. */
     int skipped(long size) {
         return Math.toIntExact(Math.min(Math.max(offset, 0), size));
     }
 
-    /** How many of that many elements {@code LIMIT} keeps. */
+    /** Returns how many elements {@code LIMIT} keeps of a collection of that size. */
     int kept(long size) {
         long rest = size - skipped(size);
         return Math.toIntExact(count < 0 ? rest : Math.min(count, rest));
@@ -124,7 +126,7 @@ final class SortOptions {
         for (String option : List.of("BY", "GET")) {
             for (int position : valuesOf(arguments, option)) {
                 Bytes pattern = arguments.bytes(position);
-                if (Lookup.namesKeys(pattern)
+                if (SortPattern.namesKeys(pattern)
                         && !(hasFixedTag(pattern) && server.slotOf(pattern) == server.slotOf(arguments.bytes(1)))) {
                     throw new CommandException("ERR " + option + " option of SORT denied in Cluster mode when keys"
                             + " formed by the pattern may be in different slots.");
@@ -133,7 +135,9 @@ final class SortOptions {
         }
     }
 
-    /** Whether a hash tag ends before the place where elements are put in. */
+    /**
+     * Returns whether the pattern has a complete hash tag before its {@code *}, so that all its keys are in one slot.
+     */
     private static boolean hasFixedTag(Bytes pattern) {
         int open = pattern.indexOf('{', 0);
         int close = open < 0 ? -1 : pattern.indexOf('}', open);
@@ -141,7 +145,7 @@ final class SortOptions {
     }
 
     private static boolean namesKeys(Arguments arguments, String option) {
-        return valuesOf(arguments, option).stream().map(arguments::bytes).anyMatch(Lookup::namesKeys);
+        return valuesOf(arguments, option).stream().map(arguments::bytes).anyMatch(SortPattern::namesKeys);
     }
 
     /** The positions of an option's values. Another option's value is never taken for the option. */

@@ -9,7 +9,7 @@ import io.mortise.api.value.SortedSetValue;
 import java.util.function.ObjDoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code ZRANGE} and its relatives ask for: a key, two bounds and options. */
+/** The parsed arguments of {@code ZRANGE} and its variants: a key, two bounds and options. */
 final class RangeQuery {
     /** What the bounds are. */
     enum By {
@@ -22,16 +22,16 @@ final class RangeQuery {
 
     private final Direction direction;
     private final SortedSetValue set;
-    private final Span span;
+    private final RankRange ranks;
     private final boolean withScores;
-    private final boolean byName;
+    private final boolean byLex;
 
     /**
-     * Reads the request, and finds its members.
+     * Parses the request, and finds the ranks of its members.
      *
-     * @param keyPosition 1, or 2 in a command that stores, and so takes no {@code WITHSCORES}
-     * @param fixedBy what the command's name says of the bounds, or null if an option may say it
-     * @param fixedDirection likewise, for the direction
+     * @param keyPosition 1, or 2 for {@code ZRANGESTORE}, which does not accept {@code WITHSCORES}
+     * @param fixedBy the kind of bounds that the command's name implies, or null if an option chooses it
+     * @param fixedDirection the direction that the command's name implies, or null if an option chooses it
      */
     RangeQuery(Call call, int keyPosition, @Nullable By fixedBy, @Nullable Direction fixedDirection) {
         By by = fixedBy;
@@ -58,27 +58,27 @@ final class RangeQuery {
         by = by == null ? By.RANK : by;
         direction = chosenDirection == null ? Direction.ASCENDING : chosenDirection;
         withScores = scores;
-        byName = by == By.NAME;
+        byLex = by == By.NAME;
         checkOptions(by, limit);
-        Interval interval = readInterval(call, keyPosition + 1, by);
+        RangeSpec rangeSpec = readRangeSpec(call, keyPosition + 1, by);
         set = call.keyspace().sortedSet(call.key(keyPosition));
-        span = by == By.RANK ? interval.in(set) : interval.in(set).page(offset, limit, direction);
+        ranks = by == By.RANK ? rangeSpec.in(set) : rangeSpec.in(set).page(offset, limit, direction);
     }
 
-    boolean isByName() {
-        return byName;
+    boolean isByLex() {
+        return byLex;
     }
 
-    Span span() {
-        return span;
+    RankRange ranks() {
+        return ranks;
     }
 
     void reply(Reply reply) {
-        visit(Layout.of(reply, withScores).begin(reply, span.count()));
+        visit(ReplyLayout.of(reply, withScores).begin(reply, ranks.count()));
     }
 
     void visit(ObjDoubleConsumer<Bytes> visitor) {
-        span.visit(set, direction, visitor);
+        ranks.visit(set, direction, visitor);
     }
 
     private void checkOptions(By by, long limit) {
@@ -91,14 +91,14 @@ final class RangeQuery {
         }
     }
 
-    /** Going down, scores and names are given with the upper bound first. */
-    private Interval readInterval(Call call, int position, By by) {
+    /** In a descending range by score or by member, the upper bound comes first. */
+    private RangeSpec readRangeSpec(Call call, int position, By by) {
         int min = direction == Direction.ASCENDING ? position : position + 1;
         int max = direction == Direction.ASCENDING ? position + 1 : position;
         return switch (by) {
-            case RANK -> Interval.ofRanks(call, position, position + 1, direction);
-            case SCORE -> Interval.ofScores(call, min, max);
-            case NAME -> Interval.ofNames(call, min, max);
+            case RANK -> RangeSpec.ofRanks(call, position, position + 1, direction);
+            case SCORE -> RangeSpec.ofScores(call, min, max);
+            case NAME -> RangeSpec.ofLex(call, min, max);
         };
     }
 }

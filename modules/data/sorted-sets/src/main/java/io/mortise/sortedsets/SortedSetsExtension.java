@@ -12,12 +12,12 @@ public final class SortedSetsExtension implements Extension {
     @Override
     public List<Command> commands() {
         return Stream.of(
-                        Adding.commands(),
-                        Reading.commands(),
-                        Ranges.commands(),
-                        Removing.commands(),
-                        Popping.commands(),
-                        Algebra.commands())
+                        SortedSetAddCommands.commands(),
+                        SortedSetReadCommands.commands(),
+                        SortedSetRangeCommands.commands(),
+                        SortedSetRemoveCommands.commands(),
+                        SortedSetPopCommands.commands(),
+                        SortedSetAlgebraCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }

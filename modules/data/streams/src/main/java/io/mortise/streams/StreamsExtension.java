@@ -12,13 +12,13 @@ public final class StreamsExtension implements Extension {
     @Override
     public List<Command> commands() {
         return Stream.of(
-                        Writing.commands(),
-                        Ranges.commands(),
-                        Reading.commands(),
-                        Groups.commands(),
-                        Pending.commands(),
-                        Claiming.commands(),
-                        Inspection.commands())
+                        StreamWriteCommands.commands(),
+                        StreamRangeCommands.commands(),
+                        StreamReadCommands.commands(),
+                        XgroupCommands.commands(),
+                        StreamPendingCommands.commands(),
+                        StreamClaimCommands.commands(),
+                        XinfoCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }

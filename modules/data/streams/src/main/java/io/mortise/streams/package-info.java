@@ -1,6 +1,6 @@
 /**
- * The stream commands: appending, trimming, ranges, blocking reads and consumer groups. None is journalled as its
- * request, because most depend on the clock or on where blocks end; the stream records its own changes.
+ * The stream commands: appending, trimming, ranges, blocking reads and consumer groups. They are journalled as their
+ * changes and not verbatim, because most depend on the clock or on the boundaries of blocks.
  */
 @NullMarked
 package io.mortise.streams;

@@ -6,12 +6,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The longest common subsequence of two strings. Where several are as long, it is the one that Redis picks.
+ * The longest common subsequence of two strings. If there are several, this is the one that Redis picks.
  *
- * <p>The classic table has a row for each byte of the first string and a column for each byte of the second, and holds
- * the answer's length for those two prefixes. Along a row that length rises by 0 or 1, so one bit for each cell says
- * it all, and an addition computes 64 cells at a time: the bit-parallel method of Allison and Dix. Rows are stored end
- * to end without padding, so that a narrow table is as compact as a wide one.
+ * <p>The classic table has a row for each byte of the first string, and a column for each byte of the second. A cell
+ * holds the length of the answer for those two prefixes. Along a row that length rises by 0 or 1, so one bit for each
+ * cell is enough, and one addition computes 64 cells. This is the bit-parallel method of Allison and Dix. Rows are
+ * stored without padding, so that a narrow table wastes no memory.
  */
 final class CommonSubsequence {
 
@@ -35,7 +35,10 @@ final class CommonSubsequence {
         traceBack();
     }
 
-    /** About how much memory strings of those lengths take: the table, and a row for each byte that the first has. */
+    /**
+     * Estimates the memory for strings of those lengths: the table, plus one row for each distinct byte of the first
+     * string.
+     */
     static long bytesNeeded(long rows, long columns) {
         return (rows + Math.min(rows, 256) + 1) * columns / Byte.SIZE;
     }
@@ -69,8 +72,8 @@ final class CommonSubsequence {
                 occurrences[symbol] = columnsOf(first.at(row), level.length);
             }
             advance(level, occurrences[symbol]);
-            for (int word = 0; word < level.length; word++) {
-                store(cell(row, word * Long.SIZE), ~level[word]);
+            for (int token = 0; token < level.length; token++) {
+                store(cell(row, token * Long.SIZE), ~level[token]);
             }
         }
     }
@@ -83,23 +86,26 @@ final class CommonSubsequence {
         return columns;
     }
 
-    /** Turns a row into the next: each rise moves to the first matching column of the level stretch before it. */
+    /**
+     * Computes the next row. Each rise moves left to the first matching column in the run of non-rising cells before
+     * it.
+     */
     private static void advance(long[] level, long[] matching) {
         long carry = 0;
-        for (int word = 0; word < level.length; word++) {
-            long old = level[word];
-            long matched = old & matching[word];
+        for (int token = 0; token < level.length; token++) {
+            long old = level[token];
+            long matched = old & matching[token];
             long sum = old + matched + carry;
             carry = (matched | (old & ~sum)) >>> (Long.SIZE - 1);
-            level[word] = sum | (old & ~matched);
+            level[token] = sum | (old & ~matched);
         }
     }
 
     private void store(long cell, long bits) {
-        int word = (int) (cell / Long.SIZE);
+        int token = (int) (cell / Long.SIZE);
         int shift = (int) (cell % Long.SIZE);
-        rises[word] |= bits << shift;
-        rises[word + 1] |= shift == 0 ? 0 : bits >>> (Long.SIZE - shift);
+        rises[token] |= bits << shift;
+        rises[token + 1] |= shift == 0 ? 0 : bits >>> (Long.SIZE - shift);
     }
 
     private void traceBack() {

@@ -7,23 +7,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request's choice of expiry: one {@link Lifetime}, or a word without a value, such as {@code KEEPTTL}. The same
- * option may be repeated, and the last one counts. Its number is read only when it is needed, which decides the error
- * that a request with two faults gets.
+ * A request's expiry option: either a {@link ExpiryFormat}, or a token without a value, such as {@code KEEPTTL}. If the
+ * same option is repeated, the last one wins. The number is parsed late, so that a request with two errors gets the
+ * same one as in Redis.
  */
 final class ExpiryOption {
 
-    private static final List<Lifetime> LIFETIMES = List.of(Lifetime.values());
+    private static final List<ExpiryFormat> FORMATS = List.of(ExpiryFormat.values());
 
-    private final String word;
-    private final long meaning;
-    private boolean hasWord;
-    private @Nullable Lifetime lifetime;
+    private final String token;
+    private final long tokenValue;
+    private boolean hasToken;
+    private @Nullable ExpiryFormat format;
     private int position;
 
-    private ExpiryOption(String word, long meaning) {
-        this.word = word;
-        this.meaning = meaning;
+    private ExpiryOption(String token, long tokenValue) {
+        this.token = token;
+        this.tokenValue = tokenValue;
     }
 
     /** A lifetime or {@code KEEPTTL}. */
@@ -36,25 +36,28 @@ final class ExpiryOption {
         return new ExpiryOption("PERSIST", Expiry.NEVER);
     }
 
-    /** Reads the next option, if it is one of these and agrees with those before it. */
+    /** Consumes the next option if it is an expiry option, and does not conflict with an earlier one. */
     boolean accept(Options options) {
-        for (Lifetime candidate : LIFETIMES) {
-            if (!hasWord && (lifetime == null || lifetime == candidate) && options.accept(candidate.name(), 1)) {
-                lifetime = candidate;
+        for (ExpiryFormat candidate : FORMATS) {
+            if (!hasToken && (format == null || format == candidate) && options.accept(candidate.name(), 1)) {
+                format = candidate;
                 position = options.next();
                 return true;
             }
         }
-        boolean accepted = lifetime == null && options.accept(word);
-        hasWord |= accepted;
+        boolean accepted = format == null && options.accept(token);
+        hasToken |= accepted;
         return accepted;
     }
 
-    /** The chosen time or special {@link Expiry} value; {@code otherwise} if the request makes no choice. */
+    /**
+     * Returns the expiry time or a special {@link Expiry} value. Returns {@code otherwise} if the request has no expiry
+     * option.
+     */
     long resolve(Call call, long otherwise) {
-        if (lifetime != null) {
-            return lifetime.expiresAt(call, position);
+        if (format != null) {
+            return format.expiresAt(call, position);
         }
-        return hasWord ? meaning : otherwise;
+        return hasToken ? tokenValue : otherwise;
     }
 }

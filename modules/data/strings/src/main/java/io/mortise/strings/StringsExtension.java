@@ -12,13 +12,13 @@ public final class StringsExtension implements Extension {
     @Override
     public List<Command> commands() {
         return Stream.of(
-                        Reading.commands(),
-                        Writing.commands(),
-                        Batches.commands(),
-                        Deleting.commands(),
-                        Ranges.commands(),
-                        Counters.commands(),
-                        Comparing.commands())
+                        StringReadCommands.commands(),
+                        StringWriteCommands.commands(),
+                        MultiStringCommands.commands(),
+                        ConditionalDeleteCommands.commands(),
+                        StringRangeCommands.commands(),
+                        CounterCommands.commands(),
+                        LcsCommand.commands())
                 .flatMap(List::stream)
                 .toList();
     }

@@ -31,14 +31,14 @@ public final class BloomExtension implements Extension {
                         .arity(-4)
                         .handler(BloomExtension::reserve),
                 write("BF.ADD", "key item")
-                        .summary("Adds an item, and tells whether it is new.")
+                        .summary("Adds an item, and returns whether it is new.")
                         .arity(3)
-                        .handler(call ->
-                                call.reply().bool(open(call, Shape.DEFAULT).add(call.bytes(2)))),
+                        .handler(call -> call.reply()
+                                .bool(open(call, BloomParameters.DEFAULT).add(call.bytes(2)))),
                 write("BF.MADD", "key item...")
                         .summary("Adds items, and tells of each whether it is new.")
                         .arity(-3)
-                        .handler(call -> addFrom(call, 2, open(call, Shape.DEFAULT))),
+                        .handler(call -> addFrom(call, 2, open(call, BloomParameters.DEFAULT))),
                 write(
                                 "BF.INSERT",
                                 "key [CAPACITY capacity:integer] [ERROR error:double] [EXPANSION expansion:integer]"
@@ -49,7 +49,7 @@ public final class BloomExtension implements Extension {
                 read("BF.EXISTS", "key item")
                         .summary("Tells whether an item may have been added.")
                         .arity(3)
-                        .handler(call -> call.reply().bool(new Filter(call).contains(call.bytes(2)))),
+                        .handler(call -> call.reply().bool(new ScalableBloomFilter(call).contains(call.bytes(2)))),
                 read("BF.MEXISTS", "key item...")
                         .summary("Tells of each item whether it may have been added.")
                         .arity(-3)
@@ -57,7 +57,7 @@ public final class BloomExtension implements Extension {
                 read("BF.CARD", "key")
                         .summary("Counts the items that were new when they were added.")
                         .arity(2)
-                        .handler(call -> call.reply().integer(new Filter(call).items())),
+                        .handler(call -> call.reply().integer(new ScalableBloomFilter(call).items())),
                 read("BF.INFO", "key [CAPACITY | SIZE | FILTERS | ITEMS | EXPANSION]")
                         .summary("Describes a filter.")
                         .arity(-2)
@@ -77,34 +77,34 @@ public final class BloomExtension implements Extension {
     }
 
     private static void reserve(Call call) {
-        Shape shape = Shape.reserved(call);
-        Filter filter = new Filter(call);
+        BloomParameters parameters = BloomParameters.reserved(call);
+        ScalableBloomFilter filter = new ScalableBloomFilter(call);
         if (filter.exists()) {
             throw new CommandException("ERR item exists");
         }
-        filter.create(shape);
+        filter.create(parameters);
         call.reply().ok();
     }
 
     private static void insert(Call call) {
-        Shape shape = Shape.DEFAULT;
+        BloomParameters parameters = BloomParameters.DEFAULT;
         boolean create = true;
         Options options = call.options(2);
         while (options.hasNext() && !options.accept("ITEMS")) {
             if (options.accept("NOCREATE")) {
                 create = false;
             } else {
-                shape = shape.with(call, options);
+                parameters = parameters.with(call, options);
             }
         }
         if (!options.hasNext()) {
             throw CommandException.wrongArity(call.command());
         }
-        addFrom(call, options.position(), create ? open(call, shape) : existing(call));
+        addFrom(call, options.position(), create ? open(call, parameters) : existing(call));
     }
 
     /** The reply ends with an error at the first item that does not fit. */
-    private static void addFrom(Call call, int first, Filter filter) {
+    private static void addFrom(Call call, int first, ScalableBloomFilter filter) {
         int begun = call.reply().begin();
         int next = first;
         try {
@@ -118,7 +118,7 @@ public final class BloomExtension implements Extension {
     }
 
     private static void existEach(Call call) {
-        Filter filter = new Filter(call);
+        ScalableBloomFilter filter = new ScalableBloomFilter(call);
         call.reply().array(call.count() - 2);
         for (int position = 2; position < call.count(); position++) {
             call.reply().bool(filter.contains(call.bytes(position)));
@@ -129,42 +129,44 @@ public final class BloomExtension implements Extension {
         if (call.count() > 3) {
             throw CommandException.wrongArity(call.command());
         }
-        Filter filter = existing(call);
+        ScalableBloomFilter filter = existing(call);
         boolean all = call.count() == 2;
-        List<Fact> facts = Stream.of(
-                        new Fact("CAPACITY", "Capacity", filter.capacity()),
-                        new Fact("SIZE", "Size", filter.size()),
-                        new Fact("FILTERS", "Number of filters", (long) filter.layerCount()),
-                        new Fact("ITEMS", "Number of items inserted", filter.items()),
-                        new Fact(
+        List<InfoField> fields = Stream.of(
+                        new InfoField("CAPACITY", "Capacity", filter.capacity()),
+                        new InfoField("SIZE", "Size", filter.size()),
+                        new InfoField("FILTERS", "Number of filters", (long) filter.layerCount()),
+                        new InfoField("ITEMS", "Number of items inserted", filter.items()),
+                        new InfoField(
                                 "EXPANSION",
                                 "Expansion rate",
-                                filter.expansion() == Shape.NON_SCALING ? null : Long.valueOf(filter.expansion())))
-                .filter(fact -> all || call.is(2, fact.token()))
+                                filter.expansion() == BloomParameters.NON_SCALING
+                                        ? null
+                                        : Long.valueOf(filter.expansion())))
+                .filter(field -> all || call.is(2, field.token()))
                 .toList();
-        if (facts.isEmpty()) {
+        if (fields.isEmpty()) {
             throw new CommandException("Invalid information value");
         }
         Reply reply = call.reply();
         boolean labelled = all || reply.protocol() == Protocol.RESP3;
         if (labelled) {
-            reply.map(facts.size());
+            reply.map(fields.size());
         } else {
             reply.array(1);
         }
-        facts.forEach(fact -> fact.write(reply, labelled));
+        fields.forEach(field -> field.write(reply, labelled));
     }
 
-    private static Filter open(Call call, Shape shape) {
-        Filter filter = new Filter(call);
+    private static ScalableBloomFilter open(Call call, BloomParameters parameters) {
+        ScalableBloomFilter filter = new ScalableBloomFilter(call);
         if (!filter.exists()) {
-            filter.create(shape);
+            filter.create(parameters);
         }
         return filter;
     }
 
-    private static Filter existing(Call call) {
-        Filter filter = new Filter(call);
+    private static ScalableBloomFilter existing(Call call) {
+        ScalableBloomFilter filter = new ScalableBloomFilter(call);
         if (!filter.exists()) {
             throw new CommandException(NOT_FOUND);
         }
@@ -172,7 +174,7 @@ public final class BloomExtension implements Extension {
     }
 
     /** A field of {@code BF.INFO}. */
-    private record Fact(
+    private record InfoField(
             String token, String label, @Nullable Long value) {
 
         void write(Reply reply, boolean labelled) {

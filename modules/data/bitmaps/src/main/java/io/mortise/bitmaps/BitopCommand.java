@@ -1,0 +1,76 @@
+package io.mortise.bitmaps;
+
+import static io.mortise.api.command.Flag.DENY_OOM;
+import static io.mortise.api.command.Flag.VERBATIM;
+import static io.mortise.api.command.Flag.WRITE;
+import static io.mortise.api.command.KeyFlag.ACCESS;
+import static io.mortise.api.command.KeyFlag.OVERWRITE;
+import static io.mortise.api.command.KeyFlag.READ;
+import static io.mortise.api.command.KeyFlag.UPDATE;
+
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.KeySpec;
+import io.mortise.api.value.Expiry;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The {@code BITOP} command. */
+final class BitopCommand {
+    private static final int FIRST_SOURCE = 3;
+
+    private BitopCommand() {}
+
+    static List<Command> commands() {
+        return List.of(BITOP);
+    }
+
+    private static final Command BITOP = Bitmap.FAMILY
+            .command("BITOP", "<AND | OR | XOR | NOT> destkey:key key...")
+            .summary("Combines strings bit by bit, stores the result, and returns its length.")
+            .arity(-4)
+            .flags(WRITE, DENY_OOM, VERBATIM)
+            .keys(KeySpec.at(2, OVERWRITE, UPDATE), KeySpec.from(FIRST_SOURCE, READ, ACCESS))
+            .event("set")
+            .handler(BitopCommand::operate);
+
+    private static void operate(Call call) {
+        BitOperator operation = BitOperator.parse(call.bytes(1));
+        if (operation == BitOperator.NOT && call.count() != FIRST_SOURCE + 1) {
+            throw new CommandException("ERR BITOP NOT must be called with a single source key.");
+        }
+        List<Bitmap> sources = new ArrayList<>();
+        for (int position = FIRST_SOURCE; position < call.count(); position++) {
+            sources.add(new Bitmap(call.keyspace().string(call.key(position))));
+        }
+        call.requireRoom(1, sources.stream().mapToLong(Bitmap::size).max().orElseThrow());
+        byte[] result = combine(operation, sources);
+        if (result.length == 0) {
+            call.keyspace().delete(call.key(2));
+        } else {
+            call.keyspace().set(call.key(2), Bytes.wrap(result), Expiry.NEVER);
+        }
+        call.reply().integer(result.length);
+    }
+
+    /** A short source counts as padded with zeros, so {@code AND} leaves nothing past the shortest. */
+    private static byte[] combine(BitOperator operation, List<Bitmap> sources) {
+        long longest = sources.stream().mapToLong(Bitmap::size).max().orElseThrow();
+        long used = longest;
+        byte[] result = new byte[(int) longest];
+        if (operation == BitOperator.AND) {
+            used = sources.stream().mapToLong(Bitmap::size).min().orElseThrow();
+            Arrays.fill(result, 0, (int) used, (byte) 0xff);
+        }
+        for (Bitmap source : sources) {
+            long end = Math.min(source.size(), used);
+            for (long start = 0; start < end; start += Bitmap.CHUNK_BYTES) {
+                BitLoops.combine(operation, source.chunk(start, end), result, (int) start);
+            }
+        }
+        return result;
+    }
+}
