@@ -22,6 +22,7 @@
     <module>kernel/host</module>
     <module>kernel/client</module>
     <module>kernel/testkit</module>
+    <module>kernel/testkit/server</module>
     <module>modules</module>
     <module>engines/common</module>
     <module>engines/heap</module>
@@ -42,8 +43,13 @@
     <maven.compiler.release>17</maven.compiler.release>
     <skipTests>false</skipTests>
     <bnd.version>7.4.0</bnd.version>
+    <luajava.version>4.0.2</luajava.version>
+    <jnigen.version>2.5.2</jnigen.version>
+    <!-- For test JVMs that end before the optimizing compiler would repay its work. -->
+    <short-lived.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</short-lived.jvm>
+    <errorprone.excluded>.*/jmh_generated/.*</errorprone.excluded>
     <!-- The checks that are switched off are matters of taste, or misfire on code that works in bytes. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:InlineMeSuggester:OFF -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -XepExcludedPaths:.*/jmh_generated/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
+    <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:InlineMeSuggester:OFF -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -XepExcludedPaths:${errorprone.excluded} -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 
   <dependencyManagement>

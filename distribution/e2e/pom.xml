@@ -116,8 +116,7 @@
         <configuration>
           <forkCount>3</forkCount>
           <runOrder>alphabetical</runOrder>
-          <!-- Most of these processes end before the optimizing compiler would repay its work. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>${short-lived.jvm}</argLine>
           <environmentVariables>
             <JAVA_OPTS>-XX:TieredStopAtLevel=1</JAVA_OPTS>
           </environmentVariables>

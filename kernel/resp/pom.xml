@@ -9,6 +9,10 @@
   <artifactId>mortise-resp</artifactId>
   <description>The Netty front end: RESP2, RESP3 and inline commands, over TCP, TLS and Unix sockets.</description>
 
+  <properties>
+    <argLine>${short-lived.jvm}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
@@ -69,6 +73,12 @@
       <artifactId>netty-transport-native-kqueue</artifactId>
       <classifier>osx-aarch_64</classifier>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-testkit-server</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -22,4 +22,17 @@
     <module>sort</module>
     <module>keys</module>
   </modules>
+
+  <properties>
+    <argLine>${short-lived.jvm}</argLine>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-testkit-server</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -13,4 +13,17 @@
     <module>bloom</module>
     <module>throttle</module>
   </modules>
+
+  <properties>
+    <argLine>${short-lived.jvm}</argLine>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-testkit-server</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

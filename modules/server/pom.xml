@@ -26,6 +26,10 @@
     <module>rdb</module>
   </modules>
 
+  <properties>
+    <argLine>${short-lived.jvm}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
@@ -37,6 +41,12 @@
       <artifactId>mortise-persistence-api</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-testkit-server</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -19,48 +19,5 @@
       <artifactId>mortise-rdb</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- A server without Felix, on which the tests inject faults of the disk. -->
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-resp</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-heap</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-strings</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-transactions</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-connection</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-admin</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-testkit</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -8,10 +8,6 @@
   <artifactId>mortise-scripting</artifactId>
   <description>Lua scripts and functions.</description>
 
-  <properties>
-    <luajava.version>4.0.2</luajava.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
@@ -52,7 +48,7 @@
     <dependency>
       <groupId>com.badlogicgames.gdx</groupId>
       <artifactId>gdx-jnigen-loader</artifactId>
-      <version>2.5.2</version>
+      <version>${jnigen.version}</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

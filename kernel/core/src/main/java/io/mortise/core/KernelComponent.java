@@ -7,9 +7,6 @@ import io.mortise.api.Saving;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
 import io.mortise.core.frontend.FrontEnd;
-import io.mortise.core.setting.Configuration;
-import io.mortise.core.setting.KernelSettings;
-import io.mortise.core.setting.SettingRegistry;
 import io.mortise.core.store.EngineRegistry;
 import io.mortise.spi.Kernel;
 import java.util.ArrayList;
@@ -71,25 +68,11 @@ public final class KernelComponent implements Kernel {
         if (engines.installed().isEmpty()) {
             throw new StartupException("No storage engine is installed; the bundle mortise-heap is missing");
         }
-        KernelSettings own = new KernelSettings();
-        SettingRegistry settings = new SettingRegistry(own, Configuration.read(arguments));
         installed.sort(Comparator.comparingLong(InstalledExtension::bundleId));
-        settings.declare(ExtensionRegistry.settingsOf(installed));
-        settings.configure();
-        List<InstalledExtension> selected = ServerModeFilter.select(installed, settings);
-        if (settings.isClustered()) {
-            own.databases.assign("1");
-        }
-
-        RunningServer starting =
-                new RunningServer(version, settings, own.databases.get().intValue(), engines, this::stopSoon);
+        KernelInstance instance = new KernelInstance(version, engines, installed, arguments, this::stopSoon);
+        RunningServer starting = instance.server();
         CompletableFuture<Void> unused = stopRequested.thenRun(starting.shutdown()::announce);
-        try {
-            starting.start(selected, frontEnds.get(0));
-        } catch (StartupException | RuntimeException e) {
-            starting.stop();
-            throw e;
-        }
+        instance.start(frontEnds.get(0));
         server = starting;
         if (starting.isStopping()) {
             return;

@@ -20,9 +20,6 @@ import io.mortise.core.frontend.ClientSocket;
 import io.mortise.core.frontend.FrontEnd;
 import io.mortise.core.frontend.IoThread;
 import io.mortise.core.frontend.RequestSink;
-import io.mortise.core.setting.Configuration;
-import io.mortise.core.setting.KernelSettings;
-import io.mortise.core.setting.SettingRegistry;
 import io.mortise.core.store.EngineRegistry;
 import io.mortise.engines.heap.HeapEngine;
 import io.mortise.spi.session.Worker;
@@ -53,14 +50,15 @@ final class Rig implements FrontEnd, AutoCloseable {
     /** One with an extension, more engines, and flags for the settings. */
     Rig(Extension extension, List<StorageEngine> others, List<String> flags, Command... commands)
             throws StartupException {
-        SettingRegistry settings = new SettingRegistry(new KernelSettings(), Configuration.read(flags));
-        settings.declare(extension.settings());
-        settings.configure();
         engines.add(new HeapEngine());
         others.forEach(engines::add);
-        server = new RunningServer("test", settings, 4, engines, () -> {});
-        server.start(
-                List.of(new InstalledExtension(extension, "test", 1, List.of(commands), extension.settings())), this);
+        List<String> arguments = new ArrayList<>(flags);
+        arguments.addAll(List.of("--databases", "4"));
+        InstalledExtension installed =
+                new InstalledExtension(extension, "test", 1, List.of(commands), extension.settings());
+        KernelInstance instance = new KernelInstance("test", engines, List.of(installed), arguments, () -> {});
+        server = instance.server();
+        instance.start(this);
     }
 
     /** A write command of any arity, all of whose arguments are keys. */

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A server that runs on a free loopback port, in a temporary folder. Closing it kills it and deletes the folder. */
-public final class ServerProcess implements AutoCloseable {
+public final class ServerProcess implements TestServer {
     private static final String LOG = "server.log";
 
     private final Process process;
@@ -74,7 +74,8 @@ public final class ServerProcess implements AutoCloseable {
         }
     }
 
-    private static int freePort() throws IOException {
+    /** Returns a loopback port that was free a moment ago. */
+    public static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }
@@ -100,12 +101,7 @@ public final class ServerProcess implements AutoCloseable {
                         .anyMatch(handle -> facts.text().contains("process_id:" + handle.pid() + "\r"));
     }
 
-    /** Opens a connection, which the caller closes. */
-    public RespClient connect() {
-        return RespClient.connect(port);
-    }
-
-    /** Returns the loopback port. */
+    @Override
     public int port() {
         return port;
     }
@@ -119,19 +115,6 @@ public final class ServerProcess implements AutoCloseable {
     public int terminate() {
         process.destroy();
         return process.onExit().join().exitValue();
-    }
-
-    /** Returns one field of {@code INFO}, and fails if the section lacks it. */
-    public String info(String section, String field) {
-        try (RespClient client = connect()) {
-            return client.require("INFO", section)
-                    .text()
-                    .lines()
-                    .filter(line -> line.startsWith(field + ":"))
-                    .map(line -> line.substring(field.length() + 1))
-                    .findFirst()
-                    .orElseThrow(() -> new IllegalStateException("INFO " + section + " has no " + field));
-        }
     }
 
     /** Returns what the server has printed so far. */

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.ServerProcess;
+import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

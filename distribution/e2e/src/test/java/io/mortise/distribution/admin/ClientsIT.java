@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.NeedsPeer;
-import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.NeedsPeer;
+import io.mortise.testkit.Peer;
 import io.mortise.testkit.RequestSyntax;
 import io.mortise.testkit.ServerProcess;
 import java.io.UncheckedIOException;

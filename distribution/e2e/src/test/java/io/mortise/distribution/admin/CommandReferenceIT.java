@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.NeedsPeer;
-import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.NeedsPeer;
+import io.mortise.testkit.Peer;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,10 +3,10 @@ package io.mortise.distribution.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.distribution.fixture.NeedsPeer;
-import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.NeedsPeer;
+import io.mortise.testkit.Peer;
 import io.mortise.testkit.ServerProcess;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package io.mortise.distribution.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.Engine;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

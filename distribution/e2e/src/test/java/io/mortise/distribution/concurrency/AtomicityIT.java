@@ -6,9 +6,10 @@ import io.mortise.client.Bytes;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.ConcurrentClients;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,12 +35,12 @@ final class AtomicityIT {
     private static final List<Integer> ITEMS = IntStream.range(0, 20).boxed().toList();
 
     private final RespClient observer;
-    private final Crowd crowd;
+    private final ConcurrentClients clients;
 
     AtomicityIT(Engine engine, Servers servers) {
         ServerProcess server = servers.mortise(engine);
         observer = server.connect();
-        crowd = new Crowd(server);
+        clients = new ConcurrentClients(server);
     }
 
     @AfterEach
@@ -49,7 +50,7 @@ final class AtomicityIT {
 
     @Test
     void nobodySeesPartOfAnMsetDelFlushOrSwap() throws Exception {
-        crowd.add(3, (client, random) -> burst(client, () -> setAll(random)))
+        clients.add(3, (client, random) -> burst(client, () -> setAll(random)))
                 .add(1, (client, random) -> client.require("DEL", shuffledKeys(random)))
                 .add(1, (client, random) -> client.require(random.nextBoolean() ? "FLUSHDB" : "FLUSHALL"))
                 .add(1, (client, random) -> client.require("SWAPDB", 0, 1))
@@ -69,7 +70,7 @@ final class AtomicityIT {
     void renamedKeyHasExactlyOneNameAtAllTimes() throws Exception {
         observer.require("SET", KEYS.get(0), "token");
 
-        crowd.add(4, (client, random) -> burst(client, () -> Request.of("RENAME", key(random), key(random))))
+        clients.add(4, (client, random) -> burst(client, () -> Request.of("RENAME", key(random), key(random))))
                 .add(
                         2,
                         (client, random) ->
@@ -87,7 +88,7 @@ final class AtomicityIT {
     void movedMemberIsAlwaysInOneSet() throws Exception {
         observer.require("SADD", KEYS.get(0), ITEMS);
 
-        crowd.add(
+        clients.add(
                         4,
                         (client, random) -> burst(
                                 client,
@@ -106,7 +107,7 @@ final class AtomicityIT {
         observer.require("RPUSH", KEYS.get(0), ITEMS);
         observer.require("RPUSH", "single:a", "token");
 
-        crowd.add(
+        clients.add(
                         4,
                         (client, random) ->
                                 burst(client, () -> Request.of("LMOVE", key(random), key(random), "LEFT", "RIGHT")))
@@ -131,7 +132,7 @@ final class AtomicityIT {
     void noIncrementIsLostWhileDatabasesAreSwapped() throws Exception {
         AtomicInteger increments = new AtomicInteger();
 
-        crowd.add(
+        clients.add(
                         6,
                         (client, random) -> increments.addAndGet(
                                 integers(client, "INCR", "counter").size()))

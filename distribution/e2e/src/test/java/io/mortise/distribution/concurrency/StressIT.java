@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.ConcurrentClients;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ final class StressIT {
                 balances.put(account, (long) OPENING_BALANCE);
             }
 
-            new Crowd(server, TURNS)
+            new ConcurrentClients(server, TURNS)
                     .add(CONSUMERS, (client, random) -> consume(server, client, random))
                     .add(20, this::produce)
                     .add(12, this::transfer)

@@ -3,7 +3,7 @@ package io.mortise.distribution.differential;
 import io.mortise.client.Reply;
 import io.mortise.client.Reply.Aggregate;
 import io.mortise.client.Reply.Scalar;
-import io.mortise.distribution.fixture.Order;
+import io.mortise.testkit.Order;
 import java.util.OptionalDouble;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;

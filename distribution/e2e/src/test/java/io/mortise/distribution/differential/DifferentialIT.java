@@ -2,12 +2,12 @@ package io.mortise.distribution.differential;
 
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import io.mortise.distribution.fixture.Engine;
-import io.mortise.distribution.fixture.NeedsPeer;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.Engine;
+import io.mortise.testkit.NeedsPeer;
 import io.mortise.testkit.ServerProcess;
+import io.mortise.testkit.TestOptions;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.DynamicTest;

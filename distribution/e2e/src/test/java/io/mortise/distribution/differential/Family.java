@@ -1,6 +1,6 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.distribution.fixture.Peer;
+import io.mortise.testkit.Peer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package io.mortise.distribution.differential;
 
 import io.mortise.client.Request;
-import io.mortise.distribution.fixture.Peer;
+import io.mortise.testkit.Peer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
+import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,11 +18,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.RedisProtocol;
@@ -59,41 +57,6 @@ class BloomIT {
             assertThat(jedis.bfMExists(key, "a", "z")).containsExactly(true, false);
             assertThat(jedis.bfCard(key)).isEqualTo(3);
             assertThat(jedis.bfInfo(key)).containsEntry("Capacity", 10L).containsEntry("Number of filters", 2L);
-        }
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"0.01 10000 NONSCALING", "0.01 100", "0.001 1000 EXPANSION 1"})
-    void noItemIsMissedAndFalsePositivesStayWithinTheRate(String shape) {
-        try (RespClient client = SERVER.connect()) {
-            client.require("BF.RESERVE", shape, List.of(shape.split(" ")));
-            client.require("BF.MADD", shape, items("in", 10_000));
-
-            assertThat(found(client, shape, items("in", 10_000))).isEqualTo(10_000);
-            // A full filter that cannot scale is at the rate itself, so chance needs some room.
-            assertThat(found(client, shape, items("out", 100_000)) / 100_000.0)
-                    .isBetween(1e-5, Double.parseDouble(shape.split(" ")[0]) * 1.15);
-        }
-    }
-
-    @Test
-    void badRequestsAreRefusedAndChangeNothing() {
-        try (RespClient client = SERVER.connect()) {
-            assertThat(client.call("BF.RESERVE", "bad", 1, 10).text()).contains("error rate must be");
-            assertThat(client.call("BF.RESERVE", "bad", "1e-9", 1 << 30).text()).contains("proto-max-bulk-len");
-            assertThat(client.call("BF.INSERT", "bad", "NOCREATE", "ITEMS", "a"))
-                    .hasToString("-ERR not found");
-            assertThat(client.call("BF.CARD", "bad").integer()).isZero();
-            assertThat(client.call("EXISTS", "bad").integer()).isZero();
-
-            assertThat(client.call("BF.INSERT", "full", "CAPACITY", 1, "NONSCALING", "ITEMS", "a", "b", "c"))
-                    .hasToString("[:1, -ERR non scaling filter is full]");
-            assertThat(client.call("BF.INFO", "full", "EXPANSION")).hasToString("[nil]");
-            assertThat(client.call("BF.RESERVE", "full", "0.1", 10)).hasToString("-ERR item exists");
-            client.require("APPEND", "full", "x");
-            assertThat(client.call("BF.ADD", "full", "a").text()).contains("damaged");
-            client.require("SET", "full", "text");
-            assertThat(client.call("BF.ADD", "full", "a").text()).startsWith("WRONGTYPE");
         }
     }
 

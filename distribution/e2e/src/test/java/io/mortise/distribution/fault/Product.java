@@ -1,7 +1,7 @@
 package io.mortise.distribution.fault;
 
-import io.mortise.distribution.fixture.Peer;
-import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.testkit.Peer;
+import io.mortise.testkit.TestOptions;
 import java.util.List;
 import java.util.Locale;
 

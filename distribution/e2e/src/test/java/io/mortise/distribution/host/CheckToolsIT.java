@@ -3,11 +3,11 @@ package io.mortise.distribution.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.persistence.aof.Manifest;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
+import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

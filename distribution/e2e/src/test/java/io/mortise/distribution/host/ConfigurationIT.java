@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Bytes;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
-import io.mortise.distribution.fixture.NeedsPeer;
-import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.Engine;
+import io.mortise.testkit.NeedsPeer;
+import io.mortise.testkit.Peer;
 import io.mortise.testkit.ServerProcess;
+import io.mortise.testkit.TestOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.Certificates;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
+import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mortise.api.host.StartupException;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.host.Mortise;
+import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.mortise.distribution.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.TestOptions;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

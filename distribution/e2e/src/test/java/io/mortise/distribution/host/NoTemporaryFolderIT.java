@@ -3,7 +3,7 @@ package io.mortise.distribution.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.testkit.TestOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;

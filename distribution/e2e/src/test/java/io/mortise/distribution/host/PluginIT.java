@@ -3,13 +3,13 @@ package io.mortise.distribution.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.host.plugin.Forgetful;
 import io.mortise.distribution.host.plugin.Probe;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
+import io.mortise.testkit.TestOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

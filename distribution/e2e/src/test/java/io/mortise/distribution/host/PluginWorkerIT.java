@@ -3,9 +3,9 @@ package io.mortise.distribution.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.host.plugin.WorkerWrites;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.net.ServerSocket;
 import java.nio.file.Path;

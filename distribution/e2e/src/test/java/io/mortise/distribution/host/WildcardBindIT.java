@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.mortise.distribution.cli.Outcome;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Bytes;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.rdb.Contents;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.RequestSyntax;
 import io.mortise.testkit.ServerProcess;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package io.mortise.distribution.rdb;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
-import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.testkit.Engine;
+import io.mortise.testkit.Peer;
 import io.mortise.testkit.ServerProcess;
 import java.nio.file.Path;
 import java.util.Map;

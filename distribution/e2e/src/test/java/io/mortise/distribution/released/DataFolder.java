@@ -1,7 +1,7 @@
 package io.mortise.distribution.released;
 
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.mortise.distribution.released;
 
-import io.mortise.distribution.fixture.TestOptions;
+import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -3,11 +3,11 @@ package io.mortise.distribution.released;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.PluginBuild;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.engines.paged.PagedEngine;
 import io.mortise.testkit.EmbeddedServer;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;

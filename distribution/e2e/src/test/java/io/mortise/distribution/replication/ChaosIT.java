@@ -8,12 +8,12 @@ import static io.mortise.distribution.replication.Links.statistic;
 import static io.mortise.distribution.replication.Links.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.distribution.fixture.Engine;
-import io.mortise.distribution.fixture.NeedsPeer;
-import io.mortise.distribution.fixture.Peer;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.rdb.Contents;
+import io.mortise.testkit.Engine;
+import io.mortise.testkit.NeedsPeer;
+import io.mortise.testkit.Peer;
 import io.mortise.testkit.ServerProcess;
+import io.mortise.testkit.TestOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.rdb.Contents;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;

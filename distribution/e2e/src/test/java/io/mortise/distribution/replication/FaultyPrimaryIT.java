@@ -7,8 +7,8 @@ import static io.mortise.distribution.replication.Links.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

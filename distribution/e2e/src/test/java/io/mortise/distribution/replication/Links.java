@@ -2,10 +2,10 @@ package io.mortise.distribution.replication;
 
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
-import io.mortise.distribution.fixture.Peer;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.Engine;
+import io.mortise.testkit.Peer;
 import io.mortise.testkit.RequestSyntax;
 import io.mortise.testkit.ServerProcess;
 import java.time.Duration;

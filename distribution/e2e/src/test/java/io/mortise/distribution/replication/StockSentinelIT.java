@@ -7,9 +7,9 @@ import static io.mortise.distribution.replication.Links.info;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
-import io.mortise.distribution.fixture.NeedsPeer;
-import io.mortise.distribution.fixture.Peer;
+import io.mortise.testkit.Engine;
+import io.mortise.testkit.NeedsPeer;
+import io.mortise.testkit.Peer;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;

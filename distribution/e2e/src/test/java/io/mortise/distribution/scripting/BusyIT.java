@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.time.Duration;
 import java.util.List;

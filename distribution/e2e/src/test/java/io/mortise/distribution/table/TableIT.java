@@ -1,12 +1,12 @@
 package io.mortise.distribution.table;
 
-import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.distribution.fixture.WithServers;
+import io.mortise.testkit.Engine;
+import io.mortise.testkit.TestOptions;
+import io.mortise.testkit.table.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,37 +16,28 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 
+/** Runs every module's tables on every engine, with the bundles as they are shipped. */
 @WithServers
 final class TableIT {
-    /** The sources rather than the class path, because recording writes to them. */
-    private static final Path TABLES = Path.of("src/test/resources/tables");
-
     @TestFactory
     List<DynamicNode> repliesEqualTheRecordedOnes(Servers servers) throws IOException {
         List<DynamicNode> tests = new ArrayList<>();
-        for (Path file : selectedFiles()) {
-            if (TestOptions.records()) {
-                Table.read(file).record(servers);
-            }
-            Table table = Table.read(file);
-            for (Engine engine : Engine.values()) {
-                tests.add(dynamicContainer(
-                        TABLES.relativize(file) + " on " + engine,
-                        table.cases().stream()
-                                .map(each -> dynamicTest(
-                                        each.name(), () -> each.verify(file, engine, servers.mortise(engine))))));
+        for (Path module : Stream.concat(modulesWithTables("kernel"), modulesWithTables("modules"))
+                .toList()) {
+            if (TestOptions.selects(module.getFileName().toString())) {
+                tests.addAll(Tables.testsOf(module, List.of(Engine.values()), servers::mortise));
             }
         }
         return tests;
     }
 
-    private static List<Path> selectedFiles() throws IOException {
-        try (Stream<Path> files = Files.walk(TABLES)) {
-            return files.filter(file -> file.toString().endsWith(".txt"))
-                    .filter(file -> TestOptions.selects(
-                            TABLES.relativize(file).getName(0).toString()))
+    private static Stream<Path> modulesWithTables(String folder) throws IOException {
+        try (Stream<Path> folders = Files.walk(Path.of("../..", folder), 2)) {
+            List<Path> modules = folders.filter(module -> Files.isDirectory(module.resolve(Tables.FOLDER)))
                     .sorted()
                     .toList();
+            assertThat(modules).as("modules with tables in %s", folder).isNotEmpty();
+            return modules.stream();
         }
     }
 }

@@ -1,7 +1,4 @@
-/**
- * Runs the tables of request and recorded reply under {@code src/test/resources/tables}, and records their replies from
- * a real server. {@code docs/testing.md} gives the format.
- */
+/** Runs the modules' tables of requests and replies against the zip. */
 @NullMarked
 package io.mortise.distribution.table;
 

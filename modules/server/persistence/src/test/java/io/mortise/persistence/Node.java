@@ -2,12 +2,17 @@ package io.mortise.persistence;
 
 import static java.util.Objects.requireNonNull;
 
+import io.mortise.admin.AdminExtension;
+import io.mortise.api.Extension;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Words;
 import io.mortise.api.host.StartupException;
 import io.mortise.client.RespClient;
-import io.mortise.core.BareServer;
+import io.mortise.connection.ConnectionExtension;
+import io.mortise.strings.StringsExtension;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.server.InProcessServer;
+import io.mortise.transactions.TransactionsExtension;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +25,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A server with persistence, and one client of it. */
-record Node(BareServer server, RespClient client) implements AutoCloseable {
+record Node(InProcessServer server, RespClient client) implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
     /** Starts on a disk that syncs nothing, which is quick. The flags have spaces between them. */
@@ -29,14 +34,17 @@ record Node(BareServer server, RespClient client) implements AutoCloseable {
     }
 
     static Node start(Path folder, Disk disk, String flags) throws IOException, StartupException {
-        BareServer server = prepare(folder, disk, flags).start();
-        return new Node(server, server.connect());
-    }
-
-    static BareServer prepare(Path folder, Disk disk, String flags) throws IOException, StartupException {
-        List<String> arguments = new ArrayList<>(List.of("--dir", folder.toString(), "--save", ""));
+        List<String> arguments = new ArrayList<>(
+                List.of("--dir", folder.toString(), "--save", "", "--databases", "2", "--io-threads", "2"));
         requireNonNull(Words.split(Bytes.of(flags))).forEach(word -> arguments.add(word.toString()));
-        return new BareServer(new PersistenceExtension(disk, InstantSource.system()), arguments);
+        List<Extension> extensions = List.of(
+                new StringsExtension(),
+                new TransactionsExtension(),
+                new ConnectionExtension(),
+                new AdminExtension(),
+                new PersistenceExtension(disk, InstantSource.system()));
+        InProcessServer server = InProcessServer.start(extensions, arguments);
+        return new Node(server, server.connect());
     }
 
     /** Every file under a folder, by its path from there. */

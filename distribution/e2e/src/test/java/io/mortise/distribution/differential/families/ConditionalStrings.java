@@ -2,7 +2,7 @@ package io.mortise.distribution.differential.families;
 
 import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
-import io.mortise.distribution.fixture.Peer;
+import io.mortise.testkit.Peer;
 
 /** The conditional writes and deletes that came after Redis 7.4. */
 final class ConditionalStrings extends Family {

@@ -2,7 +2,7 @@ package io.mortise.distribution.differential.families;
 
 import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
-import io.mortise.distribution.fixture.Peer;
+import io.mortise.testkit.Peer;
 
 final class NewerHashes extends Family {
     NewerHashes() {

@@ -4,7 +4,7 @@ import io.mortise.client.Reply;
 import io.mortise.distribution.differential.Command;
 import io.mortise.distribution.differential.Comparison;
 import io.mortise.distribution.differential.Family;
-import io.mortise.distribution.fixture.Order;
+import io.mortise.testkit.Order;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -1,7 +1,7 @@
 package io.mortise.distribution.differential.families;
 
 import io.mortise.distribution.differential.Family;
-import io.mortise.distribution.fixture.Peer;
+import io.mortise.testkit.Peer;
 
 /** The conditional delete that only Valkey has. */
 final class ValkeyStrings extends Family {

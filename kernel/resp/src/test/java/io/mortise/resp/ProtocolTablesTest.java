@@ -1,0 +1,5 @@
+package io.mortise.resp;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class ProtocolTablesTest extends CommandTables {}

@@ -1,0 +1,5 @@
+package io.mortise.hyperloglog;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class HyperLogLogTablesTest extends CommandTables {}

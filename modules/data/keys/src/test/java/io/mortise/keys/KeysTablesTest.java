@@ -1,0 +1,5 @@
+package io.mortise.keys;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class KeysTablesTest extends CommandTables {}

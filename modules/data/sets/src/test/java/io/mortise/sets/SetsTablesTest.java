@@ -1,0 +1,5 @@
+package io.mortise.sets;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class SetsTablesTest extends CommandTables {}

@@ -1,0 +1,5 @@
+package io.mortise.sortedsets;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class SortedSetsTablesTest extends CommandTables {}

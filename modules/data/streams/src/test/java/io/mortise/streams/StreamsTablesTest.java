@@ -1,0 +1,5 @@
+package io.mortise.streams;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class StreamsTablesTest extends CommandTables {}

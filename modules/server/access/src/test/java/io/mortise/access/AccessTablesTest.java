@@ -1,0 +1,5 @@
+package io.mortise.access;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class AccessTablesTest extends CommandTables {}

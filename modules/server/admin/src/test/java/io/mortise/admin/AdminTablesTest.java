@@ -1,0 +1,5 @@
+package io.mortise.admin;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class AdminTablesTest extends CommandTables {}

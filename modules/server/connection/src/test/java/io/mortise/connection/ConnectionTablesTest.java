@@ -1,0 +1,5 @@
+package io.mortise.connection;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class ConnectionTablesTest extends CommandTables {}

@@ -1,0 +1,5 @@
+package io.mortise.rdb;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class RdbTablesTest extends CommandTables {}

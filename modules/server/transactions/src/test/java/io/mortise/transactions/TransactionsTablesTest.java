@@ -1,0 +1,5 @@
+package io.mortise.transactions;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class TransactionsTablesTest extends CommandTables {}
