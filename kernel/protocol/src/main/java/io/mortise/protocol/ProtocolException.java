@@ -2,7 +2,7 @@ package io.mortise.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-/** Input that is no request. The connection cannot go on after it. */
+/** A client has sent something that is not a request. The message is its last reply before it is disconnected. */
 public final class ProtocolException extends Exception {
 
     private static final long serialVersionUID = 1L;

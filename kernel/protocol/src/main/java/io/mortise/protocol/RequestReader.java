@@ -10,8 +10,9 @@ import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses RESP requests from a stream of bytes, wherever the reads happen to cut it. Bytes are {@linkplain #append
- * appended} as they arrive, and parsed only when the {@linkplain #next next} request is wanted.
+ * Parses a client's requests, wherever the reads happen to cut them. Bytes are {@linkplain #append appended} as they
+ * arrive, and parsed only when the {@linkplain #next next} request is wanted. The reader never waits. Like Redis, it
+ * accepts inline commands, and skips the two bytes of a line end without checking both.
  *
  * <p>A request is an array of offsets into the buffer, so no argument is copied. A byte of the buffer never changes
  * once it is written: when the buffer is full, the unparsed rest moves to a new one. A request therefore stays valid for
@@ -23,6 +24,15 @@ public final class RequestReader {
 
     /** The longest inline command or header line. */
     private static final int MAX_LINE = 64 << 10;
+
+    /**
+     * A longer inline command is accepted if its end has arrived by the time that it is parsed, as in Redis. This limits
+     * such a command, since any amount of input can pile up behind a blocked client.
+     */
+    private static final int MAX_COMPLETE_INLINE = 5 * MAX_LINE;
+
+    /** A buffer is dropped once it holds more than this many bytes of requests that have been returned. */
+    private static final int MAX_RETAINED = 256 << 10;
 
     /** The most arguments, and the longest, that a client may send before it has authenticated. */
     private static final int MAX_UNAUTHENTICATED_ARGUMENTS = 10;
@@ -62,8 +72,8 @@ public final class RequestReader {
     /** Whether the parser has come to the end of the bytes since the last {@link #append}. */
     private boolean needsInput = true;
 
-    /** The arguments of the last request, if that was an inline command. */
-    private byte @Nullable [] inline;
+    /** The array of the last request, if that is not the buffer: after an inline command, or a large request. */
+    private byte @Nullable [] ownArray;
 
     // The request that the end of the bytes has cut, if argumentCount is not 0.
     private int[] cutBounds = NO_BOUNDS;
@@ -75,7 +85,10 @@ public final class RequestReader {
 
     private long awaitedSize;
 
-    /** Why the request is refused once this many more bytes have been dropped. A client that is sending reads no error. */
+    /**
+     * Why the request is refused. The error waits until the rest of the cut argument has been dropped, because a client
+     * that is still sending would not read it.
+     */
     private @Nullable String refusal;
 
     private long bytesToDrop;
@@ -121,10 +134,10 @@ public final class RequestReader {
      * @throws ProtocolException if the stream cannot be read any further
      */
     public int @Nullable [] next() throws ProtocolException {
-        if (inline != null) {
-            inline = null;
+        if (ownArray != null) {
+            ownArray = null;
         }
-        int[] request = argumentCount == 0 ? NO_BOUNDS : readArguments(cutBounds, argumentsRead, argumentCount);
+        int[] request = argumentCount == 0 ? NO_BOUNDS : resumeCutRequest();
         while (request != null && request.length == 0) { // An empty line, or an array of nothing, is no request.
             start = position;
             request = position == limit ? null : buffer[position] == '*' ? readArray() : readInline();
@@ -139,7 +152,7 @@ public final class RequestReader {
 
     /** The array that holds the arguments of the request that {@link #next()} has just returned. */
     public byte[] array() {
-        return inline == null ? buffer : inline;
+        return ownArray == null ? buffer : ownArray;
     }
 
     /** Whether {@link #next()} has returned null, and no byte has been appended since. */
@@ -163,7 +176,7 @@ public final class RequestReader {
         if (argumentCount > MAX_UNAUTHENTICATED_ARGUMENTS) {
             throw new ProtocolException("unauthenticated multibulk length");
         }
-        if (awaitedLength > MAX_UNAUTHENTICATED_LENGTH) {
+        if (Math.max(awaitedLength, bytesToDrop) > MAX_UNAUTHENTICATED_LENGTH) {
             throw new ProtocolException("unauthenticated bulk length");
         }
     }
@@ -175,6 +188,17 @@ public final class RequestReader {
         position = 0;
         limit = 0;
         forgetCutRequest();
+    }
+
+    /** The requests that follow a large one move to a new buffer. Otherwise one that blocks would keep the large one. */
+    private int @Nullable [] resumeCutRequest() throws ProtocolException {
+        int[] request = readArguments(cutBounds, argumentsRead, argumentCount);
+        if (request != null && position > MAX_RETAINED) {
+            ownArray = buffer;
+            start = position;
+            dropReturnedBytes();
+        }
+        return request;
     }
 
     private int @Nullable [] readArray() throws ProtocolException {
@@ -275,6 +299,9 @@ public final class RequestReader {
         if (end < 0) {
             return null;
         }
+        if (end - position > MAX_COMPLETE_INLINE) {
+            throw new ProtocolException("too big inline request");
+        }
         List<Bytes> arguments = Words.split(Bytes.wrap(buffer, position, end - position));
         if (arguments == null) {
             throw new ProtocolException("unbalanced quotes in request");
@@ -294,7 +321,7 @@ public final class RequestReader {
             offset += argument.length();
         }
         position = end + 1;
-        inline = arguments.isEmpty() ? null : unquoted;
+        ownArray = arguments.isEmpty() ? null : unquoted;
         return bounds;
     }
 
@@ -313,9 +340,18 @@ public final class RequestReader {
         }
         if (refusal != null || start == limit) {
             clear(); // An idle connection keeps no buffer.
+        } else if (start > MAX_RETAINED) {
+            dropReturnedBytes();
         }
         if (refusal != null && bytesToDrop <= 0) {
             throw new ProtocolException(refusal);
+        }
+    }
+
+    /** Copies the rest only if it is the smaller part, which keeps the total of all copies linear. */
+    private void dropReturnedBytes() {
+        if (limit - start < start) {
+            moveToNewBuffer(0);
         }
     }
 
@@ -348,7 +384,7 @@ public final class RequestReader {
         byte[] larger;
         try {
             larger = new byte[capacity];
-        } catch (OutOfMemoryError fragmented) { // The room is there, but not in one piece. Only trying tells.
+        } catch (OutOfMemoryError fragmented) { // The heap has the room, but not in one piece.
             return false;
         }
         System.arraycopy(buffer, start, larger, 0, limit - start);

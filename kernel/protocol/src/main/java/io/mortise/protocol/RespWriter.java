@@ -12,10 +12,10 @@ import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** A growing buffer of RESP. */
+/** Encodes RESP2 or RESP3 into a buffer that grows as needed. Its static methods encode a single command. */
 public final class RespWriter implements Reply {
 
-    /** About the largest array that a JVM gives. */
+    /** About the largest array that a JVM can allocate. */
     public static final int NO_LIMIT = Integer.MAX_VALUE - 16;
 
     private static final String NO_ROOM = "OOM the Java heap has no room for the reply.";
@@ -38,12 +38,17 @@ public final class RespWriter implements Reply {
     private boolean resp3;
     private int lastPush = -1;
 
-    /** A writer for what cannot be refused, such as the journal. Out of memory, it throws {@link OutOfMemoryError}. */
+    /** Creates a writer for data that cannot be refused, such as the journal. It fails with {@link OutOfMemoryError}. */
     public RespWriter(int limit) {
         this(limit, null);
     }
 
-    /** A writer of replies, which throws {@link ReplyTooLargeException} rather than grow past the limit or the room. */
+    /**
+     * Creates a writer of replies, which throws {@link ReplyTooLargeException} when its buffer may not grow.
+     *
+     * @param limit the largest buffer
+     * @param room whether a buffer of that many bytes may be allocated
+     */
     public RespWriter(int limit, @Nullable LongPredicate room) {
         this.limit = limit;
         this.room = room;
@@ -60,7 +65,7 @@ public final class RespWriter implements Reply {
         return encoded.array();
     }
 
-    /** Encodes a command in pieces, without copying an argument. Each piece is valid only while the output has it. */
+    /** Encodes a command in pieces, without copying an argument. A piece is valid only until the output returns. */
     public static void encodeCommand(List<Bytes> arguments, Consumer<Bytes> output) {
         byte[] header = new byte[MAX_HEADER];
         output.accept(Bytes.wrap(header, 0, writeHeader(header, 0, '*', arguments.size())));
@@ -75,10 +80,12 @@ public final class RespWriter implements Reply {
         return 1 + Numbers.digitCount(number) + 2;
     }
 
+    /** Sets the protocol of what is written from now on. It is RESP2 at first. */
     public void use(Protocol protocol) {
         resp3 = protocol == Protocol.RESP3;
     }
 
+    /** The number of bytes that have been written. */
     public int size() {
         return size;
     }
@@ -106,6 +113,7 @@ public final class RespWriter implements Reply {
         lastPush = -1;
     }
 
+    /** Drops all that was written. */
     public void clear() {
         rewind(0);
         if (buffer.length > RETAINED_CAPACITY) {
@@ -113,7 +121,7 @@ public final class RespWriter implements Reply {
         }
     }
 
-    /** What has been written, to keep. It leaves the writer empty, and does not copy a large buffer. */
+    /** Removes and returns all that was written. The result stays valid, and a large buffer is not copied for it. */
     public Bytes take() {
         Bytes taken = buffer.length > RETAINED_CAPACITY && size > buffer.length / 2
                 ? written()
@@ -139,7 +147,7 @@ public final class RespWriter implements Reply {
         }
     }
 
-    /** Writes the error or, if it does not fit, the short one that says so. */
+    /** Writes the error or, if it does not fit, the short error of {@link ReplyTooLargeException}. */
     public void errorOrTooLarge(Bytes message) {
         try {
             error(message);
@@ -148,7 +156,7 @@ public final class RespWriter implements Reply {
         }
     }
 
-    /** Appends bytes that are RESP already. */
+    /** Appends bytes that are RESP already. Only the limit can refuse them: the heap's room is not checked. */
     public void raw(Bytes encoded) {
         if (encoded.length() > buffer.length - size) {
             buffer = Arrays.copyOf(buffer, capacityFor((long) size + encoded.length()));
@@ -229,11 +237,11 @@ public final class RespWriter implements Reply {
             bulk(text);
             return;
         }
+        reserve(MAX_HEADER + 3L + format.length() + text.length());
         header('=', format.length() + 1L + text.length());
         raw(format);
         raw(Bytes.of(":"));
         raw(text);
-        reserve(2);
         size = endLine(buffer, size);
     }
 
@@ -376,12 +384,12 @@ public final class RespWriter implements Reply {
         }
         try {
             buffer = Arrays.copyOf(buffer, capacity);
-        } catch (OutOfMemoryError fragmented) { // The room is there, but not in one piece. Only trying tells.
+        } catch (OutOfMemoryError fragmented) { // The heap has the room, but not in one piece.
             throw new ReplyTooLargeException(NO_ROOM);
         }
     }
 
-    /** The spare room spares a large word from being copied again for the few small ones around it. */
+    /** A little extra room keeps a large string from being copied again for the few small values after it. */
     private int capacityFor(long needed) {
         if (needed > limit && room == null) {
             throw new OutOfMemoryError("More than " + limit + " bytes do not fit one buffer");

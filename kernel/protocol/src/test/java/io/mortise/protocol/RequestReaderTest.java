@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RequestReaderTest {
 
     private final List<List<Bytes>> requests = new ArrayList<>();
-    private final RequestReader parser = new RequestReader(() -> 1 << 20, 4 << 20, bytes -> true);
+    private final RequestReader reader = new RequestReader(() -> 1 << 20, 4 << 20, bytes -> true);
 
     @Test
     void findsTheSameRequestsWhereverReadsCutThem() throws ProtocolException {
@@ -24,17 +24,17 @@ class RequestReaderTest {
         List<List<Bytes>> expected = new ArrayList<>();
         StringBuilder wire = new StringBuilder();
         for (int request = 0; request < 2000; request++) {
-            List<String> words = random.ints(
+            List<String> arguments = random.ints(
                             1 + random.nextInt(request % 50 == 0 ? 300 : 4), 0, request % 97 == 0 ? 9000 : 60)
                     .mapToObj("\r\n"::repeat)
                     .toList();
-            wire.append('*').append(words.size()).append("\r\n");
-            words.forEach(word -> wire.append('$')
-                    .append(word.length())
+            wire.append('*').append(arguments.size()).append("\r\n");
+            arguments.forEach(argument -> wire.append('$')
+                    .append(argument.length())
                     .append("\r\n")
-                    .append(word)
+                    .append(argument)
                     .append("\r\n"));
-            expected.add(words.stream().map(Bytes::of).toList());
+            expected.add(arguments.stream().map(Bytes::of).toList());
             if (random.nextInt(5) == 0) {
                 wire.append("\r\n*0\r\n*-1\r\nGET 'a b'\n");
                 expected.add(List.of(Bytes.of("GET"), Bytes.of("a b")));
@@ -66,28 +66,29 @@ class RequestReaderTest {
     }
 
     @Test
-    void refusesARequestOnceItsWordsPassTheLimit() {
+    void refusesARequestOnceItsArgumentsPassTheLimit() {
         assertThatThrownBy(() -> feed("*2000000000\r\n" + "$0\r\n\r\n".repeat(200_000)))
                 .hasMessageContaining("request is larger than the limit");
     }
 
     @ParameterizedTest
     @CsvSource({"*11~,multibulk", "*1~$16385~,bulk"})
-    void tellsWhenAnUnfinishedRequestIsTooLargeForAStranger(String input, String part) throws ProtocolException {
+    void tellsWhenAnUnfinishedRequestIsTooLargeBeforeAuthentication(String input, String part)
+            throws ProtocolException {
         feed(input.replace("~", "\r\n"));
-        assertThat(parser.incompleteBytes()).isPositive();
-        assertThatThrownBy(parser::requireSmallRequest)
+        assertThat(reader.incompleteBytes()).isPositive();
+        assertThatThrownBy(reader::requireSmallRequest)
                 .hasMessage("ERR Protocol error: unauthenticated " + part + " length");
     }
 
     private void feed(String text) throws ProtocolException {
         ByteBuffer input = ByteBuffer.wrap(text.getBytes(StandardCharsets.US_ASCII));
         for (int rest = input.remaining(); rest > 0; ) {
-            rest -= parser.append(input::get, rest);
-            for (int[] bounds = parser.next(); bounds != null; bounds = parser.next()) {
+            rest -= reader.append(input::get, rest);
+            for (int[] bounds = reader.next(); bounds != null; bounds = reader.next()) {
                 List<Bytes> arguments = new ArrayList<>();
                 for (int index = 0; index < bounds.length; index += 2) {
-                    arguments.add(Bytes.wrap(parser.array(), bounds[index], bounds[index + 1]));
+                    arguments.add(Bytes.wrap(reader.array(), bounds[index], bounds[index + 1]));
                 }
                 requests.add(arguments);
             }
