@@ -6,9 +6,12 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable byte string, compared unsigned. */
+/**
+ * An immutable byte string, compared unsigned. Unlike the server's {@link io.mortise.api.bytes.Bytes}, which is a view,
+ * it owns its array, and its {@code toString()} quotes and escapes every byte.
+ */
 public final class Bytes implements Comparable<Bytes> {
-    private static final int SHORTEST_ABBREVIATED_RUN = 32;
+    private static final int MIN_ABBREVIATED_RUN = 32;
 
     private final byte[] content;
 
@@ -89,7 +92,7 @@ public final class Bytes implements Comparable<Bytes> {
     @Override
     public String toString() {
         int length = content.length;
-        if (length >= SHORTEST_ABBREVIATED_RUN && Arrays.equals(content, 0, length - 1, content, 1, length)) {
+        if (length >= MIN_ABBREVIATED_RUN && Arrays.equals(content, 0, length - 1, content, 1, length)) {
             return new Bytes(Arrays.copyOf(content, 1)) + "*" + length;
         }
         return '"' + escaped().replace("\"", "\\\"") + '"';

@@ -37,7 +37,7 @@ public sealed interface Reply {
         return Long.parseLong(text());
     }
 
-    /** Returns the elements of an aggregate, a map's keys and values in turn, and fails on any other reply. */
+    /** Returns the elements of an aggregate, and fails on any other reply. A map's keys and values alternate. */
     default List<Reply> elements() {
         throw new IllegalStateException("Expected an aggregate, but the reply is " + this);
     }
@@ -47,7 +47,7 @@ public sealed interface Reply {
         return List.of();
     }
 
-    /** The three ways to say that there is nothing. */
+    /** The three null replies. */
     enum Absent implements Reply {
         /** RESP2's null bulk string. */
         NIL,
@@ -102,7 +102,7 @@ public sealed interface Reply {
         }
     }
 
-    /** A reply with RESP3 attributes, a map of side information. It reads like the reply alone. */
+    /** A reply with RESP3 attributes, a map of side information. Its other methods answer for the value. */
     record Attributed(Aggregate attributes, Reply value) implements Reply {
         @Override
         public boolean isError() {
@@ -130,7 +130,7 @@ public sealed interface Reply {
         }
     }
 
-    /** Replies within a reply. A map holds its keys and values in turn. */
+    /** A reply that holds other replies. A map's keys and values alternate. */
     record Aggregate(Aggregate.Kind kind, List<Reply> elements) implements Reply {
         /** The type of an aggregate. */
         public enum Kind {

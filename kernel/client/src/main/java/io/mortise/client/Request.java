@@ -17,8 +17,8 @@ public record Request(List<Bytes> words) {
     }
 
     /**
-     * Builds a request. A word is {@link Bytes}, a {@code byte[]}, an {@link Iterable} of further words, or anything
-     * else, which stands for its {@code toString()}.
+     * Builds a request. An argument is {@link Bytes}, a {@code byte[]}, or an {@link Iterable} of further arguments. Any
+     * other object stands for its {@code toString()}.
      */
     public static Request of(Object... words) {
         List<Bytes> flat = new ArrayList<>();
@@ -40,7 +40,7 @@ public record Request(List<Bytes> words) {
         }
     }
 
-    /** Returns one word; the command's name is word 0. */
+    /** Returns one argument; the command's name has index 0. */
     public Bytes word(int index) {
         return words.get(index);
     }
@@ -50,7 +50,7 @@ public record Request(List<Bytes> words) {
         return RespWriter.encodeCommand(words.stream().map(Bytes::view).toList());
     }
 
-    /** Returns the words on one line of ASCII, in quotes where they need them. */
+    /** Returns the arguments on one line of ASCII, in quotes where they need them. */
     @Override
     public String toString() {
         return words.stream()

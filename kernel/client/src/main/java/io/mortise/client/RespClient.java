@@ -16,50 +16,52 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One blocking connection to a server, for one thread, or one that sends and one that reads; any thread may close it.
- * It sends nothing of its own accord, and
- * returns error replies like any other. A broken connection, or a reply that is late, is an {@link
- * UncheckedIOException}.
+ * One blocking connection to a server. Use it from one thread, or from one thread that sends and one that reads. Any
+ * thread may close it.
+ *
+ * <p>The client sends no commands of its own, and returns an error reply like any other reply. A broken connection or a
+ * timeout is an {@link UncheckedIOException}.
  */
 public final class RespClient implements AutoCloseable {
-    private static final Duration USUAL_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
 
-    private final Transport transport;
-    private final int patienceMillis;
+    private final ClientTransport transport;
+    private final int readTimeoutMillis;
     private final TransportInput input;
     private final ReplyDecoder replies;
 
-    private RespClient(Transport transport, int patienceMillis) {
+    private RespClient(ClientTransport transport, int readTimeoutMillis) {
         this.transport = transport;
-        this.patienceMillis = patienceMillis;
-        input = new TransportInput(transport, patienceMillis);
+        this.readTimeoutMillis = readTimeoutMillis;
+        input = new TransportInput(transport, readTimeoutMillis);
         replies = new ReplyDecoder(input.buffer());
     }
 
     /** Connects to a loopback port, and waits 30 s for each reply. */
     public static RespClient connect(int port) {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-        return connect(new Socket(), address, USUAL_PATIENCE);
+        return connect(new Socket(), address, DEFAULT_TIMEOUT);
     }
 
     /**
      * Connects a new socket, which may be one for TLS, and owns it from then on.
      *
-     * @param patience how long to wait for the connection, and then for each piece of a reply; zero for no limit
+     * @param timeout how long to wait for the connection, and then for each piece of a reply; zero for no limit
      */
-    public static RespClient connect(Socket socket, InetSocketAddress address, Duration patience) {
-        return connect(socket, address, patience, patience);
+    public static RespClient connect(Socket socket, InetSocketAddress address, Duration timeout) {
+        return connect(socket, address, timeout, timeout);
     }
 
-    /** Like {@link #connect(Socket, InetSocketAddress, Duration)}, with a limit of its own for the connection. */
-    public static RespClient connect(Socket socket, InetSocketAddress address, Duration toConnect, Duration patience) {
-        Transport transport = new TcpTransport(socket);
+    /** Like {@link #connect(Socket, InetSocketAddress, Duration)}, with a separate timeout for connecting. */
+    public static RespClient connect(
+            Socket socket, InetSocketAddress address, Duration connectTimeout, Duration timeout) {
+        ClientTransport transport = new TcpTransport(socket);
         try {
-            socket.connect(address, millis(toConnect));
+            socket.connect(address, millis(connectTimeout));
             socket.setTcpNoDelay(true);
             // A TLS handshake reads within the first write.
-            socket.setSoTimeout(millis(patience));
-            return new RespClient(transport, millis(patience));
+            socket.setSoTimeout(millis(timeout));
+            return new RespClient(transport, millis(timeout));
         } catch (IOException e) {
             close(transport);
             throw new UncheckedIOException("Cannot connect to " + address.getHostString() + ":" + address.getPort(), e);
@@ -69,11 +71,11 @@ public final class RespClient implements AutoCloseable {
     /**
      * Connects to a Unix socket.
      *
-     * @param patience how long to wait for each piece of a reply; zero for no limit
+     * @param timeout how long to wait for each piece of a reply; zero for no limit
      */
-    public static RespClient connect(Path socket, Duration patience) {
+    public static RespClient connect(Path socket, Duration timeout) {
         try {
-            return new RespClient(UnixTransport.open(socket), millis(patience));
+            return new RespClient(UnixTransport.open(socket), millis(timeout));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot connect to " + socket, e);
         }
@@ -83,14 +85,14 @@ public final class RespClient implements AutoCloseable {
         return (int) Math.min(time.toMillis(), Integer.MAX_VALUE);
     }
 
-    /** Returns what follows the replies read so far, for what is no reply, such as the file of a full sync. */
+    /** Returns the bytes after the replies that have been read, for data that is not RESP, such as an RDB file. */
     public InputStream input() {
         return input;
     }
 
-    /** Sends the words, as {@link Request#of} takes them, and returns the reply. */
-    public Reply call(Object... words) {
-        return call(Request.of(words));
+    /** Sends a command's name and arguments, as {@link Request#of} takes them, and returns the reply. */
+    public Reply call(Object... arguments) {
+        return call(Request.of(arguments));
     }
 
     /** Sends a request and returns the reply. */
@@ -99,11 +101,11 @@ public final class RespClient implements AutoCloseable {
         return read();
     }
 
-    /** Like {@link #call(Object...)}, for a step that has to work: an error reply is an exception. */
-    public Reply require(Object... words) {
-        Reply reply = call(words);
+    /** Like {@link #call(Object...)}, but throws {@link IllegalStateException} for an error reply. */
+    public Reply require(Object... arguments) {
+        Reply reply = call(arguments);
         if (reply.isError()) {
-            throw new IllegalStateException(Request.of(words) + " => " + reply);
+            throw new IllegalStateException(Request.of(arguments) + " => " + reply);
         }
         return reply;
     }
@@ -151,10 +153,10 @@ public final class RespClient implements AutoCloseable {
         return Optional.of(read());
     }
 
-    /** Waits for the server's next move, and returns whether that is to close the connection rather than to reply. */
+    /** Waits until the server closes the connection or sends something, and returns whether it has closed. */
     public boolean awaitClose() {
         try {
-            return !input.await(patienceMillis);
+            return !input.await(readTimeoutMillis);
         } catch (SocketException reset) {
             return true;
         } catch (IOException e) {
@@ -167,7 +169,7 @@ public final class RespClient implements AutoCloseable {
         close(transport);
     }
 
-    private static void close(Transport transport) {
+    private static void close(ClientTransport transport) {
         try {
             transport.close();
         } catch (IOException e) {

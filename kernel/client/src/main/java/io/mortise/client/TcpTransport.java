@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.net.Socket;
 
 /** A TCP connection, plain or with TLS. */
-record TcpTransport(Socket socket) implements Transport {
+record TcpTransport(Socket socket) implements ClientTransport {
     @Override
     public int read(byte[] target, int offset, int length, int timeoutMillis) throws IOException {
         socket.setSoTimeout(timeoutMillis);

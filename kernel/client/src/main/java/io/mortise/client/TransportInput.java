@@ -9,11 +9,11 @@ import java.util.Objects;
 final class TransportInput extends InputStream {
     private static final int READ_SIZE = 16 * 1024;
 
-    private final Transport transport;
+    private final ClientTransport transport;
     private final InputBuffer buffer = InputBuffer.ofStream(this::receive, READ_SIZE);
     private int timeoutMillis;
 
-    TransportInput(Transport transport, int timeoutMillis) {
+    TransportInput(ClientTransport transport, int timeoutMillis) {
         this.transport = transport;
         this.timeoutMillis = timeoutMillis;
     }

@@ -12,10 +12,10 @@ import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 
-/** A Unix socket. Java offers these only as channels, whose blocking reads have no timeout, so it waits in selectors. */
-record UnixTransport(SocketChannel channel, Selector readable, Selector writable) implements Transport {
+/** A Unix socket. Java offers it only as a channel, whose blocking reads have no timeout, so selectors do the waiting. */
+record UnixTransport(SocketChannel channel, Selector readable, Selector writable) implements ClientTransport {
     /** A channel copies all that it is offered to native memory, however little the socket then takes. */
-    private static final int LARGEST_TRANSFER = 128 * 1024;
+    private static final int MAX_TRANSFER = 128 * 1024;
 
     static UnixTransport open(Path path) throws IOException {
         SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(path));
@@ -28,7 +28,7 @@ record UnixTransport(SocketChannel channel, Selector readable, Selector writable
 
     @Override
     public int read(byte[] target, int offset, int length, int timeoutMillis) throws IOException {
-        ByteBuffer buffer = ByteBuffer.wrap(target, offset, Math.min(length, LARGEST_TRANSFER));
+        ByteBuffer buffer = ByteBuffer.wrap(target, offset, Math.min(length, MAX_TRANSFER));
         int count;
         while ((count = channel.read(buffer)) == 0) {
             if (!await(readable, timeoutMillis) && timeoutMillis > 0 && channel.isOpen()) {
@@ -46,7 +46,7 @@ record UnixTransport(SocketChannel channel, Selector readable, Selector writable
     @Override
     public void write(byte[] bytes) throws IOException {
         for (int sent = 0; sent < bytes.length; ) {
-            int count = channel.write(ByteBuffer.wrap(bytes, sent, Math.min(bytes.length - sent, LARGEST_TRANSFER)));
+            int count = channel.write(ByteBuffer.wrap(bytes, sent, Math.min(bytes.length - sent, MAX_TRANSFER)));
             if (count == 0) {
                 await(writable, 0);
             }

@@ -101,7 +101,7 @@ final class ReplyDecoderTest {
         return new ReplyDecoder(new TransportInput(new Recording(bytes, piece), 0).buffer()).read();
     }
 
-    private record Recording(ByteArrayInputStream bytes, int piece) implements Transport {
+    private record Recording(ByteArrayInputStream bytes, int piece) implements ClientTransport {
         @Override
         public int read(byte[] target, int offset, int length, int timeoutMillis) {
             return bytes.read(target, offset, Math.min(length, piece));

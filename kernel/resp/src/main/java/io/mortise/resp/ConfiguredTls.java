@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.net.Tls;
 import io.mortise.api.setting.Setting;
-import io.mortise.client.tls.Presenter;
+import io.mortise.client.tls.IdentityKeyManager;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -16,7 +16,7 @@ import javax.net.ssl.X509KeyManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the {@link TlsSetup} that is in force. There is none, and none of its classes is loaded, until TLS is used. */
+/** Holds the current {@link TlsSetup}. Until TLS is enabled there is no setup, and no TLS class is loaded. */
 final class ConfiguredTls implements Tls {
 
     private final TlsSettings settings;
@@ -30,19 +30,19 @@ final class ConfiguredTls implements Tls {
         this.folder = folder;
     }
 
-    /** Reads the files again, if TLS is in use. After a failure the setup before it stays. */
+    /** Reads the files again, if TLS is in use. After a failure, the previous setup stays. */
     void reload() throws IOException {
-        if (settings.areInUse()) {
+        if (settings.isTlsEnabled()) {
             setup = new TlsSetup(settings, folder);
         }
     }
 
-    /** Reloads, and then takes a step that needs the new setup. If that fails, the old one returns. */
-    void reloadFor(Runnable step) throws IOException {
+    /** Reloads, and then runs an action that needs the new setup. If the action fails, the previous setup is restored. */
+    void reloadAndRun(Runnable action) throws IOException {
         TlsSetup before = setup;
         reload();
         try {
-            step.run();
+            action.run();
         } catch (RuntimeException e) {
             setup = before;
             throw e;
@@ -74,7 +74,7 @@ final class ConfiguredTls implements Tls {
 
     @Override
     public Socket socket(boolean encrypted) throws IOException {
-        Socket socket = encrypted ? current().connectingSocket() : new Socket();
+        Socket socket = encrypted ? current().newClientSocket() : new Socket();
         String source = sourceAddress.get();
         try {
             if (!source.isEmpty()) {
@@ -91,13 +91,13 @@ final class ConfiguredTls implements Tls {
     @Override
     public X509KeyManager serverKeys() throws IOException {
         current();
-        return new Presenter(() -> requireNonNull(setup).server);
+        return new IdentityKeyManager(() -> requireNonNull(setup).server);
     }
 
     @Override
     public X509KeyManager clientKeys() throws IOException {
         current();
-        return new Presenter(() -> requireNonNull(setup).client);
+        return new IdentityKeyManager(() -> requireNonNull(setup).client);
     }
 
     @Override
@@ -120,24 +120,24 @@ final class ConfiguredTls implements Tls {
 
         @Override
         public void checkClientTrusted(X509Certificate[] chain, String type) throws CertificateException {
-            judge().checkClientTrusted(chain, type);
+            delegate().checkClientTrusted(chain, type);
         }
 
         @Override
         public void checkServerTrusted(X509Certificate[] chain, String type) throws CertificateException {
-            judge().checkServerTrusted(chain, type);
+            delegate().checkServerTrusted(chain, type);
         }
 
         @Override
         public X509Certificate[] getAcceptedIssuers() {
             try {
-                return judge().getAcceptedIssuers();
+                return delegate().getAcceptedIssuers();
             } catch (CertificateException nobodyIsTrusted) {
                 return new X509Certificate[0];
             }
         }
 
-        private X509TrustManager judge() throws CertificateException {
+        private X509TrustManager delegate() throws CertificateException {
             try {
                 return current().trust();
             } catch (IOException e) {

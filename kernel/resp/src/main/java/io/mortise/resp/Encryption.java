@@ -18,8 +18,8 @@ final class Encryption extends ChannelInboundHandlerAdapter {
 
     private static final Logger LOG = LoggerFactory.getLogger(Encryption.class);
 
-    /** A client that is cut off for not reading would not read the farewell either. */
-    private static final long FAREWELL_MILLIS = 100;
+    /** A short wait: a client that is disconnected for not reading would not read TLS's close_notify either. */
+    private static final long CLOSE_NOTIFY_MILLIS = 100;
 
     private final String client;
 
@@ -28,8 +28,8 @@ final class Encryption extends ChannelInboundHandlerAdapter {
     }
 
     static void addTo(Channel channel, TlsSetup setup, String client) throws IOException {
-        SslHandler handler = new SslHandler(setup.acceptingEngine());
-        handler.setCloseNotifyFlushTimeoutMillis(FAREWELL_MILLIS);
+        SslHandler handler = new SslHandler(setup.newServerEngine());
+        handler.setCloseNotifyFlushTimeoutMillis(CLOSE_NOTIFY_MILLIS);
         channel.pipeline().addLast(handler, new Encryption(client));
     }
 

@@ -4,7 +4,7 @@ import io.mortise.core.frontend.IoThread;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.FastThreadLocalThread;
 
-/** Makes Netty's threads with the stack that commands need. */
+/** Makes Netty's threads with the stack size that commands need. */
 final class IoThreadFactory extends DefaultThreadFactory {
 
     IoThreadFactory() {

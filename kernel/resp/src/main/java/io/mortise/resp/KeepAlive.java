@@ -5,12 +5,12 @@ import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.epoll.EpollChannelOption;
 
-/** Has the system probe silent connections. Only epoll lets it be told when; elsewhere its own times apply. */
+/** Enables TCP keep-alive. Only epoll can set the intervals; with other transports the operating system's apply. */
 final class KeepAlive {
 
     private static final int PROBES = 3;
 
-    /** Linux takes no more. */
+    /** The longest idle time that Linux accepts. */
     private static final int MAX_SECONDS = Short.MAX_VALUE;
 
     private KeepAlive() {}

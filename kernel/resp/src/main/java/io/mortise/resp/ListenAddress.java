@@ -6,16 +6,16 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 
 /**
- * One word of {@code bind}.
+ * One address in the {@code bind} setting.
  *
  * @param host a name or an address; {@code *} is every IPv4 address, and {@code ::*} every IPv6 one
- * @param optional whether the word starts with a hyphen, so that the server starts even if the machine lacks the address
+ * @param optional whether the text starts with a hyphen, so that the server starts even if the machine lacks the address
  */
 record ListenAddress(String host, boolean optional) {
 
-    static ListenAddress parse(String word) {
-        boolean optional = word.startsWith("-");
-        return new ListenAddress(optional ? word.substring(1) : word, optional);
+    static ListenAddress parse(String text) {
+        boolean optional = text.startsWith("-");
+        return new ListenAddress(optional ? text.substring(1) : text, optional);
     }
 
     InetAddress resolve() throws UnknownHostException {

@@ -18,12 +18,12 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The listening TCP sockets, kept in step with {@code bind}, {@code port} and {@code tls-port}. */
+/** The listening TCP sockets, which match the settings {@code bind}, {@code port} and {@code tls-port}. */
 final class Listeners {
 
     private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
 
-    /** The port that is typed {@code any}, for which the system chooses a free one. */
+    /** The value of {@code any}, for which the operating system chooses a free port. */
     private static final long ANY_PORT = -1;
 
     private static final String OPENS_IPV4_TOO =
@@ -40,7 +40,7 @@ final class Listeners {
     private final Setting<Long> plainPort;
     private final Setting<Long> tlsPort;
     private final Map<Endpoint, Channel> open = new HashMap<>();
-    private List<Endpoint> followed = List.of();
+    private List<Endpoint> applied = List.of();
 
     Listeners(Acceptors acceptors, Setting<List<String>> bind, Setting<Long> plainPort, Setting<Long> tlsPort) {
         this.acceptors = acceptors;
@@ -49,14 +49,14 @@ final class Listeners {
         this.tlsPort = tlsPort;
     }
 
-    /** Opens and closes sockets as the settings now say. After a failure it listens where it did before. */
-    synchronized void follow() throws IOException {
+    /** Opens and closes sockets as the settings now say. After a failure, the previous sockets are restored. */
+    synchronized void applySettings() throws IOException {
         try {
             List<Endpoint> wanted = wanted();
             moveTo(wanted);
-            followed = wanted.stream().map(this::withChosenPort).toList();
+            applied = wanted.stream().map(this::withChosenPort).toList();
         } catch (IOException e) {
-            moveTo(followed);
+            moveTo(applied);
             throw e;
         }
     }
@@ -67,17 +67,20 @@ final class Listeners {
 
     private List<Endpoint> wanted() {
         List<Endpoint> wanted = new ArrayList<>();
-        for (String word : bind.get()) {
-            wanted.add(new Endpoint(ListenAddress.parse(word), plainPort.get(), false));
-            wanted.add(new Endpoint(ListenAddress.parse(word), tlsPort.get(), true));
+        for (String address : bind.get()) {
+            wanted.add(new Endpoint(ListenAddress.parse(address), plainPort.get(), false));
+            wanted.add(new Endpoint(ListenAddress.parse(address), tlsPort.get(), true));
         }
         wanted.removeIf(endpoint -> endpoint.port == 0);
-        // A dual-stack socket comes first, since only if it opens is the IPv4 one left out.
+        // A dual-stack socket comes first, because the IPv4 socket is skipped only if the dual-stack one has opened.
         wanted.sort(Comparator.comparing(endpoint -> !isDualStack(endpoint)));
         return wanted;
     }
 
-    /** An old socket stays open until the new ones are, unless it may be in their way and could be brought back. */
+    /**
+     * Old sockets stay open until the new ones are open. An old socket on a new socket's port is closed first, if the
+     * transport could reopen it after a failure.
+     */
     private void moveTo(List<Endpoint> wanted) throws IOException {
         if (acceptors.canReopenAtOnce()) {
             close(old -> !wanted.contains(old) && wanted.stream().anyMatch(next -> next.port == old.port));
@@ -94,12 +97,12 @@ final class Listeners {
         close(old -> !kept.contains(old));
     }
 
-    /** Once the system has chosen a port for the first address, the others take the same. */
+    /** Once the system has chosen a port for the first address, the other addresses use the same port. */
     private Endpoint withChosenPort(Endpoint endpoint) {
-        return endpoint.port == ANY_PORT ? endpoint.on(portFor(endpoint).get()) : endpoint;
+        return endpoint.port == ANY_PORT ? endpoint.withPort(portFor(endpoint).get()) : endpoint;
     }
 
-    /** Whether its socket takes the clients of every IPv4 address too, because the transport cannot keep them off. */
+    /** Whether the endpoint's IPv6 socket also accepts clients on every IPv4 address, which only epoll can prevent. */
     private boolean isDualStack(Endpoint endpoint) {
         return !acceptors.separatesFamilies() && endpoint.address.isWildcard(INET6);
     }
@@ -117,7 +120,7 @@ final class Listeners {
             InetSocketAddress address =
                     new InetSocketAddress(endpoint.address.resolve(), (int) Math.max(0, endpoint.port));
             Channel channel = acceptors.listen(address, endpoint.encrypted);
-            Endpoint bound = endpoint.on(((InetSocketAddress) channel.localAddress()).getPort());
+            Endpoint bound = endpoint.withPort(((InetSocketAddress) channel.localAddress()).getPort());
             open.put(bound, channel);
             if (endpoint.port == ANY_PORT) {
                 portFor(endpoint).assign(String.valueOf(bound.port));
@@ -151,7 +154,7 @@ final class Listeners {
 
     private record Endpoint(ListenAddress address, long port, boolean encrypted) {
 
-        Endpoint on(long otherPort) {
+        Endpoint withPort(long otherPort) {
             return new Endpoint(address, otherPort, encrypted);
         }
     }

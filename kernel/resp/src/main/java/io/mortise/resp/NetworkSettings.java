@@ -36,7 +36,7 @@ final class NetworkSettings {
             .summary("How many connections may wait to be accepted.")
             .fixed();
 
-    /** The default is no number, so that it is the same on every machine, in the reference and in a rewritten file. */
+    /** The default is {@code auto} and not a number, so the docs and a rewritten config file fit every machine. */
     final Setting<Long> ioThreads = Setting.of(
                     "io-threads", Format.of(NetworkSettings::parseThreads, String::valueOf), "auto")
             .summary("The threads that read, run and answer commands; `auto` is one for each core.")

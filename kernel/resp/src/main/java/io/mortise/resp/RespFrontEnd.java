@@ -20,21 +20,21 @@ import org.osgi.service.component.annotations.Component;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Listens for clients where the settings say, and follows them when they change. */
+/** Listens for clients on the configured sockets, and applies changes to the network and TLS settings. */
 @Component(service = {FrontEnd.class, Extension.class})
 public final class RespFrontEnd implements FrontEnd, Extension {
 
     private static final Logger LOG = LoggerFactory.getLogger(RespFrontEnd.class);
 
     private final NetworkSettings network = new NetworkSettings();
-    private final TlsSettings encryption = new TlsSettings();
+    private final TlsSettings tlsSettings = new TlsSettings();
     private @Nullable ConfiguredTls tls;
     private @Nullable Acceptors acceptors;
     private @Nullable UnixSocket unixSocket;
 
     @Override
     public List<Setting<?>> settings() {
-        return Stream.of(network.all(), List.of(encryption.port), encryption.ofHandshakes())
+        return Stream.of(network.all(), List.of(tlsSettings.port), tlsSettings.allExceptPort())
                 .<Setting<?>>flatMap(List::stream)
                 .toList();
     }
@@ -48,7 +48,7 @@ public final class RespFrontEnd implements FrontEnd, Extension {
 
     @Override
     public Tls prepareTls(Settings settings) throws StartupException {
-        tls = new ConfiguredTls(encryption, network.sourceAddress, settings.directory());
+        tls = new ConfiguredTls(tlsSettings, network.sourceAddress, settings.directory());
         try {
             tls.reload();
         } catch (IOException e) {
@@ -60,11 +60,11 @@ public final class RespFrontEnd implements FrontEnd, Extension {
     @Override
     public int open(Server server, IoThreads threads) throws StartupException {
         acceptors = new Acceptors(network, requireNonNull(tls), threads);
-        Listeners listeners = new Listeners(acceptors, network.bind, network.port, encryption.port);
-        followChanges(listeners, tls);
+        Listeners listeners = new Listeners(acceptors, network.bind, network.port, tlsSettings.port);
+        applySettingChanges(listeners, tls);
         String path = network.unixSocket.get();
         try {
-            listeners.follow();
+            listeners.applySettings();
             if (!path.isEmpty()) {
                 unixSocket = UnixSocket.open(
                         server.settings().directory().resolve(path),
@@ -79,8 +79,8 @@ public final class RespFrontEnd implements FrontEnd, Extension {
             throw new StartupException(
                     "Nowhere to listen: 'port' is " + network.port.text() + " and 'bind' is " + network.bind.get());
         }
-        if (encryption.port.get() != 0) {
-            LOG.info("Listening for TLS on port {}", encryption.port.text());
+        if (tlsSettings.port.get() != 0) {
+            LOG.info("Listening for TLS on port {}", tlsSettings.port.text());
         }
         return tcpPort();
     }
@@ -101,28 +101,28 @@ public final class RespFrontEnd implements FrontEnd, Extension {
     }
 
     private int tcpPort() {
-        return (network.port.get() != 0 ? network.port : encryption.port).get().intValue();
+        return (network.port.get() != 0 ? network.port : tlsSettings.port).get().intValue();
     }
 
-    private void followChanges(Listeners listeners, ConfiguredTls certificates) {
+    private void applySettingChanges(Listeners listeners, ConfiguredTls configuredTls) {
         String badTls = "Unable to update TLS configuration";
         String badPort = "Unable to listen on this port";
-        encryption.ofHandshakes().forEach(setting -> setting.onChange(value -> attempt(certificates::reload, badTls)));
-        network.bind.onChange(value -> attempt(listeners::follow, "Failed to bind to specified addresses"));
-        network.port.onChange(value -> attempt(listeners::follow, badPort));
-        encryption.port.onChange(value ->
-                attempt(() -> certificates.reloadFor(() -> attempt(listeners::follow, badPort)), badTls));
+        tlsSettings.allExceptPort().forEach(setting -> setting.onChange(value -> apply(configuredTls::reload, badTls)));
+        network.bind.onChange(value -> apply(listeners::applySettings, "Failed to bind to specified addresses"));
+        network.port.onChange(value -> apply(listeners::applySettings, badPort));
+        tlsSettings.port.onChange(value ->
+                apply(() -> configuredTls.reloadAndRun(() -> apply(listeners::applySettings, badPort)), badTls));
     }
 
-    private static void attempt(Step step, String verdict) {
+    private static void apply(IoAction action, String errorPrefix) {
         try {
-            step.run();
+            action.run();
         } catch (IOException e) {
-            throw new SettingException(verdict + ". " + e.getMessage());
+            throw new SettingException(errorPrefix + ". " + e.getMessage());
         }
     }
 
-    private interface Step {
+    private interface IoAction {
         void run() throws IOException;
     }
 }

@@ -27,12 +27,13 @@ final class TlsSettings {
                     "tls-client-key-file-pass", "The password of the client certificate's key.")
             .secret();
 
-    final Setting<String> authorityFile = file("tls-ca-cert-file", "The authorities whose certificates are trusted.");
+    final Setting<String> caFile = file("tls-ca-cert-file", "The authorities whose certificates are trusted.");
 
-    final Setting<String> authorityFolder =
+    final Setting<String> caFolder =
             file("tls-ca-cert-dir", "A folder of trusted authorities, prepared with `openssl rehash`.");
 
-    final Setting<Demand> clientAuthentication = Setting.of("tls-auth-clients", Format.choice(Demand.class), "yes")
+    final Setting<ClientAuth> clientAuthentication = Setting.of(
+                    "tls-auth-clients", Format.choice(ClientAuth.class), "yes")
             .summary("Whether a client has to show a trusted certificate: `yes`, `no` or `optional`.");
 
     final Setting<Boolean> replication = Setting.of("tls-replication", Format.yesOrNo(), "no")
@@ -48,22 +49,21 @@ final class TlsSettings {
     final Setting<String> cipherSuites =
             text("tls-ciphersuites", "The cipher suites for TLS 1.3, with colons between them.");
 
-    final Setting<Boolean> preferOwnCiphers = Setting.of("tls-prefer-server-ciphers", Format.yesOrNo(), "no")
+    final Setting<Boolean> preferServerCiphers = Setting.of("tls-prefer-server-ciphers", Format.yesOrNo(), "no")
             .summary("Whether the server's order of ciphers counts, rather than the client's.");
 
     final Setting<Boolean> sessionCaching = Setting.of("tls-session-caching", Format.yesOrNo(), "yes")
             .summary("Whether a client that reconnects may resume its TLS session.");
 
-    final Setting<Long> sessionCount = Setting.of(
+    final Setting<Long> sessionCacheSize = Setting.of(
                     "tls-session-cache-size", Format.integer(0, Integer.MAX_VALUE), "20480")
             .summary("The most TLS sessions that are remembered; 0 is no limit.");
 
-    final Setting<Long> sessionSeconds = Setting.of(
+    final Setting<Long> sessionCacheSeconds = Setting.of(
                     "tls-session-cache-timeout", Format.integer(0, Integer.MAX_VALUE), "300")
             .summary("The seconds for which a TLS session can be resumed; 0 is Java's default.");
 
-    /** All but the port. */
-    List<Setting<?>> ofHandshakes() {
+    List<Setting<?>> allExceptPort() {
         return List.of(
                 certificate,
                 key,
@@ -71,21 +71,21 @@ final class TlsSettings {
                 clientCertificate,
                 clientKey,
                 clientPassword,
-                authorityFile,
-                authorityFolder,
+                caFile,
+                caFolder,
                 clientAuthentication,
                 replication,
                 cluster,
                 protocols,
                 ciphers,
                 cipherSuites,
-                preferOwnCiphers,
+                preferServerCiphers,
                 sessionCaching,
-                sessionCount,
-                sessionSeconds);
+                sessionCacheSize,
+                sessionCacheSeconds);
     }
 
-    boolean areInUse() {
+    boolean isTlsEnabled() {
         return port.get() != 0 || replication.get() || cluster.get();
     }
 
@@ -97,7 +97,7 @@ final class TlsSettings {
         return text(name, summary).reloading();
     }
 
-    enum Demand {
+    enum ClientAuth {
         NO,
         YES,
         OPTIONAL

@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The certificates and choices that the settings gave at one moment. It never changes; a reload makes another. */
+/** An immutable snapshot of the TLS settings and their certificates. A reload creates a new snapshot. */
 final class TlsSetup {
 
     private static final Logger LOG = LoggerFactory.getLogger(TlsSetup.class);
 
     private static final List<String> PROTOCOLS = List.of("TLSv1.3", "TLSv1.2");
 
-    /** The JDK disables these. A list that names them beside a newer one allows only the newer. */
+    /** The JDK disables these versions. They are ignored if the setting also names a newer version. */
     private static final List<String> OLD_PROTOCOLS = List.of("TLSv1.1", "TLSv1");
 
     final Identity server;
@@ -40,12 +40,12 @@ final class TlsSetup {
     final List<String> protocols;
     final List<String> cipherSuites;
     private final @Nullable X509TrustManager trust;
-    private final SSLContext accepting;
-    private final SSLContext connecting;
-    private final SSLParameters handshakes = new SSLParameters();
-    private final boolean resumes;
+    private final SSLContext serverContext;
+    private final SSLContext clientContext;
+    private final SSLParameters parameters = new SSLParameters();
+    private final boolean resumesSessions;
 
-    /** Relative paths start at the folder. */
+    /** Reads the files that the settings name. Relative paths are resolved against the folder. */
     TlsSetup(TlsSettings settings, Path folder) throws IOException {
         server = identity(settings.certificate, settings.key, settings.password, folder);
         client = settings.clientCertificate.get().isEmpty()
@@ -53,47 +53,47 @@ final class TlsSetup {
                 ? server
                 : identity(settings.clientCertificate, settings.clientKey, settings.clientPassword, folder);
         trust = authorities(settings, folder);
-        accepting = context(server, trust);
-        connecting = context(client, trust);
+        serverContext = context(server, trust);
+        clientContext = context(client, trust);
         protocols = protocols(settings.protocols.get());
         cipherSuites = CipherNames.select(
                 settings.ciphers.get(),
                 settings.cipherSuites.get(),
-                List.of(accepting.getDefaultSSLParameters().getCipherSuites()));
+                List.of(serverContext.getDefaultSSLParameters().getCipherSuites()));
 
-        handshakes.setProtocols(protocols.toArray(String[]::new));
-        handshakes.setCipherSuites(cipherSuites.toArray(String[]::new));
-        handshakes.setUseCipherSuitesOrder(settings.preferOwnCiphers.get());
-        if (settings.clientAuthentication.get() == TlsSettings.Demand.YES) {
-            handshakes.setNeedClientAuth(true);
+        parameters.setProtocols(protocols.toArray(String[]::new));
+        parameters.setCipherSuites(cipherSuites.toArray(String[]::new));
+        parameters.setUseCipherSuitesOrder(settings.preferServerCiphers.get());
+        if (settings.clientAuthentication.get() == TlsSettings.ClientAuth.YES) {
+            parameters.setNeedClientAuth(true);
         } else {
-            handshakes.setWantClientAuth(settings.clientAuthentication.get() == TlsSettings.Demand.OPTIONAL);
+            parameters.setWantClientAuth(settings.clientAuthentication.get() == TlsSettings.ClientAuth.OPTIONAL);
         }
-        resumes = settings.sessionCaching.get();
-        accepting
+        resumesSessions = settings.sessionCaching.get();
+        serverContext
                 .getServerSessionContext()
-                .setSessionCacheSize(settings.sessionCount.get().intValue());
-        if (settings.sessionSeconds.get() > 0) {
-            accepting
+                .setSessionCacheSize(settings.sessionCacheSize.get().intValue());
+        if (settings.sessionCacheSeconds.get() > 0) {
+            serverContext
                     .getServerSessionContext()
-                    .setSessionTimeout(settings.sessionSeconds.get().intValue());
+                    .setSessionTimeout(settings.sessionCacheSeconds.get().intValue());
         }
     }
 
-    /** The JDK cannot switch a context's sessions off, so a connection that is not to resume gets a context of its own. */
-    SSLEngine acceptingEngine() throws IOException {
-        SSLEngine engine = (resumes ? accepting : context(server, trust)).createSSLEngine();
+    /** The JDK cannot switch session caching off, so without caching each connection gets a context of its own. */
+    SSLEngine newServerEngine() throws IOException {
+        SSLEngine engine = (resumesSessions ? serverContext : context(server, trust)).createSSLEngine();
         engine.setUseClientMode(false);
-        engine.setSSLParameters(handshakes);
+        engine.setSSLParameters(parameters);
         return engine;
     }
 
-    Socket connectingSocket() throws IOException {
+    Socket newClientSocket() throws IOException {
         trust();
-        SSLSocket socket = (SSLSocket) connecting.getSocketFactory().createSocket();
+        SSLSocket socket = (SSLSocket) clientContext.getSocketFactory().createSocket();
         socket.setSoLinger(true, 1); // Without it, closing waits for a thread that is stuck in a write.
-        socket.setEnabledProtocols(handshakes.getProtocols());
-        socket.setEnabledCipherSuites(handshakes.getCipherSuites());
+        socket.setEnabledProtocols(parameters.getProtocols());
+        socket.setEnabledCipherSuites(parameters.getCipherSuites());
         return socket;
     }
 
@@ -127,12 +127,12 @@ final class TlsSetup {
     }
 
     private static @Nullable X509TrustManager authorities(TlsSettings settings, Path folder) throws IOException {
-        Path file = path(settings.authorityFile, folder);
-        Path hashed = path(settings.authorityFolder, folder);
+        Path file = path(settings.caFile, folder);
+        Path hashed = path(settings.caFolder, folder);
         if (file != null || hashed != null) {
             return Authorities.read(file, hashed);
         }
-        if (settings.clientAuthentication.get() != TlsSettings.Demand.NO
+        if (settings.clientAuthentication.get() != TlsSettings.ClientAuth.NO
                 || settings.replication.get()
                 || settings.cluster.get()) {
             throw noAuthority();
@@ -155,23 +155,23 @@ final class TlsSetup {
 
     private static List<String> protocols(String text) throws IOException {
         List<String> chosen = new ArrayList<>();
-        List<String> words = Format.words().parse(text);
-        boolean namesNewer = words.stream().anyMatch(word -> PROTOCOLS.stream().anyMatch(word::equalsIgnoreCase));
-        for (String word : words) {
-            if (namesNewer && OLD_PROTOCOLS.stream().anyMatch(word::equalsIgnoreCase)) {
-                LOG.warn("tls-protocols names {}, which stays off", word);
+        List<String> names = Format.names().parse(text);
+        boolean namesNewer = names.stream().anyMatch(name -> PROTOCOLS.stream().anyMatch(name::equalsIgnoreCase));
+        for (String name : names) {
+            if (namesNewer && OLD_PROTOCOLS.stream().anyMatch(name::equalsIgnoreCase)) {
+                LOG.warn("tls-protocols names {}, which stays off", name);
                 continue;
             }
             chosen.add(PROTOCOLS.stream()
-                    .filter(word::equalsIgnoreCase)
+                    .filter(name::equalsIgnoreCase)
                     .findFirst()
                     .orElseThrow(
-                            () -> new IOException("tls-protocols takes only TLSv1.2 and TLSv1.3, not '" + word + "'")));
+                            () -> new IOException("tls-protocols takes only TLSv1.2 and TLSv1.3, not '" + name + "'")));
         }
         return chosen.isEmpty() ? PROTOCOLS : List.copyOf(chosen);
     }
 
-    /** Without authorities it trusts nobody, where null would have it trust all that the JDK does. */
+    /** Without CAs the context trusts nobody. Passing null to the JDK would make it trust the JDK's own CAs. */
     private static SSLContext context(Identity identity, @Nullable X509TrustManager trust) throws IOException {
         try {
             SSLContext context = SSLContext.getInstance("TLS");

@@ -24,7 +24,7 @@ import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Path;
 import java.util.function.Function;
 
-/** A way to wait for sockets, with the listening channels that go with it. */
+/** One of Netty's transports (epoll, kqueue or NIO), with its listening channels. */
 record Transport(String name, IoHandlerFactory handlers, Function<SocketProtocolFamily, ServerChannel> listeners) {
 
     private static final String EPOLL = "epoll";
@@ -34,7 +34,7 @@ record Transport(String name, IoHandlerFactory handlers, Function<SocketProtocol
     private static final int IPPROTO_IPV6 = 41;
     private static final int IPV6_V6ONLY = 26;
 
-    /** The platform's own, or else the JDK's. */
+    /** The platform's native transport, or else the JDK's NIO. */
     static Transport best() {
         if (Epoll.isAvailable()) {
             return new Transport(
@@ -64,17 +64,17 @@ record Transport(String name, IoHandlerFactory handlers, Function<SocketProtocol
         return () -> listeners.apply(family);
     }
 
-    /** Whether a socket on every IPv6 address can leave IPv4 alone. The JDK, for one, has no option for that. */
+    /** Whether a socket on every IPv6 address can exclude IPv4 clients. Only epoll has that option. */
     boolean separatesFamilies() {
         return name.equals(EPOLL);
     }
 
-    /** The option for such a socket, where the transport {@linkplain #separatesFamilies has it}. */
+    /** The option that excludes IPv4 clients, where the transport {@linkplain #separatesFamilies has it}. */
     static ChannelOption<Integer> ipv6Only() {
         return new IntegerUnixChannelOption("IPV6_V6ONLY", IPPROTO_IPV6, IPV6_V6ONLY);
     }
 
-    /** The JDK's transport frees a closed socket's address only at its thread's next turn. */
+    /** Whether this is epoll or kqueue. NIO frees a closed socket's address only in its thread's next select. */
     boolean isNative() {
         return !name.equals(NIO);
     }

@@ -23,11 +23,11 @@ record UnixSocket(Path path) {
 
     private static final int OWNER_READ = 1 << 8;
 
-    /** Listens there, in place of a socket that a crash has left, but of no other file and of no running server. */
+    /** Listens on the path. It replaces a socket that a crash has left, but no other file and no live server's socket. */
     static UnixSocket open(Path path, int mode, String group, Acceptors acceptors) throws IOException {
         try {
             if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
-                requireAbandoned(path);
+                requireStaleSocket(path);
                 Files.delete(path);
             }
             acceptors.listen(path);
@@ -57,7 +57,7 @@ record UnixSocket(Path path) {
         }
     }
 
-    private static void requireAbandoned(Path path) throws IOException {
+    private static void requireStaleSocket(Path path) throws IOException {
         if (!Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
                 .isOther()) {
             throw new IOException("a file that is no socket has that name");

@@ -1,5 +1,5 @@
 /**
- * The Netty front end. It accepts connections, parses RESP and inline commands, and passes them to the kernel on the
+ * The Netty front end. It accepts TCP, TLS and Unix socket connections, and passes their bytes to the kernel on the
  * thread that read them.
  */
 @NullMarked

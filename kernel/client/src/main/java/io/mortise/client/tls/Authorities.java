@@ -15,15 +15,15 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the certificates of the authorities that are to be trusted. */
+/** Reads the certificates of the trusted certificate authorities (CAs). */
 public final class Authorities {
 
-    /** How {@code openssl rehash} names its links. OpenSSL trusts no other file in the folder, so neither does this. */
+    /** How {@code openssl rehash} names its links. Like OpenSSL, this class ignores all other files in the folder. */
     private static final String HASHED_NAME = "[0-9a-f]{8}\\.\\d+";
 
     private Authorities() {}
 
-    /** Trusts those in the file and those in the folder. With neither, it trusts those that the JDK does. */
+    /** Returns a trust manager for the CAs in the file and in the folder. With neither, it trusts the JDK's CAs. */
     public static X509TrustManager read(@Nullable Path file, @Nullable Path folder) throws IOException {
         Set<X509Certificate> trusted = new LinkedHashSet<>();
         if (file != null && !trusted.addAll(PemBlock.certificatesIn(file))) {
@@ -33,13 +33,15 @@ public final class Authorities {
             addAllIn(folder, trusted);
         }
         try {
-            return trusted.isEmpty() ? trustManager(null) : new UnexpiredAuthorities(trusted, InstantSource.system());
+            return trusted.isEmpty()
+                    ? trustManager(null)
+                    : new ExpiryCheckingTrustManager(trusted, InstantSource.system());
         } catch (GeneralSecurityException e) {
             throw new IOException("Cannot use the authorities' certificates: " + e.getMessage(), e);
         }
     }
 
-    /** The JDK's check of a chain against the authorities in the store, or with null against its own. */
+    /** Returns the JDK's trust manager for the CAs in the store, or with null for the JDK's own CAs. */
     static X509TrustManager trustManager(@Nullable KeyStore store) throws GeneralSecurityException {
         TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
         factory.init(store);

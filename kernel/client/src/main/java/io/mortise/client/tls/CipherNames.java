@@ -14,17 +14,17 @@ import java.util.stream.Stream;
 /**
  * Chooses among the JDK's cipher suites by lists in OpenSSL's notation.
  *
- * <p>Each suite of TLS 1.2 gets the words that select it in OpenSSL: its name, and those for its key exchange, signature,
- * cipher and hash. A term of the list selects the suites that have all its words. Suites that the JDK lacks select
- * nothing, as in an OpenSSL that was built without them. A word that is not known at all is refused, since a misspelt
- * exclusion would leave in what was meant to go.
+ * <p>Each suite of TLS 1.2 gets the keywords that select it in OpenSSL: its name, and those for its key exchange, signature,
+ * cipher and hash. A term of the list selects the suites that have all its keywords. Suites that the JDK lacks select
+ * nothing, as in an OpenSSL that was built without them. A keyword that is not known at all is refused, since a misspelt
+ * exclusion would silently leave its suites enabled.
  */
 public final class CipherNames {
 
     private static final Pattern SUITE = Pattern.compile(
             "TLS_(?:(ECDHE|DHE)_)?(RSA|ECDSA|DSS)_WITH_(?:AES_(128|256)_(GCM|CBC)|CHACHA20_POLY1305)_(SHA\\d*)");
 
-    /** The names of whole suites, and the words of OpenSSL that may select nothing here. */
+    /** The names of whole suites, and the keywords of OpenSSL that may select nothing here. */
     private static final Pattern KNOWN = Pattern.compile(
             "((ECDHE?|DHE?|EDH|ADH|AECDH|RSA|ECDSA|DSS|PSK|SRP|KRB5|EXP|NULL|AES|AES128|AES256|128|256|CHACHA20|POLY1305"
                     + "|CAMELLIA\\d*|ARIA\\d*|SEED|IDEA|3?DES|RC[24]|EDE|GCM|CCM8?|CBC3?|SHA(1|256|384)?|MD5)(-|$))+"
@@ -37,46 +37,49 @@ public final class CipherNames {
     private CipherNames() {}
 
     /**
-     * The suites to enable, the best first. An empty list of either kind leaves all of that kind.
+     * The suites to enable, the best first. An empty list enables all suites of its TLS version.
      *
-     * @param ciphers those for TLS 1.2, as {@code openssl ciphers} takes them
-     * @param ciphersuites those for TLS 1.3, with colons between them
+     * @param ciphers the ciphers for TLS 1.2, as {@code openssl ciphers} takes them
+     * @param ciphersuites the suites for TLS 1.3, with colons between them
      * @param available the names that the JDK offers
      */
     public static List<String> select(String ciphers, String ciphersuites, List<String> available) throws IOException {
-        List<String> newer =
+        List<String> tls13 =
                 available.stream().filter(VERSION_13.asMatchPredicate()).toList();
-        List<String> older =
-                available.stream().filter(name -> !newer.contains(name)).toList();
+        List<String> tls12 =
+                available.stream().filter(name -> !tls13.contains(name)).toList();
         return Stream.concat(
-                        (ciphersuites.isBlank() ? newer : selectNewer(ciphersuites, newer)).stream(),
-                        (ciphers.isBlank() ? older : selectOlder(ciphers, older)).stream())
+                        (ciphersuites.isBlank() ? tls13 : selectTls13(ciphersuites, tls13)).stream(),
+                        (ciphers.isBlank() ? tls12 : selectTls12(ciphers, tls12)).stream())
                 .toList();
     }
 
-    private static List<String> selectNewer(String list, List<String> available) throws IOException {
+    private static List<String> selectTls13(String list, List<String> available) throws IOException {
         List<String> terms = terms(list);
         for (String term : terms) {
             if (!VERSION_13.matcher(term).matches()) {
                 throw new IOException("'" + term + "' is no cipher suite of TLS 1.3");
             }
         }
-        return requireSome(terms.stream().filter(available::contains).distinct().toList(), list);
+        return requireNotEmpty(
+                terms.stream().filter(available::contains).distinct().toList(), list);
     }
 
-    private static List<String> selectOlder(String list, List<String> available) throws IOException {
+    private static List<String> selectTls12(String list, List<String> available) throws IOException {
         List<Suite> allowed = new ArrayList<>();
         available.forEach(name -> Suite.named(name).ifPresent(allowed::add));
         List<Suite> all = List.copyOf(allowed);
         List<Suite> chosen = new ArrayList<>();
         for (String term : terms(list)) {
             if (term.equals("@STRENGTH")) {
-                chosen.sort(Comparator.comparing(suite -> suite.words.contains("AES128")));
+                chosen.sort(Comparator.comparing(suite -> suite.keywords.contains("AES128")));
                 continue;
             }
-            List<String> words = words(term, all);
+            List<String> keywords = keywords(term, all);
             List<Suite> selected = (term.startsWith("+") ? chosen : allowed)
-                    .stream().filter(suite -> suite.words.containsAll(words)).toList();
+                    .stream()
+                            .filter(suite -> suite.keywords.containsAll(keywords))
+                            .toList();
             if (term.matches("[-+!].*")) {
                 chosen.removeAll(selected);
             }
@@ -88,32 +91,33 @@ public final class CipherNames {
                         .toList());
             }
         }
-        return requireSome(chosen.stream().map(Suite::name).toList(), list);
+        return requireNotEmpty(chosen.stream().map(Suite::name).toList(), list);
     }
 
     private static List<String> terms(String list) {
         return Stream.of(list.split("[:, ]")).filter(term -> !term.isEmpty()).toList();
     }
 
-    private static List<String> words(String term, List<Suite> all) throws IOException {
-        List<String> words = List.of(term.replaceFirst("^[-+!]", "").split("\\+", -1));
-        for (String word : words) {
-            if (!KNOWN.matcher(word).matches() && all.stream().noneMatch(suite -> suite.words.contains(word))) {
-                throw new IOException("'" + word + "' in the list of ciphers is unknown, or cannot be honoured");
+    private static List<String> keywords(String term, List<Suite> all) throws IOException {
+        List<String> keywords = List.of(term.replaceFirst("^[-+!]", "").split("\\+", -1));
+        for (String keyword : keywords) {
+            if (!KNOWN.matcher(keyword).matches()
+                    && all.stream().noneMatch(suite -> suite.keywords.contains(keyword))) {
+                throw new IOException("'" + keyword + "' in the list of ciphers is unknown, or cannot be honoured");
             }
         }
-        return words;
+        return keywords;
     }
 
-    private static List<String> requireSome(List<String> chosen, String list) throws IOException {
+    private static List<String> requireNotEmpty(List<String> chosen, String list) throws IOException {
         if (chosen.isEmpty()) {
             throw new IOException("'" + list + "' leaves no cipher that this Java offers");
         }
         return chosen;
     }
 
-    /** A suite of TLS 1.2 under its name in Java, with the words that select it. */
-    private record Suite(String name, Set<String> words) {
+    /** A suite of TLS 1.2 under its name in Java, with the keywords that select it. */
+    private record Suite(String name, Set<String> keywords) {
 
         static Optional<Suite> named(String name) {
             Matcher parts = SUITE.matcher(name);
@@ -127,28 +131,29 @@ public final class CipherNames {
             String hash = parts.group(5);
             String prefix = exchange.equals("RSA") ? "" : exchange + "-" + signature + "-";
 
-            Set<String> words = new HashSet<>(List.of("ALL", "DEFAULT", "HIGH", cipher, "a" + signature));
-            words.addAll(
+            Set<String> keywords = new HashSet<>(List.of("ALL", "DEFAULT", "HIGH", cipher, "a" + signature));
+            keywords.addAll(
                     switch (exchange) {
                         case "ECDHE" -> List.of("ECDHE", "kECDHE", "EECDH", "kEECDH", "ECDH");
                         case "DHE" -> List.of("DHE", "kDHE", "EDH", "kEDH", "DH");
                         default -> List.of("RSA", "kRSA");
                     });
-            words.addAll(
+            keywords.addAll(
                     switch (mode) {
                         case "GCM" -> List.of(prefix + cipher + "-GCM-" + hash, "AES", "AESGCM");
                         case "CBC" -> List.of(prefix + cipher + "-" + hash, "AES", "CBC", hash);
                         default -> List.of(prefix + "CHACHA20-POLY1305");
                     });
             if (!signature.equals("RSA")) {
-                words.add(signature);
+                keywords.add(signature);
             }
             if (!hash.equals("SHA")) {
-                words.add("TLSv1.2");
+                keywords.add("TLSv1.2");
             } else {
-                words.addAll(exchange.equals("ECDHE") ? List.of("SHA1", "TLSv1", "TLSv1.0") : List.of("SHA1", "SSLv3"));
+                keywords.addAll(
+                        exchange.equals("ECDHE") ? List.of("SHA1", "TLSv1", "TLSv1.0") : List.of("SHA1", "SSLv3"));
             }
-            return Optional.of(new Suite(name, words));
+            return Optional.of(new Suite(name, keywords));
         }
     }
 }

@@ -8,14 +8,14 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 
-/** One value in ASN.1's distinguished encoding: a tag, a length and the content, which may be further values. */
+/** One value in ASN.1's distinguished encoding rules (DER): a tag, a length and the content, which may be further values. */
 public final class Der {
 
     public static final int INTEGER = 0x02;
     public static final int OCTETS = 0x04;
     public static final int SEQUENCE = 0x30;
 
-    /** In the first byte of a length, this bit says that the others count the bytes which hold it. */
+    /** In the first byte of a length, this bit means that the other bits give the number of length bytes that follow. */
     private static final int LONG_FORM = 0x80;
 
     private final int tag;
@@ -31,7 +31,7 @@ public final class Der {
         return new Der(tag, content.clone());
     }
 
-    /** A value made of others. */
+    /** A value that consists of other values. */
     public static Der of(int tag, Der... parts) {
         ByteArrayOutputStream content = new ByteArrayOutputStream();
         for (Der part : parts) {
@@ -101,7 +101,7 @@ public final class Der {
         return content.clone();
     }
 
-    /** The content in hexadecimal, by which object identifiers are told apart. */
+    /** The content in hexadecimal, for comparing object identifiers. */
     String hex() {
         return HexFormat.of().formatHex(content);
     }

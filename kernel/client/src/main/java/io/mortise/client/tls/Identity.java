@@ -13,7 +13,7 @@ import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.List;
 import javax.net.ssl.X509KeyManager;
 
-/** A certificate, those that vouch for it, and its private key. */
+/** A certificate chain, and the private key of its first certificate. */
 public final class Identity {
 
     private final List<X509Certificate> chain;
@@ -61,12 +61,12 @@ public final class Identity {
         throw new IOException(mismatch);
     }
 
-    /** Shows this identity to every peer that takes its kind of key. */
+    /** Returns a key manager that presents this identity to every peer that accepts its type of key. */
     public X509KeyManager keyManager() {
-        return new Presenter(() -> this);
+        return new IdentityKeyManager(() -> this);
     }
 
-    /** Its own certificate comes first. */
+    /** Returns the certificates, starting with this identity's own. */
     public List<X509Certificate> chain() {
         return List.copyOf(chain);
     }
@@ -75,7 +75,7 @@ public final class Identity {
         return key;
     }
 
-    /** The older forms lack only an envelope that names the algorithm, and the certificate has that name. */
+    /** PKCS#1 and SEC 1 lack only the wrapper that names the algorithm, which the certificate also names. */
     private static byte[] asPkcs8(String label, byte[] encoded, PublicKey publicKey) throws IOException {
         if (label.equals("PRIVATE KEY") || label.equals("ENCRYPTED PRIVATE KEY")) {
             return encoded;
@@ -86,16 +86,16 @@ public final class Identity {
     }
 
     private static boolean arePair(PrivateKey key, PublicKey publicKey) throws GeneralSecurityException {
-        if (key instanceof RSAKey secret && publicKey instanceof RSAKey open) {
-            return secret.getModulus().equals(open.getModulus());
+        if (key instanceof RSAKey privateRsa && publicKey instanceof RSAKey publicRsa) {
+            return privateRsa.getModulus().equals(publicRsa.getModulus());
         }
         Signature signature =
                 Signature.getInstance(key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : key.getAlgorithm());
         signature.initSign(key);
         signature.update(publicKey.getEncoded());
-        byte[] proof = signature.sign();
+        byte[] signed = signature.sign();
         signature.initVerify(publicKey);
         signature.update(publicKey.getEncoded());
-        return signature.verify(proof);
+        return signature.verify(signed);
     }
 }

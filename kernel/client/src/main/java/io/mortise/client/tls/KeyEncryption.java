@@ -19,8 +19,9 @@ import javax.crypto.spec.PBEKeySpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * The two ways in which OpenSSL encrypts a private key: PBES2 of RFC 8018, and its older one with a {@code DEK-Info}
- * header. The JDK reads neither the older one nor PBES2 with triple DES, which {@code openssl req} long wrote by default.
+ * The two ways in which OpenSSL encrypts a private key: PBES2 of RFC 8018, and the traditional format with a
+ * {@code DEK-Info} header. The JDK reads neither the traditional format nor PBES2 with triple DES, which was long the
+ * default of {@code openssl req}.
  */
 final class KeyEncryption {
 
@@ -79,18 +80,18 @@ final class KeyEncryption {
         return SecretKeyFactory.getInstance(name);
     }
 
-    /** The key is a chain of MD5 hashes, each of the one before, the password and the start of the IV. */
+    /** The key is a chain of MD5 hashes, each over the previous hash, the password and the start of the IV. */
     private static byte[] decryptTraditional(byte[] encrypted, String header, String password)
             throws IOException, GeneralSecurityException {
-        BlockCipher cipher = BlockCipher.find(candidate -> header.startsWith(candidate.title + ","));
+        BlockCipher cipher = BlockCipher.find(candidate -> header.startsWith(candidate.openSslName + ","));
         byte[] iv = HexFormat.of().parseHex(header.substring(header.indexOf(',') + 1));
         MessageDigest md5 = MessageDigest.getInstance("MD5");
         ByteArrayOutputStream key = new ByteArrayOutputStream();
-        for (byte[] link = {}; key.size() < cipher.keyBytes; key.writeBytes(link)) {
-            md5.update(link);
+        for (byte[] hash = {}; key.size() < cipher.keyBytes; key.writeBytes(hash)) {
+            md5.update(hash);
             md5.update(password.getBytes(StandardCharsets.UTF_8));
             md5.update(iv, 0, SALT_BYTES);
-            link = md5.digest();
+            hash = md5.digest();
         }
         return cipher.decrypt(key.toByteArray(), iv, encrypted);
     }
@@ -105,13 +106,13 @@ final class KeyEncryption {
         AES_256("AES-256-CBC", "60864801650304012a", "AES", 32),
         TRIPLE_DES("DES-EDE3-CBC", "2a864886f70d0307", "DESede", 24);
 
-        final String title;
+        final String openSslName;
         final String identifier;
         final String algorithm;
         final int keyBytes;
 
-        BlockCipher(String title, String identifier, String algorithm, int keyBytes) {
-            this.title = title;
+        BlockCipher(String openSslName, String identifier, String algorithm, int keyBytes) {
+            this.openSslName = openSslName;
             this.identifier = identifier;
             this.algorithm = algorithm;
             this.keyBytes = keyBytes;

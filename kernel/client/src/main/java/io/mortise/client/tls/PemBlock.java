@@ -17,9 +17,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What stands between a {@code BEGIN} and an {@code END} line of a PEM file.
+ * The text between a {@code BEGIN} and an {@code END} line of a PEM file.
  *
- * @param label what the lines say that it is
+ * @param label the type that those lines name, such as {@code CERTIFICATE}
  * @param body any headers, then Base64
  */
 record PemBlock(String label, String body) {
@@ -27,13 +27,13 @@ record PemBlock(String label, String body) {
     private static final Pattern BLOCK =
             Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END \\1-----", Pattern.DOTALL);
 
-    private static final long LARGEST_FILE = 16 << 20;
+    private static final long MAX_FILE_SIZE = 16 << 20;
 
     static List<PemBlock> allIn(Path file) throws IOException {
         if (!Files.isRegularFile(file)) {
             throw new IOException(file + ": no such file");
         }
-        if (Files.size(file) > LARGEST_FILE) {
+        if (Files.size(file) > MAX_FILE_SIZE) {
             throw new IOException(file + " is too large to be a PEM file");
         }
         try {

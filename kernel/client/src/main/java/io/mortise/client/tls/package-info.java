@@ -1,6 +1,6 @@
 /**
- * Turns what OpenSSL's users have, PEM files and its names for ciphers, into what the JDK's TLS takes. The server and the
- * command line both use it. A failure is an {@link java.io.IOException} whose message names the file and the cause.
+ * Reads PEM files and OpenSSL's cipher lists for the JDK's TLS. The server and the command line both use this
+ * package. A failure is an {@link java.io.IOException} whose message names the file and the cause.
  */
 @Export
 @Version("0.1.0")

@@ -33,7 +33,7 @@ class AuthoritiesTest {
         X509Certificate authority = chain("expired-and-valid-ca.crt")[0];
         AtomicReference<Instant> now =
                 new AtomicReference<>(authority.getNotAfter().toInstant());
-        X509TrustManager trust = new UnexpiredAuthorities(List.of(authority), () -> requireNonNull(now.get()));
+        X509TrustManager trust = new ExpiryCheckingTrustManager(List.of(authority), () -> requireNonNull(now.get()));
         trust.checkClientTrusted(chain("from-expired.crt"), "EC");
         now.set(authority.getNotAfter().toInstant().plus(Duration.ofSeconds(1)));
         assertThatThrownBy(() -> trust.checkClientTrusted(chain("from-expired.crt"), "EC"))

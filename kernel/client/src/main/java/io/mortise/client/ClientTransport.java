@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.net.SocketTimeoutException;
 
 /** A connected stream of bytes. One thread may read while another writes, and any thread may close it. */
-interface Transport extends Closeable {
+interface ClientTransport extends Closeable {
     /**
      * Reads at least one byte, and returns how many, or -1 at the end.
      *

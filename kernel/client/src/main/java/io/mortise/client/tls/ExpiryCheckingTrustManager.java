@@ -13,16 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Trusts an authority only while its own certificate is valid, as OpenSSL does. The JDK checks the dates of every
- * certificate in a chain except the authority's. They are compared at each handshake, since a server may outlive them.
+ * certificate in a chain except the authority's. This class checks them at each handshake, because a certificate
+ * can expire while the server runs.
  */
-final class UnexpiredAuthorities implements X509TrustManager {
+final class ExpiryCheckingTrustManager implements X509TrustManager {
 
     private final List<X509Certificate> authorities;
     private final InstantSource clock;
     private List<X509Certificate> trusted = List.of();
     private @Nullable X509TrustManager delegate;
 
-    UnexpiredAuthorities(Collection<X509Certificate> authorities, InstantSource clock) {
+    ExpiryCheckingTrustManager(Collection<X509Certificate> authorities, InstantSource clock) {
         this.authorities = List.copyOf(authorities);
         this.clock = clock;
     }

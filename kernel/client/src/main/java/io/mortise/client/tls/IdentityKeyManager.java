@@ -11,15 +11,15 @@ import javax.net.ssl.X509ExtendedKeyManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key manager with one identity, which may be replaced. As OpenSSL does, it shows that whichever authorities the peer
- * asks for, and leaves the verdict to the peer. The alias follows the certificate, since some callers cache by it.
+ * A key manager with one identity, which may be replaced. Like OpenSSL, it presents that identity whichever certificate
+ * authorities the peer asks for. The alias changes with the certificate, because some callers cache by alias.
  */
-public final class Presenter extends X509ExtendedKeyManager {
+public final class IdentityKeyManager extends X509ExtendedKeyManager {
 
     private final Supplier<Identity> identity;
 
-    /** Asks for the identity in every handshake. */
-    public Presenter(Supplier<Identity> identity) {
+    /** Creates a key manager that asks the supplier for the identity in every handshake. */
+    public IdentityKeyManager(Supplier<Identity> identity) {
         this.identity = identity;
     }
 
@@ -67,8 +67,9 @@ public final class Presenter extends X509ExtendedKeyManager {
     /** A type such as {@code EC_RSA} also names the issuer's key, after the underscore. */
     private @Nullable String aliasFor(String... keyTypes) {
         Identity current = identity.get();
-        String own = current.key().getAlgorithm();
-        boolean taken = Stream.of(keyTypes).anyMatch(type -> type.equals(own) || type.startsWith(own + "_"));
-        return taken ? Integer.toHexString(current.chain().hashCode()) : null;
+        String algorithm = current.key().getAlgorithm();
+        boolean accepted =
+                Stream.of(keyTypes).anyMatch(type -> type.equals(algorithm) || type.startsWith(algorithm + "_"));
+        return accepted ? Integer.toHexString(current.chain().hashCode()) : null;
     }
 }
