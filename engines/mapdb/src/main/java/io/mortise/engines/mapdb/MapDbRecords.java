@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +35,11 @@ final class MapDbRecords implements RecordStore {
     private final StoreFile longRecords;
     private final Room room;
     private long bucketCount;
-    private long bucketBytes;
-    private long longBytes;
+
+    // These two change under the write lock, but bytesUsed() reads them without a lock.
+    private final AtomicLong bucketBytes = new AtomicLong();
+    private final AtomicLong longBytes = new AtomicLong();
+
     private volatile boolean starved;
 
     private MapDbRecords(Layout layout, LongBuffer state, StoreFile buckets, StoreFile longRecords) {
@@ -43,8 +47,8 @@ final class MapDbRecords implements RecordStore {
         this.buckets = buckets;
         this.longRecords = longRecords;
         bucketCount = state.get();
-        bucketBytes = state.get();
-        longBytes = state.get();
+        bucketBytes.set(state.get());
+        longBytes.set(state.get());
         room = new Room(layout.folder(), this::bytesUsed);
     }
 
@@ -91,7 +95,7 @@ final class MapDbRecords implements RecordStore {
                 return false;
             }
             store(key, record);
-            while (bucketBytes > bucketCount * AVERAGE_BUCKET && reserve()) {
+            while (bucketBytes.get() > bucketCount * AVERAGE_BUCKET && reserve()) {
                 split();
             }
             return true;
@@ -164,8 +168,8 @@ final class MapDbRecords implements RecordStore {
     }
 
     private void count(int length, int records) {
-        bucketBytes += (long) records * Bucket.entrySize(length);
-        longBytes += length > Bucket.LONGEST_INLINE ? (long) records * length : 0;
+        bucketBytes.addAndGet((long) records * Bucket.entrySize(length));
+        longBytes.addAndGet(length > Bucket.LONGEST_INLINE ? (long) records * length : 0);
     }
 
     private static byte[] padded(byte[] record) {
@@ -222,14 +226,14 @@ final class MapDbRecords implements RecordStore {
 
     @Override
     public long bytesUsed() {
-        return bucketBytes + longBytes;
+        return bucketBytes.get() + longBytes.get();
     }
 
     @Override
     public void keep() throws IOException {
         buckets.close();
         longRecords.close();
-        layout.keep(bucketCount, bucketBytes, longBytes);
+        layout.keep(bucketCount, bucketBytes.get(), longBytes.get());
     }
 
     @Override

@@ -1,11 +1,12 @@
 package io.mortise.engines.paged;
 
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Deletes large stores on a thread of its own. The process may end once it is closed, so from then on the caller does. */
-final class Disposal implements AutoCloseable {
+final class Disposal implements Executor, AutoCloseable {
 
     private final ThreadPoolExecutor thread = new ThreadPoolExecutor(
             0,
@@ -16,7 +17,8 @@ final class Disposal implements AutoCloseable {
             task -> new Thread(task, "mortise-discard"),
             (task, closed) -> task.run());
 
-    void take(Runnable deletion) {
+    @Override
+    public void execute(Runnable deletion) {
         thread.execute(deletion);
     }
 

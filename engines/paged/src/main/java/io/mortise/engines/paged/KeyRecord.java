@@ -46,7 +46,7 @@ final class KeyRecord {
     /** The record of a new key, with an empty value. */
     KeyRecord(Bytes name, ValueType type, Pages pages) {
         this.type = type;
-        this.value = PagedValue.empty(type);
+        this.value = ValueReader.empty(type);
         this.nameBlob = name.length() > pages.geometry.maxName() ? pages.writeBlob(name) : null;
         this.name = nameBlob == null ? name.copy() : null;
     }

@@ -1,6 +1,7 @@
 package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Hasher;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -28,45 +29,52 @@ final class Manifest {
     private static final List<String> FIELDS =
             List.of("format", "format version", "page size", "number of partitions", "hash seed or cluster mode");
 
-    private Manifest() {}
+    private final Pages pages;
+    private final List<PagedPartition> partitions;
+    private final Hasher hasher;
 
-    static void write(Pages pages, List<PagedPartition> partitions) throws IOException {
-        ByteArrayOutputStream content = new ByteArrayOutputStream();
-        LongStream state = LongStream.of(pages.nextId(), pages.impliedZeros.sum());
-        long[] head = LongStream.concat(LongStream.of(identity(pages, partitions)), state)
-                .toArray();
-        content.writeBytes(Packing.pack(head).toArray());
-        partitions.forEach(partition -> content.writeBytes(partition.save()));
-        Files.write(file(pages), content.toByteArray());
+    Manifest(Pages pages, List<PagedPartition> partitions, Hasher hasher) {
+        this.pages = pages;
+        this.partitions = partitions;
+        this.hasher = hasher;
     }
 
-    static void read(Pages pages, List<PagedPartition> partitions) throws IOException {
-        if (!Files.exists(file(pages))) {
+    void write() throws IOException {
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        LongStream state = LongStream.of(pages.nextId(), pages.impliedZeros());
+        long[] head = LongStream.concat(LongStream.of(identity()), state).toArray();
+        content.writeBytes(Packing.pack(head).toArray());
+        partitions.forEach(partition -> content.writeBytes(partition.save()));
+        Files.write(file(), content.toByteArray());
+    }
+
+    void read() throws IOException {
+        if (!Files.exists(file())) {
             throw new IOException("the store was not closed cleanly");
         }
-        ByteBuffer source = ByteBuffer.wrap(Files.readAllBytes(file(pages)));
-        long[] expected = identity(pages, partitions);
+        ByteBuffer source = ByteBuffer.wrap(Files.readAllBytes(file()));
+        long[] expected = identity();
         for (int field = 0; field < expected.length; field++) {
             if (source.getLong() != expected[field]) {
                 throw new IOException("the store was written with another " + FIELDS.get(field));
             }
         }
         pages.resumeAt(source.getLong());
-        pages.impliedZeros.add(source.getLong());
+        pages.addImpliedZeros(source.getLong());
         partitions.forEach(partition -> partition.restore(source));
     }
 
-    static void remove(Pages pages) throws IOException {
-        Files.delete(file(pages));
+    void remove() throws IOException {
+        Files.delete(file());
     }
 
-    private static long[] identity(Pages pages, List<PagedPartition> partitions) {
+    private long[] identity() {
         return new long[] {
-            Packing.number(MAGIC, 0), VERSION, pages.geometry.pageSize(), partitions.size(), pages.hasher.keyHash(MAGIC)
+            Packing.number(MAGIC, 0), VERSION, pages.geometry.pageSize(), partitions.size(), hasher.keyHash(MAGIC)
         };
     }
 
-    private static Path file(Pages pages) {
+    private Path file() {
         return pages.records.folder.resolve("manifest");
     }
 }

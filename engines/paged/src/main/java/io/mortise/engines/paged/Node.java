@@ -87,6 +87,11 @@ final class Node {
         return Bytes.wrap(array, start, start(slot + 1) - start);
     }
 
+    /** The cell by which a parent links to this node, which is stored under the id and is not empty. */
+    Bytes parentCell(long id) {
+        return Cell.link(id, cell(0), size());
+    }
+
     /** The page that a branch's cell links to. */
     long child(int slot) {
         return Packing.getLong(array, start(slot + 1) - Cell.LINK_BYTES);

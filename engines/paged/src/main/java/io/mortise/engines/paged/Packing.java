@@ -18,6 +18,10 @@ final class Packing {
         return prefix(Bytes.EMPTY, numbers);
     }
 
+    static Bytes pack(StreamId id) {
+        return pack(id.millis(), id.sequence());
+    }
+
     /** The numbers, then the bytes. */
     static Bytes prefix(Bytes rest, long... numbers) {
         byte[] array = new byte[numbers.length * Long.BYTES + rest.length()];

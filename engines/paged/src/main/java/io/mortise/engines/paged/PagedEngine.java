@@ -5,6 +5,7 @@ import io.mortise.api.Server;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
+import io.mortise.engines.common.EncodingRules;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -23,9 +24,10 @@ public abstract class PagedEngine implements StorageEngine, Extension {
     /** The most that a store's backlog takes of the heap, as one part in so many. A request may take as much. */
     private static final int BACKLOG_SHARE = 4;
 
-    final Disposal disposal = new Disposal();
-    final long backlogLimit;
-    final BlockLimits blockLimits = new BlockLimits();
+    final PagedLimits limits = new PagedLimits();
+    private final EncodingRules rules = new EncodingRules(limits);
+    private final Disposal deleter = new Disposal();
+    private final long backlogLimit;
     private final Geometry geometry;
     private final PageCache cache;
 
@@ -56,8 +58,9 @@ public abstract class PagedEngine implements StorageEngine, Extension {
     @Override
     public final Store open(StoreContext context) {
         prepare();
-        Pages pages = new Pages(geometry, blockLimits, context.hasher(), new Records(this, context.folder()), cache);
-        PagedStore store = new PagedStore(pages, context.partitions());
+        Records records = new Records(context.folder(), this::openRecords, backlogLimit, deleter);
+        Pages pages = new Pages(geometry, records, cache);
+        PagedStore store = new PagedStore(pages, context.hasher(), rules, context.partitions());
         try {
             store.reopen();
         } catch (IOException e) {
@@ -68,12 +71,12 @@ public abstract class PagedEngine implements StorageEngine, Extension {
 
     @Override
     public final void start(Server server) {
-        blockLimits.follow(server.settings()::find);
+        limits.follow(server.settings()::find);
     }
 
     @Override
     public final void stop() {
-        disposal.close();
+        deleter.close();
     }
 
     @Override

@@ -55,7 +55,7 @@ final class PagedEntry implements Entry {
     @Override
     public PagedValue value() {
         if (opened == null) {
-            opened = PagedValue.read(record.type, new Space(pages, record.space, this::changed), record.value);
+            opened = partition.reader.read(record.type, new Space(pages, record.space, this::changed), record.value);
         }
         return opened;
     }
@@ -75,7 +75,7 @@ final class PagedEntry implements Entry {
     /** Makes a key that has no pages a string. */
     void fill(Bytes value, long expiresAt) {
         PagedString string =
-                new PagedString(new Space(pages, Space.NONE, this::changed), PagedValue.empty(ValueType.STRING));
+                new PagedString(new Space(pages, Space.NONE, this::changed), ValueReader.empty(ValueType.STRING));
         record.type = ValueType.STRING;
         opened = string;
         string.fill(value);
@@ -143,7 +143,7 @@ final class PagedEntry implements Entry {
     @Override
     public FrozenValue freeze() {
         commit();
-        return new View(pages, record);
+        return new View(pages, partition.reader, record);
     }
 
     @Override
@@ -159,7 +159,7 @@ final class PagedEntry implements Entry {
         Bytes value = record.value;
         long space = record.space;
         if (copied) {
-            PagedValue copy = PagedValue.read(record.type, new Space(target.pages, Space.NONE), value);
+            PagedValue copy = target.reader.read(record.type, new Space(target.pages, Space.NONE), value);
             new Transplant(pages, copy.space).copy(copy);
             ByteBuffer written = ByteBuffer.allocate(copy.storedLength());
             copy.write(written);

@@ -1,8 +1,11 @@
 package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
+import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.common.Encodings;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -13,11 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** A hash: a byte of flags, the tree of its fields, and two more that hold only the fields that expire. */
 final class PagedHash extends PagedValue implements HashValue {
 
-    private static final int MAX_COMPACT = 512;
-
     private static final int HASHED = 1;
     private static final int EVER_TIMED = 2;
 
+    private final EncodingRules rules;
     private final Names fields;
 
     /** From a field to its time. */
@@ -28,11 +30,12 @@ final class PagedHash extends PagedValue implements HashValue {
 
     private boolean everTimed;
 
-    PagedHash(Space space, ByteBuffer source) {
+    PagedHash(Space space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
         super(space);
+        this.rules = rules;
         byte flags = source.get();
         List<Tree> trees = readTrees(source, 3);
-        fields = new Names(trees.get(0), space.pages.hasher, (flags & HASHED) != 0);
+        fields = new Names(trees.get(0), hasher, (flags & HASHED) != 0);
         times = trees.get(1);
         deadlines = trees.get(2);
         everTimed = (flags & EVER_TIMED) != 0;
@@ -53,7 +56,8 @@ final class PagedHash extends PagedValue implements HashValue {
     public boolean put(Bytes field, Bytes value, long expiresAt) {
         space.pages.admit();
         long found = fields.find(field);
-        if (!fields.isHashed() && (isTooLong(field) || isTooLong(value) || (found < 0 && size() >= MAX_COMPACT))) {
+        if (!fields.isHashed()
+                && !rules.allowsHash(size() + (found < 0 ? 1 : 0), Math.max(field.length(), value.length()))) {
             fields.hashAll();
             found = fields.find(field);
         }
@@ -120,7 +124,7 @@ final class PagedHash extends PagedValue implements HashValue {
 
     @Override
     String encoding() {
-        return fields.isHashed() ? "hashtable" : everTimed ? "listpackex" : "listpack";
+        return fields.isHashed() ? Encodings.HASHTABLE : everTimed ? Encodings.LISTPACK_EX : Encodings.LISTPACK;
     }
 
     @Override
@@ -131,10 +135,6 @@ final class PagedHash extends PagedValue implements HashValue {
     @Override
     void writeHeader(ByteBuffer target) {
         target.put((byte) ((fields.isHashed() ? HASHED : 0) | (everTimed ? EVER_TIMED : 0)));
-    }
-
-    private boolean isTooLong(Bytes text) {
-        return !space.pages.blockLimits.isCompact(text.length(), "hash-max-listpack-value");
     }
 
     private LongConsumer byRank(BiConsumer<Bytes, Bytes> visitor) {

@@ -2,19 +2,21 @@ package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.ListValue;
+import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.common.Encodings;
+import io.mortise.engines.common.ListpackSize;
 import java.nio.ByteBuffer;
 import java.util.function.Predicate;
 
 /** A list: one tree of values without keys, and no header. */
 final class PagedList extends PagedValue implements ListValue {
 
-    /** What the elements of a list that Redis keeps in one listpack take at most. */
-    private static final int MAX_COMPACT_BYTES = 8192 - 7;
-
+    private final EncodingRules rules;
     private final Tree elements;
 
-    PagedList(Space space, ByteBuffer source) {
+    PagedList(Space space, ByteBuffer source, EncodingRules rules) {
         super(space);
+        this.rules = rules;
         elements = readTrees(source, 1).get(0);
     }
 
@@ -90,11 +92,11 @@ final class PagedList extends PagedValue implements ListValue {
 
     @Override
     String encoding() {
-        long bytes = 0;
-        for (long index = 0; index < size() && bytes <= MAX_COMPACT_BYTES; index++) {
+        long bytes = ListpackSize.EMPTY;
+        for (long index = 0; index < size() && rules.allowsList(index, bytes); index++) {
             bytes += ListpackSize.of(get(index));
         }
-        return bytes <= MAX_COMPACT_BYTES ? "listpack" : "quicklist";
+        return rules.allowsList(size(), bytes) ? Encodings.LISTPACK : Encodings.QUICKLIST;
     }
 
     @Override

@@ -24,6 +24,7 @@ final class PagedPartition implements Partition {
     private static final int RECORDS_PER_TIDY = 64;
 
     final Pages pages;
+    final ValueReader reader;
     final KeyIndex keys;
     final Deadlines deadlines;
     long expiring;
@@ -33,8 +34,9 @@ final class PagedPartition implements Partition {
     private @Nullable Usages usages;
     private @Nullable PagedEntry uncommitted;
 
-    PagedPartition(Pages pages, int index, int partitions) {
+    PagedPartition(Pages pages, ValueReader reader, int index, int partitions) {
         this.pages = pages;
+        this.reader = reader;
         this.partitions = partitions;
         this.keys = new KeyIndex(newIndex(pages), index, partitions);
         this.deadlines = new Deadlines(newIndex(pages));

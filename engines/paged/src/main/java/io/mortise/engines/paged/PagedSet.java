@@ -2,7 +2,10 @@ package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
+import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.SetValue;
+import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.common.Encodings;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -10,20 +13,19 @@ import java.util.random.RandomGenerator;
 /** A set: one tree of {@link Names}, after a byte that tells their order. */
 final class PagedSet extends PagedValue implements SetValue {
 
-    private static final int MAX_INTEGERS = 512;
-    private static final int MAX_COMPACT = 128;
-
     private static final byte NUMERIC = 0;
     private static final byte AS_ADDED = 1;
     private static final byte HASHED = 2;
 
+    private final EncodingRules rules;
     private final Names members;
     private byte order;
 
-    PagedSet(Space space, ByteBuffer source) {
+    PagedSet(Space space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
         super(space);
+        this.rules = rules;
         order = source.get();
-        members = new Names(readTrees(source, 1).get(0), space.pages.hasher, order == HASHED);
+        members = new Names(readTrees(source, 1).get(0), hasher, order == HASHED);
     }
 
     @Override
@@ -77,7 +79,7 @@ final class PagedSet extends PagedValue implements SetValue {
 
     @Override
     String encoding() {
-        return order == NUMERIC ? "intset" : order == AS_ADDED ? "listpack" : "hashtable";
+        return order == NUMERIC ? Encodings.INTSET : order == AS_ADDED ? Encodings.LISTPACK : Encodings.HASHTABLE;
     }
 
     @Override
@@ -92,12 +94,9 @@ final class PagedSet extends PagedValue implements SetValue {
 
     private byte orderWith(Bytes added) {
         if (order == NUMERIC && Numbers.isInteger(added)) {
-            return size() < MAX_INTEGERS ? NUMERIC : HASHED;
+            return rules.allowsIntegerSet(size() + 1) ? NUMERIC : HASHED;
         }
-        boolean compact = order != HASHED
-                && size() < MAX_COMPACT
-                && space.pages.blockLimits.isCompact(added.length(), "set-max-listpack-value");
-        return compact ? AS_ADDED : HASHED;
+        return order != HASHED && rules.allowsSet(size() + 1, added.length()) ? AS_ADDED : HASHED;
     }
 
     private long find(Bytes member) {

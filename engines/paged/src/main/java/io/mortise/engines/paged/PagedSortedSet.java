@@ -1,7 +1,10 @@
 package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.SortedSetValue;
+import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.common.Encodings;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.ObjDoubleConsumer;
@@ -12,24 +15,24 @@ import java.util.function.ObjDoubleConsumer;
  */
 final class PagedSortedSet extends PagedValue implements SortedSetValue {
 
-    private static final int MAX_COMPACT = 128;
-
     /**
      * The value beside a key whose score is the negative zero, which has to sort as the other one does. As in Redis, a
      * compact set drops the sign.
      */
     private static final Bytes NEGATIVE_ZERO = Bytes.of("-");
 
+    private final EncodingRules rules;
     private final Tree order;
     private final Names scores;
     private boolean indexed;
 
-    PagedSortedSet(Space space, ByteBuffer source) {
+    PagedSortedSet(Space space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
         super(space);
+        this.rules = rules;
         indexed = source.get() != 0;
         List<Tree> trees = readTrees(source, 2);
         order = trees.get(0);
-        scores = new Names(trees.get(1), space.pages.hasher, true);
+        scores = new Names(trees.get(1), hasher, true);
     }
 
     @Override
@@ -52,9 +55,7 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
         space.pages.admit();
         if (!Double.isNaN(old)) {
             order.remove(keyOf(member, old));
-        } else if (!indexed
-                && (size() >= MAX_COMPACT
-                        || !space.pages.blockLimits.isCompact(member.length(), "zset-max-listpack-value"))) {
+        } else if (!indexed && !rules.allowsSortedSet(size() + 1, member.length())) {
             indexed = true;
             forEach(this::index);
         }
@@ -128,7 +129,7 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
 
     @Override
     String encoding() {
-        return indexed ? "skiplist" : "listpack";
+        return indexed ? Encodings.SKIPLIST : Encodings.LISTPACK;
     }
 
     @Override

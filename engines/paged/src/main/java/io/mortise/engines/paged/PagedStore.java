@@ -1,7 +1,9 @@
 package io.mortise.engines.paged;
 
+import io.mortise.api.engine.Hasher;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.Store;
+import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.paged.files.Room;
 import java.io.IOException;
 import java.util.List;
@@ -13,27 +15,30 @@ final class PagedStore implements Store {
 
     final Pages pages;
     final List<PagedPartition> partitions;
+    private final Manifest manifest;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Keeps the compiler from dropping the loads of a prefetch. */
     @SuppressWarnings("UnusedVariable")
     private long sink;
 
-    PagedStore(Pages pages, int count) {
+    PagedStore(Pages pages, Hasher hasher, EncodingRules rules, int count) {
+        ValueReader reader = new ValueReader(hasher, rules);
         this.pages = pages;
         this.partitions = IntStream.range(0, count)
-                .mapToObj(index -> new PagedPartition(pages, index, count))
+                .mapToObj(index -> new PagedPartition(pages, reader, index, count))
                 .toList();
+        this.manifest = new Manifest(pages, partitions, hasher);
     }
 
     /** Takes up the kept store in the folder, if there is one. Files that it refuses are left as they are. */
     void reopen() throws IOException {
         if (pages.records.hasFiles()) {
-            Manifest.read(pages, partitions);
+            manifest.read();
             pages.records.reopen();
             try {
                 partitions.forEach(partition -> partition.deadlines.refresh());
-                Manifest.remove(pages);
+                manifest.remove();
             } catch (IOException | RuntimeException e) {
                 pages.cache.leave(false);
                 pages.records.keep();
@@ -69,7 +74,7 @@ final class PagedStore implements Store {
 
     @Override
     public long bytesUsed() {
-        return pages.records.bytesUsed() + pages.cache.growth() + pages.impliedZeros.sum();
+        return pages.bytesUsed();
     }
 
     @Override
@@ -104,7 +109,7 @@ final class PagedStore implements Store {
     public void keep() throws IOException {
         if (pages.records.isOpen()) {
             flush();
-            Manifest.write(pages, partitions);
+            manifest.write();
             pages.records.keep();
         }
     }

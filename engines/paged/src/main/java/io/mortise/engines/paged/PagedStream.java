@@ -2,9 +2,12 @@ package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
+import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
+import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.common.Encodings;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +28,7 @@ final class PagedStream extends PagedValue implements StreamValue {
     private static final int HEADER_LENGTH = 6 * Long.BYTES;
     private static final int LONG_FIELD = 255;
 
+    private final EncodingRules rules;
     private final Tree entries;
     private final StreamBlocks blocks;
     private final PagedGroup.Trees shared;
@@ -33,20 +37,17 @@ final class PagedStream extends PagedValue implements StreamValue {
     private long entriesAdded;
     private long lastNumber;
 
-    PagedStream(Space space, ByteBuffer source) {
+    PagedStream(Space space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
         super(space);
+        this.rules = rules;
         lastId = new StreamId(source.getLong(), source.getLong());
         maxDeletedId = new StreamId(source.getLong(), source.getLong());
         entriesAdded = source.getLong();
         lastNumber = source.getLong();
         List<Tree> trees = readTrees(source, 6);
         entries = trees.get(0);
-        blocks = new StreamBlocks(trees.get(1), entries, space.pages);
+        blocks = new StreamBlocks(trees.get(1), entries, hasher, rules);
         shared = new PagedGroup.Trees(trees.get(2), trees.get(3), trees.get(4), trees.get(5), () -> ++lastNumber);
-    }
-
-    static Bytes keyOf(StreamId id) {
-        return Packing.pack(id.millis(), id.sequence());
     }
 
     @Override
@@ -86,14 +87,14 @@ final class PagedStream extends PagedValue implements StreamValue {
     public void add(StreamId id, List<Bytes> fields) {
         Bytes packed = pack(fields);
         space.pages.admit();
-        entries.insert(size(), keyOf(id), packed);
+        entries.insert(size(), Packing.pack(id), packed);
         blocks.added(id, fields);
         setHistory(id, Numbers.countUp(entriesAdded), maxDeletedId);
     }
 
     @Override
     public boolean remove(StreamId id) {
-        if (!entries.remove(keyOf(id))) {
+        if (!entries.remove(Packing.pack(id))) {
             return false;
         }
         blocks.removed(id);
@@ -103,12 +104,12 @@ final class PagedStream extends PagedValue implements StreamValue {
 
     @Override
     public long trim(long maxSize, StreamId minId) {
-        return removeOldest(Math.max(size() - maxSize, entries.countBelow(keyOf(minId))));
+        return removeOldest(Math.max(size() - maxSize, entries.countBelow(Packing.pack(minId))));
     }
 
     @Override
     public long trimBlocks(long maxSize, StreamId minId, long limit) {
-        long allowed = limit == DEFAULT_TRIM_LIMIT ? space.pages.blockLimits.trimLimit() : limit;
+        long allowed = limit == DEFAULT_TRIM_LIMIT ? rules.streamTrimLimit() : limit;
         long count = 0;
         for (long block = 0; block < blocks.count(); block++) {
             long end = blocks.entriesBefore(block + 1);
@@ -129,7 +130,7 @@ final class PagedStream extends PagedValue implements StreamValue {
     @Override
     public long visit(
             StreamId low, StreamId high, boolean descending, long limit, BiConsumer<StreamId, List<Bytes>> visitor) {
-        long rank = descending ? entries.countUpTo(keyOf(high)) - 1 : entries.countBelow(keyOf(low));
+        long rank = descending ? entries.countUpTo(Packing.pack(high)) - 1 : entries.countBelow(Packing.pack(low));
         long visited = 0;
         for (; visited < limit && rank >= 0 && rank < size(); rank += descending ? -1 : 1) {
             StreamId id = Packing.streamId(entries.key(rank), 0);
@@ -173,7 +174,7 @@ final class PagedStream extends PagedValue implements StreamValue {
 
     @Override
     String encoding() {
-        return "stream";
+        return Encodings.STREAM;
     }
 
     @Override
@@ -183,8 +184,8 @@ final class PagedStream extends PagedValue implements StreamValue {
 
     @Override
     void writeHeader(ByteBuffer target) {
-        Packing.put(target, keyOf(lastId));
-        Packing.put(target, keyOf(maxDeletedId)).putLong(entriesAdded).putLong(lastNumber);
+        Packing.put(target, Packing.pack(lastId));
+        Packing.put(target, Packing.pack(maxDeletedId)).putLong(entriesAdded).putLong(lastNumber);
     }
 
     private long removeOldest(long count) {

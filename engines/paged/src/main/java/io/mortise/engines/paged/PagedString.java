@@ -1,16 +1,15 @@
 package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.bytes.Numbers;
 import io.mortise.api.value.StringValue;
-import io.mortise.api.value.ValueType;
+import io.mortise.engines.common.Encodings;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 
 /**
  * A string. A short one lies in its key's record. A long one is a tree of chunks by their number, where a chunk that is
  * missing or short stands for zeros. No chunk ends in a zero, so a sparse bitmap takes as little room when it is loaded
- * from a dump as when it was made. Its zeros count as used all the same; see {@link Pages#impliedZeros}.
+ * from an RDB file as when it was made. Its zeros count as used all the same; see {@link Pages#impliedZeros}.
  *
  * <pre>
  * | WHOLE or EDITED | bytes |      | CHUNKED | length: 4 | bytes in chunks: 4 | root |
@@ -21,7 +20,6 @@ final class PagedString extends PagedValue implements StringValue {
     private static final byte WHOLE = 0;
     private static final byte EDITED = 1;
     private static final byte CHUNKED = 2;
-    private static final int MAX_EMBEDDED = 44;
 
     private byte form;
     private Bytes content = Bytes.EMPTY;
@@ -104,10 +102,7 @@ final class PagedString extends PagedValue implements StringValue {
 
     @Override
     String encoding() {
-        if (form != WHOLE || length > MAX_EMBEDDED) {
-            return "raw";
-        }
-        return Numbers.isInteger(content) ? "int" : "embstr";
+        return form == WHOLE ? Encodings.ofString(content) : Encodings.RAW;
     }
 
     @Override
@@ -129,13 +124,13 @@ final class PagedString extends PagedValue implements StringValue {
         long zerosBefore = impliedZeros();
         if (form != CHUNKED) {
             form = CHUNKED;
-            readTrees(Packing.buffer(empty(ValueType.LIST)), 1);
+            readTrees(ByteBuffer.wrap(Node.EMPTY_LEAF.array()), 1);
             writeChunks(0, content);
             content = Bytes.EMPTY;
         }
         writeChunks(offset, bytes);
         length = Math.max(length, offset + bytes.length());
-        space.pages.impliedZeros.add(impliedZeros() - zerosBefore);
+        space.pages.addImpliedZeros(impliedZeros() - zerosBefore);
     }
 
     private void writeChunks(int offset, Bytes bytes) {

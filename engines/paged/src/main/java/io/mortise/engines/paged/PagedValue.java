@@ -1,9 +1,7 @@
 package io.mortise.engines.paged;
 
-import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.Value;
-import io.mortise.api.value.ValueType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -11,30 +9,11 @@ import java.util.List;
 /** A value as it lies in its key's record: a header that depends on its type, then the roots of its trees. */
 abstract class PagedValue implements Value {
 
-    /** Zeros are read as an empty value. These are enough for any type. */
-    private static final Bytes ZEROS = Bytes.wrap(new byte[128]);
-
     final Space space;
     private List<Tree> trees = List.of();
 
     PagedValue(Space space) {
         this.space = space;
-    }
-
-    /** The stored form of an empty value. */
-    static Bytes empty(ValueType type) {
-        return type == ValueType.STRING ? ZEROS.slice(0, 1) : ZEROS;
-    }
-
-    static PagedValue read(ValueType type, Space space, Bytes stored) {
-        return switch (type) {
-            case STRING -> new PagedString(space, stored);
-            case LIST -> new PagedList(space, Packing.buffer(stored));
-            case SET -> new PagedSet(space, Packing.buffer(stored));
-            case SORTED_SET -> new PagedSortedSet(space, Packing.buffer(stored));
-            case HASH -> new PagedHash(space, Packing.buffer(stored));
-            case STREAM -> new PagedStream(space, Packing.buffer(stored));
-        };
     }
 
     /** Redis's name for the form that it would give the value under its default thresholds. */
@@ -87,14 +66,14 @@ abstract class PagedValue implements Value {
     /** The bytes of its pages and blobs. */
     final long bytesOutside() {
         return trees.stream()
-                .mapToLong(tree -> Transplant.measure(space.pages, tree.root())
-                        - tree.root().length())
+                .mapToLong(tree ->
+                        space.pages.subtreeBytes(tree.root()) - tree.root().length())
                 .sum();
     }
 
     /** Gives up its pages and blobs. It must not be used again. */
     final void free() {
-        space.pages.impliedZeros.add(-impliedZeros());
+        space.pages.addImpliedZeros(-impliedZeros());
         trees.forEach(tree -> tree.root().forEachReference((reference, position) -> space.free(reference)));
     }
 }

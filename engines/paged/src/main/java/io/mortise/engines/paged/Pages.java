@@ -2,7 +2,6 @@ package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
-import io.mortise.api.engine.Hasher;
 import io.mortise.api.engine.StoreFullException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.LongAdder;
 
 /**
  * A store's pages and blobs: their ids, their room and their reclaiming. Safe on any thread.
@@ -29,8 +27,7 @@ final class Pages {
     private static final int PROMPT_RECORDS = 8;
 
     final Geometry geometry;
-    final BlockLimits blockLimits;
-    final Hasher hasher;
+
     final Records records;
     final PageCache.Tenant cache;
     final Pins pins = new Pins();
@@ -39,7 +36,7 @@ final class Pages {
      * The zeros of long strings that take no record. They count as used, so that {@code maxmemory} admits the same data
      * on every engine: a replica or a move may put it on one that stores them.
      */
-    final LongAdder impliedZeros = new LongAdder();
+    private final AtomicLong impliedZeros = new AtomicLong();
 
     private final AtomicLong nextId = new AtomicLong(FIRST_ID);
     private final Deque<Reference> garbage = new ConcurrentLinkedDeque<>();
@@ -47,10 +44,9 @@ final class Pages {
     /** The store itself and its open views. */
     private final AtomicInteger users = new AtomicInteger(1);
 
-    Pages(Geometry geometry, BlockLimits blockLimits, Hasher hasher, Records records, PageCache cache) {
+    Pages(Geometry geometry, Records records, PageCache cache) {
         this.geometry = geometry;
-        this.blockLimits = blockLimits;
-        this.hasher = hasher;
+
         this.records = records;
         this.cache = cache.new Tenant(records);
     }
@@ -92,7 +88,31 @@ final class Pages {
         return Bytes.wrap(whole.array());
     }
 
-    /** Gives up records that nothing reads any more. */
+    /** The bytes of a node and of all the pages and blobs below it. It reads the pages, but not the blobs. */
+    long subtreeBytes(Node node) {
+        long[] bytes = {node.length()};
+        node.forEachReference((reference, position) -> bytes[0] += reference.kind() == Reference.Kind.BLOB
+                ? reference.length()
+                : subtreeBytes(cache.read(reference.id())));
+        return bytes[0];
+    }
+
+    long impliedZeros() {
+        return impliedZeros.get();
+    }
+
+    void addImpliedZeros(long change) {
+        if (change != 0) { // Most values have none, and must not contend for the counter.
+            impliedZeros.addAndGet(change);
+        }
+    }
+
+    /** About how many bytes the store takes. The three counters are read one by one while other threads write. */
+    long bytesUsed() {
+        return Math.max(records.bytesUsed() + cache.growth(), 0) + impliedZeros();
+    }
+
+    /** Frees records that nothing reads any more. */
     void free(Reference reference) {
         if (reference.kind() == Reference.Kind.PAGE) {
             cache.remove(reference.id());

@@ -38,7 +38,7 @@ public interface RecordStore extends AutoCloseable {
      */
     boolean hasRoom(long bytes);
 
-    /** About how many bytes the records take. */
+    /** About how many bytes the records take. It is called while other threads put and remove records. */
     long bytesUsed();
 
     /** Writes everything out, syncs every file in its folder, and closes the store. If this throws, it is closed next. */

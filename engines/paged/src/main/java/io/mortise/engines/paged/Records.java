@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +25,16 @@ final class Records {
     /** Files above this size take long enough to delete that it is left to another thread. */
     private static final long SLOW_TO_DELETE = 64L << 20;
 
-    private final PagedEngine engine;
+    /** Opens the record store in a folder. */
+    @FunctionalInterface
+    interface Opener {
+        RecordStore open(Path folder) throws IOException;
+    }
+
     final Path folder;
+    private final Opener opener;
+    private final long backlogLimit;
+    private final Executor deleter;
     private final Map<Long, byte[]> backlog = new HashMap<>();
 
     /** It changes under this object's monitor, as the backlog does; while it is 0, nobody needs that monitor. */
@@ -33,9 +42,12 @@ final class Records {
 
     private volatile @Nullable RecordStore store;
 
-    Records(PagedEngine engine, Path folder) {
-        this.engine = engine;
+    /** The {@code deleter} runs the deletion of a large store, which takes too long for a command to wait. */
+    Records(Path folder, Opener opener, long backlogLimit, Executor deleter) {
         this.folder = folder;
+        this.opener = opener;
+        this.backlogLimit = backlogLimit;
+        this.deleter = deleter;
     }
 
     /** Whether the folder holds the files of an earlier run. */
@@ -53,7 +65,7 @@ final class Records {
     }
 
     synchronized void reopen() throws IOException {
-        store = engine.openRecords(folder);
+        store = opener.open(folder);
     }
 
     /** Opens a new record store, unless one is open. If that fails, nothing is left of the attempt. */
@@ -61,7 +73,7 @@ final class Records {
         if (store == null) {
             Files.createDirectories(folder);
             try {
-                store = engine.openRecords(folder);
+                store = opener.open(folder);
             } finally {
                 if (store == null) {
                     deleteFolder();
@@ -110,7 +122,7 @@ final class Records {
     }
 
     boolean isExhausted() {
-        return backlogBytes.get() > engine.backlogLimit;
+        return backlogBytes.get() > backlogLimit;
     }
 
     /** Whether there is a backlog, and room for it. */
@@ -156,14 +168,14 @@ final class Records {
             return;
         }
         store = null;
-        Runnable disposal = () -> {
+        Runnable deletion = () -> {
             open.close();
             deleteFolder();
         };
         if (open.bytesUsed() < SLOW_TO_DELETE) {
-            disposal.run();
+            deletion.run();
         } else {
-            engine.disposal.take(disposal);
+            deleter.execute(deletion);
         }
     }
 

@@ -1,7 +1,10 @@
 package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.StreamId;
+import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.common.ListpackSize;
 import java.util.List;
 
 /**
@@ -15,12 +18,10 @@ import java.util.List;
  */
 final class StreamBlocks {
 
-    private static final int BLOCK_OVERHEAD = 15;
-    private static final int ENTRY_OVERHEAD = 4;
-
     private final Tree blocks;
     private final Tree entries;
-    private final Pages pages;
+    private final Hasher hasher;
+    private final EncodingRules rules;
 
     private record Block(StreamId last, long added, long bytes, long names) {
         Bytes pack() {
@@ -28,10 +29,11 @@ final class StreamBlocks {
         }
     }
 
-    StreamBlocks(Tree blocks, Tree entries, Pages pages) {
+    StreamBlocks(Tree blocks, Tree entries, Hasher hasher, EncodingRules rules) {
         this.blocks = blocks;
         this.entries = entries;
-        this.pages = pages;
+        this.hasher = hasher;
+        this.rules = rules;
     }
 
     long count() {
@@ -50,32 +52,23 @@ final class StreamBlocks {
     /** Counts a new entry into the last block, or into a new one. */
     void added(StreamId id, List<Bytes> fields) {
         long names = 0;
-        long nameBytes = 0;
-        long valueBytes = 0;
-        long length = 0;
+
         for (int index = 0; index < fields.size(); index += 2) {
-            names = 31 * names + pages.hasher.hash(fields.get(index));
-            nameBytes += ListpackSize.of(fields.get(index));
-            valueBytes += ListpackSize.of(fields.get(index + 1));
-            length += (long) fields.get(index).length() + fields.get(index + 1).length();
+            names = 31 * names + hasher.hash(fields.get(index));
         }
         Block tail = count() == 0 ? null : block(count() - 1);
-        if (tail == null || !pages.blockLimits.allows(tail.added + 1, tail.bytes + length)) {
-            tail = new Block(id, 0, BLOCK_OVERHEAD + nameBytes, names);
-            blocks.insert(count(), PagedStream.keyOf(id), Bytes.EMPTY);
+        if (tail == null || !rules.streamBlockAccepts(tail.added, tail.bytes, fields)) {
+            tail = new Block(id, 0, ListpackSize.ofEmptyStreamBlock(fields), names);
+            blocks.insert(count(), Packing.pack(id), Bytes.EMPTY);
         }
         StreamId base = Packing.streamId(blocks.key(count() - 1), 0);
-        long bytes = ENTRY_OVERHEAD
-                + valueBytes
-                + ListpackSize.of(id.millis() - base.millis())
-                + ListpackSize.of(id.sequence() - base.sequence())
-                + (names == tail.names ? 0 : nameBytes + ListpackSize.of(fields.size() / 2));
+        long bytes = ListpackSize.ofStreamEntry(base, id, fields, names != tail.names);
         blocks.setValue(count() - 1, new Block(id, tail.added + 1, tail.bytes + bytes, tail.names).pack());
     }
 
     /** Drops the block of a removed entry, if that was its last. */
     void removed(StreamId id) {
-        long rank = blocks.countUpTo(PagedStream.keyOf(id)) - 1;
+        long rank = blocks.countUpTo(Packing.pack(id)) - 1;
         if (entriesBefore(rank) == entriesBefore(rank + 1)) {
             blocks.remove(rank, rank + 1);
         }

@@ -17,13 +17,13 @@ final class Transplant {
     void copy(PagedValue value) {
         target.pages.admit();
         long bytes = value.trees().stream()
-                .mapToLong(tree -> measure(source, tree.root()))
+                .mapToLong(tree -> source.subtreeBytes(tree.root()))
                 .sum();
         if (!target.pages.hasRoom(bytes)) {
             throw new StoreFullException();
         }
         value.trees().forEach(tree -> tree.setRoot(copy(tree.root())));
-        target.pages.impliedZeros.add(value.impliedZeros());
+        target.pages.addImpliedZeros(value.impliedZeros());
     }
 
     private Node copy(Node node) {
@@ -36,14 +36,5 @@ final class Transplant {
         return reference.kind() == Reference.Kind.BLOB
                 ? target.writeBlob(source.readBlob(reference)).id()
                 : target.write(Space.NONE, copy(source.cache.read(reference.id())));
-    }
-
-    /** The bytes of a node, with all that it refers to. */
-    static long measure(Pages source, Node node) {
-        long[] bytes = {node.length()};
-        node.forEachReference((reference, position) -> bytes[0] += reference.kind() == Reference.Kind.BLOB
-                ? reference.length()
-                : measure(source, source.cache.read(reference.id())));
-        return bytes[0];
     }
 }

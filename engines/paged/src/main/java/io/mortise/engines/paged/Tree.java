@@ -54,11 +54,11 @@ final class Tree {
     }
 
     Bytes key(long rank) {
-        return Cell.key(cell(rank), space.pages);
+        return LeafCells.key(cell(rank), space.pages);
     }
 
     Bytes value(long rank) {
-        return Cell.value(cell(rank), space.pages);
+        return LeafCells.value(cell(rank), space.pages);
     }
 
     /** The key's rank or, if it is absent, the complement ({@code ~}) of the rank that it would have. */
@@ -117,11 +117,11 @@ final class Tree {
 
     void insert(long rank, Bytes key, Bytes value) {
         Objects.checkIndex(rank, size + 1);
-        setRoot(editor.insert(root, rank, size, Cell.of(key, value, space)));
+        setRoot(editor.insert(root, rank, size, LeafCells.of(key, value, space)));
     }
 
     void setValue(long rank, Bytes value) {
-        setRoot(editor.replace(root, rank, Cell.withValue(cell(rank), value, space)));
+        setRoot(editor.replace(root, rank, LeafCells.withValue(cell(rank), value, space)));
     }
 
     /** Removes the ranks from {@code from} up to {@code to}, in a time that does not grow with their number. */
@@ -179,7 +179,7 @@ final class Tree {
             return key.compareTo(stem);
         }
         return node.isLeaf()
-                ? key.compareTo(Cell.key(cell, space.pages))
+                ? key.compareTo(LeafCells.key(cell, space.pages))
                 : compare(key, space.read(node.child(slot)), 0);
     }
 }

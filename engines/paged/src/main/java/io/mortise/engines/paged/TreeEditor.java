@@ -114,7 +114,7 @@ final class TreeEditor {
     /** Writes a node in place of a page, split if need be, and returns the links to it. */
     private List<Bytes> store(long id, Node node, Growth growth) {
         if (node.length() <= nodeSize) {
-            return List.of(Cell.link(space.write(id, node), node));
+            return List.of(node.parentCell(space.write(id, node)));
         }
         int slot = growth.splitSlot(node);
         List<Bytes> links = new ArrayList<>(store(id, node.splice(slot, node.count(), List.of()), Growth.INSIDE));

@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
 final class View implements FrozenValue {
 
     private final Pages pages;
+    private final ValueReader reader;
     private final ValueType type;
     private final long space;
     private final Bytes stored;
     private final AtomicBoolean closed = new AtomicBoolean();
     private @Nullable Value value;
 
-    View(Pages pages, KeyRecord record) {
+    View(Pages pages, ValueReader reader, KeyRecord record) {
+        this.reader = reader;
         this.pages = pages;
         this.type = record.type;
         this.space = record.space;
@@ -31,7 +33,7 @@ final class View implements FrozenValue {
     @Override
     public Value value() {
         if (value == null) {
-            value = PagedValue.read(type, new Space(pages, space), stored);
+            value = reader.read(type, new Space(pages, space), stored);
         }
         return value;
     }

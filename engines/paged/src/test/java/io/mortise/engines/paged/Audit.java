@@ -29,7 +29,7 @@ final class Audit {
         pages.cache.leave(true);
         assertEquals(0, pages.cache.growth());
         store.partitions.forEach(this::check);
-        assertEquals(impliedZeros, pages.impliedZeros.sum());
+        assertEquals(impliedZeros, pages.impliedZeros());
         return reached;
     }
 
@@ -61,7 +61,8 @@ final class Audit {
         if (record.nameBlob != null) {
             check(record.nameBlob);
         }
-        PagedValue value = PagedValue.read(record.type, new Space(pages, record.space), record.value);
+        PagedValue value =
+                store.partitions.get(0).reader.read(record.type, new Space(pages, record.space), record.value);
         int before = reached.size();
         value.trees().forEach(tree -> check(tree.root()));
         assertTrue(record.space != Space.NONE || reached.size() == before, "a value with pages has a space");
@@ -95,7 +96,7 @@ final class Audit {
         for (int slot = 0; slot < node.count(); slot++) {
             Node child = new Node(reach(node.child(slot)));
             assertTrue(child.count() > 0, "no page is empty");
-            assertEquals(Cell.link(node.child(slot), child), node.cell(slot));
+            assertEquals(child.parentCell(node.child(slot)), node.cell(slot));
             heights.add(check(child));
         }
         assertEquals(1, heights.size(), "all leaves are equally deep");

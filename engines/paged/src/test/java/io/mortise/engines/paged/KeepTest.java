@@ -10,6 +10,7 @@ import io.mortise.api.engine.StoreContext;
 import io.mortise.api.value.ValueType;
 import io.mortise.testkit.engine.Elements;
 import io.mortise.testkit.engine.ValueModel;
+import io.mortise.testkit.engine.ValueModels;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -41,7 +42,7 @@ class KeepTest extends StoreFixture {
         Map<String, ValueModel<?>> models = new HashMap<>();
         for (ValueType type : ValueType.values()) {
             for (int size : new int[] {3, 700}) {
-                ValueModel<?> model = ValueModel.of(type, trial, Elements.ANY);
+                ValueModel<?> model = ValueModels.of(type, trial, Elements.ANY);
                 model.growTo(
                         size, partition.create(key(type + ":" + size), type).value());
                 models.put(type + ":" + size, model);

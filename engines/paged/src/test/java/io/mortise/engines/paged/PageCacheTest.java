@@ -33,7 +33,7 @@ final class PageCacheTest {
 
     @BeforeEach
     void storePages(@TempDir Path folder) throws IOException {
-        records = new Records(new MemoryEngine(), folder);
+        records = new Records(folder, new MemoryEngine()::openRecords, Long.MAX_VALUE, Runnable::run);
         records.create();
         cache = new PageCache(1 << 20).new Tenant(records);
         for (long id = 0; id < PAGES; id++) {

@@ -58,7 +58,7 @@ class RedisFormsTest extends StoreFixture {
     @Test
     void blocksFollowTheSettings() {
         Setting<Long> entries = Setting.of("stream-node-max-entries", Format.integer(0, 100), "2");
-        engine.blockLimits.follow(name -> name.equals(entries.name()) ? entries : null);
+        engine.limits.follow(name -> name.equals(entries.name()) ? entries : null);
         StreamValue stream =
                 (StreamValue) partition.create(key("key"), ValueType.STREAM).value();
         for (int number = 1; number <= 5; number++) {

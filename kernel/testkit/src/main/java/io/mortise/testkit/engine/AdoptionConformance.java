@@ -18,8 +18,8 @@ abstract class AdoptionConformance extends Concern {
 
     private static final long TIME = 1_800_000_000_000L;
 
-    AdoptionConformance(EngineConformance kit) {
-        super(kit);
+    AdoptionConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @Test
@@ -37,7 +37,7 @@ abstract class AdoptionConformance extends Concern {
         forEachForm((type, size) -> {
             Key key = key(type + ":" + size);
             Store source = open(1);
-            ValueModel<?> model = ValueModel.of(type, trial, Elements.ANY);
+            ValueModel<?> model = ValueModels.of(type, trial, Elements.ANY);
             Entry entry = source.partition(0).create(key, type);
             model.growTo(size, entry.value());
             partition.adopt(key, entry);
@@ -53,7 +53,7 @@ abstract class AdoptionConformance extends Concern {
     private void assertMoves(Store within, int partitions) {
         forEachForm((type, size) -> {
             Key key = key("first");
-            ValueModel<?> model = ValueModel.of(type, trial, Elements.SHORT);
+            ValueModel<?> model = ValueModels.of(type, trial, Elements.SHORT);
             Entry entry = within.partition(key.partition(partitions)).create(key, type);
             model.growTo(size, entry.value());
             entry.setExpiresAt(TIME);

@@ -30,7 +30,7 @@ abstract class Concern {
     /** The size by which a collection is past every default threshold of the compact forms. */
     static final int LARGE = 1500;
 
-    private final EngineConformance kit;
+    private final EngineUnderTest subject;
     private final List<Store> opened = new ArrayList<>();
     private final Commits commits = new Commits();
     private Hasher hasher;
@@ -41,15 +41,15 @@ abstract class Concern {
     Store store;
     Partition partition;
 
-    Concern(EngineConformance kit) {
-        this.kit = kit;
+    Concern(EngineUnderTest subject) {
+        this.subject = subject;
     }
 
     @BeforeEach
     final void openStore(Trial givenTrial, @TempDir Path temporary) {
         folders = temporary;
         trial = givenTrial;
-        engine = kit.engine();
+        engine = subject.engine().get();
         useStore(trial.hasher());
     }
 
@@ -94,7 +94,7 @@ abstract class Concern {
 
     final void checkInvariants() {
         commits.commitAll();
-        opened.forEach(each -> kit.checkInvariants(Commits.behind(each)));
+        opened.forEach(each -> subject.invariantCheck().accept(Commits.behind(each)));
     }
 
     final Key key(Bytes name) {
@@ -112,7 +112,7 @@ abstract class Concern {
 
     /** Adds a key with a random value of that size, and returns its model. */
     final ValueModel<?> create(Key key, ValueType type, Elements elements, int size) {
-        ValueModel<?> model = ValueModel.of(type, trial, elements);
+        ValueModel<?> model = ValueModels.of(type, trial, elements);
         model.growTo(size, partition.create(key, type).value());
         return model;
     }

@@ -18,8 +18,8 @@ abstract class CursorConformance extends Concern {
     private static final List<Long> ODD_CURSORS =
             List.of(0L, 1L, -1L, 123_456_789L, 1L << 32, Long.MAX_VALUE, Long.MIN_VALUE);
 
-    CursorConformance(EngineConformance kit) {
-        super(kit);
+    CursorConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @ParameterizedTest

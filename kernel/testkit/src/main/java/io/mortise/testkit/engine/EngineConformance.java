@@ -21,6 +21,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Seeds.class)
 public abstract class EngineConformance {
 
+    private final EngineUnderTest subject = new EngineUnderTest(this::engine, this::checkInvariants);
+
     /** The engine. It is asked for once in each test. */
     protected abstract StorageEngine engine();
 
@@ -30,77 +32,77 @@ public abstract class EngineConformance {
     @Nested
     final class Stores extends StoreConformance {
         Stores() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 
     @Nested
     final class Entries extends EntryConformance {
         Entries() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 
     @Nested
     final class Walks extends WalkConformance {
         Walks() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 
     @Nested
     final class Expiries extends ExpiryConformance {
         Expiries() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 
     @Nested
     final class Adoptions extends AdoptionConformance {
         Adoptions() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 
     @Nested
     final class Handles extends HandleConformance {
         Handles() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 
     @Nested
     final class Values extends ValueConformance {
         Values() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 
     @Nested
     final class Orders extends OrderConformance {
         Orders() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 
     @Nested
     final class Cursors extends CursorConformance {
         Cursors() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 
     @Nested
     final class KeptStores extends KeepConformance {
         KeptStores() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 
     @Nested
     final class FrozenValues extends FreezeConformance {
         FrozenValues() {
-            super(EngineConformance.this);
+            super(subject);
         }
     }
 }

@@ -36,8 +36,8 @@ abstract class EntryConformance extends Concern {
         }
     }
 
-    EntryConformance(EngineConformance kit) {
-        super(kit);
+    EntryConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @ParameterizedTest(name = "colliding hashes: {0}")
@@ -65,7 +65,7 @@ abstract class EntryConformance extends Concern {
         Key key = key("key");
         partition.createString(key, Bytes.of("earlier"), 5).setMarked(true);
         find(key).delete();
-        Expected expected = new Expected(type, ValueModel.of(type, trial, Elements.SHORT), Expiry.NEVER);
+        Expected expected = new Expected(type, ValueModels.of(type, trial, Elements.SHORT), Expiry.NEVER);
         Entry entry = partition.create(key, type);
         entry.setUsage(0);
         verify(key, expected, entry);
@@ -78,7 +78,7 @@ abstract class EntryConformance extends Concern {
             Key key = key(type + ":" + size);
             create(key, type, Elements.SHORT, size);
             Entry entry = find(key);
-            Expected expected = new Expected(type, ValueModel.of(type, trial, Elements.SHORT), Expiry.NEVER);
+            Expected expected = new Expected(type, ValueModels.of(type, trial, Elements.SHORT), Expiry.NEVER);
             expected.marked = true;
             expected.usage = Entry.MAX_USAGE;
             entry.setMarked(true);

@@ -26,8 +26,8 @@ abstract class ExpiryConformance extends Concern {
     private static final long START = 1_800_000_000_000L;
     private static final int MAX_CALLS = 20_000;
 
-    ExpiryConformance(EngineConformance kit) {
-        super(kit);
+    ExpiryConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @Test

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 /** Frozen views, while their key changes or goes. */
 abstract class FreezeConformance extends Concern {
 
-    FreezeConformance(EngineConformance kit) {
-        super(kit);
+    FreezeConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @Test

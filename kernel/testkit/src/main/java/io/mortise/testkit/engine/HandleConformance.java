@@ -19,8 +19,8 @@ import org.junit.jupiter.api.Test;
 /** What stays valid while something else changes. */
 abstract class HandleConformance extends Concern {
 
-    HandleConformance(EngineConformance kit) {
-        super(kit);
+    HandleConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @Test
@@ -74,8 +74,8 @@ abstract class HandleConformance extends Concern {
     @Test
     void twoCollectionsCanBeWrittenInTurn() {
         for (ValueType type : ValueType.values()) {
-            ValueModel<?> first = ValueModel.of(type, trial, Elements.SHORT);
-            ValueModel<?> second = ValueModel.of(type, trial, Elements.SHORT);
+            ValueModel<?> first = ValueModels.of(type, trial, Elements.SHORT);
+            ValueModel<?> second = ValueModels.of(type, trial, Elements.SHORT);
             Value firstValue = partition.create(key("first " + type), type).value();
             Value secondValue = partition.create(key("second " + type), type).value();
             for (int size = 1; size < 600; size++) {

@@ -15,8 +15,8 @@ abstract class KeepConformance extends Concern {
 
     private static final long TIME = 1_800_000_000_000L;
 
-    KeepConformance(EngineConformance kit) {
-        super(kit);
+    KeepConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @Test

@@ -15,8 +15,8 @@ import org.junit.jupiter.api.Test;
 /** The order in which small collections give their elements. */
 abstract class OrderConformance extends Concern {
 
-    OrderConformance(EngineConformance kit) {
-        super(kit);
+    OrderConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @Test

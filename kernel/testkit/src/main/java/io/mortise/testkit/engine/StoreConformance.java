@@ -20,13 +20,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Stores and their partitions. */
 abstract class StoreConformance extends Concern {
 
-    StoreConformance(EngineConformance kit) {
-        super(kit);
+    StoreConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @Test
@@ -88,6 +89,26 @@ abstract class StoreConformance extends Concern {
         hints.join();
     }
 
+    /** {@code INFO} measures one partition at a time under its lock, while commands run on the other partitions. */
+    @Test
+    void aStoreIsMeasuredWhileOtherPartitionsAreWritten() {
+        Store shared = open(4);
+        List<Object> locks = Stream.generate(Object::new).limit(4).toList();
+        CompletableFuture<Void> writers = CompletableFuture.allOf(IntStream.range(0, locks.size())
+                .mapToObj(index -> inThread(() -> churn(shared, index, locks)))
+                .toArray(CompletableFuture<?>[]::new));
+        try {
+            do {
+                assertThat(measure(shared, locks)).isBetween(0L, 100_000_000L);
+                assertThat(shared.unreclaimed()).isNotNegative();
+            } while (!writers.isDone());
+        } finally {
+            writers.join();
+        }
+
+        assertThat(measure(shared, locks)).isPositive().isEqualTo(shared.bytesUsed());
+    }
+
     @Test
     void bytesUsedCountsTheZerosOfAString() {
         Key key = createStrings("key", 1).get(0);
@@ -127,6 +148,45 @@ abstract class StoreConformance extends Concern {
             Trial.assertUniform(
                     keys.stream().limit(kept).map(Key::name).toList(),
                     () -> partition.random(trial.random()).name());
+        }
+    }
+
+    private static long measure(Store shared, List<Object> locks) {
+        long total = 0;
+        for (int index = 0; index < locks.size(); index++) {
+            synchronized (locks.get(index)) {
+                long bytes = shared.bytesUsed(index);
+                assertThat(bytes).isNotNegative();
+                total += bytes;
+            }
+        }
+        return total;
+    }
+
+    /** Adds large lists and long strings to one partition, and deletes most of them again. */
+    private void churn(Store shared, int index, List<Object> locks) {
+        List<Key> keys = IntStream.range(0, 400)
+                .mapToObj(number -> key("key" + number))
+                .filter(key -> key.partition(locks.size()) == index)
+                .toList();
+        Bytes element = Bytes.of("x".repeat(1000));
+        for (int number = 0; number < keys.size(); number++) {
+            synchronized (locks.get(index)) {
+                Partition target = shared.partition(index);
+                if (number % 2 == 0) {
+                    ListValue list = (ListValue)
+                            target.create(keys.get(number), ValueType.LIST).value();
+                    IntStream.range(0, 40).forEach(count -> list.push(End.RIGHT, element));
+                } else {
+                    ((StringValue) target.create(keys.get(number), ValueType.STRING)
+                                    .value())
+                            .write(100_000, element);
+                }
+                if (number >= 10) {
+                    requireNonNull(target.find(keys.get(number - 10))).delete();
+                }
+                target.tidy();
+            }
         }
     }
 

@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Every operation of every type, against its model, through the compact forms and past them. */
 abstract class ValueConformance extends Concern {
 
-    ValueConformance(EngineConformance kit) {
-        super(kit);
+    ValueConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @ParameterizedTest

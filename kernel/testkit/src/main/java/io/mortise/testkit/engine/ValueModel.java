@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.mortise.api.engine.Entry;
 import io.mortise.api.value.Value;
-import io.mortise.api.value.ValueType;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -24,18 +23,6 @@ public abstract class ValueModel<V extends Value> {
         this.valueInterface = valueInterface;
         this.trial = trial;
         this.elements = elements;
-    }
-
-    /** The model of an empty value of that type. */
-    public static ValueModel<?> of(ValueType type, Trial trial, Elements elements) {
-        return switch (type) {
-            case STRING -> new StringModel(trial, elements);
-            case LIST -> new ListModel(trial, elements);
-            case SET -> new SetModel(trial, elements);
-            case SORTED_SET -> new SortedSetModel(trial, elements);
-            case HASH -> new HashModel(trial, elements);
-            case STREAM -> new StreamModel(trial, elements);
-        };
     }
 
     /** The number of elements. For a string it is the number of times it has grown. */

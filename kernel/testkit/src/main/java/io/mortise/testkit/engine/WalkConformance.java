@@ -22,8 +22,8 @@ abstract class WalkConformance extends Concern {
 
     private final Pool<Long> positions = new Pool<>();
 
-    WalkConformance(EngineConformance kit) {
-        super(kit);
+    WalkConformance(EngineUnderTest subject) {
+        super(subject);
     }
 
     @Test

@@ -19,6 +19,7 @@ import io.mortise.testkit.engine.Scans;
 import io.mortise.testkit.engine.Seeds;
 import io.mortise.testkit.engine.Trial;
 import io.mortise.testkit.engine.ValueModel;
+import io.mortise.testkit.engine.ValueModels;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -62,7 +63,7 @@ final class LargeValueTest {
     @EnumSource(names = {"SET", "HASH", "SORTED_SET"})
     void aWalkMissesNothingWhileSegmentsSplitAndJoin(ValueType type) {
         LargeValue value = create(type, trial.hasher());
-        ValueModel<?> model = ValueModel.of(type, trial, Elements.SHORT);
+        ValueModel<?> model = ValueModels.of(type, trial, Elements.SHORT);
         model.growTo(900, value);
         Scans.assertComplete(model, value, 20, () -> model.growTo(Math.min(model.size() + 400, 12_000), value));
         Scans.assertComplete(model, value, 100, () -> model.shrinkTo(Math.max(model.size() - 300, 500), value));
@@ -75,7 +76,7 @@ final class LargeValueTest {
     @EnumSource
     void viewsThatOverlapInTimeEachKeepTheirContents(ValueType type) {
         LargeValue value = create(type, trial.hasher());
-        ValueModel<?> model = ValueModel.of(type, trial, Elements.SHORT);
+        ValueModel<?> model = ValueModels.of(type, trial, Elements.SHORT);
         model.growTo(4000, value);
         FrozenValue first = value.freeze();
         Consumer<Value> asFirst = model.snapshot();
@@ -95,7 +96,7 @@ final class LargeValueTest {
     @EnumSource(names = {"LIST", "SET", "HASH", "SORTED_SET"})
     void memoryIsGivenBackAsElementsGo(ValueType type) {
         LargeValue value = create(type, trial.hasher());
-        ValueModel<?> model = ValueModel.of(type, trial, Elements.SHORT);
+        ValueModel<?> model = ValueModels.of(type, trial, Elements.SHORT);
         model.growTo(10_000, value);
         long full = value.bytesUsed();
         model.shrinkTo(1000, value);
@@ -184,7 +185,7 @@ final class LargeValueTest {
     /** Takes a value through the sizes, with a frozen view open during the first half of each stage. */
     private void assertMatchesModel(ValueType type, Elements elements, Hasher hasher, int... sizes) {
         LargeValue value = create(type, hasher);
-        ValueModel<?> model = ValueModel.of(type, trial, elements);
+        ValueModel<?> model = ValueModels.of(type, trial, elements);
         for (int size : sizes) {
             Consumer<Value> unchanged = model.snapshot();
             int halfway = (model.size() + size) / 2;
