@@ -63,7 +63,7 @@ final class FileEnginesIT {
                 assertThat(server.output()).allMatch(line -> line.matches(LaunchIT.INFORMATION));
             }
             assertThat(Files.readAllLines(classes))
-                    .anyMatch(line -> line.contains("io.mortise.engines.paged.files.Room"))
+                    .anyMatch(line -> line.contains("io.mortise.engines.paged.files.FreeSpace"))
                     .noneMatch(line -> line.contains("com.sun.tools.javac"))
                     .noneMatch(line -> line.matches(".*(NioSocketImpl|DatagramChannelImpl|HttpURLConnection) .*"));
         }

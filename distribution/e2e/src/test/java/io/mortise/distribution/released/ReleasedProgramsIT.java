@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.PluginBuild;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.paged.PagedEngine;
 import io.mortise.testkit.EmbeddedServer;
 import io.mortise.testkit.Engine;
@@ -43,6 +44,7 @@ final class ReleasedProgramsIT {
     void theEngineExampleCompilesAndHoldsData() throws Exception {
         Path jar = new PluginBuild(folder)
                 .embedding(PagedEngine.class)
+                .embedding(EncodingRules.class)
                 .compile(release.copySources(folder, "SlateEngine", "SlateRecords"))
                 .bundle("slate");
 

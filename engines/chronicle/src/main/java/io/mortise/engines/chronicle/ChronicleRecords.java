@@ -1,10 +1,10 @@
 package io.mortise.engines.chronicle;
 
-import io.mortise.engines.chronicle.Segment.Moved;
+import io.mortise.engines.chronicle.MapSegment.MovedRecord;
 import io.mortise.engines.paged.RecordStore;
-import io.mortise.engines.paged.files.Ids;
-import io.mortise.engines.paged.files.Layout;
-import io.mortise.engines.paged.files.Room;
+import io.mortise.engines.paged.files.FreeSpace;
+import io.mortise.engines.paged.files.LayoutFile;
+import io.mortise.engines.paged.files.RecordIds;
 import java.io.IOException;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChronicleRecords implements RecordStore {
 
-    /** The layout holds the prefix, depth and weight of each segment in use. */
+    /** The layout holds the prefix, depth and used bytes of each segment in use. */
     private static final long FORMAT = 0x6368726f6e000001L;
 
-    private final Layout layout;
+    private final LayoutFile layout;
     private final MapFiles files;
-    private final Room room;
+    private final FreeSpace freeSpace;
 
-    /** Prefetching shares it, and closing takes it for good. */
+    /** A prefetch takes the read lock. Closing takes the write lock, so that no prefetch reads unmapped memory. */
     private final StampedLock mapped = new StampedLock();
 
     private final AtomicBoolean unmapping = new AtomicBoolean();
@@ -44,14 +44,14 @@ final class ChronicleRecords implements RecordStore {
     @SuppressWarnings("UnusedVariable")
     private long sink;
 
-    private volatile Segment[] directory = new Segment[1];
+    private volatile MapSegment[] directory = new MapSegment[1];
     private int segmentsInUse;
     private volatile long unusedBytes;
 
     private ChronicleRecords(Path folder) {
-        layout = new Layout(folder, FORMAT);
+        layout = new LayoutFile(folder, FORMAT);
         files = new MapFiles(folder);
-        room = new Room(folder, this::bytesUsed);
+        freeSpace = new FreeSpace(folder, this::bytesUsed);
     }
 
     static RecordStore open(Path folder) throws IOException {
@@ -68,24 +68,24 @@ final class ChronicleRecords implements RecordStore {
     private void load() throws IOException {
         if (!layout.isKept()) {
             files.create();
-            enter(files.segments().get(segmentsInUse++));
+            addToDirectory(files.segments().get(segmentsInUse++));
             return;
         }
         for (LongBuffer kept = layout.read(); kept.hasRemaining(); ) {
             if (segmentsInUse == files.segments().size()) {
                 files.reopen();
             }
-            Segment segment = files.segments().get(segmentsInUse++);
-            segment.assign(new Range((int) kept.get(), (int) kept.get()), (int) kept.get());
-            enter(segment);
+            MapSegment segment = files.segments().get(segmentsInUse++);
+            segment.assign(new HashRange((int) kept.get(), (int) kept.get()), (int) kept.get());
+            addToDirectory(segment);
         }
     }
 
     @Override
     public byte @Nullable [] get(long id) {
-        long key = Ids.mix(id);
+        long key = RecordIds.mix(id);
         while (true) {
-            Segment segment = find(key);
+            MapSegment segment = find(key);
             synchronized (segment) {
                 if (segment.range().contains(key)) {
                     return segment.get(key);
@@ -96,9 +96,9 @@ final class ChronicleRecords implements RecordStore {
 
     @Override
     public boolean put(long id, byte[] record) {
-        long key = Ids.mix(id);
+        long key = RecordIds.mix(id);
         while (true) {
-            Segment segment = find(key);
+            MapSegment segment = find(key);
             synchronized (segment) {
                 if (!segment.range().contains(key)) {
                     continue;
@@ -115,9 +115,9 @@ final class ChronicleRecords implements RecordStore {
 
     @Override
     public void remove(long id) {
-        long key = Ids.mix(id);
+        long key = RecordIds.mix(id);
         while (true) {
-            Segment segment = find(key);
+            MapSegment segment = find(key);
             synchronized (segment) {
                 if (segment.range().contains(key)) {
                     segment.remove(key);
@@ -144,71 +144,71 @@ final class ChronicleRecords implements RecordStore {
         Tier[] tiers = new Tier[ids.length];
         long loaded = 0;
         for (int index = 0; index < ids.length; index++) {
-            tiers[index] = find(Ids.mix(ids[index])).tier();
+            tiers[index] = find(RecordIds.mix(ids[index])).tier();
         }
         for (int index = 0; index < ids.length; index++) {
-            loaded += tiers[index].touchSlot(Ids.mix(ids[index]));
+            loaded += tiers[index].touchSlot(RecordIds.mix(ids[index]));
         }
         for (int index = 0; index < ids.length; index++) {
-            loaded += tiers[index].touchEntry(Ids.mix(ids[index]));
+            loaded += tiers[index].touchEntry(RecordIds.mix(ids[index]));
         }
         if (loaded == Long.MIN_VALUE) {
             sink = loaded;
         }
     }
 
-    private Segment find(long key) {
-        Segment[] segments = directory;
-        return segments[Range.position(key, Integer.numberOfTrailingZeros(segments.length))];
+    private MapSegment find(long key) {
+        MapSegment[] segments = directory;
+        return segments[HashRange.position(key, Integer.numberOfTrailingZeros(segments.length))];
     }
 
-    private boolean split(Segment lower) {
-        Segment upper = takeUnused();
+    private boolean split(MapSegment lower) {
+        MapSegment upper = takeUnused();
         if (upper == null) {
             return false;
         }
         synchronized (upper) {
-            List<Moved> records = lower.drain();
+            List<MovedRecord> records = lower.drain();
             upper.assign(lower.range().upperHalf(), 0);
             lower.assign(lower.range().lowerHalf(), 0);
-            for (Moved moved : records) {
+            for (MovedRecord moved : records) {
                 (lower.range().contains(moved.key()) ? lower : upper).put(moved.key(), moved.record());
             }
-            enter(upper);
+            addToDirectory(upper);
         }
-        room.measure();
+        freeSpace.measure();
         return true;
     }
 
-    private synchronized @Nullable Segment takeUnused() {
-        boolean available = segmentsInUse < files.segments().size() || room.grow(files::create);
+    private synchronized @Nullable MapSegment takeUnused() {
+        boolean available = segmentsInUse < files.segments().size() || freeSpace.grow(files::create);
         return available ? files.segments().get(segmentsInUse++) : null;
     }
 
     /** Points the directory at the segment for all of its range. */
-    private synchronized void enter(Segment segment) {
-        Range range = segment.range();
-        Segment[] old = directory;
-        Segment[] segments = old;
+    private synchronized void addToDirectory(MapSegment segment) {
+        HashRange range = segment.range();
+        MapSegment[] old = directory;
+        MapSegment[] segments = old;
         if (old.length < 1 << range.depth()) {
-            segments = new Segment[1 << range.depth()];
+            segments = new MapSegment[1 << range.depth()];
             int factor = segments.length / old.length;
             Arrays.setAll(segments, index -> old[index / factor]);
         }
         int width = segments.length >> range.depth();
         Arrays.fill(segments, range.prefix() * width, (range.prefix() + 1) * width, segment);
         directory = segments;
-        unusedBytes = (long) (files.segments().size() - segmentsInUse) * Segment.FILE_BYTES;
+        unusedBytes = (long) (files.segments().size() - segmentsInUse) * MapSegment.FILE_BYTES;
     }
 
     @Override
     public boolean hasRoom(long bytes) {
-        return Room.OVERHEAD * bytes < unusedBytes || room.has(bytes, files.nextBytes());
+        return FreeSpace.OVERHEAD * bytes < unusedBytes || freeSpace.has(bytes, files.nextBytes());
     }
 
     @Override
     public synchronized long bytesUsed() {
-        return files.segments().stream().mapToLong(Segment::weight).sum();
+        return files.segments().stream().mapToLong(MapSegment::usedBytes).sum();
     }
 
     @Override
@@ -217,7 +217,7 @@ final class ChronicleRecords implements RecordStore {
         layout.keep(segments().stream()
                 .limit(segmentsInUse)
                 .flatMapToLong(segment ->
-                        LongStream.of(segment.range().prefix(), segment.range().depth(), segment.weight()))
+                        LongStream.of(segment.range().prefix(), segment.range().depth(), segment.usedBytes()))
                 .toArray());
     }
 
@@ -225,14 +225,14 @@ final class ChronicleRecords implements RecordStore {
     public void close() {
         if (!unmapping.getAndSet(true)) {
             long unused = mapped.writeLock();
-            segments().forEach(Segment::close);
+            segments().forEach(MapSegment::close);
             synchronized (this) {
                 files.close();
             }
         }
     }
 
-    private synchronized List<Segment> segments() {
+    private synchronized List<MapSegment> segments() {
         return List.copyOf(files.segments());
     }
 }

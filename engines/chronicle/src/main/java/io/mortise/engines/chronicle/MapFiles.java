@@ -19,7 +19,7 @@ final class MapFiles implements AutoCloseable {
 
     private final Path folder;
     private final List<ChronicleMap<PlacedKey, byte[]>> maps = new ArrayList<>();
-    private final List<Segment> segments = new ArrayList<>();
+    private final List<MapSegment> segments = new ArrayList<>();
     private volatile int nextSegments = FIRST_SEGMENTS;
 
     MapFiles(Path folder) {
@@ -29,18 +29,18 @@ final class MapFiles implements AutoCloseable {
     /** Loads the library, which takes long enough that a client's first write should not wait for it. */
     static void warmUp() {
         try (ChronicleMap<PlacedKey, byte[]> map = builder(1).create()) {
-            new Segment(map, 0).put(0, new byte[1]);
+            new MapSegment(map, 0).put(0, new byte[1]);
         }
     }
 
     /** The segments of all maps, in order. */
-    List<Segment> segments() {
+    List<MapSegment> segments() {
         return segments;
     }
 
     /** The size of the file that would be added next. Safe on any thread. */
     long nextBytes() {
-        return (long) nextSegments * Segment.FILE_BYTES;
+        return (long) nextSegments * MapSegment.FILE_BYTES;
     }
 
     /** Adds an empty map. */
@@ -55,7 +55,7 @@ final class MapFiles implements AutoCloseable {
 
     /** Adds the next of the kept maps. */
     void reopen() throws IOException {
-        if (Files.size(nextFile()) < (long) nextSegments * Segment.CHUNKS * Segment.CHUNK_BYTES) {
+        if (Files.size(nextFile()) < (long) nextSegments * MapSegment.CHUNKS * MapSegment.CHUNK_BYTES) {
             throw new IOException(nextFile() + " is cut short");
         }
         openNext();
@@ -66,7 +66,7 @@ final class MapFiles implements AutoCloseable {
                 builder(nextSegments).createPersistedTo(nextFile().toFile());
         maps.add(map);
         for (int index = 0; index < map.segments(); index++) {
-            segments.add(new Segment(map, index));
+            segments.add(new MapSegment(map, index));
         }
         nextSegments = FIRST_SEGMENTS << Math.min(maps.size(), DOUBLINGS);
     }
@@ -76,9 +76,9 @@ final class MapFiles implements AutoCloseable {
                 .keyReaderAndDataAccess(new PlacedKey.Access(), new PlacedKey.Access())
                 .keySizeMarshaller(SizeMarshaller.constant(Long.BYTES))
                 .actualSegments(segments)
-                .actualChunkSize(Segment.CHUNK_BYTES)
-                .actualChunksPerSegmentTier(Segment.CHUNKS)
-                .entriesPerSegment(Segment.ENTRIES)
+                .actualChunkSize(MapSegment.CHUNK_BYTES)
+                .actualChunksPerSegmentTier(MapSegment.CHUNKS)
+                .entriesPerSegment(MapSegment.ENTRIES)
                 .allowSegmentTiering(false)
                 .checksumEntries(false)
                 .skipCloseOnExitHook(true);

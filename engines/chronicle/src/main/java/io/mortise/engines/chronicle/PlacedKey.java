@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record PlacedKey(long key, long hash) {
 
-    /** Reads and writes keys. A map's header names this class, and each thread gets a copy. */
+    /** Reads and writes keys. A map's header stores the names of this class and of {@link PlacedKey}, so neither can be renamed. Each thread gets a copy. */
     static final class Access extends AbstractData<PlacedKey> implements DataAccess<PlacedKey>, SizedReader<PlacedKey> {
 
         private long key;

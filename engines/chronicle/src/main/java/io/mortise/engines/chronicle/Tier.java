@@ -86,14 +86,14 @@ final class Tier {
             place = table.step(place);
             slot = table.readEntry(slots, place);
         }
-        long first = Math.min(entryOf(slot), entries + Segment.CHUNKS * Segment.CHUNK_BYTES - PREFETCHED_BYTES);
+        long first = Math.min(entryOf(slot), entries + MapSegment.CHUNKS * MapSegment.CHUNK_BYTES - PREFETCHED_BYTES);
         return (long) MEMORY.readByte(first)
                 + MEMORY.readByte(first + PREFETCHED_BYTES / 2)
                 + MEMORY.readByte(first + PREFETCHED_BYTES - 1);
     }
 
     private long entryOf(long slot) {
-        return entries + table.value(slot) * Segment.CHUNK_BYTES;
+        return entries + table.value(slot) * MapSegment.CHUNK_BYTES;
     }
 
     private static long recordOf(long entry, int length) {

@@ -20,10 +20,8 @@ import io.mortise.engines.heap.packed.Payload;
 import io.mortise.engines.heap.packed.ValueFormat;
 import java.util.List;
 
-/**
- * A record as the kernel and the packed values see it. A packed value lies in the record while it fits, and otherwise
- * in a {@pointer OverflowBytes}; neither side can tell.
- */
+/** A key's record, as an {@link Entry} for the kernel and as a {@link Payload} for the packed values. A packed value lies
+ * in the record while it fits, and otherwise in an {@link OverflowBytes}. This class hides the difference. */
 final class HeapEntry extends KeyRecord implements Entry, Payload {
 
     // A key's share of each index, with the room that the index keeps free.

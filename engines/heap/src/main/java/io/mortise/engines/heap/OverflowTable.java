@@ -7,10 +7,9 @@ import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a partition's records refer to by number, because it does not fit in them: each an {@link OverflowBytes} or a {@link
- * LargeValue}. To total their sizes, it measures again only those that were handed out since the last time.
- */
+/** Holds the names and values that do not fit in a partition's records. Each is an {@link OverflowBytes} or a {@link
+ * LargeValue}, and its record refers to it by number. {@link #bytesUsed()} measures only the objects that were accessed
+ * since its last call, because no other object can have changed. */
 final class OverflowTable {
 
     private static final int NONE = -1;

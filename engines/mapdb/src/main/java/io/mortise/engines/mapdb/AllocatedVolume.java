@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.mortise.engines.paged.files.Room;
+import io.mortise.engines.paged.files.FreeSpace;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,7 +16,7 @@ import org.mapdb.CC;
 import org.mapdb.volume.ByteBufferVol;
 
 /**
- * A mapped file that grows only when its owner says so. MapDB's own volumes grow in the middle of an update, which a
+ * A mapped file that grows only when {@link #grow} is called. MapDB's own volumes grow in the middle of an update, which a
  * full disk would leave half done.
  */
 final class AllocatedVolume extends ByteBufferVol {
@@ -43,7 +43,7 @@ final class AllocatedVolume extends ByteBufferVol {
     /** Adds whole pages. */
     void grow(long bytes) throws IOException {
         try {
-            Room.allocate(file, length(), length() + bytes);
+            FreeSpace.allocate(file, length(), length() + bytes);
             map(bytes);
         } finally {
             file.truncate(length());

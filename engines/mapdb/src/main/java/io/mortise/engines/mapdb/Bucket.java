@@ -23,7 +23,7 @@ final class Bucket {
     static final int ABSENT = -1;
 
     private static final int HEADER = Short.BYTES + Long.BYTES;
-    private static final int GRAIN = 32;
+    private static final int SIZE_STEP = 32;
 
     private ByteBuffer bytes;
 
@@ -103,7 +103,7 @@ final class Bucket {
             end = next(end);
         }
         if (end + size > bytes.capacity()) {
-            bytes = ByteBuffer.wrap(Arrays.copyOf(content(), (end + size + GRAIN - 1) & -GRAIN));
+            bytes = ByteBuffer.wrap(Arrays.copyOf(content(), (end + size + SIZE_STEP - 1) & -SIZE_STEP));
         }
         return bytes.position(end);
     }

@@ -1,9 +1,9 @@
 package io.mortise.engines.mapdb;
 
 import io.mortise.engines.paged.RecordStore;
-import io.mortise.engines.paged.files.Ids;
-import io.mortise.engines.paged.files.Layout;
-import io.mortise.engines.paged.files.Room;
+import io.mortise.engines.paged.files.FreeSpace;
+import io.mortise.engines.paged.files.LayoutFile;
+import io.mortise.engines.paged.files.RecordIds;
 import java.io.IOException;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
@@ -30,30 +30,30 @@ final class MapDbRecords implements RecordStore {
     private static final int AVERAGE_BUCKET = 224;
 
     private final StampedLock lock = new StampedLock();
-    private final Layout layout;
+    private final LayoutFile layout;
     private final StoreFile buckets;
     private final StoreFile longRecords;
-    private final Room room;
+    private final FreeSpace freeSpace;
     private long bucketCount;
 
     // These two change under the write lock, but bytesUsed() reads them without a lock.
     private final AtomicLong bucketBytes = new AtomicLong();
     private final AtomicLong longBytes = new AtomicLong();
 
-    private volatile boolean starved;
+    private volatile boolean outOfSpace;
 
-    private MapDbRecords(Layout layout, LongBuffer state, StoreFile buckets, StoreFile longRecords) {
+    private MapDbRecords(LayoutFile layout, LongBuffer state, StoreFile buckets, StoreFile longRecords) {
         this.layout = layout;
         this.buckets = buckets;
         this.longRecords = longRecords;
         bucketCount = state.get();
         bucketBytes.set(state.get());
         longBytes.set(state.get());
-        room = new Room(layout.folder(), this::bytesUsed);
+        freeSpace = new FreeSpace(layout.folder(), this::bytesUsed);
     }
 
     static RecordStore open(Path folder) throws IOException {
-        Layout layout = new Layout(folder, FORMAT);
+        LayoutFile layout = new LayoutFile(folder, FORMAT);
         boolean kept = layout.isKept();
         LongBuffer state = kept ? layout.read() : LongBuffer.wrap(new long[] {1, 0, 0});
         StoreFile buckets = new StoreFile(folder.resolve("buckets"), kept);
@@ -70,7 +70,7 @@ final class MapDbRecords implements RecordStore {
 
     @Override
     public byte @Nullable [] get(long id) {
-        long key = Ids.mix(id);
+        long key = RecordIds.mix(id);
         long stamp = lock.readLock();
         try {
             Bucket bucket = new Bucket(buckets.get(home(key)));
@@ -90,7 +90,7 @@ final class MapDbRecords implements RecordStore {
     public boolean put(long id, byte[] record) {
         long stamp = lock.writeLock();
         try {
-            long key = Ids.mix(id);
+            long key = RecordIds.mix(id);
             if (!reserve() && !canReuse(record.length) && !fitsInPlace(key, record.length)) {
                 return false;
             }
@@ -119,7 +119,7 @@ final class MapDbRecords implements RecordStore {
     private void store(long key, byte[] record) {
         long home = home(key);
         Bucket bucket = new Bucket(buckets.get(home));
-        long vacated = takeOut(bucket, key);
+        long vacated = removeEntry(bucket, key);
         if (record.length <= Bucket.LONGEST_INLINE) {
             release(vacated);
             bucket.addShort(key, record);
@@ -135,13 +135,13 @@ final class MapDbRecords implements RecordStore {
 
     @Override
     public void remove(long id) {
-        long key = Ids.mix(id);
+        long key = RecordIds.mix(id);
         long stamp = lock.writeLock();
         try {
             long home = home(key);
             Bucket bucket = new Bucket(buckets.get(home));
             if (bucket.find(key) != Bucket.ABSENT) {
-                release(takeOut(bucket, key));
+                release(removeEntry(bucket, key));
                 buckets.set(home, bucket.content());
             }
         } finally {
@@ -150,7 +150,7 @@ final class MapDbRecords implements RecordStore {
     }
 
     /** Removes the key's entry, if there is one. Returns the number of its long record, or 0. */
-    private long takeOut(Bucket bucket, long key) {
+    private long removeEntry(Bucket bucket, long key) {
         int entry = bucket.find(key);
         if (entry == Bucket.ABSENT) {
             return 0;
@@ -163,7 +163,7 @@ final class MapDbRecords implements RecordStore {
 
     private void release(long number) {
         if (number != 0) {
-            longRecords.remove(number, room);
+            longRecords.remove(number, freeSpace);
         }
     }
 
@@ -198,24 +198,24 @@ final class MapDbRecords implements RecordStore {
     }
 
     private boolean reserve() {
-        boolean reserved = buckets.reserve(room) && longRecords.reserve(room);
-        if (starved == reserved) {
-            starved = !reserved;
+        boolean reserved = buckets.reserve(freeSpace) && longRecords.reserve(freeSpace);
+        if (outOfSpace == reserved) {
+            outOfSpace = !reserved;
         }
         return reserved;
     }
 
     /** Whether files that cannot grow take that many bytes all the same. */
     private boolean canReuse(long bytes) {
-        return room.hasVacated(bytes) && buckets.hasSpare() && longRecords.hasSpare();
+        return freeSpace.hasVacated(bytes) && buckets.hasSpare() && longRecords.hasSpare();
     }
 
     @Override
     public boolean hasRoom(long bytes) {
-        return (!starved || recovers(bytes)) && room.has(bytes, 2 * StoreFile.LARGEST_STEP);
+        return (!outOfSpace || hasRoomAgain(bytes)) && freeSpace.has(bytes, 2 * StoreFile.LARGEST_STEP);
     }
 
-    private boolean recovers(long bytes) {
+    private boolean hasRoomAgain(long bytes) {
         long stamp = lock.writeLock();
         try {
             return reserve() || canReuse(bytes);

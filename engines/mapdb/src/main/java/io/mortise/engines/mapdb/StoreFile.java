@@ -2,7 +2,7 @@ package io.mortise.engines.mapdb;
 
 import static java.util.Objects.requireNonNull;
 
-import io.mortise.engines.paged.files.Room;
+import io.mortise.engines.paged.files.FreeSpace;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.mapdb.CC;
@@ -65,9 +65,9 @@ final class StoreFile {
     }
 
     /** Whether there is room for a write, and all the reserve besides, after growing the file if need be. */
-    boolean reserve(Room room) {
+    boolean reserve(FreeSpace freeSpace) {
         long size = store.getTotalSize();
-        return reserve(WRITE_ROOM + ((Math.min(size / 4, SPARE) + size / LISTS) & -CC.PAGE_SIZE), room);
+        return reserve(WRITE_ROOM + ((Math.min(size / 4, SPARE) + size / LISTS) & -CC.PAGE_SIZE), freeSpace);
     }
 
     /** Whether a write would find room in the reserve. */
@@ -75,13 +75,13 @@ final class StoreFile {
         return store.getTotalSize() + WRITE_ROOM <= volume.length();
     }
 
-    private boolean reserve(long bytes, Room room) {
+    private boolean reserve(long bytes, FreeSpace freeSpace) {
         long missing = store.getTotalSize() + bytes - volume.length();
         if (missing <= 0) {
             return true;
         }
         long step = Math.min(LARGEST_STEP, (volume.length() / 4) & -CC.PAGE_SIZE);
-        return room.grow(() -> volume.grow(Math.max(missing, step)));
+        return freeSpace.grow(() -> volume.grow(Math.max(missing, step)));
     }
 
     /** Numbers count up from 1, but those that were removed are used again first. */
@@ -97,9 +97,9 @@ final class StoreFile {
         store.update(number, content, Serializer.BYTE_ARRAY_NOSIZE);
     }
 
-    /** Should even the reserve be used up, the record's space stays taken. */
-    void remove(long number, Room room) {
-        if (reserve(CC.PAGE_SIZE, room)) {
+    /** If even the reserve is used up, the record's space is not freed. */
+    void remove(long number, FreeSpace freeSpace) {
+        if (reserve(CC.PAGE_SIZE, freeSpace)) {
             store.delete(number, Serializer.BYTE_ARRAY_NOSIZE);
         }
     }

@@ -8,11 +8,11 @@ final class LeafCells {
 
     private LeafCells() {}
 
-    static Bytes of(Bytes key, Bytes value, Space space) {
-        int kept = Math.min(key.length(), space.pages.geometry.maxCellKey());
+    static Bytes of(Bytes key, Bytes value, PageSpace space) {
+        int kept = Math.min(key.length(), space.pages.sizes.maxCellKey());
         boolean truncated = kept < key.length();
-        ByteBuffer cell = allocate(1 + kept + (truncated ? Reference.BLOB_BYTES : 0), value, space);
-        cell.put((byte) (truncated ? kept | Cell.CUT : kept)).put(key.array(), key.offset(), kept);
+        ByteBuffer cell = allocate(1 + kept + (truncated ? RecordReference.BLOB_BYTES : 0), value, space);
+        cell.put((byte) (truncated ? kept | Cell.TRUNCATED : kept)).put(key.array(), key.offset(), kept);
         if (truncated) {
             space.writeBlob(key).writeBlob(cell);
         }
@@ -20,19 +20,21 @@ final class LeafCells {
     }
 
     /** A copy of the cell with another value. The blob of the old value is freed. */
-    static Bytes withValue(Bytes old, Bytes value, Space space) {
+    static Bytes withValue(Bytes old, Bytes value, PageSpace space) {
         int start = Cell.valueStart(old);
         if (Cell.hasValueBlob(old)) {
             space.free(Cell.blobAt(old, start + 1));
         }
-        return appendValue(Packing.put(allocate(start, value, space), old.slice(0, start)), value, space);
+        return appendValue(BigEndian.put(allocate(start, value, space), old.slice(0, start)), value, space);
     }
 
-    static Bytes key(Bytes cell, Pages pages) {
-        return Cell.isCut(cell) ? pages.readBlob(Cell.blobAt(cell, Cell.stemEnd(cell))) : Cell.stem(cell);
+    static Bytes key(Bytes cell, PageManager pages) {
+        return Cell.isTruncated(cell)
+                ? pages.readBlob(Cell.blobAt(cell, Cell.keyPrefixEnd(cell)))
+                : Cell.keyPrefix(cell);
     }
 
-    static Bytes value(Bytes cell, Pages pages) {
+    static Bytes value(Bytes cell, PageManager pages) {
         int start = Cell.valueStart(cell);
         if (start == cell.length()) {
             return Bytes.EMPTY;
@@ -42,20 +44,20 @@ final class LeafCells {
                 : cell.slice(start + 1, cell.length());
     }
 
-    private static boolean fits(Bytes value, Space space) {
-        return value.length() <= space.pages.geometry.maxCellValue();
+    private static boolean fits(Bytes value, PageSpace space) {
+        return value.length() <= space.pages.sizes.maxCellValue();
     }
 
-    private static ByteBuffer allocate(int keyBytes, Bytes value, Space space) {
-        int valueBytes = value.isEmpty() ? 0 : 1 + (fits(value, space) ? value.length() : Reference.BLOB_BYTES);
+    private static ByteBuffer allocate(int keyBytes, Bytes value, PageSpace space) {
+        int valueBytes = value.isEmpty() ? 0 : 1 + (fits(value, space) ? value.length() : RecordReference.BLOB_BYTES);
         return ByteBuffer.allocate(keyBytes + valueBytes);
     }
 
-    private static Bytes appendValue(ByteBuffer cell, Bytes value, Space space) {
+    private static Bytes appendValue(ByteBuffer cell, Bytes value, PageSpace space) {
         if (!fits(value, space)) {
             space.writeBlob(value).writeBlob(cell.put(Cell.IN_BLOB));
         } else if (!value.isEmpty()) {
-            Packing.put(cell.put(Cell.IN_PLACE), value);
+            BigEndian.put(cell.put(Cell.IN_PLACE), value);
         }
         return Bytes.wrap(cell.array(), cell.arrayOffset(), cell.position());
     }

@@ -8,12 +8,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pages that all of an engine's stores used lately, up to a number of bytes. A changed page is written to its store
- * only when it leaves. Pages never change in place, so one that has left stays good for whoever holds it.
+ * The pages that an engine's stores have used recently, up to a number of bytes. A changed page is written to its store
+ * only when it is evicted. Pages never change in place, so a reader can go on using an evicted page.
  *
  * <p>In a large collection most leaves are used once and not again for long. Keeping them would push out the branches,
- * and have the collector copy each one. So a leaf that finds the cache full is only on trial: it leaves when the next
- * one comes, and gets a lasting place if it is soon wanted again.
+ * and have the collector copy each one. So a leaf that finds the cache full is on probation: the next such leaf evicts it. A leaf that is read again soon after that is cached normally.
  *
  * <p>The cache is split into stripes, each under its own monitor. A page's record is only ever touched under that
  * monitor, so any thread may push out any store's page.
@@ -25,8 +24,8 @@ final class PageCache {
     /** The objects around a page's array. */
     private static final int OVERHEAD = 128;
 
-    /** A stripe remembers the id of one leaf on trial for so many bytes of its room. */
-    private static final int BYTES_PER_TRIAL = 2048;
+    /** A stripe remembers the id of one leaf on probation for this many bytes of its capacity. */
+    private static final int BYTES_PER_PROBATION_ID = 2048;
 
     private final Stripe[] stripes = new Stripe[1 << STRIPE_BITS];
 
@@ -34,25 +33,25 @@ final class PageCache {
         Arrays.setAll(stripes, index -> new Stripe(bytes >> STRIPE_BITS));
     }
 
-    /** One store's way into the cache. */
-    final class Tenant {
-        private final Records records;
+    /** One store's view of the cache. */
+    final class StoreView {
+        private final BufferedRecords records;
         private final AtomicLong growth = new AtomicLong();
 
-        Tenant(Records records) {
+        StoreView(BufferedRecords records) {
             this.records = records;
         }
 
-        Node read(long id) {
-            return stripeOf(id).read(new Address(this, id));
+        BTreeNode read(long id) {
+            return stripeOf(id).read(new CacheKey(this, id));
         }
 
-        void write(long id, Node node) {
-            stripeOf(id).write(new Address(this, id), node);
+        void write(long id, BTreeNode node) {
+            stripeOf(id).write(new CacheKey(this, id), node);
         }
 
         void remove(long id) {
-            stripeOf(id).remove(new Address(this, id));
+            stripeOf(id).remove(new CacheKey(this, id));
         }
 
         /** By about how many bytes the store will grow when its changed pages are written. */
@@ -61,7 +60,7 @@ final class PageCache {
         }
 
         /** Takes all of the store's pages out of the cache, with or without writing the changed ones. */
-        void leave(boolean write) {
+        void evictAll(boolean write) {
             for (Stripe stripe : stripes) {
                 stripe.evictAll(this, write);
             }
@@ -72,10 +71,10 @@ final class PageCache {
         }
     }
 
-    private record Address(Tenant tenant, long id) {
+    private record CacheKey(StoreView view, long id) {
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Address that && id == that.id && tenant == that.tenant;
+            return other instanceof CacheKey that && id == that.id && view == that.view;
         }
 
         @Override
@@ -84,104 +83,105 @@ final class PageCache {
         }
     }
 
-    private static final class Page {
-        final Node node;
+    private static final class CachedPage {
+        final BTreeNode node;
 
         /** The length that its record has in the store, as far as is known. */
         final int storedLength;
 
-        final boolean changed;
+        final boolean dirty;
 
-        /** Earns another turn in the queue. Moving a page at each use would cost cache misses on its neighbours. */
-        boolean usedAgain;
+        /** Gives the page a second chance at eviction. Moving a page at each use would cost cache misses on its neighbours. */
+        boolean referenced;
 
-        Page(Node node, int storedLength, boolean changed) {
+        CachedPage(BTreeNode node, int storedLength, boolean dirty) {
             this.node = node;
             this.storedLength = storedLength;
-            this.changed = changed;
+            this.dirty = dirty;
         }
     }
 
     private static final class Stripe {
-        private final Map<Address, Page> pages = new LinkedHashMap<>();
+        private final Map<CacheKey, CachedPage> pages = new LinkedHashMap<>();
 
-        /** The ids of the latest leaves on trial, by hash. Those of two stores may be confused, which does no harm. */
-        private final long[] tried;
+        /** The ids of the latest leaves on probation, by hash. Those of two stores may be confused, which does no harm. */
+        private final long[] recentlyOnProbation;
 
-        private @Nullable Address onTrial;
-        private long room;
+        private @Nullable CacheKey onProbation;
+        private long freeBytes;
 
-        Stripe(long room) {
-            this.room = room;
-            this.tried = new long[(int) (room / BYTES_PER_TRIAL) + 1];
+        Stripe(long freeBytes) {
+            this.freeBytes = freeBytes;
+            this.recentlyOnProbation = new long[(int) (freeBytes / BYTES_PER_PROBATION_ID) + 1];
         }
 
-        synchronized Node read(Address address) {
-            Page page = pages.get(address);
+        synchronized BTreeNode read(CacheKey key) {
+            CachedPage page = pages.get(key);
             if (page == null) {
-                Node node = new Node(address.tenant.records.require(address.id));
-                page = new Page(node, node.length(), false);
-                considerTrial(address, node);
-                admit(address, page);
+                BTreeNode node = new BTreeNode(key.view.records.require(key.id));
+                page = new CachedPage(node, node.length(), false);
+                startProbation(key, node);
+                insert(key, page);
             } else {
-                page.usedAgain = true;
+                page.referenced = true;
             }
             return page.node;
         }
 
-        synchronized void write(Address address, Node node) {
-            Page old = pages.get(address);
-            Page page = new Page(node, old == null ? 0 : old.storedLength, true);
+        synchronized void write(CacheKey key, BTreeNode node) {
+            CachedPage old = pages.get(key);
+            CachedPage page = new CachedPage(node, old == null ? 0 : old.storedLength, true);
             if (old == null) {
-                considerTrial(address, node);
+                startProbation(key, node);
             } else {
-                count(address, old, -1);
-                page.usedAgain = true;
+                count(key, old, -1);
+                page.referenced = true;
             }
-            admit(address, page);
+            insert(key, page);
         }
 
-        synchronized void remove(Address address) {
-            Page old = pages.remove(address);
+        synchronized void remove(CacheKey key) {
+            CachedPage old = pages.remove(key);
             if (old != null) {
-                count(address, old, -1);
+                count(key, old, -1);
             }
-            address.tenant.records.remove(address.id);
+            key.view.records.remove(key.id);
         }
 
-        synchronized void evictAll(Tenant tenant, boolean write) {
-            Iterator<Map.Entry<Address, Page>> walk = pages.entrySet().iterator();
+        synchronized void evictAll(StoreView view, boolean write) {
+            Iterator<Map.Entry<CacheKey, CachedPage>> walk = pages.entrySet().iterator();
             while (walk.hasNext()) {
-                Map.Entry<Address, Page> next = walk.next();
-                if (next.getKey().tenant == tenant) {
+                Map.Entry<CacheKey, CachedPage> next = walk.next();
+                if (next.getKey().view == view) {
                     release(next.getKey(), next.getValue(), write);
                     walk.remove();
                 }
             }
         }
 
-        /** Puts a page that is about to enter on trial, in place of the last one, unless it deserves better. */
-        private void considerTrial(Address address, Node node) {
-            int slot = Math.floorMod(address.hashCode(), tried.length);
-            if (!node.isLeaf() || room >= node.length() + OVERHEAD || tried[slot] == address.id) {
+        /** Puts a new leaf on probation and evicts the previous one, unless there is room or the leaf was seen recently. */
+        private void startProbation(CacheKey key, BTreeNode node) {
+            int slot = Math.floorMod(key.hashCode(), recentlyOnProbation.length);
+            if (!node.isLeaf() || freeBytes >= node.length() + OVERHEAD || recentlyOnProbation[slot] == key.id) {
                 return;
             }
-            tried[slot] = address.id;
-            if (onTrial != null) {
-                Page last = pages.get(onTrial);
+            recentlyOnProbation[slot] = key.id;
+            if (onProbation != null) {
+                CachedPage last = pages.get(onProbation);
                 if (last != null) {
-                    evict(onTrial, last);
+                    evict(onProbation, last);
                 }
             }
-            onTrial = address;
+            onProbation = key;
         }
 
-        private void admit(Address address, Page page) {
-            pages.put(address, page);
-            count(address, page, 1);
-            while (room < 0) {
-                Map.Entry<Address, Page> oldest = pages.entrySet().iterator().next();
-                if (oldest.getValue().usedAgain) {
+        private void insert(CacheKey key, CachedPage page) {
+            pages.put(key, page);
+            count(key, page, 1);
+            while (freeBytes < 0) {
+                Map.Entry<CacheKey, CachedPage> oldest =
+                        pages.entrySet().iterator().next();
+                if (oldest.getValue().referenced) {
                     requeue(oldest.getKey(), oldest.getValue());
                 } else {
                     evict(oldest.getKey(), oldest.getValue());
@@ -189,28 +189,28 @@ final class PageCache {
             }
         }
 
-        private void requeue(Address address, Page page) {
-            page.usedAgain = false;
-            pages.remove(address);
-            pages.put(address, page);
+        private void requeue(CacheKey key, CachedPage page) {
+            page.referenced = false;
+            pages.remove(key);
+            pages.put(key, page);
         }
 
-        private void evict(Address address, Page page) {
-            release(address, page, true);
-            pages.remove(address);
+        private void evict(CacheKey key, CachedPage page) {
+            release(key, page, true);
+            pages.remove(key);
         }
 
-        private void release(Address address, Page page, boolean write) {
-            if (write && page.changed) {
-                address.tenant.records.put(address.id, page.node.array());
+        private void release(CacheKey key, CachedPage page, boolean write) {
+            if (write && page.dirty) {
+                key.view.records.put(key.id, page.node.array());
             }
-            count(address, page, -1);
+            count(key, page, -1);
         }
 
-        private void count(Address address, Page page, long sign) {
-            room -= sign * (page.node.length() + OVERHEAD);
-            if (page.changed) {
-                address.tenant.growth.addAndGet(sign * (page.node.length() - page.storedLength));
+        private void count(CacheKey key, CachedPage page, long sign) {
+            freeBytes -= sign * (page.node.length() + OVERHEAD);
+            if (page.dirty) {
+                key.view.growth.addAndGet(sign * (page.node.length() - page.storedLength));
             }
         }
     }

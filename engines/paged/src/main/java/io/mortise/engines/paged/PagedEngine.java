@@ -16,31 +16,31 @@ import java.nio.file.Path;
  */
 public abstract class PagedEngine implements StorageEngine, Extension {
 
-    /** The cache takes one part in so many of the heap, up to {@link #MAX_CACHE_BYTES}. */
+    /** The cache takes the maximum heap size divided by this, up to {@link #MAX_CACHE_BYTES}. */
     private static final int HEAP_SHARE = 16;
 
     private static final long MAX_CACHE_BYTES = 64L << 20;
 
-    /** The most that a store's backlog takes of the heap, as one part in so many. A request may take as much. */
+    /** A store's backlog takes at most the maximum heap size divided by this. One request may be as large. */
     private static final int BACKLOG_SHARE = 4;
 
     final PagedLimits limits = new PagedLimits();
     private final EncodingRules rules = new EncodingRules(limits);
-    private final Disposal deleter = new Disposal();
+    private final BackgroundDeleter deleter = new BackgroundDeleter();
     private final long backlogLimit;
-    private final Geometry geometry;
+    private final PageSizes sizes;
     private final PageCache cache;
 
     protected PagedEngine() {
         this(
-                Geometry.STANDARD,
+                PageSizes.STANDARD,
                 Math.min(Runtime.getRuntime().maxMemory() / HEAP_SHARE, MAX_CACHE_BYTES),
                 Runtime.getRuntime().maxMemory() / BACKLOG_SHARE);
     }
 
-    PagedEngine(Geometry geometry, long cacheBytes, long backlogLimit) {
+    PagedEngine(PageSizes sizes, long cacheBytes, long backlogLimit) {
         this.backlogLimit = backlogLimit;
-        this.geometry = geometry;
+        this.sizes = sizes;
         this.cache = new PageCache(cacheBytes);
     }
 
@@ -58,8 +58,8 @@ public abstract class PagedEngine implements StorageEngine, Extension {
     @Override
     public final Store open(StoreContext context) {
         prepare();
-        Records records = new Records(context.folder(), this::openRecords, backlogLimit, deleter);
-        Pages pages = new Pages(geometry, records, cache);
+        BufferedRecords records = new BufferedRecords(context.folder(), this::openRecords, backlogLimit, deleter);
+        PageManager pages = new PageManager(sizes, records, cache);
         PagedStore store = new PagedStore(pages, context.hasher(), rules, context.partitions());
         try {
             store.reopen();

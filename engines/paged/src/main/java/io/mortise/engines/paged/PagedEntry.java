@@ -16,29 +16,29 @@ final class PagedEntry implements Entry {
     private static final long RECORD_OVERHEAD = 32;
 
     private final PagedPartition partition;
-    private final Pages pages;
-    private final KeyIndex.Place place;
-    private final KeyRecord record;
+    private final PageManager pages;
+    private final PagedKeyIndex.Location location;
+    private final PagedKeyRecord record;
     private @Nullable PagedValue opened;
 
-    /** What the partition's {@link Deadlines} know of the key. */
-    private long knownDeadline;
+    /** The time under which the partition's {@link PagedExpiryIndex} has the key. */
+    private long indexedDeadline;
 
-    private boolean knownToExpire;
+    private boolean countedAsExpiring;
 
-    /** The partition's count of marks set when this handle last knew its own, which another handle may change. */
+    /** The partition's {@code marksSet} when this handle last read its mark. If they differ, another handle may have changed the mark. */
     private int marksSeen;
 
     private boolean stored;
 
-    PagedEntry(PagedPartition partition, KeyIndex.Place place, KeyRecord record, boolean stored) {
+    PagedEntry(PagedPartition partition, PagedKeyIndex.Location location, PagedKeyRecord record, boolean stored) {
         this.partition = partition;
         this.pages = partition.pages;
-        this.place = place;
+        this.location = location;
         this.record = record;
         this.stored = stored;
-        this.knownDeadline = record.deadline();
-        this.knownToExpire = record.expiresAt != Expiry.NEVER;
+        this.indexedDeadline = record.deadline();
+        this.countedAsExpiring = record.expiresAt != Expiry.NEVER;
         this.marksSeen = partition.marksSet;
     }
 
@@ -55,7 +55,8 @@ final class PagedEntry implements Entry {
     @Override
     public PagedValue value() {
         if (opened == null) {
-            opened = partition.reader.read(record.type, new Space(pages, record.space, this::changed), record.value);
+            opened =
+                    partition.reader.read(record.type, new PageSpace(pages, record.space, this::changed), record.value);
         }
         return opened;
     }
@@ -67,15 +68,15 @@ final class PagedEntry implements Entry {
 
     @Override
     public void setString(Bytes value, long expiresAt) {
-        pages.admit();
+        pages.checkWritable();
         freeValue();
         fill(value, expiresAt);
     }
 
-    /** Makes a key that has no pages a string. */
+    /** Sets the value to a string. The key must have no pages. */
     void fill(Bytes value, long expiresAt) {
-        PagedString string =
-                new PagedString(new Space(pages, Space.NONE, this::changed), ValueReader.empty(ValueType.STRING));
+        PagedString string = new PagedString(
+                new PageSpace(pages, PageSpace.NONE, this::changed), ValueReader.empty(ValueType.STRING));
         record.type = ValueType.STRING;
         opened = string;
         string.fill(value);
@@ -95,13 +96,13 @@ final class PagedEntry implements Entry {
 
     @Override
     public int usage() {
-        return partition.usages().get(place.id(), record.usage);
+        return partition.usageCache().get(location.id(), record.usage);
     }
 
     @Override
     public void setUsage(int usage) {
         record.usage = usage;
-        partition.usages().put(place.id(), usage);
+        partition.usageCache().put(location.id(), usage);
     }
 
     /** It reads all the value's pages, though not its blobs. */
@@ -114,7 +115,7 @@ final class PagedEntry implements Entry {
     @Override
     public boolean isMarked() {
         if (stored && marksSeen != partition.marksSet) {
-            record.marked = KeyRecord.isMarked(pages.records.require(place.id()));
+            record.marked = PagedKeyRecord.isMarked(pages.records.require(location.id()));
             marksSeen = partition.marksSet;
         }
         return record.marked;
@@ -124,26 +125,26 @@ final class PagedEntry implements Entry {
     public void setMarked(boolean marked) {
         record.marked = marked;
         if (stored) {
-            pages.records.put(place.id(), KeyRecord.withMark(pages.records.require(place.id()), marked));
+            pages.records.put(location.id(), PagedKeyRecord.withMark(pages.records.require(location.id()), marked));
             marksSeen = ++partition.marksSet;
         }
     }
 
     @Override
     public void commit() {
-        if (partition.release(this)) {
+        if (partition.clearUncommitted(this)) {
             record.marked = isMarked();
-            record.usage = partition.usages().take(place.id(), record.usage);
-            pages.records.put(place.id(), record.encode(opened));
+            record.usage = partition.usageCache().take(location.id(), record.usage);
+            pages.records.put(location.id(), record.encode(opened));
             stored = true;
-            report(record.deadline(), record.expiresAt != Expiry.NEVER);
+            updateExpiryIndex(record.deadline(), record.expiresAt != Expiry.NEVER);
         }
     }
 
     @Override
     public FrozenValue freeze() {
         commit();
-        return new View(pages, partition.reader, record);
+        return new FrozenPagedValue(pages, partition.reader, record);
     }
 
     @Override
@@ -159,8 +160,8 @@ final class PagedEntry implements Entry {
         Bytes value = record.value;
         long space = record.space;
         if (copied) {
-            PagedValue copy = target.reader.read(record.type, new Space(target.pages, Space.NONE), value);
-            new Transplant(pages, copy.space).copy(copy);
+            PagedValue copy = target.reader.read(record.type, new PageSpace(target.pages, PageSpace.NONE), value);
+            new ValueCopier(pages, copy.space).copy(copy);
             ByteBuffer written = ByteBuffer.allocate(copy.storedLength());
             copy.write(written);
             value = Bytes.wrap(written.array());
@@ -178,35 +179,35 @@ final class PagedEntry implements Entry {
 
     /** Notes that the record has to be written. */
     void changed() {
-        partition.hold(this);
-        partition.deadlines.expect(
-                KeyRecord.earlier(record.expiresAt, opened == null ? record.valueDeadline : opened.deadline()));
+        partition.setUncommitted(this);
+        partition.expiryIndex.noteDeadline(
+                PagedKeyRecord.earlier(record.expiresAt, opened == null ? record.valueDeadline : opened.deadline()));
     }
 
     private void freeValue() {
         boolean isLongString = record.type == ValueType.STRING && PagedString.isLong(record.value);
-        if (opened != null || record.space != Space.NONE || isLongString) {
+        if (opened != null || record.space != PageSpace.NONE || isLongString) {
             value().free();
         }
     }
 
     private void unlink() {
-        partition.release(this);
-        partition.usages().take(place.id(), 0);
-        partition.keys.remove(place);
-        report(Expiry.NEVER, false);
+        partition.clearUncommitted(this);
+        partition.usageCache().take(location.id(), 0);
+        partition.keys.remove(location);
+        updateExpiryIndex(Expiry.NEVER, false);
         if (stored) {
-            pages.records.remove(place.id());
+            pages.records.remove(location.id());
         }
         if (record.nameBlob != null) {
             pages.free(record.nameBlob);
         }
     }
 
-    private void report(long deadline, boolean expires) {
-        partition.deadlines.move(place.id(), knownDeadline, deadline);
-        partition.expiring += Boolean.compare(expires, knownToExpire);
-        knownDeadline = deadline;
-        knownToExpire = expires;
+    private void updateExpiryIndex(long deadline, boolean expires) {
+        partition.expiryIndex.move(location.id(), indexedDeadline, deadline);
+        partition.expiring += Boolean.compare(expires, countedAsExpiring);
+        indexedDeadline = deadline;
+        countedAsExpiring = expires;
     }
 }

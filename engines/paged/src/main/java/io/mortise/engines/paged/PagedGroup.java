@@ -32,10 +32,10 @@ final class PagedGroup implements ConsumerGroup {
     private final long number;
 
     /** What all groups of a stream share, with the source of new numbers. */
-    record Trees(Tree groups, Tree consumers, Tree pending, Tree owned, LongSupplier numbers) {}
+    record Trees(BTree groups, BTree consumers, BTree pending, BTree owned, LongSupplier numbers) {}
 
     PagedGroup(Trees trees, long rank) {
-        this(trees, trees.groups.key(rank), Packing.number(trees.groups.value(rank), 0));
+        this(trees, trees.groups.key(rank), BigEndian.number(trees.groups.value(rank), 0));
     }
 
     private PagedGroup(Trees trees, Bytes name, long number) {
@@ -52,7 +52,7 @@ final class PagedGroup implements ConsumerGroup {
 
     void destroy() {
         trees.groups.remove(name);
-        for (Tree tree : List.of(trees.consumers, trees.pending, trees.owned)) {
+        for (BTree tree : List.of(trees.consumers, trees.pending, trees.owned)) {
             tree.remove(start(tree), end(tree));
         }
     }
@@ -64,17 +64,18 @@ final class PagedGroup implements ConsumerGroup {
 
     @Override
     public StreamId lastDeliveredId() {
-        return Packing.streamId(requireNonNull(trees.groups.get(name)), 1);
+        return BigEndian.streamId(requireNonNull(trees.groups.get(name)), 1);
     }
 
     @Override
     public long entriesRead() {
-        return Packing.number(requireNonNull(trees.groups.get(name)), 3);
+        return BigEndian.number(requireNonNull(trees.groups.get(name)), 3);
     }
 
     @Override
     public void setPosition(StreamId lastDeliveredId, long entriesRead) {
-        trees.groups.put(name, Packing.pack(number, lastDeliveredId.millis(), lastDeliveredId.sequence(), entriesRead));
+        trees.groups.put(
+                name, BigEndian.pack(number, lastDeliveredId.millis(), lastDeliveredId.sequence(), entriesRead));
     }
 
     @Override
@@ -84,7 +85,7 @@ final class PagedGroup implements ConsumerGroup {
 
     @Override
     public @Nullable StreamConsumer consumer(Bytes consumer) {
-        long rank = trees.consumers.find(Packing.prefix(consumer, number));
+        long rank = trees.consumers.find(BigEndian.prefix(consumer, number));
         return rank >= 0 ? consumerAt(rank) : null;
     }
 
@@ -99,8 +100,8 @@ final class PagedGroup implements ConsumerGroup {
     public boolean putConsumer(StreamConsumer consumer) {
         long known = numberOf(consumer.name());
         Bytes value =
-                Packing.pack(known != 0 ? known : trees.numbers.getAsLong(), consumer.seenAt(), consumer.activeAt());
-        return trees.consumers.put(Packing.prefix(consumer.name(), number), value);
+                BigEndian.pack(known != 0 ? known : trees.numbers.getAsLong(), consumer.seenAt(), consumer.activeAt());
+        return trees.consumers.put(BigEndian.prefix(consumer.name(), number), value);
     }
 
     @Override
@@ -109,10 +110,10 @@ final class PagedGroup implements ConsumerGroup {
         long from = ownedStart(owner);
         long to = ownedStart(owner + 1);
         for (long rank = from; rank < to; rank++) {
-            trees.pending.remove(pendingKey(Packing.streamId(trees.owned.key(rank), 2)));
+            trees.pending.remove(pendingKey(BigEndian.streamId(trees.owned.key(rank), 2)));
         }
         trees.owned.remove(from, to);
-        return trees.consumers.remove(Packing.prefix(consumer, number));
+        return trees.consumers.remove(BigEndian.prefix(consumer, number));
     }
 
     @Override
@@ -133,72 +134,73 @@ final class PagedGroup implements ConsumerGroup {
     @Override
     public void putPending(PendingEntry entry) {
         long owner = numberOf(entry.consumer());
-        disown(entry.id());
+        removeFromConsumer(entry.id());
         trees.owned.put(ownedKey(owner, entry.id()), Bytes.EMPTY);
         trees.pending.put(
                 pendingKey(entry.id()),
-                Packing.prefix(entry.consumer(), owner, entry.deliveredAt(), entry.deliveries()));
+                BigEndian.prefix(entry.consumer(), owner, entry.deliveredAt(), entry.deliveries()));
     }
 
     @Override
     public boolean removePending(StreamId id) {
-        return disown(id) && trees.pending.remove(pendingKey(id));
+        return removeFromConsumer(id) && trees.pending.remove(pendingKey(id));
     }
 
     @Override
     public void visitPending(
             @Nullable Bytes consumer, StreamId from, boolean descending, Predicate<PendingEntry> visitor) {
-        Tree tree = consumer == null ? trees.pending : trees.owned;
-        Bytes prefix = consumer == null ? Packing.pack(number) : Packing.pack(number, numberOf(consumer));
-        Bytes first = consumer == null ? pendingKey(from) : ownedKey(Packing.number(prefix, 1), from);
+        BTree tree = consumer == null ? trees.pending : trees.owned;
+        Bytes prefix = consumer == null ? BigEndian.pack(number) : BigEndian.pack(number, numberOf(consumer));
+        Bytes first = consumer == null ? pendingKey(from) : ownedKey(BigEndian.number(prefix, 1), from);
         long rank = descending ? tree.countUpTo(first) - 1 : tree.countBelow(first);
         for (; rank >= 0 && rank < tree.size() && tree.key(rank).startsWith(prefix); rank += descending ? -1 : 1) {
-            StreamId id = Packing.streamId(tree.key(rank), prefix.length() / Long.BYTES);
+            StreamId id = BigEndian.streamId(tree.key(rank), prefix.length() / Long.BYTES);
             if (!visitor.test(consumer == null ? pendingEntry(id, tree.value(rank)) : requireNonNull(pending(id)))) {
                 return;
             }
         }
     }
 
-    /** Takes an entry from the consumer for which it is pending, and tells whether there is one. */
-    private boolean disown(StreamId id) {
+    /** Removes a pending entry from its consumer's range, and returns whether the entry was pending. */
+    private boolean removeFromConsumer(StreamId id) {
         Bytes old = trees.pending.get(pendingKey(id));
-        return old != null && trees.owned.remove(ownedKey(Packing.number(old, 0), id));
+        return old != null && trees.owned.remove(ownedKey(BigEndian.number(old, 0), id));
     }
 
     /** The consumer's number, or 0, which none has. */
     private long numberOf(Bytes consumer) {
-        Bytes value = trees.consumers.get(Packing.prefix(consumer, number));
-        return value == null ? 0 : Packing.number(value, 0);
+        Bytes value = trees.consumers.get(BigEndian.prefix(consumer, number));
+        return value == null ? 0 : BigEndian.number(value, 0);
     }
 
     private StreamConsumer consumerAt(long rank) {
         Bytes value = trees.consumers.value(rank);
-        Bytes consumer = Packing.rest(trees.consumers.key(rank), 1).copy();
-        return new StreamConsumer(consumer, Packing.number(value, 1), Packing.number(value, 2));
+        Bytes consumer = BigEndian.rest(trees.consumers.key(rank), 1).copy();
+        return new StreamConsumer(consumer, BigEndian.number(value, 1), BigEndian.number(value, 2));
     }
 
     private static PendingEntry pendingEntry(StreamId id, Bytes value) {
-        return new PendingEntry(id, Packing.rest(value, 3).copy(), Packing.number(value, 1), Packing.number(value, 2));
+        return new PendingEntry(
+                id, BigEndian.rest(value, 3).copy(), BigEndian.number(value, 1), BigEndian.number(value, 2));
     }
 
     private Bytes pendingKey(StreamId id) {
-        return Packing.pack(number, id.millis(), id.sequence());
+        return BigEndian.pack(number, id.millis(), id.sequence());
     }
 
     private Bytes ownedKey(long owner, StreamId id) {
-        return Packing.pack(number, owner, id.millis(), id.sequence());
+        return BigEndian.pack(number, owner, id.millis(), id.sequence());
     }
 
     private long ownedStart(long owner) {
-        return trees.owned.countBelow(Packing.pack(number, owner));
+        return trees.owned.countBelow(BigEndian.pack(number, owner));
     }
 
-    private long start(Tree tree) {
-        return tree.countBelow(Packing.pack(number));
+    private long start(BTree tree) {
+        return tree.countBelow(BigEndian.pack(number));
     }
 
-    private long end(Tree tree) {
-        return tree.countBelow(Packing.pack(number + 1));
+    private long end(BTree tree) {
+        return tree.countBelow(BigEndian.pack(number + 1));
     }
 }

@@ -17,28 +17,28 @@ import org.jspecify.annotations.Nullable;
 final class PagedHash extends PagedValue implements HashValue {
 
     private static final int HASHED = 1;
-    private static final int EVER_TIMED = 2;
+    private static final int HAD_FIELD_EXPIRY = 2;
 
     private final EncodingRules rules;
-    private final Names fields;
+    private final MemberTree fields;
 
     /** From a field to its time. */
-    private final Tree times;
+    private final BTree times;
 
     /** Keys of a time and its field. */
-    private final Tree deadlines;
+    private final BTree deadlines;
 
-    private boolean everTimed;
+    private boolean hadFieldExpiry;
 
-    PagedHash(Space space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
+    PagedHash(PageSpace space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
         super(space);
         this.rules = rules;
         byte flags = source.get();
-        List<Tree> trees = readTrees(source, 3);
-        fields = new Names(trees.get(0), hasher, (flags & HASHED) != 0);
+        List<BTree> trees = readTrees(source, 3);
+        fields = new MemberTree(trees.get(0), hasher, (flags & HASHED) != 0);
         times = trees.get(1);
         deadlines = trees.get(2);
-        everTimed = (flags & EVER_TIMED) != 0;
+        hadFieldExpiry = (flags & HAD_FIELD_EXPIRY) != 0;
     }
 
     @Override
@@ -54,11 +54,11 @@ final class PagedHash extends PagedValue implements HashValue {
 
     @Override
     public boolean put(Bytes field, Bytes value, long expiresAt) {
-        space.pages.admit();
+        space.pages.checkWritable();
         long found = fields.find(field);
         if (!fields.isHashed()
                 && !rules.allowsHash(size() + (found < 0 ? 1 : 0), Math.max(field.length(), value.length()))) {
-            fields.hashAll();
+            fields.convertToHashed();
             found = fields.find(field);
         }
         fields.put(found, field, value);
@@ -86,20 +86,20 @@ final class PagedHash extends PagedValue implements HashValue {
             return;
         }
         if (old != Expiry.NEVER) {
-            deadlines.remove(Packing.prefix(field, old));
+            deadlines.remove(BigEndian.prefix(field, old));
         }
         if (expiresAt == Expiry.NEVER) {
             times.remove(field);
         } else {
-            everTimed = true;
-            times.put(field, Packing.pack(expiresAt));
-            deadlines.put(Packing.prefix(field, expiresAt), Bytes.EMPTY);
+            hadFieldExpiry = true;
+            times.put(field, BigEndian.pack(expiresAt));
+            deadlines.put(BigEndian.prefix(field, expiresAt), Bytes.EMPTY);
         }
     }
 
     @Override
     public @Nullable Bytes firstToExpire() {
-        return deadlines.isEmpty() ? null : Packing.rest(deadlines.key(0), 1);
+        return deadlines.isEmpty() ? null : BigEndian.rest(deadlines.key(0), 1);
     }
 
     @Override
@@ -119,12 +119,12 @@ final class PagedHash extends PagedValue implements HashValue {
 
     @Override
     long deadline() {
-        return deadlines.isEmpty() ? Expiry.NEVER : Packing.number(deadlines.key(0), 0);
+        return deadlines.isEmpty() ? Expiry.NEVER : BigEndian.number(deadlines.key(0), 0);
     }
 
     @Override
     String encoding() {
-        return fields.isHashed() ? Encodings.HASHTABLE : everTimed ? Encodings.LISTPACK_EX : Encodings.LISTPACK;
+        return fields.isHashed() ? Encodings.HASHTABLE : hadFieldExpiry ? Encodings.LISTPACK_EX : Encodings.LISTPACK;
     }
 
     @Override
@@ -134,7 +134,7 @@ final class PagedHash extends PagedValue implements HashValue {
 
     @Override
     void writeHeader(ByteBuffer target) {
-        target.put((byte) ((fields.isHashed() ? HASHED : 0) | (everTimed ? EVER_TIMED : 0)));
+        target.put((byte) ((fields.isHashed() ? HASHED : 0) | (hadFieldExpiry ? HAD_FIELD_EXPIRY : 0)));
     }
 
     private LongConsumer byRank(BiConsumer<Bytes, Bytes> visitor) {
@@ -143,6 +143,6 @@ final class PagedHash extends PagedValue implements HashValue {
 
     private long timeOf(Bytes field) {
         Bytes time = times.get(field);
-        return time == null ? Expiry.NEVER : Packing.number(time, 0);
+        return time == null ? Expiry.NEVER : BigEndian.number(time, 0);
     }
 }

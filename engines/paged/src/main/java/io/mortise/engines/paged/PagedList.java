@@ -12,9 +12,9 @@ import java.util.function.Predicate;
 final class PagedList extends PagedValue implements ListValue {
 
     private final EncodingRules rules;
-    private final Tree elements;
+    private final BTree elements;
 
-    PagedList(Space space, ByteBuffer source, EncodingRules rules) {
+    PagedList(PageSpace space, ByteBuffer source, EncodingRules rules) {
         super(space);
         this.rules = rules;
         elements = readTrees(source, 1).get(0);
@@ -51,7 +51,7 @@ final class PagedList extends PagedValue implements ListValue {
 
     @Override
     public void set(long index, Bytes element) {
-        space.pages.admit();
+        space.pages.checkWritable();
         elements.setValue(index, element);
     }
 
@@ -112,7 +112,7 @@ final class PagedList extends PagedValue implements ListValue {
     }
 
     private void insertAt(long index, Bytes element) {
-        space.pages.admit();
+        space.pages.checkWritable();
         elements.insert(index, Bytes.EMPTY, element);
     }
 }

@@ -20,26 +20,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class PagedPartition implements Partition {
 
-    /** So many records are reclaimed in one round of tidying. */
+    /** This many records are reclaimed in one round of maintenance. */
     private static final int RECORDS_PER_TIDY = 64;
 
-    final Pages pages;
+    final PageManager pages;
     final ValueReader reader;
-    final KeyIndex keys;
-    final Deadlines deadlines;
+    final PagedKeyIndex keys;
+    final PagedExpiryIndex expiryIndex;
     long expiring;
     int marksSet;
 
     private final int partitions;
-    private @Nullable Usages usages;
+    private @Nullable UsageCache usageCache;
     private @Nullable PagedEntry uncommitted;
 
-    PagedPartition(Pages pages, ValueReader reader, int index, int partitions) {
+    PagedPartition(PageManager pages, ValueReader reader, int index, int partitions) {
         this.pages = pages;
         this.reader = reader;
         this.partitions = partitions;
-        this.keys = new KeyIndex(newIndex(pages), index, partitions);
-        this.deadlines = new Deadlines(newIndex(pages));
+        this.keys = new PagedKeyIndex(newIndex(pages), index, partitions);
+        this.expiryIndex = new PagedExpiryIndex(newIndex(pages));
     }
 
     @Override
@@ -59,13 +59,13 @@ final class PagedPartition implements Partition {
         long home = keys.homeOf(key.hash());
         byte[] stored = pages.records.get(home);
         if (stored != null) {
-            KeyRecord record = new KeyRecord(stored);
+            PagedKeyRecord record = new PagedKeyRecord(stored);
             if (record.name(pages).equals(key.name())) {
-                return new PagedEntry(this, new KeyIndex.Place(home, home), record, true);
+                return new PagedEntry(this, new PagedKeyIndex.Location(home, home), record, true);
             }
         }
-        for (KeyIndex.Place place : keys.displacedFrom(home)) {
-            PagedEntry entry = load(place);
+        for (PagedKeyIndex.Location location : keys.displacedFrom(home)) {
+            PagedEntry entry = load(location);
             if (entry.name().equals(key.name())) {
                 return entry;
             }
@@ -75,7 +75,7 @@ final class PagedPartition implements Partition {
 
     @Override
     public Entry create(Key key, ValueType type) {
-        pages.admit();
+        pages.checkWritable();
         PagedEntry entry = add(key, type);
         entry.value().space.changed();
         return entry;
@@ -83,7 +83,7 @@ final class PagedPartition implements Partition {
 
     @Override
     public Entry createString(Key key, Bytes value, long expiresAt) {
-        pages.admit();
+        pages.checkWritable();
         PagedEntry entry = add(key, ValueType.STRING);
         entry.fill(value, expiresAt);
         return entry;
@@ -105,12 +105,12 @@ final class PagedPartition implements Partition {
         long first = keys.countBefore(from);
         long previous = -1;
         for (long rank = first; rank < size(); rank++) {
-            KeyIndex.Place place = keys.at(rank);
-            if (rank - first >= Math.max(count, 1) && place.position() != previous) {
-                return place.position();
+            PagedKeyIndex.Location location = keys.at(rank);
+            if (rank - first >= Math.max(count, 1) && location.position() != previous) {
+                return location.position();
             }
-            visitor.accept(load(place));
-            previous = place.position();
+            visitor.accept(load(location));
+            previous = location.position();
         }
         return END;
     }
@@ -125,46 +125,46 @@ final class PagedPartition implements Partition {
     public List<Bytes> due(long now, int limit) {
         commit();
         List<Bytes> names = new ArrayList<>();
-        deadlines.visitDue(now, limit, id -> names.add(new KeyRecord(pages.records.require(id)).name(pages)));
+        expiryIndex.visitDue(now, limit, id -> names.add(new PagedKeyRecord(pages.records.require(id)).name(pages)));
         return names;
     }
 
     @Override
     public void tidy() {
         pages.reclaim(RECORDS_PER_TIDY);
-        if (pages.records.canCatchUp()) {
-            pages.records.catchUp(RECORDS_PER_TIDY);
+        if (pages.records.canWriteBacklog()) {
+            pages.records.writeBacklog(RECORDS_PER_TIDY);
         }
     }
 
-    /** Gives an absent key its place. The caller goes on to change the entry, which gets it a record. */
+    /** Adds an absent key to the index. The caller then changes the entry, so that its record is written at the commit. */
     PagedEntry add(Key key, ValueType type) {
-        return new PagedEntry(this, keys.add(key, pages), new KeyRecord(key.name(), type, pages), false);
+        return new PagedEntry(this, keys.add(key, pages), new PagedKeyRecord(key.name(), type, pages), false);
     }
 
-    /** See {@link Usages#touch}. */
+    /** See {@link UsageCache#touch}. */
     long touchUsage(long id) {
-        Usages known = usages;
+        UsageCache known = usageCache;
         return known == null ? 0 : known.touch(id);
     }
 
-    Usages usages() {
-        if (usages == null) {
-            usages = new Usages(partitions);
+    UsageCache usageCache() {
+        if (usageCache == null) {
+            usageCache = new UsageCache(partitions);
         }
-        return usages;
+        return usageCache;
     }
 
-    /** Makes the entry the one that holds changes. */
-    void hold(PagedEntry entry) {
+    /** Makes the entry the partition's one uncommitted entry, after committing the previous one. */
+    void setUncommitted(PagedEntry entry) {
         if (uncommitted != entry) {
             commit();
             uncommitted = entry;
         }
     }
 
-    /** Ends the entry's holding changes, and tells whether it did. */
-    boolean release(PagedEntry entry) {
+    /** If the entry is the uncommitted one, forgets it and returns true. */
+    boolean clearUncommitted(PagedEntry entry) {
         if (uncommitted != entry) {
             return false;
         }
@@ -178,32 +178,32 @@ final class PagedPartition implements Partition {
         }
     }
 
-    /** What the partition keeps on the heap, for the {@link Manifest}. */
+    /** What the partition keeps on the heap, for the {@link StoreManifest}. */
     byte[] save() {
         commit();
         byte[] keysRoot = keys.tree.root().array();
-        byte[] deadlinesRoot = deadlines.tree.root().array();
-        return ByteBuffer.allocate(2 * Long.BYTES + keysRoot.length + deadlinesRoot.length)
+        byte[] expiryRoot = expiryIndex.tree.root().array();
+        return ByteBuffer.allocate(2 * Long.BYTES + keysRoot.length + expiryRoot.length)
                 .putLong(expiring)
                 .putLong(keys.displaced)
                 .put(keysRoot)
-                .put(deadlinesRoot)
+                .put(expiryRoot)
                 .array();
     }
 
     void restore(ByteBuffer source) {
         expiring = source.getLong();
         keys.displaced = source.getLong();
-        keys.tree.setRoot(Node.read(source));
-        deadlines.tree.setRoot(Node.read(source));
+        keys.tree.setRoot(BTreeNode.read(source));
+        expiryIndex.tree.setRoot(BTreeNode.read(source));
     }
 
-    private PagedEntry load(KeyIndex.Place place) {
-        return new PagedEntry(this, place, new KeyRecord(pages.records.require(place.id())), true);
+    private PagedEntry load(PagedKeyIndex.Location location) {
+        return new PagedEntry(this, location, new PagedKeyRecord(pages.records.require(location.id())), true);
     }
 
-    private static Tree newIndex(Pages pages) {
-        int nodeSize = pages.geometry.indexNodeSize();
-        return new Tree(new Space(pages, Space.NONE), Node.EMPTY_LEAF, nodeSize, nodeSize);
+    private static BTree newIndex(PageManager pages) {
+        int nodeSize = pages.sizes.indexNodeSize();
+        return new BTree(new PageSpace(pages, PageSpace.NONE), BTreeNode.EMPTY_LEAF, nodeSize, nodeSize);
     }
 }

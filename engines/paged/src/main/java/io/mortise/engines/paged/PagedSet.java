@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
-/** A set: one tree of {@link Names}, after a byte that tells their order. */
+/** A set: one tree of {@link MemberTree}, after a byte that tells their order. */
 final class PagedSet extends PagedValue implements SetValue {
 
     private static final byte NUMERIC = 0;
@@ -18,14 +18,14 @@ final class PagedSet extends PagedValue implements SetValue {
     private static final byte HASHED = 2;
 
     private final EncodingRules rules;
-    private final Names members;
+    private final MemberTree members;
     private byte order;
 
-    PagedSet(Space space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
+    PagedSet(PageSpace space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
         super(space);
         this.rules = rules;
         order = source.get();
-        members = new Names(readTrees(source, 1).get(0), hasher, order == HASHED);
+        members = new MemberTree(readTrees(source, 1).get(0), hasher, order == HASHED);
     }
 
     @Override
@@ -44,12 +44,12 @@ final class PagedSet extends PagedValue implements SetValue {
         if (found >= 0) {
             return false;
         }
-        space.pages.admit();
+        space.pages.checkWritable();
         byte before = order;
         order = orderWith(member);
         if (order != before) {
             if (order == HASHED) {
-                members.hashAll();
+                members.convertToHashed();
             }
             found = find(member);
         }

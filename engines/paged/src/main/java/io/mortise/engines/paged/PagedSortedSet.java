@@ -11,7 +11,7 @@ import java.util.function.ObjDoubleConsumer;
 
 /**
  * A sorted set: a tree whose keys are a score and its member. A compact one is searched member by member; any other
- * also has {@link Names} that lead from a member to its score. The header is a byte that tells which.
+ * also has {@link MemberTree} that lead from a member to its score. The header is a byte that tells which.
  */
 final class PagedSortedSet extends PagedValue implements SortedSetValue {
 
@@ -22,17 +22,17 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
     private static final Bytes NEGATIVE_ZERO = Bytes.of("-");
 
     private final EncodingRules rules;
-    private final Tree order;
-    private final Names scores;
+    private final BTree order;
+    private final MemberTree scores;
     private boolean indexed;
 
-    PagedSortedSet(Space space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
+    PagedSortedSet(PageSpace space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
         super(space);
         this.rules = rules;
         indexed = source.get() != 0;
-        List<Tree> trees = readTrees(source, 2);
+        List<BTree> trees = readTrees(source, 2);
         order = trees.get(0);
-        scores = new Names(trees.get(1), hasher, true);
+        scores = new MemberTree(trees.get(1), hasher, true);
     }
 
     @Override
@@ -52,7 +52,7 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
         if (old == score) {
             return old;
         }
-        space.pages.admit();
+        space.pages.checkWritable();
         if (!Double.isNaN(old)) {
             order.remove(keyOf(member, old));
         } else if (!indexed && !rules.allowsSortedSet(size() + 1, member.length())) {
@@ -86,7 +86,7 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
 
     @Override
     public long countBelow(double score, boolean orEqual) {
-        return order.countBelow(Packing.pack(sortable(score) + (orEqual ? 1 : 0)));
+        return order.countBelow(BigEndian.pack(sortable(score) + (orEqual ? 1 : 0)));
     }
 
     @Override
@@ -142,7 +142,7 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
         target.put((byte) (indexed ? 1 : 0));
     }
 
-    /** Stops at the first member that is past the name, as Redis does in a small set, whatever follows. */
+    /** Stops at the first member that sorts after the given one, even if later members do not. Redis does the same in a listpack. */
     private long walkTo(Bytes member, boolean orEqual) {
         long rank = 0;
         while (rank < size() && memberAt(rank).compareTo(member) < (orEqual ? 1 : 0)) {
@@ -160,25 +160,25 @@ final class PagedSortedSet extends PagedValue implements SortedSetValue {
     }
 
     private void index(Bytes member, double score) {
-        scores.put(scores.find(member), member, Packing.pack(Double.doubleToRawLongBits(score)));
+        scores.put(scores.find(member), member, BigEndian.pack(Double.doubleToRawLongBits(score)));
     }
 
     private double indexedScore(long rankInIndex) {
-        return Double.longBitsToDouble(Packing.number(scores.value(rankInIndex), 0));
+        return Double.longBitsToDouble(BigEndian.number(scores.value(rankInIndex), 0));
     }
 
     private Bytes memberAt(long rank) {
-        return Packing.rest(order.key(rank), 1);
+        return BigEndian.rest(order.key(rank), 1);
     }
 
     private double scoreAt(long rank) {
-        long sortable = Packing.number(order.key(rank), 0);
+        long sortable = BigEndian.number(order.key(rank), 0);
         double score = Double.longBitsToDouble(sortable < 0 ? sortable ^ Long.MIN_VALUE : ~sortable);
         return score == 0 && !order.value(rank).isEmpty() ? -0.0 : score;
     }
 
     private static Bytes keyOf(Bytes member, double score) {
-        return Packing.prefix(member, sortable(score));
+        return BigEndian.prefix(member, sortable(score));
     }
 
     /** An unsigned number that sorts as the score does. */

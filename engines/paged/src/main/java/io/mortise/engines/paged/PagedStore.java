@@ -4,7 +4,7 @@ import io.mortise.api.engine.Hasher;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.Store;
 import io.mortise.engines.common.EncodingRules;
-import io.mortise.engines.paged.files.Room;
+import io.mortise.engines.paged.files.FreeSpace;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,34 +13,34 @@ import java.util.stream.IntStream;
 /** One database in one record store. */
 final class PagedStore implements Store {
 
-    final Pages pages;
+    final PageManager pages;
     final List<PagedPartition> partitions;
-    private final Manifest manifest;
+    private final StoreManifest manifest;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Keeps the compiler from dropping the loads of a prefetch. */
     @SuppressWarnings("UnusedVariable")
     private long sink;
 
-    PagedStore(Pages pages, Hasher hasher, EncodingRules rules, int count) {
+    PagedStore(PageManager pages, Hasher hasher, EncodingRules rules, int count) {
         ValueReader reader = new ValueReader(hasher, rules);
         this.pages = pages;
         this.partitions = IntStream.range(0, count)
                 .mapToObj(index -> new PagedPartition(pages, reader, index, count))
                 .toList();
-        this.manifest = new Manifest(pages, partitions, hasher);
+        this.manifest = new StoreManifest(pages, partitions, hasher);
     }
 
-    /** Takes up the kept store in the folder, if there is one. Files that it refuses are left as they are. */
+    /** Reopens the kept store in the folder, if there is one. If the files are refused, they are left unchanged. */
     void reopen() throws IOException {
         if (pages.records.hasFiles()) {
             manifest.read();
             pages.records.reopen();
             try {
-                partitions.forEach(partition -> partition.deadlines.refresh());
+                partitions.forEach(partition -> partition.expiryIndex.refresh());
                 manifest.remove();
             } catch (IOException | RuntimeException e) {
-                pages.cache.leave(false);
+                pages.cache.evictAll(false);
                 pages.records.keep();
                 throw e;
             }
@@ -69,7 +69,9 @@ final class PagedStore implements Store {
 
     @Override
     public boolean hasChores(int partition, long now) {
-        return partitions.get(partition).deadlines.mayBeDue(now) || pages.hasGarbage() || pages.records.canCatchUp();
+        return partitions.get(partition).expiryIndex.mayBeDue(now)
+                || pages.hasGarbage()
+                || pages.records.canWriteBacklog();
     }
 
     @Override
@@ -84,15 +86,15 @@ final class PagedStore implements Store {
 
     @Override
     public boolean hasRoom(long bytes) {
-        long needed = bytes + pages.geometry.headroom();
+        long needed = bytes + pages.sizes.headroom();
         return pages.records.isOpen()
                 ? pages.hasRoom(needed)
-                : bytes == 0 || Room.hasForNewStore(pages.records.folder, needed);
+                : bytes == 0 || FreeSpace.hasForNewStore(pages.records.folder, needed);
     }
 
     @Override
     public boolean isOverdrawn() {
-        return pages.records.backlogBytes() > pages.geometry.headroom();
+        return pages.records.backlogBytes() > pages.sizes.headroom();
     }
 
     @Override
@@ -100,7 +102,7 @@ final class PagedStore implements Store {
         if (pages.records.isOpen()) {
             partitions.forEach(PagedPartition::commit);
             pages.reclaim(Long.MAX_VALUE);
-            pages.cache.leave(true);
+            pages.cache.evictAll(true);
             pages.records.flush();
         }
     }

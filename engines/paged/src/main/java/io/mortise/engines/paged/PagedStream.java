@@ -29,7 +29,7 @@ final class PagedStream extends PagedValue implements StreamValue {
     private static final int LONG_FIELD = 255;
 
     private final EncodingRules rules;
-    private final Tree entries;
+    private final BTree entries;
     private final StreamBlocks blocks;
     private final PagedGroup.Trees shared;
     private StreamId lastId;
@@ -37,14 +37,14 @@ final class PagedStream extends PagedValue implements StreamValue {
     private long entriesAdded;
     private long lastNumber;
 
-    PagedStream(Space space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
+    PagedStream(PageSpace space, ByteBuffer source, Hasher hasher, EncodingRules rules) {
         super(space);
         this.rules = rules;
         lastId = new StreamId(source.getLong(), source.getLong());
         maxDeletedId = new StreamId(source.getLong(), source.getLong());
         entriesAdded = source.getLong();
         lastNumber = source.getLong();
-        List<Tree> trees = readTrees(source, 6);
+        List<BTree> trees = readTrees(source, 6);
         entries = trees.get(0);
         blocks = new StreamBlocks(trees.get(1), entries, hasher, rules);
         shared = new PagedGroup.Trees(trees.get(2), trees.get(3), trees.get(4), trees.get(5), () -> ++lastNumber);
@@ -57,7 +57,7 @@ final class PagedStream extends PagedValue implements StreamValue {
 
     @Override
     public StreamId firstId() {
-        return isEmpty() ? StreamId.MIN : Packing.streamId(entries.key(0), 0);
+        return isEmpty() ? StreamId.MIN : BigEndian.streamId(entries.key(0), 0);
     }
 
     @Override
@@ -86,15 +86,15 @@ final class PagedStream extends PagedValue implements StreamValue {
     @Override
     public void add(StreamId id, List<Bytes> fields) {
         Bytes packed = pack(fields);
-        space.pages.admit();
-        entries.insert(size(), Packing.pack(id), packed);
+        space.pages.checkWritable();
+        entries.insert(size(), BigEndian.pack(id), packed);
         blocks.added(id, fields);
         setHistory(id, Numbers.countUp(entriesAdded), maxDeletedId);
     }
 
     @Override
     public boolean remove(StreamId id) {
-        if (!entries.remove(Packing.pack(id))) {
+        if (!entries.remove(BigEndian.pack(id))) {
             return false;
         }
         blocks.removed(id);
@@ -104,7 +104,7 @@ final class PagedStream extends PagedValue implements StreamValue {
 
     @Override
     public long trim(long maxSize, StreamId minId) {
-        return removeOldest(Math.max(size() - maxSize, entries.countBelow(Packing.pack(minId))));
+        return removeOldest(Math.max(size() - maxSize, entries.countBelow(BigEndian.pack(minId))));
     }
 
     @Override
@@ -130,10 +130,10 @@ final class PagedStream extends PagedValue implements StreamValue {
     @Override
     public long visit(
             StreamId low, StreamId high, boolean descending, long limit, BiConsumer<StreamId, List<Bytes>> visitor) {
-        long rank = descending ? entries.countUpTo(Packing.pack(high)) - 1 : entries.countBelow(Packing.pack(low));
+        long rank = descending ? entries.countUpTo(BigEndian.pack(high)) - 1 : entries.countBelow(BigEndian.pack(low));
         long visited = 0;
         for (; visited < limit && rank >= 0 && rank < size(); rank += descending ? -1 : 1) {
-            StreamId id = Packing.streamId(entries.key(rank), 0);
+            StreamId id = BigEndian.streamId(entries.key(rank), 0);
             if (id.isBefore(low) || id.isAfter(high)) {
                 break;
             }
@@ -184,8 +184,10 @@ final class PagedStream extends PagedValue implements StreamValue {
 
     @Override
     void writeHeader(ByteBuffer target) {
-        Packing.put(target, Packing.pack(lastId));
-        Packing.put(target, Packing.pack(maxDeletedId)).putLong(entriesAdded).putLong(lastNumber);
+        BigEndian.put(target, BigEndian.pack(lastId));
+        BigEndian.put(target, BigEndian.pack(maxDeletedId))
+                .putLong(entriesAdded)
+                .putLong(lastNumber);
     }
 
     private long removeOldest(long count) {
@@ -207,17 +209,17 @@ final class PagedStream extends PagedValue implements StreamValue {
             if (field.length() >= LONG_FIELD) {
                 packed.putInt(field.length());
             }
-            Packing.put(packed, field);
+            BigEndian.put(packed, field);
         }
         return Bytes.wrap(packed.array());
     }
 
     private static List<Bytes> unpack(Bytes packed) {
         List<Bytes> fields = new ArrayList<>();
-        ByteBuffer source = Packing.buffer(packed);
+        ByteBuffer source = BigEndian.buffer(packed);
         while (source.hasRemaining()) {
             int length = Byte.toUnsignedInt(source.get());
-            fields.add(Packing.take(source, length < LONG_FIELD ? length : source.getInt()));
+            fields.add(BigEndian.take(source, length < LONG_FIELD ? length : source.getInt()));
         }
         return fields;
     }

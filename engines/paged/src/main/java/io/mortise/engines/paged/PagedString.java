@@ -9,7 +9,7 @@ import java.util.Objects;
 /**
  * A string. A short one lies in its key's record. A long one is a tree of chunks by their number, where a chunk that is
  * missing or short stands for zeros. No chunk ends in a zero, so a sparse bitmap takes as little room when it is loaded
- * from an RDB file as when it was made. Its zeros count as used all the same; see {@link Pages#impliedZeros}.
+ * from an RDB file as when it was made. Its zeros count as used all the same; see {@link PageManager#impliedZeros}.
  *
  * <pre>
  * | WHOLE or EDITED | bytes |      | CHUNKED | length: 4 | bytes in chunks: 4 | root |
@@ -26,11 +26,11 @@ final class PagedString extends PagedValue implements StringValue {
     private int length;
     private int inChunks;
 
-    PagedString(Space space, Bytes stored) {
+    PagedString(PageSpace space, Bytes stored) {
         super(space);
         form = stored.at(0);
         if (form == CHUNKED) {
-            ByteBuffer source = Packing.buffer(stored.slice(1, stored.length()));
+            ByteBuffer source = BigEndian.buffer(stored.slice(1, stored.length()));
             length = source.getInt();
             inChunks = source.getInt();
             readTrees(source, 1);
@@ -47,7 +47,7 @@ final class PagedString extends PagedValue implements StringValue {
 
     /** Sets a string that is still empty. The caller has checked that there is room. */
     void fill(Bytes bytes) {
-        if (bytes.length() <= space.pages.geometry.maxString()) {
+        if (bytes.length() <= space.pages.sizes.maxString()) {
             content = bytes.copy();
             length = bytes.length();
         } else {
@@ -67,10 +67,10 @@ final class PagedString extends PagedValue implements StringValue {
         }
         Objects.checkFromIndexSize(offset, count, length);
         byte[] target = new byte[count];
-        Tree chunks = trees().get(0);
-        long end = chunks.countBelow(Packing.pack(space.pages.geometry.chunks(offset + count)));
-        for (long rank = chunks.countBelow(Packing.pack(offset / chunkSize())); rank < end; rank++) {
-            int start = (int) Packing.number(chunks.key(rank), 0) * chunkSize();
+        BTree chunks = trees().get(0);
+        long end = chunks.countBelow(BigEndian.pack(space.pages.sizes.chunks(offset + count)));
+        for (long rank = chunks.countBelow(BigEndian.pack(offset / chunkSize())); rank < end; rank++) {
+            int start = (int) BigEndian.number(chunks.key(rank), 0) * chunkSize();
             Bytes chunk = chunks.value(rank);
             int from = Math.max(offset - start, 0);
             int to = Math.min(offset + count - start, chunk.length());
@@ -83,9 +83,9 @@ final class PagedString extends PagedValue implements StringValue {
 
     @Override
     public void write(int offset, Bytes bytes) {
-        space.pages.admit();
+        space.pages.checkWritable();
         int end = offset + bytes.length();
-        if (form == CHUNKED || end > space.pages.geometry.maxString()) {
+        if (form == CHUNKED || end > space.pages.sizes.maxString()) {
             writeLong(offset, bytes);
         } else {
             content = overlay(content, offset, bytes);
@@ -116,7 +116,7 @@ final class PagedString extends PagedValue implements StringValue {
         if (form == CHUNKED) {
             target.putInt(length).putInt(inChunks);
         } else {
-            Packing.put(target, content);
+            BigEndian.put(target, content);
         }
     }
 
@@ -124,7 +124,7 @@ final class PagedString extends PagedValue implements StringValue {
         long zerosBefore = impliedZeros();
         if (form != CHUNKED) {
             form = CHUNKED;
-            readTrees(ByteBuffer.wrap(Node.EMPTY_LEAF.array()), 1);
+            readTrees(ByteBuffer.wrap(BTreeNode.EMPTY_LEAF.array()), 1);
             writeChunks(0, content);
             content = Bytes.EMPTY;
         }
@@ -138,13 +138,13 @@ final class PagedString extends PagedValue implements StringValue {
         while (done < bytes.length()) {
             int within = (offset + done) % chunkSize();
             Bytes part = bytes.slice(done, Math.min(done + chunkSize() - within, bytes.length()));
-            writeChunk(Packing.pack((offset + done) / chunkSize()), within, part);
+            writeChunk(BigEndian.pack((offset + done) / chunkSize()), within, part);
             done += part.length();
         }
     }
 
     private void writeChunk(Bytes number, int within, Bytes part) {
-        Tree chunks = trees().get(0);
+        BTree chunks = trees().get(0);
         long rank = chunks.find(number);
         Bytes old = rank < 0 ? Bytes.EMPTY : chunks.value(rank);
         Bytes chunk =
@@ -160,7 +160,7 @@ final class PagedString extends PagedValue implements StringValue {
     }
 
     private int chunkSize() {
-        return space.pages.geometry.pageSize();
+        return space.pages.sizes.pageSize();
     }
 
     private static Bytes overlay(Bytes old, int offset, Bytes bytes) {

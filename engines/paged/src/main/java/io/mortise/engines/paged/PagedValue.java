@@ -9,10 +9,10 @@ import java.util.List;
 /** A value as it lies in its key's record: a header that depends on its type, then the roots of its trees. */
 abstract class PagedValue implements Value {
 
-    final Space space;
-    private List<Tree> trees = List.of();
+    final PageSpace space;
+    private List<BTree> trees = List.of();
 
-    PagedValue(Space space) {
+    PagedValue(PageSpace space) {
         this.space = space;
     }
 
@@ -28,21 +28,21 @@ abstract class PagedValue implements Value {
         return Expiry.NEVER;
     }
 
-    /** Its share of {@link Pages#impliedZeros}. */
+    /** The value's share of {@link PageManager#impliedZeros}. */
     long impliedZeros() {
         return 0;
     }
 
-    final List<Tree> trees() {
+    final List<BTree> trees() {
         return trees;
     }
 
     /** Takes the value's trees from the bytes after its header. */
-    final List<Tree> readTrees(ByteBuffer source, int count) {
-        Geometry geometry = space.pages.geometry;
-        Tree[] read = new Tree[count];
+    final List<BTree> readTrees(ByteBuffer source, int count) {
+        PageSizes sizes = space.pages.sizes;
+        BTree[] read = new BTree[count];
         for (int index = 0; index < count; index++) {
-            read[index] = new Tree(space, Node.read(source), geometry.nodeSize(), geometry.maxRoot(count));
+            read[index] = new BTree(space, BTreeNode.read(source), sizes.nodeSize(), sizes.maxRoot(count));
         }
         trees = Arrays.asList(read);
         return trees;
@@ -71,7 +71,7 @@ abstract class PagedValue implements Value {
                 .sum();
     }
 
-    /** Gives up its pages and blobs. It must not be used again. */
+    /** Frees the value's pages and blobs. The value must not be used again. */
     final void free() {
         space.pages.addImpliedZeros(-impliedZeros());
         trees.forEach(tree -> tree.root().forEachReference((reference, position) -> space.free(reference)));

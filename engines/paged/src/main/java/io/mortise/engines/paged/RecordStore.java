@@ -18,7 +18,7 @@ public interface RecordStore extends AutoCloseable {
     /** The record, or null if there is none. The caller does not change the array. */
     byte @Nullable [] get(long id);
 
-    /** A hint that these records are about to be read. It comes with no lock, beside any other call, even a closing one. */
+    /** A hint that these records are about to be read. It is called without a lock, and may run beside any other call, even {@link #close()}. */
     default void prefetch(long[] ids) {}
 
     /**

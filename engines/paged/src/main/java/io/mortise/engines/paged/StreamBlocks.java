@@ -12,24 +12,24 @@ import java.util.List;
  * only to make trimming with {@code ~} remove the same entries. Each has at least one entry that is still there.
  *
  * <pre>
- * key:    | id of its first entry ever |
- * value:  | id of its last entry ever | entries ever | size of its listpack | hash of its first entry's field names |
+ * key:    | id of the first entry added |
+ * value:  | id of the last entry added | entries added | listpack size | hash of the first entry's field names |
  * </pre>
  */
 final class StreamBlocks {
 
-    private final Tree blocks;
-    private final Tree entries;
+    private final BTree blocks;
+    private final BTree entries;
     private final Hasher hasher;
     private final EncodingRules rules;
 
     private record Block(StreamId last, long added, long bytes, long names) {
         Bytes pack() {
-            return Packing.pack(last.millis(), last.sequence(), added, bytes, names);
+            return BigEndian.pack(last.millis(), last.sequence(), added, bytes, names);
         }
     }
 
-    StreamBlocks(Tree blocks, Tree entries, Hasher hasher, EncodingRules rules) {
+    StreamBlocks(BTree blocks, BTree entries, Hasher hasher, EncodingRules rules) {
         this.blocks = blocks;
         this.entries = entries;
         this.hasher = hasher;
@@ -59,16 +59,16 @@ final class StreamBlocks {
         Block tail = count() == 0 ? null : block(count() - 1);
         if (tail == null || !rules.streamBlockAccepts(tail.added, tail.bytes, fields)) {
             tail = new Block(id, 0, ListpackSize.ofEmptyStreamBlock(fields), names);
-            blocks.insert(count(), Packing.pack(id), Bytes.EMPTY);
+            blocks.insert(count(), BigEndian.pack(id), Bytes.EMPTY);
         }
-        StreamId base = Packing.streamId(blocks.key(count() - 1), 0);
+        StreamId base = BigEndian.streamId(blocks.key(count() - 1), 0);
         long bytes = ListpackSize.ofStreamEntry(base, id, fields, names != tail.names);
         blocks.setValue(count() - 1, new Block(id, tail.added + 1, tail.bytes + bytes, tail.names).pack());
     }
 
     /** Drops the block of a removed entry, if that was its last. */
     void removed(StreamId id) {
-        long rank = blocks.countUpTo(Packing.pack(id)) - 1;
+        long rank = blocks.countUpTo(BigEndian.pack(id)) - 1;
         if (entriesBefore(rank) == entriesBefore(rank + 1)) {
             blocks.remove(rank, rank + 1);
         }
@@ -82,9 +82,9 @@ final class StreamBlocks {
     private Block block(long rank) {
         Bytes value = blocks.value(rank);
         return new Block(
-                Packing.streamId(value, 0),
-                Packing.number(value, 2),
-                Packing.number(value, 3),
-                Packing.number(value, 4));
+                BigEndian.streamId(value, 0),
+                BigEndian.number(value, 2),
+                BigEndian.number(value, 3),
+                BigEndian.number(value, 4));
     }
 }

@@ -24,14 +24,14 @@ final class ValueReader {
         return type == ValueType.STRING ? ZEROS.slice(0, 1) : ZEROS;
     }
 
-    PagedValue read(ValueType type, Space space, Bytes stored) {
+    PagedValue read(ValueType type, PageSpace space, Bytes stored) {
         return switch (type) {
             case STRING -> new PagedString(space, stored);
-            case LIST -> new PagedList(space, Packing.buffer(stored), rules);
-            case SET -> new PagedSet(space, Packing.buffer(stored), hasher, rules);
-            case SORTED_SET -> new PagedSortedSet(space, Packing.buffer(stored), hasher, rules);
-            case HASH -> new PagedHash(space, Packing.buffer(stored), hasher, rules);
-            case STREAM -> new PagedStream(space, Packing.buffer(stored), hasher, rules);
+            case LIST -> new PagedList(space, BigEndian.buffer(stored), rules);
+            case SET -> new PagedSet(space, BigEndian.buffer(stored), hasher, rules);
+            case SORTED_SET -> new PagedSortedSet(space, BigEndian.buffer(stored), hasher, rules);
+            case HASH -> new PagedHash(space, BigEndian.buffer(stored), hasher, rules);
+            case STREAM -> new PagedStream(space, BigEndian.buffer(stored), hasher, rules);
         };
     }
 }

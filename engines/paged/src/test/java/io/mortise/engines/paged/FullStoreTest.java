@@ -42,7 +42,7 @@ class FullStoreTest extends StoreFixture {
         engine.records(folder).setCapacity(CAPACITY);
         int count = 0;
         while (!store.isFull()) {
-            set(count++ + ":key", trial.bytes(1000));
+            set(count++ + ":key", seeded.bytes(1000));
         }
         assertThat(store.bytesUsed()).isBetween(CAPACITY / 4L, CAPACITY * 3L / 4);
         for (int number = 0; number < 10; number++) {
@@ -53,11 +53,11 @@ class FullStoreTest extends StoreFixture {
 
     @Test
     void aCommandThatWasLetInIsFinishedThoughTheRoomHasGone() {
-        Entry entry = set("key", trial.bytes(5000));
+        Entry entry = set("key", seeded.bytes(5000));
         engine.records(folder).setCapacity(CAPACITY);
         assertThat(store.hasRoom(CAPACITY / 4)).isTrue();
         assertThat(store.hasRoom(CAPACITY)).isFalse();
-        Bytes large = trial.bytes(CAPACITY);
+        Bytes large = seeded.bytes(CAPACITY);
 
         entry.setString(large, Expiry.NEVER);
         assertThat(store.isOverdrawn()).isFalse();
@@ -70,10 +70,10 @@ class FullStoreTest extends StoreFixture {
 
     @Test
     void pastTheLimitOfItsBacklogAStoreRefusesAStringAndLeavesTheOldOne() {
-        Bytes old = trial.bytes(5000);
+        Bytes old = seeded.bytes(5000);
         Entry entry = set("key", old);
         engine.records(folder).setCapacity(0);
-        set("waiting", trial.bytes(MemoryEngine.BACKLOG_LIMIT + 1));
+        set("waiting", seeded.bytes(MemoryEngine.BACKLOG_LIMIT + 1));
 
         assertRefused(() -> entry.setString(Bytes.EMPTY, Expiry.NEVER));
         assertRefused(() -> ((StringValue) entry.value()).write(10, old));
@@ -90,7 +90,7 @@ class FullStoreTest extends StoreFixture {
         List<Bytes> taken = new ArrayList<>();
         assertRefused(() -> {
             for (int score = 0; score < CAPACITY; score++) {
-                Bytes member = trial.bytes(50);
+                Bytes member = seeded.bytes(50);
                 set.put(member, score);
                 taken.add(member);
             }
@@ -107,7 +107,7 @@ class FullStoreTest extends StoreFixture {
         list.push(ListValue.End.LEFT, Bytes.of("first"));
         find("list");
         engine.records(folder).setCapacity(0);
-        Bytes moved = trial.bytes(20_000);
+        Bytes moved = seeded.bytes(20_000);
         list.push(ListValue.End.LEFT, moved);
         assertEquals(moved, ((ListValue) find("list").value()).get(0));
         assertTrue(store.isFull());
@@ -145,8 +145,8 @@ class FullStoreTest extends StoreFixture {
     void aValueStaysWhereItIsIfTheOtherStoreHasNoRoom() {
         Path otherFolder = folder.resolveSibling("other");
         engine.records(otherFolder).setCapacity(10_000);
-        Bytes value = trial.bytes(50_000);
-        try (Store other = engine.open(new StoreContext(1, trial.collidingHasher(), otherFolder))) {
+        Bytes value = seeded.bytes(50_000);
+        try (Store other = engine.open(new StoreContext(1, seeded.collidingHasher(), otherFolder))) {
             Entry entry = set("key", value);
             assertRefused(() -> other.partition(0).adopt(key("key"), entry));
             assertEquals(0, other.partition(0).size());

@@ -42,7 +42,7 @@ class KeepTest extends StoreFixture {
         Map<String, ValueModel<?>> models = new HashMap<>();
         for (ValueType type : ValueType.values()) {
             for (int size : new int[] {3, 700}) {
-                ValueModel<?> model = ValueModels.of(type, trial, Elements.ANY);
+                ValueModel<?> model = ValueModels.of(type, seeded, Elements.ANY);
                 model.growTo(
                         size, partition.create(key(type + ":" + size), type).value());
                 models.put(type + ":" + size, model);
@@ -76,7 +76,7 @@ class KeepTest extends StoreFixture {
     void filesWrittenUnderAnotherSeedAreRefusedAndLeftAlone() throws IOException {
         set("key", Bytes.of("value"));
         store.keep();
-        assertThatThrownBy(() -> engine.open(new StoreContext(1, trial.hasher(), folder)))
+        assertThatThrownBy(() -> engine.open(new StoreContext(1, seeded.hasher(), folder)))
                 .isInstanceOf(UncheckedIOException.class)
                 .hasMessageContaining("another hash seed");
         open();

@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class MemoryEngine extends PagedEngine {
 
     /** Pages of a few elements, so that a modest value is a deep tree. */
-    static final Geometry TINY = new Geometry(512);
+    static final PageSizes TINY = new PageSizes(512);
 
     private final Map<Path, MemoryRecordStore> stores = new ConcurrentHashMap<>();
 
@@ -23,8 +23,8 @@ final class MemoryEngine extends PagedEngine {
 
     MemoryEngine() {}
 
-    MemoryEngine(Geometry geometry, long cacheBytes) {
-        super(geometry, cacheBytes, BACKLOG_LIMIT);
+    MemoryEngine(PageSizes sizes, long cacheBytes) {
+        super(sizes, cacheBytes, BACKLOG_LIMIT);
     }
 
     @Override
@@ -45,7 +45,7 @@ final class MemoryEngine extends PagedEngine {
     /** Checks the store's structures, and that its records are exactly those that they refer to. */
     void audit(Store store) {
         PagedStore paged = (PagedStore) store;
-        Set<Long> reached = new Audit(paged).run();
+        Set<Long> reached = new StoreInvariants(paged).run();
         assertEquals(records(paged.pages.records.folder).ids(), reached);
     }
 }

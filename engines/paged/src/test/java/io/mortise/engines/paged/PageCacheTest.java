@@ -28,33 +28,33 @@ final class PageCacheTest {
     private static final long LEAF = PAGES + 2;
 
     private final RandomGenerator random = new SplittableRandom(1);
-    private Records records;
-    private PageCache.Tenant cache;
+    private BufferedRecords records;
+    private PageCache.StoreView cache;
 
     @BeforeEach
     void storePages(@TempDir Path folder) throws IOException {
-        records = new Records(folder, new MemoryEngine()::openRecords, Long.MAX_VALUE, Runnable::run);
+        records = new BufferedRecords(folder, new MemoryEngine()::openRecords, Long.MAX_VALUE, Runnable::run);
         records.create();
-        cache = new PageCache(1 << 20).new Tenant(records);
+        cache = new PageCache(1 << 20).new StoreView(records);
         for (long id = 0; id < PAGES; id++) {
-            records.put(id, filled(Node.EMPTY_LEAF, 1_000).array());
+            records.put(id, filled(BTreeNode.EMPTY_LEAF, 1_000).array());
         }
-        records.put(BRANCH, filled(Node.EMPTY_BRANCH, 1_000).array());
-        records.put(LEAF, filled(Node.EMPTY_LEAF, 1_000).array());
+        records.put(BRANCH, filled(BTreeNode.EMPTY_BRANCH, 1_000).array());
+        records.put(LEAF, filled(BTreeNode.EMPTY_LEAF, 1_000).array());
     }
 
     @Test
     void aWalkOverManyLeavesDoesNotPushOutABranch() {
         readAllLeaves();
-        Node branch = cache.read(BRANCH);
+        BTreeNode branch = cache.read(BRANCH);
         readAllLeaves();
         assertSame(branch, cache.read(BRANCH));
     }
 
     @Test
-    void aLeafOnTrialServesItsCommandAndThenLeaves() {
+    void aLeafOnProbationServesItsCommandAndThenLeaves() {
         readAllLeaves();
-        Node leaf = cache.read(LEAF);
+        BTreeNode leaf = cache.read(LEAF);
         assertSame(leaf, cache.read(LEAF));
         readAllLeaves();
         assertNotSame(leaf, cache.read(LEAF));
@@ -63,9 +63,9 @@ final class PageCacheTest {
     @Test
     void aLeafThatIsSoonWantedAgainStays() {
         readAllLeaves();
-        Node first = cache.read(LEAF);
+        BTreeNode first = cache.read(LEAF);
         LongStream.range(2_000, 2_100).forEach(cache::read);
-        Node second = cache.read(LEAF);
+        BTreeNode second = cache.read(LEAF);
         assertNotSame(first, second);
         readAllLeaves();
         assertSame(second, cache.read(LEAF));
@@ -81,12 +81,13 @@ final class PageCacheTest {
                         latest.computeIfAbsent(id, records::require),
                         cache.read(id).array());
             } else {
-                Node node = filled(id % 8 == 0 ? Node.EMPTY_BRANCH : Node.EMPTY_LEAF, random.nextInt(1, 2_000));
+                BTreeNode node =
+                        filled(id % 8 == 0 ? BTreeNode.EMPTY_BRANCH : BTreeNode.EMPTY_LEAF, random.nextInt(1, 2_000));
                 cache.write(id, node);
                 latest.put(id, node.array());
             }
         }
-        cache.leave(true);
+        cache.evictAll(true);
         assertEquals(0, cache.growth());
         latest.forEach((id, array) -> assertArrayEquals(array, records.require(id)));
     }
@@ -95,7 +96,7 @@ final class PageCacheTest {
         LongStream.range(0, PAGES).forEach(cache::read);
     }
 
-    private Node filled(Node empty, int length) {
+    private BTreeNode filled(BTreeNode empty, int length) {
         byte[] cell = new byte[length];
         random.nextBytes(cell);
         return empty.splice(0, 0, List.of(Bytes.wrap(cell)));

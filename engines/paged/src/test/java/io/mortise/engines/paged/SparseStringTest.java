@@ -32,7 +32,7 @@ class SparseStringTest extends StoreFixture {
 
     @Test
     void zerosOverOtherBytesGiveTheirRecordsBack() {
-        set("key", trial.bytes(LENGTH));
+        set("key", seeded.bytes(LENGTH));
 
         ((StringValue) find("key").value()).write(0, bitmap());
         finishChores();
@@ -55,7 +55,7 @@ class SparseStringTest extends StoreFixture {
 
     @Test
     void theCountMovesWithTheValue() {
-        try (Store other = engine.open(new StoreContext(1, trial.collidingHasher(), folder.resolveSibling("other")))) {
+        try (Store other = engine.open(new StoreContext(1, seeded.collidingHasher(), folder.resolveSibling("other")))) {
             other.partition(0).adopt(key("key"), set("key", bitmap())).commit();
 
             assertThat(store.bytesUsed()).isLessThan(LITTLE);

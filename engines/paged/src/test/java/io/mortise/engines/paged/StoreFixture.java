@@ -10,8 +10,8 @@ import io.mortise.api.engine.StoreContext;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.StringValue;
-import io.mortise.testkit.engine.Seeds;
-import io.mortise.testkit.engine.Trial;
+import io.mortise.testkit.engine.SeededRandom;
+import io.mortise.testkit.engine.SeededRandomExtension;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,11 +19,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A store with one partition, which is audited after each test. */
-@ExtendWith(Seeds.class)
+@ExtendWith(SeededRandomExtension.class)
 abstract class StoreFixture {
 
     final MemoryEngine engine;
-    Trial trial;
+    SeededRandom seeded;
     Path folder;
     Store store;
     Partition partition;
@@ -33,8 +33,8 @@ abstract class StoreFixture {
     }
 
     @BeforeEach
-    final void openStore(Trial given, @TempDir Path temporary) {
-        trial = given;
+    final void openStore(SeededRandom given, @TempDir Path temporary) {
+        seeded = given;
         folder = temporary.resolve("store");
         open();
     }
@@ -45,12 +45,12 @@ abstract class StoreFixture {
     }
 
     final void open() {
-        store = engine.open(new StoreContext(1, trial.collidingHasher(), folder));
+        store = engine.open(new StoreContext(1, seeded.collidingHasher(), folder));
         partition = store.partition(0);
     }
 
     final Key key(String name) {
-        return new Key(Bytes.of(name), 0, trial.collidingHasher().hash(Bytes.of(name)));
+        return new Key(Bytes.of(name), 0, seeded.collidingHasher().hash(Bytes.of(name)));
     }
 
     final Entry find(String name) {

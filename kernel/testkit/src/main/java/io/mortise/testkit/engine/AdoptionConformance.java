@@ -14,7 +14,7 @@ import io.mortise.api.value.ValueType;
 import org.junit.jupiter.api.Test;
 
 /** Moving a value to another key, partition or store. */
-abstract class AdoptionConformance extends Concern {
+abstract class AdoptionConformance extends ConformanceFixture {
 
     private static final long TIME = 1_800_000_000_000L;
 
@@ -37,7 +37,7 @@ abstract class AdoptionConformance extends Concern {
         forEachForm((type, size) -> {
             Key key = key(type + ":" + size);
             Store source = open(1);
-            ValueModel<?> model = ValueModels.of(type, trial, Elements.ANY);
+            ValueModel<?> model = ValueModels.of(type, seeded, Elements.ANY);
             Entry entry = source.partition(0).create(key, type);
             model.growTo(size, entry.value());
             partition.adopt(key, entry);
@@ -53,12 +53,12 @@ abstract class AdoptionConformance extends Concern {
     private void assertMoves(Store within, int partitions) {
         forEachForm((type, size) -> {
             Key key = key("first");
-            ValueModel<?> model = ValueModels.of(type, trial, Elements.SHORT);
+            ValueModel<?> model = ValueModels.of(type, seeded, Elements.SHORT);
             Entry entry = within.partition(key.partition(partitions)).create(key, type);
             model.growTo(size, entry.value());
             entry.setExpiresAt(TIME);
             for (int length : new int[] {1, 300, 0, 70_000, 12}) {
-                Key target = key(trial.bytes(length));
+                Key target = key(seeded.bytes(length));
                 Partition from = within.partition(key.partition(partitions));
                 Partition to = within.partition(target.partition(partitions));
                 move(from, key, to, target, model);

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Walks by cursor over hashes, sets and sorted sets. */
-abstract class CursorConformance extends Concern {
+abstract class CursorConformance extends ConformanceFixture {
 
     private static final List<Long> ODD_CURSORS =
             List.of(0L, 1L, -1L, 123_456_789L, 1L << 32, Long.MAX_VALUE, Long.MIN_VALUE);

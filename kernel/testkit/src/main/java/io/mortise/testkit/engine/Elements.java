@@ -33,24 +33,24 @@ public enum Elements {
             "-9223372036854775809");
     private static final List<Integer> BOUNDARIES = List.of(64, 128, 255, 4096, 8192, 16384, 65536);
 
-    public Bytes next(Trial trial) {
+    public Bytes next(SeededRandom seeded) {
         return switch (this) {
-            case INTEGERS -> Bytes.of(trial.random().nextLong() >> trial.below(Long.SIZE));
-            case SHORT -> nextShort(trial);
-            case ANY -> trial.oneIn(12) ? trial.bytes(longLength(trial)) : nextShort(trial);
+            case INTEGERS -> Bytes.of(seeded.random().nextLong() >> seeded.below(Long.SIZE));
+            case SHORT -> nextShort(seeded);
+            case ANY -> seeded.oneIn(12) ? seeded.bytes(longLength(seeded)) : nextShort(seeded);
         };
     }
 
-    private static Bytes nextShort(Trial trial) {
-        return switch (trial.below(8)) {
-            case 0 -> Bytes.of(trial.oneOf(AWKWARD));
-            case 1 -> INTEGERS.next(trial);
-            case 2, 3 -> Bytes.of("member:" + trial.below(1_000_000));
-            default -> trial.bytes(trial.below(40));
+    private static Bytes nextShort(SeededRandom seeded) {
+        return switch (seeded.below(8)) {
+            case 0 -> Bytes.of(seeded.oneOf(AWKWARD));
+            case 1 -> INTEGERS.next(seeded);
+            case 2, 3 -> Bytes.of("member:" + seeded.below(1_000_000));
+            default -> seeded.bytes(seeded.below(40));
         };
     }
 
-    private static int longLength(Trial trial) {
-        return trial.oneIn(6) ? trial.oneOf(BOUNDARIES) + 4 - trial.below(20) : trial.below(600);
+    private static int longLength(SeededRandom seeded) {
+        return seeded.oneIn(6) ? seeded.oneOf(BOUNDARIES) + 4 - seeded.below(20) : seeded.below(600);
     }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * }
  * }</pre>
  */
-@ExtendWith(Seeds.class)
+@ExtendWith(SeededRandomExtension.class)
 public abstract class EngineConformance {
 
     private final EngineUnderTest subject = new EngineUnderTest(this::engine, this::checkInvariants);

@@ -18,9 +18,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keys of all types, with their times, marks and usage, through random changes. */
-abstract class EntryConformance extends Concern {
+abstract class EntryConformance extends ConformanceFixture {
 
-    private final Pool<Expected> keys = new Pool<>();
+    private final RandomPickMap<Expected> keys = new RandomPickMap<>();
 
     private static final class Expected {
         ValueType type;
@@ -43,13 +43,13 @@ abstract class EntryConformance extends Concern {
     @ParameterizedTest(name = "colliding hashes: {0}")
     @ValueSource(booleans = {false, true})
     void keysMatchTheModelAsThePartitionGrowsAndShrinks(boolean colliding) {
-        useStore(colliding ? trial.collidingHasher() : trial.hasher());
+        useStore(colliding ? seeded.collidingHasher() : seeded.hasher());
         for (int target : new int[] {20, 3000, 50, 600, 0}) {
             while (keys.size() != target) {
                 if (keys.size() < target) {
-                    add(key(Elements.ANY.next(trial)));
+                    add(key(Elements.ANY.next(seeded)));
                 } else {
-                    delete(key(trial.oneOf(keys.names())));
+                    delete(key(seeded.oneOf(keys.names())));
                 }
                 changeAnyKey();
             }
@@ -65,7 +65,7 @@ abstract class EntryConformance extends Concern {
         Key key = key("key");
         partition.createString(key, Bytes.of("earlier"), 5).setMarked(true);
         find(key).delete();
-        Expected expected = new Expected(type, ValueModels.of(type, trial, Elements.SHORT), Expiry.NEVER);
+        Expected expected = new Expected(type, ValueModels.of(type, seeded, Elements.SHORT), Expiry.NEVER);
         Entry entry = partition.create(key, type);
         entry.setUsage(0);
         verify(key, expected, entry);
@@ -78,13 +78,13 @@ abstract class EntryConformance extends Concern {
             Key key = key(type + ":" + size);
             create(key, type, Elements.SHORT, size);
             Entry entry = find(key);
-            Expected expected = new Expected(type, ValueModels.of(type, trial, Elements.SHORT), Expiry.NEVER);
+            Expected expected = new Expected(type, ValueModels.of(type, seeded, Elements.SHORT), Expiry.NEVER);
             expected.marked = true;
             expected.usage = Entry.MAX_USAGE;
             entry.setMarked(true);
             entry.setUsage(Entry.MAX_USAGE);
             for (int length : new int[] {5, 200_000, 200_000, 0, 3000}) {
-                setString(entry, expected, trial.bytes(length));
+                setString(entry, expected, seeded.bytes(length));
                 verify(key, expected, entry);
                 verify(key, expected, find(key));
             }
@@ -94,7 +94,7 @@ abstract class EntryConformance extends Concern {
     @Test
     void namesAndStringsAreCopied() {
         for (int length : new int[] {10, 200_000}) {
-            byte[] given = trial.bytes(length).toArray();
+            byte[] given = seeded.bytes(length).toArray();
             Bytes original = Bytes.wrap(given).copy();
             partition.createString(key(Bytes.wrap(given)), Bytes.wrap(given), Expiry.NEVER);
             Arrays.fill(given, (byte) 0);
@@ -108,14 +108,14 @@ abstract class EntryConformance extends Concern {
         }
         assertNull(partition.find(key));
         Expected expected;
-        if (trial.oneIn(2)) {
-            Bytes content = Elements.ANY.next(trial);
-            expected = new Expected(ValueType.STRING, StringModel.holding(content, trial), anyTime());
+        if (seeded.oneIn(2)) {
+            Bytes content = Elements.ANY.next(seeded);
+            expected = new Expected(ValueType.STRING, StringModel.holding(content, seeded), anyTime());
             partition.createString(key, content, expected.expiresAt);
         } else {
-            ValueType type = trial.oneOf(List.of(ValueType.values()));
-            Elements elements = trial.oneOf(List.of(Elements.values()));
-            expected = new Expected(type, create(key, type, elements, trial.below(6)), Expiry.NEVER);
+            ValueType type = seeded.oneOf(List.of(ValueType.values()));
+            Elements elements = seeded.oneOf(List.of(Elements.values()));
+            expected = new Expected(type, create(key, type, elements, seeded.below(6)), Expiry.NEVER);
         }
         find(key).setUsage(0);
         keys.put(key.name(), expected);
@@ -128,7 +128,7 @@ abstract class EntryConformance extends Concern {
     }
 
     private void changeAnyKey() {
-        Key key = key(keys.likelyName(trial, Elements.SHORT));
+        Key key = key(keys.likelyName(seeded, Elements.SHORT));
         Expected expected = keys.get(key.name());
         if (expected == null) {
             assertNull(partition.find(key));
@@ -136,21 +136,21 @@ abstract class EntryConformance extends Concern {
             return;
         }
         Entry entry = find(key);
-        for (int changes = 1 + trial.below(3); changes > 0; changes--) {
+        for (int changes = 1 + seeded.below(3); changes > 0; changes--) {
             change(entry, expected);
         }
         verify(key, expected, entry);
     }
 
     private void change(Entry entry, Expected expected) {
-        switch (trial.below(6)) {
-            case 0 -> setString(entry, expected, Elements.ANY.next(trial));
+        switch (seeded.below(6)) {
+            case 0 -> setString(entry, expected, Elements.ANY.next(seeded));
             case 1 -> {
                 expected.expiresAt = anyTime();
                 entry.setExpiresAt(expected.expiresAt);
             }
             case 2 -> {
-                expected.usage = trial.below(Entry.MAX_USAGE + 1);
+                expected.usage = seeded.below(Entry.MAX_USAGE + 1);
                 entry.setUsage(expected.usage);
             }
             case 3 -> {
@@ -164,13 +164,13 @@ abstract class EntryConformance extends Concern {
 
     private void setString(Entry entry, Expected expected, Bytes content) {
         expected.type = ValueType.STRING;
-        expected.model = StringModel.holding(content, trial);
+        expected.model = StringModel.holding(content, seeded);
         expected.expiresAt = anyTime();
         entry.setString(content, expected.expiresAt);
     }
 
     private long anyTime() {
-        return trial.oneIn(2) ? Expiry.NEVER : trial.random().nextLong() >>> (1 + trial.below(Long.SIZE - 1));
+        return seeded.oneIn(2) ? Expiry.NEVER : seeded.random().nextLong() >>> (1 + seeded.below(Long.SIZE - 1));
     }
 
     private void verifyAll() {

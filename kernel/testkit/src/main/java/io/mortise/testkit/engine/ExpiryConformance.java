@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Finding the keys and hash fields whose time has passed. */
-abstract class ExpiryConformance extends Concern {
+abstract class ExpiryConformance extends ConformanceFixture {
 
     private static final long START = 1_800_000_000_000L;
     private static final int MAX_CALLS = 20_000;
@@ -45,8 +45,8 @@ abstract class ExpiryConformance extends Concern {
         List<Key> keys = createStrings("key", 4000);
         for (long now = START; now < START + 100_000; now += 20_000) {
             for (int change = 0; change < 2000; change++) {
-                Entry entry = partition.find(trial.oneOf(keys));
-                long time = trial.oneIn(4) ? Expiry.NEVER : now - 5000 + trial.below(100_000);
+                Entry entry = partition.find(seeded.oneOf(keys));
+                long time = seeded.oneIn(4) ? Expiry.NEVER : now - 5000 + seeded.below(100_000);
                 if (entry != null) {
                     times.put(entry.name().copy(), time);
                     setTime(entry, time);
@@ -118,10 +118,10 @@ abstract class ExpiryConformance extends Concern {
     }
 
     private void setTime(Entry entry, long time) {
-        if (trial.oneIn(2)) {
+        if (seeded.oneIn(2)) {
             entry.setExpiresAt(time);
         } else {
-            entry.setString(Elements.ANY.next(trial), time);
+            entry.setString(Elements.ANY.next(seeded), time);
         }
     }
 
@@ -129,7 +129,7 @@ abstract class ExpiryConformance extends Concern {
     private void assertDue(Set<Bytes> expected, long now) {
         Set<Bytes> remaining = new HashSet<>(expected);
         while (!remaining.isEmpty()) {
-            for (Bytes name : nextDue(now, 1 + trial.below(40))) {
+            for (Bytes name : nextDue(now, 1 + seeded.below(40))) {
                 assertTrue(remaining.remove(name), () -> name + " is not due");
                 find(key(name)).delete();
             }

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** Frozen views, while their key changes or goes. */
-abstract class FreezeConformance extends Concern {
+abstract class FreezeConformance extends ConformanceFixture {
 
     FreezeConformance(EngineUnderTest subject) {
         super(subject);
@@ -59,7 +59,7 @@ abstract class FreezeConformance extends Concern {
     void aViewOutlivesAStringThatReplacesItsValue() {
         assertOutlives((key, model) -> {
             int length = (int) find(key).value().size();
-            find(key).setString(trial.bytes(length), Expiry.NEVER);
+            find(key).setString(seeded.bytes(length), Expiry.NEVER);
         });
     }
 
@@ -73,7 +73,7 @@ abstract class FreezeConformance extends Concern {
     void aViewOutlivesItsStore() {
         assertOutlives((key, model) -> {
             close(store);
-            useStore(trial.hasher());
+            useStore(seeded.hasher());
         });
     }
 

@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A consumer group as two {@link TreeMap}s. */
 final class GroupModel {
-    private final Trial trial;
+    private final SeededRandom seeded;
     private final Bytes name;
     private final Map<Bytes, StreamConsumer> consumers = new TreeMap<>();
     private final NavigableMap<StreamId, PendingEntry> pending = new TreeMap<>();
     private StreamId lastDeliveredId;
     private long entriesRead;
 
-    GroupModel(Trial trial, Bytes name, StreamId lastDeliveredId, long entriesRead) {
-        this.trial = trial;
+    GroupModel(SeededRandom seeded, Bytes name, StreamId lastDeliveredId, long entriesRead) {
+        this.seeded = seeded;
         this.name = name;
         this.lastDeliveredId = lastDeliveredId;
         this.entriesRead = entriesRead;
@@ -34,28 +34,28 @@ final class GroupModel {
 
     /** Does one random change to both the model and the group, around the id, and compares what lies near it. */
     void exercise(ConsumerGroup group, StreamId id) {
-        Bytes consumer = Bytes.of("consumer" + trial.below(4));
-        if (trial.oneIn(100)) {
+        Bytes consumer = Bytes.of("consumer" + seeded.below(4));
+        if (seeded.oneIn(100)) {
             pending.values().removeIf(entry -> entry.consumer().equals(consumer));
             assertEquals(consumers.remove(consumer) != null, group.removeConsumer(consumer));
-        } else if (!consumers.containsKey(consumer) || trial.oneIn(10)) {
-            StreamConsumer times = new StreamConsumer(consumer, trial.below(1000), trial.below(1000) - 1L);
+        } else if (!consumers.containsKey(consumer) || seeded.oneIn(10)) {
+            StreamConsumer times = new StreamConsumer(consumer, seeded.below(1000), seeded.below(1000) - 1L);
             assertEquals(consumers.put(consumer, times) == null, group.putConsumer(times));
-        } else if (trial.oneIn(10)) {
+        } else if (seeded.oneIn(10)) {
             lastDeliveredId = id;
-            entriesRead = trial.below(10) - 1L;
+            entriesRead = seeded.below(10) - 1L;
             group.setPosition(id, entriesRead);
-        } else if (trial.oneIn(3)) {
+        } else if (seeded.oneIn(3)) {
             StreamId chosen = Objects.requireNonNullElse(pending.floorKey(id), id);
             assertEquals(pending.remove(chosen) != null, group.removePending(chosen));
         } else {
-            PendingEntry entry = new PendingEntry(id, consumer, trial.below(1000), trial.below(5));
+            PendingEntry entry = new PendingEntry(id, consumer, seeded.below(1000), seeded.below(5));
             pending.put(id, entry);
             group.putPending(entry);
         }
         assertEquals(consumers.get(consumer), group.consumer(consumer));
         assertEquals(pending.get(id), group.pending(id));
-        compareNeighbour(group, id, trial.oneIn(2));
+        compareNeighbour(group, id, seeded.oneIn(2));
     }
 
     /** Everything about the group, as {@link #stateOf} gives it. */

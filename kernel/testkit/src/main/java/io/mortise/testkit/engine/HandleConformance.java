@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What stays valid while something else changes. */
-abstract class HandleConformance extends Concern {
+abstract class HandleConformance extends ConformanceFixture {
 
     HandleConformance(EngineUnderTest subject) {
         super(subject);
@@ -48,7 +48,7 @@ abstract class HandleConformance extends Concern {
         }
 
         List<Key> more = createStrings("more", 6000);
-        others.forEach(key -> find(key).setString(Elements.ANY.next(trial), Expiry.NEVER));
+        others.forEach(key -> find(key).setString(Elements.ANY.next(seeded), Expiry.NEVER));
         Stream.concat(others.stream(), more.stream()).forEach(key -> find(key).delete());
         checks.forEach(Runnable::run);
     }
@@ -56,7 +56,7 @@ abstract class HandleConformance extends Concern {
     @Test
     void aViewOfOneKeyCanBeWrittenToOthers() {
         for (int length : new int[] {20, 900, 100_000}) {
-            Bytes content = trial.bytes(length);
+            Bytes content = seeded.bytes(length);
             Bytes view = string(partition.createString(key("source" + length), content, Expiry.NEVER));
             ListValue list = (ListValue)
                     partition.create(key("list" + length), ValueType.LIST).value();
@@ -74,8 +74,8 @@ abstract class HandleConformance extends Concern {
     @Test
     void twoCollectionsCanBeWrittenInTurn() {
         for (ValueType type : ValueType.values()) {
-            ValueModel<?> first = ValueModels.of(type, trial, Elements.SHORT);
-            ValueModel<?> second = ValueModels.of(type, trial, Elements.SHORT);
+            ValueModel<?> first = ValueModels.of(type, seeded, Elements.SHORT);
+            ValueModel<?> second = ValueModels.of(type, seeded, Elements.SHORT);
             Value firstValue = partition.create(key("first " + type), type).value();
             Value secondValue = partition.create(key("second " + type), type).value();
             for (int size = 1; size < 600; size++) {

@@ -27,8 +27,8 @@ final class HashModel extends KeyedModel<HashValue, HashModel.Field> {
 
     record Field(Bytes value, long expiresAt) {}
 
-    HashModel(Trial trial, Elements elements) {
-        super(HashValue.class, trial, elements);
+    HashModel(SeededRandom seeded, Elements elements) {
+        super(HashValue.class, seeded, elements);
     }
 
     @Override
@@ -38,7 +38,7 @@ final class HashModel extends KeyedModel<HashValue, HashModel.Field> {
 
     @Override
     void add(HashValue value) {
-        put(value, elements.next(trial), elements.next(trial));
+        put(value, elements.next(seeded), elements.next(seeded));
     }
 
     @Override
@@ -48,7 +48,7 @@ final class HashModel extends KeyedModel<HashValue, HashModel.Field> {
 
     @Override
     boolean removeMany(HashValue value) {
-        Bytes first = trial.oneIn(4) ? value.firstToExpire() : null;
+        Bytes first = seeded.oneIn(4) ? value.firstToExpire() : null;
         if (first != null) {
             remove(value, first.copy());
         }
@@ -57,11 +57,11 @@ final class HashModel extends KeyedModel<HashValue, HashModel.Field> {
 
     @Override
     void update(HashValue value) {
-        Bytes name = trial.oneOf(pool.names());
+        Bytes name = seeded.oneOf(pool.names());
         Bytes content = requireNonNull(pool.get(name)).value();
-        switch (trial.below(3)) {
-            case 0 -> put(value, name, elements.next(trial));
-            case 1 -> put(value, name, trial.bytes(content.length()));
+        switch (seeded.below(3)) {
+            case 0 -> put(value, name, elements.next(seeded));
+            case 1 -> put(value, name, seeded.bytes(content.length()));
             default -> {
                 long time = anyTime();
                 remember(name, new Field(content, time));
@@ -76,7 +76,7 @@ final class HashModel extends KeyedModel<HashValue, HashModel.Field> {
         Field field = pool.get(name);
         assertEquals(field == null ? null : field.value(), value.get(name));
         assertEquals(field == null ? Expiry.ABSENT : field.expiresAt(), value.expiresAt(name));
-        assertTrue(pool.get(value.randomField(trial.random())) != null);
+        assertTrue(pool.get(value.randomField(seeded.random())) != null);
         Bytes first = value.firstToExpire();
         assertEquals(
                 times.isEmpty() ? null : times.firstKey(),
@@ -103,7 +103,7 @@ final class HashModel extends KeyedModel<HashValue, HashModel.Field> {
     }
 
     private void put(HashValue value, Bytes name, Bytes content) {
-        long time = trial.oneIn(3) ? Expiry.KEEP : anyTime();
+        long time = seeded.oneIn(3) ? Expiry.KEEP : anyTime();
         Field old = pool.get(name);
         long kept = old == null ? Expiry.NEVER : old.expiresAt();
         remember(name, new Field(content, time == Expiry.KEEP ? kept : time));
@@ -112,10 +112,10 @@ final class HashModel extends KeyedModel<HashValue, HashModel.Field> {
 
     /** Hashes of integers get no times, so that the forms without them are tried as well. */
     private long anyTime() {
-        if (elements == Elements.INTEGERS || trial.oneIn(2)) {
+        if (elements == Elements.INTEGERS || seeded.oneIn(2)) {
             return Expiry.NEVER;
         }
-        return EARLIEST + 1 + trial.below(trial.oneIn(2) ? 5 : Integer.MAX_VALUE);
+        return EARLIEST + 1 + seeded.below(seeded.oneIn(2) ? 5 : Integer.MAX_VALUE);
     }
 
     private void remember(Bytes name, Field field) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Keeping a persistent engine's store, and opening it again. */
-abstract class KeepConformance extends Concern {
+abstract class KeepConformance extends ConformanceFixture {
 
     private static final long TIME = 1_800_000_000_000L;
 

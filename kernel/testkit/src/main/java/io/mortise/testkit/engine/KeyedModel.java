@@ -12,10 +12,10 @@ import java.util.List;
  */
 abstract class KeyedModel<V extends Value, T> extends ValueModel<V> {
 
-    final Pool<T> pool = new Pool<>();
+    final RandomPickMap<T> pool = new RandomPickMap<>();
 
-    KeyedModel(Class<V> valueInterface, Trial trial, Elements elements) {
-        super(valueInterface, trial, elements);
+    KeyedModel(Class<V> valueInterface, SeededRandom seeded, Elements elements) {
+        super(valueInterface, seeded, elements);
     }
 
     @Override
@@ -24,7 +24,7 @@ abstract class KeyedModel<V extends Value, T> extends ValueModel<V> {
     }
 
     final Bytes likelyName() {
-        return pool.likelyName(trial, elements);
+        return pool.likelyName(seeded, elements);
     }
 
     /** Takes one step of a walk, checks what it visits against the model, and adds copies of the names to the list. */

@@ -16,8 +16,8 @@ final class ListModel extends ValueModel<ListValue> {
 
     private final List<Bytes> list = new ArrayList<>();
 
-    ListModel(Trial trial, Elements elements) {
-        super(ListValue.class, trial, elements);
+    ListModel(SeededRandom seeded, Elements elements) {
+        super(ListValue.class, seeded, elements);
     }
 
     @Override
@@ -32,7 +32,7 @@ final class ListModel extends ValueModel<ListValue> {
 
     @Override
     void add(ListValue value) {
-        Bytes element = trial.oneIn(4) ? likelyElement() : elements.next(trial);
+        Bytes element = seeded.oneIn(4) ? likelyElement() : elements.next(seeded);
         End end = anyEnd();
         if (searchesNow()) {
             Bytes pivot = likelyElement();
@@ -51,9 +51,9 @@ final class ListModel extends ValueModel<ListValue> {
     boolean remove(ListValue value) {
         End end = anyEnd();
         if (searchesNow()) {
-            removeEqual(value, likelyElement(), end, trial.oneIn(3) ? Long.MAX_VALUE : 1 + trial.below(3));
-        } else if (trial.oneIn(20)) {
-            int count = trial.below(size() / 20 + 4);
+            removeEqual(value, likelyElement(), end, seeded.oneIn(3) ? Long.MAX_VALUE : 1 + seeded.below(3));
+        } else if (seeded.oneIn(20)) {
+            int count = seeded.below(size() / 20 + 4);
             int dropped = Math.min(count, size());
             list.subList(end == End.LEFT ? 0 : size() - dropped, end == End.LEFT ? dropped : size())
                     .clear();
@@ -61,7 +61,7 @@ final class ListModel extends ValueModel<ListValue> {
         } else {
             Bytes expected = list.remove(end == End.LEFT ? 0 : size() - 1);
             Bytes popped = value.pop(end);
-            value.push(end, trial.bytes(expected.length()));
+            value.push(end, seeded.bytes(expected.length()));
             value.drop(end, 1);
             assertEquals(expected, popped, "a popped element is a copy");
         }
@@ -70,18 +70,18 @@ final class ListModel extends ValueModel<ListValue> {
 
     @Override
     void update(ListValue value) {
-        int index = trial.below(size());
-        Bytes element = elements.next(trial);
+        int index = seeded.below(size());
+        Bytes element = elements.next(seeded);
         list.set(index, element);
         value.set(index, element);
     }
 
     @Override
     void query(ListValue value) {
-        int index = trial.below(size());
+        int index = seeded.below(size());
         assertEquals(list.get(index), value.get(index));
         End towards = anyEnd();
-        int limit = 1 + trial.below(trial.oneIn(20) ? 1000 : 5);
+        int limit = 1 + seeded.below(seeded.oneIn(20) ? 1000 : 5);
         List<Bytes> visited = new ArrayList<>();
         value.visit(index, towards, element -> visited.add(element) && visited.size() < limit);
         if (towards == End.LEFT) {
@@ -114,14 +114,14 @@ final class ListModel extends ValueModel<ListValue> {
 
     /** Searches take linear time, so a long list gets fewer. */
     private boolean searchesNow() {
-        return trial.oneIn(3 + size() / 300);
+        return seeded.oneIn(3 + size() / 300);
     }
 
     private Bytes likelyElement() {
-        return list.isEmpty() || trial.oneIn(8) ? elements.next(trial) : trial.oneOf(list);
+        return list.isEmpty() || seeded.oneIn(8) ? elements.next(seeded) : seeded.oneOf(list);
     }
 
     private End anyEnd() {
-        return trial.oneIn(2) ? End.LEFT : End.RIGHT;
+        return seeded.oneIn(2) ? End.LEFT : End.RIGHT;
     }
 }

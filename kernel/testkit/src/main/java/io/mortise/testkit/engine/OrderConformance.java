@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The order in which small collections give their elements. */
-abstract class OrderConformance extends Concern {
+abstract class OrderConformance extends ConformanceFixture {
 
     OrderConformance(EngineUnderTest subject) {
         super(subject);

@@ -15,8 +15,8 @@ import java.util.function.Consumer;
 /** A set as a map whose values mean nothing. */
 final class SetModel extends KeyedModel<SetValue, Boolean> {
 
-    SetModel(Trial trial, Elements elements) {
-        super(SetValue.class, trial, elements);
+    SetModel(SeededRandom seeded, Elements elements) {
+        super(SetValue.class, seeded, elements);
     }
 
     @Override
@@ -26,7 +26,7 @@ final class SetModel extends KeyedModel<SetValue, Boolean> {
 
     @Override
     void add(SetValue value) {
-        add(value, elements.next(trial));
+        add(value, elements.next(seeded));
     }
 
     @Override
@@ -37,14 +37,14 @@ final class SetModel extends KeyedModel<SetValue, Boolean> {
     @Override
     void update(SetValue value) {
         remove(value, likelyName());
-        add(value, trial.oneIn(4) ? likelyName() : elements.next(trial));
+        add(value, seeded.oneIn(4) ? likelyName() : elements.next(seeded));
     }
 
     @Override
     void query(SetValue value) {
         Bytes member = likelyName();
         assertEquals(pool.get(member) != null, value.contains(member));
-        assertEquals(true, pool.get(value.randomMember(trial.random())));
+        assertEquals(true, pool.get(value.randomMember(seeded.random())));
     }
 
     @Override

@@ -38,8 +38,8 @@ final class SortedSetModel extends KeyedModel<SortedSetValue, Double> {
         }
     }
 
-    SortedSetModel(Trial trial, Elements elements) {
-        super(SortedSetValue.class, trial, elements);
+    SortedSetModel(SeededRandom seeded, Elements elements) {
+        super(SortedSetValue.class, seeded, elements);
     }
 
     @Override
@@ -49,7 +49,7 @@ final class SortedSetModel extends KeyedModel<SortedSetValue, Double> {
 
     @Override
     void add(SortedSetValue value) {
-        put(value, elements.next(trial));
+        put(value, elements.next(seeded));
     }
 
     @Override
@@ -59,11 +59,11 @@ final class SortedSetModel extends KeyedModel<SortedSetValue, Double> {
 
     @Override
     boolean removeMany(SortedSetValue value) {
-        if (!trial.oneIn(30)) {
+        if (!seeded.oneIn(30)) {
             return false;
         }
-        int rank = trial.oneIn(3) ? 0 : trial.below(size());
-        int count = 1 + trial.below(Math.min(size() - rank, trial.oneIn(10) ? size() / 8 + 1 : 10));
+        int rank = seeded.oneIn(3) ? 0 : seeded.below(size());
+        int count = 1 + seeded.below(Math.min(size() - rank, seeded.oneIn(10) ? size() / 8 + 1 : 10));
         List<Scored> range = sorted.subList(rank, rank + count);
         range.forEach(scored -> pool.remove(scored.member()));
         range.clear();
@@ -73,7 +73,7 @@ final class SortedSetModel extends KeyedModel<SortedSetValue, Double> {
 
     @Override
     void update(SortedSetValue value) {
-        put(value, trial.oneOf(pool.names()));
+        put(value, seeded.oneOf(pool.names()));
     }
 
     @Override
@@ -82,8 +82,8 @@ final class SortedSetModel extends KeyedModel<SortedSetValue, Double> {
         Double score = pool.get(member);
         assertEquals(score == null ? Double.NaN : score, value.score(member) + 0.0);
         assertEquals(score == null ? -1 : rankOf(member, score), value.rank(member));
-        queryCounts(value, member, trial.oneIn(2) ? trial.oneOf(sorted).score() : anyScore());
-        queryRange(value, trial.below(size()), trial.oneIn(2));
+        queryCounts(value, member, seeded.oneIn(2) ? seeded.oneOf(sorted).score() : anyScore());
+        queryRange(value, seeded.below(size()), seeded.oneIn(2));
     }
 
     @Override
@@ -117,7 +117,7 @@ final class SortedSetModel extends KeyedModel<SortedSetValue, Double> {
     }
 
     private void queryRange(SortedSetValue value, int rank, boolean descending) {
-        int count = 1 + trial.below(Math.min(descending ? rank + 1 : size() - rank, trial.oneIn(20) ? 500 : 5));
+        int count = 1 + seeded.below(Math.min(descending ? rank + 1 : size() - rank, seeded.oneIn(20) ? 500 : 5));
         List<Scored> visited = new ArrayList<>();
         value.visit(rank, count, descending, (member, score) -> visited.add(new Scored(member, score)));
         if (descending) {
@@ -136,13 +136,13 @@ final class SortedSetModel extends KeyedModel<SortedSetValue, Double> {
     /** Sets of integers have one score throughout, so that they are ordered by their bytes alone. */
     private double anyScore() {
         if (elements == Elements.INTEGERS) {
-            return trial.oneIn(2) ? 0.0 : -0.0;
+            return seeded.oneIn(2) ? 0.0 : -0.0;
         }
-        return switch (trial.below(4)) {
-            case 0 -> trial.oneOf(AWKWARD);
-            case 1 -> trial.below(20) - 10;
-            case 2 -> (double) (trial.random().nextLong() >> trial.below(Long.SIZE));
-            default -> trial.random().nextGaussian();
+        return switch (seeded.below(4)) {
+            case 0 -> seeded.oneOf(AWKWARD);
+            case 1 -> seeded.below(20) - 10;
+            case 2 -> (double) (seeded.random().nextLong() >> seeded.below(Long.SIZE));
+            default -> seeded.random().nextGaussian();
         };
     }
 

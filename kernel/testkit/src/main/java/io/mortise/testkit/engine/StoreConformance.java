@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Stores and their partitions. */
-abstract class StoreConformance extends Concern {
+abstract class StoreConformance extends ConformanceFixture {
 
     StoreConformance(EngineUnderTest subject) {
         super(subject);
@@ -125,10 +125,10 @@ abstract class StoreConformance extends Concern {
     void bytesUsedFollowsTheData() {
         long empty = store.bytesUsed();
         List<Key> keys = createStrings("key", 10_000);
-        keys.forEach(key -> find(key).setString(trial.bytes(100), Expiry.NEVER));
+        keys.forEach(key -> find(key).setString(seeded.bytes(100), Expiry.NEVER));
         ListValue list =
                 (ListValue) partition.create(key("list"), ValueType.LIST).value();
-        keys.forEach(key -> list.push(End.RIGHT, trial.bytes(100)));
+        keys.forEach(key -> list.push(End.RIGHT, seeded.bytes(100)));
         long full = store.bytesUsed() - empty;
         assertThat(full).isBetween(2_000_000L, 20_000_000L);
 
@@ -145,9 +145,9 @@ abstract class StoreConformance extends Concern {
         for (int kept : new int[] {1000, 30, 1}) {
             keys.subList(kept, left).forEach(key -> find(key).delete());
             left = kept;
-            Trial.assertUniform(
+            SeededRandom.assertUniform(
                     keys.stream().limit(kept).map(Key::name).toList(),
-                    () -> partition.random(trial.random()).name());
+                    () -> partition.random(seeded.random()).name());
         }
     }
 

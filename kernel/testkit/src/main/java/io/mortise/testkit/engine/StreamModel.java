@@ -28,8 +28,8 @@ final class StreamModel extends ValueModel<StreamValue> {
     private StreamId maxDeletedId = StreamId.MIN;
     private long entriesAdded;
 
-    StreamModel(Trial trial, Elements elements) {
-        super(StreamValue.class, trial, elements);
+    StreamModel(SeededRandom seeded, Elements elements) {
+        super(StreamValue.class, seeded, elements);
     }
 
     @Override
@@ -44,14 +44,16 @@ final class StreamModel extends ValueModel<StreamValue> {
 
     @Override
     void add(StreamValue value) {
-        if (names.isEmpty() || trial.oneIn(30)) {
+        if (names.isEmpty() || seeded.oneIn(30)) {
             names = someNames();
         }
-        List<Bytes> fields = (trial.oneIn(8) ? someNames() : names)
-                .stream().flatMap(name -> Stream.of(name, elements.next(trial))).toList();
-        long leap = 1 + (trial.random().nextLong() >>> (16 + trial.below(48)));
-        long sequence = trial.random().nextLong() >>> trial.below(Long.SIZE);
-        lastId = trial.oneIn(2) ? lastId.next() : new StreamId(lastId.millis() + leap, sequence);
+        List<Bytes> fields = (seeded.oneIn(8) ? someNames() : names)
+                .stream()
+                        .flatMap(name -> Stream.of(name, elements.next(seeded)))
+                        .toList();
+        long leap = 1 + (seeded.random().nextLong() >>> (16 + seeded.below(48)));
+        long sequence = seeded.random().nextLong() >>> seeded.below(Long.SIZE);
+        lastId = seeded.oneIn(2) ? lastId.next() : new StreamId(lastId.millis() + leap, sequence);
         entriesAdded += entriesAdded == Long.MAX_VALUE ? 0 : 1;
         everAdded.add(lastId);
         entries.put(lastId, fields);
@@ -60,12 +62,12 @@ final class StreamModel extends ValueModel<StreamValue> {
 
     @Override
     boolean remove(StreamValue value) {
-        if (trial.oneIn(10)) {
+        if (seeded.oneIn(10)) {
             trim(value);
             return true;
         }
         StreamId near = likelyId();
-        StreamId id = trial.oneIn(5) ? near : Objects.requireNonNullElse(entries.ceilingKey(near), entries.firstKey());
+        StreamId id = seeded.oneIn(5) ? near : Objects.requireNonNullElse(entries.ceilingKey(near), entries.firstKey());
         boolean present = entries.remove(id) != null;
         assertEquals(present, value.remove(id));
         maxDeletedId = present && id.isAfter(maxDeletedId) ? id : maxDeletedId;
@@ -74,18 +76,18 @@ final class StreamModel extends ValueModel<StreamValue> {
 
     @Override
     void update(StreamValue value) {
-        Bytes name = Bytes.of("group" + trial.below(3));
+        Bytes name = Bytes.of("group" + seeded.below(3));
         GroupModel group = groups.get(name);
-        if (trial.oneIn(50)) {
+        if (seeded.oneIn(50)) {
             lastId = lastId.next();
-            entriesAdded = trial.oneIn(3) ? Long.MAX_VALUE - trial.below(5) : everAdded.size() + trial.below(5);
+            entriesAdded = seeded.oneIn(3) ? Long.MAX_VALUE - seeded.below(5) : everAdded.size() + seeded.below(5);
             maxDeletedId = entries.firstKey();
             value.setHistory(lastId, entriesAdded, maxDeletedId);
-        } else if (trial.oneIn(1000)) {
+        } else if (seeded.oneIn(1000)) {
             assertEquals(groups.remove(name) != null, value.removeGroup(name));
         } else if (group == null) {
             assertEquals(null, value.group(name));
-            groups.put(name, new GroupModel(trial, name, lastId, entriesAdded));
+            groups.put(name, new GroupModel(seeded, name, lastId, entriesAdded));
             value.createGroup(name, lastId, entriesAdded);
         } else {
             group.exercise(requireNonNull(value.group(name)), likelyId());
@@ -95,9 +97,9 @@ final class StreamModel extends ValueModel<StreamValue> {
     @Override
     void query(StreamValue value) {
         StreamId low = likelyId();
-        StreamId high = trial.oneIn(3) ? StreamId.MAX : likelyId();
-        boolean descending = trial.oneIn(2);
-        int limit = trial.below(trial.oneIn(30) ? 300 : 5);
+        StreamId high = seeded.oneIn(3) ? StreamId.MAX : likelyId();
+        boolean descending = seeded.oneIn(2);
+        int limit = seeded.below(seeded.oneIn(30) ? 300 : 5);
         NavigableMap<StreamId, List<Bytes>> range =
                 low.isAfter(high) ? Collections.emptyNavigableMap() : entries.subMap(low, true, high, true);
         List<Map.Entry<StreamId, List<Bytes>>> visited = new ArrayList<>();
@@ -127,17 +129,17 @@ final class StreamModel extends ValueModel<StreamValue> {
 
     /** Where blocks end is the engine's choice, so trimming them may remove anything up to what exact trimming does. */
     private void trim(StreamValue value) {
-        int excess = trial.below(Math.min(size(), trial.oneIn(10) ? 250 : 5));
-        boolean byId = trial.oneIn(2);
+        int excess = seeded.below(Math.min(size(), seeded.oneIn(10) ? 250 : 5));
+        boolean byId = seeded.oneIn(2);
         long maxSize = byId ? Long.MAX_VALUE : size() - excess;
         StreamId minId =
                 byId ? entries.keySet().stream().skip(excess).findFirst().orElseThrow() : StreamId.MIN;
         long removed;
-        if (trial.oneIn(2)) {
+        if (seeded.oneIn(2)) {
             removed = value.trim(maxSize, minId);
             assertEquals(excess, removed);
         } else {
-            int limit = trial.below(300);
+            int limit = seeded.below(300);
             removed = value.trimBlocks(maxSize, minId, limit);
             assertEquals(Math.min(removed, Math.min(excess, limit)), removed, "trimmed too much");
         }
@@ -147,14 +149,14 @@ final class StreamModel extends ValueModel<StreamValue> {
     }
 
     private List<Bytes> someNames() {
-        return Stream.generate(() -> elements.next(trial))
-                .limit(1L + trial.below(3))
+        return Stream.generate(() -> elements.next(seeded))
+                .limit(1L + seeded.below(3))
                 .toList();
     }
 
     private StreamId likelyId() {
-        StreamId id = trial.oneOf(everAdded);
-        return trial.oneIn(8) ? id.previous() : id;
+        StreamId id = seeded.oneOf(everAdded);
+        return seeded.oneIn(8) ? id.previous() : id;
     }
 
     private static List<Map.Entry<StreamId, List<Bytes>>> copyOf(Map<StreamId, List<Bytes>> range, int limit) {

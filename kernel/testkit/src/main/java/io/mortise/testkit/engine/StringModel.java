@@ -15,13 +15,13 @@ final class StringModel extends ValueModel<StringValue> {
     private int length;
     private int growths;
 
-    StringModel(Trial trial, Elements elements) {
-        super(StringValue.class, trial, elements);
+    StringModel(SeededRandom seeded, Elements elements) {
+        super(StringValue.class, seeded, elements);
     }
 
     /** The model of a string that was set to those bytes. */
-    static StringModel holding(Bytes content, Trial trial) {
-        StringModel model = new StringModel(trial, Elements.ANY);
+    static StringModel holding(Bytes content, SeededRandom seeded) {
+        StringModel model = new StringModel(seeded, Elements.ANY);
         model.content = content.toArray();
         model.length = content.length();
         return model;
@@ -44,7 +44,7 @@ final class StringModel extends ValueModel<StringValue> {
 
     @Override
     void add(StringValue value) {
-        int gap = trial.oneIn(4) ? trial.below(60) - Math.min(length, 20) : 0;
+        int gap = seeded.oneIn(4) ? seeded.below(60) - Math.min(length, 20) : 0;
         write(value, length + gap, nonEmptyElement());
         growths++;
     }
@@ -57,14 +57,14 @@ final class StringModel extends ValueModel<StringValue> {
     @Override
     void update(StringValue value) {
         Bytes bytes = nonEmptyElement();
-        int offset = trial.below(length);
+        int offset = seeded.below(length);
         write(value, offset, bytes.slice(0, Math.min(bytes.length(), length - offset)));
     }
 
     @Override
     void query(StringValue value) {
-        int offset = trial.below(length + 1);
-        int count = trial.below(Math.min(length - offset, 20_000) + 1);
+        int offset = seeded.below(length + 1);
+        int count = seeded.below(Math.min(length - offset, 20_000) + 1);
         assertEquals(Bytes.wrap(content, offset, count), value.read(offset, count));
     }
 
@@ -79,8 +79,8 @@ final class StringModel extends ValueModel<StringValue> {
     }
 
     private Bytes nonEmptyElement() {
-        Bytes element = elements.next(trial);
-        return element.isEmpty() ? trial.bytes(1) : element;
+        Bytes element = elements.next(seeded);
+        return element.isEmpty() ? seeded.bytes(1) : element;
     }
 
     private void write(StringValue value, int offset, Bytes bytes) {

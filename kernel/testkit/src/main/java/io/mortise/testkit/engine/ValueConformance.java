@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every operation of every type, against its model, through the compact forms and past them. */
-abstract class ValueConformance extends Concern {
+abstract class ValueConformance extends ConformanceFixture {
 
     ValueConformance(EngineUnderTest subject) {
         super(subject);
@@ -44,7 +44,7 @@ abstract class ValueConformance extends Concern {
     @ParameterizedTest
     @EnumSource
     void elementsWithTheSameHashAreToldApart(ValueType type) {
-        useStore(trial.collidingHasher());
+        useStore(seeded.collidingHasher());
         assertMatchesModel(type, Elements.INTEGERS);
     }
 
@@ -53,7 +53,7 @@ abstract class ValueConformance extends Concern {
     void manySmallValuesMatchTheirModels(ValueType type) {
         for (int round = 0; round < 60; round++) {
             Key key = key("key" + round);
-            ValueModel<?> model = create(key, type, trial.oneOf(List.of(Elements.values())), 1 + trial.below(12));
+            ValueModel<?> model = create(key, type, seeded.oneOf(List.of(Elements.values())), 1 + seeded.below(12));
             model.churn(20, find(key).value());
             model.verify(find(key).value());
             model.shrinkTo(0, find(key).value());
@@ -76,8 +76,8 @@ abstract class ValueConformance extends Concern {
             names.forEach(name -> hash.put(name, name, Expiry.NEVER));
             names.subList(kept, size).forEach(set::remove);
             names.subList(kept, size).forEach(hash::remove);
-            Trial.assertUniform(names.subList(0, kept), () -> set.randomMember(trial.random()));
-            Trial.assertUniform(names.subList(0, kept), () -> hash.randomField(trial.random()));
+            SeededRandom.assertUniform(names.subList(0, kept), () -> set.randomMember(seeded.random()));
+            SeededRandom.assertUniform(names.subList(0, kept), () -> hash.randomField(seeded.random()));
         }
     }
 

@@ -15,13 +15,13 @@ import java.util.function.Consumer;
  */
 public abstract class ValueModel<V extends Value> {
 
-    final Trial trial;
+    final SeededRandom seeded;
     final Elements elements;
     private final Class<V> valueInterface;
 
-    ValueModel(Class<V> valueInterface, Trial trial, Elements elements) {
+    ValueModel(Class<V> valueInterface, SeededRandom seeded, Elements elements) {
         this.valueInterface = valueInterface;
-        this.trial = trial;
+        this.seeded = seeded;
         this.elements = elements;
     }
 
@@ -32,14 +32,14 @@ public abstract class ValueModel<V extends Value> {
     public final void growTo(int size, Value value) {
         while (size() < size) {
             add(valueInterface.cast(value));
-            churn(trial.below(2), value);
+            churn(seeded.below(2), value);
         }
     }
 
     /** Does random operations of all kinds until at most that many elements are left. A string stays as it is. */
     public final void shrinkTo(int size, Value value) {
         while (size() > size && remove(valueInterface.cast(value))) {
-            churn(trial.below(2), value);
+            churn(seeded.below(2), value);
         }
     }
 

@@ -8,14 +8,14 @@ public final class ValueModels {
     private ValueModels() {}
 
     /** The model of an empty value of that type. */
-    public static ValueModel<?> of(ValueType type, Trial trial, Elements elements) {
+    public static ValueModel<?> of(ValueType type, SeededRandom seeded, Elements elements) {
         return switch (type) {
-            case STRING -> new StringModel(trial, elements);
-            case LIST -> new ListModel(trial, elements);
-            case SET -> new SetModel(trial, elements);
-            case SORTED_SET -> new SortedSetModel(trial, elements);
-            case HASH -> new HashModel(trial, elements);
-            case STREAM -> new StreamModel(trial, elements);
+            case STRING -> new StringModel(seeded, elements);
+            case LIST -> new ListModel(seeded, elements);
+            case SET -> new SetModel(seeded, elements);
+            case SORTED_SET -> new SortedSetModel(seeded, elements);
+            case HASH -> new HashModel(seeded, elements);
+            case STREAM -> new StreamModel(seeded, elements);
         };
     }
 }

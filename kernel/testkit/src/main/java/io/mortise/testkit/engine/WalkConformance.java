@@ -18,9 +18,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The walk over the keys of a partition, by position. */
-abstract class WalkConformance extends Concern {
+abstract class WalkConformance extends ConformanceFixture {
 
-    private final Pool<Long> positions = new Pool<>();
+    private final RandomPickMap<Long> positions = new RandomPickMap<>();
 
     WalkConformance(EngineUnderTest subject) {
         super(subject);
@@ -48,7 +48,7 @@ abstract class WalkConformance extends Concern {
 
     @Test
     void keysAtOnePositionAreVisitedTogether() {
-        useStore(trial.collidingHasher());
+        useStore(seeded.collidingHasher());
         createStrings("key", 500).forEach(key -> positions.put(key.name(), partition.position(key)));
         walk(1, () -> {});
     }
@@ -58,10 +58,10 @@ abstract class WalkConformance extends Concern {
         resize(1000);
         step(Partition.END - 1, 10);
         for (int round = 0; round < 50; round++) {
-            long taken = partition.position(key(trial.oneOf(positions.names())));
-            step(taken, 1 + trial.below(30));
+            long taken = partition.position(key(seeded.oneOf(positions.names())));
+            step(taken, 1 + seeded.below(30));
             step(Math.min(taken + 1, Partition.END - 1), 1);
-            step(trial.random().nextLong(Partition.END), Integer.MAX_VALUE);
+            step(seeded.random().nextLong(Partition.END), Integer.MAX_VALUE);
         }
     }
 
@@ -112,13 +112,13 @@ abstract class WalkConformance extends Concern {
 
     private void resize(int size) {
         while (positions.size() < size) {
-            Key key = key(Elements.SHORT.next(trial));
+            Key key = key(Elements.SHORT.next(seeded));
             if (positions.put(key.name(), partition.position(key)) == null) {
                 partition.createString(key, key.name(), Expiry.NEVER);
             }
         }
         while (positions.size() > size) {
-            Bytes name = trial.oneOf(positions.names());
+            Bytes name = seeded.oneOf(positions.names());
             positions.remove(name);
             find(key(name)).delete();
         }

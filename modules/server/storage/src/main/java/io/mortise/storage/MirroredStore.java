@@ -43,6 +43,11 @@ final class MirroredStore implements Store {
     }
 
     @Override
+    public long bytesUsed(int partition) {
+        return source.bytesUsed(partition);
+    }
+
+    @Override
     public boolean hasRoom(long bytes) {
         return source.hasRoom(bytes);
     }

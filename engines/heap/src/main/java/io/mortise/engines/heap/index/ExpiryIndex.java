@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.LongConsumer;
 
 /**
- * The records of a partition that fall due, as pairs of time and address in that order.
+ * The records of a partition that expire, as pairs of time and address in that order.
  *
  * <p>The pairs lie in short sorted runs. A pair is found by its value, so records need no pointer back, and it is removed
  * as soon as it is out of date. A negative time stands for none, and is not held.
@@ -16,7 +16,7 @@ public final class ExpiryIndex {
 
     private static final int RUN_PAIRS = 256;
 
-    /** No run is empty, but for an only one. */
+    /** A run is empty only if it is the only run. */
     private final List<Run> runs = new ArrayList<>();
 
     private long size;

@@ -1,5 +1,5 @@
 /**
- * The two ways to find a partition's records: by the hash of the key, and by the time at which they fall due. Both hold
+ * The two ways to find a partition's records: by the hash of the key, and by expiry time. Both hold
  * only numbers, and never read a record.
  */
 @NullMarked

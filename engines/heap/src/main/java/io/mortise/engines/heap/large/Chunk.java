@@ -35,7 +35,7 @@ final class Chunk {
 
     /** How many bytes an element of that length takes. */
     static int sizeFor(int length) {
-        return length + 2 * Lengths.width(length);
+        return length + 2 * LengthPrefixes.width(length);
     }
 
     /** A chunk with the same elements, and no room. */
@@ -68,16 +68,16 @@ final class Chunk {
 
     /** The element that starts at the position. */
     Bytes elementAt(int position) {
-        int length = Lengths.read(data, start + position);
-        return Bytes.wrap(data, start + position + Lengths.width(length), length);
+        int length = LengthPrefixes.read(data, start + position);
+        return Bytes.wrap(data, start + position + LengthPrefixes.width(length), length);
     }
 
     int next(int position) {
-        return position + sizeFor(Lengths.read(data, start + position));
+        return position + sizeFor(LengthPrefixes.read(data, start + position));
     }
 
     int previous(int position) {
-        return position - sizeFor(Lengths.readBefore(data, start + position));
+        return position - sizeFor(LengthPrefixes.readBefore(data, start + position));
     }
 
     /** The position before the element with that index, found from the nearer end. */
@@ -189,9 +189,9 @@ final class Chunk {
     }
 
     private void write(int position, Bytes element) {
-        int content = Lengths.write(data, start + position, element.length());
+        int content = LengthPrefixes.write(data, start + position, element.length());
         element.copyTo(data, content);
-        Lengths.write(data, content + element.length(), element.length());
+        LengthPrefixes.write(data, content + element.length(), element.length());
     }
 
     private void openGap(int position, int size) {

@@ -1,6 +1,6 @@
 package io.mortise.engines.heap.large;
 
-import static io.mortise.engines.heap.large.Invariants.require;
+import static io.mortise.engines.heap.large.InvariantChecks.require;
 
 import java.util.Arrays;
 

@@ -7,7 +7,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
 
 /**
- * Finds a record's address from the hash of its key, by linear hashing over {@linkplain Segment segments}.
+ * Finds a record's address from the hash of its key, by linear hashing over {@linkplain HashSegment segments}.
  *
  * <p>The low bits of a tag choose the segment. As the index grows, segments are split one at a time in a fixed order,
  * and as it shrinks they are joined in reverse, so no step touches more than two of them.
@@ -20,7 +20,7 @@ final class HashIndex {
 
     static final long ABSENT = -1;
 
-    private static final int POSITIONS = 1 << Segment.TAG_BITS;
+    private static final int POSITIONS = 1 << HashSegment.TAG_BITS;
     private static final int SPLIT_LOAD = 1024;
     private static final int JOIN_LOAD = SPLIT_LOAD / 4;
     private static final int SEGMENT_OVERHEAD = 48;
@@ -30,7 +30,7 @@ final class HashIndex {
     private static final int MAX_SEGMENTS = POSITIONS / SPLIT_LOAD;
 
     private final Generations generations;
-    private Segment[] segments;
+    private HashSegment[] segments;
     private int segmentCount = 1;
     private long size;
     private long slotCount;
@@ -40,7 +40,7 @@ final class HashIndex {
 
     HashIndex(Generations generations) {
         this.generations = generations;
-        this.segments = new Segment[] {newSegment(0)};
+        this.segments = new HashSegment[] {newSegment(0)};
     }
 
     static int tag(long hash) {
@@ -76,12 +76,13 @@ final class HashIndex {
             entries[at] = segments[segmentOf(tags[at])].entryAtHome(tags[at]);
         }
         for (int at = 0; at < tags.length; at++) {
-            entries[at] =
-                    entries[at] == Segment.EMPTY ? Segment.EMPTY : segments[segmentOf(tags[at])].firstWith(tags[at]);
+            entries[at] = entries[at] == HashSegment.EMPTY
+                    ? HashSegment.EMPTY
+                    : segments[segmentOf(tags[at])].firstWith(tags[at]);
         }
         for (long entry : entries) {
-            if (entry != Segment.EMPTY) {
-                log.touch(Segment.address(entry));
+            if (entry != HashSegment.EMPTY) {
+                log.touch(HashSegment.address(entry));
             }
         }
     }
@@ -91,19 +92,19 @@ final class HashIndex {
         if (segments[number].isCrowded()) {
             refit(number);
         }
-        writable(number).add(Segment.entry(tag, address));
+        writable(number).add(HashSegment.entry(tag, address));
         if (++size > (long) segmentCount * SPLIT_LOAD && segmentCount < MAX_SEGMENTS) {
             split();
         }
     }
 
     void replace(int tag, long address, long newAddress) {
-        writable(segmentOf(tag)).replace(Segment.entry(tag, address), Segment.entry(tag, newAddress));
+        writable(segmentOf(tag)).replace(HashSegment.entry(tag, address), HashSegment.entry(tag, newAddress));
     }
 
     void remove(int tag, long address) {
         int number = segmentOf(tag);
-        writable(number).remove(Segment.entry(tag, address));
+        writable(number).remove(HashSegment.entry(tag, address));
         if (segments[number].isSparse()) {
             refit(number);
         }
@@ -114,11 +115,11 @@ final class HashIndex {
 
     void forEach(LongConsumer visitor) {
         for (int number = 0; number < segmentCount; number++) {
-            Segment segment = segments[number];
+            HashSegment segment = segments[number];
             for (int slot = 0; slot < segment.capacity(); slot++) {
                 long entry = segment.entryAt(slot);
-                if (entry != Segment.EMPTY) {
-                    visitor.accept(Segment.address(entry));
+                if (entry != HashSegment.EMPTY) {
+                    visitor.accept(HashSegment.address(entry));
                 }
             }
         }
@@ -150,10 +151,10 @@ final class HashIndex {
             throw new IllegalStateException("the collection is empty");
         }
         while (true) {
-            Segment segment = segments[random.nextInt(segmentCount)];
+            HashSegment segment = segments[random.nextInt(segmentCount)];
             int slot = random.nextInt(widest);
-            if (slot < segment.capacity() && segment.entryAt(slot) != Segment.EMPTY) {
-                return Segment.address(segment.entryAt(slot));
+            if (slot < segment.capacity() && segment.entryAt(slot) != HashSegment.EMPTY) {
+                return HashSegment.address(segment.entryAt(slot));
             }
         }
     }
@@ -169,18 +170,18 @@ final class HashIndex {
         return addresses.build().toArray();
     }
 
-    private static void visit(Segment segment, int from, int to, LongConsumer visitor) {
+    private static void visit(HashSegment segment, int from, int to, LongConsumer visitor) {
         for (int slot = 0; slot < segment.capacity(); slot++) {
             long entry = segment.entryAt(slot);
-            int position = reverse(Segment.tag(entry));
-            if (Integer.compareUnsigned(position - from, to - from) < 0 && entry != Segment.EMPTY) {
-                visitor.accept(Segment.address(entry));
+            int position = reverse(HashSegment.tag(entry));
+            if (Integer.compareUnsigned(position - from, to - from) < 0 && entry != HashSegment.EMPTY) {
+                visitor.accept(HashSegment.address(entry));
             }
         }
     }
 
     private static int reverse(int tagOrPosition) {
-        return Integer.reverse(tagOrPosition) >>> (Integer.SIZE - Segment.TAG_BITS);
+        return Integer.reverse(tagOrPosition) >>> (Integer.SIZE - HashSegment.TAG_BITS);
     }
 
     private int segmentOf(int tag) {
@@ -201,13 +202,13 @@ final class HashIndex {
             segments = Arrays.copyOf(segments, 2 * segmentCount);
         }
         int bit = Integer.highestOneBit(segmentCount);
-        Segment whole = segments[segmentCount - bit];
+        HashSegment whole = segments[segmentCount - bit];
         int upperCount = 0;
         for (int slot = 0; slot < whole.capacity(); slot++) {
-            upperCount += Integer.bitCount(Segment.tag(whole.entryAt(slot)) & bit);
+            upperCount += Integer.bitCount(HashSegment.tag(whole.entryAt(slot)) & bit);
         }
-        Segment lower = newSegment(whole.count() - upperCount);
-        Segment upper = newSegment(upperCount);
+        HashSegment lower = newSegment(whole.count() - upperCount);
+        HashSegment upper = newSegment(upperCount);
         lower.addAll(whole, bit, 0);
         upper.addAll(whole, bit, bit);
         slotCount -= whole.capacity();
@@ -216,7 +217,7 @@ final class HashIndex {
     }
 
     private void join() {
-        Segment upper = segments[--segmentCount];
+        HashSegment upper = segments[--segmentCount];
         int number = segmentCount - Integer.highestOneBit(segmentCount);
         segments[number] = combine(segments[number], upper);
         Arrays.fill(segments, segmentCount, segmentCount + 1, null);
@@ -229,13 +230,13 @@ final class HashIndex {
         segments[number] = combine(segments[number]);
     }
 
-    private Segment combine(Segment... parts) {
+    private HashSegment combine(HashSegment... parts) {
         int count = 0;
-        for (Segment part : parts) {
+        for (HashSegment part : parts) {
             count += part.count();
         }
-        Segment combined = newSegment(count);
-        for (Segment part : parts) {
+        HashSegment combined = newSegment(count);
+        for (HashSegment part : parts) {
             combined.addAll(part, 0, 0);
             slotCount -= part.capacity();
         }
@@ -245,14 +246,14 @@ final class HashIndex {
         return combined;
     }
 
-    private Segment newSegment(int expected) {
-        Segment segment = new Segment(generations.current(), expected);
+    private HashSegment newSegment(int expected) {
+        HashSegment segment = new HashSegment(generations.current(), expected);
         slotCount += segment.capacity();
         widest = Math.max(widest, segment.capacity());
         return segment;
     }
 
-    private Segment writable(int number) {
+    private HashSegment writable(int number) {
         if (generations.isShared(segments[number].generation())) {
             segments[number] = segments[number].copy(generations.current());
         }

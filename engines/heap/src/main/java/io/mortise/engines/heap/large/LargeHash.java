@@ -11,30 +11,30 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hash as a {@link Table} whose numbers are expiry times. {@link Expiry#NEVER} is the table's "no number", so a field
+ * A hash as an {@link ElementTable} whose numbers are expiry times. {@link Expiry#NEVER} is the table's "no number", so a field
  * without a time pays nothing for the feature.
  */
 public final class LargeHash extends TableValue implements HashValue {
 
     public LargeHash(Hasher hasher) {
-        this(new Table(hasher));
+        this(new ElementTable(hasher));
     }
 
-    private LargeHash(Table table) {
+    private LargeHash(ElementTable table) {
         super(table);
     }
 
     @Override
     public @Nullable Bytes get(Bytes field) {
         long address = table.find(field);
-        return address == Table.ABSENT ? null : table.value(address);
+        return address == ElementTable.ABSENT ? null : table.value(address);
     }
 
     @Override
     public boolean put(Bytes field, Bytes value, long expiresAt) {
         int tag = table.tag(field);
         long address = table.find(tag, field);
-        if (address == Table.ABSENT) {
+        if (address == ElementTable.ABSENT) {
             table.add(tag, field, value, expiresAt == Expiry.KEEP ? Expiry.NEVER : expiresAt);
             return true;
         }
@@ -45,7 +45,7 @@ public final class LargeHash extends TableValue implements HashValue {
     @Override
     public long expiresAt(Bytes field) {
         long address = table.find(field);
-        return address == Table.ABSENT ? Expiry.ABSENT : table.number(address);
+        return address == ElementTable.ABSENT ? Expiry.ABSENT : table.number(address);
     }
 
     @Override
@@ -58,7 +58,7 @@ public final class LargeHash extends TableValue implements HashValue {
     @Override
     public @Nullable Bytes firstToExpire() {
         long address = table.atRank(0);
-        return address == Table.ABSENT ? null : table.key(address);
+        return address == ElementTable.ABSENT ? null : table.key(address);
     }
 
     @Override

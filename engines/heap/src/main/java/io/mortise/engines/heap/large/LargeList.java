@@ -95,7 +95,7 @@ public final class LargeList implements LargeValue, ListValue {
             int holder = ring.chunkAt(index);
             removeRun(holder, (int) (index - ring.startOf(holder)), 1);
         }
-        mendAround(number);
+        rebalanceAround(number);
     }
 
     @Override
@@ -104,14 +104,14 @@ public final class LargeList implements LargeValue, ListValue {
             int found = ring.get(number).find(pivot, End.LEFT);
             if (found >= 0) {
                 insertAt(number, side == End.LEFT ? found : found + 1, element);
-                mendAround(number);
+                rebalanceAround(number);
                 return true;
             }
         }
         return false;
     }
 
-    /** Chunks that it has passed leave the ring for the while, so that each change is at an end, where it shifts nothing. */
+    /** Chunks that were searched are taken out of the ring until the end. Each change is then at an end of the ring, where it shifts nothing. */
     @Override
     public long remove(Bytes element, End from, long limit) {
         Deque<Chunk> passed = new ArrayDeque<>();
@@ -135,7 +135,7 @@ public final class LargeList implements LargeValue, ListValue {
                 ring.add(from == End.LEFT ? 0 : ring.count(), chunk);
                 if (removed > 0) {
                     int reach = Math.min(2, ring.count());
-                    mend(from == End.LEFT ? 0 : ring.count() - reach, reach);
+                    rebalance(from == End.LEFT ? 0 : ring.count() - reach, reach);
                 }
             }
         }
@@ -234,14 +234,14 @@ public final class LargeList implements LargeValue, ListValue {
         ring.remove(number);
     }
 
-    /** Mends a chunk that was changed, the two that may have been split off it, and their neighbours. */
-    private void mendAround(int number) {
+    /** Rebalances a chunk that was changed, the two that may have been split off it, and their neighbours. */
+    private void rebalanceAround(int number) {
         int first = Math.max(number - 1, 0);
-        mend(first, Math.min(number + 4, ring.count()) - first);
+        rebalance(first, Math.min(number + 4, ring.count()) - first);
     }
 
     /** Joins the small chunks among that many from the first on, and trims those that are mostly room. */
-    private void mend(int first, int chunks) {
+    private void rebalance(int first, int chunks) {
         for (int number = first + chunks - 1; number >= first; number--) {
             Chunk chunk = ring.get(number);
             if (number > first

@@ -7,28 +7,28 @@ import io.mortise.api.value.SetValue;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
-/** A set as a {@link Table} of bare keys. */
+/** A set as an {@link ElementTable} of bare keys. */
 public final class LargeSet extends TableValue implements SetValue {
 
     public LargeSet(Hasher hasher) {
-        this(new Table(hasher));
+        this(new ElementTable(hasher));
     }
 
-    private LargeSet(Table table) {
+    private LargeSet(ElementTable table) {
         super(table);
     }
 
     @Override
     public boolean contains(Bytes member) {
-        return table.find(member) != Table.ABSENT;
+        return table.find(member) != ElementTable.ABSENT;
     }
 
     @Override
     public boolean add(Bytes member) {
         int tag = table.tag(member);
-        boolean isNew = table.find(tag, member) == Table.ABSENT;
+        boolean isNew = table.find(tag, member) == ElementTable.ABSENT;
         if (isNew) {
-            table.add(tag, member, Bytes.EMPTY, Records.NO_NUMBER);
+            table.add(tag, member, Bytes.EMPTY, ElementRecords.NO_NUMBER);
         }
         return isNew;
     }

@@ -7,14 +7,14 @@ import io.mortise.api.value.SortedSetValue;
 import java.util.function.LongConsumer;
 import java.util.function.ObjDoubleConsumer;
 
-/** A sorted set as a {@link Table} whose numbers are the bits of the scores. */
+/** A sorted set as an {@link ElementTable} whose numbers are the bits of the scores. */
 public final class LargeSortedSet extends TableValue implements SortedSetValue {
 
     public LargeSortedSet(Hasher hasher) {
-        this(new Table(hasher, LargeSortedSet::order));
+        this(new ElementTable(hasher, LargeSortedSet::order));
     }
 
-    private LargeSortedSet(Table table) {
+    private LargeSortedSet(ElementTable table) {
         super(table);
     }
 
@@ -28,7 +28,7 @@ public final class LargeSortedSet extends TableValue implements SortedSetValue {
         int tag = table.tag(member);
         long address = table.find(tag, member);
         double before = scoreAt(address);
-        if (address == Table.ABSENT) {
+        if (address == ElementTable.ABSENT) {
             table.add(tag, member, Bytes.EMPTY, Double.doubleToRawLongBits(score));
         } else if (before != score) {
             table.update(tag, address, Bytes.EMPTY, Double.doubleToRawLongBits(score));
@@ -39,7 +39,7 @@ public final class LargeSortedSet extends TableValue implements SortedSetValue {
     @Override
     public long rank(Bytes member) {
         long address = table.find(member);
-        return address == Table.ABSENT ? -1 : table.countBelow(order(table.number(address)), member, false);
+        return address == ElementTable.ABSENT ? -1 : table.countBelow(order(table.number(address)), member, false);
     }
 
     @Override
@@ -85,7 +85,7 @@ public final class LargeSortedSet extends TableValue implements SortedSetValue {
     }
 
     private double scoreAt(long address) {
-        return address == Table.ABSENT ? Double.NaN : Double.longBitsToDouble(table.number(address));
+        return address == ElementTable.ABSENT ? Double.NaN : Double.longBitsToDouble(table.number(address));
     }
 
     private LongConsumer byAddress(ObjDoubleConsumer<Bytes> visitor) {

@@ -1,6 +1,6 @@
 package io.mortise.engines.heap.large;
 
-import static io.mortise.engines.heap.large.Invariants.require;
+import static io.mortise.engines.heap.large.InvariantChecks.require;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
@@ -54,7 +54,7 @@ public final class LargeString implements LargeValue, StringValue {
         length = Math.max(length, end);
     }
 
-    /** Takes other content into the same array, if it fills that nearly, and tells whether it did. */
+    /** Overwrites the array with the new content if that nearly fills it, and returns whether it did. */
     public boolean replace(Bytes content) {
         int newLength = content.length();
         if (newLength > array.length

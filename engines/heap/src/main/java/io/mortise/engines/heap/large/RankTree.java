@@ -1,6 +1,6 @@
 package io.mortise.engines.heap.large;
 
-import static io.mortise.engines.heap.large.Invariants.require;
+import static io.mortise.engines.heap.large.InvariantChecks.require;
 
 import io.mortise.api.bytes.Bytes;
 import java.util.Arrays;
@@ -16,22 +16,22 @@ import java.util.function.LongConsumer;
  */
 final class RankTree {
 
-    private static final int THIN = Node.MAX_ENTRIES * 3 / 8;
-    private static final int MAX_JOINED = Node.MAX_ENTRIES * 3 / 4;
+    private static final int THIN = RankNode.MAX_ENTRIES * 3 / 8;
+    private static final int MAX_JOINED = RankNode.MAX_ENTRIES * 3 / 4;
 
     /** Headers, spare places and the entry in the parent, for an average node. */
     private static final int NODE_OVERHEAD = 220;
 
     private final Generations generations;
     private final RecordLog log;
-    private Node root;
+    private RankNode root;
     private long size;
     private long nodeCount = 1;
 
     RankTree(Generations generations, RecordLog log) {
         this.generations = generations;
         this.log = log;
-        this.root = new Leaf(generations.current());
+        this.root = new RankLeaf(generations.current());
     }
 
     /** A tree that can only be read, and that shares its nodes with this one. */
@@ -52,8 +52,8 @@ final class RankTree {
 
     long countBelow(long order, Bytes key, boolean orEqual) {
         long below = 0;
-        Node node = root;
-        while (node instanceof Branch branch) {
+        RankNode node = root;
+        while (node instanceof RankBranch branch) {
             int index = branch.childFor(order, key, log);
             below += branch.sizeBefore(index);
             node = branch.child(index);
@@ -62,8 +62,8 @@ final class RankTree {
     }
 
     long addressAt(long rank) {
-        Node node = root;
-        while (node instanceof Branch branch) {
+        RankNode node = root;
+        while (node instanceof RankBranch branch) {
             int index = branch.childAt(rank);
             rank -= branch.sizeBefore(index);
             node = branch.child(index);
@@ -73,8 +73,8 @@ final class RankTree {
 
     void setAddressAt(long rank, long address) {
         root = writable(root);
-        Node node = root;
-        while (node instanceof Branch branch) {
+        RankNode node = root;
+        while (node instanceof RankBranch branch) {
             int index = branch.childAt(rank);
             rank -= branch.sizeBefore(index);
             node = writableChild(branch, index);
@@ -92,16 +92,16 @@ final class RankTree {
 
     void add(long order, Bytes key, long address) {
         root = writable(root);
-        if (root.count() == Node.MAX_ENTRIES) {
-            Branch top = new Branch(generations.current());
+        if (root.count() == RankNode.MAX_ENTRIES) {
+            RankBranch top = new RankBranch(generations.current());
             top.insertChild(0, Long.MIN_VALUE, Bytes.EMPTY, root);
             root = top;
             nodeCount++;
         }
-        Node node = root;
-        while (node instanceof Branch branch) {
+        RankNode node = root;
+        while (node instanceof RankBranch branch) {
             int index = branch.childFor(order, key, log);
-            if (branch.child(index).count() == Node.MAX_ENTRIES) {
+            if (branch.child(index).count() == RankNode.MAX_ENTRIES) {
                 split(branch, index);
                 index = branch.childFor(order, key, log);
             }
@@ -118,7 +118,7 @@ final class RankTree {
         while (size > remaining) {
             root = writable(root);
             size -= removeFromOneLeaf(root, rank, size - remaining);
-            while (root instanceof Branch branch && branch.count() == 1) {
+            while (root instanceof RankBranch branch && branch.count() == 1) {
                 root = branch.child(0);
                 nodeCount--;
             }
@@ -130,11 +130,11 @@ final class RankTree {
         require(checkedNodeCount(root) == nodeCount, "nodes are accounted for");
     }
 
-    private static long checkedNodeCount(Node node) {
+    private static long checkedNodeCount(RankNode node) {
         long nodes = 1;
         for (int index = 0; index < node.count(); index++) {
             require(index == 0 || node.order(index - 1) <= node.order(index), "entries are sorted");
-            if (node instanceof Branch branch) {
+            if (node instanceof RankBranch branch) {
                 require(branch.item(index) == branch.child(index).size(), "a branch counts the records of each child");
                 nodes += checkedNodeCount(branch.child(index));
             }
@@ -143,8 +143,8 @@ final class RankTree {
     }
 
     /** Visits the ranks from {@code from} up to, and without, {@code to}, counted within the node. */
-    private void visit(Node node, long from, long to, boolean descending, LongConsumer visitor) {
-        if (!(node instanceof Branch branch)) {
+    private void visit(RankNode node, long from, long to, boolean descending, LongConsumer visitor) {
+        if (!(node instanceof RankBranch branch)) {
             visitLeaf(node, (int) from, (int) to, descending, visitor);
             return;
         }
@@ -169,7 +169,7 @@ final class RankTree {
     }
 
     /** The records lie all over the log, so they are touched first, which lets their cache misses overlap. */
-    private void visitLeaf(Node leaf, int from, int to, boolean descending, LongConsumer visitor) {
+    private void visitLeaf(RankNode leaf, int from, int to, boolean descending, LongConsumer visitor) {
         for (int index = from; index < to; index++) {
             log.touch(leaf.item(index));
         }
@@ -178,8 +178,8 @@ final class RankTree {
         }
     }
 
-    private int removeFromOneLeaf(Node node, long rank, long limit) {
-        if (!(node instanceof Branch branch)) {
+    private int removeFromOneLeaf(RankNode node, long rank, long limit) {
+        if (!(node instanceof RankBranch branch)) {
             int length = (int) Math.min(limit, node.count() - rank);
             node.remove((int) rank, length);
             return length;
@@ -193,11 +193,11 @@ final class RankTree {
         return removed;
     }
 
-    private void split(Branch parent, int index) {
-        int half = Node.MAX_ENTRIES / 2;
-        Node lower = writableChild(parent, index);
-        Node upper = lower.emptySibling(generations.current());
-        Bytes bound = lower instanceof Leaf ? shortestBound(lower, half) : lower.key(half, log);
+    private void split(RankBranch parent, int index) {
+        int half = RankNode.MAX_ENTRIES / 2;
+        RankNode lower = writableChild(parent, index);
+        RankNode upper = lower.emptySibling(generations.current());
+        Bytes bound = lower instanceof RankLeaf ? shortestBound(lower, half) : lower.key(half, log);
         upper.append(lower, half);
         lower.remove(half, half);
         parent.setItem(index, lower.size());
@@ -206,7 +206,7 @@ final class RankTree {
     }
 
     /** A copy of as little of the entry's key as tells it from the entry before. */
-    private Bytes shortestBound(Node leaf, int index) {
+    private Bytes shortestBound(RankNode leaf, int index) {
         if (leaf.order(index - 1) != leaf.order(index)) {
             return Bytes.EMPTY;
         }
@@ -222,7 +222,7 @@ final class RankTree {
         return key.slice(0, common + 1).copy();
     }
 
-    private boolean joinWithNext(Branch parent, int index) {
+    private boolean joinWithNext(RankBranch parent, int index) {
         if (index < 0 || index + 1 == parent.count()) {
             return false;
         }
@@ -238,18 +238,18 @@ final class RankTree {
         return true;
     }
 
-    private Node writableChild(Branch parent, int index) {
+    private RankNode writableChild(RankBranch parent, int index) {
         if (generations.isShared(parent.child(index).generation())) {
             parent.setChild(index, writable(parent.child(index)));
         }
         return parent.child(index);
     }
 
-    private Node writable(Node node) {
+    private RankNode writable(RankNode node) {
         if (!generations.isShared(node.generation())) {
             return node;
         }
-        Node copy = node.emptySibling(generations.current());
+        RankNode copy = node.emptySibling(generations.current());
         copy.append(node, 0);
         return copy;
     }

@@ -5,13 +5,13 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /**
- * {@linkplain Records Records} appended to byte pages, and known by their address.
+ * {@linkplain ElementRecords Records} appended to byte pages, and known by their address.
  *
  * <pre>
  * address:  | page number:23 | offset:13 |
  * </pre>
  *
- * New records go to the head page; a big one gets a page to itself, so it is never moved for a neighbour's sake. Room
+ * New records go to the head page; a big one gets a page to itself, so compaction never copies it. Room
  * is not reused. Once most of a page is dead, {@link #compact} moves the rest to the head and drops the page. A
  * snapshot therefore needs only a copy of the directory, as long as nothing is {@linkplain #overwrite overwritten}.
  */
@@ -44,7 +44,7 @@ final class RecordLog {
     @SuppressWarnings("UnusedVariable")
     private int touched;
 
-    /** Hears that a record has a new address. Both addresses can be read during the call. */
+    /** Is told that a record has a new address. Both addresses can be read during the call. */
     @FunctionalInterface
     interface MoveListener {
         void moved(long from, long to);
@@ -72,33 +72,33 @@ final class RecordLog {
     }
 
     Bytes key(long address) {
-        return Records.key(page(address), offset(address));
+        return ElementRecords.key(page(address), offset(address));
     }
 
     Bytes value(long address) {
-        return Records.value(page(address), offset(address));
+        return ElementRecords.value(page(address), offset(address));
     }
 
     long number(long address) {
-        return Records.number(page(address), offset(address));
+        return ElementRecords.number(page(address), offset(address));
     }
 
     long append(Bytes key, Bytes value, long number) {
-        long address = allocate(Records.sizeFor(key, value, number));
-        Records.write(page(address), offset(address), key, value, number);
+        long address = allocate(ElementRecords.sizeFor(key, value, number));
+        ElementRecords.write(page(address), offset(address), key, value, number);
         return address;
     }
 
     /** Changes a record where it is, and tells whether that was possible. */
     boolean overwrite(long address, Bytes value, long number) {
-        return Records.overwrite(page(address), offset(address), value, number);
+        return ElementRecords.overwrite(page(address), offset(address), value, number);
     }
 
-    /** Gives a record up. It can still be read until the next {@link #compact}. */
+    /** Frees a record. It can still be read until the next {@link #compact}. */
     void release(long address) {
         int number = pageNumber(address);
-        Records.markDead(pages[number], offset(address));
-        live[number] -= Records.size(pages[number], offset(address));
+        ElementRecords.markDead(pages[number], offset(address));
+        live[number] -= ElementRecords.size(pages[number], offset(address));
         int dead = filled[number] - live[number];
         if (dead > live[number] && (dead > TOLERATED_WASTE || number != head)) {
             sparse.set(number);
@@ -126,8 +126,8 @@ final class RecordLog {
         byte[] page = pages[number];
         int offset = 0;
         while (live[number] > 0) {
-            int size = Records.size(page, offset);
-            if (!Records.isDead(page, offset)) {
+            int size = ElementRecords.size(page, offset);
+            if (!ElementRecords.isDead(page, offset)) {
                 long target = allocate(size);
                 System.arraycopy(page, offset, page(target), offset(target), size);
                 live[number] -= size;

@@ -3,12 +3,12 @@ package io.mortise.engines.heap.large;
 import io.mortise.api.bytes.Bytes;
 import java.util.List;
 
-/** What the values that are a {@link Table} have in common. */
+/** What the values that are an {@link ElementTable} have in common. */
 abstract class TableValue implements LargeValue {
 
-    final Table table;
+    final ElementTable table;
 
-    TableValue(Table table) {
+    TableValue(ElementTable table) {
         this.table = table;
     }
 

@@ -87,7 +87,7 @@ public final class Arena {
         return total;
     }
 
-    /** Asks, from any thread, that the page be returned. */
+    /** Asks the arena to empty the page and return it to its slab. Safe on any thread. */
     void recall(Page page) {
         recalled.add(page);
     }
@@ -104,7 +104,7 @@ public final class Arena {
         return null;
     }
 
-    /** Learns that a slot's bytes are now at another address. */
+    /** Is told that a slot's bytes are now at another address. */
     @FunctionalInterface
     public interface MoveListener {
         void moved(long from, long to);

@@ -21,7 +21,7 @@ final class Page {
     private int untouched;
 
     /** Where the page stands among its size-class pool's pages with room. */
-    private int place;
+    private int freeListIndex;
 
     private boolean returned;
 
@@ -61,12 +61,12 @@ final class Page {
         return slotCount - usedCount;
     }
 
-    int place() {
-        return place;
+    int freeListIndex() {
+        return freeListIndex;
     }
 
-    void setPlace(int place) {
-        this.place = place;
+    void setFreeListIndex(int freeListIndex) {
+        this.freeListIndex = freeListIndex;
     }
 
     long allocate() {

@@ -5,10 +5,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
-/**
- * A partition's pages for one slot size. New pages grow with what the size-class pool holds, so that thousands of nearly empty
- * size-class pools cost little, and a full one has few pages to keep track of.
- */
+/** A partition's pages for one slot size. The more the pool holds, the larger its new pages are. Thousands of nearly empty
+ * pools therefore cost little memory, and a full pool has few pages to track. */
 final class SizeClassPool {
 
     private static final int MIN_PAGE_SLOTS = 2;
@@ -50,7 +48,7 @@ final class SizeClassPool {
         usedSlots++;
         freeSlots--;
         if (page.freeCount() == 0) {
-            unlist(page);
+            removeFromFreeList(page);
         }
         return address;
     }
@@ -58,7 +56,7 @@ final class SizeClassPool {
     /** A page that ends up empty is kept if it is the only room, so that a key that comes and goes takes no lock. */
     void free(Page page, long address) {
         if (page.freeCount() == 0) {
-            list(page);
+            addToFreeList(page);
         }
         page.free(address);
         usedSlots--;
@@ -102,26 +100,26 @@ final class SizeClassPool {
 
     private void addPage() {
         Page page = nextPool().lend(this);
-        list(page);
+        addToFreeList(page);
         freeSlots += page.slotCount();
     }
 
     private void withdraw(Page page) {
         if (page.freeCount() > 0) {
-            unlist(page);
+            removeFromFreeList(page);
         }
         freeSlots -= page.freeCount();
     }
 
-    private void list(Page page) {
-        page.setPlace(withRoom.size());
+    private void addToFreeList(Page page) {
+        page.setFreeListIndex(withRoom.size());
         withRoom.add(page);
     }
 
-    private void unlist(Page page) {
+    private void removeFromFreeList(Page page) {
         Page last = withRoom.get(withRoom.size() - 1);
-        last.setPlace(page.place());
-        withRoom.set(page.place(), last);
+        last.setFreeListIndex(page.freeListIndex());
+        withRoom.set(page.freeListIndex(), last);
         withRoom.remove(withRoom.size() - 1);
     }
 }

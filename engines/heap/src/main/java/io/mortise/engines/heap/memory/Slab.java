@@ -71,7 +71,7 @@ final class Slab {
         lentCount--;
     }
 
-    /** Asks for every page back. */
+    /** Asks the owner of each page to return it. */
     void drain() {
         draining = true;
         for (Page page : pages) {

@@ -69,23 +69,23 @@ abstract class PackedCollection implements Value {
     }
 
     /** Makes room for one more item, and returns its offset. */
-    final int open(int at, int bytes) {
+    final int insertGap(int at, int bytes) {
         int gap = payload.splice(at, at, bytes);
         addToCount(1);
         return gap;
     }
 
     /** Removes that many items, which lie between the offsets. */
-    final void cut(int from, int to, int items) {
+    final void removeItems(int from, int to, int items) {
         payload.splice(from, to, 0);
         addToCount(-items);
     }
 
     /** Removes the item that starts with the text, and tells whether there was one. */
-    final boolean cut(Bytes text) {
+    final boolean removeItems(Bytes text) {
         int at = find(text);
         if (at != ABSENT) {
-            cut(at, next(payload.array(), at), 1);
+            removeItems(at, next(payload.array(), at), 1);
         }
         return at != ABSENT;
     }

@@ -44,7 +44,7 @@ final class PackedHash extends PackedCollection implements HashValue {
 
     @Override
     public boolean remove(Bytes field) {
-        boolean removed = isLarge() ? large().remove(field) : cut(field);
+        boolean removed = isLarge() ? large().remove(field) : removeItems(field);
         updateDeadline(Expiry.NEVER);
         return removed;
     }
@@ -116,7 +116,7 @@ final class PackedHash extends PackedCollection implements HashValue {
         int longest = Math.max(field.length(), value.length());
         if (!payload.encodingRules().allowsHash(count() + (added ? 1L : 0L), longest)
                 || !hasRoomFor((long) field.length() + value.length() + (long) count() * Long.BYTES)) {
-            return enlarge().put(field, value, expiresAt);
+            return convertToLarge().put(field, value, expiresAt);
         }
         at = added ? append(field, value) : replaceValue(at, value);
         if (added || expiresAt != Expiry.KEEP) {
@@ -126,7 +126,7 @@ final class PackedHash extends PackedCollection implements HashValue {
     }
 
     private int append(Bytes field, Bytes value) {
-        int at = open(payload.end(), PrefixedBytes.size(field) + PrefixedBytes.size(value) + timeBytes());
+        int at = insertGap(payload.end(), PrefixedBytes.size(field) + PrefixedBytes.size(value) + timeBytes());
         PrefixedBytes.write(payload.array(), PrefixedBytes.write(payload.array(), at, field), value);
         return at;
     }
@@ -192,7 +192,7 @@ final class PackedHash extends PackedCollection implements HashValue {
         return found;
     }
 
-    private HashValue enlarge() {
+    private HashValue convertToLarge() {
         LargeHash large = new LargeHash(payload.hasher());
         byte[] array = payload.array();
         int end = payload.end();

@@ -18,7 +18,7 @@ import io.mortise.api.bytes.Bytes;
  * | count | number | number | ...
  * </pre>
  *
- * An instance describes the payload as it was, and is spent by a change.
+ * An instance caches the position of the payload, so it must not be used after a change.
  */
 final class PackedIntegers {
 

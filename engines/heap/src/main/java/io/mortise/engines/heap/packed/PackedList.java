@@ -154,7 +154,7 @@ final class PackedList extends PackedCollection implements ListValue {
     }
 
     private void insertAt(int at, Bytes element) {
-        write(open(at, itemSize(element.length())), element);
+        write(insertGap(at, itemSize(element.length())), element);
     }
 
     private void write(int gap, Bytes element) {
@@ -171,7 +171,7 @@ final class PackedList extends PackedCollection implements ListValue {
             items++;
             listpackSize += ListpackSize.of(PrefixedBytes.read(array, at));
         }
-        cut(from, to, items);
+        removeItems(from, to, items);
         addListpackSize(-listpackSize);
     }
 
@@ -200,11 +200,11 @@ final class PackedList extends PackedCollection implements ListValue {
             }
             at += size;
         }
-        cut(kept, end, removed);
+        removeItems(kept, end, removed);
         addListpackSize(-removed * ListpackSize.of(element));
     }
 
-    /** Converts a list that has no room for one more element. As in Redis, the newcomer counts by its bare length. */
+    /** Converts a list that has no room for one more element. As in Redis, the new element counts with its length alone. */
     private boolean staysPackedWith(Bytes element) {
         if (isLarge()) {
             return false;

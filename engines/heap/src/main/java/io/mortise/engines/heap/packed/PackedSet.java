@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /**
- * A set. It starts as {@link PackedIntegers}, and with its first other member becomes texts in the order of their arrival.
+ * A set. It starts as {@link PackedIntegers}, and changes to length-prefixed members, in insertion order, when it gets a member that is not an integer.
  *
  * <pre>
  * | count | member | member | ...
@@ -41,7 +41,7 @@ final class PackedSet extends PackedCollection implements SetValue {
         if (Numbers.isInteger(member) && (count() > 0 || payload.encodingRules().allowsIntegerSet(1))) {
             return addInteger(member);
         }
-        leaveIntegers(member);
+        convertFromIntegers(member);
         return add(member);
     }
 
@@ -51,7 +51,7 @@ final class PackedSet extends PackedCollection implements SetValue {
             return large().remove(member);
         }
         if (!holdsIntegers()) {
-            return cut(member);
+            return removeItems(member);
         }
         int index = indexOfInteger(member);
         if (index >= 0) {
@@ -111,7 +111,7 @@ final class PackedSet extends PackedCollection implements SetValue {
             return false;
         }
         if (!payload.encodingRules().allowsIntegerSet(count() + 1L) || !hasRoomFor((count() + 1L) * Long.BYTES)) {
-            return enlarge().add(member);
+            return convertToLarge().add(member);
         }
         integers.insert(~index, number);
         return true;
@@ -122,19 +122,19 @@ final class PackedSet extends PackedCollection implements SetValue {
             return false;
         }
         if (!payload.encodingRules().allowsSet(count() + 1L, member.length()) || !hasRoomFor(member.length())) {
-            return enlarge().add(member);
+            return convertToLarge().add(member);
         }
         append(member);
         return true;
     }
 
     private void append(Bytes member) {
-        int at = open(payload.end(), PrefixedBytes.size(member));
+        int at = insertGap(payload.end(), PrefixedBytes.size(member));
         PrefixedBytes.write(payload.array(), at, member);
     }
 
-    /** Converts to the format that can take the newcomer too. */
-    private void leaveIntegers(Bytes newcomer) {
+    /** Converts to the format that can hold the new member too. */
+    private void convertFromIntegers(Bytes newcomer) {
         List<Bytes> members = new ArrayList<>();
         forEach(members::add);
         int longest = newcomer.length();
@@ -146,11 +146,11 @@ final class PackedSet extends PackedCollection implements SetValue {
             payload.setPacked(ValueFormat.SET, PackedValues.empty(ValueFormat.SET));
             members.forEach(this::append);
         } else {
-            enlarge();
+            convertToLarge();
         }
     }
 
-    private SetValue enlarge() {
+    private SetValue convertToLarge() {
         LargeSet large = new LargeSet(payload.hasher());
         forEach(large::add);
         payload.setLarge(ValueFormat.LARGE_SET, large);

@@ -41,15 +41,15 @@ final class PackedSortedSet extends PackedCollection implements SortedSetValue {
             return rescore(at, member, score);
         }
         if (!payload.encodingRules().allowsSortedSet(count() + 1L, member.length()) || !hasRoomFor(member.length())) {
-            return enlarge().put(member, score);
+            return convertToLarge().put(member, score);
         }
-        write(open(placeFor(member, score), PrefixedBytes.size(member) + Double.BYTES), member, score);
+        write(insertGap(placeFor(member, score), PrefixedBytes.size(member) + Double.BYTES), member, score);
         return Double.NaN;
     }
 
     @Override
     public boolean remove(Bytes member) {
-        return isLarge() ? large().remove(member) : cut(member);
+        return isLarge() ? large().remove(member) : removeItems(member);
     }
 
     @Override
@@ -104,7 +104,7 @@ final class PackedSortedSet extends PackedCollection implements SortedSetValue {
             large().removeRange(rank, count);
         } else {
             int from = skip(first(), rank);
-            cut(from, skip(from, count), (int) count);
+            removeItems(from, skip(from, count), (int) count);
         }
     }
 
@@ -175,7 +175,7 @@ final class PackedSortedSet extends PackedCollection implements SortedSetValue {
         return Double.longBitsToDouble(getLong(array, PrefixedBytes.skip(array, at)));
     }
 
-    private SortedSetValue enlarge() {
+    private SortedSetValue convertToLarge() {
         LargeSortedSet large = new LargeSortedSet(payload.hasher());
         forEach(large::put);
         payload.setLarge(ValueFormat.LARGE_SORTED_SET, large);

@@ -5,14 +5,12 @@ import static io.mortise.engines.heap.memory.LittleEndian.putInt;
 
 import io.mortise.api.bytes.Bytes;
 
-/**
- * Bytes with their length in front: the piece that packed collections are made of.
+/** A byte string with its length in front. Packed collections are made of these.
  *
  * <pre>
  * under 255 bytes:  | length: 1 | bytes |
  * longer:           | 255 | length: 4 | bytes |
- * </pre>
- */
+ * </pre> */
 final class PrefixedBytes {
 
     private static final int LONG = 255;
@@ -20,7 +18,7 @@ final class PrefixedBytes {
 
     private PrefixedBytes() {}
 
-    /** How many bytes the length of so long a text takes. */
+    /** How many bytes the prefix for that length takes. */
     static int prefix(int length) {
         return length < LONG ? 1 : LONG_PREFIX;
     }

@@ -8,10 +8,8 @@ import io.mortise.engines.heap.large.LargeList;
 import io.mortise.engines.heap.large.LargeValue;
 import java.util.function.Predicate;
 
-/**
- * A large list that can tell its {@link ListpackSize}, by which it is packed again. The listpack size is counted when it is first
- * asked for, which happens only to a short list, and from then on follows the changes.
- */
+/** A large list that knows its {@link ListpackSize}, which decides when it is packed again. The size is computed on the
+ * first request, which only comes for a short list. From then on, each change updates it. */
 final class SizeTrackingList implements ListValue, LargeValue {
 
     private static final long UNKNOWN = -1;

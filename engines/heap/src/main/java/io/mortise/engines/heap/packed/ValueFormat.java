@@ -5,7 +5,7 @@ import io.mortise.engines.common.Encodings;
 
 /** How a value is stored, with Redis's name for the matching encoding. A record has four bits for it. */
 public enum ValueFormat {
-    /** A string that was set whole. A short one goes by {@code int} or {@code embstr}. */
+    /** A string that was set whole. The encoding of a short one is {@code int} or {@code embstr}. */
     STRING(ValueType.STRING, Encodings.RAW),
     /** A string that was written in parts. */
     EDITED_STRING(ValueType.STRING, Encodings.RAW),

@@ -8,7 +8,7 @@ import io.mortise.api.value.PendingEntry;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import io.mortise.engines.heap.large.Generations;
-import io.mortise.engines.heap.large.Invariants;
+import io.mortise.engines.heap.large.InvariantChecks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -24,8 +24,8 @@ final class HeapGroup implements ConsumerGroup {
     private final Bytes name;
     private final Generations generations;
     private final LongConsumer growth;
-    private final SharedTree<Bytes, Member> members;
-    private final SharedTree<StreamId, PendingEntry> pending;
+    private final CopyOnWriteTree<Bytes, ConsumerState> consumersByName;
+    private final CopyOnWriteTree<StreamId, PendingEntry> pending;
     private StreamId lastDeliveredId = StreamId.MIN;
     private long entriesRead;
     private long bytesUsed;
@@ -35,8 +35,8 @@ final class HeapGroup implements ConsumerGroup {
         this.name = name;
         this.generations = generations;
         this.growth = growth;
-        this.members = new SharedTree<>(generations);
-        this.pending = new SharedTree<>(generations);
+        this.consumersByName = new CopyOnWriteTree<>(generations);
+        this.pending = new CopyOnWriteTree<>(generations);
         this.bytesUsed = GROUP_BYTES + (long) name.length();
     }
 
@@ -45,7 +45,7 @@ final class HeapGroup implements ConsumerGroup {
         name = original.name;
         generations = original.generations;
         growth = bytes -> {};
-        members = original.members.fork();
+        consumersByName = original.consumersByName.fork();
         pending = original.pending.fork();
         lastDeliveredId = original.lastDeliveredId;
         entriesRead = original.entriesRead;
@@ -74,54 +74,55 @@ final class HeapGroup implements ConsumerGroup {
 
     @Override
     public long consumerCount() {
-        return members.size();
+        return consumersByName.size();
     }
 
     @Override
     public @Nullable StreamConsumer consumer(Bytes consumer) {
-        Member member = members.get(consumer);
-        return member == null ? null : member.consumer;
+        ConsumerState state = consumersByName.get(consumer);
+        return state == null ? null : state.consumer;
     }
 
     @Override
     public List<StreamConsumer> consumers() {
         List<StreamConsumer> all = new ArrayList<>();
-        members.visit(Bytes.EMPTY, false, member -> all.add(member.consumer));
+        consumersByName.visit(Bytes.EMPTY, false, state -> all.add(state.consumer));
         return all;
     }
 
     @Override
     public boolean putConsumer(StreamConsumer consumer) {
-        Member known = members.get(consumer.name());
+        ConsumerState known = consumersByName.get(consumer.name());
         Bytes ownName = known == null ? consumer.name().copy() : known.consumer.name();
         StreamConsumer kept = new StreamConsumer(ownName, consumer.seenAt(), consumer.activeAt());
         if (known == null) {
-            members.put(ownName, new Member(kept, new SharedTree<>(generations), generations.current()));
+            consumersByName.put(
+                    ownName, new ConsumerState(kept, new CopyOnWriteTree<>(generations), generations.current()));
             grow(CONSUMER_BYTES + (long) ownName.length());
         } else {
-            own(ownName).consumer = kept;
+            writable(ownName).consumer = kept;
         }
         return known == null;
     }
 
     @Override
     public boolean removeConsumer(Bytes consumer) {
-        Member member = members.get(consumer);
-        if (member == null) {
+        ConsumerState state = consumersByName.get(consumer);
+        if (state == null) {
             return false;
         }
-        member.pending.visit(StreamId.MIN, false, entry -> {
+        state.pending.visit(StreamId.MIN, false, entry -> {
             pending.remove(entry.id());
             return true;
         });
-        members.remove(consumer);
-        grow(-(CONSUMER_BYTES + consumer.length() + PENDING_BYTES * member.pending.size()));
+        consumersByName.remove(consumer);
+        grow(-(CONSUMER_BYTES + consumer.length() + PENDING_BYTES * state.pending.size()));
         return true;
     }
 
     @Override
     public long pendingCount(@Nullable Bytes consumer) {
-        SharedTree<StreamId, PendingEntry> entries = pendingOf(consumer);
+        CopyOnWriteTree<StreamId, PendingEntry> entries = pendingOf(consumer);
         return entries == null ? 0 : entries.size();
     }
 
@@ -132,12 +133,12 @@ final class HeapGroup implements ConsumerGroup {
 
     @Override
     public void putPending(PendingEntry entry) {
-        Member owner = own(entry.consumer());
+        ConsumerState owner = writable(entry.consumer());
         PendingEntry previous = pending.get(entry.id());
         if (previous == null) {
             grow(PENDING_BYTES);
         } else if (!previous.consumer().equals(entry.consumer())) {
-            own(previous.consumer()).pending.remove(entry.id());
+            writable(previous.consumer()).pending.remove(entry.id());
         }
         PendingEntry kept =
                 new PendingEntry(entry.id(), owner.consumer.name(), entry.deliveredAt(), entry.deliveries());
@@ -152,7 +153,7 @@ final class HeapGroup implements ConsumerGroup {
             return false;
         }
         pending.remove(id);
-        own(entry.consumer()).pending.remove(id);
+        writable(entry.consumer()).pending.remove(id);
         grow(-PENDING_BYTES);
         return true;
     }
@@ -160,7 +161,7 @@ final class HeapGroup implements ConsumerGroup {
     @Override
     public void visitPending(
             @Nullable Bytes consumer, StreamId from, boolean descending, Predicate<PendingEntry> visitor) {
-        SharedTree<StreamId, PendingEntry> entries = pendingOf(consumer);
+        CopyOnWriteTree<StreamId, PendingEntry> entries = pendingOf(consumer);
         if (entries != null) {
             entries.visit(from, descending, visitor);
         }
@@ -174,25 +175,25 @@ final class HeapGroup implements ConsumerGroup {
         long owned = consumers().stream()
                 .mapToLong(consumer -> pendingCount(consumer.name()))
                 .sum();
-        Invariants.require(owned == pending.size(), "each pending entry has one consumer");
+        InvariantChecks.require(owned == pending.size(), "each pending entry has one consumer");
     }
 
-    private @Nullable SharedTree<StreamId, PendingEntry> pendingOf(@Nullable Bytes consumer) {
+    private @Nullable CopyOnWriteTree<StreamId, PendingEntry> pendingOf(@Nullable Bytes consumer) {
         if (consumer == null) {
             return pending;
         }
-        Member member = members.get(consumer);
-        return member == null ? null : member.pending;
+        ConsumerState state = consumersByName.get(consumer);
+        return state == null ? null : state.pending;
     }
 
-    /** A consumer that exists, in a format that no view can see. */
-    private Member own(Bytes consumer) {
-        Member member = requireNonNull(members.get(consumer));
-        if (generations.isShared(member.generation)) {
-            member = new Member(member.consumer, member.pending.fork(), generations.current());
-            members.put(member.consumer.name(), member);
+    /** An existing consumer, copied first if a frozen view shares it. */
+    private ConsumerState writable(Bytes consumer) {
+        ConsumerState state = requireNonNull(consumersByName.get(consumer));
+        if (generations.isShared(state.generation)) {
+            state = new ConsumerState(state.consumer, state.pending.fork(), generations.current());
+            consumersByName.put(state.consumer.name(), state);
         }
-        return member;
+        return state;
     }
 
     private void grow(long bytes) {
@@ -200,12 +201,12 @@ final class HeapGroup implements ConsumerGroup {
         growth.accept(bytes);
     }
 
-    private static final class Member {
-        final SharedTree<StreamId, PendingEntry> pending;
+    private static final class ConsumerState {
+        final CopyOnWriteTree<StreamId, PendingEntry> pending;
         final int generation;
         StreamConsumer consumer;
 
-        Member(StreamConsumer consumer, SharedTree<StreamId, PendingEntry> pending, int generation) {
+        ConsumerState(StreamConsumer consumer, CopyOnWriteTree<StreamId, PendingEntry> pending, int generation) {
             this.consumer = consumer;
             this.pending = pending;
             this.generation = generation;

@@ -8,7 +8,7 @@ import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
 import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.heap.large.Generations;
-import io.mortise.engines.heap.large.Invariants;
+import io.mortise.engines.heap.large.InvariantChecks;
 import io.mortise.engines.heap.large.LargeValue;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream as a {@link SharedTree} of {@link Block}s, none of them empty. Adding and trimming change the tree only
+ * A stream as a {@link CopyOnWriteTree} of {@link StreamBlock}s, none of them empty. Adding and trimming change the tree only
  * once for each block. A frozen view is another instance with the same trees, so it costs one object for each group.
  */
 public final class HeapStream implements StreamValue, LargeValue {
@@ -28,7 +28,7 @@ public final class HeapStream implements StreamValue, LargeValue {
 
     private final EncodingRules encodingRules;
     private final Generations generations;
-    private final SharedTree<StreamId, Block> blocks;
+    private final CopyOnWriteTree<StreamId, StreamBlock> blocks;
     private @Nullable Map<Bytes, HeapGroup> groups;
     private StreamId lastId = StreamId.MIN;
     private StreamId maxDeletedId = StreamId.MIN;
@@ -39,7 +39,7 @@ public final class HeapStream implements StreamValue, LargeValue {
     public HeapStream(EncodingRules encodingRules) {
         this.encodingRules = encodingRules;
         this.generations = new Generations();
-        this.blocks = new SharedTree<>(generations);
+        this.blocks = new CopyOnWriteTree<>(generations);
     }
 
     private HeapStream(HeapStream original) {
@@ -86,14 +86,14 @@ public final class HeapStream implements StreamValue, LargeValue {
 
     @Override
     public void add(StreamId id, List<Bytes> fields) {
-        Block tail = size == 0 ? null : blocks.last();
+        StreamBlock tail = size == 0 ? null : blocks.last();
         if (tail != null && tail.accepts(fields, encodingRules)) {
             edit(tail, block -> block.add(id, fields));
         } else {
-            Block fresh = new Block(id, fields, tail, generations.current());
+            StreamBlock fresh = new StreamBlock(id, fields, tail, generations.current());
             fresh.add(id, fields);
             if (tail != null) {
-                edit(tail, Block::seal);
+                edit(tail, StreamBlock::seal);
             }
             blocks.put(id, fresh);
             count(fresh, 1);
@@ -105,7 +105,7 @@ public final class HeapStream implements StreamValue, LargeValue {
     @Override
     public boolean remove(StreamId id) {
         long before = size;
-        Block holder = blocks.floor(id);
+        StreamBlock holder = blocks.floor(id);
         if (holder != null) {
             edit(holder, block -> block.remove(id));
         }
@@ -131,7 +131,7 @@ public final class HeapStream implements StreamValue, LargeValue {
         long allowed = limit == DEFAULT_TRIM_LIMIT ? encodingRules.streamTrimLimit() : limit;
         long before = size;
         while (size > 0) {
-            Block head = blocks.first();
+            StreamBlock head = blocks.first();
             long left = size - head.size();
             if (before - left > allowed || (left < maxSize && !head.lastAdded().isBefore(minId))) {
                 break;
@@ -153,14 +153,14 @@ public final class HeapStream implements StreamValue, LargeValue {
         if (limit == 0 || low.isAfter(high) || low.isAfter(lastId)) {
             return 0;
         }
-        Walk walk = new Walk(low, high, limit, visitor);
+        RangeVisit range = new RangeVisit(low, high, limit, visitor);
         if (descending) {
-            blocks.visit(high, true, block -> block.visitDown(walk));
+            blocks.visit(high, true, block -> block.visitDown(range));
         } else {
-            Block first = blocks.floor(low);
-            blocks.visit(first == null ? low : first.base, false, block -> block.visitUp(walk));
+            StreamBlock first = blocks.floor(low);
+            blocks.visit(first == null ? low : first.base, false, block -> block.visitUp(range));
         }
-        return walk.visited();
+        return range.visited();
     }
 
     @Override
@@ -177,7 +177,7 @@ public final class HeapStream implements StreamValue, LargeValue {
     public ConsumerGroup createGroup(Bytes name, StreamId lastDeliveredId, long entriesRead) {
         HeapGroup group = new HeapGroup(name.copy(), generations, bytes -> bytesUsed += bytes);
         group.setPosition(lastDeliveredId, entriesRead);
-        enrol(group);
+        registerGroup(group);
         return group;
     }
 
@@ -194,7 +194,7 @@ public final class HeapStream implements StreamValue, LargeValue {
     public FrozenValue freeze() {
         HeapStream snapshot = new HeapStream(this);
         if (groups != null) {
-            groups.values().forEach(group -> snapshot.enrol(new HeapGroup(group)));
+            groups.values().forEach(group -> snapshot.registerGroup(new HeapGroup(group)));
         }
         return generations.freeze(snapshot);
     }
@@ -206,20 +206,21 @@ public final class HeapStream implements StreamValue, LargeValue {
 
     @Override
     public void checkInvariants() {
-        List<Block> all = new ArrayList<>();
+        List<StreamBlock> all = new ArrayList<>();
         blocks.visit(StreamId.MIN, false, all::add);
-        Invariants.require(all.size() == blocks.size(), "the tree counts its blocks");
-        Invariants.require(all.stream().allMatch(block -> block.size() > 0), "no block is empty");
-        Invariants.require(all.stream().mapToLong(Block::size).sum() == size, "the stream counts its entries");
-        long bytes = OVERHEAD + all.stream().mapToLong(Block::bytesUsed).sum();
+        InvariantChecks.require(all.size() == blocks.size(), "the tree counts its blocks");
+        InvariantChecks.require(all.stream().allMatch(block -> block.size() > 0), "no block is empty");
+        InvariantChecks.require(
+                all.stream().mapToLong(StreamBlock::size).sum() == size, "the stream counts its entries");
+        long bytes = OVERHEAD + all.stream().mapToLong(StreamBlock::bytesUsed).sum();
         if (groups != null) {
             groups.values().forEach(HeapGroup::checkInvariants);
             bytes += groups.values().stream().mapToLong(HeapGroup::bytesUsed).sum();
         }
-        Invariants.require(bytes == bytesUsed, "the stream counts its bytes");
+        InvariantChecks.require(bytes == bytesUsed, "the stream counts its bytes");
     }
 
-    private void enrol(HeapGroup group) {
+    private void registerGroup(HeapGroup group) {
         if (groups == null) {
             groups = new TreeMap<>();
         }
@@ -228,10 +229,10 @@ public final class HeapStream implements StreamValue, LargeValue {
     }
 
     /** Changes a block, or its copy if a view can see it, and keeps the totals. */
-    private void edit(Block original, Consumer<Block> change) {
-        Block block = original;
+    private void edit(StreamBlock original, Consumer<StreamBlock> change) {
+        StreamBlock block = original;
         if (generations.isShared(block.generation)) {
-            block = new Block(original, generations.current());
+            block = new StreamBlock(original, generations.current());
             blocks.put(block.base, block);
         }
         long oldSize = block.size();
@@ -245,7 +246,7 @@ public final class HeapStream implements StreamValue, LargeValue {
         }
     }
 
-    private void count(Block block, long sign) {
+    private void count(StreamBlock block, long sign) {
         size += sign * block.size();
         bytesUsed += sign * block.bytesUsed();
     }

@@ -16,8 +16,8 @@ import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.heap.stream.HeapStream;
 import io.mortise.testkit.engine.Elements;
 import io.mortise.testkit.engine.Scans;
-import io.mortise.testkit.engine.Seeds;
-import io.mortise.testkit.engine.Trial;
+import io.mortise.testkit.engine.SeededRandom;
+import io.mortise.testkit.engine.SeededRandomExtension;
 import io.mortise.testkit.engine.ValueModel;
 import io.mortise.testkit.engine.ValueModels;
 import java.util.ArrayList;
@@ -32,38 +32,38 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-@ExtendWith(Seeds.class)
+@ExtendWith(SeededRandomExtension.class)
 final class LargeValueTest {
 
-    private final Trial trial;
+    private final SeededRandom seeded;
 
-    LargeValueTest(Trial trial) {
-        this.trial = trial;
+    LargeValueTest(SeededRandom seeded) {
+        this.seeded = seeded;
     }
 
     @ParameterizedTest
     @EnumSource
     void manyElementsMatchTheModel(ValueType type) {
-        assertMatchesModel(type, Elements.SHORT, trial.hasher(), 5, 30_000, 9000, 14_000, 100, 0, 300);
+        assertMatchesModel(type, Elements.SHORT, seeded.hasher(), 5, 30_000, 9000, 14_000, 100, 0, 300);
     }
 
     @ParameterizedTest
     @EnumSource
     void elementsOfAnyLengthMatchTheModel(ValueType type) {
-        assertMatchesModel(type, Elements.ANY, trial.hasher(), 2, 0, 10, 3, 40, 4000, 500, 1500, 0, 30);
+        assertMatchesModel(type, Elements.ANY, seeded.hasher(), 2, 0, 10, 3, 40, 4000, 500, 1500, 0, 30);
     }
 
     @ParameterizedTest
     @EnumSource(names = {"SET", "HASH", "SORTED_SET"})
     void tiedScoresAndCollidingHashesMatchTheModel(ValueType type) {
-        assertMatchesModel(type, Elements.INTEGERS, trial.collidingHasher(), 8000, 300, 3000, 0);
+        assertMatchesModel(type, Elements.INTEGERS, seeded.collidingHasher(), 8000, 300, 3000, 0);
     }
 
     @ParameterizedTest
     @EnumSource(names = {"SET", "HASH", "SORTED_SET"})
     void aWalkMissesNothingWhileSegmentsSplitAndJoin(ValueType type) {
-        LargeValue value = create(type, trial.hasher());
-        ValueModel<?> model = ValueModels.of(type, trial, Elements.SHORT);
+        LargeValue value = create(type, seeded.hasher());
+        ValueModel<?> model = ValueModels.of(type, seeded, Elements.SHORT);
         model.growTo(900, value);
         Scans.assertComplete(model, value, 20, () -> model.growTo(Math.min(model.size() + 400, 12_000), value));
         Scans.assertComplete(model, value, 100, () -> model.shrinkTo(Math.max(model.size() - 300, 500), value));
@@ -75,8 +75,8 @@ final class LargeValueTest {
     @ParameterizedTest
     @EnumSource
     void viewsThatOverlapInTimeEachKeepTheirContents(ValueType type) {
-        LargeValue value = create(type, trial.hasher());
-        ValueModel<?> model = ValueModels.of(type, trial, Elements.SHORT);
+        LargeValue value = create(type, seeded.hasher());
+        ValueModel<?> model = ValueModels.of(type, seeded, Elements.SHORT);
         model.growTo(4000, value);
         FrozenValue first = value.freeze();
         Consumer<Value> asFirst = model.snapshot();
@@ -95,8 +95,8 @@ final class LargeValueTest {
     @ParameterizedTest
     @EnumSource(names = {"LIST", "SET", "HASH", "SORTED_SET"})
     void memoryIsGivenBackAsElementsGo(ValueType type) {
-        LargeValue value = create(type, trial.hasher());
-        ValueModel<?> model = ValueModels.of(type, trial, Elements.SHORT);
+        LargeValue value = create(type, seeded.hasher());
+        ValueModel<?> model = ValueModels.of(type, seeded, Elements.SHORT);
         model.growTo(10_000, value);
         long full = value.bytesUsed();
         model.shrinkTo(1000, value);
@@ -107,7 +107,7 @@ final class LargeValueTest {
 
     @Test
     void stepsStaySmallForAClientThatDeletesWhileItWalks() {
-        LargeSet set = new LargeSet(trial.hasher());
+        LargeSet set = new LargeSet(seeded.hasher());
         IntStream.range(0, 20_000).forEach(number -> set.add(Bytes.of(number)));
         long cursor = 0;
         do {
@@ -121,13 +121,13 @@ final class LargeValueTest {
 
     @Test
     void aDeepTreeKeepsItsRanksThroughRemovalsOfWideRanges() {
-        LargeSortedSet set = new LargeSortedSet(trial.hasher());
+        LargeSortedSet set = new LargeSortedSet(seeded.hasher());
         List<Integer> expected =
                 new ArrayList<>(IntStream.range(0, 150_000).boxed().toList());
         expected.forEach(number -> set.put(Bytes.of(number), number));
         while (!expected.isEmpty()) {
-            int rank = trial.below(expected.size());
-            int count = 1 + trial.below((expected.size() - rank + 1) / 2);
+            int rank = seeded.below(expected.size());
+            int count = 1 + seeded.below((expected.size() - rank + 1) / 2);
             set.removeRange(rank, count);
             expected.subList(rank, rank + count).clear();
             set.checkInvariants();
@@ -140,8 +140,8 @@ final class LargeValueTest {
 
     @Test
     void aHugeElementIsNotCopiedForItsNeighbours() {
-        Bytes huge = trial.bytes(1 << 20);
-        LargeHash hash = new LargeHash(trial.hasher());
+        Bytes huge = seeded.bytes(1 << 20);
+        LargeHash hash = new LargeHash(seeded.hasher());
         LargeList list = new LargeList();
         hash.put(Bytes.of("huge"), huge, Expiry.NEVER);
         list.push(End.LEFT, huge);
@@ -150,7 +150,7 @@ final class LargeValueTest {
         try (FrozenValue frozenHash = hash.freeze();
                 FrozenValue frozenList = list.freeze()) {
             for (int number = 0; number < 2000; number++) {
-                hash.put(Bytes.of(number % 50), Elements.SHORT.next(trial), Expiry.NEVER);
+                hash.put(Bytes.of(number % 50), Elements.SHORT.next(seeded), Expiry.NEVER);
                 list.insert(huge, number % 2 == 0 ? End.LEFT : End.RIGHT, Bytes.of(number));
             }
             assertEquals(1, frozenHash.value().size());
@@ -172,11 +172,11 @@ final class LargeValueTest {
 
     @Test
     void aStringHasNoRoomUntilItGrowsAndThenIsRarelyCopied() {
-        LargeString string = new LargeString(trial.bytes(5000));
+        LargeString string = new LargeString(seeded.bytes(5000));
         assertThat(string.bytes().array()).hasSize(5000);
         Set<byte[]> arrays = Collections.newSetFromMap(new IdentityHashMap<>());
         while (string.size() < 3_000_000) {
-            string.write((int) string.size(), trial.bytes(100));
+            string.write((int) string.size(), seeded.bytes(100));
             arrays.add(string.bytes().array());
         }
         assertThat(arrays).hasSizeLessThan(20);
@@ -185,7 +185,7 @@ final class LargeValueTest {
     /** Takes a value through the sizes, with a frozen view open during the first half of each stage. */
     private void assertMatchesModel(ValueType type, Elements elements, Hasher hasher, int... sizes) {
         LargeValue value = create(type, hasher);
-        ValueModel<?> model = ValueModels.of(type, trial, elements);
+        ValueModel<?> model = ValueModels.of(type, seeded, elements);
         for (int size : sizes) {
             Consumer<Value> unchanged = model.snapshot();
             int halfway = (model.size() + size) / 2;

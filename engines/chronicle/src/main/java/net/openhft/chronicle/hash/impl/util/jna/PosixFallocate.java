@@ -1,6 +1,6 @@
 package net.openhft.chronicle.hash.impl.util.jna;
 
-import io.mortise.engines.paged.files.Room;
+import io.mortise.engines.paged.files.FreeSpace;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -24,7 +24,7 @@ public final class PosixFallocate {
         ByteBuffer head = ByteBuffer.allocate((int) Math.min(HEAD_BYTES, length));
         new FileInputStream(descriptor).getChannel().read(head, offset);
         FileChannel file = new FileOutputStream(descriptor).getChannel();
-        Room.allocate(file, offset, offset + length);
+        FreeSpace.allocate(file, offset, offset + length);
         file.write(head.flip(), offset);
     }
 }

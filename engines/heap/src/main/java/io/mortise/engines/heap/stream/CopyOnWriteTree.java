@@ -1,0 +1,235 @@
+package io.mortise.engines.heap.stream;
+
+import io.mortise.engines.heap.large.Generations;
+import java.util.Arrays;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ordered map that is frozen in constant time: a B+tree whose nodes are copied on write while a view can see them.
+ *
+ * <p>Keys mostly arrive at the top and leave at the bottom. A full node that gets a new highest key therefore stays
+ * full and starts a new neighbour, and nodes are not merged: one shrinks its arrays as it drains, and goes when it is
+ * empty. In a branch, a key is a lower bound of its child; the first child takes whatever lies below the second.
+ */
+final class CopyOnWriteTree<K extends Comparable<K>, V> {
+    private static final int FAN_OUT = 64;
+
+    private final Generations generations;
+    private Node root;
+    private long size;
+
+    CopyOnWriteTree(Generations generations) {
+        this(generations, new Node(true, generations.current(), new Object[1], new Object[1], 0), 0);
+    }
+
+    private CopyOnWriteTree(Generations generations, Node root, long size) {
+        this.generations = generations;
+        this.root = root;
+        this.size = size;
+    }
+
+    /** A tree with the same nodes. Only one of the two may be changed, and only in a later generation than theirs. */
+    CopyOnWriteTree<K, V> fork() {
+        return new CopyOnWriteTree<>(generations, root, size);
+    }
+
+    long size() {
+        return size;
+    }
+
+    @Nullable
+    V get(K key) {
+        Node node = root;
+        while (!node.leaf) {
+            node = node.child(route(node, key));
+        }
+        int index = search(node, key);
+        return index < 0 ? null : value(node, index);
+    }
+
+    /** The value of the lowest key, in a tree that is not empty. */
+    V first() {
+        Node node = root;
+        while (!node.leaf) {
+            node = node.child(0);
+        }
+        return value(node, 0);
+    }
+
+    /** The value of the highest key, in a tree that is not empty. */
+    V last() {
+        Node node = root;
+        while (!node.leaf) {
+            node = node.child(node.size - 1);
+        }
+        return value(node, node.size - 1);
+    }
+
+    /** The value of the highest key that is not above the given one. */
+    @Nullable
+    V floor(K key) {
+        return floor(root, key);
+    }
+
+    /** Visits values going up or down from the key, for as long as the visitor returns true. */
+    void visit(K from, boolean descending, Predicate<V> visitor) {
+        visit(root, from, descending, visitor);
+    }
+
+    void put(K key, V value) {
+        root = writable(root);
+        Node sibling = put(root, key, value);
+        if (sibling != null) {
+            Object[] keys = {root.keys[0], sibling.keys[0]};
+            root = new Node(false, generations.current(), keys, new Object[] {root, sibling}, 2);
+        }
+    }
+
+    /** Removes a key that is there. */
+    void remove(K key) {
+        root = writable(root);
+        remove(root, key);
+        size--;
+        while (!root.leaf && root.size == 1) {
+            root = root.child(0);
+        }
+    }
+
+    private @Nullable V floor(Node node, K key) {
+        if (node.leaf) {
+            int index = atOrBelow(search(node, key));
+            return index < 0 ? null : value(node, index);
+        }
+        int index = route(node, key);
+        V found = floor(node.child(index), key);
+        return found != null || index == 0 ? found : floor(node.child(index - 1), key);
+    }
+
+    private boolean visit(Node node, K from, boolean descending, Predicate<V> visitor) {
+        int index = node.leaf ? search(node, from) : route(node, from);
+        if (index < 0) {
+            index = descending ? atOrBelow(index) : ~index;
+        }
+        for (; index >= 0 && index < node.size; index += descending ? -1 : 1) {
+            if (!(node.leaf ? visitor.test(value(node, index)) : visit(node.child(index), from, descending, visitor))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns the node's new right neighbour, if it had to split. */
+    private @Nullable Node put(Node node, K key, V value) {
+        if (!node.leaf) {
+            int index = route(node, key);
+            Node sibling = put(writableChild(node, index), key, value);
+            return sibling == null ? null : node.insert(index + 1, sibling.keys[0], sibling);
+        }
+        int index = search(node, key);
+        if (index >= 0) {
+            node.slots[index] = value;
+            return null;
+        }
+        size++;
+        return node.insert(~index, key, value);
+    }
+
+    private void remove(Node node, K key) {
+        int index = node.leaf ? search(node, key) : route(node, key);
+        if (!node.leaf) {
+            remove(writableChild(node, index), key);
+        }
+        if (node.leaf || node.child(index).size == 0) {
+            node.delete(index);
+        }
+    }
+
+    private Node writableChild(Node parent, int index) {
+        Node child = writable(parent.child(index));
+        parent.slots[index] = child;
+        return child;
+    }
+
+    private Node writable(Node node) {
+        return generations.isShared(node.generation)
+                ? new Node(node.leaf, generations.current(), node.keys.clone(), node.slots.clone(), node.size)
+                : node;
+    }
+
+    private int search(Node leaf, K key) {
+        return Arrays.binarySearch(leaf.keys, 0, leaf.size, key);
+    }
+
+    private int route(Node branch, K key) {
+        return atOrBelow(Arrays.binarySearch(branch.keys, 1, branch.size, key));
+    }
+
+    private static int atOrBelow(int searchResult) {
+        return searchResult >= 0 ? searchResult : ~searchResult - 1;
+    }
+
+    @SuppressWarnings("unchecked") // Only put fills a leaf.
+    private V value(Node leaf, int index) {
+        return (V) leaf.slots[index];
+    }
+
+    /** Keys with their values, or with their children. */
+    private static final class Node {
+        final boolean leaf;
+        final int generation;
+        Object[] keys;
+        Object[] slots;
+        int size;
+
+        Node(boolean leaf, int generation, Object[] keys, Object[] slots, int size) {
+            this.leaf = leaf;
+            this.generation = generation;
+            this.keys = keys;
+            this.slots = slots;
+            this.size = size;
+        }
+
+        Node child(int index) {
+            return (Node) slots[index];
+        }
+
+        /** Returns the new right neighbour, if this node was full. */
+        @Nullable
+        Node insert(int index, Object key, Object slot) {
+            if (size == keys.length) {
+                resize(size < FAN_OUT ? Math.min(2 * size, FAN_OUT) : size + 1);
+            }
+            System.arraycopy(keys, index, keys, index + 1, size - index);
+            System.arraycopy(slots, index, slots, index + 1, size - index);
+            keys[index] = key;
+            slots[index] = slot;
+            size++;
+            return size > FAN_OUT ? splitAt(index == FAN_OUT ? FAN_OUT : FAN_OUT / 2) : null;
+        }
+
+        void delete(int index) {
+            size--;
+            System.arraycopy(keys, index + 1, keys, index, size - index);
+            System.arraycopy(slots, index + 1, slots, index, size - index);
+            Arrays.fill(keys, size, size + 1, null);
+            Arrays.fill(slots, size, size + 1, null);
+            if (size < keys.length / 4) {
+                resize(keys.length / 2);
+            }
+        }
+
+        private Node splitAt(int index) {
+            Object[] upperKeys = Arrays.copyOfRange(keys, index, size);
+            Node upper = new Node(leaf, generation, upperKeys, Arrays.copyOfRange(slots, index, size), size - index);
+            size = index;
+            resize(index);
+            return upper;
+        }
+
+        private void resize(int capacity) {
+            keys = Arrays.copyOf(keys, capacity);
+            slots = Arrays.copyOf(slots, capacity);
+        }
+    }
+}
