@@ -155,7 +155,7 @@ final class TlsSetup {
 
     private static List<String> protocols(String text) throws IOException {
         List<String> chosen = new ArrayList<>();
-        List<String> names = Format.names().parse(text);
+        List<String> names = Format.words().parse(text);
         boolean namesNewer = names.stream().anyMatch(name -> PROTOCOLS.stream().anyMatch(name::equalsIgnoreCase));
         for (String name : names) {
             if (namesNewer && OLD_PROTOCOLS.stream().anyMatch(name::equalsIgnoreCase)) {
