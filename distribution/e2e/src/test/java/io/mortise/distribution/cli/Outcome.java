@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.cli.Cli;
-import io.mortise.cli.console.ProgramArguments;
 import io.mortise.cli.console.Console;
+import io.mortise.cli.console.ProgramArguments;
 import io.mortise.client.Bytes;
 import io.mortise.client.Request;
 import java.io.ByteArrayInputStream;

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>Any other is stamped {@code after} the fingerprint of the AOF that lay beside it.
  * </ul>
  *
- * {@link RdbOwnership} tells the last RDB file from an earlier one that was copied back. If Redis or an operator has changed the files, nothing is guessed: the verdict says so, and the start follows {@code appendonly} or ends.
+ * {@link RdbOwnership} tells the last RDB file from an earlier one that was copied back. If Redis or an operator has
+ * changed the files, nothing is guessed: the verdict says so, and start-up follows {@code appendonly} or fails.
  */
 final class RdbAofPrecedence {
     static final String AUX_FIELD = "mortise-aof";

@@ -21,8 +21,8 @@ public interface Persistence {
 
     /**
      * Tells the watcher whether loading the files would be the right way to recover from a crash. That is so when
-     * persistence is enabled and has been in use since start-up, or has written a file since. The watcher is called once
-     * the data is loaded, and soon after the answer changes. Call it in {@link Extension#start}.
+     * persistence is enabled and has been in use since start-up, or has written a file since. The watcher is called
+     * once the data is loaded, and soon after the answer changes. Call it in {@link Extension#start}.
      */
     void watch(Consumer<Boolean> watcher);
 
@@ -32,16 +32,22 @@ public interface Persistence {
     /** Connects replication. To receive {@link Replicator#loaded}, call it in {@link Extension#start}. */
     void setReplicator(Replicator replicator);
 
-    /** Rewrites the files, because all data was replaced without being journalled, as by a full sync. Needs the gate. */
+    /**
+     * Rewrites the files, because all data was replaced without being journalled, as by a full sync. Needs the gate.
+     */
     void dataReplaced();
 
-    /** Stops writing the files until {@link #dataReplaced()}, because the data is about to be replaced. Needs the gate. */
+    /**
+     * Stops writing the files until {@link #dataReplaced()}, because the data is about to be replaced. Needs the gate.
+     */
     void suspend();
 
     /** Whether writing is {@linkplain #suspend() suspended}. Safe on any thread. */
     boolean isSuspended();
 
-    /** Whether persistence is enabled, and the files still hold the data from before a replacement. Safe on any thread. */
+    /**
+     * Whether persistence is enabled, and the files still hold the data from before a replacement. Safe on any thread.
+     */
     boolean holdsReplacedData();
 
     /** Whether the AOF is on but does not hold every write yet, as during its first rewrite. Safe on any thread. */
@@ -50,7 +56,9 @@ public interface Persistence {
     /** Whether the AOF is synced to disk up to this journal position. Safe on any thread. */
     boolean hasSynced(long position);
 
-    /** Rechecks the clients that wait in {@code WAITAOF}, because a replica has reported progress. Safe on any thread. */
+    /**
+     * Rechecks the clients that wait in {@code WAITAOF}, because a replica has reported progress. Safe on any thread.
+     */
     void replicasAdvanced();
 
     /** What persistence needs from replication. */
