@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /**
  * The plainest possible version of a type, kept in step with a value under test. Each operation is done to both, and
- * their answers are compared. A new type needs one subclass, and a line in {@link #of}.
+ * their answers are compared. A new type needs one subclass, and a line in {@link ValueModels#of}.
  *
  * @param <V> the type's interface
  */
