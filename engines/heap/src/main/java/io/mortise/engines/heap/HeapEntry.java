@@ -159,7 +159,7 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
         return partition().hasher();
     }
 
-    /** Takes what {@pointer #copyForOverflow} gave as the value. */
+    /** Takes what {@link #copyForOverflow} gave as the value. */
     void setOverflowString(Object overflowValue) {
         setOverflowValue(
                 overflowValue instanceof OverflowBytes ? ValueFormat.STRING : ValueFormat.LARGE_STRING, overflowValue);

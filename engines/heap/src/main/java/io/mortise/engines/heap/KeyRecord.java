@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * flags:  | mark | overflow value | has field deadline | has expiry time | format: 4 bits |
  * </pre>
  *
- * A name or value that is in the {@pointer OverflowTable} is stood in for by its 4-byte number there; such a name has the length
+ * A name or value that is in the {@link OverflowTable} is stood in for by its 4-byte number there; such a name has the length
  * -1. The field deadline is the earliest expiry time of a hash's fields. A record always lies in the smallest slot that
  * holds it, so its length tells how far it can grow in place.
  */
@@ -154,7 +154,7 @@ abstract class KeyRecord {
         return length == OVERFLOW_NAME ? name.equals(name()) : name.equalsRange(slab, offset + HEADER, length);
     }
 
-    /** The time under which the expiry index has the record: the earlier of the expiry time and the field deadline, or {@pointer Expiry#NEVER}. */
+    /** The time under which the expiry index has the record: the earlier of the expiry time and the field deadline, or {@link Expiry#NEVER}. */
     final long deadline() {
         long key = expiresAt();
         long fields = fieldDeadline();
@@ -169,7 +169,7 @@ abstract class KeyRecord {
         return slab;
     }
 
-    /** Where in {@pointer #slab()} the value starts. */
+    /** Where in {@link #slab()} the value starts. */
     final int inlineStart() {
         return offset + valueAt();
     }

@@ -8,7 +8,7 @@ import java.util.random.RandomGenerator;
 /**
  * A partition's {@linkplain KeyPointer pointers}, in order of prefix.
  *
- * <p>This is extendible hashing: the first bits of a prefix pick a {@pointer Segment} from a directory, where a segment
+ * <p>This is extendible hashing: the first bits of a prefix pick a {@link Segment} from a directory, where a segment
  * with fewer bits of its own fills several places. Segments grow, shrink, split and merge one at a time and have a
  * bounded size, so no step takes longer as the partition grows.
  */
@@ -52,14 +52,14 @@ public final class KeyIndex {
         return segmentBytes + (long) directory.length * Integer.BYTES;
     }
 
-    /** The first pointer that may be that of the hash, or {@pointer KeyPointer#NONE}. It is safe without the lock. */
+    /** The first pointer that may be that of the hash, or {@link KeyPointer#NONE}. It is safe without the lock. */
     public long first(long hash) {
         int prefix = KeyPointer.prefix(hash);
         long[] segment = segment(prefix);
         return segment == null ? KeyPointer.NONE : matching(segment[Segment.seek(segment, prefix)], prefix);
     }
 
-    /** The next pointer with the same prefix, or {@pointer KeyPointer#NONE}. */
+    /** The next pointer with the same prefix, or {@link KeyPointer#NONE}. */
     public long next(long pointer) {
         int prefix = KeyPointer.prefix(pointer);
         long[] segment = segment(prefix);
@@ -109,7 +109,7 @@ public final class KeyIndex {
         segment[Segment.slotOf(segment, pointer)] = replacement;
     }
 
-    /** Visits pointers as {@pointer Partition#scan} visits entries. */
+    /** Visits pointers as {@link Partition#scan} visits entries. */
     public long scan(long from, int count, LongConsumer visitor) {
         int remaining = Math.max(1, count);
         int previous = -1;
