@@ -13,7 +13,7 @@ import io.mortise.cli.console.ReplyFormat;
 import io.mortise.cli.shell.CliSession;
 import io.mortise.cli.shell.ReplyDisplay;
 import io.mortise.cli.shell.Shell;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import java.io.IOException;
@@ -116,35 +116,35 @@ public final class Cli {
     }
 
     private Request request() {
-        List<Bytes> words = new ArrayList<>(arguments.last(options.words.size()));
+        List<ByteString> words = new ArrayList<>(arguments.last(options.words.size()));
         if (options.quotedInput) {
             words.replaceAll(Cli::unquote);
         }
         if (options.lastFromInput && options.inputTag != null) {
             throw new CliException("Options -x and -X are mutually exclusive.");
         } else if (options.lastFromInput) {
-            words.add(Bytes.of(console.readAll()));
+            words.add(ByteString.of(console.readAll()));
         } else if (options.inputTag != null) {
             int index = words.indexOf(arguments.bytesOf(options.inputTag));
             if (index < 0) {
                 throw new CliException("No argument is '" + options.inputTag + "', the tag of -X.");
             }
-            words.set(index, Bytes.of(console.readAll()));
+            words.set(index, ByteString.of(console.readAll()));
         }
         return options.script == null ? new Request(words) : evaluation(options.script, words);
     }
 
-    private static Bytes unquote(Bytes word) {
+    private static ByteString unquote(ByteString word) {
         return LineSyntax.split(word.toArray())
                 .filter(words -> words.size() == 1)
                 .orElseThrow(() -> new CliException("Invalid quoted string"))
                 .get(0);
     }
 
-    private static Request evaluation(Path script, List<Bytes> words) {
-        int comma = words.indexOf(Bytes.of(","));
-        List<Bytes> keys = comma < 0 ? words : words.subList(0, comma);
-        List<Bytes> rest = comma < 0 ? List.of() : words.subList(comma + 1, words.size());
+    private static Request evaluation(Path script, List<ByteString> words) {
+        int comma = words.indexOf(ByteString.of(","));
+        List<ByteString> keys = comma < 0 ? words : words.subList(0, comma);
+        List<ByteString> rest = comma < 0 ? List.of() : words.subList(comma + 1, words.size());
         try {
             return Request.of("EVAL", Files.readAllBytes(script), keys.size(), keys, rest);
         } catch (IOException e) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Reply.Aggregate;
 import io.mortise.client.Reply.Scalar;
@@ -29,7 +29,7 @@ final class PipeMode {
     private final RespClient client;
     private final Console console;
     private final Duration timeout;
-    private final Bytes marker = Bytes.of(UUID.randomUUID().toString());
+    private final ByteString marker = ByteString.of(UUID.randomUUID().toString());
 
     private volatile boolean allRead;
     private volatile @Nullable CliException inputFailure;

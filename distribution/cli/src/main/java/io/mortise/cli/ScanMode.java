@@ -5,13 +5,13 @@ import io.mortise.cli.console.Console;
 import io.mortise.cli.console.HumanFormat;
 import io.mortise.cli.console.RawFormat;
 import io.mortise.cli.console.ReplyFormat;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
 import java.time.Duration;
 
 /** {@code --scan}: prints the keys that match, one on a line and a page at a time. */
-record ScanMode(Bytes pattern, int pageSize, Duration interval, boolean quoted) {
+record ScanMode(ByteString pattern, int pageSize, Duration interval, boolean quoted) {
     private static final String START = "0";
 
     void print(RespClient client, Console console) {

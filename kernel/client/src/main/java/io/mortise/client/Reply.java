@@ -23,7 +23,7 @@ public sealed interface Reply {
     }
 
     /** Returns the content of a scalar, and fails on any other reply. */
-    default Bytes bytes() {
+    default ByteString bytes() {
         throw new IllegalStateException("Expected a scalar, but the reply is " + this);
     }
 
@@ -43,7 +43,7 @@ public sealed interface Reply {
     }
 
     /** Returns the content of every scalar in this reply, at any depth, in order. */
-    default List<Bytes> leaves() {
+    default List<ByteString> leaves() {
         return List.of();
     }
 
@@ -63,7 +63,7 @@ public sealed interface Reply {
     }
 
     /** A single value. Numbers keep their text, since {@code 1e+30} and {@code 1.0E30} are different replies. */
-    record Scalar(Scalar.Kind kind, Bytes bytes) implements Reply {
+    record Scalar(Scalar.Kind kind, ByteString bytes) implements Reply {
         /** The type of a scalar. */
         public enum Kind {
             STATUS(RespType.STATUS),
@@ -89,7 +89,7 @@ public sealed interface Reply {
         }
 
         @Override
-        public List<Bytes> leaves() {
+        public List<ByteString> leaves() {
             return List.of(bytes);
         }
 
@@ -110,7 +110,7 @@ public sealed interface Reply {
         }
 
         @Override
-        public Bytes bytes() {
+        public ByteString bytes() {
             return value.bytes();
         }
 
@@ -120,7 +120,7 @@ public sealed interface Reply {
         }
 
         @Override
-        public List<Bytes> leaves() {
+        public List<ByteString> leaves() {
             return value.leaves();
         }
 
@@ -151,8 +151,8 @@ public sealed interface Reply {
         }
 
         @Override
-        public List<Bytes> leaves() {
-            List<Bytes> leaves = new ArrayList<>();
+        public List<ByteString> leaves() {
+            List<ByteString> leaves = new ArrayList<>();
             for (Reply each : elements) {
                 leaves.addAll(each.leaves());
             }

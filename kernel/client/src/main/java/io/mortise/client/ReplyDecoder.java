@@ -56,7 +56,7 @@ final class ReplyDecoder {
     }
 
     private Scalar scalar(Scalar.Kind kind) throws IOException {
-        return new Scalar(kind, Bytes.adopt(reader.contentAsArray()));
+        return new Scalar(kind, ByteString.adopt(reader.contentAsArray()));
     }
 
     private Aggregate aggregate(Aggregate.Kind kind, int depth) throws IOException {

@@ -75,7 +75,7 @@ final class ReplyDecoderTest {
     void nestingIsLimited(String level) throws IOException {
         Reply deepest = read(level.repeat(ReplyDecoder.MAX_DEPTH) + "+end/");
         assertThat(deepest.toString()).contains("+end");
-        assertThat(deepest.leaves()).endsWith(Bytes.of("end"));
+        assertThat(deepest.leaves()).endsWith(ByteString.of("end"));
 
         assertThatIOException()
                 .isThrownBy(() -> read(level.repeat(100_000) + "+end/"))
@@ -88,7 +88,7 @@ final class ReplyDecoderTest {
         String text = "0123456789".repeat(10_000);
 
         assertThat(read("*3/+" + text + "/$100000/" + text + "/:1/", piece).leaves())
-                .containsExactly(Bytes.of(text), Bytes.of(text), Bytes.of("1"));
+                .containsExactly(ByteString.of(text), ByteString.of(text), ByteString.of("1"));
     }
 
     private static Reply read(String wire) throws IOException {

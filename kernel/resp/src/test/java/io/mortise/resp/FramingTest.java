@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
@@ -60,7 +60,7 @@ final class FramingTest {
 
         assertThat(client.read().isError()).isFalse();
         assertThat(client.call("LRANGE", "list", 0, -1).leaves())
-                .isEqualTo(RequestSyntax.parse(words).words());
+                .isEqualTo(RequestSyntax.parse(words).arguments());
     }
 
     @ParameterizedTest
@@ -119,7 +119,7 @@ final class FramingTest {
 
     @Test
     void clientMayWriteAWholeLongPipelineBeforeItReads() {
-        Bytes payload = Bytes.of("x".repeat(10_000));
+        ByteString payload = ByteString.of("x".repeat(10_000));
 
         List<Reply> replies = client.pipeline(Collections.nCopies(3000, Request.of("ECHO", payload)));
 

@@ -3,7 +3,7 @@ package io.mortise.testkit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Request;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -31,8 +31,8 @@ public final class RequestSyntax {
         return new Request(words(line));
     }
 
-    private static List<Bytes> words(String line) {
-        List<Bytes> words = new ArrayList<>();
+    private static List<ByteString> words(String line) {
+        List<ByteString> words = new ArrayList<>();
         int end = line.stripTrailing().length();
         Matcher word = WORD.matcher(line);
         for (int position = 0; position < end; position = word.end()) {
@@ -43,19 +43,20 @@ public final class RequestSyntax {
                 words.addAll(expand(word.group("bare")));
             } else {
                 int times = word.group("times") == null ? 1 : Integer.parseInt(word.group("times"));
-                words.add(Bytes.of(unescape(word.group("quoted")).repeat(times).getBytes(ISO_8859_1)));
+                words.add(ByteString.of(
+                        unescape(word.group("quoted")).repeat(times).getBytes(ISO_8859_1)));
             }
         }
         return words;
     }
 
-    private static List<Bytes> expand(String bare) {
+    private static List<ByteString> expand(String bare) {
         Matcher series = SERIES.matcher(bare);
         if (!series.matches()) {
-            return List.of(Bytes.of(bare));
+            return List.of(ByteString.of(bare));
         }
         return LongStream.rangeClosed(Long.parseLong(series.group(2)), Long.parseLong(series.group(3)))
-                .mapToObj(number -> Bytes.of(series.group(1) + number + series.group(4)))
+                .mapToObj(number -> ByteString.of(series.group(1) + number + series.group(4)))
                 .toList();
     }
 

@@ -1,6 +1,6 @@
 package io.mortise.testkit;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.RespClient;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.Map;
 /** A server that one test after another uses, and that can be put back as it was at the start. */
 public final class SharedServer<T extends TestServer> implements AutoCloseable {
     private final T server;
-    private final Map<Bytes, Bytes> firstSettings;
+    private final Map<ByteString, ByteString> firstSettings;
 
     public SharedServer(T server) {
         this.server = server;
@@ -28,7 +28,7 @@ public final class SharedServer<T extends TestServer> implements AutoCloseable {
                     .filter(name -> !name.text().equals("default"))
                     .forEach(name -> client.require("ACL", "DELUSER", name));
             client.require("ACL", "LOG", "RESET");
-            Map<Bytes, Bytes> current = settings(client);
+            Map<ByteString, ByteString> current = settings(client);
             firstSettings.forEach((name, value) -> {
                 if (!value.equals(current.get(name))) {
                     client.require("CONFIG", "SET", name, value);
@@ -38,9 +38,9 @@ public final class SharedServer<T extends TestServer> implements AutoCloseable {
         return server;
     }
 
-    private static Map<Bytes, Bytes> settings(RespClient client) {
-        List<Bytes> flat = client.require("CONFIG", "GET", "*").leaves();
-        Map<Bytes, Bytes> settings = new HashMap<>();
+    private static Map<ByteString, ByteString> settings(RespClient client) {
+        List<ByteString> flat = client.require("CONFIG", "GET", "*").leaves();
+        Map<ByteString, ByteString> settings = new HashMap<>();
         for (int index = 0; index < flat.size(); index += 2) {
             settings.put(flat.get(index), flat.get(index + 1));
         }

@@ -7,7 +7,7 @@ import io.mortise.cli.connection.ServerAddress;
 import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
 import io.mortise.cli.console.RawFormat;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import java.util.List;
 import java.util.Locale;
@@ -61,12 +61,12 @@ public final class ClusterTool {
     }
 
     /** Returns whether the subcommand succeeded, and for {@code check}, whether the cluster is healthy. */
-    public boolean run(String subcommand, List<Bytes> arguments) {
+    public boolean run(String subcommand, List<ByteString> arguments) {
         if (options.keysAtOnce < 1 || options.timeoutMillis < 1) {
             throw new CliException("[ERR] --cluster-pipeline and --cluster-timeout must be above 0.");
         }
         try (Cluster cluster = new Cluster(target, options, output)) {
-            List<String> words = arguments.stream().map(Bytes::text).toList();
+            List<String> words = arguments.stream().map(ByteString::text).toList();
             NodeCommands membership = new NodeCommands(cluster, options, output);
             switch (subcommand.toLowerCase(Locale.ROOT)) {
                 case "create" -> {
@@ -123,8 +123,8 @@ public final class ClusterTool {
         return options.searchMultipleOwners ? checks.checkOwners() && healthy : healthy;
     }
 
-    private boolean call(Cluster cluster, List<Bytes> command) {
-        output.step("Calling " + command.stream().map(Bytes::escaped).collect(joining(" ")));
+    private boolean call(Cluster cluster, List<ByteString> command) {
+        output.step("Calling " + command.stream().map(ByteString::escaped).collect(joining(" ")));
         boolean allSucceeded = cluster.unreachable().isEmpty();
         for (NodeClient node : cluster.nodes()) {
             if (!(node.self().isPrimary() ? options.onlyReplicas : options.onlyPrimaries)) {

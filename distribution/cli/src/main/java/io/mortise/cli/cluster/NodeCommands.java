@@ -2,7 +2,7 @@ package io.mortise.cli.cluster;
 
 import io.mortise.cli.connection.ServerAddress;
 import io.mortise.cli.console.CliException;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -48,7 +48,7 @@ record NodeCommands(Cluster cluster, ClusterOptions options, ClusterOutput outpu
     /** Keys that move to the node will be used with the cluster's functions. */
     private void copyFunctionsTo(NodeClient node) {
         output.step("Getting functions from cluster");
-        Bytes functions = cluster.entry().require("FUNCTION", "DUMP").bytes();
+        ByteString functions = cluster.entry().require("FUNCTION", "DUMP").bytes();
         if (!node.require("FUNCTION", "LIST").elements().isEmpty()) {
             throw new CliException("[ERR] Node " + node + " already has functions. Remove them with FUNCTION FLUSH.");
         }

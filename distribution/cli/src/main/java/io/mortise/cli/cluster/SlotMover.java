@@ -2,7 +2,7 @@ package io.mortise.cli.cluster;
 
 import io.mortise.cli.connection.ServerAddress;
 import io.mortise.cli.console.CliException;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,7 +31,7 @@ record SlotMover(Cluster cluster, ClusterOptions options) {
         // The source makes the connection, and may know the target by another address than this program does.
         ServerAddress.Tcp address =
                 source.viewOf(target.id()).map(NodeLine::address).orElse(target.address());
-        for (List<Bytes> keys = batch(slot, source); !keys.isEmpty(); keys = batch(slot, source)) {
+        for (List<ByteString> keys = batch(slot, source); !keys.isEmpty(); keys = batch(slot, source)) {
             List<String> replace = options.replace ? List.of("REPLACE") : List.of();
             Reply reply = source.call(
                     "MIGRATE",
@@ -56,7 +56,7 @@ record SlotMover(Cluster cluster, ClusterOptions options) {
         }
     }
 
-    private List<Bytes> batch(int slot, NodeClient source) {
+    private List<ByteString> batch(int slot, NodeClient source) {
         return source.require("CLUSTER", "GETKEYSINSLOT", slot, options.keysAtOnce)
                 .leaves();
     }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
 import io.mortise.cli.console.ProgramArguments;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -80,8 +80,8 @@ public final class ConnectionOptions {
                 : new ServerAddress.Tcp(
                         host != null ? host : requireNonNullElse(parts.host(), DEFAULT_HOST),
                         port != null ? port : requireNonNullElse(parts.port(), DEFAULT_PORT));
-        Bytes secret = password(password != null ? arguments.bytesOf(password) : parts.password(), console);
-        Bytes name = user != null ? arguments.bytesOf(user) : parts.user();
+        ByteString secret = password(password != null ? arguments.bytesOf(password) : parts.password(), console);
+        ByteString name = user != null ? arguments.bytesOf(user) : parts.user();
         return new ConnectionSpec(
                 new Connector(tls.sockets(parts.tls()), timeout),
                 endpoint,
@@ -90,13 +90,13 @@ public final class ConnectionOptions {
                 resp3);
     }
 
-    private @Nullable Bytes password(@Nullable Bytes given, Console console) {
+    private @Nullable ByteString password(@Nullable ByteString given, Console console) {
         if (askPassword) {
             return ask(console);
         }
         if (given == null) {
             String inherited = console.environment().get("REDISCLI_AUTH");
-            return inherited == null ? null : Bytes.of(inherited);
+            return inherited == null ? null : ByteString.of(inherited);
         }
         if (!noWarning) {
             console.printError(
@@ -105,7 +105,7 @@ public final class ConnectionOptions {
         return given;
     }
 
-    private static Bytes ask(Console console) {
+    private static ByteString ask(Console console) {
         if (console.readsTerminal()) {
             return PasswordPrompt.ask();
         }
@@ -113,6 +113,6 @@ public final class ConnectionOptions {
         if (line == null) {
             throw new CliException("--askpass found no password on standard input");
         }
-        return Bytes.of(new String(line, UTF_8).replaceFirst("\r$", ""));
+        return ByteString.of(new String(line, UTF_8).replaceFirst("\r$", ""));
     }
 }

@@ -1,12 +1,12 @@
 package io.mortise.cli.connection;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Request;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A password, and the user's name unless it is the default one. */
-public record Login(@Nullable Bytes user, Bytes password) {
+public record Login(@Nullable ByteString user, ByteString password) {
     /** Returns the request that logs in. */
     public Request request() {
         return user == null ? Request.of("AUTH", password) : Request.of("AUTH", user, password);

@@ -1,7 +1,7 @@
 package io.mortise.cli.connection;
 
 import io.mortise.cli.console.CliException;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import java.io.IOException;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -14,7 +14,7 @@ import org.jline.terminal.TerminalBuilder;
 final class PasswordPrompt {
     private PasswordPrompt() {}
 
-    static Bytes ask() {
+    static ByteString ask() {
         try (Terminal terminal = TerminalBuilder.builder()
                 .systemOutput(TerminalBuilder.SystemOutput.SysErrOrSysOut)
                 .graphemeCluster(false)
@@ -24,7 +24,7 @@ final class PasswordPrompt {
                     .terminal(terminal)
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                     .build();
-            return Bytes.of(reader.readLine("Please input password: ", '*'));
+            return ByteString.of(reader.readLine("Please input password: ", '*'));
         } catch (UserInterruptException | EndOfFileException e) {
             throw new CliException("No password was given");
         } catch (IOException e) {

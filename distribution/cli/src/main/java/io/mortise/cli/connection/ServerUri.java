@@ -3,7 +3,7 @@ package io.mortise.cli.connection;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.mortise.cli.console.CliException;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import java.net.URLDecoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 record ServerUri(
         boolean tls,
-        @Nullable Bytes user,
-        @Nullable Bytes password,
+        @Nullable ByteString user,
+        @Nullable ByteString password,
         @Nullable String host,
         @Nullable Integer port,
         @Nullable Integer database) {
@@ -27,7 +27,7 @@ record ServerUri(
             + "(?:(?:(?<user>[^:]+)?:)?(?<password>.+)?@)?"
             + "(?:\\[(?<ipv6>[^]]+)]|(?<host>[^:/@?]+))?(?::(?<port>\\d{1,5}))?(?:/(?<database>\\d{1,9})?)?");
 
-    static ServerUri parse(Bytes uri) {
+    static ServerUri parse(ByteString uri) {
         Matcher parts = FORM.matcher(new String(uri.toArray(), ISO_8859_1));
         if (!parts.matches()) {
             throw new CliException(
@@ -42,12 +42,12 @@ record ServerUri(
                 number(parts.group("database")));
     }
 
-    private static @Nullable Bytes decode(@Nullable String part) {
+    private static @Nullable ByteString decode(@Nullable String part) {
         if (part == null) {
             return null;
         }
         try {
-            return Bytes.of(
+            return ByteString.of(
                     URLDecoder.decode(part.replace("+", "%2B"), ISO_8859_1).getBytes(ISO_8859_1));
         } catch (IllegalArgumentException e) {
             throw new CliException("Invalid URI: a % in the user or password must be written %25");

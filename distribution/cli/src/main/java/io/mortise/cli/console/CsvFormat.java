@@ -1,6 +1,6 @@
 package io.mortise.cli.console;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Reply.Aggregate;
 import io.mortise.client.Reply.Scalar;
@@ -33,7 +33,7 @@ public record CsvFormat() implements ReplyFormat {
             case INTEGER, DOUBLE, BIG_NUMBER -> scalar.text();
             case BOOLEAN -> ReplyFormat.truth(scalar);
             case ERROR, BULK_ERROR -> "ERROR," + LineSyntax.quote(scalar.bytes());
-            case STATUS, BULK, VERBATIM -> LineSyntax.quote(Bytes.of(ReplyFormat.content(scalar)));
+            case STATUS, BULK, VERBATIM -> LineSyntax.quote(ByteString.of(ReplyFormat.content(scalar)));
         };
     }
 }

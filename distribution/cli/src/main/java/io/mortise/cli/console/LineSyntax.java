@@ -1,6 +1,6 @@
 package io.mortise.cli.console;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -24,17 +24,17 @@ public final class LineSyntax {
     }
 
     /** Returns the words, or nothing if a quote is left open, or is closed in the middle of a word. */
-    public static Optional<List<Bytes>> split(byte[] line) {
+    public static Optional<List<ByteString>> split(byte[] line) {
         return new LineSyntax(line).all();
     }
 
     /** Returns a word as it is compared with a command's name or keyword. */
-    public static String keyword(Bytes word) {
+    public static String keyword(ByteString word) {
         return word.text().toLowerCase(Locale.ROOT);
     }
 
     /** Returns the bytes in double quotes, as printable ASCII. */
-    public static String quote(Bytes word) {
+    public static String quote(ByteString word) {
         StringBuilder text = new StringBuilder("\"");
         for (byte each : word.toArray()) {
             if (each == '"' || each == '\\') {
@@ -50,8 +50,8 @@ public final class LineSyntax {
         return text.append('"').toString();
     }
 
-    private Optional<List<Bytes>> all() {
-        List<Bytes> words = new ArrayList<>();
+    private Optional<List<ByteString>> all() {
+        List<ByteString> words = new ArrayList<>();
         while (position < line.length) {
             if (atEndOfWord()) {
                 position++;
@@ -66,7 +66,7 @@ public final class LineSyntax {
                     return Optional.empty();
                 }
             }
-            words.add(Bytes.of(word.toByteArray()));
+            words.add(ByteString.of(word.toByteArray()));
         }
         return Optional.of(words);
     }

@@ -1,6 +1,6 @@
 package io.mortise.cli.console;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Reply.Attributed;
 import io.mortise.client.Reply.Scalar;
@@ -26,6 +26,6 @@ public interface ReplyFormat {
 
     /** Returns {@code true} or {@code false} for a boolean. */
     static String truth(Scalar scalar) {
-        return Boolean.toString(scalar.bytes().equals(Bytes.of("t")));
+        return Boolean.toString(scalar.bytes().equals(ByteString.of("t")));
     }
 }

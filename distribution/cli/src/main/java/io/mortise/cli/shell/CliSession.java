@@ -6,7 +6,7 @@ import io.mortise.cli.connection.ServerAddress;
 import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.LineSyntax;
 import io.mortise.cli.console.ReplyFormat;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Reply.Aggregate;
 import io.mortise.client.Request;
@@ -73,7 +73,7 @@ public final class CliSession implements AutoCloseable {
 
     /** Runs a command and shows its reply. For {@code MONITOR}, this lasts as long as the connection. */
     void run(Request request) {
-        String name = LineSyntax.keyword(request.word(0));
+        String name = LineSyntax.keyword(request.argument(0));
         replaceIfClosed();
         try {
             Optional<Reply> reply = exchange(name, request);
@@ -181,7 +181,7 @@ public final class CliSession implements AutoCloseable {
     /** Sends a request and returns its reply. Confirmations, which stand in for a reply, are shown as they come. */
     private Optional<Reply> exchange(String name, Request request) {
         RespClient open = connect();
-        int awaited = subscriptions.confirmationsOf(name, request.words().size() - 1);
+        int awaited = subscriptions.confirmationsOf(name, request.arguments().size() - 1);
         open.send(request);
         while (true) {
             Reply reply = ReplyFormat.bare(open.read());
@@ -243,7 +243,7 @@ public final class CliSession implements AutoCloseable {
         if (reply.isError()) {
             return;
         }
-        List<Bytes> words = request.words();
+        List<ByteString> words = request.arguments();
         switch (name) {
             case "multi" -> {
                 inTransaction = true;
@@ -275,7 +275,7 @@ public final class CliSession implements AutoCloseable {
         }
     }
 
-    private void greet(List<Bytes> words, Reply reply) {
+    private void greet(List<ByteString> words, Reply reply) {
         if (reply instanceof Aggregate facts) {
             target = target.withResp3(facts.kind() == Aggregate.Kind.MAP);
         }

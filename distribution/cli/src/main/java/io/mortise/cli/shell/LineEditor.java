@@ -3,7 +3,7 @@ package io.mortise.cli.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mortise.cli.console.LineSyntax;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
@@ -73,7 +73,7 @@ final class LineEditor extends LineReaderImpl {
         int room = terminal.getSize().getColumns() - prompt.columnLength() - shown.columnLength() - 2;
         if (doAutosuggestion && room > 0) {
             List<String> words = LineSyntax.split(line.getBytes(UTF_8)).orElse(List.of()).stream()
-                    .map(Bytes::text)
+                    .map(ByteString::text)
                     .toList();
             String hint = catalog.hint(withoutRepeats(words));
             if (!hint.isEmpty()) {

@@ -83,8 +83,9 @@ public record ReplyDisplay(Console console, ReplyFormat format, boolean showsPus
     }
 
     private static boolean isReport(Request request) {
-        String name = LineSyntax.keyword(request.word(0));
+        String name = LineSyntax.keyword(request.argument(0));
         return REPORTS.contains(name)
-                || (request.words().size() > 1 && REPORTS.contains(name + " " + LineSyntax.keyword(request.word(1))));
+                || (request.arguments().size() > 1
+                        && REPORTS.contains(name + " " + LineSyntax.keyword(request.argument(1))));
     }
 }

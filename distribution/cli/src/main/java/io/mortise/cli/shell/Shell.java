@@ -6,7 +6,7 @@ import io.mortise.cli.connection.ServerAddress;
 import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
 import io.mortise.cli.console.LineSyntax;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Request;
 import java.time.Duration;
 import java.util.Arrays;
@@ -75,11 +75,11 @@ public final class Shell {
 
     /** Runs one line, which may begin with a number of repeats. Returns false if it says to quit. */
     boolean runLine(byte[] line) {
-        Optional<List<Bytes>> split = LineSyntax.split(line);
+        Optional<List<ByteString>> split = LineSyntax.split(line);
         if (split.isEmpty()) {
             return refuse("Invalid argument(s)");
         }
-        List<Bytes> words = split.get();
+        List<ByteString> words = split.get();
         if (words.isEmpty()) {
             return true;
         }
@@ -109,11 +109,11 @@ public final class Shell {
 
     /** A negative number of times is for ever. */
     private void repeat(Request request, long times) {
-        String name = LineSyntax.keyword(request.word(0));
+        String name = LineSyntax.keyword(request.argument(0));
         if (name.equals("help") || name.equals("?")) {
             session.connect();
             console.print(CommandCatalog.of(session)
-                    .help(request.words().stream()
+                    .help(request.arguments().stream()
                             .skip(1)
                             .map(LineSyntax::keyword)
                             .toList()));

@@ -1,6 +1,6 @@
 package io.mortise.cli.shell;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Reply.Scalar;
 import java.util.HashSet;
@@ -14,7 +14,7 @@ import java.util.Set;
  */
 final class Subscriptions {
     /** By the command that subscribes. */
-    private final Map<String, Set<Bytes>> channels =
+    private final Map<String, Set<ByteString>> channels =
             Map.of("subscribe", new HashSet<>(), "psubscribe", new HashSet<>(), "ssubscribe", new HashSet<>());
 
     /** Returns the first element of what has the shape of a message or confirmation, and else an empty text. */
@@ -30,7 +30,7 @@ final class Subscriptions {
 
     /** Returns how many confirmations answer a command with this many arguments; none if it is not of pub/sub. */
     int confirmationsOf(String command, int arguments) {
-        Set<Bytes> affected = channels.get(command.replace("unsub", "sub"));
+        Set<ByteString> affected = channels.get(command.replace("unsub", "sub"));
         if (affected == null) {
             return 0;
         }
@@ -39,9 +39,9 @@ final class Subscriptions {
 
     /** Takes note of a confirmation, and ignores a message. */
     void note(String kind, Reply confirmation) {
-        Set<Bytes> affected = channels.get(kind.replace("unsub", "sub"));
+        Set<ByteString> affected = channels.get(kind.replace("unsub", "sub"));
         if (affected != null) {
-            List<Bytes> channel = confirmation.elements().get(1).leaves();
+            List<ByteString> channel = confirmation.elements().get(1).leaves();
             if (kind.contains("unsub")) {
                 channel.forEach(affected::remove);
             } else {

@@ -3,7 +3,7 @@ package io.mortise.cli.connection;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import java.util.Arrays;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,7 +21,7 @@ final class ServerUriTest {
             redis://ann:a:b@c+%ff@[::1]:1 | [false, "ann", "a:b@c+\\xff", ::1, 1, null]
             """)
     void everyPartIsOptional(String text, String parts) {
-        ServerUri uri = ServerUri.parse(Bytes.of(text));
+        ServerUri uri = ServerUri.parse(ByteString.of(text));
 
         assertThat(Arrays.asList(uri.tls(), uri.user(), uri.password(), uri.host(), uri.port(), uri.database()))
                 .hasToString(parts);
@@ -36,7 +36,7 @@ final class ServerUriTest {
                 "redis://:secret@host/x"
             })
     void aRefusalDoesNotRepeatThePassword(String text) {
-        assertThatThrownBy(() -> ServerUri.parse(Bytes.of(text)))
+        assertThatThrownBy(() -> ServerUri.parse(ByteString.of(text)))
                 .hasMessageStartingWith("Invalid URI")
                 .hasMessageNotContaining("secret");
     }

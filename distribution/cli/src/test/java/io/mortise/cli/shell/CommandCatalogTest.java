@@ -2,7 +2,7 @@ package io.mortise.cli.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import java.util.List;
 import java.util.stream.Stream;
@@ -77,7 +77,7 @@ final class CommandCatalogTest {
                 Stream.of(elements)
                         .map(each -> each instanceof Reply reply
                                 ? reply
-                                : new Reply.Scalar(Reply.Scalar.Kind.BULK, Bytes.of(each.toString())))
+                                : new Reply.Scalar(Reply.Scalar.Kind.BULK, ByteString.of(each.toString())))
                         .toList());
     }
 }

@@ -2,7 +2,7 @@ package io.mortise.distribution.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
@@ -123,7 +123,7 @@ class RandomRulesIT {
 
     /** Redis checks none of a request's keys if it cannot find them all. Mortise checks those that it finds. */
     private boolean isOnlyStricter(Request request, Reply reply) {
-        List<Bytes> words = request.words();
+        List<ByteString> words = request.arguments();
         return reply.toString().endsWith(" key\"")
                 && redis.call("COMMAND", "GETKEYS", words.subList(3, words.size()))
                         .toString()
@@ -168,7 +168,7 @@ class RandomRulesIT {
     }
 
     private static List<String> texts(Reply reply) {
-        return reply.leaves().stream().map(Bytes::text).toList();
+        return reply.leaves().stream().map(ByteString::text).toList();
     }
 
     private static List<String> words(String text) {

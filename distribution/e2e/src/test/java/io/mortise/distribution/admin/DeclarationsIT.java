@@ -112,8 +112,8 @@ class DeclarationsIT {
         try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
             List<Request> questions = new ArrayList<>();
             for (Request sample : samples(sharedWith(redis))) {
-                questions.add(Request.of("COMMAND", "GETKEYS", sample.words()));
-                questions.add(Request.of("COMMAND", "GETKEYSANDFLAGS", sample.words()));
+                questions.add(Request.of("COMMAND", "GETKEYS", sample.arguments()));
+                questions.add(Request.of("COMMAND", "GETKEYSANDFLAGS", sample.arguments()));
             }
             assertThat(questions)
                     .allSatisfy(question -> assertThat(mortise.call(question)).isEqualTo(redis.call(question)));

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.testkit.Await;
@@ -314,7 +314,7 @@ final class CommandLineIT {
 
         void await(String ending) {
             Await.until(
-                    "the output ends in " + Bytes.of(ending),
+                    "the output ends in " + ByteString.of(ending),
                     PATIENCE,
                     () -> out.toString(UTF_8).endsWith(ending));
         }

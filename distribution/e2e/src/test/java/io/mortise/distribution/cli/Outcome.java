@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.cli.Cli;
 import io.mortise.cli.console.Console;
 import io.mortise.cli.console.ProgramArguments;
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Request;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -90,6 +90,6 @@ public record Outcome(int status, String out, String err) {
     }
 
     private static List<String> texts(Object... words) {
-        return Request.of(words).words().stream().map(Bytes::text).toList();
+        return Request.of(words).arguments().stream().map(ByteString::text).toList();
     }
 }

@@ -103,7 +103,7 @@ final class Appender implements Runnable {
     /** Most requests are sent to the wrong node. Those are not kept; a value that is in no history is a fault. */
     private void record(Node server, Request request, Reply reply, Duration began) {
         if (!reply.isError()) {
-            positions.put(request.word(2).text(), reply.integer());
+            positions.put(request.argument(2).text(), reply.integer());
             record(server, request, began, History.Outcome.ACKNOWLEDGED);
         } else if (!reply.text().startsWith("MOVED")) {
             record(server, request, began, History.Outcome.REFUSED);
@@ -112,6 +112,11 @@ final class Appender implements Runnable {
 
     private void record(Node server, Request request, Duration began, History.Outcome outcome) {
         history.record(
-                node.toString(), server, request.word(1).text(), request.word(2).text(), began, outcome);
+                node.toString(),
+                server,
+                request.argument(1).text(),
+                request.argument(2).text(),
+                began,
+                outcome);
     }
 }

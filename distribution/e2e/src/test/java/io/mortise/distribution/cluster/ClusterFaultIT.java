@@ -2,7 +2,7 @@ package io.mortise.distribution.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.distribution.fault.Clients;
 import io.mortise.distribution.fault.History;
 import io.mortise.distribution.fault.Nemesis;
@@ -275,7 +275,7 @@ class ClusterFaultIT {
                             .map(reply -> lists.computeIfAbsent(
                                     key,
                                     unused -> reply.leaves().stream()
-                                            .map(Bytes::text)
+                                            .map(ByteString::text)
                                             .toList()))
                             .isPresent());
         }

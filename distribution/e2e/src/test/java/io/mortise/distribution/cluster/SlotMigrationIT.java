@@ -2,7 +2,7 @@ package io.mortise.distribution.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
@@ -71,7 +71,7 @@ class SlotMigrationIT {
             for (Node node : primary.equals(trio.a) ? List.of(trio.a, trio.r) : List.of(trio.b)) {
                 assertThat(Nodes.require(node, "CLUSTER", "GETKEYSINSLOT", ownSlot, 1000)
                                 .leaves())
-                        .map(Bytes::text)
+                        .map(ByteString::text)
                         .containsAll(keys)
                         .allMatch(key -> key.startsWith(ownTag)
                                 || Nodes.require(node, "CLUSTER", "KEYSLOT", key)

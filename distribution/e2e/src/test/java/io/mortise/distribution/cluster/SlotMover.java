@@ -1,6 +1,6 @@
 package io.mortise.distribution.cluster;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fault.Node;
@@ -71,14 +71,14 @@ final class SlotMover {
     }
 
     private void migrate(RespClient giver, Node to) {
-        for (List<Bytes> key = next(giver); !key.isEmpty(); key = next(giver)) {
+        for (List<ByteString> key = next(giver); !key.isEmpty(); key = next(giver)) {
             giver.require("MIGRATE", "127.0.0.1", to.publicPort(), key, 0, MIGRATE_MILLIS, "REPLACE");
             moved.incrementAndGet();
             Await.elapsed(PACE);
         }
     }
 
-    private List<Bytes> next(RespClient giver) {
+    private List<ByteString> next(RespClient giver) {
         return giver.require("CLUSTER", "GETKEYSINSLOT", slot, 1).leaves();
     }
 }

@@ -2,7 +2,7 @@ package io.mortise.distribution.concurrency;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
@@ -81,7 +81,7 @@ final class AtomicityIT {
                                 assertThat(integers(client, "DBSIZE")).containsOnly(1))
                 .run();
 
-        assertThat(observer.call("MGET", KEYS).leaves()).containsExactly(Bytes.of("token"));
+        assertThat(observer.call("MGET", KEYS).leaves()).containsExactly(ByteString.of("token"));
     }
 
     @Test

@@ -1,6 +1,6 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import java.util.Collections;
@@ -115,9 +115,10 @@ public final class Command {
 
     /** A number that follows the same word as before has kept its meaning; any other is new. */
     private boolean bringsInAvoidedNumber(Request valid, Request mutant) {
-        List<Bytes> words = mutant.words();
+        List<ByteString> words = mutant.arguments();
         return IntStream.range(1, words.size())
                 .filter(index -> Numbers.parse(words.get(index)).stream().anyMatch(avoided))
-                .anyMatch(index -> Collections.indexOfSubList(valid.words(), words.subList(index - 1, index + 1)) < 0);
+                .anyMatch(index ->
+                        Collections.indexOfSubList(valid.arguments(), words.subList(index - 1, index + 1)) < 0);
     }
 }

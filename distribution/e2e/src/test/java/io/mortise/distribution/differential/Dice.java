@@ -1,6 +1,6 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -44,10 +44,10 @@ public final class Dice {
     }
 
     /** Returns arbitrary bytes. */
-    public Bytes bytes(int length) {
+    public ByteString bytes(int length) {
         byte[] bytes = new byte[length];
         random.nextBytes(bytes);
-        return Bytes.of(bytes);
+        return ByteString.of(bytes);
     }
 
     void shuffle(List<?> items) {

@@ -1,6 +1,6 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Request;
 import io.mortise.testkit.RequestSyntax;
 import java.util.ArrayList;
@@ -48,12 +48,12 @@ final class Draft {
         add(key(dice.pick(families)));
     }
 
-    private Bytes key(String family) {
+    private ByteString key(String family) {
         if (dice.percent(5)) {
             return RequestSyntax.parse(dice.percent(20) ? "\"\"" : "\"" + family + ":\\x00\\xff\\r\\n\"")
-                    .word(0);
+                    .argument(0);
         }
-        return Bytes.of(family + ":" + dice.between(0, KEYS_PER_FAMILY - 1));
+        return ByteString.of(family + ":" + dice.between(0, KEYS_PER_FAMILY - 1));
     }
 
     Request toRequest() {

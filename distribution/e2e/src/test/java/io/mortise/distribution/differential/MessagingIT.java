@@ -92,7 +92,7 @@ final class MessagingIT {
 
     /** Redis leaves open the order of patterns, of listed channels and of a wholesale unsubscription. */
     private static List<String> normalized(Request request, List<Reply> replies) {
-        boolean anyOrder = request.words().size() == 1 || request.toString().contains("CHANNELS");
+        boolean anyOrder = request.arguments().size() == 1 || request.toString().contains("CHANNELS");
         Stream<?> parts = anyOrder ? replies.stream().flatMap(reply -> reply.leaves().stream()) : replies.stream();
         return parts.map(Object::toString).sorted().toList();
     }

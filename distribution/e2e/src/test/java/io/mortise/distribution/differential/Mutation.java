@@ -1,6 +1,6 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Request;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,14 +10,14 @@ import java.util.stream.IntStream;
 
 /** Spoils a valid request as a user might: a word missing, doubled, misplaced, in lower case or plain wrong. */
 final class Mutation {
-    private static final List<List<Bytes>> AWKWARD_WORDS = List.of(
+    private static final List<List<ByteString>> AWKWARD_WORDS = List.of(
             Vocabulary.EDGE_INTEGERS, Vocabulary.EDGE_FLOATS, Vocabulary.MALFORMED_NUMBERS, Vocabulary.ODD_STRINGS);
 
     private Mutation() {}
 
     /** Makes one change, or sometimes two, which shows which of two faults a server reports first. */
     static Request of(Request valid, Dice dice) {
-        List<Bytes> words = new ArrayList<>(valid.words());
+        List<ByteString> words = new ArrayList<>(valid.arguments());
         for (int changes = dice.percent(80) ? 1 : 2; changes > 0; changes--) {
             if (words.size() == 1) {
                 words.add(awkwardWord(dice));
@@ -28,7 +28,7 @@ final class Mutation {
         return new Request(words);
     }
 
-    private static void change(List<Bytes> words, Dice dice) {
+    private static void change(List<ByteString> words, Dice dice) {
         int last = words.size() - 1;
         int index = dice.between(1, last);
         switch (dice.between(0, 9)) {
@@ -43,7 +43,7 @@ final class Mutation {
         }
     }
 
-    private static int indexOfNumber(List<Bytes> words, Dice dice, int otherwise) {
+    private static int indexOfNumber(List<ByteString> words, Dice dice, int otherwise) {
         List<Integer> numbers = IntStream.range(1, words.size())
                 .filter(index -> Numbers.parse(words.get(index)).isPresent())
                 .boxed()
@@ -51,11 +51,11 @@ final class Mutation {
         return numbers.isEmpty() ? otherwise : dice.pick(numbers);
     }
 
-    private static Bytes keywordInLowerCase(Bytes word) {
-        return word.text().matches("[A-Z_]{2,}") ? Bytes.of(word.text().toLowerCase(Locale.ROOT)) : word;
+    private static ByteString keywordInLowerCase(ByteString word) {
+        return word.text().matches("[A-Z_]{2,}") ? ByteString.of(word.text().toLowerCase(Locale.ROOT)) : word;
     }
 
-    private static Bytes awkwardWord(Dice dice) {
+    private static ByteString awkwardWord(Dice dice) {
         return dice.pick(dice.pick(AWKWARD_WORDS));
     }
 }

@@ -1,6 +1,6 @@
 package io.mortise.distribution.differential;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 
@@ -10,7 +10,7 @@ final class Numbers {
 
     private Numbers() {}
 
-    static OptionalDouble parse(Bytes word) {
+    static OptionalDouble parse(ByteString word) {
         String text = word.text();
         return DECIMAL.matcher(text).matches() ? OptionalDouble.of(Double.parseDouble(text)) : OptionalDouble.empty();
     }

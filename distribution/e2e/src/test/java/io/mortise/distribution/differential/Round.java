@@ -2,7 +2,7 @@ package io.mortise.distribution.differential;
 
 import static java.util.stream.Collectors.joining;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.distribution.differential.ServerPair.Exchange;
@@ -62,7 +62,11 @@ final class Round {
         }
         if (command.isExpiring() && !exchange.expected().isError()) {
             // A key stored with a time in the past counts in DBSIZE until something looks it up.
-            send(Request.of("EXISTS", request.words().subList(1, request.words().size())), Comparison.EXACT);
+            send(
+                    Request.of(
+                            "EXISTS",
+                            request.arguments().subList(1, request.arguments().size())),
+                    Comparison.EXACT);
         }
         boolean realigned =
                 command.realignment().isPresent() && !exchange.expected().equals(exchange.actual());
@@ -75,7 +79,7 @@ final class Round {
 
     private Exchange send(Request request, Comparison comparison) {
         Exchange exchange = servers.exchange(request);
-        String name = request.word(0).text().toUpperCase(Locale.ROOT);
+        String name = request.argument(0).text().toUpperCase(Locale.ROOT);
         exchange.verify(name.equals("EXEC") ? this::agreeOnQueuedCommands : comparison);
         history.add(exchange);
         followTransaction(name, exchange, comparison);
@@ -112,12 +116,12 @@ final class Round {
 
     /** Lists the last commands that name one of the request's keys, or if there are none, the last of all. */
     String historyOf(Request request) {
-        List<Bytes> keys = request.words().stream()
+        List<ByteString> keys = request.arguments().stream()
                 .skip(1)
-                .filter(word -> word.equals(request.word(1)) || word.text().matches("(?s)[a-z-]+:.*"))
+                .filter(word -> word.equals(request.argument(1)) || word.text().matches("(?s)[a-z-]+:.*"))
                 .toList();
         List<Exchange> related = history.stream()
-                .filter(exchange -> exchange.request().words().stream().anyMatch(keys::contains))
+                .filter(exchange -> exchange.request().arguments().stream().anyMatch(keys::contains))
                 .toList();
         List<Exchange> shown = related.isEmpty() ? history : related;
         return shown.stream()

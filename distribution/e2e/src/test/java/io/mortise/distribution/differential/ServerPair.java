@@ -54,7 +54,7 @@ final class ServerPair implements AutoCloseable {
 
     private static List<Reply> readToMarker(RespClient client) {
         return Stream.generate(client::read)
-                .takeWhile(reply -> !reply.leaves().contains(MARKER.word(1)))
+                .takeWhile(reply -> !reply.leaves().contains(MARKER.argument(1)))
                 .toList();
     }
 
@@ -70,7 +70,7 @@ final class ServerPair implements AutoCloseable {
     }
 
     void requireOfReference(Request request) {
-        reference.require(request.words());
+        reference.require(request.arguments());
     }
 
     private static Reply read(RespClient client, Request request, String server) {

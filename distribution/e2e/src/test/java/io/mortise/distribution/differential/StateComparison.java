@@ -5,7 +5,7 @@ import static io.mortise.distribution.differential.Comparison.MILLIS;
 import static io.mortise.distribution.differential.Comparison.PAIRS;
 import static io.mortise.distribution.differential.Comparison.UNORDERED;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import java.util.List;
 
@@ -28,7 +28,7 @@ final class StateComparison {
         }
     }
 
-    private void verifyKey(Bytes key) {
+    private void verifyKey(ByteString key) {
         String type = servers.compare(EXACT, "TYPE", key).text();
         servers.compare(MILLIS, "PEXPIRETIME", key);
         switch (type) {
@@ -42,17 +42,17 @@ final class StateComparison {
         }
     }
 
-    private void verifyHash(Bytes key) {
+    private void verifyHash(ByteString key) {
         servers.compare(PAIRS, "HGETALL", key);
-        List<Bytes> fields = servers.compare(UNORDERED, "HKEYS", key).leaves();
+        List<ByteString> fields = servers.compare(UNORDERED, "HKEYS", key).leaves();
         servers.compare(MILLIS, "HPEXPIRETIME", key, "FIELDS", fields.size(), fields);
     }
 
-    private void verifyStream(Bytes key) {
+    private void verifyStream(ByteString key) {
         servers.compare(EXACT, "XRANGE", key, "-", "+");
         servers.compare(StreamReplies.INFO, "XINFO", "STREAM", key);
         for (Reply group : servers.compare(EXACT, "XINFO", "GROUPS", key).elements()) {
-            Bytes name = group.elements().get(1).bytes();
+            ByteString name = group.elements().get(1).bytes();
             servers.compare(StreamReplies.INFO, "XINFO", "CONSUMERS", key, name);
             servers.compare(StreamReplies.PENDING, "XPENDING", key, name, "-", "+", 1_000_000);
         }

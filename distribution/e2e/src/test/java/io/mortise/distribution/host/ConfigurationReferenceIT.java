@@ -2,7 +2,7 @@ package io.mortise.distribution.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
@@ -51,7 +51,7 @@ class ConfigurationReferenceIT {
     @EnumSource(names = {"REDIS_7_4", "REDIS_8_8", "VALKEY_9_1"})
     @NeedsPeer
     void everySettingOfThePeerIsKnown(Peer peer, Servers servers) {
-        List<Bytes> known = names(servers.mortise());
+        List<ByteString> known = names(servers.mortise());
         assertThat(names(servers.peer(peer)))
                 .filteredOn(name -> !known.contains(name))
                 .isEmpty();
@@ -72,9 +72,9 @@ class ConfigurationReferenceIT {
         }
     }
 
-    private static List<Bytes> names(ServerProcess server) {
+    private static List<ByteString> names(ServerProcess server) {
         try (RespClient client = server.connect()) {
-            List<Bytes> pairs = client.require("CONFIG", "GET", "*").leaves();
+            List<ByteString> pairs = client.require("CONFIG", "GET", "*").leaves();
             return IntStream.range(0, pairs.size() / 2)
                     .mapToObj(pair -> pairs.get(2 * pair))
                     .toList();

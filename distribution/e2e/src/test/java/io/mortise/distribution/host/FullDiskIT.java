@@ -2,7 +2,7 @@ package io.mortise.distribution.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
@@ -122,7 +122,7 @@ final class FullDiskIT {
                 .toList();
         client.require("SADD", "set", values);
         client.require("SET", "kept", "old");
-        Bytes payload = client.require("DUMP", "set").bytes();
+        ByteString payload = client.require("DUMP", "set").bytes();
         int key = 0;
         while (!client.call("COPY", "set", key).isError()) {
             assertThat(client.require("SCARD", key++).integer()).isEqualTo(values.size());

@@ -60,7 +60,7 @@ class StreamJournalIT {
             mortise.require("CONFIG", "SET", "stream-node-max-entries", 2);
             mortise.require("PROBE.JOURNAL");
             for (String write : WRITES) {
-                mortise.require(RequestSyntax.parse(write).words());
+                mortise.require(RequestSyntax.parse(write).arguments());
                 replay(mortise.require("PROBE.JOURNAL"), redis);
                 assertThat(state(mortise)).as(write).matches(actual -> StreamReplies.INFO.agree(state(redis), actual));
             }

@@ -2,7 +2,7 @@ package io.mortise.distribution.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.rdb.Contents;
@@ -118,9 +118,9 @@ class LargerThanHeapIT {
     void theHeapEngineRestoresALongStringOnlyIfItFits() {
         client.require("SETRANGE", "long", 3_000_000, "y");
         String digest = ask("DEBUG DIGEST-VALUE long");
-        Bytes fitting = client.require("DUMP", "long").bytes();
+        ByteString fitting = client.require("DUMP", "long").bytes();
         client.require("SETRANGE", "long", LAST, "z");
-        Bytes tooLong = client.require("DUMP", "long").bytes();
+        ByteString tooLong = client.require("DUMP", "long").bytes();
         client.require("SELECT", 2);
         client.require("RESTORE", "long", 0, fitting);
 
@@ -134,7 +134,7 @@ class LargerThanHeapIT {
     void aListOfLongElementsIsMovedAndRewritten() {
         byte[] noise = new byte[500_000];
         new Random(1).nextBytes(noise);
-        Bytes element = Bytes.of(noise);
+        ByteString element = ByteString.of(noise);
         int count = LAST / noise.length;
         client.require("SELECT", 3);
         for (int index = 0; index < count; index++) {

@@ -3,7 +3,7 @@ package io.mortise.distribution.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.client.tls.Authorities;
@@ -59,7 +59,7 @@ class TlsIT {
         server = Servers.startMortise(Engine.HEAP, Map.of(), flags("any"));
         operator = server.connect();
         firstSettings = operator.require("CONFIG", "GET", "tls-*").leaves().stream()
-                .map(Bytes::text)
+                .map(ByteString::text)
                 .toList();
         port = Integer.parseInt(firstSettings.get(firstSettings.indexOf("tls-port") + 1));
     }

@@ -2,7 +2,7 @@ package io.mortise.distribution.rdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
 import io.mortise.testkit.ServerProcess;
@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** What a server holds: its digest, and what a digest leaves out, which is expiry times, stream history and groups. */
-public record Contents(String digest, Map<String, List<Bytes>> details) {
+public record Contents(String digest, Map<String, List<ByteString>> details) {
 
     private static final int DATABASES = 16;
 
@@ -24,10 +24,10 @@ public record Contents(String digest, Map<String, List<Bytes>> details) {
 
     public static Contents of(ServerProcess server) {
         try (RespClient client = server.connect()) {
-            Map<String, List<Bytes>> details = new TreeMap<>();
+            Map<String, List<ByteString>> details = new TreeMap<>();
             for (int database = 0; database < DATABASES; database++) {
                 client.require("SELECT", database);
-                for (Bytes key : client.require("KEYS", "*").leaves()) {
+                for (ByteString key : client.require("KEYS", "*").leaves()) {
                     details.put(database + " " + key, details(client, key));
                 }
             }
@@ -55,11 +55,12 @@ public record Contents(String digest, Map<String, List<Bytes>> details) {
                 (key, expected) -> assertThat(actual.details.get(key)).as(key).containsExactlyElementsOf(expected));
     }
 
-    private static List<Bytes> details(RespClient client, Bytes key) {
-        List<Bytes> details = new ArrayList<>(client.require("PEXPIRETIME", key).leaves());
+    private static List<ByteString> details(RespClient client, ByteString key) {
+        List<ByteString> details =
+                new ArrayList<>(client.require("PEXPIRETIME", key).leaves());
         String type = client.require("TYPE", key).text();
         if (type.equals("hash")) {
-            List<Bytes> fields =
+            List<ByteString> fields =
                     client.require("HKEYS", key).leaves().stream().sorted().toList();
             details.addAll(client.require("HPEXPIRETIME", key, "FIELDS", fields.size(), fields)
                     .leaves());
@@ -73,7 +74,7 @@ public record Contents(String digest, Map<String, List<Bytes>> details) {
         return details;
     }
 
-    private static void collect(Reply reply, List<Bytes> details) {
+    private static void collect(Reply reply, List<ByteString> details) {
         if (!(reply instanceof Reply.Aggregate)) {
             details.addAll(reply.leaves());
             return;

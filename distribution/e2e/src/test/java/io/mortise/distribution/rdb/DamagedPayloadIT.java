@@ -2,7 +2,7 @@ package io.mortise.distribution.rdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
@@ -55,7 +55,7 @@ class DamagedPayloadIT {
                 Request.of("MGET", "key"),
                 Request.of("DUMP", "key")));
         if (replies.get(1).isError()) {
-            assertThat(replies.get(2).leaves()).containsExactly(Bytes.of("before"));
+            assertThat(replies.get(2).leaves()).containsExactly(ByteString.of("before"));
         } else if (!(replies.get(3) instanceof Reply.Absent)) {
             client.require("RESTORE", "again", 0, replies.get(3).bytes(), "REPLACE");
         }

@@ -2,7 +2,7 @@ package io.mortise.distribution.rdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.RespClient;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.NeedsPeer;
@@ -145,7 +145,7 @@ class InterchangeIT {
             for (int database : Dataset.DATABASES) {
                 from.require("SELECT", database);
                 to.require("SELECT", database);
-                for (Bytes key : from.require("KEYS", "*").leaves()) {
+                for (ByteString key : from.require("KEYS", "*").leaves()) {
                     long expiresAt =
                             Math.max(0, from.require("PEXPIRETIME", key).integer());
                     to.require(

@@ -2,7 +2,7 @@ package io.mortise.distribution.rdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
@@ -131,7 +131,7 @@ class MigrateIT {
 
     @Test
     void aTargetThatStopsReadingIsGivenUp() throws IOException {
-        source.require("SET", "large", Bytes.of(randomBytes()));
+        source.require("SET", "large", ByteString.of(randomBytes()));
         try (ServerSocket deaf = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             source.send(Request.of("MIGRATE", HOST, deaf.getLocalPort(), "large", 0, 1000));
             try (Socket connection = deaf.accept()) {

@@ -2,7 +2,7 @@ package io.mortise.distribution.rdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.differential.StreamReplies;
@@ -52,7 +52,7 @@ class WholeValuesIT {
         try (RespClient source = servers.peer(Peer.REDIS_7_4).connect();
                 ServerProcess mortise = folder.mortise();
                 RespClient client = mortise.connect()) {
-            ORIGINALS.forEach(write -> source.require(RequestSyntax.parse(write).words()));
+            ORIGINALS.forEach(write -> source.require(RequestSyntax.parse(write).arguments()));
             client.require("SET", "arrived", "in the way");
             for (String key : KEYS) {
                 source.require("PEXPIREAT", key, EXPIRES_AT);
@@ -84,7 +84,7 @@ class WholeValuesIT {
         try (RespClient mortise = servers.mortise().connect();
                 RespClient valkey = servers.peer(Peer.VALKEY_9_1).connect()) {
             ORIGINALS.forEach(
-                    write -> mortise.require(RequestSyntax.parse(write).words()));
+                    write -> mortise.require(RequestSyntax.parse(write).arguments()));
             valkey.require(
                     "RESTORE", "stream", 0, mortise.require("DUMP", "stream").bytes());
             valkey.require(
@@ -98,7 +98,7 @@ class WholeValuesIT {
         }
     }
 
-    private static int version(Bytes payload) {
+    private static int version(ByteString payload) {
         byte[] bytes = payload.toArray();
         return bytes[bytes.length - Long.BYTES - Short.BYTES];
     }

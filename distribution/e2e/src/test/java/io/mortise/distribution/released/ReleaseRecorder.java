@@ -68,7 +68,7 @@ final class ReleaseRecorder {
                                         .matches("(?s).*aof_rewrite_in_progress:0.*aof_rewrite_scheduled:0.*"));
                     }
                 } else if (!line.isEmpty() && !line.startsWith("#")) {
-                    client.require(RequestSyntax.parse(line).words());
+                    client.require(RequestSyntax.parse(line).arguments());
                 }
             }
             Table.read(release.file("expected.txt")).verify(kind.engine, server);

@@ -59,7 +59,7 @@ record TableCase(String name, List<Step> steps) {
 
     private static String exchange(Step step, RespClient client) {
         try {
-            if (!step.request().words().isEmpty()) {
+            if (!step.request().arguments().isEmpty()) {
                 client.send(step.request());
             }
             String reply = step.order().normalize(client.read()).toString();

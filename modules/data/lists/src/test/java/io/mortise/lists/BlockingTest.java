@@ -2,7 +2,7 @@ package io.mortise.lists;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
@@ -63,7 +63,7 @@ final class BlockingTest {
 
     @Test
     void repliesBeforeABlockArriveWhileItWaitsAndLaterRequestsWait() {
-        waiter.sendRaw(Bytes.of("INCR n\r\nBLPOP queue 0\r\nINCR n\r\n").toArray());
+        waiter.sendRaw(ByteString.of("INCR n\r\nBLPOP queue 0\r\nINCR n\r\n").toArray());
 
         assertThat(waiter.read()).hasToString(":1");
         awaitBlocked(1);

@@ -1,6 +1,6 @@
 package io.mortise.distribution.differential.families;
 
-import io.mortise.client.Bytes;
+import io.mortise.client.ByteString;
 import io.mortise.client.Request;
 import io.mortise.distribution.differential.Family;
 import java.util.Arrays;
@@ -15,7 +15,7 @@ final class Bitmaps extends Family {
                 "type",
                 dice -> dice.oneOf("i", "u") + "" + (dice.percent(70) ? dice.between(1, 9) : dice.between(30, 65)));
         define("edge", dice -> dice.percent(70) ? dice.between(-12, 12) : dice.between(-400, 400));
-        define("ones", dice -> Bytes.of(filled(dice.between(0, 70))));
+        define("ones", dice -> ByteString.of(filled(dice.between(0, 70))));
         define("low", dice -> dice.oneOf(-1, -128, -129, -(1L << 32), 255, 256, 1L << 62, Long.MAX_VALUE));
         define("change", "SET type place (count | low) | INCRBY type place integer");
 
@@ -48,6 +48,6 @@ final class Bitmaps extends Family {
     }
 
     private static boolean mayFail(Request request) {
-        return request.words().stream().anyMatch(word -> word.text().equalsIgnoreCase("FAIL"));
+        return request.arguments().stream().anyMatch(word -> word.text().equalsIgnoreCase("FAIL"));
     }
 }

@@ -48,6 +48,6 @@ final class Keys extends Family {
 
     /** An error that quotes a word is text in Mortise, where Redis sends raw bytes and stops at a zero. */
     private static boolean quotesBinaryWord(Request request) {
-        return request.words().stream().anyMatch(word -> !word.text().matches("[ -~]*"));
+        return request.arguments().stream().anyMatch(word -> !word.text().matches("[ -~]*"));
     }
 }

@@ -28,8 +28,8 @@ final class Sets extends Family {
         command("SPOP key [count]")
                 .compare(Comparison.SHAPE)
                 .realign((request, expected, actual) -> List.of(
-                        Request.of("SADD", request.word(1), expected.leaves()),
-                        Request.of("SREM", request.word(1), actual.leaves())));
+                        Request.of("SADD", request.argument(1), expected.leaves()),
+                        Request.of("SREM", request.argument(1), actual.leaves())));
 
         command("(SINTER | SUNION | SDIFF) key...").weight(3).compare(Comparison.UNORDERED);
         command("(SINTERSTORE | SUNIONSTORE | SDIFFSTORE) key key...").weight(2);

@@ -31,8 +31,8 @@ final class Sort extends Family {
         command("SORT_RO source {BY 'sort:w*' window [column...]}").unmutated();
         command("(SORT | SORT_RO) source ALPHA {window [column...] [STORE key:sorted]}")
                 .weight(4)
-                .except(request ->
-                        request.words().size() < 3 || !request.word(2).text().equals("ALPHA"));
+                .except(request -> request.arguments().size() < 3
+                        || !request.argument(2).text().equals("ALPHA"));
         command("SORT source BY 'nosort' window [column] STORE key:sorted")
                 .weight(2)
                 .unmutated();

@@ -80,8 +80,8 @@ final class SortedSets extends Family {
                 "(ZRANGEBYLEX | ZREVRANGEBYLEX) names name name [limit]",
                 "(ZLEXCOUNT | ZREMRANGEBYLEX) names name name")) {
             paged(syntax)
-                    .except(request -> request.words().size() > 1
-                            && !request.word(1).text().equals(NAMES));
+                    .except(request -> request.arguments().size() > 1
+                            && !request.argument(1).text().equals(NAMES));
         }
         command("ZRANGESTORE key names name name {BYLEX [REV] [limit]}").unmutated();
     }

@@ -70,8 +70,8 @@ final class Streams extends Family {
     /** Leaves out automatic ids, which each server takes from its own clock. */
     private Command adding(String syntax) {
         return command(syntax)
-                .except(request ->
-                        request.words().stream().anyMatch(word -> word.text().equals("*")));
+                .except(request -> request.arguments().stream()
+                        .anyMatch(word -> word.text().equals("*")));
     }
 
     /** Keeps mutations from bringing in an idle time that passes during the run. */

@@ -2,41 +2,42 @@ package io.mortise.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mortise.api.bytes.Bytes;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable byte string, compared unsigned. Unlike the server's {@link io.mortise.api.bytes.Bytes}, which is a view,
+ * An immutable byte string, compared unsigned. Unlike the server's {@link Bytes}, which is a view,
  * it owns its array, and its {@code toString()} quotes and escapes every byte.
  */
-public final class Bytes implements Comparable<Bytes> {
+public final class ByteString implements Comparable<ByteString> {
     private static final int MIN_ABBREVIATED_RUN = 32;
 
     private final byte[] content;
 
-    private Bytes(byte[] content) {
+    private ByteString(byte[] content) {
         this.content = content;
     }
 
     /** Returns a copy of the given bytes. */
-    public static Bytes of(byte[] content) {
-        return new Bytes(content.clone());
+    public static ByteString of(byte[] content) {
+        return new ByteString(content.clone());
     }
 
     /** Returns the text in UTF-8. */
-    public static Bytes of(String text) {
-        return new Bytes(text.getBytes(UTF_8));
+    public static ByteString of(String text) {
+        return new ByteString(text.getBytes(UTF_8));
     }
 
     /** Takes over an array that nobody will change. */
-    static Bytes adopt(byte[] content) {
-        return new Bytes(content);
+    static ByteString adopt(byte[] content) {
+        return new ByteString(content);
     }
 
     /** Returns the same bytes, without a copy, as the type that the protocol module takes. */
-    io.mortise.api.bytes.Bytes view() {
-        return io.mortise.api.bytes.Bytes.wrap(content);
+    Bytes view() {
+        return Bytes.wrap(content);
     }
 
     /** Returns the number of bytes. */
@@ -74,13 +75,13 @@ public final class Bytes implements Comparable<Bytes> {
     }
 
     @Override
-    public int compareTo(Bytes other) {
+    public int compareTo(ByteString other) {
         return Arrays.compareUnsigned(content, other.content);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Bytes bytes && Arrays.equals(content, bytes.content);
+        return other instanceof ByteString bytes && Arrays.equals(content, bytes.content);
     }
 
     @Override
@@ -93,7 +94,7 @@ public final class Bytes implements Comparable<Bytes> {
     public String toString() {
         int length = content.length;
         if (length >= MIN_ABBREVIATED_RUN && Arrays.equals(content, 0, length - 1, content, 1, length)) {
-            return new Bytes(Arrays.copyOf(content, 1)) + "*" + length;
+            return new ByteString(Arrays.copyOf(content, 1)) + "*" + length;
         }
         return '"' + escaped().replace("\"", "\\\"") + '"';
     }
