@@ -1,5 +1,8 @@
 package io.mortise.api.bytes;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
@@ -16,6 +19,8 @@ public final class Bytes implements Comparable<Bytes> {
 
     /** The empty byte string. */
     public static final Bytes EMPTY = wrap(new byte[0]);
+
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private final byte[] array;
     private final int offset;
@@ -125,7 +130,19 @@ public final class Bytes implements Comparable<Bytes> {
 
     /** Returns whether these bytes equal a range of another array. */
     public boolean equalsRange(byte[] other, int otherOffset, int otherLength) {
-        return Arrays.equals(array, offset, offset + length, other, otherOffset, otherOffset + otherLength);
+        if (length != otherLength) {
+            return false;
+        }
+        if (length < Long.BYTES || length > 4 * Long.BYTES) {
+            return Arrays.equals(array, offset, offset + length, other, otherOffset, otherOffset + length);
+        }
+        // Most keys have such a length. Four overlapping words cover them, for less than the library's call costs.
+        int last = length - Long.BYTES;
+        return (difference(0, other, otherOffset)
+                        | difference(Math.min(Long.BYTES, last), other, otherOffset)
+                        | difference(Math.max(0, last - Long.BYTES), other, otherOffset)
+                        | difference(last, other, otherOffset))
+                == 0;
     }
 
     /** Compares these bytes with a range of another array. */
@@ -165,6 +182,11 @@ public final class Bytes implements Comparable<Bytes> {
     @Override
     public String toString() {
         return new String(array, offset, length, StandardCharsets.UTF_8);
+    }
+
+    /** Returns 0 if the eight bytes from the index on equal those at the same index of the other range. */
+    private long difference(int index, byte[] other, int otherOffset) {
+        return (long) WORD.get(array, offset + index) ^ (long) WORD.get(other, otherOffset + index);
     }
 
     static int lowerCase(int character) {

@@ -93,7 +93,12 @@ final class Segment {
      */
     static int seek(long[] segment, int prefix) {
         int home = home(segment, prefix);
-        int slot = home;
+        // The first slots are counted without a branch, because the processor cannot predict how many there are.
+        int slot = home
+                + countIfPrecedes(segment[home], prefix)
+                + countIfPrecedes(segment[home + 1], prefix)
+                + countIfPrecedes(segment[home + 2], prefix)
+                + countIfPrecedes(segment[home + 3], prefix);
         while (precedes(segment[slot], prefix)) {
             if (++slot - home == LONG_SEARCH) {
                 return bisect(segment, slot, prefix);
@@ -136,7 +141,12 @@ final class Segment {
     }
 
     private static boolean precedes(long pointer, int prefix) {
-        return pointer != KeyPointer.NONE && KeyPointer.prefix(pointer) < prefix;
+        return countIfPrecedes(pointer, prefix) != 0;
+    }
+
+    /** 1 for a pointer with a smaller prefix, else 0. Subtracting one gives an empty slot the largest prefix. */
+    private static int countIfPrecedes(long pointer, int prefix) {
+        return (KeyPointer.prefix(pointer - 1) - prefix) >>> (Integer.SIZE - 1);
     }
 
     /** From a prefix's home on, the pointers that precede it come first, with no empty slot among them. */
