@@ -9,6 +9,7 @@ import io.mortise.api.host.StartupException;
 import io.mortise.core.frontend.FrontEnd;
 import io.mortise.core.store.EngineRegistry;
 import io.mortise.spi.Kernel;
+import io.mortise.spi.SystemExtension;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -139,7 +140,7 @@ public final class KernelComponent implements Kernel {
     }
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
-    synchronized void addExtension(Extension extension, ServiceReference<Extension> reference) {
+    synchronized void addExtension(Extension extension, ServiceReference<?> reference) {
         Bundle bundle = reference.getBundle();
         try {
             InstalledExtension added = InstalledExtension.of(extension, bundle.getSymbolicName(), bundle.getBundleId());
@@ -175,6 +176,19 @@ public final class KernelComponent implements Kernel {
         if (server != null) {
             server.extensions().remove(extension);
         }
+    }
+
+        /** A plain {@code @Component} publishes a class only under the interfaces that it names itself. */
+    @Reference(
+            cardinality = ReferenceCardinality.MULTIPLE,
+            policy = ReferencePolicy.DYNAMIC,
+            target = "(!(objectClass=io.mortise.api.Extension))")
+    void addSystemExtension(SystemExtension extension, ServiceReference<?> reference) {
+        addExtension(extension, reference);
+    }
+
+    void removeSystemExtension(SystemExtension extension) {
+        removeExtension(extension);
     }
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)

@@ -4,7 +4,7 @@ import io.mortise.api.Extension;
 import io.mortise.api.Server;
 import io.mortise.api.host.StartupException;
 
-/** An extension that is started with the {@link SystemServer}. Publish it as an {@link Extension} service. */
+/** An extension that is started with the {@link SystemServer}. */
 public interface SystemExtension extends Extension {
 
     /** See {@link Extension#start}. */
