@@ -11,27 +11,17 @@
 
   <!--
     The tests of the string commands need EXPIRE, and the tests of EXPIRE need SET. Maven allows no such cycle between
-    modules. So this module depends on none of them, and compiles their sources a second time. As a result, testing one
+    modules. So this module depends on no other, and compiles their sources a second time. As a result, testing one
     module with -am does not run the checks and tests of the core, the engines or the other modules.
   -->
   <properties>
     <root>${maven.multiModuleProjectDirectory}</root>
     <bnd.skip>true</bnd.skip>
     <!-- The other modules check their own sources. -->
-    <errorprone.excluded>(?!.*/io/mortise/testkit/).*</errorprone.excluded>
+    <errorprone.excluded>(?!.*/io/mortise/testkit/server/).*</errorprone.excluded>
   </properties>
 
   <dependencies>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-testkit</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-protocol</artifactId>
-      <version>${project.version}</version>
-    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
@@ -126,6 +116,11 @@
             <configuration>
               <compileSourceRoots>
                 <source>${project.build.sourceDirectory}</source>
+                <source>${root}/kernel/api/src/main/java</source>
+                <source>${root}/kernel/spi/src/main/java</source>
+                <source>${root}/kernel/protocol/src/main/java</source>
+                <source>${root}/kernel/client/src/main/java</source>
+                <source>${root}/kernel/testkit/src/main/java</source>
                 <source>${root}/kernel/core/src/main/java</source>
                 <source>${root}/kernel/resp/src/main/java</source>
                 <source>${root}/engines/common/src/main/java</source>
@@ -155,6 +150,10 @@
                 <source>${root}/modules/server/tracking/src/main/java</source>
                 <source>${root}/modules/server/transactions/src/main/java</source>
               </compileSourceRoots>
+              <excludes>
+                <!-- It needs Felix. -->
+                <exclude>io/mortise/testkit/EmbeddedServer.java</exclude>
+              </excludes>
             </configuration>
           </execution>
         </executions>
