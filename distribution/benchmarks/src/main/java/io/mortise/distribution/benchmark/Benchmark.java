@@ -1,6 +1,6 @@
 package io.mortise.distribution.benchmark;
 
-import io.mortise.distribution.benchmark.Contender.Memory;
+import io.mortise.distribution.benchmark.MeasuredServer.Memory;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -24,11 +24,11 @@ import picocli.CommandLine.Mixin;
         sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
     @Mixin
-    private final Options options = new Options();
+    private final BenchmarkOptions options = new BenchmarkOptions();
 
     private final CommandLine commandLine = new CommandLine(this);
-    private final Report report = new Report(commandLine.getOut());
-    private final List<Contender> contenders = new ArrayList<>();
+    private final MarkdownReport report = new MarkdownReport(commandLine.getOut());
+    private final List<MeasuredServer> contenders = new ArrayList<>();
     private int status = ExitCode.OK;
 
     private Benchmark() {}
@@ -43,7 +43,7 @@ public final class Benchmark implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (options.capacity < Capacity.LEAST
+        if (options.capacity < CapacitySuite.LEAST
                 || DoubleStream.of(
                                 options.rounds,
                                 options.seconds,
@@ -55,13 +55,13 @@ public final class Benchmark implements Callable<Integer> {
             throw new CommandLine.ParameterException(
                     commandLine,
                     "--rounds, --seconds, --keys and --saved-keys must be above 0, --elements and --bulk-keys at least 10,"
-                            + " and --capacity at least " + Capacity.LEAST);
+                            + " and --capacity at least " + CapacitySuite.LEAST);
         }
         try {
             attempt("The benchmark", this::runSuites);
-            attempt("The summary", this::conclude);
+            attempt("The summary", this::printSummary);
         } finally {
-            contenders.forEach(Contender::close);
+            contenders.forEach(MeasuredServer::close);
         }
         return status;
     }
@@ -69,43 +69,44 @@ public final class Benchmark implements Callable<Integer> {
     private void runSuites() {
         // The client programs inherit this process's cores.
         String self = Long.toString(ProcessHandle.current().pid());
-        Program.run(List.of("taskset", "-a", "-p", "-c", options.clientCpus, self));
+        ExternalProgram.run(List.of("taskset", "-a", "-p", "-c", options.clientCpus, self));
         for (Suite suite : options.suites) {
             switch (suite) {
                 case CORE, COMMANDS, ENGINES -> compare(suite, options.keys);
-                case BULK -> alone("The bulk suite", new Bulk(options, report)::run);
-                case REPLICATION -> alone("The replication suite", new Replication(options, report)::run);
-                case CLUSTER -> alone("The cluster suite", new Clustering(options, report)::run);
-                case START -> alone("The start", this::timeStarts);
+                case BULK -> runWithOwnServers("The bulk suite", new BulkSuite(options, report)::run);
+                case REPLICATION ->
+                    runWithOwnServers("The replication suite", new ReplicationSuite(options, report)::run);
+                case CLUSTER -> runWithOwnServers("The cluster suite", new ClusterSuite(options, report)::run);
+                case START -> runWithOwnServers("The start", this::timeStarts);
                 case MODEL, SCRIPTS, PLUGINS -> compare(suite, small());
                 case SCALING -> scale();
                 case PERSISTENCE ->
                     attempt(
                             "The persistence suite",
-                            new Durability(only(options.products(suite)), options, report)::run);
+                            new PersistenceSuite(only(options.products(suite)), options, report)::run);
                 case CAPACITY -> options.products(suite).forEach(this::fill);
             }
         }
     }
 
-    private void fill(Product product) {
-        alone(product + " at capacity", new Capacity(product, options, report)::run);
+    private void fill(MeasuredProduct product) {
+        runWithOwnServers(product + " at capacity", new CapacitySuite(product, options, report)::run);
     }
 
     /** Runs work that starts servers of its own. */
-    private void alone(String what, Runnable work) {
-        contenders.forEach(Contender::pause);
+    private void runWithOwnServers(String what, Runnable work) {
+        contenders.forEach(MeasuredServer::pause);
         attempt(what, work);
     }
 
     /** With the append-only file on, as it is by default. The first start of each is left out. */
     private void timeStarts() {
-        Map<Contender, Double> medians = new LinkedHashMap<>();
-        for (Product product : options.products(Suite.START)) {
-            List<Contender> starts = new ArrayList<>();
+        Map<MeasuredServer, Double> medians = new LinkedHashMap<>();
+        for (MeasuredProduct product : options.products(Suite.START)) {
+            List<MeasuredServer> starts = new ArrayList<>();
             while (starts.size() <= 2 * options.rounds) {
-                try (Contender started =
-                        new Contender(product, options, options.javaOptions, List.of("--appendonly", "yes"))) {
+                try (MeasuredServer started =
+                        new MeasuredServer(product, options, options.javaOptions, List.of("--appendonly", "yes"))) {
                     starts.add(started);
                 }
             }
@@ -116,7 +117,7 @@ public final class Benchmark implements Callable<Integer> {
         report.bounded("Start to first reply", "s", medians, 0.7);
     }
 
-    private void conclude() {
+    private void printSummary() {
         report.summary();
         if (options.chart != null) {
             try {
@@ -131,17 +132,17 @@ public final class Benchmark implements Callable<Integer> {
         selected(suite, size).forEach(scenario -> compare(scenario, only(options.products(suite))));
     }
 
-    private void compare(Scenario scenario, List<Contender> field) {
+    private void compare(Scenario scenario, List<MeasuredServer> field) {
         attempt(scenario, () -> {
-            new Race(field, scenario, options).empty().run((workload, samples) -> {
+            new ScenarioRunner(field, scenario, options).empty().run((workload, samples) -> {
                 report.speed(workload, samples);
                 if (workload.pipeline() == 1 && scenario.weighed()) {
                     report.latency(workload, samples);
                 }
             });
             if (scenario.weighed()) {
-                Map<Contender, Memory> weights = new LinkedHashMap<>();
-                field.forEach(contender -> weights.put(contender, contender.weigh()));
+                Map<MeasuredServer, Memory> weights = new LinkedHashMap<>();
+                field.forEach(contender -> weights.put(contender, contender.measureMemory()));
                 report.memory(scenario.keySpace(), weights);
             }
         });
@@ -153,7 +154,7 @@ public final class Benchmark implements Callable<Integer> {
         for (int index = 0; index < larger.size(); index++) {
             Scenario small = smaller.get(index);
             Scenario large = larger.get(index);
-            List<Contender> mortise = only(List.of(Product.MORTISE));
+            List<MeasuredServer> mortise = only(List.of(MeasuredProduct.MORTISE));
             attempt(large, () -> {
                 List<Sample> before = medians(mortise, small);
                 List<Sample> after = medians(mortise, large);
@@ -169,9 +170,11 @@ public final class Benchmark implements Callable<Integer> {
         }
     }
 
-    private List<Sample> medians(List<Contender> alone, Scenario scenario) {
+    private List<Sample> medians(List<MeasuredServer> runWithOwnServers, Scenario scenario) {
         List<Sample> medians = new ArrayList<>();
-        new Race(alone, scenario, options).empty().run((workload, samples) -> medians.addAll(samples.values()));
+        new ScenarioRunner(runWithOwnServers, scenario, options)
+                .empty()
+                .run((workload, samples) -> medians.addAll(samples.values()));
         return medians;
     }
 
@@ -186,14 +189,14 @@ public final class Benchmark implements Callable<Integer> {
                 .toList();
     }
 
-    /** Returns the contenders for the products, started if need be, and pauses every server. */
-    private List<Contender> only(List<Product> products) {
-        for (Product product : products) {
+    /** Returns the servers for the products, started if need be, and pauses every server. */
+    private List<MeasuredServer> only(List<MeasuredProduct> products) {
+        for (MeasuredProduct product : products) {
             if (contenders.stream().noneMatch(contender -> contender.product() == product)) {
-                contenders.add(new Contender(product, options));
+                contenders.add(new MeasuredServer(product, options));
             }
         }
-        contenders.forEach(Contender::pause);
+        contenders.forEach(MeasuredServer::pause);
         return contenders.stream()
                 .filter(each -> products.contains(each.product()))
                 .toList();

@@ -13,8 +13,8 @@ final class Chart {
 
     private Chart() {}
 
-    static String draw(List<Outcome> outcomes) {
-        double scale = BARS / outcomes.stream().mapToDouble(Outcome::ratio).reduce(1, Math::max);
+    static String draw(List<SummaryRow> outcomes) {
+        double scale = BARS / outcomes.stream().mapToDouble(SummaryRow::ratio).reduce(1, Math::max);
         int bottom = TOP + ROW * outcomes.size();
         StringBuilder svg = new StringBuilder(format("""
                 <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">
@@ -32,7 +32,7 @@ final class Chart {
                 .toString();
     }
 
-    private static String bar(Outcome outcome, int top, double scale) {
+    private static String bar(SummaryRow outcome, int top, double scale) {
         double length = outcome.ratio() * scale;
         return format(
                 """

@@ -6,7 +6,7 @@ import java.util.Map;
 /** The limiter of {@code CL.THROTTLE} as a script, for the peers. It counts in microseconds, which Lua's numbers hold. */
 final class LuaThrottle {
 
-    private static final Script SCRIPT = new Script("""
+    private static final LuaScript SCRIPT = new LuaScript("""
             local limit, quantity = ARGV[1] + 1, tonumber(ARGV[4])
             local interval = math.floor(ARGV[3] * 1e6 / ARGV[2])
             local time = redis.call('TIME')

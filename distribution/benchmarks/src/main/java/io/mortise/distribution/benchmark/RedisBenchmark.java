@@ -17,7 +17,7 @@ final class RedisBenchmark {
         command.addAll(List.of("-n", Long.toString(requests), "-P", Integer.toString(workload.pipeline())));
         command.addAll(List.of("-r", Integer.toString(keySpace)));
         command.addAll(workload.words());
-        return parse(Program.run(command));
+        return parse(ExternalProgram.run(command));
     }
 
     /** The output ends in a line of test, rate, and average, least, p50, p95, p99 and greatest latency. */

@@ -39,7 +39,7 @@ record Scenario(
     }
 
     /** Returns this scenario with only what the command line selects. */
-    Scenario narrowedTo(Options options) {
+    Scenario narrowedTo(BenchmarkOptions options) {
         return new Scenario(
                 keySpace,
                 setUp,

@@ -15,7 +15,7 @@ enum Suite {
     CORE,
     /** The other tests of a default {@code redis-benchmark} run, some more reads, transactions and large values. */
     COMMANDS,
-    /** Resident memory and pauses, which {@link Bulk} measures. */
+    /** Resident memory and pauses, which {@link BulkSuite} measures. */
     BULK,
     /** The time from the launch to the first reply. */
     START,
@@ -27,23 +27,23 @@ enum Suite {
     PLUGINS,
     /** Commands on one element, on Mortise alone. The target is the most that ten times the elements may cost. */
     SCALING,
-    /** The append-only file and snapshots, which {@link Durability} measures. */
+    /** The append-only file and snapshots, which {@link PersistenceSuite} measures. */
     PERSISTENCE,
-    /** A full sync, and SET with one replica, which {@link Replication} measures. */
+    /** A full sync, and SET with one replica, which {@link ReplicationSuite} measures. */
     REPLICATION,
 
-    /** A cluster node against a standalone server, and writes that wait for a replica, which {@link Clustering} measures. */
+    /** A cluster node against a standalone server, and writes that wait for a replica, which {@link ClusterSuite} measures. */
     CLUSTER,
     /** GET and SET on each engine. */
     ENGINES,
-    /** What {@link Capacity} measures. The target is the most that a hundred times the elements may cost. */
+    /** What {@link CapacitySuite} measures. The target is the most that a hundred times the elements may cost. */
     CAPACITY;
 
     private static final String VALUE = "v".repeat(64);
-    private static final Script UNLOCK = new Script("""
+    private static final LuaScript UNLOCK = new LuaScript("""
             if redis.call('get', KEYS[1]) == ARGV[1] then return redis.call('del', KEYS[1]) end
             return 0""");
-    private static final Script LIMITER = new Script("""
+    private static final LuaScript LIMITER = new LuaScript("""
             local count = redis.call('incr', KEYS[1])
             redis.call('pexpire', KEYS[1], ARGV[2], 'NX')
             return {count <= tonumber(ARGV[1]) and 1 or 0, redis.call('pttl', KEYS[1])}""");
@@ -71,13 +71,18 @@ enum Suite {
     }
 
     /** Returns whom to measure, unless the command line says. */
-    List<Product> products() {
+    List<MeasuredProduct> products() {
         return switch (this) {
             case CORE, COMMANDS, BULK, START, MODEL, SCRIPTS, PLUGINS, SCALING, PERSISTENCE, REPLICATION ->
-                List.of(Product.MORTISE, Product.REDIS, Product.VALKEY);
-            case CLUSTER -> List.of(Product.MORTISE);
-            case ENGINES -> List.of(Product.CHRONICLE, Product.MAPDB, Product.REDIS, Product.VALKEY);
-            case CAPACITY -> List.of(Product.CHRONICLE, Product.MAPDB);
+                List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS, MeasuredProduct.VALKEY);
+            case CLUSTER -> List.of(MeasuredProduct.MORTISE);
+            case ENGINES ->
+                List.of(
+                        MeasuredProduct.CHRONICLE,
+                        MeasuredProduct.MAPDB,
+                        MeasuredProduct.REDIS,
+                        MeasuredProduct.VALKEY);
+            case CAPACITY -> List.of(MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB);
         };
     }
 
@@ -99,21 +104,21 @@ enum Suite {
         String add = "SADD set element:__rand_int__";
         String score = "ZADD zset __rand_int__ element:__rand_int__";
         Stream<Workload> fromEmpty = Stream.of(
-                ahead("PING, inline", "-t ping_inline"),
-                ahead("PING"),
-                ahead("INCR counter:__rand_int__"),
-                ahead("LPUSH list " + VALUE),
-                ahead(push),
-                ahead("LPOP list").suppliedBy(push),
-                ahead("RPOP list").suppliedBy(push),
-                ahead(add),
-                ahead("HSET hash element:__rand_int__ " + VALUE),
-                ahead("SPOP set").suppliedBy(add),
-                ahead(score),
-                ahead("ZPOPMIN zset").suppliedBy(score),
-                ahead("XADD stream * field " + VALUE));
+                aFifthFaster("PING, inline", "-t ping_inline"),
+                aFifthFaster("PING"),
+                aFifthFaster("INCR counter:__rand_int__"),
+                aFifthFaster("LPUSH list " + VALUE),
+                aFifthFaster(push),
+                aFifthFaster("LPOP list").suppliedBy(push),
+                aFifthFaster("RPOP list").suppliedBy(push),
+                aFifthFaster(add),
+                aFifthFaster("HSET hash element:__rand_int__ " + VALUE),
+                aFifthFaster("SPOP set").suppliedBy(add),
+                aFifthFaster(score),
+                aFifthFaster("ZPOPMIN zset").suppliedBy(score),
+                aFifthFaster("XADD stream * field " + VALUE));
         Workload[] ranges = IntStream.of(100, 300, 500, 600)
-                .mapToObj(count -> ahead("LRANGE of " + count, "LRANGE list 0 " + (count - 1)))
+                .mapToObj(count -> aFifthFaster("LRANGE of " + count, "LRANGE list 0 " + (count - 1)))
                 .toArray(Workload[]::new);
         return Stream.concat(
                         fromEmpty.map(workload -> empty(keys, workload)),
@@ -126,18 +131,18 @@ enum Suite {
                 filled(
                         keys,
                         Suite::string,
-                        ahead("MSET of 10", "MSET" + (" key:__rand_int__ " + VALUE).repeat(10)),
-                        ahead("MGET of 10", "MGET" + " key:__rand_int__".repeat(10)),
-                        ahead("MULTI with two SETs", "MULTI; " + SET + "; " + SET + "; EXEC")),
+                        aFifthFaster("MSET of 10", "MSET" + (" key:__rand_int__ " + VALUE).repeat(10)),
+                        aFifthFaster("MGET of 10", "MGET" + " key:__rand_int__".repeat(10)),
+                        aFifthFaster("MULTI with two SETs", "MULTI; " + SET + "; " + SET + "; EXEC")),
                 filled(
                         keys / 10,
-                        item -> Bulk.hash(item, field -> VALUE.substring(48)),
-                        ahead("HGETALL of 10", "HGETALL hash:__rand_int__")),
+                        item -> BulkSuite.hash(item, field -> VALUE.substring(48)),
+                        aFifthFaster("HGETALL of 10", "HGETALL hash:__rand_int__")),
                 filled(
                         keys / 3,
                         Suite::scoredMember,
-                        ahead("ZRANGE of 10", "ZRANGE zset __rand_int__ +inf BYSCORE LIMIT 0 10"),
-                        ahead("ZRANK zset __rand_int__")));
+                        aFifthFaster("ZRANGE of 10", "ZRANGE zset __rand_int__ +inf BYSCORE LIMIT 0 10"),
+                        aFifthFaster("ZRANK zset __rand_int__")));
     }
 
     private static List<Scenario> largeValues() {
@@ -154,11 +159,14 @@ enum Suite {
 
     private static List<Scenario> model(int elements) {
         return List.of(
-                filled(elements, Suite::streamEntry, level("XRANGE stream __rand_int__ + COUNT 10")),
-                filled(elements, Suite::place, level("GEOSEARCH places FROMMEMBER __rand_int__ BYRADIUS 1 km ASC")),
-                empty(elements, level("PFADD visitors element:__rand_int__")),
-                filled(elements, item -> Request.of("SETBIT", "bitmap", item * 5L, 1), level("BITCOUNT bitmap")),
-                empty(elements, level("PUBLISH " + Subscribers.CHANNEL + " " + VALUE))
+                filled(elements, Suite::streamEntry, equallyFast("XRANGE stream __rand_int__ + COUNT 10")),
+                filled(
+                        elements,
+                        Suite::place,
+                        equallyFast("GEOSEARCH places FROMMEMBER __rand_int__ BYRADIUS 1 km ASC")),
+                empty(elements, equallyFast("PFADD visitors element:__rand_int__")),
+                filled(elements, item -> Request.of("SETBIT", "bitmap", item * 5L, 1), equallyFast("BITCOUNT bitmap")),
+                empty(elements, equallyFast("PUBLISH " + Subscribers.CHANNEL + " " + VALUE))
                         .withSubscribers(50));
     }
 
@@ -181,28 +189,28 @@ enum Suite {
                 filled(
                         elements,
                         Suite::hashField,
-                        twice("HGET hash __rand_int__"),
-                        twice("HSET hash __rand_int__ " + VALUE),
-                        twice("HRANDFIELD hash"),
-                        twice("HEXPIRE hash 100000 FIELDS 1 __rand_int__")),
-                filled(elements, Suite::listElement, twice("LMOVE list list LEFT RIGHT")),
+                        twiceAsFast("HGET hash __rand_int__"),
+                        twiceAsFast("HSET hash __rand_int__ " + VALUE),
+                        twiceAsFast("HRANDFIELD hash"),
+                        twiceAsFast("HEXPIRE hash 100000 FIELDS 1 __rand_int__")),
+                filled(elements, Suite::listElement, twiceAsFast("LMOVE list list LEFT RIGHT")),
                 filled(
                         elements,
                         item -> Request.of("SADD", "set", "m" + digits(item)),
-                        twice("SISMEMBER set m__rand_int__"),
-                        twice("SADD set m__rand_int__"),
-                        twice("SRANDMEMBER set")),
+                        twiceAsFast("SISMEMBER set m__rand_int__"),
+                        twiceAsFast("SADD set m__rand_int__"),
+                        twiceAsFast("SRANDMEMBER set")),
                 filled(
                         elements,
                         Suite::scoredMember,
-                        twice("ZSCORE zset __rand_int__"),
-                        twice("ZRANK zset __rand_int__"),
-                        twice("ZADD zset __rand_int__ __rand_int__")),
+                        twiceAsFast("ZSCORE zset __rand_int__"),
+                        twiceAsFast("ZRANK zset __rand_int__"),
+                        twiceAsFast("ZADD zset __rand_int__ __rand_int__")),
                 filled(
                         elements,
                         Suite::streamEntry,
-                        twice("XRANGE stream __rand_int__ + COUNT 1"),
-                        twice("XADD stream MAXLEN ~ " + elements + " * field " + VALUE)));
+                        twiceAsFast("XRANGE stream __rand_int__ + COUNT 1"),
+                        twiceAsFast("XADD stream MAXLEN ~ " + elements + " * field " + VALUE)));
     }
 
     /** Only pipeline 16 has targets for these engines. */
@@ -210,8 +218,8 @@ enum Suite {
         return List.of(filled(
                 keys,
                 Suite::string,
-                new Workload("GET", GET, 16, 0, Map.of(Product.CHRONICLE, 0.7, Product.MAPDB, 0.3)),
-                new Workload("SET", SET, 16, 0, Map.of(Product.CHRONICLE, 0.5, Product.MAPDB, 0.15)),
+                new Workload("GET", GET, 16, 0, Map.of(MeasuredProduct.CHRONICLE, 0.7, MeasuredProduct.MAPDB, 0.3)),
+                new Workload("SET", SET, 16, 0, Map.of(MeasuredProduct.CHRONICLE, 0.5, MeasuredProduct.MAPDB, 0.15)),
                 new Workload(GET, 64, 0),
                 new Workload(SET, 64, 0),
                 new Workload(GET, 1, 0),
@@ -220,30 +228,30 @@ enum Suite {
 
     private static List<Scenario> capacity(int elements) {
         return List.of(
-                filled(elements, Suite::scoredMember, thrice("ZRANK zset __rand_int__")),
-                filled(elements, Suite::hashField, thrice("HSET hash __rand_int__ " + VALUE)),
+                filled(elements, Suite::scoredMember, threeTimesAsFast("ZRANK zset __rand_int__")),
+                filled(elements, Suite::hashField, threeTimesAsFast("HSET hash __rand_int__ " + VALUE)),
                 // An index may not have leading zeros, so it cannot be random.
-                filled(elements, Suite::listElement, thrice("LINDEX list " + elements / 2)),
-                filled(elements, Suite::streamEntry, thrice("XRANGE stream __rand_int__ + COUNT 1")));
+                filled(elements, Suite::listElement, threeTimesAsFast("LINDEX list " + elements / 2)),
+                filled(elements, Suite::streamEntry, threeTimesAsFast("XRANGE stream __rand_int__ + COUNT 1")));
     }
 
-    private static Workload thrice(String command) {
+    private static Workload threeTimesAsFast(String command) {
         return new Workload(command, 16, 3.0);
     }
 
-    private static Workload ahead(String command) {
+    private static Workload aFifthFaster(String command) {
         return new Workload(command, 16, 1.2);
     }
 
-    private static Workload ahead(String title, String command) {
+    private static Workload aFifthFaster(String title, String command) {
         return new Workload(title, command, 16, 1.2);
     }
 
-    private static Workload level(String command) {
+    private static Workload equallyFast(String command) {
         return new Workload(command, 16, 1.0);
     }
 
-    private static Workload twice(String command) {
+    private static Workload twiceAsFast(String command) {
         return new Workload(command, 16, 2.0);
     }
 

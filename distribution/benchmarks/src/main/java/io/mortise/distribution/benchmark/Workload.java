@@ -8,7 +8,7 @@ import java.util.Map;
  *
  * @param title what the report calls it
  * @param command words parted by spaces, in which {@code __rand_int__} is a random 12-digit number in the key space;
- *     or options that choose one of {@code redis-benchmark}'s own tests; or the {@link Blocks} of a transaction
+ *     or options that choose one of {@code redis-benchmark}'s own tests; or the {@link TransactionClient} of a transaction
  * @param peerCommand what the peers are sent for the same job
  * @param supply if not empty, is sent as often before each measurement, so that there is something to take
  * @param target the ratio to reach
@@ -21,8 +21,8 @@ record Workload(
         String supply,
         int pipeline,
         double target,
-        Map<Product, Double> engineTargets) {
-    Workload(String title, String command, int pipeline, double target, Map<Product, Double> engineTargets) {
+        Map<MeasuredProduct, Double> engineTargets) {
+    Workload(String title, String command, int pipeline, double target, Map<MeasuredProduct, Double> engineTargets) {
         this(title, command, command, "", pipeline, target, engineTargets);
     }
 
@@ -40,11 +40,11 @@ record Workload(
     }
 
     /** Returns this workload as the product gets it. */
-    Workload on(Product product) {
+    Workload on(MeasuredProduct product) {
         return product.isMortise() ? this : new Workload(title, peerCommand, pipeline, target);
     }
 
-    double target(Product product) {
+    double target(MeasuredProduct product) {
         return engineTargets.getOrDefault(product, target);
     }
 

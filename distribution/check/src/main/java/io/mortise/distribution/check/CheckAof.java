@@ -27,7 +27,7 @@ import picocli.CommandLine.Spec;
         description = "Checks the form and the checksums of an append-only file."
                 + " The exit status is 0 if it is sound or has been fixed, else 1.",
         mixinStandardHelpOptions = true,
-        versionProvider = Tool.class)
+        versionProvider = CheckerSupport.class)
 public final class CheckAof implements Callable<Integer> {
 
     @Parameters(paramLabel = "<file>", description = "A manifest, whose name ends in .manifest, or a single file.")
@@ -46,7 +46,7 @@ public final class CheckAof implements Callable<Integer> {
 
     /** Runs the program. */
     public static void main(String[] arguments) {
-        System.exit(Tool.run(new CheckAof(), arguments));
+        System.exit(CheckerSupport.run(new CheckAof(), arguments));
     }
 
     @Override
@@ -56,10 +56,10 @@ public final class CheckAof implements Callable<Integer> {
             Fault fault = check(parts.get(index));
             if (fault != null) {
                 out().println(fault.description());
-                return mend(parts.get(index), fault.soundUpTo(), index == parts.size() - 1);
+                return repair(parts.get(index), fault.soundUpTo(), index == parts.size() - 1);
             }
         }
-        return Tool.SOUND;
+        return CheckerSupport.SOUND;
     }
 
     private List<Path> parts() throws IOException {
@@ -72,7 +72,7 @@ public final class CheckAof implements Callable<Integer> {
     }
 
     private @Nullable Fault check(Path part) throws IOException {
-        long start = AofReader.hasPreamble(part) ? Tool.checkRdb(part, out()) : 0;
+        long start = AofReader.hasPreamble(part) ? CheckerSupport.checkRdb(part, out()) : 0;
         try (AofReader reader = new AofReader(part, start)) {
             long commands = 0;
             try {
@@ -95,22 +95,22 @@ public final class CheckAof implements Callable<Integer> {
         }
     }
 
-    private int mend(Path part, long soundUpTo, boolean isLast) throws IOException {
+    private int repair(Path part, long soundUpTo, boolean isLast) throws IOException {
         long lost = Files.size(part) - soundUpTo;
         if (!isLast) {
             out().println("It cannot be fixed by a cut, because later files build on it.");
-            return Tool.UNSOUND;
+            return CheckerSupport.UNSOUND;
         }
         if (!fix) {
             out().printf("With --fix, the %d bytes from offset %d on are cut.%n", lost, soundUpTo);
-            return Tool.UNSOUND;
+            return CheckerSupport.UNSOUND;
         }
         Path copy = keepCopy(part);
         try (FileChannel channel = FileChannel.open(part, StandardOpenOption.WRITE)) {
             channel.truncate(soundUpTo).force(true);
         }
         out().printf("Cut the %d bytes from offset %d on. The original is %s%n", lost, soundUpTo, copy);
-        return Tool.SOUND;
+        return CheckerSupport.SOUND;
     }
 
     /** Never overwrites an earlier copy, and has this one on disk before the original changes. */

@@ -13,7 +13,7 @@ import picocli.CommandLine.Spec;
         name = "mortise-check-rdb",
         description = "Checks that Mortise can load an RDB file. The exit status is 0 if it can, else 1.",
         mixinStandardHelpOptions = true,
-        versionProvider = Tool.class)
+        versionProvider = CheckerSupport.class)
 public final class CheckRdb implements Callable<Integer> {
 
     @Parameters(paramLabel = "<file>", description = "The file, such as dump.rdb. It is only read.")
@@ -26,12 +26,12 @@ public final class CheckRdb implements Callable<Integer> {
 
     /** Runs the program. */
     public static void main(String[] arguments) {
-        System.exit(Tool.run(new CheckRdb(), arguments));
+        System.exit(CheckerSupport.run(new CheckRdb(), arguments));
     }
 
     @Override
     public Integer call() throws IOException {
-        Tool.checkRdb(file, spec.commandLine().getOut());
-        return Tool.SOUND;
+        CheckerSupport.checkRdb(file, spec.commandLine().getOut());
+        return CheckerSupport.SOUND;
     }
 }

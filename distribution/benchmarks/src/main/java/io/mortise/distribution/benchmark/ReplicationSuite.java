@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * The replication suite. Each primary gets a replica of its own product, which runs on the client's cores. It starts
  * servers of its own, since a primary that has had a replica keeps a backlog.
  */
-final class Replication {
+final class ReplicationSuite {
 
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
@@ -20,11 +20,11 @@ final class Replication {
     private static final List<String> PATIENT =
             List.of("--repl-timeout", "36000", "--client-output-buffer-limit", "replica 0 0 0");
 
-    private final Options options;
-    private final Report report;
-    private final Map<Contender, Contender> replicas = new LinkedHashMap<>();
+    private final BenchmarkOptions options;
+    private final MarkdownReport report;
+    private final Map<MeasuredServer, MeasuredServer> replicas = new LinkedHashMap<>();
 
-    Replication(Options options, Report report) {
+    ReplicationSuite(BenchmarkOptions options, MarkdownReport report) {
         this.options = options;
         this.report = report;
     }
@@ -47,9 +47,9 @@ final class Replication {
         }
     }
 
-    private void startPair(Product product) {
-        Contender primary = new Contender(product, options, options.javaOptions, PATIENT);
-        Contender replica = new Contender(product, options, options.javaOptions, PATIENT);
+    private void startPair(MeasuredProduct product) {
+        MeasuredServer primary = new MeasuredServer(product, options, options.javaOptions, PATIENT);
+        MeasuredServer replica = new MeasuredServer(product, options, options.javaOptions, PATIENT);
         replicas.put(primary, replica);
         replica.moveTo(options.clientCpus);
         if (!product.isMortise()) {
@@ -60,22 +60,23 @@ final class Replication {
     }
 
     private void raceWithReplicas(Workload workload) {
-        replicas.forEach(Replication::link);
-        new Race(List.copyOf(replicas.keySet()), Scenario.filled(options.keys, Suite::string, workload), options)
+        replicas.forEach(ReplicationSuite::link);
+        new ScenarioRunner(
+                        List.copyOf(replicas.keySet()), Scenario.filled(options.keys, Suite::string, workload), options)
                 .run((measured, samples) -> {
-                    samples.keySet().forEach(Replication::requireUnbrokenLink);
+                    samples.keySet().forEach(ReplicationSuite::requireUnbrokenLink);
                     report.speed(measured, samples);
                 });
     }
 
     private void timeFullSyncs() {
-        replicas.values().forEach(Replication::unlink);
-        new Race(List.copyOf(replicas.keySet()), Scenario.filled(options.savedKeys, Suite::string), options)
+        replicas.values().forEach(ReplicationSuite::unlink);
+        new ScenarioRunner(List.copyOf(replicas.keySet()), Scenario.filled(options.savedKeys, Suite::string), options)
                 .empty()
                 .run((workload, samples) -> {});
-        replicas.keySet().forEach(Contender::pause);
-        replicas.values().forEach(Contender::pause);
-        Map<Contender, Double> medians = new LinkedHashMap<>();
+        replicas.keySet().forEach(MeasuredServer::pause);
+        replicas.values().forEach(MeasuredServer::pause);
+        Map<MeasuredServer, Double> medians = new LinkedHashMap<>();
         replicas.forEach((primary, replica) -> {
             primary.resume();
             replica.resume();
@@ -89,7 +90,7 @@ final class Replication {
         report.duration(String.format(Locale.ROOT, "Full sync of %,d keys", options.savedKeys), medians);
     }
 
-    private double secondsToSync(Contender primary, Contender replica) {
+    private double secondsToSync(MeasuredServer primary, MeasuredServer replica) {
         unlink(replica);
         long start = System.nanoTime();
         link(primary, replica);
@@ -101,7 +102,7 @@ final class Replication {
         return (end - start) / 1e9;
     }
 
-    private static void link(Contender primary, Contender replica) {
+    private static void link(MeasuredServer primary, MeasuredServer replica) {
         replica.ask("REPLICAOF", "127.0.0.1", primary.server().port());
         Await.until(
                 "the replica has synced",
@@ -110,12 +111,12 @@ final class Replication {
     }
 
     /** The flush is a write of its own, so the next link needs a full sync. */
-    private static void unlink(Contender replica) {
+    private static void unlink(MeasuredServer replica) {
         replica.ask("REPLICAOF", "NO", "ONE");
         replica.ask("FLUSHALL");
     }
 
-    private static void requireUnbrokenLink(Contender primary) {
+    private static void requireUnbrokenLink(MeasuredServer primary) {
         primary.resume();
         String links = primary.server().info("stats", "sync_full") + " "
                 + primary.server().info("replication", "connected_slaves");

@@ -15,7 +15,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.IVersionProvider;
 
 /** What the two programs share: their version, how they fail, and the check of an RDB. */
-final class Tool implements IVersionProvider {
+final class CheckerSupport implements IVersionProvider {
 
     static final int SOUND = 0;
     static final int UNSOUND = 1;
@@ -50,7 +50,9 @@ final class Tool implements IVersionProvider {
 
     @Override
     public String[] getVersion() {
-        return new String[] {"${COMMAND-NAME} " + Tool.class.getPackage().getImplementationVersion()};
+        return new String[] {
+            "${COMMAND-NAME} " + CheckerSupport.class.getPackage().getImplementationVersion()
+        };
     }
 
     private static String describe(Exception failure) {

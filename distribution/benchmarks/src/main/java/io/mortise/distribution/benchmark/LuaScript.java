@@ -8,7 +8,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** Lua that a workload calls by its digest. */
-record Script(String source) {
+record LuaScript(String source) {
     Request load() {
         return Request.of("SCRIPT", "LOAD", source);
     }

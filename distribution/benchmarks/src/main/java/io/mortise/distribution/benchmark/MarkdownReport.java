@@ -1,6 +1,6 @@
 package io.mortise.distribution.benchmark;
 
-import io.mortise.distribution.benchmark.Contender.Memory;
+import io.mortise.distribution.benchmark.MeasuredServer.Memory;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,26 +12,26 @@ import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 
 /** Prints the results as Markdown tables, a row at a time, so that a run that is cut short still shows something. */
-final class Report {
+final class MarkdownReport {
     private final PrintWriter out;
-    private final List<Outcome> outcomes = new ArrayList<>();
+    private final List<SummaryRow> outcomes = new ArrayList<>();
     private String header = "";
 
-    Report(PrintWriter out) {
+    MarkdownReport(PrintWriter out) {
         this.out = out;
     }
 
-    void speed(Workload workload, Map<Contender, Sample> samples) {
+    void speed(Workload workload, Map<MeasuredServer, Sample> samples) {
         speed(workload.name(), workload::target, samples, Sample::perCpuSecond);
     }
 
     void speed(
             String work,
-            ToDoubleFunction<Product> targets,
-            Map<Contender, Sample> samples,
+            ToDoubleFunction<MeasuredProduct> targets,
+            Map<MeasuredServer, Sample> samples,
             ToDoubleFunction<Sample> judgedBy) {
         table("Work", "Server", "Requests/s", "Requests/CPU-s", "p99 (ms)", "Ratio to faster peer", "Target");
-        OptionalDouble fasterPeer = best(samples, List.of(Product.REDIS, Product.VALKEY), judgedBy);
+        OptionalDouble fasterPeer = best(samples, List.of(MeasuredProduct.REDIS, MeasuredProduct.VALKEY), judgedBy);
         samples.forEach((contender, sample) -> {
             boolean judged = contender.product().isMortise() && fasterPeer.isPresent();
             double ratio = judgedBy.applyAsDouble(sample) / fasterPeer.orElse(Double.NaN);
@@ -45,7 +45,7 @@ final class Report {
                     judged ? fraction(ratio) : "",
                     judged ? verdict("at least", target, ratio >= target) : "");
             if (judged) {
-                String unit = judgedBy.applyAsDouble(sample) == sample.perCpuSecond() ? Outcome.RATE : "requests/s";
+                String unit = judgedBy.applyAsDouble(sample) == sample.perCpuSecond() ? SummaryRow.RATE : "requests/s";
                 note(
                         work,
                         unit,
@@ -71,7 +71,7 @@ final class Report {
     }
 
     /** Adds the 99th percentile of the latency to the summary. */
-    void latency(Workload workload, Map<Contender, Sample> samples) {
+    void latency(Workload workload, Map<MeasuredServer, Sample> samples) {
         OptionalDouble peer = least(samples, Sample::p99Millis);
         samples.forEach((contender, sample) -> note(
                 workload.name() + ", p99",
@@ -82,19 +82,19 @@ final class Report {
                 verdict("at most", 1, sample.p99Millis() <= peer.orElse(0))));
     }
 
-    void resident(String work, Map<Contender, Double> megabytes, double mostRatio) {
+    void resident(String work, Map<MeasuredServer, Double> megabytes, double mostRatio) {
         OptionalDouble peer = least(megabytes, Double::doubleValue);
         figures(work, "MB", megabytes, figure -> verdict("at most", mostRatio, figure <= mostRatio * peer.orElse(0)));
     }
 
     /** Reports a figure that has to stay under a limit, whatever the peers' are. */
-    void bounded(String work, String unit, Map<Contender, Double> figures, double limit) {
+    void bounded(String work, String unit, Map<MeasuredServer, Double> figures, double limit) {
         figures(work, unit, figures, figure -> "under " + fraction(limit) + " " + unit + result(figure < limit));
     }
 
     /** Prints one line for each of Mortise's results. */
     void summary() {
-        for (Outcome outcome : outcomes) {
+        for (SummaryRow outcome : outcomes) {
             table("Measure", "Unit", "Mortise", "Better peer", "Ratio", "Target");
             row(
                     outcome.work(),
@@ -108,11 +108,12 @@ final class Report {
 
     String chart() {
         return Chart.draw(outcomes.stream()
-                .filter(outcome -> outcome.unit().equals(Outcome.RATE))
+                .filter(outcome -> outcome.unit().equals(SummaryRow.RATE))
                 .toList());
     }
 
-    private void figures(String work, String unit, Map<Contender, Double> figures, DoubleFunction<String> verdicts) {
+    private void figures(
+            String work, String unit, Map<MeasuredServer, Double> figures, DoubleFunction<String> verdicts) {
         table("Measure", "Server", "Figure");
         figures.forEach((contender, figure) -> {
             row(work, contender.title(), figure(figure) + " " + unit);
@@ -121,19 +122,20 @@ final class Report {
     }
 
     private void note(
-            String work, String unit, Contender contender, double figure, OptionalDouble peer, String verdict) {
-        Product product = contender.product();
+            String work, String unit, MeasuredServer contender, double figure, OptionalDouble peer, String verdict) {
+        MeasuredProduct product = contender.product();
         if (product.isMortise()) {
-            String title = product == Product.MORTISE ? work : work + ", " + product.lowerCase();
-            outcomes.add(new Outcome(title, unit, figure, peer.orElse(Double.NaN), verdict));
+            String title = product == MeasuredProduct.MORTISE ? work : work + ", " + product.lowerCase();
+            outcomes.add(new SummaryRow(title, unit, figure, peer.orElse(Double.NaN), verdict));
         }
     }
 
-    void duration(String work, Map<Contender, Double> times) {
+    void duration(String work, Map<MeasuredServer, Double> times) {
         table("Work", "Server", "Seconds", "Speed beside faster peer", "Target");
-        OptionalDouble fasterPeer = best(times, List.of(Product.REDIS, Product.VALKEY), seconds -> 1 / seconds);
+        OptionalDouble fasterPeer =
+                best(times, List.of(MeasuredProduct.REDIS, MeasuredProduct.VALKEY), seconds -> 1 / seconds);
         times.forEach((contender, seconds) -> {
-            boolean judged = contender.product() == Product.MORTISE && fasterPeer.isPresent();
+            boolean judged = contender.product() == MeasuredProduct.MORTISE && fasterPeer.isPresent();
             double ratio = 1 / seconds / fasterPeer.orElse(Double.NaN);
             row(
                     work,
@@ -145,16 +147,16 @@ final class Report {
         });
     }
 
-    void memory(int keys, Map<Contender, Memory> weights) {
+    void memory(int keys, Map<MeasuredServer, Memory> weights) {
         table(
                 "Memory for " + whole(keys) + " keys",
                 "Resident (MB)",
                 "Live bytes per key",
                 "Ratio to Valkey",
                 "Target");
-        OptionalDouble valkey = best(weights, List.of(Product.VALKEY), Memory::liveBytesPerKey);
+        OptionalDouble valkey = best(weights, List.of(MeasuredProduct.VALKEY), Memory::liveBytesPerKey);
         weights.forEach((contender, memory) -> {
-            boolean judged = contender.product() == Product.MORTISE && valkey.isPresent();
+            boolean judged = contender.product() == MeasuredProduct.MORTISE && valkey.isPresent();
             double ratio = memory.liveBytesPerKey() / valkey.orElse(Double.NaN);
             row(
                     contender.title(),
@@ -196,7 +198,8 @@ final class Report {
         row(name, fraction(time.toMillis() / 1e3), verdict);
     }
 
-    private static <T> OptionalDouble best(Map<Contender, T> results, List<Product> among, ToDoubleFunction<T> figure) {
+    private static <T> OptionalDouble best(
+            Map<MeasuredServer, T> results, List<MeasuredProduct> among, ToDoubleFunction<T> figure) {
         return results.entrySet().stream()
                 .filter(result -> among.contains(result.getKey().product()))
                 .map(Map.Entry::getValue)
@@ -204,7 +207,7 @@ final class Report {
                 .max();
     }
 
-    private static <T> OptionalDouble least(Map<Contender, T> results, ToDoubleFunction<T> figure) {
+    private static <T> OptionalDouble least(Map<MeasuredServer, T> results, ToDoubleFunction<T> figure) {
         return results.entrySet().stream()
                 .filter(result -> !result.getKey().product().isMortise())
                 .mapToDouble(result -> figure.applyAsDouble(result.getValue()))

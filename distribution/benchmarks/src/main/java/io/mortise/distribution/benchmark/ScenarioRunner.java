@@ -10,10 +10,10 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /**
- * Takes contenders through a scenario. They take turns within each round, so that a change in the machine's speed hits
+ * Takes servers through a scenario. They take turns within each round, so that a change in the machine's speed hits
  * all alike. Each gets the same number of requests, so that collections which grow have the same size on all.
  */
-final class Race {
+final class ScenarioRunner {
 
     /** A trial run that takes this share of a measurement's time is long enough to size the measurement by. */
     private static final double SUFFICIENT_TRIAL = 0.1;
@@ -26,19 +26,19 @@ final class Race {
     /** Where the client is the slower side, a measurement takes at most this many times as long as is aimed for. */
     private static final double PATIENCE_WITH_CLIENT = 2;
 
-    private final List<Contender> contenders;
+    private final List<MeasuredServer> contenders;
     private final Scenario scenario;
-    private final Options options;
+    private final BenchmarkOptions options;
 
-    Race(List<Contender> contenders, Scenario scenario, Options options) {
+    ScenarioRunner(List<MeasuredServer> contenders, Scenario scenario, BenchmarkOptions options) {
         this.contenders = contenders;
         this.scenario = scenario;
         this.options = options;
     }
 
-    /** Drops the contenders' data. */
-    Race empty() {
-        for (Contender contender : contenders) {
+    /** Drops the servers' data. */
+    ScenarioRunner empty() {
+        for (MeasuredServer contender : contenders) {
             contender.resume();
             try (RespClient client = contender.server().connect()) {
                 client.require("FLUSHALL");
@@ -48,31 +48,31 @@ final class Race {
         return this;
     }
 
-    /** Runs the scenario, and reports each workload's medians as they are known. It leaves the contenders running. */
-    void run(BiConsumer<Workload, Map<Contender, Sample>> results) {
+    /** Runs the scenario, and reports each workload's medians as they are known. It leaves the servers running. */
+    void run(BiConsumer<Workload, Map<MeasuredServer, Sample>> results) {
         List<Subscribers> audiences = new ArrayList<>();
         try {
-            for (Contender contender : contenders) {
+            for (MeasuredServer contender : contenders) {
                 contender.resume();
                 contender.fill(scenario.items(), scenario.setUp());
                 audiences.add(new Subscribers(contender.server(), scenario.subscribers()));
                 contender.pause();
             }
             scenario.workloads().forEach(workload -> results.accept(workload, measure(workload)));
-            contenders.forEach(Contender::resume);
+            contenders.forEach(MeasuredServer::resume);
             audiences.forEach(Subscribers::requireAllListening);
         } finally {
             audiences.forEach(Subscribers::close);
         }
     }
 
-    private Map<Contender, Sample> measure(Workload workload) {
+    private Map<MeasuredServer, Sample> measure(Workload workload) {
         long requests = warmUp(workload);
-        List<Map<Contender, Sample>> rounds = IntStream.range(0, options.rounds)
+        List<Map<MeasuredServer, Sample>> rounds = IntStream.range(0, options.rounds)
                 .mapToObj(round -> round(workload, requests, round))
                 .toList();
-        Map<Contender, Sample> medians = new LinkedHashMap<>();
-        for (Contender contender : contenders) {
+        Map<MeasuredServer, Sample> medians = new LinkedHashMap<>();
+        for (MeasuredServer contender : contenders) {
             medians.put(
                     contender,
                     Sample.median(
@@ -86,13 +86,13 @@ final class Race {
      * its collections larger, so a scenario that starts empty does so again. Returns the size of a measurement.
      */
     private long warmUp(Workload workload) {
-        long trial = volley(workload);
-        Map<Contender, Sample> latest;
+        long trial = requestsInFlight(workload);
+        Map<MeasuredServer, Sample> latest;
         do {
             trial *= 5;
             latest = round(workload, trial, 0);
         } while (trial < sizeFrom(workload, latest) * SUFFICIENT_TRIAL);
-        for (Contender contender : contenders) {
+        for (MeasuredServer contender : contenders) {
             int quietRounds = contender.product().isMortise() ? 0 : QUIET_ROUNDS;
             for (int round = 0; quietRounds < QUIET_ROUNDS && round < options.warmUpRounds; round++) {
                 long requests = sizeFrom(workload, latest);
@@ -110,22 +110,23 @@ final class Race {
         return sizeFrom(workload, latest);
     }
 
-    /** Returns how many requests would take the middle contender the time that is aimed for. */
-    private long sizeFrom(Workload workload, Map<Contender, Sample> round) {
+    /** Returns how many requests would take the middle server the time that is aimed for. */
+    private long sizeFrom(Workload workload, Map<MeasuredServer, Sample> round) {
         Sample middle = Sample.median(List.copyOf(round.values()));
         double rate = Math.min(middle.perCpuSecond(), PATIENCE_WITH_CLIENT * middle.perSecond());
-        return Math.max(1, Math.round(rate * options.seconds / volley(workload))) * volley(workload);
+        return Math.max(1, Math.round(rate * options.seconds / requestsInFlight(workload)))
+                * requestsInFlight(workload);
     }
 
     /** Returns the number of requests in one pipeline from every connection. */
-    private static long volley(Workload workload) {
+    private static long requestsInFlight(Workload workload) {
         return (long) RedisBenchmark.CONNECTIONS * workload.pipeline();
     }
 
-    private Map<Contender, Sample> round(Workload workload, long requests, int firstTurn) {
-        Map<Contender, Sample> samples = new LinkedHashMap<>();
+    private Map<MeasuredServer, Sample> round(Workload workload, long requests, int firstTurn) {
+        Map<MeasuredServer, Sample> samples = new LinkedHashMap<>();
         for (int turn = 0; turn < contenders.size(); turn++) {
-            Contender contender = contenders.get((firstTurn + turn) % contenders.size());
+            MeasuredServer contender = contenders.get((firstTurn + turn) % contenders.size());
             samples.put(contender, contender.measure(workload, scenario.keySpace(), requests));
         }
         return samples;

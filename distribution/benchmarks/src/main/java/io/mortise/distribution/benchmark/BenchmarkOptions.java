@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The benchmark's command line. */
-final class Options {
+final class BenchmarkOptions {
     @Option(
             names = "--suite",
             split = ",",
@@ -27,7 +27,7 @@ final class Options {
             names = "--servers",
             split = ",",
             description = "Any of mortise, chronicle, mapdb, redis and valkey. Each suite has its default.")
-    List<Product> products = new ArrayList<>();
+    List<MeasuredProduct> products = new ArrayList<>();
 
     @Option(names = "--rounds", description = "Measurements of each server for each workload.")
     int rounds = 3;
@@ -90,7 +90,7 @@ final class Options {
     @Parameters(paramLabel = "<argument>", description = "After --, further arguments for Mortise.")
     List<String> mortiseArguments = new ArrayList<>();
 
-    List<Product> products(Suite suite) {
+    List<MeasuredProduct> products(Suite suite) {
         return products.isEmpty() ? suite.products() : products;
     }
 

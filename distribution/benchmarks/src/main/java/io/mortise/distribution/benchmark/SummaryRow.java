@@ -6,7 +6,7 @@ package io.mortise.distribution.benchmark;
  * @param peer the figure of the better peer, or NaN if none took part
  * @param verdict the target, and whether it was met
  */
-record Outcome(String work, String unit, double mortise, double peer, String verdict) {
+record SummaryRow(String work, String unit, double mortise, double peer, String verdict) {
     /** The unit of the lines that the chart shows. */
     static final String RATE = "requests/CPU-s";
 

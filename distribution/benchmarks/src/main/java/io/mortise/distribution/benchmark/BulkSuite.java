@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /** The bulk suite: the resident memory of large data sets, and the worst pause while they grow, go and are saved. */
-final class Bulk {
+final class BulkSuite {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     /** A server gets this long to finish its background work, such as giving memory back. */
@@ -23,13 +23,13 @@ final class Bulk {
     private static final double PAUSE_TARGET_MILLIS = 20;
     private static final int HASH_FIELDS = 10;
 
-    private final Options options;
-    private final Report report;
+    private final BenchmarkOptions options;
+    private final MarkdownReport report;
     private final int keys;
-    private final Map<String, Map<Contender, Double>> megabytes = new LinkedHashMap<>();
-    private final Map<String, Map<Contender, Double>> pauses = new LinkedHashMap<>();
+    private final Map<String, Map<MeasuredServer, Double>> megabytes = new LinkedHashMap<>();
+    private final Map<String, Map<MeasuredServer, Double>> pauses = new LinkedHashMap<>();
 
-    Bulk(Options options, Report report) {
+    BulkSuite(BenchmarkOptions options, MarkdownReport report) {
         this.options = options;
         this.report = report;
         this.keys = options.bulkKeys;
@@ -45,55 +45,56 @@ final class Bulk {
     }
 
     /** Each has a process of its own, since an allocator keeps some of what earlier data took. */
-    private void onNewServers(String name, Consumer<Contender> steps) {
-        for (Product product : options.selects(name) ? options.products(Suite.BULK) : List.<Product>of()) {
-            try (Contender contender = new Contender(product, options)) {
+    private void onNewServers(String name, Consumer<MeasuredServer> steps) {
+        for (MeasuredProduct product :
+                options.selects(name) ? options.products(Suite.BULK) : List.<MeasuredProduct>of()) {
+            try (MeasuredServer contender = new MeasuredServer(product, options)) {
                 steps.accept(contender);
             }
         }
     }
 
-    private void strings(Contender server) {
-        String what = Report.whole(keys) + " strings";
-        watch(server, "growing to " + what, () -> server.fill(keys, Suite::string));
-        weigh(server, what);
-        watch(server, "saving " + what, () -> {
+    private void strings(MeasuredServer server) {
+        String what = MarkdownReport.whole(keys) + " strings";
+        measureWorstPause(server, "growing to " + what, () -> server.fill(keys, Suite::string));
+        measureMemory(server, what);
+        measureWorstPause(server, "saving " + what, () -> {
             server.ask("BGSAVE");
-            Durability.awaitSave(server, () -> {});
+            PersistenceSuite.awaitSave(server, () -> {});
         });
         server.fill(keys, item -> Request.of("SET", "key:" + Suite.digits(item), text(item, 64)));
-        weigh(server, what + ", after churn");
+        measureMemory(server, what + ", after churn");
     }
 
-    private void hashes(Contender server) {
-        String what = Report.whole(keys / 10.0) + " small hashes";
+    private void hashes(MeasuredServer server) {
+        String what = MarkdownReport.whole(keys / 10.0) + " small hashes";
         server.fill(keys / 10, item -> hash(item, field -> "v".repeat(16)));
-        weigh(server, what);
+        measureMemory(server, what);
         server.fill(keys / 10, item -> hash(item, field -> text(item * HASH_FIELDS + field, 16)));
-        weigh(server, what + ", after churn");
+        measureMemory(server, what + ", after churn");
     }
 
     /** The churn replaces half the members with ones of other lengths and scores. */
-    private void sortedSet(Contender server) {
+    private void sortedSet(MeasuredServer server) {
         int members = keys / 2;
-        String what = "a sorted set of " + Report.whole(members);
+        String what = "a sorted set of " + MarkdownReport.whole(members);
         server.fill(members, item -> Request.of("ZADD", "zset", scatter(item), "element:" + Suite.digits(item)));
-        weigh(server, what);
+        measureMemory(server, what);
         server.fill(
                 members,
                 item -> item % 2 == 0
                         ? Request.of("ZREM", "zset", "element:" + Suite.digits(item))
                         : Request.of("ZADD", "zset", scatter(-item), text(item, 8) + Suite.digits(item)));
-        weigh(server, what + ", after churn");
+        measureMemory(server, what + ", after churn");
     }
 
-    private void deletes(Contender server) {
+    private void deletes(MeasuredServer server) {
         int expiring = keys / 10;
         long start = System.currentTimeMillis();
         server.fill(expiring, Suite::string);
         long deadline = 3 * System.currentTimeMillis() - 2 * start;
         server.fill(expiring, item -> Request.of("PEXPIREAT", "key:" + Suite.digits(item), deadline));
-        watch(server, "expiring " + Report.whole(expiring) + " keys", () -> {
+        measureWorstPause(server, "expiring " + MarkdownReport.whole(expiring) + " keys", () -> {
             try (RespClient client = server.server().connect()) {
                 Await.until(
                         "the keys are gone",
@@ -103,18 +104,18 @@ final class Bulk {
         });
 
         server.fill(keys / 2, item -> Request.of("SADD", "set", "element:" + Suite.digits(item)));
-        watch(server, "unlinking a set of " + Report.whole(keys / 2.0), () -> {
+        measureWorstPause(server, "unlinking a set of " + MarkdownReport.whole(keys / 2.0), () -> {
             server.ask("UNLINK", "set");
             LockSupport.parkNanos(SETTLING.toNanos());
         });
     }
 
-    private void watch(Contender server, String what, Runnable work) {
+    private void measureWorstPause(MeasuredServer server, String what, Runnable work) {
         pauses.computeIfAbsent("Worst PING, " + what, first -> new LinkedHashMap<>())
-                .put(server, Pinger.worstMillisDuring(server.server(), work));
+                .put(server, PauseProbe.worstMillisDuring(server.server(), work));
     }
 
-    private void weigh(Contender server, String what) {
+    private void measureMemory(MeasuredServer server, String what) {
         LockSupport.parkNanos(SETTLING.toNanos());
         megabytes
                 .computeIfAbsent("Resident memory, " + what, first -> new LinkedHashMap<>())

@@ -7,8 +7,8 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /** Runs another program to its end. */
-final class Program {
-    private Program() {}
+final class ExternalProgram {
+    private ExternalProgram() {}
 
     /** Returns what the program printed, and fails with that if its status is not 0. */
     static String run(List<String> command) {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * The client for transactions, which {@code redis-benchmark} cannot send. A workload's commands are parted by
  * semicolons, and each of them counts as a request. Those between {@code MULTI} and {@code EXEC} must answer {@code OK}.
  */
-final class Blocks {
+final class TransactionClient {
     private static final Pattern RANDOM = Pattern.compile("__rand_int__");
 
     private final int keySpace;
@@ -29,7 +29,7 @@ final class Blocks {
     private final int[] numberEnds;
     private final SplittableRandom random = new SplittableRandom(1);
 
-    Blocks(Workload workload, int keySpace) {
+    TransactionClient(Workload workload, int keySpace) {
         this.keySpace = keySpace;
         this.pipeline = workload.pipeline();
         List<String> commands = List.of(workload.command().split("; "));

@@ -6,10 +6,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
 /** A bystander, which sends {@code PING} once a millisecond while the server does something else. */
-final class Pinger {
+final class PauseProbe {
     private static final long PAUSE_NANOS = 1_000_000;
 
-    private Pinger() {}
+    private PauseProbe() {}
 
     /** Does the work, and returns the longest wait for a reply meanwhile. */
     static double worstMillisDuring(ServerProcess server, Runnable work) {

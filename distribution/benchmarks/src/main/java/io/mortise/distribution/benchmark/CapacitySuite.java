@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Gives one engine far more data than its heap could hold, measures it, restarts it and saves the data. */
-final class Capacity {
+final class CapacitySuite {
     /** With fewer keys, a small collection would be empty. */
     static final int LEAST = 400;
 
@@ -18,26 +18,28 @@ final class Capacity {
     private static final Duration RESTART_LIMIT = Duration.ofSeconds(3);
     private static final Duration PATIENCE = Duration.ofHours(1);
 
-    private final Product product;
-    private final Options options;
-    private final Report report;
+    private final MeasuredProduct product;
+    private final BenchmarkOptions options;
+    private final MarkdownReport report;
 
-    Capacity(Product product, Options options, Report report) {
+    CapacitySuite(MeasuredProduct product, BenchmarkOptions options, MarkdownReport report) {
         this.product = product;
         this.options = options;
         this.report = report;
     }
 
     void run() {
-        try (Contender first = start(List.of())) {
+        try (MeasuredServer first = start(List.of())) {
             report.heading(first.title() + " with " + HEAP);
             compareSizes(first);
             Scenario strings = Scenario.filled(options.capacity, Suite::string);
-            report.step("Add " + Report.whole(options.capacity) + " keys", time(() -> measure(first, strings, true)));
+            report.step(
+                    "Add " + MarkdownReport.whole(options.capacity) + " keys",
+                    time(() -> measure(first, strings, true)));
             long keys = keys(first);
             String folder = folder(first);
             report.step("Shut down", time(() -> shutDown(first)));
-            try (Contender second = start(List.of("--dir", folder))) {
+            try (MeasuredServer second = start(List.of("--dir", folder))) {
                 if (keys(second) != keys) {
                     throw new IllegalStateException(
                             "Keys were lost in the restart:\n" + second.server().log());
@@ -48,12 +50,12 @@ final class Capacity {
         }
     }
 
-    private Contender start(List<String> arguments) {
-        return new Contender(product, options, HEAP + " " + options.javaOptions, arguments);
+    private MeasuredServer start(List<String> arguments) {
+        return new MeasuredServer(product, options, HEAP + " " + options.javaOptions, arguments);
     }
 
     /** Leaves the large collections in the server. */
-    private void compareSizes(Contender server) {
+    private void compareSizes(MeasuredServer server) {
         int smallSize = options.capacity / LEAST;
         int largeSize = options.capacity / 4;
         List<Sample> small = new ArrayList<>();
@@ -68,9 +70,9 @@ final class Capacity {
         }
     }
 
-    private List<Sample> measure(Contender server, Scenario scenario, boolean onTop) {
+    private List<Sample> measure(MeasuredServer server, Scenario scenario, boolean onTop) {
         List<Sample> medians = new ArrayList<>();
-        Race race = new Race(List.of(server), scenario, options);
+        ScenarioRunner race = new ScenarioRunner(List.of(server), scenario, options);
         if (!onTop) {
             race.empty();
         }
@@ -78,25 +80,25 @@ final class Capacity {
         return medians;
     }
 
-    private static long keys(Contender server) {
+    private static long keys(MeasuredServer server) {
         try (RespClient client = server.server().connect()) {
             return client.require("DBSIZE").integer();
         }
     }
 
-    private static String folder(Contender server) {
+    private static String folder(MeasuredServer server) {
         try (RespClient client = server.server().connect()) {
             return client.require("CONFIG", "GET", "dir").elements().get(1).text();
         }
     }
 
-    private static void shutDown(Contender server) {
+    private static void shutDown(MeasuredServer server) {
         ProcessHandle process = ProcessHandle.of(server.server().pid()).orElseThrow();
         process.destroy();
         Await.until("the server has ended", PATIENCE, () -> !process.isAlive());
     }
 
-    private static void save(Contender server) {
+    private static void save(MeasuredServer server) {
         try (RespClient client = server.server().connect()) {
             client.send(Request.of("SAVE"));
             if (client.poll(PATIENCE).filter(reply -> !reply.isError()).isEmpty()) {

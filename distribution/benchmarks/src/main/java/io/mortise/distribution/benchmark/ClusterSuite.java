@@ -13,21 +13,21 @@ import java.util.List;
 import java.util.Map;
 
 /** The cluster suite: what cluster mode costs a node, and what waiting for a replica costs a write. */
-final class Clustering {
+final class ClusterSuite {
 
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final double LEAST_SHARE = 0.9;
 
-    private final Options options;
-    private final Report report;
+    private final BenchmarkOptions options;
+    private final MarkdownReport report;
 
-    Clustering(Options options, Report report) {
+    ClusterSuite(BenchmarkOptions options, MarkdownReport report) {
         this.options = options;
         this.report = report;
     }
 
     void run() {
-        try (Contender node = startNode()) {
+        try (MeasuredServer node = startNode()) {
             node.ask("CLUSTER", "ADDSLOTSRANGE", 0, 16383);
             node.pause();
             besideStandalone(node);
@@ -36,7 +36,7 @@ final class Clustering {
         }
     }
 
-    private void besideStandalone(Contender node) {
+    private void besideStandalone(MeasuredServer node) {
         Scenario scenario = Scenario.filled(
                         options.keys,
                         Suite::string,
@@ -45,9 +45,9 @@ final class Clustering {
                         new Workload(Suite.GET, 1, 0),
                         new Workload(Suite.SET, 1, 0))
                 .narrowedTo(options);
-        try (Contender standalone = new Contender(Product.MORTISE, options)) {
+        try (MeasuredServer standalone = new MeasuredServer(MeasuredProduct.MORTISE, options)) {
             standalone.pause();
-            new Race(List.of(standalone, node), scenario, options).run((workload, samples) -> {
+            new ScenarioRunner(List.of(standalone, node), scenario, options).run((workload, samples) -> {
                 Sample base = requireNonNull(samples.get(standalone));
                 Sample clustered = requireNonNull(samples.get(node));
                 report.variant(workload, "standalone", base, 1, 0);
@@ -62,7 +62,7 @@ final class Clustering {
     }
 
     /** The replica shares the client's cores. Waiting costs no CPU time, so here the clock decides. */
-    private void withReplica(Contender primary) {
+    private void withReplica(MeasuredServer primary) {
         Scenario scenario = Scenario.filled(
                         options.keys / 10, Suite::string, new Workload(Suite.SET, 16, 0), new Workload(Suite.SET, 1, 0))
                 .narrowedTo(options);
@@ -70,7 +70,7 @@ final class Clustering {
             return;
         }
         primary.ask("FLUSHALL");
-        try (Contender replica = startNode()) {
+        try (MeasuredServer replica = startNode()) {
             replica.moveTo(options.clientCpus);
             attach(replica, primary);
             Map<Workload, Sample> unwaited = race(primary, "async", scenario);
@@ -82,36 +82,36 @@ final class Clustering {
         }
     }
 
-    private Map<Workload, Sample> race(Contender primary, String acknowledgement, Scenario scenario) {
+    private Map<Workload, Sample> race(MeasuredServer primary, String acknowledgement, Scenario scenario) {
         Map<Workload, Sample> medians = new LinkedHashMap<>();
         primary.ask("CONFIG", "SET", "cluster-write-ack", acknowledgement);
-        Await.until("the replica is in sync", PATIENCE, () -> tells(primary, "cluster_in_sync_replicas:1"));
-        new Race(List.of(primary), scenario, options)
+        Await.until("the replica is in sync", PATIENCE, () -> reportsLine(primary, "cluster_in_sync_replicas:1"));
+        new ScenarioRunner(List.of(primary), scenario, options)
                 .run((workload, samples) -> medians.put(workload, requireNonNull(samples.get(primary))));
-        if (!tells(primary, "cluster_in_sync_replicas:1")) {
+        if (!reportsLine(primary, "cluster_in_sync_replicas:1")) {
             throw new IllegalStateException(
                     "The replica fell out of sync:\n" + primary.server().log());
         }
         return medians;
     }
 
-    private static void attach(Contender replica, Contender primary) {
+    private static void attach(MeasuredServer replica, MeasuredServer primary) {
         String busPort =
                 primary.ask("CONFIG", "GET", "cluster-port").leaves().get(1).text();
         replica.ask("CLUSTER", "MEET", "127.0.0.1", primary.server().port(), busPort);
-        Await.until("the replica has joined", PATIENCE, () -> tells(replica, "cluster_known_nodes:2"));
+        Await.until("the replica has joined", PATIENCE, () -> reportsLine(replica, "cluster_known_nodes:2"));
         replica.ask("CLUSTER", "REPLICATE", primary.ask("CLUSTER", "MYID").text());
     }
 
-    private static boolean tells(Contender node, String line) {
+    private static boolean reportsLine(MeasuredServer node, String line) {
         return node.ask("CLUSTER", "INFO").text().lines().anyMatch(line::equals);
     }
 
-    /** The timeout is long, since a contender is stopped between its turns. */
-    private Contender startNode() {
+    /** The timeout is long, since a server is stopped between its turns. */
+    private MeasuredServer startNode() {
         List<String> arguments =
                 List.of("--cluster-enabled", "yes", "--cluster-port", freePort(), "--cluster-node-timeout", "600000");
-        return new Contender(Product.MORTISE, options, options.javaOptions, arguments);
+        return new MeasuredServer(MeasuredProduct.MORTISE, options, options.javaOptions, arguments);
     }
 
     private static String freePort() {

@@ -18,16 +18,16 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** The persistence suite: writing with the append-only file on, and saving and loading a snapshot. */
-final class Durability {
+final class PersistenceSuite {
 
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final int WRITES_PER_BURST = 400_000;
 
-    private final List<Contender> contenders;
-    private final Options options;
-    private final Report report;
+    private final List<MeasuredServer> contenders;
+    private final BenchmarkOptions options;
+    private final MarkdownReport report;
 
-    Durability(List<Contender> contenders, Options options, Report report) {
+    PersistenceSuite(List<MeasuredServer> contenders, BenchmarkOptions options, MarkdownReport report) {
         this.contenders = contenders;
         this.options = options;
         this.report = report;
@@ -51,7 +51,7 @@ final class Durability {
         try {
             // A peer's rewrite is a child process, whose time would not be counted.
             configure("auto-aof-rewrite-percentage", "0", "appendfsync", policy, "appendonly", "yes");
-            new Race(contenders, Scenario.empty(options.keys, workload), options)
+            new ScenarioRunner(contenders, Scenario.empty(options.keys, workload), options)
                     .empty()
                     .run((measured, samples) -> report.speed(name, product -> target, samples, judgedBy));
         } finally {
@@ -60,7 +60,7 @@ final class Durability {
     }
 
     private void configure(String... settings) {
-        for (Contender contender : contenders) {
+        for (MeasuredServer contender : contenders) {
             contender.resume();
             try (RespClient client = contender.server().connect()) {
                 client.require("FLUSHALL");
@@ -72,10 +72,10 @@ final class Durability {
     }
 
     private void snapshots() {
-        new Race(contenders, Scenario.filled(options.savedKeys, Suite::string), options)
+        new ScenarioRunner(contenders, Scenario.filled(options.savedKeys, Suite::string), options)
                 .empty()
                 .run((workload, samples) -> {});
-        contenders.forEach(Contender::pause);
+        contenders.forEach(MeasuredServer::pause);
         String keys = String.format(Locale.ROOT, " %,d keys", options.savedKeys);
         if (options.selects("save")) {
             report.duration("Save" + keys, medians(this::secondsToSave));
@@ -88,23 +88,23 @@ final class Durability {
         }
     }
 
-    /** Lets the contenders take turns, each running only while it is measured. */
-    private Map<Contender, Double> medians(ToDoubleFunction<Contender> measurement) {
-        Map<Contender, List<Double>> figures = new LinkedHashMap<>();
+    /** Lets the servers take turns, each running only while it is measured. */
+    private Map<MeasuredServer, Double> medians(ToDoubleFunction<MeasuredServer> measurement) {
+        Map<MeasuredServer, List<Double>> figures = new LinkedHashMap<>();
         for (int round = 0; round < options.rounds; round++) {
-            for (Contender contender : contenders) {
+            for (MeasuredServer contender : contenders) {
                 contender.resume();
                 figures.computeIfAbsent(contender, first -> new ArrayList<>())
                         .add(measurement.applyAsDouble(contender));
                 contender.pause();
             }
         }
-        Map<Contender, Double> medians = new LinkedHashMap<>();
+        Map<MeasuredServer, Double> medians = new LinkedHashMap<>();
         figures.forEach((contender, all) -> medians.put(contender, Sample.median(all, Double::doubleValue)));
         return medians;
     }
 
-    private double secondsToSave(Contender contender) {
+    private double secondsToSave(MeasuredServer contender) {
         long start = System.nanoTime();
         contender.ask("BGSAVE");
         awaitSave(contender, () -> {});
@@ -112,7 +112,7 @@ final class Durability {
     }
 
     /** Times a new process, so that a JVM is as cold as it is after a real restart. */
-    private double secondsToLoad(Contender contender) {
+    private double secondsToLoad(MeasuredServer contender) {
         Path dump =
                 Path.of(contender.ask("CONFIG", "GET", "dir").leaves().get(1).text(), "dump.rdb");
         try {
@@ -131,7 +131,7 @@ final class Durability {
         }
     }
 
-    private double secondsToStart(Contender contender, Path folder, long expectedKeys) {
+    private double secondsToStart(MeasuredServer contender, Path folder, long expectedKeys) {
         List<String> command = new ArrayList<>(contender.product().command(options));
         command.addAll(List.of("--dir", folder.toString()));
         long start = System.nanoTime();
@@ -146,7 +146,7 @@ final class Durability {
     }
 
     /** The peak during a save, as a percentage above the memory that the same writes need without one. */
-    private double growthWhileSaving(Contender contender) {
+    private double growthWhileSaving(MeasuredServer contender) {
         write(contender);
         long before = contender.proportionalBytes();
         long[] peak = {before};
@@ -160,7 +160,7 @@ final class Durability {
         return 100.0 * (peak[0] - before) / before;
     }
 
-    private void write(Contender contender) {
+    private void write(MeasuredServer contender) {
         RedisBenchmark.run(
                 options.redisProgram("redis-benchmark"),
                 contender.server().port(),
@@ -169,7 +169,7 @@ final class Durability {
                 Math.min(WRITES_PER_BURST, 10L * options.savedKeys));
     }
 
-    static void awaitSave(Contender contender, Runnable meanwhile) {
+    static void awaitSave(MeasuredServer contender, Runnable meanwhile) {
         Await.until("the save ends", PATIENCE, () -> {
             meanwhile.run();
             return isOff(contender, "rdb_bgsave_in_progress");
@@ -180,7 +180,7 @@ final class Durability {
         }
     }
 
-    private static boolean isOff(Contender contender, String field) {
+    private static boolean isOff(MeasuredServer contender, String field) {
         return contender.server().info("persistence", field).equals("0");
     }
 }

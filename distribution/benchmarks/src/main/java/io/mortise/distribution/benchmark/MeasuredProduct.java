@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The servers that can be measured. */
-enum Product {
+enum MeasuredProduct {
     /** Mortise on its default engine. The next two are Mortise on the engine of that name. */
     MORTISE,
     CHRONICLE,
@@ -20,7 +20,7 @@ enum Product {
     }
 
     /** Returns the command that starts this server on the server's cores, with persistence off. */
-    List<String> command(Options options) {
+    List<String> command(BenchmarkOptions options) {
         List<String> command = new ArrayList<>(List.of("taskset", "-c", options.serverCpus));
         if (isMortise()) {
             command.add(options.mortiseHome

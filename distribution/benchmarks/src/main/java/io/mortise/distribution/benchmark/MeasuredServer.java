@@ -18,11 +18,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A server under measurement. All contenders share the same cores and stay up throughout, so each is stopped by a signal
+ * A server under measurement. All servers share the same cores and stay up throughout, so each is stopped by a signal
  * while another is measured. Background work that it has left, such as garbage collection, then counts in its own next
  * measurement and in nobody else's.
  */
-final class Contender implements AutoCloseable {
+final class MeasuredServer implements AutoCloseable {
     /** The kernel reports a process's CPU time in steps of this size. */
     private static final Duration CPU_TICK = Duration.ofMillis(10);
 
@@ -35,18 +35,18 @@ final class Contender implements AutoCloseable {
     /** The memory that a server holds, and the part that its data needs. */
     record Memory(long residentBytes, double liveBytesPerKey) {}
 
-    private final Product product;
+    private final MeasuredProduct product;
     private final ServerProcess server;
     private final String benchmarkProgram;
     private final String title;
     private final Duration startTime;
     private final long liveBytesWhenEmpty;
 
-    Contender(Product product, Options options) {
+    MeasuredServer(MeasuredProduct product, BenchmarkOptions options) {
         this(product, options, options.javaOptions, List.of());
     }
 
-    Contender(Product product, Options options, String javaOptions, List<String> arguments) {
+    MeasuredServer(MeasuredProduct product, BenchmarkOptions options, String javaOptions, List<String> arguments) {
         this.product = product;
         benchmarkProgram = options.redisProgram("redis-benchmark");
         List<String> command = new ArrayList<>(product.command(options));
@@ -59,7 +59,7 @@ final class Contender implements AutoCloseable {
         liveBytesWhenEmpty = liveBytes();
     }
 
-    Product product() {
+    MeasuredProduct product() {
         return product;
     }
 
@@ -79,15 +79,15 @@ final class Contender implements AutoCloseable {
 
     /** Confines every thread of the server to these cores, given as {@code taskset} takes them. */
     void moveTo(String cpus) {
-        Program.run(List.of("taskset", "-a", "-p", "-c", cpus, Long.toString(server.pid())));
+        ExternalProgram.run(List.of("taskset", "-a", "-p", "-c", cpus, Long.toString(server.pid())));
     }
 
     void pause() {
-        Program.run(List.of("sh", "-c", "kill -STOP " + server.pid()));
+        ExternalProgram.run(List.of("sh", "-c", "kill -STOP " + server.pid()));
     }
 
     void resume() {
-        Program.run(List.of("sh", "-c", "kill -CONT " + server.pid()));
+        ExternalProgram.run(List.of("sh", "-c", "kill -CONT " + server.pid()));
     }
 
     /** Lets this paused server answer a number of requests, and pauses it again. */
@@ -107,8 +107,8 @@ final class Contender implements AutoCloseable {
     }
 
     private RedisBenchmark.Result send(Workload workload, int keySpace, long requests) {
-        return Blocks.isBlock(workload)
-                ? new Blocks(workload, keySpace).run(server, requests)
+        return TransactionClient.isBlock(workload)
+                ? new TransactionClient(workload, keySpace).run(server, requests)
                 : RedisBenchmark.run(benchmarkProgram, server.port(), workload, keySpace, requests);
     }
 
@@ -167,7 +167,7 @@ final class Contender implements AutoCloseable {
     }
 
     /** Measures a running server. Resident memory is read first, because a full collection would flatter it. */
-    Memory weigh() {
+    Memory measureMemory() {
         long resident = residentBytes();
         try (RespClient client = server.connect()) {
             long keys = client.require("DBSIZE").integer();
@@ -207,8 +207,9 @@ final class Contender implements AutoCloseable {
             return Long.parseLong(server.info("memory", "used_memory"));
         }
         String pid = Long.toString(server.pid());
-        Program.run(List.of("jcmd", pid, "GC.run"));
-        String generations = Program.run(List.of("jcmd", pid, "GC.heap_info")).split("Metaspace")[0];
+        ExternalProgram.run(List.of("jcmd", pid, "GC.run"));
+        String generations =
+                ExternalProgram.run(List.of("jcmd", pid, "GC.heap_info")).split("Metaspace")[0];
         return HEAP_USED
                 .matcher(generations)
                 .results()
