@@ -39,7 +39,7 @@ class CommandReferenceIT {
     void theReferenceSaysWhatTheDeclarationsSay(Servers servers) throws IOException {
         String reference;
         try (RespClient client = servers.mortise().connect()) {
-            reference = reference(Documented.all(client));
+            reference = reference(CommandDocs.all(client));
         }
         if (TestOptions.records()) {
             Files.writeString(REFERENCE, reference);
@@ -49,8 +49,8 @@ class CommandReferenceIT {
                 .hasContent(reference);
     }
 
-    private static String reference(List<Documented> commands) {
-        Map<String, List<Documented>> families = commands.stream()
+    private static String reference(List<CommandDocs> commands) {
+        Map<String, List<CommandDocs>> families = commands.stream()
                 .filter(command -> !command.isContainer() || command.name().equals("command"))
                 .collect(groupingBy(command -> command.docs().text("group"), TreeMap::new, toList()));
         StringBuilder text = new StringBuilder(INTRODUCTION);
@@ -69,7 +69,7 @@ class CommandReferenceIT {
                 + family.substring(1).replace('-', ' ');
     }
 
-    private static String row(Documented command) {
+    private static String row(CommandDocs command) {
         String syntax = command.syntax().isEmpty() ? "" : "`" + command.syntax() + "`";
         return Stream.of("`" + command.title() + "`", syntax, command.docs().text("summary"))
                 .map(cell -> cell.replace("|", "\\|"))

@@ -61,19 +61,20 @@ class DeclarationsIT {
 
     @Test
     void everySyntaxParses() {
-        assertThat(Documented.all(mortise))
+        assertThat(CommandDocs.all(mortise))
                 .anyMatch(command -> !command.syntax().isEmpty());
         assertThat(server.log()).doesNotContain("is malformed");
     }
 
     @Test
     void theShortestRequestOfEverySyntaxFitsItsArity() {
-        assertThat(Documented.all(mortise))
+        assertThat(CommandDocs.all(mortise))
                 .filteredOn(command -> !command.isContainer())
                 .allSatisfy(command -> {
                     int arity =
                             (int) info(mortise, command).elements().get(ARITY).integer();
-                    assertThat(command.leastWords()).isBetween(Math.abs(arity), arity > 0 ? arity : Integer.MAX_VALUE);
+                    assertThat(command.minimumArguments())
+                            .isBetween(Math.abs(arity), arity > 0 ? arity : Integer.MAX_VALUE);
                 });
     }
 
@@ -121,10 +122,10 @@ class DeclarationsIT {
     }
 
     /** Each command with the arguments 1, 2, 3 and so on, which serve as distinct keys and as counts of keys. */
-    private static List<Request> samples(List<Documented> commands) {
+    private static List<Request> samples(List<CommandDocs> commands) {
         List<Request> samples =
                 new ArrayList<>(SAMPLES.stream().map(RequestSyntax::parse).toList());
-        for (Documented command : commands) {
+        for (CommandDocs command : commands) {
             if (command.name().equals("debug")) {
                 continue; // Redis does not declare its subcommands, so there any word passes for one.
             }
@@ -137,11 +138,11 @@ class DeclarationsIT {
         return samples;
     }
 
-    private List<Documented> sharedWith(RespClient redis) {
-        List<Documented> shared = Documented.all(mortise).stream()
+    private List<CommandDocs> sharedWith(RespClient redis) {
+        List<CommandDocs> shared = CommandDocs.all(mortise).stream()
                 .filter(command -> !(info(redis, command) instanceof Reply.Absent))
                 .toList();
-        assertThat(shared).extracting(Documented::name).contains("get", "client|id");
+        assertThat(shared).extracting(CommandDocs::name).contains("get", "client|id");
         return shared;
     }
 
@@ -151,14 +152,14 @@ class DeclarationsIT {
                 .toList();
     }
 
-    private static Reply info(RespClient client, Documented command) {
+    private static Reply info(RespClient client, CommandDocs command) {
         return client.require("COMMAND", "INFO", command.name()).elements().get(0);
     }
 
     private static String declaration(Reply info) {
         List<Object> parts = new ArrayList<>(info.elements().subList(0, KEY_SPECS));
         for (Reply spec : info.elements().get(KEY_SPECS).elements()) {
-            Map<String, Reply> fields = Fields.of(spec).byName();
+            Map<String, Reply> fields = ReplyFields.of(spec).byName();
             fields.remove("notes");
             parts.add(fields);
         }

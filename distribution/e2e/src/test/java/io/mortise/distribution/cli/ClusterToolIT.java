@@ -1,6 +1,6 @@
 package io.mortise.distribution.cli;
 
-import static io.mortise.distribution.cli.Outcome.ofMortiseCli;
+import static io.mortise.distribution.cli.ProgramResult.ofMortiseCli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -140,7 +140,7 @@ final class ClusterToolIT {
     private void assertIntact() {
         assertThat(client(forEachKey("get key%d\n"))).isEqualTo(forEachKey("%d\n"));
         tool("", "check", address(0)).success();
-        Outcome.ofProgram("", "redis-cli", LOGIN, "--cluster", "check", address(0))
+        ProgramResult.ofProgram("", "redis-cli", LOGIN, "--cluster", "check", address(0))
                 .success();
     }
 
@@ -152,7 +152,7 @@ final class ClusterToolIT {
         return ofMortiseCli(input, LOGIN, "-c", "-p", nodes.get(0).port()).success();
     }
 
-    private static Outcome tool(String input, Object... arguments) {
+    private static ProgramResult tool(String input, Object... arguments) {
         return ofMortiseCli(input, LOGIN, "--cluster", List.of(arguments));
     }
 

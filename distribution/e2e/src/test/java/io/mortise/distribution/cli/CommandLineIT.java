@@ -1,6 +1,6 @@
 package io.mortise.distribution.cli;
 
-import static io.mortise.distribution.cli.Outcome.ofMortiseCli;
+import static io.mortise.distribution.cli.ProgramResult.ofMortiseCli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -86,9 +86,9 @@ final class CommandLineIT {
         String script = "LC_ALL=C exec \"$0\" -p $1 --no-raw eval 'return ARGV' 0 \"$(printf '\\303\\251\\377')\" ''";
         Path program = TestOptions.home().resolve("bin/mortise-cli");
 
-        assertThat(Outcome.ofProgram("", "sh", "-c", script, program.toString(), server.port()))
-                .isEqualTo(new Outcome(0, "1) \"\\xc3\\xa9\\xff\"\n2) \"\"\n", ""));
-        assertThat(Outcome.ofProgram("", program.toString(), "--version").success())
+        assertThat(ProgramResult.ofProgram("", "sh", "-c", script, program.toString(), server.port()))
+                .isEqualTo(new ProgramResult(0, "1) \"\\xc3\\xa9\\xff\"\n2) \"\"\n", ""));
+        assertThat(ProgramResult.ofProgram("", program.toString(), "--version").success())
                 .matches("mortise-cli \\d\\S+\n");
     }
 
@@ -96,13 +96,14 @@ final class CommandLineIT {
     @EnabledOnOs(value = OS.LINUX, disabledReason = "util-linux's script provides the terminal")
     void thePromptCompletesAndKeepsNoPassword() throws IOException {
         assumeTrue(
-                Outcome.ofProgram("", "sh", "-c", "command -v script").status() == 0, "This test needs script on PATH");
+                ProgramResult.ofProgram("", "sh", "-c", "command -v script").status() == 0,
+                "This test needs script on PATH");
         Path history = folder.resolve("history");
         String command = "stty cols 120 rows 40; exec '%s' -p %d"
                 .formatted(TestOptions.home().resolve("bin/mortise-cli"), server.port());
         String keys = "auth ann p@ss+/\nselect 2\nmulti\ncl.thr\tann 1 1 1\ndiscard\necho \"a!!\\x41\"\nquit\n";
 
-        String screen = Outcome.ofProgram(
+        String screen = ProgramResult.ofProgram(
                         keys,
                         "env",
                         "TERM=xterm",
@@ -139,7 +140,8 @@ final class CommandLineIT {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
 
         assertThat(ofMortiseCli("", "-u", uri, "client", "info").success()).contains(" db=2 ", " user=ann ");
-        assertThat(run("p@ss+/\nacl whoami\n", "--askpass", "--user", "ann")).isEqualTo(new Outcome(0, "ann\n", ""));
+        assertThat(run("p@ss+/\nacl whoami\n", "--askpass", "--user", "ann"))
+                .isEqualTo(new ProgramResult(0, "ann\n", ""));
         assertThat(ofMortiseCli(
                         Map.of("REDISCLI_AUTH", "p@ss+/"),
                         InputStream.nullInputStream(),
@@ -150,7 +152,7 @@ final class CommandLineIT {
                         "ann",
                         "acl",
                         "whoami"))
-                .isEqualTo(new Outcome(0, "ann\n", ""));
+                .isEqualTo(new ProgramResult(0, "ann\n", ""));
     }
 
     @Test
@@ -220,7 +222,7 @@ final class CommandLineIT {
         closed.close();
 
         assertThat(ofMortiseCli(Map.of(), InputStream.nullInputStream(), closed, "-p", server.port(), "-r", -1, "ping"))
-                .isEqualTo(new Outcome(1, "", ""));
+                .isEqualTo(new ProgramResult(1, "", ""));
     }
 
     @ParameterizedTest
@@ -283,7 +285,7 @@ final class CommandLineIT {
         return folder.resolve("socket").toString();
     }
 
-    private static Outcome run(String input, Object... arguments) {
+    private static ProgramResult run(String input, Object... arguments) {
         return ofMortiseCli(input, "-p", server.port(), List.of(arguments));
     }
 
@@ -291,7 +293,7 @@ final class CommandLineIT {
     private static final class Conversation {
         private final ByteArrayOutputStream out = new ByteArrayOutputStream();
         private final OutputStream keyboard;
-        private final CompletableFuture<Outcome> outcome;
+        private final CompletableFuture<ProgramResult> outcome;
 
         Conversation(Object... arguments) throws IOException {
             Pipe pipe = Pipe.open();
@@ -319,7 +321,7 @@ final class CommandLineIT {
                     () -> out.toString(UTF_8).endsWith(ending));
         }
 
-        Outcome end() throws IOException {
+        ProgramResult end() throws IOException {
             keyboard.close();
             return outcome.join();
         }

@@ -137,9 +137,9 @@ final class SameAsRedisCliIT {
         }
         List<Object> arguments = List.of("-p", redis.port(), format, "--scan", "--pattern", "*1");
 
-        assertThat(Outcome.ofMortiseCli("", arguments).success().lines().sorted())
+        assertThat(ProgramResult.ofMortiseCli("", arguments).success().lines().sorted())
                 .hasSize(300)
-                .isEqualTo(Outcome.ofProgram("", "redis-cli", arguments)
+                .isEqualTo(ProgramResult.ofProgram("", "redis-cli", arguments)
                         .success()
                         .lines()
                         .sorted()
@@ -149,9 +149,9 @@ final class SameAsRedisCliIT {
     private void assertSame(String input, Object... arguments) {
         List<Object> all = List.of("-p", redis.port(), List.of(arguments));
         flush();
-        Outcome expected = Outcome.ofProgram(input, "redis-cli", all);
+        ProgramResult expected = ProgramResult.ofProgram(input, "redis-cli", all);
         flush();
-        assertThat(Outcome.ofMortiseCli(input, all)).isEqualTo(expected);
+        assertThat(ProgramResult.ofMortiseCli(input, all)).isEqualTo(expected);
     }
 
     private void flush() {

@@ -89,7 +89,7 @@ final class StockToolsIT {
     }
 
     private static String run(ServerProcess server, String input, String program, Object... arguments) {
-        Outcome outcome = Outcome.ofProgram(input, program, "-p", server.port(), List.of(arguments));
+        ProgramResult outcome = ProgramResult.ofProgram(input, program, "-p", server.port(), List.of(arguments));
         assertThat(outcome.err()).isEmpty();
         return outcome.success();
     }

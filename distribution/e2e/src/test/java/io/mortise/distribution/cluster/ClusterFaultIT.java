@@ -3,11 +3,11 @@ package io.mortise.distribution.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.ByteString;
-import io.mortise.distribution.fault.Clients;
+import io.mortise.distribution.fault.ClientThreads;
+import io.mortise.distribution.fault.FaultInjector;
 import io.mortise.distribution.fault.History;
-import io.mortise.distribution.fault.Nemesis;
-import io.mortise.distribution.fault.Node;
 import io.mortise.distribution.fault.Product;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.TestOptions;
@@ -47,7 +47,7 @@ class ClusterFaultIT {
     private final Path folder;
     private final Testbed testbed;
     private final History history = new History();
-    private final Nemesis nemesis;
+    private final FaultInjector faults;
     private final Map<String, Long> positions = new ConcurrentHashMap<>();
     private final List<Shard> shards = new ArrayList<>();
     private final List<String> movingKeys = new ArrayList<>();
@@ -72,7 +72,7 @@ class ClusterFaultIT {
     ClusterFaultIT(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) {
         this.folder = folder;
         testbed = new Testbed(folder);
-        nemesis = new Nemesis(testbed, history, seed);
+        faults = new FaultInjector(testbed, history, seed);
     }
 
     @AfterEach
@@ -85,16 +85,16 @@ class ClusterFaultIT {
     void noAcknowledgedWriteIsLostAndNoTwoPrimariesAcknowledge() {
         form(Integer.getInteger("shards", 3));
         int rounds = Testbed.rounds(3);
-        List<Appender> appenders = testbed.nodes().stream()
-                .map(node -> new Appender(
+        List<ListAppender> appenders = testbed.nodes().stream()
+                .map(node -> new ListAppender(
                         testbed,
                         node,
                         history,
                         positions,
                         this::chooseKeys,
-                        nemesis.random().nextLong()))
+                        faults.random().nextLong()))
                 .toList();
-        Clients clients = new Clients(appenders, GAP);
+        ClientThreads clients = new ClientThreads(appenders, GAP);
         try (clients) {
             for (int round = 0; round < rounds; round++) {
                 awaitWrites(history.now());
@@ -102,24 +102,24 @@ class ClusterFaultIT {
                 awaitWhole();
             }
         } finally {
-            appenders.forEach(Appender::disconnect);
+            appenders.forEach(ListAppender::disconnect);
         }
 
-        Audit audit = Audit.of(history, positions, readLists());
+        AppendAudit audit = AppendAudit.of(history, positions, readLists());
         System.out.printf(
                 "%s, %d rounds, seed %d: %s. With a node timeout of %d ms, writes resumed after: %s%n",
                 product, rounds, seed, audit, NODE_TIMEOUT.toMillis(), History.summary(outages));
         if (product == Product.MORTISE) {
             assertThat(audit)
                     .as("seed %d; the logs and the history are in %s", seed, folder)
-                    .isEqualTo(new Audit(positions.size(), 0, 0, 0, 0));
+                    .isEqualTo(new AppendAudit(positions.size(), 0, 0, 0, 0));
         }
     }
 
     private void form(int count) {
         int size = count == 1 ? 3 : 2;
         for (int index = 0; index < count * size; index++) {
-            Nodes.addBehindProxies(
+            ClusterNodes.addBehindProxies(
                     testbed,
                     "node" + index,
                     product,
@@ -127,30 +127,30 @@ class ClusterFaultIT {
                     "cluster-require-full-coverage no",
                     "repl-diskless-sync-delay 0");
         }
-        List<Node> nodes = testbed.nodes();
+        List<ProxiedNode> nodes = testbed.nodes();
         Testbed.start(nodes);
         for (int index = 0; index < count; index++) {
             int first = index * SLOTS / count;
             int last = (index + 1) * SLOTS / count - 1;
-            List<Node> members = nodes.subList(index * size, (index + 1) * size);
-            Nodes.require(members.get(0), "CLUSTER", "ADDSLOTSRANGE", first, last);
-            shards.add(new Shard(members, Nodes.tagIn(members.get(0), first, last, "fixed")));
+            List<ProxiedNode> members = nodes.subList(index * size, (index + 1) * size);
+            ClusterNodes.require(members.get(0), "CLUSTER", "ADDSLOTSRANGE", first, last);
+            shards.add(new Shard(members, ClusterNodes.tagIn(members.get(0), first, last, "fixed")));
         }
-        String movingTag = Nodes.tagIn(nodes.get(0), 0, SLOTS / count - 1, "moving");
-        movingSlot =
-                Nodes.require(nodes.get(0), "CLUSTER", "KEYSLOT", movingTag).integer();
+        String movingTag = ClusterNodes.tagIn(nodes.get(0), 0, SLOTS / count - 1, "moving");
+        movingSlot = ClusterNodes.require(nodes.get(0), "CLUSTER", "KEYSLOT", movingTag)
+                .integer();
         IntStream.range(0, MOVING_KEYS).forEach(number -> movingKeys.add(movingTag + number));
         nodes.stream()
                 .skip(1)
-                .forEach(node -> Nodes.require(
+                .forEach(node -> ClusterNodes.require(
                         node, "CLUSTER", "MEET", "127.0.0.1", nodes.get(0).publicPort()));
         for (Shard shard : shards) {
-            String primary = Nodes.id(shard.members().get(0));
-            for (Node replica : shard.members().subList(1, size)) {
+            String primary = ClusterNodes.id(shard.members().get(0));
+            for (ProxiedNode replica : shard.members().subList(1, size)) {
                 Await.until(
                         replica + " is a replica",
-                        Nodes.PATIENCE,
-                        () -> !Nodes.call(replica, "CLUSTER", "REPLICATE", primary)
+                        ClusterNodes.PATIENCE,
+                        () -> !ClusterNodes.call(replica, "CLUSTER", "REPLICATE", primary)
                                 .isError());
             }
         }
@@ -164,16 +164,16 @@ class ClusterFaultIT {
 
     private void play(Plot plot) {
         history.note(plot.name());
-        Shard shard = nemesis.pick(shards);
+        Shard shard = faults.pick(shards);
         switch (plot) {
             case PRIMARY -> strikeAndMend(shard.awaitPrimary());
             case RAFT_LEADER -> strikeAndMend(raftLeader().orElseGet(shard::awaitPrimary));
-            case REPLICA -> strikeAndMend(nemesis.pick(shard.replicas()));
+            case REPLICA -> strikeAndMend(faults.pick(shard.replicas()));
             case SOURCE_OF_A_MOVE -> duringAMove(mover -> mover.source);
             case TARGET_OF_A_MOVE -> duringAMove(mover -> mover.target);
             case RESTART -> restart(List.of(shard.awaitPrimary()));
             case WHOLE_SHARD -> restart(shard.members());
-            case SWITCH -> switchTo(nemesis.pick(shard.replicas()));
+            case SWITCH -> switchTo(faults.pick(shard.replicas()));
         }
     }
 
@@ -181,54 +181,57 @@ class ClusterFaultIT {
      * The fault lasts until every shard writes again. A primary that is cut off may still acknowledge, if it is Redis's,
      * so only the others count.
      */
-    private void strikeAndMend(Node victim) {
+    private void strikeAndMend(ProxiedNode victim) {
         Duration struck = history.now();
-        nemesis.strike(List.of(victim));
+        faults.inject(List.of(victim));
         Duration resumed = awaitWrites(history.now(), server -> !server.equals(victim.toString()));
         outages.add(resumed.minus(struck));
         history.note("RESUMED after " + resumed.minus(struck).toMillis() + " ms");
-        nemesis.mend();
+        faults.repair();
     }
 
-    private void duringAMove(Function<SlotMover, Shard> side) {
+    private void duringAMove(Function<RetryingSlotMover, Shard> side) {
         if (shards.size() == 1) {
             strikeAndMend(shards.get(0).awaitPrimary());
             return;
         }
         int next = (holder + 1) % shards.size();
-        SlotMover mover = new SlotMover(movingSlot, shards.get(holder), shards.get(next));
-        Node victim = side.apply(mover).awaitPrimary();
-        int before = 1 + nemesis.random().nextInt(MOVING_KEYS / 3);
-        Clients operator = new Clients(List.<Runnable>of(mover::attempt), GAP.multipliedBy(10));
+        RetryingSlotMover mover = new RetryingSlotMover(movingSlot, shards.get(holder), shards.get(next));
+        ProxiedNode victim = side.apply(mover).awaitPrimary();
+        int before = 1 + faults.random().nextInt(MOVING_KEYS / 3);
+        ClientThreads operator = new ClientThreads(List.<Runnable>of(mover::attempt), GAP.multipliedBy(10));
         try (operator) {
-            Await.until("the move is under way", Nodes.PATIENCE, () -> mover.keysMoved() >= before || mover.isDone());
+            Await.until(
+                    "the move is under way",
+                    ClusterNodes.PATIENCE,
+                    () -> mover.keysMoved() >= before || mover.isDone());
             strikeAndMend(victim);
-            Await.until("the move has ended", Nodes.PATIENCE, mover::isDone);
+            Await.until("the move has ended", ClusterNodes.PATIENCE, mover::isDone);
         } catch (IllegalStateException e) {
             throw new IllegalStateException("The move's last error was " + mover.lastError() + "; see " + folder, e);
         }
         holder = next;
     }
 
-    private void restart(List<Node> victims) {
-        nemesis.strike(Nemesis.Fault.KILL, victims);
-        nemesis.mend();
+    private void restart(List<ProxiedNode> victims) {
+        faults.inject(FaultInjector.Fault.KILL, victims);
+        faults.repair();
     }
 
-    private void switchTo(Node replica) {
-        for (long attempts = 0; !Nodes.isPrimary(replica); attempts++) {
+    private void switchTo(ProxiedNode replica) {
+        for (long attempts = 0; !ClusterNodes.isPrimary(replica); attempts++) {
             assertThat(attempts).as("the waits for %s to take over", replica).isLessThan(1000);
             if (attempts % 100 == 0) {
-                Nodes.call(replica, "CLUSTER", "FAILOVER");
+                ClusterNodes.call(replica, "CLUSTER", "FAILOVER");
             }
             Await.elapsed(GAP.multipliedBy(10));
         }
     }
 
-    private Optional<Node> raftLeader() {
-        String leader = Nodes.info(testbed.nodes().get(0), "raft_leader");
+    private Optional<ProxiedNode> raftLeader() {
+        String leader = ClusterNodes.info(testbed.nodes().get(0), "raft_leader");
         return testbed.nodes().stream()
-                .filter(node -> Nodes.id(node).equals(leader))
+                .filter(node -> ClusterNodes.id(node).equals(leader))
                 .findFirst();
     }
 
@@ -242,7 +245,7 @@ class ClusterFaultIT {
         for (Shard shard : shards) {
             Await.until(
                     shard.members() + " write; see " + folder,
-                    Nodes.PATIENCE,
+                    ClusterNodes.PATIENCE,
                     () -> history.firstAcknowledged(
                                     after, it -> it.key().equals(shard.tag()) && servers.test(it.server()))
                             .map(first -> times.add(first.ended()))
@@ -252,10 +255,10 @@ class ClusterFaultIT {
     }
 
     private void awaitWhole() {
-        Await.until("every shard is whole; see " + folder, Nodes.PATIENCE, () -> {
+        Await.until("every shard is whole; see " + folder, ClusterNodes.PATIENCE, () -> {
             Await.elapsed(GAP.multipliedBy(10));
             if (product == Product.REDIS) {
-                shards.forEach(Shard::gatherStrays);
+                shards.forEach(Shard::attachSlotlessPrimaries);
             }
             return shards.stream().allMatch(Shard::isWhole);
         });
@@ -267,9 +270,9 @@ class ClusterFaultIT {
                 .toList()) {
             Await.until(
                     key + " is served",
-                    Nodes.PATIENCE,
+                    ClusterNodes.PATIENCE,
                     () -> testbed.nodes().stream()
-                            .map(node -> Nodes.call(node, "LRANGE", key, 0, -1))
+                            .map(node -> ClusterNodes.call(node, "LRANGE", key, 0, -1))
                             .filter(reply -> !reply.isError())
                             .findFirst()
                             .map(reply -> lists.computeIfAbsent(

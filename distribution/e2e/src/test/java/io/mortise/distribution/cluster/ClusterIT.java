@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.cli.Outcome;
-import io.mortise.distribution.fault.Node;
+import io.mortise.distribution.cli.ProgramResult;
 import io.mortise.distribution.fault.Product;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.NeedsPeer;
@@ -41,7 +41,7 @@ class ClusterIT {
     void repliesAreThoseOfRedisCluster() throws IOException {
         List<String> script = Files.readAllLines(Path.of("src/test/resources/cluster/routing.txt"));
         try (Testbed theirs = new Testbed(folder.resolve("redis"))) {
-            List<String> expected = new Trio(theirs, Product.REDIS).play(script);
+            List<String> expected = new ThreeNodeCluster(theirs, Product.REDIS).play(script);
 
             assertThat(startMortise().play(script))
                     .containsExactlyElementsOf(expected)
@@ -51,97 +51,97 @@ class ClusterIT {
 
     @Test
     void theTopologyAndAnOpenMoveSurviveAKillOfEveryNode() {
-        Trio trio = startMortise();
-        Nodes.require(trio.a, "MSET", "{c}1", "y", "{c}3", "new");
-        trio.beginMove(Nodes.require(trio.a, "CLUSTER", "KEYSLOT", "{c}").integer());
-        Nodes.require(trio.a, "MIGRATE", "127.0.0.1", trio.b.port(), "{c}3", 0, 30_000);
-        List<String> ids = trio.all().stream().map(Nodes::id).toList();
-        trio.all().forEach(Node::kill);
+        ThreeNodeCluster trio = startMortise();
+        ClusterNodes.require(trio.a, "MSET", "{c}1", "y", "{c}3", "new");
+        trio.beginMove(ClusterNodes.require(trio.a, "CLUSTER", "KEYSLOT", "{c}").integer());
+        ClusterNodes.require(trio.a, "MIGRATE", "127.0.0.1", trio.b.port(), "{c}3", 0, 30_000);
+        List<String> ids = trio.all().stream().map(ClusterNodes::id).toList();
+        trio.all().forEach(ProxiedNode::kill);
         Testbed.start(trio.all());
 
         Shard shard = trio.awaitWholeShard();
-        Nodes.awaitInfo(trio.all(), "state", "ok");
-        Node primary = shard.awaitPrimary();
-        assertThat(trio.all()).map(Nodes::id).isEqualTo(ids);
-        assertThat(Nodes.require(primary, "GET", "{c}1").text()).isEqualTo("y");
+        ClusterNodes.awaitInfo(trio.all(), "state", "ok");
+        ProxiedNode primary = shard.awaitPrimary();
+        assertThat(trio.all()).map(ClusterNodes::id).isEqualTo(ids);
+        assertThat(ClusterNodes.require(primary, "GET", "{c}1").text()).isEqualTo("y");
         assertThat(trio.getFromImporter("{c}3").text()).isEqualTo("new");
 
-        Outcome.ofMortiseCli("", "--cluster", "fix", "127.0.0.1:" + trio.b.port(), "--cluster-yes")
+        ProgramResult.ofMortiseCli("", "--cluster", "fix", "127.0.0.1:" + trio.b.port(), "--cluster-yes")
                 .success();
-        assertThat(Nodes.require(trio.b, "MGET", "{c}1", "{c}3")).hasToString("[\"y\", \"new\"]");
+        assertThat(ClusterNodes.require(trio.b, "MGET", "{c}1", "{c}3")).hasToString("[\"y\", \"new\"]");
     }
 
     @Test
     void aPrimaryThatRunsNoCommandsIsReplacedAndOneThatWakesServesNoOldValue() {
-        Trio trio = startMortise();
+        ThreeNodeCluster trio = startMortise();
         Shard shard = trio.awaitWholeShard();
-        Nodes.require(trio.a, "SET", "{f}0", "old");
-        trio.all().forEach(node -> Nodes.require(node, "CONFIG", "SET", "cluster-node-timeout", 2000));
-        Node first = shard.awaitPrimary();
-        Node second = shard.replicas().get(0);
+        ClusterNodes.require(trio.a, "SET", "{f}0", "old");
+        trio.all().forEach(node -> ClusterNodes.require(node, "CONFIG", "SET", "cluster-node-timeout", 2000));
+        ProxiedNode first = shard.awaitPrimary();
+        ProxiedNode second = shard.replicas().get(0);
         try (RespClient stuck = first.connect()) {
             stuck.require("CONFIG", "SET", "busy-reply-threshold", 100);
             stuck.send(Request.of("EVAL", "while true do end", 0));
-            Await.until("the replica has taken over", Nodes.PATIENCE, () -> Nodes.isPrimary(second));
+            Await.until("the replica has taken over", ClusterNodes.PATIENCE, () -> ClusterNodes.isPrimary(second));
             Await.until(
                     "the script is killed",
-                    Nodes.PATIENCE,
-                    () -> !Nodes.call(first, "SCRIPT", "KILL").isError());
+                    ClusterNodes.PATIENCE,
+                    () -> !ClusterNodes.call(first, "SCRIPT", "KILL").isError());
             assertThat(stuck.read().text()).contains("killed");
         }
         trio.awaitWholeShard();
 
-        Node sleeper = shard.awaitPrimary();
-        Node heir = shard.replicas().get(0);
+        ProxiedNode sleeper = shard.awaitPrimary();
+        ProxiedNode heir = shard.replicas().get(0);
         try (RespClient reader = sleeper.connect()) {
             reader.require("GET", "{f}0");
             sleeper.pause();
             try {
                 Await.until(
                         "the heir writes",
-                        Nodes.PATIENCE,
-                        () -> !Nodes.call(heir, "SET", "{f}0", "new").isError());
+                        ClusterNodes.PATIENCE,
+                        () -> !ClusterNodes.call(heir, "SET", "{f}0", "new").isError());
                 reader.send(Request.of("GET", "{f}0"));
             } finally {
                 sleeper.resume();
             }
             assertThat(reader.read().text()).matches("(CLUSTERDOWN|MOVED) .*");
         }
-        trio.all().forEach(node -> Nodes.require(node, "CONFIG", "SET", "cluster-node-timeout", 15000));
+        trio.all().forEach(node -> ClusterNodes.require(node, "CONFIG", "SET", "cluster-node-timeout", 15000));
         trio.awaitWholeShard();
     }
 
     @Test
     void aNodeThatIsResetLeavesAndReturnsOnlyWithTheSecret() {
-        Trio trio = startMortise();
-        Node replica = trio.r;
-        Nodes.require(trio.a, "SET", "{c}1", "x");
-        assertThat(Nodes.require(replica, "DBSIZE").integer()).isOne();
-        String id = Nodes.id(replica);
-        Nodes.require(replica, "CLUSTER", "RESET", "HARD");
+        ThreeNodeCluster trio = startMortise();
+        ProxiedNode replica = trio.r;
+        ClusterNodes.require(trio.a, "SET", "{c}1", "x");
+        assertThat(ClusterNodes.require(replica, "DBSIZE").integer()).isOne();
+        String id = ClusterNodes.id(replica);
+        ClusterNodes.require(replica, "CLUSTER", "RESET", "HARD");
 
-        assertThat(Nodes.id(replica)).isNotEqualTo(id);
-        assertThat(Nodes.require(replica, "DBSIZE").integer()).isZero();
-        Nodes.awaitInfo(List.of(trio.b), "known_nodes", 2);
+        assertThat(ClusterNodes.id(replica)).isNotEqualTo(id);
+        assertThat(ClusterNodes.require(replica, "DBSIZE").integer()).isZero();
+        ClusterNodes.awaitInfo(List.of(trio.b), "known_nodes", 2);
 
-        Nodes.require(replica, "CLUSTER", "ADDSLOTS", 1);
+        ClusterNodes.require(replica, "CLUSTER", "ADDSLOTS", 1);
         assertThat(meet(replica, trio.b).text()).contains("Both sides serve slot 1");
-        Nodes.require(replica, "CLUSTER", "FLUSHSLOTS");
+        ClusterNodes.require(replica, "CLUSTER", "FLUSHSLOTS");
         replica.kill();
         replica.flags("--masterauth", "another secret").start();
         assertThat(meet(replica, trio.b).text()).startsWith("ERR Cannot meet");
 
-        Nodes.require(replica, "CONFIG", "SET", "masterauth", "");
+        ClusterNodes.require(replica, "CONFIG", "SET", "masterauth", "");
         assertThat(meet(replica, trio.b).text()).isEqualTo("OK");
-        Nodes.awaitInfo(trio.all(), "known_nodes", 3);
+        ClusterNodes.awaitInfo(trio.all(), "known_nodes", 3);
     }
 
-    private static Reply meet(Node node, Node other) {
-        return Nodes.call(node, "CLUSTER", "MEET", "127.0.0.1", other.port());
+    private static Reply meet(ProxiedNode node, ProxiedNode other) {
+        return ClusterNodes.call(node, "CLUSTER", "MEET", "127.0.0.1", other.port());
     }
 
-    private Trio startMortise() {
-        Trio trio = new Trio(testbed, Product.MORTISE);
+    private ThreeNodeCluster startMortise() {
+        ThreeNodeCluster trio = new ThreeNodeCluster(testbed, Product.MORTISE);
         trio.awaitWholeShard();
         return trio;
     }

@@ -7,10 +7,10 @@ import io.lettuce.core.ReadFrom;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.cli.Outcome;
-import io.mortise.distribution.fault.Clients;
-import io.mortise.distribution.fault.Node;
+import io.mortise.distribution.cli.ProgramResult;
+import io.mortise.distribution.fault.ClientThreads;
 import io.mortise.distribution.fault.Product;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.NeedsPeer;
@@ -43,7 +43,7 @@ class GrowthIT {
     private static final int MOVED_SLOTS = 24;
 
     private final Testbed testbed;
-    private final List<Node> nodes = new ArrayList<>();
+    private final List<ProxiedNode> nodes = new ArrayList<>();
 
     GrowthIT(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) {
         testbed = new Testbed(folder);
@@ -56,18 +56,18 @@ class GrowthIT {
 
     @Test
     void nodesJoinSlotsMoveAndNodesLeaveWithNoWrongAnswer() {
-        IntStream.range(0, 8).forEach(index -> nodes.add(Nodes.add(testbed, "node" + index, Product.MORTISE)));
+        IntStream.range(0, 8).forEach(index -> nodes.add(ClusterNodes.add(testbed, "node" + index, Product.MORTISE)));
         Testbed.start(nodes);
-        List<Node> founders = nodes.subList(0, 6);
+        List<ProxiedNode> founders = nodes.subList(0, 6);
         tool("create", founders.stream().map(GrowthIT::address).toList(), "--cluster-replicas", 1, "--cluster-yes");
-        Nodes.awaitInfo(founders, "in_sync_replicas", 1);
+        ClusterNodes.awaitInfo(founders, "in_sync_replicas", 1);
 
         try (JedisCluster jedis =
                 new JedisCluster(new HostAndPort("127.0.0.1", nodes.get(0).port()), 30_000)) {
             List<Counters> writers = IntStream.range(0, WRITERS)
                     .mapToObj(index -> new Counters(jedis, "w" + index))
                     .toList();
-            Clients load = new Clients(writers, Duration.ofMillis(1));
+            ClientThreads load = new ClientThreads(writers, Duration.ofMillis(1));
             try (load) {
                 growAndShrink();
             }
@@ -83,41 +83,41 @@ class GrowthIT {
 
     private void growAndShrink() {
         String entry = address(nodes.get(0));
-        Node seventh = nodes.get(6);
-        Node eighth = nodes.get(7);
-        String id = Nodes.id(seventh);
+        ProxiedNode seventh = nodes.get(6);
+        ProxiedNode eighth = nodes.get(7);
+        String id = ClusterNodes.id(seventh);
         tool("add-node", address(seventh), entry);
-        Nodes.awaitInfo(nodes.subList(0, 7), "known_nodes", 7);
+        ClusterNodes.awaitInfo(nodes.subList(0, 7), "known_nodes", 7);
         tool("add-node", address(eighth), entry, "--cluster-slave", "--cluster-master-id", id);
-        Nodes.awaitInfo(List.of(seventh), "in_sync_replicas", 1);
+        ClusterNodes.awaitInfo(List.of(seventh), "in_sync_replicas", 1);
 
         tool(
                 "reshard",
                 entry,
                 "--cluster-from",
-                Nodes.id(nodes.get(0)),
+                ClusterNodes.id(nodes.get(0)),
                 "--cluster-to",
                 id,
                 "--cluster-slots",
                 MOVED_SLOTS,
                 "--cluster-yes");
-        assertThat(Nodes.require(seventh, "DBSIZE").integer()).isPositive();
-        Nodes.require(eighth, "CLUSTER", "FAILOVER");
-        Await.until("the eighth has taken over", Nodes.PATIENCE, () -> Nodes.isPrimary(eighth));
-        Nodes.awaitInfo(List.of(seventh, eighth), "in_sync_replicas", 1);
+        assertThat(ClusterNodes.require(seventh, "DBSIZE").integer()).isPositive();
+        ClusterNodes.require(eighth, "CLUSTER", "FAILOVER");
+        Await.until("the eighth has taken over", ClusterNodes.PATIENCE, () -> ClusterNodes.isPrimary(eighth));
+        ClusterNodes.awaitInfo(List.of(seventh, eighth), "in_sync_replicas", 1);
 
-        tool("rebalance", entry, "--cluster-weight", Nodes.id(eighth) + "=0", "--cluster-threshold", "0.01");
-        assertThat(Nodes.require(eighth, "DBSIZE").integer()).isZero();
+        tool("rebalance", entry, "--cluster-weight", ClusterNodes.id(eighth) + "=0", "--cluster-threshold", "0.01");
+        assertThat(ClusterNodes.require(eighth, "DBSIZE").integer()).isZero();
         tool("del-node", entry, id);
-        Outcome.ofMortiseCli("", "--cluster", "del-node", entry, Nodes.id(eighth))
+        ProgramResult.ofMortiseCli("", "--cluster", "del-node", entry, ClusterNodes.id(eighth))
                 .success();
-        Nodes.awaitInfo(nodes.subList(0, 6), "known_nodes", 6);
-        Nodes.awaitInfo(List.of(seventh, eighth), "known_nodes", 1);
+        ClusterNodes.awaitInfo(nodes.subList(0, 6), "known_nodes", 6);
+        ClusterNodes.awaitInfo(List.of(seventh, eighth), "known_nodes", 1);
     }
 
     private void otherClientsFindTheirWay() {
         for (String key : List.of("a", "b", "c")) {
-            assertThat(Outcome.ofProgram(
+            assertThat(ProgramResult.ofProgram(
                                     "", redisCli(), "-c", "-p", nodes.get(0).port(), "SET", key, key + key)
                             .success())
                     .isEqualTo("OK\n");
@@ -131,11 +131,11 @@ class GrowthIT {
         }
     }
 
-    private static void messagesReachEveryNode(List<Node> all) {
-        List<RespClient> listeners = all.stream().map(Node::connect).toList();
+    private static void messagesReachEveryNode(List<ProxiedNode> all) {
+        List<RespClient> listeners = all.stream().map(ProxiedNode::connect).toList();
         listeners.forEach(listener -> listener.require("SUBSCRIBE", "news"));
         for (String message : List.of("first", "second")) {
-            Nodes.require(all.get(4), "PUBLISH", "news", message);
+            ClusterNodes.require(all.get(4), "PUBLISH", "news", message);
         }
         for (RespClient listener : listeners) {
             try (listener) {
@@ -146,14 +146,15 @@ class GrowthIT {
     }
 
     private static String tool(Object... words) {
-        return Outcome.ofProgram("", redisCli(), "--cluster", List.of(words)).success();
+        return ProgramResult.ofProgram("", redisCli(), "--cluster", List.of(words))
+                .success();
     }
 
     private static String redisCli() {
         return Peer.REDIS_7_4.program().resolveSibling("redis-cli").toString();
     }
 
-    private static String address(Node node) {
+    private static String address(ProxiedNode node) {
         return "127.0.0.1:" + node.port();
     }
 

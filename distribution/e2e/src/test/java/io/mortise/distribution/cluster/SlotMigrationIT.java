@@ -6,8 +6,8 @@ import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fault.Node;
 import io.mortise.distribution.fault.Product;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.Await;
 import java.io.IOException;
@@ -30,23 +30,23 @@ import org.junit.jupiter.api.io.TempDir;
 class SlotMigrationIT {
 
     private Testbed testbed;
-    private Trio trio;
+    private ThreeNodeCluster trio;
     private String tag;
     private long slot;
 
     @BeforeAll
     void start(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder) {
         testbed = new Testbed(folder);
-        trio = new Trio(testbed, Product.MORTISE);
+        trio = new ThreeNodeCluster(testbed, Product.MORTISE);
     }
 
     @BeforeEach
     void fillASlotOfTheFirstShard(TestInfo test) {
-        tag = Nodes.tagIn(trio.a, 0, 8191, test.getDisplayName());
-        slot = Nodes.require(trio.a, "CLUSTER", "KEYSLOT", tag).integer();
+        tag = ClusterNodes.tagIn(trio.a, 0, 8191, test.getDisplayName());
+        slot = ClusterNodes.require(trio.a, "CLUSTER", "KEYSLOT", tag).integer();
         trio.awaitWholeShard();
-        Nodes.require(trio.a, "MSET", tag + "2", "x", tag + "3", "x");
-        Nodes.require(trio.a, "RPUSH", tag + "list", 2, 1);
+        ClusterNodes.require(trio.a, "MSET", tag + "2", "x", tag + "3", "x");
+        ClusterNodes.require(trio.a, "RPUSH", tag + "list", 2, 1);
     }
 
     @AfterAll
@@ -56,7 +56,7 @@ class SlotMigrationIT {
 
     @Test
     void everyEngineListsASlotsKeysAndNoOthers() {
-        Map<Node, String> tags = Map.of(trio.a, "{f}", trio.b, "{d}");
+        Map<ProxiedNode, String> tags = Map.of(trio.a, "{f}", trio.b, "{d}");
         tags.forEach((primary, ownTag) -> {
             List<String> keys =
                     IntStream.range(0, 300).mapToObj(number -> ownTag + number).toList();
@@ -67,19 +67,20 @@ class SlotMigrationIT {
                 client.pipeline(
                         keys.stream().map(key -> Request.of("SET", key, 1)).toList());
             }
-            long ownSlot = Nodes.require(primary, "CLUSTER", "KEYSLOT", ownTag).integer();
-            for (Node node : primary.equals(trio.a) ? List.of(trio.a, trio.r) : List.of(trio.b)) {
-                assertThat(Nodes.require(node, "CLUSTER", "GETKEYSINSLOT", ownSlot, 1000)
+            long ownSlot =
+                    ClusterNodes.require(primary, "CLUSTER", "KEYSLOT", ownTag).integer();
+            for (ProxiedNode node : primary.equals(trio.a) ? List.of(trio.a, trio.r) : List.of(trio.b)) {
+                assertThat(ClusterNodes.require(node, "CLUSTER", "GETKEYSINSLOT", ownSlot, 1000)
                                 .leaves())
                         .map(ByteString::text)
                         .containsAll(keys)
                         .allMatch(key -> key.startsWith(ownTag)
-                                || Nodes.require(node, "CLUSTER", "KEYSLOT", key)
+                                || ClusterNodes.require(node, "CLUSTER", "KEYSLOT", key)
                                                 .integer()
                                         == ownSlot)
-                        .hasSize((int) Nodes.require(node, "CLUSTER", "COUNTKEYSINSLOT", ownSlot)
+                        .hasSize((int) ClusterNodes.require(node, "CLUSTER", "COUNTKEYSINSLOT", ownSlot)
                                 .integer());
-                assertThat(Nodes.require(node, "CLUSTER", "GETKEYSINSLOT", ownSlot, 70)
+                assertThat(ClusterNodes.require(node, "CLUSTER", "GETKEYSINSLOT", ownSlot, 70)
                                 .elements())
                         .hasSize(70);
             }
@@ -88,35 +89,37 @@ class SlotMigrationIT {
 
     @Test
     void whatWouldLoseKeysIsRefused() {
-        assertThat(Nodes.call(trio.b, "CLUSTER", "SETSLOT", slot, "NODE", Nodes.id(trio.b))
+        assertThat(ClusterNodes.call(trio.b, "CLUSTER", "SETSLOT", slot, "NODE", ClusterNodes.id(trio.b))
                         .text())
                 .contains("still holds keys");
-        assertThat(Nodes.call(trio.b, "CLUSTER", "DELSLOTS", slot).text()).contains("served by another node");
-        assertThat(Nodes.call(trio.b, "CLUSTER", "FORGET", Nodes.id(trio.a)).text())
+        assertThat(ClusterNodes.call(trio.b, "CLUSTER", "DELSLOTS", slot).text())
+                .contains("served by another node");
+        assertThat(ClusterNodes.call(trio.b, "CLUSTER", "FORGET", ClusterNodes.id(trio.a))
+                        .text())
                 .contains("still serves slots");
         try (RespClient client = trio.a.connect()) {
             client.require("MULTI");
             client.require("CLUSTER", "DELSLOTS", slot);
             assertThat(client.call("EXEC").toString()).contains("cannot run in a transaction");
         }
-        assertThat(Nodes.require(trio.a, "GET", tag + "2").text()).isEqualTo("x");
+        assertThat(ClusterNodes.require(trio.a, "GET", tag + "2").text()).isEqualTo("x");
     }
 
     /** Both sides have the key when the migration fails, as after a lost reply. Redis would bring it back. */
     @Test
     void aKeyThatIsDeletedAfterAFailedMigrationStaysDeleted() {
         trio.beginMove(slot);
-        Nodes.require(trio.a, "MIGRATE", "127.0.0.1", trio.b.port(), tag + "2", 0, 30_000, "COPY");
-        assertThat(Nodes.call(trio.a, "MIGRATE", "127.0.0.1", trio.b.port(), tag + "2", 0, 30_000)
+        ClusterNodes.require(trio.a, "MIGRATE", "127.0.0.1", trio.b.port(), tag + "2", 0, 30_000, "COPY");
+        assertThat(ClusterNodes.call(trio.a, "MIGRATE", "127.0.0.1", trio.b.port(), tag + "2", 0, 30_000)
                         .text())
                 .contains("BUSYKEY");
 
         Await.until(
                 "the key is deleted",
-                Nodes.PATIENCE,
-                () -> !Nodes.call(trio.a, "DEL", tag + "2").isError());
+                ClusterNodes.PATIENCE,
+                () -> !ClusterNodes.call(trio.a, "DEL", tag + "2").isError());
 
-        assertThat(Nodes.call(trio.a, "GET", tag + "2").text()).startsWith("ASK");
+        assertThat(ClusterNodes.call(trio.a, "GET", tag + "2").text()).startsWith("ASK");
         assertThat(trio.getFromImporter(tag + "2")).isEqualTo(Reply.Absent.NIL);
     }
 
@@ -124,22 +127,23 @@ class SlotMigrationIT {
     @Test
     void aMigrationThatTimedOutCannotArriveLater() {
         trio.beginMove(slot);
-        Nodes.require(trio.b, "CLIENT", "PAUSE", 600_000, "WRITE");
+        ClusterNodes.require(trio.b, "CLIENT", "PAUSE", 600_000, "WRITE");
         try {
-            Await.until("the key waits at the target", Nodes.PATIENCE, () -> {
-                Reply reply = Nodes.call(trio.a, "MIGRATE", "127.0.0.1", trio.b.port(), tag + "3", 0, 500, "REPLACE");
+            Await.until("the key waits at the target", ClusterNodes.PATIENCE, () -> {
+                Reply reply =
+                        ClusterNodes.call(trio.a, "MIGRATE", "127.0.0.1", trio.b.port(), tag + "3", 0, 500, "REPLACE");
                 return reply.text().startsWith("IOERR");
             });
             Await.until(
                     "the key is written",
-                    Nodes.PATIENCE,
-                    () -> !Nodes.call(trio.a, "SET", tag + "3", "new").isError());
+                    ClusterNodes.PATIENCE,
+                    () -> !ClusterNodes.call(trio.a, "SET", tag + "3", "new").isError());
         } finally {
-            Nodes.require(trio.b, "CLIENT", "UNPAUSE");
+            ClusterNodes.require(trio.b, "CLIENT", "UNPAUSE");
         }
 
         assertThat(trio.getFromImporter(tag + "3")).isEqualTo(Reply.Absent.NIL);
-        Nodes.require(trio.a, "MIGRATE", "127.0.0.1", trio.b.port(), tag + "3", 0, 30_000);
+        ClusterNodes.require(trio.a, "MIGRATE", "127.0.0.1", trio.b.port(), tag + "3", 0, 30_000);
         assertThat(trio.getFromImporter(tag + "3").text()).isEqualTo("new");
     }
 
@@ -154,13 +158,13 @@ class SlotMigrationIT {
                 operator.send(Request.of("MIGRATE", "127.0.0.1", trio.b.port(), tag + "list", 0, 30_000));
                 Await.until(
                         "the key has left",
-                        Nodes.PATIENCE,
-                        () -> !Nodes.require(trio.a, "CLUSTER", "GETKEYSINSLOT", slot, 100)
+                        ClusterNodes.PATIENCE,
+                        () -> !ClusterNodes.require(trio.a, "CLUSTER", "GETKEYSINSLOT", slot, 100)
                                 .toString()
                                 .contains(tag + "list"));
                 client.send(Request.of("LLEN", tag + "list"));
                 if (client.poll(Duration.ofMillis(300)).isPresent()) {
-                    assertThat(Nodes.info(trio.a, "in_sync_replicas")).isEqualTo("0");
+                    assertThat(ClusterNodes.info(trio.a, "in_sync_replicas")).isEqualTo("0");
                     return;
                 }
             } finally {

@@ -41,8 +41,8 @@ public interface Comparison {
     /** Lets numbers at any depth differ by the tolerance, except integers below 1, which are codes as in TTL. */
     static Comparison within(double tolerance) {
         return byScalar((expected, actual) -> {
-            OptionalDouble first = Numbers.parse(expected.bytes());
-            OptionalDouble second = Numbers.parse(actual.bytes());
+            OptionalDouble first = DecimalArguments.parse(expected.bytes());
+            OptionalDouble second = DecimalArguments.parse(actual.bytes());
             if (first.isEmpty() || second.isEmpty()) {
                 return false;
             }

@@ -23,7 +23,7 @@ final class DifferentialIT {
     List<DynamicTest> repliesAndDataEqualTheReferences(Servers servers) {
         long seed = TestOptions.seed();
         List<DynamicTest> tests = new ArrayList<>();
-        for (Mix mix : Mix.all().stream()
+        for (FamilySelection mix : FamilySelection.all().stream()
                 .filter(each -> TestOptions.selects(each.name()))
                 .toList()) {
             for (Engine engine : Engine.values()) {
@@ -38,15 +38,16 @@ final class DifferentialIT {
         return tests;
     }
 
-    private record Run(Mix mix, Engine engine, int protocol, boolean smallThresholds, long seed, int length) {
+    private record Run(
+            FamilySelection mix, Engine engine, int protocol, boolean smallThresholds, long seed, int length) {
         void verify(Servers servers) {
-            Dice dice = new Dice(seed * 4 + (protocol - 2) + (smallThresholds ? 2 : 0));
+            SeededRandom dice = new SeededRandom(seed * 4 + (protocol - 2) + (smallThresholds ? 2 : 0));
             for (int left = length; left > 0; left -= ROUND_LENGTH) {
                 playRound(servers.peer(mix.reference()), servers.mortise(engine), dice, Math.min(left, ROUND_LENGTH));
             }
         }
 
-        private void playRound(ServerProcess reference, ServerProcess mortise, Dice dice, int commands) {
+        private void playRound(ServerProcess reference, ServerProcess mortise, SeededRandom dice, int commands) {
             try (ServerPair players = new ServerPair(reference, mortise);
                     ServerPair observers = new ServerPair(reference, mortise);
                     ServerPair subscribers = new ServerPair(reference, mortise)) {
@@ -56,17 +57,17 @@ final class DifferentialIT {
                 if (smallThresholds) {
                     mix.smallThresholds().forEach((name, value) -> players.require("CONFIG", "SET", name, value));
                 }
-                Round round = new Round(players, new Events(subscribers), mix, dice);
+                Round round = new Round(players, new KeyspaceEvents(subscribers), mix, dice);
                 try {
                     round.play(commands);
                     new StateComparison(observers).verify();
-                } catch (Difference difference) {
+                } catch (ReplyMismatch difference) {
                     throw new AssertionError(report(difference, round), difference);
                 }
             }
         }
 
-        private String report(Difference difference, Round round) {
+        private String report(ReplyMismatch difference, Round round) {
             return """
                     %s differs from %s
                     %s

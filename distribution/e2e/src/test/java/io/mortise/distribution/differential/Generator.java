@@ -4,5 +4,5 @@ package io.mortise.distribution.differential;
 @FunctionalInterface
 public interface Generator {
     /** Returns a word, or a list of words, of the types that {@link io.mortise.client.Request#of} takes. */
-    Object next(Dice dice);
+    Object next(SeededRandom dice);
 }

@@ -27,7 +27,7 @@ final class MessagingIT {
 
     @Test
     void subscribersGetWhatTheReferencesDo(Servers servers) {
-        play(servers, new Family("pubsub") {
+        play(servers, new CommandFamily("pubsub") {
             {
                 define("channel", "('a' | 'ab' | 'b' | 'c')");
                 define("glob", "('a*' | '?' | '*b' | 'a')");
@@ -45,7 +45,7 @@ final class MessagingIT {
 
     @Test
     void trackingClientsGetWhatTheReferencesDo(Servers servers) {
-        play(servers, new Family("tracking") {
+        play(servers, new CommandFamily("tracking") {
             {
                 define("name", "('a1' | 'a2' | 'b1')");
                 command("CLIENT TRACKING ON [OPTIN | OPTOUT | BCAST [PREFIX ('a' | 'a1' | 'b')]] [NOLOOP]")
@@ -58,7 +58,7 @@ final class MessagingIT {
         });
     }
 
-    private static void play(Servers servers, Family family) {
+    private static void play(Servers servers, CommandFamily family) {
         ServerProcess reference = servers.peer(Peer.REDIS_7_4);
         ServerProcess mortise = servers.mortise();
         List<ServerPair> clients = Stream.generate(() -> new ServerPair(reference, mortise))
@@ -66,11 +66,12 @@ final class MessagingIT {
                 .toList();
         try {
             clients.stream().skip(1).forEach(client -> client.require("HELLO", 3));
-            Dice dice = new Dice(TestOptions.seed());
-            List<Command> commands = new Mix(family.name(), family.reference(), List.of(family)).commands();
+            SeededRandom dice = new SeededRandom(TestOptions.seed());
+            List<CommandTemplate> commands =
+                    new FamilySelection(family.name(), family.reference(), List.of(family)).commands();
             for (int sent = 0; sent < COMMANDS; sent++) {
                 dice.pick(commands)
-                        .generate(new Draft(dice, List.of(family.name())))
+                        .generate(new RequestBuilder(dice, List.of(family.name())))
                         .ifPresent(request -> verify(request, dice.pick(clients), clients));
             }
             clients.forEach(client -> client.require("RESET"));

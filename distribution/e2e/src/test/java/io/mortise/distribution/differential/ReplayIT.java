@@ -60,7 +60,7 @@ final class ReplayIT {
             "ZRANGESTORE none mixed + - BYLEX",
             "ZREMRANGEBYLEX mixed - [c");
 
-    private final Dice dice = new Dice(TestOptions.seed());
+    private final SeededRandom dice = new SeededRandom(TestOptions.seed());
 
     @TempDir
     Path root;
@@ -72,7 +72,7 @@ final class ReplayIT {
         try (ServerProcess original = Servers.startMortise(Engine.HEAP, Map.of(), flags(folder, "yes"));
                 ServerProcess mortise = Servers.startMortise(Engine.HEAP, Map.of(), flags(copy, "no"));
                 ServerProcess redis = Peer.REDIS_7_4.start(flags(copy, "no"))) {
-            for (Mix mix : Mix.all().stream()
+            for (FamilySelection mix : FamilySelection.all().stream()
                     .filter(each -> TestOptions.selects(each.name()))
                     .toList()) {
                 require(original, "FLUSHALL");
@@ -132,12 +132,15 @@ final class ReplayIT {
         }
     }
 
-    private void play(ServerProcess server, Mix mix) {
-        List<Command> commands = mix.commands();
-        List<String> keyFamilies = mix.families().stream().map(Family::name).toList();
+    private void play(ServerProcess server, FamilySelection mix) {
+        List<CommandTemplate> commands = mix.commands();
+        List<String> keyFamilies =
+                mix.families().stream().map(CommandFamily::name).toList();
         try (RespClient client = server.connect()) {
             for (int sent = 0; sent < TestOptions.length() / 2; sent++) {
-                dice.pick(commands).generate(new Draft(dice, keyFamilies)).ifPresent(client::call);
+                dice.pick(commands)
+                        .generate(new RequestBuilder(dice, keyFamilies))
+                        .ifPresent(client::call);
             }
         }
     }
@@ -182,7 +185,7 @@ final class ReplayIT {
         require(loader, "DEBUG", "LOADAOF");
         try (ServerPair pair = new ServerPair(original, loader)) {
             new StateComparison(pair).verify();
-        } catch (Difference difference) {
+        } catch (ReplyMismatch difference) {
             throw new AssertionError("Replaying " + what + ": " + difference.getMessage(), difference);
         }
     }

@@ -19,25 +19,25 @@ final class Round {
     private record Queued(Request request, Comparison comparison) {}
 
     private final ServerPair servers;
-    private final Events events;
-    private final Dice dice;
-    private final List<Command> commands;
+    private final KeyspaceEvents events;
+    private final SeededRandom dice;
+    private final List<CommandTemplate> commands;
     private final List<String> keyFamilies;
     private final List<Exchange> history = new ArrayList<>();
     private final List<Queued> queue = new ArrayList<>();
     private boolean inTransaction;
 
-    Round(ServerPair servers, Events events, Mix mix, Dice dice) {
+    Round(ServerPair servers, KeyspaceEvents events, FamilySelection mix, SeededRandom dice) {
         this.servers = servers;
         this.events = events;
         this.dice = dice;
         commands = mix.commands();
-        keyFamilies = Stream.concat(mix.families().stream().map(Family::name), Stream.of("strings", "lists"))
+        keyFamilies = Stream.concat(mix.families().stream().map(CommandFamily::name), Stream.of("strings", "lists"))
                 .distinct()
                 .toList();
     }
 
-    /** Sends that many commands, and throws a {@link Difference} at the first whose replies or events disagree. */
+    /** Sends that many commands, and throws a {@link ReplyMismatch} at the first whose replies or events disagree. */
     void play(int length) {
         // Whatever type a family works on, one of these two is wrong for it.
         for (int index = 0; index < 3; index++) {
@@ -45,14 +45,14 @@ final class Round {
             send(Request.of("RPUSH", "lists:" + index, index), Comparison.EXACT);
         }
         for (int sent = 0; sent < length; sent++) {
-            Command command = dice.pick(commands);
+            CommandTemplate command = dice.pick(commands);
             if (!inTransaction || command.realignment().isEmpty()) {
-                command.generate(new Draft(dice, keyFamilies)).ifPresent(request -> send(request, command));
+                command.generate(new RequestBuilder(dice, keyFamilies)).ifPresent(request -> send(request, command));
             }
         }
     }
 
-    private void send(Request request, Command command) {
+    private void send(Request request, CommandTemplate command) {
         Exchange exchange = send(request, command.comparison());
         if (!exchange.expected().equals(exchange.actual())) {
             command.realignment()
@@ -126,7 +126,7 @@ final class Round {
         List<Exchange> shown = related.isEmpty() ? history : related;
         return shown.stream()
                 .skip(Math.max(0, shown.size() - SHOWN_COMMANDS))
-                .map(exchange -> "  " + Difference.excerpt(exchange.request() + " => " + exchange.expected(), 0))
+                .map(exchange -> "  " + ReplyMismatch.excerpt(exchange.request() + " => " + exchange.expected(), 0))
                 .collect(joining("\n"));
     }
 }

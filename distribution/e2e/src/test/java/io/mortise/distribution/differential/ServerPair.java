@@ -12,13 +12,13 @@ import java.util.stream.Stream;
 final class ServerPair implements AutoCloseable {
     /** A request, with the reference's reply and Mortise's. */
     record Exchange(Request request, Reply expected, Reply actual) {
-        /** Returns this exchange if its replies agree, and throws a {@link Difference} if not. */
+        /** Returns this exchange if its replies agree, and throws a {@link ReplyMismatch} if not. */
         Exchange verify(Comparison comparison) {
             if (expected.equals(actual)
                     || (!expected.isError() && !actual.isError() && comparison.agree(expected, actual))) {
                 return this;
             }
-            throw new Difference(request, expected.toString(), actual.toString());
+            throw new ReplyMismatch(request, expected.toString(), actual.toString());
         }
     }
 
@@ -77,7 +77,7 @@ final class ServerPair implements AutoCloseable {
         try {
             return client.read();
         } catch (UncheckedIOException e) {
-            throw new Difference(request, "a reply", "none from " + server + ": " + e.getMessage());
+            throw new ReplyMismatch(request, "a reply", "none from " + server + ": " + e.getMessage());
         }
     }
 

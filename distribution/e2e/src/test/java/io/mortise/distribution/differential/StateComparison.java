@@ -19,7 +19,7 @@ final class StateComparison {
         this.servers = servers;
     }
 
-    /** Throws a {@link Difference} at the first thing that differs. */
+    /** Throws a {@link ReplyMismatch} at the first thing that differs. */
     void verify() {
         for (int database = 0; database < DATABASES; database++) {
             servers.require("SELECT", database);

@@ -21,7 +21,8 @@ public final class StreamReplies {
     private StreamReplies() {}
 
     private static boolean areCloseTimes(Reply.Scalar expected, Reply.Scalar actual) {
-        return Numbers.parse(expected.bytes()).orElse(0) > EARLIEST_TIME && Comparison.MILLIS.agree(expected, actual);
+        return DecimalArguments.parse(expected.bytes()).orElse(0) > EARLIEST_TIME
+                && Comparison.MILLIS.agree(expected, actual);
     }
 
     /** The reply with the values of the named fields blanked, at any depth. */

@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Proxy implements Closeable {
 
     private final Testbed testbed;
-    private final Node target;
+    private final ProxiedNode target;
     private final int targetPort;
     private final ServerSocket listener;
 
-    Proxy(Testbed testbed, Node target, int port, int targetPort) throws IOException {
+    Proxy(Testbed testbed, ProxiedNode target, int port, int targetPort) throws IOException {
         this.testbed = testbed;
         this.target = target;
         this.targetPort = targetPort;
@@ -41,7 +41,7 @@ final class Proxy implements Closeable {
     private void serve(Socket caller) {
         try (caller;
                 Socket server = new Socket(InetAddress.getLoopbackAddress(), targetPort)) {
-            Node source = SocketOwners.find(testbed.nodes(), caller.getPort(), caller.getLocalPort())
+            ProxiedNode source = SocketOwners.find(testbed.nodes(), caller.getPort(), caller.getLocalPort())
                     .orElse(null);
             if (!testbed.awaitPath(source, target)) {
                 testbed.threads().execute(() -> copy(server, caller, source));
@@ -52,7 +52,7 @@ final class Proxy implements Closeable {
         }
     }
 
-    private void copy(Socket from, Socket to, @Nullable Node source) {
+    private void copy(Socket from, Socket to, @Nullable ProxiedNode source) {
         byte[] buffer = new byte[16 * 1024];
         try (from;
                 to) {
@@ -67,7 +67,8 @@ final class Proxy implements Closeable {
     }
 
     /** Not even the end of a connection crosses a partition. */
-    private int read(InputStream input, byte[] buffer, @Nullable Node source) throws IOException, InterruptedException {
+    private int read(InputStream input, byte[] buffer, @Nullable ProxiedNode source)
+            throws IOException, InterruptedException {
         try {
             return input.read(buffer);
         } finally {

@@ -20,7 +20,7 @@ final class SocketOwners {
     private SocketOwners() {}
 
     /** The node that holds the socket between the two loopback ports. It is empty for the test's own clients. */
-    static Optional<Node> find(Collection<Node> nodes, int fromPort, int toPort) throws IOException {
+    static Optional<ProxiedNode> find(Collection<ProxiedNode> nodes, int fromPort, int toPort) throws IOException {
         String from = String.format(":%04X", fromPort);
         String to = String.format(":%04X", toPort);
         for (Path table : List.of(Path.of("/proc/net/tcp6"), Path.of("/proc/net/tcp"))) {
@@ -40,7 +40,7 @@ final class SocketOwners {
         throw new IOException("The connection is gone");
     }
 
-    private static boolean holds(Node node, String socket) {
+    private static boolean holds(ProxiedNode node, String socket) {
         Optional<Path> folder = node.pid().map(pid -> Path.of("/proc", pid.toString(), "fd"));
         if (folder.isEmpty()) {
             return false;

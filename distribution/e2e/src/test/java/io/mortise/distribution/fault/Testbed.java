@@ -25,12 +25,12 @@ public final class Testbed implements AutoCloseable {
     private static final int FIRST_PORT = 12_000;
 
     private final Path folder;
-    private final List<Node> nodes = new CopyOnWriteArrayList<>();
+    private final List<ProxiedNode> nodes = new CopyOnWriteArrayList<>();
     private final List<Proxy> proxies = new CopyOnWriteArrayList<>();
     private final Set<Integer> taken = new HashSet<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final Thread killOnExit = new Thread(() -> nodes.forEach(Node::kill));
-    private Set<Node> isolated = Set.of();
+    private final Thread killOnExit = new Thread(() -> nodes.forEach(ProxiedNode::kill));
+    private Set<ProxiedNode> isolated = Set.of();
 
     /** @param folder gets a folder for each node, with its log */
     public Testbed(Path folder) {
@@ -45,10 +45,10 @@ public final class Testbed implements AutoCloseable {
     }
 
     /** Adds a node, which is yet to be configured and started. */
-    public Node add(String name, Product product) {
-        Node node = new Node(name, product, folder.resolve(name), freePort(), freePort());
+    public ProxiedNode add(String name, Product product) {
+        ProxiedNode node = new ProxiedNode(name, product, folder.resolve(name), freePort(), freePort());
         try {
-            for (int offset : List.of(0, Node.BUS_OFFSET)) {
+            for (int offset : List.of(0, ProxiedNode.BUS_OFFSET)) {
                 proxies.add(new Proxy(this, node, node.publicPort() + offset, node.port() + offset));
             }
         } catch (IOException e) {
@@ -59,25 +59,26 @@ public final class Testbed implements AutoCloseable {
     }
 
     /** Adds a Mortise node on a given port, with no proxies. It fails if another program has the port or its bus port. */
-    public Node addOnPort(String name, int port) {
-        if (!isFree(port) || !isFree(port + Node.BUS_OFFSET)) {
-            throw new IllegalStateException("This test needs the ports " + port + " and " + (port + Node.BUS_OFFSET));
+    public ProxiedNode addOnPort(String name, int port) {
+        if (!isFree(port) || !isFree(port + ProxiedNode.BUS_OFFSET)) {
+            throw new IllegalStateException(
+                    "This test needs the ports " + port + " and " + (port + ProxiedNode.BUS_OFFSET));
         }
-        Node node = new Node(name, Product.MORTISE, folder.resolve(name), port, port);
+        ProxiedNode node = new ProxiedNode(name, Product.MORTISE, folder.resolve(name), port, port);
         nodes.add(node);
         return node;
     }
 
     /** Starts the nodes side by side, and waits for all. */
-    public static void start(Collection<Node> some) {
-        some.forEach(Node::launch);
-        some.forEach(Node::awaitReady);
+    public static void start(Collection<ProxiedNode> some) {
+        some.forEach(ProxiedNode::launch);
+        some.forEach(ProxiedNode::awaitReady);
     }
 
     private int freePort() {
         while (true) {
-            int port = FIRST_PORT + ThreadLocalRandom.current().nextInt(Node.BUS_OFFSET);
-            if (taken.add(port) && isFree(port) && isFree(port + Node.BUS_OFFSET)) {
+            int port = FIRST_PORT + ThreadLocalRandom.current().nextInt(ProxiedNode.BUS_OFFSET);
+            if (taken.add(port) && isFree(port) && isFree(port + ProxiedNode.BUS_OFFSET)) {
                 return port;
             }
         }
@@ -91,12 +92,12 @@ public final class Testbed implements AutoCloseable {
         }
     }
 
-    public List<Node> nodes() {
+    public List<ProxiedNode> nodes() {
         return List.copyOf(nodes);
     }
 
     /** The node with that port, public or its own. */
-    public Node at(int port) {
+    public ProxiedNode at(int port) {
         return nodes.stream()
                 .filter(node -> node.publicPort() == port || node.port() == port)
                 .findFirst()
@@ -104,7 +105,7 @@ public final class Testbed implements AutoCloseable {
     }
 
     /** Cuts these nodes off from the others, in place of any earlier partition. Clients still reach every node. */
-    public synchronized void isolate(Collection<Node> side) {
+    public synchronized void isolate(Collection<ProxiedNode> side) {
         isolated = Set.copyOf(side);
         notifyAll();
     }
@@ -114,7 +115,7 @@ public final class Testbed implements AutoCloseable {
     }
 
     /** Waits while a partition lies between the two, and tells whether one did. */
-    synchronized boolean awaitPath(@Nullable Node source, Node target) throws InterruptedException {
+    synchronized boolean awaitPath(@Nullable ProxiedNode source, ProxiedNode target) throws InterruptedException {
         boolean waited = false;
         while (source != null && isolated.contains(source) != isolated.contains(target)) {
             waited = true;
@@ -130,7 +131,7 @@ public final class Testbed implements AutoCloseable {
     @Override
     public void close() throws IOException {
         Runtime.getRuntime().removeShutdownHook(killOnExit);
-        nodes.forEach(Node::kill);
+        nodes.forEach(ProxiedNode::kill);
         heal();
         for (Proxy proxy : proxies) {
             proxy.close();

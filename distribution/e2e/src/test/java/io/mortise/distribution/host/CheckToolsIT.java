@@ -91,7 +91,7 @@ class CheckToolsIT {
 
     private String run(int status, String tool, Object... arguments) throws Exception {
         Path script = TestOptions.home().toAbsolutePath().resolve("bin/mortise-check-" + tool);
-        try (Launch launch = Launch.of(script, folder, Map.of(), arguments)) {
+        try (ScriptRun launch = ScriptRun.of(script, folder, Map.of(), arguments)) {
             launch.assertExit(status);
             return String.join("\n", launch.output());
         }

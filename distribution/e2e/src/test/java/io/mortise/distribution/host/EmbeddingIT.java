@@ -43,7 +43,7 @@ class EmbeddingIT {
 
     private static Mortise start(Path folder) throws IOException, StartupException {
         return Mortise.builder(TestOptions.home())
-                .arguments("--port", Integer.toString(Launch.freePort()), "--dir", folder.toString())
+                .arguments("--port", Integer.toString(ScriptRun.freePort()), "--dir", folder.toString())
                 .plugins(folder)
                 .start();
     }

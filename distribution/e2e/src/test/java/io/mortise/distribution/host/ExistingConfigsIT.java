@@ -84,7 +84,7 @@ class ExistingConfigsIT {
         Path config = write("sentinel.conf", """
                 sentinel monitor shop 127.0.0.1 %d 2
                 SENTINEL primary-reboot-down-after-period shop 7
-                """.formatted(Launch.freePort()));
+                """.formatted(ScriptRun.freePort()));
         try (ServerProcess server = start(config, "--sentinel");
                 RespClient client = server.connect()) {
             assertThat(config).content().contains("reboot-down-after-period shop 7");
@@ -176,10 +176,10 @@ class ExistingConfigsIT {
     @ParameterizedTest
     @CsvSource({"no, true", "yes, false"})
     void theConfigMayComeFromStandardInput(String daemonize, boolean hyphenFirst) throws Exception {
-        int port = Launch.freePort();
+        int port = ScriptRun.freePort();
         List<Object> arguments = new ArrayList<>(List.of("--port", port, "--maxclients", 77));
         arguments.add(hyphenFirst ? 0 : arguments.size(), "-");
-        try (Launch launch = Launch.of(SERVER, folder, Map.of(), arguments.toArray())) {
+        try (ScriptRun launch = ScriptRun.of(SERVER, folder, Map.of(), arguments.toArray())) {
             try (OutputStream input = launch.process().getOutputStream()) {
                 input.write(("maxclients 5\ntimeout 99\ndaemonize " + daemonize).getBytes(StandardCharsets.UTF_8));
             }
@@ -284,7 +284,7 @@ class ExistingConfigsIT {
     private List<String> refusal(Object... arguments) throws Exception {
         List<Object> all = new ArrayList<>(List.of(arguments));
         all.addAll(List.of("--port", "any"));
-        try (Launch launch = Launch.of(SERVER, folder, Map.of(), all.toArray())) {
+        try (ScriptRun launch = ScriptRun.of(SERVER, folder, Map.of(), all.toArray())) {
             launch.assertExit(1);
             return launch.output().stream()
                     .filter(line -> !line.matches("\\d{4}-.*"))

@@ -50,8 +50,9 @@ final class FileEnginesIT {
         Map<String, String> environment = Map.of("JAVA_HOME", java.toString(), "JAVA_OPTS", logClassesTo(classes));
         String chunk = "x".repeat(3 << 20);
         for (int run = 1; run <= 2; run++) {
-            int port = Launch.freePort();
-            try (Launch server = Launch.of(SCRIPT, folder, environment, "--port", port, "--storage-engine", engine)) {
+            int port = ScriptRun.freePort();
+            try (ScriptRun server =
+                    ScriptRun.of(SCRIPT, folder, environment, "--port", port, "--storage-engine", engine)) {
                 server.awaitAnswer(port);
                 try (RespClient client = RespClient.connect(port)) {
                     assertThat(client.require("APPEND", "text", chunk).integer())
@@ -104,7 +105,7 @@ final class FileEnginesIT {
     void chronicleNamesTheFlagsThatAJvmLacks() throws Exception {
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         Path home = TestOptions.home().toAbsolutePath();
-        try (Launch server = Launch.of(
+        try (ScriptRun server = ScriptRun.of(
                 java,
                 folder,
                 Map.of(),
@@ -113,7 +114,7 @@ final class FileEnginesIT {
                 home + "/lib/*",
                 "io.mortise.host.Main",
                 "--port",
-                Launch.freePort(),
+                ScriptRun.freePort(),
                 "--storage-engine",
                 "chronicle")) {
             server.assertExit(1);

@@ -29,7 +29,7 @@ class FolderLockIT {
             assertThatThrownBy(() -> embed("no")).hasMessageContaining(REFUSAL);
 
             Path script = TestOptions.home().resolve("bin/mortise-server").toAbsolutePath();
-            try (Launch other = Launch.of(script, folder, Map.of(), "--port", Launch.freePort())) {
+            try (ScriptRun other = ScriptRun.of(script, folder, Map.of(), "--port", ScriptRun.freePort())) {
                 other.assertExit(1);
                 assertThat(other.output()).anyMatch(line -> line.contains(REFUSAL));
             }
@@ -41,7 +41,7 @@ class FolderLockIT {
         return Mortise.builder(TestOptions.home())
                 .arguments(
                         "--port",
-                        "" + Launch.freePort(),
+                        "" + ScriptRun.freePort(),
                         "--dir",
                         folder.toString(),
                         "--save",

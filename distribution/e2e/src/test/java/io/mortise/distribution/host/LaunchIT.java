@@ -69,10 +69,10 @@ class LaunchIT {
     @ParameterizedTest
     @MethodSource("javaHomes")
     void itStartsWithoutWarningsAndExitsWithZeroOnSigterm(Path javaHome, @TempDir Path folder) throws Exception {
-        int port = Launch.freePort();
+        int port = ScriptRun.freePort();
         Map<String, String> environment = Map.of("JAVA_HOME", javaHome.toString());
-        try (Launch server =
-                Launch.of(script, folder, environment, home.resolve("conf/mortise.conf"), "--port", port)) {
+        try (ScriptRun server =
+                ScriptRun.of(script, folder, environment, home.resolve("conf/mortise.conf"), "--port", port)) {
             server.awaitAnswer(port);
             server.process().destroy();
             server.assertExit(0);
@@ -86,9 +86,9 @@ class LaunchIT {
         Files.createSymbolicLink(home.resolveSibling("absolute"), script);
         Path link = Files.createSymbolicLink(
                 Files.createDirectory(home.resolveSibling("bin")).resolve("relative"), Path.of("../absolute"));
-        int port = Launch.freePort();
+        int port = ScriptRun.freePort();
         Map<String, String> environment = Map.of("JAVA_OPTS", "-Xmx48m -XX:+UseSerialGC -XX:+PrintCommandLineFlags");
-        try (Launch server = Launch.of(link, folder, environment, "--port", port)) {
+        try (ScriptRun server = ScriptRun.of(link, folder, environment, "--port", port)) {
             server.awaitAnswer(port);
             try (RespClient client = RespClient.connect(port)) {
                 client.send(Request.of("SHUTDOWN"));
@@ -104,18 +104,18 @@ class LaunchIT {
             throws Exception {
         List<Path> installation = filesUnder(home);
         Map<String, String> environment = Map.of("JAVA_OPTS", "-Djava.io.tmpdir=" + temporary);
-        int port = Launch.freePort();
+        int port = ScriptRun.freePort();
         Path survivorsFolder = Files.createDirectory(folder.resolve("survivor"));
-        try (Launch survivor = Launch.of(script, survivorsFolder, environment, "--port", port)) {
+        try (ScriptRun survivor = ScriptRun.of(script, survivorsFolder, environment, "--port", port)) {
             survivor.awaitAnswer(port);
             List<Path> survivorsFiles = list(temporary);
-            port = Launch.freePort();
-            try (Launch killed = Launch.of(script, folder, environment, "--port", port)) {
+            port = ScriptRun.freePort();
+            try (ScriptRun killed = ScriptRun.of(script, folder, environment, "--port", port)) {
                 killed.awaitAnswer(port);
             }
             assertThat(list(temporary)).hasSize(2);
 
-            try (Launch next = Launch.of(script, folder, environment, "--port", port)) {
+            try (ScriptRun next = ScriptRun.of(script, folder, environment, "--port", port)) {
                 next.awaitAnswer(port);
                 next.process().destroy();
                 next.assertExit(0);
@@ -131,7 +131,7 @@ class LaunchIT {
     @Test
     void aBadSettingEndsTheStartWithItsFileAndLine(@TempDir Path folder) throws Exception {
         Path file = Files.writeString(
-                folder.resolve("bad.conf"), "# A comment.\nport " + Launch.freePort() + "\ndatabases many\n");
+                folder.resolve("bad.conf"), "# A comment.\nport " + ScriptRun.freePort() + "\ndatabases many\n");
         assertThat(onlyLine(1, folder, file))
                 .containsPattern("bad\\.conf\\D+3\\b")
                 .contains("databases");
@@ -139,13 +139,13 @@ class LaunchIT {
 
     @Test
     void anUnknownEngineEndsTheStartWithItsName(@TempDir Path folder) throws Exception {
-        assertThat(onlyLine(1, folder, "--port", Launch.freePort(), "--storage-engine", "steam"))
+        assertThat(onlyLine(1, folder, "--port", ScriptRun.freePort(), "--storage-engine", "steam"))
                 .contains("steam", "heap");
     }
 
     @Test
     void aPortInUseEndsTheStartWithItsNumber(@TempDir Path folder) throws Exception {
-        try (ServerSocket taken = Launch.occupyPort()) {
+        try (ServerSocket taken = ScriptRun.occupyPort()) {
             String port = Integer.toString(taken.getLocalPort());
             assertThat(onlyLine(1, folder, "--port", port)).contains(port, "in use");
         }
@@ -155,14 +155,14 @@ class LaunchIT {
     void itPrintsItsVersionAndItsUsage(@TempDir Path folder) throws Exception {
         String version = home.getFileName().toString().replace("mortise-", "");
         assertThat(onlyLine(0, folder, "--version")).isEqualTo("Mortise server v=" + version);
-        try (Launch help = Launch.of(script, folder, Map.of(), "-h")) {
+        try (ScriptRun help = ScriptRun.of(script, folder, Map.of(), "-h")) {
             help.assertExit(0);
             assertThat(help.output().get(0)).startsWith("Usage: mortise-server");
         }
     }
 
     private String onlyLine(int status, Path folder, Object... arguments) throws Exception {
-        try (Launch launch = Launch.of(script, folder, Map.of(), arguments)) {
+        try (ScriptRun launch = ScriptRun.of(script, folder, Map.of(), arguments)) {
             launch.assertExit(status);
             assertThat(launch.output()).hasSize(1);
             return launch.output().get(0);

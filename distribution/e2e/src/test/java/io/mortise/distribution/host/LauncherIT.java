@@ -74,7 +74,7 @@ class LauncherIT {
                 root.resolve("bin") + ":" + System.getenv("PATH"),
                 variable,
                 value);
-        try (Launch launch = Launch.of(root.resolve("bin/mortise-server"), root, environment)) {
+        try (ScriptRun launch = ScriptRun.of(root.resolve("bin/mortise-server"), root, environment)) {
             launch.assertExit(0);
             return launch.output();
         }

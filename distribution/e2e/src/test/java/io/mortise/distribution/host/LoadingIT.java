@@ -29,10 +29,10 @@ final class LoadingIT {
         String padding = encode("SET", "padding", "x".repeat(100));
         String commands = encode("SETRANGE", "big", 24 << 20, "x") + (slowPair + padding.repeat(50)).repeat(5000);
         Path file = Files.writeString(data.resolve("appendonly.aof"), commands);
-        int port = Launch.freePort();
+        int port = ScriptRun.freePort();
         Path script = TestOptions.home().resolve("bin/mortise-server").toAbsolutePath();
 
-        try (Launch server = Launch.of(script, folder, Map.of(), "--dir", data, "--port", port)) {
+        try (ScriptRun server = ScriptRun.of(script, folder, Map.of(), "--dir", data, "--port", port)) {
             Await.until("it loads", Duration.ofMinutes(1), () -> isLoading(port));
             try (RespClient client = RespClient.connect(port)) {
                 assertThat(client.call("INFO", "persistence").text()).contains("loading:1", "loading_loaded_perc:");
@@ -54,11 +54,11 @@ final class LoadingIT {
     @Test
     void aClientThatConnectsAsSoonAsItCanIsNotRefusedForAShortStart(@TempDir Path folder) throws Exception {
         Files.writeString(folder.resolve("appendonly.aof"), encode("SET", "key", "loaded"));
-        int port = Launch.freePort();
+        int port = ScriptRun.freePort();
         Path script = TestOptions.home().resolve("bin/mortise-server").toAbsolutePath();
 
-        try (Launch server =
-                Launch.of(script, folder, Map.of(), "--dir", folder, "--port", port, "--appendonly", "no")) {
+        try (ScriptRun server =
+                ScriptRun.of(script, folder, Map.of(), "--dir", folder, "--port", port, "--appendonly", "no")) {
             AtomicReference<String> first = new AtomicReference<>();
             Await.until("it listens", Duration.ofMinutes(1), () -> {
                 try (RespClient client = RespClient.connect(port)) {

@@ -25,10 +25,10 @@ class NoTemporaryFolderIT {
                 "-Djava.io.tmpdir=" + unwritable + " -Duser.home=" + unwritable,
                 "XDG_CACHE_HOME",
                 unwritable.toString());
-        int port = Launch.freePort();
+        int port = ScriptRun.freePort();
 
-        try (Launch server =
-                Launch.of(script, folder, environment, config, "--port", port, "--storage-engine", "chronicle")) {
+        try (ScriptRun server =
+                ScriptRun.of(script, folder, environment, config, "--port", port, "--storage-engine", "chronicle")) {
             server.awaitAnswer(port);
             try (RespClient client = RespClient.connect(port)) {
                 assertThat(client.call("EVAL", "return redis.call('INCR', 'n')", 0))

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.cli.Outcome;
+import io.mortise.distribution.cli.ProgramResult;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.Engine;
@@ -127,14 +127,14 @@ class OperatorToolsIT {
         client.require("CONFIG", "SET", "rdbcompression", "no");
         client.require("FUNCTION", "LOAD", LIBRARY);
         client.require("SET", "a-key", "v");
-        Outcome.ofProgram(
+        ProgramResult.ofProgram(
                 "",
                 cli,
                 "-p",
                 server.port(),
                 "--functions-rdb",
                 folder.resolve("functions.rdb").toString());
-        Outcome.ofProgram(
+        ProgramResult.ofProgram(
                 "", cli, "-p", server.port(), "--rdb", folder.resolve("all.rdb").toString());
         assertThat(folder.resolve("functions.rdb"))
                 .content(StandardCharsets.ISO_8859_1)

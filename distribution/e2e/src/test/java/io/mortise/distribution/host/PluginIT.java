@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.host.plugin.Forgetful;
+import io.mortise.distribution.host.plugin.LeakyExtension;
 import io.mortise.distribution.host.plugin.Probe;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.Engine;
@@ -78,9 +78,9 @@ class PluginIT {
         ProbeJar.write(jar, 1);
         try (ServerProcess server = start();
                 RespClient client = server.connect()) {
-            ProbeJar.write(jar, Forgetful.FAILS_TO_START);
+            ProbeJar.write(jar, LeakyExtension.FAILS_TO_START);
             awaitLog(server, "Refused plug-in probe.jar: Bundle probe failed to start");
-            ProbeJar.write(jar, Forgetful.CLAIMS_GET);
+            ProbeJar.write(jar, LeakyExtension.CLAIMS_GET);
             awaitLog(server, "Refused plug-in probe.jar: Bundle probe declares command 'get'");
 
             assertThat(version(client)).isEqualTo(1);
@@ -90,7 +90,7 @@ class PluginIT {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {Forgetful.FAILS_TO_START, Forgetful.CLAIMS_GET})
+    @ValueSource(ints = {LeakyExtension.FAILS_TO_START, LeakyExtension.CLAIMS_GET})
     void theServerStartsWithoutAPluginThatIsRefused(int version) throws Exception {
         ProbeJar.write(plugins.resolve("probe.jar"), version);
         try (ServerProcess server = start();
@@ -123,7 +123,7 @@ class PluginIT {
     void aSettingWaitsForAPluginThatIsDamagedAndIsStoredSoThatItCanWaitAgain(@TempDir Path folder) throws Exception {
         Files.writeString(plugins.resolve("probe.jar"), "no jar");
         Path jar = folder.resolve("good.jar");
-        ProbeJar.write(jar, Forgetful.HAS_A_SETTING);
+        ProbeJar.write(jar, LeakyExtension.HAS_A_SETTING);
         Path config = Files.writeString(
                 folder.resolve("mortise.conf"), "enable-module-command local\nplugin-setting probe-limit 5\n");
         String launcher = TestOptions.home()

@@ -41,7 +41,7 @@ class PluginWorkerIT {
     void aReplicaRefusesTheWriteUnlessItIsWritable() throws Exception {
         try (ServerProcess server = start();
                 RespClient client = server.connect();
-                ServerSocket silentPrimary = Launch.occupyPort()) {
+                ServerSocket silentPrimary = ScriptRun.occupyPort()) {
             client.require("REPLICAOF", "127.0.0.1", silentPrimary.getLocalPort());
             assertThat(client.call("PROBE.WORK").text()).startsWith("-READONLY");
 

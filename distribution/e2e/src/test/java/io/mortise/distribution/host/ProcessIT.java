@@ -48,7 +48,7 @@ class ProcessIT {
     void start(@TempDir Path temporary) throws Exception {
         folder = temporary;
         Files.writeString(folder.resolve("server.conf"), SETTINGS);
-        try (Launch launch = Launch.of(script, folder, Map.of(), "server.conf")) {
+        try (ScriptRun launch = ScriptRun.of(script, folder, Map.of(), "server.conf")) {
             launch.assertExit(0);
             daemon =
                     ProcessHandle.of(Long.parseLong(read("server.pid").strip())).orElseThrow();
@@ -95,7 +95,7 @@ class ProcessIT {
     @Test
     void aSecondStartFailsVisiblyAndLeavesTheFirstAlone() throws Exception {
         Path other = Files.createDirectory(folder.resolve("other"));
-        try (Launch second = Launch.of(
+        try (ScriptRun second = ScriptRun.of(
                 script,
                 folder,
                 Map.of(),
@@ -117,7 +117,7 @@ class ProcessIT {
     @Test
     void thePortAndTheAddressesChangeOrElseStay() throws Exception {
         try (RespClient client = connect();
-                ServerSocket taken = Launch.occupyPort()) {
+                ServerSocket taken = ScriptRun.occupyPort()) {
             client.require("CONFIG", "SET", "port", "any");
             int port = Integer.parseInt(
                     client.require("CONFIG", "GET", "port").leaves().get(1).text());

@@ -33,14 +33,14 @@ final class SmallDisk implements AutoCloseable {
 
     /** Takes all the room that is left, as another program might. */
     void fill() {
-        assertThatIOException().isThrownBy(() -> Files.write(ballast(), new byte[BYTES]));
+        assertThatIOException().isThrownBy(() -> Files.write(fillerFile(), new byte[BYTES]));
     }
 
     void release() throws IOException {
-        Files.delete(ballast());
+        Files.delete(fillerFile());
     }
 
-    private Path ballast() {
+    private Path fillerFile() {
         return Path.of("/proc/" + holder.pid() + "/root" + folder, "ballast");
     }
 

@@ -3,7 +3,7 @@ package io.mortise.distribution.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.mortise.distribution.cli.Outcome;
+import io.mortise.distribution.cli.ProgramResult;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.TestOptions;
@@ -54,7 +54,7 @@ class WildcardBindIT {
     })
     void onlyTheFamiliesThatAreNamedAreServed(String bind, String javaOptions, boolean ipv4, boolean ipv6)
             throws IOException {
-        try (Launch server = launch(javaOptions, "--bind", bind)) {
+        try (ScriptRun server = launch(javaOptions, "--bind", bind)) {
             awaitReady(server);
             assertThat(answers("127.0.0.1")).as("IPv4").isEqualTo(ipv4);
             assertThat(answers("::1")).as("IPv6").isEqualTo(ipv6);
@@ -63,7 +63,7 @@ class WildcardBindIT {
 
     @Test
     void socketsThatCannotLeaveIpv4OutAreNotOpened() throws Exception {
-        try (Launch server = launch(NIO, "--bind", "::*")) {
+        try (ScriptRun server = launch(NIO, "--bind", "::*")) {
             server.assertExit(1);
             assertThat(server.output()).anyMatch(line -> line.contains("would open every IPv4 address too"));
         }
@@ -71,21 +71,21 @@ class WildcardBindIT {
 
     @Test
     void theClusterBusLeavesIpv4OutToo() throws IOException {
-        try (Launch server = launch("", "--bind", "::*", "--cluster-enabled", "yes")) {
+        try (ScriptRun server = launch("", "--bind", "::*", "--cluster-enabled", "yes")) {
             awaitReady(server);
-            Outcome.ofProgram("", "nsenter", inNamespace("mortise-cli"), "-h", "127.0.0.1", "-p", 16379, "PING");
+            ProgramResult.ofProgram("", "nsenter", inNamespace("mortise-cli"), "-h", "127.0.0.1", "-p", 16379, "PING");
             assertThat(server.output()).anyMatch(line -> line.contains("an IPv4 address that 'bind' does not name"));
         }
     }
 
-    private Launch launch(String javaOptions, String... flags) throws IOException {
+    private ScriptRun launch(String javaOptions, String... flags) throws IOException {
         List<Object> words = inNamespace("mortise-server");
         words.addAll(Servers.PERSISTENCE_OFF);
         words.addAll(List.of(flags));
-        return Launch.of(Path.of("nsenter"), folder, Map.of("JAVA_OPTS", javaOptions), words.toArray());
+        return ScriptRun.of(Path.of("nsenter"), folder, Map.of("JAVA_OPTS", javaOptions), words.toArray());
     }
 
-    private static void awaitReady(Launch server) {
+    private static void awaitReady(ScriptRun server) {
         Await.until("the server is ready", Duration.ofMinutes(1), () -> {
             assertThat(server.process().isAlive())
                     .as("running after %s", server.output())
@@ -95,7 +95,7 @@ class WildcardBindIT {
     }
 
     private boolean answers(String host) {
-        return Outcome.ofProgram("", "nsenter", inNamespace("mortise-cli"), "-h", host, "PING")
+        return ProgramResult.ofProgram("", "nsenter", inNamespace("mortise-cli"), "-h", host, "PING")
                 .out()
                 .contains("PONG");
     }

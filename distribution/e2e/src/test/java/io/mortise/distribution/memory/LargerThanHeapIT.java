@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.ByteString;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.rdb.Contents;
+import io.mortise.distribution.rdb.DataSummary;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.Engine;
 import io.mortise.testkit.RequestSyntax;
@@ -167,7 +167,7 @@ class LargerThanHeapIT {
         client.require("XCLAIM", "stream", "mixed", "other", 0, 3, "RETRYCOUNT", 0, "JUSTID");
         client.require("XTRIM", "stream", "MINID", 3);
         client.require("XDEL", "stream", 5, 7, 9);
-        Contents expected = Contents.of(server);
+        DataSummary expected = DataSummary.of(server);
 
         client.require("DEBUG", "RELOAD");
         expected.assertHeldBy(server);

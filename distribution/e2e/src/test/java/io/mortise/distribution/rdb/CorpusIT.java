@@ -23,7 +23,7 @@ class CorpusIT {
     void everyFileGivesTheExpectedKeysAndDigest(@TempDir Path path) throws IOException {
         Path corpus = Path.of(System.getProperty("rdb.corpus"));
         List<String> lines = Files.readAllLines(corpus.resolve("expected.tsv"));
-        Folder folder = new Folder(path, false);
+        SavedDataFolder folder = new SavedDataFolder(path, false);
 
         assertThat(lines.subList(1, lines.size())).isNotEmpty().allSatisfy(line -> {
             String[] columns = line.split("\t");

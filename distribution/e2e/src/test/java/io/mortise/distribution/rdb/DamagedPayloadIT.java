@@ -63,7 +63,7 @@ class DamagedPayloadIT {
     }
 
     private static List<byte[]> smallPayloads(ServerProcess server) {
-        Dataset.fill(server, TestOptions.seed(), true, 0);
+        RandomDataset.fill(server, TestOptions.seed(), true, 0);
         try (RespClient client = server.connect()) {
             return client.require("KEYS", "*").leaves().stream()
                     .sorted()

@@ -26,13 +26,13 @@ class InterchangeIT {
 
     @Test
     void dataGoesToRedisAndBackByRdb(@TempDir Path path) throws IOException {
-        Folder folder = new Folder(path, false);
-        Contents contents = saveRandomData(folder.mortise(), true);
+        SavedDataFolder folder = new SavedDataFolder(path, false);
+        DataSummary contents = saveRandomData(folder.mortise(), true);
         assertThat(signature(folder)).isEqualTo("REDIS0012");
 
         try (ServerProcess redis = folder.peer(Peer.REDIS_7_4)) {
             contents.assertHeldBy(redis);
-            Folder.ask(redis, "SAVE");
+            SavedDataFolder.ask(redis, "SAVE");
         }
         try (ServerProcess mortise = folder.mortise()) {
             contents.assertHeldBy(mortise);
@@ -41,23 +41,23 @@ class InterchangeIT {
 
     @Test
     void dataGoesToRedisAndBackByAof(@TempDir Path path) {
-        Folder folder = new Folder(path, true);
-        Contents contents;
+        SavedDataFolder folder = new SavedDataFolder(path, true);
+        DataSummary contents;
         try (ServerProcess mortise = folder.mortise()) {
-            Dataset.fill(mortise, seed, true);
-            contents = Contents.of(mortise);
+            RandomDataset.fill(mortise, seed, true);
+            contents = DataSummary.of(mortise);
         }
 
         try (ServerProcess redis = folder.peer(Peer.REDIS_7_4)) {
             contents.assertHeldBy(redis);
-            Folder.ask(redis, "BGREWRITEAOF");
+            SavedDataFolder.ask(redis, "BGREWRITEAOF");
             Await.until(
                     "the rewrite ends",
                     Duration.ofMinutes(1),
                     () -> redis.info("persistence", "aof_rewrite_in_progress").equals("0"));
-            Folder.ask(redis, "FLUSHDB");
-            Dataset.fill(redis, seed + 1, true, 0);
-            contents = Contents.of(redis);
+            SavedDataFolder.ask(redis, "FLUSHDB");
+            RandomDataset.fill(redis, seed + 1, true, 0);
+            contents = DataSummary.of(redis);
         }
         try (ServerProcess mortise = folder.mortise()) {
             contents.assertHeldBy(mortise);
@@ -66,8 +66,8 @@ class InterchangeIT {
 
     @Test
     void valkeyLoadsAFileWithoutFieldExpiry(@TempDir Path path) throws IOException {
-        Folder folder = new Folder(path, false);
-        Contents contents = saveRandomData(folder.mortise(), false);
+        SavedDataFolder folder = new SavedDataFolder(path, false);
+        DataSummary contents = saveRandomData(folder.mortise(), false);
         assertThat(signature(folder)).isEqualTo("REDIS0011");
 
         try (ServerProcess valkey = folder.peer(Peer.VALKEY_9_1)) {
@@ -78,29 +78,29 @@ class InterchangeIT {
     @ParameterizedTest
     @EnumSource(value = Peer.class, names = "REDIS_6_2", mode = EnumSource.Mode.EXCLUDE)
     void theFileOfARealServerLoads(Peer peer, @TempDir Path path) {
-        Folder folder = new Folder(path, false);
-        Contents contents = saveRandomData(folder.peer(peer), true);
+        SavedDataFolder folder = new SavedDataFolder(path, false);
+        DataSummary contents = saveRandomData(folder.peer(peer), true);
 
         try (ServerProcess mortise = folder.mortise()) {
             // Valkey has a digest of its own for a field that expires.
-            contents.assertSameDetails(Contents.of(mortise));
+            contents.assertSameDetails(DataSummary.of(mortise));
         }
     }
 
     @Test
     void aFunctionLibraryOutlivesLoadingAndSaving(@TempDir Path path) throws IOException {
-        Folder folder = new Folder(path, false);
+        SavedDataFolder folder = new SavedDataFolder(path, false);
         try (ServerProcess redis = folder.peer(Peer.REDIS_7_4)) {
-            Folder.ask(
+            SavedDataFolder.ask(
                     redis,
                     "FUNCTION",
                     "LOAD",
                     "#!lua name=kept\nredis.register_function('seven', function() return 7 end)");
-            Folder.ask(redis, "SAVE");
+            SavedDataFolder.ask(redis, "SAVE");
         }
         try (ServerProcess mortise = folder.mortise()) {
             Files.delete(folder.dump());
-            Folder.ask(mortise, "SAVE");
+            SavedDataFolder.ask(mortise, "SAVE");
         }
 
         try (ServerProcess redis = folder.peer(Peer.REDIS_7_4);
@@ -111,17 +111,17 @@ class InterchangeIT {
 
     @Test
     void payloadsGoBothWaysAndARestoredKeyIsJournalledWhole(@TempDir Path ours, @TempDir Path theirs) {
-        Folder journalled = new Folder(ours, true);
-        Contents contents;
-        try (ServerProcess redis = new Folder(theirs, false).peer(Peer.REDIS_7_4);
+        SavedDataFolder journalled = new SavedDataFolder(ours, true);
+        DataSummary contents;
+        try (ServerProcess redis = new SavedDataFolder(theirs, false).peer(Peer.REDIS_7_4);
                 ServerProcess mortise = journalled.mortise()) {
-            Dataset.fill(redis, seed, true);
-            contents = Contents.of(redis);
+            RandomDataset.fill(redis, seed, true);
+            contents = DataSummary.of(redis);
 
             copy(redis, mortise);
             contents.assertHeldBy(mortise);
-            Folder.ask(redis, "FLUSHALL");
-            Folder.ask(redis, "CONFIG", "SET", "sanitize-dump-payload", "yes");
+            SavedDataFolder.ask(redis, "FLUSHALL");
+            SavedDataFolder.ask(redis, "CONFIG", "SET", "sanitize-dump-payload", "yes");
             copy(mortise, redis);
             contents.assertHeldBy(redis);
         }
@@ -131,18 +131,18 @@ class InterchangeIT {
         }
     }
 
-    private Contents saveRandomData(ServerProcess server, boolean withFieldExpiry) {
+    private DataSummary saveRandomData(ServerProcess server, boolean withFieldExpiry) {
         try (server) {
-            Dataset.fill(server, seed, withFieldExpiry);
-            Folder.ask(server, "SAVE");
-            return Contents.of(server);
+            RandomDataset.fill(server, seed, withFieldExpiry);
+            SavedDataFolder.ask(server, "SAVE");
+            return DataSummary.of(server);
         }
     }
 
     private static void copy(ServerProcess source, ServerProcess target) {
         try (RespClient from = source.connect();
                 RespClient to = target.connect()) {
-            for (int database : Dataset.DATABASES) {
+            for (int database : RandomDataset.DATABASES) {
                 from.require("SELECT", database);
                 to.require("SELECT", database);
                 for (ByteString key : from.require("KEYS", "*").leaves()) {
@@ -155,7 +155,7 @@ class InterchangeIT {
         }
     }
 
-    private static String signature(Folder folder) throws IOException {
+    private static String signature(SavedDataFolder folder) throws IOException {
         return new String(Files.readAllBytes(folder.dump()), 0, 9, StandardCharsets.US_ASCII);
     }
 }

@@ -47,7 +47,7 @@ class WholeValuesIT {
 
     @Test
     void restoredCopiedMovedAndRenamedValuesAreReplayedWhole(Servers servers, @TempDir Path path) {
-        Folder folder = new Folder(path, true);
+        SavedDataFolder folder = new SavedDataFolder(path, true);
         List<Reply> expected;
         try (RespClient source = servers.peer(Peer.REDIS_7_4).connect();
                 ServerProcess mortise = folder.mortise();

@@ -80,7 +80,7 @@ final class RecipesIT {
         void act(int number) throws Exception;
     }
 
-    private static Cookbook page;
+    private static RecipeClasses page;
 
     private final UnifiedJedis redis;
 
@@ -94,7 +94,7 @@ final class RecipesIT {
 
     @BeforeAll
     static void compile(@TempDir Path folder) throws IOException {
-        page = Cookbook.compile(folder);
+        page = RecipeClasses.compile(folder);
     }
 
     @AfterAll

@@ -2,7 +2,7 @@ package io.mortise.distribution.released;
 
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fault.Node;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.Await;
 import java.io.IOException;
@@ -49,28 +49,28 @@ final class FixedPortNodes implements AutoCloseable {
     }
 
     /** Adds nodes on the next ports, with the folders {@code <kind>1}, {@code <kind>2} and so on. */
-    List<Node> add(String kind, int count) {
+    List<ProxiedNode> add(String kind, int count) {
         return IntStream.rangeClosed(1, count)
                 .mapToObj(number -> testbed.addOnPort(kind + number, ++lastPort))
                 .toList();
     }
 
     /** Starts two servers that store nothing, for sentinels to watch. */
-    static void startPrimaryAndReplica(Node primary, Node replica) {
+    static void startPrimaryAndReplica(ProxiedNode primary, ProxiedNode replica) {
         primary.configure("save \"\"", "appendonly no");
         replica.configure("save \"\"", "appendonly no", "replicaof 127.0.0.1 " + primary.port());
         Testbed.start(List.of(primary, replica));
         awaitReply(replica, "INFO replication", "master_link_status:up");
     }
 
-    static Reply call(Node node, Object... words) {
+    static Reply call(ProxiedNode node, Object... words) {
         try (RespClient client = node.connect()) {
             return client.call(words);
         }
     }
 
     /** Repeats a request until its reply, as text, contains all the parts. A change of role may close the connection. */
-    static void awaitReply(Node node, String request, String... parts) {
+    static void awaitReply(ProxiedNode node, String request, String... parts) {
         Await.until(node + " answers " + request + " with " + List.of(parts), PATIENCE, () -> {
             try {
                 return Stream.of(parts)

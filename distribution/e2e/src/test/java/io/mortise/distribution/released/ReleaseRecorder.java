@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fault.Node;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.distribution.fault.Testbed;
 import io.mortise.distribution.fixture.PluginBuild;
 import io.mortise.testkit.Await;
@@ -82,14 +82,14 @@ final class ReleaseRecorder {
     /** Node 1 has the first half of the slots, node 2 the second, and node 3 replicates node 2. One slot is half moved. */
     private void recordCluster(Path folder) throws IOException {
         try (FixedPortNodes ports = new FixedPortNodes(folder)) {
-            List<Node> nodes = ports.add("node", 3);
+            List<ProxiedNode> nodes = ports.add("node", 3);
             nodes.forEach(node -> node.configure("cluster-enabled yes"));
             Testbed.start(nodes);
             List<String> ids = nodes.stream()
                     .map(node -> call(node, "CLUSTER", "MYID").text())
                     .toList();
-            Node first = nodes.get(0);
-            Node second = nodes.get(1);
+            ProxiedNode first = nodes.get(0);
+            ProxiedNode second = nodes.get(1);
             awaitReply(first, "CLUSTER ADDSLOTSRANGE 0 8191", "+OK");
             awaitReply(second, "CLUSTER ADDSLOTSRANGE 8192 16383", "+OK");
             awaitReply(first, "CLUSTER MEET 127.0.0.1 " + second.port(), "+OK");
@@ -111,23 +111,23 @@ final class ReleaseRecorder {
     /** Three sentinels that have failed over from server 1 to server 2. The servers store nothing. */
     private void recordSentinels(Path folder) throws IOException {
         try (FixedPortNodes ports = new FixedPortNodes(folder)) {
-            List<Node> sentinels = ports.add("sentinel", 3);
-            List<Node> servers = ports.add("server", 2);
+            List<ProxiedNode> sentinels = ports.add("sentinel", 3);
+            List<ProxiedNode> servers = ports.add("server", 2);
             FixedPortNodes.startPrimaryAndReplica(servers.get(0), servers.get(1));
-            for (Node sentinel : sentinels) {
+            for (ProxiedNode sentinel : sentinels) {
                 sentinel.configure("sentinel monitor shop 127.0.0.1 "
                                 + servers.get(0).port() + " 2")
                         .flags("--sentinel");
             }
             Testbed.start(sentinels);
             List<String> ids = new ArrayList<>();
-            for (Node sentinel : sentinels) {
+            for (ProxiedNode sentinel : sentinels) {
                 awaitReply(sentinel, "INFO sentinel", "sentinel_group_voters:3");
                 awaitReply(sentinel, "SENTINEL SET shop parallel-syncs 4", "+OK");
                 ids.add(call(sentinel, "SENTINEL", "MYID").text());
             }
             awaitReply(sentinels.get(0), "SENTINEL FAILOVER shop", "+OK");
-            for (Node sentinel : sentinels) {
+            for (ProxiedNode sentinel : sentinels) {
                 awaitReply(
                         sentinel,
                         "SENTINEL MASTER shop",
@@ -143,8 +143,8 @@ final class ReleaseRecorder {
         release.zip("sentinels", folder);
     }
 
-    private static void shutDown(List<Node> nodes) {
-        for (Node node : nodes) {
+    private static void shutDown(List<ProxiedNode> nodes) {
+        for (ProxiedNode node : nodes) {
             try (RespClient client = node.connect()) {
                 client.send(Request.of("SHUTDOWN"));
                 Await.until(node + " has ended", PATIENCE, () -> !node.isAlive());

@@ -5,7 +5,7 @@ import static io.mortise.distribution.released.FixedPortNodes.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fault.Node;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.ServerProcess;
 import io.mortise.testkit.table.Table;
@@ -49,13 +49,13 @@ final class ReleasedDataIT {
         release.unzip("cluster", folder);
         List<String> ids = Files.readAllLines(folder.resolve("ids.txt"));
         try (FixedPortNodes ports = new FixedPortNodes(folder)) {
-            List<Node> nodes = ports.add("node", 3);
-            Node first = nodes.get(0);
-            Node second = nodes.get(1);
+            List<ProxiedNode> nodes = ports.add("node", 3);
+            ProxiedNode first = nodes.get(0);
+            ProxiedNode second = nodes.get(1);
             Testbed.start(nodes);
 
             assertThat(nodes).map(node -> call(node, "CLUSTER", "MYID").text()).isEqualTo(ids);
-            for (Node node : nodes) {
+            for (ProxiedNode node : nodes) {
                 awaitReply(node, "CLUSTER INFO", "cluster_state:ok", "cluster_known_nodes:3", "cluster_my_in_sync:1");
             }
             assertThat(call(first, "CLUSTER", "NODES").text())
@@ -82,8 +82,8 @@ final class ReleasedDataIT {
         release.unzip("sentinels", folder);
         List<String> ids = Files.readAllLines(folder.resolve("ids.txt"));
         try (FixedPortNodes ports = new FixedPortNodes(folder)) {
-            List<Node> sentinels = ports.add("sentinel", 3);
-            List<Node> servers = ports.add("server", 2);
+            List<ProxiedNode> sentinels = ports.add("sentinel", 3);
+            List<ProxiedNode> servers = ports.add("server", 2);
             sentinels.forEach(sentinel -> sentinel.flags("--sentinel"));
             Testbed.start(sentinels);
 
@@ -91,7 +91,7 @@ final class ReleasedDataIT {
             assertThat(sentinels)
                     .map(node -> call(node, "SENTINEL", "MYID").text())
                     .isEqualTo(ids.subList(0, 3));
-            for (Node sentinel : sentinels) {
+            for (ProxiedNode sentinel : sentinels) {
                 awaitReply(sentinel, "INFO sentinel", "sentinel_group:" + ids.get(3), "sentinel_group_voters:3");
                 assertThat(call(sentinel, "SENTINEL", "MASTER", "shop").toString())
                         .contains(
@@ -105,7 +105,7 @@ final class ReleasedDataIT {
 
             FixedPortNodes.startPrimaryAndReplica(servers.get(1), servers.get(0));
             awaitReply(sentinels.get(0), "SENTINEL FAILOVER shop", "+OK");
-            for (Node sentinel : sentinels) {
+            for (ProxiedNode sentinel : sentinels) {
                 awaitReply(
                         sentinel,
                         "SENTINEL MASTER shop",

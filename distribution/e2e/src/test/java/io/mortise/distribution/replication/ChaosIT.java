@@ -1,14 +1,14 @@
 package io.mortise.distribution.replication;
 
-import static io.mortise.distribution.replication.Links.ask;
-import static io.mortise.distribution.replication.Links.await;
-import static io.mortise.distribution.replication.Links.awaitCaughtUp;
-import static io.mortise.distribution.replication.Links.follow;
-import static io.mortise.distribution.replication.Links.statistic;
-import static io.mortise.distribution.replication.Links.text;
+import static io.mortise.distribution.replication.ReplicationChecks.ask;
+import static io.mortise.distribution.replication.ReplicationChecks.await;
+import static io.mortise.distribution.replication.ReplicationChecks.awaitCaughtUp;
+import static io.mortise.distribution.replication.ReplicationChecks.follow;
+import static io.mortise.distribution.replication.ReplicationChecks.statistic;
+import static io.mortise.distribution.replication.ReplicationChecks.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.mortise.distribution.rdb.Contents;
+import io.mortise.distribution.rdb.DataSummary;
 import io.mortise.testkit.Engine;
 import io.mortise.testkit.NeedsPeer;
 import io.mortise.testkit.Peer;
@@ -38,7 +38,7 @@ final class ChaosIT {
 
     private final long seed = TestOptions.seed();
     private final Random random = new Random(seed);
-    private final Writes writes = new Writes(seed);
+    private final RandomWrites writes = new RandomWrites(seed);
     private final List<Node> nodes = new ArrayList<>();
     private final List<String> story = new ArrayList<>();
 
@@ -52,9 +52,14 @@ final class ChaosIT {
 
     @Test
     void replicasEndWithThePrimarysData() {
-        nodes.add(new Node("heap", flags -> Links.mortise(Engine.HEAP, flags)));
-        nodes.add(new Node("redis", flags -> Links.peer(Peer.REDIS_7_4, flags)));
-        nodes.add(new Node("disk", flags -> Links.mortise(Engine.MAPDB, flags), "--storage-engine-db", 1, "chronicle"));
+        nodes.add(new Node("heap", flags -> ReplicationChecks.mortise(Engine.HEAP, flags)));
+        nodes.add(new Node("redis", flags -> ReplicationChecks.peer(Peer.REDIS_7_4, flags)));
+        nodes.add(new Node(
+                "disk",
+                flags -> ReplicationChecks.mortise(Engine.MAPDB, flags),
+                "--storage-engine-db",
+                1,
+                "chronicle"));
         try {
             for (int round = 0; round < ROUNDS; round++) {
                 play(nodes.get(round % nodes.size()));
@@ -124,8 +129,8 @@ final class ChaosIT {
     }
 
     private void verify(Node primary, List<Node> replicas) {
-        Writes.settle(primary.process);
-        Contents expected = Contents.of(primary.process);
+        RandomWrites.settle(primary.process);
+        DataSummary expected = DataSummary.of(primary.process);
         for (Node replica : replicas) {
             story.add("compare " + replica.name);
             awaitCaughtUp(replica.process, primary.process);

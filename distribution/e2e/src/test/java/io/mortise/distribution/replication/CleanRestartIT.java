@@ -1,14 +1,14 @@
 package io.mortise.distribution.replication;
 
-import static io.mortise.distribution.replication.Links.await;
-import static io.mortise.distribution.replication.Links.awaitCaughtUp;
-import static io.mortise.distribution.replication.Links.follow;
-import static io.mortise.distribution.replication.Links.statistic;
+import static io.mortise.distribution.replication.ReplicationChecks.await;
+import static io.mortise.distribution.replication.ReplicationChecks.awaitCaughtUp;
+import static io.mortise.distribution.replication.ReplicationChecks.follow;
+import static io.mortise.distribution.replication.ReplicationChecks.statistic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.rdb.Contents;
+import io.mortise.distribution.rdb.DataSummary;
 import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.io.IOException;
@@ -27,7 +27,7 @@ final class CleanRestartIT {
     void bothSidesGoOnWhereTheyWere() throws IOException {
         Object[] withDump = {"--dir", Files.createDirectory(root.resolve("primary")), "--save", "3600 1"};
         Path copy = Files.createDirectory(root.resolve("replica"));
-        try (ServerProcess primary = Links.mortise(Engine.HEAP, withDump);
+        try (ServerProcess primary = ReplicationChecks.mortise(Engine.HEAP, withDump);
                 ServerProcess replica = replicaOf(primary, copy);
                 RespClient client = primary.connect()) {
             awaitCaughtUp(replica, primary);
@@ -45,12 +45,12 @@ final class CleanRestartIT {
                 assertThat(client.awaitClose()).isTrue();
                 await("it has stopped", () -> primary.log().contains("Mortise has stopped"));
 
-                try (ServerProcess next = Links.mortise(Engine.HEAP, withDump)) {
+                try (ServerProcess next = ReplicationChecks.mortise(Engine.HEAP, withDump)) {
                     follow(restarted, next);
                     await("the key expires", () -> next.info("keyspace", "db3").startsWith("keys=1,"));
                     awaitCaughtUp(restarted, next);
                     assertThat(statistic(next, "sync_full")).isZero();
-                    Contents.of(next).assertHeldBy(restarted);
+                    DataSummary.of(next).assertHeldBy(restarted);
                 }
             }
         }
@@ -58,7 +58,14 @@ final class CleanRestartIT {
     }
 
     private static ServerProcess replicaOf(ServerProcess primary, Path folder) {
-        return Links.mortise(
-                Engine.HEAP, "--dir", folder, "--appendonly", "yes", "--replicaof", Links.HOST, primary.port());
+        return ReplicationChecks.mortise(
+                Engine.HEAP,
+                "--dir",
+                folder,
+                "--appendonly",
+                "yes",
+                "--replicaof",
+                ReplicationChecks.HOST,
+                primary.port());
     }
 }

@@ -1,9 +1,9 @@
 package io.mortise.distribution.replication;
 
-import static io.mortise.distribution.replication.Links.ask;
-import static io.mortise.distribution.replication.Links.await;
-import static io.mortise.distribution.replication.Links.info;
-import static io.mortise.distribution.replication.Links.text;
+import static io.mortise.distribution.replication.ReplicationChecks.ask;
+import static io.mortise.distribution.replication.ReplicationChecks.await;
+import static io.mortise.distribution.replication.ReplicationChecks.info;
+import static io.mortise.distribution.replication.ReplicationChecks.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
@@ -59,7 +59,7 @@ final class FaultyPrimaryIT {
         fill(megabytes);
         String size = text(replica, "DBSIZE");
         try (FakePrimary primary = new FakePrimary()) {
-            ask(replica, "REPLICAOF", Links.HOST, primary.port());
+            ask(replica, "REPLICAOF", ReplicationChecks.HOST, primary.port());
             primary.accept();
             primary.sendSnapshot(snapshot.length, Arrays.copyOf(snapshot, snapshot.length - 9));
             await("it loads", () -> info(replica).contains("master_sync_left_bytes:9\r"));
@@ -84,7 +84,7 @@ final class FaultyPrimaryIT {
         fill(40);
         byte[] many = snapshotOf(0, 150_000);
         try (FakePrimary primary = new FakePrimary()) {
-            ask(replica, "REPLICAOF", Links.HOST, primary.port());
+            ask(replica, "REPLICAOF", ReplicationChecks.HOST, primary.port());
             primary.accept();
             primary.sendSnapshot(many.length, Arrays.copyOf(many, many.length - 1));
             await("it has all but a byte", () -> info(replica).contains("master_sync_left_bytes:1\r"));
@@ -97,7 +97,8 @@ final class FaultyPrimaryIT {
             assertThat(primary.accept()).containsExactly("PSYNC", FakePrimary.ID, "1");
             assertThat(text(replica, "DBSIZE")).isEqualTo(":150000");
             assertThat(info(replica)).contains("slave_priority:100");
-            assertThat(Links.statistic(replica, "total_net_repl_input_bytes")).isGreaterThan(many.length);
+            assertThat(ReplicationChecks.statistic(replica, "total_net_repl_input_bytes"))
+                    .isGreaterThan(many.length);
         }
     }
 
@@ -113,7 +114,7 @@ final class FaultyPrimaryIT {
             fill(40);
             String old = Files.readString(manifest);
             byte[] beyondTheDatabases = snapshotOf(16, 1);
-            ask(replica, "REPLICAOF", Links.HOST, primary.port());
+            ask(replica, "REPLICAOF", ReplicationChecks.HOST, primary.port());
             primary.accept();
             primary.sendSnapshot(beyondTheDatabases.length, beyondTheDatabases);
             primary.accept();
@@ -151,7 +152,7 @@ final class FaultyPrimaryIT {
                     .doesNotContain("secret");
             assertThat(text(replica, "EXISTS later")).isEqualTo(":0");
 
-            ask(replica, "REPLICAOF", Links.HOST, primary.port());
+            ask(replica, "REPLICAOF", ReplicationChecks.HOST, primary.port());
             assertThat(primary.accept()).containsExactly("PSYNC", "?", "-1");
         }
     }
@@ -259,7 +260,7 @@ final class FaultyPrimaryIT {
 
     private FakePrimary followed() throws IOException {
         FakePrimary primary = new FakePrimary();
-        ask(replica, "REPLICAOF", Links.HOST, primary.port());
+        ask(replica, "REPLICAOF", ReplicationChecks.HOST, primary.port());
         sync(primary);
         return primary;
     }

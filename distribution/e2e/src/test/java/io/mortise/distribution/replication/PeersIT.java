@@ -1,15 +1,15 @@
 package io.mortise.distribution.replication;
 
-import static io.mortise.distribution.replication.Links.ask;
-import static io.mortise.distribution.replication.Links.awaitCaughtUp;
-import static io.mortise.distribution.replication.Links.follow;
-import static io.mortise.distribution.replication.Links.statistic;
+import static io.mortise.distribution.replication.ReplicationChecks.ask;
+import static io.mortise.distribution.replication.ReplicationChecks.awaitCaughtUp;
+import static io.mortise.distribution.replication.ReplicationChecks.follow;
+import static io.mortise.distribution.replication.ReplicationChecks.statistic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.rdb.Contents;
-import io.mortise.distribution.rdb.Dataset;
+import io.mortise.distribution.rdb.DataSummary;
+import io.mortise.distribution.rdb.RandomDataset;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.Certificates;
 import io.mortise.testkit.Engine;
@@ -37,7 +37,7 @@ final class PeersIT {
 
     private static final int COMMANDS = 1500;
 
-    private final ServerProcess mortise = Links.mortise(Engine.HEAP);
+    private final ServerProcess mortise = ReplicationChecks.mortise(Engine.HEAP);
 
     @AfterAll
     void stop() {
@@ -48,9 +48,9 @@ final class PeersIT {
     @EnumSource(Peer.class)
     void mortiseFollows(Peer peer) {
         boolean isOld = peer == Peer.REDIS_6_2;
-        try (ServerProcess primary = Links.peer(peer)) {
-            Dataset.fill(primary, 3, !isOld);
-            Writes writes = new Writes(TestOptions.seed(), peer);
+        try (ServerProcess primary = ReplicationChecks.peer(peer)) {
+            RandomDataset.fill(primary, 3, !isOld);
+            RandomWrites writes = new RandomWrites(TestOptions.seed(), peer);
             for (String diskless : List.of("yes", "no")) {
                 ask(primary, "CONFIG", "SET", "repl-diskless-sync", diskless);
                 ask(mortise, "REPLICAOF", "NO", "ONE");
@@ -62,7 +62,7 @@ final class PeersIT {
                 if (isOld) {
                     assertThat(ask(mortise, "DEBUG", "DIGEST")).isEqualTo(digestOfCopy(primary));
                 } else {
-                    Contents.of(primary).assertSameDetails(Contents.of(mortise));
+                    DataSummary.of(primary).assertSameDetails(DataSummary.of(mortise));
                 }
             }
             assertThat(statistic(primary, "sync_full")).isEqualTo(isOld ? 4 : 2);
@@ -71,10 +71,10 @@ final class PeersIT {
 
     @Test
     void aLiveMoveFromRedisAndBackNeedsOneFullSyncAndServesAChain() {
-        try (ServerProcess redis = Links.peer(Peer.REDIS_7_4);
-                ServerProcess last = Links.peer(Peer.REDIS_7_4);
+        try (ServerProcess redis = ReplicationChecks.peer(Peer.REDIS_7_4);
+                ServerProcess last = ReplicationChecks.peer(Peer.REDIS_7_4);
                 RespClient client = redis.connect()) {
-            Dataset.fill(redis, 4, true);
+            RandomDataset.fill(redis, 4, true);
             follow(mortise, redis);
             awaitCaughtUp(mortise, redis);
             client.require("SELECT", 5);
@@ -87,16 +87,16 @@ final class PeersIT {
 
             ask(redis, "FAILOVER");
             awaitCaughtUp(redis, mortise);
-            play(new Writes(TestOptions.seed(), Peer.REDIS_8_8, Peer.VALKEY_9_1), mortise);
+            play(new RandomWrites(TestOptions.seed(), Peer.REDIS_8_8, Peer.VALKEY_9_1), mortise);
             awaitCaughtUp(redis, mortise);
-            ask(mortise, "FAILOVER", "TO", Links.HOST, redis.port());
+            ask(mortise, "FAILOVER", "TO", ReplicationChecks.HOST, redis.port());
             awaitCaughtUp(mortise, redis);
             awaitCaughtUp(last, redis);
 
             assertThat(statistic(mortise, "sync_full")).isZero();
             assertThat(statistic(redis, "sync_full")).isEqualTo(1);
-            Contents.of(redis).assertHeldBy(mortise);
-            Contents.of(redis).assertHeldBy(last);
+            DataSummary.of(redis).assertHeldBy(mortise);
+            DataSummary.of(redis).assertHeldBy(last);
         }
     }
 
@@ -109,8 +109,8 @@ final class PeersIT {
         }
         Object[] flags =
                 Stream.concat(files.stream(), Stream.of("--tls-port", port)).toArray();
-        try (ServerProcess redis = Links.peer(Peer.REDIS_7_4, flags)) {
-            Dataset.fill(redis, 5, true);
+        try (ServerProcess redis = ReplicationChecks.peer(Peer.REDIS_7_4, flags)) {
+            RandomDataset.fill(redis, 5, true);
             ask(
                     mortise,
                     "CONFIG",
@@ -118,12 +118,12 @@ final class PeersIT {
                     files.stream().map(word -> word.replaceFirst("^--", "")).toList(),
                     "tls-replication",
                     "yes");
-            ask(mortise, "REPLICAOF", Links.HOST, port);
+            ask(mortise, "REPLICAOF", ReplicationChecks.HOST, port);
             awaitCaughtUp(mortise, redis);
             Await.elapsed(Duration.ofMillis(300)); // A read that has timed out must not spoil the session.
             ask(redis, "SET", "later", 1);
             awaitCaughtUp(mortise, redis);
-            Contents.of(redis).assertHeldBy(mortise);
+            DataSummary.of(redis).assertHeldBy(mortise);
             assertThat(statistic(redis, "sync_partial_ok")).isZero();
         } finally {
             ask(mortise, "CONFIG", "SET", "tls-replication", "no");
@@ -137,14 +137,15 @@ final class PeersIT {
 
     /** Redis 6.2 has no exact way to show expiry times, and digests scores in another form. */
     private static Reply digestOfCopy(ServerProcess primary) {
-        try (ServerProcess copy = Links.peer(Peer.REDIS_7_4, "--replicaof", Links.HOST, primary.port())) {
+        try (ServerProcess copy =
+                ReplicationChecks.peer(Peer.REDIS_7_4, "--replicaof", ReplicationChecks.HOST, primary.port())) {
             awaitCaughtUp(copy, primary);
             return ask(copy, "DEBUG", "DIGEST");
         }
     }
 
-    private static void play(Writes writes, ServerProcess server) {
+    private static void play(RandomWrites writes, ServerProcess server) {
         writes.send(server, COMMANDS);
-        Writes.settle(server);
+        RandomWrites.settle(server);
     }
 }

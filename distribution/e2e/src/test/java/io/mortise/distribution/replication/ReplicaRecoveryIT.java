@@ -1,11 +1,11 @@
 package io.mortise.distribution.replication;
 
-import static io.mortise.distribution.replication.Links.ask;
-import static io.mortise.distribution.replication.Links.await;
-import static io.mortise.distribution.replication.Links.awaitCaughtUp;
-import static io.mortise.distribution.replication.Links.follow;
-import static io.mortise.distribution.replication.Links.info;
-import static io.mortise.distribution.replication.Links.text;
+import static io.mortise.distribution.replication.ReplicationChecks.ask;
+import static io.mortise.distribution.replication.ReplicationChecks.await;
+import static io.mortise.distribution.replication.ReplicationChecks.awaitCaughtUp;
+import static io.mortise.distribution.replication.ReplicationChecks.follow;
+import static io.mortise.distribution.replication.ReplicationChecks.info;
+import static io.mortise.distribution.replication.ReplicationChecks.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
@@ -48,7 +48,7 @@ final class ReplicaRecoveryIT {
             throws IOException {
         Object[] flags = {"--dir", folder, "--appendonly", appendOnly, "--save", "3600 1"};
         ask(primary, "SET", "key", "synced");
-        try (ServerProcess killed = Links.mortise(Engine.HEAP, flags)) {
+        try (ServerProcess killed = ReplicationChecks.mortise(Engine.HEAP, flags)) {
             ask(killed, "SET", "key", "old");
             ask(killed, "SAVE");
             Path obstacle = folder.resolve(newFile);
@@ -61,7 +61,7 @@ final class ReplicaRecoveryIT {
             Files.move(obstacle, folder.resolve("moved"));
             await("the link is up", () -> info(killed).contains("master_link_status:up"));
         }
-        try (ServerProcess restarted = Links.mortise(Engine.HEAP, flags)) {
+        try (ServerProcess restarted = ReplicationChecks.mortise(Engine.HEAP, flags)) {
             assertThat(text(restarted, "GET key")).isEqualTo("\"synced\"");
         }
     }

@@ -1,19 +1,19 @@
 package io.mortise.distribution.replication;
 
-import static io.mortise.distribution.replication.Links.ask;
-import static io.mortise.distribution.replication.Links.await;
-import static io.mortise.distribution.replication.Links.awaitCaughtUp;
-import static io.mortise.distribution.replication.Links.follow;
-import static io.mortise.distribution.replication.Links.info;
-import static io.mortise.distribution.replication.Links.statistic;
-import static io.mortise.distribution.replication.Links.text;
+import static io.mortise.distribution.replication.ReplicationChecks.ask;
+import static io.mortise.distribution.replication.ReplicationChecks.await;
+import static io.mortise.distribution.replication.ReplicationChecks.awaitCaughtUp;
+import static io.mortise.distribution.replication.ReplicationChecks.follow;
+import static io.mortise.distribution.replication.ReplicationChecks.info;
+import static io.mortise.distribution.replication.ReplicationChecks.statistic;
+import static io.mortise.distribution.replication.ReplicationChecks.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.rdb.Contents;
-import io.mortise.distribution.rdb.Dataset;
+import io.mortise.distribution.rdb.DataSummary;
+import io.mortise.distribution.rdb.RandomDataset;
 import io.mortise.testkit.Engine;
 import io.mortise.testkit.NeedsPeer;
 import io.mortise.testkit.Peer;
@@ -50,7 +50,7 @@ final class ReplicationIT {
                     TestOptions.home().resolve("extras").toAbsolutePath().toString()),
             "--appendonly yes --repl-ping-replica-period 3600 --enable-debug-command local".split(" "));
     private final ServerProcess replica =
-            Links.mortise(Engine.HEAP, "--appendonly", "yes", "--repl-ping-replica-period", 3600);
+            ReplicationChecks.mortise(Engine.HEAP, "--appendonly", "yes", "--repl-ping-replica-period", 3600);
 
     @BeforeEach
     void link() {
@@ -93,7 +93,7 @@ final class ReplicationIT {
         ask(replica, "MSET", "stale", 1, "watched", 1);
         ask(replica, "FUNCTION", "LOAD", library("old"));
         ask(primary, "FUNCTION", "LOAD", library("new"));
-        Dataset.fill(primary, 1, true);
+        RandomDataset.fill(primary, 1, true);
         try (RespClient watcher = replica.connect()) {
             watcher.require("HELLO", 3);
             watcher.require("CLIENT", "TRACKING", "ON");
@@ -108,14 +108,14 @@ final class ReplicationIT {
                     .isPresent();
             assertThat(watcher.call("EXEC")).hasToString("null");
         }
-        Contents.of(primary).assertHeldBy(replica);
+        DataSummary.of(primary).assertHeldBy(replica);
         assertThat(text(replica, "FUNCTION LIST")).contains("new").doesNotContain("old");
         assertThat(text(replica, "FCALL new 0")).isEqualTo(":1");
 
         ask(primary, "SET", "later", 1);
         awaitCaughtUp(replica, primary);
         ask(replica, "DEBUG", "LOADAOF");
-        Contents.of(primary).assertHeldBy(replica);
+        DataSummary.of(primary).assertHeldBy(replica);
     }
 
     @ParameterizedTest
@@ -132,21 +132,21 @@ final class ReplicationIT {
         await("it has connected again", () -> statistic(primary, "sync_partial_ok") == 1);
         awaitCaughtUp(replica, primary);
         assertThat(statistic(primary, "sync_full")).isZero();
-        Contents.of(primary).assertHeldBy(replica);
+        DataSummary.of(primary).assertHeldBy(replica);
     }
 
     @Test
     void aReplicaThatTheBacklogHasLeftBehindSyncsInFull() throws IOException {
         ask(primary, "CONFIG", "SET", "repl-backlog-size", "16kb");
         try (FakePrimary silent = new FakePrimary()) {
-            ask(replica, "REPLICAOF", Links.HOST, silent.port());
+            ask(replica, "REPLICAOF", ReplicationChecks.HOST, silent.port());
             await("the replica has gone", () -> info(primary).contains("connected_slaves:0"));
             ask(primary, "SET", "large", new byte[300_000]);
             follow(replica, primary);
         }
         awaitCaughtUp(replica, primary);
         assertThat(statistic(primary, "sync_partial_err")).isEqualTo(1);
-        Contents.of(primary).assertHeldBy(replica);
+        DataSummary.of(primary).assertHeldBy(replica);
     }
 
     @Test
@@ -195,7 +195,7 @@ final class ReplicationIT {
         ask(primary, "BF.MADD", "seen", "a", "b");
         awaitCaughtUp(replica, primary);
         assertThat(text(replica, "BF.EXISTS seen a")).startsWith("-ERR unknown command");
-        Contents.of(primary).assertHeldBy(replica);
+        DataSummary.of(primary).assertHeldBy(replica);
     }
 
     @Test
@@ -259,7 +259,7 @@ final class ReplicationIT {
             blocked.send(Request.of("BLPOP", "queue", 0));
             await("it blocks", () -> primary.info("clients", "blocked_clients").equals("1"));
             ask(primary, "SET", "k", "v");
-            ask(primary, "FAILOVER", "TO", Links.HOST, replica.port());
+            ask(primary, "FAILOVER", "TO", ReplicationChecks.HOST, replica.port());
             assertThat(blocked.read().toString()).startsWith("-UNBLOCKED force unblock");
         }
         awaitCaughtUp(primary, replica);
@@ -298,7 +298,7 @@ final class ReplicationIT {
         ask(replica, "SET", "kept", 1);
         try (RespClient client = primary.connect()) {
             client.require("MULTI");
-            client.require("REPLICAOF", Links.HOST, replica.port());
+            client.require("REPLICAOF", ReplicationChecks.HOST, replica.port());
             client.require("SET", "lost", 1);
             client.require("EXEC");
         }
@@ -337,8 +337,8 @@ final class ReplicationIT {
     @Test
     @NeedsPeer
     void redisCliTakesABackup(@TempDir Path folder) throws IOException, InterruptedException {
-        Dataset.fill(primary, 2, true);
-        try (ServerProcess redis = Links.peer(Peer.REDIS_7_4, "--dir", folder)) {
+        RandomDataset.fill(primary, 2, true);
+        try (ServerProcess redis = ReplicationChecks.peer(Peer.REDIS_7_4, "--dir", folder)) {
             Process backup = new ProcessBuilder(
                             "redis-cli",
                             "-p",
@@ -354,7 +354,7 @@ final class ReplicationIT {
                 backup.destroyForcibly();
             }
             ask(redis, "DEBUG", "RELOAD", "NOSAVE");
-            Contents.of(primary).assertHeldBy(redis);
+            DataSummary.of(primary).assertHeldBy(redis);
         }
     }
 

@@ -1,16 +1,16 @@
 package io.mortise.distribution.replication;
 
-import static io.mortise.distribution.replication.Links.ask;
-import static io.mortise.distribution.replication.Links.await;
-import static io.mortise.distribution.replication.Links.awaitCaughtUp;
-import static io.mortise.distribution.replication.Links.follow;
-import static io.mortise.distribution.replication.Links.text;
+import static io.mortise.distribution.replication.ReplicationChecks.ask;
+import static io.mortise.distribution.replication.ReplicationChecks.await;
+import static io.mortise.distribution.replication.ReplicationChecks.awaitCaughtUp;
+import static io.mortise.distribution.replication.ReplicationChecks.follow;
+import static io.mortise.distribution.replication.ReplicationChecks.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.host.StartupException;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fault.Node;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.host.Mortise;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.Engine;
@@ -37,11 +37,11 @@ final class ShutdownWaitIT {
 
     private static final int KEYS = 2000;
 
-    private final ServerProcess replica = Links.mortise(Engine.HEAP);
+    private final ServerProcess replica = ReplicationChecks.mortise(Engine.HEAP);
 
     @AfterEach
     void resumeReplica() {
-        Node.signal(replica.pid(), "CONT");
+        ProxiedNode.signal(replica.pid(), "CONT");
     }
 
     @AfterAll
@@ -55,7 +55,7 @@ final class ShutdownWaitIT {
         try (ServerProcess primary = primaryAheadOfItsReplica(600);
                 RespClient client = primary.connect()) {
             if (way.equals("SIGTERM")) {
-                Node.signal(primary.pid(), "TERM");
+                ProxiedNode.signal(primary.pid(), "TERM");
             } else {
                 client.send(Request.of("SHUTDOWN"));
             }
@@ -74,8 +74,8 @@ final class ShutdownWaitIT {
                         .arguments("--port", "any", "--dir", folder.toString(), "--shutdown-timeout", "600")
                         .start();
                 RespClient client = RespClient.connect(primary.port())) {
-            ask(replica, "REPLICAOF", Links.HOST, primary.port());
-            await("the link is up", () -> Links.info(replica).contains("master_link_status:up"));
+            ask(replica, "REPLICAOF", ReplicationChecks.HOST, primary.port());
+            await("the link is up", () -> ReplicationChecks.info(replica).contains("master_link_status:up"));
             pauseReplicaAndWrite(client);
             CompletableFuture<Void> closing = CompletableFuture.runAsync(primary::close);
             Await.elapsed(Duration.ofSeconds(2));
@@ -118,7 +118,7 @@ final class ShutdownWaitIT {
     }
 
     private ServerProcess primaryAheadOfItsReplica(int timeout) {
-        ServerProcess primary = Links.mortise(Engine.HEAP, "--shutdown-timeout", timeout);
+        ServerProcess primary = ReplicationChecks.mortise(Engine.HEAP, "--shutdown-timeout", timeout);
         follow(replica, primary);
         awaitCaughtUp(replica, primary);
         try (RespClient client = primary.connect()) {
@@ -128,7 +128,7 @@ final class ShutdownWaitIT {
     }
 
     private void pauseReplicaAndWrite(RespClient primary) {
-        Node.signal(replica.pid(), "STOP");
+        ProxiedNode.signal(replica.pid(), "STOP");
         primary.pipeline(IntStream.range(0, KEYS)
                 .mapToObj(key -> Request.of("SET", key, new byte[10_000]))
                 .toList());

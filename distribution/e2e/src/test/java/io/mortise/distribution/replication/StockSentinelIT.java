@@ -1,9 +1,9 @@
 package io.mortise.distribution.replication;
 
-import static io.mortise.distribution.replication.Links.ask;
-import static io.mortise.distribution.replication.Links.await;
-import static io.mortise.distribution.replication.Links.awaitCaughtUp;
-import static io.mortise.distribution.replication.Links.info;
+import static io.mortise.distribution.replication.ReplicationChecks.ask;
+import static io.mortise.distribution.replication.ReplicationChecks.await;
+import static io.mortise.distribution.replication.ReplicationChecks.awaitCaughtUp;
+import static io.mortise.distribution.replication.ReplicationChecks.info;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
@@ -47,13 +47,14 @@ final class StockSentinelIT {
 
     @Test
     void aReplicaTakesOverAndTheOldPrimaryReturnsAsItsReplica() throws IOException {
-        ServerProcess primary = keep(Links.mortise(Engine.HEAP));
-        ServerProcess replica = keep(Links.mortise(Engine.HEAP, "--replicaof", Links.HOST, primary.port()));
+        ServerProcess primary = keep(ReplicationChecks.mortise(Engine.HEAP));
+        ServerProcess replica =
+                keep(ReplicationChecks.mortise(Engine.HEAP, "--replicaof", ReplicationChecks.HOST, primary.port()));
         awaitCaughtUp(replica, primary);
         Set<HostAndPort> addresses = new HashSet<>();
         for (int count = 0; count < 3; count++) {
-            addresses.add(
-                    new HostAndPort(Links.HOST, keep(sentinel(count, primary)).port()));
+            addresses.add(new HostAndPort(
+                    ReplicationChecks.HOST, keep(sentinel(count, primary)).port()));
         }
         for (ServerProcess sentinel : running.subList(2, 5)) {
             await(
@@ -73,7 +74,7 @@ final class StockSentinelIT {
         }
         assertThat(info(replica)).contains("role:master");
 
-        ServerProcess returned = keep(Links.mortise(Engine.HEAP));
+        ServerProcess returned = keep(ReplicationChecks.mortise(Engine.HEAP));
         ask(returned, "CONFIG", "SET", "port", primary.port());
         await("it is a replica", () -> hasTheNewWrite(primary.port()));
     }

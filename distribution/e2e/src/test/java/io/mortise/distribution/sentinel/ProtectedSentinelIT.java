@@ -1,12 +1,12 @@
 package io.mortise.distribution.sentinel;
 
-import static io.mortise.distribution.sentinel.Deployment.await;
+import static io.mortise.distribution.sentinel.SentinelDeployment.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fault.Node;
 import io.mortise.distribution.fault.Product;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.Certificates;
 import java.io.IOException;
@@ -41,8 +41,8 @@ class ProtectedSentinelIT {
             int first = freePort("first");
             int second = freePort("second");
             String asked = "requirepass " + PASSWORD;
-            Node primary = add("primary", first, List.of(), asked, user, "masterauth " + PASSWORD);
-            Node replica = add(
+            ProxiedNode primary = add("primary", first, List.of(), asked, user, "masterauth " + PASSWORD);
+            ProxiedNode replica = add(
                     "replica",
                     second,
                     List.of(),
@@ -50,9 +50,9 @@ class ProtectedSentinelIT {
                     user,
                     "masterauth " + PASSWORD,
                     "replicaof 127.0.0.1 " + first);
-            Node one = sentinel("one", first, asked);
-            Node two = sentinel("two", first, asked);
-            Node outsider = sentinel("outsider", first, "user default on >" + PASSWORD + " ~* &* +@all");
+            ProxiedNode one = sentinel("one", first, asked);
+            ProxiedNode two = sentinel("two", first, asked);
+            ProxiedNode outsider = sentinel("outsider", first, "user default on >" + PASSWORD + " ~* &* +@all");
             Testbed.start(List.of(primary, replica, one, two, outsider));
 
             await(
@@ -66,11 +66,12 @@ class ProtectedSentinelIT {
 
             assertThat(call(one, "INFO", "sentinel").text()).contains("sentinel_group_members:2", "sentinels=2");
             assertThat(outsider.log()).contains("the bus has no password. Set 'sentinel sentinel-pass'");
-            assertThat(Deployment.call(one, "SENTINEL", "MASTERS").text()).startsWith("NOAUTH");
+            assertThat(SentinelDeployment.call(one, "SENTINEL", "MASTERS").text())
+                    .startsWith("NOAUTH");
         }
     }
 
-    private Node sentinel(String name, int primary, String access) {
+    private ProxiedNode sentinel(String name, int primary, String access) {
         return add(
                 name,
                 freePort(name + "-tls"),
@@ -82,7 +83,7 @@ class ProtectedSentinelIT {
     }
 
     /** The plain port stays open for this test's own questions. */
-    private Node add(String name, int tlsPort, List<String> flags, String... lines) {
+    private ProxiedNode add(String name, int tlsPort, List<String> flags, String... lines) {
         List<String> words = new ArrayList<>(certificates.serverFlags());
         words.addAll(List.of("--tls-port", "" + tlsPort, "--tls-replication", "yes"));
         words.addAll(flags);
@@ -93,7 +94,7 @@ class ProtectedSentinelIT {
         return testbed.add(name, Product.MORTISE).port();
     }
 
-    private static Reply call(Node node, Object... words) {
+    private static Reply call(ProxiedNode node, Object... words) {
         try (RespClient client = node.connect()) {
             client.require("AUTH", PASSWORD);
             return client.call(words);

@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Reply;
-import io.mortise.distribution.fault.Clients;
+import io.mortise.distribution.fault.ClientThreads;
+import io.mortise.distribution.fault.FaultInjector;
 import io.mortise.distribution.fault.History;
 import io.mortise.distribution.fault.History.Operation;
 import io.mortise.distribution.fault.History.Outcome;
-import io.mortise.distribution.fault.Nemesis;
-import io.mortise.distribution.fault.Node;
 import io.mortise.distribution.fault.Product;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.TestOptions;
@@ -48,64 +48,64 @@ class SentinelFaultIT {
         int rounds = Testbed.rounds(3);
         System.out.println("Sentinel's fault test has the seed " + seed + " and the folder " + folder);
         try (Testbed testbed = new Testbed(folder)) {
-            Deployment deployment = new Deployment(testbed, Product.chosen(), Product.chosen());
+            SentinelDeployment deployment = new SentinelDeployment(testbed, Product.chosen(), Product.chosen());
             deployment.start();
-            Nemesis nemesis = new Nemesis(testbed, history, seed);
-            List<Writer> writers = deployment.sentinels.stream()
-                    .map(sentinel -> new Writer(deployment, sentinel, history))
+            FaultInjector faults = new FaultInjector(testbed, history, seed);
+            List<SentinelWriter> writers = deployment.sentinels.stream()
+                    .map(sentinel -> new SentinelWriter(deployment, sentinel, history))
                     .toList();
-            try (Clients unused = new Clients(writers, Duration.ofMillis(20))) {
+            try (ClientThreads unused = new ClientThreads(writers, Duration.ofMillis(20))) {
                 for (int round = 0; round < rounds; round++) {
-                    play(round, deployment, nemesis);
+                    play(round, deployment, faults);
                 }
             } finally {
-                writers.forEach(Writer::close);
+                writers.forEach(SentinelWriter::close);
                 history.write(folder.resolve("history.tsv"));
             }
             judge(deployment, rounds);
         }
     }
 
-    private void play(int round, Deployment deployment, Nemesis nemesis) {
-        Node primary = deployment.awaitCalm();
+    private void play(int round, SentinelDeployment deployment, FaultInjector faults) {
+        ProxiedNode primary = deployment.awaitHealthy();
         Duration calm = history.now();
         awaitWrite(calm, write -> write.outcome() == Outcome.CONFIRMED);
-        Node replica = nemesis.pick(
+        ProxiedNode replica = faults.pick(
                 deployment.servers.stream().filter(it -> !it.equals(primary)).toList());
-        Node leader = deployment.leader();
+        ProxiedNode leader = deployment.leader();
         // The hardest case comes first, and most often.
-        List<List<Node>> choices = List.of(
+        List<List<ProxiedNode>> choices = List.of(
                 List.of(primary, leader),
                 List.of(primary, leader),
                 List.of(primary),
-                List.of(primary, nemesis.pick(deployment.sentinels)),
+                List.of(primary, faults.pick(deployment.sentinels)),
                 List.of(replica, leader));
-        List<Node> victims = round == 0 ? choices.get(0) : nemesis.pick(choices);
-        Await.elapsed(Duration.ofMillis(nemesis.random().nextInt(500)));
+        List<ProxiedNode> victims = round == 0 ? choices.get(0) : faults.pick(choices);
+        Await.elapsed(Duration.ofMillis(faults.random().nextInt(500)));
 
-        nemesis.strike(victims);
+        faults.inject(victims);
         Duration struck = history.now();
         if (victims.contains(primary)) {
             outages.add(awaitWrite(struck, write -> !write.server().equals(primary.toString()))
                     .ended()
                     .minus(struck));
         } else {
-            Await.elapsed(Deployment.DOWN_AFTER);
+            Await.elapsed(SentinelDeployment.DOWN_AFTER);
         }
         // Sometimes the old primary comes back in the middle of the failover, and sometimes after it.
-        Await.elapsed(Duration.ofMillis(nemesis.random().nextInt(1_000)));
-        nemesis.mend();
+        Await.elapsed(Duration.ofMillis(faults.random().nextInt(1_000)));
+        faults.repair();
     }
 
     private Operation awaitWrite(Duration after, Predicate<Operation> test) {
-        Deployment.await(
+        SentinelDeployment.await(
                 "a write succeeds", () -> history.firstAcknowledged(after, test).isPresent());
         return history.firstAcknowledged(after, test).orElseThrow();
     }
 
-    private void judge(Deployment deployment, int rounds) {
-        Set<String> kept = written(deployment.awaitCalm());
-        Deployment.await(
+    private void judge(SentinelDeployment deployment, int rounds) {
+        Set<String> kept = written(deployment.awaitHealthy());
+        SentinelDeployment.await(
                 "the replicas have the same data",
                 () -> deployment.servers.stream()
                         .allMatch(server -> written(server).equals(kept)));
@@ -133,8 +133,8 @@ class SentinelFaultIT {
                 .allSatisfy((epoch, promoted) -> assertThat(promoted).hasSize(1));
     }
 
-    private static Set<String> written(Node server) {
-        return Deployment.call(server, "SMEMBERS", Writer.KEY).elements().stream()
+    private static Set<String> written(ProxiedNode server) {
+        return SentinelDeployment.call(server, "SMEMBERS", SentinelWriter.KEY).elements().stream()
                 .map(Reply::text)
                 .collect(toSet());
     }
@@ -147,9 +147,9 @@ class SentinelFaultIT {
     }
 
     /** For each epoch, which sentinel promoted which replica, by their logs. */
-    private static Map<Long, Set<String>> promotions(Deployment deployment) {
+    private static Map<Long, Set<String>> promotions(SentinelDeployment deployment) {
         Map<Long, Set<String>> promotions = new TreeMap<>();
-        for (Node sentinel : deployment.sentinels) {
+        for (ProxiedNode sentinel : deployment.sentinels) {
             long epoch = 0;
             for (Matcher event = EPOCH_OR_PROMOTION.matcher(sentinel.log()); event.find(); ) {
                 if (event.group(1) != null) {

@@ -1,9 +1,9 @@
 package io.mortise.distribution.sentinel;
 
-import static io.mortise.distribution.sentinel.Deployment.NAME;
-import static io.mortise.distribution.sentinel.Deployment.await;
-import static io.mortise.distribution.sentinel.Deployment.call;
-import static io.mortise.distribution.sentinel.Deployment.fields;
+import static io.mortise.distribution.sentinel.SentinelDeployment.NAME;
+import static io.mortise.distribution.sentinel.SentinelDeployment.await;
+import static io.mortise.distribution.sentinel.SentinelDeployment.call;
+import static io.mortise.distribution.sentinel.SentinelDeployment.fields;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.RedisClient;
@@ -12,8 +12,8 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fault.Node;
 import io.mortise.distribution.fault.Product;
+import io.mortise.distribution.fault.ProxiedNode;
 import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.NeedsPeer;
@@ -42,8 +42,8 @@ import redis.clients.jedis.exceptions.JedisException;
 class SentinelIT {
 
     private Testbed testbed;
-    private Deployment deployment;
-    private Node sentinel;
+    private SentinelDeployment deployment;
+    private ProxiedNode sentinel;
     private Path scriptOutput;
 
     @BeforeAll
@@ -53,7 +53,7 @@ class SentinelIT {
                 Files.writeString(folder.resolve("script"), "#!/bin/sh\necho \"$#: $*\" >>'" + scriptOutput + "'\n");
         Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
         testbed = new Testbed(folder);
-        deployment = new Deployment(
+        deployment = new SentinelDeployment(
                 testbed,
                 Product.REDIS,
                 Product.MORTISE,
@@ -72,8 +72,8 @@ class SentinelIT {
 
     @Test
     void clientsEventsAndScriptsFollowAFailoverThatChangesHands() {
-        Node old = deployment.awaitCalm();
-        Node stuck = deployment.sentinels.get(2);
+        ProxiedNode old = deployment.awaitHealthy();
+        ProxiedNode stuck = deployment.sentinels.get(2);
         RedisURI.Builder uri = RedisURI.builder().withSentinelMasterId(NAME);
         deployment.sentinels.forEach(it -> uri.withSentinel("127.0.0.1", it.port()));
         Set<HostAndPort> addresses = deployment.sentinels.stream()
@@ -96,14 +96,14 @@ class SentinelIT {
             await("it has tried", () -> stuck.log().contains("refuses to change its role"));
             old.kill();
             // So the primary is found down while the epoch is still taken.
-            Await.elapsed(Deployment.DOWN_AFTER.dividedBy(2));
+            Await.elapsed(SentinelDeployment.DOWN_AFTER.dividedBy(2));
             stuck.pause();
             List<String> heard = new ArrayList<>();
             while (heard.isEmpty() || !heard.get(heard.size() - 1).startsWith("+switch-master")) {
                 List<Reply> message = events.read().elements();
                 heard.add(message.get(2).text() + " " + message.get(3).text());
             }
-            Node next = deployment.primaryByWordOf(sentinel);
+            ProxiedNode next = deployment.primaryAccordingTo(sentinel);
             String move = "127.0.0.1 " + old.publicPort() + " 127.0.0.1 " + next.publicPort();
             assertThat(heard).endsWith("+switch-master " + NAME + " " + move);
             await(
@@ -125,30 +125,30 @@ class SentinelIT {
         stuck.resume();
         call(stuck, "SENTINEL", "SET", NAME, "rename-command", "SLAVEOF", "SLAVEOF");
         old.start();
-        assertThat(deployment.awaitCalm()).isNotEqualTo(old);
+        assertThat(deployment.awaitHealthy()).isNotEqualTo(old);
     }
 
     @Test
     void aFailoverOnRequestHeedsPrioritiesAndOutlastsARestartOfEverySentinel() {
-        Node old = deployment.awaitCalm();
-        Node favourite = deployment.servers.stream()
+        ProxiedNode old = deployment.awaitHealthy();
+        ProxiedNode favourite = deployment.servers.stream()
                 .filter(it -> !it.equals(old))
                 .findFirst()
                 .orElseThrow();
         call(favourite, "CONFIG", "SET", "replica-priority", 1);
         assertThat(call(sentinel, "SENTINEL", "FAILOVER", NAME)).hasToString("+OK");
-        await("the favourite is promoted", () -> deployment.awaitCalm().equals(favourite));
+        await("the favourite is promoted", () -> deployment.awaitHealthy().equals(favourite));
         call(favourite, "CONFIG", "SET", "replica-priority", 100);
 
         String id = call(sentinel, "SENTINEL", "MYID").text();
-        String group = Deployment.info(sentinel).get("sentinel_group");
-        deployment.sentinels.forEach(Node::kill);
+        String group = SentinelDeployment.info(sentinel).get("sentinel_group");
+        deployment.sentinels.forEach(ProxiedNode::kill);
         assertThat(call(favourite, "SET", "unwatched", "yes")).hasToString("+OK");
         Testbed.start(deployment.sentinels);
 
-        assertThat(deployment.awaitCalm()).isEqualTo(favourite);
+        assertThat(deployment.awaitHealthy()).isEqualTo(favourite);
         assertThat(call(sentinel, "SENTINEL", "MYID").text()).isEqualTo(id);
-        assertThat(Deployment.info(sentinel)).containsEntry("sentinel_group", group);
+        assertThat(SentinelDeployment.info(sentinel)).containsEntry("sentinel_group", group);
         assertThat(sentinel.configFile())
                 .content()
                 .contains(
@@ -166,7 +166,7 @@ class SentinelIT {
         assertThat(call(sentinel, "HELLO").toString())
                 .contains("\"mode\", \"sentinel\"")
                 .doesNotContain("role");
-        assertThat(Deployment.info(sentinel))
+        assertThat(SentinelDeployment.info(sentinel))
                 .containsEntry("redis_mode", "sentinel")
                 .doesNotContainKey("role");
         assertThat(sentinel.folder().toFile().list())
@@ -176,8 +176,8 @@ class SentinelIT {
 
     @Test
     void commandsAnswerAsThoseOfRedisDo() {
-        Node primary = deployment.awaitCalm();
-        Node redis = testbed.add("redis", Product.REDIS)
+        ProxiedNode primary = deployment.awaitHealthy();
+        ProxiedNode redis = testbed.add("redis", Product.REDIS)
                 .configure()
                 .flags("--sentinel")
                 .start();
@@ -206,7 +206,7 @@ class SentinelIT {
             List<String> words = List.of(request.split(" "));
             assertThat(call(sentinel, "SENTINEL", words)).as(request).isEqualTo(call(redis, "SENTINEL", words));
         }
-        for (Node either : List.of(sentinel, redis)) {
+        for (ProxiedNode either : List.of(sentinel, redis)) {
             await(
                     "it knows the replicas",
                     () -> !call(either, "SENTINEL", "REPLICAS", "other")
@@ -230,7 +230,7 @@ class SentinelIT {
         // A sentinel can take over from one of Redis's, with the file that it leaves.
         String id = call(redis, "SENTINEL", "MYID").text();
         redis.kill();
-        Node heir = testbed.add("heir", Product.MORTISE);
+        ProxiedNode heir = testbed.add("heir", Product.MORTISE);
         heir.configure(read(redis.configFile()), "port " + heir.port(), "dir " + heir.folder())
                 .flags("--sentinel")
                 .start();
@@ -244,7 +244,7 @@ class SentinelIT {
 
     @Test
     void aSentinelOfAnotherGroupStopsFailoversEvenIfOnlyItsHelloArrives() {
-        Node primary = deployment.awaitCalm();
+        ProxiedNode primary = deployment.awaitHealthy();
         int silentPort = testbed.add("never started", Product.MORTISE).publicPort();
         String hello = "mortise-1," + "f".repeat(40) + ",127.0.0.1," + silentPort + "," + NAME + ",another-group";
         await("a failover is refused", () -> {
@@ -257,7 +257,7 @@ class SentinelIT {
 
     @Test
     void aMistakeInTheConfigFileIsNamedWithItsLine() {
-        Node mistaken = testbed.add("mistaken", Product.MORTISE)
+        ProxiedNode mistaken = testbed.add("mistaken", Product.MORTISE)
                 .configure(
                         "sentinel monitor a 127.0.0.1 "
                                 + deployment.servers.get(0).port() + " 1",

@@ -2,10 +2,10 @@ package io.mortise.distribution.differential.families;
 
 import io.mortise.client.ByteString;
 import io.mortise.client.Request;
-import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.differential.CommandFamily;
 import java.util.Arrays;
 
-final class Bitmaps extends Family {
+final class Bitmaps extends CommandFamily {
     Bitmaps() {
         super("bitmaps");
 

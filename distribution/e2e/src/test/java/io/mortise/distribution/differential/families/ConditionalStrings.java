@@ -1,11 +1,11 @@
 package io.mortise.distribution.differential.families;
 
+import io.mortise.distribution.differential.CommandFamily;
 import io.mortise.distribution.differential.Comparison;
-import io.mortise.distribution.differential.Family;
 import io.mortise.testkit.Peer;
 
 /** The conditional writes and deletes that came after Redis 7.4. */
-final class ConditionalStrings extends Family {
+final class ConditionalStrings extends CommandFamily {
     ConditionalStrings() {
         super("conditional-strings", Peer.REDIS_8_8);
         define("token", "'a' | 'b' | 1 | value");

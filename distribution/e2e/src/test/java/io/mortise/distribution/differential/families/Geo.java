@@ -1,9 +1,9 @@
 package io.mortise.distribution.differential.families;
 
+import io.mortise.distribution.differential.CommandFamily;
 import io.mortise.distribution.differential.Comparison;
-import io.mortise.distribution.differential.Family;
 
-final class Geo extends Family {
+final class Geo extends CommandFamily {
     Geo() {
         super("geo");
 

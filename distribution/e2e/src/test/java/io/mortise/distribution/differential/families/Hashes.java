@@ -1,9 +1,9 @@
 package io.mortise.distribution.differential.families;
 
+import io.mortise.distribution.differential.CommandFamily;
 import io.mortise.distribution.differential.Comparison;
-import io.mortise.distribution.differential.Family;
 
-final class Hashes extends Family {
+final class Hashes extends CommandFamily {
     Hashes() {
         super("hashes");
         threshold("hash-max-listpack-entries", 4);

@@ -1,8 +1,8 @@
 package io.mortise.distribution.differential.families;
 
-import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.differential.CommandFamily;
 
-final class HyperLogLogs extends Family {
+final class HyperLogLogs extends CommandFamily {
     HyperLogLogs() {
         super("hyperloglog");
 

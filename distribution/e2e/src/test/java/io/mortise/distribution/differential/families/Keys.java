@@ -1,10 +1,10 @@
 package io.mortise.distribution.differential.families;
 
 import io.mortise.client.Request;
+import io.mortise.distribution.differential.CommandFamily;
 import io.mortise.distribution.differential.Comparison;
-import io.mortise.distribution.differential.Family;
 
-final class Keys extends Family {
+final class Keys extends CommandFamily {
     Keys() {
         super("keys");
         include("strings", "lists", "hashes", "sets", "sorted-sets");

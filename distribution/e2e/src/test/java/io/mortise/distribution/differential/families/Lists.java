@@ -1,8 +1,8 @@
 package io.mortise.distribution.differential.families;
 
-import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.differential.CommandFamily;
 
-final class Lists extends Family {
+final class Lists extends CommandFamily {
     Lists() {
         super("lists");
         define("element", "member | member | member | value");

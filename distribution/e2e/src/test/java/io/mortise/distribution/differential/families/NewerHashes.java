@@ -1,10 +1,10 @@
 package io.mortise.distribution.differential.families;
 
+import io.mortise.distribution.differential.CommandFamily;
 import io.mortise.distribution.differential.Comparison;
-import io.mortise.distribution.differential.Family;
 import io.mortise.testkit.Peer;
 
-final class NewerHashes extends Family {
+final class NewerHashes extends CommandFamily {
     NewerHashes() {
         super("newer-hashes", Peer.REDIS_8_8);
         threshold("hash-max-listpack-entries", 4);

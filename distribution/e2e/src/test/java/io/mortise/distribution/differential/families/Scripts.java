@@ -1,8 +1,8 @@
 package io.mortise.distribution.differential.families;
 
-import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.differential.CommandFamily;
 
-final class Scripts extends Family {
+final class Scripts extends CommandFamily {
     Scripts() {
         super("scripts");
         include("strings");

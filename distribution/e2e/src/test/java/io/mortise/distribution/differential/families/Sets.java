@@ -1,11 +1,11 @@
 package io.mortise.distribution.differential.families;
 
 import io.mortise.client.Request;
+import io.mortise.distribution.differential.CommandFamily;
 import io.mortise.distribution.differential.Comparison;
-import io.mortise.distribution.differential.Family;
 import java.util.List;
 
-final class Sets extends Family {
+final class Sets extends CommandFamily {
     Sets() {
         super("sets");
         threshold("set-max-intset-entries", 3);

@@ -1,12 +1,12 @@
 package io.mortise.distribution.differential.families;
 
-import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.differential.CommandFamily;
 
 /**
  * Once any command has met a number that is out of range, Redis may refuse good weights too, unless it stores them as
  * integers. So only those are sorted as numbers here, and the tables cover the rest.
  */
-final class Sort extends Family {
+final class Sort extends CommandFamily {
     Sort() {
         super("sort");
 

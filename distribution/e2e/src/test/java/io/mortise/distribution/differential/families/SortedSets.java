@@ -1,14 +1,14 @@
 package io.mortise.distribution.differential.families;
 
 import io.mortise.client.Reply;
-import io.mortise.distribution.differential.Command;
+import io.mortise.distribution.differential.CommandFamily;
+import io.mortise.distribution.differential.CommandTemplate;
 import io.mortise.distribution.differential.Comparison;
-import io.mortise.distribution.differential.Family;
 import io.mortise.testkit.Order;
 import java.util.List;
 import java.util.regex.Pattern;
 
-final class SortedSets extends Family {
+final class SortedSets extends CommandFamily {
     /** Ranges of names are defined only where all scores are equal, so they have a key of their own. */
     private static final String NAMES = "names";
 
@@ -97,13 +97,13 @@ final class SortedSets extends Family {
     }
 
     /** Stores no negative zero: whether Redis keeps its sign depends on when it chooses the set's encoding. */
-    private Command storing(String syntax) {
+    private CommandTemplate storing(String syntax) {
         return command(syntax)
                 .except(request -> NEGATIVE_ZERO.matcher(request.toString()).find());
     }
 
     /** Leaves out negative offsets: Redis documents an empty reply, but counts from the end in a large set. */
-    private Command paged(String syntax) {
+    private CommandTemplate paged(String syntax) {
         return command(syntax)
                 .except(request -> NEGATIVE_OFFSET.matcher(request.toString()).find());
     }

@@ -1,11 +1,11 @@
 package io.mortise.distribution.differential.families;
 
-import io.mortise.distribution.differential.Command;
-import io.mortise.distribution.differential.Dice;
-import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.differential.CommandFamily;
+import io.mortise.distribution.differential.CommandTemplate;
+import io.mortise.distribution.differential.SeededRandom;
 import io.mortise.distribution.differential.StreamReplies;
 
-final class Streams extends Family {
+final class Streams extends CommandFamily {
     private static final String MAX = "18446744073709551615";
 
     Streams() {
@@ -60,7 +60,7 @@ final class Streams extends Family {
         command("XINFO CONSUMERS key group").compare(StreamReplies.INFO);
     }
 
-    private static String id(Dice dice) {
+    private static String id(SeededRandom dice) {
         if (dice.percent(2)) {
             return dice.oneOf("0-0", "0-" + MAX, "1-" + MAX, "+1", "02-01", "2-", MAX + "0") + "";
         }
@@ -68,14 +68,14 @@ final class Streams extends Family {
     }
 
     /** Leaves out automatic ids, which each server takes from its own clock. */
-    private Command adding(String syntax) {
+    private CommandTemplate adding(String syntax) {
         return command(syntax)
                 .except(request -> request.arguments().stream()
                         .anyMatch(word -> word.text().equals("*")));
     }
 
     /** Keeps mutations from bringing in an idle time that passes during the run. */
-    private Command timed(String syntax) {
+    private CommandTemplate timed(String syntax) {
         return command(syntax).avoiding(1, 10_000_000);
     }
 }

@@ -1,11 +1,11 @@
 package io.mortise.distribution.differential.families;
 
-import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.differential.CommandFamily;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-final class Strings extends Family {
+final class Strings extends CommandFamily {
     Strings() {
         super("strings");
         define("expiry", "EX seconds | PX millis | EXAT unixtime | PXAT unixmillis");

@@ -1,8 +1,8 @@
 package io.mortise.distribution.differential.families;
 
-import io.mortise.distribution.differential.Family;
+import io.mortise.distribution.differential.CommandFamily;
 
-final class Transactions extends Family {
+final class Transactions extends CommandFamily {
     Transactions() {
         super("transactions");
         include("strings", "lists", "keys");

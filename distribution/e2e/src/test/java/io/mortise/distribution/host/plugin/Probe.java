@@ -22,7 +22,7 @@ public final class Probe implements Extension {
 
     private static final Family FAMILY = Family.of("probe");
 
-    private final Tap tap = new Tap();
+    private final JournalForwarder tap = new JournalForwarder();
     private final int version =
             FrameworkUtil.getBundle(Probe.class).getVersion().getMajor();
 
@@ -36,7 +36,7 @@ public final class Probe implements Extension {
     public List<Command> commands() {
         return List.of(
                 tap.command(),
-                Catalogue.command(),
+                SettingsReference.command(),
                 FAMILY.command("PROBE.VERSION", "")
                         .summary("Returns the bundle's major version.")
                         .arity(1)
