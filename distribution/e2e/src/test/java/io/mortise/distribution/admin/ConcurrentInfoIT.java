@@ -3,8 +3,8 @@ package io.mortise.distribution.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import java.util.List;
 import java.util.Map;

@@ -3,12 +3,12 @@ package io.mortise.distribution.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.RespClient;
-import io.mortise.distribution.fixture.Engine;
 import io.mortise.distribution.fixture.Servers;
-import io.mortise.distribution.fixture.TestOptions;
 import io.mortise.host.Mortise;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
+import io.mortise.testkit.TestOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
