@@ -6,7 +6,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
-import io.mortise.api.keyspace.Expiry;
+import io.mortise.api.value.Expiry;
 import io.mortise.core.Rig.Client;
 import java.util.ArrayList;
 import java.util.List;
