@@ -1,5 +1,6 @@
 package io.mortise.distribution.host.plugin;
 
+import io.mortise.api.Extension;
 import io.mortise.api.Saving;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
@@ -15,7 +16,7 @@ import org.osgi.service.component.annotations.Component;
 import org.slf4j.LoggerFactory;
 
 /** In one version of the probe, writes through a worker: on request, and as the server stops. */
-@Component
+@Component(service = Extension.class)
 public final class WorkerWrites implements SystemExtension {
 
     /** The version of the bundle in which this extension is active. */
