@@ -38,12 +38,6 @@
     </dependency>
     <dependency>
       <groupId>io.mortise</groupId>
-      <artifactId>mortise-persistence-api</artifactId>
-      <version>${project.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
       <artifactId>mortise-testkit-server</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

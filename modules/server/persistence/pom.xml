@@ -11,6 +11,12 @@
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
+      <artifactId>mortise-persistence-api</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
       <artifactId>mortise-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>

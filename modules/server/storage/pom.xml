@@ -7,4 +7,13 @@
   </parent>
   <artifactId>mortise-storage</artifactId>
   <description>Chooses each database's engine, moves data between engines, and keeps stores over a restart.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-persistence-api</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>
