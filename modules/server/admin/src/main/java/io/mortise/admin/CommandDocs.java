@@ -77,7 +77,7 @@ final class CommandDocs {
         if (argument.parts().isEmpty()) {
             fields.put("display_text", () -> reply.bulk(argument.name()));
         }
-        if (argument.kind() == SyntaxNode.Type.KEY && keySpecIndexes.hasNext()) {
+        if (argument.kind() == SyntaxNode.ArgumentType.KEY && keySpecIndexes.hasNext()) {
             fields.put("key_spec_index", () -> reply.integer(keySpecIndexes.nextInt()));
         }
         if (argument.hasToken()) {

@@ -13,18 +13,19 @@ import java.util.Locale;
  * @param repeat whether it can be given again
  * @param parts the sequence of a block, or the choices of a one-of
  */
-record SyntaxNode(String name, Type kind, String token, boolean optional, Repeat repeat, List<SyntaxNode> parts) {
+record SyntaxNode(
+        String name, ArgumentType kind, String token, boolean optional, Repeat repeat, List<SyntaxNode> parts) {
 
-    static SyntaxNode value(String name, Type kind) {
+    static SyntaxNode value(String name, ArgumentType kind) {
         return new SyntaxNode(name, kind, "", false, Repeat.NEVER, List.of());
     }
 
     static SyntaxNode literal(String token) {
-        return value(token.toLowerCase(Locale.ROOT), Type.PURE_TOKEN).withToken(token);
+        return value(token.toLowerCase(Locale.ROOT), ArgumentType.PURE_TOKEN).withToken(token);
     }
 
     /** A group has no name in the syntax notation, so it takes the name of its first part. */
-    static SyntaxNode group(Type kind, List<SyntaxNode> parts) {
+    static SyntaxNode group(ArgumentType kind, List<SyntaxNode> parts) {
         return new SyntaxNode(parts.get(0).name + "-" + kind.redisName, kind, "", false, Repeat.NEVER, parts);
     }
 
@@ -47,19 +48,19 @@ record SyntaxNode(String name, Type kind, String token, boolean optional, Repeat
 
     SyntaxNode repeated() {
         if (repeat != Repeat.NEVER) {
-            return group(Type.BLOCK, List.of(this)).repeated();
+            return group(ArgumentType.BLOCK, List.of(this)).repeated();
         }
-        boolean withToken = hasToken() && kind != Type.PURE_TOKEN;
+        boolean withToken = hasToken() && kind != ArgumentType.PURE_TOKEN;
         return new SyntaxNode(name, kind, token, optional, withToken ? Repeat.WITH_TOKEN : Repeat.VALUE, parts);
     }
 
     int keyCount() {
-        return kind == Type.KEY
+        return kind == ArgumentType.KEY
                 ? 1
                 : parts.stream().mapToInt(SyntaxNode::keyCount).sum();
     }
 
-    enum Type {
+    enum ArgumentType {
         STRING("string"),
         KEY("key"),
         INTEGER("integer"),
@@ -72,7 +73,7 @@ record SyntaxNode(String name, Type kind, String token, boolean optional, Repeat
 
         private final String redisName;
 
-        Type(String redisName) {
+        ArgumentType(String redisName) {
             this.redisName = redisName;
         }
 

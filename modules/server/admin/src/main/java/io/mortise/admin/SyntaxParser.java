@@ -1,6 +1,6 @@
 package io.mortise.admin;
 
-import io.mortise.admin.SyntaxNode.Type;
+import io.mortise.admin.SyntaxNode.ArgumentType;
 import io.mortise.api.command.Family;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ final class SyntaxParser {
     }
 
     private static boolean introduces(SyntaxNode first, SyntaxNode second) {
-        return first.kind() == Type.PURE_TOKEN && first.isSingle() && !second.hasToken() && !second.optional();
+        return first.kind() == ArgumentType.PURE_TOKEN && first.isSingle() && !second.hasToken() && !second.optional();
     }
 
     private SyntaxNode term() {
@@ -86,7 +86,7 @@ final class SyntaxParser {
             throw new IllegalArgumentException("'" + closer + "' is missing");
         }
         depth--;
-        return choices.size() == 1 ? choices.get(0) : SyntaxNode.group(Type.ONE_OF, choices);
+        return choices.size() == 1 ? choices.get(0) : SyntaxNode.group(ArgumentType.ONE_OF, choices);
     }
 
     /** The token of the first value heads the whole block, as in {@code LIMIT offset count}. */
@@ -98,12 +98,12 @@ final class SyntaxParser {
         if (terms.size() == 1) {
             return first;
         }
-        if (first.kind() == Type.PURE_TOKEN || !first.isSingle()) {
-            return SyntaxNode.group(Type.BLOCK, terms);
+        if (first.kind() == ArgumentType.PURE_TOKEN || !first.isSingle()) {
+            return SyntaxNode.group(ArgumentType.BLOCK, terms);
         }
         List<SyntaxNode> parts = new ArrayList<>(terms);
         parts.set(0, first.withToken(""));
-        return SyntaxNode.group(Type.BLOCK, parts).withToken(first.token());
+        return SyntaxNode.group(ArgumentType.BLOCK, parts).withToken(first.token());
     }
 
     private static SyntaxNode word(String word) {
@@ -115,13 +115,13 @@ final class SyntaxParser {
         }
         int colon = word.indexOf(':');
         if (colon < 0) {
-            return SyntaxNode.value(word, word.equals("key") ? Type.KEY : Type.STRING);
+            return SyntaxNode.value(word, word.equals("key") ? ArgumentType.KEY : ArgumentType.STRING);
         }
         return SyntaxNode.value(word.substring(0, colon), valueKind(word.substring(colon + 1)));
     }
 
-    private static Type valueKind(String name) {
-        return EnumSet.range(Type.STRING, Type.UNIX_TIME).stream()
+    private static ArgumentType valueKind(String name) {
+        return EnumSet.range(ArgumentType.STRING, ArgumentType.UNIX_TIME).stream()
                 .filter(kind -> kind.redisName().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("'" + name + "' is not a type"));
