@@ -41,11 +41,11 @@ final class AclHandoff {
     }
 
     Users users() {
-        AccessProvider authority = inCharge;
-        return authority == null ? new OnlyDefault() : authority.users();
+        AccessProvider provider = inCharge;
+        return provider == null ? new OnlyDefault() : provider.users();
     }
 
-    /** Follows a change of the extensions, of which this is the newest authority. The caller holds the gate. */
+    /** Follows a change of the extensions, of which this is the newest access provider. The caller holds the gate. */
     void passTo(@Nullable AccessProvider next) throws StartupException {
         AccessProvider last = inCharge;
         if (last != null && last.equals(next)) {
@@ -98,11 +98,11 @@ final class AclHandoff {
                 last.stopEnforcing();
             }
         } catch (Throwable e) {
-            LOG.error("The last authority failed to resign", e);
+            LOG.error("The last access provider failed to hand over", e);
         }
     }
 
-    /** New connections are closed, since the next authority would take them for ones that had logged in. */
+    /** New connections are closed, since the next access provider would take them for ones that had logged in. */
     private record Lockout(SystemServer server, FallbackAccess welcome) implements Guard, SessionListener {
 
         @Override

@@ -273,7 +273,7 @@ final class ExtensionRegistry {
         }
     }
 
-    /** A removal cannot be refused, so if no authority can take charge, none has it. */
+    /** A removal cannot be refused, so if no access provider can take charge, none has it. */
     private void publishRemoval() {
         StartupException failure = swap(true);
         if (failure != null) {
@@ -290,7 +290,7 @@ final class ExtensionRegistry {
 
     /**
      * Swaps the table under the gate, so that no command of the old one is still running afterwards. Returns why the
-     * newest authority could not take charge, or null.
+     * newest access provider could not take charge, or null.
      */
     private @Nullable StartupException swap(boolean afterRemoval) {
         Map<String, Command> byName = new HashMap<>();

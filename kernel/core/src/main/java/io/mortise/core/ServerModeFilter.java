@@ -13,7 +13,7 @@ final class ServerModeFilter {
 
     private ServerModeFilter() {}
 
-    /** The installed that are to start: all of them, unless a specialist takes over. */
+    /** The extensions that are to start: all of them, unless one asks for a mode of its own. */
     static List<InstalledExtension> select(List<InstalledExtension> all, SettingRegistry settings)
             throws StartupException {
         for (InstalledExtension candidate : all) {

@@ -170,7 +170,7 @@ class JournalTest {
     }
 
     @Test
-    void aReadThatIsNotYetHeldWhenItsWriteIsDisownedIsNeverSent() {
+    void aReadThatIsNotYetHeldWhenItsWriteIsRevokedIsNeverSent() {
         sink.safe = 0;
         Client writer = rig.connect();
         writer.send("add a");
@@ -199,7 +199,7 @@ class JournalTest {
     }
 
     @Test
-    void repliesThatCouldTellOfDisownedWritesAreNeverSent() {
+    void repliesThatCouldTellOfRevokedWritesAreNeverSent() {
         Client earlier = rig.connect();
         assertThat(earlier.call("add a")).isEqualTo(":1");
         long safe = rig.server.journal().position();

@@ -27,7 +27,7 @@ final class ClientOutput implements HeldReplies.Holder {
     private final HeldReplies heldReplies;
     private final Deque<Held> held = new ArrayDeque<>(2);
     private Runnable onRelease = () -> {};
-    private KernelJournal.DisownedRange knownDisowned;
+    private KernelJournal.RevokedRange knownRevoked;
     private boolean paused;
     private boolean closing;
 
@@ -48,7 +48,7 @@ final class ClientOutput implements HeldReplies.Holder {
         this.out = out;
         this.journal = journal;
         this.heldReplies = heldReplies;
-        this.knownDisowned = journal.disowned();
+        this.knownRevoked = journal.revoked();
     }
 
     /** Has the action run whenever held output may have been sent. */
@@ -64,7 +64,7 @@ final class ClientOutput implements HeldReplies.Holder {
 
     /** Commands are about to run, whose replies the next {@link #send} takes. */
     void beginTurn() {
-        closeIfDisowned();
+        closeIfRevoked();
         inTurn = true;
     }
 
@@ -127,7 +127,7 @@ final class ClientOutput implements HeldReplies.Holder {
 
     @Override
     public boolean release(long safe, long visible) {
-        if (closeIfDisowned()) {
+        if (closeIfRevoked()) {
             held.clear();
             session.setHeldBytes(0);
         }
@@ -149,7 +149,7 @@ final class ClientOutput implements HeldReplies.Holder {
     private void sendOrHold() {
         long seen = session.seesData() ? journal.position() : session.writtenUpTo();
         boolean isSafe = held.isEmpty() && heldReplies.isSafe(seen);
-        if (closeIfDisowned()) {
+        if (closeIfRevoked()) {
             return;
         }
         if (isSafe) {
@@ -165,20 +165,20 @@ final class ClientOutput implements HeldReplies.Holder {
     }
 
     /**
-     * Closes the connection if its unsent replies could tell of writes that have been disowned. Writes are disowned
+     * Closes the connection if its unsent replies could tell of writes that have been revoked. Writes are revoked
      * before a sink lets go of them, so this has to be asked after the sinks.
      */
     @SuppressWarnings("ReferenceEquality")
-    private boolean closeIfDisowned() {
-        KernelJournal.DisownedRange range = journal.disowned();
-        if (range == knownDisowned) {
+    private boolean closeIfRevoked() {
+        KernelJournal.RevokedRange range = journal.revoked();
+        if (range == knownRevoked) {
             return false;
         }
         boolean mayHaveRead = inTurn && session.seesData() && range.includes(range.upTo());
         if (!mayHaveRead
                 && !range.includes(session.writtenUpTo())
                 && held.stream().noneMatch(reply -> range.includes(reply.seen))) {
-            knownDisowned = range;
+            knownRevoked = range;
             return false;
         }
         session.abort();

@@ -109,7 +109,7 @@ final class RequestChecks {
                 && guards.refusal(Guards.Selection.ACCESS, session, request, caller, true) == null;
     }
 
-    /** The access rules speak before the router, so that a stranger learns nothing about the cluster. */
+    /** The access rules speak before the router, so that an unauthorized client learns nothing about the cluster. */
     private @Nullable String redirection(
             ClusterRouting cluster, ClientSession session, Request request, @Nullable Request outer) {
         boolean runsTransaction = !request.hasKeys() && request.scope() == Scope.TRANSACTION;

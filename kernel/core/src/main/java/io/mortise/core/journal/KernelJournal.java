@@ -24,7 +24,7 @@ public final class KernelJournal implements Journal {
     private final Owners owners;
     private volatile JournalSink[] sinks = {};
     private volatile long position;
-    private volatile DisownedRange disowned = new DisownedRange(0, 0);
+    private volatile RevokedRange revoked = new RevokedRange(0, 0);
     private volatile boolean diverged;
     private int selected = NO_DATABASE;
 
@@ -96,7 +96,7 @@ public final class KernelJournal implements Journal {
 
     @Override
     public void dropRepliesAfter(long safe) {
-        disowned = new DisownedRange(safe, position);
+        revoked = new RevokedRange(safe, position);
         sinkAdvanced();
     }
 
@@ -109,9 +109,9 @@ public final class KernelJournal implements Journal {
         diverged = true;
     }
 
-    /** What was disowned last. */
-    public DisownedRange disowned() {
-        return disowned;
+    /** The writes that {@link #dropRepliesAfter} has last revoked. No client may be told of them. */
+    public RevokedRange revoked() {
+        return revoked;
     }
 
     boolean wantsRelayed() {
@@ -157,7 +157,7 @@ public final class KernelJournal implements Journal {
     }
 
     /** The stretch of the journal after one position and up to another. */
-    public record DisownedRange(long after, long upTo) {
+    public record RevokedRange(long after, long upTo) {
         public boolean includes(long position) {
             return position > after && position <= upTo;
         }

@@ -36,7 +36,7 @@ final class ConfigFile {
     private final Function<String, @Nullable Setting<?>> settings;
     private final Predicate<Setting<?>> mayWait;
     private final String original;
-    private final List<WaitQueue> lines = new ArrayList<>();
+    private final List<Line> lines = new ArrayList<>();
     private final Set<Setting<?>> givenPlainly = new HashSet<>();
 
     private ConfigFile(
@@ -72,14 +72,14 @@ final class ConfigFile {
             }
             boolean includes = directives.stream()
                     .anyMatch(directive -> !directive.origin().equals(origin));
-            file.lines.add(new WaitQueue(text, directives, includes));
+            file.lines.add(new Line(text, directives, includes));
         }
         return file;
     }
 
     <T> void update(Setting<T> setting) {
         Format<T> format = setting.format();
-        List<WaitQueue> present = lines.stream()
+        List<Line> present = lines.stream()
                 .filter(line -> !directives(line, setting).isEmpty())
                 .toList();
         if (!present.stream()
@@ -104,7 +104,7 @@ final class ConfigFile {
             return;
         }
         List<List<String>> wanted = new ArrayList<>(wordsFor(format.shape(), value));
-        List<WaitQueue> own = present.stream().filter(line -> !line.includes).toList();
+        List<Line> own = present.stream().filter(line -> !line.includes).toList();
         boolean outvoted = own.size() < present.size() && (addsUp(setting) || present.get(present.size() - 1).includes);
         if (!outvoted) {
             replace(own, setting, wanted);
@@ -125,7 +125,7 @@ final class ConfigFile {
         }
     }
 
-    private List<Directive> directives(WaitQueue line, Setting<?> setting) {
+    private List<Directive> directives(Line line, Setting<?> setting) {
         return line.directives.isEmpty()
                 ? List.of()
                 : line.directives.stream()
@@ -134,7 +134,7 @@ final class ConfigFile {
     }
 
     /** The value that a start from those lines would give the setting, or null if it would fail. */
-    private <T> @Nullable T valueIn(List<WaitQueue> present, Setting<T> setting) {
+    private <T> @Nullable T valueIn(List<Line> present, Setting<T> setting) {
         List<Directive> given = present.stream()
                 .flatMap(line -> directives(line, setting).stream())
                 .toList();
@@ -149,8 +149,8 @@ final class ConfigFile {
     }
 
     /** The new lines take the places of old ones. Any more follow those, and any old ones left over go. */
-    private void replace(List<WaitQueue> old, Setting<?> setting, List<List<String>> wanted) {
-        List<WaitQueue> places = places(old, setting, wanted);
+    private void replace(List<Line> old, Setting<?> setting, List<List<String>> wanted) {
+        List<Line> places = places(old, setting, wanted);
         lines.removeIf(line -> old.contains(line) && !places.contains(line));
         if (places.isEmpty()) {
             wanted.forEach(words -> append(line(setting, words)));
@@ -163,7 +163,7 @@ final class ConfigFile {
     }
 
     /** The last line; or of those that repeat the ones whose first word stays, so that they keep their comments. */
-    private static List<WaitQueue> places(List<WaitQueue> old, Setting<?> setting, List<List<String>> wanted) {
+    private static List<Line> places(List<Line> old, Setting<?> setting, List<List<String>> wanted) {
         if (setting.format().shape() != Format.Shape.REPEATED) {
             return old.subList(Math.max(0, old.size() - wanted.size()), old.size());
         }
@@ -174,22 +174,22 @@ final class ConfigFile {
                 .toList();
     }
 
-    private void insertAfter(WaitQueue place, Setting<?> setting, List<List<String>> more) {
+    private void insertAfter(Line place, Setting<?> setting, List<List<String>> more) {
         lines.addAll(
                 lines.indexOf(place) + 1,
                 more.stream().map(words -> line(setting, words)).toList());
     }
 
-    private WaitQueue line(Setting<?> setting, List<String> words) {
+    private Line line(Setting<?> setting, List<String> words) {
         String prefix = mayWait.test(setting) && !givenPlainly.contains(setting) ? Directive.PLUGIN_PREFIX + " " : "";
         List<String> all =
                 Stream.concat(Stream.of(setting.name()), words.stream()).toList();
-        return new WaitQueue(prefix + Format.spell(all), List.of(), false);
+        return new Line(prefix + Format.spell(all), List.of(), false);
     }
 
-    private void append(WaitQueue line) {
+    private void append(Line line) {
         if (lines.stream().noneMatch(other -> other.text.equals(SIGNATURE))) {
-            lines.add(new WaitQueue(SIGNATURE, List.of(), false));
+            lines.add(new Line(SIGNATURE, List.of(), false));
         }
         lines.add(line);
     }
@@ -212,13 +212,13 @@ final class ConfigFile {
     }
 
     /** One line and what it says. Two with the same text are still two, so this is no record. */
-    private static final class WaitQueue {
+    private static final class Line {
 
         final String text;
         final List<Directive> directives;
         final boolean includes;
 
-        WaitQueue(String text, List<Directive> directives, boolean includes) {
+        Line(String text, List<Directive> directives, boolean includes) {
             this.text = text;
             this.directives = directives;
             this.includes = includes;
