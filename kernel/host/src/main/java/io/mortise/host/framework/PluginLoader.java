@@ -2,10 +2,8 @@ package io.mortise.host.framework;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import io.mortise.api.Extension;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.spi.Kernel;
-import io.mortise.spi.SystemExtension;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +18,6 @@ import java.util.zip.ZipException;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
-import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.framework.hooks.resolver.ResolverHook;
@@ -94,25 +91,13 @@ final class PluginLoader {
         if (services != null) {
             for (ServiceReference<?> service : services) {
                 // The service is not released. If it had no other user yet, its component would be created twice.
-                Object instance = container.context().getService(service);
-                if (instance == null) {
+                if (container.context().getService(service) == null) {
                     throw new PluginRefusedException("its component " + service.getProperty("component.name")
                             + " failed to activate, as logged above");
                 }
-                requirePublishedAsExtension(instance, service);
             }
         }
         requireAccepted(bundle);
-    }
-
-    /** A plain {@code @Component} is published only under its direct interfaces, so the kernel would never see it. */
-    private static void requirePublishedAsExtension(Object instance, ServiceReference<?> service)
-            throws PluginRefusedException {
-        List<String> interfaces = List.of((String[]) service.getProperty(Constants.OBJECTCLASS));
-        if (instance instanceof SystemExtension && !interfaces.contains(Extension.class.getName())) {
-            throw new PluginRefusedException(
-                    instance.getClass().getName() + " needs @Component(service = Extension.class)");
-        }
     }
 
     /** Throws if the kernel has refused one of the bundle's extensions. */

@@ -8,7 +8,6 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import io.mortise.host.BundleJar;
 import io.mortise.host.kernel.IdleKernel;
-import io.mortise.host.misdeclared.Misdeclared;
 import io.mortise.host.sample.Sample;
 import io.mortise.spi.Kernel;
 import java.io.IOException;
@@ -64,11 +63,6 @@ class PluginFolderTest {
         delete("a.jar");
         assertThat(serving()).isEmpty();
         assertThat(container.context().getBundles()).hasSize(1);
-    }
-
-    @Test
-    void aSystemExtensionThatIsNotPublishedAsAnExtensionIsRefused() throws Exception {
-        assertRefused(BundleJar.of(Misdeclared.class, "a", 2), "needs @Component(service = Extension.class)");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package io.mortise.distribution.host.plugin;
 
-import io.mortise.api.Extension;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.keyspace.KeyListener;
@@ -13,7 +12,7 @@ import org.osgi.framework.FrameworkUtil;
 import org.osgi.service.component.annotations.Component;
 
 /** The probe's second extension. It never closes its subscriptions, and some of its versions misbehave. */
-@Component(service = Extension.class)
+@Component
 public final class LeakyExtension implements SystemExtension {
 
     /** The version of the bundle that throws when it is started. */

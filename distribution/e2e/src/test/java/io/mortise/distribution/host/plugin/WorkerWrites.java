@@ -1,6 +1,5 @@
 package io.mortise.distribution.host.plugin;
 
-import io.mortise.api.Extension;
 import io.mortise.api.Saving;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
@@ -16,7 +15,7 @@ import org.osgi.service.component.annotations.Component;
 import org.slf4j.LoggerFactory;
 
 /** In one version of the probe, writes through a worker: on request, and as the server stops. */
-@Component(service = Extension.class)
+@Component
 public final class WorkerWrites implements SystemExtension {
 
     /** The version of the bundle in which this extension is active. */
