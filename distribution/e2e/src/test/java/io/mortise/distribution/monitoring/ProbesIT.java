@@ -123,7 +123,7 @@ class ProbesIT {
         List<Socket> stalled = new ArrayList<>();
         try (ServerProcess server = start()) {
             while (stalled.size() < 100) {
-                Socket socket = new Socket(LOOPBACK, httpPort);
+                Socket socket = new Socket(InetAddress.getLoopbackAddress(), httpPort);
                 stalled.add(socket);
                 socket.getOutputStream().write("GET /health HTTP/1.1\r\nHost: ".getBytes(UTF_8));
                 assertThat(fetch("/health")).isEqualTo("200 alive");
