@@ -42,7 +42,7 @@ public final class CheckAof implements Callable<Integer> {
     @Spec
     CommandSpec spec = CommandSpec.create();
 
-    private CheckAof() {}
+    CheckAof() {}
 
     /** Runs the program. */
     public static void main(String[] arguments) {
