@@ -16,6 +16,8 @@ import io.mortise.engines.heap.memory.Slabs;
 import io.mortise.engines.heap.packed.PackedValues;
 import io.mortise.engines.heap.packed.ValueFormat;
 import io.mortise.engines.heap.stream.HeapStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** Records in an arena, the two indexes that lead to them, and the overflow table for what does not fit in one. */
 final class HeapPartition implements Partition {
 
+    private static final VarHandle VERSION = versionHandle();
+
     private final Slabs slabs;
     private final Hasher hasher;
     private final EncodingRules encodingRules;
@@ -33,6 +37,9 @@ final class HeapPartition implements Partition {
     private final ExpiryIndex expiryIndex = new ExpiryIndex();
     private final OverflowTable overflow = new OverflowTable();
     private long expiringSize;
+
+    /** See {@link #version()}. */
+    private long version;
 
     HeapPartition(int number, Slabs slabs, Hasher hasher, EncodingRules encodingRules) {
         this.slabs = slabs;
@@ -130,6 +137,24 @@ final class HeapPartition implements Partition {
         });
     }
 
+    /**
+     * A number that changes after a record has been deleted or moved. So a pointer that was found without the lock is
+     * still in the index if the version is the same as before that search.
+     */
+    long version() {
+        return (long) VERSION.getAcquire(this);
+    }
+
+    /** The key's entry, if a pointer that was found at that version is still the key's; otherwise null. */
+    @Nullable
+    Entry findAt(long pointer, long foundAt, Key key) {
+        if (pointer == KeyPointer.NONE || foundAt != version) {
+            return null;
+        }
+        HeapEntry entry = new HeapEntry(this, pointer);
+        return entry.hasName(key.name()) ? entry : null;
+    }
+
     boolean hasChores(long now) {
         return expiryIndex.hasDue(now) || arena.needsCompaction();
     }
@@ -142,9 +167,19 @@ final class HeapPartition implements Partition {
     long repoint(long pointer, long address, long deadline) {
         long moved = KeyPointer.of(pointer, address);
         keys.replace(pointer, moved);
+        VERSION.setRelease(this, version + 1);
         expiryIndex.remove(deadline, KeyPointer.address(pointer));
         expiryIndex.add(deadline, address);
         return moved;
+    }
+
+    /** Takes a deleted record's pointer out of the key index. */
+    void removePointer(long pointer) {
+        try {
+            keys.remove(pointer);
+        } finally { // The index may run out of memory as it shrinks, after it has dropped the pointer.
+            VERSION.setRelease(this, version + 1);
+        }
     }
 
     void countExpiring(int change) {
@@ -188,6 +223,14 @@ final class HeapPartition implements Partition {
             expiringSize++;
         }
         return new HeapEntry(this, pointer);
+    }
+
+    private static VarHandle versionHandle() {
+        try {
+            return MethodHandles.lookup().findVarHandle(HeapPartition.class, "version", long.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
     }
 
     /** A handle that is only for reading, since it lacks the key's hash. */

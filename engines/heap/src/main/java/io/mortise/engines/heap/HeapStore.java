@@ -1,9 +1,11 @@
 package io.mortise.engines.heap;
 
 import io.mortise.api.engine.Hasher;
+import io.mortise.api.engine.PrefetchedKeys;
 import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
 import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.heap.index.IndexPrefetch;
 import io.mortise.engines.heap.index.KeyPointer;
 import io.mortise.engines.heap.memory.Slabs;
 import java.util.Arrays;
@@ -35,11 +37,7 @@ final class HeapStore implements Store {
     @Override
     public HeapPartition partition(int index) {
         HeapPartition partition = partitions[index];
-        if (partition == null) {
-            partition = new HeapPartition(index, slabs, hasher, encodingRules);
-            partitions[index] = partition;
-        }
-        return partition;
+        return partition != null ? partition : createPartition(index);
     }
 
     /**
@@ -47,11 +45,23 @@ final class HeapStore implements Store {
      * which lets the processor run ahead and have many misses under way at once.
      */
     @Override
-    public void prefetch(int[] slots, long[] hashes, int count) {
-        long loaded = touchIndexes(slots, hashes, count) + touchRecords(findPointers(slots, hashes, count));
+    public PrefetchedKeys prefetch(int[] slots, long[] hashes, int count) {
+        IndexPrefetch lookups = new IndexPrefetch(count);
+        long[] versions = new long[count];
+        for (int index = 0; index < count; index++) {
+            HeapPartition partition = partitions[slots[index] & (partitions.length - 1)];
+            if (partition != null) {
+                versions[index] = partition.version();
+                lookups.locate(index, partition.keys(), hashes[index]);
+            }
+        }
+        long loaded = lookups.touchSlots();
+        long[] pointers = lookups.findPointers();
+        loaded += touchRecords(pointers);
         if (loaded == Long.MIN_VALUE) {
             sink = loaded;
         }
+        return (index, key) -> partition(key.partition(partitions.length)).findAt(pointers[index], versions[index], key);
     }
 
     @Override
@@ -87,29 +97,17 @@ final class HeapStore implements Store {
         return slabs;
     }
 
-    private long touchIndexes(int[] slots, long[] hashes, int count) {
-        long loaded = 0;
-        for (int index = 0; index < count; index++) {
-            HeapPartition partition = partitions[slots[index] & (partitions.length - 1)];
-            loaded += partition == null ? 0 : partition.keys().touch(hashes[index]);
-        }
-        return loaded;
-    }
-
-    private long[] findPointers(int[] slots, long[] hashes, int count) {
-        long[] pointers = new long[count];
-        for (int index = 0; index < count; index++) {
-            HeapPartition partition = partitions[slots[index] & (partitions.length - 1)];
-            pointers[index] =
-                    partition == null ? KeyPointer.NONE : partition.keys().first(hashes[index]);
-        }
-        return pointers;
+    private HeapPartition createPartition(int index) {
+        HeapPartition partition = new HeapPartition(index, slabs, hasher, encodingRules);
+        partitions[index] = partition;
+        return partition;
     }
 
     private long touchRecords(long[] pointers) {
+        Slabs memory = slabs;
         long loaded = 0;
         for (long pointer : pointers) {
-            loaded += slabs.touch(KeyPointer.address(pointer), PREFETCHED_BYTES);
+            loaded += memory.touch(KeyPointer.address(pointer), PREFETCHED_BYTES);
         }
         return loaded;
     }

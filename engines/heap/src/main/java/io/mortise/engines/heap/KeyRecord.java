@@ -142,7 +142,7 @@ abstract class KeyRecord {
         }
         releaseOverflowValue();
         partition.arena().free(KeyPointer.address(pointer));
-        partition.keys().remove(pointer);
+        partition.removePointer(pointer);
     }
 
     final HeapPartition partition() {

@@ -2,6 +2,7 @@ package io.mortise.engines.paged;
 
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.engine.Partition;
+import io.mortise.api.engine.PrefetchedKeys;
 import io.mortise.api.engine.Store;
 import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.paged.files.FreeSpace;
@@ -53,7 +54,7 @@ final class PagedStore implements Store {
     }
 
     @Override
-    public void prefetch(int[] slots, long[] hashes, int count) {
+    public PrefetchedKeys prefetch(int[] slots, long[] hashes, int count) {
         long[] homes = new long[count];
         long loaded = 0;
         for (int index = 0; index < count; index++) {
@@ -65,6 +66,7 @@ final class PagedStore implements Store {
             sink = loaded;
         }
         pages.records.prefetch(homes);
+        return PrefetchedKeys.NONE;
     }
 
     @Override

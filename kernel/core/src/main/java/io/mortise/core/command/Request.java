@@ -56,6 +56,7 @@ public final class Request implements Arguments {
     private @Nullable Request next;
     private boolean wellFormed;
     private boolean startsElementRun;
+    private byte prefetchIndex;
 
     /** A request as a {@link RequestReader} has parsed it. */
     public Request(byte[] array, int[] bounds) {
@@ -115,6 +116,15 @@ public final class Request implements Arguments {
 
     public void setStartsElementRun() {
         startsElementRun = true;
+    }
+
+    /** Where the request's first key is in the window that was prefetched for it. */
+    public int prefetchIndex() {
+        return prefetchIndex;
+    }
+
+    public void setPrefetchIndex(int index) {
+        prefetchIndex = (byte) index;
     }
 
     public boolean isResolved() {
@@ -246,8 +256,10 @@ public final class Request implements Arguments {
     private void lookUp(KernelCommandTable current, KeyHasher hasher) {
         CommandEntry found = current.find(this);
         entry = found;
-        onlyKey = 0;
-        keys = null;
+        if (table != null) {
+            onlyKey = 0;
+            keys = null;
+        }
         wellFormed = found != null && found.command().accepts(count());
         if (found != null && wellFormed) {
             findKeys(found, hasher);

@@ -44,6 +44,7 @@ final class RequestBatch {
                 batch.get(next++).takeTurn();
             }
         }
+        prefetcher.clear();
     }
 
     /** A connection in a batch. Its methods throw nothing, so one connection's failure does not reach the others. */

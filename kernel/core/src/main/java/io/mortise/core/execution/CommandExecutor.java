@@ -142,9 +142,7 @@ public final class CommandExecutor implements AutoCloseable {
     /** Refuses, queues or runs a request whose locks are held. Returns what holds it up, or null if it has replied. */
     @Nullable
     Suspension dispatch(ClientSession session, Request request) {
-        if (request.startsElementRun()) {
-            prefetcher.prefetchElements(session, request);
-        }
+        prefetcher.beforeRequest(session, request);
         session.mailbox().drainTo(out);
         int start = out.size();
         out.use(session.protocol());

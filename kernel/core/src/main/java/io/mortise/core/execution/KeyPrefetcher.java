@@ -10,6 +10,7 @@ import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.Databases;
 import io.mortise.core.keyspace.KeyLookup;
 import io.mortise.core.session.ClientSession;
+import io.mortise.core.store.PrefetchWindow;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,21 +23,20 @@ public final class KeyPrefetcher {
     /** More cache misses than a core can overlap, and fewer lines than its first cache holds. */
     public static final int WINDOW = 64;
 
-    private static final int CAPACITY = 2 * WINDOW;
+    private static final int CAPACITY = PrefetchWindow.CAPACITY;
 
     private final FailureLog failures = new FailureLog(KeyPrefetcher.class);
     private final RequestResolver resolver;
     private final Databases databases;
     private final KeyLookup lookup;
-    private final int[] slots = new int[CAPACITY];
-    private final long[] hashes = new long[CAPACITY];
-    private int count;
+    private final PrefetchWindow window;
     private int database;
 
     KeyPrefetcher(RequestResolver resolver, Databases databases, KeyLookup lookup) {
         this.resolver = resolver;
         this.databases = databases;
         this.lookup = lookup;
+        this.window = lookup.window();
     }
 
     /** Resolves the request and those after it, as far as there is room, and collects their keys. */
@@ -47,15 +47,16 @@ public final class KeyPrefetcher {
         }
         Request runStart = null;
         Request request = first;
-        for (int seen = 0; request != null && seen < CAPACITY && count < CAPACITY; seen++, request = request.next()) {
+        for (int seen = 0; request != null && seen < CAPACITY && hasRoom(); seen++, request = request.next()) {
             resolver.isWellFormed(request);
+            request.setPrefetchIndex(window.collected());
             if (runStart != null && continuesRun(runStart, request)) {
                 runStart.setStartsElementRun();
                 continue;
             }
             runStart = request.hasElement() ? request : null;
             if (request.hasOnlyKey()) {
-                collect(request.onlyKeySlot(), request.onlyKeyHash());
+                window.add(request.onlyKeySlot(), request.onlyKeyHash());
             } else if (request.hasKeys()) {
                 collectKeys(request);
             }
@@ -64,24 +65,33 @@ public final class KeyPrefetcher {
 
     /** Whether enough keys have been collected to be worth a {@link #prefetch()}. */
     public boolean isFull() {
-        return count >= WINDOW;
+        return window.collected() >= WINDOW;
     }
 
     /** Passes the collected keys to the store. */
     public void prefetch() {
-        int collected = count;
-        count = 0;
         try {
-            if (collected > 1) {
-                databases.get(database).store().store().prefetch(slots, hashes, collected);
-            }
+            window.prefetch(databases.get(database).store().store());
         } catch (RuntimeException e) { // The keys belong to several clients, and each command will report for itself.
             failures.failed("An engine failed to prefetch", e);
         }
     }
 
+    /** The thread has nothing more to run for now. */
+    public void clear() {
+        window.clear();
+    }
+
+    /** The request has its locks, and is about to run. */
+    void beforeRequest(ClientSession session, Request request) {
+        if (request.startsElementRun()) {
+            prefetchElements(session, request);
+        }
+        window.seek(request.prefetchIndex());
+    }
+
     /** Prefetches the elements that a run of requests looks up in one key, once the first of them has locked the key. */
-    void prefetchElements(ClientSession session, Request first) {
+    private void prefetchElements(ClientSession session, Request first) {
         if (!first.hasElement()) {
             return;
         }
@@ -105,17 +115,15 @@ public final class KeyPrefetcher {
     }
 
     private void collectKeys(Request request) {
-        for (int position = 1; position < request.count() && count < CAPACITY; position++) {
+        for (int position = 1; position < request.count() && hasRoom(); position++) {
             Key key = request.keyAt(position);
             if (key != null) {
-                collect(key.slot(), key.hash());
+                window.add(key.slot(), key.hash());
             }
         }
     }
 
-    private void collect(int slot, long hash) {
-        slots[count] = slot;
-        hashes[count] = hash;
-        count++;
+    private boolean hasRoom() {
+        return window.collected() < CAPACITY;
     }
 }

@@ -6,6 +6,8 @@ import io.mortise.core.lock.PartitionLocks;
 import io.mortise.core.lock.ThreadLocks;
 import io.mortise.core.memory.UsageTracker;
 import io.mortise.core.store.KeyHasher;
+import io.mortise.core.store.LockedStore;
+import io.mortise.core.store.PrefetchWindow;
 import org.jspecify.annotations.Nullable;
 
 /** Finds keys for one thread, under the locks that the thread holds, and applies expiry to what it finds. */
@@ -16,6 +18,7 @@ public final class KeyLookup {
     private final KeyRemover remover;
     private final ExpirySuspension expirySuspension;
     private final UsageTracker usage;
+    private final PrefetchWindow window = new PrefetchWindow();
 
     public KeyLookup(
             ThreadLocks locks,
@@ -30,13 +33,19 @@ public final class KeyLookup {
         this.usage = usage;
     }
 
+    public PrefetchWindow window() {
+        return window;
+    }
+
     public boolean isLocked(Database database, Key key) {
         return locks.holds(database.store().locks(), key.partition(PartitionLocks.COUNT));
     }
 
     /** The entry of a locked key, whether or not it has expired. */
     public @Nullable Entry findStored(Database database, Key key) {
-        return database.store().partitionOf(key).find(key);
+        LockedStore store = database.store();
+        Entry entry = window.find(store.store(), key);
+        return entry != null ? entry : store.partitionOf(key).find(key);
     }
 
     /** Deletes the entry, or those of its fields that have expired, and returns what is left. */

@@ -24,7 +24,10 @@ public final class HashSlot {
     private HashSlot() {}
 
     public static int of(Bytes name) {
-        Bytes hashed = mayHaveBrace(name) ? tagOrWhole(name) : name;
+                return mayHaveBrace(name) ? ofWhole(tagOrWhole(name)) : ofWhole(name);
+    }
+
+    private static int ofWhole(Bytes hashed) {
         return crc(hashed.array(), hashed.offset(), hashed.offset() + hashed.length()) & (Key.SLOTS - 1);
     }
 

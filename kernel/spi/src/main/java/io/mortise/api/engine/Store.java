@@ -16,8 +16,12 @@ public interface Store extends AutoCloseable {
      * A hint that some keys will be used soon, so that the engine can load them into the CPU's cache. The first
      * {@code count} elements of the arrays hold their {@link Key#slot()} and {@link Key#hash()}. It is called without
      * locks, and must be harmless if it races with a writer or with {@link #close()}.
+     *
+     * @return a shortcut to the keys that the engine has come across, or {@link PrefetchedKeys#NONE}
      */
-    default void prefetch(int[] slots, long[] hashes, int count) {}
+    default PrefetchedKeys prefetch(int[] slots, long[] hashes, int count) {
+        return PrefetchedKeys.NONE;
+    }
 
     /**
      * Returns whether {@link Partition#due} or {@link Partition#tidy} may have work to do. It is called often and

@@ -3,6 +3,7 @@ package io.mortise.storage;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
+import io.mortise.api.engine.PrefetchedKeys;
 import io.mortise.api.engine.Store;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.ValueType;
@@ -28,8 +29,9 @@ final class MirroredStore implements Store {
     }
 
     @Override
-    public void prefetch(int[] slots, long[] hashes, int count) {
+    public PrefetchedKeys prefetch(int[] slots, long[] hashes, int count) {
         source.prefetch(slots, hashes, count);
+        return PrefetchedKeys.NONE; // The source's own entries would not repeat their changes in the target.
     }
 
     @Override

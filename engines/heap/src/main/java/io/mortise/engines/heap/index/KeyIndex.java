@@ -52,11 +52,11 @@ public final class KeyIndex {
         return segmentBytes + (long) directory.length * Integer.BYTES;
     }
 
-    /** The first pointer that may be that of the hash, or {@link KeyPointer#NONE}. It is safe without the lock. */
+    /** The first pointer that may be that of the hash, or {@link KeyPointer#NONE}. */
     public long first(long hash) {
         int prefix = KeyPointer.prefix(hash);
         long[] segment = segment(prefix);
-        return segment == null ? KeyPointer.NONE : matching(segment[Segment.seek(segment, prefix)], prefix);
+        return matching(segment[Segment.seek(segment, prefix)], prefix);
     }
 
     /** The next pointer with the same prefix, or {@link KeyPointer#NONE}. */
@@ -64,17 +64,6 @@ public final class KeyIndex {
         int prefix = KeyPointer.prefix(pointer);
         long[] segment = segment(prefix);
         return matching(segment[Segment.slotOf(segment, pointer) + 1], prefix);
-    }
-
-    /** Loads the slots where a search for the hash starts, and returns a number that depends on them. Needs no lock. */
-    public long touch(long hash) {
-        int prefix = KeyPointer.prefix(hash);
-        long[] segment = segment(prefix);
-        if (segment == null) {
-            return 0;
-        }
-        int home = Segment.home(segment, prefix);
-        return segment[home] + segment[home + Segment.OVERFLOW];
     }
 
     public void add(long pointer) {
@@ -150,7 +139,7 @@ public final class KeyIndex {
     }
 
     /** A reader without the lock can see a new directory before its content, and then gets null. */
-    private long[] segment(int prefix) {
+    long[] segment(int prefix) {
         long[][] segments = directory;
         return segments[(int) (((long) prefix * segments.length) >>> KeyPointer.PREFIX_BITS)];
     }
@@ -230,7 +219,7 @@ public final class KeyIndex {
         return PREFIX_END >> depth;
     }
 
-    private static long matching(long pointer, int prefix) {
+    static long matching(long pointer, int prefix) {
         return KeyPointer.prefix(pointer) == prefix ? pointer : KeyPointer.NONE;
     }
 

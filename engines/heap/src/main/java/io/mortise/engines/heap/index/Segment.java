@@ -92,7 +92,10 @@ final class Segment {
      * from another store, all have their homes at the front and format one long run, so a long search turns to bisecting.
      */
     static int seek(long[] segment, int prefix) {
-        int home = home(segment, prefix);
+        return seek(segment, home(segment, prefix), prefix);
+    }
+
+    static int seek(long[] segment, int home, int prefix) {
         // The first slots are counted without a branch, because the processor cannot predict how many there are.
         int slot = home
                 + countIfPrecedes(segment[home], prefix)
