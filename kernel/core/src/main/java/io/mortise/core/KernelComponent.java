@@ -178,7 +178,7 @@ public final class KernelComponent implements Kernel {
         }
     }
 
-        /** A plain {@code @Component} publishes a class only under the interfaces that it names itself. */
+    /** A plain {@code @Component} publishes a class only under the interfaces that it names itself. */
     @Reference(
             cardinality = ReferenceCardinality.MULTIPLE,
             policy = ReferencePolicy.DYNAMIC,

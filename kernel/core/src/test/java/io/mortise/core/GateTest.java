@@ -35,10 +35,12 @@ class GateTest {
                     call.keyspace().set(call.key(1), Bytes.EMPTY, Expiry.NEVER);
                     call.reply().ok();
                 }),
-                Rig.write("everything").keys().scope(Scope.SERVER).handler(call -> call.reply()
-                        .ok()),
-                concurrent("size").handler(call -> call.reply()
-                        .integer(call.keyspace().size())),
+                Rig.write("everything")
+                        .keys()
+                        .scope(Scope.SERVER)
+                        .handler(call -> call.reply().ok()),
+                concurrent("size")
+                        .handler(call -> call.reply().integer(call.keyspace().size())),
                 concurrent("scan").handler(call -> {
                     List<String> names = new ArrayList<>();
                     call.keyspace().scan(0, 100, (name, type) -> names.add(name.toString()));

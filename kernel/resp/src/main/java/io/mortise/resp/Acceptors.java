@@ -16,6 +16,7 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.SocketProtocolFamily;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
@@ -40,6 +41,7 @@ final class Acceptors {
     private final CompletableFuture<Void> welcome = new CompletableFuture<>();
     private final Transport transport = Transport.best();
     private final Map<EventExecutor, IoThread> kernelThreads = new HashMap<>();
+    private final Map<EventExecutor, ThreadBuffers> threadBuffers = new HashMap<>();
     private final NetworkSettings network;
     private final ConfiguredTls tls;
     private final EventLoopGroup threads;
@@ -50,6 +52,7 @@ final class Acceptors {
         threads = new MultiThreadIoEventLoopGroup(
                 network.ioThreads.get().intValue(), new IoThreadFactory(), transport.handlers());
         threads.forEach(thread -> kernelThreads.put(thread, kernel.open(thread)));
+        threads.forEach(thread -> threadBuffers.put(thread, new ThreadBuffers()));
         Future<?> unused = threads.schedule(this::welcome, LONGEST_WAIT_SECONDS, TimeUnit.SECONDS);
     }
 
@@ -113,7 +116,11 @@ final class Acceptors {
 
     private void serve(Channel channel, String remoteAddress, String localAddress) {
         IoThread thread = requireNonNull(kernelThreads.get(channel.eventLoop()));
-        channel.pipeline().addLast(new Connection(channel, remoteAddress, localAddress, thread));
+        ThreadBuffers buffers = requireNonNull(threadBuffers.get(channel.eventLoop()));
+        if (channel.pipeline().get(SslHandler.class) == null) { // That handler keeps what it has read.
+            channel.config().setRecvByteBufAllocator(buffers.newInputAllocator());
+        }
+        channel.pipeline().addLast(new Connection(channel, remoteAddress, localAddress, thread, buffers));
     }
 
     private ServerBootstrap bootstrap() {

@@ -28,14 +28,16 @@ final class Connection extends ChannelInboundHandlerAdapter implements ClientSoc
     private final Channel channel;
     private final String remoteAddress;
     private final String localAddress;
+    private final ThreadBuffers buffers;
     private final RequestSink sink;
     private final Runnable flush = this::flush;
     private boolean flushPlanned;
 
-    Connection(Channel channel, String remoteAddress, String localAddress, IoThread thread) {
+    Connection(Channel channel, String remoteAddress, String localAddress, IoThread thread, ThreadBuffers buffers) {
         this.channel = channel;
         this.remoteAddress = remoteAddress;
         this.localAddress = localAddress;
+        this.buffers = buffers;
         this.sink = thread.connect(this);
     }
 
@@ -98,7 +100,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements ClientSoc
         if (!channel.isActive()) {
             return;
         }
-        ByteBuf output = channel.alloc().directBuffer(bytes.length());
+        ByteBuf output = buffers.output(bytes.length(), channel.alloc());
         channel.write(output.writeBytes(bytes.array(), bytes.offset(), bytes.length()), channel.voidPromise());
         if (bytes.length() >= LARGE_OUTPUT || channel.eventLoop().isShuttingDown()) {
             channel.flush();

@@ -61,7 +61,8 @@ final class HeapStore implements Store {
         if (loaded == Long.MIN_VALUE) {
             sink = loaded;
         }
-        return (index, key) -> partition(key.partition(partitions.length)).findAt(pointers[index], versions[index], key);
+        return (index, key) ->
+                partition(key.partition(partitions.length)).findAt(pointers[index], versions[index], key);
     }
 
     @Override

@@ -19,6 +19,20 @@ class BytesTest {
     }
 
     @Test
+    void everyByteOfARangeIsComparedAndNoneBesideIt() {
+        for (int length = 0; length <= 40; length++) {
+            Bytes zeros = Bytes.wrap(new byte[length]);
+            for (int changed = 0; changed < length + 2; changed++) {
+                byte[] padded = new byte[length + 2];
+                padded[changed] = 1;
+                boolean isBeside = changed == 0 || changed == length + 1;
+                assertThat(zeros.equalsRange(padded, 1, length)).isEqualTo(isBeside);
+                assertThat(Bytes.wrap(padded, 1, length).equals(zeros)).isEqualTo(isBeside);
+            }
+        }
+    }
+
+    @Test
     void ordersAsUnsignedWithPrefixesFirst() {
         assertThat(List.of(Bytes.EMPTY, Bytes.of("a"), view, Bytes.wrap(new byte[] {(byte) 0x80})))
                 .isSorted();

@@ -166,7 +166,7 @@ final class ClientConnection implements RequestSink, RequestBatch.Member, Suspen
             return;
         }
         String lastReply = queue.first() == null ? queue.error() : null;
-                if (lastReply != null) {
+        if (lastReply != null) {
             LOG.debug("Closing client {}: {}", socket.remoteAddress(), lastReply);
         }
         end();

@@ -24,7 +24,7 @@ public final class HashSlot {
     private HashSlot() {}
 
     public static int of(Bytes name) {
-                return mayHaveBrace(name) ? ofWhole(tagOrWhole(name)) : ofWhole(name);
+        return mayHaveBrace(name) ? ofWhole(tagOrWhole(name)) : ofWhole(name);
     }
 
     private static int ofWhole(Bytes hashed) {

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
+import io.mortise.api.engine.PrefetchedKeys;
 import io.mortise.api.engine.Store;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
@@ -63,6 +64,29 @@ abstract class StoreConformance extends ConformanceFixture {
                                 .toList())))
                 .toList()
                 .forEach(CompletableFuture::join);
+    }
+
+    @Test
+    void aPrefetchedKeyIsFoundAsItIsNowOrNotAtAll() {
+        List<Key> keys = createStrings("key", 60);
+        int[] slots = keys.stream().mapToInt(Key::slot).toArray();
+        long[] hashes = keys.stream().mapToLong(Key::hash).toArray();
+        for (int index = 0; index < keys.size(); index++) {
+            Key key = keys.get(index);
+            PrefetchedKeys prefetched = store.prefetch(slots, hashes, keys.size());
+            Bytes value = index % 3 == 0 ? key.name() : Bytes.of("x".repeat(200));
+            if (index % 3 == 1) {
+                find(key).delete();
+                assertNull(prefetched.find(index, key));
+                partition.createString(key, value, Expiry.NEVER).commit();
+            } else if (index % 3 == 2) {
+                Entry grown = find(key);
+                grown.setString(value, Expiry.NEVER);
+                grown.commit();
+            }
+            Entry found = prefetched.find(index, key);
+            assertEquals(value, string(found != null ? found : find(key)));
+        }
     }
 
     @Test

@@ -36,11 +36,10 @@ final class Observer implements CommandObserver {
     /** This thread's last reading of the clock, and the ticker's count at that moment. */
     private long lastNanos = System.nanoTime();
 
-        private long lastTicks;
+    private long lastTicks;
 
     /** What the thresholds asked for at that moment. A command that changes them is timed, so this is soon up to date. */
     private boolean timesEveryCall;
-
 
     // A pipeline mostly repeats one command, so this cache saves the look-up.
     private @Nullable String lastName;
@@ -79,7 +78,10 @@ final class Observer implements CommandObserver {
         if (monitors.hasMonitors() && !again && !runsTransaction(call)) {
             monitors.show(call);
         }
-                boolean timed = !isQuick(call) || timesEveryCall || ticker.ticks() != lastTicks || tallyOf(call).isSampleDue();
+        boolean timed = !isQuick(call)
+                || timesEveryCall
+                || ticker.ticks() != lastTicks
+                || tallyOf(call).isSampleDue();
         return timed ? readClock() : UNTIMED;
     }
 
@@ -136,7 +138,7 @@ final class Observer implements CommandObserver {
 
     private long readClock() {
         ticker.keepAwake();
-                timesEveryCall = slowLog.needsEveryCallTimed() || spikes.needsEveryCallTimed();
+        timesEveryCall = slowLog.needsEveryCallTimed() || spikes.needsEveryCallTimed();
         lastTicks = ticker.ticks();
         lastNanos = System.nanoTime();
         return lastNanos;
