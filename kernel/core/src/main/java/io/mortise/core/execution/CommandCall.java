@@ -46,6 +46,7 @@ final class CommandCall implements SystemCall {
 
     private final HandlerRunner runner;
     private final ClientSession session;
+    private final Command command;
     private final boolean canBlock;
 
     /** The protocol in which another command wants the reply, or null if the reply is the client's. */
@@ -64,11 +65,12 @@ final class CommandCall implements SystemCall {
         this.runner = runner;
         this.session = session;
         this.request = request;
+        this.command = request.command();
         this.canBlock = canBlock;
         this.capturedAs = capturedAs;
         this.replyStart = runner.out.size();
         this.access = runner.keyspace.newAccess(
-                session, request.command(), request.entry().mayWrite());
+                session, command, request.entry().mayWrite());
     }
 
     @Override
@@ -83,7 +85,7 @@ final class CommandCall implements SystemCall {
 
     @Override
     public Command command() {
-        return request.command();
+        return command;
     }
 
     @Override

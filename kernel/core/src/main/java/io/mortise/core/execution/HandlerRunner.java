@@ -19,7 +19,6 @@ import io.mortise.core.session.Suspension;
 import io.mortise.protocol.ReplyTooLargeException;
 import io.mortise.protocol.RespWriter;
 import io.mortise.spi.SystemServer;
-import io.mortise.spi.command.CommandObserver;
 import io.mortise.spi.statistics.Counter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -132,7 +131,8 @@ final class HandlerRunner {
     }
 
     private @Nullable Suspension run(CommandCall call, boolean again) {
-        CommandObserver[] told = observers.starting(call.session(), call, again);
+        ObserverChain told = observers.chainFor(call.session());
+        long started = told == null ? 0 : told.starting(call, again);
         try {
             call.access.requireWritesAllowed();
             call.command().handler().handle(call);
@@ -142,10 +142,10 @@ final class HandlerRunner {
             endCall(call);
         }
         Suspension suspension = call.suspension();
-        if (suspension == null || suspension instanceof LateReply) {
-            observers.finished(told, call, out.errorAt(call.replyStart));
-        } else {
-            observers.suspended(told);
+        if (told != null && (suspension == null || suspension instanceof LateReply)) {
+            told.finished(call, started, out.errorAt(call.replyStart));
+        } else if (told != null) {
+            told.suspended();
         }
         if (suspension != null) {
             out.rewind(call.replyStart);

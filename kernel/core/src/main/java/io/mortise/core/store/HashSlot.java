@@ -5,6 +5,7 @@ import io.mortise.api.keyspace.Key;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * Redis Cluster's hash slot: the CRC-16/XMODEM of the key, or of what its first braces enclose.
@@ -16,6 +17,7 @@ public final class HashSlot {
 
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
     private static final int POLYNOMIAL = 0x1021;
+    private static final int HAS_BRACE = 1 << 16;
     private static final long EACH_BYTE = 0x0101010101010101L;
 
     /** At {@code 256 * n + b}, the CRC of byte {@code b} followed by {@code n} zeros. */
@@ -24,29 +26,8 @@ public final class HashSlot {
     private HashSlot() {}
 
     public static int of(Bytes name) {
-        return mayHaveBrace(name) ? ofWhole(tagOrWhole(name)) : ofWhole(name);
-    }
-
-    private static int ofWhole(Bytes hashed) {
-        return crc(hashed.array(), hashed.offset(), hashed.offset() + hashed.length()) & (Key.SLOTS - 1);
-    }
-
-    private static boolean mayHaveBrace(Bytes name) {
-        if (name.length() < Long.BYTES) {
-            return true;
-        }
-        int last = name.offset() + name.length() - Long.BYTES;
-        long found = braces(name.array(), last);
-        for (int position = name.offset(); position < last; position += Long.BYTES) {
-            found |= braces(name.array(), position);
-        }
-        return found != 0;
-    }
-
-    /** Not zero if one of the eight bytes is an opening brace. */
-    private static long braces(byte[] array, int position) {
-        long zeroAtBrace = (long) WORD.get(array, position) ^ (EACH_BYTE * '{');
-        return (zeroAtBrace - EACH_BYTE) & ~zeroAtBrace & (EACH_BYTE << 7);
+        int crc = crc(name);
+        return (crc < HAS_BRACE ? crc : crc(tagOrWhole(name))) & (Key.SLOTS - 1);
     }
 
     private static Bytes tagOrWhole(Bytes name) {
@@ -55,20 +36,44 @@ public final class HashSlot {
         return close > open + 1 ? name.slice(open + 1, close) : name;
     }
 
-    private static int crc(byte[] array, int from, int to) {
-        int crc = 0;
-        int position = from;
-        for (; position + Long.BYTES <= to; position += Long.BYTES) {
-            long word = (long) WORD.get(array, position) ^ ((long) crc << 48);
-            crc = 0;
-            for (int zeros = 0; zeros < Long.BYTES; zeros++) {
-                crc ^= TABLE[256 * zeros + ((int) (word >>> (8 * zeros)) & 0xFF)];
-            }
+    /** The CRC, plus {@link #HAS_BRACE} if there is an opening brace among the bytes. */
+    private static int crc(Bytes bytes) {
+        if (bytes.isEmpty()) {
+            return 0;
         }
-        for (; position < to; position++) {
-            crc = (char) (crc << 8) ^ TABLE[((crc >>> 8) ^ array[position]) & 0xFF];
+        int end = bytes.offset() + bytes.length();
+        int head = (bytes.length() - 1) % Long.BYTES + 1;
+        // Leading zeros do not change this CRC, so the first few bytes are taken as a whole word.
+        long word = firstWord(bytes) >>> (Byte.SIZE * (Long.BYTES - head));
+        long braces = braces(word);
+        int crc = crc(word);
+        for (int position = bytes.offset() + head; position != end; position += Long.BYTES) {
+            word = (long) WORD.get(bytes.array(), position);
+            braces |= braces(word);
+            crc = crc(word ^ ((long) crc << 48));
+        }
+        return braces == 0 ? crc : crc + HAS_BRACE;
+    }
+
+    private static int crc(long word) {
+        int crc = 0;
+        for (int zeros = 0; zeros < Long.BYTES; zeros++) {
+            crc ^= TABLE[256 * zeros + ((int) (word >>> (Byte.SIZE * zeros)) & 0xFF)];
         }
         return crc;
+    }
+
+    /** Not zero if one of the eight bytes is an opening brace. */
+    private static long braces(long word) {
+        long zeroAtBrace = word ^ (EACH_BYTE * '{');
+        return (zeroAtBrace - EACH_BYTE) & ~zeroAtBrace & (EACH_BYTE << 7);
+    }
+
+    /** Eight bytes from the start on. Those past the end may be anything. */
+    private static long firstWord(Bytes bytes) {
+        return bytes.offset() + Long.BYTES <= bytes.array().length
+                ? (long) WORD.get(bytes.array(), bytes.offset())
+                : (long) WORD.get(Arrays.copyOf(bytes.toArray(), Long.BYTES), 0);
     }
 
     private static char[] buildTable() {

@@ -34,7 +34,9 @@ class HashSlotTest {
                 array[index] = (byte) (random.nextInt(12) == 0 ? "{}".charAt(random.nextInt(2)) : random.nextInt(256));
             }
             Bytes key = Bytes.wrap(array, random.nextInt(8), random.nextInt(40));
-            assertThat(HashSlot.of(key)).isEqualTo(bitwise(new String(key.toArray(), StandardCharsets.ISO_8859_1)));
+            assertThat(HashSlot.of(key))
+                    .isEqualTo(HashSlot.of(key.copy()))
+                    .isEqualTo(bitwise(new String(key.toArray(), StandardCharsets.ISO_8859_1)));
         }
     }
 
