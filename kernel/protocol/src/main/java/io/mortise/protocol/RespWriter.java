@@ -138,7 +138,7 @@ public final class RespWriter implements Reply {
     }
 
     /** Grows if need be, and tells whether that many more bytes are now sure to fit. */
-    public boolean makeRoomFor(int bytes) {
+    public boolean makeRoomFor(long bytes) {
         try {
             reserve(bytes);
             return true;

@@ -82,7 +82,7 @@ final class ClientLimits {
     void checkOutput(long added) {
         long unsent = session.heldBytes() + session.pendingOutput();
         if (session.mailbox().overflow() > 0) {
-            isWithin(session.mailbox().overflow(), clientLimit);
+            disconnectForOutput(session.mailbox().overflow());
         } else if (unsent <= SMALL_OUTPUT) {
             overSoftLimitSince = NOT_OVER;
         } else if (isWithinClassLimits(unsent) && added > 0) {
@@ -129,9 +129,13 @@ final class ClientLimits {
     /** Whether the client may have that much unsent. If not, it has been closed. */
     private boolean isWithin(long unsent, long most) {
         if (unsent > most) {
-            disconnect(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, unsent + " bytes wait for it to read them");
+            disconnectForOutput(unsent);
         }
         return unsent <= most;
+    }
+
+    private void disconnectForOutput(long unsent) {
+        disconnect(Counter.CLIENT_OUTPUT_BUFFER_LIMIT_DISCONNECTIONS, unsent + " bytes wait for it to read them");
     }
 
     private void disconnect(Counter counter, String reason) {

@@ -38,7 +38,7 @@ public final class Mailbox {
         held = hold;
     }
 
-    /** The unsent bytes for which the client was dropped, or 0. */
+    /** The unsent bytes for which the client was dropped, because they passed the limit or did not fit the heap; or 0. */
     public long overflow() {
         return overflow;
     }
@@ -57,18 +57,19 @@ public final class Mailbox {
 
     private void drain(RespWriter out) {
         List<Bytes> taken;
-        long unsent;
+        long takenBytes;
         synchronized (this) {
             if (held) {
                 return;
             }
             taken = messages;
-            unsent = bytes + out.size() + connection.pendingOutput();
+            takenBytes = bytes;
             messages = new ArrayList<>(Math.min(taken.size(), MAX_EXPECTED_MESSAGES));
             bytes = 0;
             hasMessages = false;
         }
-        if (unsent <= limit) {
+        long unsent = takenBytes + out.size() + connection.pendingOutput();
+        if (unsent <= limit && out.makeRoomFor(takenBytes)) {
             taken.forEach(out::raw);
         } else {
             overflow = unsent;
