@@ -69,8 +69,8 @@ final class CommandCall implements SystemCall {
         this.canBlock = canBlock;
         this.capturedAs = capturedAs;
         this.replyStart = runner.out.size();
-        this.access = runner.keyspace.newAccess(
-                session, command, request.entry().mayWrite());
+        this.access =
+                runner.keyspace.newAccess(session, command, request.entry().mayWrite());
     }
 
     @Override
