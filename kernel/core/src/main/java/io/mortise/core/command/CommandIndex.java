@@ -78,7 +78,7 @@ final class CommandIndex {
         return name.length() >= Long.BYTES ? bytes : bytes & ((1L << (Byte.SIZE * name.length())) - 1);
     }
 
-    /** A entry, with the start of its lower-case name and the case bits of the letters in that. */
+    /** An entry, with the start of its lower-case name and the case bits of the letters in that. */
     private record Slot(CommandEntry entry, int length, long start, long letters) {
         boolean matches(Bytes name, long nameStart) {
             return (nameStart | letters) == start

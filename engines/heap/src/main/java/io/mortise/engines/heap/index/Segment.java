@@ -89,7 +89,7 @@ final class Segment {
 
     /**
      * The slot of the first pointer with that prefix, or where it would go. Keys that arrive in the order of the walk, as
-     * from another store, all have their homes at the front and format one long run, so a long search turns to bisecting.
+     * from another store, all have their homes at the front and form one long run, so a long search turns to bisecting.
      */
     static int seek(long[] segment, int prefix) {
         return seek(segment, home(segment, prefix), prefix);
