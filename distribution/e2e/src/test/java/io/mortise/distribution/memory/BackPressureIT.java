@@ -13,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
@@ -64,7 +65,8 @@ class BackPressureIT {
     void writesThatReplaceLargeValuesWaitForTheSave() {
         try (ServerProcess server = start(Engine.HEAP, "512m");
                 RespClient client = server.connect()) {
-            String value = KILOBYTE.repeat(50);
+            // Such text is slow to compress, so the writes overtake the save.
+            String value = new String(new Random(1).ints(50_000, 'a', 'e').toArray(), 0, 50_000);
             load(server, 5000, index -> Request.of("SET", index, value));
 
             load(server, 5001, index -> index == 0 ? Request.of("BGSAVE") : Request.of("SET", index - 1, value + "y"));
