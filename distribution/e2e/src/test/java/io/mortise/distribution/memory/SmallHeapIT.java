@@ -128,6 +128,21 @@ class SmallHeapIT {
         assertThat(client.require("GET", "target").text()).isEqualTo("kept");
     }
 
+    @Test
+    void dataThatNoCollectionHasSeenYetCountsAgainstALargeResult() {
+        try (ServerProcess young =
+                        Servers.startMortise(Engine.HEAP, Map.of("JAVA_OPTS", "-Xmx256m -Xms256m -Xmn200m"));
+                RespClient writer = young.connect()) {
+
+            for (int key = 0; key < 1700; key++) {
+                writer.require("SETRANGE", "small" + key, 60_000, "x");
+            }
+
+            assertThat(writer.call("SETRANGE", "big", 90_000_000, "x").toString())
+                    .startsWith("-OOM");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {60, 300})
     void aHugeSetIsAnError(int megabytes) {

@@ -40,6 +40,9 @@ public final class JavaHeap {
             .filter(pool -> pool.getType() == MemoryType.HEAP && !pool.getName().contains("Eden"))
             .toList();
 
+    private final List<MemoryPoolMXBean> eden = ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getName().contains("Eden"))
+            .toList();
     private final long capacity = lasting.stream()
             .mapToLong(pool -> pool.getUsage().getMax())
             .filter(most -> most > 0)
@@ -118,11 +121,11 @@ public final class JavaHeap {
     }
 
     private boolean fits(long bytes, long limit) {
-        return bytes <= limit && (used() + bytes <= limit + margin || fitsOnceCollected(bytes, limit));
+        return bytes <= limit && (usedBefore(bytes) + bytes <= limit + margin || fitsOnceCollected(bytes, limit));
     }
 
     private synchronized boolean fitsOnceCollected(long bytes, long limit) {
-        if (used() + bytes <= limit) {
+        if (usedBefore(bytes) + bytes <= limit) {
             return true;
         }
         if (!isQuiet() || live + bytes <= limit) {
@@ -139,13 +142,21 @@ public final class JavaHeap {
         long start = System.nanoTime();
         System.gc();
         long end = System.nanoTime();
-        live = used();
+        live = used(lasting);
         quietUntil = end + Math.max(MIN_QUIET_NANOS, QUIET_FACTOR * (end - start));
     }
 
-    private long used() {
+    /**
+     * What counts as used when that many bytes are wanted. Data that has not been through a collection yet is left out
+     * for a small amount, which the margin absorbs. A large amount could overfill the heap together with that data.
+     */
+    private long usedBefore(long bytes) {
+        return used(lasting) + (bytes > margin ? used(eden) : 0);
+    }
+
+    private static long used(List<MemoryPoolMXBean> pools) {
         long total = 0;
-        for (MemoryPoolMXBean pool : lasting) {
+        for (MemoryPoolMXBean pool : pools) {
             total += pool.getUsage().getUsed();
         }
         return total;
