@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -122,6 +123,12 @@ public final class KernelComponent implements Kernel {
     public boolean drainAndShutDown(Saving saving, boolean force) {
         RunningServer running = server;
         return running != null ? running.shutdown().drainAndBeginFromOutside(saving, force) : shutDown(saving, force);
+    }
+
+    @Override
+    public OptionalLong dataBytesOnHeap() {
+        RunningServer running = server;
+        return running == null ? OptionalLong.empty() : running.dataBytesOnHeap();
     }
 
     @Override

@@ -30,6 +30,8 @@ import io.mortise.core.keyspace.KernelStorage;
 import io.mortise.core.keyspace.ServerClock;
 import io.mortise.core.keyspace.SharedKeyspace;
 import io.mortise.core.lock.BlockingLocks;
+import io.mortise.core.lock.Gate;
+import io.mortise.core.lock.ThreadLocks;
 import io.mortise.core.memory.JavaHeap;
 import io.mortise.core.memory.UsageTracker;
 import io.mortise.core.session.SessionFactory;
@@ -61,6 +63,7 @@ import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
@@ -382,5 +385,17 @@ final class RunningServer implements SystemServer {
     @Override
     public boolean isStopping() {
         return shutdown.isAnnounced();
+    }
+
+    /** See {@link io.mortise.spi.Kernel#dataBytesOnHeap()}. */
+    OptionalLong dataBytesOnHeap() {
+        try (ThreadLocks locks = new ThreadLocks(data.gate())) {
+            boolean shared = locks.tryShare(new Gate.Ticket(() -> {}));
+            try {
+                return shared ? OptionalLong.of(data.budget().bytesOnHeap()) : OptionalLong.empty();
+            } finally {
+                locks.stepAside();
+            }
+        }
     }
 }

@@ -3,6 +3,9 @@ package io.mortise.protocol;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
 import io.mortise.api.bytes.Words;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntSupplier;
@@ -55,6 +58,9 @@ public final class RequestReader {
     private static final long INCOMPLETE = Long.MIN_VALUE;
     private static final long MALFORMED = Long.MAX_VALUE;
     private static final int LINE_END = 2;
+    private static final VarHandle FOUR_BYTES =
+            MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
     private static final int[] NO_BOUNDS = {};
     private static final byte[] NO_BYTES = {};
 
@@ -137,10 +143,10 @@ public final class RequestReader {
         if (ownArray != null) {
             ownArray = null;
         }
-        int[] request = argumentCount == 0 ? NO_BOUNDS : resumeCutRequest();
+        int[] request = argumentCount == 0 ? readRequest() : resumeCutRequest();
         while (request != null && request.length == 0) { // An empty line, or an array of nothing, is no request.
             start = position;
-            request = position == limit ? null : buffer[position] == '*' ? readArray() : readInline();
+            request = readRequest();
         }
         if (request == null) {
             awaitInput();
@@ -158,6 +164,11 @@ public final class RequestReader {
     /** Whether {@link #next()} has returned null, and no byte has been appended since. */
     public boolean needsInput() {
         return needsInput;
+    }
+
+    /** Whether no byte is kept. */
+    public boolean isEmpty() {
+        return limit == 0;
     }
 
     /** The bytes that may hold whole requests, which {@link #next()} has not been asked for yet. */
@@ -201,23 +212,31 @@ public final class RequestReader {
         return request;
     }
 
-    private int @Nullable [] readArray() throws ProtocolException {
-        long count = readHeader("too big mbulk count string");
-        if (count == INCOMPLETE) {
+    private int @Nullable [] readRequest() throws ProtocolException {
+        int header = limit - position < Integer.BYTES ? 0 : (int) FOUR_BYTES.get(buffer, position) ^ ('*' | '0' << 8);
+        long count = (header >>> 8) & 0xFFL;
+        if ((header & 0xFF00FF) == '\r' << 16 && count <= 9) { // Most counts have one digit.
+            position += Integer.BYTES;
+        } else if (position == limit) {
             return null;
+        } else if (buffer[position] != '*') {
+            return readInline();
+        } else {
+            count = readHeader("too big mbulk count string");
+        }
+        if (count <= 0) {
+            return count == INCOMPLETE ? null : NO_BOUNDS;
         }
         if (count > Integer.MAX_VALUE) {
             throw new ProtocolException("invalid multibulk length");
         }
-        return count <= 0
-                ? NO_BOUNDS
-                : readArguments(new int[2 * (int) Math.min(count, INITIAL_ARGUMENTS)], 0, (int) count);
+        return readArguments(new int[2 * Math.min((int) count, INITIAL_ARGUMENTS)], 0, (int) count);
     }
 
     private int @Nullable [] readArguments(int[] begun, int present, int count) throws ProtocolException {
         int[] bounds = begun;
-        int read = present;
-        for (; read < count && position < limit; read++) {
+        int read = readShortArguments(bounds, present);
+        for (; read < count && position < limit; read = readShortArguments(bounds, read + 1)) {
             int length = readBulkHeader();
             if (length < 0) {
                 break;
@@ -246,6 +265,7 @@ public final class RequestReader {
 
     /** Reads an argument's header and returns its length; or returns -1, and reads nothing, if the argument is cut. */
     private int readBulkHeader() throws ProtocolException {
+
         int header = position;
         long length = readHeader("too big bulk count string");
         if (length == INCOMPLETE) {
@@ -266,26 +286,45 @@ public final class RequestReader {
         return (int) length;
     }
 
-    /** Reads a type byte, a number and a line end. Returns the number, {@link #INCOMPLETE} or {@link #MALFORMED}. */
-    private long readHeader(String tooLong) throws ProtocolException {
+    /**
+     * Reads the next arguments for as long as they are whole, fit in the bounds, and have a length of one digit or two, as
+     * most have. Returns how many arguments have been read in all.
+     */
+    private int readShortArguments(int[] bounds, int present) {
         byte[] bytes = buffer;
-        int digits = position + 1;
-        if (digits + 3 < limit) { // Most counts and lengths have one digit or two.
-            int first = bytes[digits] - '0';
-            int second = bytes[digits + 1] - '0';
-            if (first >= 0 && first <= 9 && bytes[digits + 1] == '\r') {
-                position = digits + 1 + LINE_END;
-                return first;
+        int end = limit;
+        int at = position;
+        int index = 2 * present;
+        while (index != bounds.length && end - at >= Integer.BYTES) {
+            int header = (int) FOUR_BYTES.get(bytes, at) ^ ('$' | '0' << 8);
+            int length = header >>> 8 & 0xFF;
+            int first = at + Integer.BYTES;
+            if (length > 9) {
+                break;
             }
-            if (first > 0 && first <= 9 && second >= 0 && second <= 9 && bytes[digits + 2] == '\r') {
-                position = digits + 2 + LINE_END;
-                return 10L * first + second;
+            if ((header & 0xFF00FF) != '\r' << 16) {
+                int ones = (header >>> 16 & 0xFF) ^ '0';
+                if ((header & 0xFF0000FF) != '\r' << 24 || length == 0 || ones > 9) {
+                    break;
+                }
+                length = 10 * length + ones;
+                first++;
             }
+            if (length + LINE_END > end - first) {
+                break;
+            }
+            bounds[index] = first;
+            bounds[index + 1] = length;
+            index += 2;
+            at = first + length + LINE_END;
         }
-        return readLongHeader(digits, tooLong);
+        position = at;
+        return index >> 1;
     }
 
-    private long readLongHeader(int digits, String tooLong) throws ProtocolException {
+    /** Reads a type byte, a number and a line end. Returns the number, {@link #INCOMPLETE} or {@link #MALFORMED}. */
+    private long readHeader(String tooLong) throws ProtocolException {
+        int digits = position + 1;
         int end = findLineEnd('\r', tooLong);
         if (end < 0 || end + 1 == limit) {
             return INCOMPLETE;

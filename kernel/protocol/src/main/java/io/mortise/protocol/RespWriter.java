@@ -1,11 +1,15 @@
 package io.mortise.protocol;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Doubles;
 import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,6 +24,11 @@ public final class RespWriter implements Reply {
 
     private static final String NO_ROOM = "OOM the Java heap has no room for the reply.";
     private static final Bytes LINE_END = Bytes.of("\r\n");
+    private static final int LINE_END_BYTES = '\r' | '\n' << 8;
+    private static final VarHandle TWO_BYTES =
+            MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle FOUR_BYTES =
+            MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int INITIAL_CAPACITY = 256;
 
     /** A buffer that has grown past this is dropped when it is cleared. */
@@ -180,9 +189,7 @@ public final class RespWriter implements Reply {
     public void ok() {
         reserve(5);
         buffer[size] = '+';
-        buffer[size + 1] = 'O';
-        buffer[size + 2] = 'K';
-        size = endLine(buffer, size + 3);
+        size = endLine(buffer, size + 1, 'O', 'K');
     }
 
     @Override
@@ -206,10 +213,25 @@ public final class RespWriter implements Reply {
 
     @Override
     public void bulk(Bytes value) {
-        reserve(MAX_HEADER + 2L + value.length());
-        int start = writeHeader(buffer, size, '$', value.length());
-        value.copyTo(buffer, start);
-        size = endLine(buffer, start + value.length());
+        int length = value.length();
+        reserve(MAX_HEADER + 2L + length);
+        byte[] target = buffer;
+        int start = writeHeader(target, size, '$', length);
+        size = endLine(target, start + length);
+        value.copyTo(target, start);
+    }
+
+    @Override
+    public void decimal(double value) {
+        if (!Doubles.isPlainInteger(value)) {
+            decimal(Doubles.format(value));
+        } else if (resp3) {
+            header(',', (long) value);
+        } else {
+            reserve(2L * MAX_HEADER);
+            int start = writeHeader(buffer, size, '$', Numbers.digitCount((long) value));
+            size = endLine(buffer, Numbers.writeDigits((long) value, buffer, start));
+        }
     }
 
     @Override
@@ -343,21 +365,25 @@ public final class RespWriter implements Reply {
     }
 
     private static int writeHeader(byte[] buffer, int position, char type, long number) {
+        if (number >= 0 && number <= 9) {
+            return endLine(buffer, position, type, '0' + (int) number);
+        }
         buffer[position] = (byte) type;
         if (number < 0 || number > 99) {
             return endLine(buffer, Numbers.writeDigits(number, buffer, position + 1));
         }
-        int next = position + 1;
-        if (number > 9) {
-            buffer[next++] = (byte) ('0' + (int) number / 10);
-        }
-        buffer[next] = (byte) ('0' + (int) number % 10);
-        return endLine(buffer, next + 1);
+        int tens = (int) number / 10;
+        return endLine(buffer, position + 1, '0' + tens, '0' + (int) number - 10 * tens);
+    }
+
+    /** Writes the last two characters of a line together with its end, and returns the position after that. */
+    private static int endLine(byte[] buffer, int position, int first, int second) {
+        FOUR_BYTES.set(buffer, position, first | second << 8 | LINE_END_BYTES << 16);
+        return position + 4;
     }
 
     private static int endLine(byte[] buffer, int position) {
-        buffer[position] = '\r';
-        buffer[position + 1] = '\n';
+        TWO_BYTES.set(buffer, position, (short) LINE_END_BYTES);
         return position + 2;
     }
 

@@ -40,8 +40,7 @@ final class Acceptors {
 
     private final CompletableFuture<Void> welcome = new CompletableFuture<>();
     private final Transport transport = Transport.best();
-    private final Map<EventExecutor, IoThread> kernelThreads = new HashMap<>();
-    private final Map<EventExecutor, ThreadBuffers> threadBuffers = new HashMap<>();
+    private final Map<EventExecutor, ThreadParts> partsByThread = new HashMap<>();
     private final NetworkSettings network;
     private final ConfiguredTls tls;
     private final EventLoopGroup threads;
@@ -51,8 +50,8 @@ final class Acceptors {
         this.tls = tls;
         threads = new MultiThreadIoEventLoopGroup(
                 network.ioThreads.get().intValue(), new IoThreadFactory(), transport.handlers());
-        threads.forEach(thread -> kernelThreads.put(thread, kernel.open(thread)));
-        threads.forEach(thread -> threadBuffers.put(thread, new ThreadBuffers()));
+        threads.forEach(thread -> partsByThread.put(
+                thread, new ThreadParts(kernel.open(thread), new SharedInput(), new SharedOutput(thread))));
         Future<?> unused = threads.schedule(this::welcome, LONGEST_WAIT_SECONDS, TimeUnit.SECONDS);
     }
 
@@ -115,12 +114,12 @@ final class Acceptors {
     }
 
     private void serve(Channel channel, String remoteAddress, String localAddress) {
-        IoThread thread = requireNonNull(kernelThreads.get(channel.eventLoop()));
-        ThreadBuffers buffers = requireNonNull(threadBuffers.get(channel.eventLoop()));
+        ThreadParts parts = requireNonNull(partsByThread.get(channel.eventLoop()));
         if (channel.pipeline().get(SslHandler.class) == null) { // That handler keeps what it has read.
-            channel.config().setRecvByteBufAllocator(buffers.newInputAllocator());
+            channel.config().setRecvByteBufAllocator(parts.input().newAllocator());
         }
-        channel.pipeline().addLast(new Connection(channel, remoteAddress, localAddress, thread, buffers));
+        channel.pipeline()
+                .addLast(new Connection(channel, remoteAddress, localAddress, parts.kernel(), parts.output()));
     }
 
     private ServerBootstrap bootstrap() {
@@ -152,4 +151,7 @@ final class Acceptors {
         }
         throw new IOException(step.cause().getMessage(), step.cause());
     }
+
+    /** What the connections of one I/O thread share. */
+    private record ThreadParts(IoThread kernel, SharedInput input, SharedOutput output) {}
 }

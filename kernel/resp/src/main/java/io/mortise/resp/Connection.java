@@ -10,9 +10,9 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.unix.UnixChannel;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,33 +22,47 @@ final class Connection extends ChannelInboundHandlerAdapter implements ClientSoc
 
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
-    /** Output of this size gains nothing from waiting for other connections'. */
-    private static final int LARGE_OUTPUT = 64 << 10;
+    /**
+     * After a read of this size the requests run at once. Large requests that waited for the other sockets would leave
+     * the processor's cache, and be copied by the garbage collector.
+     */
+    private static final int LARGE_READ = 128 << 10;
 
     private final Channel channel;
+    private final IoThread thread;
     private final String remoteAddress;
     private final String localAddress;
-    private final ThreadBuffers buffers;
+    private final SharedOutput output;
+    private final SocketWriter writer;
+    private final boolean encrypted;
     private final RequestSink sink;
-    private final Runnable flush = this::flush;
-    private boolean flushPlanned;
+    private boolean followsLargeRead;
 
-    Connection(Channel channel, String remoteAddress, String localAddress, IoThread thread, ThreadBuffers buffers) {
+    Connection(Channel channel, String remoteAddress, String localAddress, IoThread thread, SharedOutput output) {
         this.channel = channel;
+        this.thread = thread;
         this.remoteAddress = remoteAddress;
         this.localAddress = localAddress;
-        this.buffers = buffers;
+        this.output = output;
+        this.encrypted = channel.pipeline().get(SslHandler.class) != null;
+        this.writer = new SocketWriter(channel, encrypted);
         this.sink = thread.connect(this);
     }
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf input = (ByteBuf) message;
+        int length = input.readableBytes();
         try {
-            sink.received(input::readBytes, input.readableBytes());
+            sink.received(input::readBytes, length);
         } finally {
             input.release();
         }
+        boolean isLarge = length >= LARGE_READ && !encrypted; // TLS can pass bytes on while the kernel is writing.
+        if (isLarge || followsLargeRead) {
+            thread.runReceived();
+        }
+        followsLargeRead = isLarge;
     }
 
     @Override
@@ -90,29 +104,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements ClientSoc
         return localAddress;
     }
 
-    /**
-     * The socket is written once the thread has served every connection that was ready. A client with several
-     * connections is then woken once for them all, and waking it costs more than a pipeline of reads.
-     */
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The void promise reports to exceptionCaught.
     public void send(Bytes bytes) {
-        if (!channel.isActive()) {
-            return;
-        }
-        ByteBuf output = buffers.output(bytes.length(), channel.alloc());
-        channel.write(output.writeBytes(bytes.array(), bytes.offset(), bytes.length()), channel.voidPromise());
-        if (bytes.length() >= LARGE_OUTPUT || channel.eventLoop().isShuttingDown()) {
-            channel.flush();
-        } else if (!flushPlanned) {
-            flushPlanned = true;
-            channel.eventLoop().execute(flush);
-        }
-    }
-
-    private void flush() {
-        flushPlanned = false;
-        channel.flush();
+        output.add(writer, bytes);
     }
 
     @Override
@@ -132,12 +126,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements ClientSoc
 
     @Override
     public long pendingOutput() {
-        ChannelOutboundBuffer buffer = channel.unsafe().outboundBuffer();
-        return buffer == null ? 0 : buffer.totalPendingWriteBytes();
+        return writer.unsentBytes();
     }
 
     @Override
     public void close() {
+        output.flush();
         channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
     }
 

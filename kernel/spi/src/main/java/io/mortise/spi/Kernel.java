@@ -4,6 +4,7 @@ import io.mortise.api.Saving;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.host.StartupException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,14 @@ public interface Kernel {
 
     /** Like {@link #shutDown}, but first waits for replicas, as {@code SHUTDOWN} without {@code NOW} does. */
     boolean drainAndShutDown(Saving saving, boolean force);
+
+    /**
+     * Estimates how many bytes of data are on the Java heap. It never waits, and is empty while that cannot be measured,
+     * as during a script.
+     */
+    default OptionalLong dataBytesOnHeap() {
+        return OptionalLong.empty();
+    }
 
     /** Returns whether a forced stop failed to save the data. */
     boolean hasFailedToSave();

@@ -7,10 +7,12 @@ import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.Expiry;
+import io.mortise.api.value.StringValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.common.Encodings;
+import io.mortise.engines.heap.index.KeyPointer;
 import io.mortise.engines.heap.large.LargeString;
 import io.mortise.engines.heap.large.LargeValue;
 import io.mortise.engines.heap.memory.Arena;
@@ -28,8 +30,13 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
     private static final int KEY_INDEX_BYTES = 11;
     private static final int EXPIRY_INDEX_BYTES = 21;
 
-    HeapEntry(HeapPartition partition, long pointer) {
-        super(partition, pointer);
+    private HeapEntry(HeapPartition partition, long pointer, byte[] slab) {
+        super(partition, pointer, slab);
+    }
+
+    static HeapEntry at(HeapPartition partition, long pointer) {
+        byte[] slab = partition.slabs().array(KeyPointer.address(pointer));
+        return new HeapEntry(partition, pointer, slab);
     }
 
     /** A copy, for the overflow table, of a string that is too long for a record. */
@@ -45,6 +52,11 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
     @Override
     public Value value() {
         return PackedValues.view(this);
+    }
+
+    @Override
+    public Bytes string() {
+        return format() == ValueFormat.LARGE_STRING ? ((StringValue) large()).bytes() : bytes();
     }
 
     @Override
@@ -104,7 +116,7 @@ final class HeapEntry extends KeyRecord implements Entry, Payload {
 
     @Override
     public Bytes bytes() {
-        return hasOverflowValue() ? overflowBytes().bytes() : Bytes.wrap(slab(), inlineStart(), inlineLength());
+        return Bytes.wrap(array(), start(), length());
     }
 
     /** A spilled value returns to the record only at half the limit, so that one near it does not go back and forth. */

@@ -22,12 +22,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Records in an arena, the two indexes that lead to them, and the overflow table for what does not fit in one. */
 final class HeapPartition implements Partition {
 
     private static final VarHandle VERSION = versionHandle();
+    private static final int REINDEX_ROUNDS = 8;
+    private static final int SCANNED_TOGETHER = 128;
 
     private final Slabs slabs;
     private final Hasher hasher;
@@ -37,6 +40,10 @@ final class HeapPartition implements Partition {
     private final ExpiryIndex expiryIndex = new ExpiryIndex();
     private final OverflowTable overflow = new OverflowTable();
     private long expiringSize;
+
+    /** Takes what a prefetch reads, so that the compiler keeps the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private int touched;
 
     /** See {@link #version()}. */
     private long version;
@@ -62,7 +69,7 @@ final class HeapPartition implements Partition {
     @Override
     public @Nullable Entry find(Key key) {
         for (long pointer = keys.first(key.hash()); pointer != KeyPointer.NONE; pointer = keys.next(pointer)) {
-            HeapEntry entry = new HeapEntry(this, pointer);
+            HeapEntry entry = HeapEntry.at(this, pointer);
             if (entry.hasName(key.name())) {
                 return entry;
             }
@@ -111,29 +118,58 @@ final class HeapPartition implements Partition {
         return KeyPointer.position(key.hash());
     }
 
+    /** The records lie all over the slabs, so they are visited in groups whose cache misses overlap. */
     @Override
     public long scan(long from, int count, Consumer<Entry> visitor) {
-        return keys.scan(from, count, pointer -> visitor.accept(new HeapEntry(this, pointer)));
+        long next = from;
+        int wanted = Math.max(1, count);
+        do {
+            LongStream.Builder group = LongStream.builder();
+            next = keys.scan(next, Math.min(wanted, SCANNED_TOGETHER), group);
+            long[] pointers = group.build().toArray();
+            touched = RecordPrefetch.touch(slabs, pointers);
+            for (long pointer : pointers) {
+                visitor.accept(HeapEntry.at(this, pointer));
+            }
+            wanted -= pointers.length;
+        } while (wanted > 0 && next < END);
+        return next;
     }
 
     @Override
     public Entry random(RandomGenerator random) {
-        return new HeapEntry(this, keys.random(random));
+        return HeapEntry.at(this, keys.random(random));
     }
 
+    /** Keys whose expiry was put off are moved in the index as they come up, as far as the limit allows for. */
     @Override
     public List<Bytes> due(long now, int limit) {
         List<Bytes> names = new ArrayList<>();
-        expiryIndex.visitDue(
-                now, limit, address -> names.add(peek(address).name().copy()));
-        return names;
+        for (int round = 1; ; round++) {
+            List<HeapEntry> lagging = new ArrayList<>();
+            expiryIndex.visitDue(now, limit, (time, position) -> {
+                for (HeapEntry entry : indexedAt(time, position)) {
+                    if (entry.deadline() != time) {
+                        lagging.add(entry);
+                    }
+                    if (Expiry.hasPassed(entry.deadline(), now) && names.size() < limit) {
+                        names.add(entry.name().copy());
+                    }
+                }
+            });
+            lagging.forEach(KeyRecord::reindex);
+            if (lagging.isEmpty() || round == REINDEX_ROUNDS) {
+                return names;
+            }
+            names.clear();
+        }
     }
 
     @Override
     public void tidy() {
         arena.compact((from, to) -> {
-            HeapEntry moved = peek(to);
-            repoint(KeyPointer.of(hasher.keyHash(moved.name()), from), to, moved.deadline());
+            Bytes name = HeapEntry.at(this, KeyPointer.of(0, to)).name();
+            repoint(KeyPointer.of(hasher.keyHash(name), from), to);
         });
     }
 
@@ -151,7 +187,7 @@ final class HeapPartition implements Partition {
         if (pointer == KeyPointer.NONE || foundAt != version) {
             return null;
         }
-        HeapEntry entry = new HeapEntry(this, pointer);
+        HeapEntry entry = HeapEntry.at(this, pointer);
         return entry.hasName(key.name()) ? entry : null;
     }
 
@@ -163,13 +199,12 @@ final class HeapPartition implements Partition {
         return arena.usedBytes() + keys.bytesUsed() + expiryIndex.bytesUsed() + overflow.bytesUsed();
     }
 
-    /** Points both indexes at a record's new address, and returns its new pointer. */
-    long repoint(long pointer, long address, long deadline) {
+    /** Points the key index at a record's new address, and returns its new pointer. */
+    long repoint(long pointer, long address) {
         long moved = KeyPointer.of(pointer, address);
         keys.replace(pointer, moved);
         VERSION.setRelease(this, version + 1);
-        expiryIndex.remove(deadline, KeyPointer.address(pointer));
-        expiryIndex.add(deadline, address);
+
         return moved;
     }
 
@@ -219,10 +254,10 @@ final class HeapPartition implements Partition {
         long pointer = KeyPointer.of(key.hash(), address);
         keys.add(pointer);
         if (expiresAt != Expiry.NEVER) {
-            expiryIndex.add(expiresAt, address);
+            expiryIndex.add(Math.max(0, expiresAt), KeyPointer.position(pointer));
             expiringSize++;
         }
-        return new HeapEntry(this, pointer);
+        return HeapEntry.at(this, pointer);
     }
 
     private static VarHandle versionHandle() {
@@ -233,8 +268,17 @@ final class HeapPartition implements Partition {
         }
     }
 
-    /** A handle that is only for reading, since it lacks the key's hash. */
-    private HeapEntry peek(long address) {
-        return new HeapEntry(this, KeyPointer.of(0, address));
+    /** The entries that a pair of the expiry index stands for. Keys can share a position, though few do. */
+    private List<HeapEntry> indexedAt(long time, long position) {
+        List<HeapEntry> entries = new ArrayList<>(1);
+        for (long pointer = keys.first(position << Integer.SIZE);
+                pointer != KeyPointer.NONE;
+                pointer = keys.next(pointer)) {
+            HeapEntry entry = HeapEntry.at(this, pointer);
+            if (entry.indexedTime() == time) {
+                entries.add(entry);
+            }
+        }
+        return entries;
     }
 }

@@ -6,7 +6,6 @@ import io.mortise.api.engine.Store;
 import io.mortise.api.engine.StoreContext;
 import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.heap.index.IndexPrefetch;
-import io.mortise.engines.heap.index.KeyPointer;
 import io.mortise.engines.heap.memory.Slabs;
 import java.util.Arrays;
 import java.util.List;
@@ -15,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One database: partitions, each made on first use, and the slabs that they share. */
 final class HeapStore implements Store {
-
-    /** How much of a record is prefetched. Beyond that, the processor notices the sequential read by itself. */
-    private static final int PREFETCHED_BYTES = 88;
 
     private final Hasher hasher;
     private final EncodingRules encodingRules;
@@ -57,7 +53,7 @@ final class HeapStore implements Store {
         }
         long loaded = lookups.touchSlots();
         long[] pointers = lookups.findPointers();
-        loaded += touchRecords(pointers);
+        loaded += RecordPrefetch.touch(slabs, pointers);
         if (loaded == Long.MIN_VALUE) {
             sink = loaded;
         }
@@ -102,14 +98,5 @@ final class HeapStore implements Store {
         HeapPartition partition = new HeapPartition(index, slabs, hasher, encodingRules);
         partitions[index] = partition;
         return partition;
-    }
-
-    private long touchRecords(long[] pointers) {
-        Slabs memory = slabs;
-        long loaded = 0;
-        for (long pointer : pointers) {
-            loaded += memory.touch(KeyPointer.address(pointer), PREFETCHED_BYTES);
-        }
-        return loaded;
     }
 }

@@ -2,7 +2,6 @@ package io.mortise.engines.heap;
 
 import static io.mortise.engines.heap.memory.LittleEndian.getInt;
 import static io.mortise.engines.heap.memory.LittleEndian.getLong;
-import static io.mortise.engines.heap.memory.LittleEndian.getShort;
 import static io.mortise.engines.heap.memory.LittleEndian.putInt;
 import static io.mortise.engines.heap.memory.LittleEndian.putLong;
 import static io.mortise.engines.heap.memory.LittleEndian.putShort;
@@ -28,12 +27,20 @@ import org.jspecify.annotations.Nullable;
  * A name or value that is in the {@link OverflowTable} is stood in for by its 4-byte number there; such a name has the length
  * -1. The field deadline is the earliest expiry time of a hash's fields. A record always lies in the smallest slot that
  * holds it, so its length tells how far it can grow in place.
+ *
+ * <p>Sessions and caches keep pushing expiry times a little further, and moving a key in the expiry index costs several
+ * cache misses. So the index may have the key under an earlier time, and moves it only when that time comes. The record
+ * keeps the difference, the <em>lag</em>, in the spare bits of its expiry time:
+ *
+ * <pre>
+ * expiry time:  | 0 | time: 63 |   or   | 1 | lag: 20 | time: 43 |
+ * </pre>
  */
 abstract class KeyRecord {
 
-    private static final int NAME_LENGTH = 4;
-    private static final int VALUE_LENGTH = 6;
-    private static final int HEADER = 8;
+    static final int NAME_LENGTH = 4;
+    static final int VALUE_LENGTH = 6;
+    static final int HEADER = 8;
 
     private static final int FORMAT_MASK = 0x0F;
     private static final int EXPIRES = 0x10;
@@ -42,6 +49,10 @@ abstract class KeyRecord {
     private static final int MARKED = 0x80;
 
     private static final int OVERFLOW_NAME = -1;
+
+    private static final int TIME_BITS = 43;
+    private static final long TIME_MASK = (1L << TIME_BITS) - 1;
+    private static final long MAX_LAG = (1 << (Long.SIZE - 1 - TIME_BITS)) - 1;
     static final int MAX_INLINE_NAME = 256;
 
     static final int MAX_INLINE_VALUE = Arena.MAX_SLOT_BYTES - HEADER - MAX_INLINE_NAME - 2 * Long.BYTES;
@@ -51,11 +62,19 @@ abstract class KeyRecord {
     private byte[] slab;
     private int offset;
 
-    KeyRecord(HeapPartition partition, long pointer) {
+    /** A copy of the record's first eight bytes. Another handle may have changed the usage or the mark since. */
+    private long header;
+
+    /** The value in the overflow table, once it has been looked up. */
+    private @Nullable Object overflowValue;
+
+    /** The slab is the one that holds the pointer's address. */
+    KeyRecord(HeapPartition partition, long pointer, byte[] slab) {
         this.partition = partition;
         this.pointer = pointer;
-        this.slab = partition.slabs().array(KeyPointer.address(pointer));
+        this.slab = slab;
         this.offset = Slabs.offset(KeyPointer.address(pointer));
+        this.header = getLong(slab, offset);
     }
 
     /** Writes a record whose value fits in it, and returns its address. The caller adds it to the indexes. */
@@ -76,36 +95,38 @@ abstract class KeyRecord {
         }
         value.copyTo(slab, offset + valueAt);
         if (expires) {
-            putLong(slab, offset + valueAt + value.length(), expiresAt);
+            putLong(slab, offset + valueAt + value.length(), Math.max(0, expiresAt));
         }
         return address;
     }
 
     public final Bytes name() {
-        int length = getShort(slab, offset + NAME_LENGTH);
+        int length = nameLength();
         return length == OVERFLOW_NAME
                 ? ((OverflowBytes) partition.overflow().get(getInt(slab, offset + HEADER))).bytes()
                 : Bytes.wrap(slab, offset + HEADER, length);
     }
 
     public final ValueFormat format() {
-        return ValueFormat.ofOrdinal(slab[offset] & FORMAT_MASK);
+        return ValueFormat.ofOrdinal((int) header & FORMAT_MASK);
     }
 
     public final void setFormat(ValueFormat format) {
-        slab[offset] = (byte) ((slab[offset] & ~FORMAT_MASK) | format.ordinal());
+        setFlags(FORMAT_MASK, format.ordinal());
     }
 
     public final int usage() {
-        return getInt(slab, offset) >>> Byte.SIZE;
+        return (int) header >>> Byte.SIZE;
     }
 
     public final void setUsage(int usage) {
-        putInt(slab, offset, (usage << Byte.SIZE) | Byte.toUnsignedInt(slab[offset]));
+        int flagsAndUsage = usage << Byte.SIZE | Byte.toUnsignedInt(slab[offset]);
+        putInt(slab, offset, flagsAndUsage);
+        header = (header & -1L << Integer.SIZE) | Integer.toUnsignedLong(flagsAndUsage);
     }
 
     public final boolean isMarked() {
-        return has(MARKED);
+        return (slab[offset] & MARKED) != 0;
     }
 
     public final void setMarked(boolean marked) {
@@ -113,11 +134,15 @@ abstract class KeyRecord {
     }
 
     public final long expiresAt() {
-        return has(EXPIRES) ? getLong(slab, offset + timeAt(EXPIRES)) : Expiry.NEVER;
+        if (!has(EXPIRES)) {
+            return Expiry.NEVER;
+        }
+        long stored = getLong(slab, offset + timeAt(EXPIRES));
+        return stored < 0 ? stored & TIME_MASK : stored;
     }
 
     public final void setExpiresAt(long expiresAt) {
-        if (expiresAt != expiresAt()) {
+        if (expiresAt != expiresAt() && !postpone(expiresAt)) {
             int before = has(EXPIRES) ? 1 : 0;
             setTime(EXPIRES, expiresAt);
             partition.countExpiring((has(EXPIRES) ? 1 : 0) - before);
@@ -135,9 +160,9 @@ abstract class KeyRecord {
     }
 
     public final void delete() {
-        partition.expiryIndex().remove(deadline(), KeyPointer.address(pointer));
+        partition.expiryIndex().remove(indexedTime(), KeyPointer.position(pointer));
         partition.countExpiring(has(EXPIRES) ? -1 : 0);
-        if (getShort(slab, offset + NAME_LENGTH) == OVERFLOW_NAME) {
+        if (nameLength() == OVERFLOW_NAME) {
             partition.overflow().remove(getInt(slab, offset + HEADER));
         }
         releaseOverflowValue();
@@ -150,15 +175,29 @@ abstract class KeyRecord {
     }
 
     final boolean hasName(Bytes name) {
-        int length = getShort(slab, offset + NAME_LENGTH);
+        int length = nameLength();
         return length == OVERFLOW_NAME ? name.equals(name()) : name.equalsRange(slab, offset + HEADER, length);
     }
 
-    /** The time under which the expiry index has the record: the earlier of the expiry time and the field deadline, or {@link Expiry#NEVER}. */
-    final long deadline() {
+    /** The earlier of the expiry time and the field deadline, or {@link Expiry#NEVER}. */
+    public final long deadline() {
+        if (!has(FIELDS_EXPIRE)) {
+            return expiresAt();
+        }
         long key = expiresAt();
         long fields = fieldDeadline();
         return Long.compareUnsigned(key, fields) < 0 ? key : fields;
+    }
+
+    /** The time under which the expiry index has the record. It is at most the {@link #deadline()}. */
+    final long indexedTime() {
+        long stored = has(EXPIRES) ? getLong(slab, offset + timeAt(EXPIRES)) : 0;
+        return stored < 0 ? (stored & TIME_MASK) - (stored >>> TIME_BITS & MAX_LAG) : deadline();
+    }
+
+    /** Moves the record to its {@link #deadline()} in the expiry index. */
+    final void reindex() {
+        setTime(EXPIRES, expiresAt());
     }
 
     final int recordLength() {
@@ -175,7 +214,7 @@ abstract class KeyRecord {
     }
 
     final int inlineLength() {
-        return getShort(slab, offset + VALUE_LENGTH);
+        return (int) (header >>> (Byte.SIZE * VALUE_LENGTH));
     }
 
     final boolean hasOverflowValue() {
@@ -184,7 +223,10 @@ abstract class KeyRecord {
 
     /** The value, if it is in the overflow table. */
     final @Nullable Object overflowValue() {
-        return has(OVERFLOW_VALUE) ? partition.overflow().get(getInt(slab, inlineStart())) : null;
+        if (overflowValue == null && has(OVERFLOW_VALUE)) {
+            overflowValue = partition.overflow().get(getInt(slab, inlineStart()));
+        }
+        return overflowValue;
     }
 
     /** Replaces the value with one that goes into the overflow table. */
@@ -208,6 +250,7 @@ abstract class KeyRecord {
         if (removed != inserted) {
             spliceRecord(valueAt() + at, removed, inserted);
             putShort(slab, offset + VALUE_LENGTH, inlineLength() - removed + inserted);
+            header += (long) (inserted - removed) << (Byte.SIZE * VALUE_LENGTH);
         }
     }
 
@@ -216,6 +259,7 @@ abstract class KeyRecord {
             int number = getInt(slab, inlineStart());
             spliceInline(0, Integer.BYTES, length);
             partition.overflow().remove(number);
+            overflowValue = null;
             set(OVERFLOW_VALUE, false);
         } else {
             spliceInline(0, inlineLength(), length);
@@ -228,20 +272,36 @@ abstract class KeyRecord {
         }
     }
 
+    /** Sets an expiry time without a change to the expiry index, and tells whether that was possible. */
+    private boolean postpone(long expiresAt) {
+        if (!has(EXPIRES) || has(FIELDS_EXPIRE) || expiresAt < 0 || expiresAt > TIME_MASK) {
+            return false;
+        }
+        long lag = expiresAt - indexedTime();
+        if (lag < 0 || lag > MAX_LAG) {
+            return false;
+        }
+        putLong(slab, offset + timeAt(EXPIRES), Long.MIN_VALUE | lag << TIME_BITS | expiresAt);
+        return true;
+    }
+
     private void setTime(int flag, long time) {
-        long before = deadline();
+        long before = indexedTime();
+        if (has(EXPIRES)) {
+            putLong(slab, offset + timeAt(EXPIRES), expiresAt()); // This drops the lag.
+        }
         boolean present = time != Expiry.NEVER;
         if (present != has(flag)) {
             spliceRecord(timeAt(flag), present ? 0 : Long.BYTES, present ? Long.BYTES : 0);
             set(flag, present);
         }
         if (present) {
-            putLong(slab, offset + timeAt(flag), time);
+            putLong(slab, offset + timeAt(flag), Math.max(0, time));
         }
         long after = deadline();
         if (after != before) {
-            partition.expiryIndex().remove(before, KeyPointer.address(pointer));
-            partition.expiryIndex().add(after, KeyPointer.address(pointer));
+            partition.expiryIndex().remove(before, KeyPointer.position(pointer));
+            partition.expiryIndex().add(after, KeyPointer.position(pointer));
         }
     }
 
@@ -260,14 +320,14 @@ abstract class KeyRecord {
         int newOffset = Slabs.offset(to);
         System.arraycopy(slab, offset, newSlab, newOffset, at);
         System.arraycopy(slab, offset + at + removed, newSlab, newOffset + at + inserted, tail);
-        pointer = partition.repoint(pointer, to, deadline());
+        pointer = partition.repoint(pointer, to);
         slab = newSlab;
         offset = newOffset;
         partition.arena().free(from);
     }
 
     private int valueAt() {
-        int nameLength = getShort(slab, offset + NAME_LENGTH);
+        int nameLength = nameLength();
         return HEADER + (nameLength == OVERFLOW_NAME ? Integer.BYTES : nameLength);
     }
 
@@ -277,10 +337,19 @@ abstract class KeyRecord {
     }
 
     private boolean has(int flag) {
-        return (slab[offset] & flag) != 0;
+        return ((int) header & flag) != 0;
     }
 
     private void set(int flag, boolean on) {
-        slab[offset] = (byte) (on ? slab[offset] | flag : slab[offset] & ~flag);
+        setFlags(flag, on ? flag : 0);
+    }
+
+    private void setFlags(int mask, int flags) {
+        slab[offset] = (byte) ((slab[offset] & ~mask) | flags);
+        header = (header & ~(long) mask) | flags;
+    }
+
+    private int nameLength() {
+        return (short) (header >>> (Byte.SIZE * NAME_LENGTH));
     }
 }

@@ -136,13 +136,15 @@ public final class Bytes implements Comparable<Bytes> {
         if (length < Long.BYTES || length > 4 * Long.BYTES) {
             return Arrays.equals(array, offset, offset + length, other, otherOffset, otherOffset + length);
         }
-        // Most keys have such a length. Four overlapping words cover them, for less than the library's call costs.
+        // Most keys have such a length. Two or four overlapping words cover them, for less than the library's call
+        // costs.
         int last = length - Long.BYTES;
-        return (difference(0, other, otherOffset)
-                        | difference(Math.min(Long.BYTES, last), other, otherOffset)
-                        | difference(Math.max(0, last - Long.BYTES), other, otherOffset)
-                        | difference(last, other, otherOffset))
-                == 0;
+        long differences = difference(0, other, otherOffset) | difference(last, other, otherOffset);
+        if (last > Long.BYTES) {
+            differences |=
+                    difference(Long.BYTES, other, otherOffset) | difference(last - Long.BYTES, other, otherOffset);
+        }
+        return differences == 0;
     }
 
     /** Compares these bytes with a range of another array. */

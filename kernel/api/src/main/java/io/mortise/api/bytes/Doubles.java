@@ -32,10 +32,12 @@ public final class Doubles {
 
     /** Formats a double. The text parses back to the same number, and is nearly always the shortest text that does. */
     public static Bytes format(double number) {
-        if (number != 0 && Math.abs(number) <= PLAIN_INTEGER_LIMIT && number == Math.rint(number)) {
-            return Bytes.of((long) number);
-        }
-        return formatShortest(number);
+        return isPlainInteger(number) ? Bytes.of((long) number) : formatShortest(number);
+    }
+
+    /** Returns whether {@link #format} gives the same text as the number has as a {@code long}. */
+    public static boolean isPlainInteger(double number) {
+        return number != 0 && Math.abs(number) <= PLAIN_INTEGER_LIMIT && number == Math.rint(number);
     }
 
     /** Like {@link #format}, but a large round integer gets an exponent too, as in {@code 1e+8}. */

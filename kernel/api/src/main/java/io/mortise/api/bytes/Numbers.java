@@ -1,10 +1,15 @@
 package io.mortise.api.bytes;
 
+import java.util.stream.LongStream;
+
 /** Parses and formats 64-bit integers in canonical form: without a plus sign, spaces or leading zeros. */
 public final class Numbers {
 
     /** The longest integer, {@code -9223372036854775808}, has this many characters. */
     public static final int MAX_DIGITS = 20;
+
+    private static final long[] POWERS_OF_TEN =
+            LongStream.iterate(1, power -> power * 10).limit(MAX_DIGITS - 1).toArray();
 
     private Numbers() {}
 
@@ -47,12 +52,10 @@ public final class Numbers {
 
     /** How many characters the number takes, its sign included. */
     public static int digitCount(long number) {
-        long negated = number < 0 ? number : -number; // Long.MIN_VALUE has no positive counterpart.
-        int digits = 1;
-        for (long bound = -10; digits < MAX_DIGITS - 1 && negated <= bound; bound *= 10) {
-            digits++;
-        }
-        return number < 0 ? digits + 1 : digits;
+        long magnitude = number == Long.MIN_VALUE ? Long.MAX_VALUE : Math.abs(number) | 1;
+        int atLeast =
+                ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >>> 12; // 1233 / 4096 is about log10(2).
+        return atLeast + (int) ((POWERS_OF_TEN[atLeast] - 1 - magnitude) >>> 63) + (int) (number >>> 63);
     }
 
     /** Writes the number at the position, and returns the position after it. */

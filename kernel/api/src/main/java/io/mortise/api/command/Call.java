@@ -166,7 +166,7 @@ public interface Call extends Arguments {
 
     /**
      * Replaces an argument for the runs of the handler that follow {@link #block}. For example, {@code XREAD} replaces
-     * {@code $} with the stream's current last ID.
+     * {@code $} with the stream's current last ID. A key cannot be replaced.
      */
     void replaceArgument(int position, Bytes argument);
 }

@@ -179,6 +179,11 @@ public final class Command {
         return scope == null ? fixedScope : scope.apply(arguments);
     }
 
+    /** Returns whether every request has that scope, whatever its arguments. */
+    public boolean hasFixedScope(Scope wanted) {
+        return scope == null && fixedScope == wanted;
+    }
+
     /** Returns the keyspace event that a changed value raises, unless the handler announces another event. */
     public String event() {
         return event;

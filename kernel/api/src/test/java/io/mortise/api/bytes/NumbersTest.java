@@ -2,6 +2,7 @@ package io.mortise.api.bytes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,5 +44,17 @@ class NumbersTest {
         assertThat(Numbers.writeDigits(-12, array, 1)).isEqualTo(4);
         assertThat(Bytes.wrap(array)).hasToString("9-129");
         assertThat(Numbers.parseOr(Bytes.wrap(array, 1, 3), 0)).isEqualTo(-12);
+    }
+
+    @Test
+    void theDigitsAreCountedRightAroundEveryPowerOfTenAndOfTwo() {
+        LongStream.concat(
+                        LongStream.iterate(1, power -> power * 10).limit(19),
+                        LongStream.range(0, 64).map(bits -> 1L << bits))
+                .flatMap(power -> LongStream.of(power - 1, power, power + 1))
+                .flatMap(number -> LongStream.of(number, -number))
+                .forEach(number -> assertThat(Numbers.digitCount(number))
+                        .as("%d", number)
+                        .isEqualTo(Long.toString(number).length()));
     }
 }

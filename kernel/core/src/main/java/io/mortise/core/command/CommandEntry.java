@@ -4,16 +4,23 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Scope;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A command in the table, with what the executor needs to know of it worked out once. */
 public final class CommandEntry {
+
+    /** The flags that ask for a check or a thread that other commands do without. */
+    private static final List<Flag> SPECIAL_FLAGS = List.of(Flag.LONG_RUNNING, Flag.DEBUGGING, Flag.LOADS_CODE);
 
     private final Command command;
     private final String name;
     private final @Nullable CommandIndex subcommands;
     private final int onlyKey;
     private final boolean mayWrite;
+    private final boolean routine;
+    private final int elementPosition;
 
     /** The entry of a command that has no subcommands. */
     public CommandEntry(Command command) {
@@ -29,6 +36,9 @@ public final class CommandEntry {
         this.name = name;
         this.subcommands = subcommands;
         this.onlyKey = onlyKeyOf(command);
+        this.elementPosition = onlyKey == 0 ? 0 : command.elementPosition();
+        this.routine =
+                command.hasFixedScope(Scope.KEYS) && SPECIAL_FLAGS.stream().noneMatch(command::has);
         this.mayWrite = command.has(Flag.WRITE)
                 || command.keySpecs().stream().anyMatch(spec -> spec.flags().contains(KeyFlag.READ_WRITE));
     }
@@ -45,6 +55,16 @@ public final class CommandEntry {
     /** Whether it is a write, or declares that it changes a key all the same, as a read that fills a cache does. */
     public boolean mayWrite() {
         return mayWrite;
+    }
+
+    /** Whether the command needs only the locks of its keys, and runs on the I/O thread. */
+    boolean isRoutine() {
+        return routine;
+    }
+
+    /** The position of the element that the command looks up in its only key, or 0. */
+    int elementPosition() {
+        return elementPosition;
     }
 
     CommandEntry under(String otherName) {

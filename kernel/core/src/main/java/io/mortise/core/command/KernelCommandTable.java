@@ -94,6 +94,12 @@ public final class KernelCommandTable implements CommandTable {
         return subcommands == null || request.count() < 2 ? entry : subcommands.find(request.bytes(1));
     }
 
+    /** The entry of that name, which may be that of a container of subcommands. */
+    @Nullable
+    CommandEntry findTopLevel(Bytes name) {
+        return entries.find(name);
+    }
+
     /** The error for a request that has no entry. */
     public CommandException unknown(Arguments request) {
         Bytes name = quote(request.bytes(0), QUOTE_LIMIT);

@@ -7,28 +7,28 @@ import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Scope;
 import io.mortise.api.keyspace.Key;
-import io.mortise.core.lock.PartitionLocks;
 import io.mortise.core.lock.ThreadLocks;
+import io.mortise.core.memory.JavaHeap;
 import io.mortise.core.store.HashSlot;
 import io.mortise.core.store.KeyHasher;
 import io.mortise.protocol.RequestReader;
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A request's arguments and, once it is resolved against a command table, its command and keys.
  *
- * <p>A client's request is a list of offsets into the bytes that were read, and the slot and hash of its one key are
- * plain numbers. {@link Bytes} and {@link Key} objects are made only when a handler asks for them, so the JIT compiler
- * can often do without them.
+ * <p>Arguments are offsets into arrays, and a key's slot and hash are plain numbers. {@link Bytes} and {@link Key}
+ * objects are made only when a handler asks for them, and each in only one place, so the JIT compiler can often do
+ * without them.
  */
 public final class Request implements Arguments {
 
-    private static final int[] NO_BOUNDS = {};
     private static final byte[] NO_BYTES = {};
+    private static final byte NOT_PREFETCHED = -1;
 
     /** About what an argument takes on the heap besides its bytes, when it is kept in a transaction. */
     private static final int ARGUMENT_OVERHEAD = 48;
@@ -36,10 +36,13 @@ public final class Request implements Arguments {
     /** The same for a request besides its arguments. */
     private static final int REQUEST_OVERHEAD = 64;
 
-    // The arguments are either in the array, with an offset and a length for each in the bounds, or in the list.
-    private final byte[] array;
+    /** An offset and a length for each argument. */
     private final int[] bounds;
-    private Bytes @Nullable [] list;
+
+    /** Holds all arguments, in order, unless each has its own among the {@link #arrays}. */
+    private final byte[] array;
+
+    private byte @Nullable [][] arrays;
 
     private @Nullable KernelCommandTable table;
     private @Nullable CommandEntry entry;
@@ -50,54 +53,76 @@ public final class Request implements Arguments {
     private short onlyKeySlot;
     private long onlyKeyHash;
 
-    /** For any other command with keys, the key at each position that has one. */
-    private @Nullable Key @Nullable [] keys;
+    /** The keys of any other command that has some. */
+    private @Nullable KeyPositions keys;
 
     private @Nullable Request next;
     private boolean wellFormed;
+    private boolean routine;
     private boolean startsElementRun;
-    private byte prefetchIndex;
+    private byte prefetchIndex = NOT_PREFETCHED;
 
-    /** A request as a {@link RequestReader} has parsed it. */
-    public Request(byte[] array, int[] bounds) {
+    private Request(byte[] array, int[] bounds, @Nullable KernelCommandTable table, @Nullable CommandEntry entry) {
         this.array = array;
         this.bounds = bounds;
-    }
-
-    private Request(Bytes[] list) {
-        this(NO_BYTES, NO_BOUNDS);
-        this.list = list;
+        this.table = table;
+        this.entry = entry;
     }
 
     /** A request with those arguments. Given what {@link #asList()} returned, it is that request, resolved already. */
     public static Request of(List<Bytes> arguments) {
-        return arguments instanceof ArgumentList view ? view.request : new Request(arguments.toArray(new Bytes[0]));
+        if (arguments instanceof ArgumentList view) {
+            return view.request;
+        }
+        Request request = new Request(NO_BYTES, new int[2 * arguments.size()], null, null);
+        request.arrays = new byte[arguments.size()][];
+        int position = 0;
+        for (Bytes argument : arguments) {
+            request.set(position++, argument);
+        }
+        return request;
     }
 
     /** A request without arguments, for a command that is in no table. */
     public static Request of(CommandEntry entry) {
-        Request request = new Request(new Bytes[] {Bytes.EMPTY});
-        request.entry = entry;
+        return new Request(NO_BYTES, new int[2], null, entry);
+    }
+
+    /**
+     * A request as a {@link RequestReader} has parsed it. It is resolved at once if that runs no code of a bundle. The
+     * command is looked up first, because a reference that the constructor stores needs no write barrier.
+     */
+    static Request parsed(byte[] array, int[] bounds, KernelCommandTable table, KeyHasher hasher) {
+        CommandEntry found = table.findTopLevel(Bytes.wrap(array, bounds[0], bounds[1]));
+        if (found == null || found.onlyKey() == 0 || found.subcommands() != null) {
+            return new Request(array, bounds, null, null);
+        }
+        Request request = new Request(array, bounds, table, found);
+        request.examine(found, hasher);
         return request;
     }
 
     @Override
     public int count() {
-        return list != null ? list.length : bounds.length / 2;
+        return bounds.length >> 1;
     }
 
     @Override
     public Bytes bytes(int position) {
-        return list != null ? list[position] : Bytes.wrap(array, bounds[2 * position], bounds[2 * position + 1]);
+        return Bytes.wrap(arrays == null ? array : arrays[position], bounds[2 * position], bounds[2 * position + 1]);
     }
 
     public List<Bytes> asList() {
         return new ArgumentList(this);
     }
 
+    /** Replaces an argument that is no key. */
     public void replace(int position, Bytes argument) {
-        list = asList().toArray(new Bytes[0]);
-        list[position] = argument.copy();
+        if (arrays == null) {
+            arrays = new byte[count()][];
+            Arrays.fill(arrays, array);
+        }
+        set(position, argument.copy());
     }
 
     /** The next request of the same connection. */
@@ -118,17 +143,17 @@ public final class Request implements Arguments {
         startsElementRun = true;
     }
 
+    public boolean isPrefetched() {
+        return prefetchIndex != NOT_PREFETCHED;
+    }
+
     /** Where the request's first key is in the window that was prefetched for it. */
     public int prefetchIndex() {
-        return prefetchIndex;
+        return Byte.toUnsignedInt(prefetchIndex);
     }
 
     public void setPrefetchIndex(int index) {
         prefetchIndex = (byte) index;
-    }
-
-    public boolean isResolved() {
-        return table != null;
     }
 
     /** The entry of a request that has been resolved and found well-formed. */
@@ -168,52 +193,61 @@ public final class Request implements Arguments {
         return onlyKeyHash;
     }
 
-    /** The key at the position, or null if the command declares none there. */
-    public @Nullable Key keyAt(int position) {
-        if (keys != null) {
-            return position < keys.length ? keys[position] : null;
-        }
-        return position == onlyKey && position != 0 ? new Key(bytes(position), onlyKeySlot, onlyKeyHash) : null;
+    /** Whether the command declares a key at the position. */
+    public boolean isKey(int position) {
+        return keys == null ? position == onlyKey && position != 0 : keys.contains(position);
+    }
+
+    /** The slot of the {@linkplain #isKey key} at the position. */
+    public int slotAt(int position) {
+        return keys == null ? onlyKeySlot : keys.slot(position);
+    }
+
+    /** The hash of the {@linkplain #isKey key} at the position. */
+    public long hashAt(int position) {
+        return keys == null ? onlyKeyHash : keys.hash(position);
     }
 
     public List<Key> keys() {
         if (keys == null) {
-            return onlyKey == 0 ? List.of() : List.of(requireNonNull(keyAt(onlyKey)));
+            return onlyKey == 0 ? List.of() : List.of(keyAt(onlyKey));
         }
-        return Arrays.stream(keys).filter(Objects::nonNull).toList();
+        List<Key> found = new ArrayList<>();
+        for (int position = 1; position < count(); position++) {
+            if (keys.contains(position)) {
+                found.add(keyAt(position));
+            }
+        }
+        return found;
     }
 
     /** The partitions of the keys, with one bit for each. */
     public long partitions() {
-        if (keys == null) {
-            return onlyKey == 0 ? 0 : 1L << (onlyKeySlot & (PartitionLocks.COUNT - 1));
+        if (onlyKey != 0) {
+            return ThreadLocks.partitionOf(onlyKeySlot);
         }
-        long partitions = 0;
-        for (Key key : keys) {
-            partitions |= key == null ? 0 : ThreadLocks.partitionOf(key);
-        }
-        return partitions;
+        return keys == null ? 0 : keys.partitions();
     }
 
     /** Whether the command declares an element that it looks up in its only key, and the request has it. */
     public boolean hasElement() {
-        return onlyKey != 0 && command().elementPosition() != 0 && command().elementPosition() < count();
+        return onlyKey != 0 && entry().elementPosition() != 0 && entry().elementPosition() < count();
     }
 
     /** The field or member of a request that {@linkplain #hasElement has one}. */
     public Bytes element() {
-        int position = command().elementPosition();
+        int position = entry().elementPosition();
         return bytes(position < 0 ? count() - 1 : position);
     }
 
     /** About how many bytes the arguments have. For a client's request it takes constant time. */
     public long size() {
-        if (list == null) {
+        if (arrays == null) {
             return (long) bounds[bounds.length - 2] + bounds[bounds.length - 1] - bounds[0];
         }
         long size = 0;
-        for (Bytes argument : list) {
-            size += argument.length();
+        for (int position = 0; position < arrays.length; position++) {
+            size += bounds[2 * position + 1];
         }
         return size;
     }
@@ -225,22 +259,16 @@ public final class Request implements Arguments {
 
     /** The request in arrays of its own, so that keeping it does not keep all that was read with it. */
     public Request copy() {
-        Bytes[] copies = new Bytes[count()];
-        Arrays.setAll(copies, position -> bytes(position).copy());
-        Request copy = new Request(copies);
+        Request copy = arrays == null
+                ? copyAsOneArray()
+                : of(asList().stream().map(Bytes::copy).toList());
         copy.table = table;
         copy.entry = entry;
         copy.wellFormed = wellFormed;
         copy.onlyKey = onlyKey;
         copy.onlyKeySlot = onlyKeySlot;
         copy.onlyKeyHash = onlyKeyHash;
-        if (keys != null) {
-            copy.keys = new Key[keys.length];
-            for (int position = 0; position < keys.length; position++) {
-                Key key = keys[position];
-                copy.keys[position] = key == null ? null : new Key(copies[position], key.slot(), key.hash());
-            }
-        }
+        copy.keys = keys;
         return copy;
     }
 
@@ -253,21 +281,29 @@ public final class Request implements Arguments {
         return wellFormed;
     }
 
+    /** Whether it is a small, well-formed request of a {@linkplain CommandEntry#isRoutine routine command} of the table. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isRoutineIn(KernelCommandTable current) {
+        return routine && table == current;
+    }
+
     private void lookUp(KernelCommandTable current, KeyHasher hasher) {
         CommandEntry found = current.find(this);
         entry = found;
-        if (table != null) {
-            onlyKey = 0;
-            keys = null;
-        }
-        wellFormed = found != null && found.command().accepts(count());
-        if (found != null && wellFormed) {
-            findKeys(found, hasher);
+        onlyKey = 0;
+        keys = null;
+        wellFormed = false;
+        routine = false;
+        if (found != null) {
+            examine(found, hasher);
         }
         table = current;
     }
 
-    private void findKeys(CommandEntry found, KeyHasher hasher) {
+    private void examine(CommandEntry found, KeyHasher hasher) {
+        if (!found.command().accepts(count())) {
+            return;
+        }
         if (found.onlyKey() > 0) {
             Bytes name = bytes(found.onlyKey());
             int slot = HashSlot.of(name);
@@ -275,10 +311,29 @@ public final class Request implements Arguments {
             onlyKeySlot = (short) slot;
             onlyKeyHash = hasher.hash(name, slot);
         } else if (!found.command().keySpecs().isEmpty()) {
-            @Nullable Key[] all = new Key[count()];
-            found.command().keyFinder().find(this, position -> all[position] = hasher.key(bytes(position)));
-            keys = all;
+            keys = new KeyPositions(this, found.command().keyFinder(), hasher);
         }
+        wellFormed = true;
+        routine = found.isRoutine() && arrays == null && (array.length < JavaHeap.LARGE || size() < JavaHeap.LARGE);
+    }
+
+    private Key keyAt(int position) {
+        return new Key(bytes(position), slotAt(position), hashAt(position));
+    }
+
+    private void set(int position, Bytes argument) {
+        requireNonNull(arrays)[position] = argument.array();
+        bounds[2 * position] = argument.offset();
+        bounds[2 * position + 1] = argument.length();
+    }
+
+    private Request copyAsOneArray() {
+        int start = bounds[0];
+        int[] moved = bounds.clone();
+        for (int index = 0; index < moved.length; index += 2) {
+            moved[index] -= start;
+        }
+        return new Request(Arrays.copyOfRange(array, start, start + (int) size()), moved, null, null);
     }
 
     private static final class ArgumentList extends AbstractList<Bytes> {

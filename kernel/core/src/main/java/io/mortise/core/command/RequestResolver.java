@@ -1,10 +1,9 @@
 package io.mortise.core.command;
 
-import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
-import io.mortise.api.keyspace.Key;
 import io.mortise.core.store.KeyHasher;
+import io.mortise.protocol.RequestReader;
 import java.util.List;
 
 /** Resolves requests against the command table that is being served. */
@@ -26,6 +25,16 @@ public final class RequestResolver {
         table = replacement;
     }
 
+    /** Makes a request of what a {@link RequestReader} has parsed. */
+    public Request newRequest(byte[] array, int[] bounds) {
+        return Request.parsed(array, bounds, table, hasher);
+    }
+
+    /** Whether the request is small, well-formed and resolved, and needs only the locks of its keys. */
+    public boolean isRoutine(Request request) {
+        return request.isRoutineIn(table);
+    }
+
     /** Resolves the request, and tells whether it names a command and fits that command's arity. */
     public boolean isWellFormed(Request request) {
         return request.resolve(table, hasher);
@@ -37,7 +46,7 @@ public final class RequestResolver {
         return command == null ? table.unknown(request) : CommandException.wrongArity(command);
     }
 
-    public Key key(Bytes name) {
-        return hasher.key(name);
+    public KeyHasher hasher() {
+        return hasher;
     }
 }

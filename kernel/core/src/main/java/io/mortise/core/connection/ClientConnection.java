@@ -101,7 +101,7 @@ final class ClientConnection implements RequestSink, RequestBatch.Member, Suspen
     public void offerKeys(KeyPrefetcher prefetcher) {
         try {
             Request first = canRun() ? queue.first() : null;
-            if (first != null && !first.isResolved()) {
+            if (first != null && !first.isPrefetched()) {
                 prefetcher.add(session, first);
             }
         } catch (RuntimeException | Error e) {

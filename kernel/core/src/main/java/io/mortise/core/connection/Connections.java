@@ -111,7 +111,8 @@ public final class Connections implements FrontEnd.IoThreads {
                     new ClientLimits(session, settings.clientSettings(), clientMemory, clock, counters, clientLimit);
             ClientOutput output = new ClientOutput(socket, session, limits, executor.out(), journal, heldReplies);
             RequestQueue queue = new RequestQueue(
-                    new RequestReader(settings::maxStringLength, clientLimit, heap::mayAllocateBuffer));
+                    new RequestReader(settings::maxStringLength, clientLimit, heap::mayAllocateBuffer),
+                    executor.resolver());
             ClientConnection connection =
                     new ClientConnection(socket, session, queue, output, limits, turns, batch, loop, open::remove);
             link.bind(output::send, connection::close);
@@ -126,6 +127,11 @@ public final class Connections implements FrontEnd.IoThreads {
                 connection.reject("ERR max number of clients reached");
             }
             return connection;
+        }
+
+        @Override
+        public void runReceived() {
+            batch.run();
         }
 
         List<ClientConnection> connections() {

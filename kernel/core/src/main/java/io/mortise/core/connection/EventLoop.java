@@ -28,6 +28,15 @@ final class EventLoop implements Executor {
         }
     }
 
+    /** Like {@link #execute}, but the sockets are polled first. A task that kept executing itself would starve them. */
+    void executeAfterReading(Runnable task) {
+        try {
+            Future<?> unused = thread.schedule(task, 0, TimeUnit.NANOSECONDS);
+        } catch (RejectedExecutionException e) {
+            execute(task);
+        }
+    }
+
     Future<?> schedule(Runnable task, long delay, TimeUnit unit) {
         return thread.schedule(task, delay, unit);
     }

@@ -17,6 +17,7 @@ final class RequestBatch {
     private final KeyPrefetcher prefetcher;
     private final Runnable task = this::run;
     private List<Member> members = new ArrayList<>();
+    private boolean running;
 
     RequestBatch(EventLoop loop, KeyPrefetcher prefetcher) {
         this.loop = loop;
@@ -26,14 +27,28 @@ final class RequestBatch {
     /** Gives the connection one turn in the next batch. */
     void add(Member connection) {
         members.add(connection);
-        if (members.size() == 1) {
+        if (members.size() == 1 && !running) {
             loop.execute(task);
         }
     }
 
-    private void run() {
+    /** Gives each connection that has been added its turn. */
+    void run() {
         List<Member> batch = members;
         members = new ArrayList<>(batch.size());
+        running = true;
+        try {
+            giveTurns(batch);
+        } finally {
+            running = false;
+            prefetcher.clear();
+            if (!members.isEmpty()) {
+                loop.executeAfterReading(task);
+            }
+        }
+    }
+
+    private void giveTurns(List<Member> batch) {
         for (int next = 0; next < batch.size(); ) {
             int end = next;
             while (end < batch.size() && !prefetcher.isFull()) {
@@ -44,7 +59,6 @@ final class RequestBatch {
                 batch.get(next++).takeTurn();
             }
         }
-        prefetcher.clear();
     }
 
     /** A connection in a batch. Its methods throw nothing, so one connection's failure does not reach the others. */

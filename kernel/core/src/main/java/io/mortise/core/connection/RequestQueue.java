@@ -3,6 +3,7 @@ package io.mortise.core.connection;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.core.command.Request;
+import io.mortise.core.command.RequestResolver;
 import io.mortise.core.execution.KeyPrefetcher;
 import io.mortise.protocol.ProtocolException;
 import io.mortise.protocol.RequestReader;
@@ -14,19 +15,27 @@ import org.jspecify.annotations.Nullable;
  */
 final class RequestQueue {
 
+    /** A read of this size is taken in two steps, so that a large argument in it gets a buffer of its size at once. */
+    private static final int LARGE_READ = 128 << 10;
+
+    private static final int HEADERS = 1 << 10;
+
     private final RequestReader reader;
+    private final RequestResolver resolver;
     private @Nullable Request head;
     private @Nullable Request tail;
     private int parsedCount;
     private @Nullable String error;
 
-    RequestQueue(RequestReader reader) {
+    RequestQueue(RequestReader reader, RequestResolver resolver) {
+        this.resolver = resolver;
         this.reader = reader;
     }
 
     void append(RequestReader.Source source, int length) {
         for (int rest = length; rest > 0 && error == null; ) {
-            rest -= reader.append(source, rest);
+            boolean mayStartLargeRequest = rest == length && length >= LARGE_READ && reader.isEmpty();
+            rest -= reader.append(source, mayStartLargeRequest ? HEADERS : rest);
             if (rest > 0) {
                 parseAhead();
             }
@@ -52,7 +61,7 @@ final class RequestQueue {
         try {
             for (int[] bounds;
                     error == null && parsedCount < KeyPrefetcher.WINDOW && (bounds = reader.next()) != null; ) {
-                Request request = new Request(reader.array(), bounds);
+                Request request = resolver.newRequest(reader.array(), bounds);
                 if (last == null) {
                     first = request;
                 } else {

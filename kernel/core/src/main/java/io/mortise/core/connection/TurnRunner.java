@@ -23,10 +23,11 @@ final class TurnRunner {
 
     private static final Logger LOG = LoggerFactory.getLogger(TurnRunner.class);
 
-    /** After this many requests, or bytes of replies, the thread's other connections have a turn. */
+    /** After this many requests, bytes of replies or nanoseconds, the thread's other connections have a turn. */
     private static final int REQUESTS_PER_TURN = 256;
 
     private static final int BYTES_PER_TURN = 256 << 10;
+    private static final long NANOS_PER_TURN = 1_000_000;
 
     private final CommandExecutor executor;
     private final SlowCommandExecutor slowThread;
@@ -53,9 +54,15 @@ final class TurnRunner {
         TurnEnd end = TurnEnd.DONE;
         try {
             executor.beginTurn(session);
+            long deadline = 0;
             for (int taken = 0; end == TurnEnd.DONE && taken < REQUESTS_PER_TURN; taken += KeyPrefetcher.WINDOW) {
                 Request first = hasTurn(executor, session) ? queue.first() : null;
                 if (first == null) {
+                    break;
+                }
+                if (taken == 0 && queue.unparsedBytes() > 0) { // Most turns have one window, and never read the clock.
+                    deadline = System.nanoTime() + NANOS_PER_TURN;
+                } else if (taken > 0 && System.nanoTime() - deadline > 0) {
                     break;
                 }
                 end = runParsed(session, queue, first, ticket, resumption);
@@ -118,11 +125,13 @@ final class TurnRunner {
         TurnEnd end = TurnEnd.DONE;
         Request request = first;
         while (request != null && hasTurn(executor, session)) {
-            if (!request.isResolved()) {
+            if (!request.isPrefetched()) {
                 executor.prefetcher().add(session, request);
                 executor.prefetcher().prefetch();
             }
-            end = lockAndExecute(session, request, ticket, resumption);
+            end = executor.tryLockRoutine(session, request, ticket)
+                    ? execute(session, request, true, resumption)
+                    : lockAndExecute(session, request, ticket, resumption);
             if (end != TurnEnd.DONE) {
                 break;
             }
@@ -134,7 +143,8 @@ final class TurnRunner {
 
     private TurnEnd lockAndExecute(ClientSession session, Request request, Ticket ticket, Resumption resumption) {
         // Beside a busy command the request is refused, unless its own command needs no locks.
-        TurnEnd besideBusy = busy.isActive() ? busy.callIfActive(() -> execute(session, request, resumption)) : null;
+        TurnEnd besideBusy =
+                busy.isActive() ? busy.callIfActive(() -> execute(session, request, false, resumption)) : null;
         if (besideBusy != null) {
             return besideBusy;
         }
@@ -145,11 +155,11 @@ final class TurnRunner {
         if (outcome != LockOutcome.HELD) {
             return outcome == LockOutcome.AWAIT_WAKE ? TurnEnd.AWAITS_GATE : TurnEnd.RETRY_SOON;
         }
-        return execute(session, request, resumption);
+        return execute(session, request, false, resumption);
     }
 
-    private TurnEnd execute(ClientSession session, Request request, Resumption resumption) {
-        return executor.execute(session, request, resumption) ? TurnEnd.DONE : TurnEnd.SUSPENDED;
+    private TurnEnd execute(ClientSession session, Request request, boolean routine, Resumption resumption) {
+        return executor.execute(session, request, routine, resumption) ? TurnEnd.DONE : TurnEnd.SUSPENDED;
     }
 
     private SlowTurn runSlowly(
@@ -167,7 +177,7 @@ final class TurnRunner {
                     break;
                 }
                 slow.beginTurn(session);
-                suspended = !slow.execute(session, request, resumption);
+                suspended = !slow.execute(session, request, false, resumption);
                 replied += suspended ? 0 : 1;
             }
         } catch (RuntimeException | Error e) {

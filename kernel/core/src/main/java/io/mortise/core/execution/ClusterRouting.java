@@ -3,7 +3,6 @@ package io.mortise.core.execution;
 import io.mortise.api.Subscription;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.KeySpec;
-import io.mortise.api.keyspace.Key;
 import io.mortise.core.bundle.FailureLog;
 import io.mortise.core.bundle.Owners;
 import io.mortise.core.bundle.SingleHook;
@@ -113,8 +112,7 @@ public final class ClusterRouting implements Routing {
         }
         int slot = NO_SLOT;
         for (int position = 1; request.hasKeys() && position < request.count(); position++) {
-            Key key = request.keyAt(position);
-            slot = key == null ? slot : join(slot, key.slot());
+            slot = request.isKey(position) ? join(slot, request.slotAt(position)) : slot;
         }
         return slot == NO_SLOT && request.command().has(Flag.PUBSUB) ? slotOfChannels(request) : slot;
     }

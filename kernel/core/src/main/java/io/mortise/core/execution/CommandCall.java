@@ -11,6 +11,7 @@ import io.mortise.api.command.Scope;
 import io.mortise.api.command.Wait;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
+import io.mortise.core.command.CommandEntry;
 import io.mortise.core.command.Request;
 import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.KeyspaceAccess;
@@ -46,7 +47,7 @@ final class CommandCall implements SystemCall {
 
     private final HandlerRunner runner;
     private final ClientSession session;
-    private final Command command;
+
     private final boolean canBlock;
 
     /** The protocol in which another command wants the reply, or null if the reply is the client's. */
@@ -56,21 +57,32 @@ final class CommandCall implements SystemCall {
     private boolean repliesDropped;
     private boolean declaredBusy;
 
-    CommandCall(
+    private CommandCall(
             HandlerRunner runner,
             ClientSession session,
             Request request,
+            KeyspaceAccess access,
             boolean canBlock,
             @Nullable Protocol capturedAs) {
         this.runner = runner;
         this.session = session;
         this.request = request;
-        this.command = request.command();
+        this.access = access;
         this.canBlock = canBlock;
         this.capturedAs = capturedAs;
         this.replyStart = runner.out.size();
-        this.access =
-                runner.keyspace.newAccess(session, command, request.entry().mayWrite());
+    }
+
+    /** Everything is worked out before the call is allocated, so that storing it there needs no write barrier. */
+    static CommandCall of(
+            HandlerRunner runner,
+            ClientSession session,
+            Request request,
+            boolean canBlock,
+            @Nullable Protocol capturedAs) {
+        CommandEntry entry = request.entry();
+        KeyspaceAccess access = runner.keyspace.newAccess(session, entry.command(), entry.mayWrite());
+        return new CommandCall(runner, session, request, access, canBlock, capturedAs);
     }
 
     @Override
@@ -85,7 +97,7 @@ final class CommandCall implements SystemCall {
 
     @Override
     public Command command() {
-        return command;
+        return access.command();
     }
 
     @Override
@@ -131,8 +143,12 @@ final class CommandCall implements SystemCall {
 
     @Override
     public Key key(int position) {
-        Key declared = request.keyAt(position);
-        return declared != null ? declared : key(request.bytes(position));
+        boolean declared = request.isKey(position);
+        int slot = declared ? request.slotAt(position) : key(bytes(position)).slot();
+        long hash =
+                declared ? request.hashAt(position) : runner.resolver.hasher().hash(bytes(position), slot);
+        Bytes name = bytes(position);
+        return new Key(name, slot, hash);
     }
 
     @Override
@@ -140,7 +156,7 @@ final class CommandCall implements SystemCall {
         if (request.scope() != Scope.SERVER) {
             throw access.misuse("touched a key that it does not declare");
         }
-        return runner.resolver.key(name.copy());
+        return runner.resolver.hasher().key(name.copy());
     }
 
     @Override
@@ -286,6 +302,9 @@ final class CommandCall implements SystemCall {
 
     @Override
     public void replaceArgument(int position, Bytes argument) {
+        if (request.isKey(position)) {
+            throw access.misuse("replaced one of its keys");
+        }
         request.replace(position, argument);
     }
 

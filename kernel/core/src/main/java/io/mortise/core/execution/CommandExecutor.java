@@ -5,6 +5,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Handler;
 import io.mortise.core.command.Request;
+import io.mortise.core.command.RequestResolver;
 import io.mortise.core.journal.JournalBuffer;
 import io.mortise.core.keyspace.AtomicUnit;
 import io.mortise.core.keyspace.ReadyKeys;
@@ -89,15 +90,35 @@ public final class CommandExecutor implements AutoCloseable {
         return prefetcher;
     }
 
+    public RequestResolver resolver() {
+        return handlers.resolver;
+    }
+
     public ThreadCounters counters() {
         return unit.counters();
     }
 
     /** Requests of the session are about to run back to back. This is the moment to read a clock, once for them all. */
     public void beginTurn(ClientSession session) {
+        unit.beginTurn();
         session.markActive();
         checks.beginTurn();
         observers.batchStarting(session);
+    }
+
+    /**
+     * Takes the locks of a {@linkplain RequestChecks#isRoutine routine} request, if they are free. Otherwise the request
+     * needs {@link #placementOf} and {@link #lock}, which deal with every case.
+     */
+    public boolean tryLockRoutine(ClientSession session, Request request, Ticket ticket) {
+        boolean locked = locks.tryShare(ticket)
+                && checks.isRoutine(session, request)
+                && postponements.isEmpty()
+                && lockPlanner.tryLockRoutine(session, request);
+        if (locked) {
+            ticket.noteSuccess();
+        }
+        return locked;
     }
 
     /** Which kind of thread is to run a request that has been resolved. */
@@ -113,12 +134,15 @@ public final class CommandExecutor implements AutoCloseable {
     /**
      * Runs a client's request whose locks are held, commits it, and unlocks its keys.
      *
+     * @param routine whether {@link #tryLockRoutine} has taken the locks
      * @param resumption is told when a request that has not replied can go on
      * @return whether the request has replied
      */
-    public boolean execute(ClientSession session, Request request, Resumption resumption) {
+    public boolean execute(ClientSession session, Request request, boolean routine, Resumption resumption) {
         try {
-            Suspension suspension = makeRoom(session, request) ? dispatch(session, request) : DelayedRetry.BEFORE_RUN;
+            Suspension suspension = routine || makeRoom(session, request)
+                    ? dispatch(session, request, routine)
+                    : DelayedRetry.BEFORE_RUN;
             if (suspension != null) {
                 suspension.start(resumption);
                 session.suspend(suspension);
@@ -141,24 +165,16 @@ public final class CommandExecutor implements AutoCloseable {
 
     /** Refuses, queues or runs a request whose locks are held. Returns what holds it up, or null if it has replied. */
     @Nullable
-    Suspension dispatch(ClientSession session, Request request) {
+    Suspension dispatch(ClientSession session, Request request, boolean routine) {
         prefetcher.beforeRequest(session, request);
         session.mailbox().drainTo(out);
         int start = out.size();
-        out.use(session.protocol());
         session.beginRequest();
-        CommandException refusal = checks.refusal(session, request, false);
-        if (refusal != null) {
-            refuse(session, request, refusal);
-        } else {
-            Suspension suspension = postponements.check(session, request);
-            suspension = suspension != null ? suspension : queueOrRun(session, request);
-            if (suspension != null) {
-                return suspension;
-            }
+        Suspension suspension = routine ? checkRoutineAndRun(session, request) : checkAndRun(session, request);
+        if (suspension == null) {
+            session.endRequest(out, start);
         }
-        session.endRequest(out, start);
-        return null;
+        return suspension;
     }
 
     /** Runs a handler that is no command's own; see {@link Worker#apply}. */
@@ -203,15 +219,30 @@ public final class CommandExecutor implements AutoCloseable {
         return !oomChecks.mustWait(session, request);
     }
 
-    private void refuse(ClientSession session, Request request, CommandException refusal) {
+    private @Nullable Suspension checkRoutineAndRun(ClientSession session, Request request) {
+        String error = checks.bundlesRefusal(session, request, false);
+        return error == null ? handlers.run(session, request) : refuse(session, request, new CommandException(error));
+    }
+
+    private @Nullable Suspension checkAndRun(ClientSession session, Request request) {
+        CommandException refusal = checks.refusal(session, request, false);
+        if (refusal != null) {
+            return refuse(session, request, refusal);
+        }
+        Suspension postponed = postponements.check(session, request);
+        return postponed != null ? postponed : queueOrRun(session, request);
+    }
+
+    private @Nullable Suspension refuse(ClientSession session, Request request, CommandException refusal) {
         Bytes error = session.transaction().refused(request, refusal);
         observers.refused(session, request.commandIfKnown(), error);
         out.error(error);
+        return null;
     }
 
     private @Nullable Suspension queueOrRun(ClientSession session, Request request) {
         if (!session.queues(request.command())) {
-            session.setLastCommand(request.command());
+
             return handlers.run(session, request);
         }
         CommandException tooLarge = session.transaction().add(request);

@@ -74,13 +74,15 @@ final class HandlerRunner {
     /** Runs a session's own request. Returns what holds it up, or null if it has replied. */
     @Nullable
     Suspension run(ClientSession session, Request request) {
-        boolean again = session.hasBlocked() || session.suspension() == DelayedRetry.AFTER_RUN;
-        return run(new CommandCall(this, session, request, !session.isWorker(), null), again);
+        session.setLastCommand(request.command());
+        Suspension earlier = session.suspension();
+        boolean again = earlier != null && (session.hasBlocked() || earlier == DelayedRetry.AFTER_RUN);
+        return run(CommandCall.of(this, session, request, !session.isWorker(), null), again);
     }
 
     /** Runs a handler that is not the request's own. What it throws is thrown on. */
     void apply(ClientSession session, Request request, Handler handler) {
-        CommandCall call = new CommandCall(this, session, request, false, null);
+        CommandCall call = CommandCall.of(this, session, request, false, null);
         try {
             handler.handle(call);
         } finally {
@@ -114,7 +116,7 @@ final class HandlerRunner {
             throw outer.access.misuse("called '" + command.name() + "', but its scope is not the server");
         }
         endChanges(outer);
-        run(new CommandCall(this, outer.session(), request, false, capturedAs), false);
+        run(CommandCall.of(this, outer.session(), request, false, capturedAs), false);
         outer.access.refresh();
     }
 
@@ -172,6 +174,9 @@ final class HandlerRunner {
         }
         Bytes error = errorFor(call, cause);
         call.setSuspension(null);
+        if (call.canBlock() && call.session().suspension() == null) {
+            call.session().forgetWait();
+        }
         out.rewind(call.replyStart);
         out.errorOrTooLarge(error);
     }

@@ -78,7 +78,7 @@ final class KernelWorker implements Worker {
         }
         exclusively(() -> {
             for (Request request : pipeline) {
-                if (!request.isResolved()) {
+                if (!request.isPrefetched()) {
                     executor.beginTurn(session);
                     executor.prefetcher().add(session, request);
                     executor.prefetcher().prefetch();
@@ -93,7 +93,10 @@ final class KernelWorker implements Worker {
 
     @Override
     public void apply(Handler handler) {
-        exclusively(() -> step(() -> executor.apply(session, Request.of(ANONYMOUS), handler)));
+        exclusively(() -> {
+            executor.beginTurn(session);
+            step(() -> executor.apply(session, Request.of(ANONYMOUS), handler));
+        });
     }
 
     @Override
@@ -145,7 +148,7 @@ final class KernelWorker implements Worker {
     }
 
     private void dispatch(Request request) {
-        step(() -> executor.dispatch(session, request));
+        step(() -> executor.dispatch(session, request, false));
     }
 
     private void step(Runnable action) {

@@ -6,10 +6,10 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.core.bundle.FailureLog;
 import io.mortise.core.command.Request;
 import io.mortise.core.command.RequestResolver;
-import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.Databases;
 import io.mortise.core.keyspace.KeyLookup;
 import io.mortise.core.session.ClientSession;
+import io.mortise.core.store.LockedStore;
 import io.mortise.core.store.PrefetchWindow;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +95,7 @@ public final class KeyPrefetcher {
         if (!first.hasElement()) {
             return;
         }
-        Database selected = databases.get(session.database());
+        LockedStore selected = databases.get(session.database()).store();
         Key key = first.keys().get(0);
         Entry entry = lookup.isLocked(selected, key) ? lookup.findStored(selected, key) : null;
         if (entry != null) {
@@ -116,9 +116,8 @@ public final class KeyPrefetcher {
 
     private void collectKeys(Request request) {
         for (int position = 1; position < request.count() && hasRoom(); position++) {
-            Key key = request.keyAt(position);
-            if (key != null) {
-                window.add(key.slot(), key.hash());
+            if (request.isKey(position)) {
+                window.add(request.slotAt(position), request.hashAt(position));
             }
         }
     }

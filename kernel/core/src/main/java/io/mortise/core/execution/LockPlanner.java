@@ -14,6 +14,7 @@ import io.mortise.core.lock.PartitionLocks;
 import io.mortise.core.lock.ThreadLocks;
 import io.mortise.core.session.ClientSession;
 import io.mortise.core.session.QueuedTransaction;
+import io.mortise.core.store.LockedStore;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,20 @@ final class LockPlanner {
             }
         }
         return locks.takeGate(ticket);
+    }
+
+    /** Locks the keys of a routine request for a thread that shares the gate, unless there is more to think of. */
+    boolean tryLockRoutine(ClientSession session, Request request) {
+        Database database = databases.get(session.database());
+        LockedStore store = database.store();
+        if (store.waitsForDisk() || !locks.tryLockNow(store.locks(), request.partitions())) {
+            return false;
+        }
+        if (wakesMultiPartitionWaiter(database, request)) {
+            locks.unlock();
+            return false;
+        }
+        return true;
     }
 
     /** Whether the locks that this thread holds for another command are enough for a well-formed request too. */
@@ -155,11 +170,12 @@ final class LockPlanner {
 
     /** Whether the request may have to serve a blocked client whose keys it has not locked. */
     private static boolean wakesMultiPartitionWaiter(Database database, Request request) {
-        if (!request.hasKeys()
-                || !request.entry().mayWrite()
-                || database.waitQueues().isEmpty()) {
-            return false;
-        }
+        return request.entry().mayWrite()
+                && !database.waitQueues().isEmpty()
+                && hasMultiPartitionWaiter(database, request);
+    }
+
+    private static boolean hasMultiPartitionWaiter(Database database, Request request) {
         for (Key key : request.keys()) {
             WaitQueue queue = database.waitQueues().of(key);
             if (queue != null && queue.hasMultiPartitionWaiter()) {

@@ -11,7 +11,6 @@ import io.mortise.core.command.Request;
 import io.mortise.core.session.ClientSession;
 import io.mortise.core.session.Suspension;
 import io.mortise.core.session.Suspension.Resumption;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Postponements {
 
     private final FailureLog failures = new FailureLog(Postponements.class);
-    private final List<BiPredicate<Command, Arguments>> rules = new CopyOnWriteArrayList<>();
+    private final CopyOnWriteArrayList<BiPredicate<Command, Arguments>> rules = new CopyOnWriteArrayList<>();
     private final Set<Postponed> waiting = ConcurrentHashMap.newKeySet();
 
     public Subscription add(BiPredicate<Command, Arguments> rule) {
@@ -32,6 +31,10 @@ public final class Postponements {
             rules.remove(rule);
             waiting.forEach(Postponed::retry);
         };
+    }
+
+    boolean isEmpty() {
+        return rules.isEmpty();
     }
 
     /** What holds a well-formed request up, or null if it may go on. */

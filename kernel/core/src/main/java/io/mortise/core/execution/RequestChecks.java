@@ -50,7 +50,26 @@ final class RequestChecks {
     }
 
     /**
-     * Why the session cannot run its request now, or null. A check that is switched off costs one load.
+     * Whether a request is <em>routine</em>: nothing in it, in its session or in the server's state concerns any of the
+     * kernel's own checks. Nearly all requests are. The thread shares the gate.
+     */
+    boolean isRoutine(ClientSession session, Request request) {
+        return resolver.isRoutine(request)
+                && !session.transaction().isOpen()
+                && !session.isSubscriber()
+                && !busy.isActive()
+                && !oomChecks.isTight();
+    }
+
+    /** The error of the router or of a guard, or null. Only these can refuse a routine request. */
+    @Nullable
+    String bundlesRefusal(ClientSession session, Request request, boolean trial) {
+        String error = routing == null ? null : redirection(routing, session, request, null);
+        return error != null || guards.isEmpty() ? error : guardsRefusal(session, request, trial);
+    }
+
+    /**
+     * Why the session cannot run its request now, or null.
      *
      * @param trial whether the answer is only wanted, so that a refusal is not logged or counted
      */
@@ -61,11 +80,8 @@ final class RequestChecks {
         }
         Command command = request.command();
         String error = session.isWorker() ? null : busy.refusal(command);
-        if (error == null && routing != null) {
-            error = redirection(routing, session, request, null);
-        }
-        if (error == null && !guards.isEmpty()) {
-            error = guardsRefusal(session, request, trial);
+        if (error == null) {
+            error = bundlesRefusal(session, request, trial);
         }
         if (error == null) {
             error = CommandAccess.refusal(settings, command, session);

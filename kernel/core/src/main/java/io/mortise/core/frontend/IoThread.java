@@ -6,6 +6,12 @@ public interface IoThread {
     /** The stack that a thread needs to run commands, as Lua's C code recurses on it. Only the used part takes memory. */
     long STACK_BYTES = 16 << 20;
 
+    /**
+     * Runs the requests that have been received now, without waiting for the other sockets that are ready. It must not be
+     * called from within the kernel.
+     */
+    void runReceived();
+
     /** Begins a session on the socket. */
     RequestSink connect(ClientSocket socket);
 }

@@ -4,6 +4,7 @@ import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.session.Session;
+import io.mortise.api.value.Expiry;
 import io.mortise.core.journal.JournalBuffer;
 import io.mortise.core.lock.ThreadLocks;
 import io.mortise.core.statistics.ThreadCounters;
@@ -25,6 +26,9 @@ public final class AtomicUnit {
     private static final long ACTION_OVERHEAD = 128;
     private static final long TIME_NOT_READ = Long.MIN_VALUE;
 
+    /** A time this far ahead of the coarse clock has not passed, even if a turn has been running for a while. */
+    private static final long FAR_AHEAD_MILLIS = 1000;
+
     private final JournalBuffer journal;
     private final KeyListeners listeners;
     private final ServerClock clock;
@@ -37,6 +41,9 @@ public final class AtomicUnit {
     private long actionBytes;
     private long now = TIME_NOT_READ;
     private long nowMicros = TIME_NOT_READ;
+
+    /** The earliest time that the unit has taken for not passed without reading the clock. */
+    private long latestNow = Long.MAX_VALUE;
 
     /** The purpose of a client's commands is {@link Worker.Purpose#NEW_WRITES}. */
     public AtomicUnit(
@@ -54,10 +61,15 @@ public final class AtomicUnit {
         this.purpose = purpose;
     }
 
+    /** Units are about to run back to back. */
+    public void beginTurn() {
+        clock.tick();
+    }
+
     /** The time. It is read when the unit first needs it, and then stands still. */
     public long now() {
         if (now == TIME_NOT_READ) {
-            now = clock.now();
+            now = Math.min(clock.now(), latestNow);
         }
         return now;
     }
@@ -74,6 +86,18 @@ public final class AtomicUnit {
     /** The time by which expiry is judged. For repeated writes nothing has expired. */
     public long expiryTime() {
         return isRepeat() ? Long.MIN_VALUE : now();
+    }
+
+    /** Whether an expiry time has passed. Most lie far ahead, and are judged without reading the clock. */
+    boolean hasPassed(long time) {
+        if (time == Expiry.NEVER) {
+            return false;
+        }
+        if (now == TIME_NOT_READ && time - FAR_AHEAD_MILLIS > clock.coarseNow()) {
+            latestNow = Math.min(latestNow, time);
+            return false;
+        }
+        return Expiry.hasPassed(time, expiryTime());
     }
 
     /** Whether the writes have been made before, here or on a primary, so that they must not be judged again. */
@@ -128,6 +152,7 @@ public final class AtomicUnit {
     public void afterCommit() {
         now = TIME_NOT_READ;
         nowMicros = TIME_NOT_READ;
+        latestNow = Long.MAX_VALUE;
         if (actionBytes != 0) {
             runActions();
         }

@@ -7,7 +7,6 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.core.memory.MemoryBudget;
 import io.mortise.core.memory.UsageTracker;
 import io.mortise.core.store.KeyHasher;
-import io.mortise.core.store.LockedStore;
 import io.mortise.spi.memory.EvictionContext;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -45,10 +44,7 @@ public final class Evictor implements EvictionContext {
 
     @Override
     public long bytesOnHeap() {
-        return databases.stores().stream()
-                .filter(store -> store.wasEverFilled() && store.isOnHeap())
-                .mapToLong(LockedStore::bytesUsed)
-                .sum();
+        return budget.bytesOnHeap();
     }
 
     @Override

@@ -108,7 +108,8 @@ public final class KernelKeyspace implements Keyspace {
 
     @Override
     public StringValue string(Key key) {
-        return new TrackedString(open(key), access.memory);
+        OpenKey open = open(key);
+        return new TrackedString(open, access.memory);
     }
 
     @Override
@@ -126,28 +127,33 @@ public final class KernelKeyspace implements Keyspace {
 
     @Override
     public HashValue hash(Key key) {
-        HashValue hash = new TrackedHash(open(key));
+        OpenKey open = open(key);
+        HashValue hash = new TrackedHash(open);
         return access.hidesExpired() ? LiveFields.of(hash, access.unit.expiryTime()) : hash;
     }
 
     @Override
     public ListValue list(Key key) {
-        return new TrackedList(open(key));
+        OpenKey open = open(key);
+        return new TrackedList(open);
     }
 
     @Override
     public SetValue members(Key key) {
-        return new TrackedSet(open(key));
+        OpenKey open = open(key);
+        return new TrackedSet(open);
     }
 
     @Override
     public SortedSetValue sortedSet(Key key) {
-        return new TrackedSortedSet(open(key));
+        OpenKey open = open(key);
+        return new TrackedSortedSet(open);
     }
 
     @Override
     public StreamValue stream(Key key) {
-        return new TrackedStream(open(key));
+        OpenKey open = open(key);
+        return new TrackedStream(open);
     }
 
     @Override
@@ -291,9 +297,9 @@ public final class KernelKeyspace implements Keyspace {
     }
 
     private Bytes wholeString(Entry entry) {
-        StringValue string = (StringValue) entry.value();
-        LockedStore store = database.store();
-        return store.isOnHeap() ? string.bytes() : access.memory.copyToHeap(string.size(), string::bytes);
+        return database.store().isOnHeap()
+                ? entry.string()
+                : access.memory.copyToHeap(entry.value().size(), entry::string);
     }
 
     private OpenKey open(Key key) {

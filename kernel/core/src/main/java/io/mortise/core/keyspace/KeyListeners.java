@@ -3,7 +3,6 @@ package io.mortise.core.keyspace;
 import io.mortise.api.Subscription;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.core.bundle.FailureLog;
-import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
@@ -11,7 +10,7 @@ import java.util.function.Consumer;
 public final class KeyListeners {
 
     private final FailureLog failures = new FailureLog(KeyListeners.class);
-    private final List<KeyListener> listeners = new CopyOnWriteArrayList<>();
+    private final CopyOnWriteArrayList<KeyListener> listeners = new CopyOnWriteArrayList<>();
 
     public Subscription add(KeyListener listener) {
         listeners.add(listener);

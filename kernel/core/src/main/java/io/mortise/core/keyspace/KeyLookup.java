@@ -37,13 +37,12 @@ public final class KeyLookup {
         return window;
     }
 
-    public boolean isLocked(Database database, Key key) {
-        return locks.holds(database.store().locks(), key.partition(PartitionLocks.COUNT));
+    public boolean isLocked(LockedStore store, Key key) {
+        return locks.holds(store.locks(), key.partition(PartitionLocks.COUNT));
     }
 
     /** The entry of a locked key, whether or not it has expired. */
-    public @Nullable Entry findStored(Database database, Key key) {
-        LockedStore store = database.store();
+    public @Nullable Entry findStored(LockedStore store, Key key) {
         Entry entry = window.find(store.store(), key);
         return entry != null ? entry : store.partitionOf(key).find(key);
     }

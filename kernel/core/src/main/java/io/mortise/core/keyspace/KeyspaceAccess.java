@@ -9,6 +9,7 @@ import io.mortise.api.engine.Entry;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.core.memory.MemoryMeter;
+import io.mortise.core.store.LockedStore;
 import io.mortise.spi.session.SystemSession;
 import io.mortise.spi.statistics.Counter;
 import java.util.HashMap;
@@ -56,6 +57,10 @@ public final class KeyspaceAccess {
         this.session = session;
         this.command = command;
         this.mayWrite = mayWrite;
+    }
+
+    public Command command() {
+        return command;
     }
 
     /** Refuses the command's first write if the check gives an error then. Workers need this; clients have guards. */
@@ -206,7 +211,8 @@ public final class KeyspaceAccess {
     OpenKey open(Database database, Key key) {
         OpenKey open = opened(database, key);
         if (open == null) {
-            open = new OpenKey(this, database, key, use(database, key));
+            Entry entry = use(database, key);
+            open = new OpenKey(this, database, key, entry);
             if (mayWrite) {
                 remember(open);
             }
@@ -215,13 +221,16 @@ public final class KeyspaceAccess {
     }
 
     private @Nullable Entry find(Database database, Key key) {
-        if (!lookup.isLocked(database, key)) {
+        LockedStore store = database.store();
+        if (!lookup.isLocked(store, key)) {
             throw misuse("touched a key that it does not declare");
         }
-        Entry entry = lookup.findStored(database, key);
-        if (entry == null) {
-            return null;
-        }
+        Entry entry = lookup.findStored(store, key);
+        return entry != null && unit.hasPassed(entry.deadline()) ? withoutExpired(database, key, entry) : entry;
+    }
+
+    /** What the command may see of an entry that has expired, or that has an expired field. */
+    private @Nullable Entry withoutExpired(Database database, Key key, Entry entry) {
         if (!hidesExpired()) {
             return lookup.removeExpired(database, key, entry);
         }

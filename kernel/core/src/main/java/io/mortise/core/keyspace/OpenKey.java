@@ -53,7 +53,8 @@ final class OpenKey {
         this.access = access;
         this.database = database;
         this.key = key;
-        load(entry);
+        this.entry = entry;
+        this.existed = entry != null;
     }
 
     void load(@Nullable Entry found) {

@@ -10,7 +10,6 @@ import io.mortise.core.lock.PartitionLocks;
 import io.mortise.core.lock.ThreadLocks;
 import io.mortise.core.store.LockedStore;
 import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReadyKeys {
 
     private final ThreadLocks locks;
-    private final Set<ReadyKey> ready = new LinkedHashSet<>();
+    private final LinkedHashSet<ReadyKey> ready = new LinkedHashSet<>();
     private boolean serving;
 
     public ReadyKeys(ThreadLocks locks) {

@@ -29,7 +29,11 @@ public final class ServerClock {
     }
 
     public long tick() {
-        coarseNow = source.millis();
-        return coarseNow;
+        long now = source.millis();
+        if (coarseNow
+                != now) { // Every I/O thread ticks, and a needless write would take the cache line from the others.
+            coarseNow = now;
+        }
+        return now;
     }
 }

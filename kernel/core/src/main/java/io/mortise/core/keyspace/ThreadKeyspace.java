@@ -55,7 +55,7 @@ public final class ThreadKeyspace {
     /** Whether the key is locked and does not exist, as far as the session's command can see. */
     public boolean isLockedAndAbsent(SystemSession session, Command command, Key key) {
         Database database = database(session);
-        return lookup.isLocked(database, key)
+        return lookup.isLocked(database.store(), key)
                 && newAccess(session, command, false).peek(database, key) == null;
     }
 

@@ -209,7 +209,7 @@ public final class Gate {
             lastHolder = holder;
         }
 
-        void noteSuccess() {
+        public void noteSuccess() {
             lostRaces = 0;
         }
     }

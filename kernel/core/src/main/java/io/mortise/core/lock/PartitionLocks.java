@@ -1,6 +1,7 @@
 package io.mortise.core.lock;
 
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /**
  * One store's locks. Each is a counter on a cache line of its own, which is odd while the lock is held. So a waiter can
@@ -11,12 +12,13 @@ public final class PartitionLocks {
     /** The number of locks, and of partitions: few enough that their cache lines stay in a core's nearest caches. */
     public static final int COUNT = Long.SIZE;
 
-    private static final int INTS_PER_CACHE_LINE = 16;
+    private static final int CACHE_LINE = 64;
 
     /** The memory that one store's locks take. */
-    public static final int BYTES = COUNT * INTS_PER_CACHE_LINE * Integer.BYTES;
+    public static final int BYTES = COUNT * CACHE_LINE;
 
-    private final AtomicIntegerArray counters = new AtomicIntegerArray(COUNT * INTS_PER_CACHE_LINE);
+    private final PaddedCounter[] counters =
+            Stream.generate(PaddedCounter::new).limit(COUNT).toArray(PaddedCounter[]::new);
 
     /** Takes the lock, unless it stays held for longer than a brief spin. The caller shares the gate or has it whole. */
     public boolean tryLock(int partition) {
@@ -24,18 +26,23 @@ public final class PartitionLocks {
     }
 
     public void unlock(int partition) {
-        int index = partition * INTS_PER_CACHE_LINE;
-        counters.setRelease(index, counters.getPlain(index) + 1);
+        PaddedCounter counter = counters[partition];
+        counter.setRelease(counter.getPlain() + 1);
     }
 
     /** A number that stays the same for as long as one holder keeps the partition. */
     long holder(int partition) {
-        return (long) counters.get(partition * INTS_PER_CACHE_LINE) * COUNT + partition;
+        return (long) counters[partition].get() * COUNT + partition;
     }
 
-    private boolean tryLockNow(int partition) {
-        int index = partition * INTS_PER_CACHE_LINE;
-        int counter = counters.get(index);
-        return (counter & 1) == 0 && counters.compareAndSet(index, counter, counter + 1);
+    boolean tryLockNow(int partition) {
+        PaddedCounter counter = counters[partition];
+        int seen = counter.get();
+        return (seen & 1) == 0 && counter.compareAndSet(seen, seen + 1);
+    }
+
+    @SuppressWarnings({"unused", "serial"})
+    private static final class PaddedCounter extends AtomicInteger {
+        private long pad1, pad2, pad3, pad4, pad5, pad6;
     }
 }

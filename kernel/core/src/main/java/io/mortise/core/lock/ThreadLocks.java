@@ -33,7 +33,17 @@ public final class ThreadLocks implements AutoCloseable {
 
     /** The set that holds only the key's partition. */
     public static long partitionOf(Key key) {
-        return 1L << key.partition(PartitionLocks.COUNT);
+        return partitionOf(key.slot());
+    }
+
+    /** The set that holds only the slot's partition. */
+    public static long partitionOf(int slot) {
+        return 1L << (slot & (PartitionLocks.COUNT - 1));
+    }
+
+    /** Shares the gate if that takes no waiting, and the ticket has nothing to do with the whole gate. */
+    public boolean tryShare(Ticket ticket) {
+        return !exclusive && !ticket.presented && gate.tryShare(pass);
     }
 
     /** Shares the gate; or, if the ticket has become its owner, waits for the others to leave. */
@@ -68,6 +78,19 @@ public final class ThreadLocks implements AutoCloseable {
         return refused == 0;
     }
 
+    /** Like {@link #tryLock(PartitionLocks, long, Ticket)}, but gives up at once on a single partition that is held. */
+    public boolean tryLockNow(PartitionLocks locks, long partitions) {
+        if (Long.bitCount(partitions) != 1) {
+            return lockAll(locks, partitions) == 0;
+        }
+        if (!locks.tryLockNow(Long.numberOfTrailingZeros(partitions))) {
+            return false;
+        }
+        use(locks);
+        heldPartitions = partitions;
+        return true;
+    }
+
     /** Takes one partition in the midst of a command that holds none. */
     public boolean tryLock(PartitionLocks locks, int partition) {
         return lockAll(locks, 1L << partition) == 0;
@@ -75,10 +98,15 @@ public final class ThreadLocks implements AutoCloseable {
 
     /** Releases the partitions. */
     public void unlock() {
-        for (long bits = heldPartitions; bits != 0; bits &= bits - 1) {
+        long bits = heldPartitions;
+        heldPartitions = 0;
+        if (Long.bitCount(bits) == 1) {
+            requireNonNull(store).unlock(Long.numberOfTrailingZeros(bits));
+            return;
+        }
+        for (; bits != 0; bits &= bits - 1) {
             requireNonNull(store).unlock(Long.numberOfTrailingZeros(bits));
         }
-        heldPartitions = 0;
     }
 
     /** Whether the thread holds the whole gate. */
@@ -88,7 +116,7 @@ public final class ThreadLocks implements AutoCloseable {
 
     @SuppressWarnings("ReferenceEquality")
     public boolean holds(PartitionLocks locks, int partition) {
-        return exclusive || (store == locks && (heldPartitions & (1L << partition)) != 0);
+        return (store == locks && (heldPartitions & (1L << partition)) != 0) || exclusive;
     }
 
     public boolean holdsPartitions() {
@@ -137,11 +165,8 @@ public final class ThreadLocks implements AutoCloseable {
     }
 
     /** Returns 0, or else the partitions from the first that was refused on. */
-    @SuppressWarnings("ReferenceEquality") // A needless store of a reference costs a write barrier.
     private long lockAll(PartitionLocks locks, long partitions) {
-        if (store != locks) {
-            store = locks;
-        }
+        use(locks);
         for (long rest = partitions; rest != 0; rest &= rest - 1) {
             if (!locks.tryLock(Long.numberOfTrailingZeros(rest))) {
                 heldPartitions = partitions & ~rest;
@@ -151,6 +176,13 @@ public final class ThreadLocks implements AutoCloseable {
         }
         heldPartitions = partitions;
         return 0;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A needless store of a reference costs a write barrier.
+    private void use(PartitionLocks locks) {
+        if (store != locks) {
+            store = locks;
+        }
     }
 
     private LockOutcome awaitOpenGate(Ticket ticket) {

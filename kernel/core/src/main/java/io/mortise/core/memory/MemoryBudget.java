@@ -141,6 +141,14 @@ public final class MemoryBudget {
         return used;
     }
 
+    /** The part of {@link #bytesUsed()} that is data on the Java heap. */
+    public long bytesOnHeap() {
+        return stores.get().stream()
+                .filter(store -> store.wasEverFilled() && store.isOnHeap())
+                .mapToLong(LockedStore::bytesUsed)
+                .sum();
+    }
+
     /** The part of {@link #bytesUsed()} that is not data. */
     public long overhead() {
         return (long) stores.get().size() * DATABASE_OVERHEAD;

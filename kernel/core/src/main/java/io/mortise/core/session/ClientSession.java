@@ -405,6 +405,11 @@ public final class ClientSession implements SystemSession {
         return firstWait;
     }
 
+    /** The request has failed after it had asked to block. */
+    public void forgetWait() {
+        firstWait = null;
+    }
+
     /** Ends a suspended request with no reply, and tells whether there was one. */
     public boolean cancelWait() {
         Suspension current = suspension;

@@ -10,81 +10,74 @@ import java.util.Arrays;
 /**
  * Redis Cluster's hash slot: the CRC-16/XMODEM of the key, or of what its first braces enclose.
  *
- * <p>Every keyed command pays for it, so both the search for a brace and the CRC take eight bytes a step. The CRC is
- * linear: that of eight bytes is the exclusive-or of each byte's CRC when followed by the right number of zeros.
+ * <p>Every keyed command pays for it, so both the search for a brace and the CRC take eight bytes a step, with no table.
+ * The CRC is the remainder of the bytes times x^16, divided by the polynomial P = x^16 + x^12 + x^5 + 1. Since P has few
+ * terms, a division is a few shifts: dividing by 1 + y is multiplying by (1 + y)(1 + y^2)(1 + y^4)..., and squaring a
+ * polynomial doubles its exponents. Until the last step the divisor is P^4, whose remainders fill one {@code long}.
  */
 public final class HashSlot {
 
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-    private static final int POLYNOMIAL = 0x1021;
-    private static final int HAS_BRACE = 1 << 16;
+    private static final int HAS_BRACE = -1;
     private static final long EACH_BYTE = 0x0101010101010101L;
-
-    /** At {@code 256 * n + b}, the CRC of byte {@code b} followed by {@code n} zeros. */
-    private static final char[] TABLE = buildTable();
 
     private HashSlot() {}
 
     public static int of(Bytes name) {
-        int crc = crc(name);
-        return (crc < HAS_BRACE ? crc : crc(tagOrWhole(name))) & (Key.SLOTS - 1);
+        int slot = slot(name.array(), name.offset(), name.length(), true);
+        return slot != HAS_BRACE ? slot : ofTagOrWhole(name.array(), name.offset(), name.length());
     }
 
-    private static Bytes tagOrWhole(Bytes name) {
+    private static int ofTagOrWhole(byte[] array, int offset, int length) {
+        Bytes name = Bytes.wrap(array, offset, length);
         int open = name.indexOf('{', 0);
-        int close = open < 0 ? -1 : name.indexOf('}', open + 1);
-        return close > open + 1 ? name.slice(open + 1, close) : name;
+        int close = name.indexOf('}', open + 1);
+        return close > open + 1
+                ? slot(array, offset + open + 1, close - open - 1, false)
+                : slot(array, offset, length, false);
     }
 
-    /** The CRC, plus {@link #HAS_BRACE} if there is an opening brace among the bytes. */
-    private static int crc(Bytes bytes) {
-        if (bytes.isEmpty()) {
+    /** The slot of all the bytes, or {@link #HAS_BRACE} if braces count and there is an opening one. */
+    private static int slot(byte[] array, int offset, int length, boolean bracesCount) {
+        if (length == 0) {
             return 0;
         }
-        int end = bytes.offset() + bytes.length();
-        int head = (bytes.length() - 1) % Long.BYTES + 1;
         // Leading zeros do not change this CRC, so the first few bytes are taken as a whole word.
-        long word = firstWord(bytes) >>> (Byte.SIZE * (Long.BYTES - head));
-        long braces = braces(word);
-        int crc = crc(word);
-        for (int position = bytes.offset() + head; position != end; position += Long.BYTES) {
-            word = (long) WORD.get(bytes.array(), position);
+        int missing = -length & (Long.BYTES - 1);
+        long remainder = firstWord(array, offset, length) >>> (Byte.SIZE * missing);
+        long braces = braces(remainder);
+        int end = offset + length;
+        for (int position = offset + Long.BYTES - missing; position != end; position += Long.BYTES) {
+            long word = (long) WORD.get(array, position);
             braces |= braces(word);
-            crc = crc(word ^ ((long) crc << 48));
+            long quotient = divideByFourthPower(remainder);
+            remainder = word ^ (quotient << 48) ^ (quotient << 20) ^ quotient;
         }
-        return braces == 0 ? crc : crc + HAS_BRACE;
+        if ((braces & (EACH_BYTE << 7)) != 0 && bracesCount) {
+            return HAS_BRACE;
+        }
+        remainder ^= (remainder >>> 4) ^ (remainder >>> 11) ^ (remainder >>> 16);
+        remainder ^= (remainder >>> 8) ^ (remainder >>> 22) ^ (remainder >>> 32);
+        int quotient = (int) divideByFourthPower(remainder);
+        return ((quotient << 12) ^ (quotient << 5) ^ quotient) & (Key.SLOTS - 1);
     }
 
-    private static int crc(long word) {
-        int crc = 0;
-        for (int zeros = 0; zeros < Long.BYTES; zeros++) {
-            crc ^= TABLE[256 * zeros + ((int) (word >>> (Byte.SIZE * zeros)) & 0xFF)];
-        }
-        return crc;
+    /** The quotient of the word times x^64, divided by P^4 = x^64 + x^48 + x^20 + 1. */
+    private static long divideByFourthPower(long word) {
+        long partial = word ^ (word >>> 16) ^ (word >>> 44);
+        return partial ^ (partial >>> 32);
     }
 
-    /** Not zero if one of the eight bytes is an opening brace. */
+    /** The top bit of some byte of the result is set if one of the eight bytes is an opening brace. */
     private static long braces(long word) {
         long zeroAtBrace = word ^ (EACH_BYTE * '{');
-        return (zeroAtBrace - EACH_BYTE) & ~zeroAtBrace & (EACH_BYTE << 7);
+        return (zeroAtBrace - EACH_BYTE) & ~zeroAtBrace;
     }
 
-    /** Eight bytes from the start on. Those past the end may be anything. */
-    private static long firstWord(Bytes bytes) {
-        return bytes.offset() + Long.BYTES <= bytes.array().length
-                ? (long) WORD.get(bytes.array(), bytes.offset())
-                : (long) WORD.get(Arrays.copyOf(bytes.toArray(), Long.BYTES), 0);
-    }
-
-    private static char[] buildTable() {
-        char[] table = new char[256 * Long.BYTES];
-        for (int index = 0; index < table.length; index++) {
-            int crc = index < 256 ? index << 8 : table[index - 256];
-            for (int bit = 0; bit < 8; bit++) {
-                crc = (crc & 0x8000) != 0 ? (crc << 1) ^ POLYNOMIAL : crc << 1;
-            }
-            table[index] = (char) crc;
-        }
-        return table;
+    /** Eight bytes from the offset on. Those past the end may be anything. */
+    private static long firstWord(byte[] array, int offset, int length) {
+        return offset <= array.length - Long.BYTES
+                ? (long) WORD.get(array, offset)
+                : (long) WORD.get(Arrays.copyOf(Arrays.copyOfRange(array, offset, offset + length), Long.BYTES), 0);
     }
 }

@@ -26,6 +26,7 @@ public final class LockedStore {
 
     private final StorageEngine engine;
     private final Residency residency;
+    private final boolean onHeap;
     private final Store engineStore;
     private final PartitionLocks locks = new PartitionLocks();
     private final KeyCounts counts = new KeyCounts();
@@ -48,6 +49,7 @@ public final class LockedStore {
     LockedStore(StorageEngine engine, Store store, Path folder, Runnable onClose) {
         this.engine = engine;
         this.residency = engine.residency();
+        this.onHeap = residency == Residency.HEAP;
         this.engineStore = store;
         this.store = store;
         this.folder = folder;
@@ -78,7 +80,7 @@ public final class LockedStore {
     }
 
     public boolean isOnHeap() {
-        return residency == Residency.HEAP;
+        return onHeap;
     }
 
     /** Whether using the store may wait for the disk, as it also may during a migration to an engine on disk. */

@@ -57,7 +57,7 @@ public final class PrefetchWindow {
     @SuppressWarnings("ReferenceEquality")
     public @Nullable Entry find(Store current, Key key) {
         int index = next;
-        if (index >= prefetched || hashes[index] != key.hash() || slots[index] != key.slot() || store != current) {
+        if (index >= prefetched || hashes[index] != key.hash() || store != current) {
             return null;
         }
         next = index + 1;

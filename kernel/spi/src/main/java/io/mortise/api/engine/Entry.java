@@ -2,6 +2,8 @@ package io.mortise.api.engine;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Expiry;
+import io.mortise.api.value.HashValue;
+import io.mortise.api.value.StringValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import java.util.List;
@@ -30,6 +32,11 @@ public interface Entry {
      */
     Value value();
 
+    /** Returns all bytes of a value that is a string. */
+    default Bytes string() {
+        return ((StringValue) value()).bytes();
+    }
+
     /** Returns Redis's name for the encoding that is closest to the stored one, such as {@code listpack}. */
     String encoding();
 
@@ -41,6 +48,18 @@ public interface Entry {
 
     /** The expiry time, or {@link Expiry#NEVER}. */
     long expiresAt();
+
+    /** The earliest expiry time of the key and, for a hash, of its fields; or {@link Expiry#NEVER}. */
+    default long deadline() {
+        long key = expiresAt();
+        if (type() != ValueType.HASH) {
+            return key;
+        }
+        HashValue hash = (HashValue) value();
+        Bytes first = hash.firstToExpire();
+        long field = first == null ? Expiry.NEVER : hash.expiresAt(first);
+        return Long.compareUnsigned(key, field) < 0 ? key : field;
+    }
 
     /** Sets the expiry time, or removes it with {@link Expiry#NEVER}. */
     void setExpiresAt(long expiresAt);

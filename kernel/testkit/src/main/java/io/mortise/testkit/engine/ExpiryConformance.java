@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -103,6 +104,19 @@ abstract class ExpiryConformance extends ConformanceFixture {
         partition.adopt(key("new hash"), find(key("moved")));
         partition.adopt(key("new string"), find(key("string")));
         assertDue(Set.of(Bytes.of("new hash"), Bytes.of("new string")), START + 1);
+    }
+
+    @Test
+    void aKeyWhoseExpiryIsPutOffIsDueOnlyAtItsLastTime() {
+        List<Key> keys = createStrings("key", 3000);
+        for (long delay : new long[] {0, 10, 5000, 4000}) {
+            keys.forEach(key -> setTime(find(key), START + delay));
+        }
+        keys.subList(0, 100).forEach(key -> setTime(find(key), START + 3_000_000));
+
+        assertDue(Set.of(), START + 4000);
+        assertDue(keys.stream().skip(100).map(Key::name).collect(Collectors.toSet()), START + 4001);
+        assertEquals(START + 3_000_000, find(keys.get(0)).expiresAt());
     }
 
     @Test

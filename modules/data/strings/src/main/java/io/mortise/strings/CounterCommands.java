@@ -119,9 +119,10 @@ final class CounterCommands {
      */
     private static Bytes stored(Keyspace keyspace, Key key) {
         StringValue string = keyspace.string(key);
-        if (string.size() > LongDouble.MAX_LENGTH) {
-            return Bytes.EMPTY;
+        long size = string.size();
+        if (size == 0) {
+            return keyspace.exists(key) ? Bytes.EMPTY : ZERO;
         }
-        return keyspace.exists(key) ? string.bytes() : ZERO;
+        return size > LongDouble.MAX_LENGTH ? Bytes.EMPTY : string.read(0, (int) size);
     }
 }

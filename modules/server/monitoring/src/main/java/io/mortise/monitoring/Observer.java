@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Observer implements CommandObserver {
 
     private static final long UNTIMED = Long.MIN_VALUE;
+    private static final int RECENT_TALLIES = 512;
     /** A call that takes this long is not used to estimate the time of untimed calls. */
     private static final long OUTLIER_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
@@ -41,9 +42,8 @@ final class Observer implements CommandObserver {
     /** What the thresholds asked for at that moment. A command that changes them is timed, so this is soon up to date. */
     private boolean timesEveryCall;
 
-    // A pipeline mostly repeats one command, so this cache saves the look-up.
-    private @Nullable String lastName;
-    private Tally lastTally = new Tally();
+    /** The tallies that were last used, by the hash of their names. This saves most look-ups. */
+    private final @Nullable Tally[] recent = new Tally[RECENT_TALLIES];
 
     /** The last error that a script's command got. If the script ends with it, that is not a second error. */
     private @Nullable Bytes nestedError;
@@ -147,11 +147,14 @@ final class Observer implements CommandObserver {
     @SuppressWarnings("ReferenceEquality") // A miss only costs the look-up.
     private Tally tallyOf(Call call) {
         String name = call.command().name();
-        if (name != lastName) {
-            lastTally = statistics.of(call.command());
-            lastName = name;
+        int index = name.hashCode() & (RECENT_TALLIES - 1);
+        Tally tally = recent[index];
+        if (tally == null || tally.name != name) {
+            tally = statistics.of(call.command());
+            tally.name = name;
+            recent[index] = tally;
         }
-        return lastTally;
+        return tally;
     }
 
     private void countOutcome(Call call, Tally tally, @Nullable Bytes error) {

@@ -18,6 +18,10 @@ final class Tally {
 
     private static final long LONGEST_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+    /** The very string under which its thread has last looked the tally up. */
+    @Nullable
+    String name;
+
     long calls;
     long rejected;
     long failed;

@@ -4,10 +4,10 @@ import io.mortise.api.value.Expiry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.LongConsumer;
 
 /**
- * The records of a partition that expire, as pairs of time and address in that order.
+ * The records of a partition that expire, as pairs of a time and the key's {@linkplain KeyPointer#position position},
+ * in that order. A position stays the same when its record moves. A pair may be there more than once.
  *
  * <p>The pairs lie in short sorted runs. A pair is found by its value, so records need no pointer back, and it is removed
  * as soon as it is out of date. A negative time stands for none, and is not held.
@@ -36,21 +36,21 @@ public final class ExpiryIndex {
         return Expiry.hasPassed(earliest, now);
     }
 
-    public void add(long time, long address) {
+    public void add(long time, long position) {
         if (time < 0) {
             return;
         }
         if (runs.isEmpty()) {
             runs.add(new Run(new long[4], 0));
         }
-        int index = placeOf(time, address);
+        int index = placeOf(time, position);
         Run run = runs.get(index);
         if (run.count == RUN_PAIRS) {
             // Times mostly arrive in order, so the last run is left nearly full.
             runs.add(index + 1, run.splitOff(index == runs.size() - 1 ? RUN_PAIRS / 8 : RUN_PAIRS / 2));
-            run = runs.get(placeOf(time, address));
+            run = runs.get(placeOf(time, position));
         }
-        run.add(time, address);
+        run.add(time, position);
         size++;
         if (size == 1 || time < earliest) {
             earliest = time;
@@ -58,12 +58,12 @@ public final class ExpiryIndex {
     }
 
     /** Removes a pair that was added. */
-    public void remove(long time, long address) {
+    public void remove(long time, long position) {
         if (time < 0) {
             return;
         }
-        int index = placeOf(time, address);
-        runs.get(index).remove(time, address);
+        int index = placeOf(time, position);
+        runs.get(index).remove(time, position);
         size--;
         if (!mergeWithNext(index)) {
             mergeWithNext(index - 1);
@@ -73,26 +73,33 @@ public final class ExpiryIndex {
         }
     }
 
-    /** Visits the addresses of at most {@code limit} pairs whose time has passed, the earliest first. */
-    public void visitDue(long now, int limit, LongConsumer visitor) {
+    /** Visits at most {@code limit} different pairs whose time has passed, the earliest first. */
+    public void visitDue(long now, int limit, PairVisitor visitor) {
         int remaining = limit;
+        long lastTime = Expiry.NEVER;
+        long lastPosition = 0;
         for (Run run : runs) {
             for (int index = 0; index < run.count; index++) {
+                if (run.compare(index, lastTime, lastPosition) == 0) {
+                    continue;
+                }
                 if (remaining-- <= 0 || !Expiry.hasPassed(run.time(index), now)) {
                     return;
                 }
-                visitor.accept(run.address(index));
+                lastTime = run.time(index);
+                lastPosition = run.position(index);
+                visitor.visit(lastTime, lastPosition);
             }
         }
     }
 
     /** The last run that does not start after the pair, or else the first. */
-    private int placeOf(long time, long address) {
+    private int placeOf(long time, long position) {
         int low = 0;
         int high = runs.size() - 1;
         int middle = high;
         while (low < high) {
-            if (runs.get(middle).compare(0, time, address) <= 0) {
+            if (runs.get(middle).compare(0, time, position) <= 0) {
                 low = middle;
             } else {
                 high = middle - 1;
@@ -119,6 +126,12 @@ public final class ExpiryIndex {
         return true;
     }
 
+    /** Takes a pair. */
+    @FunctionalInterface
+    public interface PairVisitor {
+        void visit(long time, long position);
+    }
+
     private static final class Run {
 
         private long[] pairs;
@@ -133,25 +146,25 @@ public final class ExpiryIndex {
             return pairs[2 * index];
         }
 
-        long address(int index) {
+        long position(int index) {
             return pairs[2 * index + 1];
         }
 
-        int compare(int index, long time, long address) {
-            return time(index) != time ? Long.compare(time(index), time) : Long.compare(address(index), address);
+        int compare(int index, long time, long position) {
+            return time(index) != time ? Long.compare(time(index), time) : Long.compare(position(index), position);
         }
 
-        void add(long time, long address) {
+        void add(long time, long position) {
             reserve(count + 1);
-            int at = 2 * seek(time, address);
+            int at = 2 * seek(time, position);
             System.arraycopy(pairs, at, pairs, at + 2, 2 * count - at);
             pairs[at] = time;
-            pairs[at + 1] = address;
+            pairs[at + 1] = position;
             count++;
         }
 
-        void remove(long time, long address) {
-            int at = 2 * seek(time, address);
+        void remove(long time, long position) {
+            int at = 2 * seek(time, position);
             count--;
             System.arraycopy(pairs, at + 2, pairs, at, 2 * count - at);
         }
@@ -176,12 +189,12 @@ public final class ExpiryIndex {
         }
 
         /** The index of the first pair that is not before the given one. */
-        private int seek(long time, long address) {
+        private int seek(long time, long position) {
             int low = 0;
             int high = count;
             int middle = high - 1;
             while (low < high) {
-                if (compare(middle, time, address) < 0) {
+                if (compare(middle, time, position) < 0) {
                     low = middle + 1;
                 } else {
                     high = middle;

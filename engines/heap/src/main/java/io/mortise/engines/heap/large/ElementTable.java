@@ -6,6 +6,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.function.Function;
@@ -20,19 +21,25 @@ import org.jspecify.annotations.Nullable;
  * <p>The records lie in a {@link RecordLog}, once. A {@link HashIndex} finds them by key, and a {@link RankTree} keeps
  * those with a number in order; both hold only addresses. An address is valid until the table is next changed.
  */
-final class ElementTable {
+final class ElementTable implements RecordLog.MoveListener {
 
     static final long ABSENT = HashIndex.ABSENT;
 
     private static final int OVERHEAD = 350;
+
+    /** Records that are popped one by one are prefetched this many at a time. */
+    private static final int POPS_PREFETCHED = 16;
 
     private final Hasher hasher;
     private final LongUnaryOperator orderOf;
     private final Generations generations;
     private final RecordLog log;
     private final HashIndex index;
-    private final RecordLog.MoveListener onMove = this::moved;
+
     private @Nullable RankTree tree;
+
+    /** Whether the tree has been searched for a record since the last prefetch, so that the next keys will need it too. */
+    private boolean searchesTree;
 
     /** A table whose numbers are ordered as they are. */
     ElementTable(Hasher hasher) {
@@ -95,13 +102,18 @@ final class ElementTable {
         return index.find(tag, key, log);
     }
 
-    /** Brings the keys' slots and records into the cache. */
+    /** Brings the keys' slots and records into the cache, and their paths in the tree if the last keys needed those. */
     void prefetch(List<Bytes> keys) {
         int[] tags = new int[keys.size()];
         for (int at = 0; at < tags.length; at++) {
             tags[at] = tag(keys.get(at));
         }
-        index.prefetch(tags, log);
+        long[] addresses = new long[tags.length];
+        int found = index.prefetch(tags, log, addresses);
+        if (searchesTree && tree != null) {
+            tree.prefetch(addresses, found, orderOf);
+        }
+        searchesTree = false;
     }
 
     /** Adds a key that is absent. */
@@ -120,12 +132,12 @@ final class ElementTable {
             return;
         }
         long newAddress = inPlace ? address : log.append(key, value, number);
-        removeFromOrder(oldNumber, key);
+        removeFromOrder(oldNumber, key, address);
         addToOrder(number, key, newAddress);
         if (!inPlace) {
             index.replace(tag, address, newAddress);
             log.release(address);
-            log.compact(onMove);
+            log.compact(this);
         }
     }
 
@@ -135,9 +147,9 @@ final class ElementTable {
         if (address == ABSENT) {
             return false;
         }
-        removeFromOrder(log.number(address), key);
+        removeFromOrder(log.number(address), key, address);
         discard(tag, address);
-        log.compact(onMove);
+        log.compact(this);
         return true;
     }
 
@@ -160,6 +172,7 @@ final class ElementTable {
 
     /** How many records with a number come before the order and key, or equal them too. */
     long countBelow(long order, Bytes key, boolean orEqual) {
+        searchesTree = true;
         return tree == null ? 0 : tree.countBelow(order, key, orEqual);
     }
 
@@ -172,7 +185,14 @@ final class ElementTable {
     void removeRanks(long rank, long count) {
         visitRanks(rank, count, false, address -> discard(tag(log.key(address)), address));
         removeFromTree(rank, count);
-        log.compact(onMove);
+        log.compact(this);
+        if (count == 1 && tree != null && tree.size() % POPS_PREFETCHED == 0 && (rank == 0 || rank == tree.size())) {
+            List<Bytes> next = new ArrayList<>(POPS_PREFETCHED);
+            tree.visit(
+                    Math.max(0, rank - POPS_PREFETCHED), POPS_PREFETCHED, false, address -> next.add(log.key(address)));
+            searchesTree = false;
+            prefetch(next);
+        }
     }
 
     void checkInvariants() {
@@ -212,9 +232,13 @@ final class ElementTable {
         }
     }
 
-    private void removeFromOrder(long number, Bytes key) {
-        if (number != ElementRecords.NO_NUMBER) {
-            removeFromTree(rank(number, key), 1);
+    private void removeFromOrder(long number, Bytes key, long address) {
+        if (tree != null && number != ElementRecords.NO_NUMBER) {
+            searchesTree = true;
+            tree.remove(orderOf.applyAsLong(number), key, address);
+            if (tree.size() == 0) {
+                tree = null;
+            }
         }
     }
 
@@ -230,7 +254,18 @@ final class ElementTable {
         return countBelow(orderOf.applyAsLong(number), key, false);
     }
 
-    private void moved(long from, long to) {
+    @Override
+    public void willMove(long[] addresses, int count) {
+        List<Bytes> keys = new ArrayList<>(count);
+        for (int at = 0; at < count; at++) {
+            keys.add(log.key(addresses[at]));
+        }
+        searchesTree = true;
+        prefetch(keys);
+    }
+
+    @Override
+    public void moved(long from, long to) {
         Bytes key = log.key(to);
         long number = log.number(to);
         index.replace(tag(key), from, to);

@@ -69,22 +69,28 @@ final class HashIndex {
         return segments[segmentOf(tag)].find(tag, key, log);
     }
 
-    /** Each loop only loads, and decides nothing on what it loads, so that its misses overlap. */
-    void prefetch(int[] tags, RecordLog log) {
-        long[] entries = new long[tags.length];
+    /**
+     * Loads the tags' slots and records. Each loop decides nothing on what it loads, so that its misses overlap.
+     *
+     * @param addresses gets the addresses of the records that probably have the tags
+     * @return how many addresses there are
+     */
+    int prefetch(int[] tags, RecordLog log, long[] addresses) {
         for (int at = 0; at < tags.length; at++) {
-            entries[at] = segments[segmentOf(tags[at])].entryAtHome(tags[at]);
+            addresses[at] = segments[segmentOf(tags[at])].entryAtHome(tags[at]);
         }
+        int found = 0;
         for (int at = 0; at < tags.length; at++) {
-            entries[at] = entries[at] == HashSegment.EMPTY
+            long entry = addresses[at] == HashSegment.EMPTY
                     ? HashSegment.EMPTY
                     : segments[segmentOf(tags[at])].firstWith(tags[at]);
+            addresses[found] = HashSegment.address(entry);
+            found += entry == HashSegment.EMPTY ? 0 : 1;
         }
-        for (long entry : entries) {
-            if (entry != HashSegment.EMPTY) {
-                log.touch(HashSegment.address(entry));
-            }
+        for (int at = 0; at < found; at++) {
+            log.touch(addresses[at]);
         }
+        return found;
     }
 
     void add(int tag, long address) {

@@ -9,6 +9,8 @@ import java.util.Arrays;
  */
 final class RankBranch extends RankNode {
 
+    private static final int REFERENCES_PER_LINE = 16;
+
     private RankNode[] children = {};
     private Bytes[] keys = {};
 
@@ -70,6 +72,15 @@ final class RankBranch extends RankNode {
         insert(index, order, child.size());
         keys[index] = key;
         children[index] = child;
+    }
+
+    @Override
+    long touchEntries() {
+        long loaded = 0;
+        for (int index = 0; index < count(); index += REFERENCES_PER_LINE) {
+            loaded += children[index] == null ? 1 : 0;
+        }
+        return loaded + super.touchEntries();
     }
 
     @Override

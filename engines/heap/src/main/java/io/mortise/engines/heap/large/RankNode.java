@@ -16,7 +16,8 @@ abstract sealed class RankNode permits RankLeaf, RankBranch {
 
     static final int MAX_ENTRIES = 64;
 
-    private static final int STEP = 16;
+    private static final int STEP = 8;
+    private static final int GROUP = 8;
     private static final int ENTRIES_PER_LINE = 4;
 
     private final int generation;
@@ -58,25 +59,50 @@ abstract sealed class RankNode permits RankLeaf, RankBranch {
 
     /** The index of the first entry, from {@code first} on, that is not below the given one, nor equal if so asked. */
     final int search(int first, long order, Bytes key, boolean orEqual, RecordLog log) {
-        // Samples that do not depend on each other fetch all cache lines at once; a binary search waits for each.
-        int samplesBelow = 0;
-        int samplesAtMost = 0;
-        for (int sample = ENTRIES_PER_LINE - 1; sample < count; sample += ENTRIES_PER_LINE) {
-            samplesBelow += order(sample) < order ? 1 : 0;
-            samplesAtMost += order(sample) <= order ? 1 : 0;
+        int low = Math.max(first, countBelow(order));
+        int high = low;
+        for (int step = 1; high < count && order(high) == order; step *= 2) {
+            high = Math.min(count, high + step);
         }
-        int low = Math.max(first, samplesBelow * ENTRIES_PER_LINE);
-        int high = Math.min(count, (samplesAtMost + 1) * ENTRIES_PER_LINE);
         while (low < high) {
             int middle = (low + high) >>> 1;
-            long found = order(middle);
-            if (found == order ? key(middle, log).compareTo(key) < (orEqual ? 1 : 0) : found < order) {
+            if (order(middle) == order && key(middle, log).compareTo(key) < (orEqual ? 1 : 0)) {
                 low = middle + 1;
             } else {
                 high = middle;
             }
         }
         return low;
+    }
+
+    /**
+     * The number of entries with a lower order. It finds the group of eight and then the place in it, each by counting
+     * with no branch, because the processor would guess a binary search's branches wrong half the time.
+     */
+    final int countBelow(long order) {
+        if (count == 0) {
+            return 0;
+        }
+        int group = Math.min(GROUP * countBelow(order, GROUP - 1, GROUP), count);
+        int below = Math.min(group + countBelow(order, group, 1), count);
+        while (below < count && order(below) < order) { // The counts have ignored the lowest bit.
+            below++;
+        }
+        return below;
+    }
+
+    /** Loads the node's object, and returns a number that depends on it. */
+    final int touchHeader() {
+        return cells.length;
+    }
+
+    /** Loads all cache lines of the entries at once, and returns a number that depends on them. */
+    long touchEntries() {
+        long loaded = 0;
+        for (int index = 0; index < count; index += ENTRIES_PER_LINE) {
+            loaded += item(index);
+        }
+        return loaded;
     }
 
     final void insert(int index, long order, long item) {
@@ -114,6 +140,17 @@ abstract sealed class RankNode permits RankLeaf, RankBranch {
 
     /** Clears the references in a range of unused entries, for the garbage collector. */
     void clearReferences(int from, int to) {}
+
+    /** Samples seven entries, and counts those below the order. The last entry stands in for any past the end. */
+    private int countBelow(long order, int first, int step) {
+        long[] entries = cells;
+        int last = count - 1;
+        long below = 0;
+        for (int sample = 0; sample < GROUP - 1; sample++) {
+            below += ((entries[2 * Math.min(first + sample * step, last)] >> 1) - (order >> 1)) >>> (Long.SIZE - 1);
+        }
+        return (int) below;
+    }
 
     private void reserve(int entries) {
         if (2 * entries > cells.length) {

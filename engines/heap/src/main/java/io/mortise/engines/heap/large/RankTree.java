@@ -5,6 +5,7 @@ import static io.mortise.engines.heap.large.InvariantChecks.require;
 import io.mortise.api.bytes.Bytes;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
+import java.util.function.LongUnaryOperator;
 
 /**
  * A B+tree of record addresses, sorted by a 64-bit order and then by key, whose branches count the records under each
@@ -20,13 +21,20 @@ final class RankTree {
     private static final int MAX_JOINED = RankNode.MAX_ENTRIES * 3 / 4;
 
     /** Headers, spare places and the entry in the parent, for an average node. */
-    private static final int NODE_OVERHEAD = 220;
+    private static final int NODE_OVERHEAD = 156;
+
+    /** A tree with fewer records stays in the processor's cache. */
+    private static final int LEAST_PREFETCHED = 16 * 1024;
 
     private final Generations generations;
     private final RecordLog log;
     private RankNode root;
     private long size;
     private long nodeCount = 1;
+
+    /** Takes what a prefetch reads, so that the compiler keeps the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
 
     RankTree(Generations generations, RecordLog log) {
         this.generations = generations;
@@ -59,6 +67,25 @@ final class RankTree {
             node = branch.child(index);
         }
         return below + node.search(0, order, key, orEqual, log);
+    }
+
+    /** Loads the paths to the records a level at a time, so that their cache misses overlap. */
+    void prefetch(long[] addresses, int count, LongUnaryOperator orderOf) {
+        if (size < LEAST_PREFETCHED || count < 2) {
+            return;
+        }
+        RankNode[] nodes = new RankNode[count];
+        Arrays.fill(nodes, root);
+        for (int depth = 1; nodes[0] instanceof RankBranch; depth++) {
+            for (int at = 0; at < count; at++) {
+                RankBranch branch = (RankBranch) nodes[at];
+                long order = orderOf.applyAsLong(log.number(addresses[at]));
+                nodes[at] = branch.child(branch.childFor(order, log.key(addresses[at]), log));
+            }
+            if (depth > 1) {
+                touch(nodes);
+            }
+        }
     }
 
     long addressAt(long rank) {
@@ -108,6 +135,7 @@ final class RankTree {
             branch.addToSize(index, 1);
             node = writableChild(branch, index);
         }
+        touched = node.touchEntries();
         node.insert(node.search(0, order, key, false, log), order, address);
         size++;
     }
@@ -118,16 +146,32 @@ final class RankTree {
         while (size > remaining) {
             root = writable(root);
             size -= removeFromOneLeaf(root, rank, size - remaining);
-            while (root instanceof RankBranch branch && branch.count() == 1) {
-                root = branch.child(0);
-                nodeCount--;
-            }
+            dropLoneRoots();
         }
+    }
+
+    /** Removes the record at the address, which has that order and key. */
+    void remove(long order, Bytes key, long address) {
+        root = writable(root);
+        remove(root, order, key, address);
+        size--;
+        dropLoneRoots();
     }
 
     void checkInvariants() {
         require(root.size() == size, "the root counts every record");
         require(checkedNodeCount(root) == nodeCount, "nodes are accounted for");
+    }
+
+    private void touch(RankNode[] nodes) {
+        long loaded = 0;
+        for (RankNode node : nodes) {
+            loaded += node.touchHeader();
+        }
+        for (RankNode node : nodes) {
+            loaded += node.touchEntries();
+        }
+        touched = loaded;
     }
 
     private static long checkedNodeCount(RankNode node) {
@@ -148,6 +192,7 @@ final class RankTree {
             visitLeaf(node, (int) from, (int) to, descending, visitor);
             return;
         }
+        touched = branch.touchEntries();
         int index = branch.childAt(descending ? to - 1 : from);
         long start = branch.sizeBefore(index);
         while (true) {
@@ -186,11 +231,37 @@ final class RankTree {
         }
         int index = branch.childAt(rank);
         int removed = removeFromOneLeaf(writableChild(branch, index), rank - branch.sizeBefore(index), limit);
-        branch.addToSize(index, -removed);
-        if (branch.child(index).count() < THIN && !joinWithNext(branch, index - 1)) {
-            joinWithNext(branch, index);
-        }
+        afterRemoval(branch, index, removed);
         return removed;
+    }
+
+    /** In the leaf, the address tells the record from others of its order, so none of them is read. */
+    private void remove(RankNode node, long order, Bytes key, long address) {
+        if (node instanceof RankBranch branch) {
+            int index = branch.childFor(order, key, log);
+            remove(writableChild(branch, index), order, key, address);
+            afterRemoval(branch, index, 1);
+            return;
+        }
+        int index = node.countBelow(order);
+        while (node.item(index) != address) {
+            index++;
+        }
+        node.remove(index, 1);
+    }
+
+    private void afterRemoval(RankBranch parent, int index, int removed) {
+        parent.addToSize(index, -removed);
+        if (parent.child(index).count() < THIN && !joinWithNext(parent, index - 1)) {
+            joinWithNext(parent, index);
+        }
+    }
+
+    private void dropLoneRoots() {
+        while (root instanceof RankBranch branch && branch.count() == 1) {
+            root = branch.child(0);
+            nodeCount--;
+        }
     }
 
     private void split(RankBranch parent, int index) {

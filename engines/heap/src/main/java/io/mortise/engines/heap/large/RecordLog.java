@@ -24,6 +24,8 @@ final class RecordLog {
     private static final int MAX_PAGES = 1 << (ADDRESS_BITS - OFFSET_BITS);
     private static final int PAGE_OVERHEAD = 32;
     private static final int NO_HEAD = -1;
+    private static final int MOVED_TOGETHER = 16;
+    private static final int TOUCHED_BYTES = 31;
     private static final byte[] NO_PAGE = {};
 
     /** Less waste than this is not worth a copy. */
@@ -45,9 +47,11 @@ final class RecordLog {
     private int touched;
 
     /** Is told that a record has a new address. Both addresses can be read during the call. */
-    @FunctionalInterface
     interface MoveListener {
         void moved(long from, long to);
+
+        /** Is told of the records that are about to move, whose addresses are the first in the array. */
+        void willMove(long[] addresses, int count);
     }
 
     /** A log that can only be read. */
@@ -66,9 +70,10 @@ final class RecordLog {
         return taken.stream().mapToLong(number -> live[number]).sum();
     }
 
-    /** Reads a byte of the record, to bring it into the cache. */
+    /** Reads the start of the record, to bring it into the cache. */
     void touch(long address) {
-        touched += page(address)[offset(address)];
+        byte[] page = page(address);
+        touched += page[offset(address)] + page[Math.min(offset(address) + TOUCHED_BYTES, page.length - 1)];
     }
 
     Bytes key(long address) {
@@ -124,16 +129,21 @@ final class RecordLog {
 
     private void evacuate(int number, MoveListener listener) {
         byte[] page = pages[number];
-        int offset = 0;
-        while (live[number] > 0) {
-            int size = ElementRecords.size(page, offset);
-            if (!ElementRecords.isDead(page, offset)) {
-                long target = allocate(size);
-                System.arraycopy(page, offset, page(target), offset(target), size);
-                live[number] -= size;
-                listener.moved(address(number, offset), target);
+        long[] group = new long[MOVED_TOGETHER];
+        for (int offset = 0; live[number] > 0; ) {
+            int count = 0;
+            for (; count < group.length && offset < filled[number]; offset += ElementRecords.size(page, offset)) {
+                group[count] = address(number, offset);
+                count += ElementRecords.isDead(page, offset) ? 0 : 1;
             }
-            offset += size;
+            listener.willMove(group, count);
+            for (int index = 0; index < count; index++) {
+                int size = ElementRecords.size(page, offset(group[index]));
+                long target = allocate(size);
+                System.arraycopy(page, offset(group[index]), page(target), offset(target), size);
+                live[number] -= size;
+                listener.moved(group[index], target);
+            }
         }
         bytesUsed -= page.length + PAGE_OVERHEAD;
         pages[number] = NO_PAGE;

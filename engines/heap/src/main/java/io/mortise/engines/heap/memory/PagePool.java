@@ -16,8 +16,8 @@ import java.util.Set;
  */
 final class PagePool {
 
-    /** Leaves room for the array's header. */
-    private static final int FULL_SLAB_BYTES = (4 << 20) - 64;
+    /** Leaves room for the array's header and its padding. */
+    private static final int FULL_SLAB_BYTES = (4 << 20) - 64 - Slabs.READABLE_BYTES;
 
     /** The size of a pool whose next slab is a full one. */
     private static final int GROWN_BYTES = 4 << 20;

@@ -19,7 +19,7 @@ final class Slab {
     Slab(PagePool pool, int number, int pageCount) {
         this.pool = pool;
         this.number = number;
-        this.array = new byte[pageCount * pool.pageBytes()];
+        this.array = new byte[pageCount * pool.pageBytes() + Slabs.READABLE_BYTES];
         this.pages = new Page[pageCount];
     }
 

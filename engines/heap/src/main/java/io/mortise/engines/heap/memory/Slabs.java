@@ -21,7 +21,11 @@ public final class Slabs {
 
     public static final int ADDRESS_BITS = 36;
 
+    /** This many bytes can be read at any address, even at 0 or at the end of a slab. */
+    public static final int READABLE_BYTES = 88;
+
     static final int UNIT = 8;
+    private static final byte[] NO_SLAB = new byte[READABLE_BYTES];
 
     private static final int OFFSET_BITS = 19;
     private static final int MAX_SLABS = 1 << (ADDRESS_BITS - OFFSET_BITS);
@@ -33,11 +37,11 @@ public final class Slabs {
     private volatile @Nullable Slab[] slabs = new Slab[4];
 
     /** The array of each slab, so that a lookup does not go through the {@link Slab}. */
-    private volatile byte[] @Nullable [] arrays = new byte[4][];
+    private volatile byte[][] arrays = {NO_SLAB, NO_SLAB, NO_SLAB, NO_SLAB};
 
     /** The array that holds an address in use. */
     public byte[] array(long address) {
-        return requireNonNull(arrays[number(address)]);
+        return arrays[number(address)];
     }
 
     /** Where the address lies in its array. */
@@ -45,26 +49,16 @@ public final class Slabs {
         return ((int) address & ((1 << OFFSET_BITS) - 1)) * UNIT;
     }
 
-    /**
-     * Loads the cache lines of a run of at most 128 bytes, and returns a number that depends on them. The address may
-     * be one that is no longer in use.
-     */
-    public int touch(long address, int length) {
-        byte[] @Nullable [] known = arrays;
-        int number = number(address);
-        byte[] array = number < known.length ? known[number] : null;
-        int first = offset(address);
-        if (array == null || first + length > array.length) {
-            return 0;
-        }
-        return array[first] + array[first + length / 2] + array[first + length - 1];
+    /** The arrays of the slabs as they are now, for a reader without a lock.  */
+    public byte[][] arrays() {
+        return arrays;
     }
 
     /** The bytes of all slabs, whether in use or not. */
     public synchronized long bytesReserved() {
         long total = 0;
         for (byte[] array : arrays) {
-            total += array == null ? 0 : array.length;
+            total += array.length - READABLE_BYTES;
         }
         return total;
     }
@@ -92,7 +86,9 @@ public final class Slabs {
             throw new IllegalStateException("a database of the heap engine holds at most 512 GB of records");
         }
         if (number == slabs.length) {
-            arrays = Arrays.copyOf(arrays, number * 2);
+            byte[][] longer = Arrays.copyOf(arrays, number * 2);
+            Arrays.fill(longer, number, longer.length, NO_SLAB);
+            arrays = longer;
             slabs = Arrays.copyOf(slabs, number * 2);
         }
         Slab slab = new Slab(pool, number, pageCount);
@@ -105,10 +101,11 @@ public final class Slabs {
     synchronized void remove(Slab slab) {
         numbersInUse.clear(slab.number());
         slabs[slab.number()] = null;
-        arrays[slab.number()] = null;
+        arrays[slab.number()] = NO_SLAB;
     }
 
-    private static int number(long address) {
+    /** Which of the {@link #arrays()} holds the address. */
+    public static int number(long address) {
         return (int) (address >>> OFFSET_BITS);
     }
 }
