@@ -1,9 +1,8 @@
 package io.mortise.memory;
 
+import io.mortise.api.engine.Entry;
 import io.mortise.api.setting.Format;
-import io.mortise.memory.EvictionSampler.Candidate;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
+import io.mortise.spi.memory.EvictionContext;
 import org.slf4j.LoggerFactory;
 
 /** The values of {@code maxmemory-policy}. The constants are in the order in which Redis lists them. */
@@ -43,14 +42,12 @@ enum MaxmemoryPolicy {
         return this == VOLATILE_LFU || this == ALLKEYS_LFU;
     }
 
-    /** The order in which keys are evicted, or null for random eviction. */
-    @Nullable
-    Comparator<Candidate> order() {
-        return switch (this) {
-            case VOLATILE_LRU, VOLATILE_LFU, ALLKEYS_LRU, ALLKEYS_LFU ->
-                Comparator.comparingInt(Candidate::coldness).reversed();
-            case VOLATILE_TTL -> Comparator.comparingLong(Candidate::expiresAt);
-            case VOLATILE_RANDOM, ALLKEYS_RANDOM, NOEVICTION -> null;
-        };
+    /** A number that is higher for a better victim. */
+    long score(EvictionContext context, Entry entry) {
+        return isRandom() ? 0 : this == VOLATILE_TTL ? -entry.expiresAt() : context.evictionScore(entry);
+    }
+
+    boolean isRandom() {
+        return this == VOLATILE_RANDOM || this == ALLKEYS_RANDOM;
     }
 }

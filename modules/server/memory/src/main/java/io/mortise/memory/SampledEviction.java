@@ -3,7 +3,6 @@ package io.mortise.memory;
 import io.mortise.memory.EvictionSampler.Candidate;
 import io.mortise.spi.memory.EvictionContext;
 import io.mortise.spi.memory.EvictionPolicy;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -42,8 +41,10 @@ record SampledEviction(long limit, long heapLimit, MaxmemoryPolicy policy, int s
 
     private long makeRoom(EvictionContext context, long present, long wanted) {
         long room = present;
+        EvictionSampler sampler = new EvictionSampler(context, policy);
         for (int round = 0; round < MAX_SAMPLES_PER_REVIEW; round++) {
-            List<Candidate> victims = victims(context);
+            List<Candidate> victims = sampler.victims(
+                    policy.isRandom() ? KEYS_PER_SAMPLE : KEYS_PER_SAMPLE * 2 * samples, KEYS_PER_SAMPLE);
             for (int next = 0; next < victims.size() && room < wanted; next++) {
                 room += context.evict(
                         victims.get(next).database(), victims.get(next).name());
@@ -53,17 +54,6 @@ record SampledEviction(long limit, long heapLimit, MaxmemoryPolicy policy, int s
             }
         }
         return room < SMALL_KEY ? UNFINISHED : credit(room);
-    }
-
-    private List<Candidate> victims(EvictionContext context) {
-        Comparator<Candidate> order = policy.order();
-        if (order == null) {
-            return new EvictionSampler(context).sample(KEYS_PER_SAMPLE, policy.isVolatileOnly());
-        }
-        List<Candidate> sample =
-                new EvictionSampler(context).sample(KEYS_PER_SAMPLE * 2 * samples, policy.isVolatileOnly());
-        sample.sort(order);
-        return sample.subList(0, Math.min(KEYS_PER_SAMPLE, sample.size()));
     }
 
     private static long credit(long room) {
