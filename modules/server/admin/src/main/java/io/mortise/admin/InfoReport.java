@@ -1,6 +1,7 @@
 package io.mortise.admin;
 
 import io.mortise.api.Report;
+import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 
 /**
  * Collects the sections that one {@code INFO} asks for, and prints them: Redis's in Redis's order, then the bundles' own,
@@ -34,16 +34,19 @@ final class InfoReport implements Report {
             "maxmemory",
             "jvm_heap_max");
 
-    private static final Pattern LINE_BREAKING = Pattern.compile("[\\p{Cntrl}\\v]");
     private static final String UNITS = "BKMGTPE";
 
     private final Set<String> requested = new HashSet<>();
     private final Map<String, Map<String, Object>> sections = new LinkedHashMap<>();
+    private final boolean wantsAll;
+    private final boolean wantsDefault;
     private Set<String> omitted = Set.of();
 
     /** Takes the names of sections, {@code default}, {@code all} or {@code everything}; none means the default. */
     InfoReport(List<String> names) {
         names.forEach(name -> requested.add(name.toLowerCase(Locale.ROOT)));
+        wantsAll = requested.contains("all") || requested.contains("everything");
+        wantsDefault = requested.isEmpty() || requested.contains("default");
         ORDER.forEach(section -> sections.put(section, new LinkedHashMap<>()));
     }
 
@@ -57,10 +60,7 @@ final class InfoReport implements Report {
         if (omitted.contains(section)) {
             return false;
         }
-        if (requested.contains(section) || requested.contains("all") || requested.contains("everything")) {
-            return true;
-        }
-        return (requested.isEmpty() || requested.contains("default")) && !NOT_BY_DEFAULT.contains(section);
+        return wantsAll || requested.contains(section) || (wantsDefault && !NOT_BY_DEFAULT.contains(section));
     }
 
     @Override
@@ -79,6 +79,12 @@ final class InfoReport implements Report {
         return sections.getOrDefault(section, Map.of()).get(field) instanceof Number value ? value.longValue() : 0;
     }
 
+    /** The number with that many decimals. A {@code Formatter} would take ten times as long. */
+    static String fixed(double number, int decimals) {
+        return BigDecimal.valueOf(Math.round(number * Math.pow(10, decimals)), decimals)
+                .toPlainString();
+    }
+
     String text() {
         StringJoiner text = new StringJoiner("\r\n");
         sections.forEach((section, fields) -> {
@@ -94,8 +100,12 @@ final class InfoReport implements Report {
     }
 
     private static String print(String section, Map<String, Object> fields) {
-        StringBuilder text = new StringBuilder(line("# " + title(section)));
-        fields.forEach((field, value) -> text.append(line(field.replace(':', '_') + ":" + value)));
+        StringBuilder text =
+                appendOnLine(new StringBuilder("# "), title(section)).append("\r\n");
+        fields.forEach((field, value) -> {
+            appendOnLine(text, field.replace(':', '_')).append(':');
+            appendOnLine(text, value.toString()).append("\r\n");
+        });
         return text.toString();
     }
 
@@ -104,8 +114,21 @@ final class InfoReport implements Report {
         return section.substring(0, capitals).toUpperCase(Locale.ROOT) + section.substring(capitals);
     }
 
-    private static String line(String text) {
-        return LINE_BREAKING.matcher(text).replaceAll(" ") + "\r\n";
+    /** Appends the text with a space for each control character and each of Unicode's line breaks. */
+    private static StringBuilder appendOnLine(StringBuilder target, String text) {
+        int start = target.length();
+        target.append(text);
+        for (int index = 0; index < text.length(); index++) {
+            char character = text.charAt(index);
+            if (character < ' '
+                    || character == 0x7F
+                    || character == 0x85
+                    || character == 0x2028
+                    || character == 0x2029) {
+                target.setCharAt(start + index, ' ');
+            }
+        }
+        return target;
     }
 
     private static String humanSize(long bytes) {
@@ -113,6 +136,6 @@ final class InfoReport implements Report {
             return bytes + "B";
         }
         int unit = (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes)) / 10;
-        return String.format(Locale.ROOT, "%.2f%c", bytes / Math.pow(1024, unit), UNITS.charAt(unit));
+        return fixed(bytes / Math.pow(1024, unit), 2) + UNITS.charAt(unit);
     }
 }

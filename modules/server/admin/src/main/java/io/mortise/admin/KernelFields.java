@@ -71,7 +71,7 @@ final class KernelFields {
     }
 
     private static String kilobytes(double bytes) {
-        return String.format(Locale.ROOT, "%.2f", bytes / 1024);
+        return InfoReport.fixed(bytes / 1024, 2);
     }
 
     private static long count(List<SystemSession> sessions, Predicate<SystemSession> test) {

@@ -9,8 +9,10 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.OperatingSystemMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
@@ -32,7 +34,7 @@ final class ProcessFields {
     static void addTo(InfoReport report) {
         addForks(report);
         if (report.wants("server")) {
-            addPlatform(report);
+            Platform.FIELDS.forEach((field, value) -> report.add("server", field, value));
         }
         if (report.wants("memory")) {
             addMemory(report);
@@ -58,37 +60,21 @@ final class ProcessFields {
     private static void addResidentSize(InfoReport report, long resident) {
         long used = report.number("memory", "used_memory");
         report.add("memory", "used_memory_rss", resident);
-        report.add(
-                "memory",
-                "mem_fragmentation_ratio",
-                String.format(Locale.ROOT, "%.2f", used == 0 ? 0 : (double) resident / used));
+        report.add("memory", "mem_fragmentation_ratio", InfoReport.fixed(used == 0 ? 0 : (double) resident / used, 2));
         report.add("memory", "mem_fragmentation_bytes", resident - used);
-    }
-
-    private static void addPlatform(Report report) {
-        OperatingSystemMXBean system = ManagementFactory.getOperatingSystemMXBean();
-        String architecture = system.getArch();
-        report.add("server", "os", system.getName() + " " + system.getVersion() + " " + architecture);
-        report.add("server", "arch_bits", architecture.contains("64") || architecture.equals("s390x") ? 64 : 32);
-        report.add("server", "process_id", ProcessHandle.current().pid());
-        ProcessHandle.current().info().command().ifPresent(program -> report.add("server", "executable", program));
-        report.add("server", "jvm_name", ManagementFactory.getRuntimeMXBean().getVmName());
-        report.add("server", "jvm_version", Runtime.version());
     }
 
     private static void addMemory(InfoReport report) {
         read("/proc/self/status")
                 .flatMap(text -> size(text, "VmRSS:"))
                 .ifPresent(bytes -> addResidentSize(report, bytes));
-        read("/proc/meminfo")
-                .flatMap(text -> size(text, "MemTotal:"))
-                .ifPresent(bytes -> report.add("memory", "total_system_memory", bytes));
+        Platform.TOTAL_MEMORY.ifPresent(bytes -> report.add("memory", "total_system_memory", bytes));
         report.add("memory", "mem_allocator", "jvm");
         Runtime runtime = Runtime.getRuntime();
         report.add("memory", "jvm_heap_used", runtime.totalMemory() - runtime.freeMemory());
         report.add("memory", "jvm_heap_committed", runtime.totalMemory());
         report.add("memory", "jvm_heap_max", runtime.maxMemory());
-        List<GarbageCollectorMXBean> collectors = ManagementFactory.getGarbageCollectorMXBeans();
+        List<GarbageCollectorMXBean> collectors = Platform.COLLECTORS;
         report.add(
                 "memory",
                 "jvm_gc_count",
@@ -100,31 +86,39 @@ final class ProcessFields {
     }
 
     private static void addProcessorTime(Report report) {
-        read("/proc/self/stat").ifPresent(stat -> {
-            String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ");
-            ObjIntConsumer<String> add =
-                    (name, place) -> report.add("cpu", name, seconds(Long.parseLong(fields[place]) / TICKS_PER_SECOND));
-            add.accept("used_cpu_sys", SYSTEM_TICKS);
-            add.accept("used_cpu_user", USER_TICKS);
-            add.accept("used_cpu_sys_children", CHILDREN_SYSTEM_TICKS);
-            add.accept("used_cpu_user_children", CHILDREN_USER_TICKS);
-        });
-        ProcessHandle.current()
-                .info()
-                .totalCpuDuration()
-                .ifPresent(time -> report.add("cpu", "used_cpu_total", seconds(time.toNanos() / 1e9)));
+        read("/proc/self/stat")
+                .ifPresentOrElse(
+                        stat -> {
+                            String[] fields =
+                                    stat.substring(stat.lastIndexOf(')') + 2).split(" ");
+                            ObjIntConsumer<String> add = (name, place) ->
+                                    report.add("cpu", name, seconds(Long.parseLong(fields[place]) / TICKS_PER_SECOND));
+                            add.accept("used_cpu_sys", SYSTEM_TICKS);
+                            add.accept("used_cpu_user", USER_TICKS);
+                            add.accept("used_cpu_sys_children", CHILDREN_SYSTEM_TICKS);
+                            add.accept("used_cpu_user_children", CHILDREN_USER_TICKS);
+                            long ticks = Long.parseLong(fields[USER_TICKS]) + Long.parseLong(fields[SYSTEM_TICKS]);
+                            report.add("cpu", "used_cpu_total", seconds(ticks / TICKS_PER_SECOND));
+                        },
+                        () -> ProcessHandle.current()
+                                .info()
+                                .totalCpuDuration()
+                                .ifPresent(time -> report.add("cpu", "used_cpu_total", seconds(time.toNanos() / 1e9))));
     }
 
     /** The bytes on a line such as {@code VmRSS: 1024 kB}. */
     private static Optional<Long> size(String text, String label) {
-        return text.lines()
-                .filter(line -> line.startsWith(label))
-                .map(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
-                .findFirst();
+        int start = text.indexOf(label);
+        int end = start < 0 ? -1 : text.indexOf(" kB", start);
+        return end < 0
+                ? Optional.empty()
+                : Optional.of(1024
+                        * Long.parseLong(
+                                text.substring(start + label.length(), end).strip()));
     }
 
     private static String seconds(double seconds) {
-        return String.format(Locale.ROOT, "%.6f", seconds);
+        return InfoReport.fixed(seconds, 6);
     }
 
     private static Optional<String> read(String file) {
@@ -132,6 +126,30 @@ final class ProcessFields {
             return Optional.of(Files.readString(Path.of(file), ISO_8859_1));
         } catch (IOException notLinux) {
             return Optional.empty();
+        }
+    }
+
+    /** What never changes, and takes long to find out. The class is initialized by the first {@code INFO}. */
+    private static final class Platform {
+
+        static final Map<String, Object> FIELDS = fields();
+        static final Optional<Long> TOTAL_MEMORY = read("/proc/meminfo").flatMap(text -> size(text, "MemTotal:"));
+        static final List<GarbageCollectorMXBean> COLLECTORS =
+                List.copyOf(ManagementFactory.getGarbageCollectorMXBeans());
+
+        private Platform() {}
+
+        private static Map<String, Object> fields() {
+            OperatingSystemMXBean system = ManagementFactory.getOperatingSystemMXBean();
+            String architecture = system.getArch();
+            Map<String, Object> fields = new LinkedHashMap<>();
+            fields.put("os", system.getName() + " " + system.getVersion() + " " + architecture);
+            fields.put("arch_bits", architecture.contains("64") || architecture.equals("s390x") ? 64 : 32);
+            fields.put("process_id", ProcessHandle.current().pid());
+            ProcessHandle.current().info().command().ifPresent(program -> fields.put("executable", program));
+            fields.put("jvm_name", ManagementFactory.getRuntimeMXBean().getVmName());
+            fields.put("jvm_version", Runtime.version().toString());
+            return Collections.unmodifiableMap(fields);
         }
     }
 }
