@@ -101,6 +101,9 @@ public final class Main {
         try {
             Mortise server = builder.start();
             process.onServerStarted(server);
+            if (Boolean.getBoolean(HeapResizer.ENABLED_PROPERTY)) {
+                HeapResizer.start(server.kernel());
+            }
             server.stopped().toCompletableFuture().join();
             return server.kernel().hasFailedToSave() ? FAILURE : SUCCESS;
         } catch (StartupException e) {
