@@ -24,8 +24,8 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** Pipelines of {@code GET} or {@code SET}, with every bundle that adds to the cost of a command. */
 @Fork(1)
-@Warmup(iterations = 3, time = 1)
-@Measurement(iterations = 3, time = 1)
+@Warmup(iterations = 5, time = 1)
+@Measurement(iterations = 5, time = 1)
 @OperationsPerInvocation(DispatchBenchmark.PIPELINE)
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up.
@@ -45,6 +45,10 @@ public class DispatchBenchmark {
     @Param({"3000000", "1"})
     public int keys;
 
+    /** Whether writes are journalled, to a sink that copies them as the append-only file does, and drops them. */
+    @Param({"false", "true"})
+    public boolean journal;
+
     private SocketlessServer server;
 
     @Setup
@@ -55,7 +59,8 @@ public class DispatchBenchmark {
                         new StringsExtension(),
                         new MemoryExtension(),
                         new MonitoringExtension(),
-                        new AccessExtension()));
+                        new AccessExtension(),
+                        new DroppingSink(journal)));
         DirectClient filler = new DirectClient(server);
         int[] next = {0};
         while (next[0] < keys) {

@@ -16,7 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 
-/** The benchmark command. A missed target is a result; only a workload that cannot run makes the status 1. */
+/** The benchmark command. Only a workload that cannot run makes the status 1. */
 @Command(
         name = "distribution/benchmarks/run",
         description = "Measures Mortise beside Redis and Valkey, and prints Markdown tables.",
@@ -67,18 +67,18 @@ public final class Benchmark implements Callable<Integer> {
     }
 
     private void runSuites() {
-        // The client programs inherit this process's cores.
+        // This process is the client.
         String self = Long.toString(ProcessHandle.current().pid());
         ExternalProgram.run(List.of("taskset", "-a", "-p", "-c", options.clientCpus, self));
         for (Suite suite : options.suites) {
             switch (suite) {
-                case CORE, COMMANDS, ENGINES -> compare(suite, options.keys);
+                case CORE, COMMANDS, MIXES, ENGINES -> compare(suite, options.keys);
                 case BULK -> runWithOwnServers("The bulk suite", new BulkSuite(options, report)::run);
                 case REPLICATION ->
                     runWithOwnServers("The replication suite", new ReplicationSuite(options, report)::run);
                 case CLUSTER -> runWithOwnServers("The cluster suite", new ClusterSuite(options, report)::run);
                 case START -> runWithOwnServers("The start", this::timeStarts);
-                case MODEL, SCRIPTS, PLUGINS -> compare(suite, small());
+                case SCRIPTS, PLUGINS -> compare(suite, small());
                 case SCALING -> scale();
                 case PERSISTENCE ->
                     attempt(
@@ -114,7 +114,7 @@ public final class Benchmark implements Callable<Integer> {
                     starts.remove(0),
                     Sample.median(starts, start -> start.startTime().toMillis() / 1e3));
         }
-        report.bounded("Start to first reply", "s", medians, 0.7);
+        report.figures("Start to first reply", "s", medians);
     }
 
     private void printSummary() {
@@ -134,12 +134,7 @@ public final class Benchmark implements Callable<Integer> {
 
     private void compare(Scenario scenario, List<MeasuredServer> field) {
         attempt(scenario, () -> {
-            new ScenarioRunner(field, scenario, options).empty().run((workload, samples) -> {
-                report.speed(workload, samples);
-                if (workload.pipeline() == 1 && scenario.weighed()) {
-                    report.latency(workload, samples);
-                }
-            });
+            new ScenarioRunner(field, scenario, options).empty().run(report::speed);
             if (scenario.weighed()) {
                 Map<MeasuredServer, Memory> weights = new LinkedHashMap<>();
                 field.forEach(contender -> weights.put(contender, contender.measureMemory()));

@@ -13,7 +13,7 @@ final class BenchmarkOptions {
     @Option(
             names = "--suite",
             split = ",",
-            defaultValue = "core,commands,persistence,bulk,start,engines",
+            defaultValue = "core,commands,mixes,persistence,bulk,start,engines",
             description = "Any of ${COMPLETION-CANDIDATES}, in either case.")
     List<Suite> suites = new ArrayList<>();
 
@@ -33,13 +33,13 @@ final class BenchmarkOptions {
     int rounds = 3;
 
     @Option(names = "--warm-up-rounds", description = "The most rounds to wait for a JVM to stop compiling.")
-    int warmUpRounds = 20;
+    int warmUpRounds = 30;
 
     @Option(names = "--seconds", description = "Server CPU time to aim for in each measurement.")
     double seconds = 1;
 
-    @Option(names = "--keys", description = "The key space of the core and engines suites.")
-    int keys = 3_000_000;
+    @Option(names = "--keys", description = "The key space of the core, commands, mixes and engines suites.")
+    int keys = 2_000_000;
 
     @Option(names = "--saved-keys", description = "The keys that the persistence and replication suites copy.")
     int savedKeys = 5_000_000;
@@ -73,7 +73,7 @@ final class BenchmarkOptions {
     @Nullable
     Path peers;
 
-    @Option(names = "--redis-bin", description = "The folder with redis-server and redis-benchmark, if elsewhere.")
+    @Option(names = "--redis-bin", description = "The folder with redis-server, if elsewhere.")
     @Nullable
     Path redisBin;
 

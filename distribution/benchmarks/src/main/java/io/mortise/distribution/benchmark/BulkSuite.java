@@ -4,13 +4,11 @@ import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.testkit.Await;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 
 /** The bulk suite: the resident memory of large data sets, and the worst pause while they grow, go and are saved. */
 final class BulkSuite {
@@ -18,10 +16,6 @@ final class BulkSuite {
 
     /** A server gets this long to finish its background work, such as giving memory back. */
     private static final Duration SETTLING = Duration.ofSeconds(3);
-
-    private static final double MEMORY_TARGET = 1.1;
-    private static final double PAUSE_TARGET_MILLIS = 20;
-    private static final int HASH_FIELDS = 10;
 
     private final BenchmarkOptions options;
     private final MarkdownReport report;
@@ -40,8 +34,8 @@ final class BulkSuite {
         onNewServers("hashes", this::hashes);
         onNewServers("sorted set", this::sortedSet);
         onNewServers("deletes", this::deletes);
-        megabytes.forEach((work, figures) -> report.resident(work, figures, MEMORY_TARGET));
-        pauses.forEach((work, figures) -> report.bounded(work, "ms", figures, PAUSE_TARGET_MILLIS));
+        megabytes.forEach((work, figures) -> report.figures(work, "MB", figures));
+        pauses.forEach((work, figures) -> report.figures(work, "ms", figures));
     }
 
     /** Each has a process of its own, since an allocator keeps some of what earlier data took. */
@@ -56,44 +50,44 @@ final class BulkSuite {
 
     private void strings(MeasuredServer server) {
         String what = MarkdownReport.whole(keys) + " strings";
-        measureWorstPause(server, "growing to " + what, () -> server.fill(keys, Suite::string));
+        measureWorstPause(server, "growing to " + what, () -> server.fill(keys, Items::string));
         measureMemory(server, what);
         measureWorstPause(server, "saving " + what, () -> {
             server.ask("BGSAVE");
             PersistenceSuite.awaitSave(server, () -> {});
         });
-        server.fill(keys, item -> Request.of("SET", "key:" + Suite.digits(item), text(item, 64)));
+        server.fill(keys, item -> Request.of("SET", "key:" + Traffic.digits(item), text(item, 64)));
         measureMemory(server, what + ", after churn");
     }
 
     private void hashes(MeasuredServer server) {
-        String what = MarkdownReport.whole(keys / 10.0) + " small hashes";
-        server.fill(keys / 10, item -> hash(item, field -> "v".repeat(16)));
+        String what = MarkdownReport.whole(keys / 4.0) + " small hashes";
+        server.fill(keys / 4, item -> Items.hash(item, field -> "v".repeat(16)));
         measureMemory(server, what);
-        server.fill(keys / 10, item -> hash(item, field -> text(item * HASH_FIELDS + field, 16)));
+        server.fill(keys / 4, item -> Items.hash(item, field -> text(item * Items.HASH_FIELDS + field, 16)));
         measureMemory(server, what + ", after churn");
     }
 
     /** The churn replaces half the members with ones of other lengths and scores. */
     private void sortedSet(MeasuredServer server) {
-        int members = keys / 2;
+        int members = keys;
         String what = "a sorted set of " + MarkdownReport.whole(members);
-        server.fill(members, item -> Request.of("ZADD", "zset", scatter(item), "element:" + Suite.digits(item)));
+        server.fill(members, item -> Request.of("ZADD", "zset", scatter(item), "element:" + Traffic.digits(item)));
         measureMemory(server, what);
         server.fill(
                 members,
                 item -> item % 2 == 0
-                        ? Request.of("ZREM", "zset", "element:" + Suite.digits(item))
-                        : Request.of("ZADD", "zset", scatter(-item), text(item, 8) + Suite.digits(item)));
+                        ? Request.of("ZREM", "zset", "element:" + Traffic.digits(item))
+                        : Request.of("ZADD", "zset", scatter(-item), text(item, 8) + Traffic.digits(item)));
         measureMemory(server, what + ", after churn");
     }
 
     private void deletes(MeasuredServer server) {
         int expiring = keys / 10;
         long start = System.currentTimeMillis();
-        server.fill(expiring, Suite::string);
+        server.fill(expiring, Items::string);
         long deadline = 3 * System.currentTimeMillis() - 2 * start;
-        server.fill(expiring, item -> Request.of("PEXPIREAT", "key:" + Suite.digits(item), deadline));
+        server.fill(expiring, item -> Request.of("PEXPIREAT", "key:" + Traffic.digits(item), deadline));
         measureWorstPause(server, "expiring " + MarkdownReport.whole(expiring) + " keys", () -> {
             try (RespClient client = server.server().connect()) {
                 Await.until(
@@ -103,7 +97,7 @@ final class BulkSuite {
             }
         });
 
-        server.fill(keys / 2, item -> Request.of("SADD", "set", "element:" + Suite.digits(item)));
+        server.fill(keys / 2, item -> Request.of("SADD", "set", "element:" + Traffic.digits(item)));
         measureWorstPause(server, "unlinking a set of " + MarkdownReport.whole(keys / 2.0), () -> {
             server.ask("UNLINK", "set");
             LockSupport.parkNanos(SETTLING.toNanos());
@@ -120,14 +114,6 @@ final class BulkSuite {
         megabytes
                 .computeIfAbsent("Resident memory, " + what, first -> new LinkedHashMap<>())
                 .put(server, server.residentBytes() / 1e6);
-    }
-
-    static Request hash(int item, IntFunction<String> values) {
-        List<String> pairs = new ArrayList<>();
-        for (int field = 0; field < HASH_FIELDS; field++) {
-            pairs.addAll(List.of("field" + field, values.apply(field)));
-        }
-        return Request.of("HSET", "hash:" + Suite.digits(item), pairs);
     }
 
     /** A text of a length that is spread evenly around the mean. */

@@ -15,7 +15,7 @@ final class CapacitySuite {
     static final int LEAST = 400;
 
     private static final String HEAP = "-Xmx256m";
-    private static final Duration RESTART_LIMIT = Duration.ofSeconds(3);
+
     private static final Duration PATIENCE = Duration.ofHours(1);
 
     private final MeasuredProduct product;
@@ -32,7 +32,7 @@ final class CapacitySuite {
         try (MeasuredServer first = start(List.of())) {
             report.heading(first.title() + " with " + HEAP);
             compareSizes(first);
-            Scenario strings = Scenario.filled(options.capacity, Suite::string);
+            Scenario strings = Scenario.filled(options.capacity, Items::string);
             report.step(
                     "Add " + MarkdownReport.whole(options.capacity) + " keys",
                     time(() -> measure(first, strings, true)));
@@ -44,7 +44,7 @@ final class CapacitySuite {
                     throw new IllegalStateException(
                             "Keys were lost in the restart:\n" + second.server().log());
                 }
-                report.step("Restart", second.startTime(), RESTART_LIMIT);
+                report.step("Restart", second.startTime());
                 report.step("SAVE", time(() -> save(second)));
             }
         }

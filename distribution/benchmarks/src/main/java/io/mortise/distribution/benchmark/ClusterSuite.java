@@ -16,7 +16,6 @@ import java.util.Map;
 final class ClusterSuite {
 
     private static final Duration PATIENCE = Duration.ofMinutes(2);
-    private static final double LEAST_SHARE = 0.9;
 
     private final BenchmarkOptions options;
     private final MarkdownReport report;
@@ -39,24 +38,19 @@ final class ClusterSuite {
     private void besideStandalone(MeasuredServer node) {
         Scenario scenario = Scenario.filled(
                         options.keys,
-                        Suite::string,
-                        new Workload(Suite.GET, 16, 0),
-                        new Workload(Suite.SET, 16, 0),
-                        new Workload(Suite.GET, 1, 0),
-                        new Workload(Suite.SET, 1, 0))
+                        Items::string,
+                        Workload.of(Items.GET),
+                        Workload.of(Items.SET),
+                        Workload.of(Items.GET).inPipelinesOf(1),
+                        Workload.of(Items.SET).inPipelinesOf(1))
                 .narrowedTo(options);
         try (MeasuredServer standalone = new MeasuredServer(MeasuredProduct.MORTISE, options)) {
             standalone.pause();
             new ScenarioRunner(List.of(standalone, node), scenario, options).run((workload, samples) -> {
                 Sample base = requireNonNull(samples.get(standalone));
                 Sample clustered = requireNonNull(samples.get(node));
-                report.variant(workload, "standalone", base, 1, 0);
-                report.variant(
-                        workload,
-                        "cluster node",
-                        clustered,
-                        clustered.perCpuSecond() / base.perCpuSecond(),
-                        LEAST_SHARE);
+                report.variant(workload, "standalone", base, 1);
+                report.variant(workload, "cluster node", clustered, clustered.perCpuSecond() / base.perCpuSecond());
             });
         }
     }
@@ -64,7 +58,10 @@ final class ClusterSuite {
     /** The replica shares the client's cores. Waiting costs no CPU time, so here the clock decides. */
     private void withReplica(MeasuredServer primary) {
         Scenario scenario = Scenario.filled(
-                        options.keys / 10, Suite::string, new Workload(Suite.SET, 16, 0), new Workload(Suite.SET, 1, 0))
+                        options.keys / 10,
+                        Items::string,
+                        Workload.of(Items.SET),
+                        Workload.of(Items.SET).inPipelinesOf(1))
                 .narrowedTo(options);
         if (!scenario.measuresAnything()) {
             return;
@@ -76,8 +73,8 @@ final class ClusterSuite {
             Map<Workload, Sample> unwaited = race(primary, "async", scenario);
             race(primary, "in-sync", scenario).forEach((workload, waited) -> {
                 Sample base = requireNonNull(unwaited.get(workload));
-                report.variant(workload, "one replica, async", base, 1, 0);
-                report.variant(workload, "one replica, in-sync", waited, waited.perSecond() / base.perSecond(), 0);
+                report.variant(workload, "one replica, async", base, 1);
+                report.variant(workload, "one replica, in-sync", waited, waited.perSecond() / base.perSecond());
             });
         }
     }

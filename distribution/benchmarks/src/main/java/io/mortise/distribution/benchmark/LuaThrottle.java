@@ -1,7 +1,6 @@
 package io.mortise.distribution.benchmark;
 
 import java.util.List;
-import java.util.Map;
 
 /** The limiter of {@code CL.THROTTLE} as a script, for the peers. It counts in microseconds, which Lua's numbers hold. */
 final class LuaThrottle {
@@ -22,14 +21,13 @@ final class LuaThrottle {
               excess > 0 and math.ceil(excess / 1e6) or -1, math.ceil(taken / 1e6)}
             """);
 
-    private static final String ARGUMENTS = "user:__rand_int__ 15 30 60 1";
+    private static final String ARGUMENTS = "user:<any> 15 30 60 1";
 
     private LuaThrottle() {}
 
     /** Mortise's command against the peers' script. */
     static Scenario scenario(int keys) {
-        Workload workload = new Workload(
-                "CL.THROTTLE", "CL.THROTTLE " + ARGUMENTS, SCRIPT.call("1 " + ARGUMENTS), "", 16, 2.0, Map.of());
+        Workload workload = Workload.of("CL.THROTTLE " + ARGUMENTS).onPeersAs(SCRIPT.call("1 " + ARGUMENTS));
         return new Scenario(keys, item -> SCRIPT.load(), 1, 0, false, List.of(workload));
     }
 }

@@ -11,11 +11,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A server under measurement. All servers share the same cores and stay up throughout, so each is stopped by a signal
@@ -23,11 +26,10 @@ import java.util.stream.Stream;
  * measurement and in nobody else's.
  */
 final class MeasuredServer implements AutoCloseable {
-    /** The kernel reports a process's CPU time in steps of this size. */
-    private static final Duration CPU_TICK = Duration.ofMillis(10);
 
     private static final int FILL_BATCH = 1000;
     private static final int SUPPLY_PIPELINE = 200;
+
     private static final Pattern HEAP_USED = Pattern.compile("used (\\d+)([KM])");
     private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");
     private static final Pattern PROPORTIONAL = Pattern.compile("\\bPss:\\s*(\\d+) kB");
@@ -35,12 +37,16 @@ final class MeasuredServer implements AutoCloseable {
     /** The memory that a server holds, and the part that its data needs. */
     record Memory(long residentBytes, double liveBytesPerKey) {}
 
+    private record ThreadTime(String name, long nanos) {}
+
     private final MeasuredProduct product;
     private final ServerProcess server;
-    private final String benchmarkProgram;
+
     private final String title;
     private final Duration startTime;
     private final long liveBytesWhenEmpty;
+    private final Map<Path, ThreadTime> threadTimes = new HashMap<>();
+    private long sent;
 
     MeasuredServer(MeasuredProduct product, BenchmarkOptions options) {
         this(product, options, options.javaOptions, List.of());
@@ -48,7 +54,7 @@ final class MeasuredServer implements AutoCloseable {
 
     MeasuredServer(MeasuredProduct product, BenchmarkOptions options, String javaOptions, List<String> arguments) {
         this.product = product;
-        benchmarkProgram = options.redisProgram("redis-benchmark");
+
         List<String> command = new ArrayList<>(product.command(options));
         command.addAll(arguments);
         String extras = options.mortiseHome.resolve("extras").toAbsolutePath().toString();
@@ -91,25 +97,25 @@ final class MeasuredServer implements AutoCloseable {
     }
 
     /** Lets this paused server answer a number of requests, and pauses it again. */
-    Sample measure(Workload workload, int keySpace, long requests) {
+    Sample measure(Workload workload, RequestTape tape, @Nullable RequestTape supply, long requests) {
         resume();
         try {
-            if (!workload.supply().isEmpty()) {
-                send(new Workload(workload.supply(), SUPPLY_PIPELINE, 0), Integer.MAX_VALUE, requests);
+            if (supply != null) {
+                LoadClient.run(
+                        server.port(), workload.inPipelinesOf(SUPPLY_PIPELINE), supply, 0, requests, this::cpuTime);
             }
-            Duration before = cpuTime();
-            RedisBenchmark.Result result = send(workload.on(product), keySpace, requests);
-            long cpuNanos = Math.max(cpuTime().minus(before).toNanos(), CPU_TICK.toNanos());
-            return new Sample(result.perSecond(), requests * 1e9 / cpuNanos, result.p99Millis());
+            return send(workload, tape, requests);
+        } catch (IllegalStateException e) {
+            throw new IllegalStateException(title + ": " + e.getMessage(), e);
         } finally {
             pause();
         }
     }
 
-    private RedisBenchmark.Result send(Workload workload, int keySpace, long requests) {
-        return TransactionClient.isBlock(workload)
-                ? new TransactionClient(workload, keySpace).run(server, requests)
-                : RedisBenchmark.run(benchmarkProgram, server.port(), workload, keySpace, requests);
+    /** Sends this running server the next requests of the tape. */
+    Sample send(Workload workload, RequestTape tape, long requests) {
+        sent += requests;
+        return LoadClient.run(server.port(), workload, tape, sent - requests, requests, this::cpuTime);
     }
 
     /** Sends this running server the requests for item 0, item 1 and so on, a batch ahead of their replies. */
@@ -143,26 +149,36 @@ final class MeasuredServer implements AutoCloseable {
         return bytesIn(server.pid(), "status", RESIDENT);
     }
 
-    /** Returns the user and system time of all threads, those that have ended included. */
+    /** Returns the CPU time of the threads, to the nanosecond. The total of a process is known only to 10 ms. */
     private Duration cpuTime() {
-        return ProcessHandle.of(server.pid())
-                .flatMap(process -> process.info().totalCpuDuration())
-                .orElseThrow(() -> new IllegalStateException(title + " has ended:\n" + server.log()));
+        return cpuTimeOf(name -> true);
     }
 
     /** Returns the CPU time of a JVM's compiler threads. */
     Duration compilerTime() {
+        return cpuTimeOf(name -> name.contains("CompilerThre"));
+    }
+
+    /** A thread that has ended counts with the time at which it was last seen. */
+    private Duration cpuTimeOf(Predicate<String> threadNames) {
         try (Stream<Path> threads = Files.list(Path.of("/proc/" + server.pid(), "task"))) {
-            long nanos = 0;
-            for (Path thread : threads.toList()) {
-                if (Files.readString(thread.resolve("comm")).contains("CompilerThre")) {
-                    nanos += Long.parseLong(
-                            Files.readString(thread.resolve("schedstat")).split(" ")[0]);
-                }
-            }
-            return Duration.ofNanos(nanos);
+            threads.forEach(this::readThreadTime);
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw new IllegalStateException(title + " has ended:\n" + server.log(), e);
+        }
+        return Duration.ofNanos(threadTimes.values().stream()
+                .filter(time -> threadNames.test(time.name()))
+                .mapToLong(ThreadTime::nanos)
+                .sum());
+    }
+
+    private void readThreadTime(Path thread) {
+        try {
+            long nanos =
+                    Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
+            threadTimes.put(thread, new ThreadTime(Files.readString(thread.resolve("comm")), nanos));
+        } catch (IOException threadHasEnded) {
+            // Its last reading stays.
         }
     }
 

@@ -34,16 +34,16 @@ final class PersistenceSuite {
     }
 
     void run() {
-        append("everysec", 1.5, Sample::perCpuSecond);
+        append("everysec", Sample::perCpuSecond);
         // Waiting for the disk costs no CPU time, so here the clock decides.
-        append("always", 1.0, Sample::perSecond);
+        append("always", Sample::perSecond);
         if (Stream.of("save", "load", "memory").anyMatch(options::selects)) {
             snapshots();
         }
     }
 
-    private void append(String policy, double target, ToDoubleFunction<Sample> judgedBy) {
-        Workload workload = new Workload(Suite.SET, 16, target);
+    private void append(String policy, ToDoubleFunction<Sample> judgedBy) {
+        Workload workload = Workload.of(Items.SET);
         String name = workload.name() + ", " + policy;
         if (!options.selects(name)) {
             return;
@@ -53,7 +53,7 @@ final class PersistenceSuite {
             configure("auto-aof-rewrite-percentage", "0", "appendfsync", policy, "appendonly", "yes");
             new ScenarioRunner(contenders, Scenario.empty(options.keys, workload), options)
                     .empty()
-                    .run((measured, samples) -> report.speed(name, product -> target, samples, judgedBy));
+                    .run((measured, samples) -> report.speed(name, samples, judgedBy));
         } finally {
             configure("appendonly", "no");
         }
@@ -72,19 +72,23 @@ final class PersistenceSuite {
     }
 
     private void snapshots() {
-        new ScenarioRunner(contenders, Scenario.filled(options.savedKeys, Suite::string), options)
+        new ScenarioRunner(contenders, Scenario.filled(options.savedKeys, Items::string), options)
                 .empty()
                 .run((workload, samples) -> {});
         contenders.forEach(MeasuredServer::pause);
         String keys = String.format(Locale.ROOT, " %,d keys", options.savedKeys);
         if (options.selects("save")) {
-            report.duration("Save" + keys, medians(this::secondsToSave));
+            report.figures("Save" + keys, "s", medians(this::secondsToSave));
         }
         if (options.selects("load")) {
-            report.duration("Load" + keys + ", less an empty start", medians(this::secondsToLoad));
+            report.figures("Load" + keys + ", less an empty start", "s", medians(this::secondsToLoad));
         }
         if (options.selects("memory")) {
-            report.bounded("Extra memory to save" + keys + " under writes", "%", medians(this::growthWhileSaving), 10);
+            RequestTape writes = new RequestTape(Traffic.of(Items.SET), options.savedKeys);
+            report.figures(
+                    "Extra memory to save" + keys + " under writes",
+                    "%",
+                    medians(contender -> growthWhileSaving(contender, writes)));
         }
     }
 
@@ -146,27 +150,22 @@ final class PersistenceSuite {
     }
 
     /** The peak during a save, as a percentage above the memory that the same writes need without one. */
-    private double growthWhileSaving(MeasuredServer contender) {
-        write(contender);
+    private double growthWhileSaving(MeasuredServer contender, RequestTape writes) {
+        write(contender, writes);
         long before = contender.proportionalBytes();
         long[] peak = {before};
         contender.ask("BGSAVE");
         CompletableFuture<Void> saving = CompletableFuture.runAsync(() ->
                 awaitSave(contender, () -> peak[0] = Math.max(peak[0], contender.proportionalBytes())));
         while (!saving.isDone()) {
-            write(contender);
+            write(contender, writes);
         }
         saving.join();
         return 100.0 * (peak[0] - before) / before;
     }
 
-    private void write(MeasuredServer contender) {
-        RedisBenchmark.run(
-                options.redisProgram("redis-benchmark"),
-                contender.server().port(),
-                new Workload(Suite.SET, 16, 0),
-                options.savedKeys,
-                Math.min(WRITES_PER_BURST, 10L * options.savedKeys));
+    private void write(MeasuredServer contender, RequestTape writes) {
+        contender.send(Workload.of(Items.SET), writes, Math.min(WRITES_PER_BURST, 10L * options.savedKeys));
     }
 
     static void awaitSave(MeasuredServer contender, Runnable meanwhile) {

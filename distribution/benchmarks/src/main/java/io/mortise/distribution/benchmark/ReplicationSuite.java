@@ -32,7 +32,7 @@ final class ReplicationSuite {
     void run() {
         try {
             options.products(Suite.REPLICATION).forEach(this::startPair);
-            Workload writes = new Workload("SET with a replica", Suite.SET, 16, 1.0);
+            Workload writes = Workload.of("SET with a replica", Items.SET);
             if (options.selects(writes.name())) {
                 raceWithReplicas(writes);
             }
@@ -62,7 +62,7 @@ final class ReplicationSuite {
     private void raceWithReplicas(Workload workload) {
         replicas.forEach(ReplicationSuite::link);
         new ScenarioRunner(
-                        List.copyOf(replicas.keySet()), Scenario.filled(options.keys, Suite::string, workload), options)
+                        List.copyOf(replicas.keySet()), Scenario.filled(options.keys, Items::string, workload), options)
                 .run((measured, samples) -> {
                     samples.keySet().forEach(ReplicationSuite::requireUnbrokenLink);
                     report.speed(measured, samples);
@@ -71,7 +71,7 @@ final class ReplicationSuite {
 
     private void timeFullSyncs() {
         replicas.values().forEach(ReplicationSuite::unlink);
-        new ScenarioRunner(List.copyOf(replicas.keySet()), Scenario.filled(options.savedKeys, Suite::string), options)
+        new ScenarioRunner(List.copyOf(replicas.keySet()), Scenario.filled(options.savedKeys, Items::string), options)
                 .empty()
                 .run((workload, samples) -> {});
         replicas.keySet().forEach(MeasuredServer::pause);
@@ -87,7 +87,7 @@ final class ReplicationSuite {
             primary.pause();
             replica.pause();
         });
-        report.duration(String.format(Locale.ROOT, "Full sync of %,d keys", options.savedKeys), medians);
+        report.figures(String.format(Locale.ROOT, "Full sync of %,d keys", options.savedKeys), "s", medians);
     }
 
     private double secondsToSync(MeasuredServer primary, MeasuredServer replica) {

@@ -7,7 +7,7 @@ import java.util.function.IntFunction;
 /**
  * Workloads that run one after another on the same data.
  *
- * @param keySpace the number of values that {@code __rand_int__} takes
+ * @param keySpace the number of values that {@link Traffic#ANY} takes
  * @param setUp gives the request that stores item 0, item 1 and so on, in an empty server
  * @param items the number of set-up requests
  * @param subscribers how many connections listen on {@link Subscribers#CHANNEL}

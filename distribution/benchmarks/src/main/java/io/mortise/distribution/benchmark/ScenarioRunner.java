@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes servers through a scenario. They take turns within each round, so that a change in the machine's speed hits
@@ -19,7 +20,7 @@ final class ScenarioRunner {
     private static final double SUFFICIENT_TRIAL = 0.1;
 
     /** A JVM has settled once its compilers take less than this share of its CPU time, in that many rounds. */
-    private static final double SETTLED_SHARE = 0.1;
+    private static final double SETTLED_SHARE = 0.02;
 
     private static final int QUIET_ROUNDS = 2;
 
@@ -36,12 +37,13 @@ final class ScenarioRunner {
         this.options = options;
     }
 
-    /** Drops the servers' data. */
+    /** Drops the servers' data, and the limit that a scenario may have put on it. */
     ScenarioRunner empty() {
         for (MeasuredServer contender : contenders) {
             contender.resume();
             try (RespClient client = contender.server().connect()) {
                 client.require("FLUSHALL");
+                client.require("CONFIG", "SET", "maxmemory", 0);
             }
             contender.pause();
         }
@@ -67,9 +69,10 @@ final class ScenarioRunner {
     }
 
     private Map<MeasuredServer, Sample> measure(Workload workload) {
-        long requests = warmUp(workload);
+        Load load = Load.of(workload, scenario.keySpace());
+        long requests = warmUp(load);
         List<Map<MeasuredServer, Sample>> rounds = IntStream.range(0, options.rounds)
-                .mapToObj(round -> round(workload, requests, round))
+                .mapToObj(round -> round(load, requests, round))
                 .toList();
         Map<MeasuredServer, Sample> medians = new LinkedHashMap<>();
         for (MeasuredServer contender : contenders) {
@@ -85,21 +88,21 @@ final class ScenarioRunner {
      * Runs trials of growing size, then lets each JVM go on alone until it has compiled the workload's code. That makes
      * its collections larger, so a scenario that starts empty does so again. Returns the size of a measurement.
      */
-    private long warmUp(Workload workload) {
-        long trial = requestsInFlight(workload);
+    private long warmUp(Load load) {
+        Workload workload = load.workload();
+        long trial = workload.requestsInFlight();
         Map<MeasuredServer, Sample> latest;
         do {
             trial *= 5;
-            latest = round(workload, trial, 0);
+            latest = round(load, trial, 0);
         } while (trial < sizeFrom(workload, latest) * SUFFICIENT_TRIAL);
         for (MeasuredServer contender : contenders) {
             int quietRounds = contender.product().isMortise() ? 0 : QUIET_ROUNDS;
             for (int round = 0; quietRounds < QUIET_ROUNDS && round < options.warmUpRounds; round++) {
                 long requests = sizeFrom(workload, latest);
                 Duration before = contender.compilerTime();
-                Sample sample = contender.measure(workload, scenario.keySpace(), requests);
-                double compilerSeconds =
-                        contender.compilerTime().minus(before).abs().toNanos() / 1e9;
+                Sample sample = load.measure(contender, requests);
+                double compilerSeconds = contender.compilerTime().minus(before).toNanos() / 1e9;
                 quietRounds = compilerSeconds < SETTLED_SHARE * requests / sample.perCpuSecond() ? quietRounds + 1 : 0;
                 latest.put(contender, sample);
             }
@@ -114,21 +117,40 @@ final class ScenarioRunner {
     private long sizeFrom(Workload workload, Map<MeasuredServer, Sample> round) {
         Sample middle = Sample.median(List.copyOf(round.values()));
         double rate = Math.min(middle.perCpuSecond(), PATIENCE_WITH_CLIENT * middle.perSecond());
-        return Math.max(1, Math.round(rate * options.seconds / requestsInFlight(workload)))
-                * requestsInFlight(workload);
+        return Math.max(1, Math.round(rate * options.seconds / workload.requestsInFlight()))
+                * workload.requestsInFlight();
     }
 
-    /** Returns the number of requests in one pipeline from every connection. */
-    private static long requestsInFlight(Workload workload) {
-        return (long) RedisBenchmark.CONNECTIONS * workload.pipeline();
-    }
-
-    private Map<MeasuredServer, Sample> round(Workload workload, long requests, int firstTurn) {
+    private Map<MeasuredServer, Sample> round(Load load, long requests, int firstTurn) {
         Map<MeasuredServer, Sample> samples = new LinkedHashMap<>();
         for (int turn = 0; turn < contenders.size(); turn++) {
             MeasuredServer contender = contenders.get((firstTurn + turn) % contenders.size());
-            samples.put(contender, contender.measure(workload, scenario.keySpace(), requests));
+            samples.put(contender, load.measure(contender, requests));
         }
         return samples;
+    }
+
+    /** A workload with its requests made. */
+    private record Load(
+            Workload workload,
+            RequestTape tape,
+            RequestTape peerTape,
+            @Nullable RequestTape supply) {
+
+        static Load of(Workload workload, int keySpace) {
+            RequestTape tape = new RequestTape(workload.traffic(), keySpace);
+            Traffic supply = workload.supply();
+            return new Load(
+                    workload,
+                    tape,
+                    workload.peerTraffic().equals(workload.traffic())
+                            ? tape
+                            : new RequestTape(workload.peerTraffic(), keySpace),
+                    supply == null ? null : new RequestTape(supply, Integer.MAX_VALUE));
+        }
+
+        Sample measure(MeasuredServer contender, long requests) {
+            return contender.measure(workload, contender.product().isMortise() ? tape : peerTape, supply, requests);
+        }
     }
 }

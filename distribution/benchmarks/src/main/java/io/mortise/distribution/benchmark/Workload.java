@@ -1,55 +1,67 @@
 package io.mortise.distribution.benchmark;
 
+import io.mortise.client.Request;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One line of the results.
  *
  * @param title what the report calls it
- * @param command words parted by spaces, in which {@code __rand_int__} is a random 12-digit number in the key space;
- *     or options that choose one of {@code redis-benchmark}'s own tests; or the {@link TransactionClient} of a transaction
- * @param peerCommand what the peers are sent for the same job
- * @param supply if not empty, is sent as often before each measurement, so that there is something to take
- * @param target the ratio to reach
- * @param engineTargets the ratios for those engines that have one of their own
+ * @param peerTraffic what the peers are sent for the same job
+ * @param supply is sent as often before each measurement, so that there is something to take
+ * @param greeting is sent on each connection first
  */
 record Workload(
         String title,
-        String command,
-        String peerCommand,
-        String supply,
+        Traffic traffic,
+        Traffic peerTraffic,
+        @Nullable Traffic supply,
         int pipeline,
-        double target,
-        Map<MeasuredProduct, Double> engineTargets) {
-    Workload(String title, String command, int pipeline, double target, Map<MeasuredProduct, Double> engineTargets) {
-        this(title, command, command, "", pipeline, target, engineTargets);
+        int connections,
+        List<Request> greeting) {
+
+    private static final int PIPELINE = 16;
+    private static final int CONNECTIONS = 50;
+
+    /** Pipelines of 16 on 50 connections. */
+    static Workload of(String title, Traffic traffic) {
+        return new Workload(title, traffic, traffic, null, PIPELINE, CONNECTIONS, List.of());
     }
 
-    Workload(String title, String command, int pipeline, double target) {
-        this(title, command, pipeline, target, Map.of());
+    /** The same for a {@linkplain Traffic#of(String) template}. */
+    static Workload of(String title, String template) {
+        return of(title, Traffic.of(template));
     }
 
-    /** Goes by the command's name. */
-    Workload(String command, int pipeline, double target) {
-        this(command.split(" ")[0], command, pipeline, target);
+    /** The same, under the name of the template's command. */
+    static Workload of(String template) {
+        return of(template.split(" ", 2)[0], template);
     }
 
-    Workload suppliedBy(String source) {
-        return new Workload(title, command, peerCommand, source, pipeline, target, engineTargets);
+    Workload inPipelinesOf(int depth) {
+        return new Workload(title, traffic, peerTraffic, supply, depth, connections, greeting);
     }
 
-    /** Returns this workload as the product gets it. */
-    Workload on(MeasuredProduct product) {
-        return product.isMortise() ? this : new Workload(title, peerCommand, pipeline, target);
+    Workload onConnections(int count) {
+        return new Workload(title, traffic, peerTraffic, supply, pipeline, count, greeting);
     }
 
-    double target(MeasuredProduct product) {
-        return engineTargets.getOrDefault(product, target);
+    Workload after(Request first) {
+        return new Workload(title, traffic, peerTraffic, supply, pipeline, connections, List.of(first));
     }
 
-    List<String> words() {
-        return List.of(command.split(" "));
+    Workload suppliedBy(String template) {
+        return new Workload(title, traffic, peerTraffic, Traffic.of(template), pipeline, connections, greeting);
+    }
+
+    Workload onPeersAs(String template) {
+        return new Workload(title, traffic, Traffic.of(template), supply, pipeline, connections, greeting);
+    }
+
+    /** The number of requests in one pipeline from every connection. */
+    long requestsInFlight() {
+        return (long) connections * pipeline;
     }
 
     String name() {

@@ -6,15 +6,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 final class FiguresTest {
-    @Test
-    void theRateAndP99ComeFromTheLastLineOfRedisBenchmark() {
-        String output = """
-                "test","rps","avg_latency_ms","min_latency_ms","p50_latency_ms","p95_latency_ms","p99_latency_ms","max_latency_ms"
-                "GET k","125000.50","0.3","0.1","0.2","0.5","0.9","2.1"
-                """;
-
-        assertThat(RedisBenchmark.parse(output)).isEqualTo(new RedisBenchmark.Result(125_000.5, 0.9));
-    }
 
     @Test
     void eachFigureHasItsOwnMedian() {
