@@ -42,7 +42,7 @@ final class ScenarioRunner {
         for (MeasuredServer contender : contenders) {
             contender.resume();
             try (RespClient client = contender.server().connect()) {
-                client.require("FLUSHALL");
+                client.require("FLUSHALL", "SYNC"); // Valkey would otherwise free the data during the next scenario.
                 client.require("CONFIG", "SET", "maxmemory", 0);
             }
             contender.pause();
