@@ -8,6 +8,7 @@ import io.mortise.api.host.StartupException;
 import io.mortise.api.value.Expiry;
 import io.mortise.core.Rig.Client;
 import io.mortise.spi.journal.JournalSink;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
@@ -51,6 +52,7 @@ class OutOfMemoryTest {
 
         assertThat(rig.connect().call("midway a b")).isEqualTo("aborted");
         assertThat(bystander.call("early a")).isEqualTo("-ERR the server is shutting down");
+        assertThat(rig.stopRequested).succeedsWithin(Duration.ofSeconds(20));
         assertThat(rig.server.isStopping()).isTrue();
         assertThat(journal).isEmpty();
     }

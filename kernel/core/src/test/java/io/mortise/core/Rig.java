@@ -40,6 +40,10 @@ final class Rig implements FrontEnd, AutoCloseable {
 
     final RunningServer server;
     final EngineRegistry engines = new EngineRegistry();
+
+    /** Completes when the kernel asks to be stopped. A client may see the effects of that a little earlier. */
+    final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
+
     private final List<ScheduledExecutorService> threads = new ArrayList<>();
     private IoThreads kernel;
 
@@ -56,7 +60,8 @@ final class Rig implements FrontEnd, AutoCloseable {
         arguments.addAll(List.of("--databases", "4"));
         InstalledExtension installed =
                 new InstalledExtension(extension, "test", 1, List.of(commands), extension.settings());
-        KernelInstance instance = new KernelInstance("test", engines, List.of(installed), arguments, () -> {});
+        KernelInstance instance =
+                new KernelInstance("test", engines, List.of(installed), arguments, () -> stopRequested.complete(null));
         server = instance.server();
         instance.start(this);
     }
