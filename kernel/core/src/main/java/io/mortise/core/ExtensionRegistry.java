@@ -10,6 +10,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Users;
 import io.mortise.api.setting.Setting;
+import io.mortise.core.bundle.ContextLoader;
 import io.mortise.core.bundle.FailureLog;
 import io.mortise.core.bundle.Owners;
 import io.mortise.core.command.CommandRegistry;
@@ -141,7 +142,7 @@ final class ExtensionRegistry {
     List<CompletableFuture<?>> drain() {
         List<CompletableFuture<?>> drains = new ArrayList<>();
         for (InstalledExtension installed : active) {
-            try {
+            try (ContextLoader unused = enter(installed)) {
                 CompletableFuture<?> drain =
                         requireNonNull(installed.extension().drain());
                 drains.add(installed.isDispensable() ? drain.orTimeout(PLUGIN_DRAIN_SECONDS, TimeUnit.SECONDS) : drain);
@@ -170,7 +171,7 @@ final class ExtensionRegistry {
     private boolean prepare(Predicate<InstalledExtension> selected, Saving saving) {
         boolean prepared = true;
         for (InstalledExtension installed : active.stream().filter(selected).toList()) {
-            try {
+            try (ContextLoader unused = enter(installed)) {
                 installed.extension().prepareToStop(saving);
             } catch (IOException | UncheckedIOException e) {
                 LOG.error("Bundle {} could not prepare for the stop: {}", installed.bundleName(), e.toString());
@@ -216,7 +217,7 @@ final class ExtensionRegistry {
 
     private void tellEach(String method, Consumer<Extension> call) {
         for (InstalledExtension installed : active) {
-            try {
+            try (ContextLoader unused = enter(installed)) {
                 call.accept(installed.extension());
             } catch (Throwable e) {
                 failures.failed("Bundle " + installed.bundleName() + " failed in " + method, e);
@@ -236,12 +237,16 @@ final class ExtensionRegistry {
         }
     }
 
+    private static @Nullable ContextLoader enter(InstalledExtension installed) {
+        return ContextLoader.enter(ContextLoader.of(installed.extension()));
+    }
+
     private static ClassLoader loaderOf(Extension extension) {
         return extension.getClass().getClassLoader();
     }
 
     private static void ready(InstalledExtension installed) throws StartupException {
-        try {
+        try (ContextLoader unused = enter(installed)) {
             installed.extension().ready();
         } catch (StartupException e) {
             throw e;
@@ -252,7 +257,7 @@ final class ExtensionRegistry {
 
     private void start(InstalledExtension installed) throws StartupException {
         owners.of(loaderOf(installed.extension())).starting(installed.isDispensable());
-        try {
+        try (ContextLoader unused = enter(installed)) {
             installed.extension().start(server);
         } catch (StartupException e) {
             throw e;
@@ -260,13 +265,14 @@ final class ExtensionRegistry {
             throw new StartupException("Bundle " + installed.bundleName() + " failed to start: " + e, e);
         }
         active.add(installed);
+        settings.setContextLoader(installed.settings(), ContextLoader.of(installed.extension()));
         if (installed.isDispensable()) {
             settings.markAsOfPlugin(installed.settings());
         }
     }
 
     private static void stop(InstalledExtension installed) {
-        try {
+        try (ContextLoader unused = enter(installed)) {
             installed.extension().stop();
         } catch (Throwable e) {
             LOG.error("Bundle {} failed to stop", installed.bundleName(), e);

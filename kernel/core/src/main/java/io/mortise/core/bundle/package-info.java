@@ -1,6 +1,6 @@
 /**
  * Keeps one bundle's faults from the rest of the server. It records which bundle made each registration, so that none
- * outlives its bundle, and logs the failures of callbacks.
+ * outlives its bundle, logs the failures of callbacks, and gives a plug-in's callbacks their context class loader.
  */
 @NullMarked
 package io.mortise.core.bundle;

@@ -2,9 +2,11 @@ package io.mortise.core.command;
 
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
+import io.mortise.api.command.Handler;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Scope;
+import io.mortise.core.bundle.ContextLoader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ public final class CommandEntry {
     private static final List<Flag> SPECIAL_FLAGS = List.of(Flag.LONG_RUNNING, Flag.DEBUGGING, Flag.LOADS_CODE);
 
     private final Command command;
+    private final Handler handler;
     private final String name;
     private final @Nullable CommandIndex subcommands;
     private final int onlyKey;
@@ -33,6 +36,7 @@ public final class CommandEntry {
 
     private CommandEntry(Command command, @Nullable CommandIndex subcommands, String name) {
         this.command = command;
+        this.handler = inContext(command.handler());
         this.name = name;
         this.subcommands = subcommands;
         this.onlyKey = onlyKeyOf(command);
@@ -45,6 +49,11 @@ public final class CommandEntry {
 
     public Command command() {
         return command;
+    }
+
+    /** The command's handler. That of a plug-in runs with the plug-in's {@link ContextLoader}. */
+    public Handler handler() {
+        return handler;
     }
 
     /** The position of the command's key if it always has just one there, else 0. */
@@ -78,6 +87,18 @@ public final class CommandEntry {
     @Nullable
     CommandIndex subcommands() {
         return subcommands;
+    }
+
+    private static Handler inContext(Handler handler) {
+        ClassLoader plugin = ContextLoader.of(handler);
+        if (plugin == null) {
+            return handler;
+        }
+        return call -> {
+            try (ContextLoader unused = ContextLoader.enter(plugin)) {
+                handler.handle(call);
+            }
+        };
     }
 
     private static int onlyKeyOf(Command command) {

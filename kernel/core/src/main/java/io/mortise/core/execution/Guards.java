@@ -6,6 +6,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.Guard;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.session.Session;
+import io.mortise.core.bundle.ContextLoader;
 import io.mortise.core.bundle.FailureLog;
 import io.mortise.core.command.Request;
 import io.mortise.core.session.BusyState;
@@ -24,7 +25,7 @@ public final class Guards {
     private volatile boolean workerWritesEnded;
 
     public synchronized Subscription add(Guard guard) {
-        Ranked added = new Ranked(guard, guard.rank());
+        Ranked added = new Ranked(guard, guard.rank(), ContextLoader.of(guard));
         guards = Stream.concat(Arrays.stream(guards), Stream.of(added))
                 .sorted(Comparator.comparingInt(Ranked::rank))
                 .toArray(Ranked[]::new);
@@ -48,7 +49,7 @@ public final class Guards {
             return null;
         }
         for (Ranked ranked : guards) {
-            try {
+            try (ContextLoader unused = ContextLoader.enter(ranked.loader())) {
                 String refusal = selection.includes(ranked)
                         ? ranked.guard().refusal(new Attempt(request, session, caller, trial))
                         : null;
@@ -69,7 +70,7 @@ public final class Guards {
             return BusyState.STOPPING;
         }
         for (Ranked ranked : guards) {
-            try {
+            try (ContextLoader unused = ContextLoader.enter(ranked.loader())) {
                 String refusal = ranked.guard().workerWriteRefusal();
                 if (refusal != null) {
                     return refusal;
@@ -102,8 +103,8 @@ public final class Guards {
         }
     }
 
-    /** A guard with the rank that it gave when it was added. */
-    private record Ranked(Guard guard, int rank) {}
+    /** A guard with the rank that it gave when it was added, and its context class loader. */
+    private record Ranked(Guard guard, int rank, @Nullable ClassLoader loader) {}
 
     private record Attempt(
             Request request, Session session, @Nullable Command caller, boolean isTrial) implements Guard.Attempt {

@@ -137,7 +137,7 @@ final class HandlerRunner {
         long started = told == null ? 0 : told.starting(call, again);
         try {
             call.access.requireWritesAllowed();
-            call.command().handler().handle(call);
+            call.request.entry().handler().handle(call);
         } catch (Throwable e) {
             failed(call, e);
         } finally {

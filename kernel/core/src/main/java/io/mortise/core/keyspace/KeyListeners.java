@@ -2,19 +2,22 @@ package io.mortise.core.keyspace;
 
 import io.mortise.api.Subscription;
 import io.mortise.api.keyspace.KeyListener;
+import io.mortise.core.bundle.ContextLoader;
 import io.mortise.core.bundle.FailureLog;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The key listeners that bundles have registered. One that throws affects neither the others nor the command. */
 public final class KeyListeners {
 
     private final FailureLog failures = new FailureLog(KeyListeners.class);
-    private final CopyOnWriteArrayList<KeyListener> listeners = new CopyOnWriteArrayList<>();
+    private final CopyOnWriteArrayList<Registered> listeners = new CopyOnWriteArrayList<>();
 
     public Subscription add(KeyListener listener) {
-        listeners.add(listener);
-        return () -> listeners.remove(listener);
+        Registered added = new Registered(listener, ContextLoader.of(listener));
+        listeners.add(added);
+        return () -> listeners.remove(added);
     }
 
     boolean isEmpty() {
@@ -22,11 +25,11 @@ public final class KeyListeners {
     }
 
     void tell(Consumer<KeyListener> notice) {
-        for (KeyListener listener : listeners) {
-            try {
-                notice.accept(listener);
+        for (Registered registered : listeners) {
+            try (ContextLoader unused = ContextLoader.enter(registered.loader())) {
+                notice.accept(registered.listener());
             } catch (Throwable e) {
-                failures.failed("Key listener", listener, e);
+                failures.failed("Key listener", registered.listener(), e);
             }
         }
     }
@@ -39,4 +42,8 @@ public final class KeyListeners {
             failures.failed("An action that a command left for after the journal failed", e);
         }
     }
+
+    /** A listener with its context class loader. */
+    private record Registered(
+            KeyListener listener, @Nullable ClassLoader loader) {}
 }

@@ -8,6 +8,7 @@ import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
 import io.mortise.api.setting.SettingException;
 import io.mortise.api.setting.Settings;
+import io.mortise.core.bundle.ContextLoader;
 import io.mortise.spi.ServerModeProvider.ServerMode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,6 +46,9 @@ public final class SettingRegistry implements Settings {
     /** The names of the settings that the next start may not know. */
     private final Set<String> ofPlugins = ConcurrentHashMap.newKeySet();
 
+    /** The context class loader for the action of each plug-in's setting. */
+    private final Map<Setting<?>, ClassLoader> loaders = new ConcurrentHashMap<>();
+
     public SettingRegistry(KernelSettings kernel, Configuration configuration) {
         this.kernel = kernel;
         this.configuration = configuration;
@@ -63,6 +67,14 @@ public final class SettingRegistry implements Settings {
             setting.aliases().forEach(alias -> names.put(alias, setting));
         });
         byName = names;
+        loaders.keySet().retainAll(settings);
+    }
+
+    /** Has the actions of a plug-in's settings run with that context class loader, for as long as they are declared. */
+    public void setContextLoader(List<Setting<?>> settings, @Nullable ClassLoader loader) {
+        if (loader != null) {
+            settings.forEach(setting -> loaders.put(setting, loader));
+        }
     }
 
     /** Has a rewrite store these so that the server starts without their plug-in. */
@@ -279,10 +291,10 @@ public final class SettingRegistry implements Settings {
                 .sorted(Comparator.comparing(Setting::isIrreversible))
                 .toList();
         logWithoutEffect(changed.stream());
-        refusal = forEach(changed, Setting::apply);
+        refusal = forEach(changed, this::apply);
         if (refusal != null) {
             before.forEach(Setting::assign);
-            changed.subList(0, changed.indexOf(refusal.setting())).forEach(SettingRegistry::restore);
+            changed.subList(0, changed.indexOf(refusal.setting())).forEach(this::restore);
         }
         return refusal;
     }
@@ -325,9 +337,15 @@ public final class SettingRegistry implements Settings {
         return (int) Math.min(kernel.maxBulkLength.get(), KernelSettings.LONGEST_STRING);
     }
 
-    private static void restore(Setting<?> setting) {
-        try {
+    private void apply(Setting<?> setting) {
+        try (ContextLoader unused = ContextLoader.enter(loaders.get(setting))) {
             setting.apply();
+        }
+    }
+
+    private void restore(Setting<?> setting) {
+        try {
+            apply(setting);
         } catch (SettingException e) {
             LOG.error("Could not undo the change of '{}': {}", setting.name(), e.getMessage());
         }

@@ -144,7 +144,8 @@ final class CacheFolder implements Closeable {
         }
     }
 
-    private static void delete(Path folder) throws IOException {
+    /** Deletes a folder with all that it holds. */
+    static void delete(Path folder) throws IOException {
         for (Path file : innermostFirst(folder)) {
             Files.delete(file);
         }

@@ -3,6 +3,7 @@ package io.mortise.host.framework;
 import io.mortise.api.host.StartupException;
 import io.mortise.spi.Kernel;
 import io.mortise.spi.io.FileErrors;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -14,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -47,10 +50,12 @@ final class FelixContainer implements AutoCloseable {
 
     private final Framework framework;
     private final CacheFolder cache;
+    private final BundleConnector connector = new BundleConnector();
+    private final Map<Bundle, Closeable> resources = new ConcurrentHashMap<>();
     private final List<Bundle> shipped = new ArrayList<>();
 
-    private FelixContainer(Framework framework, CacheFolder cache) {
-        this.framework = framework;
+    private FelixContainer(CacheFolder cache, String exports) {
+        this.framework = new Felix(configuration(cache, exports), connector);
         this.cache = cache;
     }
 
@@ -60,7 +65,7 @@ final class FelixContainer implements AutoCloseable {
         try {
             String exports = sharedPackages();
             CacheFolder cache = CacheFolder.create(() -> ConfiguredDir.in(arguments));
-            container = new FelixContainer(new Felix(configuration(cache, exports)), cache);
+            container = new FelixContainer(cache, exports);
         } catch (IOException e) {
             throw new StartupException("Cannot prepare a temporary folder for bundles: " + e.getMessage(), e);
         }
@@ -71,6 +76,7 @@ final class FelixContainer implements AutoCloseable {
             throw new StartupException("Cannot start the OSGi framework: " + BundleErrors.describe(e), e);
         }
         FrameworkLog.publish(container.context());
+        container.context().addBundleListener(new JdbcDrivers());
         return container;
     }
 
@@ -87,6 +93,8 @@ final class FelixContainer implements AutoCloseable {
         settings.put("felix.resolver.parallelism", "1");
         // Netty's native transports and Chronicle Map look up classes that the JDK does not export.
         settings.put(Constants.FRAMEWORK_BOOTDELEGATION, "sun.*,jdk.internal.*");
+        // ServiceLoader walks up a class loader's parents to find the JDK's own providers.
+        settings.put(Constants.FRAMEWORK_BUNDLE_PARENT, Constants.FRAMEWORK_BUNDLE_PARENT_FRAMEWORK);
         settings.put("felix.log.logger", new FrameworkLog());
         return settings;
     }
@@ -138,7 +146,7 @@ final class FelixContainer implements AutoCloseable {
                     bundle.start();
                 }
             } catch (BundleException e) {
-                throw new StartupException("Cannot start " + jars.get(bundle) + ": " + BundleErrors.describe(e), e);
+                throw new StartupException("Cannot start " + jars.get(bundle) + ": " + describeStart(e, bundle), e);
             }
         }
     }
@@ -149,6 +157,52 @@ final class FelixContainer implements AutoCloseable {
         } catch (BundleException e) {
             throw new StartupException("Cannot load " + jar + ": " + BundleErrors.describe(e), e);
         }
+    }
+
+    /** Installs a bundle whose class loader the host makes. */
+    Bundle install(String location, ConnectedJar jar) throws BundleException {
+        connector.add(location, jar);
+        try {
+            return context().installBundle(location);
+        } catch (BundleException e) {
+            connector.remove(location);
+            throw e;
+        }
+    }
+
+    /** Has the resource closed once the bundle is gone. */
+    void closeWith(Bundle bundle, Closeable resource) {
+        resources.put(bundle, resource);
+    }
+
+    /** Uninstalls a bundle, and waits until the bundles that imported its packages are rewired or stopped. */
+    void uninstall(Bundle bundle) {
+        try {
+            bundle.uninstall();
+        } catch (BundleException e) {
+            LOG.warn("Could not uninstall {}", bundle, e);
+        }
+        CompletableFuture<Void> refreshed = new CompletableFuture<>();
+        wiring().refreshBundles(List.of(bundle), event -> refreshed.complete(null));
+        refreshed.join();
+        release(bundle);
+    }
+
+    private void release(Bundle bundle) {
+        connector.remove(bundle.getLocation());
+        Closeable resource = resources.remove(bundle);
+        try {
+            if (resource != null) {
+                resource.close();
+            }
+        } catch (IOException e) {
+            LOG.warn("Could not release the files of {}", bundle, e);
+        }
+    }
+
+    /** Says why the bundle did not start. */
+    String describeStart(BundleException failure, Bundle bundle) {
+        return BundleErrors.describeStart(failure, bundle, context().getBundles());
     }
 
     Kernel kernel() throws StartupException {
@@ -169,6 +223,7 @@ final class FelixContainer implements AutoCloseable {
                 framework.stop();
                 framework.waitForStop(0);
             }
+            resources.keySet().forEach(this::release);
         } catch (BundleException | IOException e) {
             LOG.warn("Could not unload the bundles cleanly", e);
         } catch (InterruptedException e) {

@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.osgi.framework.Bundle;
@@ -25,13 +24,10 @@ import org.osgi.framework.hooks.resolver.ResolverHookFactory;
 import org.osgi.framework.wiring.BundleCapability;
 import org.osgi.framework.wiring.BundleRequirement;
 import org.osgi.framework.wiring.BundleRevision;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.osgi.framework.wiring.BundleWiring;
 
 /** Installs, starts and uninstalls one plug-in at a time, and checks each step. */
 final class PluginLoader {
-
-    private static final Logger LOG = LoggerFactory.getLogger(PluginLoader.class);
 
     private final FelixContainer container;
     private long installations;
@@ -57,21 +53,40 @@ final class PluginLoader {
         }
         if (bundle.getSymbolicName() == null) {
             uninstall(bundle);
-            throw new PluginRefusedException("the jar is no bundle: its manifest has no Bundle-SymbolicName");
+            throw new PluginRefusedException(
+                    "the jar is no plug-in: its manifest has no Bundle-SymbolicName. Build a plug-in with Maven and"
+                            + " mortise-plugin-parent, which also puts its libraries inside it");
         }
         return bundle;
     }
 
     private Bundle installCopy(Path jar) throws IOException, BundleException {
         Path copy = Files.copy(jar, container.cache().path().resolve("incoming.jar"), REPLACE_EXISTING);
-        try (InputStream content = Files.newInputStream(copy)) {
+        try {
             JarFiles.verify(copy);
             // The framework knows a bundle by its location, so each installation of a file needs its own.
             installations++;
             String location = Kernel.PLUGIN_LOCATION + jar.toUri() + "#" + installations;
-            return container.context().installBundle(location, content);
+            if (PluginWithLibraries.appliesTo(copy)) {
+                return installWithLibraries(copy, location);
+            }
+            try (InputStream content = Files.newInputStream(copy)) {
+                return container.context().installBundle(location, content);
+            }
         } finally {
-            Files.delete(copy);
+            Files.deleteIfExists(copy);
+        }
+    }
+
+    private Bundle installWithLibraries(Path copy, String location) throws IOException, BundleException {
+        PluginWithLibraries plugin = new PluginWithLibraries(copy.resolveSibling("plugin-" + installations));
+        try {
+            Bundle bundle = plugin.install(copy, location, container);
+            container.closeWith(bundle, plugin);
+            return bundle;
+        } catch (IOException | BundleException | RuntimeException e) {
+            plugin.close();
+            throw e;
         }
     }
 
@@ -80,13 +95,27 @@ final class PluginLoader {
         ServiceRegistration<ResolverHookFactory> hook = container
                 .context()
                 .registerService(ResolverHookFactory.class, triggers -> new IgnoreOtherVersions(bundle), null);
+        Thread thread = Thread.currentThread();
+        ClassLoader previous = thread.getContextClassLoader();
         try {
+            // The components are created on this thread. If the bundle does not resolve, starting it says why.
+            if (container.wiring().resolveBundles(List.of(bundle))) {
+                ClassLoader loader = bundle.adapt(BundleWiring.class).getClassLoader();
+                JdbcDrivers.searchClassPathBefore(loader);
+                thread.setContextClassLoader(loader);
+            }
             bundle.start();
+            requireActivated(bundle);
         } catch (BundleException e) {
-            throw new PluginRefusedException(BundleErrors.describe(e), e);
+            throw new PluginRefusedException(container.describeStart(e, bundle), e);
         } finally {
+            thread.setContextClassLoader(previous);
             hook.unregister();
         }
+        requireAccepted(bundle);
+    }
+
+    private void requireActivated(Bundle bundle) throws PluginRefusedException {
         ServiceReference<?>[] services = bundle.getRegisteredServices();
         if (services != null) {
             for (ServiceReference<?> service : services) {
@@ -97,7 +126,6 @@ final class PluginLoader {
                 }
             }
         }
-        requireAccepted(bundle);
     }
 
     /** Throws if the kernel has refused one of the bundle's extensions. */
@@ -123,16 +151,8 @@ final class PluginLoader {
         return engines.isEmpty() || kernel == null || context.getService(kernel).withdrawEngines(engines);
     }
 
-    /** Uninstalls a bundle, and waits until the bundles that imported its packages are rewired or stopped. */
     void uninstall(Bundle bundle) {
-        try {
-            bundle.uninstall();
-        } catch (BundleException e) {
-            LOG.warn("Could not uninstall {}", bundle, e);
-        }
-        CompletableFuture<Void> refreshed = new CompletableFuture<>();
-        container.wiring().refreshBundles(List.of(bundle), event -> refreshed.complete(null));
-        refreshed.join();
+        container.uninstall(bundle);
     }
 
     /**

@@ -18,10 +18,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceEvent;
 import org.osgi.framework.ServiceRegistration;
@@ -184,9 +187,43 @@ class PluginFolderTest {
         assertRefused(sample("a", 2, "-removeheaders", "Bundle-*"), "no Bundle-SymbolicName");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Import-Package     | x.b, x.a, x.c;resolution:=optional, org.osgi.*  | it uses the packages x.a, x.b, which nothing
+            Import-Package     | org.osgi.framework;version="[7.1,8)"            | it needs the package org.osgi.framework in version 7.1.0 or later, but below 8.0.0, and the server has 1.10.0
+            Import-Package     | io.mortise.api.future, org.osgi.*               | another version of Mortise, which has the package io.mortise.api.future
+            Require-Bundle     | library                                         | it needs the bundle library, which is not loaded
+            Require-Capability | osgi.ee;filter:="(&(osgi.ee=JavaSE)(version=99))" | it was built for Java 99, and the server runs on Java
+            Require-Capability | osgi.extender;filter:="(osgi.extender=osgi.cdi)" | the OSGi feature osgi.cdi, which the server does not have
+            Bundle-NativeCode  | io/mortise/host/sample/Sample.class;osname=OS2  | no native code for this operating system
+            """)
+    void anUnresolvableJarIsRefusedInPlainWords(String header, String value, String cause) throws Exception {
+        assertRefused(sample("a", 2, header, value), cause);
+        assertThat(refusals()).singleElement().asString().doesNotContain("(", "osgi.wiring");
+    }
+
     @Test
-    void anUnresolvableJarIsRefused() throws Exception {
-        assertRefused(sample("a", 2, "Import-Package", "org.example.absent, org.osgi.*"), "org.example.absent");
+    void aJarWithADamagedLibraryIsRefused() throws Exception {
+        assertRefused(sample("a", 2, "-includeresource", "lib/bad.jar;literal=text"), "lib/bad.jar: ");
+        assertThat(unpackedLibraries()).isEmpty();
+    }
+
+    @Test
+    void aJarWithLibrariesFollowsTheBundleThatItImportsFromAndLeavesNoFile(@TempDir Path sources) throws Exception {
+        Path library = Files.write(sources.resolve("inner.jar"), BundleJar.of(IdleKernel.class, "inner", 1));
+        String[] exports = {"Export-Package", "x.y", "-includeresource", "x/y/file;literal=text"};
+        drop("b.jar", sample("b", 1, exports));
+        drop(
+                "a.jar",
+                sample("a", 1, "-includeresource", "lib/=" + library, "Import-Package", "!org.jspecify.*, x.y, *"));
+        assertThat(refusals()).isEmpty();
+        assertThat(unpackedLibraries()).containsExactly("inner.jar");
+
+        drop("b.jar", sample("b", 2, exports));
+        assertThat(serving()).containsExactly("a 1", "b 2");
+
+        delete("a.jar");
+        assertThat(unpackedLibraries()).isEmpty();
     }
 
     @Test
@@ -271,6 +308,14 @@ class PluginFolderTest {
                 .map(sample -> sample.get().toString())
                 .sorted()
                 .toList();
+    }
+
+    private List<String> unpackedLibraries() throws IOException {
+        try (Stream<Path> files = Files.walk(container.cache().path())) {
+            return files.filter(file -> file.getParent().endsWith("lib"))
+                    .map(file -> file.getFileName().toString())
+                    .toList();
+        }
     }
 
     private List<String> refusals() {
