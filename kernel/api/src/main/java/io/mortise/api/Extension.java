@@ -4,6 +4,7 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Guard;
 import io.mortise.api.host.StartupException;
+import io.mortise.api.keyspace.DataType;
 import io.mortise.api.setting.Setting;
 import java.io.IOException;
 import java.util.List;
@@ -24,6 +25,14 @@ public interface Extension {
 
     /** Returns the commands to serve. */
     default List<Command> commands() {
+        return List.of();
+    }
+
+    /**
+     * Returns the extension's own data types, the same ones each time. The kernel refuses a bundle whose type has a name
+     * that is taken, and finds a type's {@link io.mortise.api.keyspace.RdbCodec} here.
+     */
+    default List<DataType> dataTypes() {
         return List.of();
     }
 

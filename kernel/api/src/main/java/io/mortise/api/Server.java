@@ -3,7 +3,10 @@ package io.mortise.api;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Guard;
+import io.mortise.api.keyspace.Indexer;
+import io.mortise.api.keyspace.Indexing;
 import io.mortise.api.keyspace.KeyListener;
+import io.mortise.api.keyspace.PersistentState;
 import io.mortise.api.net.Tls;
 import io.mortise.api.session.Users;
 import io.mortise.api.setting.Settings;
@@ -46,6 +49,12 @@ public interface Server {
      * Lets the guard check every command until the subscription is closed. Every guard slows every command a little.
      */
     Subscription guard(Guard guard);
+
+    /** Has the indexer index one database, until the result is closed. Every indexer slows every write a little. */
+    Indexing index(int database, Indexer indexer);
+
+    /** Returns the state with that name, which no other bundle should use. It is empty until something is put in it. */
+    PersistentState state(String name);
 
     /** Returns whether the server is a replica. */
     boolean isReplica();

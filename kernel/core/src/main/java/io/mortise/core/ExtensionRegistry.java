@@ -8,6 +8,7 @@ import io.mortise.api.Saving;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
+import io.mortise.api.keyspace.DataType;
 import io.mortise.api.session.Users;
 import io.mortise.api.setting.Setting;
 import io.mortise.core.bundle.ContextLoader;
@@ -57,6 +58,7 @@ final class ExtensionRegistry {
     private final Owners owners;
     private final FailureLog failures = new FailureLog(ExtensionRegistry.class);
     private final List<InstalledExtension> active = new CopyOnWriteArrayList<>();
+    private volatile Map<String, DataType> dataTypes = Map.of();
 
     ExtensionRegistry(
             SystemServer server,
@@ -74,6 +76,11 @@ final class ExtensionRegistry {
         this.locks = new BlockingLocks(new ThreadLocks(gate));
         this.owners = owners;
         this.aclHandoff = new AclHandoff(server);
+    }
+
+    @Nullable
+    DataType dataType(String name) {
+        return dataTypes.get(name);
     }
 
     Users users() {
@@ -302,6 +309,8 @@ final class ExtensionRegistry {
         Map<String, Command> byName = new HashMap<>();
         active.forEach(installed -> installed.commands().forEach(command -> byName.put(command.name(), command)));
         KernelCommandTable table = new KernelCommandTable(byName.values()).renamed(CommandRenames.in(settings));
+        Map<String, DataType> typesByName = new HashMap<>();
+        active.forEach(installed -> installed.dataTypes().forEach(type -> typesByName.put(type.name(), type)));
         AccessProvider newest = active.stream()
                 .map(InstalledExtension::extension)
                 .filter(AccessProvider.class::isInstance)
@@ -323,6 +332,7 @@ final class ExtensionRegistry {
                 aclHandoff.vacate();
             }
             settings.declare(settingsOf(active));
+            dataTypes = typesByName;
         });
         return failure.get();
     }

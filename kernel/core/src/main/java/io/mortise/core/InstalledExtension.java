@@ -3,6 +3,7 @@ package io.mortise.core;
 import io.mortise.api.Extension;
 import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
+import io.mortise.api.keyspace.DataType;
 import io.mortise.api.setting.Setting;
 import io.mortise.core.setting.KernelSettings;
 import io.mortise.spi.SystemExtension;
@@ -32,7 +33,7 @@ record InstalledExtension(
         List<Setting<?>> settings,
         @Nullable Consumer<StartupException> refused) {
 
-    /** A each that the server cannot start without. */
+    /** An extension that the server cannot start without. */
     InstalledExtension(
             Extension extension, String bundleName, long bundleId, List<Command> commands, List<Setting<?>> settings) {
         this(extension, bundleName, bundleId, commands, settings, null);
@@ -41,6 +42,10 @@ record InstalledExtension(
     static InstalledExtension of(Extension extension, String bundleName, long bundleId) {
         return new InstalledExtension(
                 extension, bundleName, bundleId, List.copyOf(extension.commands()), List.copyOf(extension.settings()));
+    }
+
+    List<DataType> dataTypes() {
+        return extension.dataTypes();
     }
 
     /** The same, as one that the server can start without. */
@@ -111,10 +116,13 @@ record InstalledExtension(
     }
 
     private Stream<String> names() {
-        return Stream.concat(
-                commands.stream().map(command -> "command '" + command.name() + "'"),
-                settings.stream()
-                        .flatMap(setting -> Stream.concat(Stream.of(setting.name()), setting.aliases().stream()))
-                        .map(name -> "setting '" + name.toLowerCase(Locale.ROOT) + "'"));
+        return Stream.of(
+                        commands.stream().map(command -> "command '" + command.name() + "'"),
+                        dataTypes().stream().map(type -> "data type '" + type.name() + "'"),
+                        settings.stream()
+                                .flatMap(
+                                        setting -> Stream.concat(Stream.of(setting.name()), setting.aliases().stream()))
+                                .map(name -> "setting '" + name.toLowerCase(Locale.ROOT) + "'"))
+                .flatMap(names -> names);
     }
 }

@@ -11,6 +11,9 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Guard;
 import io.mortise.api.host.StartupException;
+import io.mortise.api.keyspace.DataType;
+import io.mortise.api.keyspace.Indexer;
+import io.mortise.api.keyspace.Indexing;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.net.Tls;
 import io.mortise.api.session.Users;
@@ -24,6 +27,7 @@ import io.mortise.core.execution.CommandHooks;
 import io.mortise.core.execution.ExecutorFactory;
 import io.mortise.core.execution.MaintenanceThread;
 import io.mortise.core.frontend.FrontEnd;
+import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.Databases;
 import io.mortise.core.keyspace.KernelStatistics;
 import io.mortise.core.keyspace.KernelStorage;
@@ -63,6 +67,7 @@ import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -76,7 +81,7 @@ final class RunningServer implements SystemServer {
     private final SettingRegistry settings;
     private final Owners owners = new Owners();
     private final StoreListeners storeListeners = new StoreListeners();
-    private final NamedStates states = new NamedStates();
+    private final NamedStates states = new NamedStates(owners);
     private final SessionRegistry sessions = new SessionRegistry(owners);
     private final AtomicInteger replicaRoles = new AtomicInteger();
     private final SharedKeyspace data;
@@ -173,6 +178,7 @@ final class RunningServer implements SystemServer {
     boolean stop() {
         shutdown.drainAndDisconnect(frontEnd == null ? () -> {} : frontEnd::close, connections::endSessions);
         maintenance.close();
+        data.databases().all().forEach(database -> database.indexers().close());
         boolean safe = shutdown.prepareUnlessDone();
         extensions.stopAll();
         try {
@@ -283,6 +289,27 @@ final class RunningServer implements SystemServer {
     @Override
     public NamedState state(String name) {
         return states.get(name);
+    }
+
+    @Override
+    public Map<String, Map<String, Bytes>> states() {
+        return states.copy();
+    }
+
+    @Override
+    public void replaceStates(Map<String, Map<String, Bytes>> replacement) {
+        states.replaceAll(replacement);
+    }
+
+    @Override
+    public @Nullable DataType dataType(String name) {
+        return extensions.dataType(name);
+    }
+
+    @Override
+    public Indexing index(int number, Indexer indexer) {
+        Database database = data.databases().get(number);
+        return database.indexers().register(indexer, database::store, data.hasher(), data.gate(), owners.caller());
     }
 
     @Override

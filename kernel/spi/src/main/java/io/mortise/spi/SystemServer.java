@@ -5,10 +5,12 @@ import io.mortise.api.Report;
 import io.mortise.api.Saving;
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Scope;
+import io.mortise.api.keyspace.DataType;
 import io.mortise.spi.command.CommandObserver;
 import io.mortise.spi.command.CommandTable;
 import io.mortise.spi.journal.Journal;
@@ -21,6 +23,7 @@ import io.mortise.spi.statistics.ServerStatistics;
 import io.mortise.spi.storage.NamedState;
 import io.mortise.spi.storage.StagedDatabases;
 import io.mortise.spi.storage.Storage;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -123,6 +126,16 @@ public interface SystemServer extends Server {
     /** The kernel's counters. */
     ServerStatistics statistics();
 
-    /** Returns the state with that name. It is empty until a bundle stores something in it. */
+    @Override
     NamedState state(String name);
+
+    /** Returns the entries of every state that has any, by the state's name. */
+    Map<String, Map<String, Bytes>> states();
+
+    /** Replaces the entries of all states, without journalling that. Requires {@link Scope#SERVER}. */
+    void replaceStates(Map<String, Map<String, Bytes>> states);
+
+    /** Returns the data type with that name, if an extension declares it now. */
+    @Nullable
+    DataType dataType(String name);
 }

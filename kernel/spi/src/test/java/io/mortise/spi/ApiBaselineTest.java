@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class ApiBaselineTest {
 
     private static final Path BASELINE = Path.of("../api/baseline.txt");
-    private static final int MAX_PUBLIC_TYPES = 75;
+    private static final int MAX_PUBLIC_TYPES = 90;
     private static final String ADVICE = """
             The API differs from kernel/api/baseline.txt.
             A removed line breaks existing plug-ins. So does a new abstract method in an interface that they implement.

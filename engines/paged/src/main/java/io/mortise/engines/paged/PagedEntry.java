@@ -185,8 +185,9 @@ final class PagedEntry implements Entry {
     }
 
     private void freeValue() {
-        boolean isLongString = record.type == ValueType.STRING && PagedString.isLong(record.value);
-        if (opened != null || record.space != PageSpace.NONE || isLongString) {
+        boolean mayImplyZeros = record.type == ValueType.MODULE
+                || (record.type == ValueType.STRING && PagedString.isLong(record.value));
+        if (opened != null || record.space != PageSpace.NONE || mayImplyZeros) {
             value().free();
         }
     }

@@ -7,9 +7,8 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 
 /**
- * A string. A short one lies in its key's record. A long one is a tree of chunks by their number, where a chunk that is
- * missing or short stands for zeros. No chunk ends in a zero, so a sparse bitmap takes as little room when it is loaded
- * from an RDB file as when it was made. Its zeros count as used all the same; see {@link PageManager#impliedZeros}.
+ * A string. A short one lies in its key's record. A long one is {@link ChunkedBytes}. The zeros that those
+ * leave out count as used all the same; see {@link PageManager#impliedZeros}.
  *
  * <pre>
  * | WHOLE or EDITED | bytes |      | CHUNKED | length: 4 | bytes in chunks: 4 | root |
@@ -66,19 +65,7 @@ final class PagedString extends PagedValue implements StringValue {
             return content.slice(offset, offset + count);
         }
         Objects.checkFromIndexSize(offset, count, length);
-        byte[] target = new byte[count];
-        BTree chunks = trees().get(0);
-        long end = chunks.countBelow(BigEndian.pack(space.pages.sizes.chunks(offset + count)));
-        for (long rank = chunks.countBelow(BigEndian.pack(offset / chunkSize())); rank < end; rank++) {
-            int start = (int) BigEndian.number(chunks.key(rank), 0) * chunkSize();
-            Bytes chunk = chunks.value(rank);
-            int from = Math.max(offset - start, 0);
-            int to = Math.min(offset + count - start, chunk.length());
-            if (from < to) {
-                chunk.slice(from, to).copyTo(target, start + from - offset);
-            }
-        }
-        return Bytes.wrap(target);
+        return chunks().read(offset, count);
     }
 
     @Override
@@ -88,7 +75,7 @@ final class PagedString extends PagedValue implements StringValue {
         if (form == CHUNKED || end > space.pages.sizes.maxString()) {
             writeLong(offset, bytes);
         } else {
-            content = overlay(content, offset, bytes);
+            content = ChunkedBytes.overlay(content, offset, bytes);
             length = content.length();
             form = EDITED;
         }
@@ -125,56 +112,15 @@ final class PagedString extends PagedValue implements StringValue {
         if (form != CHUNKED) {
             form = CHUNKED;
             readTrees(ByteBuffer.wrap(BTreeNode.EMPTY_LEAF.array()), 1);
-            writeChunks(0, content);
+            inChunks += chunks().write(0, content);
             content = Bytes.EMPTY;
         }
-        writeChunks(offset, bytes);
+        inChunks += chunks().write(offset, bytes);
         length = Math.max(length, offset + bytes.length());
         space.pages.addImpliedZeros(impliedZeros() - zerosBefore);
     }
 
-    private void writeChunks(int offset, Bytes bytes) {
-        int done = 0;
-        while (done < bytes.length()) {
-            int within = (offset + done) % chunkSize();
-            Bytes part = bytes.slice(done, Math.min(done + chunkSize() - within, bytes.length()));
-            writeChunk(BigEndian.pack((offset + done) / chunkSize()), within, part);
-            done += part.length();
-        }
-    }
-
-    private void writeChunk(Bytes number, int within, Bytes part) {
-        BTree chunks = trees().get(0);
-        long rank = chunks.find(number);
-        Bytes old = rank < 0 ? Bytes.EMPTY : chunks.value(rank);
-        Bytes chunk =
-                withoutLastZeros(within == 0 && part.length() >= old.length() ? part : overlay(old, within, part));
-        if (rank >= 0 && chunk.isEmpty()) {
-            chunks.remove(rank, rank + 1);
-        } else if (rank >= 0) {
-            chunks.setValue(rank, chunk);
-        } else if (!chunk.isEmpty()) {
-            chunks.insert(~rank, number, chunk);
-        }
-        inChunks += chunk.length() - old.length();
-    }
-
-    private int chunkSize() {
-        return space.pages.sizes.pageSize();
-    }
-
-    private static Bytes overlay(Bytes old, int offset, Bytes bytes) {
-        byte[] array = new byte[Math.max(old.length(), offset + bytes.length())];
-        old.copyTo(array, 0);
-        bytes.copyTo(array, offset);
-        return Bytes.wrap(array);
-    }
-
-    private static Bytes withoutLastZeros(Bytes bytes) {
-        int end = bytes.length();
-        while (end > 0 && bytes.at(end - 1) == 0) {
-            end--;
-        }
-        return bytes.slice(0, end);
+    private ChunkedBytes chunks() {
+        return new ChunkedBytes(trees().get(0), Bytes.EMPTY, space.pages.sizes.pageSize());
     }
 }

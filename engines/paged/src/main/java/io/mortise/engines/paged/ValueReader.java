@@ -32,6 +32,7 @@ final class ValueReader {
             case SORTED_SET -> new PagedSortedSet(space, BigEndian.buffer(stored), hasher, rules);
             case HASH -> new PagedHash(space, BigEndian.buffer(stored), hasher, rules);
             case STREAM -> new PagedStream(space, BigEndian.buffer(stored), hasher, rules);
+            case MODULE -> new PagedMap(space, BigEndian.buffer(stored));
         };
     }
 }

@@ -70,6 +70,8 @@ final class StoreInvariants {
         assertEquals(record.valueDeadline, value.deadline());
         if (record.type == ValueType.STRING && PagedString.isLong(record.value)) {
             checkChunks(value);
+        } else {
+            impliedZeros += value.impliedZeros();
         }
         return record;
     }

@@ -121,8 +121,7 @@ public interface Call extends Arguments {
     void requireRoomToStore(Collection<? extends @Nullable Bytes> elements);
 
     /**
-     * Runs the changes, and journals the given request in their place. The request must be a Redis 7.4 command with the
-     * same effect. If the changes throw, nothing is journalled, so the handler must undo them.
+     * Runs the changes, and journals the given request in their place. The request must be a Redis command with the same effect. If the changes throw, nothing is journalled, so the handler must undo them.
      */
     void journalAs(List<Bytes> request, Runnable changes);
 
@@ -131,6 +130,12 @@ public interface Call extends Arguments {
      * Call it before the first change, so that it also applies if the handler throws later.
      */
     void restate(List<Bytes> request);
+
+    /**
+     * Sets an entry of a {@linkplain Server#state persistent state}, or deletes it if the value is null. The change is
+     * journalled like a change to a key. Requires {@link Scope#SERVER} and {@link Flag#WRITE}.
+     */
+    void putState(String state, String entry, @Nullable Bytes value);
 
     /**
      * Returns whether the handler may call {@link #block}. In a transaction or a nested command, it must reply at once.

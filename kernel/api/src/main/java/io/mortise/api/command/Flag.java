@@ -71,8 +71,9 @@ public enum Flag {
     /**
      * The request itself is journalled. Without this flag, the kernel journals each change that the handler makes.
      *
-     * <p>Use the flag only for a Redis 7.4 command that does not block, and whose effect depends on neither time nor
-     * chance. Another command may have the flag if it calls {@link Call#restate} with such a request.
+     * <p>Use the flag only for a command that Redis has too, that does not block, and whose effect depends on neither time
+     * nor chance. The AOF and the replicas then need the bundle that has the command.
+     * Another command may have the flag if it calls {@link Call#restate} with such a request.
      */
     VERBATIM(null);
 

@@ -25,7 +25,9 @@ public enum EventClass {
     /** A read found no key. */
     MISS,
     /** A key was created. */
-    NEW;
+    NEW,
+    /** Changes to a plug-in's own data type. */
+    MODULE;
 
     /** The class of changes to a value of the type. */
     public static EventClass of(ValueType type) {
@@ -36,6 +38,7 @@ public enum EventClass {
             case SORTED_SET -> SORTED_SET;
             case HASH -> HASH;
             case STREAM -> STREAM;
+            case MODULE -> MODULE;
         };
     }
 }

@@ -7,7 +7,9 @@ import io.mortise.api.command.Scope;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
+import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.SetValue;
+import io.mortise.api.value.SortedMapValue;
 import io.mortise.api.value.SortedSetValue;
 import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
@@ -39,6 +41,10 @@ public interface Keyspace {
     /** The type that the key holds, or null if it does not exist. */
     @Nullable
     ValueType type(Key key);
+
+    /** The name that {@code TYPE} gives, such as {@code zset} or {@code ReJSON-RL}, or null if the key does not exist. */
+    @Nullable
+    String typeName(Key key);
 
     /** How the key is stored and used, or null if it does not exist. */
     @Nullable
@@ -110,6 +116,21 @@ public interface Keyspace {
     StreamValue stream(Key key);
 
     /**
+     * The value of a plug-in's own type, to read or change. A key that is left without a field is deleted, so a type with
+     * empty values needs a field for a header.
+     *
+     * <p>A value of an older version is first {@linkplain DataType#withUpgrade converted}, even by a read-only command. The
+     * key keeps its expiry time. A replica converts only a copy, until its primary sends the converted value.
+     */
+    SortedMapValue map(Key key, DataType type);
+
+    /**
+     * The value of any plug-in's type as it is stored, for commands such as {@code DUMP}. To create the key, call {@link
+     * ModuleValue#setTag} before the first write.
+     */
+    ModuleValue moduleValue(Key key);
+
+    /**
      * Deletes the key, and returns whether it existed. To overwrite a key of any type with a collection, delete the key
      * and then fill the collection. The {@code del} event is raised only if the key is still missing when the command
      * ends.
@@ -155,6 +176,9 @@ public interface Keyspace {
      * its last scan.
      */
     long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor);
+
+    /** Like {@link #scan}, and tells the visitor each key's {@link #typeName}. */
+    long scanTypeNames(long cursor, int count, BiConsumer<Bytes, String> visitor);
 
     /**
      * Visits at most {@code limit} keys of a hash slot, and returns how many it visited. On a cluster node, the cost is

@@ -1,6 +1,6 @@
 /** A database as a command's handler sees it, and the events that changes to its keys raise. */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.mortise.api.keyspace;
 

@@ -13,7 +13,9 @@ public enum ValueType {
     /** A hash. */
     HASH("hash", HashValue.class),
     /** A stream. */
-    STREAM("stream", StreamValue.class);
+    STREAM("stream", StreamValue.class),
+    /** A plug-in's own data type. */
+    MODULE("module", ModuleValue.class);
 
     private final String redisName;
     private final Class<? extends Value> valueInterface;
@@ -28,7 +30,7 @@ public enum ValueType {
         return valueInterface;
     }
 
-    /** The name that {@code TYPE} gives. */
+    /** The name that {@code TYPE} gives. For {@link #MODULE} it gives {@link ModuleValue#typeName()} instead. */
     public String redisName() {
         return redisName;
     }

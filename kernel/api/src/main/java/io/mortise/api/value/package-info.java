@@ -4,7 +4,7 @@
  * written once, and works on every engine.
  */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.mortise.api.value;
 

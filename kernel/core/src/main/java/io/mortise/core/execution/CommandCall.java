@@ -250,6 +250,12 @@ final class CommandCall implements SystemCall {
     }
 
     @Override
+    public void putState(String state, String entry, @Nullable Bytes value) {
+        access.changeState(state, entry, value);
+        server().state(state).replace(entry, value == null ? null : value.copy());
+    }
+
+    @Override
     public void recordRejection(List<Bytes> arguments, Bytes error) {
         Command refused = arguments.isEmpty() ? null : runner.resolver.table().resolve(Arguments.of(arguments));
         runner.observers.refusedWithin(session, refused, error);

@@ -17,6 +17,11 @@ public enum JournalCommand {
     LREM,
     LSET,
     LTRIM,
+    MODULESTATE_SET,
+    MODULEVALUE_DEL,
+    MODULEVALUE_DELRANGE,
+    MODULEVALUE_SET,
+    MODULEVALUE_SETRANGE,
     PERSIST,
     PEXPIREAT,
     RENAME,
@@ -39,5 +44,5 @@ public enum JournalCommand {
     ZREMRANGEBYRANK;
 
     @SuppressWarnings("ImmutableEnumChecker") // Nobody changes the array behind the view.
-    final Bytes bytes = Bytes.of(name());
+    final Bytes bytes = Bytes.of(name().replace('_', '.'));
 }

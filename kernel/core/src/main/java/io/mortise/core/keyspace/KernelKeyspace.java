@@ -6,6 +6,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.StorageEngine;
+import io.mortise.api.keyspace.DataType;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.KeyDetails;
@@ -13,7 +14,9 @@ import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
+import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.SetValue;
+import io.mortise.api.value.SortedMapValue;
 import io.mortise.api.value.SortedSetValue;
 import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
@@ -52,6 +55,12 @@ public final class KernelKeyspace implements Keyspace {
     public @Nullable ValueType type(Key key) {
         Entry entry = access.read(database, key);
         return entry == null ? null : entry.type();
+    }
+
+    @Override
+    public @Nullable String typeName(Key key) {
+        Entry entry = access.read(database, key);
+        return entry == null ? null : typeNameOf(entry);
     }
 
     @Override
@@ -114,10 +123,7 @@ public final class KernelKeyspace implements Keyspace {
 
     @Override
     public void requireRoom(long bytes) {
-        access.memory.requireRoomIn(index(), database.store(), bytes);
-        if (database.store().isOnHeap()) {
-            access.memory.requireRoom(0, 0, bytes);
-        }
+        access.requireRoom(database, bytes);
     }
 
     @Override
@@ -154,6 +160,16 @@ public final class KernelKeyspace implements Keyspace {
     public StreamValue stream(Key key) {
         OpenKey open = open(key);
         return new TrackedStream(open);
+    }
+
+    @Override
+    public SortedMapValue map(Key key, DataType type) {
+        return ModuleValues.open(open(key), type, access);
+    }
+
+    @Override
+    public ModuleValue moduleValue(Key key) {
+        return new TrackedModuleValue(open(key), Bytes.EMPTY);
     }
 
     @Override
@@ -231,11 +247,12 @@ public final class KernelKeyspace implements Keyspace {
 
     @Override
     public long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor) {
-        if (access.lookup.locks().holdsPartitions()) {
-            access.requireGate();
-        }
-        access.commitOpenKeys();
-        return new KeyScanner(access, database).scan(cursor, count, visitor);
+        return scanEntries(cursor, count, (name, entry) -> visitor.accept(name, entry.type()));
+    }
+
+    @Override
+    public long scanTypeNames(long cursor, int count, BiConsumer<Bytes, String> visitor) {
+        return scanEntries(cursor, count, (name, entry) -> visitor.accept(name, typeNameOf(entry)));
     }
 
     @Override
@@ -294,6 +311,20 @@ public final class KernelKeyspace implements Keyspace {
         access.requireWriter();
         databases.replace(database, replacement);
         cleared();
+    }
+
+    private long scanEntries(long cursor, int count, BiConsumer<Bytes, Entry> visitor) {
+        if (access.lookup.locks().holdsPartitions()) {
+            access.requireGate();
+        }
+        access.commitOpenKeys();
+        return new KeyScanner(access, database).scan(cursor, count, visitor);
+    }
+
+    private static String typeNameOf(Entry entry) {
+        return entry.type() == ValueType.MODULE
+                ? ((ModuleValue) entry.value()).typeName()
+                : entry.type().redisName();
     }
 
     private Bytes wholeString(Entry entry) {

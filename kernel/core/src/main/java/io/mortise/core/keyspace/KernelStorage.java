@@ -104,7 +104,7 @@ public final class KernelStorage implements Storage {
         if (kept != null) {
             opened.adoptExistingKeys();
         }
-        databases.get(database).moveTo(opened);
+        databases.get(database).replaceWith(opened);
     }
 
     @Override

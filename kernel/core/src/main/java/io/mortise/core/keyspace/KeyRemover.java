@@ -64,7 +64,7 @@ public final class KeyRemover {
     }
 
     private void remove(Database database, Key key, Entry entry, EventClass cause, String event) {
-        database.store().beforeChange(key, entry);
+        beforeChange(database, key, entry);
         entry.delete();
         unit.countChanged(database, key);
         if (unit.journal().isRecording()) {
@@ -75,7 +75,7 @@ public final class KeyRemover {
     }
 
     private @Nullable Entry removeExpiredFields(Database database, Key key, Entry entry, int limit) {
-        database.store().beforeChange(key, entry);
+        beforeChange(database, key, entry);
         HashValue hash = (HashValue) entry.value();
         Bytes field = expiredField(hash);
         for (int removed = 0; field != null && removed < limit; removed++) {
@@ -92,12 +92,20 @@ public final class KeyRemover {
         unit.keyChanged(database, key, null);
         if (!hash.isEmpty()) {
             entry.commit();
+            database.indexers().add(key, entry);
             return entry;
         }
         entry.delete();
         unit.countChanged(database, key);
         unit.raiseEvent(database, key, EventClass.GENERIC, "del");
         return null;
+    }
+
+    private static void beforeChange(Database database, Key key, Entry entry) {
+        if (!database.indexers().isEmpty()) {
+            database.indexers().remove(key, entry.type(), entry.value());
+        }
+        database.store().beforeChange(key, entry);
     }
 
     private @Nullable Bytes expiredField(HashValue hash) {

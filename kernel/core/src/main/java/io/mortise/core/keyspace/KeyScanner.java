@@ -4,7 +4,6 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.keyspace.Key;
-import io.mortise.api.value.ValueType;
 import io.mortise.core.lock.PartitionLocks;
 import io.mortise.core.lock.ThreadLocks;
 import io.mortise.core.store.KeyHasher;
@@ -47,7 +46,7 @@ final class KeyScanner {
     }
 
     /** Without the gate, it locks one partition at a time. */
-    long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor) {
+    long scan(long cursor, int count, BiConsumer<Bytes, Entry> visitor) {
         ThreadLocks locks = access.lookup.locks();
         List<Bytes> names = new ArrayList<>();
         long next = store.wasEverFilled() ? cursor : END_CURSOR;
@@ -112,7 +111,7 @@ final class KeyScanner {
     }
 
     /** The deletion of expired keys has to be journalled before their partition is unlocked. */
-    private long scanAndUnlock(long cursor, int count, List<Bytes> names, BiConsumer<Bytes, ValueType> visitor) {
+    private long scanAndUnlock(long cursor, int count, List<Bytes> names, BiConsumer<Bytes, Entry> visitor) {
         try {
             return scanPartition(cursor, count, names, visitor);
         } finally {
@@ -125,7 +124,7 @@ final class KeyScanner {
         }
     }
 
-    private long scanPartition(long cursor, int count, List<Bytes> names, BiConsumer<Bytes, ValueType> visitor) {
+    private long scanPartition(long cursor, int count, List<Bytes> names, BiConsumer<Bytes, Entry> visitor) {
         long position = cursor % Partition.END;
         Partition partition = store.store().partition((int) (cursor / Partition.END));
         long next =
@@ -133,7 +132,7 @@ final class KeyScanner {
         for (Bytes name : names) {
             Entry live = access.peek(database, hasher.key(name));
             if (live != null) {
-                visitor.accept(name, live.type());
+                visitor.accept(name, live);
             }
         }
         return cursor + next - position;

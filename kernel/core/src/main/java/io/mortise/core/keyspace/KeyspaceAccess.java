@@ -8,6 +8,8 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
+import io.mortise.core.journal.JournalBuffer;
+import io.mortise.core.journal.JournalCommand;
 import io.mortise.core.memory.MemoryMeter;
 import io.mortise.core.store.LockedStore;
 import io.mortise.spi.session.SystemSession;
@@ -157,6 +159,28 @@ public final class KeyspaceAccess {
     /** The error for a handler that does what its declaration does not allow. */
     public CommandException misuse(String what) {
         return new CommandException("ERR command '" + command.name() + "' " + what);
+    }
+
+    /** Journals a change to a named state, which the caller then makes. */
+    public void changeState(String state, String entry, @Nullable Bytes value) {
+        requireGate();
+        requireWriter();
+        noteChange();
+        if (isRecording()) {
+            JournalBuffer record = unit.journal().record(session.database(), JournalCommand.MODULESTATE_SET);
+            record.add(state).add(entry);
+            if (value != null) {
+                record.add(value);
+            }
+        }
+    }
+
+    /** Throws an {@code OOM} error unless the database's engine has room for that many more bytes. */
+    void requireRoom(Database database, long bytes) {
+        memory.requireRoomIn(database.index(), database.store(), bytes);
+        if (database.store().isOnHeap()) {
+            memory.requireRoom(0, 0, bytes);
+        }
     }
 
     /** Has the engine store the open keys, before keys are counted or walked. */

@@ -12,6 +12,8 @@ import io.mortise.api.engine.StoreFullException;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
+import io.mortise.api.value.ModuleValue;
+import io.mortise.api.value.SortedMapValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import io.mortise.core.journal.JournalBuffer;
@@ -36,6 +38,9 @@ final class OpenKey {
 
     /** The entry has changes that it has not been told to commit. */
     private static final int UNCOMMITTED = 1 << 7;
+
+    /** The indexers have been told to remove the key, and are still to be given its new value. */
+    private static final int UNINDEXED = 1 << 8;
 
     final Database database;
     final Key key;
@@ -66,6 +71,13 @@ final class OpenKey {
     @Nullable
     Entry visibleEntry() {
         return isEmptied() ? null : entry;
+    }
+
+    /** The engine's value of any type, unless the command has emptied it. */
+    @Nullable
+    Value visibleValue() {
+        Entry visible = visibleEntry();
+        return visible == null ? null : value(visible);
     }
 
     /** The engine's value for reading, or null if the key does not exist. */
@@ -106,6 +118,11 @@ final class OpenKey {
         if (database.store().isOnHeap()) {
             access.memory.requireRoom(added < JavaHeap.LARGE ? 0 : 1, length, length + length / 4);
         }
+    }
+
+    /** Refuses to store that many more bytes, before anything has changed, if the engine has no room for them. */
+    void requireRoom(long bytes) {
+        access.requireRoom(database, bytes);
     }
 
     boolean isUncommitted() {
@@ -181,8 +198,11 @@ final class OpenKey {
     }
 
     void setExpiry(long expiresAt) {
-        beforeChange();
+        beforeWrite();
         requireNonNull(entry).setExpiresAt(expiresAt);
+        if (!has(UNINDEXED)) {
+            database.indexers().expiryChanged(key, expiresAt);
+        }
         access.unit.countChanged(database, key);
         grew(0);
         if (note(expiresAt == Expiry.NEVER ? PERSISTED : EXPIRY_SET)) {
@@ -236,6 +256,35 @@ final class OpenKey {
         grew(bytes);
     }
 
+    /**
+     * Replaces the value by another form of the same data, and returns the new entry. No client is told, and a read-only
+     * command may do it too. The caller records it.
+     */
+    Entry convertTo(Bytes tag, SortedMapValue content) {
+        Entry old = requireNonNull(entry);
+        long expiresAt = old.expiresAt();
+        int usage = old.usage();
+        unindex();
+        database.store().beforeChange(key, old);
+        old.delete();
+        hold(null);
+
+        Entry fresh = partition().create(key, ValueType.MODULE);
+        database.store().created(key, fresh);
+        hold(fresh);
+        ModuleValue map = (ModuleValue) value(fresh);
+        map.setTag(tag);
+        content.visit(0, false, (field, bytes) -> {
+            grew((long) field.length() + bytes.length());
+            return map.put(field, bytes);
+        });
+        fresh.setExpiresAt(expiresAt);
+        fresh.setUsage(usage);
+        fresh.commit();
+        reindex();
+        return fresh;
+    }
+
     void announce(EventClass eventClass, String event) {
         changes |= ANNOUNCED;
         access.unit.raiseEvent(database, key, eventClass, event);
@@ -250,6 +299,9 @@ final class OpenKey {
             recordExpiry(entry.expiresAt());
         }
         commit();
+        if (has(UNINDEXED)) {
+            reindex();
+        }
         if (has(TOUCHED)) {
             access.unit.keyChanged(database, key, access.session);
             if (access.unit.hasListeners()) {
@@ -295,6 +347,28 @@ final class OpenKey {
     }
 
     private void beforeChange() {
+        beforeWrite();
+        unindex();
+    }
+
+    private void unindex() {
+        if (!database.indexers().isEmpty() && !has(UNINDEXED)) {
+            changes |= UNINDEXED;
+            if (entry != null) {
+                database.indexers().remove(key, entry.type(), value(entry));
+            }
+        }
+    }
+
+    private void reindex() {
+        changes &= ~UNINDEXED;
+        if (entry != null) {
+            database.indexers().add(key, entry);
+        }
+    }
+
+    /** Comes before any change, also one that leaves the value as it is. */
+    private void beforeWrite() {
         access.requireWriter();
         changes |= UNCOMMITTED;
         if (entry != null) {

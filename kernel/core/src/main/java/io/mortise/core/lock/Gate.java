@@ -45,6 +45,11 @@ public final class Gate {
         return exclusiveThread == current || passes.stream().anyMatch(pass -> pass.inside && pass.thread == current);
     }
 
+    /** Whether the current thread has the gate whole, so that no other command runs. */
+    public boolean isExclusiveToCurrentThread() {
+        return Thread.currentThread().equals(exclusiveThread);
+    }
+
     Pass issuePass(boolean slow) {
         Pass pass = new Pass(slow);
         passes.add(pass);

@@ -39,8 +39,8 @@ final class OwnedSnapshot implements Snapshot {
     }
 
     @Override
-    public Map<String, Bytes> state(String name) {
-        return snapshot.state(name);
+    public Map<String, Map<String, Bytes>> states() {
+        return snapshot.states();
     }
 
     @Override

@@ -82,8 +82,8 @@ final class SnapshotWalk implements Snapshot {
     }
 
     @Override
-    public Map<String, Bytes> state(String name) {
-        return states.getOrDefault(name, Map.of());
+    public Map<String, Map<String, Bytes>> states() {
+        return states;
     }
 
     @Override

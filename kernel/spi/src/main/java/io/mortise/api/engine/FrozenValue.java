@@ -10,8 +10,8 @@ public interface FrozenValue extends AutoCloseable {
 
     /**
      * Returns the value, which implements the type's interface. It need only support what saving needs: {@code size},
-     * reading a string, visiting all elements, reading a hash's expiry times, and reading a whole stream with its
-     * groups.
+     * reading a string, visiting all elements, reading a hash's expiry times, reading a whole stream with its groups,
+     * and every read of a module value.
      */
     Value value();
 

@@ -8,7 +8,9 @@ import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
+import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.SetValue;
+import io.mortise.api.value.SortedMapValue;
 import io.mortise.api.value.SortedSetValue;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
@@ -34,6 +36,14 @@ public final class Pieces {
         void accept(long bytes, Consumer<Value> change);
     }
 
+    /** Receives a part of one field's value. */
+    @FunctionalInterface
+    public interface FieldRunVisitor {
+
+        /** Receives the bytes that start at that offset of the field's value. */
+        void visit(Bytes field, int offset, Bytes run);
+    }
+
     /**
      * Passes the receiver the changes that turn an empty value of the same type into a copy. They must be applied in
      * order. They may be applied later, as long as the original has not been changed or closed.
@@ -48,6 +58,7 @@ public final class Pieces {
             case SORTED_SET -> ofSortedSet((SortedSetValue) original, receiver);
             case HASH -> ofHash((HashValue) original, receiver);
             case STREAM -> ofStream((StreamValue) original, receiver);
+            case MODULE -> ofModule((ModuleValue) original, receiver);
         }
     }
 
@@ -56,6 +67,18 @@ public final class Pieces {
         for (long offset = 0; offset < string.size(); offset += STRING_PIECE) {
             int length = (int) Math.min(STRING_PIECE, string.size() - offset);
             visitor.accept(string.read((int) offset, length), (int) offset);
+        }
+    }
+
+    /** Visits a map's values in chunks. Passing each chunk to {@link SortedMapValue#write} builds a copy of the map. */
+    public static void forEachRun(SortedMapValue map, FieldRunVisitor visitor) {
+        for (long rank = 0; rank < map.size(); rank++) {
+            Bytes field = map.field(rank);
+            int length = map.length(field);
+            for (long offset = 0; offset == 0 || offset < length; offset += STRING_PIECE) {
+                visitor.visit(field, (int) offset, map.read(field, (int) offset, (int)
+                        Math.min(STRING_PIECE, length - offset)));
+            }
         }
     }
 
@@ -111,6 +134,15 @@ public final class Pieces {
             receiver.accept(
                     (long) field.length() + value.length(), copy -> ((HashValue) copy).put(field, value, expiresAt));
         });
+    }
+
+    private static void ofModule(ModuleValue original, Receiver receiver) {
+        Bytes tag = original.tag();
+        receiver.accept(tag.length(), copy -> ((ModuleValue) copy).setTag(tag));
+        forEachRun(
+                original,
+                (field, offset, run) -> receiver.accept(
+                        (long) field.length() + run.length(), copy -> ((ModuleValue) copy).write(field, offset, run)));
     }
 
     private static void ofStream(StreamValue original, Receiver receiver) {

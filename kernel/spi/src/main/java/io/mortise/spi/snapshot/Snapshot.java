@@ -23,8 +23,8 @@ public interface Snapshot {
     /** The number of keys with an expiry time in a database. */
     long expiringSize(int database);
 
-    /** Returns the entries that the {@link NamedState} with that name had when the snapshot began. */
-    Map<String, Bytes> state(String name);
+    /** Returns the entries that each {@link NamedState} had when the snapshot began, by the state's name. */
+    Map<String, Map<String, Bytes>> states();
 
     /**
      * Passes each key to the visitor once, including expired keys. No lock is held during a visit, and the databases

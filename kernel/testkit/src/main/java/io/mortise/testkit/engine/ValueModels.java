@@ -16,6 +16,7 @@ public final class ValueModels {
             case SORTED_SET -> new SortedSetModel(seeded, elements);
             case HASH -> new HashModel(seeded, elements);
             case STREAM -> new StreamModel(seeded, elements);
+            case MODULE -> new MapModel(seeded, elements);
         };
     }
 }

@@ -3,7 +3,6 @@ package io.mortise.replication;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.rdb.RdbWriter;
 import io.mortise.spi.snapshot.Snapshot;
-import io.mortise.spi.storage.NamedState;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -152,8 +151,8 @@ final class FullSyncFile {
     }
 
     private RdbWriter begin(ReplicationContext context) throws IOException {
-        RdbWriter writer =
-                new RdbWriter(file, context.setting("rdbcompression", "yes").equals("yes"), true);
+        RdbWriter writer = new RdbWriter(
+                file, context.setting("rdbcompression", "yes").equals("yes"), true, context.server()::dataType);
         if (endMark != null) {
             writer.onlyAppend();
         }
@@ -164,8 +163,7 @@ final class FullSyncFile {
                 Long.toString(context.server().memory().bytesUsed())));
         fields.put("repl-id", syncPoint.id());
         fields.put("repl-offset", Long.toString(syncPoint.offset()));
-        writer.header(
-                fields, content == SnapshotContent.NOTHING ? Map.of() : snapshot.state(NamedState.FUNCTION_LIBRARIES));
+        writer.header(fields, content == SnapshotContent.NOTHING ? Map.of() : snapshot.states());
         for (int database = 0; database < context.server().databaseCount(); database++) {
             writer.sizeHint(database, snapshot.size(database), snapshot.expiringSize(database));
         }

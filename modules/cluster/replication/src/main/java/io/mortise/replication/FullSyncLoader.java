@@ -12,7 +12,6 @@ import io.mortise.rdb.RdbLoader;
 import io.mortise.rdb.RdbReader;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.Worker;
-import io.mortise.spi.storage.NamedState;
 import io.mortise.spi.storage.StagedDatabases;
 import io.mortise.spi.storage.Storage;
 import java.io.IOException;
@@ -196,7 +195,7 @@ final class FullSyncLoader {
         AtomicReference<StagedDatabases> opened = new AtomicReference<>();
         step.accept(() -> opened.set(server.stageDatabases()));
         try (StagedDatabases staging = requireNonNull(opened.get())) {
-            RdbLoader loader = new RdbLoader(reader, staging.worker(), Set.of(RdbLoader.Option.HOLD_LIBRARIES));
+            RdbLoader loader = new RdbLoader(reader, staging.worker(), Set.of(RdbLoader.Option.HOLD_STATES));
             while (loader.loadBatch()) {
                 connection.keepAlive();
                 if (staging.isFull()) {
@@ -207,7 +206,7 @@ final class FullSyncLoader {
             ReplicationStream.SyncPoint syncPoint =
                     new ReplicationStream.SyncPoint(id, offset, selectedDatabase(reader));
             step.accept(() -> {
-                replaceData(staging, loader.heldLibraries(), Persistence::dataReplaced);
+                replaceData(staging, loader.heldStates(), Persistence::dataReplaced);
                 replicas.history.adopt(syncPoint);
             });
         } catch (OutOfMemoryError e) {
@@ -223,11 +222,12 @@ final class FullSyncLoader {
         return (int) Math.max(0, database);
     }
 
-    private void replaceData(StagedDatabases staging, Map<String, Bytes> libraries, Consumer<Persistence> forFiles) {
+    private void replaceData(
+            StagedDatabases staging, Map<String, Map<String, Bytes>> states, Consumer<Persistence> forFiles) {
         replicas.dropAll("this server has been given other data");
         context.persistence().ifPresent(forFiles);
-        server.state(NamedState.FUNCTION_LIBRARIES).replaceAll(libraries);
         worker.apply(staging::complete);
+        server.replaceStates(states);
     }
 
     /** The snapshot does not fit. */

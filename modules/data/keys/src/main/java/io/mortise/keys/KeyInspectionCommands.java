@@ -12,7 +12,6 @@ import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Tip;
 import io.mortise.api.keyspace.KeyDetails;
-import io.mortise.api.value.ValueType;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -33,8 +32,8 @@ final class KeyInspectionCommands {
             .handler(KeyInspectionCommands::type);
 
     private static void type(Call call) {
-        ValueType type = call.keyspace().type(call.key(1));
-        call.reply().status(type == null ? "none" : type.redisName());
+        String name = call.keyspace().typeName(call.key(1));
+        call.reply().status(name == null ? "none" : name);
     }
 
     private static final Command OBJECT_ENCODING = object(

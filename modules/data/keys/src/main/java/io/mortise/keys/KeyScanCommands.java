@@ -69,8 +69,8 @@ final class KeyScanCommands {
     private static void scan(Call call) {
         Scan scan = new Scan(call, 1);
         Bytes typeName = readOptions(call, scan);
-        scan.reply(call.keyspace().scan(scan.cursor(), scan.count(), (name, type) -> {
-            if ((typeName == null || typeName.is(type.redisName())) && scan.matches(name)) {
+        scan.reply(call.keyspace().scanTypeNames(scan.cursor(), scan.count(), (name, type) -> {
+            if ((typeName == null || typeName.is(type)) && scan.matches(name)) {
                 scan.add(name);
             }
         }));

@@ -17,7 +17,8 @@ public final class KeysExtension implements Extension {
                         KeyExpiryCommands.commands(),
                         KeyInspectionCommands.commands(),
                         KeyScanCommands.commands(),
-                        DatabaseCommands.commands())
+                        DatabaseCommands.commands(),
+                        ModuleValueCommands.commands())
                 .flatMap(List::stream)
                 .toList();
     }

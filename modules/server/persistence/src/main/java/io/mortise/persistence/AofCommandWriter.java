@@ -9,6 +9,7 @@ import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
+import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.PendingEntry;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.SortedSetValue;
@@ -18,6 +19,9 @@ import io.mortise.api.value.StringValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import io.mortise.protocol.RespWriter;
+import io.mortise.rdb.ModuleValueFormat;
+import io.mortise.rdb.Payload;
+import io.mortise.spi.SystemServer;
 import io.mortise.spi.snapshot.KeyVisitor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,13 +38,15 @@ final class AofCommandWriter implements KeyVisitor {
     private static final int BYTES_PER_WRITE = 1 << 18;
 
     private final OpenFile file;
+    private final SystemServer server;
     private final AofBuffer aofBuffer = new AofBuffer(0, 0);
     private final List<Bytes> batch = new ArrayList<>();
     private long bytesInBatch;
     private long written;
     private int selected = -1;
 
-    AofCommandWriter(OpenFile file) {
+    AofCommandWriter(OpenFile file, SystemServer server) {
+        this.server = server;
         this.file = file;
     }
 
@@ -78,6 +84,7 @@ final class AofCommandWriter implements KeyVisitor {
                         .forEach((member, score) -> gather("ZADD", name, Doubles.format(score), member));
             case HASH -> hash(name, (HashValue) value);
             case STREAM -> stream(name, (StreamValue) value);
+            case MODULE -> moduleValue(name, (ModuleValue) value);
         }
         endBatch();
     }
@@ -111,6 +118,16 @@ final class AofCommandWriter implements KeyVisitor {
                     command("HPEXPIREAT", name, hash.expiresAt(field), "FIELDS", 1, field);
                 }
             });
+        }
+    }
+
+    private void moduleValue(Bytes name, ModuleValue value) {
+        if (ModuleValueFormat.isForRedis(value, server::dataType)) {
+            command("RESTORE", name, 0, Payload.write(ValueType.MODULE, value, true, server));
+        } else {
+            Pieces.forEachRun(
+                    value,
+                    (field, offset, run) -> command("MODULEVALUE.SETRANGE", name, value.tag(), field, offset, run));
         }
     }
 

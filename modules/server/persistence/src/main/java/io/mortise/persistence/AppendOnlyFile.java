@@ -160,7 +160,7 @@ final class AppendOnlyFile implements Job.Factory {
             incrementSequence = Math.max(incrementSequence, part.isBase() ? 0 : part.sequence());
         }
         // Only an RDB can hold function libraries for a server that has no command to load them.
-        boolean asRdb = context.settings().rdbBase.get() || image.hasLibraries();
+        boolean asRdb = context.settings().rdbBase.get() || image.hasNamedStates();
         List<Part> parts = new ArrayList<>(List.of(folder.base(++baseSequence, asRdb)));
         List<String> note = isLive() ? requireNonNull(manifest).note() : List.of();
         if (context.settings().appendOnly.get()) {

@@ -5,7 +5,6 @@ import io.mortise.rdb.RdbWriter;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.snapshot.KeyVisitor;
 import io.mortise.spi.snapshot.Snapshot;
-import io.mortise.spi.storage.NamedState;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,7 @@ final class DatasetImage {
     private final SystemServer server;
     private final PersistenceSettings settings;
     private final @Nullable Snapshot snapshot;
-    private final Map<String, Bytes> libraries;
+    private final Map<String, Map<String, Bytes>> states;
     private final long time;
     private boolean walked;
 
@@ -24,7 +23,7 @@ final class DatasetImage {
         this.server = server;
         this.settings = settings;
         this.snapshot = snapshot;
-        this.libraries = server.state(NamedState.FUNCTION_LIBRARIES).all();
+        this.states = server.states();
         this.time = time;
     }
 
@@ -32,16 +31,17 @@ final class DatasetImage {
         return snapshot != null;
     }
 
-    boolean hasLibraries() {
-        return !libraries.isEmpty();
+    boolean hasNamedStates() {
+        return !states.isEmpty();
     }
 
     /** Writes the data in RDB format with one extra aux field, and syncs the file. */
     void writeRdb(OpenFile file, String auxName, String auxValue) throws IOException {
-        RdbWriter writer = new RdbWriter(file.channel(), settings.compression.get(), settings.checksum.get());
+        RdbWriter writer =
+                new RdbWriter(file.channel(), settings.compression.get(), settings.checksum.get(), server::dataType);
         Map<String, String> auxFields = RdbWriter.auxFields(time);
         auxFields.put(auxName, auxValue);
-        writer.header(auxFields, libraries);
+        writer.header(auxFields, states);
         for (int database = 0; snapshot != null && database < server.databaseCount(); database++) {
             writer.sizeHint(database, snapshot.size(database), snapshot.expiringSize(database));
         }
@@ -52,7 +52,7 @@ final class DatasetImage {
 
     /** Writes the keys as commands, and syncs the file. */
     void writeCommands(OpenFile file) throws IOException {
-        AofCommandWriter writer = new AofCommandWriter(file);
+        AofCommandWriter writer = new AofCommandWriter(file, server);
         walk(writer);
         writer.finish();
         file.sync();

@@ -20,7 +20,6 @@ import io.mortise.rdb.RdbReader;
 import io.mortise.spi.SystemCall;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.Worker;
-import io.mortise.spi.storage.NamedState;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -121,7 +120,7 @@ final class ReloadCommands {
             if (empties) {
                 worker.apply(inner -> IntStream.range(0, call.server().databaseCount())
                         .forEach(database -> inner.keyspace(database).clear()));
-                server.state(NamedState.FUNCTION_LIBRARIES).replaceAll(Map.of());
+                server.replaceStates(Map.of());
             }
             loading.load(new DataLoader(scheduler.context, worker, scheduler.progress));
         } catch (IOException e) {

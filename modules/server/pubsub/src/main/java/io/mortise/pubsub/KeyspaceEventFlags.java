@@ -67,6 +67,7 @@ record KeyspaceEventFlags(String letters) {
                     case HASH -> 'h';
                     case SORTED_SET -> 'z';
                     case STREAM -> 't';
+                    case MODULE -> 'd';
                     case EXPIRED -> 'x';
                     case EVICTED -> 'e';
                     case MISS -> 'm';

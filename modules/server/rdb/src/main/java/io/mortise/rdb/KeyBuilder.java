@@ -8,6 +8,7 @@ import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ListValue.End;
+import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.PendingEntry;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
@@ -28,6 +29,7 @@ class KeyBuilder implements ValueSink {
     private static final StreamConsumer EMPTY_CONSUMER = new StreamConsumer(Bytes.EMPTY, 0, 0);
 
     private final long cutoff;
+    final DataTypes types;
     private @Nullable Keyspace keyspace;
     private @Nullable Key key;
 
@@ -38,7 +40,8 @@ class KeyBuilder implements ValueSink {
     private boolean hasEmptyConsumer;
 
     /** Fields whose time is before the cutoff are left out. */
-    KeyBuilder(long cutoff) {
+    KeyBuilder(long cutoff, DataTypes types) {
+        this.types = types;
         this.cutoff = cutoff;
     }
 
@@ -91,6 +94,12 @@ class KeyBuilder implements ValueSink {
     public boolean field(Bytes field, Bytes value, long fieldExpiresAt) {
         return Expiry.hasPassed(fieldExpiresAt, cutoff)
                 || keyspace().hash(key()).put(field, value, fieldExpiresAt);
+    }
+
+    @Override
+    public void module(ModuleInput fields) {
+        ModuleValue value = keyspace().moduleValue(key());
+        ModuleValueFormat.read(fields, types, value::setTag, value);
     }
 
     @Override

@@ -3,6 +3,9 @@ package io.mortise.rdb;
 /** The bytes that start a record other than a key. A key starts with the code of its {@link RdbEncoding}. */
 final class Opcode {
 
+    /** A module's value from a pre-release of Redis 4.0, whose fields do not say their kinds. */
+    static final int PRERELEASE_MODULE_VALUE = 6;
+
     /** In Redis, what a module has attached to a key; in Valkey, an unfinished import of slots. */
     static final int VENDOR_STATE = 243;
 

@@ -9,7 +9,7 @@ import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
-import io.mortise.spi.memory.Memory;
+import io.mortise.spi.SystemServer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -26,32 +26,34 @@ public final class Payload {
     private final Bytes body;
     private final int longStringLength;
     private final long plainBytes;
+    private final DataTypes types;
 
-    private Payload(Bytes body, int longStringLength, long plainBytes) {
+    private Payload(Bytes body, int longStringLength, long plainBytes, DataTypes types) {
+        this.types = types;
         this.body = body;
         this.longStringLength = longStringLength;
         this.plainBytes = plainBytes;
     }
 
     /** Throws an {@code OOM} error if the memory has no room for the payload. */
-    public static Bytes write(ValueType type, Value value, boolean compresses, Memory memory) {
-        GrowingBuffer payload = new GrowingBuffer(memory::newBuffer);
+    public static Bytes write(ValueType type, Value value, boolean compresses, SystemServer server) {
+        GrowingBuffer payload = new GrowingBuffer(server.memory()::newBuffer);
         RdbOutput output = new RdbOutput(payload, BUFFER_SIZE, compresses);
         RdbEncoding encoding = RdbEncoding.toWrite(type, value);
         output.unsignedByte(encoding.code);
-        ValueWriter.write(output, encoding, value);
+        ValueWriter.write(output, encoding, value, server::dataType);
         writeFooter(output, encoding.version());
         return payload.written();
     }
 
     /** Reads all of a payload, and throws Redis's errors for one that cannot be restored. */
-    public static Payload check(Bytes bytes) {
+    public static Payload check(Bytes bytes, DataTypes types) {
         Bytes body = withoutFooter(bytes);
-        ValueChecker checker = new ValueChecker(true);
+        ValueChecker checker = new ValueChecker(true, types);
         if (read(body, checker).vanishesWhenEmpty() && !checker.hasElements()) {
             throw badFormat();
         }
-        return new Payload(body, checker.longStringLength(), checker.bytes());
+        return new Payload(body, checker.longStringLength(), checker.bytes(), types);
     }
 
     /** Throws an {@code OOM} error if the keyspace has no room for the value. */
@@ -66,7 +68,7 @@ public final class Payload {
      * @param expiresAt a time in the future, or {@link Expiry#NEVER}
      */
     public void restore(Keyspace keyspace, Key key, long expiresAt) {
-        KeyBuilder filler = new KeyBuilder(Long.MIN_VALUE);
+        KeyBuilder filler = new KeyBuilder(Long.MIN_VALUE, types);
         filler.startKey(keyspace, key, expiresAt);
         read(body, filler);
         filler.finish();

@@ -60,7 +60,7 @@ public final class RdbChecker {
         private long expiringKeys;
 
         CountingSink(boolean holdsNames) {
-            super(holdsNames);
+            super(holdsNames, DataTypes.NONE);
         }
 
         @Override

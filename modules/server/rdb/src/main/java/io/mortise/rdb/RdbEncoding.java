@@ -13,6 +13,7 @@ enum RdbEncoding {
     SORTED_SET_TEXT_SCORES(3, ValueType.SORTED_SET),
     HASH(4, ValueType.HASH),
     SORTED_SET(5, ValueType.SORTED_SET),
+    MODULE(7, ValueType.MODULE),
     HASH_ZIPMAP(9, ValueType.HASH),
     LIST_ZIPLIST(10, ValueType.LIST),
     SET_INTSET(11, ValueType.SET),
@@ -76,6 +77,7 @@ enum RdbEncoding {
             case SORTED_SET -> SORTED_SET;
             case HASH -> ((HashValue) value).firstToExpire() == null ? HASH : EXPIRING_HASH;
             case STREAM -> STREAM_3;
+            case MODULE -> MODULE;
         };
     }
 
@@ -86,9 +88,5 @@ enum RdbEncoding {
             case STREAM_4 -> 13;
             default -> code < EXPIRING_HASH_PRERELEASE.code ? PORTABLE_VERSION : 12;
         };
-    }
-
-    static boolean belongsToModule(int code) {
-        return code == 6 || code == 7;
     }
 }

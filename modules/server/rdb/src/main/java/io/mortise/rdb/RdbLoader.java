@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Loads an RDB into a server, in batches of a few milliseconds between which other commands can run.
@@ -23,11 +25,12 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>The keys and function libraries are added to what is there. After a failure the server holds a part of them. The
+ * <p>The keys and named states are added to what is there. After a failure the server holds a part of them. The
  * channel is read while other commands wait, so it should not be a slow one.
  */
 public final class RdbLoader {
 
+    private static final Logger LOG = LoggerFactory.getLogger(RdbLoader.class);
     private static final long BATCH_NANOS = 3_000_000;
 
     /** The kernel is quickest with few keys open. */
@@ -37,7 +40,7 @@ public final class RdbLoader {
     private final Worker worker;
     private final Set<Option> options;
     private final Handler command = this::loadSome;
-    private final Map<String, Bytes> heldLibraries = new HashMap<>();
+    private final Map<String, Map<String, Bytes>> heldStates = new HashMap<>();
     private @Nullable ServerSink sink;
     private boolean more = true;
 
@@ -62,6 +65,10 @@ public final class RdbLoader {
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         }
+        if (!more && sink != null) {
+            sink.rawValues.forEach((type, keys) -> LOG.warn(
+                    "No bundle can read the type {}. Its {} keys are kept and saved as they came", type, keys));
+        }
         return more;
     }
 
@@ -74,9 +81,9 @@ public final class RdbLoader {
         return sink == null ? 0 : sink.expiredKeys;
     }
 
-    /** The libraries that {@link Option#HOLD_LIBRARIES} has kept from the server. */
-    public Map<String, Bytes> heldLibraries() {
-        return heldLibraries;
+    /** The named states that {@link Option#HOLD_STATES} has kept from the server. */
+    public Map<String, Map<String, Bytes>> heldStates() {
+        return heldStates;
     }
 
     private void loadSome(Call call) {
@@ -86,7 +93,7 @@ public final class RdbLoader {
                     call,
                     cutoff,
                     options.contains(Option.REPLACE),
-                    options.contains(Option.HOLD_LIBRARIES) ? heldLibraries : null);
+                    options.contains(Option.HOLD_STATES) ? heldStates : null);
         }
         sink.resume(call);
         try {
@@ -109,7 +116,7 @@ public final class RdbLoader {
 
         /** Overwrites a key or library of the same name, which is otherwise damage. */
         REPLACE,
-        /** Leaves the server's function libraries as they are. */
-        HOLD_LIBRARIES
+        /** Leaves the server's named states, such as its function libraries, as they are. */
+        HOLD_STATES
     }
 }

@@ -96,11 +96,14 @@ final class RdbOutput {
     }
 
     void string(StringValue string) {
-        int length = (int) string.size();
+        string((int) string.size(), string::read);
+    }
+
+    void string(int length, Pieces pieces) {
         if (length > longestPiece) {
-            longString(length, string::read);
+            longString(length, pieces);
         } else {
-            string(string.read(0, length));
+            string(pieces.read(0, length));
         }
     }
 
@@ -170,7 +173,7 @@ final class RdbOutput {
     }
 
     /** A string that is read in parts. */
-    private interface Pieces {
+    interface Pieces {
 
         Bytes read(int offset, int length);
 

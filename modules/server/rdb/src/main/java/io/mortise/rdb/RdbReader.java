@@ -112,8 +112,8 @@ public final class RdbReader {
             case Opcode.EXPIRY_MILLIS -> expiresAt = ValueReader.expiry(input.signed(Long.BYTES));
             case Opcode.EXPIRY_SECONDS -> expiresAt = ValueReader.expiry(1000 * input.signed(Integer.BYTES));
             case Opcode.SELECT -> select(sink, input.length());
-            case Opcode.AUX_FIELD ->
-                auxFields.put(input.string().toString(), input.string().toString());
+            case Opcode.AUX_FIELD -> auxField(sink, input.string());
+            case Opcode.MODULE_DATA -> StateRecords.readModuleRecord(input, sink);
             case Opcode.LIBRARY -> library(sink, input.string());
             case Opcode.FREQUENCY -> input.unsignedByte();
             case Opcode.IDLE_TIME -> skipNumbers(1);
@@ -123,6 +123,14 @@ public final class RdbReader {
             default -> beginKey(sink, code);
         }
         return code != Opcode.END;
+    }
+
+    private void auxField(RdbSink sink, Bytes name) throws IOException {
+        if (name.equals(StateRecords.AUX_FIELD)) {
+            StateRecords.readAuxField(input, sink);
+        } else {
+            auxFields.put(name.toString(), input.string().toString());
+        }
     }
 
     private void beginKey(RdbSink sink, int code) throws IOException {
@@ -141,8 +149,11 @@ public final class RdbReader {
         if (code == Opcode.VENDOR_STATE && version == VALKEY_VERSION) {
             return "An unfinished import of slots cannot be loaded";
         }
-        if (code == Opcode.VENDOR_STATE || code == Opcode.MODULE_DATA || RdbEncoding.belongsToModule(code)) {
-            return "The data of a Redis module cannot be loaded";
+        if (code == Opcode.VENDOR_STATE) {
+            return "What a Redis module has attached to a key cannot be loaded";
+        }
+        if (code == Opcode.PRERELEASE_MODULE_VALUE) {
+            return "A module's value from a pre-release of Redis 4.0 cannot be loaded";
         }
         return code == Opcode.PRERELEASE_FUNCTION
                 ? "A function from a pre-release of Redis 7.0 cannot be loaded"

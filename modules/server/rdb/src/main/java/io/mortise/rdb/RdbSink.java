@@ -12,6 +12,9 @@ interface RdbSink extends ValueSink {
     /** Takes a function library, and tells whether its name is new. */
     boolean library(String name, Bytes source);
 
+    /** Takes an entry of any other named state. */
+    default void state(String state, String entry, Bytes value) {}
+
     /** Begins a key, whose value follows, and tells whether its name is new. */
     boolean beginKey(Bytes name, ValueType type, long expiresAt);
 

@@ -20,8 +20,8 @@ import java.util.Map;
  * Writes one RDB, from where the channel stands. It neither syncs nor closes the channel.
  *
  * <pre>{@code
- * RdbWriter writer = new RdbWriter(channel, compress, checksum);
- * writer.header(RdbWriter.auxFields(now), snapshot.state(NamedState.FUNCTION_LIBRARIES));
+ * RdbWriter writer = new RdbWriter(channel, compress, checksum, server::dataType);
+ * writer.header(RdbWriter.auxFields(now), snapshot.states());
  * snapshot.walk(writer);
  * writer.finish();
  * }</pre>
@@ -38,13 +38,16 @@ public final class RdbWriter implements KeyVisitor {
     private final SeekableByteChannel channel;
     private final boolean writesChecksum;
     private final RdbOutput output;
+    private final DataTypes types;
     private final Map<Integer, Sizes> sizeHints = new HashMap<>();
+    private Map<String, Map<String, Bytes>> states = Map.of();
     private int selected = -1;
     private boolean hasFieldExpiry;
     private boolean onlyAppends;
 
     /** The channel must not be in append mode. */
-    public RdbWriter(SeekableByteChannel channel, boolean compresses, boolean writesChecksum) {
+    public RdbWriter(SeekableByteChannel channel, boolean compresses, boolean writesChecksum, DataTypes types) {
+        this.types = types;
         this.channel = channel;
         this.writesChecksum = writesChecksum;
         this.output = new RdbOutput(channel, BUFFER_SIZE, compresses);
@@ -65,7 +68,8 @@ public final class RdbWriter implements KeyVisitor {
     }
 
     /** Writes what comes before the keys. Call it first, and once. */
-    public void header(Map<String, String> auxFields, Map<String, Bytes> libraries) throws IOException {
+    public void header(Map<String, String> auxFields, Map<String, Map<String, Bytes>> namedStates) throws IOException {
+        states = namedStates;
         try {
             output.bytes(onlyAppends ? NEWEST_SIGNATURE : SIGNATURE);
             auxFields.forEach((name, value) -> {
@@ -73,10 +77,7 @@ public final class RdbWriter implements KeyVisitor {
                 output.string(Bytes.of(name));
                 output.string(Bytes.of(value));
             });
-            for (Bytes source : libraries.values()) {
-                output.unsignedByte(Opcode.LIBRARY);
-                output.string(source);
-            }
+            StateRecords.writeBeforeKeys(output, states);
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         }
@@ -101,7 +102,7 @@ public final class RdbWriter implements KeyVisitor {
             }
             output.unsignedByte(encoding.code);
             output.string(name);
-            ValueWriter.write(output, encoding, value);
+            ValueWriter.write(output, encoding, value, types);
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         }
@@ -110,6 +111,7 @@ public final class RdbWriter implements KeyVisitor {
     /** Ends the RDB, and leaves the channel just after it. */
     public void finish() throws IOException {
         try {
+            StateRecords.writeAfterKeys(output, states);
             output.unsignedByte(Opcode.END);
             output.flush();
             long checksum = hasFieldExpiry && !onlyAppends ? raiseVersion() : output.checksum();

@@ -10,7 +10,9 @@ import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ValueType;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.storage.NamedState;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a server's databases, over many commands of a worker. */
@@ -19,20 +21,23 @@ final class ServerSink extends KeyBuilder implements RdbSink {
     long loadedKeys;
     long expiredKeys;
 
+    /** The number of values of each module type that no bundle has decoded. */
+    final Map<String, Long> rawValues = new TreeMap<>();
+
     private final long cutoff;
     private final boolean replaces;
-    private final @Nullable Map<String, Bytes> heldLibraries;
+    private final @Nullable Map<String, Map<String, Bytes>> heldStates;
     private Call call;
     private Keyspace keyspace;
     private @Nullable Key key;
     private long expiresAt;
 
-    /** Keys and fields whose time is before the cutoff are left out. Libraries go into the map, if there is one. */
-    ServerSink(Call call, long cutoff, boolean replaces, @Nullable Map<String, Bytes> heldLibraries) {
-        super(cutoff);
+    /** Keys and fields whose time is before the cutoff are left out. Named states go into the map, if there is one. */
+    ServerSink(Call call, long cutoff, boolean replaces, @Nullable Map<String, Map<String, Bytes>> heldStates) {
+        super(cutoff, SystemServer.of(call)::dataType);
         this.cutoff = cutoff;
         this.replaces = replaces;
-        this.heldLibraries = heldLibraries;
+        this.heldStates = heldStates;
         this.call = call;
         this.keyspace = call.keyspace(0);
     }
@@ -65,15 +70,29 @@ final class ServerSink extends KeyBuilder implements RdbSink {
 
     @Override
     public boolean library(String name, Bytes source) {
-        if (heldLibraries != null) {
-            return heldLibraries.put(name, source.copy()) == null || replaces;
-        }
-        boolean added = !SystemServer.of(call)
-                .state(NamedState.FUNCTION_LIBRARIES)
-                .all()
-                .containsKey(name);
-        SystemServer.of(call).state(NamedState.FUNCTION_LIBRARIES).replace(name, source.copy());
+        Map<String, Bytes> earlier = heldStates != null
+                ? heldStates.getOrDefault(NamedState.FUNCTION_LIBRARIES, Map.of())
+                : call.server().state(NamedState.FUNCTION_LIBRARIES).all();
+        boolean added = !earlier.containsKey(name);
+        state(NamedState.FUNCTION_LIBRARIES, name, source);
         return added || replaces;
+    }
+
+    @Override
+    public void state(String state, String entry, Bytes value) {
+        if (heldStates != null) {
+            heldStates.computeIfAbsent(state, absent -> new HashMap<>()).put(entry, value.copy());
+        } else {
+            SystemServer.of(call).state(state).replace(entry, value.copy());
+        }
+    }
+
+    @Override
+    public void module(ModuleInput fields) {
+        if (!ModuleValueFormat.decodes(fields, types)) {
+            rawValues.merge(fields.typeName(), 1L, Long::sum);
+        }
+        super.module(fields);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.mortise.rdb;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.SortedMapValue;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import java.util.HashSet;
@@ -11,6 +12,7 @@ import java.util.Set;
 class ValueChecker implements ValueSink {
 
     final boolean holdsNames;
+    private final DataTypes types;
     private Set<Bytes> names = new HashSet<>();
     private Set<Bytes> consumers = new HashSet<>();
     private Set<StreamId> unclaimed = new HashSet<>();
@@ -18,7 +20,9 @@ class ValueChecker implements ValueSink {
     private int longStringLength;
     private long bytes;
 
-    ValueChecker(boolean holdsNames) {
+    /** The fields of a module value are checked further if one of the types can decode them. */
+    ValueChecker(boolean holdsNames, DataTypes types) {
+        this.types = types;
         this.holdsNames = holdsNames;
     }
 
@@ -79,6 +83,17 @@ class ValueChecker implements ValueSink {
     public boolean field(Bytes field, Bytes value, long expiresAt) {
         bytes += value.length();
         return member(field);
+    }
+
+    @Override
+    public void module(ModuleInput fields) {
+        if (holdsNames && ModuleValueFormat.decodes(fields, types)) {
+            ModuleValueFormat.read(fields, types, tag -> {}, SortedMapValue.inMemory());
+        } else {
+            fields.skip();
+        }
+        hasElements = true;
+        bytes += fields.stringBytes();
     }
 
     @Override

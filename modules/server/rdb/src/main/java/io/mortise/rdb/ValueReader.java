@@ -43,6 +43,7 @@ final class ValueReader {
         stream = next.type == ValueType.STREAM ? new StreamReader(input, next) : null;
         partsLeft = switch (next) {
             case STRING,
+                    MODULE,
                     LIST_ZIPLIST,
                     SET_INTSET,
                     SET_LISTPACK,
@@ -69,6 +70,7 @@ final class ValueReader {
     private void part(ValueSink sink) throws IOException {
         switch (encoding) {
             case STRING -> partsLeft += strings.advance(sink) ? 0 : 1;
+            case MODULE -> ModuleInput.read(input, sink::module);
             case LIST -> sink.element(input.string());
             case SET -> distinct(sink.member(input.string()));
             case SORTED_SET -> scored(sink, input.string(), Double.longBitsToDouble(input.signed(Long.BYTES)));

@@ -25,6 +25,11 @@ interface ValueSink {
 
     boolean field(Bytes field, Bytes value, long expiresAt);
 
+    /** Reads all fields of a module's value. */
+    default void module(ModuleInput fields) {
+        fields.skip();
+    }
+
     /** Appends to a stream. The ids go up. */
     default void entry(StreamId id, List<Bytes> fields) {}
 

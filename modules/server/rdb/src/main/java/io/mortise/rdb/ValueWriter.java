@@ -5,6 +5,7 @@ import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.ListValue.End;
+import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.SortedSetValue;
 import io.mortise.api.value.StreamValue;
@@ -16,7 +17,7 @@ final class ValueWriter {
 
     private ValueWriter() {}
 
-    static void write(RdbOutput output, RdbEncoding encoding, Value value) {
+    static void write(RdbOutput output, RdbEncoding encoding, Value value, DataTypes types) {
         switch (encoding.type) {
             case STRING -> output.string((StringValue) value);
             case LIST -> list(output, (ListValue) value);
@@ -27,6 +28,7 @@ final class ValueWriter {
             case SORTED_SET -> sortedSet(output, (SortedSetValue) value);
             case HASH -> hash(output, (HashValue) value);
             case STREAM -> new StreamWriter(output).write((StreamValue) value);
+            case MODULE -> ModuleValueFormat.write(output, (ModuleValue) value, types);
         }
     }
 

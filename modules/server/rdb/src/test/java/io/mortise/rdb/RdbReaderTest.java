@@ -54,7 +54,8 @@ class RdbReaderTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             RADIS0011 | ""                              | The data does not start as an RDB does at offset 9
             REDIS0015 | ""                              | The version REDIS0015 is not supported at offset 9
-            REDIS0012 | 07 0161                         | The data of a Redis module cannot be loaded at offset 10
+            REDIS0012 | 06 0161                         | A module's value from a pre-release of Redis 4.0 cannot be loaded at offset 10
+            REDIS0012 | 07 0161 00 09                   | A value of the type AAAAAAAAA is damaged: a field is of the wrong kind (key 'a') at offset 14
             REDIS0012 | f5 06 23216c75610a              | A function library has no name at offset 17
             REDIS0012 | 63 0161                         | The type 99 is unknown at offset 10
             VALKEY080 | 18 0161                         | The type 24 is unknown at offset 10

@@ -89,7 +89,7 @@ class StepwiseReadingTest {
             }
         }));
         int[] claims = {0};
-        ValueSink sink = new ValueChecker(true) {
+        ValueSink sink = new ValueChecker(true, DataTypes.NONE) {
             @Override
             public boolean claim(StreamId id, Bytes consumer) {
                 claims[0]++;
@@ -122,7 +122,7 @@ class StepwiseReadingTest {
 
     private static byte[] gather(ValueReader reader) throws IOException {
         GrowingBuffer gathered = new GrowingBuffer(length -> new byte[(int) length]);
-        ValueSink sink = new ValueChecker(true) {
+        ValueSink sink = new ValueChecker(true, DataTypes.NONE) {
             @Override
             public void stringPiece(int length, int offset, Bytes piece) {
                 assertThat(offset).isEqualTo(gathered.written().length());

@@ -3,7 +3,6 @@ package io.mortise.storage;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.spi.SystemServer;
-import io.mortise.spi.storage.NamedState;
 import io.mortise.spi.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -63,7 +62,7 @@ final class CleanShutdown {
                 ShutdownStamp.fingerprint(persistenceFiles, saved),
                 ShutdownStamp.fingerprint(ShutdownStamp.folders(folder.path, stores), saved),
                 stores,
-                server.state(NamedState.FUNCTION_LIBRARIES).all());
+                server.states());
         folder.writeStamp(stamp.encode());
         if (failure != null) {
             throw failure;

@@ -47,6 +47,7 @@ final class MirroredValue implements InvocationHandler {
             "set",
             "setHistory",
             "setPosition",
+            "setTag",
             "trim",
             "trimBlocks",
             "write");

@@ -1,10 +1,13 @@
 package io.mortise.storage;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.spi.storage.NamedState;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +27,7 @@ import java.util.zip.CRC32C;
  * @param persistence the {@linkplain #fingerprint fingerprint} of the RDB file and the AOF
  * @param files the fingerprint of the stores' own files
  * @param stores the stores, by database. A database that was not on a persistent engine has none.
- * @param libraries the function libraries
+ * @param states the entries of the named states, such as the function libraries
  */
 record ShutdownStamp(
         long seed,
@@ -32,11 +35,15 @@ record ShutdownStamp(
         String persistence,
         String files,
         Map<Integer, KeptStore> stores,
-        Map<String, Bytes> libraries) {
+        Map<String, Map<String, Bytes>> states) {
 
     private static final String FORMAT = "mortise-stamp-1";
     private static final String STORE = "database.";
     private static final String LIBRARY = "library.";
+
+    /** Followed by the state's name, URL-encoded, a slash, and the entry's name. */
+    private static final String STATE = "state.";
+
     private static final int SAMPLE = 4096;
 
     /** Reads a stamp, or throws {@link IllegalArgumentException} if it is damaged or of another version. */
@@ -47,15 +54,16 @@ record ShutdownStamp(
             throw new IllegalArgumentException("its format is not " + FORMAT);
         }
         Map<Integer, KeptStore> stores = new TreeMap<>();
-        Map<String, Bytes> libraries = new TreeMap<>();
+        Map<String, Map<String, Bytes>> states = new TreeMap<>();
         for (String name : fields.stringPropertyNames()) {
             String value = fields.getProperty(name);
             if (name.startsWith(STORE)) {
                 stores.put(Integer.parseUnsignedInt(name.substring(STORE.length())), KeptStore.parse(value));
             } else if (name.startsWith(LIBRARY)) {
-                libraries.put(
-                        name.substring(LIBRARY.length()),
-                        Bytes.wrap(Base64.getDecoder().decode(value)));
+                addEntry(states, NamedState.FUNCTION_LIBRARIES, name.substring(LIBRARY.length()), value);
+            } else if (name.startsWith(STATE) && name.contains("/")) {
+                String[] parts = name.substring(STATE.length()).split("/", 2);
+                addEntry(states, URLDecoder.decode(parts[0], StandardCharsets.UTF_8), parts[1], value);
             }
         }
         ShutdownStamp stamp = new ShutdownStamp(
@@ -64,7 +72,7 @@ record ShutdownStamp(
                 fields.getProperty("archive", ""),
                 fields.getProperty("files", ""),
                 stores,
-                libraries);
+                states);
         if (!checksum(stamp.fields()).equals(fields.getProperty("checksum"))) {
             throw new IllegalArgumentException("its checksum is wrong");
         }
@@ -82,8 +90,7 @@ record ShutdownStamp(
 
     /** The stamp for the same stores, once they have been opened and kept again. */
     ShutdownStamp renewed(Path parent) throws IOException {
-        return new ShutdownStamp(
-                seed, saved, persistence, fingerprint(folders(parent, stores), saved), stores, libraries);
+        return new ShutdownStamp(seed, saved, persistence, fingerprint(folders(parent, stores), saved), stores, states);
     }
 
     /** The folders of the stores that are not empty. */
@@ -138,9 +145,19 @@ record ShutdownStamp(
                 "files",
                 files));
         stores.forEach((database, kept) -> fields.put(STORE + database, kept.engine() + "/" + kept.folder()));
-        libraries.forEach(
-                (name, source) -> fields.put(LIBRARY + name, Base64.getEncoder().encodeToString(source.toArray())));
+        states.forEach((state, entries) -> {
+            String prefix = state.equals(NamedState.FUNCTION_LIBRARIES)
+                    ? LIBRARY
+                    : STATE + URLEncoder.encode(state, StandardCharsets.UTF_8) + "/";
+            entries.forEach((entry, value) ->
+                    fields.put(prefix + entry, Base64.getEncoder().encodeToString(value.toArray())));
+        });
         return fields;
+    }
+
+    private static void addEntry(Map<String, Map<String, Bytes>> states, String state, String entry, String base64) {
+        states.computeIfAbsent(state, absent -> new TreeMap<>())
+                .put(entry, Bytes.wrap(Base64.getDecoder().decode(base64)));
     }
 
     private static String checksum(Map<String, String> fields) {

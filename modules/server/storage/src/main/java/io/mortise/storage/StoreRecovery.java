@@ -5,7 +5,6 @@ import io.mortise.persistence.api.Persistence.FileLoader;
 import io.mortise.persistence.api.Persistence.Origin;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.Worker;
-import io.mortise.spi.storage.NamedState;
 import io.mortise.spi.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -159,7 +158,7 @@ final class StoreRecovery implements Persistence.DataOpener {
             opened.forEach(this::closeReopened);
             throw e;
         }
-        server.state(NamedState.FUNCTION_LIBRARIES).replaceAll(kept.libraries());
+        server.replaceStates(kept.states());
         LOG.info(
                 "Reopened the kept stores, with {} keys",
                 opened.stream().mapToLong(storage::size).sum());

@@ -19,6 +19,7 @@ public final class PackedValues {
             case STRING, STREAM -> 0;
             case LIST -> PackedList.HEADER;
             case SET, SORTED_SET, HASH -> PackedCollection.COUNT_BYTES;
+            case MODULE -> PackedMap.EMPTY_BYTES;
         };
         return Bytes.wrap(ZEROS, 0, length);
     }
@@ -34,7 +35,8 @@ public final class PackedValues {
             case INTEGER_SET, SET -> new PackedSet(payload);
             case SORTED_SET -> new PackedSortedSet(payload);
             case HASH, TIMED_HASH, LARGE_HASH -> new PackedHash(payload);
-            case LARGE_STRING, LARGE_SET, LARGE_SORTED_SET, STREAM -> payload.large();
+            case MAP -> new PackedMap(payload);
+            case LARGE_STRING, LARGE_SET, LARGE_SORTED_SET, LARGE_MAP, STREAM -> payload.large();
         };
     }
 }

@@ -16,12 +16,14 @@ public enum ValueFormat {
     HASH(ValueType.HASH, Encodings.LISTPACK),
     /** A hash with room for an expiry time beside each field. */
     TIMED_HASH(ValueType.HASH, Encodings.LISTPACK_EX),
+    MAP(ValueType.MODULE, Encodings.RAW),
     // The large formats come last.
     LARGE_STRING(ValueType.STRING, Encodings.RAW),
     LARGE_LIST(ValueType.LIST, Encodings.QUICKLIST),
     LARGE_SET(ValueType.SET, Encodings.HASHTABLE),
     LARGE_SORTED_SET(ValueType.SORTED_SET, Encodings.SKIPLIST),
     LARGE_HASH(ValueType.HASH, Encodings.HASHTABLE),
+    LARGE_MAP(ValueType.MODULE, Encodings.RAW),
     /** A stream has no packed format. */
     STREAM(ValueType.STREAM, Encodings.STREAM);
 
@@ -48,6 +50,7 @@ public enum ValueFormat {
             case SORTED_SET -> SORTED_SET;
             case HASH -> HASH;
             case STREAM -> STREAM;
+            case MODULE -> MAP;
         };
     }
 

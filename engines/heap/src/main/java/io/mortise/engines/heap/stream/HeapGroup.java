@@ -7,6 +7,7 @@ import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.PendingEntry;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
+import io.mortise.engines.heap.large.CopyOnWriteTree;
 import io.mortise.engines.heap.large.Generations;
 import io.mortise.engines.heap.large.InvariantChecks;
 import java.util.ArrayList;

@@ -7,6 +7,7 @@ import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
 import io.mortise.engines.common.EncodingRules;
+import io.mortise.engines.heap.large.CopyOnWriteTree;
 import io.mortise.engines.heap.large.Generations;
 import io.mortise.engines.heap.large.InvariantChecks;
 import io.mortise.engines.heap.large.LargeValue;

@@ -93,7 +93,7 @@ final class LargeValueTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"LIST", "SET", "HASH", "SORTED_SET"})
+    @EnumSource(names = {"LIST", "SET", "HASH", "SORTED_SET", "MODULE"})
     void memoryIsGivenBackAsElementsGo(ValueType type) {
         LargeValue value = create(type, seeded.hasher());
         ValueModel<?> model = ValueModels.of(type, seeded, Elements.SHORT);
@@ -213,6 +213,7 @@ final class LargeValueTest {
             case SORTED_SET -> new LargeSortedSet(hasher);
             case HASH -> new LargeHash(hasher);
             case STREAM -> new HeapStream(new EncodingRules(EncodingLimit::defaultValue));
+            case MODULE -> new LargeMap();
         };
     }
 }

@@ -3,16 +3,20 @@ package io.mortise.rdb.commands;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Doubles;
 import io.mortise.api.engine.Pieces;
+import io.mortise.api.keyspace.RdbCodec;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.ListValue.End;
+import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.SetValue;
 import io.mortise.api.value.SortedSetValue;
 import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
+import io.mortise.rdb.DataTypes;
+import io.mortise.rdb.ModuleValueFormat;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -62,7 +66,7 @@ final class DataDigest {
         mix(Bytes.wrap(ByteBuffer.allocate(Integer.BYTES).putInt(number).array()));
     }
 
-    DataDigest mixValue(ValueType type, Value value, long expiresAt) {
+    DataDigest mixValue(ValueType type, Value value, long expiresAt, DataTypes types) {
         mix(typeNumber(type));
         switch (type) {
             case STRING -> mixString((StringValue) value);
@@ -76,6 +80,7 @@ final class DataDigest {
                 ((SortedSetValue) value)
                         .forEach((member, score) -> add(fresh().mix(member).mix(Doubles.formatShortest(score))));
             case HASH -> addFields((HashValue) value);
+            case MODULE -> mixModuleValue((ModuleValue) value, types);
             case STREAM ->
                 ((StreamValue) value).forEach((id, fields) -> {
                     mix(Bytes.of(id.toString().replace('-', '.')));
@@ -96,6 +101,31 @@ final class DataDigest {
     private void mixString(StringValue string) {
         Pieces.forEachRun(string, (run, offset) -> feed(run));
         mix(Bytes.EMPTY);
+    }
+
+    /** Each Redis module has its own digest, or none. This one covers the RDB fields, so a raw value has the same. */
+    private void mixModuleValue(ModuleValue value, DataTypes types) {
+        ModuleValueFormat.writeFields(value, types, new RdbCodec.Output() {
+            @Override
+            public void integer(long number) {
+                mix(Bytes.of(number));
+            }
+
+            @Override
+            public void float32(float number) {
+                float64(number);
+            }
+
+            @Override
+            public void float64(double number) {
+                integer(Double.doubleToLongBits(number));
+            }
+
+            @Override
+            public void string(Bytes string) {
+                mix(string);
+            }
+        });
     }
 
     private void addFields(HashValue hash) {
@@ -128,6 +158,7 @@ final class DataDigest {
             case SET -> 2;
             case SORTED_SET -> 3;
             case HASH -> 4;
+            case MODULE -> 5;
             case STREAM -> 6;
         };
     }

@@ -60,7 +60,7 @@ final class DigestCommands {
                     current[0] = database;
                     all.mix(database);
                 }
-                all.add(all.fresh().mix(name).mixValue(type, value, expiresAt));
+                all.add(all.fresh().mix(name).mixValue(type, value, expiresAt, SystemServer.of(call)::dataType));
             });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -76,7 +76,11 @@ final class DigestCommands {
             ValueType type = keyspace.type(key);
             DataDigest digest = new DataDigest();
             if (type != null) {
-                digest.mixValue(type, DumpCommand.value(keyspace, key, type), keyspace.expiresAt(key));
+                digest.mixValue(
+                        type,
+                        DumpCommand.value(keyspace, key, type),
+                        keyspace.expiresAt(key),
+                        SystemServer.of(call)::dataType);
             }
             call.reply().status(digest.toString());
         }

@@ -44,11 +44,7 @@ final class DumpCommand {
         }
         Setting<?> compression = call.server().settings().find("rdbcompression");
         boolean compresses = compression == null || compression.get().equals(true);
-        return Payload.write(
-                type,
-                value(call.keyspace(), key, type),
-                compresses,
-                SystemServer.of(call).memory());
+        return Payload.write(type, value(call.keyspace(), key, type), compresses, SystemServer.of(call));
     }
 
     static Value value(Keyspace keyspace, Key key, ValueType type) {
@@ -59,6 +55,7 @@ final class DumpCommand {
             case SORTED_SET -> keyspace.sortedSet(key);
             case HASH -> keyspace.hash(key);
             case STREAM -> keyspace.stream(key);
+            case MODULE -> keyspace.moduleValue(key);
         };
     }
 }

@@ -19,6 +19,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.Expiry;
 import io.mortise.rdb.Payload;
+import io.mortise.spi.SystemServer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -77,7 +78,7 @@ final class RestoreCommand {
             throw new CommandException("BUSYKEY Target key name already exists.");
         }
         long ttl = upTo(Long.MAX_VALUE, call.integer(2), "TTL value, must be >= 0");
-        Payload payload = Payload.check(call.bytes(3));
+        Payload payload = Payload.check(call.bytes(3), SystemServer.of(call)::dataType);
         long expiresAt = ttl == 0 ? Expiry.NEVER : absolute ? ttl : after(call.now(), ttl);
         payload.requireRoom(keyspace, key);
         keyspace.delete(key);

@@ -1,45 +1,44 @@
-package io.mortise.engines.heap.stream;
+package io.mortise.engines.heap.large;
 
-import io.mortise.engines.heap.large.Generations;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An ordered map that is frozen in constant time: a B+tree whose nodes are copied on write while a view can see them.
+ * Each node counts the keys below it, which gives every key a rank.
  *
- * <p>Keys mostly arrive at the top and leave at the bottom. A full node that gets a new highest key therefore stays
+ * <p>A stream's keys mostly arrive at the top and leave at the bottom. A full node that gets a new highest key therefore stays
  * full and starts a new neighbour, and nodes are not merged: one shrinks its arrays as it drains, and goes when it is
  * empty. In a branch, a key is a lower bound of its child; the first child takes whatever lies below the second.
  */
-final class CopyOnWriteTree<K extends Comparable<K>, V> {
+public final class CopyOnWriteTree<K extends Comparable<K>, V> {
     private static final int FAN_OUT = 64;
 
     private final Generations generations;
     private Node root;
-    private long size;
 
-    CopyOnWriteTree(Generations generations) {
-        this(generations, new Node(true, generations.current(), new Object[1], new Object[1], 0), 0);
+    public CopyOnWriteTree(Generations generations) {
+        this(generations, new Node(true, generations.current(), new Object[1], new Object[1], 0));
     }
 
-    private CopyOnWriteTree(Generations generations, Node root, long size) {
+    private CopyOnWriteTree(Generations generations, Node root) {
         this.generations = generations;
         this.root = root;
-        this.size = size;
     }
 
     /** A tree with the same nodes. Only one of the two may be changed, and only in a later generation than theirs. */
-    CopyOnWriteTree<K, V> fork() {
-        return new CopyOnWriteTree<>(generations, root, size);
+    public CopyOnWriteTree<K, V> fork() {
+        return new CopyOnWriteTree<>(generations, root);
     }
 
-    long size() {
-        return size;
+    public long size() {
+        return root.total;
     }
 
     @Nullable
-    V get(K key) {
+    public V get(K key) {
         Node node = root;
         while (!node.leaf) {
             node = node.child(route(node, key));
@@ -49,7 +48,7 @@ final class CopyOnWriteTree<K extends Comparable<K>, V> {
     }
 
     /** The value of the lowest key, in a tree that is not empty. */
-    V first() {
+    public V first() {
         Node node = root;
         while (!node.leaf) {
             node = node.child(0);
@@ -58,7 +57,7 @@ final class CopyOnWriteTree<K extends Comparable<K>, V> {
     }
 
     /** The value of the highest key, in a tree that is not empty. */
-    V last() {
+    public V last() {
         Node node = root;
         while (!node.leaf) {
             node = node.child(node.size - 1);
@@ -68,16 +67,46 @@ final class CopyOnWriteTree<K extends Comparable<K>, V> {
 
     /** The value of the highest key that is not above the given one. */
     @Nullable
-    V floor(K key) {
+    public V floor(K key) {
         return floor(root, key);
     }
 
+    /** How many keys are below the given one. */
+    public long countBelow(K key) {
+        long count = 0;
+        Node node = root;
+        while (!node.leaf) {
+            int index = route(node, key);
+            for (int earlier = 0; earlier < index; earlier++) {
+                count += node.child(earlier).total;
+            }
+            node = node.child(index);
+        }
+        int index = search(node, key);
+        return count + (index >= 0 ? index : ~index);
+    }
+
+    /** The key with that rank. */
+    @SuppressWarnings("unchecked") // Only put fills a leaf.
+    public K keyAt(long rank) {
+        long rest = Objects.checkIndex(rank, size());
+        Node node = root;
+        while (!node.leaf) {
+            int index = 0;
+            while (rest >= node.child(index).total) {
+                rest -= node.child(index++).total;
+            }
+            node = node.child(index);
+        }
+        return (K) node.keys[(int) rest];
+    }
+
     /** Visits values going up or down from the key, for as long as the visitor returns true. */
-    void visit(K from, boolean descending, Predicate<V> visitor) {
+    public void visit(K from, boolean descending, Predicate<V> visitor) {
         visit(root, from, descending, visitor);
     }
 
-    void put(K key, V value) {
+    public void put(K key, V value) {
         root = writable(root);
         Node sibling = put(root, key, value);
         if (sibling != null) {
@@ -87,10 +116,9 @@ final class CopyOnWriteTree<K extends Comparable<K>, V> {
     }
 
     /** Removes a key that is there. */
-    void remove(K key) {
+    public void remove(K key) {
         root = writable(root);
         remove(root, key);
-        size--;
         while (!root.leaf && root.size == 1) {
             root = root.child(0);
         }
@@ -123,20 +151,25 @@ final class CopyOnWriteTree<K extends Comparable<K>, V> {
     private @Nullable Node put(Node node, K key, V value) {
         if (!node.leaf) {
             int index = route(node, key);
-            Node sibling = put(writableChild(node, index), key, value);
+            Node child = writableChild(node, index);
+            long before = child.total;
+            Node sibling = put(child, key, value);
+            node.total += child.total + (sibling == null ? 0 : sibling.total) - before;
             return sibling == null ? null : node.insert(index + 1, sibling.keys[0], sibling);
         }
         int index = search(node, key);
         if (index >= 0) {
+            node.keys[index] = key;
             node.slots[index] = value;
             return null;
         }
-        size++;
+        node.total++;
         return node.insert(~index, key, value);
     }
 
     private void remove(Node node, K key) {
         int index = node.leaf ? search(node, key) : route(node, key);
+        node.total--;
         if (!node.leaf) {
             remove(writableChild(node, index), key);
         }
@@ -182,12 +215,18 @@ final class CopyOnWriteTree<K extends Comparable<K>, V> {
         Object[] slots;
         int size;
 
+        /** The number of keys in the leaves below. */
+        long total;
+
         Node(boolean leaf, int generation, Object[] keys, Object[] slots, int size) {
             this.leaf = leaf;
             this.generation = generation;
             this.keys = keys;
             this.slots = slots;
             this.size = size;
+            for (int index = 0; index < size; index++) {
+                total += leaf ? 1 : child(index).total;
+            }
         }
 
         Node child(int index) {
@@ -223,6 +262,7 @@ final class CopyOnWriteTree<K extends Comparable<K>, V> {
             Object[] upperKeys = Arrays.copyOfRange(keys, index, size);
             Node upper = new Node(leaf, generation, upperKeys, Arrays.copyOfRange(slots, index, size), size - index);
             size = index;
+            total -= upper.total;
             resize(index);
             return upper;
         }

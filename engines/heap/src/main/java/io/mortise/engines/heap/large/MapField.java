@@ -1,0 +1,126 @@
+package io.mortise.engines.heap.large;
+
+import io.mortise.api.bytes.Bytes;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One field of a {@link LargeMap} with its value. The value is cut into pages, so that a write during a snapshot copies
+ * only the pages that it touches. Every page but the last is full, and most values have only one.
+ */
+final class MapField {
+
+    private static final int PAGE_SHIFT = 14;
+    private static final int PAGE_BYTES = 1 << PAGE_SHIFT;
+    private static final byte[] NO_BYTES = {};
+    private static final byte[][] NO_PAGES = {};
+
+    /** This object, the field's view, the headers of both arrays, and two slots in the tree. */
+    private static final int OVERHEAD = 112;
+
+    final Bytes field;
+    final int generation;
+
+    private byte[] firstPage = NO_BYTES;
+    private byte[][] laterPages = NO_PAGES;
+    private int length;
+
+    /** The pages that a frozen view reads too, or null if there are none. */
+    private @Nullable BitSet sharedPages;
+
+    /** A field with an empty value. It keeps the given bytes. */
+    MapField(Bytes field, int generation) {
+        this.field = field;
+        this.generation = generation;
+    }
+
+    /** A copy that can be written without changing this field. */
+    MapField fork(int laterGeneration) {
+        MapField copy = new MapField(field, laterGeneration);
+        copy.firstPage = firstPage;
+        copy.laterPages = laterPages.clone();
+        copy.length = length;
+        copy.sharedPages = new BitSet();
+        copy.sharedPages.set(0, laterPages.length + 1);
+        return copy;
+    }
+
+    int length() {
+        return length;
+    }
+
+    long bytesUsed() {
+        return (long) OVERHEAD + field.length() + length;
+    }
+
+    Bytes value() {
+        return read(0, length);
+    }
+
+    /** A range within one page is a view, and any other is a copy. */
+    Bytes read(int offset, int count) {
+        Objects.checkFromIndexSize(offset, count, length);
+        if (count <= PAGE_BYTES - within(offset)) {
+            return count == 0 ? Bytes.EMPTY : Bytes.wrap(page(offset >>> PAGE_SHIFT), within(offset), count);
+        }
+        byte[] copy = new byte[count];
+        for (int done = 0, part; done < count; done += part) {
+            part = Math.min(count - done, PAGE_BYTES - within(offset + done));
+            System.arraycopy(page((offset + done) >>> PAGE_SHIFT), within(offset + done), copy, done, part);
+        }
+        return Bytes.wrap(copy);
+    }
+
+    void write(int offset, Bytes bytes) {
+        int end = Math.addExact(offset, bytes.length());
+        if (end > length) {
+            grow(end);
+        }
+        for (int done = 0, part; done < bytes.length(); done += part) {
+            part = Math.min(bytes.length() - done, PAGE_BYTES - within(offset + done));
+            byte[] page = writablePage((offset + done) >>> PAGE_SHIFT);
+            System.arraycopy(bytes.array(), bytes.offset() + done, page, within(offset + done), part);
+        }
+    }
+
+    private void grow(int newLength) {
+        int oldLast = laterPages.length;
+        int last = (newLength - 1) >>> PAGE_SHIFT;
+        if (last > oldLast) {
+            laterPages = Arrays.copyOf(laterPages, last);
+        }
+        for (int index = oldLast; index <= last; index++) {
+            int size = index < last ? PAGE_BYTES : within(newLength - 1) + 1;
+            setPage(index, index == oldLast ? Arrays.copyOf(page(index), size) : new byte[size]);
+        }
+        length = newLength;
+    }
+
+    private byte[] writablePage(int index) {
+        if (sharedPages != null && sharedPages.get(index)) {
+            setPage(index, page(index).clone());
+        }
+        return page(index);
+    }
+
+    private byte[] page(int index) {
+        return index == 0 ? firstPage : laterPages[index - 1];
+    }
+
+    private void setPage(int index, byte[] page) {
+        if (index == 0) {
+            firstPage = page;
+        } else {
+            laterPages[index - 1] = page;
+        }
+        if (sharedPages != null) {
+            sharedPages.clear(index);
+        }
+    }
+
+    private static int within(int offset) {
+        return offset & (PAGE_BYTES - 1);
+    }
+}
