@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * to the settings. It then calls {@link #start}, begins to serve the commands, and calls {@link #ready}. When the
  * server shuts down, it calls {@link #drain}, {@link #prepareToStop} and {@link #stop}.
  *
+ * <p>In an upgrade, the new version starts before the old one stops. Implement {@link Handover} to pass something on.
+ *
  * <p>Handlers run on many threads at once, so the extension's own fields must be thread-safe.
  */
 public interface Extension {

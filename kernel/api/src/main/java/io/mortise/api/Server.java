@@ -3,6 +3,7 @@ package io.mortise.api;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Guard;
+import io.mortise.api.command.Handler;
 import io.mortise.api.keyspace.Indexer;
 import io.mortise.api.keyspace.Indexing;
 import io.mortise.api.keyspace.KeyListener;
@@ -10,6 +11,8 @@ import io.mortise.api.keyspace.PersistentState;
 import io.mortise.api.net.Tls;
 import io.mortise.api.session.Users;
 import io.mortise.api.setting.Settings;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** The running server. The kernel implements this interface. Its methods are thread-safe unless they say otherwise. */
 public interface Server {
@@ -52,6 +55,18 @@ public interface Server {
 
     /** Has the indexer index one database, until the result is closed. Every indexer slows every write a little. */
     Indexing index(int database, Indexer indexer);
+
+    /**
+     * Runs the action at the time, as a write command that has locked the keys. The keys are its arguments, from position 1
+     * on, and its reply is dropped. Timers run one at a time, so the action must not wait.
+     *
+     * <p>While keys do not expire, timers wait too: on a replica, during loading, and while writes are paused. A timer is not
+     * saved, and ends with its bundle. To set timers again after a restart, find their keys with an {@link Indexer}.
+     *
+     * @param time in Unix milliseconds. A time in the past means as soon as possible.
+     * @return completes when the action's changes have been made, or fails with what it threw. Cancel it to drop the timer.
+     */
+    CompletableFuture<Void> schedule(long time, int database, List<Bytes> keys, Handler action);
 
     /** Returns the state with that name, which no other bundle should use. It is empty until something is put in it. */
     PersistentState state(String name);

@@ -56,10 +56,13 @@ final class ExtensionRegistry {
     private final BlockingLocks locks;
     private final AclHandoff aclHandoff;
     private final Owners owners;
+    private final Runnable retryBlockedCommands;
+    private final Handovers handovers = new Handovers();
     private final FailureLog failures = new FailureLog(ExtensionRegistry.class);
     private final List<InstalledExtension> active = new CopyOnWriteArrayList<>();
     private volatile Map<String, DataType> dataTypes = Map.of();
 
+    /** {@code retryBlockedCommands} is run with no lock held. */
     ExtensionRegistry(
             SystemServer server,
             CommandRegistry commands,
@@ -67,7 +70,9 @@ final class ExtensionRegistry {
             GateLoan gateLoan,
             SettingRegistry settings,
             Gate gate,
-            Owners owners) {
+            Owners owners,
+            Runnable retryBlockedCommands) {
+        this.retryBlockedCommands = retryBlockedCommands;
         this.server = server;
         this.commands = commands;
         this.guards = guards;
@@ -93,7 +98,11 @@ final class ExtensionRegistry {
             try {
                 installed.checkAgainst(active);
                 start(installed);
+                handovers.follow(active);
             } catch (StartupException e) {
+                if (active.remove(installed)) {
+                    stop(installed);
+                }
                 installed.leaveOut(e);
                 unsubscribe(installed.extension());
             }
@@ -125,6 +134,7 @@ final class ExtensionRegistry {
             remove(installed.extension());
             throw e;
         }
+        retryBlockedCommands.run(); // The timers that would have woken them end with the old version.
     }
 
     synchronized void remove(Extension extension) {
@@ -290,7 +300,7 @@ final class ExtensionRegistry {
     private void publishRemoval() {
         StartupException failure = swap(true);
         if (failure != null) {
-            LOG.error("No bundle could take charge of the access rules", failure);
+            LOG.error("No bundle could take the place of one that has gone", failure);
         }
     }
 
@@ -302,8 +312,8 @@ final class ExtensionRegistry {
     }
 
     /**
-     * Swaps the table under the gate, so that no command of the old one is still running afterwards. Returns why the
-     * newest access provider could not take charge, or null.
+     * Swaps the table under the gate, so that no command of the old one is still running afterwards. Returns why a
+     * bundle could not take over, or take charge of the access rules; or null.
      */
     private @Nullable StartupException swap(boolean afterRemoval) {
         Map<String, Command> byName = new HashMap<>();
@@ -319,6 +329,14 @@ final class ExtensionRegistry {
                 .orElse(null);
         AtomicReference<@Nullable StartupException> failure = new AtomicReference<>();
         locks.withGate(() -> {
+            try {
+                handovers.follow(active);
+            } catch (StartupException e) {
+                failure.set(e);
+                if (!afterRemoval) {
+                    return;
+                }
+            }
             KernelCommandTable before = commands.table();
             commands.serve(table);
             try {

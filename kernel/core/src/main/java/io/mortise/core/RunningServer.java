@@ -10,6 +10,7 @@ import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Guard;
+import io.mortise.api.command.Handler;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.keyspace.DataType;
 import io.mortise.api.keyspace.Indexer;
@@ -26,6 +27,7 @@ import io.mortise.core.execution.ClusterRouting;
 import io.mortise.core.execution.CommandHooks;
 import io.mortise.core.execution.ExecutorFactory;
 import io.mortise.core.execution.MaintenanceThread;
+import io.mortise.core.execution.Timers;
 import io.mortise.core.frontend.FrontEnd;
 import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.Databases;
@@ -68,6 +70,7 @@ import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -90,6 +93,7 @@ final class RunningServer implements SystemServer {
     private final ExecutorFactory executors;
     private final Connections connections;
     private final MaintenanceThread maintenance;
+    private final Timers timers;
     private final ExtensionRegistry extensions;
     private final Shutdown shutdown;
     private final Storage storage;
@@ -123,6 +127,7 @@ final class RunningServer implements SystemServer {
         SessionFactory sessionFactory = new SessionFactory(sessions, databases, hooks.busy(), clock, clientLimit);
         this.executors = new ExecutorFactory(this, data, commands, hooks, sessionFactory, owners, clientLimit);
         this.maintenance = executors.newMaintenanceThread();
+        this.timers = executors.newTimers();
 
         ClientMemory clientMemory = new ClientMemory(sessions, heap);
         this.connections = new Connections(
@@ -137,8 +142,15 @@ final class RunningServer implements SystemServer {
                 heap,
                 clientLimit);
 
-        this.extensions =
-                new ExtensionRegistry(this, commands, hooks.guards(), hooks.gateLoan(), settings, data.gate(), owners);
+        this.extensions = new ExtensionRegistry(
+                this,
+                commands,
+                hooks.guards(),
+                hooks.gateLoan(),
+                settings,
+                data.gate(),
+                owners,
+                executors::retryBlockedCommands);
         this.shutdown = new Shutdown(
                 extensions,
                 data.gate(),
@@ -178,6 +190,7 @@ final class RunningServer implements SystemServer {
     boolean stop() {
         shutdown.drainAndDisconnect(frontEnd == null ? () -> {} : frontEnd::close, connections::endSessions);
         maintenance.close();
+        timers.close();
         data.databases().all().forEach(database -> database.indexers().close());
         boolean safe = shutdown.prepareUnlessDone();
         extensions.stopAll();
@@ -310,6 +323,12 @@ final class RunningServer implements SystemServer {
     public Indexing index(int number, Indexer indexer) {
         Database database = data.databases().get(number);
         return database.indexers().register(indexer, database::store, data.hasher(), data.gate(), owners.caller());
+    }
+
+    @Override
+    public CompletableFuture<Void> schedule(long time, int database, List<Bytes> keys, Handler action) {
+        Objects.checkIndex(database, databaseCount());
+        return timers.schedule(time, database, keys, action, owners.caller());
     }
 
     @Override

@@ -93,6 +93,7 @@ class ArchitectureTest {
                 "session",
                 "command",
                 "keyspace",
+                "index",
                 "snapshot",
                 "memory",
                 "store",

@@ -8,6 +8,7 @@ import io.mortise.api.session.Session;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
@@ -168,6 +169,19 @@ public interface Call extends Arguments {
      * if the client disconnects.
      */
     void replyLater(CompletableFuture<Consumer<Reply>> reply);
+
+    /**
+     * Waits for slow work, such as a query to another server, without holding up anything but the command's own keys. The
+     * handler must then return without a reply. Throws an error for the client unless {@link #canBlock()}.
+     *
+     * <p>The locks are released meanwhile, but other clients' requests that name one of the keys wait. The keys may still
+     * expire or be flushed. When the work is done, the kernel checks the request again, locks its keys, and runs the
+     * continuation in place of the handler, with a new {@code Call}. If the bundle was upgraded meanwhile, it runs the new
+     * handler from its start instead. If the client has disconnected, it runs nothing.
+     *
+     * @param work must complete in any case, so give it a time limit. If it fails, the client gets an error.
+     */
+    <T> void await(CompletableFuture<T> work, BiConsumer<Call, T> continuation);
 
     /**
      * Replaces an argument for the runs of the handler that follow {@link #block}. For example, {@code XREAD} replaces

@@ -51,7 +51,8 @@ public enum Flag {
     UNQUEUED(null),
     /**
      * May take long, or wait for I/O. The command runs on a background thread, so that the I/O thread can serve its
-     * other clients. It still holds the locks of its {@link Scope}, so commands that need the same locks wait.
+     * other clients. It still holds the locks of its {@link Scope}, so commands that need the same locks wait. To wait for I/O without that, use {@link
+     * Call#await}.
      */
     LONG_RUNNING(null),
     /**

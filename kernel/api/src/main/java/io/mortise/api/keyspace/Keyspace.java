@@ -162,6 +162,12 @@ public interface Keyspace {
     void announce(Key key, EventClass eventClass, String event);
 
     /**
+     * Has the clients that are {@linkplain io.mortise.api.command.Call#block blocked} on the key try again when this command
+     * ends. Every change does that anyway. Call it when a key has become ready without a change, as when time has passed.
+     */
+    void signalReady(Key key);
+
+    /**
      * Returns the number of keys, including expired keys that are not deleted yet. The count includes either all or
      * none of another client's transaction.
      */

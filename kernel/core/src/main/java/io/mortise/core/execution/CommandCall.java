@@ -3,8 +3,10 @@ package io.mortise.core.execution;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
+import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
+import io.mortise.api.command.Handler;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
@@ -14,9 +16,11 @@ import io.mortise.api.keyspace.Keyspace;
 import io.mortise.core.command.CommandEntry;
 import io.mortise.core.command.Request;
 import io.mortise.core.keyspace.Database;
+import io.mortise.core.keyspace.HeldKeys;
 import io.mortise.core.keyspace.KeyspaceAccess;
 import io.mortise.core.memory.MemoryMeter;
 import io.mortise.core.session.ClientSession;
+import io.mortise.core.session.Continuation;
 import io.mortise.core.session.Suspension;
 import io.mortise.protocol.RespWriter;
 import io.mortise.spi.SystemCall;
@@ -25,6 +29,7 @@ import io.mortise.spi.session.Worker;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -298,6 +303,17 @@ final class CommandCall implements SystemCall {
     public void replyLater(CompletableFuture<Consumer<Reply>> reply) {
         requireCanBlock();
         suspension = new LateReply(reply, session.protocol());
+    }
+
+    @Override
+    public <T> void await(CompletableFuture<T> work, BiConsumer<Call, T> continuation) {
+        if (!canBlock) {
+            throw access.misuse("has to wait, which is not possible in a transaction or a script");
+        }
+        HeldKeys heldKeys = runner.keyspace.database(session).heldKeys();
+        Handler rest = AwaitedFuture.continuing(work, continuation);
+        suspension = new AwaitedFuture(
+                work, () -> session.setContinuation(new Continuation(command(), rest, heldKeys.hold(request.keys()))));
     }
 
     @Override

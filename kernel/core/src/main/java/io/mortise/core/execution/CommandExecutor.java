@@ -8,6 +8,7 @@ import io.mortise.core.command.Request;
 import io.mortise.core.command.RequestResolver;
 import io.mortise.core.journal.JournalBuffer;
 import io.mortise.core.keyspace.AtomicUnit;
+import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.ReadyKeys;
 import io.mortise.core.lock.Gate.Ticket;
 import io.mortise.core.lock.LockOutcome;
@@ -18,6 +19,7 @@ import io.mortise.core.session.Suspension.Resumption;
 import io.mortise.core.statistics.ThreadCounters;
 import io.mortise.protocol.RespWriter;
 import io.mortise.spi.session.Worker;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -177,9 +179,20 @@ public final class CommandExecutor implements AutoCloseable {
         return suspension;
     }
 
+    /** Like {@link #lock}, for a request that stands for a timer, and whose command is not being served. */
+    LockOutcome lockKeys(ClientSession session, Request request, Ticket ticket) {
+        return lockPlanner.lockKeys(session, request, ticket);
+    }
+
     /** Runs a handler that is no command's own; see {@link Worker#apply}. */
     void apply(ClientSession session, Request request, Handler handler) {
         handlers.apply(session, request, handler);
+    }
+
+    /** Runs every blocked command again whose key exists. The caller holds the gate. */
+    void retryBlockedCommands(List<Database> databases) {
+        databases.forEach(readyKeys::addAll);
+        commit();
     }
 
     /** Ends the atomic unit of a session's request, and notes how far its writes reach in the journal. */
@@ -230,6 +243,9 @@ public final class CommandExecutor implements AutoCloseable {
             return refuse(session, request, refusal);
         }
         Suspension postponed = postponements.check(session, request);
+        if (postponed == null) {
+            postponed = lockPlanner.awaitHeldKeys(session, request);
+        }
         return postponed != null ? postponed : queueOrRun(session, request);
     }
 
@@ -273,13 +289,15 @@ public final class CommandExecutor implements AutoCloseable {
             return true;
         }
         int start = out.size();
-        boolean replied = handlers.run(session, request) == null;
+        Suspension next = handlers.run(session, request);
+        boolean replied = next == null;
         Bytes reply = out.takeFrom(start);
         session.mailbox().setHeld(replied);
         commit(session);
-        if (replied) {
-            blocked.end(reply);
+        if (next instanceof BlockedCommand) {
+            return false;
         }
-        return replied;
+        blocked.end(replied ? reply : null); // Any other wait has to begin on the client's own thread.
+        return true;
     }
 }

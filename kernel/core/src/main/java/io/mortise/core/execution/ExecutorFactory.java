@@ -7,12 +7,14 @@ import io.mortise.core.command.CommandRegistry;
 import io.mortise.core.command.RequestResolver;
 import io.mortise.core.journal.JournalBuffer;
 import io.mortise.core.keyspace.AtomicUnit;
+import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.Evictor;
 import io.mortise.core.keyspace.KeyLookup;
 import io.mortise.core.keyspace.KeyRemover;
 import io.mortise.core.keyspace.ReadyKeys;
 import io.mortise.core.keyspace.SharedKeyspace;
 import io.mortise.core.keyspace.ThreadKeyspace;
+import io.mortise.core.lock.BlockingLocks;
 import io.mortise.core.lock.ThreadLocks;
 import io.mortise.core.memory.MemoryMeter;
 import io.mortise.core.session.SessionFactory;
@@ -23,6 +25,7 @@ import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.Worker;
 import io.mortise.spi.session.Worker.Purpose;
 import io.mortise.spi.storage.StagedDatabases;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +87,33 @@ public final class ExecutorFactory {
                     data.counters().sampleRates();
                     return now;
                 });
+    }
+
+    /** The bundles' timers. Their thread starts when the first is set. */
+    public Timers newTimers() {
+        return new Timers(
+                () -> assemble(
+                                new ThreadLocks(data.gate()),
+                                commands.forWorkers(),
+                                Purpose.NEW_WRITES,
+                                hooks.guards()::workerWriteRefusal)
+                        .executor(),
+                sessions,
+                data.clock(),
+                data.expirySuspension());
+    }
+
+    /** Has the blocked clients look at their keys again, in the order in which they came. The caller holds no lock. */
+    public void retryBlockedCommands() {
+        List<Database> databases = data.databases().all();
+        if (databases.stream().allMatch(database -> database.waitQueues().isEmpty())) {
+            return;
+        }
+        try (ThreadLocks locks = new ThreadLocks(data.gate());
+                CommandExecutor executor = assemble(locks, commands.forClients(), Purpose.NEW_WRITES, null)
+                        .executor()) {
+            new BlockingLocks(locks).withGate(() -> executor.retryBlockedCommands(databases));
+        }
     }
 
     /** Opens empty databases that are to replace all the data. They have their own gate, so filling them stops no client. */

@@ -1,5 +1,7 @@
 package io.mortise.core.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -15,6 +17,7 @@ import io.mortise.core.keyspace.PartitionBusyException;
 import io.mortise.core.keyspace.ThreadKeyspace;
 import io.mortise.core.session.BusyState;
 import io.mortise.core.session.ClientSession;
+import io.mortise.core.session.Continuation;
 import io.mortise.core.session.Suspension;
 import io.mortise.protocol.ReplyTooLargeException;
 import io.mortise.protocol.RespWriter;
@@ -75,9 +78,22 @@ final class HandlerRunner {
     @Nullable
     Suspension run(ClientSession session, Request request) {
         session.setLastCommand(request.command());
+        CommandCall call = CommandCall.of(this, session, request, !session.isWorker(), null);
         Suspension earlier = session.suspension();
-        boolean again = earlier != null && (session.hasBlocked() || earlier == DelayedRetry.AFTER_RUN);
-        return run(CommandCall.of(this, session, request, !session.isWorker(), null), again);
+        return earlier == null ? run(call, request.entry().handler(), false) : resume(call, earlier);
+    }
+
+    /** Runs a request that something has held up. The code of a version that has been replaced does not run again. */
+    private @Nullable Suspension resume(CommandCall call, Suspension earlier) {
+        Continuation rest = call.session().takeContinuation();
+        boolean continues = rest != null && rest.command().equals(call.command());
+        boolean again = rest != null || call.session().hasBlocked() || earlier == DelayedRetry.AFTER_RUN;
+        return run(
+                call,
+                continues
+                        ? requireNonNull(rest).handler()
+                        : call.request.entry().handler(),
+                again);
     }
 
     /** Runs a handler that is not the request's own. What it throws is thrown on. */
@@ -116,7 +132,10 @@ final class HandlerRunner {
             throw outer.access.misuse("called '" + command.name() + "', but its scope is not the server");
         }
         endChanges(outer);
-        run(CommandCall.of(this, outer.session(), request, false, capturedAs), false);
+        run(
+                CommandCall.of(this, outer.session(), request, false, capturedAs),
+                request.entry().handler(),
+                false);
         outer.access.refresh();
     }
 
@@ -132,12 +151,12 @@ final class HandlerRunner {
         return !fits;
     }
 
-    private @Nullable Suspension run(CommandCall call, boolean again) {
+    private @Nullable Suspension run(CommandCall call, Handler handler, boolean again) {
         ObserverChain told = observers.chainFor(call.session());
         long started = told == null ? 0 : told.starting(call, again);
         try {
             call.access.requireWritesAllowed();
-            call.request.entry().handler().handle(call);
+            handler.handle(call);
         } catch (Throwable e) {
             failed(call, e);
         } finally {

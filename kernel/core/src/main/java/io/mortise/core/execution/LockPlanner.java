@@ -7,6 +7,7 @@ import io.mortise.core.command.Request;
 import io.mortise.core.command.RequestResolver;
 import io.mortise.core.keyspace.Database;
 import io.mortise.core.keyspace.Databases;
+import io.mortise.core.keyspace.HeldKeys;
 import io.mortise.core.keyspace.WaitQueues.WaitQueue;
 import io.mortise.core.lock.Gate.Ticket;
 import io.mortise.core.lock.LockOutcome;
@@ -14,9 +15,11 @@ import io.mortise.core.lock.PartitionLocks;
 import io.mortise.core.lock.ThreadLocks;
 import io.mortise.core.session.ClientSession;
 import io.mortise.core.session.QueuedTransaction;
+import io.mortise.core.session.Suspension;
 import io.mortise.core.store.LockedStore;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Decides where a request runs, and takes its locks: its keys' partitions where those are enough, else the gate. */
@@ -69,6 +72,16 @@ final class LockPlanner {
         return locks.takeGate(ticket);
     }
 
+    /** Locks the keys of a resolved request, with no regard to the command table or to memory. */
+    LockOutcome lockKeys(ClientSession session, Request request, Ticket ticket) {
+        LockOutcome entry = locks.enter(ticket);
+        if (entry != LockOutcome.HELD || locks.isExclusive()) {
+            return entry;
+        }
+        LockOutcome outcome = ticket.isStarving() ? null : tryPartitions(session, request, ticket);
+        return outcome != null ? outcome : locks.takeGate(ticket);
+    }
+
     /** Locks the keys of a routine request for a thread that shares the gate, unless there is more to think of. */
     boolean tryLockRoutine(ClientSession session, Request request) {
         Database database = databases.get(session.database());
@@ -76,11 +89,34 @@ final class LockPlanner {
         if (store.waitsForDisk() || !locks.tryLockNow(store.locks(), request.partitions())) {
             return false;
         }
-        if (wakesMultiPartitionWaiter(database, request)) {
+        if (wakesMultiPartitionWaiter(database, request) || isHeld(database, request)) {
             locks.unlock();
             return false;
         }
         return true;
+    }
+
+    /**
+     * What holds a locked request up because a command that awaits slow work has one of its keys, or null. For a transaction,
+     * the keys of its queued requests count.
+     */
+    @Nullable
+    Suspension awaitHeldKeys(ClientSession session, Request request) {
+        HeldKeys held = databases.get(session.database()).heldKeys();
+        if (held.isEmpty() || session.isWorker() || session.hasContinuation() || session.queues(request.command())) {
+            return null;
+        }
+        List<Key> keys = request.scope() != Scope.TRANSACTION
+                ? request.keys()
+                : session.transaction().requests().stream()
+                        .flatMap(queued -> queued.keys().stream())
+                        .toList();
+        CompletableFuture<Void> release = held.releaseOfAny(keys);
+        return release == null ? null : new AwaitedFuture(release, () -> {});
+    }
+
+    private static boolean isHeld(Database database, Request request) {
+        return !database.heldKeys().isEmpty() && database.heldKeys().releaseOfAny(request.keys()) != null;
     }
 
     /** Whether the locks that this thread holds for another command are enough for a well-formed request too. */

@@ -6,6 +6,7 @@ import io.mortise.api.engine.Partition;
 import io.mortise.api.keyspace.Indexer;
 import io.mortise.api.keyspace.Indexing;
 import io.mortise.api.keyspace.Key;
+import io.mortise.core.bundle.ContextLoader;
 import io.mortise.core.bundle.Owner;
 import io.mortise.core.lock.BlockingLocks;
 import io.mortise.core.lock.Gate;
@@ -18,6 +19,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,6 +40,7 @@ final class IndexerRegistration implements Indexing {
     private static final long NANOS_PER_LOCK = 500_000;
 
     private final Indexer indexer;
+    private final @Nullable ClassLoader contextLoader;
     private final Supplier<LockedStore> store;
     private final KeyHasher hasher;
     private final Gate gate;
@@ -56,6 +59,7 @@ final class IndexerRegistration implements Indexing {
     /** {@code onEnd} runs whenever {@link #hasEnded()} may have become true. */
     IndexerRegistration(Indexer indexer, Supplier<LockedStore> store, KeyHasher hasher, Gate gate, Runnable onEnd) {
         this.indexer = indexer;
+        this.contextLoader = ContextLoader.of(indexer);
         this.store = store;
         this.hasher = hasher;
         this.gate = gate;
@@ -182,7 +186,7 @@ final class IndexerRegistration implements Indexing {
 
     /** An index that has missed a change would give wrong answers, so a failure ends the indexing. */
     private void guarded(Consumer<Indexer> call) {
-        try {
+        try (ContextLoader unused = ContextLoader.enter(contextLoader)) {
             if (!closed) {
                 call.accept(indexer);
             }

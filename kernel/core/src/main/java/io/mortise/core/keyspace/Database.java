@@ -11,6 +11,7 @@ public final class Database {
     private final int index;
     private final Watches watches = new Watches();
     private final WaitQueues waitQueues = new WaitQueues();
+    private final HeldKeys heldKeys = new HeldKeys();
     private final Indexers indexers = new Indexers();
     private volatile LockedStore store;
 
@@ -33,6 +34,10 @@ public final class Database {
 
     public WaitQueues waitQueues() {
         return waitQueues;
+    }
+
+    public HeldKeys heldKeys() {
+        return heldKeys;
     }
 
     public Indexers indexers() {

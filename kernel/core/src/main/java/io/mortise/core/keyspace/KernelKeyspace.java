@@ -237,6 +237,12 @@ public final class KernelKeyspace implements Keyspace {
     }
 
     @Override
+    public void signalReady(Key key) {
+        access.peek(database, key); // It checks that the key is locked.
+        access.unit.readyKeys().add(database, key);
+    }
+
+    @Override
     public long size() {
         if (!access.lookup.locks().isExclusive()) {
             return database.store().counts().keys();

@@ -59,7 +59,8 @@ public final class ReadyKeys {
         }
     }
 
-    void addAll(Database database) {
+    /** Takes every key that has a waiter for ready. The caller holds the gate. */
+    public void addAll(Database database) {
         database.waitQueues().keys().forEach(key -> add(database, key));
     }
 

@@ -55,6 +55,8 @@ public final class ClientSession implements SystemSession {
     /** What that request first blocked on. Its deadline stays in force when the request blocks again. */
     private @Nullable Wait firstWait;
 
+    private @Nullable Continuation continuation;
+
     // What its connection holds for it.
     private volatile long inputBytes;
     private volatile long heldBytes;
@@ -356,6 +358,7 @@ public final class ClientSession implements SystemSession {
         if (suspension != null) {
             suspension = null;
             firstWait = null;
+            takeContinuation();
         }
         if (silent || repliesToSkip > 0) {
             repliesToSkip = Math.max(0, repliesToSkip - 1);
@@ -410,6 +413,25 @@ public final class ClientSession implements SystemSession {
         firstWait = null;
     }
 
+    /** Whether the current request has awaited slow work, and still holds its keys. */
+    public boolean hasContinuation() {
+        return continuation != null;
+    }
+
+    public void setContinuation(Continuation next) {
+        continuation = next;
+    }
+
+    /** Releases the keys that the current request holds, and returns what it has left to do, or null. */
+    public @Nullable Continuation takeContinuation() {
+        Continuation taken = continuation;
+        if (taken != null) {
+            continuation = null;
+            taken.heldKeys().close();
+        }
+        return taken;
+    }
+
     /** Ends a suspended request with no reply, and tells whether there was one. */
     public boolean cancelWait() {
         Suspension current = suspension;
@@ -420,6 +442,7 @@ public final class ClientSession implements SystemSession {
     public void end() {
         closing = true;
         cancelWait();
+        takeContinuation();
         transaction.end();
         registry.remove(this);
         registry.forget(this);
