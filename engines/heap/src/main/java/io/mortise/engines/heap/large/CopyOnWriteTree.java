@@ -1,5 +1,6 @@
 package io.mortise.engines.heap.large;
 
+import io.mortise.api.bytes.Bytes;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -12,15 +13,24 @@ import org.jspecify.annotations.Nullable;
  * <p>A stream's keys mostly arrive at the top and leave at the bottom. A full node that gets a new highest key therefore stays
  * full and starts a new neighbour, and nodes are not merged: one shrinks its arrays as it drains, and goes when it is
  * empty. In a branch, a key is a lower bound of its child; the first child takes whatever lies below the second.
+ *
+ * <p>A tree {@linkplain #ofBytes of byte strings} also keeps each key's {@linkplain #prefixOf prefix} in its node, so that a
+ * search seldom has to follow a reference to a key.
  */
 public final class CopyOnWriteTree<K extends Comparable<K>, V> {
     private static final int FAN_OUT = 64;
+    private static final int PREFIX_BYTES = 7;
 
     private final Generations generations;
     private Node root;
 
     public CopyOnWriteTree(Generations generations) {
-        this(generations, new Node(true, generations.current(), new Object[1], new Object[1], 0));
+        this(generations, new Node(true, generations.current(), new Object[1], null, new Object[1], 0));
+    }
+
+    static <V> CopyOnWriteTree<Bytes, V> ofBytes(Generations generations) {
+        return new CopyOnWriteTree<>(
+                generations, new Node(true, generations.current(), new Object[1], new long[1], new Object[1], 0));
     }
 
     private CopyOnWriteTree(Generations generations, Node root) {
@@ -40,10 +50,11 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
     @Nullable
     public V get(K key) {
         Node node = root;
+        long prefix = node.prefixFor(key);
         while (!node.leaf) {
-            node = node.child(route(node, key));
+            node = node.child(atOrBelow(node.search(1, key, prefix)));
         }
-        int index = search(node, key);
+        int index = node.search(0, key, prefix);
         return index < 0 ? null : value(node, index);
     }
 
@@ -111,7 +122,8 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
         Node sibling = put(root, key, value);
         if (sibling != null) {
             Object[] keys = {root.keys[0], sibling.keys[0]};
-            root = new Node(false, generations.current(), keys, new Object[] {root, sibling}, 2);
+            long[] prefixes = root.prefixes == null ? null : new long[] {root.prefixes[0], root.prefixFor(keys[1])};
+            root = new Node(false, generations.current(), keys, prefixes, new Object[] {root, sibling}, 2);
         }
     }
 
@@ -186,16 +198,32 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
 
     private Node writable(Node node) {
         return generations.isShared(node.generation)
-                ? new Node(node.leaf, generations.current(), node.keys.clone(), node.slots.clone(), node.size)
+                ? new Node(node.leaf, generations.current(), node.keys.clone(), node.prefixes == null ? null : node.prefixes.clone(), node.slots.clone(), node.size)
                 : node;
     }
 
     private int search(Node leaf, K key) {
-        return Arrays.binarySearch(leaf.keys, 0, leaf.size, key);
+        return leaf.search(0, key, leaf.prefixFor(key));
     }
 
     private int route(Node branch, K key) {
-        return atOrBelow(Arrays.binarySearch(branch.keys, 1, branch.size, key));
+        return atOrBelow(branch.search(1, key, branch.prefixFor(key)));
+    }
+
+    /**
+     * A number that sorts as the keys do, but is the same for long keys that start alike.
+     *
+     * <pre>
+     * | 0 bit | the first 7 bytes, padded with zeros | 0 bits: 3 | the length, up to 8: 4 bits |
+     * </pre>
+     */
+    private static long prefixOf(Bytes key) {
+        int length = Math.min(key.length(), PREFIX_BYTES);
+        long bytes = 0;
+        for (int index = 0; index < length; index++) {
+            bytes = bytes << Byte.SIZE | (key.array()[key.offset() + index] & 0xff);
+        }
+        return bytes << (Byte.SIZE * (PREFIX_BYTES - length) + 7) | Math.min(key.length(), PREFIX_BYTES + 1);
     }
 
     private static int atOrBelow(int searchResult) {
@@ -212,16 +240,18 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
         final boolean leaf;
         final int generation;
         Object[] keys;
+        long @Nullable [] prefixes;
         Object[] slots;
         int size;
 
         /** The number of keys in the leaves below. */
         long total;
 
-        Node(boolean leaf, int generation, Object[] keys, Object[] slots, int size) {
+        Node(boolean leaf, int generation, Object[] keys, long @Nullable [] prefixes, Object[] slots, int size) {
             this.leaf = leaf;
             this.generation = generation;
             this.keys = keys;
+            this.prefixes = prefixes;
             this.slots = slots;
             this.size = size;
             for (int index = 0; index < size; index++) {
@@ -231,6 +261,33 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
 
         Node child(int index) {
             return (Node) slots[index];
+        }
+
+        long prefixFor(Object key) {
+            return prefixes == null ? 0 : prefixOf((Bytes) key);
+        }
+
+        /** Like {@link Arrays#binarySearch}, among the keys from that index on. */
+        int search(int from, Object key, long prefix) {
+            if (prefixes == null) {
+                return Arrays.binarySearch(keys, from, size, key);
+            }
+            int first = countBelow(prefixes, from, prefix);
+            if (first == size || prefixes[first] != prefix) {
+                return ~first;
+            }
+            boolean isWholeKey = (prefix & (PREFIX_BYTES + 1)) == 0;
+            return isWholeKey ? first : Arrays.binarySearch(keys, first, countBelow(prefixes, first, prefix + 1), key);
+        }
+
+        /** A binary search with arithmetic in place of branches, which the processor could not predict. */
+        private int countBelow(long[] sorted, int from, long prefix) {
+            int low = from;
+            int count = size - from;
+            for (; count > 1; count -= count >>> 1) {
+                low += (int) ((sorted[low + (count >>> 1) - 1] - prefix) >> 63) & (count >>> 1);
+            }
+            return count == 0 ? low : low + (int) ((sorted[low] - prefix) >>> 63);
         }
 
         /** Returns the new right neighbour, if this node was full. */
@@ -243,6 +300,10 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
             System.arraycopy(slots, index, slots, index + 1, size - index);
             keys[index] = key;
             slots[index] = slot;
+            if (prefixes != null) {
+                System.arraycopy(prefixes, index, prefixes, index + 1, size - index);
+                prefixes[index] = prefixFor(key);
+            }
             size++;
             return size > FAN_OUT ? splitAt(index == FAN_OUT ? FAN_OUT : FAN_OUT / 2) : null;
         }
@@ -251,6 +312,9 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
             size--;
             System.arraycopy(keys, index + 1, keys, index, size - index);
             System.arraycopy(slots, index + 1, slots, index, size - index);
+            if (prefixes != null) {
+                System.arraycopy(prefixes, index + 1, prefixes, index, size - index);
+            }
             Arrays.fill(keys, size, size + 1, null);
             Arrays.fill(slots, size, size + 1, null);
             if (size < keys.length / 4) {
@@ -260,7 +324,8 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
 
         private Node splitAt(int index) {
             Object[] upperKeys = Arrays.copyOfRange(keys, index, size);
-            Node upper = new Node(leaf, generation, upperKeys, Arrays.copyOfRange(slots, index, size), size - index);
+            long[] upperPrefixes = prefixes == null ? null : Arrays.copyOfRange(prefixes, index, size);
+            Node upper = new Node(leaf, generation, upperKeys, upperPrefixes, Arrays.copyOfRange(slots, index, size), size - index);
             size = index;
             total -= upper.total;
             resize(index);
@@ -269,6 +334,7 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
 
         private void resize(int capacity) {
             keys = Arrays.copyOf(keys, capacity);
+            prefixes = prefixes == null ? null : Arrays.copyOf(prefixes, capacity);
             slots = Arrays.copyOf(slots, capacity);
         }
     }

@@ -23,7 +23,7 @@ public final class LargeMap implements ModuleValue, LargeValue {
 
     public LargeMap() {
         generations = new Generations();
-        fields = new CopyOnWriteTree<>(generations);
+        fields = CopyOnWriteTree.ofBytes(generations);
     }
 
     private LargeMap(LargeMap original) {

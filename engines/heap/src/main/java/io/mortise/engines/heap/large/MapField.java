@@ -17,8 +17,8 @@ final class MapField {
     private static final byte[] NO_BYTES = {};
     private static final byte[][] NO_PAGES = {};
 
-    /** This object, the field's view, the headers of both arrays, and two slots in the tree. */
-    private static final int OVERHEAD = 112;
+    /** This object, the field's view, the headers of both arrays, and three slots in the tree. */
+    private static final int OVERHEAD = 120;
 
     final Bytes field;
     final int generation;
