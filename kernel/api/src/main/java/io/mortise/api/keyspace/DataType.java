@@ -77,11 +77,11 @@ public final class DataType {
 
     /**
      * Returns this type with a codec for Redis's RDB format. The type's name must be that of the Redis module type, which
-     * has nine characters. The type's write commands must be {@link io.mortise.api.command.Flag#VERBATIM}, or use {@link
+     * has nine characters, or {@link RdbCodec#ARRAY}. The type's write commands must be {@link io.mortise.api.command.Flag#VERBATIM}, or use {@link
      * io.mortise.api.command.Call#journalAs}, so that Redis can read the journal too.
      */
     public DataType withCodec(RdbCodec rdbCodec) {
-        if (!name.matches("[A-Za-z0-9_-]{9}")) {
+        if (!name.matches("[A-Za-z0-9_-]{9}") && !name.equals(RdbCodec.ARRAY)) {
             throw new IllegalArgumentException("'" + name + "' is not the name of a Redis module type");
         }
         return new DataType(name, version, upgrade, rdbCodec);

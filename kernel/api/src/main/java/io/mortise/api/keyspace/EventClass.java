@@ -27,7 +27,9 @@ public enum EventClass {
     /** A key was created. */
     NEW,
     /** Changes to a plug-in's own data type. */
-    MODULE;
+    MODULE,
+    /** Changes to arrays. */
+    ARRAY;
 
     /** The class of changes to a value of the type. */
     public static EventClass of(ValueType type) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.SortedMapValue;
+import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Reads and writes a {@link DataType} in the RDB format of the Redis module that has the same type. RDB files, {@code
@@ -13,6 +15,12 @@ import io.mortise.api.value.SortedMapValue;
  * <p>A codec is called on many threads, also while no command runs, so it must keep no state.
  */
 public interface RdbCodec {
+
+    /**
+     * The name of the one type that is no module's in Redis, and has a codec all the same. Its fields are the number of
+     * elements, the next insert index, and then each element's index and text. Its encoding version is 0.
+     */
+    String ARRAY = "array";
 
     /** The module's encoding version that {@link #write} produces, from 0 to 1023. */
     int encodingVersion();
@@ -32,6 +40,15 @@ public interface RdbCodec {
      * @throws IllegalArgumentException if the input is damaged. The message says how.
      */
     void read(Input input, SortedMapValue value);
+
+    /**
+     * Gives {@code DEBUG DIGEST} the value's content as groups of strings, and returns true. The order within a group
+     * counts, and the order of the groups does not. Override this if equal content can be written in different ways. By
+     * default it returns false, and the digest covers what {@link #write} writes.
+     */
+    default boolean digest(SortedMapValue value, Consumer<List<Bytes>> groups) {
+        return false;
+    }
 
     /** The fields of a module value, in order. Asking for the wrong kind of field throws {@link IllegalArgumentException}. */
     interface Input {

@@ -11,6 +11,7 @@ import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.KeyDetails;
 import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.keyspace.RdbCodec;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ListValue;
@@ -66,7 +67,13 @@ public final class KernelKeyspace implements Keyspace {
     @Override
     public @Nullable KeyDetails details(Key key) {
         Entry entry = access.peek(database, key);
-        return entry == null ? null : access.lookup.usage().details(entry);
+        if (entry == null) {
+            return null;
+        }
+        KeyDetails details = access.lookup.usage().details(entry);
+        return typeNameOf(entry).equals(RdbCodec.ARRAY)
+                ? new KeyDetails("sliced-array", details.use(), details.isCounted())
+                : details;
     }
 
     @Override

@@ -14,12 +14,12 @@ import org.slf4j.LoggerFactory;
 record KeyspaceEventFlags(String letters) {
 
     /** What {@code A} stands for. */
-    private static final String USUAL_CLASSES = "g$lshzxetd";
+    private static final String USUAL_CLASSES = "g$lshzxetda";
 
     private static final String ALL_LETTERS = USUAL_CLASSES + "nKEm";
 
     /** The classes that Redis 8.8 adds. No such event is published. */
-    private static final String UNSUPPORTED_CLASSES = "[acoSTIV]";
+    private static final String UNSUPPORTED_CLASSES = "[coSTIV]";
 
     private static final Logger LOG = LoggerFactory.getLogger(KeyspaceEventFlags.class);
 
@@ -29,7 +29,7 @@ record KeyspaceEventFlags(String letters) {
             throw new SettingException("Invalid event class character. Use 'Ag$lshzxeKEtmdn'.");
         }
         if (text.matches(".*" + UNSUPPORTED_CLASSES + ".*")) {
-            LOG.warn("notify-keyspace-events: the classes a, c, o, S, T, I and V have no effect in Mortise");
+            LOG.warn("notify-keyspace-events: the classes c, o, S, T, I and V have no effect in Mortise");
         }
         return new KeyspaceEventFlags(ALL_LETTERS
                 .chars()
@@ -38,8 +38,9 @@ record KeyspaceEventFlags(String letters) {
                 .collect(Collectors.joining()));
     }
 
+    /** The classes that make up {@code A} in Redis 7.4, which has no arrays, also read back as {@code A}. */
     String text() {
-        return letters.replace(USUAL_CLASSES, "A");
+        return letters.replace(USUAL_CLASSES, "A").replace(USUAL_CLASSES.replace("a", ""), "A");
     }
 
     /** Whether an event is published on its key's channel. */
@@ -68,6 +69,7 @@ record KeyspaceEventFlags(String letters) {
                     case SORTED_SET -> 'z';
                     case STREAM -> 't';
                     case MODULE -> 'd';
+                    case ARRAY -> 'a';
                     case EXPIRED -> 'x';
                     case EVICTED -> 'e';
                     case MISS -> 'm';

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  * The fields of a module's value or auxiliary record in an RDB. Each field starts with its kind, so a value can be read
  * without knowing its type.
  */
-final class ModuleInput implements RdbCodec.Input {
+class ModuleInput implements RdbCodec.Input {
 
     static final int END = 0;
     static final int SIGNED = 1;
@@ -26,24 +26,27 @@ final class ModuleInput implements RdbCodec.Input {
     private final ModuleId id;
     private long stringBytes;
 
-    private ModuleInput(RdbInput input, ModuleId id) {
+    ModuleInput(RdbInput input, ModuleId id) {
         this.input = input;
         this.id = id;
     }
 
-    /** Has the reader read the fields. Whatever it finds wrong with them is reported as damage. */
     static void read(RdbInput input, Consumer<ModuleInput> reader) throws IOException {
-        ModuleInput fields = new ModuleInput(input, ModuleId.of(input.number()));
+        new ModuleInput(input, ModuleId.of(input.number())).passTo(reader);
+    }
+
+    /** Has the reader read the fields. Whatever it finds wrong with them is reported as damage. */
+    final void passTo(Consumer<ModuleInput> reader) throws IOException {
         try {
-            reader.accept(fields);
-            fields.expect(END);
+            reader.accept(this);
+            expect(END);
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         } catch (CommandException noRoom) {
             throw noRoom;
         } catch (RuntimeException e) {
             String reason = e instanceof IllegalArgumentException ? e.getMessage() : e.toString();
-            throw input.damage("A value of the type " + fields.typeName() + " is damaged: " + reason);
+            throw input.damage("A value of the type " + typeName() + " is damaged: " + reason);
         }
     }
 
@@ -69,7 +72,7 @@ final class ModuleInput implements RdbCodec.Input {
     @Override
     public long integer() {
         expect(nextKind() == SIGNED ? SIGNED : UNSIGNED);
-        return unchecked(input::number);
+        return unchecked(this::readInteger);
     }
 
     @Override
@@ -87,7 +90,7 @@ final class ModuleInput implements RdbCodec.Input {
     @Override
     public Bytes string() {
         expect(STRING);
-        Bytes string = unchecked(input::string);
+        Bytes string = unchecked(this::readString);
         stringBytes += string.length();
         return string;
     }
@@ -121,12 +124,24 @@ final class ModuleInput implements RdbCodec.Input {
         });
     }
 
-    private int nextKind() {
+    int nextKind() {
         return unchecked(input::peek);
     }
 
+    int readKind() {
+        return unchecked(input::unsignedByte);
+    }
+
+    long readInteger() throws IOException {
+        return input.number();
+    }
+
+    Bytes readString() throws IOException {
+        return input.string();
+    }
+
     private void expect(int kind) {
-        int found = unchecked(input::unsignedByte);
+        int found = readKind();
         if (found != kind) {
             throw new IllegalArgumentException(
                     found == END

@@ -43,7 +43,16 @@ public final class ModuleValueFormat {
     }
 
     static void write(RdbOutput output, ModuleValue value, DataTypes types) {
-        encode(value, types, (id, fields) -> ModuleOutput.write(output, id, fields));
+        if (isArray(value, types)) {
+            ArrayFormat.write(output, fields -> writeFields(value, types, fields));
+        } else {
+            encode(value, types, (id, fields) -> ModuleOutput.write(output, id, fields));
+        }
+    }
+
+    /** Whether the value is written as Redis's array, and has the fields of {@link RdbCodec#ARRAY}. */
+    public static boolean isArray(ModuleValue value, DataTypes types) {
+        return value.typeName().equals(RdbCodec.ARRAY) && isForRedis(value, types);
     }
 
     /** Whether {@link #read} decodes the fields, and does not store them raw. */

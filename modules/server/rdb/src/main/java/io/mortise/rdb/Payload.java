@@ -39,7 +39,7 @@ public final class Payload {
     public static Bytes write(ValueType type, Value value, boolean compresses, SystemServer server) {
         GrowingBuffer payload = new GrowingBuffer(server.memory()::newBuffer);
         RdbOutput output = new RdbOutput(payload, BUFFER_SIZE, compresses);
-        RdbEncoding encoding = RdbEncoding.toWrite(type, value);
+        RdbEncoding encoding = RdbEncoding.toWrite(type, value, server::dataType);
         output.unsignedByte(encoding.code);
         ValueWriter.write(output, encoding, value, server::dataType);
         writeFooter(output, encoding.version());

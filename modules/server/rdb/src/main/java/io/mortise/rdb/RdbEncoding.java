@@ -1,6 +1,7 @@
 package io.mortise.rdb;
 
 import io.mortise.api.value.HashValue;
+import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ enum RdbEncoding {
     STREAM_4(26, ValueType.STREAM),
     /** Adds the pending entries that no consumer owns. */
     STREAM_5(27, ValueType.STREAM),
+    ARRAY(28, ValueType.MODULE),
     /** From here on, Valkey's codes differ from Redis's. */
     VALKEY_EXPIRING_HASH(22, ValueType.HASH);
 
@@ -69,7 +71,7 @@ enum RdbEncoding {
     }
 
     /** The form in which Mortise writes the value. Redis packs a small one as it loads it. */
-    static RdbEncoding toWrite(ValueType type, Value value) {
+    static RdbEncoding toWrite(ValueType type, Value value, DataTypes types) {
         return switch (type) {
             case STRING -> STRING;
             case LIST -> LIST;
@@ -77,14 +79,14 @@ enum RdbEncoding {
             case SORTED_SET -> SORTED_SET;
             case HASH -> ((HashValue) value).firstToExpire() == null ? HASH : EXPIRING_HASH;
             case STREAM -> STREAM_3;
-            case MODULE -> MODULE;
+            case MODULE -> ModuleValueFormat.isArray((ModuleValue) value, types) ? ARRAY : MODULE;
         };
     }
 
     /** The version to stamp on a value in this form. Valkey loads 11 and refuses 12; Redis 7.4 refuses 13. */
     int version() {
         return switch (this) {
-            case STREAM_5 -> 14;
+            case STREAM_5, ARRAY -> 14;
             case STREAM_4 -> 13;
             default -> code < EXPIRING_HASH_PRERELEASE.code ? PORTABLE_VERSION : 12;
         };

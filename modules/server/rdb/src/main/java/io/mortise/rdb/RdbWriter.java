@@ -90,7 +90,7 @@ public final class RdbWriter implements KeyVisitor {
 
     @Override
     public void visit(int database, Bytes name, ValueType type, Value value, long expiresAt) throws IOException {
-        RdbEncoding encoding = RdbEncoding.toWrite(type, value);
+        RdbEncoding encoding = RdbEncoding.toWrite(type, value, types);
         hasFieldExpiry |= encoding == RdbEncoding.EXPIRING_HASH;
         try {
             if (database != selected) {

@@ -44,6 +44,7 @@ final class ValueReader {
         partsLeft = switch (next) {
             case STRING,
                     MODULE,
+                    ARRAY,
                     LIST_ZIPLIST,
                     SET_INTSET,
                     SET_LISTPACK,
@@ -71,6 +72,7 @@ final class ValueReader {
         switch (encoding) {
             case STRING -> partsLeft += strings.advance(sink) ? 0 : 1;
             case MODULE -> ModuleInput.read(input, sink::module);
+            case ARRAY -> ArrayFormat.read(input, sink::module);
             case LIST -> sink.element(input.string());
             case SET -> distinct(sink.member(input.string()));
             case SORTED_SET -> scored(sink, input.string(), Double.longBitsToDouble(input.signed(Long.BYTES)));

@@ -198,7 +198,13 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
 
     private Node writable(Node node) {
         return generations.isShared(node.generation)
-                ? new Node(node.leaf, generations.current(), node.keys.clone(), node.prefixes == null ? null : node.prefixes.clone(), node.slots.clone(), node.size)
+                ? new Node(
+                        node.leaf,
+                        generations.current(),
+                        node.keys.clone(),
+                        node.prefixes == null ? null : node.prefixes.clone(),
+                        node.slots.clone(),
+                        node.size)
                 : node;
     }
 
@@ -325,7 +331,8 @@ public final class CopyOnWriteTree<K extends Comparable<K>, V> {
         private Node splitAt(int index) {
             Object[] upperKeys = Arrays.copyOfRange(keys, index, size);
             long[] upperPrefixes = prefixes == null ? null : Arrays.copyOfRange(prefixes, index, size);
-            Node upper = new Node(leaf, generation, upperKeys, upperPrefixes, Arrays.copyOfRange(slots, index, size), size - index);
+            Node upper = new Node(
+                    leaf, generation, upperKeys, upperPrefixes, Arrays.copyOfRange(slots, index, size), size - index);
             size = index;
             total -= upper.total;
             resize(index);

@@ -3,6 +3,7 @@ package io.mortise.rdb.commands;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Doubles;
 import io.mortise.api.engine.Pieces;
+import io.mortise.api.keyspace.DataType;
 import io.mortise.api.keyspace.RdbCodec;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
@@ -21,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 
 /**
  * The 20-byte digest of {@code DEBUG DIGEST}, computed as in Redis. {@code add} XORs in the SHA-1 of some bytes, so the
@@ -31,6 +33,12 @@ final class DataDigest {
 
     private static final Bytes KEY_EXPIRES = Bytes.of("!!expire!!");
     private static final Bytes FIELD_EXPIRES = Bytes.of("!!hexpire!!");
+
+    private static final Bytes EMPTY_POSITION = Bytes.of("(null)");
+    private static final int ARRAY_TYPE_NUMBER = 7;
+
+    /** Redis hashes each empty position of an array, which may take years. Past this many, a gap's length counts instead. */
+    private static final long MAX_EMPTY_POSITIONS = 1 << 22;
 
     private final MessageDigest sha1;
     private byte[] sum = new byte[20];
@@ -67,7 +75,10 @@ final class DataDigest {
     }
 
     DataDigest mixValue(ValueType type, Value value, long expiresAt, DataTypes types) {
-        mix(typeNumber(type));
+        mix(
+                value instanceof ModuleValue module && ModuleValueFormat.isArray(module, types)
+                        ? ARRAY_TYPE_NUMBER
+                        : typeNumber(type));
         switch (type) {
             case STRING -> mixString((StringValue) value);
             case LIST ->
@@ -103,29 +114,23 @@ final class DataDigest {
         mix(Bytes.EMPTY);
     }
 
-    /** Each Redis module has its own digest, or none. This one covers the RDB fields, so a raw value has the same. */
+    /** Unless the type's codec has a digest of its own, this covers the RDB fields, so a raw value has the same. */
     private void mixModuleValue(ModuleValue value, DataTypes types) {
-        ModuleValueFormat.writeFields(value, types, new RdbCodec.Output() {
-            @Override
-            public void integer(long number) {
-                mix(Bytes.of(number));
-            }
+        DataType type = types.named(value.typeName());
+        RdbCodec codec = type != null && type.tag().equals(value.tag()) ? type.codec() : null;
+        DataDigest groups = fresh();
+        if (codec != null && codec.digest(value, groups::addGroup)) {
+            add(groups);
+        } else {
+            ModuleValueFormat.writeFields(
+                    value, types, ModuleValueFormat.isArray(value, types) ? new ArrayMixer() : new FieldMixer());
+        }
+    }
 
-            @Override
-            public void float32(float number) {
-                float64(number);
-            }
-
-            @Override
-            public void float64(double number) {
-                integer(Double.doubleToLongBits(number));
-            }
-
-            @Override
-            public void string(Bytes string) {
-                mix(string);
-            }
-        });
+    private void addGroup(List<Bytes> strings) {
+        DataDigest group = fresh();
+        strings.forEach(group::mix);
+        add(group);
     }
 
     private void addFields(HashValue hash) {
@@ -161,5 +166,56 @@ final class DataDigest {
             case MODULE -> 5;
             case STREAM -> 6;
         };
+    }
+
+    private class FieldMixer implements RdbCodec.Output {
+
+        @Override
+        public void integer(long number) {
+            mix(Bytes.of(number));
+        }
+
+        @Override
+        public void float32(float number) {
+            float64(number);
+        }
+
+        @Override
+        public void float64(double number) {
+            integer(Double.doubleToLongBits(number));
+        }
+
+        @Override
+        public void string(Bytes string) {
+            mix(string);
+        }
+    }
+
+    /** Mixes an array's positions in order. The last integer before a string is that element's index. */
+    private final class ArrayMixer extends FieldMixer {
+
+        private long index;
+        private long position;
+        private long emptyPositionsLeft = MAX_EMPTY_POSITIONS;
+
+        @Override
+        public void integer(long number) {
+            index = number;
+        }
+
+        @Override
+        public void string(Bytes string) {
+            long gap = index - position;
+            if (gap < 0 || gap > emptyPositionsLeft) {
+                mix(Bytes.of(gap));
+            } else {
+                emptyPositionsLeft -= gap;
+                for (; position != index; position++) {
+                    mix(EMPTY_POSITION);
+                }
+            }
+            position = index + 1;
+            mix(string);
+        }
     }
 }
