@@ -33,6 +33,9 @@
     <module>distribution/check</module>
     <module>distribution</module>
     <module>distribution/embedded</module>
+    <module>distribution/spring-boot</module>
+    <module>distribution/plugin-parent</module>
+    <module>distribution/archetype</module>
     <module>distribution/benchmarks</module>
     <module>distribution/benchmarks/dispatch</module>
     <module>distribution/e2e</module>

@@ -56,25 +56,43 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <configuration>
-          <includeScope>runtime</includeScope>
-          <!-- What the zip has in lib/, the two large engines, and what needs Ratis. -->
-          <excludeGroupIds>org.slf4j,ch.qos.logback</excludeGroupIds>
-          <excludeArtifactIds>mortise-distribution,mortise-host,mortise-api,mortise-spi,mortise-chronicle,mortise-mapdb,mortise-coordination,mortise-cluster,mortise-sentinel</excludeArtifactIds>
-          <outputDirectory>${resources.directory}/bundles</outputDirectory>
-          <overWriteSnapshots>true</overWriteSnapshots>
-          <outputFile>${resources.directory}/bundles.list</outputFile>
-          <prefix>bundles</prefix>
-          <fileSeparator>/</fileSeparator>
-          <pathSeparator>,</pathSeparator>
-        </configuration>
         <executions>
           <execution>
+            <id>bundles</id>
             <phase>prepare-package</phase>
             <goals>
               <goal>copy-dependencies</goal>
               <goal>build-classpath</goal>
             </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <!-- What the zip has in lib/, the two large engines, and what needs Ratis. -->
+              <excludeGroupIds>org.slf4j,ch.qos.logback</excludeGroupIds>
+              <excludeArtifactIds>mortise-distribution,mortise-host,mortise-api,mortise-spi,mortise-chronicle,mortise-mapdb,mortise-coordination,mortise-cluster,mortise-sentinel</excludeArtifactIds>
+              <outputDirectory>${resources.directory}/bundles</outputDirectory>
+              <overWriteSnapshots>true</overWriteSnapshots>
+              <outputFile>${resources.directory}/bundles.list</outputFile>
+              <prefix>bundles</prefix>
+              <fileSeparator>/</fileSeparator>
+              <pathSeparator>,</pathSeparator>
+            </configuration>
+          </execution>
+          <!-- The host reads the shared packages' versions from these copies, which outlast shading. -->
+          <execution>
+            <id>shared-manifests</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>mortise-api,mortise-spi,slf4j-api</includeArtifactIds>
+              <includes>META-INF/MANIFEST.MF</includes>
+              <outputDirectory>${resources.directory}/shared</outputDirectory>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <stripVersion>true</stripVersion>
+              <overWriteSnapshots>true</overWriteSnapshots>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
           </execution>
         </executions>
       </plugin>

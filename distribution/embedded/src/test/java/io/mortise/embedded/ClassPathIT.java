@@ -5,11 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
+import java.util.zip.Deflater;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathFactory;
 import javax.xml.xpath.XPathNodes;
@@ -78,6 +84,28 @@ class ClassPathIT {
                 + String.join(File.pathSeparator, programsJars().values());
 
         ExampleProgram.assertGreets(PROGRAM, classPath, folder);
+    }
+
+    /** Shading merges the jars, and keeps one manifest of its own. */
+    @Test
+    void theServerRunsFromAShadedJar(@TempDir Path folder) throws Exception {
+        Path shaded = folder.resolve("shaded.jar");
+        Set<String> written = new HashSet<>(Set.of(JarFile.MANIFEST_NAME));
+        try (JarOutputStream output = new JarOutputStream(Files.newOutputStream(shaded), new Manifest())) {
+            output.setLevel(Deflater.NO_COMPRESSION);
+            for (String path : programsJars().values()) {
+                try (JarFile jar = new JarFile(path)) {
+                    for (JarEntry entry : Collections.list(jar.entries())) {
+                        if (written.add(entry.getName())) {
+                            output.putNextEntry(new JarEntry(entry.getName()));
+                            jar.getInputStream(entry).transferTo(output);
+                        }
+                    }
+                }
+            }
+        }
+
+        ExampleProgram.assertGreets(PROGRAM, shaded.toString(), folder);
     }
 
     /** Returns the paths of the jars that a program gets, by their artifact's id. */

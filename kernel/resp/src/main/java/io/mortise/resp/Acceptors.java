@@ -11,8 +11,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.SocketProtocolFamily;
@@ -43,13 +41,12 @@ final class Acceptors {
     private final Map<EventExecutor, ThreadParts> partsByThread = new HashMap<>();
     private final NetworkSettings network;
     private final ConfiguredTls tls;
-    private final EventLoopGroup threads;
+    private final IoThreadGroup threads;
 
     Acceptors(NetworkSettings network, ConfiguredTls tls, FrontEnd.IoThreads kernel) {
         this.network = network;
         this.tls = tls;
-        threads = new MultiThreadIoEventLoopGroup(
-                network.ioThreads.get().intValue(), new IoThreadFactory(), transport.handlers());
+        threads = new IoThreadGroup(network.ioThreads.get().intValue(), new IoThreadFactory(), transport.handlers());
         threads.forEach(thread -> partsByThread.put(
                 thread, new ThreadParts(kernel.open(thread), new SharedInput(), new SharedOutput(thread))));
         Future<?> unused = threads.schedule(this::welcome, LONGEST_WAIT_SECONDS, TimeUnit.SECONDS);
@@ -110,7 +107,7 @@ final class Acceptors {
 
     /** Closes every socket, and waits until the threads have ended. */
     void close() {
-        threads.shutdownGracefully(0, 5, TimeUnit.SECONDS).syncUninterruptibly();
+        threads.stop();
     }
 
     private void serve(Channel channel, String remoteAddress, String localAddress) {

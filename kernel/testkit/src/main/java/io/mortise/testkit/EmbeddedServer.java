@@ -11,7 +11,10 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -24,7 +27,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * Runs a server in the test's JVM, on a free port and with no files. In an instance field it gives each test a new
- * server; in a static field the tests of the class share one. It needs {@code io.mortise:mortise-embedded}.
+ * server; in a static field the tests of the class share one. With {@link #shared}, all test classes do. It needs {@code
+ * io.mortise:mortise-embedded}.
  *
  * <pre>
  * &#64;RegisterExtension
@@ -34,8 +38,12 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class EmbeddedServer
         implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
 
+    /** The shared servers. They run until the JVM ends. */
+    private static final Map<Options, Mortise> SHARED = new HashMap<>();
+
     private final List<Class<?>> bundles = new ArrayList<>();
     private List<String> arguments = List.of();
+    private boolean shared;
     private @Nullable Mortise server;
 
     /** The id of the test or class whose end stops the server. */
@@ -53,8 +61,23 @@ public final class EmbeddedServer
         return this;
     }
 
+    /**
+     * Uses one server for all test classes of the JVM that ask for the same arguments and bundles. That suits whatever
+     * outlives a test class, such as Spring's cached application contexts. The server keeps its data between tests.
+     *
+     * <p>The server starts when its port is first needed, so it needs no {@code @RegisterExtension}. It is never stopped,
+     * because other shutdown hooks may still use it, and ends when the test runner ends the JVM.
+     */
+    public EmbeddedServer shared() {
+        shared = true;
+        return this;
+    }
+
     /** Returns the loopback port. */
     public int port() {
+        if (shared) {
+            return sharedServer().port();
+        }
         return requireNonNull(server, "The server runs only during tests, in a field with @RegisterExtension")
                 .port();
     }
@@ -94,9 +117,30 @@ public final class EmbeddedServer
     }
 
     private void startFor(ExtensionContext context) throws IOException, StartupException, URISyntaxException {
-        if (server != null) {
-            return;
+        if (server == null && !shared) {
+            server = start();
+            startedFor = context.getUniqueId();
         }
+    }
+
+    /** A server that a test has sent {@code SHUTDOWN} is replaced. */
+    private Mortise sharedServer() {
+        Options options = new Options(arguments, Set.copyOf(bundles));
+        synchronized (SHARED) {
+            Mortise running = SHARED.get(options);
+            try {
+                if (running == null || running.stopped().toCompletableFuture().isDone()) {
+                    running = start();
+                    SHARED.put(options, running);
+                }
+                return running;
+            } catch (IOException | StartupException | URISyntaxException e) {
+                throw new IllegalStateException("Cannot start the shared server: " + e.getMessage(), e);
+            }
+        }
+    }
+
+    private Mortise start() throws IOException, StartupException, URISyntaxException {
         Mortise.Builder builder = Mortise.builder().arguments(arguments);
         List<Path> jars = new ArrayList<>();
         try {
@@ -107,8 +151,7 @@ public final class EmbeddedServer
                         .toURI());
                 builder.plugin(Files.isDirectory(origin) ? pack(origin, jars) : origin);
             }
-            server = builder.start();
-            startedFor = context.getUniqueId();
+            return builder.start();
         } finally {
             for (Path jar : jars) {
                 Files.delete(jar);
@@ -130,4 +173,6 @@ public final class EmbeddedServer
         }
         return jar;
     }
+
+    private record Options(List<String> arguments, Set<Class<?>> bundles) {}
 }

@@ -2,13 +2,16 @@ package io.mortise.host.framework;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.connect.ConnectContent;
 import org.osgi.framework.connect.ConnectModule;
 
@@ -18,15 +21,26 @@ import org.osgi.framework.connect.ConnectModule;
  */
 final class ConnectedJar implements ConnectModule, ConnectContent {
 
-    private final JarFile jar;
+    private final @Nullable JarFile jar;
     private final Map<String, String> headers;
     private final Supplier<ClassLoader> loader;
 
-    /** The supplier is asked again whenever Felix has resolved the bundle anew. */
-    ConnectedJar(JarFile jar, Map<String, String> headers, Supplier<ClassLoader> loader) {
+    /** Felix goes through this list for each component's descriptor. Classes are left out, as they may be thousands. */
+    private final List<String> resources;
+
+    /**
+     * @param jar null for a bundle that has only headers
+     * @param loader is asked again whenever Felix has resolved the bundle anew
+     */
+    ConnectedJar(@Nullable JarFile jar, Map<String, String> headers, Supplier<ClassLoader> loader) {
         this.jar = jar;
         this.headers = headers;
         this.loader = loader;
+        this.resources = Stream.ofNullable(jar)
+                .flatMap(JarFile::stream)
+                .map(ZipEntry::getName)
+                .filter(name -> !name.endsWith(".class"))
+                .toList();
     }
 
     /** Returns the main headers of the jar's manifest. Their names ignore case. */
@@ -51,12 +65,13 @@ final class ConnectedJar implements ConnectModule, ConnectContent {
 
     @Override
     public Iterable<String> getEntries() {
-        return jar.stream().map(ZipEntry::getName).toList();
+        return resources;
     }
 
     @Override
     public Optional<ConnectEntry> getEntry(String path) {
-        return Optional.ofNullable(jar.getEntry(path)).map(entry -> new Entry(jar, entry));
+        return Optional.ofNullable(jar)
+                .flatMap(file -> Optional.ofNullable(file.getEntry(path)).map(entry -> new Entry(file, entry)));
     }
 
     @Override

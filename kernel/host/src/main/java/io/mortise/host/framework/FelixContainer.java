@@ -5,26 +5,17 @@ import io.mortise.spi.Kernel;
 import io.mortise.spi.io.FileErrors;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URL;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.jar.Attributes;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 import org.apache.felix.framework.Felix;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
-import org.osgi.framework.BundleReference;
 import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
@@ -37,22 +28,10 @@ final class FelixContainer implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(FelixContainer.class);
 
-    /** The jars on the class path whose packages bundles may import, by symbolic name. */
-    private static final Set<String> SHARED = Set.of("mortise-api", "mortise-spi", "slf4j.api");
-
-    /** A program may have SLF4J 1.7, for example through Jedis. The bundles use nothing that 1.7 lacks. */
-    private static final String ANY_SLF4J = "org.slf4j;version=2.0";
-
-    /** Declarative Services logs through this package. It is in the host's jar, beside Felix. */
-    private static final String OSGI_LOG = "org.osgi.service.log;version=1.5";
-
-    private static final long THREAD_JOIN_MILLIS = 5_000;
-
     private final Framework framework;
     private final CacheFolder cache;
     private final BundleConnector connector = new BundleConnector();
     private final Map<Bundle, Closeable> resources = new ConcurrentHashMap<>();
-    private final List<Bundle> shipped = new ArrayList<>();
 
     private FelixContainer(CacheFolder cache, String exports) {
         this.framework = new Felix(configuration(cache, exports), connector);
@@ -63,7 +42,7 @@ final class FelixContainer implements AutoCloseable {
     static FelixContainer start(List<String> arguments) throws StartupException {
         FelixContainer container;
         try {
-            String exports = sharedPackages();
+            String exports = SharedPackages.exports();
             CacheFolder cache = CacheFolder.create(() -> ConfiguredDir.in(arguments));
             container = new FelixContainer(cache, exports);
         } catch (IOException e) {
@@ -99,21 +78,6 @@ final class FelixContainer implements AutoCloseable {
         return settings;
     }
 
-    private static String sharedPackages() throws IOException {
-        StringJoiner exports = new StringJoiner(",").add(ANY_SLF4J).add(OSGI_LOG);
-        for (URL manifest :
-                Collections.list(FelixContainer.class.getClassLoader().getResources(JarFile.MANIFEST_NAME))) {
-            try (InputStream content = manifest.openStream()) {
-                Attributes headers = new Manifest(content).getMainAttributes();
-                String name = headers.getValue(Constants.BUNDLE_SYMBOLICNAME);
-                if (name != null && SHARED.contains(name)) {
-                    exports.add(headers.getValue(Constants.EXPORT_PACKAGE));
-                }
-            }
-        }
-        return exports.toString();
-    }
-
     BundleContext context() {
         return framework.getBundleContext();
     }
@@ -128,32 +92,49 @@ final class FelixContainer implements AutoCloseable {
 
     /** Starts every jar in the folder. They are read in place, so they must not change while the server runs. */
     void startBundles(Path folder) throws StartupException {
-        Map<Bundle, Path> jars = new HashMap<>();
+        Map<Bundle, String> installed = new LinkedHashMap<>();
         try {
             for (Path jar : JarFiles.in(folder)) {
-                Bundle bundle = install(jar);
-                shipped.add(bundle);
-                jars.put(bundle, jar);
+                installed.put(install(jar), jar.toString());
             }
         } catch (IOException e) {
             throw new StartupException("Cannot read the bundles in " + folder + ": " + FileErrors.reason(e), e);
         }
+        start(installed);
+    }
+
+    /** Starts the bundles of {@code mortise-embedded}. */
+    void startEmbeddedBundles() throws StartupException {
+        Map<Bundle, String> installed = new LinkedHashMap<>();
+        Path temporary = cache.path().resolveSibling(".");
+        for (Map.Entry<String, ConnectedJar> jar :
+                EmbeddedBundles.INSTANCE.open(temporary).entrySet()) {
+            try {
+                installed.put(install("embedded:" + jar.getKey(), jar.getValue()), jar.getKey());
+            } catch (BundleException e) {
+                throw new StartupException("Cannot load " + jar.getKey() + ": " + BundleErrors.describe(e), e);
+            }
+        }
+        start(installed);
+    }
+
+    private void start(Map<Bundle, String> files) throws StartupException {
         // Resolving all bundles at once is faster. If one does not resolve, starting it reports the reason.
-        wiring().resolveBundles(shipped);
-        for (Bundle bundle : shipped) {
+        wiring().resolveBundles(files.keySet());
+        for (Bundle bundle : files.keySet()) {
             try {
                 if (bundle.getHeaders("").get(Constants.FRAGMENT_HOST) == null) {
-                    bundle.start();
+                    bundle.start(Bundle.START_TRANSIENT);
                 }
             } catch (BundleException e) {
-                throw new StartupException("Cannot start " + jars.get(bundle) + ": " + describeStart(e, bundle), e);
+                throw new StartupException("Cannot start " + files.get(bundle) + ": " + describeStart(e, bundle), e);
             }
         }
     }
 
     private Bundle install(Path jar) throws StartupException {
         try {
-            return context().installBundle("reference:file:" + jar.toUri().getRawPath());
+            return installFrom("reference:file:" + jar.toUri().getRawPath());
         } catch (BundleException e) {
             throw new StartupException("Cannot load " + jar + ": " + BundleErrors.describe(e), e);
         }
@@ -163,11 +144,20 @@ final class FelixContainer implements AutoCloseable {
     Bundle install(String location, ConnectedJar jar) throws BundleException {
         connector.add(location, jar);
         try {
-            return context().installBundle(location);
+            return installFrom(location);
         } catch (BundleException e) {
             connector.remove(location);
             throw e;
         }
+    }
+
+    /**
+     * Felix rewrites this counter for each bundle, for a later run that never comes. Linux's ext4 writes a rewritten file
+     * to the disk at once, which took a sixth of an embedded server's start. A new file costs nothing like that.
+     */
+    private Bundle installFrom(String location) throws BundleException {
+        boolean unused = context().getDataFile("bundle.id").delete();
+        return context().installBundle(location);
     }
 
     /** Has the resource closed once the bundle is gone. */
@@ -226,23 +216,6 @@ final class FelixContainer implements AutoCloseable {
             resources.keySet().forEach(this::release);
         } catch (BundleException | IOException e) {
             LOG.warn("Could not unload the bundles cleanly", e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    /**
-     * Waits for the threads whose class comes from a shipped bundle. Netty's global executor cannot be stopped, but its
-     * thread ends one second after its last task.
-     */
-    void awaitThreads() {
-        try {
-            for (Thread thread : Thread.getAllStackTraces().keySet()) {
-                if (thread.getClass().getClassLoader() instanceof BundleReference origin
-                        && shipped.contains(origin.getBundle())) {
-                    thread.join(THREAD_JOIN_MILLIS);
-                }
-            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -34,8 +34,11 @@ public final class FelixLauncher implements Launcher {
         }
         boolean embedded = options.home() == null;
         Path root = requireNonNullElse(options.home(), cache);
-        Path bundles = root.resolve("bundles");
-        container.startBundles(embedded ? ClassPathBundles.copyTo(bundles) : bundles);
+        if (embedded) {
+            container.startEmbeddedBundles();
+        } else {
+            container.startBundles(root.resolve("bundles"));
+        }
 
         PluginManager plugins = new PluginManager(container);
         container.context().registerService(Extension.class, options.process(), null);
@@ -49,8 +52,8 @@ public final class FelixLauncher implements Launcher {
         kernel.start(embedded ? withEmbeddedDefaults(options.arguments(), cache) : options.arguments());
         requireNoneRefused(options.requiredPlugins(), plugins.unloadRefused());
 
-        FelixServer server = new FelixServer(container, kernel);
-        new Thread(() -> server.supervise(folder), "mortise-host").start();
+        FelixServer server = new FelixServer(container, kernel, folder);
+        server.start();
         return server;
     }
 

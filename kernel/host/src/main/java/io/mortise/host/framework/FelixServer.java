@@ -13,14 +13,21 @@ import java.util.concurrent.CountDownLatch;
 final class FelixServer implements LaunchedServer {
 
     private static final long SCAN_INTERVAL_MILLIS = 200;
+    private static final long THREAD_END_MILLIS = 1_000;
 
     private final FelixContainer container;
     private final Kernel kernel;
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
+    private final Thread supervisor;
 
-    FelixServer(FelixContainer container, Kernel kernel) {
+    FelixServer(FelixContainer container, Kernel kernel, PluginFolder plugins) {
         this.container = container;
         this.kernel = kernel;
+        this.supervisor = new Thread(() -> supervise(plugins), "mortise-host");
+    }
+
+    void start() {
+        supervisor.start();
     }
 
     @Override
@@ -37,11 +44,19 @@ final class FelixServer implements LaunchedServer {
     public void close() {
         kernel.stop();
         stopped.join();
-        container.awaitThreads();
+        try {
+            // The program's own actions on stopped() run on that thread. They may call this method, or wait for its
+            // caller.
+            if (!supervisor.equals(Thread.currentThread())) {
+                supervisor.join(THREAD_END_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Scans the plugins folder until the kernel stops, and then unloads all bundles. */
-    void supervise(PluginFolder plugins) {
+    private void supervise(PluginFolder plugins) {
         CountDownLatch kernelStopped = new CountDownLatch(1);
         kernel.stopped().whenComplete((nothing, failure) -> kernelStopped.countDown());
         try (container) {

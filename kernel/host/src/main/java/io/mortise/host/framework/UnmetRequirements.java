@@ -35,6 +35,7 @@ final class UnmetRequirements {
     private final List<BundleRevision> providers;
 
     private final Set<String> absentPackages = new TreeSet<>();
+    private final Set<String> absentApiPackages = new TreeSet<>();
     private final Set<String> otherFaults = new TreeSet<>();
 
     private UnmetRequirements(Bundle bundle, Bundle[] installed) {
@@ -52,13 +53,19 @@ final class UnmetRequirements {
                 .filter(UnmetRequirements::isMandatory)
                 .forEach(unmet::check);
         List<String> faults = new ArrayList<>(unmet.otherFaults);
+        if (!unmet.absentApiPackages.isEmpty()) {
+            faults.add("it was built for another version of Mortise, which has " + listed(unmet.absentApiPackages));
+        }
         if (!unmet.absentPackages.isEmpty()) {
-            faults.add("it uses the package" + (unmet.absentPackages.size() == 1 ? " " : "s ")
-                    + String.join(", ", unmet.absentPackages)
+            faults.add("it uses " + listed(unmet.absentPackages)
                     + ", which nothing in the server provides. A library belongs in the folder lib/ inside the jar;"
                     + " mortise-plugin-parent puts each Maven dependency there, unless its scope is provided or test");
         }
         return faults.isEmpty() ? null : String.join("; ", faults);
+    }
+
+    private static String listed(Set<String> packages) {
+        return (packages.size() == 1 ? "the package " : "the packages ") + String.join(", ", packages);
     }
 
     private static boolean isMandatory(BundleRequirement requirement) {
@@ -81,13 +88,8 @@ final class UnmetRequirements {
                 firstMatch(Pattern.compile("\\(" + Pattern.quote(namespace) + "=([^)]+)\\)"), filter), namespace);
         switch (namespace) {
             case PackageNamespace.PACKAGE_NAMESPACE -> {
-                if (addWrongVersion("the package " + name, filter, versionsOf(namespace, name))) {
-                    return;
-                }
-                if (SharedClassLoader.isOnClassPath(name + ".")) {
-                    otherFaults.add("it was built for another version of Mortise, which has the package " + name);
-                } else {
-                    absentPackages.add(name);
+                if (!addWrongVersion("the package " + name, filter, versionsOf(namespace, name))) {
+                    (SharedClassLoader.isOnClassPath(name + ".") ? absentApiPackages : absentPackages).add(name);
                 }
             }
             case BundleNamespace.BUNDLE_NAMESPACE, HostNamespace.HOST_NAMESPACE -> {

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.concurrent.atomic.AtomicReference;
+import org.osgi.framework.Bundle;
 import org.osgi.framework.FrameworkUtil;
 import party.iroiro.luajava.lua51.Lua51;
 import party.iroiro.luajava.lua51.Lua51Natives;
@@ -38,10 +39,11 @@ final class NativeLibrary {
 
     private static void load() throws IOException, ReflectiveOperationException {
         String file = new SharedLibraryLoader().mapLibraryName(NAME);
-        Path copy = FrameworkUtil.getBundle(NativeLibrary.class)
-                .getDataFile(file)
-                .toPath()
-                .toAbsolutePath();
+        // In mortise-embedded, this class serves all servers of the JVM, and belongs to no one framework.
+        Bundle bundle = FrameworkUtil.getBundle(NativeLibrary.class);
+        Path copy = bundle == null
+                ? Files.createTempDirectory("mortise-lua-").resolve(file)
+                : bundle.getDataFile(file).toPath().toAbsolutePath();
         try (InputStream library = NativeLibrary.class.getResourceAsStream("/" + file)) {
             if (library == null) {
                 throw new IOException("there is no " + file + " for this platform");
@@ -49,6 +51,9 @@ final class NativeLibrary {
             Files.copy(library, copy, StandardCopyOption.REPLACE_EXISTING);
         }
         System.load(copy.toString());
+        if (bundle == null && copy.toFile().delete()) {
+            Files.delete(copy.getParent());
+        }
         bind(copy);
         SharedLibraryLoader.setLoaded(NAME);
     }
