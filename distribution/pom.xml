@@ -222,6 +222,18 @@
     <!-- The extras, in extras/. -->
     <dependency>
       <groupId>io.mortise</groupId>
+      <artifactId>mortise-delayed-queue</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-sql-cache</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
       <artifactId>mortise-bloom</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

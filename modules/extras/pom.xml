@@ -11,6 +11,8 @@
 
   <modules>
     <module>bloom</module>
+    <module>delayed-queue</module>
+    <module>sql-cache</module>
     <module>throttle</module>
   </modules>
 

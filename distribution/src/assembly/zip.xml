@@ -89,6 +89,8 @@
       <includes>
         <include>io.mortise:mortise-bloom</include>
         <include>io.mortise:mortise-throttle</include>
+        <include>io.mortise:mortise-delayed-queue</include>
+        <include>io.mortise:mortise-sql-cache</include>
       </includes>
     </dependencySet>
   </dependencySets>

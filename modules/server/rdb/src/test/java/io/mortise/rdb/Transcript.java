@@ -20,6 +20,8 @@ import java.util.Map;
 /** Writes down what a reader finds, as text. */
 final class Transcript implements RdbSink {
 
+    final Map<String, Map<String, Bytes>> states = new HashMap<>();
+
     private final List<String> words = new ArrayList<>();
     private final Map<StreamId, Long> deliveries = new HashMap<>();
 
@@ -55,6 +57,11 @@ final class Transcript implements RdbSink {
     @Override
     public boolean library(String name, Bytes source) {
         return words.add("library:" + name);
+    }
+
+    @Override
+    public void state(String state, String entry, Bytes value) {
+        states.computeIfAbsent(state, absent -> new HashMap<>()).put(entry, value.copy());
     }
 
     @Override
