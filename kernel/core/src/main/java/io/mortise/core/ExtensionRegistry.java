@@ -22,6 +22,7 @@ import io.mortise.core.lock.Gate;
 import io.mortise.core.lock.GateLoan;
 import io.mortise.core.lock.ThreadLocks;
 import io.mortise.core.setting.SettingRegistry;
+import io.mortise.spi.RedisModule;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.access.AccessProvider;
 import java.io.IOException;
@@ -61,6 +62,7 @@ final class ExtensionRegistry {
     private final FailureLog failures = new FailureLog(ExtensionRegistry.class);
     private final List<InstalledExtension> active = new CopyOnWriteArrayList<>();
     private volatile Map<String, DataType> dataTypes = Map.of();
+    private volatile List<RedisModule> modules = List.of();
 
     /** {@code retryBlockedCommands} is run with no lock held. */
     ExtensionRegistry(
@@ -86,6 +88,10 @@ final class ExtensionRegistry {
     @Nullable
     DataType dataType(String name) {
         return dataTypes.get(name);
+    }
+
+    List<RedisModule> modules() {
+        return modules;
     }
 
     Users users() {
@@ -351,6 +357,7 @@ final class ExtensionRegistry {
             }
             settings.declare(settingsOf(active));
             dataTypes = typesByName;
+            modules = RedisModuleHeader.modulesOf(active);
         });
         return failure.get();
     }

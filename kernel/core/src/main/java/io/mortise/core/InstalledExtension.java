@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bundleName the symbolic name of its bundle, which an upgrade keeps
  * @param bundleId its bundle's number, which an upgrade raises
+ * @param moduleHeader the Redis module that its bundle stands in for, or null
  * @param refused hears why a plug-in is left out of the server's start; null for a shipped bundle
  */
 record InstalledExtension(
@@ -31,12 +32,13 @@ record InstalledExtension(
         long bundleId,
         List<Command> commands,
         List<Setting<?>> settings,
+        @Nullable RedisModuleHeader moduleHeader,
         @Nullable Consumer<StartupException> refused) {
 
     /** An extension that the server cannot start without. */
     InstalledExtension(
             Extension extension, String bundleName, long bundleId, List<Command> commands, List<Setting<?>> settings) {
-        this(extension, bundleName, bundleId, commands, settings, null);
+        this(extension, bundleName, bundleId, commands, settings, null, null);
     }
 
     static InstalledExtension of(Extension extension, String bundleName, long bundleId) {
@@ -50,7 +52,11 @@ record InstalledExtension(
 
     /** The same, as one that the server can start without. */
     InstalledExtension optional(Consumer<StartupException> listener) {
-        return new InstalledExtension(extension, bundleName, bundleId, commands, settings, listener);
+        return new InstalledExtension(extension, bundleName, bundleId, commands, settings, moduleHeader, listener);
+    }
+
+    InstalledExtension withModuleHeader(@Nullable RedisModuleHeader header) {
+        return new InstalledExtension(extension, bundleName, bundleId, commands, settings, header, refused);
     }
 
     /** Whether it is a plug-in that the server can start without, which access control and persistence never are. */

@@ -150,7 +150,9 @@ public final class KernelComponent implements Kernel {
     synchronized void addExtension(Extension extension, ServiceReference<?> reference) {
         Bundle bundle = reference.getBundle();
         try {
-            InstalledExtension added = InstalledExtension.of(extension, bundle.getSymbolicName(), bundle.getBundleId());
+            InstalledExtension added = InstalledExtension.of(extension, bundle.getSymbolicName(), bundle.getBundleId())
+                    .withModuleHeader(
+                            RedisModuleHeader.parse(bundle.getHeaders("").get(RedisModuleHeader.NAME)));
             boolean isPlugin = bundle.getLocation().startsWith(PLUGIN_LOCATION);
             if (isPlugin) {
                 added = added.optional(reason -> refuse(bundle, reason));

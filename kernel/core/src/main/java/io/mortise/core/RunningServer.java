@@ -51,6 +51,7 @@ import io.mortise.core.store.NamedStates;
 import io.mortise.core.store.StoreFactory;
 import io.mortise.core.store.StoreListeners;
 import io.mortise.protocol.RespWriter;
+import io.mortise.spi.RedisModule;
 import io.mortise.spi.ServerModeProvider.ServerMode;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.command.CommandObserver;
@@ -317,6 +318,11 @@ final class RunningServer implements SystemServer {
     @Override
     public @Nullable DataType dataType(String name) {
         return extensions.dataType(name);
+    }
+
+    @Override
+    public List<RedisModule> modules() {
+        return extensions.modules();
     }
 
     @Override

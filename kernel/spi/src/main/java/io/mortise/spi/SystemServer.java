@@ -23,6 +23,7 @@ import io.mortise.spi.statistics.ServerStatistics;
 import io.mortise.spi.storage.NamedState;
 import io.mortise.spi.storage.StagedDatabases;
 import io.mortise.spi.storage.Storage;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
@@ -138,4 +139,7 @@ public interface SystemServer extends Server {
     /** Returns the data type with that name, if an extension declares it now. */
     @Nullable
     DataType dataType(String name);
+
+    /** Returns the bundles that are being served and that stand in for Redis modules. */
+    List<RedisModule> modules();
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -125,6 +126,12 @@ public interface Call extends Arguments {
      * Runs the changes, and journals the given request in their place. The request must be a Redis command with the same effect. If the changes throw, nothing is journalled, so the handler must undo them.
      */
     void journalAs(List<Bytes> request, Runnable changes);
+
+    /**
+     * Like {@link #journalAs(List, Runnable)}, for a request that depends on the outcome. The changes return the request,
+     * or an empty list if they have changed nothing.
+     */
+    void journalAs(Supplier<List<Bytes>> changes);
 
     /**
      * Journals the given request in place of the one that the client sent. This is for a {@link Flag#VERBATIM} command.

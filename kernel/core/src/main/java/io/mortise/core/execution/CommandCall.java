@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -246,7 +247,15 @@ final class CommandCall implements SystemCall {
 
     @Override
     public void journalAs(List<Bytes> arguments, Runnable changes) {
-        access.journalAs(Arguments.of(arguments), changes);
+        access.journalAs(() -> {
+            changes.run();
+            return arguments;
+        });
+    }
+
+    @Override
+    public void journalAs(Supplier<List<Bytes>> changes) {
+        access.journalAs(changes);
     }
 
     @Override

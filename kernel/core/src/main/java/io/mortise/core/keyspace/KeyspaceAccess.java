@@ -15,6 +15,7 @@ import io.mortise.core.store.LockedStore;
 import io.mortise.spi.session.SystemSession;
 import io.mortise.spi.statistics.Counter;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -113,18 +114,19 @@ public final class KeyspaceAccess {
         }
     }
 
-    /** Makes the changes, and journals the request in their place. */
-    public void journalAs(Arguments request, Runnable changes) {
+    /** Makes the changes, and journals the request that they return in their place, unless it is empty. */
+    public void journalAs(Supplier<List<Bytes>> changes) {
         boolean wanted = isRecording();
         boolean outer = recordingSuppressed;
         recordingSuppressed = true;
+        List<Bytes> request;
         try {
-            changes.run();
+            request = changes.get();
         } finally {
             recordingSuppressed = outer;
         }
-        if (wanted) {
-            unit.journal().request(session.database(), request);
+        if (wanted && !request.isEmpty()) {
+            unit.journal().request(session.database(), Arguments.of(request));
         }
     }
 

@@ -13,9 +13,12 @@ import io.mortise.api.command.Family;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Tip;
 import io.mortise.spi.Kernel;
+import io.mortise.spi.RedisModule;
+import io.mortise.spi.SystemServer;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -64,23 +67,34 @@ final class ModuleCommands implements Extension {
                         bundle.getBundleId() != Constants.SYSTEM_BUNDLE_ID && bundle.getSymbolicName() != null)
                 .toList();
         call.reply().array(bundles.size());
-        bundles.forEach(bundle -> describe(bundle, call.reply()));
+        bundles.forEach(bundle -> describe(bundle, moduleOf(bundle, call), call.reply()));
+    }
+
+    private static Optional<RedisModule> moduleOf(Bundle bundle, Call call) {
+        return SystemServer.of(call).modules().stream()
+                .filter(module -> module.bundleName().equals(bundle.getSymbolicName()))
+                .findFirst();
     }
 
     /** Clients read the first two fields, and expect a number as the second. */
-    private static void describe(Bundle bundle, Reply reply) {
+    private static void describe(Bundle bundle, Optional<RedisModule> module, Reply reply) {
         Version version = bundle.getVersion();
-        reply.map(5);
+        reply.map(6);
         reply.bulk("name");
-        reply.bulk(bundle.getSymbolicName());
+        reply.bulk(module.map(RedisModule::name).orElse(bundle.getSymbolicName()));
         reply.bulk("ver");
-        reply.integer(version.getMajor() * 10_000L + version.getMinor() * 100L + version.getMicro());
+        reply.integer(
+                module.isPresent()
+                        ? module.get().version()
+                        : version.getMajor() * 10_000L + version.getMinor() * 100L + version.getMicro());
         reply.bulk("version");
         reply.bulk(version.toString());
         reply.bulk("state");
         reply.bulk(state(bundle));
         reply.bulk("origin");
         reply.bulk(bundle.getLocation().startsWith(Kernel.PLUGIN_LOCATION) ? "plugin" : "shipped");
+        reply.bulk("bundle");
+        reply.bulk(bundle.getSymbolicName());
     }
 
     private static String state(Bundle bundle) {
@@ -108,7 +122,12 @@ final class ModuleCommands implements Extension {
     }
 
     private void unload(Call call) {
-        String name = call.bytes(2).toString();
+        String given = call.bytes(2).toString();
+        String name = SystemServer.of(call).modules().stream()
+                .filter(module -> module.name().equals(given))
+                .map(RedisModule::bundleName)
+                .findFirst()
+                .orElse(given);
         change(call, "ERR Error unloading module: ", () -> plugins.unloadNow(name));
     }
 

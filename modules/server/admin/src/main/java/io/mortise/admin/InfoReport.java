@@ -17,8 +17,11 @@ import java.util.StringJoiner;
 final class InfoReport implements Report {
 
     private static final List<String> ORDER = List.of(
-            "server clients memory persistence stats replication cpu commandstats errorstats latencystats cluster"
+            "server clients memory persistence stats replication cpu modules commandstats errorstats latencystats cluster"
                     .split(" "));
+    /** The section whose lines all start with {@code module:}, whatever the names of its fields. */
+    static final String MODULES = "modules";
+
     private static final String KEYSPACE = "keyspace";
     private static final Set<String> SHOWN_EMPTY = Set.of("commandstats", "errorstats", "latencystats");
     private static final Set<String> NOT_BY_DEFAULT = Set.of("commandstats", "latencystats");
@@ -103,7 +106,8 @@ final class InfoReport implements Report {
         StringBuilder text =
                 appendOnLine(new StringBuilder("# "), title(section)).append("\r\n");
         fields.forEach((field, value) -> {
-            appendOnLine(text, field.replace(':', '_')).append(':');
+            appendOnLine(text, section.equals(MODULES) ? "module" : field.replace(':', '_'))
+                    .append(':');
             appendOnLine(text, value.toString()).append("\r\n");
         });
         return text.toString();

@@ -96,7 +96,9 @@ final class IntrospectionCommands {
                 return command -> Glob.matchesIgnoringCase(wanted, Bytes.of(command.name()));
             }
             if (call.is(3, "MODULE")) {
-                return command -> false; // Bundles are not Redis modules.
+                return command -> SystemServer.of(call).modules().stream()
+                        .anyMatch(module ->
+                                wanted.is(module.name()) && module.commands().contains(command.name()));
             }
         }
         throw CommandException.syntax();

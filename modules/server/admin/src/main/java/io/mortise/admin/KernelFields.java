@@ -3,6 +3,7 @@ package io.mortise.admin;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Report;
+import io.mortise.spi.RedisModule;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.ClientRole;
 import io.mortise.spi.session.SystemSession;
@@ -44,6 +45,13 @@ final class KernelFields {
         }
         report.add("stats", "instantaneous_input_kbps", kilobytes(statistics.inputBytesPerSecond()));
         report.add("stats", "instantaneous_output_kbps", kilobytes(statistics.outputBytesPerSecond()));
+        for (RedisModule module : server.modules()) {
+            report.add(
+                    InfoReport.MODULES,
+                    module.name(),
+                    "name=" + module.name() + ",ver=" + module.version()
+                            + ",api=1,filters=0,usedby=[],using=[],options=[]");
+        }
         for (int index = 0; index < databases.size() && report.wants("keyspace"); index++) {
             DatabaseStatistics database = databases.get(index);
             if (database.keys() > 0) {

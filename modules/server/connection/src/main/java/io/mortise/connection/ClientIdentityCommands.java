@@ -18,6 +18,7 @@ import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Secrets;
 import io.mortise.api.command.Tip;
+import io.mortise.spi.RedisModule;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.Attribute;
 import io.mortise.spi.session.ClientLine;
@@ -101,6 +102,19 @@ final class ClientIdentityCommands {
             reply.bulk(call.server().isReplica() ? "replica" : "master");
         }
         reply.bulk("modules");
+        reply.array(server.modules().size());
+        server.modules().forEach(module -> describe(module, reply));
+    }
+
+    private static void describe(RedisModule module, Reply reply) {
+        reply.map(4);
+        reply.bulk("name");
+        reply.bulk(module.name());
+        reply.bulk("ver");
+        reply.integer(module.version());
+        reply.bulk("path");
+        reply.bulk("");
+        reply.bulk("args");
         reply.array(0);
     }
 
