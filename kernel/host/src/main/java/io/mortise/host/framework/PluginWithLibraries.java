@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URI;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,7 +81,6 @@ final class PluginWithLibraries implements Closeable {
         try (InputStream content = jar.getInputStream(library)) {
             Files.copy(content, file);
         }
-        classPath.add(file.toUri().toURL());
         try (ZipFile zip = new ZipFile(file.toFile())) {
             zip.stream()
                     .filter(entry -> entry.getName().endsWith(".class"))
@@ -89,6 +90,7 @@ final class PluginWithLibraries implements Closeable {
         } catch (ZipException e) {
             throw new ZipException(library.getName() + ": " + e.getMessage());
         }
+        classPath.add(file.toUri().toURL());
     }
 
     /** bnd takes every package that the plug-in's code uses for an import, also one that a library brings. */
@@ -111,6 +113,20 @@ final class PluginWithLibraries implements Closeable {
         for (Closeable resource : opened) {
             resource.close();
         }
+        for (URL jar : classPath) {
+            closeCached("jar:" + jar + "!/");
+            closeCached("jar:" + jar + "!/#runtime");
+        }
         CacheFolder.delete(folder);
+    }
+
+    /**
+     * Once a library has opened a resource by its URL, the JDK keeps that jar open in a cache for the whole JVM. It keeps
+     * a second one for the multi-release view.
+     */
+    private static void closeCached(String url) throws IOException {
+        ((JarURLConnection) URI.create(url).toURL().openConnection())
+                .getJarFile()
+                .close();
     }
 }

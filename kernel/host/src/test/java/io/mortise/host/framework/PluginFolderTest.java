@@ -2,6 +2,7 @@ package io.mortise.host.framework;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -11,6 +12,8 @@ import io.mortise.host.kernel.IdleKernel;
 import io.mortise.host.sample.Sample;
 import io.mortise.spi.Kernel;
 import java.io.IOException;
+import java.net.JarURLConnection;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -18,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -222,8 +226,12 @@ class PluginFolderTest {
         drop("b.jar", sample("b", 2, exports));
         assertThat(serving()).containsExactly("a 1", "b 2");
 
+        URL resource = container.context().getBundle(2).getResource("io/mortise/host/kernel/IdleKernel.class");
+        JarFile cached = ((JarURLConnection) resource.openConnection()).getJarFile();
+
         delete("a.jar");
         assertThat(unpackedLibraries()).isEmpty();
+        assertThatIllegalStateException().isThrownBy(cached::size);
     }
 
     @Test
