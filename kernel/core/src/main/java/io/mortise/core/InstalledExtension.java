@@ -9,9 +9,9 @@ import io.mortise.core.setting.KernelSettings;
 import io.mortise.spi.SystemExtension;
 import io.mortise.spi.access.AccessProvider;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bundleName the symbolic name of its bundle, which an upgrade keeps
  * @param bundleId its bundle's number, which an upgrade raises
+ * @param names the names that it claims, each with its kind, such as {@code command 'get'}
  * @param moduleHeader the Redis module that its bundle stands in for, or null
  * @param refused hears why a plug-in is left out of the server's start; null for a shipped bundle
  */
@@ -32,13 +33,17 @@ record InstalledExtension(
         long bundleId,
         List<Command> commands,
         List<Setting<?>> settings,
+        Set<String> names,
         @Nullable RedisModuleHeader moduleHeader,
         @Nullable Consumer<StartupException> refused) {
+
+    private static final InstalledExtension KERNEL =
+            new InstalledExtension(new Extension() {}, "the kernel", 0, List.of(), new KernelSettings().all());
 
     /** An extension that the server cannot start without. */
     InstalledExtension(
             Extension extension, String bundleName, long bundleId, List<Command> commands, List<Setting<?>> settings) {
-        this(extension, bundleName, bundleId, commands, settings, null, null);
+        this(extension, bundleName, bundleId, commands, settings, namesOf(extension, commands, settings), null, null);
     }
 
     static InstalledExtension of(Extension extension, String bundleName, long bundleId) {
@@ -52,11 +57,12 @@ record InstalledExtension(
 
     /** The same, as one that the server can start without. */
     InstalledExtension optional(Consumer<StartupException> listener) {
-        return new InstalledExtension(extension, bundleName, bundleId, commands, settings, moduleHeader, listener);
+        return new InstalledExtension(
+                extension, bundleName, bundleId, commands, settings, names, moduleHeader, listener);
     }
 
     InstalledExtension withModuleHeader(@Nullable RedisModuleHeader header) {
-        return new InstalledExtension(extension, bundleName, bundleId, commands, settings, header, refused);
+        return new InstalledExtension(extension, bundleName, bundleId, commands, settings, names, header, refused);
     }
 
     /** Whether it is a plug-in that the server can start without, which access control and persistence never are. */
@@ -76,8 +82,7 @@ record InstalledExtension(
 
     /** Refuses names that the kernel or one of the others has. */
     void checkAgainst(List<InstalledExtension> others) throws StartupException {
-        checkAgainst(
-                new InstalledExtension(new Extension() {}, "the kernel", 0, List.of(), new KernelSettings().all()));
+        checkAgainst(KERNEL);
         for (InstalledExtension other : others) {
             checkAgainst(other);
         }
@@ -113,22 +118,23 @@ record InstalledExtension(
         if (bundleName.equals(other.bundleName) && bundleId != other.bundleId) {
             return;
         }
-        Set<String> taken = other.names().collect(Collectors.toSet());
-        Optional<String> clash = names().filter(taken::contains).findFirst();
-        if (clash.isPresent()) {
-            throw new StartupException(
-                    "Bundle " + bundleName + " declares " + clash.get() + ", which " + other.bundleName + " has taken");
+        for (String name : names) {
+            if (other.names.contains(name)) {
+                throw new StartupException(
+                        "Bundle " + bundleName + " declares " + name + ", which " + other.bundleName + " has taken");
+            }
         }
     }
 
-    private Stream<String> names() {
+    private static Set<String> namesOf(Extension extension, List<Command> commands, List<Setting<?>> settings) {
         return Stream.of(
                         commands.stream().map(command -> "command '" + command.name() + "'"),
-                        dataTypes().stream().map(type -> "data type '" + type.name() + "'"),
+                        extension.dataTypes().stream().map(type -> "data type '" + type.name() + "'"),
                         settings.stream()
                                 .flatMap(
                                         setting -> Stream.concat(Stream.of(setting.name()), setting.aliases().stream()))
                                 .map(name -> "setting '" + name.toLowerCase(Locale.ROOT) + "'"))
-                .flatMap(names -> names);
+                .flatMap(names -> names)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 }

@@ -40,6 +40,7 @@ final class ServerModeFilter {
                 whole.bundleId(),
                 whole.commands().stream().filter(serverMode::serves).toList(),
                 whole.settings(),
+                whole.names(),
                 whole.moduleHeader(),
                 whole.refused());
     }
