@@ -131,6 +131,11 @@
     </dependency>
     <dependency>
       <groupId>io.mortise</groupId>
+      <artifactId>mortise-json</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
       <artifactId>mortise-sort</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -19,6 +19,7 @@
     <module>geo</module>
     <module>bitmaps</module>
     <module>hyperloglog</module>
+    <module>json</module>
     <module>sort</module>
     <module>keys</module>
   </modules>

@@ -68,6 +68,18 @@
       <artifactId>hash4j</artifactId>
     </dependency>
     <dependency>
+      <groupId>ch.randelshofer</groupId>
+      <artifactId>fastdoubleparser</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.ning</groupId>
       <artifactId>compress-lzf</artifactId>
     </dependency>
@@ -130,6 +142,7 @@
                 <source>${root}/modules/data/geo/src/main/java</source>
                 <source>${root}/modules/data/hashes/src/main/java</source>
                 <source>${root}/modules/data/hyperloglog/src/main/java</source>
+                <source>${root}/modules/data/json/src/main/java</source>
                 <source>${root}/modules/data/keys/src/main/java</source>
                 <source>${root}/modules/data/lists/src/main/java</source>
                 <source>${root}/modules/data/sets/src/main/java</source>

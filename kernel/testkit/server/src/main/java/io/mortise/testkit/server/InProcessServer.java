@@ -11,6 +11,7 @@ import io.mortise.engines.heap.HeapEngine;
 import io.mortise.geo.GeoExtension;
 import io.mortise.hashes.HashesExtension;
 import io.mortise.hyperloglog.HyperLogLogExtension;
+import io.mortise.json.JsonExtension;
 import io.mortise.keys.KeysExtension;
 import io.mortise.lists.ListsExtension;
 import io.mortise.memory.MemoryExtension;
@@ -56,6 +57,7 @@ public final class InProcessServer implements TestServer {
                 new GeoExtension(),
                 new HashesExtension(),
                 new HyperLogLogExtension(),
+                new JsonExtension(),
                 new KeysExtension(),
                 new ListsExtension(),
                 new MemoryExtension(),

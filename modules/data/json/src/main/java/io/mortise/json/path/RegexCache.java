@@ -1,0 +1,75 @@
+package io.mortise.json.path;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs the regular expressions of one evaluation. RE2/J takes linear time, and has nearly the syntax of RedisJSON's. */
+final class RegexCache {
+
+    /** RE2/J compiles by recursion, and writes each counted repetition out. So both sizes need a limit. */
+    private static final int MAX_LENGTH = 1000;
+
+    private static final int MAX_EXPANDED_LENGTH = 20_000;
+    private static final int MAX_CACHED = 64;
+
+    private static final Pattern TOKEN = Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|$)|\\\\[pPx]\\{[^}]*\\}|\\\\."
+            + "|\\[\\^?\\]?(?:\\[:\\^?[a-z]+:\\]|\\\\.|[^\\]])*\\]|\\{(?:\\d+,)?(\\d{1,4}),?\\}|.");
+
+    private final Map<Bytes, Optional<Pattern>> compiled = new HashMap<>();
+
+    /** Whether the text contains a match. As in RedisJSON, an invalid expression matches nothing. */
+    boolean find(Bytes expression, Bytes text) {
+        if (compiled.size() > MAX_CACHED) {
+            compiled.clear();
+        }
+        Optional<Pattern> pattern = compiled.computeIfAbsent(expression, RegexCache::compile);
+        return pattern.isPresent() && pattern.get().matcher(text.toString()).find();
+    }
+
+    private static Optional<Pattern> compile(Bytes expression) {
+        if (expression.length() > MAX_LENGTH || expandsTooFar(expression.toString())) {
+            throw new CommandException("ERR a regular expression may have " + MAX_LENGTH + " bytes, and "
+                    + MAX_EXPANDED_LENGTH + " with its repetitions written out");
+        }
+        try {
+            return Optional.of(Pattern.compile(expression.toString()));
+        } catch (PatternSyntaxException invalid) {
+            return Optional.empty();
+        }
+    }
+
+    private static boolean expandsTooFar(String expression) {
+        if (expression.indexOf('{') < 0) {
+            return false;
+        }
+        Deque<Long> groupStarts = new ArrayDeque<>();
+        long length = 0;
+        long lastAtom = 0;
+        for (Matcher token = TOKEN.matcher(expression); token.find() && length <= MAX_EXPANDED_LENGTH; ) {
+            if (token.group(1) != null) {
+                long repeated = lastAtom * Math.max(1, Integer.parseInt(token.group(1)));
+                length += repeated - lastAtom;
+                lastAtom = repeated;
+            } else if (token.group().equals("(")) {
+                groupStarts.push(length);
+            } else if (token.group().equals(")") && !groupStarts.isEmpty()) {
+                // A group that only sets flags, such as (?i), leaves the atom before it to be repeated.
+                lastAtom = Math.max(lastAtom, length - groupStarts.pop());
+            } else {
+                length += token.group().length();
+                lastAtom = "*+?".contains(token.group())
+                        ? lastAtom + 1
+                        : token.group().length();
+            }
+        }
+        return length > MAX_EXPANDED_LENGTH;
+    }
+}
