@@ -69,18 +69,19 @@ final class JsonArrayCommands {
 
     private static void pop(Call call) {
         boolean formatted = call.count() > 3 && call.is(2, "FORMAT");
-        // A primary's client may have used RESP3, and the reply to a repeated command is not read.
-        ReplyFormat format = formatted && !call.isRepeat() ? ReplyFormat.parse(call, 3, "STRINGS") : ReplyFormat.TEXT;
+        ReplyFormat format = formatted ? ReplyFormat.parse(call, 3, "STRINGS") : ReplyFormat.TEXT;
+if (formatted && !call.isRepeat()) { // The journal does not say which protocol the client used.
+ReplyFormat.requireResp3(call); }
         int position = formatted ? 4 : 2;
         DocumentPath path = JsonCommands.path(call, position);
-        long index = popIndex(call, position + 1);
+        
         if (path.isLegacy() && format != ReplyFormat.TEXT) {
             throw new CommandException("ERR Legacy paths are supported only with FORMAT STRINGS");
         }
         Limits limits = Limits.of(call);
         arrays(call, path)
                 .<Node>applyInnermostFirst((document, array) -> {
-                    Node element = array.child(clamp(index, array.size()));
+                    Node element = array.child(clamp(popIndex(call, position + 1), array.size()));
                     if (element == null) {
                         return null;
                     }

@@ -55,7 +55,9 @@ final class JsonGetCommands {
             } else if (options.accept("SPACE")) {
                 space = call.bytes(JsonCommands.optionValue(call, options));
             } else if (options.accept("FORMAT")) {
-                format = ReplyFormat.parse(call, JsonCommands.optionValue(call, options), "STRING");
+                if (texts.isEmpty()) { // After a path, RedisJSON ignores the option in RESP2.
+ReplyFormat.requireResp3(call); }
+format = ReplyFormat.parse(call, JsonCommands.optionValue(call, options), "STRING");
             } else if (!options.accept("NOESCAPE")) { // Clients of RedisJSON 1 send it. Only what must be is escaped.
                 texts.add(call.bytes(options.next()));
             }
@@ -70,7 +72,7 @@ final class JsonGetCommands {
         Document document = JsonCommands.find(call, 1);
         if (document == null) {
             call.reply().nil();
-        } else if (format != ReplyFormat.TEXT) {
+        } else if (format != ReplyFormat.TEXT && call.reply().protocol() == Protocol.RESP3) {
             replyExpanded(call.reply(), document, paths, format, layout);
         } else if (paths.size() == 1) {
             DocumentPath path = paths.get(0);
