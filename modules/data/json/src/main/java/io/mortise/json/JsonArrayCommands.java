@@ -70,11 +70,12 @@ final class JsonArrayCommands {
     private static void pop(Call call) {
         boolean formatted = call.count() > 3 && call.is(2, "FORMAT");
         ReplyFormat format = formatted ? ReplyFormat.parse(call, 3, "STRINGS") : ReplyFormat.TEXT;
-if (formatted && !call.isRepeat()) { // The journal does not say which protocol the client used.
-ReplyFormat.requireResp3(call); }
+        if (formatted && !call.isRepeat()) { // The journal does not say which protocol the client used.
+            ReplyFormat.requireResp3(call);
+        }
         int position = formatted ? 4 : 2;
         DocumentPath path = JsonCommands.path(call, position);
-        
+
         if (path.isLegacy() && format != ReplyFormat.TEXT) {
             throw new CommandException("ERR Legacy paths are supported only with FORMAT STRINGS");
         }

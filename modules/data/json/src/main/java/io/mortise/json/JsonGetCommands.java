@@ -6,6 +6,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Options;
+import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.json.path.DocumentPath;
 import io.mortise.json.rdb.JsonCodec;
@@ -56,8 +57,9 @@ final class JsonGetCommands {
                 space = call.bytes(JsonCommands.optionValue(call, options));
             } else if (options.accept("FORMAT")) {
                 if (texts.isEmpty()) { // After a path, RedisJSON ignores the option in RESP2.
-ReplyFormat.requireResp3(call); }
-format = ReplyFormat.parse(call, JsonCommands.optionValue(call, options), "STRING");
+                    ReplyFormat.requireResp3(call);
+                }
+                format = ReplyFormat.parse(call, JsonCommands.optionValue(call, options), "STRING");
             } else if (!options.accept("NOESCAPE")) { // Clients of RedisJSON 1 send it. Only what must be is escaped.
                 texts.add(call.bytes(options.next()));
             }

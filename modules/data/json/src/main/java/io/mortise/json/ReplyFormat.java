@@ -26,7 +26,7 @@ enum ReplyFormat {
     static ReplyFormat parse(Call call, int position, String textName) {
         for (ReplyFormat format : values()) {
             if (call.is(position, format == TEXT ? textName : format.name())) {
-                
+
                 return format;
             }
         }
@@ -34,10 +34,13 @@ enum ReplyFormat {
     }
 
     /** Refuses a {@code FORMAT} option from a RESP2 client. */
-static void requireResp3(Call call) { if (call.reply().protocol() == Protocol.RESP2) {
-throw new CommandException("ERR FORMAT argument is not supported on RESP2"); } }
+    static void requireResp3(Call call) {
+        if (call.reply().protocol() == Protocol.RESP2) {
+            throw new CommandException("ERR FORMAT argument is not supported on RESP2");
+        }
+    }
 
-/** Writes a number as an integer if it fits one, and otherwise as a double. */
+    /** Writes a number as an integer if it fits one, and otherwise as a double. */
     static void writeNumber(Reply reply, Node number) {
         if (number.kind() == Kind.INTEGER) {
             reply.integer(number.asLong());
