@@ -28,6 +28,9 @@ final class FelixContainer implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(FelixContainer.class);
 
+    /** The folder of Felix's own files, within the cache. */
+    private static final String STORAGE = "felix";
+
     private final Framework framework;
     private final CacheFolder cache;
     private final BundleConnector connector = new BundleConnector();
@@ -61,7 +64,7 @@ final class FelixContainer implements AutoCloseable {
 
     private static Map<String, Object> configuration(CacheFolder cache, String exports) {
         Map<String, Object> settings = new HashMap<>();
-        settings.put(Constants.FRAMEWORK_STORAGE, cache.path().resolve("felix").toString());
+        settings.put(Constants.FRAMEWORK_STORAGE, cache.path().resolve(STORAGE).toString());
         settings.put("felix.cache.locking", "false");
         settings.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, exports);
         // A rebuilt plug-in is installed beside the old one, often with the same version.
@@ -156,7 +159,11 @@ final class FelixContainer implements AutoCloseable {
      * to the disk at once, which took a sixth of an embedded server's start. A new file costs nothing like that.
      */
     private Bundle installFrom(String location) throws BundleException {
-        boolean unused = context().getDataFile("bundle.id").delete();
+        boolean unused = cache.path()
+                .resolve(STORAGE)
+                .resolve("bundle0/bundle.id")
+                .toFile()
+                .delete();
         return context().installBundle(location);
     }
 
