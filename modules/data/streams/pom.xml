@@ -7,4 +7,13 @@
   </parent>
   <artifactId>mortise-streams</artifactId>
   <description>Stream commands.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>
+

@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 public interface Server {
 
     /** The Redis version that the server reports. Clients use it to decide which commands they can send. */
-    String REDIS_VERSION = "7.4.0";
+    String REDIS_VERSION = "8.8.0";
 
     /** Mortise's version. */
     String version();

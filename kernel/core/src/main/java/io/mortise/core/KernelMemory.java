@@ -22,6 +22,7 @@ final class KernelMemory implements Memory {
     private final SingleHook<Long> clientLimit;
     private final SingleHook<EvictionPolicy> policies;
     private final SingleHook<UseCounter> counters;
+    private final SingleHook<Boolean> onlyWrites;
 
     KernelMemory(MemoryBudget budget, JavaHeap heap, UsageTracker usage, ClientMemory clients, Owners owners) {
         this.budget = budget;
@@ -31,6 +32,7 @@ final class KernelMemory implements Memory {
         this.clientLimit = new SingleHook<>(bytes -> clients.setQuota(bytes == null ? 0 : bytes));
         this.policies = new SingleHook<>(policy -> budget.setPolicy(policy));
         this.counters = new SingleHook<>(counter -> usage.count(counter));
+        this.onlyWrites = new SingleHook<>(wanted -> usage.trackOnlyWrites(wanted != null));
     }
 
     @Override
@@ -101,5 +103,10 @@ final class KernelMemory implements Memory {
                 counter != null && owner.isPlugin()
                         ? PluginMemoryHooks.removedOnFailure(counter, () -> counters.set(owner, null))
                         : counter);
+    }
+
+    @Override
+    public void trackOnlyWrites(boolean wanted) {
+        onlyWrites.set(owners.caller(), wanted ? true : null);
     }
 }

@@ -26,7 +26,7 @@ class StatusIT {
             client.require("SET", "k", "v");
 
             assertThat(client.require("INFO").text().lines())
-                    .startsWith("# Server", "redis_version:7.4.0")
+                    .startsWith("# Server", "redis_version:8.8.0")
                     .contains("process_id:" + server.pid(), "tcp_port:" + server.port())
                     .contains(
                             "redis_mode:standalone",

@@ -33,6 +33,8 @@ public abstract class CommandFamily {
     private final List<String> included = new ArrayList<>();
     private final Map<String, Integer> thresholds = new LinkedHashMap<>();
 
+    private boolean storesNewerData;
+
     /** Starts a family that is compared with Redis 7.4. */
     protected CommandFamily(String name) {
         this(name, Peer.REDIS_7_4);
@@ -70,6 +72,15 @@ public abstract class CommandFamily {
     /** Adds a setting to those that the runs with small thresholds make on both servers. */
     protected final void threshold(String setting, int smallValue) {
         thresholds.put(setting, smallValue);
+    }
+
+    /** Declares that the family's commands store data that Redis 7.4 cannot hold. */
+    protected final void storeNewerData() {
+        storesNewerData = true;
+    }
+
+    final boolean storesNewerData() {
+        return storesNewerData;
     }
 
     final String name() {

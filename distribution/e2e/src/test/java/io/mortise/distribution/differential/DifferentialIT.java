@@ -57,7 +57,7 @@ final class DifferentialIT {
                 if (smallThresholds) {
                     mix.smallThresholds().forEach((name, value) -> players.require("CONFIG", "SET", name, value));
                 }
-                Round round = new Round(players, new KeyspaceEvents(subscribers), mix, dice);
+                Round round = new Round(players, new KeyspaceEvents(subscribers, mix.reference()), mix, dice);
                 try {
                     round.play(commands);
                     new StateComparison(observers).verify();

@@ -77,6 +77,11 @@ record FamilySelection(String name, Peer reference, List<CommandFamily> families
                 .toList();
     }
 
+    /** Whether Redis 7.4 can load what the commands store. */
+    boolean suitsRedis7() {
+        return families.stream().noneMatch(CommandFamily::storesNewerData);
+    }
+
     /** Returns settings under which a few elements already take a value out of its compact form. */
     Map<String, Integer> smallThresholds() {
         Map<String, Integer> thresholds = new TreeMap<>(CORE_THRESHOLDS);

@@ -2,6 +2,7 @@ package io.mortise.distribution.differential;
 
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
+import io.mortise.testkit.Peer;
 import java.util.List;
 
 /** A subscriber to all keyspace events on each server. */
@@ -9,10 +10,12 @@ final class KeyspaceEvents {
 
     private final ServerPair subscribers;
 
-    KeyspaceEvents(ServerPair subscribers) {
+    /** With Redis 8.8, the events for overwritten keys and for the fields of hashes are compared too. */
+    KeyspaceEvents(ServerPair subscribers, Peer reference) {
         this.subscribers = subscribers;
-        subscribers.require("CONFIG", "SET", "notify-keyspace-events", "KEAn");
-        subscribers.require("PSUBSCRIBE", "__keyevent@*");
+        subscribers.require(
+                "CONFIG", "SET", "notify-keyspace-events", reference == Peer.REDIS_8_8 ? "KEAnocT" : "KEAn");
+        subscribers.require("PSUBSCRIBE", "__*keyevent@*");
     }
 
     /** Throws a {@link ReplyMismatch} unless the servers have raised the same events since the last call. */

@@ -71,7 +71,8 @@ final class ReplayIT {
         Path copy = Files.createDirectory(root.resolve("copy"));
         try (ServerProcess original = Servers.startMortise(Engine.HEAP, Map.of(), flags(folder, "yes"));
                 ServerProcess mortise = Servers.startMortise(Engine.HEAP, Map.of(), flags(copy, "no"));
-                ServerProcess redis = Peer.REDIS_7_4.start(flags(copy, "no"))) {
+                ServerProcess redis = Peer.REDIS_7_4.start(flags(copy, "no"));
+                ServerProcess redis8 = Peer.REDIS_8_8.start(flags(copy, "no"))) {
             for (FamilySelection mix : FamilySelection.all().stream()
                     .filter(each -> TestOptions.selects(each.name()))
                     .toList()) {
@@ -83,7 +84,7 @@ final class ReplayIT {
                     wakeAndExpire(original);
                     awaitRewrite(original);
                     copyAof(folder, copy);
-                    verify(original, redis, mix.name() + " in Redis");
+                    verify(original, mix.suitsRedis7() ? redis : redis8, mix.name() + " in Redis");
                     verify(original, mortise, mix.name() + " in Mortise");
                 }
             }

@@ -50,7 +50,7 @@ final class StateComparison {
 
     private void verifyStream(ByteString key) {
         servers.compare(EXACT, "XRANGE", key, "-", "+");
-        servers.compare(StreamReplies.INFO, "XINFO", "STREAM", key);
+        servers.compare(StreamReplies.INFO_OF_COPY, "XINFO", "STREAM", key);
         for (Reply group : servers.compare(EXACT, "XINFO", "GROUPS", key).elements()) {
             ByteString name = group.elements().get(1).bytes();
             servers.compare(StreamReplies.INFO, "XINFO", "CONSUMERS", key, name);

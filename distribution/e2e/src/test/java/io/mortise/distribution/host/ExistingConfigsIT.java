@@ -55,12 +55,10 @@ class ExistingConfigsIT {
                             "maxmemory-policy",
                             "notify-keyspace-events"))
                     .map(name -> setting(client, name))
-                    .containsExactly("copier", "gardengate", "123", "allkeys-lru", "gKE");
+                    .containsExactly("copier", "gardengate", "123", "allkeys-lrm", "gocKE");
             assertThat(server.log())
                     .contains(
-                            "no effect in Mortise: array-slice-size, dual-channel-replication-enabled, rdb-version-check",
-                            "allkeys-lrm works as allkeys-lru",
-                            "notify-keyspace-events: the classes");
+                            "no effect in Mortise: array-slice-size, dual-channel-replication-enabled, rdb-version-check");
         }
     }
 

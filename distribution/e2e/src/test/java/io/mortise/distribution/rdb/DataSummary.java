@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.differential.StreamReplies;
 import io.mortise.testkit.ServerProcess;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -18,9 +19,8 @@ public record DataSummary(String digest, Map<String, List<ByteString>> details) 
 
     private static final int DATABASES = 16;
 
-    /** What each server derives in its own way or only newer ones tell, and times that no journal carries. */
-    private static final Pattern NOT_COMPARED =
-            Pattern.compile("radix-tree-.*|lag|idmp-.*|[pi]ids-.*|nacked-count|seen-time|active-time");
+    /** What each server derives in its own way, and times that no journal carries. */
+    private static final Pattern NOT_COMPARED = Pattern.compile("radix-tree-.*|lag|seen-time|active-time");
 
     public static DataSummary of(ServerProcess server) {
         try (RespClient client = server.connect()) {
@@ -69,7 +69,8 @@ public record DataSummary(String digest, Map<String, List<ByteString>> details) 
         }
         details.addAll(client.require("DEBUG", "DIGEST-VALUE", key).leaves());
         if (type.equals("stream")) {
-            collect(client.require("XINFO", "STREAM", key, "FULL", "COUNT", 0), details);
+            Reply info = client.require("XINFO", "STREAM", key, "FULL", "COUNT", 0);
+            collect(StreamReplies.withoutCounters(StreamReplies.normalize(info)), details);
         }
         return details;
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
+import io.mortise.distribution.differential.RandomCommands;
 import io.mortise.distribution.rdb.DataSummary;
 import io.mortise.distribution.rdb.RandomDataset;
 import io.mortise.testkit.Await;
@@ -87,7 +88,7 @@ final class PeersIT {
 
             ask(redis, "FAILOVER");
             awaitCaughtUp(redis, mortise);
-            play(new RandomWrites(TestOptions.seed(), Peer.REDIS_8_8, Peer.VALKEY_9_1), mortise);
+            play(new RandomWrites(TestOptions.seed(), RandomCommands.suitingRedis7(TestOptions.seed())), mortise);
             awaitCaughtUp(redis, mortise);
             ask(mortise, "FAILOVER", "TO", ReplicationChecks.HOST, redis.port());
             awaitCaughtUp(mortise, redis);

@@ -57,8 +57,12 @@ final class RandomWrites {
 
     /** With the commands that those servers add to Redis 7.4's. */
     RandomWrites(long seed, Peer... newer) {
-        random = new Random(seed);
-        traffic = new RandomCommands(seed, newer);
+        this(seed, new RandomCommands(seed, newer));
+    }
+
+    RandomWrites(long seed, RandomCommands traffic) {
+        this.random = new Random(seed);
+        this.traffic = traffic;
     }
 
     void send(ServerProcess primary, int count) {

@@ -23,9 +23,17 @@ import org.jspecify.annotations.Nullable;
  * consumers  group, name           consumer, seen at, active at
  * pending    group, id             consumer, delivered at, deliveries, consumer's name
  * owned      group, consumer, id
+ *            group, INDEX
+ *            group, INDEX, delivered at, id
  * </pre>
+ *
+ * The keys with {@code INDEX} in place of a consumer order the pending entries by delivery. The short one says that the
+ * group has that index. A released entry's consumer is 0, and has no key in {@code owned}.
  */
 final class PagedGroup implements ConsumerGroup {
+
+    private static final long NOBODY = 0;
+    private static final long INDEX = -1;
 
     private final Trees trees;
     private final Bytes name;
@@ -99,8 +107,8 @@ final class PagedGroup implements ConsumerGroup {
     @Override
     public boolean putConsumer(StreamConsumer consumer) {
         long known = numberOf(consumer.name());
-        Bytes value =
-                BigEndian.pack(known != 0 ? known : trees.numbers.getAsLong(), consumer.seenAt(), consumer.activeAt());
+        Bytes value = BigEndian.pack(
+                known != NOBODY ? known : trees.numbers.getAsLong(), consumer.seenAt(), consumer.activeAt());
         return trees.consumers.put(BigEndian.prefix(consumer.name(), number), value);
     }
 
@@ -110,7 +118,9 @@ final class PagedGroup implements ConsumerGroup {
         long from = ownedStart(owner);
         long to = ownedStart(owner + 1);
         for (long rank = from; rank < to; rank++) {
-            trees.pending.remove(pendingKey(BigEndian.streamId(trees.owned.key(rank), 2)));
+            StreamId id = BigEndian.streamId(trees.owned.key(rank), 2);
+            unindex(id, requireNonNull(trees.pending.get(pendingKey(id)))); // The index lies above these ranks.
+            trees.pending.remove(pendingKey(id));
         }
         trees.owned.remove(from, to);
         return trees.consumers.remove(BigEndian.prefix(consumer, number));
@@ -133,17 +143,52 @@ final class PagedGroup implements ConsumerGroup {
 
     @Override
     public void putPending(PendingEntry entry) {
-        long owner = numberOf(entry.consumer());
-        removeFromConsumer(entry.id());
-        trees.owned.put(ownedKey(owner, entry.id()), Bytes.EMPTY);
-        trees.pending.put(
-                pendingKey(entry.id()),
-                BigEndian.prefix(entry.consumer(), owner, entry.deliveredAt(), entry.deliveries()));
+        put(entry, numberOf(entry.consumer()));
+    }
+
+    @Override
+    public void release(StreamId id, long deliveries) {
+        indexDeliveries();
+        long released = releasedCount();
+        long order = released == 0
+                ? PendingEntry.FIRST_RELEASE
+                : indexed(indexStart() + released - 1).deliveredAt() + 1;
+        put(new PendingEntry(id, Bytes.EMPTY, order, deliveries), NOBODY);
+    }
+
+    @Override
+    public long releasedCount() {
+        return trees.owned.countBelow(indexKey(PendingEntry.FIRST_RELEASE / 2, StreamId.MIN)) - indexStart();
+    }
+
+    @Override
+    public void indexDeliveries() {
+        if (!hasIndex()) {
+            trees.owned.put(indexMark(), Bytes.EMPTY);
+            visitPending(
+                    null,
+                    StreamId.MIN,
+                    false,
+                    entry -> trees.owned.put(indexKey(entry.deliveredAt(), entry.id()), Bytes.EMPTY));
+        }
+    }
+
+    @Override
+    public void visitByDelivery(Predicate<PendingEntry> visitor) {
+        if (!hasIndex()) {
+            ConsumerGroup.super.visitByDelivery(visitor);
+            return;
+        }
+        long rank = indexStart();
+        long end = end(trees.owned);
+        while (rank < end && visitor.test(indexed(rank))) {
+            rank++;
+        }
     }
 
     @Override
     public boolean removePending(StreamId id) {
-        return removeFromConsumer(id) && trees.pending.remove(pendingKey(id));
+        return removeFromOwned(id) && trees.pending.remove(pendingKey(id));
     }
 
     @Override
@@ -161,16 +206,59 @@ final class PagedGroup implements ConsumerGroup {
         }
     }
 
-    /** Removes a pending entry from its consumer's range, and returns whether the entry was pending. */
-    private boolean removeFromConsumer(StreamId id) {
-        Bytes old = trees.pending.get(pendingKey(id));
-        return old != null && trees.owned.remove(ownedKey(BigEndian.number(old, 0), id));
+    private void put(PendingEntry entry, long owner) {
+        removeFromOwned(entry.id());
+        if (owner != NOBODY) {
+            trees.owned.put(ownedKey(owner, entry.id()), Bytes.EMPTY);
+        }
+        if (hasIndex()) {
+            trees.owned.put(indexKey(entry.deliveredAt(), entry.id()), Bytes.EMPTY);
+        }
+        trees.pending.put(
+                pendingKey(entry.id()),
+                BigEndian.prefix(entry.consumer(), owner, entry.deliveredAt(), entry.deliveries()));
     }
 
-    /** The consumer's number, or 0, which none has. */
+    /** Removes a pending entry from its consumer's range and from the index, and returns whether it was pending. */
+    private boolean removeFromOwned(StreamId id) {
+        Bytes old = trees.pending.get(pendingKey(id));
+        if (old != null) {
+            trees.owned.remove(ownedKey(BigEndian.number(old, 0), id));
+            unindex(id, old);
+        }
+        return old != null;
+    }
+
+    private void unindex(StreamId id, Bytes pendingValue) {
+        trees.owned.remove(indexKey(BigEndian.number(pendingValue, 1), id));
+    }
+
+    private boolean hasIndex() {
+        return trees.owned.find(indexMark()) >= 0;
+    }
+
+    private Bytes indexMark() {
+        return BigEndian.pack(number, INDEX);
+    }
+
+    /** The rank of the index's first entry. */
+    private long indexStart() {
+        return trees.owned.countUpTo(indexMark());
+    }
+
+    /** Flipping the sign bit makes signed times sort as unsigned bytes. */
+    private Bytes indexKey(long deliveredAt, StreamId id) {
+        return BigEndian.pack(number, INDEX, deliveredAt ^ Long.MIN_VALUE, id.millis(), id.sequence());
+    }
+
+    private PendingEntry indexed(long rank) {
+        return requireNonNull(pending(BigEndian.streamId(trees.owned.key(rank), 3)));
+    }
+
+    /** The consumer's number, or {@link #NOBODY}. */
     private long numberOf(Bytes consumer) {
         Bytes value = trees.consumers.get(BigEndian.prefix(consumer, number));
-        return value == null ? 0 : BigEndian.number(value, 0);
+        return value == null ? NOBODY : BigEndian.number(value, 0);
     }
 
     private StreamConsumer consumerAt(long rank) {

@@ -4,6 +4,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.Idempotency;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
 import io.mortise.engines.common.EncodingRules;
@@ -12,11 +13,12 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stream: a tree from each id to its fields, the {@link StreamBlocks}, and the four trees that all its {@link
- * PagedGroup}s share.
+ * PagedGroup}s share. One of those also holds the {@link PagedProducers}.
  *
  * <pre>
  * header:  | last id: 16 | highest deleted id: 16 | entries added: 8 | last number given to a group or consumer: 8 |
@@ -173,6 +175,51 @@ final class PagedStream extends PagedValue implements StreamValue {
     }
 
     @Override
+    public @Nullable Idempotency idempotency() {
+        return producers().idempotency();
+    }
+
+    @Override
+    public void setIdempotency(Idempotency idempotency) {
+        producers().setIdempotency(idempotency);
+    }
+
+    @Override
+    public long producerCount() {
+        return producers().count();
+    }
+
+    @Override
+    public Bytes producer(long rank) {
+        return producers().name(rank);
+    }
+
+    @Override
+    public long messageCount(Bytes producer) {
+        return producers().messageCount(producer);
+    }
+
+    @Override
+    public @Nullable StreamId entryOf(Bytes producer, Bytes message) {
+        return producers().entryOf(producer, message);
+    }
+
+    @Override
+    public void visitMessages(Bytes producer, BiPredicate<Bytes, StreamId> visitor) {
+        producers().visit(producer, visitor);
+    }
+
+    @Override
+    public void rememberMessage(Bytes producer, Bytes message, StreamId id) {
+        producers().remember(producer, message, id);
+    }
+
+    @Override
+    public void forgetMessages(Bytes producer, long count) {
+        producers().forget(producer, count);
+    }
+
+    @Override
     String encoding() {
         return Encodings.STREAM;
     }
@@ -188,6 +235,10 @@ final class PagedStream extends PagedValue implements StreamValue {
         BigEndian.put(target, BigEndian.pack(maxDeletedId))
                 .putLong(entriesAdded)
                 .putLong(lastNumber);
+    }
+
+    private PagedProducers producers() {
+        return new PagedProducers(shared.consumers(), shared.numbers());
     }
 
     private long removeOldest(long count) {

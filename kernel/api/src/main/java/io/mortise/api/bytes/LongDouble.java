@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * and rounds to nearest even. The extra precision is why 0.1 plus 0.2 prints as {@code 0.3}.
  *
  * <p>A number is stored as {@code significand × 2^exponent}. Each operation is computed exactly and then rounded once.
- * One value stands for both infinities and NaN, because no command stores or prints those.
+ * A number of too large a magnitude stands for an infinity. NaN counts as one, because no command stores or prints it.
  */
 public final class LongDouble {
 
@@ -27,6 +27,10 @@ public final class LongDouble {
     private static final int OVERFLOW_EXPONENT = 16_384;
 
     private static final LongDouble NOT_FINITE = new LongDouble(BigInteger.ONE, OVERFLOW_EXPONENT);
+
+    /** The greatest finite number. */
+    public static final LongDouble MAX =
+            new LongDouble(BigInteger.ONE.shiftLeft(PRECISION).subtract(BigInteger.ONE), OVERFLOW_EXPONENT - PRECISION);
 
     /** The length of the longest text that Redis parses as a number. */
     public static final int MAX_LENGTH = 5119;
@@ -59,7 +63,8 @@ public final class LongDouble {
         Matcher match = Doubles.DECIMAL.matcher(text);
         boolean decimal = match.matches();
         if (!decimal && !match.usePattern(Doubles.HEXADECIMAL).matches()) {
-            return Doubles.INFINITY.matcher(text).matches() ? NOT_FINITE : null;
+            LongDouble infinity = text.startsWith("-") ? NOT_FINITE.negated() : NOT_FINITE;
+            return Doubles.INFINITY.matcher(text).matches() ? infinity : null;
         }
         String mantissa = match.group(1);
         BigInteger digits = new BigInteger(mantissa.replace(".", ""), decimal ? 10 : 16);
@@ -76,7 +81,7 @@ public final class LongDouble {
         if (!number.isFinite() || number.significand.signum() == 0) {
             return null;
         }
-        return text.startsWith("-") ? new LongDouble(number.significand.negate(), number.exponent) : number;
+        return text.startsWith("-") ? number.negated() : number;
     }
 
     /** Returns the rounded sum. The sum is not finite if it overflows, or if either operand is not finite. */
@@ -88,6 +93,21 @@ public final class LongDouble {
         BigInteger sum =
                 significand.shiftLeft(exponent - common).add(other.significand.shiftLeft(other.exponent - common));
         return round(sum, common);
+    }
+
+    /** Returns the number with the other sign. */
+    public LongDouble negated() {
+        return new LongDouble(significand.negate(), exponent);
+    }
+
+    /** Returns whether this number is less than the other. */
+    public boolean isBelow(LongDouble other) {
+        if (significand.signum() != other.significand.signum()) {
+            return significand.signum() < other.significand.signum();
+        }
+        int common = Math.min(exponent, other.exponent);
+        return significand.shiftLeft(exponent - common).compareTo(other.significand.shiftLeft(other.exponent - common))
+                < 0;
     }
 
     /** Returns whether the number is neither infinite nor NaN. */

@@ -11,8 +11,9 @@ import java.util.List;
  * @param type the handler runs again when one of the keys is written and holds this type
  * @param deadline the timeout, in Unix milliseconds, or {@link #FOREVER}
  * @param alsoOnLoss whether the handler also runs again when one of the keys is deleted or changes its type
+ * @param retryAt when the handler runs again although no key was written, in Unix milliseconds, or {@link #FOREVER}
  */
-public record Wait(List<Key> keys, ValueType type, long deadline, boolean alsoOnLoss) {
+public record Wait(List<Key> keys, ValueType type, long deadline, boolean alsoOnLoss, long retryAt) {
 
     /** The deadline of a wait without a timeout. */
     public static final long FOREVER = 0;
@@ -20,6 +21,16 @@ public record Wait(List<Key> keys, ValueType type, long deadline, boolean alsoOn
     /** Waits for one of the keys to hold the type. */
     public Wait(List<Key> keys, ValueType type, long deadline) {
         this(keys, type, deadline, false);
+    }
+
+    /** Waits for one of the keys to hold the type, and if wanted also for the loss of one. */
+    public Wait(List<Key> keys, ValueType type, long deadline, boolean alsoOnLoss) {
+        this(keys, type, deadline, alsoOnLoss, FOREVER);
+    }
+
+    /** The same wait, in which the handler also runs again at that time. Use it when time alone can end the wait. */
+    public Wait retryingAt(long time) {
+        return new Wait(keys, type, deadline, alsoOnLoss, time);
     }
 
     /**

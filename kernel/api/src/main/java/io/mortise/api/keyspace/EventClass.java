@@ -26,6 +26,10 @@ public enum EventClass {
     MISS,
     /** A key was created. */
     NEW,
+    /** A key's whole value was replaced. */
+    OVERWRITTEN,
+    /** A key's value was replaced by one of another type. */
+    TYPE_CHANGED,
     /** Changes to a plug-in's own data type. */
     MODULE,
     /** Changes to arrays. */

@@ -1,7 +1,10 @@
 package io.mortise.api.value;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -62,4 +65,50 @@ public interface ConsumerGroup {
      * consumer, visits those of the whole group.
      */
     void visitPending(@Nullable Bytes consumer, StreamId from, boolean descending, Predicate<PendingEntry> visitor);
+
+    /**
+     * Makes an entry pending for no consumer, whether or not it was pending. It comes after the entries that were released
+     * earlier. An engine that does not override this method refuses {@code XNACK}.
+     */
+    default void release(StreamId id, long deliveries) {
+        throw new CommandException("ERR the storage engine cannot keep the entries that XNACK releases");
+    }
+
+    /** How many of the pending entries are released. */
+    default long releasedCount() {
+        return 0;
+    }
+
+    /**
+     * Has the engine keep the pending entries in the order of {@link #visitByDelivery} from now on. A group has no such
+     * index until this method or {@link #release} is called. Only a command that writes may call it.
+     */
+    default void indexDeliveries() {}
+
+    /**
+     * Visits the pending entries in the order {@link PendingEntry#BY_DELIVERY}, until the visitor returns false. Without
+     * an {@linkplain #indexDeliveries index}, it first sorts them all.
+     */
+    default void visitByDelivery(Predicate<PendingEntry> visitor) {
+        List<PendingEntry> entries = new ArrayList<>();
+        visitPending(null, StreamId.MIN, false, entries::add);
+        entries.sort(PendingEntry.BY_DELIVERY);
+        for (PendingEntry entry : entries) {
+            if (!visitor.test(entry)) {
+                return;
+            }
+        }
+    }
+
+    /** Visits the released entries in the order of their release. */
+    default void forEachReleased(Consumer<PendingEntry> visitor) {
+        if (releasedCount() > 0) {
+            visitByDelivery(entry -> {
+                if (entry.isReleased()) {
+                    visitor.accept(entry);
+                }
+                return entry.isReleased();
+            });
+        }
+    }
 }

@@ -1,13 +1,18 @@
 package io.mortise.api.value;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stream: entries in ID order, and the consumer groups that read them. An entry is a list in which field names and
  * values alternate. Consecutive entries are stored together in blocks. An empty stream is not deleted.
+ *
+ * <p>For {@code XADD IDMP}, a stream also remembers the latest <em>messages</em> of each <em>producer</em>. Both are names
+ * that the client chooses. An engine that does not override those methods refuses that option.
  */
 public interface StreamValue extends Value {
     /** A limit for {@link #trimBlocks} that stands for 100 full blocks, which is Redis's default. */
@@ -74,4 +79,51 @@ public interface StreamValue extends Value {
     default boolean contains(StreamId id) {
         return visit(id, id, false, 1, (found, fields) -> {}) > 0;
     }
+
+    /** The limits and counters for idempotent producers, or null if they were never set. */
+    default @Nullable Idempotency idempotency() {
+        return null;
+    }
+
+    /** Sets the limits and counters. Only the limits are journalled. */
+    default void setIdempotency(Idempotency idempotency) {
+        throw new CommandException("ERR the storage engine cannot keep a stream's idempotent producers");
+    }
+
+    /** How many producers have a message that is remembered. */
+    default long producerCount() {
+        return 0;
+    }
+
+    /** The name of the producer with that rank, in order of name. */
+    default Bytes producer(long rank) {
+        throw new IndexOutOfBoundsException(rank);
+    }
+
+    /** How many of the producer's messages are remembered. */
+    default long messageCount(Bytes producer) {
+        return 0;
+    }
+
+    /** The ID of the entry that the message became, or null if the message is not remembered. */
+    default @Nullable StreamId entryOf(Bytes producer, Bytes message) {
+        return null;
+    }
+
+    /** Visits the producer's messages with their entries' IDs, oldest first, until the visitor returns false. */
+    default void visitMessages(Bytes producer, BiPredicate<Bytes, StreamId> visitor) {}
+
+    /**
+     * Remembers a message as the producer's newest. The message must not be remembered yet, and
+     * {@link #setIdempotency} must have been called. For the journal's sake, the entry must exist.
+     */
+    default void rememberMessage(Bytes producer, Bytes message, StreamId id) {
+        throw new IllegalStateException("The stream has no limits for idempotent producers");
+    }
+
+    /**
+     * Forgets that many of the producer's oldest messages, from one up to all. This is not journalled, because a reader
+     * of the journal applies the limits itself.
+     */
+    default void forgetMessages(Bytes producer, long count) {}
 }

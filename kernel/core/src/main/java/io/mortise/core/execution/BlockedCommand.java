@@ -54,8 +54,10 @@ final class BlockedCommand implements Suspension, WaitQueues.Waiter {
     public synchronized void start(Resumption whenEnded) {
         resumption = whenEnded;
         database.waitQueues().add(this);
-        if (wait.deadline() != Wait.FOREVER) {
-            // The clock is cut to whole milliseconds; one more keeps the timeout from ending early.
+        // The clock is cut to whole milliseconds; one more keeps a timer from ending early.
+        if (wait.retryAt() != Wait.FOREVER && (wait.deadline() == Wait.FOREVER || wait.retryAt() < wait.deadline())) {
+            timer = whenEnded.schedule(() -> end(null), wait.retryAt() - blockedAt + 1);
+        } else if (wait.deadline() != Wait.FOREVER) {
             timer = whenEnded.schedule(() -> interrupt(null), wait.deadline() - blockedAt + 1);
         }
     }

@@ -1,5 +1,6 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.KeyListener;
@@ -162,6 +163,19 @@ public final class AtomicUnit {
         if (hasListeners()) {
             tellListeners(listener -> listener.event(database.index(), key, eventClass, event));
         }
+    }
+
+    /** Whether a listener wants to know which fields of a hash an event concerns. */
+    boolean wantsFields() {
+        return hasListeners() && listeners.wantFields();
+    }
+
+    void raiseFieldEvent(Database database, Key key, String event, List<Bytes> fields) {
+        tellListeners(listener -> {
+            if (listener.wantsFields()) {
+                listener.fieldEvent(database.index(), key, event, fields);
+            }
+        });
     }
 
     /** Lets watchers, blocked clients and listeners know that the key has changed. Expiry has no session. */

@@ -5,6 +5,7 @@ import io.mortise.api.keyspace.KeyListener;
 import io.mortise.core.bundle.ContextLoader;
 import io.mortise.core.bundle.FailureLog;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +15,18 @@ public final class KeyListeners {
     private final FailureLog failures = new FailureLog(KeyListeners.class);
     private final CopyOnWriteArrayList<Registered> listeners = new CopyOnWriteArrayList<>();
 
+    private final AtomicInteger wantingFields = new AtomicInteger();
+
     public Subscription add(KeyListener listener) {
         Registered added = new Registered(listener, ContextLoader.of(listener));
+        int wantsFields = listener.wantsFields() ? 1 : 0;
         listeners.add(added);
-        return () -> listeners.remove(added);
+        wantingFields.addAndGet(wantsFields);
+        return () -> wantingFields.addAndGet(listeners.remove(added) ? -wantsFields : 0);
+    }
+
+    boolean wantFields() {
+        return wantingFields.get() > 0;
     }
 
     boolean isEmpty() {

@@ -11,6 +11,8 @@ import io.mortise.api.value.ValueType;
 import io.mortise.core.journal.JournalCommand;
 import io.mortise.core.store.KeyHasher;
 import io.mortise.spi.statistics.Counter;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes the keys and hash fields that no command has asked to delete: those that have expired or are evicted. */
@@ -78,8 +80,12 @@ public final class KeyRemover {
         beforeChange(database, key, entry);
         HashValue hash = (HashValue) entry.value();
         Bytes field = expiredField(hash);
+        List<Bytes> expired = unit.wantsFields() ? new ArrayList<>() : null;
         for (int removed = 0; field != null && removed < limit; removed++) {
             hash.remove(field);
+            if (expired != null) {
+                expired.add(field);
+            }
             if (unit.journal().isRecording()) {
                 unit.journal()
                         .merge(database.index(), JournalCommand.HDEL, key.name())
@@ -89,6 +95,9 @@ public final class KeyRemover {
             field = expiredField(hash);
         }
         unit.raiseEvent(database, key, EventClass.HASH, "hexpired");
+        if (expired != null) {
+            unit.raiseFieldEvent(database, key, "hexpired", expired);
+        }
         unit.keyChanged(database, key, null);
         if (!hash.isEmpty()) {
             entry.commit();

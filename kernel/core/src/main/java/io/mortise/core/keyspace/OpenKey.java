@@ -19,6 +19,8 @@ import io.mortise.api.value.ValueType;
 import io.mortise.core.journal.JournalBuffer;
 import io.mortise.core.journal.JournalCommand;
 import io.mortise.core.memory.JavaHeap;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One key while a command has it open. Every change that a command makes to a key goes through here. */
@@ -42,6 +44,9 @@ final class OpenKey {
     /** The indexers have been told to remove the key, and are still to be given its new value. */
     private static final int UNINDEXED = 1 << 8;
 
+    /** An event has named the changed fields. */
+    private static final int FIELDS_ANNOUNCED = 1 << 9;
+
     final Database database;
     final Key key;
 
@@ -53,6 +58,12 @@ final class OpenKey {
     private @Nullable Value value;
     private boolean existed;
     private int changes;
+
+    /** The type of the value that the key had before the command, once the command has thrown that value away. */
+    private @Nullable ValueType replacedType;
+
+    /** The fields of a hash that the next event concerns, if a listener wants them. */
+    private @Nullable List<Bytes> changedFields;
 
     OpenKey(KeyspaceAccess access, Database database, Key key, @Nullable Entry entry) {
         this.access = access;
@@ -106,6 +117,18 @@ final class OpenKey {
     /** Notes that the value has changed, and tells whether to record how. */
     boolean changed() {
         return note(VALUE);
+    }
+
+    /** Like {@link #changed()}, for one field of a hash. */
+    boolean changed(Bytes field) {
+        if (access.unit.wantsFields()) {
+            if (changedFields == null || has(FIELDS_ANNOUNCED)) {
+                changedFields = new ArrayList<>();
+                changes &= ~FIELDS_ANNOUNCED;
+            }
+            changedFields.add(field.copy());
+        }
+        return changed();
     }
 
     /** Notes that an element of that many bytes has been written. */
@@ -169,6 +192,11 @@ final class OpenKey {
         } else {
             if ((entry.expiresAt() == Expiry.NEVER) != (expiresAt == Expiry.NEVER)) {
                 access.unit.countChanged(database, key);
+            }
+            if (access.unit.hasListeners()
+                    && (expiry != Expiry.KEEP || access.command().event().equals("set"))) {
+                raiseOverwritten(
+                        entry.type(), ValueType.STRING); // A counter keeps its expiry time, and is only changed.
             }
             entry.setString(string, expiresAt);
             value = null;
@@ -287,7 +315,7 @@ final class OpenKey {
 
     void announce(EventClass eventClass, String event) {
         changes |= ANNOUNCED;
-        access.unit.raiseEvent(database, key, eventClass, event);
+        raise(eventClass, event);
     }
 
     /** Deletes the key if it was left empty, and makes its changes known. */
@@ -297,6 +325,9 @@ final class OpenKey {
             discard();
         } else if (has(REFILLED) && entry != null && entry.expiresAt() != Expiry.NEVER && access.isRecording()) {
             recordExpiry(entry.expiresAt());
+        }
+        if (has(UNCOMMITTED) && entry != null) {
+            access.lookup.usage().modified(entry);
         }
         commit();
         if (has(UNINDEXED)) {
@@ -309,6 +340,8 @@ final class OpenKey {
             }
         }
         changes = 0;
+        replacedType = null;
+        changedFields = null;
         existed = entry != null;
     }
 
@@ -322,13 +355,32 @@ final class OpenKey {
 
     private void raiseEvents(@Nullable ValueType type, String commandEvent) {
         if (has(VALUE) && !has(ANNOUNCED) && type != null && !commandEvent.equals(Command.NO_EVENT)) {
-            access.unit.raiseEvent(database, key, EventClass.of(type), commandEvent);
+            raise(EventClass.of(type), commandEvent);
         }
         if (entry == null) {
             raiseIf(existed && !has(MOVED_AWAY), "del");
         } else {
+            if (replacedType != null) {
+                raiseOverwritten(replacedType, entry.type());
+            }
             raiseIf(has(EXPIRY_SET), "expire");
             raiseIf(has(PERSISTED), "persist");
+        }
+    }
+
+    private void raise(EventClass eventClass, String event) {
+        access.unit.raiseEvent(database, key, eventClass, event);
+        if (eventClass == EventClass.HASH && changedFields != null) {
+            changes |= FIELDS_ANNOUNCED;
+            access.unit.raiseFieldEvent(database, key, event, changedFields);
+        }
+    }
+
+    private void raiseOverwritten(ValueType before, ValueType after) {
+        replacedType = null;
+        access.unit.raiseEvent(database, key, EventClass.OVERWRITTEN, "overwritten");
+        if (before != after) {
+            access.unit.raiseEvent(database, key, EventClass.TYPE_CHANGED, "type_changed");
         }
     }
 
@@ -396,6 +448,7 @@ final class OpenKey {
     private void discard() {
         if (entry != null) {
             beforeChange();
+            replacedType = existed ? entry.type() : null;
             entry.delete();
             access.unit.countChanged(database, key);
             hold(null);
@@ -410,6 +463,8 @@ final class OpenKey {
         database.store().created(key, fresh);
         if (!existed) {
             access.unit.raiseEvent(database, key, EventClass.NEW, "new");
+        } else if (replacedType != null) {
+            raiseOverwritten(replacedType, fresh.type());
         }
         return fresh;
     }

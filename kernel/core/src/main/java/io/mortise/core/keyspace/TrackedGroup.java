@@ -126,6 +126,38 @@ final class TrackedGroup implements ConsumerGroup {
         group.visitPending(consumer, from, descending, visitor);
     }
 
+    @Override
+    public void release(StreamId id, long deliveries) {
+        writable().release(id, deliveries);
+        key.wakeWaiters();
+        if (key.changedQuietly()) {
+            key.record(JournalCommand.XNACK)
+                    .add(name())
+                    .add("FAIL")
+                    .add("IDS")
+                    .add(1)
+                    .add(id.toBytes())
+                    .add("RETRYCOUNT")
+                    .add(deliveries)
+                    .add("FORCE");
+        }
+    }
+
+    @Override
+    public long releasedCount() {
+        return group.releasedCount();
+    }
+
+    @Override
+    public void indexDeliveries() {
+        writable().indexDeliveries();
+    }
+
+    @Override
+    public void visitByDelivery(Predicate<PendingEntry> visitor) {
+        group.visitByDelivery(visitor);
+    }
+
     private ConsumerGroup writable() {
         key.writable(ValueType.STREAM);
         return group;

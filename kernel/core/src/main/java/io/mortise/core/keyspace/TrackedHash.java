@@ -28,7 +28,7 @@ final class TrackedHash extends TrackedValue<HashValue> implements HashValue {
     public boolean put(Bytes field, Bytes value, long expiresAt) {
         boolean added = writable().put(field, value, expiresAt);
         key.grew((long) field.length() + value.length());
-        if (key.changed()) {
+        if (key.changed(field)) {
             key.merge(JournalCommand.HSET).add(field).add(value);
             long time = expiresAt == Expiry.KEEP ? expiresAt(field) : expiresAt;
             if (time != Expiry.NEVER) {
@@ -41,7 +41,7 @@ final class TrackedHash extends TrackedValue<HashValue> implements HashValue {
     @Override
     public boolean remove(Bytes field) {
         boolean removed = stored() != null && writable().remove(field);
-        if (removed && key.changed()) {
+        if (removed && key.changed(field)) {
             key.merge(JournalCommand.HDEL).add(field);
         }
         return removed;
@@ -57,7 +57,7 @@ final class TrackedHash extends TrackedValue<HashValue> implements HashValue {
     public void expireAt(Bytes field, long expiresAt) {
         writable().expireAt(field, expiresAt);
         key.grew(field.length());
-        if (key.changed()) {
+        if (key.changed(field)) {
             recordExpiry(field, expiresAt);
         }
     }

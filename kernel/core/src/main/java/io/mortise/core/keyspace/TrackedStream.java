@@ -2,6 +2,7 @@ package io.mortise.core.keyspace;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.Idempotency;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.ValueType;
@@ -9,6 +10,7 @@ import io.mortise.core.journal.JournalBuffer;
 import io.mortise.core.journal.JournalCommand;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -136,6 +138,66 @@ final class TrackedStream extends TrackedValue<StreamValue> implements StreamVal
             key.record(JournalCommand.XGROUP, "DESTROY").add(name);
         }
         return true;
+    }
+
+    @Override
+    public @Nullable Idempotency idempotency() {
+        return stored() == null ? null : present().idempotency();
+    }
+
+    @Override
+    public void setIdempotency(Idempotency idempotency) {
+        Idempotency old = present().idempotency();
+        writable().setIdempotency(idempotency);
+        if ((old == null || !old.hasLimitsOf(idempotency)) && key.changedQuietly()) {
+            key.record(JournalCommand.XCFGSET)
+                    .add("IDMP-DURATION")
+                    .add(idempotency.durationSeconds())
+                    .add("IDMP-MAXSIZE")
+                    .add(idempotency.maxSize());
+        }
+    }
+
+    @Override
+    public long producerCount() {
+        return read(StreamValue::producerCount, 0L);
+    }
+
+    @Override
+    public Bytes producer(long rank) {
+        return present().producer(rank);
+    }
+
+    @Override
+    public long messageCount(Bytes producer) {
+        return stored() == null ? 0 : present().messageCount(producer);
+    }
+
+    @Override
+    public @Nullable StreamId entryOf(Bytes producer, Bytes message) {
+        return stored() == null ? null : present().entryOf(producer, message);
+    }
+
+    @Override
+    public void visitMessages(Bytes producer, BiPredicate<Bytes, StreamId> visitor) {
+        if (stored() != null) {
+            present().visitMessages(producer, visitor);
+        }
+    }
+
+    /** Not {@code XADD IDMP}: a replica whose clock is behind would take the entry for a duplicate, and lose it. */
+    @Override
+    public void rememberMessage(Bytes producer, Bytes message, StreamId id) {
+        writable().rememberMessage(producer, message, id);
+        key.grew((long) producer.length() + message.length());
+        if (key.changedQuietly()) {
+            key.record(JournalCommand.XIDMPRECORD).add(producer).add(message).add(id.toBytes());
+        }
+    }
+
+    @Override
+    public void forgetMessages(Bytes producer, long count) {
+        writable().forgetMessages(producer, count);
     }
 
     /** Records the size that is left, since a reader of the journal may have other blocks. */

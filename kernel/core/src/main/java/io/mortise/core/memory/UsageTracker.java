@@ -13,6 +13,7 @@ public final class UsageTracker {
     private static final int COUNTING = -1;
 
     private volatile @Nullable UseCounter counter;
+    private volatile boolean onlyWrites;
     private volatile long now;
     private volatile int current;
 
@@ -23,6 +24,11 @@ public final class UsageTracker {
     public synchronized void count(@Nullable UseCounter chosen) {
         counter = chosen;
         tick(now);
+    }
+
+    /** Has the second be that of the last change to the entry, or again that of any use. */
+    public void trackOnlyWrites(boolean wanted) {
+        onlyWrites = wanted;
     }
 
     public synchronized void tick(long time) {
@@ -43,7 +49,16 @@ public final class UsageTracker {
         entry.setUsage(counting == null ? second() : counting.created(now));
     }
 
+    public void modified(Entry entry) {
+        if (onlyWrites && counter == null) {
+            entry.setUsage(second());
+        }
+    }
+
     public void used(Entry entry, RandomGenerator random) {
+        if (onlyWrites) {
+            return;
+        }
         UseCounter counting = counter;
         int usage = counting == null ? second() : counting.used(entry.usage(), now, random);
         if (usage != entry.usage()) {

@@ -11,6 +11,7 @@ import io.mortise.spi.session.ClientRole;
 import io.mortise.spi.session.Feed;
 import io.mortise.spi.session.Message;
 import io.mortise.spi.session.SystemSession;
+import io.mortise.spi.session.SystemSession.ReplyMode;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -405,7 +406,7 @@ public final class ClientSession implements SystemSession {
         if (firstWait == null) {
             firstWait = wanted;
         }
-        return firstWait;
+        return firstWait.retryingAt(wanted.retryAt());
     }
 
     /** The request has failed after it had asked to block. */

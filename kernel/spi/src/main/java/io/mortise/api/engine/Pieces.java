@@ -7,6 +7,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
+import io.mortise.api.value.Idempotency;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.SetValue;
@@ -155,6 +156,21 @@ public final class Pieces {
                 copy -> ((StreamValue) copy)
                         .setHistory(original.lastId(), original.entriesAdded(), original.maxDeletedId()));
         original.groups().forEach(group -> ofGroup(group, receiver));
+        ofProducers(original, receiver);
+    }
+
+    private static void ofProducers(StreamValue original, Receiver receiver) {
+        Idempotency idempotency = original.idempotency();
+        if (idempotency != null) {
+            receiver.accept(0, copy -> ((StreamValue) copy).setIdempotency(idempotency));
+        }
+        for (long rank = 0; rank < original.producerCount(); rank++) {
+            Bytes producer = original.producer(rank);
+            original.visitMessages(producer, (message, id) -> {
+                receiver.accept(message.length(), copy -> ((StreamValue) copy).rememberMessage(producer, message, id));
+                return true;
+            });
+        }
     }
 
     private static void ofGroup(ConsumerGroup original, Receiver receiver) {
@@ -166,9 +182,14 @@ public final class Pieces {
             receiver.accept(consumer.name().length(), copy -> group(copy, name).putConsumer(consumer));
         }
         original.visitPending(null, StreamId.MIN, false, entry -> {
-            receiver.accept(entry.consumer().length(), copy -> group(copy, name).putPending(entry));
+            if (!entry.isReleased()) {
+                receiver.accept(
+                        entry.consumer().length(), copy -> group(copy, name).putPending(entry));
+            }
             return true;
         });
+        original.forEachReleased(entry ->
+                receiver.accept(0, copy -> group(copy, name).release(entry.id(), entry.deliveries())));
     }
 
     private static ConsumerGroup group(Value stream, Bytes name) {

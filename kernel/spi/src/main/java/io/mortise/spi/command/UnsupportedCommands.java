@@ -19,9 +19,8 @@ public final class UnsupportedCommands {
             cluster|migration cluster|slot-stats cluster|syncslots clusterscan trimslots
             commandlog commandlog|get commandlog|help commandlog|len commandlog|reset
             hotkeys hotkeys|get hotkeys|help hotkeys|reset hotkeys|start hotkeys|stop
-            digest increx module|loadex pfdebug pfselftest script|debug script|show
+            module|loadex pfdebug pfselftest script|debug script|show
             vadd vcard vdim vemb vgetattr vinfo vismember vlinks vrandmember vrange vrem vsetattr vsim
-            xackdel xcfgset xdelex xidmprecord xnack
             """.split("\\s+"));
 
     /** The ACL categories that hold only such commands. */

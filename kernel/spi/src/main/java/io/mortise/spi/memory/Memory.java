@@ -55,4 +55,7 @@ public interface Memory {
      * access.
      */
     void setUseCounter(@Nullable UseCounter counter);
+
+    /** Has only a change count as a use of a key, for evicting the least recently modified key, or withdraws that wish. */
+    void trackOnlyWrites(boolean wanted);
 }

@@ -24,6 +24,7 @@ final class GroupModel {
     private final NavigableMap<StreamId, PendingEntry> pending = new TreeMap<>();
     private StreamId lastDeliveredId;
     private long entriesRead;
+    private long releases;
 
     GroupModel(SeededRandom seeded, Bytes name, StreamId lastDeliveredId, long entriesRead) {
         this.seeded = seeded;
@@ -45,6 +46,13 @@ final class GroupModel {
             lastDeliveredId = id;
             entriesRead = seeded.below(10) - 1L;
             group.setPosition(id, entriesRead);
+        } else if (seeded.oneIn(40)) {
+            group.indexDeliveries();
+        } else if (seeded.oneIn(20)) {
+            PendingEntry entry =
+                    new PendingEntry(id, Bytes.EMPTY, PendingEntry.FIRST_RELEASE + releases++, seeded.below(5));
+            pending.put(id, entry);
+            group.release(id, entry.deliveries());
         } else if (seeded.oneIn(3)) {
             StreamId chosen = Objects.requireNonNullElse(pending.floorKey(id), id);
             assertEquals(pending.remove(chosen) != null, group.removePending(chosen));
@@ -54,14 +62,16 @@ final class GroupModel {
             group.putPending(entry);
         }
         assertEquals(consumers.get(consumer), group.consumer(consumer));
-        assertEquals(pending.get(id), group.pending(id));
+        assertEquals(comparable(Stream.ofNullable(pending.get(id))), comparable(Stream.ofNullable(group.pending(id))));
         compareNeighbour(group, id, seeded.oneIn(2));
     }
 
     /** Everything about the group, as {@link #stateOf} gives it. */
     List<Object> state() {
         List<Object> state = new ArrayList<>(List.of(name, lastDeliveredId, entriesRead, (long) consumers.size()));
-        state.add(List.of((long) pending.size(), List.copyOf(pending.values())));
+        state.add(List.of((long) pending.size(), comparable(pending.values().stream())));
+        state.add(pending.values().stream().filter(PendingEntry::isReleased).count());
+        state.add(comparable(pending.values().stream().sorted(PendingEntry.BY_DELIVERY)));
         for (StreamConsumer consumer : consumers.values()) {
             List<PendingEntry> owned = pending.values().stream()
                     .filter(entry -> entry.consumer().equals(consumer.name()))
@@ -75,6 +85,10 @@ final class GroupModel {
         List<Object> state = new ArrayList<>(
                 List.of(group.name(), group.lastDeliveredId(), group.entriesRead(), group.consumerCount()));
         state.add(pendingOf(group, null));
+        state.add(group.releasedCount());
+        List<PendingEntry> byDelivery = new ArrayList<>();
+        group.visitByDelivery(byDelivery::add);
+        state.add(comparable(byDelivery.stream()));
         group.consumers().forEach(consumer -> state.add(List.of(consumer, pendingOf(group, consumer.name()))));
         return state;
     }
@@ -89,6 +103,14 @@ final class GroupModel {
     private static List<Object> pendingOf(ConsumerGroup group, @Nullable Bytes consumer) {
         List<PendingEntry> entries = new ArrayList<>();
         group.visitPending(consumer, StreamId.MIN, false, entries::add);
-        return List.of(group.pendingCount(consumer), entries);
+        return List.of(group.pendingCount(consumer), comparable(entries.stream()));
+    }
+
+    /** The numbers that order the released entries are the engine's choice. */
+    private static List<PendingEntry> comparable(Stream<PendingEntry> entries) {
+        return entries.map(entry -> entry.isReleased()
+                        ? new PendingEntry(entry.id(), entry.consumer(), PendingEntry.FIRST_RELEASE, entry.deliveries())
+                        : entry)
+                .toList();
     }
 }

@@ -23,6 +23,7 @@ final class StreamModel extends ValueModel<StreamValue> {
     private final NavigableMap<StreamId, List<Bytes>> entries = new TreeMap<>();
     private final Map<Bytes, GroupModel> groups = new TreeMap<>();
     private final List<StreamId> everAdded = new ArrayList<>();
+    private final ProducersModel producers;
     private List<Bytes> names = List.of();
     private StreamId lastId = StreamId.MIN;
     private StreamId maxDeletedId = StreamId.MIN;
@@ -30,6 +31,7 @@ final class StreamModel extends ValueModel<StreamValue> {
 
     StreamModel(SeededRandom seeded, Elements elements) {
         super(StreamValue.class, seeded, elements);
+        producers = new ProducersModel(seeded);
     }
 
     @Override
@@ -85,6 +87,8 @@ final class StreamModel extends ValueModel<StreamValue> {
             value.setHistory(lastId, entriesAdded, maxDeletedId);
         } else if (seeded.oneIn(1000)) {
             assertEquals(groups.remove(name) != null, value.removeGroup(name));
+        } else if (seeded.oneIn(5)) {
+            producers.exercise(value, likelyId());
         } else if (group == null) {
             assertEquals(null, value.group(name));
             groups.put(name, new GroupModel(seeded, name, lastId, entriesAdded));
@@ -116,7 +120,9 @@ final class StreamModel extends ValueModel<StreamValue> {
         List<Object> history = List.of(lastId, entriesAdded, maxDeletedId);
         List<List<Object>> groupStates =
                 groups.values().stream().map(GroupModel::state).toList();
+        List<Object> producerStates = producers.state();
         return value -> {
+            assertEquals(producerStates, ProducersModel.stateOf(value));
             List<Map.Entry<StreamId, List<Bytes>>> visited = new ArrayList<>();
             value.forEach(collectInto(visited));
             assertEquals(expected, visited);

@@ -58,6 +58,29 @@ final class BitLoops {
         }
     }
 
+    /**
+     * Combines the chunk into the target from the offset on, which then has the bits that occurred exactly once so far.
+     *
+     * @param seen the bits that have occurred at all, from the chunk's start on
+     */
+    static void combineSingles(Bytes chunk, byte[] seen, byte[] target, int offset) {
+        int index = 0;
+        for (; index < chunk.length() - (Long.BYTES - 1); index += Long.BYTES) {
+            long source = word(chunk.array(), chunk.offset() + index);
+            long earlier = word(seen, index);
+            WORDS.set(target, offset + index, singles(word(target, offset + index), earlier, source));
+            WORDS.set(seen, index, earlier | source);
+        }
+        for (; index < chunk.length(); index++) {
+            target[offset + index] = (byte) singles(target[offset + index], seen[index], chunk.at(index));
+            seen[index] |= chunk.at(index);
+        }
+    }
+
+    private static long singles(long result, long seen, long source) {
+        return (result & ~source) | (source & ~seen);
+    }
+
     private static long word(byte[] array, int position) {
         return (long) WORDS.get(array, position);
     }

@@ -4,32 +4,47 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.SortedSetValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** Finds the members that lie within a shape. */
 final class AreaSearch {
     /** How many members are read between two checks of the limit. */
     private static final int BATCH = 256;
 
-    private final Point centre;
-    private final SearchArea shape;
+    /** A point's distance from the centre in metres, or NaN if it is outside. */
+    private final ToDoubleFunction<Point> distanceWithin;
+
     private final long limit;
     private final Neighbourhood neighbourhood;
     private final List<Match> matches = new ArrayList<>();
 
-    private AreaSearch(Point centre, SearchArea shape, long limit) {
-        this.centre = centre;
-        this.shape = shape;
+    private AreaSearch(Neighbourhood neighbourhood, ToDoubleFunction<Point> distanceWithin, long limit) {
+        this.distanceWithin = distanceWithin;
         this.limit = limit;
-        this.neighbourhood = new Neighbourhood(centre, shape);
+        this.neighbourhood = neighbourhood;
     }
 
-    /** At most {@code enough} matches, in no useful order. */
+    /** At most {@code limit} matches, in no useful order. */
     static List<Match> find(SortedSetValue places, Point centre, SearchArea shape, long limit) {
-        AreaSearch search = new AreaSearch(centre, shape, limit);
-        for (Neighbourhood.ScoreRange range : search.neighbourhood.ranges()) {
-            search.read(places, range);
+        return new AreaSearch(new Neighbourhood(centre, shape), point -> shape.distanceWithin(centre, point), limit)
+                .run(places);
+    }
+
+    /** At most {@code limit} matches within a polygon, in no useful order. */
+    static List<Match> find(SortedSetValue places, Polygon polygon, long limit) {
+        Point centre = polygon.centre();
+        return new AreaSearch(
+                        polygon.neighbourhood(),
+                        point -> polygon.contains(point) ? centre.metresTo(point) : Double.NaN,
+                        limit)
+                .run(places);
+    }
+
+    private List<Match> run(SortedSetValue places) {
+        for (Neighbourhood.ScoreRange range : neighbourhood.ranges()) {
+            read(places, range);
         }
-        return search.matches;
+        return matches;
     }
 
     private void read(SortedSetValue places, Neighbourhood.ScoreRange range) {
@@ -43,7 +58,7 @@ final class AreaSearch {
     private void consider(Bytes member, double score) {
         Point point = Geohash.point(score);
         if (neighbourhood.mayContain(point) && matches.size() < limit) {
-            double metres = shape.distanceWithin(centre, point);
+            double metres = distanceWithin.applyAsDouble(point);
             if (!Double.isNaN(metres)) {
                 matches.add(new Match(member, score, metres));
             }

@@ -1,7 +1,5 @@
 package io.mortise.geo;
 
-import static java.util.Objects.requireNonNull;
-
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
@@ -10,6 +8,7 @@ import io.mortise.api.command.Options;
 import io.mortise.api.command.Reply;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.SortedSetValue;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +26,7 @@ final class GeoQuery {
     private @Nullable Point centre;
 
     private @Nullable SearchArea shape;
+    private @Nullable Polygon polygon;
     private boolean fromMember;
     private boolean fromPoint;
     private @Nullable Comparator<AreaSearch.Match> order;
@@ -62,7 +62,7 @@ final class GeoQuery {
 
     /** Runs the search, and replies with the matches or stores them. */
     void execute(Call call) {
-        List<AreaSearch.Match> matches = centre == null || shape == null ? List.of() : select(centre, shape);
+        List<AreaSearch.Match> matches = select(find(any ? count : Long.MAX_VALUE));
         if (destination != NOWHERE) {
             store(call, matches);
             return;
@@ -74,8 +74,14 @@ final class GeoQuery {
         }
     }
 
-    private List<AreaSearch.Match> select(Point around, SearchArea within) {
-        List<AreaSearch.Match> matches = AreaSearch.find(places, around, within, any ? count : Long.MAX_VALUE);
+    private List<AreaSearch.Match> find(long limit) {
+        if (polygon != null) {
+            return AreaSearch.find(places, polygon, limit);
+        }
+        return centre == null || shape == null ? new ArrayList<>() : AreaSearch.find(places, centre, shape, limit);
+    }
+
+    private List<AreaSearch.Match> select(List<AreaSearch.Match> matches) {
         boolean tooMany = count > 0 && count < matches.size();
         if (order != null || (count > 0 && !any)) {
             matches.sort(order != null ? order : NEAREST_FIRST);
@@ -116,11 +122,15 @@ final class GeoQuery {
     }
 
     private DistanceUnit unit() {
-        return requireNonNull(shape).unit();
+        return shape == null ? DistanceUnit.M : shape.unit();
     }
 
     private boolean acceptArea(Options options) {
-        if (!fromPoint && options.accept("FROMMEMBER", 1)) {
+        if (!fromPoint && !fromMember && shape == null && options.accept("BYPOLYGON", 2)) {
+            polygon = Polygon.parse(arguments, options);
+        } else if (polygon != null) {
+            return false;
+        } else if (!fromPoint && options.accept("FROMMEMBER", 1)) {
             int member = options.next();
             centre = places.isEmpty() ? null : locate(member);
             fromMember = true;
@@ -185,10 +195,10 @@ final class GeoQuery {
             throw new CommandException("ERR " + (form.namesArea() ? "GEOSEARCHSTORE" : "STORE option in GEORADIUS")
                     + " is not compatible with WITHDIST, WITHHASH and WITHCOORD options");
         }
-        if (form.namesArea() && !fromMember && !fromPoint) {
+        if (form.namesArea() && polygon == null && !fromMember && !fromPoint) {
             throw exactlyOneOf("FROMMEMBER or FROMLONLAT");
         }
-        if (form.namesArea() && shape == null) {
+        if (form.namesArea() && polygon == null && shape == null) {
             throw exactlyOneOf("BYRADIUS and BYBOX");
         }
         if (any && count == 0) {

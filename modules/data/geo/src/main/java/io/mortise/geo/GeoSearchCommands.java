@@ -28,8 +28,9 @@ final class GeoSearchCommands {
     private static final String BY_POINT = "key longitude:double latitude:double" + RADIUS;
     private static final String BY_MEMBER = "key member" + RADIUS;
     private static final String STORE = " [STORE key | STOREDIST key]";
-    private static final String AREA = " <FROMMEMBER member | FROMLONLAT longitude:double latitude:double>"
-            + " <BYRADIUS radius:double " + UNIT + " | BYBOX width:double height:double " + UNIT + ">"
+    private static final String AREA = " [FROMMEMBER member | FROMLONLAT longitude:double latitude:double]"
+            + " <BYRADIUS radius:double " + UNIT + " | BYBOX width:double height:double " + UNIT
+            + " | BYPOLYGON num-vertices:integer <longitude:double latitude:double>...>"
             + " [ASC | DESC]" + COUNT;
 
     private GeoSearchCommands() {}
@@ -40,7 +41,7 @@ final class GeoSearchCommands {
 
     private static final Command GEOSEARCH = GeoMemberCommands.GEO
             .command("GEOSEARCH", "key" + AREA + DETAILS)
-            .summary("Returns the places within a circle or a box.")
+            .summary("Returns the places within a circle, a box or a polygon.")
             .arity(-7)
             .flags(READ_ONLY)
             .keys(KeySpec.at(1, READ, ACCESS))
@@ -48,7 +49,7 @@ final class GeoSearchCommands {
 
     private static final Command GEOSEARCHSTORE = GeoMemberCommands.GEO
             .command("GEOSEARCHSTORE", "destination:key source:key" + AREA + " [STOREDIST]")
-            .summary("Stores the places within a circle or a box, or their distances from its centre.")
+            .summary("Stores the places within a circle, a box or a polygon, or their distances from its centre.")
             .arity(-8)
             .flags(WRITE, DENY_OOM)
             .keys(KeySpec.at(1, OVERWRITE, UPDATE), KeySpec.at(2, READ, ACCESS))

@@ -26,10 +26,19 @@ final class Neighbourhood {
     private final int level;
 
     Neighbourhood(Point centre, SearchArea shape) {
+        this(
+                centre,
+                longitudeReach(
+                        shape.halfWidth(),
+                        Math.min(Math.abs(centre.latitude()) + latitudeReach(shape) + MARGIN, Geohash.MAX_LATITUDE)),
+                latitudeReach(shape));
+    }
+
+    /** For a bounding box that reaches that many degrees from its centre. */
+    Neighbourhood(Point centre, double halfWidth, double halfHeight) {
         this.centre = centre;
-        latitudeReach = Math.min(Math.toDegrees(shape.halfHeight() / Point.EARTH_RADIUS), 180) + MARGIN;
-        double farthest = Math.min(Math.abs(centre.latitude()) + latitudeReach, Geohash.MAX_LATITUDE);
-        longitudeReach = longitudeReach(shape.halfWidth(), farthest) + MARGIN;
+        latitudeReach = halfHeight + MARGIN;
+        longitudeReach = halfWidth + MARGIN;
         double fits = Math.min(Geohash.MAX_LONGITUDE / longitudeReach, Geohash.MAX_LATITUDE / latitudeReach);
         // The scores of the extra column have no room for their last bit, so the finest grid is not used.
         level = Math.max(1, Math.min(Math.getExponent(2 * fits), Geohash.LEVELS - 1));
@@ -83,6 +92,10 @@ final class Neighbourhood {
                 Geohash.index(degrees - reach, limit) >> shift,
                 Math.min(Geohash.index(degrees, limit) >> shift, last),
                 Geohash.index(degrees + reach, limit) >> shift);
+    }
+
+    private static double latitudeReach(SearchArea shape) {
+        return Math.min(Math.toDegrees(shape.halfHeight() / Point.EARTH_RADIUS), 180);
     }
 
     /**

@@ -19,6 +19,8 @@ final class FieldOptions {
     private boolean timeGiven;
     private boolean onlyIfAbsent;
     private boolean onlyIfPresent;
+    private boolean onlyIfKeyAbsent;
+    private boolean onlyIfKeyPresent;
 
     private FieldOptions(Call call, boolean setting) {
         this.call = call;
@@ -27,7 +29,7 @@ final class FieldOptions {
         for (Options options = call.options(2); options.hasNext(); ) {
             if (options.accept("FIELDS")) {
                 readFields(options);
-            } else if (!acceptTime(options) && !acceptCondition(options)) {
+            } else if (!acceptTime(options) && !acceptCondition(options) && !acceptKeyCondition(options)) {
                 throw CommandException.quoting("ERR unknown argument: %s", call.bytes(options.next()));
             }
         }
@@ -58,8 +60,11 @@ final class FieldOptions {
         return time;
     }
 
-    /** Whether {@code FNX} or {@code FXX}, if given, holds for every field. */
+    /** Whether {@code NX} or {@code XX}, if given, holds for the key, and {@code FNX} or {@code FXX} for every field. */
     boolean conditionHolds(HashValue hash) {
+        if (hash.isEmpty() ? onlyIfKeyPresent : onlyIfKeyAbsent) {
+            return false;
+        }
         return !(onlyIfAbsent || onlyIfPresent)
                 || fields.stream().allMatch(field -> (hash.get(field) != null) == onlyIfPresent);
     }
@@ -127,5 +132,16 @@ final class FieldOptions {
         onlyIfAbsent = absent;
         onlyIfPresent = present;
         return true;
+    }
+
+    private boolean acceptKeyCondition(Options options) {
+        boolean absent = setting && options.accept("NX");
+        boolean present = setting && !absent && options.accept("XX");
+        onlyIfKeyAbsent |= absent;
+        onlyIfKeyPresent |= present;
+        if (onlyIfKeyAbsent && onlyIfKeyPresent) {
+            throw CommandException.syntax();
+        }
+        return absent || present;
     }
 }

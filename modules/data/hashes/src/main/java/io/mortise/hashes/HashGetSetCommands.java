@@ -1,5 +1,8 @@
 package io.mortise.hashes;
 
+import java.util.Collection;
+import java.util.ArrayList;
+
 import static io.mortise.api.command.Flag.DENY_OOM;
 import static io.mortise.api.command.Flag.FAST;
 import static io.mortise.api.command.Flag.WRITE;
@@ -73,7 +76,7 @@ final class HashGetSetCommands {
      */
     private static void getEach(
             Call call, HashValue hash, List<Bytes> fields, boolean deletes, Consumer<Bytes> change) {
-        Set<Bytes> found = new LinkedHashSet<>();
+        Collection<Bytes> found = deletes ? new LinkedHashSet<>() : new ArrayList<>();
         call.reply().array(fields.size());
         for (Bytes field : fields) {
             Bytes value = deletes && found.contains(field) ? null : hash.get(field);
@@ -86,7 +89,9 @@ final class HashGetSetCommands {
     }
 
     private static final Command HSETEX = Family.HASH
-            .command("HSETEX", "key [FNX | FXX] [" + TIMES + " | KEEPTTL] <FIELDS numfields:integer <field value>...>")
+            .command(
+                    "HSETEX",
+                    "key [NX | XX] [FNX | FXX] [" + TIMES + " | KEEPTTL] <FIELDS numfields:integer <field value>...>")
             .summary("Sets fields with an expiry time, optionally only if none or all of them exist.")
             .arity(-6)
             .flags(WRITE, DENY_OOM, FAST)

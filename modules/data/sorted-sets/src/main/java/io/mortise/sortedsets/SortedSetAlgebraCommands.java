@@ -22,7 +22,8 @@ import java.util.function.Predicate;
 /** The commands for the union, intersection and difference of sorted sets. The inputs may also be plain sets. */
 final class SortedSetAlgebraCommands {
     private static final String KEYS = "numkeys:integer key...";
-    private static final String SCORED_KEYS = KEYS + " [WEIGHTS weight:double...] [AGGREGATE <SUM | MIN | MAX>]";
+    private static final String SCORED_KEYS =
+            KEYS + " [WEIGHTS weight:double...] [AGGREGATE <SUM | MIN | MAX | COUNT>]";
 
     private SortedSetAlgebraCommands() {}
 

@@ -72,8 +72,8 @@ final class SortedSetOperands {
         Map<Bytes, Double> scores = new HashMap<>();
         for (WeightedOperand weighted : smallestFirst()) {
             weighted.operand()
-                    .forEach((member, score) ->
-                            scores.merge(member, zeroIfNaN(score * weighted.weight()), aggregate::merge));
+                    .forEach((member, score) -> scores.merge(
+                            member, zeroIfNaN(aggregate.weigh(score, weighted.weight())), aggregate::merge));
         }
         return resultOf(scores);
     }
@@ -120,13 +120,14 @@ final class SortedSetOperands {
 
     /** Adds a member of the first operand to the result if all the others have it. */
     private void addIfCommon(List<WeightedOperand> sorted, Bytes member, double firstScore, ScoredMembers result) {
-        double merged = zeroIfNaN(firstScore * sorted.get(0).weight());
+        double merged = zeroIfNaN(aggregate.weigh(firstScore, sorted.get(0).weight()));
         for (int index = 1; index < sorted.size(); index++) {
             double score = sorted.get(index).operand().score(member);
             if (Double.isNaN(score)) {
                 return;
             }
-            merged = aggregate.merge(merged, score * sorted.get(index).weight());
+            merged = aggregate.merge(
+                    merged, aggregate.weigh(score, sorted.get(index).weight()));
         }
         result.add(member, merged);
     }
@@ -153,7 +154,9 @@ final class SortedSetOperands {
     private enum Aggregate {
         SUM,
         MIN,
-        MAX;
+        MAX,
+        /** The sum of the weights of the inputs that have the member. */
+        COUNT;
 
         static Aggregate named(Bytes argument) {
             return Stream.of(values())
@@ -162,10 +165,14 @@ final class SortedSetOperands {
                     .orElseThrow(CommandException::syntax);
         }
 
+        double weigh(double score, double weight) {
+            return this == COUNT ? weight : score * weight;
+        }
+
         /** If the next score is NaN, MIN and MAX keep the earlier score. */
         double merge(double merged, double next) {
             return switch (this) {
-                case SUM -> zeroIfNaN(merged + next);
+                case SUM, COUNT -> zeroIfNaN(merged + next);
                 case MIN -> next < merged ? next : merged;
                 case MAX -> next > merged ? next : merged;
             };

@@ -12,6 +12,7 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.KeySpec;
+import io.mortise.api.command.Options;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Sample;
 import io.mortise.api.command.Scan;
@@ -163,7 +164,7 @@ final class SortedSetReadCommands {
     }
 
     private static final Command ZSCAN = Family.SORTED_SET
-            .command("ZSCAN", "key cursor:integer [MATCH pattern:pattern] [COUNT count:integer]")
+            .command("ZSCAN", "key cursor:integer [MATCH pattern:pattern] [COUNT count:integer] [NOSCORES]")
             .summary("Walks a sorted set's members and scores, a few at a time.")
             .arity(-3)
             .flags(READ_ONLY)
@@ -178,13 +179,28 @@ final class SortedSetReadCommands {
             scan.reply(0);
             return;
         }
-        scan.acceptAll(call.options(3));
+        boolean withScores = acceptScanOptions(scan, call.options(3));
         scan.reply(set.scan(scan.cursor(), scan.count(), (member, score) -> {
             if (scan.matches(member)) {
                 scan.add(member);
-                scan.add(Doubles.format(score));
+                if (withScores) {
+                    scan.add(Doubles.format(score));
+                }
             }
         }));
+    }
+
+    /** Consumes all options, and returns whether the scores are wanted. */
+    private static boolean acceptScanOptions(Scan scan, Options options) {
+        boolean withScores = true;
+        while (options.hasNext()) {
+            if (options.accept("NOSCORES")) {
+                withScores = false;
+            } else {
+                scan.require(options);
+            }
+        }
+        return withScores;
     }
 
     private static SortedSetValue set(Call call) {

@@ -23,6 +23,18 @@ final class EntryReplies {
 
     static void write(Reply reply, StreamId id, List<Bytes> fields) {
         reply.array(2);
+        idAndFields(reply, id, fields);
+    }
+
+    /** Writes an entry for {@code XREADGROUP CLAIM}, with its idle time and its earlier deliveries. */
+    static void write(Reply reply, StreamId id, List<Bytes> fields, long idleMillis, long deliveries) {
+        reply.array(4);
+        idAndFields(reply, id, fields);
+        reply.integer(idleMillis);
+        reply.integer(deliveries);
+    }
+
+    private static void idAndFields(Reply reply, StreamId id, List<Bytes> fields) {
         reply.bulk(id.toBytes());
         reply.array(fields.size());
         for (int index = 0; index < fields.size(); index++) {

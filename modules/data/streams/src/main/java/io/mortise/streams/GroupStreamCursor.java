@@ -21,6 +21,9 @@ import java.util.List;
  */
 record GroupStreamCursor(RequestConsumer requester, StreamValue stream, StreamId after, XreadOptions options)
         implements StreamCursor {
+    /** With nothing pending and a shorter {@code CLAIM}, a blocked client looks again after this long. */
+    private static final long MIN_RETRY_MILLIS = 100;
+
     static StreamCursor parse(Call call, XreadOptions options, int keyPosition) {
         Key key = call.key(keyPosition);
         StreamValue stream = call.keyspace().stream(key);
@@ -45,8 +48,25 @@ record GroupStreamCursor(RequestConsumer requester, StreamValue stream, StreamId
     @Override
     public boolean hasReply() {
         requester.markSeen();
-        return !wantsNew()
-                || StreamCursor.hasEntryAfter(stream, requester.group().lastDeliveredId());
+        if (!wantsNew()) {
+            options.minIdle = XreadOptions.NO_CLAIM; // As in Redis, this also applies to the request's later streams.
+            return true;
+        }
+        return StreamCursor.hasEntryAfter(stream, requester.group().lastDeliveredId())
+                || (claims() && !idleEntries(options.minIdle, 1).isEmpty());
+    }
+
+    /** An entry that is delivered from now on cannot become idle before those that are pending already. */
+    @Override
+    public long readyAt() {
+        long now = requester.call().now();
+        if (!claims() || options.minIdle > now) {
+            return Long.MAX_VALUE;
+        }
+        List<PendingEntry> longestIdle = idleEntries(Long.MIN_VALUE, 1);
+        return longestIdle.isEmpty()
+                ? now + Math.max(options.minIdle, MIN_RETRY_MILLIS)
+                : longestIdle.get(0).deliveredAt() + options.minIdle;
     }
 
     @Override
@@ -62,15 +82,65 @@ record GroupStreamCursor(RequestConsumer requester, StreamValue stream, StreamId
         return after.equals(StreamId.MAX);
     }
 
+    private boolean claims() {
+        return options.minIdle != XreadOptions.NO_CLAIM;
+    }
+
+    /** The pending entries that the stream still has and that have been idle that long, the longest idle first. */
+    private List<PendingEntry> idleEntries(long minIdle, long limit) {
+        List<PendingEntry> found = new ArrayList<>();
+        requester.group().indexDeliveries();
+        requester.group().visitByDelivery(entry -> {
+            boolean isIdle = idleMillis(entry) >= minIdle;
+            if (isIdle && stream.contains(entry.id())) {
+                found.add(entry);
+            }
+            return isIdle && found.size() < limit;
+        });
+        return found;
+    }
+
+    /** A released entry counts as delivered in 1970. */
+    private long idleMillis(PendingEntry entry) {
+        return requester.call().now() - (entry.isReleased() ? 0 : entry.deliveredAt());
+    }
+
+    /** Writes the entries that {@code CLAIM} takes over, and returns how many they are. */
+    private int claimIdle(Reply reply) {
+        List<PendingEntry> claimed = idleEntries(options.minIdle, options.limit);
+        for (PendingEntry entry : claimed) {
+            stream.visit(
+                    entry.id(),
+                    entry.id(),
+                    false,
+                    1,
+                    (id, fields) -> EntryReplies.write(reply, id, fields, idleMillis(entry), entry.deliveries()));
+            requester.addPending(entry.id(), requester.call().now(), Numbers.countUp(entry.deliveries()));
+        }
+        if (!claimed.isEmpty()) {
+            requester.markActive();
+        }
+        return claimed.size();
+    }
+
     private void deliverNew(Reply reply) {
         ConsumerGroup group = requester.group();
         List<StreamId> delivered = new ArrayList<>();
         int begun = reply.begin();
-        stream.visit(group.lastDeliveredId().next(), StreamId.MAX, false, options.limit, (id, fields) -> {
-            EntryReplies.write(reply, id, fields);
+        int claimed = claims() ? claimIdle(reply) : 0;
+        long limit = group.lastDeliveredId().equals(StreamId.MAX) ? 0 : options.limit - claimed;
+        stream.visit(group.lastDeliveredId().next(), StreamId.MAX, false, limit, (id, fields) -> {
+            if (claims()) {
+                EntryReplies.write(reply, id, fields, 0, 0);
+            } else {
+                EntryReplies.write(reply, id, fields);
+            }
             delivered.add(id);
         });
-        reply.endArray(begun, delivered.size());
+        reply.endArray(begun, (long) claimed + delivered.size());
+        if (delivered.isEmpty()) {
+            return;
+        }
         if (options.acknowledged) {
             delivered.forEach(id -> requester.addPending(id, requester.call().now(), 1));
             requester.markActive();

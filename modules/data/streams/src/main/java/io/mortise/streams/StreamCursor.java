@@ -17,6 +17,11 @@ interface StreamCursor {
      */
     default void prepareToWait() {}
 
+    /** When this stream may have a reply although nobody writes to it, or {@link Long#MAX_VALUE}. */
+    default long readyAt() {
+        return Long.MAX_VALUE;
+    }
+
     static boolean hasEntryAfter(StreamValue stream, StreamId id) {
         return stream.lastId().isAfter(id) && stream.visit(id.next(), StreamId.MAX, false, 1, (next, fields) -> {}) > 0;
     }

@@ -66,17 +66,22 @@ final class StreamIds {
         return id.previous();
     }
 
+    /** Parses that many IDs from the position on. */
+    static List<StreamId> list(Call call, int position, int count) {
+        List<StreamId> ids = new ArrayList<>(count);
+        for (int next = position; next < position + count; next++) {
+            ids.add(exact(call.bytes(next)));
+        }
+        return ids;
+    }
+
     /**
      * Validates all IDs from the position on, and then applies the action to each. Returns how often the action
      * returned true.
      */
     static long countFrom(Call call, int position, Predicate<StreamId> action) {
-        List<StreamId> ids = new ArrayList<>();
-        for (int next = position; next < call.count(); next++) {
-            ids.add(exact(call.bytes(next)));
-        }
         long counted = 0;
-        for (StreamId id : ids) {
+        for (StreamId id : list(call, position, call.count() - position)) {
             counted += action.test(id) ? 1 : 0;
         }
         return counted;

@@ -44,7 +44,7 @@ final class StreamPendingCommands {
     }
 
     static boolean isIdleFor(PendingEntry entry, long minIdle, long now) {
-        return minIdle <= 0 || now - entry.deliveredAt() >= minIdle;
+        return minIdle <= 0 || entry.isReleased() || now - entry.deliveredAt() >= minIdle;
     }
 
     private static final Command XACK = Family.STREAM
@@ -141,7 +141,7 @@ final class StreamPendingCommands {
                 reply.array(4);
                 reply.bulk(entry.id().toBytes());
                 reply.bulk(entry.consumer());
-                reply.integer(Math.max(0, call.now() - entry.deliveredAt()));
+                reply.integer(entry.isReleased() ? -1 : Math.max(0, call.now() - entry.deliveredAt()));
                 reply.integer(entry.deliveries());
             }
         }

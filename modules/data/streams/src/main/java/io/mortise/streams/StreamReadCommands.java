@@ -38,7 +38,9 @@ final class StreamReadCommands {
             .handler(call -> read(call, false));
 
     private static final Command XREADGROUP = declare(
-                    "XREADGROUP", "<GROUP group consumer> " + LIMITS + " [NOACK] " + STREAMS, 4)
+                    "XREADGROUP",
+                    "<GROUP group consumer> " + LIMITS + " [CLAIM min-idle-time:integer] [NOACK] " + STREAMS,
+                    4)
             .summary("Delivers a group's new entries to a consumer, or waits for some, or repeats its pending ones.")
             .arity(-7)
             .flags(WRITE, ONE_CHANGE)
@@ -71,7 +73,14 @@ final class StreamReadCommands {
                     .mapToObj(call::key)
                     .toList();
             sources.forEach(StreamCursor::prepareToWait);
-            call.block(new Wait(keys, ValueType.STREAM, options.deadline, grouped));
+            long readyAt =
+                    sources.stream().mapToLong(StreamCursor::readyAt).min().orElseThrow();
+            call.block(new Wait(
+                    keys,
+                    ValueType.STREAM,
+                    options.deadline,
+                    grouped,
+                    readyAt == Long.MAX_VALUE ? Wait.FOREVER : readyAt));
         } else {
             call.reply().nilArray();
         }

@@ -5,11 +5,16 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Options;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
+import org.jspecify.annotations.Nullable;
 
 /** The trimming options of {@code XADD} and {@code XTRIM}. */
 final class TrimOptions {
     static final String SYNTAX = "<MAXLEN | MINID> [= | ~] threshold [LIMIT count:integer]";
 
+    /** The most entries that {@code ~} removes one by one, unless the request has a {@code LIMIT}. */
+    private static final long DEFAULT_SELECTIVE_LIMIT = 10_000;
+
+    private @Nullable ReferencePolicy policy;
     private boolean wanted;
     private boolean approximate;
     private long maxSize = Long.MAX_VALUE;
@@ -24,6 +29,9 @@ final class TrimOptions {
             minId = StreamIds.exact(call.bytes(threshold(options)));
         } else if (options.accept("LIMIT", 1)) {
             limit = notNegative(call, options.next(), "LIMIT");
+        } else if (policy == null) {
+            policy = ReferencePolicy.accept(options);
+            return policy != null;
         } else {
             return false;
         }
@@ -48,10 +56,21 @@ final class TrimOptions {
 
     /** Returns how many entries it removed. */
     long applyTo(StreamValue stream) {
+        if (policy != null && policy != ReferencePolicy.KEEPREF) {
+            return wanted ? applySelectively(stream, policy) : 0;
+        }
         if (approximate) {
             return stream.trimBlocks(maxSize, minId, limit == 0 ? Long.MAX_VALUE : limit);
         }
         return wanted ? stream.trim(maxSize, minId) : 0;
+    }
+
+    /** As in Redis, {@code ~} does not round to whole blocks here. It only limits the work. */
+    private long applySelectively(StreamValue stream, ReferencePolicy references) {
+        long allowed = !approximate || limit == 0 ? Long.MAX_VALUE : limit < 0 ? DEFAULT_SELECTIVE_LIMIT : limit;
+        return minId.equals(StreamId.MIN)
+                ? SelectiveTrim.apply(stream, references, StreamId.MAX, Math.min(allowed, stream.size() - maxSize))
+                : SelectiveTrim.apply(stream, references, minId.previous(), allowed);
     }
 
     /** Steps over the operator and the threshold, and returns the threshold's position. */

@@ -10,12 +10,10 @@ import io.mortise.api.value.StreamId;
  * @param given the parts that the client chose
  */
 record XaddId(Choice choice, StreamId given) {
-    private static final XaddId AUTOMATIC = new XaddId(Choice.NOTHING, StreamId.MIN);
+    static final XaddId AUTOMATIC = new XaddId(Choice.NOTHING, StreamId.MIN);
 
+    /** Parses an ID other than the star. */
     static XaddId parse(Bytes argument) {
-        if (argument.is("*")) {
-            return AUTOMATIC;
-        }
         int dash = argument.indexOf('-', 0);
         return dash >= 0 && argument.slice(dash, argument.length()).is("-*")
                 ? new XaddId(Choice.MILLIS, StreamIds.exact(argument.slice(0, dash)))

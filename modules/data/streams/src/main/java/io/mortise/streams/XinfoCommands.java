@@ -29,9 +29,9 @@ final class XinfoCommands {
             .handler(call -> {
                 StreamValue stream = StreamLookup.stream(call, 2);
                 if (call.count() == 3) {
-                    new XinfoReplies(call.reply(), stream).brief();
+                    new XinfoReplies(call.reply(), stream, call.now()).brief();
                 } else {
-                    new XinfoReplies(call.reply(), stream).full(limit(call));
+                    new XinfoReplies(call.reply(), stream, call.now()).full(limit(call));
                 }
             });
 
@@ -47,7 +47,7 @@ final class XinfoCommands {
     private static final Command GROUPS = declare("GROUPS", "key")
             .summary("Describes the groups of a stream.")
             .arity(3)
-            .handler(call -> new XinfoReplies(call.reply(), StreamLookup.stream(call, 2)).groups());
+            .handler(call -> new XinfoReplies(call.reply(), StreamLookup.stream(call, 2), call.now()).groups());
 
     private static final Command CONSUMERS = declare("CONSUMERS", "key group")
             .summary("Describes the consumers of a group.")
@@ -55,8 +55,8 @@ final class XinfoCommands {
             .tips(Tip.NONDETERMINISTIC)
             .handler(call -> {
                 StreamValue stream = StreamLookup.stream(call, 2);
-                new XinfoReplies(call.reply(), stream)
-                        .consumers(StreamLookup.groupOfSubcommand(call, stream), call.now());
+                new XinfoReplies(call.reply(), stream, call.now())
+                        .consumers(StreamLookup.groupOfSubcommand(call, stream));
             });
 
     private static Command.Builder declare(String name, String syntax) {

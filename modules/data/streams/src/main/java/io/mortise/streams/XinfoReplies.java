@@ -3,19 +3,25 @@ package io.mortise.streams;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Reply;
 import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.Idempotency;
 import io.mortise.api.value.PendingEntry;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The replies of {@code XINFO} about one stream. */
-record XinfoReplies(Reply reply, StreamValue stream) {
+/**
+ * The replies of {@code XINFO} about one stream. The fields that Redis 8 has added appear only where their feature is in use,
+ * because clients that were written for Redis 7 may fail on a field that they do not know.
+ */
+record XinfoReplies(Reply reply, StreamValue stream, long now) {
+    private static final int IDEMPOTENCY_FIELDS = 6;
+
     void brief() {
-        reply.map(10);
-        counters();
+        header(10);
         field("groups", stream.groups().size());
         firstOrLastEntry("first-entry", false);
         firstOrLastEntry("last-entry", true);
@@ -23,12 +29,13 @@ record XinfoReplies(Reply reply, StreamValue stream) {
 
     /** The limit applies to the entries, and to each list of pending entries. */
     void full(long limit) {
-        reply.map(9);
-        counters();
+        header(9);
         reply.bulk("entries");
         EntryReplies.range(reply, stream, StreamId.MIN, StreamId.MAX, false, limit);
         reply.bulk("groups");
-        each(stream.groups(), 7, group -> {
+        reply.array(stream.groups().size());
+        stream.groups().forEach(group -> {
+            reply.map(group.releasedCount() > 0 ? 8 : 7);
             field("name", group.name());
             progress(group);
             pending(group, null, limit);
@@ -51,7 +58,7 @@ record XinfoReplies(Reply reply, StreamValue stream) {
         });
     }
 
-    void consumers(ConsumerGroup group, long now) {
+    void consumers(ConsumerGroup group) {
         each(group.consumers(), 4, consumer -> {
             field("name", consumer.name());
             field("pending", group.pendingCount(consumer.name()));
@@ -64,7 +71,9 @@ record XinfoReplies(Reply reply, StreamValue stream) {
      * Mortise has no radix tree. {@code radix-tree-keys} reports the blocks, and {@code radix-tree-nodes} adds one for
      * their index.
      */
-    private void counters() {
+    private void header(int fields) {
+        Idempotency idempotency = stream.idempotency();
+        reply.map(idempotency == null ? fields : fields + IDEMPOTENCY_FIELDS);
         field("length", stream.size());
         field("radix-tree-keys", stream.blockCount());
         field("radix-tree-nodes", stream.blockCount() + 1);
@@ -72,6 +81,15 @@ record XinfoReplies(Reply reply, StreamValue stream) {
         field("max-deleted-entry-id", stream.maxDeletedId().toBytes());
         field("entries-added", stream.entriesAdded());
         field("recorded-first-entry-id", stream.firstId().toBytes());
+        if (idempotency != null) {
+            long[] messages = new Producers(stream, idempotency, now).liveCounts();
+            field("idmp-duration", idempotency.durationSeconds());
+            field("idmp-maxsize", idempotency.maxSize());
+            field("pids-tracked", messages.length);
+            field("iids-tracked", LongStream.of(messages).sum());
+            field("iids-added", idempotency.added());
+            field("iids-duplicates", idempotency.duplicates());
+        }
     }
 
     private void firstOrLastEntry(String name, boolean newest) {
@@ -100,6 +118,9 @@ record XinfoReplies(Reply reply, StreamValue stream) {
      */
     private void pending(ConsumerGroup group, @Nullable Bytes consumer, long limit) {
         field("pel-count", group.pendingCount(consumer));
+        if (consumer == null && group.releasedCount() > 0) {
+            field("nacked-count", group.releasedCount());
+        }
         reply.bulk("pending");
         List<PendingEntry> entries = StreamPendingCommands.list(group, consumer, StreamId.MIN, limit);
         reply.array(entries.size());
@@ -109,7 +130,7 @@ record XinfoReplies(Reply reply, StreamValue stream) {
             if (consumer == null) {
                 reply.bulk(entry.consumer());
             }
-            reply.integer(entry.deliveredAt());
+            reply.integer(entry.isReleased() ? 0 : entry.deliveredAt());
             reply.integer(entry.deliveries());
         }
     }

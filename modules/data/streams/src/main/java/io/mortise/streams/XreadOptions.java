@@ -9,10 +9,15 @@ import java.util.function.IntConsumer;
 
 /** The options of {@code XREAD} and {@code XREADGROUP}, which come before the keys. */
 final class XreadOptions {
+    static final long NO_CLAIM = -1;
+
     boolean blocks;
     long deadline;
     long limit = Long.MAX_VALUE;
     boolean acknowledged = true;
+
+    /** How long a pending entry must have been idle to be claimed, or {@link #NO_CLAIM}. */
+    long minIdle = NO_CLAIM;
 
     /** The position of the group's name, or 0 without a group. The consumer's name follows it. */
     int group;
@@ -60,6 +65,12 @@ final class XreadOptions {
             requireGrouped(grouped, "GROUP");
             group = options.next();
             options.next();
+        } else if (options.accept("CLAIM", 1)) {
+            requireGrouped(grouped, "CLAIM");
+            minIdle = call.integer(options.next(), "ERR min-idle-time is not an integer or out of range");
+            if (minIdle < 0) {
+                throw new CommandException("ERR min-idle-time must be a positive integer");
+            }
         } else if (options.accept("NOACK")) {
             requireGrouped(grouped, "NOACK");
             acknowledged = false;

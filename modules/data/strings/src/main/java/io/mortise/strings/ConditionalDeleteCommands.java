@@ -26,7 +26,7 @@ final class ConditionalDeleteCommands {
     }
 
     private static final Command DELEX = Family.STRING
-            .command("DELEX", "key [IFEQ ifeq-value | IFNE ifne-value]")
+            .command("DELEX", "key [" + WriteCondition.COMPARISON_SYNTAX + "]")
             .summary("Deletes a key, if its string meets the condition.")
             .arity(-2)
             .flags(WRITE, FAST)
@@ -51,9 +51,7 @@ final class ConditionalDeleteCommands {
         if (type != ValueType.STRING) {
             throw new CommandException("ERR Key should be of string type if conditions are specified");
         }
-        if (call.is(2, "IFDEQ") || call.is(2, "IFDNE")) {
-            throw new CommandException("ERR digest conditions are not supported. Use IFEQ or IFNE");
-        }
+
         WriteCondition condition = new WriteCondition();
         if (!condition.acceptComparison(call.options(2))) {
             throw new CommandException("ERR Invalid condition. Use IFEQ, IFNE, IFDEQ, or IFDNE");

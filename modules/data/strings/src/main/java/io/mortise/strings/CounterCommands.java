@@ -72,11 +72,7 @@ final class CounterCommands {
     private static void add(Call call, long increment) {
         Keyspace keyspace = call.keyspace();
         Key key = call.key(1);
-        Bytes stored = stored(keyspace, key);
-        long number = Numbers.parseOr(stored, 0);
-        if (number == 0 && !Numbers.isInteger(stored)) {
-            throw new CommandException(CommandException.NOT_AN_INTEGER);
-        }
+        long number = storedInteger(keyspace, key);
         long sum = number + increment;
         if ((sum < number) != (increment < 0)) {
             throw new CommandException("ERR increment or decrement would overflow");
@@ -96,7 +92,7 @@ final class CounterCommands {
 
     private static void addDecimal(Call call) {
         Key key = call.key(1);
-        LongDouble sum = decimal(stored(call.keyspace(), key)).plus(decimal(call.bytes(2)));
+        LongDouble sum = storedDecimal(call.keyspace(), key).plus(decimal(call.bytes(2), CommandException.NOT_A_FLOAT));
         if (!sum.isFinite()) {
             throw new CommandException("ERR increment would produce NaN or Infinity");
         }
@@ -105,10 +101,23 @@ final class CounterCommands {
         call.reply().bulk(text);
     }
 
-    private static LongDouble decimal(Bytes text) {
+    static long storedInteger(Keyspace keyspace, Key key) {
+        Bytes stored = stored(keyspace, key);
+        long number = Numbers.parseOr(stored, 0);
+        if (number == 0 && !Numbers.isInteger(stored)) {
+            throw new CommandException(CommandException.NOT_AN_INTEGER);
+        }
+        return number;
+    }
+
+    static LongDouble storedDecimal(Keyspace keyspace, Key key) {
+        return decimal(stored(keyspace, key), CommandException.NOT_A_FLOAT);
+    }
+
+    static LongDouble decimal(Bytes text, String error) {
         LongDouble number = LongDouble.parse(text);
         if (number == null) {
-            throw new CommandException(CommandException.NOT_A_FLOAT);
+            throw new CommandException(error);
         }
         return number;
     }

@@ -50,6 +50,16 @@ final class ExpiryOption {
         return accepted;
     }
 
+    /** Whether the request has an expiry option so far. */
+    boolean isGiven() {
+        return hasToken || format != null;
+    }
+
+    /** Whether that option is the token. */
+    boolean isToken() {
+        return hasToken;
+    }
+
     /**
      * Returns the expiry time or a special {@link Expiry} value. Returns {@code otherwise} if the request has no expiry
      * option.

@@ -19,14 +19,15 @@ import io.mortise.api.command.Options;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
+import io.mortise.api.value.StringValue;
 import java.util.List;
 
-/** The commands that return a whole string. */
+/** The commands that read a whole string. */
 final class StringReadCommands {
     private StringReadCommands() {}
 
     static List<Command> commands() {
-        return List.of(GET, GETEX, GETDEL);
+        return List.of(GET, GETEX, GETDEL, DIGEST);
     }
 
     private static final Command GET = Family.STRING
@@ -63,6 +64,18 @@ final class StringReadCommands {
             call.keyspace().expireAt(key, expiresAt);
         }
     }
+
+    private static final Command DIGEST = Family.STRING
+            .command("DIGEST", "key")
+            .summary("Returns the digest of a string, for the conditions IFDEQ and IFDNE.")
+            .arity(2)
+            .flags(READ_ONLY, FAST)
+            .keys(KeySpec.at(1, READ, ACCESS))
+            .handler(call -> {
+                StringValue string = call.keyspace().string(call.key(1));
+                boolean absent = string.isEmpty() && call.keyspace().details(call.key(1)) == null;
+                call.reply().bulkOrNil(absent ? null : Bytes.of(StringDigest.of(string)));
+            });
 
     private static final Command GETDEL = Family.STRING
             .command("GETDEL", "key")

@@ -38,7 +38,7 @@ final class StringWriteCommands {
     private static final Command SET = Family.STRING
             .command(
                     "SET",
-                    "key value [NX | XX | IFEQ ifeq-value | IFNE ifne-value] [GET] [" + ExpiryFormat.SYNTAX
+                    "key value [NX | XX | " + WriteCondition.COMPARISON_SYNTAX + "] [GET] [" + ExpiryFormat.SYNTAX
                             + " | KEEPTTL]")
             .summary("Stores a string in place of whatever the key holds.")
             .arity(-3)
@@ -83,12 +83,9 @@ final class StringWriteCommands {
         }
     }
 
-    /**
-     * {@code IFEQ} and {@code IFNE} reveal something about the old value, so they need read permission, as {@code GET}
-     * does.
-     */
+    /** A comparison reveals something about the old value, so it needs read permission, as {@code GET} does. */
     private static List<KeyFlag> keyFlagsOfSet(Arguments request) {
-        boolean reads = request.countFrom(3, token -> token.is("GET") || token.is("IFEQ") || token.is("IFNE")) > 0;
+        boolean reads = request.countFrom(3, token -> token.is("GET") || WriteCondition.isComparison(token)) > 0;
         return reads ? List.of(READ_WRITE, ACCESS, UPDATE) : List.of(OVERWRITE, UPDATE);
     }
 

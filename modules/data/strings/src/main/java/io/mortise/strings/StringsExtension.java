@@ -18,6 +18,7 @@ public final class StringsExtension implements Extension {
                         ConditionalDeleteCommands.commands(),
                         StringRangeCommands.commands(),
                         CounterCommands.commands(),
+                        IncrexCommand.commands(),
                         LcsCommand.commands())
                 .flatMap(List::stream)
                 .toList();

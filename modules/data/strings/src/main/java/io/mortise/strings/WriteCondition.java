@@ -6,18 +6,25 @@ import io.mortise.api.command.Options;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.StringValue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The condition of a write: {@code NX} or {@code XX} on the key's existence, or {@code IFEQ} or {@code IFNE} on its
- * value.
+ * The condition of a write: {@code NX} or {@code XX} on the key's existence, or a comparison of its value.
  */
 final class WriteCondition {
 
+    /** The comparisons as choices in a command's syntax. */
+    static final String COMPARISON_SYNTAX =
+            "IFEQ ifeq-value | IFNE ifne-value | IFDEQ ifdeq-digest | IFDNE ifdne-digest";
+
+    private static final List<Comparison> COMPARISONS = List.of(Comparison.values());
+
     private boolean absent;
     private boolean present;
-    private boolean equal;
+    private @Nullable Comparison comparison;
 
-    /** The position of the argument to compare with, or 0 if there is none. */
+    /** The position of the argument to compare with. */
     private int comparand;
 
     /** Consumes the next option if it is {@code NX} or {@code XX}, and does not conflict with an earlier one. */
@@ -32,18 +39,19 @@ final class WriteCondition {
         return true;
     }
 
-    /** Consumes the next option if it is {@code IFEQ} or {@code IFNE}, and does not conflict with an earlier one. */
+    /** Consumes the next option if it is a comparison, and does not conflict with an earlier one. */
     boolean acceptComparison(Options options) {
         if (absent || present) {
             return false;
         }
-        if ((comparand == 0 || equal) && options.accept("IFEQ", 1)) {
-            equal = true;
-        } else if (equal || !options.accept("IFNE", 1)) {
-            return false;
+        for (Comparison candidate : COMPARISONS) {
+            if ((comparison == null || comparison == candidate) && options.accept(candidate.name(), 1)) {
+                comparison = candidate;
+                comparand = options.next();
+                return true;
+            }
         }
-        comparand = options.next();
-        return true;
+        return false;
     }
 
     /**
@@ -53,12 +61,32 @@ final class WriteCondition {
         if ((absent || present) && call.keyspace().exists(key) != present) {
             return false;
         }
-        return comparand == 0 || isStored(call.keyspace(), key, call.bytes(comparand)) == equal;
+        if (comparison == null) {
+            return true;
+        }
+        Bytes given = call.bytes(comparand);
+        return switch (comparison) {
+            case IFEQ -> isStored(call.keyspace(), key, given);
+            case IFNE -> !isStored(call.keyspace(), key, given);
+            case IFDEQ -> StringDigest.isStored(call.keyspace(), key, given);
+            case IFDNE -> !StringDigest.isStored(call.keyspace(), key, given);
+        };
+    }
+
+    static boolean isComparison(Bytes token) {
+        return COMPARISONS.stream().anyMatch(comparison -> token.is(comparison.name()));
     }
 
     /** Returns whether the key holds that string. The stored bytes are read only if the lengths are equal. */
     static boolean isStored(Keyspace keyspace, Key key, Bytes wanted) {
         StringValue string = keyspace.string(key);
         return string.size() == wanted.length() && keyspace.exists(key) && wanted.equals(string.bytes());
+    }
+
+    private enum Comparison {
+        IFEQ,
+        IFNE,
+        IFDEQ,
+        IFDNE
     }
 }

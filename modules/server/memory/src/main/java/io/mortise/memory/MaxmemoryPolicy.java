@@ -1,9 +1,7 @@
 package io.mortise.memory;
 
 import io.mortise.api.engine.Entry;
-import io.mortise.api.setting.Format;
 import io.mortise.spi.memory.EvictionContext;
-import org.slf4j.LoggerFactory;
 
 /** The values of {@code maxmemory-policy}. The constants are in the order in which Redis lists them. */
 enum MaxmemoryPolicy {
@@ -11,31 +9,23 @@ enum MaxmemoryPolicy {
     VOLATILE_LFU,
     VOLATILE_RANDOM,
     VOLATILE_TTL,
+    VOLATILE_LRM,
     ALLKEYS_LRU,
     ALLKEYS_LFU,
     ALLKEYS_RANDOM,
+    ALLKEYS_LRM,
     NOEVICTION;
-
-    static Format<MaxmemoryPolicy> format() {
-        return Format.of(MaxmemoryPolicy::parse, Format.choice(MaxmemoryPolicy.class)::print);
-    }
-
-    /** Redis 8 can also evict the least recently modified key. Mortise does not keep that time, and takes the last use. */
-    private static MaxmemoryPolicy parse(String text) {
-        String known = text.replaceFirst("(?i)-lrm$", "-lru");
-        MaxmemoryPolicy policy = Format.choice(MaxmemoryPolicy.class).parse(known);
-        if (!known.equals(text)) {
-            LoggerFactory.getLogger(MaxmemoryPolicy.class)
-                    .warn("maxmemory-policy {} works as {} in Mortise", text, known);
-        }
-        return policy;
-    }
 
     boolean isVolatileOnly() {
         return switch (this) {
-            case VOLATILE_LRU, VOLATILE_LFU, VOLATILE_RANDOM, VOLATILE_TTL -> true;
-            case ALLKEYS_LRU, ALLKEYS_LFU, ALLKEYS_RANDOM, NOEVICTION -> false;
+            case VOLATILE_LRU, VOLATILE_LFU, VOLATILE_RANDOM, VOLATILE_TTL, VOLATILE_LRM -> true;
+            case ALLKEYS_LRU, ALLKEYS_LFU, ALLKEYS_RANDOM, ALLKEYS_LRM, NOEVICTION -> false;
         };
+    }
+
+    /** Whether the least recently modified key goes first. */
+    boolean isLrm() {
+        return this == VOLATILE_LRM || this == ALLKEYS_LRM;
     }
 
     boolean isLfu() {

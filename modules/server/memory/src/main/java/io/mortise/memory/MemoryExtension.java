@@ -34,7 +34,7 @@ public final class MemoryExtension implements SystemExtension {
                     "The most that clients' requests and replies may take together, in bytes or as a percentage of maxmemory; 0 leaves only the limit of the Java heap.")
             .onChange(changed -> apply());
     private final Setting<MaxmemoryPolicy> policy = Setting.of(
-                    "maxmemory-policy", MaxmemoryPolicy.format(), "noeviction")
+                    "maxmemory-policy", Format.choice(MaxmemoryPolicy.class), "noeviction")
             .summary("Which keys are evicted at maxmemory.")
             .onChange(changed -> apply());
 
@@ -111,6 +111,7 @@ public final class MemoryExtension implements SystemExtension {
             long heapLimit = Math.max(memory.heapLimit() - SERVER_HEAP_BYTES, memory.heapLimit() / 4) / 8 * 7;
             memory.limitClients(maxmemoryClients.get().bytes(limit.get()));
             memory.setUseCounter(policy.get().isLfu() ? new LfuCounter(logFactor.get(), decayTime.get()) : null);
+            memory.trackOnlyWrites(policy.get().isLrm());
             memory.setEvictionPolicy(
                     limit.get() == 0
                             ? null

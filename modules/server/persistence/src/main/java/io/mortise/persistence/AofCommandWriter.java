@@ -8,6 +8,7 @@ import io.mortise.api.engine.Pieces;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
+import io.mortise.api.value.Idempotency;
 import io.mortise.api.value.ListValue;
 import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.PendingEntry;
@@ -21,6 +22,7 @@ import io.mortise.api.value.ValueType;
 import io.mortise.protocol.RespWriter;
 import io.mortise.rdb.ModuleValueFormat;
 import io.mortise.rdb.Payload;
+import io.mortise.rdb.StreamFormat;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.snapshot.KeyVisitor;
 import java.io.IOException;
@@ -136,6 +138,7 @@ final class AofCommandWriter implements KeyVisitor {
         command("XGROUP", "DESTROY", name, "");
         List<ConsumerGroup> groups = stream.groups();
         groups.forEach(group -> beginGroup(name, stream, group));
+        producers(name, stream);
         stream.forEach((id, fields) -> command(
                 Stream.concat(Stream.of("XADD", name, id), fields.stream()).toArray()));
         command(
@@ -149,27 +152,60 @@ final class AofCommandWriter implements KeyVisitor {
         groups.forEach(group -> finishGroup(name, stream, group));
     }
 
-    /**
-     * Only an existing entry can be claimed, so a pending entry that was deleted is added temporarily. This happens
-     * while the stream is empty, so that trimming can remove it. {@code XDEL} would be recorded in the stream's
-     * history.
-     */
+    /** Writes what comes before the entries: the consumers, and the pending entries that are deleted or released. */
     private void beginGroup(Bytes name, StreamValue stream, ConsumerGroup group) {
         command("XGROUP", "CREATE", name, group.name(), 0);
         group.consumers().forEach(consumer -> command("XGROUP", "CREATECONSUMER", name, group.name(), consumer.name()));
-        forEachPending(group, entry -> {
+        forEachOwned(group, entry -> {
             if (!stream.contains(entry.id())) {
-                command("XADD", name, "MAXLEN", 1, entry.id(), "", "");
-                claim(name, group, entry);
+                withTemporaryEntry(name, entry.id(), () -> claim(name, group, entry));
             }
         });
+        group.forEachReleased(entry -> withTemporaryEntry(
+                name,
+                entry.id(),
+                () -> command(
+                        "XNACK",
+                        name,
+                        group.name(),
+                        "FAIL",
+                        "IDS",
+                        1,
+                        entry.id(),
+                        "RETRYCOUNT",
+                        entry.deliveries(),
+                        "FORCE")));
+    }
+
+    private void producers(Bytes name, StreamValue stream) {
+        Idempotency limits = StreamFormat.idempotencyToKeep(stream);
+        if (limits == null) {
+            return;
+        }
+        command("XCFGSET", name, "IDMP-DURATION", limits.durationSeconds(), "IDMP-MAXSIZE", limits.maxSize());
+        for (long rank = 0; rank < stream.producerCount(); rank++) {
+            Bytes producer = stream.producer(rank);
+            stream.visitMessages(producer, (message, id) -> {
+                withTemporaryEntry(name, id, () -> command("XIDMPRECORD", name, producer, message, id));
+                return true;
+            });
+        }
+    }
+
+    /**
+     * Writes a command that needs its entry to exist, although the entry may have been deleted. This happens while the
+     * stream is empty, so that trimming can remove the entry again. {@code XDEL} would be recorded in the stream's history.
+     */
+    private void withTemporaryEntry(Bytes name, StreamId id, Runnable command) {
+        command("XADD", name, id, "", "");
+        command.run();
         command("XTRIM", name, "MAXLEN", 0);
         command("XSETID", name, StreamId.MIN);
     }
 
     private void finishGroup(Bytes name, StreamValue stream, ConsumerGroup group) {
         command("XGROUP", "SETID", name, group.name(), group.lastDeliveredId(), "ENTRIESREAD", group.entriesRead());
-        forEachPending(group, entry -> {
+        forEachOwned(group, entry -> {
             if (stream.contains(entry.id())) {
                 claim(name, group, entry);
             }
@@ -192,9 +228,11 @@ final class AofCommandWriter implements KeyVisitor {
                 "JUSTID");
     }
 
-    private static void forEachPending(ConsumerGroup group, Consumer<PendingEntry> action) {
+    private static void forEachOwned(ConsumerGroup group, Consumer<PendingEntry> action) {
         group.visitPending(null, StreamId.MIN, false, entry -> {
-            action.accept(entry);
+            if (!entry.isReleased()) {
+                action.accept(entry);
+            }
             return true;
         });
     }

@@ -3,8 +3,6 @@ package io.mortise.pubsub;
 import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.setting.SettingException;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The value of {@code notify-keyspace-events}: which classes of event are published, and on which channels.
@@ -16,20 +14,12 @@ record KeyspaceEventFlags(String letters) {
     /** What {@code A} stands for. */
     private static final String USUAL_CLASSES = "g$lshzxetda";
 
-    private static final String ALL_LETTERS = USUAL_CLASSES + "nKEm";
-
-    /** The classes that Redis 8.8 adds. No such event is published. */
-    private static final String UNSUPPORTED_CLASSES = "[coSTIV]";
-
-    private static final Logger LOG = LoggerFactory.getLogger(KeyspaceEventFlags.class);
+    private static final String ALL_LETTERS = USUAL_CLASSES + "nocKEmSTIV";
 
     static KeyspaceEventFlags parse(String text) {
-        String given = text.replace("A", USUAL_CLASSES).replaceAll(UNSUPPORTED_CLASSES, "");
+        String given = text.replace("A", USUAL_CLASSES);
         if (given.chars().anyMatch(letter -> ALL_LETTERS.indexOf(letter) < 0)) {
-            throw new SettingException("Invalid event class character. Use 'Ag$lshzxeKEtmdn'.");
-        }
-        if (text.matches(".*" + UNSUPPORTED_CLASSES + ".*")) {
-            LOG.warn("notify-keyspace-events: the classes c, o, S, T, I and V have no effect in Mortise");
+            throw new SettingException("Invalid event class character. Use 'Ag$lshzxeKEtmdnocaSTIV'.");
         }
         return new KeyspaceEventFlags(ALL_LETTERS
                 .chars()
@@ -55,7 +45,12 @@ record KeyspaceEventFlags(String letters) {
 
     /** Whether it has both a class and a channel, without which nothing is published. */
     boolean selectsAnything() {
-        return (byKey() || byEvent()) && !letters.matches("[KE]*");
+        return (byKey() || byEvent() || namesFields()) && !letters.matches("[KESTIV]*");
+    }
+
+    /** Whether the events of hashes are also published with their fields. */
+    boolean namesFields() {
+        return has('h') && letters.matches(".*[STIV]");
     }
 
     boolean includes(EventClass eventClass) {
@@ -74,10 +69,12 @@ record KeyspaceEventFlags(String letters) {
                     case EVICTED -> 'e';
                     case MISS -> 'm';
                     case NEW -> 'n';
+                    case OVERWRITTEN -> 'o';
+                    case TYPE_CHANGED -> 'c';
                 });
     }
 
-    private boolean has(char letter) {
+    boolean has(char letter) {
         return letters.indexOf(letter) >= 0;
     }
 }

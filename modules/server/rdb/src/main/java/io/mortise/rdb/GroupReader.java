@@ -8,8 +8,10 @@ import java.io.IOException;
  * Reads the pending entries and the consumers of one group, and keeps none of them.
  *
  * <pre>
- * count (id delivered-at deliveries)...  count (name seen-at active-at count id...)...
+ * count (id delivered-at deliveries)...  count (name seen-at active-at count id...)...  count released-id...
  * </pre>
+ *
+ * Only {@link RdbEncoding#STREAM_5} has the released entries.
  */
 final class GroupReader {
 
@@ -20,14 +22,16 @@ final class GroupReader {
     private long deliveriesLeft;
     private long consumersLeft = UNREAD;
     private long claimsLeft;
+    private long releasesLeft;
     private long unclaimed;
     private Bytes consumer = Bytes.EMPTY;
 
-    GroupReader(RdbInput input, boolean hasActiveTimes) throws IOException {
+    GroupReader(RdbInput input, boolean hasActiveTimes, boolean hasReleases) throws IOException {
         this.input = input;
         this.hasActiveTimes = hasActiveTimes;
         this.deliveriesLeft = input.length();
         this.unclaimed = deliveriesLeft;
+        this.releasesLeft = hasReleases ? UNREAD : 0;
     }
 
     /** Reads one item, or returns false at the end. */
@@ -40,6 +44,10 @@ final class GroupReader {
             claim(sink);
         } else if (consumersLeft > 0) {
             consumer(sink);
+        } else if (releasesLeft == UNREAD) {
+            releasesLeft = input.length();
+        } else if (releasesLeft > 0) {
+            release(sink);
         } else {
             return false;
         }
@@ -51,7 +59,7 @@ final class GroupReader {
     }
 
     private void delivery(ValueSink sink) throws IOException {
-        boolean added = sink.delivery(StreamReader.rawId(input), input.signed(Long.BYTES), input.count());
+        boolean added = sink.delivery(StreamReader.rawId(input), Math.max(0, input.signed(Long.BYTES)), input.count());
         input.check(added, "A pending entry appears twice");
         deliveriesLeft--;
     }
@@ -68,6 +76,12 @@ final class GroupReader {
     private void claim(ValueSink sink) throws IOException {
         input.check(sink.claim(StreamReader.rawId(input), consumer), "A consumer owns an entry that is not pending");
         claimsLeft--;
+        unclaimed--;
+    }
+
+    private void release(ValueSink sink) throws IOException {
+        input.check(sink.release(StreamReader.rawId(input)), "A released entry is not pending, or has a consumer");
+        releasesLeft--;
         unclaimed--;
     }
 }

@@ -7,6 +7,7 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.ConsumerGroup;
 import io.mortise.api.value.Expiry;
+import io.mortise.api.value.Idempotency;
 import io.mortise.api.value.ListValue.End;
 import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.PendingEntry;
@@ -149,6 +150,31 @@ class KeyBuilder implements ValueSink {
         }
         group.putPending(new PendingEntry(id, consumer, waiting.deliveredAt(), ~waiting.deliveries()));
         return true;
+    }
+
+    @Override
+    public boolean release(StreamId id) {
+        ConsumerGroup group = currentGroup();
+        PendingEntry waiting = group.pending(id);
+        if (waiting == null || waiting.deliveries() >= 0) {
+            return false;
+        }
+        group.release(id, ~waiting.deliveries());
+        return true;
+    }
+
+    @Override
+    public void idempotency(Idempotency idempotency) {
+        stream().setIdempotency(idempotency);
+    }
+
+    @Override
+    public boolean message(Bytes producer, Bytes message, StreamId id) {
+        boolean isNew = stream().entryOf(producer, message) == null;
+        if (isNew) {
+            stream().rememberMessage(producer, message, id);
+        }
+        return isNew;
     }
 
     @Override

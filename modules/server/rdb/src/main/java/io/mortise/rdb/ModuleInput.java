@@ -35,6 +35,11 @@ class ModuleInput implements RdbCodec.Input {
         new ModuleInput(input, ModuleId.of(input.number())).passTo(reader);
     }
 
+    /** Reads past fields that no module ID precedes. */
+    static void skipFields(RdbInput input) throws IOException {
+        new ModuleInput(input, ModuleId.of(0)).passTo(ModuleInput::skip);
+    }
+
     /** Has the reader read the fields. Whatever it finds wrong with them is reported as damage. */
     final void passTo(Consumer<ModuleInput> reader) throws IOException {
         try {

@@ -1,7 +1,5 @@
 package io.mortise.rdb;
 
-import static java.util.Objects.requireNonNull;
-
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.keyspace.Key;
@@ -17,20 +15,19 @@ import java.nio.ByteOrder;
 /** One value as {@code DUMP} gives it: {@code type value version:2 checksum:8}. An instance has been validated. */
 public final class Payload {
 
-    /** The version of Redis 7.4, which is the newest that a payload may have. */
-    private static final int VERSION = 12;
-
     private static final int FOOTER_SIZE = Short.BYTES + Long.BYTES;
     static final int BUFFER_SIZE = 4096;
 
     private final Bytes body;
+    private final RdbEncoding encoding;
     private final int longStringLength;
     private final long plainBytes;
     private final DataTypes types;
 
-    private Payload(Bytes body, int longStringLength, long plainBytes, DataTypes types) {
+    private Payload(Bytes body, RdbEncoding encoding, int longStringLength, long plainBytes, DataTypes types) {
         this.types = types;
         this.body = body;
+        this.encoding = encoding;
         this.longStringLength = longStringLength;
         this.plainBytes = plainBytes;
     }
@@ -48,12 +45,18 @@ public final class Payload {
 
     /** Reads all of a payload, and throws Redis's errors for one that cannot be restored. */
     public static Payload check(Bytes bytes, DataTypes types) {
-        Bytes body = withoutFooter(bytes);
-        ValueChecker checker = new ValueChecker(true, types);
-        if (read(body, checker).vanishesWhenEmpty() && !checker.hasElements()) {
+        Bytes body = withoutMetadata(withoutFooter(bytes));
+        RdbEncoding encoding =
+                RdbEncoding.of(Byte.toUnsignedInt(body.at(0)), versionOf(bytes) == RdbEncoding.VALKEY_VERSION);
+        if (encoding == null) {
             throw badFormat();
         }
-        return new Payload(body, checker.longStringLength(), checker.bytes(), types);
+        ValueChecker checker = new ValueChecker(true, types);
+        read(body, encoding, checker);
+        if (encoding.type.vanishesWhenEmpty() && !checker.hasElements()) {
+            throw badFormat();
+        }
+        return new Payload(body, encoding, checker.longStringLength(), checker.bytes(), types);
     }
 
     /** Throws an {@code OOM} error if the keyspace has no room for the value. */
@@ -70,8 +73,18 @@ public final class Payload {
     public void restore(Keyspace keyspace, Key key, long expiresAt) {
         KeyBuilder filler = new KeyBuilder(Long.MIN_VALUE, types);
         filler.startKey(keyspace, key, expiresAt);
-        read(body, filler);
+        read(body, encoding, filler);
         filler.finish();
+    }
+
+    /** Whether it is a hash with fields that expire, for which Redis and Valkey have no form in common. */
+    public boolean isExpiringHash() {
+        return encoding.type == ValueType.HASH && encoding.version() > RdbEncoding.PORTABLE_VERSION;
+    }
+
+    /** Whether it is a stream in a form of Redis 8, which uses that form also where an older one would do. */
+    public boolean isNewerStream() {
+        return encoding.type == ValueType.STREAM && encoding.version() > RdbEncoding.PORTABLE_VERSION;
     }
 
     /** The payload again, with the oldest version that will do. */
@@ -80,8 +93,7 @@ public final class Payload {
         body.copyTo(bytes, 0);
         int checked = bytes.length - Long.BYTES;
         ByteBuffer footer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-        footer.putShort(body.length(), (short)
-                requireNonNull(RdbEncoding.of(bytes[0], false)).version());
+        footer.putShort(body.length(), (short) encoding.version());
         footer.putLong(checked, Crc64.update(0, bytes, 0, checked));
         return Bytes.wrap(bytes);
     }
@@ -106,21 +118,36 @@ public final class Payload {
         }
         int end = bytes.offset() + bytes.length();
         ByteBuffer array = ByteBuffer.wrap(bytes.array()).order(ByteOrder.LITTLE_ENDIAN);
-        return Short.toUnsignedInt(array.getShort(end - FOOTER_SIZE)) <= VERSION
+        int version = versionOf(bytes);
+        return (version <= RdbEncoding.NEWEST_VERSION || version == RdbEncoding.VALKEY_VERSION)
                 && array.getLong(end - Long.BYTES) == Crc64.update(0, bytes.array(), bytes.offset(), end - Long.BYTES);
     }
 
-    private static ValueType read(Bytes body, ValueSink sink) {
+    private static int versionOf(Bytes bytes) {
+        int footer = bytes.length() - FOOTER_SIZE;
+        return Byte.toUnsignedInt(bytes.at(footer)) | Byte.toUnsignedInt(bytes.at(footer + 1)) << Byte.SIZE;
+    }
+
+    /** Returns the type and the value, which are at least one byte. */
+    private static Bytes withoutMetadata(Bytes body) {
         try {
             RdbInput input = new RdbInput(body);
-            RdbEncoding encoding = RdbEncoding.of(input.unsignedByte(), false);
-            if (encoding == null || encoding.version() > VERSION) {
-                throw badFormat();
+            if (input.unsignedByte() != Opcode.VENDOR_STATE) {
+                return body;
             }
+            input.check(KeyMetadata.skip(input) && !input.unread().isEmpty(), "The value needs a module");
+            return input.unread();
+        } catch (IOException e) {
+            throw badFormat();
+        }
+    }
+
+    private static void read(Bytes body, RdbEncoding encoding, ValueSink sink) {
+        try {
+            RdbInput input = new RdbInput(body.slice(1, body.length()));
             ValueReader reader = new ValueReader(input);
             reader.begin(encoding);
             input.check(reader.advance(sink, body.length()) && input.unread().isEmpty(), "Bytes follow the value");
-            return encoding.type;
         } catch (IOException e) {
             throw badFormat();
         }

@@ -2,6 +2,7 @@ package io.mortise.rdb;
 
 import io.mortise.api.value.HashValue;
 import io.mortise.api.value.ModuleValue;
+import io.mortise.api.value.StreamValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,15 @@ enum RdbEncoding {
     /** The newest version that both Redis and Valkey load. */
     static final int PORTABLE_VERSION = 11;
 
+    /** The version of Redis 7.4. */
+    static final int REDIS_7_VERSION = 12;
+
+    /** The version of Redis 8.8. */
+    static final int NEWEST_VERSION = 14;
+
+    /** The version of Valkey 9. */
+    static final int VALKEY_VERSION = 80;
+
     private static final @Nullable RdbEncoding[] REDIS_CODES = new RdbEncoding[256];
 
     static {
@@ -78,8 +88,18 @@ enum RdbEncoding {
             case SET -> SET;
             case SORTED_SET -> SORTED_SET;
             case HASH -> ((HashValue) value).firstToExpire() == null ? HASH : EXPIRING_HASH;
-            case STREAM -> STREAM_3;
+            case STREAM -> StreamFormat.encodingOf((StreamValue) value);
             case MODULE -> ModuleValueFormat.isArray((ModuleValue) value, types) ? ARRAY : MODULE;
+        };
+    }
+
+    /** The form in which Valkey 9 takes a value of this form, or null if it has none. It has no use for producers. */
+    @Nullable
+    RdbEncoding forValkey() {
+        return switch (this) {
+            case EXPIRING_HASH -> VALKEY_EXPIRING_HASH;
+            case STREAM_4 -> STREAM_3;
+            default -> version() == PORTABLE_VERSION ? this : null;
         };
     }
 
@@ -88,7 +108,8 @@ enum RdbEncoding {
         return switch (this) {
             case STREAM_5, ARRAY -> 14;
             case STREAM_4 -> 13;
-            default -> code < EXPIRING_HASH_PRERELEASE.code ? PORTABLE_VERSION : 12;
+            case VALKEY_EXPIRING_HASH -> VALKEY_VERSION;
+            default -> code < EXPIRING_HASH_PRERELEASE.code ? PORTABLE_VERSION : REDIS_7_VERSION;
         };
     }
 }

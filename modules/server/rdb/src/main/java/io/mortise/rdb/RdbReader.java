@@ -28,7 +28,7 @@ public final class RdbReader {
     private static final Pattern LIBRARY_NAME = Pattern.compile("name=(\\w+)", Pattern.CASE_INSENSITIVE);
     private static final int SIGNATURE_LENGTH = 9;
     private static final int FIRST_VERSION_WITH_CHECKSUM = 5;
-    private static final int VALKEY_VERSION = 80;
+
     private static final int BYTES_PER_STEP = 8 * 1024;
 
     private final ReadableByteChannel channel;
@@ -37,6 +37,7 @@ public final class RdbReader {
     private final ValueReader values;
     private final Map<String, String> auxFields = new LinkedHashMap<>();
     private int version;
+    private boolean hasRequiredMetadata;
     private long expiresAt = Expiry.NEVER;
 
     /** The key whose value is being read. */
@@ -119,6 +120,7 @@ public final class RdbReader {
             case Opcode.IDLE_TIME -> skipNumbers(1);
             case Opcode.DATABASE_SIZES -> skipNumbers(2);
             case Opcode.SLOT_SIZES -> skipNumbers(3);
+            case Opcode.VENDOR_STATE -> skipKeyMetadata();
             case Opcode.END -> finish();
             default -> beginKey(sink, code);
         }
@@ -134,30 +136,41 @@ public final class RdbReader {
     }
 
     private void beginKey(RdbSink sink, int code) throws IOException {
-        RdbEncoding encoding = RdbEncoding.of(code, version == VALKEY_VERSION);
+        RdbEncoding encoding = RdbEncoding.of(code, version == RdbEncoding.VALKEY_VERSION);
         if (encoding == null) {
-            throw input.damage(unsupported(code));
+            throw refusalOf(code);
         }
         Bytes name = input.string();
         key = name;
+        if (hasRequiredMetadata) {
+            throw input.damage("A Redis module has attached data to a " + encoding.type.redisName()
+                    + ", and forbids loading it without the module");
+        }
         input.check(sink.beginKey(name, encoding.type, expiresAt), "A key appears twice");
         expiresAt = Expiry.NEVER;
         values.begin(encoding);
     }
 
-    private String unsupported(int code) {
-        if (code == Opcode.VENDOR_STATE && version == VALKEY_VERSION) {
-            return "An unfinished import of slots cannot be loaded";
+    private void skipKeyMetadata() throws IOException {
+        input.check(version != RdbEncoding.VALKEY_VERSION, "An unfinished import of slots cannot be loaded");
+        hasRequiredMetadata = !KeyMetadata.skip(input);
+    }
+
+    /** Every type is followed by its key's name, so the refusal can give the name unless the file is damaged. */
+    private RdbException refusalOf(int code) throws IOException {
+        if (code == Opcode.PRERELEASE_FUNCTION) {
+            return input.damage("A function from a pre-release of Redis 7.0 cannot be loaded");
         }
-        if (code == Opcode.VENDOR_STATE) {
-            return "What a Redis module has attached to a key cannot be loaded";
+        RdbException refusal = input.damage(
+                code == Opcode.PRERELEASE_MODULE_VALUE
+                        ? "A module's value from a pre-release of Redis 4.0 cannot be loaded"
+                        : "The type " + code + " is unknown");
+        try {
+            key = input.string();
+        } catch (RdbException noName) {
+            refusal.addSuppressed(noName);
         }
-        if (code == Opcode.PRERELEASE_MODULE_VALUE) {
-            return "A module's value from a pre-release of Redis 4.0 cannot be loaded";
-        }
-        return code == Opcode.PRERELEASE_FUNCTION
-                ? "A function from a pre-release of Redis 7.0 cannot be loaded"
-                : "The type " + code + " is unknown";
+        return refusal;
     }
 
     private void select(RdbSink sink, long database) throws RdbException {
@@ -201,7 +214,7 @@ public final class RdbReader {
     }
 
     /** The start of a name, safe for a log or a terminal. */
-    private static String printable(Bytes name) {
+    static String printable(Bytes name) {
         return "'" + name.slice(0, Math.min(name.length(), 100)).toString().replaceAll("\\p{C}", "?") + "'";
     }
 }

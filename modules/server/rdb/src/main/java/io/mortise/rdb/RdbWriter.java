@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.mortise.api.Server;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Expiry;
+import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import io.mortise.spi.snapshot.KeyVisitor;
@@ -26,13 +27,14 @@ import java.util.Map;
  * writer.finish();
  * }</pre>
  *
- * <p>The version is 11, which Redis and Valkey both load, unless a field with an expiry time turns up. Then
- * {@link #finish()} goes back and makes it 12.
+ * <p>The version is 11, which Redis and Valkey both load, unless a value that needs a newer one turns up. Then
+ * {@link #finish()} goes back and raises it.
  */
 public final class RdbWriter implements KeyVisitor {
 
     private static final Bytes SIGNATURE = Bytes.of("REDIS0011");
-    private static final Bytes NEWEST_SIGNATURE = Bytes.of("REDIS0012");
+    private static final Bytes APPENDING_SIGNATURE = Bytes.of("REDIS0012");
+    private static final Bytes VALKEY_SIGNATURE = Bytes.of("VALKEY080");
     private static final int BUFFER_SIZE = 256 * 1024;
 
     private final SeekableByteChannel channel;
@@ -42,8 +44,8 @@ public final class RdbWriter implements KeyVisitor {
     private final Map<Integer, Sizes> sizeHints = new HashMap<>();
     private Map<String, Map<String, Bytes>> states = Map.of();
     private int selected = -1;
-    private boolean hasFieldExpiry;
-    private boolean onlyAppends;
+    private Bytes signature = SIGNATURE;
+    private int version = RdbEncoding.PORTABLE_VERSION;
 
     /** The channel must not be in append mode. */
     public RdbWriter(SeekableByteChannel channel, boolean compresses, boolean writesChecksum, DataTypes types) {
@@ -62,16 +64,24 @@ public final class RdbWriter implements KeyVisitor {
         return fields;
     }
 
-    /** Makes the version 12 from the start, so that the file can be read while it is written. Call it before the header. */
+    /**
+     * Makes the version 12 whatever the values need, so that another Mortise can read the file while it is written. Call it
+     * before the header.
+     */
     public void onlyAppend() {
-        onlyAppends = true;
+        signature = APPENDING_SIGNATURE;
+    }
+
+    /** Writes Valkey 9's format, and fails on a value that it cannot hold. Call it before the header. */
+    public void writeForValkey() {
+        signature = VALKEY_SIGNATURE;
     }
 
     /** Writes what comes before the keys. Call it first, and once. */
     public void header(Map<String, String> auxFields, Map<String, Map<String, Bytes>> namedStates) throws IOException {
         states = namedStates;
         try {
-            output.bytes(onlyAppends ? NEWEST_SIGNATURE : SIGNATURE);
+            output.bytes(signature);
             auxFields.forEach((name, value) -> {
                 output.unsignedByte(Opcode.AUX_FIELD);
                 output.string(Bytes.of(name));
@@ -91,7 +101,15 @@ public final class RdbWriter implements KeyVisitor {
     @Override
     public void visit(int database, Bytes name, ValueType type, Value value, long expiresAt) throws IOException {
         RdbEncoding encoding = RdbEncoding.toWrite(type, value, types);
-        hasFieldExpiry |= encoding == RdbEncoding.EXPIRING_HASH;
+        if (signature.equals(VALKEY_SIGNATURE)) {
+            encoding = encoding.forValkey();
+            if (encoding == null) {
+                throw new IOException("Valkey cannot hold the "
+                        + (value instanceof ModuleValue module ? module.typeName() : type.redisName()) + " in the key "
+                        + RdbReader.printable(name));
+            }
+        }
+        version = Math.max(version, encoding.version());
         try {
             if (database != selected) {
                 select(database);
@@ -114,7 +132,9 @@ public final class RdbWriter implements KeyVisitor {
             StateRecords.writeAfterKeys(output, states);
             output.unsignedByte(Opcode.END);
             output.flush();
-            long checksum = hasFieldExpiry && !onlyAppends ? raiseVersion() : output.checksum();
+            long checksum = version > RdbEncoding.PORTABLE_VERSION && signature.equals(SIGNATURE)
+                    ? raiseVersion()
+                    : output.checksum();
             output.littleEndian(writesChecksum ? checksum : 0, Long.BYTES);
             output.flush();
         } catch (UncheckedIOException e) {
@@ -138,12 +158,13 @@ public final class RdbWriter implements KeyVisitor {
     private long raiseVersion() throws IOException {
         long end = channel.position();
         long following = output.offset() - SIGNATURE.length();
+        byte last = (byte) ('0' + version % 10);
         channel.position(end - following - 1);
-        for (ByteBuffer digit = ByteBuffer.wrap(new byte[] {'2'}); digit.hasRemaining(); ) {
+        for (ByteBuffer digit = ByteBuffer.wrap(new byte[] {last}); digit.hasRemaining(); ) {
             channel.write(digit);
         }
         channel.position(end);
-        return Crc64.flip(output.checksum(), '1' ^ '2', following);
+        return Crc64.flip(output.checksum(), '1' ^ last, following);
     }
 
     private record Sizes(long keys, long expiringKeys) {}

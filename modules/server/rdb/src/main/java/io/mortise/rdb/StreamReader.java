@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one stream: its nodes, then its history and its groups. A node is a base id and a listpack:
+ * Reads one stream: its nodes, then its history, its groups and its producers. A node is a base id and a listpack:
  *
  * <pre>
  * live deleted count field... 0                            the counts of entries, and field names for them to share
@@ -36,6 +36,7 @@ final class StreamReader {
     private StreamId lastId = StreamId.MIN;
     private long groupsLeft = UNREAD;
     private @Nullable GroupReader group;
+    private @Nullable ProducersReader producers;
 
     StreamReader(RdbInput input, RdbEncoding encoding) {
         this.input = input;
@@ -73,10 +74,7 @@ final class StreamReader {
                 endGroup(sink);
             }
         }
-        if (has(RdbEncoding.STREAM_4)) {
-            skipProducers();
-        }
-        return true;
+        return !has(RdbEncoding.STREAM_4) || finishProducers(sink, offset);
     }
 
     private void entry(PackedReader node, StreamId base, List<Bytes> shared, ValueSink sink) throws IOException {
@@ -149,32 +147,27 @@ final class StreamReader {
         long stored = has(RdbEncoding.STREAM_2) ? input.number() : entriesUpTo(lastDeliveredId);
         long entriesRead = stored < ConsumerGroup.UNKNOWN ? Long.MAX_VALUE : stored; // See Input.count.
         input.check(sink.group(name, lastDeliveredId, entriesRead), "A consumer group appears twice");
-        return new GroupReader(input, has(RdbEncoding.STREAM_3));
+        return new GroupReader(input, has(RdbEncoding.STREAM_3), has(RdbEncoding.STREAM_5));
     }
 
     private void endGroup(ValueSink sink) throws IOException {
-        input.check(
-                !has(RdbEncoding.STREAM_5) || input.length() == 0,
-                "A group has entries that were released with XNACK, which Mortise does not support");
+
         input.check(requireNonNull(group).isAllClaimed(), "A pending entry has no consumer");
         sink.endGroup();
         group = null;
         groupsLeft--;
     }
 
-    /** Mortise has no idempotent {@code XADD}, so it has no use for that command's limits, memory and counters. */
-    private void skipProducers() throws IOException {
-        input.number();
-        input.number();
-        for (long producers = input.length(); producers > 0; producers--) {
-            input.string();
-            for (long messages = input.length(); messages > 0; messages--) {
-                input.string();
-                id();
+    private boolean finishProducers(ValueSink sink, long offset) throws IOException {
+        if (producers == null) {
+            producers = new ProducersReader(input, sink);
+        }
+        while (producers.advance(sink)) {
+            if (input.offset() >= offset) {
+                return false;
             }
         }
-        input.number();
-        input.number();
+        return true;
     }
 
     private boolean has(RdbEncoding revision) {

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.Idempotency;
 import io.mortise.api.value.PendingEntry;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +25,11 @@ final class StreamWriter {
     private static final int NODE_BYTES = 4096;
 
     private final RdbOutput output;
+    private final RdbEncoding encoding;
     private @Nullable Node node;
 
-    StreamWriter(RdbOutput output) {
+    StreamWriter(RdbOutput output, RdbEncoding encoding) {
+        this.encoding = encoding;
         this.output = output;
     }
 
@@ -50,6 +54,28 @@ final class StreamWriter {
         List<ConsumerGroup> groups = stream.groups();
         output.number(groups.size());
         groups.forEach(this::group);
+        if (encoding != RdbEncoding.STREAM_3) {
+            producers(stream);
+        }
+    }
+
+    private void producers(StreamValue stream) {
+        Idempotency idempotency = Objects.requireNonNullElse(stream.idempotency(), Idempotency.DEFAULT);
+        output.number(idempotency.durationSeconds());
+        output.number(idempotency.maxSize());
+        output.number(stream.producerCount());
+        for (long rank = 0; rank < stream.producerCount(); rank++) {
+            Bytes producer = stream.producer(rank);
+            output.string(producer);
+            output.number(stream.messageCount(producer));
+            stream.visitMessages(producer, (message, id) -> {
+                output.string(message);
+                id(id);
+                return true;
+            });
+        }
+        output.number(idempotency.added());
+        output.number(idempotency.duplicates());
     }
 
     private void endNode() {
@@ -65,7 +91,7 @@ final class StreamWriter {
         id(group.lastDeliveredId());
         output.number(group.entriesRead());
         pending(group, null, entry -> {
-            output.littleEndian(entry.deliveredAt(), Long.BYTES);
+            output.littleEndian(entry.isReleased() ? 0 : entry.deliveredAt(), Long.BYTES);
             output.number(entry.deliveries());
         });
         output.number(group.consumerCount());
@@ -74,6 +100,10 @@ final class StreamWriter {
             output.littleEndian(consumer.seenAt(), Long.BYTES);
             output.littleEndian(consumer.activeAt(), Long.BYTES);
             pending(group, consumer.name(), entry -> {});
+        }
+        if (encoding == RdbEncoding.STREAM_5) {
+            output.number(group.releasedCount());
+            group.forEachReleased(entry -> rawId(entry.id()));
         }
     }
 

@@ -16,6 +16,7 @@ class ValueChecker implements ValueSink {
     private Set<Bytes> names = new HashSet<>();
     private Set<Bytes> consumers = new HashSet<>();
     private Set<StreamId> unclaimed = new HashSet<>();
+    private Set<List<Bytes>> messages = new HashSet<>();
     private boolean hasElements;
     private int longStringLength;
     private long bytes;
@@ -30,6 +31,9 @@ class ValueChecker implements ValueSink {
     final void reset() {
         if (!names.isEmpty()) {
             names = new HashSet<>();
+        }
+        if (!messages.isEmpty()) {
+            messages = new HashSet<>();
         }
         hasElements = false;
         longStringLength = 0;
@@ -121,5 +125,16 @@ class ValueChecker implements ValueSink {
     @Override
     public boolean claim(StreamId id, Bytes consumer) {
         return !holdsNames || unclaimed.remove(id);
+    }
+
+    @Override
+    public boolean release(StreamId id) {
+        return claim(id, Bytes.EMPTY);
+    }
+
+    @Override
+    public boolean message(Bytes producer, Bytes message, StreamId id) {
+        bytes += message.length();
+        return !holdsNames || messages.add(List.of(producer, message.copy()));
     }
 }

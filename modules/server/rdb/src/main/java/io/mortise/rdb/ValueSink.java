@@ -1,6 +1,7 @@
 package io.mortise.rdb;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.value.Idempotency;
 import io.mortise.api.value.StreamConsumer;
 import io.mortise.api.value.StreamId;
 import java.util.List;
@@ -47,6 +48,15 @@ interface ValueSink {
     /** Gives a delivery its consumer, and tells whether there was one that had none. */
     boolean claim(StreamId id, Bytes consumer);
 
-    /** Ends a group, all of whose deliveries have been claimed. */
+    /** Marks a delivery as released, after all consumers, and tells whether there was one that had no consumer. */
+    boolean release(StreamId id);
+
+    /** Ends a group, all of whose deliveries have been claimed or released. */
     default void endGroup() {}
+
+    /** Comes before a stream's first message, and again with the counters after the last. */
+    default void idempotency(Idempotency idempotency) {}
+
+    /** Appends to what an idempotent producer has sent. */
+    boolean message(Bytes producer, Bytes message, StreamId id);
 }

@@ -26,8 +26,14 @@ final class ValueWriter {
                 ((SetValue) value).forEach(output::string);
             }
             case SORTED_SET -> sortedSet(output, (SortedSetValue) value);
-            case HASH -> hash(output, (HashValue) value);
-            case STREAM -> new StreamWriter(output).write((StreamValue) value);
+            case HASH -> {
+                if (encoding == RdbEncoding.VALKEY_EXPIRING_HASH) {
+                    valkeyHash(output, (HashValue) value);
+                } else {
+                    hash(output, (HashValue) value);
+                }
+            }
+            case STREAM -> new StreamWriter(output, encoding).write((StreamValue) value);
             case MODULE -> ModuleValueFormat.write(output, (ModuleValue) value, types);
         }
     }
@@ -63,6 +69,16 @@ final class ValueWriter {
             }
             output.string(field);
             output.string(value);
+        });
+    }
+
+    /** Each field is followed by its expiry time, which is -1 for none. */
+    private static void valkeyHash(RdbOutput output, HashValue hash) {
+        output.number(hash.size());
+        hash.forEach((field, value) -> {
+            output.string(field);
+            output.string(value);
+            output.littleEndian(hash.expiresAt(field), Long.BYTES);
         });
     }
 }

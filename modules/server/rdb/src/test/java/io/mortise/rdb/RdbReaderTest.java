@@ -50,15 +50,22 @@ class RdbReaderTest {
         assertThat(Transcript.of(Arrays.copyOf(rdb, rdb.length - Long.BYTES))).isEqualTo("string:a b");
     }
 
+    @Test
+    void whatAModuleHasAttachedToAKeyIsSkippedIfTheModuleAllowsIt() throws IOException {
+        assertThat(Transcript.of(Transcript.rdb("REDIS0014", "f3 01 01000000 0207 00  00 0161 0162")))
+                .isEqualTo("string:a b");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             RADIS0011 | ""                              | The data does not start as an RDB does at offset 9
             REDIS0015 | ""                              | The version REDIS0015 is not supported at offset 9
-            REDIS0012 | 06 0161                         | A module's value from a pre-release of Redis 4.0 cannot be loaded at offset 10
+            REDIS0012 | 06 0161                         | A module's value from a pre-release of Redis 4.0 cannot be loaded (key 'a') at offset 10
             REDIS0012 | 07 0161 00 09                   | A value of the type AAAAAAAAA is damaged: a field is of the wrong kind (key 'a') at offset 14
             REDIS0012 | f5 06 23216c75610a              | A function library has no name at offset 17
-            REDIS0012 | 63 0161                         | The type 99 is unknown at offset 10
-            VALKEY080 | 18 0161                         | The type 24 is unknown at offset 10
+            REDIS0012 | 63 0161                         | The type 99 is unknown (key 'a') at offset 10
+            VALKEY080 | 18 0161                         | The type 24 is unknown (key 'a') at offset 10
+            REDIS0014 | f3 01 00000000 0207 00 00 0161 00 | A Redis module has attached data to a string, and forbids loading it without the module (key 'a') at offset 21
             REDIS0012 | 00 0161 00 00 0161 00           | A key appears twice (key 'a') at offset 16
             REDIS0012 | 02 010a 02 0131 c001            | An element appears twice (key '?') at offset 17
             REDIS0012 | 03 0161 01 0178 fd              | A score is not a number (key 'a') at offset 16

@@ -135,4 +135,14 @@ final class Transcript implements RdbSink {
     private static String time(long expiresAt) {
         return expiresAt == Expiry.NEVER ? "" : "@" + expiresAt;
     }
+
+    @Override
+    public boolean release(StreamId id) {
+        return claim(id, Bytes.of("nobody"));
+    }
+
+    @Override
+    public boolean message(Bytes producer, Bytes message, StreamId id) {
+        return claim(id, Bytes.of(producer + "/" + message));
+    }
 }

@@ -16,17 +16,21 @@ import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A consumer group. Each pending entry is one record in two trees: the group's, and that of its consumer. */
+/** A consumer group. Each pending entry is one record in two trees: the group's, and that of its consumer, unless it is
+ * released. Once the group has been asked for the order of delivery, the record is in a third tree too. */
 final class HeapGroup implements ConsumerGroup {
     private static final int GROUP_BYTES = 360;
     private static final int CONSUMER_BYTES = 200;
     private static final int PENDING_BYTES = 96;
+
+    private static final int INDEXED_BYTES = 40;
 
     private final Bytes name;
     private final Generations generations;
     private final LongConsumer growth;
     private final CopyOnWriteTree<Bytes, ConsumerState> consumersByName;
     private final CopyOnWriteTree<StreamId, PendingEntry> pending;
+    private @Nullable CopyOnWriteTree<Delivery, PendingEntry> byDelivery;
     private StreamId lastDeliveredId = StreamId.MIN;
     private long entriesRead;
     private long bytesUsed;
@@ -48,6 +52,7 @@ final class HeapGroup implements ConsumerGroup {
         growth = bytes -> {};
         consumersByName = original.consumersByName.fork();
         pending = original.pending.fork();
+        byDelivery = original.byDelivery == null ? null : original.byDelivery.fork();
         lastDeliveredId = original.lastDeliveredId;
         entriesRead = original.entriesRead;
     }
@@ -114,6 +119,7 @@ final class HeapGroup implements ConsumerGroup {
         }
         state.pending.visit(StreamId.MIN, false, entry -> {
             pending.remove(entry.id());
+            unindex(entry);
             return true;
         });
         consumersByName.remove(consumer);
@@ -135,16 +141,44 @@ final class HeapGroup implements ConsumerGroup {
     @Override
     public void putPending(PendingEntry entry) {
         ConsumerState owner = writable(entry.consumer());
-        PendingEntry previous = pending.get(entry.id());
-        if (previous == null) {
-            grow(PENDING_BYTES);
-        } else if (!previous.consumer().equals(entry.consumer())) {
-            writable(previous.consumer()).pending.remove(entry.id());
-        }
+
         PendingEntry kept =
                 new PendingEntry(entry.id(), owner.consumer.name(), entry.deliveredAt(), entry.deliveries());
-        pending.put(kept.id(), kept);
+        replace(kept);
         owner.pending.put(kept.id(), kept);
+    }
+
+    @Override
+    public void release(StreamId id, long deliveries) {
+        indexDeliveries();
+        PendingEntry last = requireNonNull(byDelivery).floor(Delivery.AFTER_RELEASES);
+        replace(new PendingEntry(
+                id, Bytes.EMPTY, last == null ? PendingEntry.FIRST_RELEASE : last.deliveredAt() + 1, deliveries));
+    }
+
+    @Override
+    public long releasedCount() {
+        return byDelivery == null ? 0 : byDelivery.countBelow(Delivery.AFTER_RELEASES);
+    }
+
+    @Override
+    public void indexDeliveries() {
+        if (byDelivery == null) {
+            byDelivery = new CopyOnWriteTree<>(generations);
+            pending.visit(StreamId.MIN, false, entry -> {
+                index(entry);
+                return true;
+            });
+        }
+    }
+
+    @Override
+    public void visitByDelivery(Predicate<PendingEntry> visitor) {
+        if (byDelivery == null) {
+            ConsumerGroup.super.visitByDelivery(visitor);
+        } else {
+            byDelivery.visit(Delivery.FIRST, false, visitor);
+        }
     }
 
     @Override
@@ -154,7 +188,8 @@ final class HeapGroup implements ConsumerGroup {
             return false;
         }
         pending.remove(id);
-        writable(entry.consumer()).pending.remove(id);
+        disown(entry);
+        unindex(entry);
         grow(-PENDING_BYTES);
         return true;
     }
@@ -176,7 +211,45 @@ final class HeapGroup implements ConsumerGroup {
         long owned = consumers().stream()
                 .mapToLong(consumer -> pendingCount(consumer.name()))
                 .sum();
-        InvariantChecks.require(owned == pending.size(), "each pending entry has one consumer");
+        InvariantChecks.require(
+                owned + releasedCount() == pending.size(), "each pending entry has one consumer, or is released");
+        InvariantChecks.require(
+                byDelivery == null || byDelivery.size() == pending.size(), "the index has every pending entry");
+    }
+
+    /** Puts the entry in the group's trees, and takes the one that it replaces from a consumer that loses it. */
+    private void replace(PendingEntry entry) {
+        PendingEntry previous = pending.get(entry.id());
+        if (previous == null) {
+            grow(PENDING_BYTES);
+        } else {
+            unindex(previous);
+            if (entry.isReleased() || !previous.consumer().equals(entry.consumer())) {
+                disown(previous);
+            }
+        }
+        pending.put(entry.id(), entry);
+        index(entry);
+    }
+
+    private void disown(PendingEntry entry) {
+        if (!entry.isReleased()) {
+            writable(entry.consumer()).pending.remove(entry.id());
+        }
+    }
+
+    private void index(PendingEntry entry) {
+        if (byDelivery != null) {
+            byDelivery.put(new Delivery(entry.deliveredAt(), entry.id()), entry);
+            grow(INDEXED_BYTES);
+        }
+    }
+
+    private void unindex(PendingEntry entry) {
+        if (byDelivery != null) {
+            byDelivery.remove(new Delivery(entry.deliveredAt(), entry.id()));
+            grow(-INDEXED_BYTES);
+        }
     }
 
     private @Nullable CopyOnWriteTree<StreamId, PendingEntry> pendingOf(@Nullable Bytes consumer) {
@@ -200,6 +273,17 @@ final class HeapGroup implements ConsumerGroup {
     private void grow(long bytes) {
         bytesUsed += bytes;
         growth.accept(bytes);
+    }
+
+    /** A place in the order {@link PendingEntry#BY_DELIVERY}. */
+    private record Delivery(long time, StreamId id) implements Comparable<Delivery> {
+        static final Delivery FIRST = new Delivery(PendingEntry.FIRST_RELEASE, StreamId.MIN);
+        static final Delivery AFTER_RELEASES = new Delivery(PendingEntry.FIRST_RELEASE / 2, StreamId.MIN);
+
+        @Override
+        public int compareTo(Delivery other) {
+            return time != other.time ? Long.compare(time, other.time) : id.compareTo(other.id);
+        }
     }
 
     private static final class ConsumerState {

@@ -1,9 +1,12 @@
 package io.mortise.engines.heap.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
 import io.mortise.api.engine.FrozenValue;
 import io.mortise.api.value.ConsumerGroup;
+import io.mortise.api.value.Idempotency;
 import io.mortise.api.value.StreamId;
 import io.mortise.api.value.StreamValue;
 import io.mortise.engines.common.EncodingRules;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,7 @@ public final class HeapStream implements StreamValue, LargeValue {
     private final Generations generations;
     private final CopyOnWriteTree<StreamId, StreamBlock> blocks;
     private @Nullable Map<Bytes, HeapGroup> groups;
+    private @Nullable HeapProducers producers;
     private StreamId lastId = StreamId.MIN;
     private StreamId maxDeletedId = StreamId.MIN;
     private long entriesAdded;
@@ -51,6 +56,7 @@ public final class HeapStream implements StreamValue, LargeValue {
         maxDeletedId = original.maxDeletedId;
         entriesAdded = original.entriesAdded;
         size = original.size;
+        producers = original.producers == null ? null : new HeapProducers(original.producers);
     }
 
     @Override
@@ -192,6 +198,58 @@ public final class HeapStream implements StreamValue, LargeValue {
     }
 
     @Override
+    public @Nullable Idempotency idempotency() {
+        return producers == null ? null : producers.idempotency;
+    }
+
+    @Override
+    public void setIdempotency(Idempotency idempotency) {
+        if (producers == null) {
+            producers = new HeapProducers(generations);
+        }
+        producers.idempotency = idempotency;
+    }
+
+    @Override
+    public long producerCount() {
+        return producers == null ? 0 : producers.count();
+    }
+
+    @Override
+    public Bytes producer(long rank) {
+        return requireNonNull(producers).name(rank);
+    }
+
+    @Override
+    public long messageCount(Bytes producer) {
+        return messages(producer).size();
+    }
+
+    @Override
+    public @Nullable StreamId entryOf(Bytes producer, Bytes message) {
+        return messages(producer).get(message);
+    }
+
+    @Override
+    public void visitMessages(Bytes producer, BiPredicate<Bytes, StreamId> visitor) {
+        for (Map.Entry<Bytes, StreamId> message : messages(producer).entrySet()) {
+            if (!visitor.test(message.getKey(), message.getValue())) {
+                return;
+            }
+        }
+    }
+
+    @Override
+    public void rememberMessage(Bytes producer, Bytes message, StreamId id) {
+        requireNonNull(producers).remember(producer, message, id);
+    }
+
+    @Override
+    public void forgetMessages(Bytes producer, long count) {
+        requireNonNull(producers).forget(producer, count);
+    }
+
+    @Override
     public FrozenValue freeze() {
         HeapStream snapshot = new HeapStream(this);
         if (groups != null) {
@@ -202,7 +260,7 @@ public final class HeapStream implements StreamValue, LargeValue {
 
     @Override
     public long bytesUsed() {
-        return bytesUsed;
+        return producers == null ? bytesUsed : bytesUsed + producers.bytesUsed();
     }
 
     @Override
@@ -219,6 +277,10 @@ public final class HeapStream implements StreamValue, LargeValue {
             bytes += groups.values().stream().mapToLong(HeapGroup::bytesUsed).sum();
         }
         InvariantChecks.require(bytes == bytesUsed, "the stream counts its bytes");
+    }
+
+    private Map<Bytes, StreamId> messages(Bytes producer) {
+        return producers == null ? Map.of() : producers.messages(producer);
     }
 
     private void registerGroup(HeapGroup group) {

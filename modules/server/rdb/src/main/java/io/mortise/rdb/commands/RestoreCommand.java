@@ -18,6 +18,7 @@ import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
 import io.mortise.api.value.Expiry;
+import io.mortise.api.value.ValueType;
 import io.mortise.rdb.Payload;
 import io.mortise.spi.SystemServer;
 import java.util.ArrayList;
@@ -94,29 +95,43 @@ final class RestoreCommand {
         call.reply().ok();
     }
 
-    /**
-     * No other commands can rebuild all that a payload holds, such as when a stream's consumers were last seen, so the
-     * journal gets the payload. A store that runs full halfway keeps no part of the value.
-     */
+    /** A store that runs full halfway keeps no part of the value. */
     private void fill(Call call, Payload payload, long expiresAt) {
         Key key = call.key(1);
-        List<Bytes> request = new ArrayList<>(List.of(
-                Bytes.of("RESTORE"),
-                key.name(),
-                Bytes.of(expiresAt == Expiry.NEVER ? 0 : expiresAt),
-                payload.portable()));
+        Runnable restore = () -> payload.restore(call.keyspace(), key, expiresAt);
+        try {
+            if (payload.isExpiringHash()) {
+                restore.run(); // Its fields are journalled one by one, which every replica understands.
+            } else if (payload.isNewerStream()) {
+                // The oldest form that holds the stream is known only once it is restored. Until then the key is
+                // absent.
+                call.journalAs(List.of(Bytes.of("DEL"), key.name()), restore);
+                Bytes oldest =
+                        Payload.write(ValueType.STREAM, call.keyspace().stream(key), true, SystemServer.of(call));
+                call.journalAs(request(key, oldest, expiresAt), () -> {});
+            } else {
+                call.journalAs(request(key, payload.portable(), expiresAt), restore);
+            }
+        } catch (RuntimeException e) {
+            call.keyspace().delete(key);
+            throw e;
+        }
+    }
+
+    /**
+     * The request for the journal. No other commands can rebuild all that a payload holds, such as when a stream's consumers
+     * were last seen.
+     */
+    private List<Bytes> request(Key key, Bytes payload, long expiresAt) {
+        List<Bytes> request = new ArrayList<>(
+                List.of(Bytes.of("RESTORE"), key.name(), Bytes.of(expiresAt == Expiry.NEVER ? 0 : expiresAt), payload));
         if (replaces) {
             request.add(Bytes.of("REPLACE"));
         }
         if (expiresAt != Expiry.NEVER) {
             request.add(Bytes.of("ABSTTL"));
         }
-        try {
-            call.journalAs(request, () -> payload.restore(call.keyspace(), key, expiresAt));
-        } catch (RuntimeException e) {
-            call.keyspace().delete(key);
-            throw e;
-        }
+        return request;
     }
 
     private static long after(long now, long ttl) {
