@@ -88,7 +88,7 @@ public final class KernelKeyspace implements Keyspace {
     @Override
     public void setIdleSeconds(Key key, long seconds) {
         existing(key).commit(); // A later commit would count as the last change.
-access.lookup.usage().setIdleSeconds(requireNonNull(existing(key).visibleEntry()), seconds);
+        access.lookup.usage().setIdleSeconds(requireNonNull(existing(key).visibleEntry()), seconds);
     }
 
     @Override

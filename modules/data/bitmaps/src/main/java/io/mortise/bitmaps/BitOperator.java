@@ -27,6 +27,11 @@ enum BitOperator {
         throw CommandException.syntax();
     }
 
+    /** Whether Redis 7.4 lacks it, so that the journal must hold the result. */
+    boolean needsRedis8() {
+        return this == ONE || singlesOutFirst();
+    }
+
     /** Whether it sets the first source against the union of the others. */
     boolean singlesOutFirst() {
         return this == DIFF || this == DIFF1 || this == ANDOR;

@@ -51,6 +51,12 @@ final class BitopCommand {
         }
         call.requireRoom(1, sources.stream().mapToLong(Bitmap::size).max().orElseThrow());
         byte[] result = combine(operation, sources);
+        if (operation.needsRedis8()) {
+            call.restate(
+                    result.length == 0
+                            ? List.of(Bytes.of("DEL"), call.bytes(2))
+                            : List.of(Bytes.of("SET"), call.bytes(2), Bytes.wrap(result)));
+        }
         if (result.length == 0) {
             call.keyspace().delete(call.key(2));
         } else {

@@ -28,10 +28,10 @@ final class GeoSearchCommands {
     private static final String BY_POINT = "key longitude:double latitude:double" + RADIUS;
     private static final String BY_MEMBER = "key member" + RADIUS;
     private static final String STORE = " [STORE key | STOREDIST key]";
-    private static final String AREA = " [FROMMEMBER member | FROMLONLAT longitude:double latitude:double]"
-            + " <BYRADIUS radius:double " + UNIT + " | BYBOX width:double height:double " + UNIT
-            + " | BYPOLYGON num-vertices:integer <longitude:double latitude:double>...>"
-            + " [ASC | DESC]" + COUNT;
+    private static final String VERTEX = " <longitude:double latitude:double>";
+    private static final String AREA = " <<FROMMEMBER member | FROMLONLAT longitude:double latitude:double>"
+            + " <BYRADIUS radius:double " + UNIT + " | BYBOX width:double height:double " + UNIT + ">"
+            + " | BYPOLYGON num-vertices:integer" + VERTEX.repeat(3) + "...> [ASC | DESC]" + COUNT;
 
     private GeoSearchCommands() {}
 

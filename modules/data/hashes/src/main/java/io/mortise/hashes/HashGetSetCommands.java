@@ -1,8 +1,5 @@
 package io.mortise.hashes;
 
-import java.util.Collection;
-import java.util.ArrayList;
-
 import static io.mortise.api.command.Flag.DENY_OOM;
 import static io.mortise.api.command.Flag.FAST;
 import static io.mortise.api.command.Flag.WRITE;
@@ -20,9 +17,10 @@ import io.mortise.api.keyspace.EventClass;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.HashValue;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**

@@ -1,14 +1,15 @@
 package io.mortise.sortedsets;
 
 import static io.mortise.api.command.Flag.DENY_OOM;
+import static io.mortise.api.command.Flag.ONE_CHANGE;
 import static io.mortise.api.command.Flag.READ_ONLY;
-import static io.mortise.api.command.Flag.VERBATIM;
 import static io.mortise.api.command.Flag.WRITE;
 import static io.mortise.api.command.KeyFlag.ACCESS;
 import static io.mortise.api.command.KeyFlag.OVERWRITE;
 import static io.mortise.api.command.KeyFlag.READ;
 import static io.mortise.api.command.KeyFlag.UPDATE;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -18,6 +19,7 @@ import io.mortise.api.command.Options;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** The commands for the union, intersection and difference of sorted sets. The inputs may also be plain sets. */
 final class SortedSetAlgebraCommands {
@@ -83,7 +85,7 @@ final class SortedSetAlgebraCommands {
         return Family.SORTED_SET
                 .command(name, "destination:key " + syntax)
                 .arity(-4)
-                .flags(WRITE, DENY_OOM, VERBATIM)
+                .flags(WRITE, DENY_OOM, ONE_CHANGE)
                 .keys(KeySpec.at(1, OVERWRITE, UPDATE), KeySpec.counted(2, READ, ACCESS));
     }
 
@@ -97,7 +99,16 @@ final class SortedSetAlgebraCommands {
                 throw CommandException.syntax();
             }
         }
-        operation.apply(inputs).store(call);
+        ScoredMembers result = operation.apply(inputs);
+        if (result.size() == 0 || inputs.needsRedis8()) {
+            result.store(call); // The journal gets the changes.
+        } else {
+            List<Bytes> request = IntStream.range(0, call.count())
+                    .mapToObj(
+                            position -> position == 0 ? Bytes.of(call.command().name()) : call.bytes(position))
+                    .toList();
+            call.journalAs(request, () -> result.store(call));
+        }
     }
 
     private static final Command ZINTERCARD = readCommand("ZINTERCARD", KEYS + " [LIMIT limit:integer]")

@@ -63,6 +63,11 @@ final class SortedSetOperands {
         return false;
     }
 
+    /** Whether Redis 7.4 would refuse the request. */
+    boolean needsRedis8() {
+        return aggregate == Aggregate.COUNT;
+    }
+
     ScoredMembers union() {
         call.requireRoom(
                 operands.stream()

@@ -53,22 +53,21 @@ record ProducerMessage(Bytes producer, Bytes name) {
             xor[1] ^= pair.getMostSignificantBits();
         }
         byte[] name = new byte[2 * Long.BYTES];
-littleEndian(name)
-                .putLong(sum[0] ^ Long.rotateLeft(xor[1], 1))
-                .putLong(sum[1] ^ Long.rotateLeft(xor[0], 1))
-                ;
-return Bytes.wrap(name); }
+        littleEndian(name).putLong(sum[0] ^ Long.rotateLeft(xor[1], 1)).putLong(sum[1] ^ Long.rotateLeft(xor[0], 1));
+        return Bytes.wrap(name);
+    }
 
- private static HashValue128 hash(Bytes field, Bytes value) {
+    private static HashValue128 hash(Bytes field, Bytes value) {
         byte[] pair = new byte[field.length() + Long.BYTES + value.length()];
-littleEndian(pair)
+        littleEndian(pair)
                 .put(field.array(), field.offset(), field.length())
                 .putLong(field.length())
                 .put(value.array(), value.offset(), value.length());
         return Hashing.xxh3_128().hashBytesTo128Bits(pair);
     }
 
-    private static ByteBuffer littleEndian(byte[] array) { return ByteBuffer.wrap(array).order(ByteOrder.LITTLE_ENDIAN);
+    private static ByteBuffer littleEndian(byte[] array) {
+        return ByteBuffer.wrap(array).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     private static Bytes notEmpty(Bytes argument, String option, String kind) {

@@ -2,7 +2,6 @@ package io.mortise.streams;
 
 import io.mortise.api.Extension;
 import io.mortise.api.command.Command;
-import io.mortise.api.setting.Setting;
 import java.util.List;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
@@ -11,8 +10,6 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = Extension.class)
 public final class StreamsExtension implements Extension {
     private final IdempotencySettings settings = new IdempotencySettings();
-
-    
 
     @Override
     public List<Command> commands() {

@@ -1,11 +1,10 @@
 package io.mortise.distribution.differential.families;
 
-import java.util.Locale;
 import io.mortise.client.Request;
-
 import io.mortise.distribution.differential.CommandFamily;
 import io.mortise.distribution.differential.Comparison;
 import io.mortise.testkit.Peer;
+import java.util.Locale;
 
 /** The conditional writes and deletes that came after Redis 7.4. */
 final class ConditionalStrings extends CommandFamily {
@@ -20,8 +19,14 @@ final class ConditionalStrings extends CommandFamily {
         command("MSETEX #(key token) [NX | XX]");
         // With an expiry time the events are those of Redis 7.4's SET. Redis 8.8 raises only "del" for a time
         // that is past, and its MSETEX raises "expire" before "set".
-        command("SET key token {comparison [GET] [expiry]}").weight(4).except(ConditionalStrings::isAnsweredTwice).expiring().ignoringEvents(); command("SET key token (NX | XX | GET | comparison | expiry)...")
-                .weight(2).except(ConditionalStrings::isAnsweredTwice)
+        command("SET key token {comparison [GET] [expiry]}")
+                .weight(4)
+                .except(ConditionalStrings::isAnsweredTwice)
+                .expiring()
+                .ignoringEvents();
+        command("SET key token (NX | XX | GET | comparison | expiry)...")
+                .weight(2)
+                .except(ConditionalStrings::isAnsweredTwice)
                 .expiring()
                 .ignoringEvents();
         command("DELEX key");

@@ -16,10 +16,11 @@ final class ValkeyOptions extends CommandFamily {
 
         command("GEOADD key (place name)...").weight(4).unmutated();
         // Unlike Redis, Valkey takes no hexadecimal coordinate.
-command("GEOSEARCH key {polygon [WITHDIST] [WITHHASH]}")
+        command("GEOSEARCH key {polygon [WITHDIST] [WITHHASH]}")
                 .weight(3)
                 .compare(Comparison.UNORDERED)
-                .except(request -> !request.toString().contains(" BYPOLYGON ") || request.toString().contains("0x"));
+                .except(request -> !request.toString().contains(" BYPOLYGON ")
+                        || request.toString().contains("0x"));
         command("GEOSEARCH key {polygon (ASC | DESC | COUNT count)}").unmutated();
         command("GEOSEARCHSTORE key:found key polygon").unmutated();
         command("ZSCAN key 0 {[MATCH pattern] (COUNT 10000) NOSCORES}")
