@@ -131,6 +131,11 @@
     </dependency>
     <dependency>
       <groupId>io.mortise</groupId>
+      <artifactId>mortise-probabilistic</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
       <artifactId>mortise-json</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -234,12 +239,6 @@
     <dependency>
       <groupId>io.mortise</groupId>
       <artifactId>mortise-sql-cache</artifactId>
-      <version>${project.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
-      <artifactId>mortise-bloom</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -31,12 +31,6 @@
     <!-- ArchitectureTest covers what is on the class path. -->
     <dependency>
       <groupId>io.mortise</groupId>
-      <artifactId>mortise-bloom</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.mortise</groupId>
       <artifactId>mortise-throttle</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -20,6 +20,7 @@
     <module>bitmaps</module>
     <module>hyperloglog</module>
     <module>json</module>
+    <module>probabilistic</module>
     <module>sort</module>
     <module>keys</module>
   </modules>

@@ -10,7 +10,6 @@
   <packaging>pom</packaging>
 
   <modules>
-    <module>bloom</module>
     <module>delayed-queue</module>
     <module>sql-cache</module>
     <module>throttle</module>

@@ -87,7 +87,6 @@
       <useProjectArtifact>false</useProjectArtifact>
       <scope>provided</scope>
       <includes>
-        <include>io.mortise:mortise-bloom</include>
         <include>io.mortise:mortise-throttle</include>
         <include>io.mortise:mortise-delayed-queue</include>
         <include>io.mortise:mortise-sql-cache</include>

@@ -142,6 +142,7 @@
                 <source>${root}/modules/data/geo/src/main/java</source>
                 <source>${root}/modules/data/hashes/src/main/java</source>
                 <source>${root}/modules/data/hyperloglog/src/main/java</source>
+                <source>${root}/modules/data/probabilistic/src/main/java</source>
                 <source>${root}/modules/data/json/src/main/java</source>
                 <source>${root}/modules/data/keys/src/main/java</source>
                 <source>${root}/modules/data/lists/src/main/java</source>

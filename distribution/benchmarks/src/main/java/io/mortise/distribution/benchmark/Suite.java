@@ -25,6 +25,8 @@ enum Suite {
     SCRIPTS,
     /** A plug-in's command, against the same job in Lua on the peers. */
     PLUGINS,
+    /** A Bloom filter beside GET and SET, on Mortise alone. */
+    BLOOM,
     /** What commands on one element cost in a collection ten times as large, on Mortise alone. */
     SCALING,
     /** The append-only file and snapshots, which {@link PersistenceSuite} measures. */
@@ -54,6 +56,7 @@ enum Suite {
             case MIXES -> MixedScenarios.all(size);
             case SCRIPTS -> scripts(size);
             case PLUGINS -> List.of(LuaThrottle.scenario(size));
+            case BLOOM -> bloom(size);
             case SCALING -> scaling(size);
             case ENGINES ->
                 List.of(filled(size, Items::string, atDepths(List.of(16, 1), Workload.of(GET), Workload.of(SET))));
@@ -67,7 +70,7 @@ enum Suite {
         return switch (this) {
             case CORE, COMMANDS, MIXES, BULK, START, SCRIPTS, PLUGINS, SCALING, PERSISTENCE, REPLICATION ->
                 List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS, MeasuredProduct.VALKEY);
-            case CLUSTER -> List.of(MeasuredProduct.MORTISE);
+            case CLUSTER, BLOOM -> List.of(MeasuredProduct.MORTISE);
             case ENGINES ->
                 List.of(
                         MeasuredProduct.CHRONICLE,
@@ -103,6 +106,24 @@ enum Suite {
                         keys,
                         item -> item == 0 ? LIMITER.load() : Request.of("SET", "rate:" + Traffic.digits(item), 0),
                         Workload.of("EVALSHA limiter", LIMITER.call("1 rate:<any> 100 3600000"))));
+    }
+
+    /** The filter that takes new items is replaced by an empty one now and then, since the requests repeat. */
+    private static List<Scenario> bloom(int keys) {
+        String reserve = "BF.RESERVE filter 0.01 " + keys;
+        Traffic newItems = Traffic.of("BF.ADD filter <any>")
+                .mixedWith(20.0 / keys, Traffic.of("MULTI; DEL filter; " + reserve + "; EXEC"));
+        return List.of(
+                filled(keys, Items::string, Workload.of(GET), Workload.of(SET)),
+                filled(
+                        keys,
+                        item -> item == 0
+                                ? Request.of(List.of(reserve.split(" ")))
+                                : Request.of("BF.ADD", "filter", Traffic.digits(item)),
+                        Workload.of("BF.EXISTS of a known item", "BF.EXISTS filter <any>"),
+                        Workload.of("BF.EXISTS of an unknown item", "BF.EXISTS filter x<any>"),
+                        Workload.of("BF.ADD of a known item", "BF.ADD filter <any>"),
+                        Workload.of("BF.ADD of a new item", newItems)));
     }
 
     /** These commands leave the size of their collection as it is. */

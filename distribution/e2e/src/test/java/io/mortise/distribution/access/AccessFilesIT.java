@@ -4,19 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.InstallationCopy;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.ServerProcess;
-import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,28 +34,12 @@ class AccessFilesIT {
     @BeforeEach
     void install() throws IOException {
         config = home.resolve("mortise.conf");
-        Path bundles = Files.createDirectory(home.resolve("bundles"));
-        Files.createDirectory(home.resolve("plugins"));
-        Files.createSymbolicLink(
-                home.resolve("lib"), TestOptions.home().resolve("lib").toAbsolutePath());
-        Files.copy(
-                TestOptions.home().resolve("bin/mortise-server"),
-                Files.createDirectory(home.resolve("bin")).resolve("mortise-server"),
-                StandardCopyOption.COPY_ATTRIBUTES);
-        try (Stream<Path> shipped = Files.list(TestOptions.home().resolve("bundles"))) {
-            for (Path jar : shipped.toList()) {
-                String name = jar.getFileName().toString();
-                if (!name.matches(BUNDLES_LEFT_OUT)) {
-                    Files.copy(jar, bundles.resolve(name.startsWith("mortise-access") ? "access.jar" : name));
-                }
-            }
-        }
+        InstallationCopy.create(home, BUNDLES_LEFT_OUT);
     }
 
-    /** JUnit warns of a link that it finds in its folder. */
     @AfterEach
     void unlink() throws IOException {
-        Files.delete(home.resolve("lib"));
+        InstallationCopy.unlink(home);
     }
 
     @Test
@@ -173,7 +155,8 @@ class AccessFilesIT {
     @Test
     void usersAndLoginsOutlastTheBundleAndNobodyGetsInWithoutIt() throws Exception {
         Files.writeString(config, "enable-module-command local\n");
-        Path spare = Files.move(home.resolve("bundles/access.jar"), home.resolve("access.jar"));
+        Path spare = InstallationCopy.takeOut(home, "mortise-access", home.resolve("access.jar"));
+        Path filters = InstallationCopy.takeOut(home, "mortise-probabilistic", home.resolve("probabilistic.jar"));
         Path plugin = Files.copy(spare, home.resolve("plugins/access.jar"));
         try (ServerProcess server = start();
                 RespClient admin = server.connect();
@@ -181,17 +164,11 @@ class AccessFilesIT {
             admin.require("CONFIG", "SET", "requirepass", "secret");
             admin.require("ACL", "SETUSER", "alice", "on", ">a", "~*", "+@all", "-@write");
             alice.require("AUTH", "alice", "a");
-            admin.require(
-                    "MODULE",
-                    "LOAD",
-                    TestOptions.home()
-                            .resolve("extras/mortise-bloom.jar")
-                            .toAbsolutePath()
-                            .toString());
+            admin.require("MODULE", "LOAD", filters.toString());
             assertThat(alice.call("BF.ADD", "filter", "a").text()).startsWith("NOPERM");
             assertThat(alice.call("BF.EXISTS", "filter", "a")).hasToString(":0");
             admin.require("ACL", "SETUSER", "alice", "+bf.add");
-            admin.require("MODULE", "UNLOAD", "mortise-bloom");
+            admin.require("MODULE", "UNLOAD", "bf");
             String users = admin.require("ACL", "LIST").toString();
 
             admin.require("MODULE", "LOAD", plugin.toString());

@@ -1,6 +1,5 @@
 package io.mortise.distribution.released;
 
-import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -31,11 +30,10 @@ record Release(String commit) {
         return sources;
     }
 
-    /** Makes a folder of the plug-ins that the data needs: the release's {@code notes.jar}, and the server's own Bloom. */
+    /** Makes a folder of the plug-in that the data needs: the release's {@code notes.jar}. */
     Path copyDataPlugins(Path parent) throws IOException {
         Path plugins = Files.createDirectory(parent.resolve("plugins"));
         Files.copy(file("notes.jar"), plugins.resolve("notes.jar"));
-        Files.copy(TestOptions.home().resolve("extras/mortise-bloom.jar"), plugins.resolve("bloom.jar"));
         return plugins;
     }
 

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +42,26 @@ final class ReleasedDataIT {
                 expected.verify(kind.engine, server);
                 assertThat(server.terminate()).as(server.log()).isZero();
             }
+        }
+    }
+
+    @Test
+    void aBloomFilterOfTheFormerPluginTakesItemsAndGrows() throws IOException {
+        Path data = folder.resolve("data");
+        release.unzip(DataFolder.RDB.toString(), data);
+        List<String> added =
+                IntStream.range(0, 400).mapToObj(number -> "new" + number).toList();
+        try (ServerProcess server = DataFolder.RDB.startServer(data, release.copyDataPlugins(folder));
+                RespClient client = server.connect()) {
+            client.require("BF.MADD", "bloom", added);
+
+            assertThat(client.require("BF.MEXISTS", "bloom", "item1", "item200", added)
+                            .elements())
+                    .allMatch(found -> found.integer() == 1);
+            assertThat(client.require("BF.INFO", "bloom", "FILTERS")).hasToString("[:4]");
+            assertThat(client.call("BF.SCANDUMP", "bloom", 0).text()).contains("stored as a string");
+            client.require("APPEND", "bloom", "x");
+            assertThat(client.call("BF.ADD", "bloom", "a").text()).contains("damaged");
         }
     }
 

@@ -192,9 +192,9 @@ final class ReplicationIT {
 
     @Test
     void aReplicaHoldsTheKeysOfPluginsThatItLacks() {
-        ask(primary, "BF.MADD", "seen", "a", "b");
+        ask(primary, "DQ.ADD", "jobs", 60_000, "a");
         awaitCaughtUp(replica, primary);
-        assertThat(text(replica, "BF.EXISTS seen a")).startsWith("-ERR unknown command");
+        assertThat(text(replica, "DQ.COUNT jobs")).startsWith("-ERR unknown command");
         DataSummary.of(primary).assertHeldBy(replica);
     }
 

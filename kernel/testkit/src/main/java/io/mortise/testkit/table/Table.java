@@ -13,9 +13,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A file of cases, with the real server that their replies come from. */
-public record Table(Path file, Peer reference, List<TableCase> cases) {
+/** A file of cases, with the real server that their replies come from. That is null if {@code -Drecord} cannot run it. */
+public record Table(Path file, @Nullable Peer reference, List<TableCase> cases) {
     private static final String CASE = "== ";
     private static final String REFERENCE = "@reference ";
 
@@ -31,7 +32,7 @@ public record Table(Path file, Peer reference, List<TableCase> cases) {
                     Files.readAllLines(file).stream().map(String::strip).toList()) {
                 number++;
                 if (line.startsWith(REFERENCE)) {
-                    reference = Peer.named(line.substring(REFERENCE.length()));
+                    reference = line.equals(REFERENCE + "none") ? null : Peer.named(line.substring(REFERENCE.length()));
                 } else if (line.startsWith(CASE)) {
                     cases.add(new TableCase(line.substring(CASE.length()), new ArrayList<>()));
                 } else if (!line.isEmpty() && !line.startsWith("#")) {
@@ -59,6 +60,9 @@ public record Table(Path file, Peer reference, List<TableCase> cases) {
 
     /** Writes the reference's replies into the file. An expectation that still matches stays, with its wildcards. */
     void record() throws IOException {
+        if (reference == null) {
+            return;
+        }
         List<String> lines = new ArrayList<>(Files.readAllLines(file));
         try (SharedServer<ServerProcess> server = new SharedServer<>(reference.start())) {
             for (TableCase each : cases) {

@@ -17,6 +17,7 @@ import io.mortise.lists.ListsExtension;
 import io.mortise.memory.MemoryExtension;
 import io.mortise.monitoring.MonitoringExtension;
 import io.mortise.persistence.PersistenceExtension;
+import io.mortise.probabilistic.ProbabilisticExtension;
 import io.mortise.pubsub.PubSubExtension;
 import io.mortise.rdb.commands.RdbExtension;
 import io.mortise.replication.ReplicationExtension;
@@ -63,6 +64,7 @@ public final class InProcessServer implements TestServer {
                 new MemoryExtension(),
                 new MonitoringExtension(),
                 new PersistenceExtension(),
+                new ProbabilisticExtension(),
                 new PubSubExtension(),
                 new RdbExtension(),
                 new ReplicationExtension(),

@@ -1,0 +1,5 @@
+package io.mortise.probabilistic;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class ProbabilisticTablesTest extends CommandTables {}
