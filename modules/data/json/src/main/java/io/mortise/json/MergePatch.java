@@ -20,7 +20,7 @@ final class MergePatch {
             return;
         }
         for (Node change = patch.child(0); change != null; change = change.next()) {
-            Node object = requireNonNull(document.current(target));
+            Node object = change.index() == 0 ? target : requireNonNull(document.current(target));
             Node member = object.member(change.name());
             if (change.kind() == Kind.NULL) {
                 if (member != null) {

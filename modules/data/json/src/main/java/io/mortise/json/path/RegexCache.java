@@ -20,8 +20,15 @@ final class RegexCache {
     private static final int MAX_EXPANDED_LENGTH = 20_000;
     private static final int MAX_CACHED = 64;
 
-    private static final Pattern TOKEN = Pattern.compile("(?s)\\\\Q.*?(?:\\\\E|$)|\\\\[pPx]\\{[^}]*\\}|\\\\."
-            + "|\\[\\^?\\]?(?:\\[:\\^?[a-z]+:\\]|\\\\.|[^\\]])*\\]|\\{(?:\\d+,)?(\\d{1,4}),?\\}|.");
+    /** Splits an expression. Group 1 is a repetition's highest count, and group 2 is a token that is no atom. */
+    private static final Pattern TOKEN = Pattern.compile(String.join(
+            "|",
+            "(?s)\\{(?:\\d+,)?(\\d{1,4}),?\\}",
+            "([*+?]|\\(\\?[a-zA-Z-]*\\)|\\\\Q\\\\E)",
+            "\\\\Q.*?(?:\\\\E|$)", // Quoted text.
+            "\\\\[pPx]\\{[^}]*\\}|\\\\.", // An escape.
+            "\\[\\^?\\]?(?:\\[:\\^?[a-z]+:\\]|\\\\.|[^\\]])*\\]", // A class of characters.
+            "."));
 
     private final Map<Bytes, Optional<Pattern>> compiled = new HashMap<>();
 
@@ -61,13 +68,10 @@ final class RegexCache {
             } else if (token.group().equals("(")) {
                 groupStarts.push(length);
             } else if (token.group().equals(")") && !groupStarts.isEmpty()) {
-                // A group that only sets flags, such as (?i), leaves the atom before it to be repeated.
-                lastAtom = Math.max(lastAtom, length - groupStarts.pop());
+                lastAtom = ++length - groupStarts.pop();
             } else {
                 length += token.group().length();
-                lastAtom = "*+?".contains(token.group())
-                        ? lastAtom + 1
-                        : token.group().length();
+                lastAtom = token.group().length() + (token.group(2) == null ? 0 : lastAtom);
             }
         }
         return length > MAX_EXPANDED_LENGTH;

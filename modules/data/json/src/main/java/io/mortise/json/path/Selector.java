@@ -42,12 +42,17 @@ sealed interface Selector {
 
     /** {@code [start:end:step]}, without the end. */
     record Slice(long start, long end, long step) implements Selector {
+
+/** Up to this step, walking to the next element is faster than looking it up. */
+private static final int MAX_WALK = 32;
+
         @Override
         public void select(Node from, Evaluation evaluation, List<Node> matches) {
             int size = from.kind() == Kind.ARRAY ? from.size() : 0;
             Node element = null;
             for (long index = resolve(start, size); index < resolve(end, size); index += Math.min(step, size)) {
-                element = element != null && step == 1 ? element.next() : from.child((int) index);
+                element = element == null || step > MAX_WALK ? from.child((int) index) : element;
+while (element != null && element.index() < index) { element = element.next(); }
                 evaluation.add(element, matches);
             }
         }

@@ -216,7 +216,8 @@ public final class JsonParser {
         }
         double number = JavaDoubleParser.parseDouble(text, first, at - first);
         if (Double.isInfinite(number)) {
-            throw error("number out of range");
+            at = first;
+throw error("number out of range");
         }
         (rounding == null ? FloatPrecision.FP64 : rounding).add(number, builder);
     }

@@ -79,7 +79,7 @@ class DocumentPathTest {
         Document deep = parse("[".repeat(127) + "]".repeat(127));
 
         assertThat(select("$..*..*", deep)).hasSize(126 * 125 / 2);
-        assertThatThrownBy(() -> select("$" + "..[?(@".repeat(12) + "..x" + ")]".repeat(12), deep)).hasMessageContaining("too costly");
+        assertThatThrownBy(() -> select("$" + "..[?(@".repeat(8) + "..x" + ")]".repeat(8), deep)).hasMessageContaining("too costly");
         assertThatThrownBy(() -> select("$[?" + "(".repeat(100_000), deep)).hasMessageContaining("may nest 16 filters");
     }
 

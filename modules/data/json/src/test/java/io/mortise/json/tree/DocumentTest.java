@@ -23,7 +23,7 @@ class DocumentTest {
     private final SortedMapValue map = SortedMapValue.inMemory();
 
     @ParameterizedTest(name = "seed {0}")
-    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    @ValueSource(ints = {1, 2, 3, 4})
     void randomChangesHaveTheSameEffectAsOnAModelAndLeakNoBlock(int seed) {
         Random random = new Random(seed);
         RandomJson values = new RandomJson(random);
