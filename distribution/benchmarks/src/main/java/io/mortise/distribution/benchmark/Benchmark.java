@@ -77,7 +77,8 @@ public final class Benchmark implements Callable<Integer> {
                 case REPLICATION ->
                     runWithOwnServers("The replication suite", new ReplicationSuite(options, report)::run);
                 case CLUSTER -> runWithOwnServers("The cluster suite", new ClusterSuite(options, report)::run);
-                case START -> runWithOwnServers("The start", this::timeStarts);
+                case JSON -> runWithOwnServers("The JSON suite", new JsonSuite(options, report)::run);
+case START -> runWithOwnServers("The start", this::timeStarts);
                 case SCRIPTS, PLUGINS -> compare(suite, small());
                 case SCALING -> scale();
                 case PERSISTENCE ->

@@ -26,7 +26,7 @@ final class BenchmarkOptions {
     @Option(
             names = "--servers",
             split = ",",
-            description = "Any of mortise, chronicle, mapdb, redis and valkey. Each suite has its default.")
+            description = "Any of mortise, chronicle, mapdb, redis, valkey and kvrocks. Each suite has its default.")
     List<MeasuredProduct> products = new ArrayList<>();
 
     @Option(names = "--rounds", description = "Measurements of each server for each workload.")
@@ -69,7 +69,7 @@ final class BenchmarkOptions {
     @Option(
             names = "--peers",
             defaultValue = "${env:MORTISE_PEERS}",
-            description = "The folder with redis-8.8.0/bin and valkey-9.1.0/bin, from MORTISE_PEERS.")
+            description = "The folder with redis-8.8.0/bin, valkey-9.1.0/bin and kvrocks-2.14.0/bin, from MORTISE_PEERS.")
     @Nullable
     Path peers;
 
@@ -106,7 +106,9 @@ final class BenchmarkOptions {
         return program(valkeyBin, "valkey-9.1.0", name);
     }
 
-    private String program(@Nullable Path given, String peer, String name) {
+    String kvrocksProgram() { return program(null, "kvrocks-2.14.0", "kvrocks"); }
+
+private String program(@Nullable Path given, String peer, String name) {
         if (given != null) {
             return given.resolve(name).toAbsolutePath().toString();
         }

@@ -1,6 +1,5 @@
 package io.mortise.distribution.benchmark;
 
-import io.mortise.api.command.Sample;
 import io.mortise.client.Request;
 import java.util.ArrayList;
 import java.util.List;

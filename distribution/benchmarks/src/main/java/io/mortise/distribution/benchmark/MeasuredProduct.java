@@ -11,12 +11,14 @@ enum MeasuredProduct {
     CHRONICLE,
     MAPDB,
     REDIS,
-    VALKEY;
+    VALKEY,
+/** Only for the JSON suite. It always keeps its data on disk. */
+KVROCKS;
 
     private static final List<String> PERSISTENCE_OFF = List.of("--save", "", "--appendonly", "no");
 
     boolean isMortise() {
-        return this != REDIS && this != VALKEY;
+        return this == MORTISE || this == CHRONICLE || this == MAPDB;
     }
 
     /** Returns the command that starts this server on the server's cores, with persistence off. */
@@ -32,8 +34,9 @@ enum MeasuredProduct {
                 command.addAll(List.of("--storage-engine", lowerCase()));
             }
             command.addAll(options.mortiseArguments);
-        } else {
-            command.add(this == REDIS ? options.redisProgram("redis-server") : options.valkeyProgram("valkey-server"));
+        } else if (this == KVROCKS) {
+command.addAll(List.of(options.kvrocksProgram(), "--dir", ".", "--workers", "1"));
+} else { command.add(this == REDIS ? options.redisProgram("redis-server") : options.valkeyProgram("valkey-server"));
             command.addAll(PERSISTENCE_OFF);
         }
         return command;

@@ -62,7 +62,7 @@ final class MeasuredServer implements AutoCloseable {
         server = ServerProcess.start(command, Map.of("JAVA_OPTS", javaOptions, "MORTISE_PLUGINS", extras));
         startTime = Duration.ofNanos(System.nanoTime() - start);
         title = product + " " + server.info("server", product.versionField());
-        liveBytesWhenEmpty = liveBytes();
+        liveBytesWhenEmpty = product == MeasuredProduct.KVROCKS ? 0 : liveBytes(); // Its INFO has no such figure.
     }
 
     MeasuredProduct product() {

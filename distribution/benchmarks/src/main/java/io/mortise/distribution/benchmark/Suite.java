@@ -29,7 +29,9 @@ enum Suite {
     BLOOM,
     /** What commands on one element cost in a collection ten times as large, on Mortise alone. */
     SCALING,
-    /** The append-only file and snapshots, which {@link PersistenceSuite} measures. */
+    /** One field of a small and of a large document, which {@link JsonSuite} measures. */
+JSON,
+/** The append-only file and snapshots, which {@link PersistenceSuite} measures. */
     PERSISTENCE,
     /** A full sync, and SET with one replica, which {@link ReplicationSuite} measures. */
     REPLICATION,
@@ -61,7 +63,7 @@ enum Suite {
             case ENGINES ->
                 List.of(filled(size, Items::string, atDepths(List.of(16, 1), Workload.of(GET), Workload.of(SET))));
             case CAPACITY -> capacity(size);
-            case BULK, START, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
+            case BULK, START, JSON, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
         };
     }
 
@@ -71,6 +73,7 @@ enum Suite {
             case CORE, COMMANDS, MIXES, BULK, START, SCRIPTS, PLUGINS, SCALING, PERSISTENCE, REPLICATION ->
                 List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS, MeasuredProduct.VALKEY);
             case CLUSTER, BLOOM -> List.of(MeasuredProduct.MORTISE);
+case JSON -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.KVROCKS);
             case ENGINES ->
                 List.of(
                         MeasuredProduct.CHRONICLE,

@@ -38,10 +38,6 @@ class JsonIT {
     @EnumSource
     void documentsSurviveAKillAndAServerWithoutTheBundle(Engine engine, @TempDir Path folder) throws IOException {
         Path home = InstallationCopy.create(folder, "mortise-(scripting|metrics|coordination|cluster|sentinel).*");
-        Path bundle;
-        try (Stream<Path> bundles = Files.list(home.resolve("bundles"))) {
-            bundle = bundles.filter(jar -> jar.getFileName().toString().startsWith("mortise-json")).findAny().orElseThrow();
-        }
         Reply documents;
         try (ServerProcess killed = start(home, engine); RespClient client = killed.connect()) {
             client.require("JSON.SET", "small", "$", "{\"name\":\"Zoë\",\"id\":-9007199254740993}");
@@ -57,14 +53,14 @@ class JsonIT {
             client.require("SAVE");
         }
 
-        Files.move(bundle, home.resolve("spare.jar"));
+        Path spare = InstallationCopy.takeOut(home, "mortise-json", home.resolve("spare.jar"));
         try (ServerProcess killed = start(home, engine); RespClient client = killed.connect()) {
             assertThat(client.call("JSON.GET", "small").text()).startsWith("ERR unknown command");
             assertThat(client.require("TYPE", "large").text()).isEqualTo("ReJSON-RL");
             client.require("SAVE");
         }
 
-        Files.move(home.resolve("spare.jar"), bundle);
+        Files.move(spare, home.resolve("bundles/json.jar"));
         try (ServerProcess server = start(home, engine); RespClient client = server.connect()) {
             assertThat(documents(client)).isEqualTo(documents);
             assertThat(client.require("PEXPIRETIME", "large").integer()).isEqualTo(EXPIRY);

@@ -53,7 +53,8 @@ class JsonLimitsTest {
         assertThat(client.call("JSON.ARRAPPEND", "d", "$.a[*]", large).text()).isEqualTo(TOO_LARGE);
         assertThat(client.call("JSON.MSET", "e", "$", 1, "d", "$.t", large).text()).isEqualTo(TOO_LARGE);
         assertThat(client.call("JSON.GET", "d", "$['s','s']").text()).isEqualTo("ERR the JSON result would be longer than 1048576 bytes");
-        assertThat(client.require("JSON.GET", "d").text()).isEqualTo(before);
+        assertThat(client.call("JSON.MGET", "e", "d", "$['s','s']").text()).contains("would be longer");
+assertThat(client.require("JSON.GET", "d").text()).isEqualTo(before);
         assertThat(client.require("EXISTS", "e").integer()).isZero();
 
         client.require("JSON.SET", "d", "$.s", large.replace('x', 'y'));

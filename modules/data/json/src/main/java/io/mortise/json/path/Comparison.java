@@ -35,7 +35,7 @@ enum Comparison {
         for (Node left : lefts) {
             for (Node right : rights) {
                 evaluation.spend(
-                        1 + Math.min(left.size(), this == MATCHES ? Integer.MAX_VALUE : right.size()) / BYTES_PER_STEP);
+                        1 + Math.min(left.size(), right.size()) / BYTES_PER_STEP);
                 if (passes(left, right, evaluation)) {
                     return true;
                 }
@@ -50,7 +50,7 @@ enum Comparison {
             case MATCHES ->
                 left.kind() == Kind.STRING
                         && right.kind() == Kind.STRING
-                        && evaluation.regexes().find(right.asString(), left.asString());
+                        && evaluation.findRegex(right.asString(), left.asString());
             case AT_LEAST -> order(left, right) >= 0;
             case AT_MOST -> order(left, right) <= 0;
             case GREATER -> order(left, right) > 0;

@@ -1,5 +1,6 @@
 package io.mortise.json.path;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.json.tree.Limits;
 import io.mortise.json.tree.Node;
@@ -68,7 +69,7 @@ final class Evaluation {
         }
     }
 
-    void spend(int moreSteps) {
+    void spend(long moreSteps) {
         steps += moreSteps;
         if (steps > maxSteps) {
             maxSteps = limits.isRepeat() ? Long.MAX_VALUE : BASE_STEPS + STEPS_PER_BYTE * root.storedBytes();
@@ -78,10 +79,6 @@ final class Evaluation {
         }
     }
 
-    RegexCache regexes() {
-        if (regexes == null) {
-            regexes = new RegexCache();
-        }
-        return regexes;
-    }
+    /** Whether the text contains a match of the regular expression. */
+boolean findRegex(Bytes expression, Bytes text) { if (regexes == null) { regexes = new RegexCache(this::spend); } return regexes.find(expression, text); }
 }

@@ -116,7 +116,7 @@ public final class ValueBuilder {
 
     /** Ends an object of that many members. A repeated name keeps its first place and its last value. */
     public ValueBuilder endObject(int begun, int count) {
-        return end(begun, mayRepeatNames(begun, count) ? dropRepeatedNames(begun) : count, true);
+        return end(begun, mayRepeatNames(begun, count) ? dropRepeatedNames(begun, count) : count, true);
     }
 
     /** Adds a copy of a value of any document. */
@@ -193,8 +193,7 @@ public final class ValueBuilder {
     }
 
     /** Returns how many members are left. */
-    private int dropRepeatedNames(int begun) {
-        blocks.limits.requireRoom(out.length() - begun, out.length() - begun);
+    private int dropRepeatedNames(int begun, int count) { blocks.limits.requireRoom(2L * count, out.length() - begun);
         byte[] items = Arrays.copyOfRange(out.array(), begun, out.length());
         Map<Bytes, Bytes> members = new LinkedHashMap<>();
         for (int at = 0; at < items.length; at = Encoding.skipItems(items, at, 1, true)) {

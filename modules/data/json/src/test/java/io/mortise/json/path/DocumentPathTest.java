@@ -78,7 +78,10 @@ class DocumentPathTest {
     void aPathThatWouldRunForAgesIsRefused() {
         Document deep = parse("[".repeat(127) + "]".repeat(127));
 
-        assertThat(select("$..*..*", deep)).hasSize(126 * 125 / 2);
+        Document longText = parse("[\"" + "a".repeat(100_000) + "\"]");
+
+assertThatThrownBy(() -> select("$[?(@ =~ '((a?){900}){6}b')]", longText)).hasMessageContaining("too costly");
+assertThat(select("$..*..*", deep)).hasSize(126 * 125 / 2);
         assertThatThrownBy(() -> select("$" + "..[?(@".repeat(8) + "..x" + ")]".repeat(8), deep)).hasMessageContaining("too costly");
         assertThatThrownBy(() -> select("$[?" + "(".repeat(100_000), deep)).hasMessageContaining("may nest 16 filters");
     }
