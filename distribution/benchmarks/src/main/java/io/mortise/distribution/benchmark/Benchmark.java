@@ -72,13 +72,13 @@ public final class Benchmark implements Callable<Integer> {
         ExternalProgram.run(List.of("taskset", "-a", "-p", "-c", options.clientCpus, self));
         for (Suite suite : options.suites) {
             switch (suite) {
-                case CORE, COMMANDS, MIXES, ENGINES -> compare(suite, options.keys);
+                case CORE, COMMANDS, MIXES, BLOOM, ENGINES -> compare(suite, options.keys);
                 case BULK -> runWithOwnServers("The bulk suite", new BulkSuite(options, report)::run);
                 case REPLICATION ->
                     runWithOwnServers("The replication suite", new ReplicationSuite(options, report)::run);
                 case CLUSTER -> runWithOwnServers("The cluster suite", new ClusterSuite(options, report)::run);
                 case JSON -> runWithOwnServers("The JSON suite", new JsonSuite(options, report)::run);
-case START -> runWithOwnServers("The start", this::timeStarts);
+                case START -> runWithOwnServers("The start", this::timeStarts);
                 case SCRIPTS, PLUGINS -> compare(suite, small());
                 case SCALING -> scale();
                 case PERSISTENCE ->

@@ -69,7 +69,8 @@ final class BenchmarkOptions {
     @Option(
             names = "--peers",
             defaultValue = "${env:MORTISE_PEERS}",
-            description = "The folder with redis-8.8.0/bin, valkey-9.1.0/bin and kvrocks-2.14.0/bin, from MORTISE_PEERS.")
+            description =
+                    "The folder with redis-8.8.0/bin, valkey-9.1.0/bin and kvrocks-2.14.0/bin, from MORTISE_PEERS.")
     @Nullable
     Path peers;
 
@@ -106,9 +107,11 @@ final class BenchmarkOptions {
         return program(valkeyBin, "valkey-9.1.0", name);
     }
 
-    String kvrocksProgram() { return program(null, "kvrocks-2.14.0", "kvrocks"); }
+    String kvrocksProgram() {
+        return program(null, "kvrocks-2.14.0", "kvrocks");
+    }
 
-private String program(@Nullable Path given, String peer, String name) {
+    private String program(@Nullable Path given, String peer, String name) {
         if (given != null) {
             return given.resolve(name).toAbsolutePath().toString();
         }

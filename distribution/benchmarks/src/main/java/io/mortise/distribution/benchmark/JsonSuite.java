@@ -21,8 +21,13 @@ final class JsonSuite {
 
     private static final List<Shape> SHAPES = List.of(
             new Shape("wide object", "$.n" + Traffic.ANY, '{', '}', item -> "\"n" + Traffic.digits(item) + "\":1000"),
-            new Shape("array of records", "$[" + Traffic.NUMBER + "].stats.visits", '[', ']',
-                    item -> "{\"name\":\"user " + Traffic.digits(item) + "\",\"tags\":[\"new\",\"mobile\"],\"stats\":{\"score\":4.5,\"visits\":1000}}"));
+            new Shape(
+                    "array of records",
+                    "$[" + Traffic.NUMBER + "].stats.visits",
+                    '[',
+                    ']',
+                    item -> "{\"name\":\"user " + Traffic.digits(item)
+                            + "\",\"tags\":[\"new\",\"mobile\"],\"stats\":{\"score\":4.5,\"visits\":1000}}"));
 
     private final BenchmarkOptions options;
     private final MarkdownReport report;
@@ -45,18 +50,28 @@ final class JsonSuite {
     }
 
     private void measure(MeasuredServer server, Shape shape, String command, String operand) {
-        Workload workload = Workload.of(command + ", " + shape.name, command + " document " + shape.path + operand).onConnections(CONNECTIONS);
+        Workload workload = Workload.of(command + ", " + shape.name, command + " document " + shape.path + operand)
+                .onConnections(CONNECTIONS);
         if (options.selects(workload.name())) {
-            report.scaling(workload, SMALL, sample(server, shape, SMALL, workload), LARGE, sample(server, shape, LARGE, workload));
+            report.scaling(
+                    workload,
+                    SMALL,
+                    sample(server, shape, SMALL, workload),
+                    LARGE,
+                    sample(server, shape, LARGE, workload));
         }
     }
 
     private Sample sample(MeasuredServer server, Shape shape, int bytes, Workload workload) {
         int items = bytes / (shape.item.apply(0).length() + 1);
-        String document = IntStream.range(0, items).mapToObj(shape.item).collect(Collectors.joining(",", "" + shape.opening, "" + shape.closing));
-        Scenario scenario = new Scenario(items, item -> Request.of("JSON.SET", "document", "$", document), 1, 0, false, List.of(workload));
+        String document = IntStream.range(0, items)
+                .mapToObj(shape.item)
+                .collect(Collectors.joining(",", "" + shape.opening, "" + shape.closing));
+        Scenario scenario = new Scenario(
+                items, item -> Request.of("JSON.SET", "document", "$", document), 1, 0, false, List.of(workload));
         List<Sample> samples = new ArrayList<>();
-        new ScenarioRunner(List.of(server), scenario, options).run((measured, medians) -> samples.addAll(medians.values()));
+        new ScenarioRunner(List.of(server), scenario, options)
+                .run((measured, medians) -> samples.addAll(medians.values()));
         return samples.get(0);
     }
 

@@ -12,8 +12,8 @@ enum MeasuredProduct {
     MAPDB,
     REDIS,
     VALKEY,
-/** Only for the JSON suite. It always keeps its data on disk. */
-KVROCKS;
+    /** Only for the JSON suite. It always keeps its data on disk. */
+    KVROCKS;
 
     private static final List<String> PERSISTENCE_OFF = List.of("--save", "", "--appendonly", "no");
 
@@ -35,8 +35,9 @@ KVROCKS;
             }
             command.addAll(options.mortiseArguments);
         } else if (this == KVROCKS) {
-command.addAll(List.of(options.kvrocksProgram(), "--dir", ".", "--workers", "1"));
-} else { command.add(this == REDIS ? options.redisProgram("redis-server") : options.valkeyProgram("valkey-server"));
+            command.addAll(List.of(options.kvrocksProgram(), "--dir", ".", "--workers", "1"));
+        } else {
+            command.add(this == REDIS ? options.redisProgram("redis-server") : options.valkeyProgram("valkey-server"));
             command.addAll(PERSISTENCE_OFF);
         }
         return command;

@@ -30,8 +30,8 @@ enum Suite {
     /** What commands on one element cost in a collection ten times as large, on Mortise alone. */
     SCALING,
     /** One field of a small and of a large document, which {@link JsonSuite} measures. */
-JSON,
-/** The append-only file and snapshots, which {@link PersistenceSuite} measures. */
+    JSON,
+    /** The append-only file and snapshots, which {@link PersistenceSuite} measures. */
     PERSISTENCE,
     /** A full sync, and SET with one replica, which {@link ReplicationSuite} measures. */
     REPLICATION,
@@ -73,7 +73,7 @@ JSON,
             case CORE, COMMANDS, MIXES, BULK, START, SCRIPTS, PLUGINS, SCALING, PERSISTENCE, REPLICATION ->
                 List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS, MeasuredProduct.VALKEY);
             case CLUSTER, BLOOM -> List.of(MeasuredProduct.MORTISE);
-case JSON -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.KVROCKS);
+            case JSON -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.KVROCKS);
             case ENGINES ->
                 List.of(
                         MeasuredProduct.CHRONICLE,

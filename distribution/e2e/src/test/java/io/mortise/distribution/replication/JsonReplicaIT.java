@@ -2,6 +2,7 @@ package io.mortise.distribution.replication;
 
 import static io.mortise.distribution.replication.ReplicationChecks.ask;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
 import io.mortise.testkit.ServerProcess;
@@ -49,7 +50,9 @@ class JsonReplicaIT {
 
             assertThat(ask(replica, "JSON.GET", "doc").text())
                     .isEqualTo("{\"n\":[3.0,9,4],\"s\":\"xy\",\"b\":false,\"z\":0,\"v\":[0.1235]}");
-            assertThat(ask(replica, "JSON.GET", "deep").text()).startsWith("[[[[").endsWith("]]],[0]]");
+            assertThat(ask(replica, "JSON.GET", "deep").text())
+                    .startsWith("[[[[")
+                    .endsWith("]]],[0]]");
             assertThat(ask(replica, "DBSIZE").integer()).isEqualTo(2);
         } finally {
             ask(replica, "REPLICAOF", "NO", "ONE");

@@ -2,7 +2,6 @@ package io.mortise.json;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Objects;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.keyspace.EventClass;
@@ -13,6 +12,7 @@ import io.mortise.json.tree.Limits;
 import io.mortise.json.tree.Node;
 import io.mortise.json.tree.ValueBuilder;
 import java.util.List;
+import java.util.Objects;
 
 /** {@code JSON.DEL}, {@code JSON.FORGET} and {@code JSON.CLEAR}. */
 final class JsonDeleteCommands {
@@ -57,22 +57,34 @@ final class JsonDeleteCommands {
     }
 
     /** Takes the matches in {@link MatchOrder}, and removes each run of neighbouring elements in one step. */
-private static int removeAll(Document document, List<Node> matches) {
+    private static int removeAll(Document document, List<Node> matches) {
         int removed = 0;
-for (int first = 0, run; first < matches.size(); first += run) {
-run = 1;
-while (first + run < matches.size() && precedes(matches.get(first + run), matches.get(first + run - 1))) { run++; }
-Node target = document.current(matches.get(first));
-if (target == null) { run = 1; continue; }
-if (run == 1) { document.remove(target); } else {
-document.removeElements(requireNonNull(target.parent()), target.index() + 1 - run, target.index() + 1); }
-removed += run;
-}
-return removed; }
+        for (int first = 0, run; first < matches.size(); first += run) {
+            run = 1;
+            while (first + run < matches.size() && precedes(matches.get(first + run), matches.get(first + run - 1))) {
+                run++;
+            }
+            Node target = document.current(matches.get(first));
+            if (target == null) {
+                run = 1;
+                continue;
+            }
+            if (run == 1) {
+                document.remove(target);
+            } else {
+                document.removeElements(requireNonNull(target.parent()), target.index() + 1 - run, target.index() + 1);
+            }
+            removed += run;
+        }
+        return removed;
+    }
 
-/** Whether both are elements of one array, and the first stands directly before the second. */
-private static boolean precedes(Node first, Node second) {
-return !first.isMember() && first.index() + 1 == second.index() && Objects.equals(first.parent(), second.parent()); }
+    /** Whether both are elements of one array, and the first stands directly before the second. */
+    private static boolean precedes(Node first, Node second) {
+        return !first.isMember()
+                && first.index() + 1 == second.index()
+                && Objects.equals(first.parent(), second.parent());
+    }
 
     private static void clear(Call call) {
         JsonCommands.allowAtMost(call, 3);

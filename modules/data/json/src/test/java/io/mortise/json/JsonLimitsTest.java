@@ -1,6 +1,7 @@
 package io.mortise.json;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.mortise.client.RespClient;
 import io.mortise.testkit.TestServer;
 import io.mortise.testkit.server.WithServer;
@@ -26,14 +27,18 @@ class JsonLimitsTest {
 
     @Test
     void noCommandNestsDeeperThanTheLimit() {
-        assertThat(client.call("JSON.SET", "d", "$", "[".repeat(1_000_000)).text()).isEqualTo(TOO_DEEP);
+        assertThat(client.call("JSON.SET", "d", "$", "[".repeat(1_000_000)).text())
+                .isEqualTo(TOO_DEEP);
         client.require("JSON.SET", "d", "$", "{\"a\":[]}");
 
         assertThat(client.call("JSON.SET", "d", "$.a", nested(127)).text()).isEqualTo(TOO_DEEP);
         assertThat(client.call("JSON.SET", "d", "$.b", nested(127)).text()).isEqualTo(TOO_DEEP);
         assertThat(client.call("JSON.MERGE", "d", "$.a", nested(127)).text()).isEqualTo(TOO_DEEP);
-        assertThat(client.call("JSON.MSET", "e", "$", 1, "d", "$.a", nested(127)).text()).isEqualTo(TOO_DEEP);
-        assertThat(client.call("JSON.ARRAPPEND", "d", "$.a", 1, nested(126)).text()).isEqualTo(TOO_DEEP);
+        assertThat(client.call("JSON.MSET", "e", "$", 1, "d", "$.a", nested(127))
+                        .text())
+                .isEqualTo(TOO_DEEP);
+        assertThat(client.call("JSON.ARRAPPEND", "d", "$.a", 1, nested(126)).text())
+                .isEqualTo(TOO_DEEP);
         assertThat(client.require("JSON.MGET", "d", "e", ".").toString()).isEqualTo("[\"{\\\"a\\\":[]}\", nil]");
 
         client.require("JSON.ARRAPPEND", "d", "$.a", nested(125));
@@ -51,10 +56,12 @@ class JsonLimitsTest {
         assertThat(client.call("JSON.STRAPPEND", "d", "$.s", large).text()).isEqualTo(TOO_LARGE);
         assertThat(client.call("JSON.SET", "d", "$.t", large).text()).isEqualTo(TOO_LARGE);
         assertThat(client.call("JSON.ARRAPPEND", "d", "$.a[*]", large).text()).isEqualTo(TOO_LARGE);
-        assertThat(client.call("JSON.MSET", "e", "$", 1, "d", "$.t", large).text()).isEqualTo(TOO_LARGE);
-        assertThat(client.call("JSON.GET", "d", "$['s','s']").text()).isEqualTo("ERR the JSON result would be longer than 1048576 bytes");
+        assertThat(client.call("JSON.MSET", "e", "$", 1, "d", "$.t", large).text())
+                .isEqualTo(TOO_LARGE);
+        assertThat(client.call("JSON.GET", "d", "$['s','s']").text())
+                .isEqualTo("ERR the JSON result would be longer than 1048576 bytes");
         assertThat(client.call("JSON.MGET", "e", "d", "$['s','s']").text()).contains("would be longer");
-assertThat(client.require("JSON.GET", "d").text()).isEqualTo(before);
+        assertThat(client.require("JSON.GET", "d").text()).isEqualTo(before);
         assertThat(client.require("EXISTS", "e").integer()).isZero();
 
         client.require("JSON.SET", "d", "$.s", large.replace('x', 'y'));

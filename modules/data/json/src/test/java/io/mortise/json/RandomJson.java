@@ -20,7 +20,8 @@ public final class RandomJson {
     /** The value {@code null}. */
     public static final Object NULL = new Object();
 
-    private static final int[] CHARACTERS = "ab z09\"\\/\n\t\u0001\u007fé€😀".codePoints().toArray();
+    private static final int[] CHARACTERS =
+            "ab z09\"\\/\n\t\u0001\u007fé€😀".codePoints().toArray();
 
     private final Random random;
     private int names;
@@ -112,7 +113,9 @@ public final class RandomJson {
             text.append(group.named ? "{ " : "[\n");
             for (int index = 0; index < group.values.size(); index++) {
                 text.append(index > 0 ? " ,\t" : "");
-                write(group.values.get(index), group.named ? write(group.names.get(index), text).append(": ") : text);
+                write(
+                        group.values.get(index),
+                        group.named ? write(group.names.get(index), text).append(": ") : text);
             }
             return text.append(group.named ? '}' : ']');
         }
@@ -120,7 +123,10 @@ public final class RandomJson {
             text.append('"');
             for (int index = 0; index < string.length(); index++) {
                 char next = string.charAt(index);
-                text.append(Character.isLetter(next) ? next : "\\u" + Integer.toHexString(0x10000 | next).substring(1));
+                text.append(
+                        Character.isLetter(next)
+                                ? next
+                                : "\\u" + Integer.toHexString(0x10000 | next).substring(1));
             }
             return text.append('"');
         }

@@ -34,8 +34,7 @@ enum Comparison {
     private boolean anyPair(List<Node> lefts, List<Node> rights, Evaluation evaluation) {
         for (Node left : lefts) {
             for (Node right : rights) {
-                evaluation.spend(
-                        1 + Math.min(left.size(), right.size()) / BYTES_PER_STEP);
+                evaluation.spend(1 + Math.min(left.size(), right.size()) / BYTES_PER_STEP);
                 if (passes(left, right, evaluation)) {
                     return true;
                 }

@@ -80,5 +80,10 @@ final class Evaluation {
     }
 
     /** Whether the text contains a match of the regular expression. */
-boolean findRegex(Bytes expression, Bytes text) { if (regexes == null) { regexes = new RegexCache(this::spend); } return regexes.find(expression, text); }
+    boolean findRegex(Bytes expression, Bytes text) {
+        if (regexes == null) {
+            regexes = new RegexCache(this::spend);
+        }
+        return regexes.find(expression, text);
+    }
 }

@@ -21,8 +21,8 @@ final class RegexCache {
     private static final int MAX_EXPANDED_LENGTH = 20_000;
     private static final int MAX_CACHED = 64;
 
-/** A search costs at most the text's length times the program's size. That many of those count as one step. */
-private static final int WORK_PER_STEP = 64;
+    /** A search costs at most the text's length times the program's size. That many of those count as one step. */
+    private static final int WORK_PER_STEP = 64;
 
     /** Splits an expression. Group 1 is a repetition's highest count, and group 2 is a token that is no atom. */
     private static final Pattern TOKEN = Pattern.compile(String.join(
@@ -35,19 +35,24 @@ private static final int WORK_PER_STEP = 64;
             "."));
 
     private final Map<Bytes, Optional<Pattern>> compiled = new HashMap<>();
-private final LongConsumer spend;
+    private final LongConsumer spend;
 
-/** A cache that reports the steps which its work counts as. */
-RegexCache(LongConsumer spend) { this.spend = spend; }
+    /** A cache that reports the steps which its work counts as. */
+    RegexCache(LongConsumer spend) {
+        this.spend = spend;
+    }
 
     /** Whether the text contains a match. As in RedisJSON, an invalid expression matches nothing. */
     boolean find(Bytes expression, Bytes text) {
         if (compiled.size() > MAX_CACHED) {
             compiled.clear();
         }
-        Optional<Pattern> pattern = compiled.computeIfAbsent(expression, this::compile); if (pattern.isEmpty()) { return false; }
-spend.accept((long) text.length() * pattern.get().programSize() / WORK_PER_STEP);
-return pattern.get().matcher(text.toString()).find();
+        Optional<Pattern> pattern = compiled.computeIfAbsent(expression, this::compile);
+        if (pattern.isEmpty()) {
+            return false;
+        }
+        spend.accept((long) text.length() * pattern.get().programSize() / WORK_PER_STEP);
+        return pattern.get().matcher(text.toString()).find();
     }
 
     private Optional<Pattern> compile(Bytes expression) {
@@ -57,8 +62,8 @@ return pattern.get().matcher(text.toString()).find();
         }
         try {
             Pattern pattern = Pattern.compile(expression.toString());
-spend.accept(pattern.programSize());
-return Optional.of(pattern);
+            spend.accept(pattern.programSize());
+            return Optional.of(pattern);
         } catch (PatternSyntaxException invalid) {
             return Optional.empty();
         }

@@ -43,8 +43,8 @@ sealed interface Selector {
     /** {@code [start:end:step]}, without the end. */
     record Slice(long start, long end, long step) implements Selector {
 
-/** Up to this step, walking to the next element is faster than looking it up. */
-private static final int MAX_WALK = 32;
+        /** Up to this step, walking to the next element is faster than looking it up. */
+        private static final int MAX_WALK = 32;
 
         @Override
         public void select(Node from, Evaluation evaluation, List<Node> matches) {
@@ -52,7 +52,9 @@ private static final int MAX_WALK = 32;
             Node element = null;
             for (long index = resolve(start, size); index < resolve(end, size); index += Math.min(step, size)) {
                 element = element == null || step > MAX_WALK ? from.child((int) index) : element;
-while (element != null && element.index() < index) { element = element.next(); }
+                while (element != null && element.index() < index) {
+                    element = element.next();
+                }
                 evaluation.add(element, matches);
             }
         }

@@ -217,7 +217,7 @@ public final class JsonParser {
         double number = JavaDoubleParser.parseDouble(text, first, at - first);
         if (Double.isInfinite(number)) {
             at = first;
-throw error("number out of range");
+            throw error("number out of range");
         }
         (rounding == null ? FloatPrecision.FP64 : rounding).add(number, builder);
     }

@@ -193,7 +193,8 @@ public final class ValueBuilder {
     }
 
     /** Returns how many members are left. */
-    private int dropRepeatedNames(int begun, int count) { blocks.limits.requireRoom(2L * count, out.length() - begun);
+    private int dropRepeatedNames(int begun, int count) {
+        blocks.limits.requireRoom(2L * count, out.length() - begun);
         byte[] items = Arrays.copyOfRange(out.array(), begun, out.length());
         Map<Bytes, Bytes> members = new LinkedHashMap<>();
         for (int at = 0; at < items.length; at = Encoding.skipItems(items, at, 1, true)) {

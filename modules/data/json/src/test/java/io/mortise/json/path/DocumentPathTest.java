@@ -2,10 +2,11 @@ package io.mortise.json.path;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
-import io.mortise.json.RandomJson.Group;
 import io.mortise.json.RandomJson;
+import io.mortise.json.RandomJson.Group;
 import io.mortise.json.text.JsonParser;
 import io.mortise.json.tree.Document;
 import io.mortise.json.tree.Limits;
@@ -27,9 +28,15 @@ class DocumentPathTest {
             StringBuilder path = new StringBuilder("$");
             while (value instanceof Group group && !group.values().isEmpty()) {
                 int index = random.nextInt(group.values().size());
-                path.append('[').append(group.named()
-                        ? "'" + group.names().get(index).replace("\\", "\\\\") + "'"
-                        : index - (random.nextBoolean() ? group.values().size() : 0)).append(']');
+                path.append('[')
+                        .append(
+                                group.named()
+                                        ? "'" + group.names().get(index).replace("\\", "\\\\") + "'"
+                                        : index
+                                                - (random.nextBoolean()
+                                                        ? group.values().size()
+                                                        : 0))
+                        .append(']');
                 value = group.values().get(index);
                 assertThat(select(path.toString(), document)).containsExactly(value);
             }
@@ -46,7 +53,9 @@ class DocumentPathTest {
 
             assertThat(select("$..*", document)).isEqualTo(expected);
             assertThat(select("$..[?(@ > 0)]", document))
-                    .isEqualTo(expected.stream().filter(each -> each instanceof Number number && number.doubleValue() > 0).toList());
+                    .isEqualTo(expected.stream()
+                            .filter(each -> each instanceof Number number && number.doubleValue() > 0)
+                            .toList());
         }
     }
 
@@ -80,9 +89,11 @@ class DocumentPathTest {
 
         Document longText = parse("[\"" + "a".repeat(100_000) + "\"]");
 
-assertThatThrownBy(() -> select("$[?(@ =~ '((a?){900}){6}b')]", longText)).hasMessageContaining("too costly");
-assertThat(select("$..*..*", deep)).hasSize(126 * 125 / 2);
-        assertThatThrownBy(() -> select("$" + "..[?(@".repeat(8) + "..x" + ")]".repeat(8), deep)).hasMessageContaining("too costly");
+        assertThatThrownBy(() -> select("$[?(@ =~ '((a?){900}){6}b')]", longText))
+                .hasMessageContaining("too costly");
+        assertThat(select("$..*..*", deep)).hasSize(126 * 125 / 2);
+        assertThatThrownBy(() -> select("$" + "..[?(@".repeat(8) + "..x" + ")]".repeat(8), deep))
+                .hasMessageContaining("too costly");
         assertThatThrownBy(() -> select("$[?" + "(".repeat(100_000), deep)).hasMessageContaining("may nest 16 filters");
     }
 
@@ -90,9 +101,12 @@ assertThat(select("$..*..*", deep)).hasSize(126 * 125 / 2);
     void aRegularExpressionIsRefusedIfItsRepetitionsMultiply() {
         Document text = parse("[\"aaaa\"]");
 
-        assertThat(select("$[?(@ =~ '^(a{2}){2}(b{900})?[{]{0,900}(c{900})?$')]", text)).containsExactly("aaaa");
+        assertThat(select("$[?(@ =~ '^(a{2}){2}(b{900})?[{]{0,900}(c{900})?$')]", text))
+                .containsExactly("aaaa");
         for (String regex : List.of("((a{99}){99}){99}", "(([)]a{99}){99,}){1,99}", "(a{99}(?i){99}(?i){99})")) {
-            assertThatThrownBy(() -> select("$[?(@ =~ '" + regex + "')]", text)).as(regex).hasMessageContaining("repetitions");
+            assertThatThrownBy(() -> select("$[?(@ =~ '" + regex + "')]", text))
+                    .as(regex)
+                    .hasMessageContaining("repetitions");
         }
     }
 
@@ -108,6 +122,8 @@ assertThat(select("$..*..*", deep)).hasSize(126 * 125 / 2);
     }
 
     private static List<Object> select(String path, Document document) {
-        return DocumentPath.parse(Bytes.of(path)).select(document).stream().map(RandomJson::read).toList();
+        return DocumentPath.parse(Bytes.of(path)).select(document).stream()
+                .map(RandomJson::read)
+                .toList();
     }
 }

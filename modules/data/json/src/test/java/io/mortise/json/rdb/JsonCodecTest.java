@@ -3,12 +3,13 @@ package io.mortise.json.rdb;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.keyspace.RawModuleValue;
 import io.mortise.api.keyspace.RdbCodec;
 import io.mortise.api.value.SortedMapValue;
-import io.mortise.json.RandomJson.Group;
 import io.mortise.json.RandomJson;
+import io.mortise.json.RandomJson.Group;
 import io.mortise.json.text.JsonParser;
 import io.mortise.json.tree.ByteBuilder;
 import io.mortise.json.tree.Limits;
@@ -74,7 +75,9 @@ class JsonCodecTest {
 
     @Test
     void deepNestingIsRefused() {
-        assertThat(rewrite(4, Bytes.wrap(HexFormat.of().parseHex("81".repeat(127) + "00"))).length()).isEqualTo(255);
+        assertThat(rewrite(4, Bytes.wrap(HexFormat.of().parseHex("81".repeat(127) + "00")))
+                        .length())
+                .isEqualTo(255);
         assertThatThrownBy(() -> rewrite(4, Bytes.wrap(HexFormat.of().parseHex("81".repeat(100_000)))))
                 .hasMessageContaining("recursion limit");
     }
@@ -85,7 +88,8 @@ class JsonCodecTest {
             Object value = values.value(round % 30 == 0 ? 3000 : 30);
             Bytes text = rewrite(3, RandomJson.text(value));
 
-            assertThat(RandomJson.read(JsonParser.parse(text, Limits.NONE).root())).isEqualTo(value);
+            assertThat(RandomJson.read(JsonParser.parse(text, Limits.NONE).root()))
+                    .isEqualTo(value);
             assertThat(rewrite(4, cbor(value))).isEqualTo(text);
         }
     }
@@ -96,7 +100,8 @@ class JsonCodecTest {
         for (int round = 0; round < 10_000; round++) {
             int version = 3 + round % 2;
             Object value = values.value(8);
-            Bytes damaged = values.damage(version == 3 ? RandomJson.text(value) : cbor(value), "\u009b\u00bb\u00d8\u00f9[\"");
+            Bytes damaged =
+                    values.damage(version == 3 ? RandomJson.text(value) : cbor(value), "\u009b\u00bb\u00d8\u00f9[\"");
             Bytes text;
             try {
                 text = rewrite(version, damaged);
@@ -114,7 +119,8 @@ class JsonCodecTest {
     private static Bytes rewrite(int version, Bytes content) {
         SortedMapValue map = SortedMapValue.inMemory();
         CODEC.read(RawModuleValue.open(RawModuleValue.encode(version, output -> output.string(content))), map);
-        return RawModuleValue.open(RawModuleValue.encode(3, output -> CODEC.write(map, output))).string();
+        return RawModuleValue.open(RawModuleValue.encode(3, output -> CODEC.write(map, output)))
+                .string();
     }
 
     private static Bytes cbor(Object value) {
@@ -137,7 +143,9 @@ class JsonCodecTest {
         } else if (value instanceof Long number) {
             head(number < 0 ? 1 : 0, number < 0 ? ~number : number, out);
         } else if (value instanceof Double number) {
-            out.add(0xfb).add(Bytes.wrap(ByteBuffer.allocate(Double.BYTES).putDouble(number).array()));
+            out.add(0xfb)
+                    .add(Bytes.wrap(
+                            ByteBuffer.allocate(Double.BYTES).putDouble(number).array()));
         } else {
             out.add(value instanceof Boolean flag ? (flag ? 0xf5 : 0xf4) : 0xf6);
         }
@@ -146,6 +154,9 @@ class JsonCodecTest {
     private static ByteBuilder head(int majorType, long argument, ByteBuilder out) {
         return argument < 24
                 ? out.add(majorType << 5 | (int) argument)
-                : out.add(majorType << 5 | 27).add(Bytes.wrap(ByteBuffer.allocate(Long.BYTES).putLong(argument).array()));
+                : out.add(majorType << 5 | 27)
+                        .add(Bytes.wrap(ByteBuffer.allocate(Long.BYTES)
+                                .putLong(argument)
+                                .array()));
     }
 }

@@ -2,6 +2,7 @@ package io.mortise.json.reader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.mortise.api.Extension;
 import io.mortise.api.Server;
 import io.mortise.api.bytes.Bytes;
@@ -60,7 +61,9 @@ class JsonValueTest {
     }
 
     private static String prices(@Nullable JsonValue document) {
-        return document == null ? "none" : JsonValue.toJson(PRICES.select(document)).toString();
+        return document == null
+                ? "none"
+                : JsonValue.toJson(PRICES.select(document)).toString();
     }
 
     private static final class PriceReader implements Extension, Indexer {

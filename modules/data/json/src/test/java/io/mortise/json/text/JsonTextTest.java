@@ -1,6 +1,7 @@
 package io.mortise.json.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonToken;
 import io.mortise.api.bytes.Bytes;
@@ -32,17 +33,21 @@ class JsonTextTest {
             Bytes text = JsonWriter.textOf(parsed, Limits.NONE);
 
             assertThat(RandomJson.read(parsed)).isEqualTo(value);
-            assertThat(RandomJson.read(JsonParser.parse(text, Limits.NONE).root())).isEqualTo(value);
+            assertThat(RandomJson.read(JsonParser.parse(text, Limits.NONE).root()))
+                    .isEqualTo(value);
         }
     }
 
     @Test
     void aDecimalIsPrintedLikeTheSameDoubleInAnyOtherNotation() {
         for (int round = 0; round < 10_000; round++) {
-            BigDecimal number = BigDecimal.valueOf(random.nextLong() >> random.nextInt(Long.SIZE), 1 + random.nextInt(24));
+            BigDecimal number =
+                    BigDecimal.valueOf(random.nextLong() >> random.nextInt(Long.SIZE), 1 + random.nextInt(24));
 
-            assertThat(reprint(number.toPlainString())).isEqualTo(reprint(number.unscaledValue() + "e-" + number.scale()));
-            assertThat(Double.parseDouble(reprint(number.toPlainString()))).isEqualTo(Double.parseDouble(number.toString()));
+            assertThat(reprint(number.toPlainString()))
+                    .isEqualTo(reprint(number.unscaledValue() + "e-" + number.scale()));
+            assertThat(Double.parseDouble(reprint(number.toPlainString())))
+                    .isEqualTo(Double.parseDouble(number.toString()));
         }
     }
 
@@ -58,8 +63,11 @@ class JsonTextTest {
             } catch (CommandException e) {
                 refused++;
                 // RFC 8259 leaves these two cases to the parser.
-                boolean stricter = e.getMessage().contains("lone surrogate") || e.getMessage().contains("out of range");
-                assertThat(!valid || stricter).as("refuses %s with %s", text, e.getMessage()).isTrue();
+                boolean stricter = e.getMessage().contains("lone surrogate")
+                        || e.getMessage().contains("out of range");
+                assertThat(!valid || stricter)
+                        .as("refuses %s with %s", text, e.getMessage())
+                        .isTrue();
             }
         }
         assertThat(refused).isBetween(2_000, 9_000);
@@ -67,7 +75,9 @@ class JsonTextTest {
 
     @Test
     void aLargeObjectKeepsTheLastValueOfARepeatedNameAndDropsTheBlocksOfTheOthers() {
-        String members = IntStream.range(0, 500).mapToObj(index -> "\"m" + index + "\":1,").collect(Collectors.joining());
+        String members = IntStream.range(0, 500)
+                .mapToObj(index -> "\"m" + index + "\":1,")
+                .collect(Collectors.joining());
         Node repeated = parse("{\"a\":\"" + "x".repeat(9000) + "\"," + members + "\"a\":2}");
         Node plain = parse("{\"a\":2," + members.substring(0, members.length() - 1) + "}");
 
@@ -81,7 +91,9 @@ class JsonTextTest {
             Set<Double> printed = new HashSet<>();
             for (int bits = 0; !Double.isNaN(precision.fromBits(bits)); bits++) {
                 double shortest = rounded(precision, precision.fromBits(bits));
-                assertThat(rounded(precision, shortest) == shortest && printed.add(shortest)).as("%s %x", precision, bits).isTrue();
+                assertThat(rounded(precision, shortest) == shortest && printed.add(shortest))
+                        .as("%s %x", precision, bits)
+                        .isTrue();
             }
         }
     }

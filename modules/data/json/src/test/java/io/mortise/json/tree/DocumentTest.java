@@ -2,10 +2,11 @@ package io.mortise.json.tree;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.SortedMapValue;
-import io.mortise.json.RandomJson.Group;
 import io.mortise.json.RandomJson;
+import io.mortise.json.RandomJson.Group;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -60,7 +61,11 @@ class DocumentTest {
         while (model.values().size() > 10) {
             Document document = open();
             for (int removals = model.values().size() / 3; removals > 0; removals--) {
-                remove(document, document.root(), model, random.nextInt(model.values().size()));
+                remove(
+                        document,
+                        document.root(),
+                        model,
+                        random.nextInt(model.values().size()));
             }
             document.saveTo(map);
             assertThat(RandomJson.read(open().root())).isEqualTo(model);
@@ -82,11 +87,14 @@ class DocumentTest {
         assertThat(fields()).isEqualTo(before);
         document.saveTo(map);
 
-        assertThat(fields().entrySet()).filteredOn(field -> !field.getValue().equals(before.get(field.getKey()))).hasSize(1);
+        assertThat(fields().entrySet())
+                .filteredOn(field -> !field.getValue().equals(before.get(field.getKey())))
+                .hasSize(1);
     }
 
     /** Makes one change to the group or to a value within it. It adds something with that chance in a hundred. */
-    private static void change(Document document, Node node, Group group, RandomJson values, Random random, int growth) {
+    private static void change(
+            Document document, Node node, Group group, RandomJson values, Random random, int growth) {
         int size = group.values().size();
         int index = random.nextInt(Math.max(size, 1));
         Object child = size == 0 ? RandomJson.NULL : group.values().get(index);
@@ -120,8 +128,11 @@ class DocumentTest {
             group.add(group.values().size(), name, value);
         } else {
             int index = random.nextInt(group.values().size() + 1);
-            List<Object> added = Stream.generate(() -> values.value(3)).limit(random.nextInt(20) == 0 ? 300 : 1).toList();
-            document.insertElements(node, index, added.stream().map(RandomJson::document).toList());
+            List<Object> added = Stream.generate(() -> values.value(3))
+                    .limit(random.nextInt(20) == 0 ? 300 : 1)
+                    .toList();
+            document.insertElements(
+                    node, index, added.stream().map(RandomJson::document).toList());
             group.values().addAll(index, added);
         }
     }
@@ -138,7 +149,8 @@ class DocumentTest {
     }
 
     private static Node child(Node node, Group group, int index) {
-        Node child = requireNonNull(group.named() ? node.member(Bytes.of(group.names().get(index))) : node.child(index));
+        Node child = requireNonNull(
+                group.named() ? node.member(Bytes.of(group.names().get(index))) : node.child(index));
         assertThat(child.index()).isEqualTo(index);
         return child;
     }
@@ -147,7 +159,8 @@ class DocumentTest {
     private void checkBlocks() {
         Map<Bytes, Bytes> fields = fields();
         fields.remove(Blocks.field(0));
-        assertThat(fields.values().stream().mapToLong(Bytes::length).sum()).isEqualTo(open().root().storedBytes());
+        assertThat(fields.values().stream().mapToLong(Bytes::length).sum())
+                .isEqualTo(open().root().storedBytes());
         assertThat(fields.values()).allMatch(block -> block.length() < 3 * Encoding.MAX_BYTES);
     }
 
