@@ -42,11 +42,7 @@ final class TrackedStream extends TrackedValue<StreamValue> implements StreamVal
 
     @Override
     public void setHistory(StreamId lastId, long entriesAdded, StreamId maxDeletedId) {
-        if (stored() == null) {
-            // XSETID needs a key, and only a group creates one without an entry.
-            createGroup(Bytes.EMPTY, StreamId.MIN, ConsumerGroup.UNKNOWN);
-            removeGroup(Bytes.EMPTY);
-        }
+        createIfAbsent();
         writable().setHistory(lastId, entriesAdded, maxDeletedId);
         if (key.changed()) {
             key.record(JournalCommand.XSETID)
@@ -147,7 +143,8 @@ final class TrackedStream extends TrackedValue<StreamValue> implements StreamVal
 
     @Override
     public void setIdempotency(Idempotency idempotency) {
-        Idempotency old = present().idempotency();
+        createIfAbsent();
+        Idempotency old = idempotency();
         writable().setIdempotency(idempotency);
         if ((old == null || !old.hasLimitsOf(idempotency)) && key.changedQuietly()) {
             key.record(JournalCommand.XCFGSET)
@@ -198,6 +195,14 @@ final class TrackedStream extends TrackedValue<StreamValue> implements StreamVal
     @Override
     public void forgetMessages(Bytes producer, long count) {
         writable().forgetMessages(producer, count);
+    }
+
+    /** In the journal, {@code XSETID} and {@code XCFGSET} need a key, and only a group creates one without an entry. */
+    private void createIfAbsent() {
+        if (stored() == null) {
+            createGroup(Bytes.EMPTY, StreamId.MIN, ConsumerGroup.UNKNOWN);
+            removeGroup(Bytes.EMPTY);
+        }
     }
 
     /** Records the size that is left, since a reader of the journal may have other blocks. */

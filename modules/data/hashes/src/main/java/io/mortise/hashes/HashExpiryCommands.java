@@ -10,6 +10,7 @@ import static io.mortise.api.command.KeyFlag.READ_WRITE;
 import static io.mortise.api.command.KeyFlag.UPDATE;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
@@ -61,10 +62,12 @@ final class HashExpiryCommands {
     private static void expire(Call call, FieldExpiryFormat form) {
         HashValue hash = call.keyspace().hash(call.key(1));
         long time = form.parse(call, 2);
-        FieldExpiryCondition condition = FieldExpiryCondition.named(call.bytes(3));
+        int end = endsWithCondition(call) ? call.count() - 1 : call.count();
+        FieldExpiryCondition condition = FieldExpiryCondition.named(call.bytes(end < call.count() ? end : 3));
         List<Bytes> fields = FieldList.parse(
                 call,
-                condition == FieldExpiryCondition.ALWAYS ? 3 : 4,
+                condition == FieldExpiryCondition.ALWAYS || end < call.count() ? 3 : 4,
+                end,
                 "ERR Parameter `numFields` should be greater than 0",
                 "ERR The `numfields` parameter must match the number of arguments");
         FieldExpiry expiry = new FieldExpiry(call, hash, time);
@@ -81,6 +84,14 @@ final class HashExpiryCommands {
             }
         }
         expiry.announce();
+    }
+
+    /** Redis 8 also takes the condition after the fields. */
+    private static boolean endsWithCondition(Call call) {
+        return call.is(3, "FIELDS")
+                && Numbers.parseOr(call.bytes(4), -1) == call.count() - 6
+                && call.count() > 6
+                && FieldExpiryCondition.named(call.bytes(call.count() - 1)) != FieldExpiryCondition.ALWAYS;
     }
 
     private static final Command HTTL = getter("HTTL")

@@ -25,6 +25,13 @@ record Producers(StreamValue stream, Idempotency limits, long now) {
         return id;
     }
 
+    /** Gives the stream its limits before an entry is added, so that an engine which cannot keep them refuses in time. */
+    void begin() {
+        if (stream.idempotency() == null) {
+            stream.setIdempotency(limits);
+        }
+    }
+
     void countDuplicate() {
         stream.setIdempotency(new Idempotency(
                 limits.durationSeconds(), limits.maxSize(), limits.added(), Numbers.countUp(limits.duplicates())));

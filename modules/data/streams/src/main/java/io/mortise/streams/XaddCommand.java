@@ -102,6 +102,7 @@ record XaddCommand(IdempotencySettings settings) {
         if (known != null) {
             producers.forgetUpTo(message);
         }
+        producers.begin();
         StreamId id = append(call, stream, newId, fields);
         producers.remember(message, id);
         finish(call, stream, id, trim);

@@ -1,5 +1,6 @@
 package io.mortise.distribution.differential.families;
 
+import io.mortise.client.Request;
 import io.mortise.distribution.differential.CommandFamily;
 import io.mortise.distribution.differential.Comparison;
 
@@ -35,10 +36,18 @@ final class Hashes extends CommandFamily {
 
         command("(HEXPIRE key (seconds | 0) | HPEXPIRE key millis) fields")
                 .weight(2)
+                .except(Hashes::endsWithCondition)
                 .expiring();
-        command("(HEXPIREAT key unixtime | HPEXPIREAT key unixmillis) fields").weight(3);
+        command("(HEXPIREAT key unixtime | HPEXPIREAT key unixmillis) fields")
+                .weight(3)
+                .except(Hashes::endsWithCondition);
         command("(HTTL | HEXPIRETIME) key FIELDS #field").compare(Comparison.SECONDS);
         command("(HPTTL | HPEXPIRETIME) key FIELDS #field").compare(Comparison.MILLIS);
         command("HPERSIST key FIELDS #field");
+    }
+
+    /** Mortise takes a condition after the fields, as Redis 8 does. */
+    private static boolean endsWithCondition(Request request) {
+        return request.toString().matches("(?i).* (NX|XX|GT|LT)");
     }
 }

@@ -16,6 +16,7 @@ final class NewerHashes extends CommandFamily {
                 .expiring();
         command("HGETEX key {[expiry | PERSIST] (FIELDS #field)}").weight(3).expiring();
         command("HGETDEL key FIELDS #field");
+        command("HPEXPIREAT key unixmillis FIELDS #field (NX | XX | GT | LT)").unmutated();
         command("HPEXPIRETIME key FIELDS #field").compare(Comparison.MILLIS).unmutated();
     }
 }

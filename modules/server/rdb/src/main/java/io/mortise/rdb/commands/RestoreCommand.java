@@ -79,7 +79,7 @@ final class RestoreCommand {
             throw new CommandException("BUSYKEY Target key name already exists.");
         }
         long ttl = upTo(Long.MAX_VALUE, call.integer(2), "TTL value, must be >= 0");
-        Payload payload = Payload.check(call.bytes(3), SystemServer.of(call)::dataType);
+        Payload payload = check(call);
         long expiresAt = ttl == 0 ? Expiry.NEVER : absolute ? ttl : after(call.now(), ttl);
         payload.requireRoom(keyspace, key);
         keyspace.delete(key);
@@ -93,6 +93,20 @@ final class RestoreCommand {
             keyspace.announce(key, EventClass.GENERIC, "restore");
         }
         call.reply().ok();
+    }
+
+    /** The refusal of a primary's or an AOF's payload ends up in the log, where the request is not at hand. */
+    private static Payload check(Call call) {
+        Bytes payload = call.bytes(3);
+        try {
+            return Payload.check(payload, SystemServer.of(call)::dataType);
+        } catch (CommandException e) {
+            if (!call.isRepeat() || payload.isEmpty()) {
+                throw e;
+            }
+            throw CommandException.quoting(
+                    e.getMessage() + " (key '%s', type " + Byte.toUnsignedInt(payload.at(0)) + ")", call.bytes(1));
+        }
     }
 
     /** A store that runs full halfway keeps no part of the value. */
