@@ -23,12 +23,14 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Sends random writes of every kind while links are cut and servers are killed and promoted, and compares all the data
- * whenever the offsets match. The primary is in turn Mortise on the heap, Redis, and Mortise on the other engines.
+ * whenever the offsets match. The primary is in turn Mortise on the heap, a real server, and Mortise on the other
+ * engines. The writes are those that the real server knows.
  */
 @NeedsPeer
 final class ChaosIT {
@@ -38,22 +40,28 @@ final class ChaosIT {
 
     private final long seed = TestOptions.seed();
     private final Random random = new Random(seed);
-    private final RandomWrites writes = new RandomWrites(seed);
+
     private final List<Node> nodes = new ArrayList<>();
     private final List<String> story = new ArrayList<>();
 
     @TempDir
     Path root;
 
+    private RandomWrites writes = new RandomWrites(seed);
+    private boolean comparesDigests = true;
+
     @AfterEach
     void stop() {
         nodes.forEach(node -> node.process.close());
     }
 
-    @Test
-    void replicasEndWithThePrimarysData() {
+    @ParameterizedTest
+    @EnumSource(names = {"REDIS_7_4", "REDIS_8_8"})
+    void replicasEndWithThePrimarysData(Peer peer) {
+        writes = new RandomWrites(seed, peer);
+        comparesDigests = peer == Peer.REDIS_7_4; // The newer servers digest a field's expiry time in other ways.
         nodes.add(new Node("heap", flags -> ReplicationChecks.mortise(Engine.HEAP, flags)));
-        nodes.add(new Node("redis", flags -> ReplicationChecks.peer(Peer.REDIS_7_4, flags)));
+        nodes.add(new Node("peer", flags -> ReplicationChecks.peer(peer, flags)));
         nodes.add(new Node(
                 "disk",
                 flags -> ReplicationChecks.mortise(Engine.MAPDB, flags),
@@ -134,7 +142,11 @@ final class ChaosIT {
         for (Node replica : replicas) {
             story.add("compare " + replica.name);
             awaitCaughtUp(replica.process, primary.process);
-            expected.assertHeldBy(replica.process);
+            if (comparesDigests) {
+                expected.assertHeldBy(replica.process);
+            } else {
+                expected.assertSameDetails(DataSummary.of(replica.process));
+            }
         }
     }
 

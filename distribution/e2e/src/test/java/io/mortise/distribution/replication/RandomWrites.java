@@ -32,8 +32,8 @@ final class RandomWrites {
     /** Redis 6.2 takes the shortest timeouts for none, and accepts huge numbers that later versions refuse. */
     private static final String TOO_LAX = "^B[LRZ]| BLOCK |\\d{16}";
 
-    /** Redis 8.8 caps that number at the entries ever added, but forwards it as it was given. */
-    private static final String CAPPED = " ENTRIESREAD ";
+    /** Redis 8.8 caps a group's entries read at the entries ever added, as a primary and as a replica. Mortise does not. */
+    private static final Pattern CAPPED = Pattern.compile(" ENTRIES(READ|ADDED) ", Pattern.CASE_INSENSITIVE);
 
     private static final List<String> BY_CHANCE_OR_CLOCK = List.of(
             "SADD bag a b c d e f g h",
@@ -54,10 +54,12 @@ final class RandomWrites {
 
     private final Random random;
     private final RandomCommands traffic;
+    private boolean avoidsCapped;
 
     /** With the commands that those servers add to Redis 7.4's. */
     RandomWrites(long seed, Peer... newer) {
         this(seed, new RandomCommands(seed, newer));
+        avoidsCapped = List.of(newer).contains(Peer.REDIS_8_8);
     }
 
     RandomWrites(long seed, RandomCommands traffic) {
@@ -70,7 +72,9 @@ final class RandomWrites {
             Pattern unfit = unsupportedBy(client.require("INFO", "server").text());
             for (int sent = 0; sent < count; sent++) {
                 Request request = traffic.next();
-                if (!unfit.matcher(request.toString()).find()) {
+                String text = request.toString();
+                if (!unfit.matcher(text).find()
+                        && !(avoidsCapped && CAPPED.matcher(text).find())) {
                     client.call(request);
                 }
                 if (sent % 4 == 0) {
@@ -98,9 +102,7 @@ final class RandomWrites {
         if (server.contains("mortise_version")) {
             return Pattern.compile("^$");
         }
-        String more = server.contains("redis_version:6.")
-                ? "|" + TOO_LAX
-                : server.contains("redis_version:8.") ? "|" + CAPPED : "";
+        String more = server.contains("redis_version:6.") ? "|" + TOO_LAX : "";
         return Pattern.compile(LOST_BY_REDIS + more, Pattern.CASE_INSENSITIVE);
     }
 
