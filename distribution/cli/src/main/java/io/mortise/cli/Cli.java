@@ -1,7 +1,9 @@
 package io.mortise.cli;
 
+import io.mortise.cli.check.MigrateCheck;
 import io.mortise.cli.cluster.ClusterTool;
 import io.mortise.cli.connection.ConnectionSpec;
+import io.mortise.cli.connection.ServerAddress;
 import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
 import io.mortise.cli.console.CsvFormat;
@@ -70,6 +72,10 @@ public final class Cli {
                     .run(
                             options.clusterSubcommand,
                             options.words.stream().map(arguments::bytesOf).toList());
+        }
+        if (options.serverToCheck != null) {
+            return new MigrateCheck(target, options.sampleSize, console)
+                    .run(ServerAddress.Tcp.parse(options.serverToCheck));
         }
         if (options.pipe) {
             try (RespClient client = target.open(console, Duration.ZERO)) {

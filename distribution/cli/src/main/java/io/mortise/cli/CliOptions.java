@@ -110,6 +110,19 @@ final class CliOptions {
     @Nullable
     String clusterSubcommand;
 
+    @Option(
+            names = "--migrate-check",
+            paramLabel = "<host:port>",
+            description = "List what of a running Redis or Valkey would not work on Mortise.")
+    @Nullable
+    String serverToCheck;
+
+    @Option(
+            names = "--migrate-sample",
+            paramLabel = "<keys>",
+            description = "With --migrate-check: the keys to look at in each database (default: 10000).")
+    int sampleSize = 10_000;
+
     @Option(names = "--help", description = "Print this help.")
     boolean help;
 

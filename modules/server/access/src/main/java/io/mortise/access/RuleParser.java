@@ -106,6 +106,7 @@ record RuleParser(Consumer<String> commandCheck, boolean allChannels) {
             case "resetkeys" -> selector.keys.reset(false);
             case "allchannels", "&*" -> selector.channels.reset(true);
             case "resetchannels" -> selector.channels.reset(false);
+            case "alldbs" -> {} // Valkey 9.1 writes this for a user who may use every database, as all may here.
             case "allcommands", "+@all" -> selector.commands.reset(true);
             case "nocommands", "-@all" -> selector.commands.reset(false);
             default -> {

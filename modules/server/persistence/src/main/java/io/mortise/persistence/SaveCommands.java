@@ -50,8 +50,8 @@ final class SaveCommands {
                         .flags(ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, NO_MULTI, LONG_RUNNING)
                         .scope(Scope.SERVER)
                         .handler(call -> save(call, started.get())),
-                SERVER.command("BGSAVE", "[SCHEDULE]")
-                        .summary("Saves the dump in the background.")
+                SERVER.command("BGSAVE", "[SCHEDULE | CANCEL]")
+                        .summary("Saves the dump in the background, or cancels such a save.")
                         .arity(-1)
                         .flags(ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, LONG_RUNNING)
                         .scope(Scope.SERVER)
@@ -86,6 +86,10 @@ final class SaveCommands {
     }
 
     private static void saveInBackground(Call call, SaveScheduler scheduler) {
+        if (call.count() == 2 && call.is(1, "CANCEL")) {
+            cancelSave(call, scheduler);
+            return;
+        }
         boolean mayWait = call.count() == 2 && call.is(1, "SCHEDULE");
         if (call.count() > 1 && !mayWait) {
             throw CommandException.syntax();
@@ -96,6 +100,17 @@ final class SaveCommands {
                     + " SCHEDULE in order to schedule a BGSAVE whenever possible.");
         }
         startOrSchedule(call, scheduler, scheduler.rdbSaver, "Background saving");
+    }
+
+    private static void cancelSave(Call call, SaveScheduler scheduler) {
+        boolean wasScheduled = scheduler.unschedule(scheduler.rdbSaver);
+        if (scheduler.context.jobs().cancel(scheduler.rdbSaver)) {
+            call.reply().status("Background saving cancelled");
+        } else if (wasScheduled) {
+            call.reply().status("Scheduled background saving cancelled");
+        } else {
+            throw new CommandException("ERR Background saving is currently not in progress or scheduled");
+        }
     }
 
     private static void rewrite(Call call, SaveScheduler scheduler) {

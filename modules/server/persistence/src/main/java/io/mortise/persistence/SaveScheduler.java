@@ -115,6 +115,11 @@ final class SaveScheduler {
         timer.execute(this::tick);
     }
 
+    /** Takes back a {@link #schedule}, and tells whether the job was still waiting. */
+    boolean unschedule(Job.Factory kind) {
+        return scheduled.remove(kind);
+    }
+
     boolean isScheduled(Job.Factory kind) {
         return scheduled.contains(kind);
     }
