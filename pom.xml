@@ -46,8 +46,6 @@
     <maven.compiler.release>17</maven.compiler.release>
     <skipTests>false</skipTests>
     <bnd.version>7.4.0</bnd.version>
-    <luajava.version>4.0.2</luajava.version>
-    <jnigen.version>2.5.2</jnigen.version>
     <!-- For test JVMs that end before the optimizing compiler would repay its work. -->
     <short-lived.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</short-lived.jvm>
     <errorprone.excluded>.*/jmh_generated/.*</errorprone.excluded>

@@ -12,6 +12,7 @@
   <modules>
     <module>transactions</module>
     <module>pubsub</module>
+    <module>lua</module>
     <module>scripting</module>
     <module>tracking</module>
     <module>connection</module>

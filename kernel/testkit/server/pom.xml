@@ -87,36 +87,12 @@
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
     </dependency>
-    <dependency>
-      <groupId>party.iroiro.luajava</groupId>
-      <artifactId>lua51</artifactId>
-      <version>${luajava.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>party.iroiro.luajava</groupId>
-      <artifactId>luajava</artifactId>
-      <version>${luajava.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>party.iroiro.luajava</groupId>
-      <artifactId>lua51-platform</artifactId>
-      <version>${luajava.version}</version>
-      <classifier>natives-desktop</classifier>
-    </dependency>
-    <dependency>
-      <groupId>com.badlogicgames.gdx</groupId>
-      <artifactId>gdx-jnigen-loader</artifactId>
-      <version>${jnigen.version}</version>
-    </dependency>
   </dependencies>
 
   <build>
     <resources>
       <resource>
         <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>${root}/modules/server/scripting/src/main/resources</directory>
       </resource>
     </resources>
     <plugins>
@@ -154,6 +130,7 @@
                 <source>${root}/modules/server/access/src/main/java</source>
                 <source>${root}/modules/server/admin/src/main/java</source>
                 <source>${root}/modules/server/connection/src/main/java</source>
+                <source>${root}/modules/server/lua/src/main/java</source>
                 <source>${root}/modules/server/memory/src/main/java</source>
                 <source>${root}/modules/server/monitoring/src/main/java</source>
                 <source>${root}/modules/server/persistence/src/main/java</source>

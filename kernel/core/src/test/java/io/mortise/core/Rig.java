@@ -94,7 +94,7 @@ final class Rig implements FrontEnd, AutoCloseable {
     Client connect() {
         ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
         threads.add(thread);
-        return new Client(thread, kernel.open(thread));
+        return new Client(thread, kernel.open(thread, () -> {}));
     }
 
     /** Runs the handler under the gate. */

@@ -48,7 +48,11 @@ final class Acceptors {
         this.tls = tls;
         threads = new IoThreadGroup(network.ioThreads.get().intValue(), new IoThreadFactory(), transport.handlers());
         threads.forEach(thread -> partsByThread.put(
-                thread, new ThreadParts(kernel.open(thread), new SharedInput(), new SharedOutput(thread))));
+                thread,
+                new ThreadParts(
+                        kernel.open(thread, IoThreadGroup.pollOf(thread)),
+                        new SharedInput(),
+                        new SharedOutput(thread))));
         Future<?> unused = threads.schedule(this::welcome, LONGEST_WAIT_SECONDS, TimeUnit.SECONDS);
     }
 

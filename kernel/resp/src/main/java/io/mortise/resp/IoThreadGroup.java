@@ -4,6 +4,7 @@ import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.ImmediateEventExecutor;
 import io.netty.util.concurrent.Promise;
@@ -25,28 +26,47 @@ final class IoThreadGroup extends MultiThreadIoEventLoopGroup {
 
     @Override
     protected IoEventLoop newChild(Executor executor, IoHandlerFactory handlers, Object... arguments) {
-        return new SingleThreadIoEventLoop(this, executor, handlers) {
-            private final Promise<Void> ended = ImmediateEventExecutor.INSTANCE.newPromise();
-
-            @Override
-            public Future<?> terminationFuture() {
-                return ended;
-            }
-
-            @Override
-            protected void run() {
-                try {
-                    super.run();
-                } finally {
-                    ended.trySuccess(null);
-                }
-            }
-        };
+        return new Loop(this, executor, handlers);
     }
 
     /** Closes every socket, and waits until the threads have ended. */
     void stop() {
         shutdownGracefully(0, 5, TimeUnit.SECONDS).syncUninterruptibly();
         factory.awaitThreads();
+    }
+
+    /** The action that runs one round of a thread's loop, without waiting, from within one of that thread's tasks. */
+    static Runnable pollOf(EventExecutor thread) {
+        return ((Loop) thread)::poll;
+    }
+
+    private static final class Loop extends SingleThreadIoEventLoop {
+        private static final long TASK_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+        private final Promise<Void> ended = ImmediateEventExecutor.INSTANCE.newPromise();
+
+        Loop(IoThreadGroup group, Executor executor, IoHandlerFactory handlers) {
+            super(group, executor, handlers);
+        }
+
+        @Override
+        public Future<?> terminationFuture() {
+            return ended;
+        }
+
+        @Override
+        protected void run() {
+            try {
+                super.run();
+            } finally {
+                ended.trySuccess(null);
+            }
+        }
+
+        private void poll() {
+            execute(() -> {}); // While a task is pending, the loop does not wait for the sockets.
+            runIo();
+            runAllTasks(TASK_NANOS);
+        }
     }
 }

@@ -56,14 +56,20 @@ public interface SystemCall extends Call {
 
     /**
      * Makes other clients get the error instead of waiting for this command, until the handler closes the subscription.
-     * Commands with {@link Flag#ALLOW_BUSY} still run. Requires {@link Scope#SERVER} and {@link Flag#LONG_RUNNING}.
+     * Commands with {@link Flag#ALLOW_BUSY} still run. Requires {@link Flag#LONG_RUNNING}. Several commands that
+     * lock only their keys can be busy at once.
      */
     Subscription declareBusy(String error);
 
     /**
+     * Lets the other clients of this command's I/O thread get their answers. A {@linkplain #declareBusy busy} command must
+     * call this at least every millisecond or so; most calls return at once. It invalidates a captured reply.
+     */
+    void serveWhileBusy();
+
+    /**
      * Gives this command up half done, because the server {@linkplain Server#isStopping is stopping}. Nothing more is
-     * journalled, served or saved, as if the server had crashed before this command or its transaction. Requires
-     * {@link Scope#SERVER}.
+     * journalled, served or saved, as if the server had crashed before this command or its transaction.
      */
     void abandon();
 

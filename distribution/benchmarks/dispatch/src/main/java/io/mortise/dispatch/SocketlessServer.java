@@ -28,7 +28,7 @@ final class SocketlessServer implements FrontEnd {
 
     /** The kernel's side of the thread that runs the executor's tasks. */
     IoThread ioThread(ScheduledExecutorService thread) {
-        return requireNonNull(threads).open(thread);
+        return requireNonNull(threads).open(thread, () -> {});
     }
 
     void stop() {

@@ -44,6 +44,7 @@ final class BusyIT {
                 "xpcall(function() while true do end end, function() while true do end end)",
                 "table.sort({1, 2}, function() while true do end end)",
                 "repeat until false",
+                "return ('a'):rep(99):find(('a*'):rep(99) .. 'b')",
                 "local function again() return again() end return again()",
                 "return _G['lo' .. 'adstring']('whi' .. 'le true do end')()",
             })

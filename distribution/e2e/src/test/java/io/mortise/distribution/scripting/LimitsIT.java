@@ -77,7 +77,7 @@ final class LimitsIT {
                 "local t = {('x'):rep(1e4)} for i = 1, 15 do t = {t, t, t} end return cmsgpack.pack(t)"
             })
     void anEncodingOfSharedTablesIsBounded(String script) {
-        assertThat(eval(script)).contains("the result is larger than the limit");
+        assertThat(eval(script)).startsWith("-ERR Lua needs more memory than the script-memory-limit");
     }
 
     @ParameterizedTest

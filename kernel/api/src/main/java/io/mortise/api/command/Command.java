@@ -46,6 +46,7 @@ public final class Command {
     private final List<Tip> tips;
     private final Function<Arguments, Intent> intent;
     private final Predicate<Arguments> endsSoon;
+    private final Predicate<Arguments> allowsStale;
     private final List<KeySpec> keySpecs;
     private final KeyFinder keyFinder;
     private final @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
@@ -67,6 +68,7 @@ public final class Command {
         this.tips = builder.tips;
         this.intent = builder.intent;
         this.endsSoon = builder.endsSoon;
+        this.allowsStale = builder.allowsStale;
         this.keySpecs = builder.keySpecs;
         this.keyFinder = builder.keyFinder != null ? builder.keyFinder : KeyFinder.of(keySpecs);
         this.variableFlags = builder.variableFlags;
@@ -157,6 +159,11 @@ public final class Command {
         return has(Flag.WRITE) || intent.apply(arguments) == Intent.WRITES;
     }
 
+    /** Returns whether a replica that refuses to serve stale data may run the request, which must fit the arity. */
+    public boolean allowsStale(Arguments arguments) {
+        return has(Flag.STALE) && allowsStale.test(arguments);
+    }
+
     /** Returns the declared key specifications. */
     public List<KeySpec> keySpecs() {
         return keySpecs;
@@ -217,6 +224,7 @@ public final class Command {
         private List<Tip> tips = List.of();
         private Function<Arguments, Intent> intent = arguments -> Intent.READS;
         private Predicate<Arguments> endsSoon = arguments -> false;
+        private Predicate<Arguments> allowsStale = arguments -> true;
         private List<KeySpec> keySpecs = List.of();
         private @Nullable KeyFinder keyFinder;
         private @Nullable Function<Arguments, List<KeyFlag>> variableFlags;
@@ -281,6 +289,12 @@ public final class Command {
          */
         public Builder endsSoon(Predicate<Arguments> test) {
             endsSoon = test;
+            return this;
+        }
+
+        /** Limits {@link Flag#STALE} to the requests that pass the test. The test must be thread-safe, and must not throw. */
+        public Builder allowsStale(Predicate<Arguments> test) {
+            allowsStale = test;
             return this;
         }
 

@@ -5,7 +5,6 @@ import io.mortise.api.command.Command;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -72,7 +71,11 @@ final class CommandIndex {
     /** The first eight bytes, with zeros where the name is shorter. */
     private static long start(Bytes name) {
         if (name.offset() + Long.BYTES > name.array().length) {
-            return (long) EIGHT_BYTES.get(Arrays.copyOf(name.toArray(), Long.BYTES), 0);
+            long bytes = 0;
+            for (int index = name.length() - 1; index >= 0; index--) {
+                bytes = bytes << Byte.SIZE | (name.at(index) & 0xff);
+            }
+            return bytes;
         }
         long bytes = (long) EIGHT_BYTES.get(name.array(), name.offset());
         return name.length() >= Long.BYTES ? bytes : bytes & ((1L << (Byte.SIZE * name.length())) - 1);

@@ -143,6 +143,17 @@ final class ClientConnection implements RequestSink, RequestBatch.Member, Suspen
         }
     }
 
+    /**
+     * If the session is this connection's, its running command is busy, and the thread is about to serve others. Until its
+     * turn ends, the connection is then left alone as if it were on a slow thread.
+     */
+    void setAsideIfOf(ClientSession busy) {
+        if (session.equals(busy) && state != State.ON_SLOW_THREAD) {
+            state = State.ON_SLOW_THREAD;
+            output.pause();
+        }
+    }
+
     /** Has a connection that waits for a lock try again. */
     void unpark() {
         if (state == State.PARKED) {
@@ -207,10 +218,16 @@ final class ClientConnection implements RequestSink, RequestBatch.Member, Suspen
                 output.addLateReply(lateReply);
             }
             TurnEnd end = socket.isCongested() ? TurnEnd.DONE : turns.run(session, queue, ticket, this);
-            output.send();
+            if (state == State.ON_SLOW_THREAD) {
+                state = State.READY;
+                output.resume(Bytes.EMPTY);
+            } else {
+                output.send();
+            }
             goOnAfter(end);
             checkInput();
         } catch (RuntimeException | Error e) {
+            state = state == State.ON_SLOW_THREAD ? State.READY : state;
             output.discard();
             fail(e);
         }
@@ -306,7 +323,7 @@ final class ClientConnection implements RequestSink, RequestBatch.Member, Suspen
         PARKED,
         /** Its first request has not replied yet. */
         SUSPENDED,
-        /** Another thread is running its first requests. */
+        /** Another thread is running its first requests, or this one is and has set the connection aside. */
         ON_SLOW_THREAD,
         CLOSED
     }

@@ -66,8 +66,8 @@ public final class Connections implements FrontEnd.IoThreads {
     }
 
     @Override
-    public IoThread open(ScheduledExecutorService thread) {
-        KernelIoThread opened = new KernelIoThread(new EventLoop(thread));
+    public IoThread open(ScheduledExecutorService thread, Runnable poll) {
+        KernelIoThread opened = new KernelIoThread(new EventLoop(thread), poll);
         threads.add(opened);
         return opened;
     }
@@ -88,7 +88,7 @@ public final class Connections implements FrontEnd.IoThreads {
         private final HeldReplies heldReplies;
         private final Set<ClientConnection> open = new HashSet<>();
 
-        KernelIoThread(EventLoop loop) {
+        KernelIoThread(EventLoop loop, Runnable poll) {
             this.loop = loop;
             this.turns = new TurnRunner(
                     executor,
@@ -98,6 +98,8 @@ public final class Connections implements FrontEnd.IoThreads {
                     loop);
             this.batch = new RequestBatch(loop, executor.prefetcher());
             this.heldReplies = new HeldReplies(journal, loop);
+            executor.whileBusy(new BusyPolling(
+                    executor.out(), turns, batch, open, () -> executors.newExecutor(false), poll)::serveOthers);
             busy.onBegin(() -> loop.execute(this::stopWaiting));
             loop.everySecond(this::checkTimeLimits);
         }
@@ -131,7 +133,7 @@ public final class Connections implements FrontEnd.IoThreads {
 
         @Override
         public void runReceived() {
-            batch.run();
+            turns.withoutBusyCommands(batch::run);
         }
 
         List<ClientConnection> connections() {

@@ -17,6 +17,7 @@ final class RequestBatch {
     private final KeyPrefetcher prefetcher;
     private final Runnable task = this::run;
     private List<Member> members = new ArrayList<>();
+    private List<Member> current = List.of();
     private boolean running;
 
     RequestBatch(EventLoop loop, KeyPrefetcher prefetcher) {
@@ -36,16 +37,24 @@ final class RequestBatch {
     void run() {
         List<Member> batch = members;
         members = new ArrayList<>(batch.size());
+        current = batch;
         running = true;
         try {
             giveTurns(batch);
         } finally {
+            current = List.of();
             running = false;
             prefetcher.clear();
             if (!members.isEmpty()) {
                 loop.executeAfterReading(task);
             }
         }
+    }
+
+    /** Like {@link #run}, from within a turn that takes long. The connections that wait behind that turn get one too. */
+    void runWithinTurn() {
+        members.addAll(current);
+        run();
     }
 
     private void giveTurns(List<Member> batch) {

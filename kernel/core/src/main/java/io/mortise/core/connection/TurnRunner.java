@@ -1,5 +1,7 @@
 package io.mortise.core.connection;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.core.command.Request;
 import io.mortise.core.execution.CommandExecutor;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +38,11 @@ final class TurnRunner {
     private final BusyState busy;
     private final EventLoop loop;
 
+    /** Takes the executor's place while a busy command occupies that. */
+    private @Nullable CommandExecutor standIn;
+
+    private boolean mayTurnBusy = true;
+
     /** The executors belong to the {@link Placement}s of the same names. */
     TurnRunner(
             CommandExecutor executor,
@@ -51,6 +59,9 @@ final class TurnRunner {
 
     /** Takes a turn on the I/O thread. The replies are left in the executor's buffer. */
     TurnEnd run(ClientSession session, RequestQueue queue, Ticket ticket, Resumption resumption) {
+        if (standIn != null) {
+            return runBesideBusy(standIn, session, queue, ticket, resumption);
+        }
         TurnEnd end = TurnEnd.DONE;
         try {
             executor.beginTurn(session);
@@ -87,7 +98,7 @@ final class TurnRunner {
             ClientSession session, RequestQueue queue, Resumption resumption, BiConsumer<Bytes, Boolean> back) {
         List<Request> requests =
                 Stream.iterate(queue.first(), Objects::nonNull, Request::next).toList();
-        boolean ownThread = executor.placementOf(session, requests.get(0)) == Placement.OWN_THREAD;
+        boolean ownThread = executor.placementOf(session, requests.get(0), true) == Placement.OWN_THREAD;
         (ownThread ? ownThreads : slowThread)
                 .execute(
                         (slowExecutor, locks) -> {
@@ -110,7 +121,28 @@ final class TurnRunner {
     }
 
     void leaveGate(Ticket ticket) {
-        executor.locks().leave(ticket);
+        (standIn != null ? standIn : executor).locks().leave(ticket);
+    }
+
+    /** Runs an action from within a busy command of this thread. Turns meanwhile use the other executor, and no locks. */
+    void withStandIn(CommandExecutor other, Runnable action) {
+        standIn = other;
+        try {
+            action.run();
+        } finally {
+            standIn = null;
+        }
+    }
+
+    /** Runs an action during which the sockets cannot be polled, so that no command may turn busy on this thread. */
+    void withoutBusyCommands(Runnable action) {
+        boolean before = mayTurnBusy;
+        mayTurnBusy = false;
+        try {
+            action.run();
+        } finally {
+            mayTurnBusy = before;
+        }
     }
 
     /** Waits for the running slow turns, and drops the others. */
@@ -141,6 +173,25 @@ final class TurnRunner {
         return end;
     }
 
+    /** Each request is refused, unless its command needs no locks. The busy state cannot end meanwhile. */
+    private TurnEnd runBesideBusy(
+            CommandExecutor other, ClientSession session, RequestQueue queue, Ticket ticket, Resumption resumption) {
+        leaveGate(ticket);
+        other.beginTurn(session);
+        try {
+            for (Request request = queue.first(); request != null && hasTurn(other, session); request = queue.first()) {
+                Request next = request;
+                if (!requireNonNull(busy.callIfActive(() -> other.execute(session, next, false, resumption)))) {
+                    return TurnEnd.SUSPENDED;
+                }
+                queue.removeBefore(request.next());
+            }
+            return TurnEnd.DONE;
+        } finally {
+            executor.out().raw(other.out().take());
+        }
+    }
+
     private TurnEnd lockAndExecute(ClientSession session, Request request, Ticket ticket, Resumption resumption) {
         // Beside a busy command the request is refused, unless its own command needs no locks.
         TurnEnd besideBusy =
@@ -148,7 +199,7 @@ final class TurnRunner {
         if (besideBusy != null) {
             return besideBusy;
         }
-        if (executor.placementOf(session, request) != Placement.IO_THREAD) {
+        if (executor.placementOf(session, request, mayTurnBusy) != Placement.IO_THREAD) {
             return TurnEnd.NEEDS_SLOW_THREAD;
         }
         LockOutcome outcome = executor.lock(session, request, ticket);

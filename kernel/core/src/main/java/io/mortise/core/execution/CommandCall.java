@@ -277,15 +277,22 @@ final class CommandCall implements SystemCall {
 
     @Override
     public Subscription declareBusy(String error) {
-        access.requireGate();
-        declaredBusy = true;
-        runner.busy.begin(error);
-        return runner.busy::end;
+        if (!declaredBusy) {
+            declaredBusy = true;
+            runner.busy.begin(error);
+        }
+        return this::endBusyState;
+    }
+
+    @Override
+    public void serveWhileBusy() {
+        if (declaredBusy) {
+            runner.whileBusy.accept(session);
+        }
     }
 
     @Override
     public void abandon() {
-        access.requireGate();
         if (!server().isStopping()) {
             throw access.misuse("gave up half done, but the server is not stopping");
         }
@@ -350,9 +357,7 @@ final class CommandCall implements SystemCall {
 
     /** Makes the changes known. It also ends a busy state that the handler has left, which would refuse all clients. */
     void end() {
-        if (declaredBusy) {
-            runner.busy.end();
-        }
+        endBusyState();
         access.end(request);
     }
 
@@ -364,6 +369,13 @@ final class CommandCall implements SystemCall {
         if (out.errorAt(start) == null) {
             out.rewind(start);
             out.nil();
+        }
+    }
+
+    private void endBusyState() {
+        if (declaredBusy) {
+            declaredBusy = false;
+            runner.busy.end();
         }
     }
 

@@ -20,6 +20,7 @@ import io.mortise.core.statistics.ThreadCounters;
 import io.mortise.protocol.RespWriter;
 import io.mortise.spi.session.Worker;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,9 +124,18 @@ public final class CommandExecutor implements AutoCloseable {
         return locked;
     }
 
-    /** Which kind of thread is to run a request that has been resolved. */
-    public Placement placementOf(ClientSession session, Request request) {
-        return lockPlanner.placementOf(session, request);
+    /** Sets what the thread does for its other clients while a session's command is busy. */
+    public void whileBusy(Consumer<ClientSession> action) {
+        handlers.whileBusy = action;
+    }
+
+    /**
+     * Which kind of thread is to run a request that has been resolved.
+     *
+     * @param mayTurnBusy whether the I/O thread could serve its other clients if a request that seems quick turned busy
+     */
+    public Placement placementOf(ClientSession session, Request request, boolean mayTurnBusy) {
+        return lockPlanner.placementOf(session, request, mayTurnBusy);
     }
 
     /** Tries to take the request's locks. The gate stays shared or held afterwards, until the caller leaves it. */

@@ -24,6 +24,7 @@ import io.mortise.protocol.RespWriter;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.statistics.Counter;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,6 +51,9 @@ final class HandlerRunner {
     final BusyState busy;
     final FailedWrites failedWrites;
     final WorkerFactory workers;
+
+    /** Serves the thread's other clients while the session's command is busy. Only an I/O thread has any. */
+    Consumer<ClientSession> whileBusy = session -> {};
 
     HandlerRunner(
             SystemServer server,

@@ -44,14 +44,14 @@ final class LockPlanner {
         this.routing = routing;
     }
 
-    Placement placementOf(ClientSession session, Request request) {
+    Placement placementOf(ClientSession session, Request request, boolean mayTurnBusy) {
         if (!session.transaction().isOpen()) {
-            return placementOfCommand(session, request);
+            return placementOfCommand(session, request, mayTurnBusy);
         }
         Placement placement = Placement.IO_THREAD;
         if (resolver.isWellFormed(request) && request.scope() == Scope.TRANSACTION) {
             for (Request queued : session.transaction().requests()) {
-                placement = Collections.max(List.of(placement, placementOfCommand(session, queued)));
+                placement = Collections.max(List.of(placement, placementOfCommand(session, queued, mayTurnBusy)));
             }
         }
         return placement;
@@ -128,11 +128,13 @@ final class LockPlanner {
                                 .allMatch(key -> locks.holds(partitions, key.partition(PartitionLocks.COUNT))));
     }
 
-    private Placement placementOfCommand(ClientSession session, Request request) {
+    private Placement placementOfCommand(ClientSession session, Request request, boolean mayTurnBusy) {
         if (!resolver.isWellFormed(request)) {
             return Placement.IO_THREAD;
         }
-        if (request.command().takesLong(request)) {
+        if (mayTurnBusy
+                ? request.command().takesLong(request)
+                : request.command().has(Flag.LONG_RUNNING)) {
             return request.scope() == Scope.KEYS ? Placement.OWN_THREAD : Placement.SLOW_THREAD;
         }
         return databases.hasStoreOnDisk() && mayWaitForDisk(session, request)

@@ -35,14 +35,13 @@ final class OomChecks {
 
     /** Whether the well-formed request has to take the gate, so that keys can be evicted first. */
     boolean needsGate(ClientSession session, Request request) {
-        return budget.isReviewDue(mayAddData(session, request));
+        return budget.isReviewDue(needsFreshVerdict(session, request));
     }
 
     /** Asks the eviction policy if that is due, and tells whether it did. The caller holds the gate. */
     boolean evictIfDue(ClientSession session, Request request) {
-        // A script asks for the verdict itself, so that has to be fresh.
         boolean due = resolver.isWellFormed(request)
-                && budget.isReviewDue(mayAddData(session, request) || request.scope() == Scope.SERVER);
+                && budget.isReviewDue(needsFreshVerdict(session, request) || request.scope() == Scope.SERVER);
         if (due) {
             evictor.review();
         }
@@ -87,6 +86,12 @@ final class OomChecks {
         return meter.hasRoom(meter.copiesOfWrite(), longest, meter.copiesOfWrite() * weight);
     }
 
+    /** A script asks for the verdict itself, when it comes to a command that adds data. */
+    private boolean needsFreshVerdict(ClientSession session, Request request) {
+        return mayAddData(session, request)
+                || parts(session, request).stream().anyMatch(part -> resolver.isWellFormed(part) && mayRunWrites(part));
+    }
+
     private static boolean mayAddData(ClientSession session, Request request) {
         for (Request part : parts(session, request)) {
             Command command = part.commandIfKnown();
@@ -99,9 +104,7 @@ final class OomChecks {
 
     /** Whether the request is a script, or the like, that is not known to be read-only. */
     private static boolean mayRunWrites(Request request) {
-        return request.scope() == Scope.SERVER
-                && !request.command().has(Flag.WRITE)
-                && request.command().mayWrite(request);
+        return !request.command().has(Flag.WRITE) && request.command().mayWrite(request);
     }
 
     /** The transaction that the request runs, or else the request itself. */

@@ -105,7 +105,7 @@ final class RequestChecks {
             return resolver.malformed(request);
         }
         String error;
-        if (outer.scope() == Scope.TRANSACTION) {
+        if (outer.command().hasFixedScope(Scope.TRANSACTION)) {
             error = guards.refusal(Guards.Selection.ACCESS, session, request, outer.command(), false);
         } else {
             error = routing == null ? null : redirection(routing, session, request, outer);

@@ -24,7 +24,12 @@ public interface FrontEnd {
     /** Gives each of a front end's threads its way into the kernel. */
     @FunctionalInterface
     interface IoThreads {
-        /** The kernel's side of the one thread behind the executor. */
-        IoThread open(ScheduledExecutorService thread);
+        /**
+         * The kernel's side of the one thread behind the executor.
+         *
+         * @param poll handles the sockets that are ready and the tasks that are due, without waiting. The kernel runs it
+         *     within one of the thread's tasks, while a busy command occupies the thread.
+         */
+        IoThread open(ScheduledExecutorService thread, Runnable poll);
     }
 }

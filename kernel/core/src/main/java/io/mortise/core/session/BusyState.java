@@ -8,11 +8,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state in which the gate's owner, usually a script, has taken so long that requests no longer wait for it. They are
- * refused, or run beside it with no locks.
+ * The state in which a command, usually a script, has taken so long that requests no longer wait for it. They are
+ * refused, or run beside it with no locks. The state lasts until the last busy command has ended.
  *
- * <p>They do so under this object's monitor, which the owner needs to end the state. So they run one at a time, and only
- * while that owner has the gate: never beside any other command, or during a swap of the command table.
+ * <p>Requests run beside it under this object's monitor, which the command needs to end the state. So they run one at a
+ * time, and only while that command has the gate or shares it: never beside another command that has the gate, or during
+ * a swap of the command table.
  */
 public final class BusyState {
 
@@ -22,6 +23,7 @@ public final class BusyState {
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile @Nullable String error;
     private volatile boolean permanent;
+    private int busyCommands;
 
     /** Has the action run whenever the state begins, so that requests which already wait can be refused too. */
     public void onBegin(Runnable action) {
@@ -44,12 +46,12 @@ public final class BusyState {
     }
 
     public void begin(String refusal) {
-        set(refusal);
+        count(1, refusal);
         listeners.forEach(Runnable::run);
     }
 
     public void end() {
-        set(null);
+        count(-1, null);
     }
 
     /** Refuses every command from now on, because the server is stopping. */
@@ -63,8 +65,9 @@ public final class BusyState {
         return isActive() ? action.get() : null;
     }
 
-    private synchronized void set(@Nullable String refusal) {
-        if (!permanent) {
+    private synchronized void count(int change, @Nullable String refusal) {
+        busyCommands += change;
+        if (!permanent && (refusal != null || busyCommands == 0)) {
             error = refusal;
         }
     }

@@ -49,8 +49,11 @@ final class ReplicationGuard implements Guard {
                 && context.persistence().map(Persistence::isSuspended).orElse(false)) {
             return "MASTERDOWN This replica has dropped its data for a full sync that has not succeeded.";
         }
-        return now == Role.CONNECTED || settings.servesStale.get() || command.has(Flag.STALE)
-                ? null
+        if (now == Role.CONNECTED || settings.servesStale.get() || command.allowsStale(attempt)) {
+            return null;
+        }
+        return attempt.caller() != null
+                ? "ERR Can not execute the command on a stale replica"
                 : "MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.";
     }
 

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The commands that call functions, and those that change their libraries. */
 final class FunctionCommands {
@@ -41,11 +42,11 @@ final class FunctionCommands {
     List<Command> commands() {
         FunctionListCommands listing = new FunctionListCommands(runner, registry);
         return List.of(
-                ScriptKind.runCommand("FCALL", "function")
+                runCommand("FCALL", "function")
                         .summary("Runs a library's function as one step.")
                         .intent(this::intent)
                         .handler(current(this::call)),
-                ScriptKind.runCommand("FCALL_RO", "function")
+                runCommand("FCALL_RO", "function")
                         .summary("Runs a function that is flagged no-writes.")
                         .handler(current(this::call)),
                 change("LOAD", "[REPLACE] function-code")
@@ -93,6 +94,13 @@ final class FunctionCommands {
                 FUNCTION.killCommand(runner, "Ends a function that runs too long and has not written."));
     }
 
+    /** A function always takes the gate, because the variables of its library are shared among its calls. */
+    private Command.Builder runCommand(String name, String program) {
+        return ScriptKind.runCommand(name, program)
+                .endsSoon(request -> CompiledScript.endsSoon(registry.find(request.bytes(1))))
+                .allowsStale(request -> CompiledScript.allowsStale(findCurrent(request)));
+    }
+
     private static Command.Builder change(String name, String syntax) {
         return FUNCTION.subcommand(name, syntax).flags(WRITE, VERBATIM, LONG_RUNNING);
     }
@@ -110,15 +118,19 @@ final class FunctionCommands {
         if (function == null) {
             throw new CommandException("ERR Function not found");
         }
-        runner.run(call, registry.interpreter, function, FUNCTION.keyCount(call));
+        runner.run(call, function, FUNCTION.keyCount(call), registry.memory());
+    }
+
+    private Intent intent(Arguments request) {
+        CompiledScript function = findCurrent(request);
+        return ScriptFlag.intent(function == null ? null : function.flags());
     }
 
     /** Runs on several threads at once, and beside {@code INFO}, so it locks the libraries, which it may recompile. */
-    private Intent intent(Arguments request) {
+    private @Nullable CompiledScript findCurrent(Arguments request) {
         synchronized (registry) {
             registry.refresh(server.get());
-            CompiledScript function = registry.find(request.bytes(1));
-            return ScriptFlag.intent(function == null ? null : function.flags());
+            return registry.find(request.bytes(1));
         }
     }
 

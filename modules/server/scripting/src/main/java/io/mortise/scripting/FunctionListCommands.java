@@ -11,6 +11,7 @@ import io.mortise.api.command.Reply;
 import io.mortise.spi.SystemServer;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The handlers that describe libraries and functions. */
@@ -50,7 +51,7 @@ final class FunctionListCommands {
 
     /** Beside a busy function the catalog is up to date, and stays as it is. */
     void stats(Call call) {
-        ScriptRun run = runner.current();
+        ScriptRun run = runner.busyRun();
         if (run == null) {
             registry.refresh(SystemServer.of(call));
         } else if (run.program.kind() != ScriptKind.FUNCTION) {
@@ -113,7 +114,8 @@ final class FunctionListCommands {
         reply.bulk("name");
         reply.bulk(run.program.name());
         reply.bulk("command");
-        reply.bulks(ScriptRunner.words(run.call, 0, run.call.count()));
+        reply.bulks(
+                IntStream.range(0, run.call.count()).mapToObj(run.call::bytes).toList());
         reply.bulk("duration_ms");
         reply.integer(run.elapsedMillis());
     }

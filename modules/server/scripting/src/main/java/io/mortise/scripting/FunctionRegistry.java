@@ -3,15 +3,18 @@ package io.mortise.scripting;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandException;
-import io.mortise.scripting.lua.Interpreter;
+import io.mortise.lua.runtime.LuaFunction;
+import io.mortise.lua.runtime.MemoryAccount;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.storage.NamedState;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,24 +22,26 @@ import org.slf4j.LoggerFactory;
 /**
  * The compiled form of the libraries whose sources the server holds. The sources can change at any time, as when data
  * is loaded, so every use starts with {@link #refresh}. A caller that does not hold the gate must hold this object's
- * monitor.
+ * monitor, except for {@link #find}.
  */
 final class FunctionRegistry {
 
     private static final Logger LOG = LoggerFactory.getLogger(FunctionRegistry.class);
 
-    final Interpreter interpreter;
+    private final ScriptRunner runner;
 
-    private final LibraryLoader libraryLoader = new LibraryLoader();
     private final Map<String, FunctionLibrary> libraries = new TreeMap<>();
 
     /** By their names in lower case. */
-    private final Map<String, Registered> functions = new HashMap<>();
+    private final Map<String, Registered> functions = new ConcurrentHashMap<>();
+
+    /** All libraries share one account, which keeps their functions. */
+    private final MemoryAccount memory = new MemoryAccount((Iterable<LuaFunction>) this::callbacks);
 
     private long version;
 
     FunctionRegistry(ScriptRunner runner) {
-        this.interpreter = runner.newInterpreter(libraryLoader);
+        this.runner = runner;
     }
 
     /** Compiles the server's libraries if they have changed. One that fails is kept, without functions. */
@@ -46,12 +51,11 @@ final class FunctionRegistry {
         }
         libraries.clear();
         functions.clear();
-        interpreter.close();
+
         server.state(NamedState.FUNCTION_LIBRARIES).all().forEach((name, source) -> {
             try {
                 Shebang shebang = FunctionLibrary.shebangOf(source);
-                add(new FunctionLibrary(
-                        name, source, libraryLoader.load(interpreter, shebang, LibraryLoader.noTimeLimit(server))));
+                add(new FunctionLibrary(name, source, new LibraryLoader(runner, server, false).load(shebang, memory)));
             } catch (CommandException e) {
                 LOG.error(
                         "The stored library '{}' cannot be used: {}",
@@ -65,6 +69,10 @@ final class FunctionRegistry {
 
     Collection<FunctionLibrary> libraries() {
         return libraries.values();
+    }
+
+    MemoryAccount memory() {
+        return memory;
     }
 
     int functionCount() {
@@ -81,13 +89,8 @@ final class FunctionRegistry {
     void install(Call call, List<Bytes> sources, ConflictPolicy policy) {
         SystemServer server = SystemServer.of(call);
         Map<String, FunctionLibrary> arriving = new HashMap<>();
-        try {
-            sources.forEach(source -> compile(call, source, arriving, policy));
-            checkFunctionNames(arriving, policy);
-        } catch (CommandException e) {
-            arriving.values().forEach(this::release);
-            throw e;
-        }
+        sources.forEach(source -> compile(call, source, arriving, policy));
+        checkFunctionNames(arriving, policy);
         List.copyOf(policy == ConflictPolicy.FLUSH ? libraries.keySet() : arriving.keySet())
                 .forEach(name -> delete(server, name));
         for (FunctionLibrary library : arriving.values()) {
@@ -104,7 +107,7 @@ final class FunctionRegistry {
             return false;
         }
         library.functions().forEach(function -> functions.remove(key(function)));
-        release(library);
+
         server.state(NamedState.FUNCTION_LIBRARIES).replace(name, null);
         version = server.state(NamedState.FUNCTION_LIBRARIES).version();
         return true;
@@ -117,9 +120,8 @@ final class FunctionRegistry {
             throw new CommandException(
                     "ERR Library " + (policy == ConflictPolicy.APPEND ? name : "'" + name + "'") + " already exists");
         }
-        Interpreter.Supervisor limit =
-                call.isRepeat() ? LibraryLoader.noTimeLimit(SystemServer.of(call)) : LibraryLoader.timeLimit();
-        arriving.put(name, new FunctionLibrary(name, source.copy(), libraryLoader.load(interpreter, shebang, limit)));
+        LibraryLoader loader = new LibraryLoader(runner, SystemServer.of(call), !call.isRepeat());
+        arriving.put(name, new FunctionLibrary(name, source.copy(), loader.load(shebang, memory)));
     }
 
     private void checkFunctionNames(Map<String, FunctionLibrary> arriving, ConflictPolicy policy) {
@@ -140,8 +142,10 @@ final class FunctionRegistry {
         library.functions().forEach(function -> functions.put(key(function), new Registered(library.name(), function)));
     }
 
-    private void release(FunctionLibrary library) {
-        library.functions().forEach(function -> interpreter.release(function.reference()));
+    private Iterator<LuaFunction> callbacks() {
+        return functions.values().stream()
+                .map(registered -> registered.function.code())
+                .iterator();
     }
 
     private static String key(CompiledScript function) {

@@ -1,134 +1,108 @@
 package io.mortise.scripting;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
-import io.mortise.scripting.lua.LuaStack;
-import io.mortise.scripting.lua.LuaType;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import io.mortise.lua.number.Casts;
+import io.mortise.lua.runtime.Interpreter;
+import io.mortise.lua.runtime.LuaString;
+import io.mortise.lua.runtime.LuaTable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Turns the value on top of the stack into a reply. */
+/** Turns a script's result into a reply. It ignores metatables. */
 final class LuaToReply {
-
     /** This also ends a table that holds itself. */
     private static final int MAX_DEPTH = 1000;
 
-    private static final int FORMAT_LENGTH = 3;
-
-    private final LuaStack stack;
+    private final Interpreter lua;
     private final Reply reply;
-    private final ScriptRun run;
-    private int depth;
 
-    LuaToReply(LuaStack stack, Reply reply, ScriptRun run) {
-        this.stack = stack;
+    /** The protocol that the script has chosen, which decides how a boolean is sent. */
+    private final Protocol scriptsProtocol;
+
+    LuaToReply(Interpreter lua, Reply reply, Protocol scriptsProtocol) {
+        this.lua = lua;
         this.reply = reply;
-        this.run = run;
+        this.scriptsProtocol = scriptsProtocol;
     }
 
-    void write() {
-        write(stack.size());
-    }
-
-    private void write(int position) {
-        write(position, stack.type(position));
-    }
-
-    private void write(int position, LuaType type) {
-        switch (type) {
-            case STRING -> reply.bulk(stack.string(position));
-            case NUMBER -> reply.integer(truncate(stack.number(position)));
-            case BOOLEAN -> writeBoolean(stack.isTrue(position));
-            case TABLE -> writeTable(position);
-            default -> reply.nil();
-        }
-    }
-
-    /** What is out of range becomes the least integer, as in Redis on x86. */
-    private static long truncate(double number) {
-        return number < 0x1p63 ? (long) number : Long.MIN_VALUE;
-    }
-
-    private void writeBoolean(boolean value) {
-        if (run.protocol == Protocol.RESP3) {
-            reply.bool(value);
-        } else if (value) {
+    void write(@Nullable Object value, int depth) {
+        if (value instanceof LuaString string) {
+            reply.bulk(Bytes.wrap(string.bytes()));
+        } else if (value instanceof Double number) {
+            reply.integer(Casts.toLong(number));
+        } else if (value instanceof LuaTable table) {
+            writeTable(table, depth + 1);
+        } else if (value instanceof Boolean truth && scriptsProtocol == Protocol.RESP3) {
+            reply.bool(truth);
+        } else if (value instanceof Boolean truth && truth) {
             reply.integer(1);
         } else {
             reply.nil();
         }
     }
 
-    private void writeTable(int table) {
-        if (run.mustStop()) {
-            throw stack.error("the script was stopped");
-        }
-        if (depth == MAX_DEPTH || !stack.hasRoom()) {
+    private void writeTable(LuaTable table, int depth) {
+        lua.work(table.positionCount());
+        if (depth > MAX_DEPTH) {
             reply.error("ERR reached lua stack limit");
-            return;
+        } else if (!writeScalar(table) && !writeEntries(table, depth)) {
+            writeArray(table, depth);
         }
-        int top = stack.size();
-        depth++;
-        if (!writeScalar(table) && !writeVerbatim(table, top)) {
-            writeAggregate(table, top + 1);
-        }
-        depth--;
-        stack.dropAbove(top);
     }
 
-    private boolean writeScalar(int table) {
-        if (stack.pushFieldIf(table, "err", LuaType.STRING)) {
-            reply.error(stack.string(-1));
-        } else if (stack.pushFieldIf(table, "ok", LuaType.STRING)) {
-            reply.status(stack.string(-1).toString());
-        } else if (stack.pushFieldIf(table, "double", LuaType.NUMBER)) {
-            reply.decimal(stack.number(-1));
-        } else if (stack.pushFieldIf(table, "big_number", LuaType.STRING)) {
-            reply.bigNumber(Bytes.of(stack.string(-1).toString().replaceAll("[\r\n]", " ")));
+    private boolean writeScalar(LuaTable table) {
+        if (table.get(ReplyFields.ERROR) instanceof LuaString error) {
+            reply.error(ReplyFields.asCString(error));
+        } else if (table.get(ReplyFields.OK) instanceof LuaString status) {
+            reply.status(ReplyFields.asCString(status).toString());
+        } else if (table.get(ReplyFields.DOUBLE) instanceof Double number) {
+            reply.decimal(number);
+        } else if (table.get(ReplyFields.BIG_NUMBER) instanceof LuaString digits) {
+            reply.bigNumber(
+                    Bytes.wrap(digits.toString().replaceAll("[\r\n]", " ").getBytes(ISO_8859_1)));
+        } else if (table.get(ReplyFields.VERBATIM) instanceof LuaTable verbatim
+                && verbatim.get(ReplyFields.VERBATIM_FORMAT) instanceof LuaString format
+                && verbatim.get(ReplyFields.VERBATIM_TEXT) instanceof LuaString text) {
+            byte[] padded = (format + "   ").getBytes(ISO_8859_1);
+            reply.verbatim(Bytes.wrap(padded, 0, ReplyFields.FORMAT_LENGTH), Bytes.wrap(text.bytes()));
         } else {
             return false;
         }
         return true;
     }
 
-    private boolean writeVerbatim(int table, int top) {
-        if (!stack.pushFieldIf(table, "verbatim_string", LuaType.TABLE)) {
+    private boolean writeEntries(LuaTable table, int depth) {
+        boolean isMap = table.get(ReplyFields.MAP) instanceof LuaTable;
+        if (!(table.get(isMap ? ReplyFields.MAP : ReplyFields.SET) instanceof LuaTable entries)) {
             return false;
         }
-        boolean whole = stack.pushFieldIf(top + 1, "format", LuaType.STRING)
-                && stack.pushFieldIf(top + 1, "string", LuaType.STRING);
-        if (whole) {
-            byte[] format = (stack.string(-2) + "   ").getBytes(StandardCharsets.UTF_8);
-            reply.verbatim(Bytes.wrap(Arrays.copyOf(format, FORMAT_LENGTH)), stack.string(-1));
-        }
-        stack.dropAbove(top);
-        return whole;
-    }
-
-    /** The position {@code next} is the first free one. */
-    private void writeAggregate(int table, int next) {
-        if (stack.pushFieldIf(table, "map", LuaType.TABLE)) {
-            reply.map(stack.countEntries(next));
-            stack.forEach(next, (key, value) -> {
-                write(key);
-                write(value);
-            });
-        } else if (stack.pushFieldIf(table, "set", LuaType.TABLE)) {
-            reply.set(stack.countEntries(next));
-            stack.forEach(next, (key, value) -> write(key));
+        lua.work(entries.positionCount());
+        int[] positions = IntStream.iterate(entries.nextPosition(0), at -> at >= 0, at -> entries.nextPosition(at + 1))
+                .toArray();
+        if (isMap) {
+            reply.map(positions.length);
         } else {
-            writeArray(table, next);
+            reply.set(positions.length);
         }
+        for (int position : positions) {
+            write(entries.keyAt(position), depth);
+            if (isMap) {
+                write(entries.valueAt(position), depth);
+            }
+        }
+        return true;
     }
 
     /** An array ends at its first nil. */
-    private void writeArray(int table, int next) {
+    private void writeArray(LuaTable table, int depth) {
         int begun = reply.begin();
         int length = 0;
-        for (LuaType type; (type = stack.pushElement(table, length + 1)) != LuaType.NIL; length++) {
-            write(next, type);
-            stack.pop();
+        for (Object item; (item = table.get(length + 1)) != null; length++) {
+            write(item, depth);
         }
         reply.endArray(begun, length);
     }

@@ -1,6 +1,6 @@
 package io.mortise.scripting;
 
-import static java.util.Map.entry;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.mortise.api.Server;
 import io.mortise.api.bytes.Bytes;
@@ -10,99 +10,137 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
-import io.mortise.protocol.RespWriter;
-import io.mortise.scripting.lua.LuaError;
-import io.mortise.scripting.lua.LuaStack;
-import io.mortise.scripting.lua.LuaType;
-import io.mortise.scripting.lua.Namespace;
-import java.util.ArrayList;
-import java.util.HashMap;
+import io.mortise.lua.library.Library;
+import io.mortise.lua.library.LuaBuffer;
+import io.mortise.lua.runtime.Builtin;
+import io.mortise.lua.runtime.Interpreter;
+import io.mortise.lua.runtime.Invocation;
+import io.mortise.lua.runtime.LuaError;
+import io.mortise.lua.runtime.LuaString;
+import io.mortise.lua.runtime.LuaTable;
+import io.mortise.lua.runtime.Values;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The table {@code redis}, through which a running program reaches the server. */
 final class RedisApi {
-
-    /** The constants that a library sees too while it loads. */
-    static final Map<String, Object> BASIC_CONSTANTS = Map.of(
-            "LOG_DEBUG", 0,
-            "LOG_VERBOSE", 1,
-            "LOG_NOTICE", 2,
-            "LOG_WARNING", 3,
-            "REDIS_VERSION", Server.REDIS_VERSION,
-            "REDIS_VERSION_NUM",
-                    Stream.of(Server.REDIS_VERSION.split("\\."))
-                            .mapToInt(Integer::parseInt)
-                            .reduce(0, (high, low) -> high << 8 | low));
-
     static final String UNKNOWN_COMMAND = "ERR Unknown Redis command called from script";
 
     private static final Logger LOG = LoggerFactory.getLogger(RedisApi.class);
     private static final List<Consumer<String>> LOG_LEVELS = List.of(LOG::trace, LOG::debug, LOG::info, LOG::warn);
     private static final int REPL_ALL = 3;
 
+    /** A command can take any time, so there is a poll after every few. */
+    private static final int WORK_PER_COMMAND = 100;
+
     /** No writes, but not for read-only programs either, since they can reach replicas. */
     private static final Set<String> WITH_EFFECTS = Set.of("publish", "spublish", "pfcount");
 
-    private final Supplier<ScriptRun> running;
+    private RedisApi() {}
 
-    RedisApi(Supplier<ScriptRun> running) {
-        this.running = running;
+    /** What a library sees too while it loads. */
+    static Library basics() {
+        int version = Stream.of(Server.REDIS_VERSION.split("\\."))
+                .mapToInt(Integer::parseInt)
+                .reduce(0, (high, low) -> high << 8 | low);
+        return new Library()
+                .function("log", raising(RedisApi::log))
+                .number("LOG_DEBUG", 0)
+                .number("LOG_VERBOSE", 1)
+                .number("LOG_NOTICE", 2)
+                .number("LOG_WARNING", 3)
+                .text("REDIS_VERSION", Server.REDIS_VERSION)
+                .number("REDIS_VERSION_NUM", version);
     }
 
-    Namespace namespace() {
-        Map<String, Object> constants = new HashMap<>(BASIC_CONSTANTS);
-        constants.putAll(
-                Map.of("REPL_NONE", 0, "REPL_AOF", 1, "REPL_SLAVE", 2, "REPL_REPLICA", 2, "REPL_ALL", REPL_ALL));
-        return new Namespace(
-                "redis",
-                Map.ofEntries(
-                        entry("call", stack -> call(stack, true)),
-                        entry("pcall", stack -> call(stack, false)),
-                        entry("acl_check_cmd", this::checkPermission),
-                        entry("setresp", this::setProtocol),
-                        entry("error_reply", stack -> replyTable(stack, "err")),
-                        entry("status_reply", stack -> replyTable(stack, "ok")),
-                        entry("sha1hex", RedisApi::digest),
-                        entry("log", RedisApi::log),
-                        entry("set_repl", RedisApi::checkReplicationTargets),
-                        entry("replicate_commands", RedisApi::confirmEffectsAreJournalled)),
-                constants);
+    static Library create() {
+        return basics().function("call", call -> call(call, true))
+                .function("pcall", call -> call(call, false))
+                .function("acl_check_cmd", raising(RedisApi::checkPermission))
+                .function("setresp", raising(RedisApi::setProtocol))
+                .function("error_reply", call -> replyTable(call, true))
+                .function("status_reply", call -> replyTable(call, false))
+                .function("sha1hex", raising(RedisApi::digest))
+                .function("set_repl", raising(RedisApi::checkReplicationTargets))
+                .function("replicate_commands", call -> call.result(true))
+                .number("REPL_NONE", 0)
+                .number("REPL_AOF", 1)
+                .number("REPL_SLAVE", 2)
+                .number("REPL_REPLICA", 2)
+                .number("REPL_ALL", REPL_ALL);
     }
 
-    private int call(LuaStack stack, boolean raises) {
-        ScriptRun run = running.get();
+    /** Lets a builtin throw a {@link CommandException}, which the script gets as the table for an error reply. */
+    static Builtin.Body raising(Builtin.Body body) {
+        return call -> {
+            try {
+                return body.invoke(call);
+            } catch (CommandException e) {
+                Interpreter lua = call.interpreter();
+                throw new LuaError(ReplyFields.wrap(lua, ReplyFields.ERROR, ReplyFields.copy(lua, e.reply())));
+            }
+        };
+    }
+
+    /** The global function "pcall". As in Redis, it catches the error of a command as its text, and follows any other
+     * table with that table's field {@code err}.
+     */
+    static int protectedCall(Invocation call) {
+        call.any(1);
+        int count = call.protectedCall(call.count() - 1, error -> error);
+        if (Values.isTrue(call.peek(count)) || !(call.peek(1) instanceof LuaTable error)) {
+            return count;
+        }
+        Object text = call.interpreter().index(error, ReplyFields.ERROR);
+        if (Values.isText(text)) {
+            call.pop();
+        }
+        call.push(text);
+        return Values.isText(text) ? 2 : 3;
+    }
+
+    /** A number keeps all its digits, where Lua itself would write 14. */
+    static Bytes toArgument(double number) {
+        return Doubles.format(number + 0.0);
+    }
+
+    private static int call(Invocation call, boolean raises) {
+        Interpreter lua = call.interpreter();
+        ScriptRun run = runOf(call);
         List<Bytes> request = List.of();
         Bytes reply;
+        lua.work(WORK_PER_COMMAND);
         try {
-            request = request(stack);
+            request = request(call);
             reply = execute(run, request);
         } catch (CommandException e) {
             run.call.recordRejection(request, e.reply());
-            RespWriter error = new RespWriter(RespWriter.NO_LIMIT);
-            error.error(e.reply());
-            reply = error.written();
+            return fail(call, e.reply(), !request.isEmpty(), raises);
         }
-        stack.dropAbove(0);
-        new ReplyToLua(stack, reply).push();
-        if (reply.at(0) == '-') {
-            run.noteError(reply);
-            if (raises) {
-                throw new LuaError();
-            }
+        return reply.at(0) == '-'
+                ? fail(call, reply.slice(1, reply.length() - 2), true, raises)
+                : call.result(ReplyToLua.convert(lua, reply));
+    }
+
+    private static int fail(Invocation call, Bytes message, boolean isOfCommand, boolean raises) {
+        runOf(call).noteError(message);
+        Interpreter lua = call.interpreter();
+        LuaTable error = isOfCommand
+                ? ReplyToLua.error(lua, message)
+                : ReplyFields.wrap(lua, ReplyFields.ERROR, ReplyFields.copy(lua, message));
+        if (raises) {
+            throw new LuaError(error);
         }
-        return 1;
+        return call.result(error);
     }
 
     private static Bytes execute(ScriptRun run, List<Bytes> request) {
-        Command command = run.call.server().commands().resolve(Arguments.of(request));
+        Command command = run.server.commands().resolve(Arguments.of(request));
         if (command == null) {
             throw new CommandException(UNKNOWN_COMMAND);
         }
@@ -122,114 +160,113 @@ final class RedisApi {
         if (command.has(Flag.WRITE)) {
             run.noteWrite();
         }
-        if (run.mustStop()) {
-            throw new CommandException("ERR the script was stopped");
-        }
         return run.call.capture(request, run.protocol);
     }
 
-    /** A number keeps all its digits, where Lua itself would write 14. */
-    private static List<Bytes> request(LuaStack stack) {
-        int count = stack.size();
-        if (count == 0) {
+    private static List<Bytes> request(Invocation call) {
+        if (call.count() == 0) {
             throw new CommandException("ERR Please specify at least one argument for this redis lib call");
         }
-        List<Bytes> words = new ArrayList<>(count);
-        for (int position = 1; position <= count; position++) {
-            words.add(
-                    switch (stack.type(position)) {
-                        case STRING -> stack.string(position);
-                        case NUMBER -> Doubles.format(stack.number(position) + 0.0);
-                        default ->
-                            throw new CommandException(
-                                    "ERR Lua redis lib command arguments must be strings or integers");
-                    });
+        Bytes[] arguments = new Bytes[call.count()];
+        for (int index = 0; index < arguments.length; index++) {
+            Object value = call.get(index + 1);
+            if (value instanceof LuaString string) {
+                arguments[index] = Bytes.wrap(string.bytes());
+            } else if (value instanceof Double number) {
+                arguments[index] = toArgument(number);
+            } else {
+                throw new CommandException("ERR Lua redis lib command arguments must be strings or integers");
+            }
         }
-        return words;
+        return Arrays.asList(arguments);
     }
 
-    private int checkPermission(LuaStack stack) {
-        ScriptRun run = running.get();
-        List<Bytes> request = request(stack);
-        if (run.call.server().commands().resolve(Arguments.of(request)) == null) {
+    private static int checkPermission(Invocation call) {
+        ScriptRun run = runOf(call);
+        List<Bytes> request = request(call);
+        if (run.server.commands().resolve(Arguments.of(request)) == null) {
             throw new CommandException("ERR Invalid command passed to redis.acl_check_cmd()");
         }
-        stack.push(run.call.isPermitted(request));
-        return 1;
+        return call.result(run.call.isPermitted(request));
     }
 
-    private int setProtocol(LuaStack stack) {
-        int version = onlyArgument(stack, "setresp");
+    private static int setProtocol(Invocation call) {
+        int version = onlyArgument(call, "setresp");
         if (version != 2 && version != 3) {
             throw new CommandException("ERR RESP version must be 2 or 3.");
         }
-        running.get().protocol = version == 2 ? Protocol.RESP2 : Protocol.RESP3;
+        runOf(call).protocol = version == 2 ? Protocol.RESP2 : Protocol.RESP3;
         return 0;
     }
 
-    private static int replyTable(LuaStack stack, String field) {
-        if (stack.size() != 1 || stack.type(1) != LuaType.STRING) {
-            stack.pushTable("err", Bytes.of("ERR wrong number or type of arguments"));
-        } else {
-            stack.pushTable(field, field.equals("err") ? withCode(stack.string(1)) : stack.string(1));
+    private static int replyTable(Invocation call, boolean isError) {
+        Interpreter lua = call.interpreter();
+        if (call.count() != 1 || !(call.get(1) instanceof LuaString text)) {
+            return call.result(
+                    ReplyFields.wrap(lua, ReplyFields.ERROR, LuaString.of("ERR wrong number or type of arguments")));
         }
-        return 1;
+        return call.result(
+                isError
+                        ? ReplyFields.wrap(lua, ReplyFields.ERROR, withCode(lua, text))
+                        : ReplyFields.wrap(lua, ReplyFields.OK, text));
     }
 
     /** The first word is the error's code, unless it is the only one. */
-    private static Bytes withCode(Bytes error) {
-        Bytes text = error.startsWith(Bytes.of("-")) ? error.slice(1, error.length()) : error;
-        return text.indexOf(' ', 0) >= 0 ? text : Bytes.of("ERR " + text);
+    private static LuaString withCode(Interpreter lua, LuaString error) {
+        String text = error.toCString().replaceFirst("^-", "");
+        return ReplyFields.copy(lua, Bytes.wrap((text.contains(" ") ? text : "ERR " + text).getBytes(ISO_8859_1)));
     }
 
-    private static int digest(LuaStack stack) {
-        if (stack.size() != 1) {
+    private static int digest(Invocation call) {
+        if (call.count() != 1) {
             throw new CommandException("ERR wrong number of arguments");
         }
-        stack.push(ScriptDigest.of(stack.type(1).isText() ? stack.stringArgument(1) : Bytes.EMPTY));
-        return 1;
+        LuaString text = Values.isText(call.get(1)) ? call.string(1) : LuaString.EMPTY;
+        call.interpreter().workOnBytes(text.length());
+        return call.result(ReplyFields.copy(call.interpreter(), ScriptDigest.of(Bytes.wrap(text.bytes()))));
     }
 
-    static int log(LuaStack stack) {
-        int count = stack.size();
-        if (count < 2) {
+    private static int log(Invocation call) {
+        if (call.count() < 2) {
             throw new CommandException("ERR redis.log() requires two arguments or more.");
         }
-        if (!stack.isNumeric(1)) {
+        if (Values.toNumber(call.get(1)) == null) {
             throw new CommandException("ERR First argument must be a number (log level).");
         }
-        int level = (int) stack.number(1);
+        int level = call.integer(1);
         if (level < 0 || level >= LOG_LEVELS.size()) {
             throw new CommandException("ERR Invalid log level.");
         }
-        StringJoiner line = new StringJoiner(" ");
-        for (int position = 2; position <= count; position++) {
-            if (stack.type(position).isText()) {
-                line.add(stack.stringArgument(position).toString());
+        LuaBuffer line = new LuaBuffer(call.interpreter());
+        for (int position = 2; position <= call.count(); position++) {
+            if (Values.isText(call.get(position))) {
+                line.add(line.size() == 0 ? "" : " ");
+                line.add(call.string(position).bytes());
             }
         }
-        LOG_LEVELS.get(level).accept(line.toString());
+        call.interpreter().work(WORK_PER_COMMAND);
+        LOG_LEVELS.get(level).accept(Bytes.wrap(line.toLuaString().bytes()).toString());
         return 0;
     }
 
     /** Every write is journalled all the same: the journal is what a restart and a disk engine rebuild the data from. */
-    private static int checkReplicationTargets(LuaStack stack) {
-        if ((onlyArgument(stack, "set_repl") & ~REPL_ALL) != 0) {
+    private static int checkReplicationTargets(Invocation call) {
+        if ((onlyArgument(call, "set_repl") & ~REPL_ALL) != 0) {
             throw new CommandException(
                     "ERR Invalid replication flags. Use REPL_AOF, REPL_REPLICA, REPL_ALL or REPL_NONE.");
         }
         return 0;
     }
 
-    private static int confirmEffectsAreJournalled(LuaStack stack) {
-        stack.push(true);
-        return 1;
-    }
-
-    private static int onlyArgument(LuaStack stack, String function) {
-        if (stack.size() != 1) {
+    private static int onlyArgument(Invocation call, String function) {
+        if (call.count() != 1) {
             throw new CommandException("ERR redis." + function + "() requires one argument.");
         }
-        return (int) stack.number(1);
+        return Values.toNumber(call.get(1)) == null ? 0 : call.integer(1);
+    }
+
+    /** A library that is being loaded cannot reach these functions. */
+    private static ScriptRun runOf(Invocation call) {
+        return (ScriptRun) call.interpreter().host();
     }
 }

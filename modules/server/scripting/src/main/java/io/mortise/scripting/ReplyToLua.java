@@ -3,81 +3,84 @@ package io.mortise.scripting;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Doubles;
 import io.mortise.api.bytes.Numbers;
+import io.mortise.lua.runtime.Interpreter;
+import io.mortise.lua.runtime.LuaTable;
 import io.mortise.protocol.InputBuffer;
 import io.mortise.protocol.RespReader;
 import io.mortise.protocol.RespType;
-import io.mortise.scripting.lua.LuaStack;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
-/** Turns a command's reply, in either protocol, into a Lua value. */
+/** Turns a command's reply, in either protocol, into a Lua value. It must not poll, which could overwrite the reply. */
 final class ReplyToLua {
-
-    private static final int FORMAT_LENGTH = 3;
-
-    private final LuaStack stack;
+    private final Interpreter lua;
     private final RespReader reader;
 
-    ReplyToLua(LuaStack stack, Bytes reply) {
-        this.stack = stack;
+    private ReplyToLua(Interpreter lua, Bytes reply) {
+        this.lua = lua;
         this.reader = new RespReader(InputBuffer.of(reply));
     }
 
-    void push() {
+    static @Nullable Object convert(Interpreter lua, Bytes reply) {
+        if (reply.at(0) == ':') { // The most common reply needs no reader.
+            return (double) Numbers.parseOr(reply.slice(1, reply.length() - 2), 0);
+        }
+        return new ReplyToLua(lua, reply).read();
+    }
+
+    static LuaTable error(Interpreter lua, Bytes message) {
+        LuaTable error = ReplyFields.wrap(lua, ReplyFields.ERROR, ReplyFields.copy(lua, message));
+        error.set(ReplyFields.ALREADY_COUNTED, true);
+        return error;
+    }
+
+    private @Nullable Object read() {
         try {
-            push(reader.next(), reader.content());
+            return convert(reader.next(), reader.content());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private void push(RespType type, Bytes content) {
-        switch (type) {
-            case STATUS -> stack.pushTable("ok", content);
-            case ERROR, BULK_ERROR -> stack.pushTable("err", content);
-            case BIG_NUMBER -> stack.pushTable("big_number", content);
-            case INTEGER -> stack.push((double) Numbers.parseOr(content, 0));
-            case BOOLEAN -> stack.push(content.at(0) == 't');
-            case NULL -> stack.pushNil();
-            case NIL, NIL_ARRAY -> stack.push(false);
-            case DOUBLE -> wrap("double", () -> stack.push(Doubles.parseSaturating(content)));
-            case BULK -> stack.push(content);
-            case VERBATIM -> wrap("verbatim_string", () -> pushVerbatim(content));
-            case MAP, ATTRIBUTES -> wrap("map", () -> pushEntries(reader.count(), this::push));
-            case SET -> wrap("set", () -> pushEntries(reader.count(), () -> stack.push(true)));
-            case ARRAY, PUSH -> pushArray(reader.count());
-        }
+    private @Nullable Object convert(RespType type, Bytes content) {
+        return switch (type) {
+            case STATUS -> ReplyFields.wrap(lua, ReplyFields.OK, ReplyFields.copy(lua, content));
+            case ERROR, BULK_ERROR -> error(lua, content);
+            case BIG_NUMBER -> ReplyFields.wrap(lua, ReplyFields.BIG_NUMBER, ReplyFields.copy(lua, content));
+            case INTEGER -> (double) Numbers.parseOr(content, 0);
+            case BOOLEAN -> content.at(0) == 't';
+            case NULL -> null;
+            case NIL, NIL_ARRAY -> false;
+            case DOUBLE -> ReplyFields.wrap(lua, ReplyFields.DOUBLE, Doubles.parseSaturating(content));
+            case BULK -> ReplyFields.copy(lua, content);
+            case VERBATIM -> ReplyFields.wrap(lua, ReplyFields.VERBATIM, verbatim(content));
+            case MAP, ATTRIBUTES -> ReplyFields.wrap(lua, ReplyFields.MAP, readEntries(reader.count(), true));
+            case SET -> ReplyFields.wrap(lua, ReplyFields.SET, readEntries(reader.count(), false));
+            case ARRAY, PUSH -> readArray(reader.count());
+        };
     }
 
-    private void pushArray(int size) {
-        stack.pushTable();
+    private LuaTable readArray(int size) {
+        LuaTable array = LuaTable.forList(lua.memory(), size);
         for (int index = 1; index <= size; index++) {
-            push();
-            stack.store(index);
+            array.set(index, read());
         }
+        return array;
     }
 
-    private void pushEntries(int size, Runnable pushValue) {
-        stack.pushTable();
+    private LuaTable readEntries(int size, boolean hasValues) {
+        LuaTable entries = new LuaTable(lua.memory());
         for (int entry = 0; entry < size; entry++) {
-            push();
-            stack.checkKey();
-            pushValue.run();
-            stack.store();
+            entries.set(read(), hasValues ? read() : (Object) true);
         }
+        return entries;
     }
 
-    private void pushVerbatim(Bytes content) {
-        stack.pushTable("format", content.slice(0, FORMAT_LENGTH));
-        stack.pushName("string");
-        stack.push(content.slice(FORMAT_LENGTH + 1, content.length()));
-        stack.store();
-    }
-
-    private void wrap(String field, Runnable pushValue) {
-        stack.pushTable();
-        stack.pushName(field);
-        pushValue.run();
-        stack.store();
+    private LuaTable verbatim(Bytes content) {
+        Bytes text = content.slice(ReplyFields.FORMAT_LENGTH + 1, content.length());
+        LuaTable verbatim = ReplyFields.wrap(lua, ReplyFields.VERBATIM_TEXT, ReplyFields.copy(lua, text));
+        verbatim.set(ReplyFields.VERBATIM_FORMAT, ReplyFields.copy(lua, content.slice(0, ReplyFields.FORMAT_LENGTH)));
+        return verbatim;
     }
 }

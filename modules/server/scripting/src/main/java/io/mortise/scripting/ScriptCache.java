@@ -1,27 +1,29 @@
 package io.mortise.scripting;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Intent;
-import io.mortise.scripting.lua.Interpreter;
-import io.mortise.scripting.lua.LuaException;
+import io.mortise.lua.runtime.LuaClosure;
+import io.mortise.spi.SystemServer;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The compiled scripts, by digest. Scripts from {@code SCRIPT LOAD} stay. Scripts from {@code EVAL} are evicted in LRU
- * order.
+ * The compiled scripts. Scripts from {@code SCRIPT LOAD} stay. Those from {@code EVAL} wait in a queue, from whose head
+ * they are evicted; one that has been used since it joined the queue goes to the tail again.
+ *
+ * <p>Any thread may look a script up. Changes need the gate, so a script that was found when a request was locked is still
+ * there when it runs.
  */
 final class ScriptCache {
-
     private static final int MAX_EVALUATED = 500;
 
     /** Their sources may take this fraction of the memory limit, since code compiles to a few times its size. */
@@ -30,124 +32,171 @@ final class ScriptCache {
     private static final String BAD_SHEBANG = "ERR Invalid script shebang";
     private static final Bytes FLAGS = Bytes.of("flags=");
 
-    /** Without these keywords, no instruction of a script runs twice. Comments and strings may hold them needlessly. */
-    private static final Pattern MAY_REPEAT = Pattern.compile("for|while|repeat|function|load|_G");
-
-    final Interpreter interpreter;
-
     private final ScriptRunner runner;
-    private final Map<Bytes, Cached> loaded = new HashMap<>();
-    private final Map<Bytes, Cached> evaluated = new LinkedHashMap<>(16, 0.75f, true);
-    private final Set<Bytes> loopFree = ConcurrentHashMap.newKeySet();
-    private long evaluatedBytes;
+    private final Map<Text, Cached> byDigest = new ConcurrentHashMap<>();
+
+    /** The scripts that {@code EVAL} has run. Finding one here is much quicker than computing its digest. */
+    private final Map<Text, Cached> bySource = new ConcurrentHashMap<>();
+
+    private final Set<Cached> evictable = new LinkedHashSet<>();
+    private long evictableSourceBytes;
+    private long usedMemory;
     private long evictions;
 
     ScriptCache(ScriptRunner runner) {
         this.runner = runner;
-        this.interpreter = runner.newInterpreter(new LibraryLoader());
     }
 
     /** Reads only the shebang. A malformed one promises nothing. */
     static Intent intentOf(Bytes source) {
         try {
-            return ScriptFlag.intent(Shebang.begins(source) ? flags(Shebang.of(source, BAD_SHEBANG)) : null);
+            return ScriptFlag.intent(flagsOf(source));
         } catch (CommandException malformed) {
             return Intent.UNKNOWN;
+        }
+    }
+
+    /** Reads only the shebang. A malformed one is let through, so that it gets its own error. */
+    static boolean allowsStale(Bytes source) {
+        try {
+            Set<ScriptFlag> flags = flagsOf(source);
+            return flags != null && flags.contains(ScriptFlag.ALLOW_STALE);
+        } catch (CommandException malformed) {
+            return true;
         }
     }
 
     /** Takes a digest in either letter case. */
     @Nullable
     CompiledScript find(Bytes digest) {
-        Cached cached = lookUp(digest);
-        if (cached == null && digest.length() == ScriptDigest.LENGTH) {
-            cached = lookUp(Bytes.of(digest.toString().toLowerCase(Locale.ROOT)));
+        if (digest.length() != ScriptDigest.LENGTH) {
+            return null;
         }
-        return cached == null ? null : cached.program;
+        Cached cached = byDigest.get(new Text(digest));
+        return use(
+                cached != null
+                        ? cached
+                        : byDigest.get(new Text(Bytes.of(digest.toString().toLowerCase(Locale.ROOT)))));
     }
 
-    /** Whether the digest is that of a script without loops or functions, which cannot hang. Safe on any thread. */
-    boolean isLoopFree(Bytes digest) {
-        return digest.length() == ScriptDigest.LENGTH && loopFree.contains(digest);
-    }
-
-    boolean contains(Bytes digest) {
-        Bytes lowerCase = Bytes.of(digest.toString().toLowerCase(Locale.ROOT));
-        return loaded.containsKey(lowerCase) || evaluated.containsKey(lowerCase);
+    /** Finds a script that {@code EVAL} has run. */
+    @Nullable
+    CompiledScript findBySource(Bytes source) {
+        return use(bySource.get(new Text(source)));
     }
 
     /** Compiles the script unless it is known, and keeps it for as long as there is room. */
-    CompiledScript evaluate(Bytes source) {
-        Bytes digest = ScriptDigest.of(source);
-        Cached cached = lookUp(digest);
-        if (cached == null) {
-            cached = compile(digest, source);
-            makeRoom(cached.size);
-            evaluated.put(digest, cached);
-            evaluatedBytes += cached.size;
+    CompiledScript evaluate(SystemServer server, Bytes source) {
+        CompiledScript known = findBySource(source);
+        if (known != null) {
+            return known;
         }
+        Text digest = new Text(ScriptDigest.of(source));
+        Cached cached = byDigest.get(digest);
+        if (cached == null) {
+            cached = compile(server, digest, source);
+            makeRoom(source.length());
+            add(cached);
+            evictable.add(cached);
+            evictableSourceBytes += source.length();
+        }
+        cached.source = new Text(source.copy());
+        bySource.put(cached.source, cached);
         return cached.program;
     }
 
     /** Compiles the script unless it is known, keeps it until the next flush, and returns its digest. */
-    Bytes load(Bytes source) {
-        Bytes digest = ScriptDigest.of(source);
-        Cached known = evaluated.remove(digest);
-        evaluatedBytes -= known == null ? 0 : known.size;
-        loaded.computeIfAbsent(digest, unused -> known != null ? known : compile(digest, source));
-        return digest;
+    Bytes load(SystemServer server, Bytes source) {
+        Text digest = new Text(ScriptDigest.of(source));
+        Cached known = byDigest.get(digest);
+        if (known == null) {
+            Cached compiled = compile(server, digest, source);
+            if (usedMemory + compiled.size > runner.memoryLimit.get()
+                    || server.memory().isHeapExhausted()) {
+                throw new CommandException("ERR the cached scripts need more memory than the script-memory-limit or"
+                        + " the Java heap allows; use SCRIPT FLUSH");
+            }
+            add(compiled);
+        } else if (evictable.remove(known)) {
+            evictableSourceBytes -= source.length();
+        }
+        return digest.bytes;
     }
 
     void flush() {
-        loaded.clear();
-        evaluated.clear();
-        loopFree.clear();
-        evaluatedBytes = 0;
-        interpreter.close();
+        byDigest.clear();
+        bySource.clear();
+        evictable.clear();
+        evictableSourceBytes = 0;
+        usedMemory = 0;
     }
 
     int size() {
-        return loaded.size() + evaluated.size();
+        return byDigest.size();
     }
 
     long evictions() {
         return evictions;
     }
 
-    private @Nullable Cached lookUp(Bytes digest) {
-        Cached cached = loaded.get(digest);
-        return cached != null ? cached : evaluated.get(digest);
+    /** About how many bytes the compiled code takes. */
+    long usedMemory() {
+        return usedMemory;
     }
 
-    private void makeRoom(int size) {
-        long room = runner.memoryLimit.get() / SHARE_OF_MEMORY - size;
-        Iterator<Cached> oldest = evaluated.values().iterator();
-        while (oldest.hasNext() && (evaluated.size() >= MAX_EVALUATED || evaluatedBytes > room)) {
-            Cached evicted = oldest.next();
-            oldest.remove();
-            loopFree.remove(Bytes.of(evicted.program.name()));
-            interpreter.release(evicted.program.reference());
-            evaluatedBytes -= evicted.size;
-            evictions++;
+    private static @Nullable CompiledScript use(@Nullable Cached cached) {
+        if (cached != null && !cached.used) {
+            cached.used = true;
         }
+        return cached == null ? null : cached.program;
     }
 
-    private Cached compile(Bytes digest, Bytes source) {
-        Shebang shebang = Shebang.begins(source) ? Shebang.of(source, BAD_SHEBANG) : null;
-        Set<ScriptFlag> flags = shebang == null ? null : flags(shebang);
-        try {
-            int reference = interpreter.compile(shebang == null ? source : shebang.code(), "@user_script");
-            if (!MAY_REPEAT.matcher(source.toString()).find()) {
-                loopFree.add(digest);
+    private void add(Cached cached) {
+        byDigest.put(cached.digest, cached);
+        usedMemory += cached.size;
+    }
+
+    private void makeRoom(int sourceBytes) {
+        long room = runner.memoryLimit.get() / SHARE_OF_MEMORY - sourceBytes;
+        int secondChances = evictable.size();
+        while (!evictable.isEmpty() && (evictable.size() >= MAX_EVALUATED || evictableSourceBytes > room)) {
+            Cached oldest = evictable.iterator().next();
+            evictable.remove(oldest);
+            if (oldest.used && secondChances-- > 0) {
+                oldest.used = false;
+                evictable.add(oldest);
+            } else {
+                Text source = requireNonNull(oldest.source);
+                byDigest.remove(oldest.digest);
+                bySource.remove(source);
+                evictableSourceBytes -= source.bytes.length();
+                usedMemory -= oldest.size;
+                evictions++;
             }
-            return new Cached(
-                    new CompiledScript(ScriptKind.SCRIPT, digest.toString(), reference, flags, null), source.length());
-        } catch (LuaException e) {
-            throw new CommandException("ERR Error compiling script (new function): " + e.reason());
         }
     }
 
-    private static Set<ScriptFlag> flags(Shebang shebang) {
+    private Cached compile(SystemServer server, Text digest, Bytes source) {
+        Set<ScriptFlag> flags = flagsOf(source);
+        Bytes code = flags == null ? source : Shebang.of(source, BAD_SHEBANG).code();
+        Compilation.Result compiled = new Compilation(runner, server)
+                .compile(code, "@user_script", "ERR Error compiling script (new function): ");
+        CompiledScript program = new CompiledScript(
+                ScriptKind.SCRIPT,
+                digest.bytes.toString(),
+                new LuaClosure(compiled.code()),
+                flags,
+                null,
+                KeyAnalysis.commandUsesOf(compiled.tree()));
+        return new Cached(program, digest, compiled.code().size());
+    }
+
+    /** The flags of the source's shebang, or null if it has none. */
+    private static @Nullable Set<ScriptFlag> flagsOf(Bytes source) {
+        if (!Shebang.begins(source)) {
+            return null;
+        }
+        Shebang shebang = Shebang.of(source, BAD_SHEBANG);
         if (!shebang.engine().equals(Bytes.of("lua"))) {
             throw CommandException.quoting("ERR Unexpected engine in script shebang: #!%s", shebang.engine());
         }
@@ -165,5 +214,41 @@ final class ScriptCache {
         return flags;
     }
 
-    private record Cached(CompiledScript program, int size) {}
+    private static final class Cached {
+        final CompiledScript program;
+        final Text digest;
+        final long size;
+
+        /** Its key among the scripts that {@code EVAL} has run. */
+        @Nullable
+        Text source;
+
+        volatile boolean used;
+
+        Cached(CompiledScript program, Text digest, long size) {
+            this.program = program;
+            this.digest = digest;
+            this.size = size;
+        }
+    }
+
+    /** A key with a hash that the processor computes many bytes at a time. A map sorts keys whose hashes collide. */
+    private record Text(Bytes bytes) implements Comparable<Text> {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Text that && bytes.equals(that.bytes);
+        }
+
+        @Override
+        public int hashCode() {
+            CRC32C checksum = new CRC32C();
+            checksum.update(bytes.array(), bytes.offset(), bytes.length());
+            return (int) checksum.getValue();
+        }
+
+        @Override
+        public int compareTo(Text other) {
+            return bytes.compareTo(other.bytes);
+        }
+    }
 }

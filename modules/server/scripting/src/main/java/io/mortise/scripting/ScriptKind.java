@@ -16,24 +16,22 @@ import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Tip;
-import io.mortise.scripting.lua.Interpreter.Entry;
 
 /** The two kinds of Lua program, each named as its container command, and what their commands have in common. */
 enum ScriptKind {
-    SCRIPT(Entry.SCRIPT, CommandException.NOT_AN_INTEGER, "ERR SCRIPT FLUSH only support SYNC|ASYNC option"),
-    FUNCTION(Entry.FUNCTION, "ERR Bad number of keys provided", "ERR FUNCTION FLUSH only supports SYNC|ASYNC option");
+    SCRIPT(CommandException.NOT_AN_INTEGER, "ERR SCRIPT FLUSH only support SYNC|ASYNC option"),
+    FUNCTION("ERR Bad number of keys provided", "ERR FUNCTION FLUSH only supports SYNC|ASYNC option");
 
     /** Where the number of keys stands in a request that runs a program. */
     static final int KEY_COUNT = 2;
 
     private static final Family FAMILY = Family.of("scripting", "scripting");
 
-    final Entry entry;
     private final String badKeyCount;
     private final String badFlushOption;
 
-    ScriptKind(Entry entry, String badKeyCount, String badFlushOption) {
-        this.entry = entry;
+    ScriptKind(String badKeyCount, String badFlushOption) {
+
         this.badKeyCount = badKeyCount;
         this.badFlushOption = badFlushOption;
     }
@@ -59,11 +57,7 @@ enum ScriptKind {
                 .flags(ALLOW_BUSY)
                 .tips(Tip.ALL_SHARDS, Tip.ONE_SUCCEEDED)
                 .handler(call -> {
-                    ScriptRun run = runner.current();
-                    if (run == null) {
-                        throw new CommandException("NOTBUSY No scripts in execution right now.");
-                    }
-                    run.kill(this);
+                    runner.kill(this);
                     call.reply().ok();
                 });
     }
@@ -90,7 +84,7 @@ enum ScriptKind {
         return "BUSY Redis is busy running a script. You can only call " + name() + " KILL or SHUTDOWN NOSAVE.";
     }
 
-    /** The interpreters are guarded by the gate. */
+    /** The cache and the libraries change only under the gate. */
     private static Command.Builder command(String name, String syntax) {
         return FAMILY.command(name, syntax).flags(NO_SCRIPT).scope(Scope.SERVER);
     }

@@ -3,14 +3,18 @@ package io.mortise.scripting;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
-import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
-import io.mortise.scripting.lua.Interpreter;
+import io.mortise.lua.runtime.Interpreter;
+import io.mortise.lua.runtime.LuaString;
+import io.mortise.lua.runtime.LuaTable;
+import io.mortise.lua.runtime.MemoryAccount;
 import io.mortise.spi.SystemCall;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -18,16 +22,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One run of a program. It watches its own time, and decides whether it may be killed. */
-final class ScriptRun implements Interpreter.Supervisor, AutoCloseable {
+final class ScriptRun extends LimitedRun {
 
     private static final Logger LOG = LoggerFactory.getLogger(ScriptRun.class);
     private static final int NO_SLOT = -1;
     private static final String KILLED = "ERR Script killed by user with SCRIPT KILL...";
-    private static final List<Bytes> LOCAL_ERRORS =
-            List.of(Bytes.of("-OOM "), Bytes.of("-" + RedisApi.UNKNOWN_COMMAND));
+    private static final List<Bytes> LOCAL_ERRORS = List.of(Bytes.of("OOM "), Bytes.of(RedisApi.UNKNOWN_COMMAND));
 
     /** How long a stopping server waits for a run that is not busy. */
     private static final long GRACE_MILLIS = 5000;
+
+    /** After a run of this length, the program's next run leaves the I/O thread. */
+    private static final long SLOW_MILLIS = 20;
 
     final SystemCall call;
     final CompiledScript program;
@@ -35,8 +41,6 @@ final class ScriptRun implements Interpreter.Supervisor, AutoCloseable {
     /** The protocol in which the program sees replies. */
     Protocol protocol = Protocol.RESP2;
 
-    private final Interpreter interpreter;
-    private final long busyThreshold;
     private final long started = System.nanoTime();
     private final int callersDatabase;
 
@@ -45,17 +49,56 @@ final class ScriptRun implements Interpreter.Supervisor, AutoCloseable {
 
     private @Nullable Subscription busy;
     private boolean cutShort;
+    private boolean slow;
     private @Nullable String divergence;
 
     /** The hash slot that the run is held to in a cluster, once a key has decided it. */
     private int slot = NO_SLOT;
 
-    ScriptRun(Call call, CompiledScript program, Interpreter interpreter, long busyThreshold) {
-        this.call = SystemCall.of(call);
+    // A script's own globals. A function has only the last.
+    private @Nullable LuaTable keys;
+    private @Nullable LuaTable arguments;
+    private @Nullable LuaTable allGlobals;
+
+    ScriptRun(ScriptRunner runner, SystemCall call, CompiledScript program) {
+        super(runner, call.server());
+        this.call = call;
         this.program = program;
-        this.interpreter = interpreter;
-        this.busyThreshold = busyThreshold;
         this.callersDatabase = call.session().database();
+    }
+
+    /** Runs the program, and returns its result. */
+    @Nullable
+    Object execute(Interpreter lua, int keyCount) {
+        int firstArgument = ScriptKind.KEY_COUNT + 1 + keyCount;
+        LuaTable keyList = list(lua, ScriptKind.KEY_COUNT + 1, firstArgument);
+        LuaTable argumentList = list(lua, firstArgument, call.count());
+        if (program.kind() == ScriptKind.FUNCTION) {
+            return lua.call(program.code(), keyList, argumentList);
+        }
+        keys = keyList;
+        arguments = argumentList;
+        return lua.call(program.code());
+    }
+
+    @Override
+    public @Nullable Object global(LuaString name) {
+        if (name.equals(Sandbox.KEYS)) {
+            return keys;
+        }
+        if (name.equals(Sandbox.ARGV)) {
+            return arguments;
+        }
+        if (name.equals(Sandbox.ALL_GLOBALS)) {
+            allGlobals = allGlobals != null ? allGlobals : Sandbox.allGlobals(new MemoryAccount(), keys, arguments);
+            return allGlobals;
+        }
+        return null;
+    }
+
+    @Override
+    public Iterable<?> keptValues() {
+        return Arrays.asList(keys, arguments);
     }
 
     long elapsedMillis() {
@@ -63,17 +106,12 @@ final class ScriptRun implements Interpreter.Supervisor, AutoCloseable {
     }
 
     boolean isReadOnly() {
-        return program.promisesNoWrites() || call.command().has(Flag.READ_ONLY);
-    }
-
-    /** For work outside Lua, whose own instructions are watched already. */
-    boolean mustStop() {
-        return interpreter.mustStop();
+        return program.has(ScriptFlag.NO_WRITES) || call.command().has(Flag.READ_ONLY);
     }
 
     /** Throws if there is no room for data. A run that has written goes on, so that it is not left half done. */
     void requireRoom() {
-        String refusal = program.allowsOom() || call.isRepeat() || state.get() == RunState.WRITING
+        String refusal = program.has(ScriptFlag.ALLOW_OOM) || call.isRepeat() || state.get() == RunState.WRITING
                 ? null
                 : call.server().memory().oomError();
         if (refusal != null) {
@@ -83,7 +121,7 @@ final class ScriptRun implements Interpreter.Supervisor, AutoCloseable {
 
     /** In a cluster, throws if the request's keys are in another slot than the program's, and it may not cross slots. */
     void requireOneSlot(Command command, List<Bytes> request) {
-        if (call.server().isClustered() && !call.isRepeat() && program.staysInOneSlot()) {
+        if (program.staysInOneSlot() && call.server().isClustered() && !call.isRepeat()) {
             if (slot == NO_SLOT && call.integer(ScriptKind.KEY_COUNT) > 0) {
                 slot = call.server().slotOf(call.bytes(ScriptKind.KEY_COUNT + 1));
             }
@@ -98,9 +136,9 @@ final class ScriptRun implements Interpreter.Supervisor, AutoCloseable {
     }
 
     /** Notes a command's error. In a repeat, a lack of room or of the command fails the run, even if it is caught. */
-    void noteError(Bytes reply) {
-        if (call.isRepeat() && divergence == null && LOCAL_ERRORS.stream().anyMatch(reply::startsWith)) {
-            divergence = reply.slice(1, reply.length() - 2).toString();
+    void noteError(Bytes error) {
+        if (call.isRepeat() && divergence == null && LOCAL_ERRORS.stream().anyMatch(error::startsWith)) {
+            divergence = error.toString();
         }
     }
 
@@ -111,53 +149,74 @@ final class ScriptRun implements Interpreter.Supervisor, AutoCloseable {
         }
     }
 
-    /** Makes the run safe from being killed, unless it has been. */
+    /** Makes the run safe from being killed, or ends it if it has been. */
     void noteWrite() {
-        state.compareAndSet(RunState.READING, RunState.WRITING);
+        if (state.get() != RunState.WRITING && !state.compareAndSet(RunState.READING, RunState.WRITING)) {
+            throw new Stopped(KILLED);
+        }
     }
 
-    /** Safe on any thread. */
-    void kill(ScriptKind kind) {
+    /** Returns the reason if the run cannot be killed. Safe on any thread. */
+    Optional<String> kill(ScriptKind kind) {
         if (call.isRepeat()) {
-            throw new CommandException("UNKILLABLE The busy script was sent by a master instance in the context of"
+            return Optional.of("UNKILLABLE The busy script was sent by a master instance in the context of"
                     + " replication and cannot be killed.");
         }
         if (kind == program.kind()) {
             state.compareAndSet(RunState.READING, RunState.KILLED);
         }
         if (state.get() == RunState.WRITING) {
-            throw new CommandException("UNKILLABLE Sorry the script already executed write commands against the"
+            return Optional.of("UNKILLABLE Sorry the script already executed write commands against the"
                     + " dataset. You can either wait the script termination or kill the server in a hard way using"
                     + " the SHUTDOWN NOSAVE command.");
         }
-        if (kind != program.kind()) {
-            throw new CommandException(program.kind().busyError());
-        }
+        return kind == program.kind()
+                ? Optional.empty()
+                : Optional.of(program.kind().busyError());
     }
 
     @Override
-    public @Nullable String reasonToStop() {
+    public void poll() {
         long elapsed = elapsedMillis();
-        if (busy == null && busyThreshold > 0 && elapsed >= busyThreshold) {
+        long threshold = runner.busyThreshold.get();
+        slow = elapsed >= SLOW_MILLIS;
+        if (busy == null && threshold > 0 && elapsed >= threshold) {
             LOG.warn("Script {} has run for {} ms; other clients now get BUSY", program.name(), elapsed);
+            runner.busyRuns.add(this);
             busy = call.declareBusy(program.kind().busyError());
         }
-        if ((busy != null || elapsed >= GRACE_MILLIS) && call.server().isStopping()) {
-            cutShort = true;
-            return "ERR the server is shutting down";
+        if (busy != null) {
+            call.serveWhileBusy();
         }
-        return state.get() == RunState.KILLED ? KILLED : null;
+        if ((busy != null || elapsed >= GRACE_MILLIS) && server.isStopping()) {
+            cutShort = true;
+            throw new Stopped("ERR the server is shutting down");
+        }
+        if (state.get() == RunState.KILLED) {
+            throw new Stopped(KILLED);
+        }
     }
 
-    @Override
-    public void close() {
-        call.session().select(callersDatabase);
+    void end() {
+        program.noteRun(slow);
+        if (call.session().database() != callersDatabase) {
+            call.session().select(callersDatabase);
+        }
         if (cutShort && state.get() == RunState.WRITING) {
             call.abandon();
         }
         if (busy != null) {
             busy.close();
+            runner.busyRuns.remove(this);
         }
+    }
+
+    private LuaTable list(Interpreter lua, int from, int to) {
+        LuaTable list = LuaTable.forList(lua.memory(), to - from);
+        for (int position = from; position < to; position++) {
+            list.set(position - from + 1, ReplyFields.copy(lua, call.bytes(position)));
+        }
+        return list;
     }
 
     private enum RunState {

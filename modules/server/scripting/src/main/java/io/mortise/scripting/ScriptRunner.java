@@ -1,6 +1,6 @@
 package io.mortise.scripting;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
@@ -8,22 +8,21 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
-import io.mortise.scripting.library.BitLibrary;
-import io.mortise.scripting.library.JsonLibrary;
-import io.mortise.scripting.library.MathRandom;
-import io.mortise.scripting.library.MessagePackLibrary;
-import io.mortise.scripting.library.StructLibrary;
-import io.mortise.scripting.lua.Interpreter;
-import io.mortise.scripting.lua.LuaException;
-import java.util.ArrayList;
+import io.mortise.lua.runtime.Interpreter;
+import io.mortise.lua.runtime.LuaError;
+import io.mortise.lua.runtime.MemoryAccount;
+import io.mortise.lua.runtime.MemoryLimitException;
+import io.mortise.lua.runtime.Position;
+import io.mortise.spi.SystemCall;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs programs, one at a time, and replies with their results. */
+/** Runs programs, on any number of threads, and replies with their results. */
 final class ScriptRunner {
-
     private static final Logger LOG = LoggerFactory.getLogger(ScriptRunner.class);
     private static final int LONGEST_QUOTE = 200;
 
@@ -31,70 +30,69 @@ final class ScriptRunner {
             .summary("The milliseconds after which other clients stop waiting for a script, and get BUSY; 0 is never.")
             .alias("lua-time-limit");
     final Setting<Long> memoryLimit = Setting.of("script-memory-limit", Format.memory(1 << 20, 1L << 40), "256mb")
-            .summary("The most memory that Lua may use for scripts, and again for functions.");
+            .summary("The most memory that Lua may use for one script, for the cached scripts, and for all functions.");
 
-    private final JsonLibrary json = new JsonLibrary();
-    private final MathRandom mathRandom = new MathRandom();
-    private volatile @Nullable ScriptRun current;
+    /** There can be several, because scripts on different keys run side by side. */
+    final List<ScriptRun> busyRuns = new CopyOnWriteArrayList<>();
+
     private long failedRepeats;
 
-    /** It costs next to nothing until it is used. */
-    Interpreter newInterpreter(LibraryLoader libraryLoader) {
-        return new Interpreter(
-                () -> List.of(
-                        new RedisApi(() -> requireNonNull(current)).namespace(),
-                        libraryLoader.namespace(),
-                        json.namespace(),
-                        mathRandom.namespace(),
-                        MessagePackLibrary.namespace(),
-                        StructLibrary.namespace(),
-                        BitLibrary.namespace()),
-                memoryLimit::get);
-    }
-
-    /** The running script or function. Only that script and the commands that run beside a busy script ever see one. */
+    /** One of the busy scripts or functions. Only the commands that run beside those ever see one. */
     @Nullable
-    ScriptRun current() {
-        return current;
+    ScriptRun busyRun() {
+        return busyRuns.stream().findFirst().orElse(null);
     }
 
-    void run(Call call, Interpreter interpreter, CompiledScript program, int keyCount) {
+    /** Ends each busy run of that kind that has not written. Throws if there is none. */
+    void kill(ScriptKind kind) {
+        List<Optional<String>> refusals =
+                busyRuns.stream().map(run -> run.kill(kind)).toList();
+        if (refusals.stream().allMatch(Optional::isPresent)) {
+            throw new CommandException(
+                    refusals.isEmpty()
+                            ? "NOTBUSY No scripts in execution right now."
+                            : refusals.get(0).orElseThrow());
+        }
+    }
+
+    void run(Call call, CompiledScript program, int keyCount, MemoryAccount memory) {
         if (program.declaresWrites() && call.command().has(Flag.READ_ONLY)) {
             throw new CommandException("ERR Can not execute a script with write flag using *_ro command.");
         }
-        if (program.forbidsCluster() && call.server().isClustered()) {
+        if (program.has(ScriptFlag.NO_CLUSTER) && call.server().isClustered()) {
             throw new CommandException("ERR Can not run script on cluster, 'no-cluster' flag is set.");
         }
-        int firstArgument = ScriptKind.KEY_COUNT + 1 + keyCount;
-        ScriptRun run = new ScriptRun(call, program, interpreter, busyThreshold.get());
+        ScriptRun run = new ScriptRun(this, SystemCall.of(call), program);
         if (program.declaresWrites()) {
             run.requireRoom();
         }
-        current = run;
-        try (run) {
-            interpreter.run(
-                    program.kind().entry,
-                    program.reference(),
-                    words(call, ScriptKind.KEY_COUNT + 1, firstArgument),
-                    words(call, firstArgument, call.count()),
-                    run,
-                    call.isRepeat() ? stack -> {} : stack -> new LuaToReply(stack, call.reply(), run).write());
+        Interpreter lua = new Interpreter(run, memory, Sandbox.GLOBALS, Sandbox.STRING_METATABLE);
+        try {
+            Object result = run.execute(lua, keyCount);
             if (call.isRepeat()) {
                 endRepeat(run);
+            } else {
+                new LuaToReply(lua, call.reply(), run.protocol).write(result, 0);
             }
-        } catch (LuaException e) {
-            String place = e.place().isEmpty() ? "" : ", on " + e.place();
-            String error = e.reason() + " script: " + program.name() + place + ".";
-            if (!call.isRepeat() || e.wasStopped()) {
-                throw new CommandException(error);
-            }
-            endRepeat(run);
-            logFailedRepeat(call.server().settings().forLog(error));
+        } catch (LuaError | LimitedRun.Stopped | MemoryLimitException | OutOfMemoryError e) {
+            fail(run, lua, e);
         } finally {
-            current = null;
-            json.reset();
-            mathRandom.reset();
+            lua.close();
+            run.end();
         }
+    }
+
+    private void fail(ScriptRun run, Interpreter lua, Throwable cause) {
+        Position position = Position.BUILTIN.equals(lua.positionAt(0)) ? lua.positionAt(1) : lua.positionAt(0);
+        String place = position == null ? "" : ", on " + position.chunkName() + ":" + position.line();
+        CommandException error = CommandException.quoting(
+                "%s script: %s%s.",
+                run.errorFor(lua, cause), Bytes.of(run.program.name()), Bytes.wrap(place.getBytes(ISO_8859_1)));
+        if (!run.call.isRepeat() || !(cause instanceof LuaError)) {
+            throw error;
+        }
+        endRepeat(run);
+        logFailedRepeat(run.server.settings().forLog(error.getMessage()));
     }
 
     /**
@@ -106,7 +104,7 @@ final class ScriptRunner {
         run.call.reply().nil();
     }
 
-    /** Logs less and less often, because an AOF may hold millions of such scripts. */
+    /** Logs less and less often, because an AOF may hold millions of such scripts. A repeat holds the gate. */
     private void logFailedRepeat(String error) {
         if (Long.bitCount(++failedRepeats) == 1) {
             LOG.warn(
@@ -115,13 +113,5 @@ final class ScriptRunner {
                     failedRepeats,
                     error.substring(0, Math.min(error.length(), LONGEST_QUOTE)).replaceAll("\\p{C}", "?"));
         }
-    }
-
-    static List<Bytes> words(Call call, int from, int to) {
-        List<Bytes> words = new ArrayList<>(to - from);
-        for (int position = from; position < to; position++) {
-            words.add(call.bytes(position));
-        }
-        return words;
     }
 }

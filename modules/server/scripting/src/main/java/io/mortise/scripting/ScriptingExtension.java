@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
-/** Publishes the scripting commands. Scripts and functions have an interpreter each, so that either can be flushed. */
+/** Publishes the scripting commands.  */
 @Component(service = Extension.class)
 public final class ScriptingExtension implements SystemExtension {
 
@@ -25,7 +25,7 @@ public final class ScriptingExtension implements SystemExtension {
     @Override
     public List<Command> commands() {
         return Stream.of(
-                        new ScriptCommands(runner, cache).commands(),
+                        new ScriptCommands(runner, cache, () -> requireNonNull(server)).commands(),
                         new FunctionCommands(runner, registry, () -> requireNonNull(server)).commands())
                 .flatMap(List::stream)
                 .toList();
@@ -45,7 +45,7 @@ public final class ScriptingExtension implements SystemExtension {
     public void report(Report report) {
         report.add("stats", "evicted_scripts", cache.evictions());
         if (server != null && report.wants("memory")) {
-            // Other reports and FCALL's intent check may use the interpreters at the same time.
+            // Other reports and FCALL's intent check may use the libraries at the same time.
             synchronized (registry) {
                 reportMemory(report, server);
             }
@@ -54,8 +54,8 @@ public final class ScriptingExtension implements SystemExtension {
 
     private void reportMemory(Report report, SystemServer running) {
         registry.refresh(running);
-        long scripts = cache.interpreter.usedMemory();
-        long functions = registry.interpreter.usedMemory();
+        long scripts = cache.usedMemory();
+        long functions = registry.memory().closeEstimate();
         report.add("memory", "used_memory_lua", scripts);
         report.add("memory", "used_memory_vm_eval", scripts);
         report.add("memory", "used_memory_vm_functions", functions);
@@ -63,11 +63,5 @@ public final class ScriptingExtension implements SystemExtension {
         report.add("memory", "number_of_cached_scripts", cache.size());
         report.add("memory", "number_of_functions", registry.functionCount());
         report.add("memory", "number_of_libraries", registry.libraries().size());
-    }
-
-    @Override
-    public void stop() {
-        cache.interpreter.close();
-        registry.interpreter.close();
     }
 }

@@ -1,13 +1,10 @@
 package io.mortise.scripting.library;
 
-import static java.util.Map.entry;
-
-import io.mortise.api.bytes.Bytes;
-import io.mortise.scripting.lua.Builtin;
-import io.mortise.scripting.lua.LuaStack;
-import io.mortise.scripting.lua.Namespace;
+import io.mortise.lua.library.Library;
+import io.mortise.lua.runtime.Builtin;
+import io.mortise.lua.runtime.Invocation;
+import io.mortise.lua.runtime.LuaString;
 import java.util.HexFormat;
-import java.util.Map;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
 
@@ -19,57 +16,49 @@ public final class BitLibrary {
 
     private BitLibrary() {}
 
-    public static Namespace namespace() {
-        return new Namespace(
-                "bit",
-                Map.ofEntries(
-                        entry("tobit", unary(bits -> bits)),
-                        entry("bnot", unary(bits -> ~bits)),
-                        entry("bswap", unary(Integer::reverseBytes)),
-                        entry("band", fold((left, right) -> left & right)),
-                        entry("bor", fold((left, right) -> left | right)),
-                        entry("bxor", fold((left, right) -> left ^ right)),
-                        entry("lshift", binary((bits, distance) -> bits << distance)),
-                        entry("rshift", binary((bits, distance) -> bits >>> distance)),
-                        entry("arshift", binary((bits, distance) -> bits >> distance)),
-                        entry("rol", binary(Integer::rotateLeft)),
-                        entry("ror", binary(Integer::rotateRight)),
-                        entry("tohex", BitLibrary::toHex)));
+    public static Library create() {
+        return new Library()
+                .function("tobit", unary(bits -> bits))
+                .function("bnot", unary(bits -> ~bits))
+                .function("bswap", unary(Integer::reverseBytes))
+                .function("band", fold((left, right) -> left & right))
+                .function("bor", fold((left, right) -> left | right))
+                .function("bxor", fold((left, right) -> left ^ right))
+                .function("lshift", binary((bits, distance) -> bits << distance))
+                .function("rshift", binary((bits, distance) -> bits >>> distance))
+                .function("arshift", binary((bits, distance) -> bits >> distance))
+                .function("rol", binary(Integer::rotateLeft))
+                .function("ror", binary(Integer::rotateRight))
+                .function("tohex", BitLibrary::toHex);
     }
 
-    private static Builtin unary(IntUnaryOperator operator) {
-        return stack -> result(stack, operator.applyAsInt(bits(stack, 1)));
+    private static Builtin.Body unary(IntUnaryOperator operator) {
+        return call -> call.result(operator.applyAsInt(bits(call, 1)));
     }
 
-    private static Builtin binary(IntBinaryOperator operator) {
-        return stack -> result(stack, operator.applyAsInt(bits(stack, 1), bits(stack, 2)));
+    private static Builtin.Body binary(IntBinaryOperator operator) {
+        return call -> call.result(operator.applyAsInt(bits(call, 1), bits(call, 2)));
     }
 
-    private static Builtin fold(IntBinaryOperator operator) {
-        return stack -> {
-            int bits = bits(stack, 1);
-            for (int position = stack.size(); position > 1; position--) {
-                bits = operator.applyAsInt(bits, bits(stack, position));
+    private static Builtin.Body fold(IntBinaryOperator operator) {
+        return call -> {
+            int bits = bits(call, 1);
+            for (int position = call.count(); position > 1; position--) {
+                bits = operator.applyAsInt(bits, bits(call, position));
             }
-            return result(stack, bits);
+            return call.result(bits);
         };
     }
 
     /** A negative number of digits asks for upper case. */
-    private static int toHex(LuaStack stack) {
-        int bits = bits(stack, 1);
-        long digits = stack.size() < 2 ? 8 : bits(stack, 2);
+    private static int toHex(Invocation call) {
+        int bits = bits(call, 1);
+        long digits = call.count() < 2 ? 8 : bits(call, 2);
         HexFormat format = digits < 0 ? HexFormat.of().withUpperCase() : HexFormat.of();
-        stack.push(Bytes.of(format.toHexDigits(bits, (int) Math.min(8, Math.abs(digits)))));
-        return 1;
+        return call.result(LuaString.of(format.toHexDigits(bits, (int) Math.min(8, Math.abs(digits)))));
     }
 
-    private static int bits(LuaStack stack, int position) {
-        return (int) Double.doubleToRawLongBits(stack.numberArgument(position) + ROUNDER);
-    }
-
-    private static int result(LuaStack stack, int bits) {
-        stack.push(bits);
-        return 1;
+    private static int bits(Invocation call, int position) {
+        return (int) Double.doubleToRawLongBits(call.number(position) + ROUNDER);
     }
 }

@@ -2,16 +2,20 @@ package io.mortise.scripting.library;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Doubles;
-import io.mortise.scripting.library.JsonLibrary.Option;
-import io.mortise.scripting.lua.LuaError;
-import io.mortise.scripting.lua.LuaStack;
+import io.mortise.lua.library.LuaBuffer;
+import io.mortise.lua.runtime.Invocation;
+import io.mortise.lua.runtime.LuaError;
+import io.mortise.lua.runtime.LuaTable;
+import io.mortise.scripting.library.JsonOptions.Option;
+import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the JSON in the first argument. Unlike a standard parser it takes strings that are not UTF-8, and whatever C
- * reads as a number. Reading a string, number or literal pushes it.
+ * reads as a number.
  */
 final class JsonReader {
 
@@ -22,65 +26,71 @@ final class JsonReader {
             Pattern.CASE_INSENSITIVE);
     private static final Pattern NONSTANDARD = Pattern.compile("\\+|-?(0[x\\d]|[in])", Pattern.CASE_INSENSITIVE);
 
-    private final LuaStack stack;
-    private final JsonLibrary options;
+    private final Invocation call;
+    private final JsonOptions options;
     private final Bytes input;
     private int position;
     private int tokenStart;
 
-    JsonReader(LuaStack stack, JsonLibrary options) {
-        this.stack = stack;
+    /** The value of the last token, if that is a string, a number or a literal. */
+    private @Nullable Object scalar;
+
+    JsonReader(Invocation call, JsonOptions options) {
+        this.call = call;
         this.options = options;
-        this.input = stack.stringArgument(1);
+        this.input = Bytes.wrap(call.string(1).bytes());
     }
 
     int decode() {
         if (input.length() >= 2 && (input.at(0) == 0 || input.at(1) == 0)) {
-            throw stack.error("JSON parser does not support UTF-16 or UTF-32");
+            throw call.error("JSON parser does not support UTF-16 or UTF-32");
         }
-        readValue(next("value"), 0);
+        Object value = readValue(next("value"), 0);
         expect(Token.T_END, next("the end"), "the end");
-        return 1;
+        return call.result(value);
     }
 
-    private void readValue(Token first, int depth) {
-        switch (first) {
+    private @Nullable Object readValue(Token first, int depth) {
+        call.interpreter().work(1);
+        return switch (first) {
             case T_OBJ_BEGIN -> readObject(descend(depth));
             case T_ARR_BEGIN -> readArray(descend(depth));
-            case T_STRING, T_NUMBER, T_BOOLEAN, T_NULL -> {}
+            case T_STRING, T_NUMBER, T_BOOLEAN, T_NULL -> scalar;
             default -> throw unexpected("value", first.name());
-        }
+        };
     }
 
     private int descend(int depth) {
-        if (depth >= options.get(Option.DECODE_DEPTH) || !stack.hasRoom()) {
-            throw stack.error("Found too many nested data structures (" + (depth + 1) + ") at character " + position);
+        if (depth >= Math.min(options.get(Option.DECODE_DEPTH), JsonOptions.MAX_DEPTH)) {
+            throw call.error("Found too many nested data structures (" + (depth + 1) + ") at character " + position);
         }
-        stack.pushTable();
         return depth + 1;
     }
 
-    private void readObject(int depth) {
+    private LuaTable readObject(int depth) {
+        LuaTable object = new LuaTable(call.memory());
         Token token = next("object key string");
         for (boolean more = token != Token.T_OBJ_END; more; ) {
             expect(Token.T_STRING, token, "object key string");
+            Object key = scalar;
             expect(Token.T_COLON, next("colon"), "colon");
-            readValue(next("value"), depth);
-            stack.store();
+            object.set(key, readValue(next("value"), depth));
             more = hasMore(Token.T_OBJ_END, "comma or object end");
             token = more ? next("object key string") : token;
         }
+        return object;
     }
 
-    private void readArray(int depth) {
+    private LuaTable readArray(int depth) {
+        LuaTable array = new LuaTable(call.memory());
         Token token = next("value");
         int length = 0;
         for (boolean more = token != Token.T_ARR_END; more; ) {
-            readValue(token, depth);
-            stack.store(++length);
+            array.set(++length, readValue(token, depth));
             more = hasMore(Token.T_ARR_END, "comma or array end");
             token = more ? next("value") : token;
         }
+        return array;
     }
 
     private boolean hasMore(Token end, String expected) {
@@ -120,15 +130,15 @@ final class JsonReader {
     private Token readWord(String expected) {
         position = tokenStart;
         if (skip("null")) {
-            stack.pushNull();
+            scalar = JsonLibrary.NULL;
             return Token.T_NULL;
         }
         boolean isTrue = skip("true");
         if (isTrue || skip("false")) {
-            stack.push(isTrue);
+            scalar = isTrue;
             return Token.T_BOOLEAN;
         }
-        stack.push(readNumber(expected));
+        scalar = readNumber(expected);
         return Token.T_NUMBER;
     }
 
@@ -139,7 +149,8 @@ final class JsonReader {
             position++;
         }
         Bytes word = input.slice(tokenStart, position);
-        double plain = first >= '1' && first <= '9' ? Doubles.parseSaturating(word) : Double.NaN;
+        boolean isPlain = (first >= '1' && first <= '9') || (first == '0' && word.length() == 1);
+        double plain = isPlain ? Doubles.parseSaturating(word) : Double.NaN;
         if (!Double.isNaN(plain)) {
             return plain;
         }
@@ -147,7 +158,7 @@ final class JsonReader {
         Matcher number = NUMBER.matcher(text);
         if (first == '.'
                 || !number.lookingAt()
-                || (options.get(Option.DECODE_INVALID) == JsonLibrary.OFF
+                || (options.get(Option.DECODE_INVALID) == JsonOptions.OFF
                         && NONSTANDARD.matcher(text).lookingAt())) {
             throw unexpected(expected, first == '-' || Character.isDigit(first) ? "invalid number" : "invalid token");
         }
@@ -156,7 +167,16 @@ final class JsonReader {
     }
 
     private Token readString(String expected) {
-        LuaStringBuilder sink = new LuaStringBuilder(stack);
+        int start = position;
+        while (peek() > 0 && peek() != '"' && peek() != '\\') {
+            position++;
+        }
+        if (peek() == '"') {
+            scalar = call.interpreter().newString(input.array(), start, position++ - start);
+            return Token.T_STRING;
+        }
+        LuaBuffer sink = new LuaBuffer(call.interpreter());
+        sink.add(input.array(), start, position - start);
         for (int character = peek(); character != '"'; character = peek()) {
             if (character <= 0) {
                 throw faultHere(expected, "unexpected end of string");
@@ -168,11 +188,11 @@ final class JsonReader {
             }
         }
         position++;
-        sink.push();
+        scalar = sink.toLuaString();
         return Token.T_STRING;
     }
 
-    private void readEscape(LuaStringBuilder sink, String expected) {
+    private void readEscape(LuaBuffer sink, String expected) {
         int letter = at(position + 1);
         int escape = letter == END ? -1 : JsonWriter.ESCAPES.indexOf(letter);
         if (escape >= 0) {
@@ -183,10 +203,11 @@ final class JsonReader {
         int unit = unitAt(position);
         int low = unit >= 0 && Character.isHighSurrogate((char) unit) ? unitAt(position + 6) : -1;
         if (low >= 0 && Character.isLowSurrogate((char) low)) {
-            sink.add(Character.toString(Character.toCodePoint((char) unit, (char) low)));
+            sink.add(Character.toString(Character.toCodePoint((char) unit, (char) low))
+                    .getBytes(StandardCharsets.UTF_8));
             position += 12;
         } else if (unit >= 0 && !Character.isSurrogate((char) unit)) {
-            sink.add(Character.toString(unit));
+            sink.add(Character.toString(unit).getBytes(StandardCharsets.UTF_8));
             position += 6;
         } else {
             throw faultHere(expected, letter == 'u' ? "invalid unicode escape code" : "invalid escape code");
@@ -217,7 +238,7 @@ final class JsonReader {
     }
 
     private int at(int index) {
-        return index < input.length() ? input.at(index) & 0xff : END;
+        return index < input.length() ? input.array()[index] & 0xff : END;
     }
 
     private LuaError faultHere(String expected, String fault) {
@@ -226,7 +247,7 @@ final class JsonReader {
     }
 
     private LuaError unexpected(String expected, String found) {
-        return stack.error("Expected " + expected + " but found " + found + " at character " + (tokenStart + 1));
+        return call.error("Expected " + expected + " but found " + found + " at character " + (tokenStart + 1));
     }
 
     /** Named as in the errors. */

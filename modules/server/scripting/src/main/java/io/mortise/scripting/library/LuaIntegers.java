@@ -1,9 +1,11 @@
 package io.mortise.scripting.library;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.lua.library.LuaBuffer;
+import io.mortise.lua.number.Casts;
 import java.nio.ByteOrder;
 
-/** Reads integers of any width as Lua's numbers. */
+/** Reads and writes integers of any width. */
 final class LuaIntegers {
 
     private LuaIntegers() {}
@@ -24,7 +26,14 @@ final class LuaIntegers {
     }
 
     static double unsigned(Bytes bytes, ByteOrder order) {
-        long bits = bits(bytes, order);
-        return bits >= 0 ? (double) bits : 2.0 * (double) (bits >>> 1 | (bits & 1));
+        return Casts.fromUnsigned(bits(bytes, order));
+    }
+
+    /** Adds the low bytes of the value, or zeros beyond its eight. */
+    static void write(LuaBuffer output, long value, int width, ByteOrder order) {
+        for (int index = 0; index < width; index++) {
+            int place = order.equals(ByteOrder.LITTLE_ENDIAN) ? index : width - 1 - index;
+            output.add(place < Long.BYTES ? (int) (value >>> (8 * place)) : 0);
+        }
     }
 }

@@ -2,56 +2,57 @@ package io.mortise.scripting.library;
 
 import static java.nio.ByteOrder.BIG_ENDIAN;
 
-import io.mortise.api.bytes.Bytes;
-import io.mortise.scripting.lua.LuaStack;
-import io.mortise.scripting.lua.Namespace;
-import java.util.Map;
+import io.mortise.lua.library.Library;
+import io.mortise.lua.library.LuaBuffer;
+import io.mortise.lua.runtime.Invocation;
+import io.mortise.lua.runtime.LuaString;
+import io.mortise.lua.runtime.LuaTable;
+import org.jspecify.annotations.Nullable;
 
-/** {@code cmsgpack}: values to and from MessagePackLibrary, without its binary and extension types. */
+/** {@code cmsgpack}: values to and from MessagePack, without its binary and extension types. */
 public final class MessagePackLibrary {
 
     /** A table below this depth is written as nil, which also ends a cycle. */
     private static final int MAX_DEPTH = 16;
 
-    private final LuaStack stack;
-    private final LuaStringBuilder sink;
+    private final Invocation call;
+    private final LuaBuffer sink;
 
-    private MessagePackLibrary(LuaStack stack) {
-        this.stack = stack;
-        this.sink = new LuaStringBuilder(stack);
+    private MessagePackLibrary(Invocation call) {
+        this.call = call;
+        this.sink = new LuaBuffer(call.interpreter());
     }
 
-    public static Namespace namespace() {
-        return new Namespace(
-                "cmsgpack",
-                Map.of(
-                        "pack", stack -> new MessagePackLibrary(stack).pack(),
-                        "unpack", stack -> new MessagePackReader(stack).all(),
-                        "unpack_one", stack -> new MessagePackReader(stack).some(1, stack.integerArgument(2, 0)),
-                        "unpack_limit",
-                                stack -> new MessagePackReader(stack)
-                                        .some((long) stack.numberArgument(2), stack.integerArgument(3, 0))));
+    public static Library create() {
+        return new Library()
+                .text("_NAME", "cmsgpack")
+                .function("pack", call -> new MessagePackLibrary(call).pack())
+                .function("unpack", call -> new MessagePackReader(call).all())
+                .function("unpack_one", call -> new MessagePackReader(call).some(1, call.integer(2, 0)))
+                .function(
+                        "unpack_limit", call -> new MessagePackReader(call).some(call.integer(2), call.integer(3, 0)));
     }
 
     private int pack() {
-        int count = stack.size();
+        int count = call.count();
         if (count == 0) {
-            throw stack.badArgument(0, "MessagePack pack needs input.");
+            throw call.argumentError(0, "MessagePack pack needs input.");
         }
         for (int position = 1; position <= count; position++) {
-            write(position, 0);
+            write(call.get(position), 0);
         }
-        sink.push();
-        return 1;
+        return call.result(sink.toLuaString());
     }
 
-    private void write(int position, int depth) {
-        switch (stack.type(position)) {
-            case BOOLEAN -> sink.add(stack.isTrue(position) ? 0xc3 : 0xc2);
-            case NUMBER -> writeNumber(stack.number(position));
-            case STRING -> writeString(stack.string(position));
-            case TABLE -> writeTable(position, depth);
-            default -> sink.add(0xc0);
+    private void write(@Nullable Object value, int depth) {
+        if (value instanceof LuaString string) {
+            writeString(string.bytes());
+        } else if (value instanceof Double number) {
+            writeNumber(number);
+        } else if (value instanceof LuaTable table && depth < MAX_DEPTH) {
+            writeTable(table, depth + 1);
+        } else {
+            sink.add(value instanceof Boolean truth ? (truth ? 0xc3 : 0xc2) : 0xc0);
         }
     }
 
@@ -79,35 +80,28 @@ public final class MessagePackLibrary {
         writeTagged((value < 0 ? 0xd0 : 0xcc) + step, value, 1 << step);
     }
 
-    private void writeString(Bytes string) {
-        if (string.length() >= 32 && string.length() <= 0xff) {
-            writeTagged(0xd9, string.length(), 1);
+    private void writeString(byte[] string) {
+        if (string.length >= 32 && string.length <= 0xff) {
+            writeTagged(0xd9, string.length, 1);
         } else {
-            writeLength(string.length(), 32, 0xa0, 0xda);
+            writeLength(string.length, 32, 0xa0, 0xda);
         }
         sink.add(string);
     }
 
-    private void writeTable(int table, int depth) {
-        if (depth == MAX_DEPTH) {
-            sink.add(0xc0);
-            return;
-        }
-        TableShape shape = new TableShape(stack, table);
+    private void writeTable(LuaTable table, int depth) {
+        TableShape shape = new TableShape(call, table);
         if (shape.indexed && shape.highestIndex == shape.entries) {
             writeLength(shape.entries, 16, 0x90, 0xdc);
-            int element = stack.size() + 1;
             for (int index = 1; index <= shape.entries; index++) {
-                stack.pushElement(table, index);
-                write(element, depth + 1);
-                stack.pop();
+                write(table.get(index), depth);
             }
         } else {
             writeLength(shape.entries, 16, 0x80, 0xde);
-            stack.forEach(table, (key, value) -> {
-                write(key, depth + 1);
-                write(value, depth + 1);
-            });
+            for (int position = table.nextPosition(0); position >= 0; position = table.nextPosition(position + 1)) {
+                write(table.keyAt(position), depth);
+                write(table.valueAt(position), depth);
+            }
         }
     }
 
@@ -124,6 +118,6 @@ public final class MessagePackLibrary {
 
     private void writeTagged(int tag, long value, int width) {
         sink.add(tag);
-        sink.addInteger(value, width, BIG_ENDIAN);
+        LuaIntegers.write(sink, value, width, BIG_ENDIAN);
     }
 }

@@ -1,7 +1,7 @@
 package io.mortise.scripting.library;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.scripting.lua.LuaStack;
+import io.mortise.lua.runtime.Invocation;
 import java.nio.ByteOrder;
 
 /** Walks the fields of a {@link StructLibrary} format, which is the first argument. Sizes are those of 64-bit Linux. */
@@ -9,7 +9,7 @@ final class StructFormat {
 
     private static final int MAX_INTEGER_WIDTH = 32;
 
-    private final LuaStack stack;
+    private final Invocation call;
     private final Bytes format;
     private int position;
     private ByteOrder order = ByteOrder.LITTLE_ENDIAN;
@@ -17,14 +17,15 @@ final class StructFormat {
     private char option;
     private int width;
 
-    StructFormat(LuaStack stack) {
-        this.stack = stack;
-        this.format = stack.stringArgument(1);
+    StructFormat(Invocation call) {
+        this.call = call;
+        this.format = Bytes.wrap(call.string(1).bytes());
     }
 
     /** Steps to the next field, and tells whether there is one. */
     boolean next() {
-        while (position < format.length()) {
+        while (position < format.length() && format.at(position) != 0) {
+            call.interpreter().work(1);
             option = (char) (format.at(position++) & 0xff);
             switch (option) {
                 case ' ' -> {}
@@ -70,18 +71,18 @@ final class StructFormat {
             case 'i', 'I' -> {
                 int size = readNumber(4);
                 if (size > MAX_INTEGER_WIDTH) {
-                    throw stack.error("integral size " + size + " is larger than limit of " + MAX_INTEGER_WIDTH);
+                    throw call.error("integral size " + size + " is larger than limit of " + MAX_INTEGER_WIDTH);
                 }
                 yield size;
             }
-            default -> throw stack.badArgument(1, "invalid format option '" + option + "'");
+            default -> throw call.argumentError(1, "invalid format option '" + option + "'");
         };
     }
 
     private int readAlignment() {
         int wanted = readNumber(8);
         if (Integer.bitCount(wanted) != 1) {
-            throw stack.error("alignment " + wanted + " is not a power of 2");
+            throw call.error("alignment " + wanted + " is not a power of 2");
         }
         return wanted;
     }
@@ -92,7 +93,7 @@ final class StructFormat {
         while (position < format.length() && format.at(position) >= '0' && format.at(position) <= '9') {
             number = 10 * number + format.at(position++) - '0';
             if (number > Integer.MAX_VALUE) {
-                throw stack.error("integral size overflow");
+                throw call.error("integral size overflow");
             }
         }
         return position == start ? ifAbsent : (int) number;

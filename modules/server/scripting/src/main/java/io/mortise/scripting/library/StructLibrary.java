@@ -1,122 +1,136 @@
 package io.mortise.scripting.library;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.scripting.lua.LuaStack;
-import io.mortise.scripting.lua.Namespace;
-import java.util.Map;
+import io.mortise.lua.library.Library;
+import io.mortise.lua.library.LuaBuffer;
+import io.mortise.lua.number.Casts;
+import io.mortise.lua.runtime.Invocation;
+import io.mortise.lua.runtime.LuaString;
+import io.mortise.lua.runtime.Values;
 
 /** {@code struct}: values to and from the bytes of a C structure. */
 public final class StructLibrary {
 
     private StructLibrary() {}
 
-    public static Namespace namespace() {
-        return new Namespace(
-                "struct",
-                Map.of("pack", StructLibrary::pack, "unpack", StructLibrary::unpack, "size", StructLibrary::size));
+    public static Library create() {
+        return new Library()
+                .function("pack", StructLibrary::pack)
+                .function("unpack", StructLibrary::unpack)
+                .function("size", StructLibrary::size);
     }
 
-    private static int pack(LuaStack stack) {
-        StructFormat layout = new StructFormat(stack);
-        LuaStringBuilder sink = new LuaStringBuilder(stack);
-        stack.pushNil(); // What a missing argument is reported as.
+    private static int pack(Invocation call) {
+        StructFormat layout = new StructFormat(call);
+        LuaBuffer sink = new LuaBuffer(call.interpreter());
         int argument = 2;
         while (layout.next()) {
-            sink.addInteger(0, layout.padding(sink.size()), layout.order());
+            LuaIntegers.write(sink, 0, layout.padding(sink.size()), layout.order());
             switch (layout.option()) {
                 case 'x' -> sink.add(0);
-                case 'c', 's' -> packString(stack, argument++, layout, sink);
+                case 'c', 's' -> packString(call, argument++, layout, sink);
                 default ->
-                    sink.addInteger(
-                            bits(stack.numberArgument(argument++), layout.option()), layout.width(), layout.order());
+                    LuaIntegers.write(
+                            sink,
+                            bits(call.number(present(call, argument++, "number")), layout.option()),
+                            layout.width(),
+                            layout.order());
             }
         }
-        sink.push();
-        return 1;
+        return call.result(sink.toLuaString());
+    }
+
+    /** Redis reports a missing argument as nil. */
+    private static int present(Invocation call, int position, String type) {
+        if (position > call.count()) {
+            throw call.argumentError(position, type + " expected, got nil");
+        }
+        return position;
     }
 
     private static long bits(double number, char option) {
         return switch (option) {
             case 'f' -> Float.floatToRawIntBits((float) number);
             case 'd' -> Double.doubleToRawLongBits(number);
-            default -> number < 0x1p63 ? (long) number : (long) (number - 0x1p64);
+            default -> Casts.toUnsigned(number);
         };
     }
 
-    private static void packString(LuaStack stack, int argument, StructFormat layout, LuaStringBuilder sink) {
-        Bytes string = stack.stringArgument(argument);
+    private static void packString(Invocation call, int argument, StructFormat layout, LuaBuffer sink) {
+        LuaString string = call.string(present(call, argument, "string"));
         if (string.length() < layout.width()) {
-            throw stack.badArgument(argument + 1, "string too short");
+            throw call.argumentError(argument + 1, "string too short");
         }
-        sink.add(layout.width() == 0 ? string : string.slice(0, layout.width()));
+        sink.add(string.bytes(), 0, layout.width() == 0 ? string.length() : layout.width());
         if (layout.option() == 's') {
             sink.add(0);
         }
     }
 
     /** Returns the values, and then the position after them. */
-    private static int unpack(LuaStack stack) {
-        StructFormat layout = new StructFormat(stack);
-        Bytes data = stack.stringArgument(2);
-        long position = stack.integerArgument(3, 1) - 1;
+    private static int unpack(Invocation call) {
+        StructFormat layout = new StructFormat(call);
+        Bytes data = Bytes.wrap(call.string(2).bytes());
+        long position = call.longInteger(3, 1) - 1;
         if (position < 0) {
-            throw stack.badArgument(3, "offset must be 1 or greater");
+            throw call.argumentError(3, "offset must be 1 or greater");
         }
-        stack.dropAbove(0);
         while (layout.next()) {
-            stack.requireRoom();
+            call.requireRoomFor(2, "too many results");
             position += layout.padding(position);
-            long width = layout.option() == 'c' && layout.width() == 0 ? popWidth(stack) : layout.width();
+            long width = layout.option() == 'c' && layout.width() == 0 ? popWidth(call) : layout.width();
             if (position < 0 || width < 0 || width > data.length() - position) {
-                throw stack.badArgument(2, "data string too short");
+                throw call.argumentError(2, "data string too short");
             }
-            position += unpackValue(stack, layout, data.slice((int) position, data.length()), (int) width);
+            position += unpackValue(call, layout, data.slice((int) position, data.length()), (int) width);
         }
-        stack.push((double) position + 1);
-        return stack.size();
+        call.push((double) position + 1);
+        return call.pushed();
     }
 
     /** Pushes the value at the start of the data, and returns how many bytes it took. */
-    private static int unpackValue(LuaStack stack, StructFormat layout, Bytes data, int width) {
+    private static int unpackValue(Invocation call, StructFormat layout, Bytes data, int width) {
         Bytes field = data.slice(0, width);
         switch (layout.option()) {
             case 'x' -> {}
-            case 'c' -> stack.push(field);
-            case 'f' -> stack.push(Float.intBitsToFloat((int) LuaIntegers.bits(field, layout.order())));
-            case 'd' -> stack.push(Double.longBitsToDouble(LuaIntegers.bits(field, layout.order())));
-            case 'b', 'h', 'i', 'l' -> stack.push(LuaIntegers.signed(field, layout.order()));
+            case 'c' -> call.push(copy(call, field));
+            case 'f' -> call.push((double) Float.intBitsToFloat((int) LuaIntegers.bits(field, layout.order())));
+            case 'd' -> call.push(Double.longBitsToDouble(LuaIntegers.bits(field, layout.order())));
+            case 'b', 'h', 'i', 'l' -> call.push(LuaIntegers.signed(field, layout.order()));
             case 's' -> {
                 int end = data.indexOf(0, 0);
                 if (end < 0) {
-                    throw stack.error("unfinished string in data");
+                    throw call.error("unfinished string in data");
                 }
-                stack.push(data.slice(0, end));
+                call.push(copy(call, data.slice(0, end)));
                 return end + 1;
             }
-            default -> stack.push(LuaIntegers.unsigned(field, layout.order()));
+            default -> call.push(LuaIntegers.unsigned(field, layout.order()));
         }
         return width;
     }
 
-    private static long popWidth(LuaStack stack) {
-        if (stack.size() == 0 || !stack.isNumeric(-1)) {
-            throw stack.error("format 'c0' needs a previous size");
-        }
-        long width = (long) stack.number(-1);
-        stack.pop();
-        return width;
+    private static LuaString copy(Invocation call, Bytes field) {
+        return call.interpreter().newString(field.array(), field.offset(), field.length());
     }
 
-    private static int size(LuaStack stack) {
-        StructFormat layout = new StructFormat(stack);
+    private static long popWidth(Invocation call) {
+        Double width = call.pushed() == 0 ? null : Values.toNumber(call.pop());
+        if (width == null) {
+            throw call.error("format 'c0' needs a previous size");
+        }
+        return width.longValue();
+    }
+
+    private static int size(Invocation call) {
+        StructFormat layout = new StructFormat(call);
         long size = 0;
         while (layout.next()) {
             if (layout.width() == 0 && (layout.option() == 's' || layout.option() == 'c')) {
-                throw stack.badArgument(1, "option '" + (layout.option() == 's' ? "s" : "c0") + "' has no fixed size");
+                throw call.argumentError(1, "option '" + (layout.option() == 's' ? "s" : "c0") + "' has no fixed size");
             }
             size += layout.padding(size) + (long) layout.width();
         }
-        stack.push((double) size);
-        return 1;
+        return call.result((double) size);
     }
 }

@@ -1,26 +1,24 @@
 package io.mortise.scripting.library;
 
-import io.mortise.scripting.lua.LuaStack;
-import io.mortise.scripting.lua.LuaType;
+import io.mortise.lua.runtime.Invocation;
+import io.mortise.lua.runtime.LuaTable;
 
 /** What a table's keys are like, which decides whether it is written as an array. */
 final class TableShape {
-
     int entries;
 
-    /** Whether every key is a positive integer. */
+    /** Whether every key is a positive integer.  */
     boolean indexed = true;
 
     int highestIndex;
 
-    TableShape(LuaStack stack, int table) {
-        stack.forEach(table, (key, value) -> {
+    TableShape(Invocation call, LuaTable table) {
+        call.interpreter().work(table.positionCount());
+        for (int position = table.nextPosition(0); position >= 0; position = table.nextPosition(position + 1)) {
+            double index = table.keyAt(position) instanceof Double number ? number : 0;
             entries++;
-            if (indexed) {
-                double index = stack.type(key) == LuaType.NUMBER ? stack.number(key) : 0;
-                indexed = index >= 1 && index == (int) index;
-                highestIndex = Math.max(highestIndex, (int) index);
-            }
-        });
+            indexed = indexed && index >= 1 && index == (int) index;
+            highestIndex = Math.max(highestIndex, (int) index);
+        }
     }
 }

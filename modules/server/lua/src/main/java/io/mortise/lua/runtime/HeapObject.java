@@ -1,0 +1,10 @@
+package io.mortise.lua.runtime;
+
+/** Something that takes memory, as a {@link Reachability} walk sees it. */
+abstract class HeapObject {
+    /** The last walk that has counted it. Threads may race for a shared object's mark, and then count it twice. */
+    int mark;
+
+    /** Passes what the object refers to on to the walk, and returns about how many bytes it takes itself. */
+    abstract long visit(Reachability walk);
+}
