@@ -16,20 +16,24 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Runs the official test suite of Lua 5.1, from the folder that {@code -Dlua.suite} names. It leaves out the files
  * {@code api}, {@code code}, {@code db}, {@code files}, {@code main} and {@code verybig}, which are about the C API,
  * {@code debug} and {@code io}. Of the others it leaves out the lines that need those, or {@code os}, modules, userdata
- * or precompiled chunks. Line 250 of {@code calls} expects {@code load} to stop reading at a syntax error.
+ * or precompiled chunks.
+ *
+ * <p>Three passages test what differs on purpose. {@code big} 3-11 expects an error that {@code pcall} can catch for a string
+ * of 4 GB, where the memory limit ends the run. {@code calls} 249-250 expects {@code load} to stop reading at a syntax
+ * error. {@code gc} 111-112 counts the steps of an incremental collection.
  */
 @EnabledIfSystemProperty(named = "lua.suite", matches = ".+")
 class LuaSuiteTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             attrib     | 1-232
-            big        | 15
-            calls      | 241-246 250 270-285
+            big        | 3-11 15
+            calls      | 241-246 249-250 270-285
             closure    | 276-277 409-419
             constructs | 189
             errors     | 111 142 150-167
             events     | 301-319 328-355
-            gc         | 203-255 287-310
+            gc         | 111-112 203-255 287-310
             literals   | 115-119 160-173
             locals     |
             math       | 124-142 162-163

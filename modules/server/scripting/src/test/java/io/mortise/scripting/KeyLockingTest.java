@@ -1,6 +1,5 @@
 package io.mortise.scripting;
 
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.Extension;
@@ -24,32 +23,27 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Which scripts lock only their keys. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class KeyLockingTest {
-    /** Replies with whether the script that calls it runs alone, by asking for what only the gate allows. */
+    /** Fails unless the script that calls it runs alone, because it asks for what only the gate allows. */
     private static final Command PROBE = Family.STRING
             .command("HASGATE", "key")
             .summary("Tells whether the whole server is locked.")
             .arity(2)
             .flags(Flag.READ_ONLY)
             .keys(KeySpec.at(1, KeyFlag.READ))
-            .handler(call -> call.reply()
-                    .oneOrZero(call.capture(
-                                            List.of(Bytes.of("DBSIZE")),
-                                            call.reply().protocol())
-                                    .at(0)
-                            == ':'));
+            .handler(call -> call.run(List.of(Bytes.of("DBSIZE"))));
 
     private final InProcessServer server;
-private final RespClient client;
+    private final RespClient client;
 
-KeyLockingTest() throws IOException {
-server = InProcessServer.startShippedWith(new Extension() {
-        @Override
-        public List<Command> commands() {
-            return List.of(PROBE);
-        }
-    });
-    client = server.connect();
-}
+    KeyLockingTest() throws Exception {
+        server = InProcessServer.startShippedWith(new Extension() {
+            @Override
+            public List<Command> commands() {
+                return List.of(PROBE);
+            }
+        });
+        client = server.connect();
+    }
 
     @AfterAll
     void stop() {
@@ -114,8 +108,8 @@ server = InProcessServer.startShippedWith(new Extension() {
         client.require("FLUSHALL");
         String digest = client.require("SCRIPT", "LOAD", script + " return redis.call('hasgate', KEYS[1])")
                 .text();
-        return client.require("EVALSHA", digest, 2, "first", "second", "argument")
-                        .integer()
-                == 1;
+        String reply = client.call("EVALSHA", digest, 2, "first", "second", "argument").toString();
+assertThat(reply).matches(":\\d+|-ERR command 'hasgate' called 'dbsize', but its scope is not the server.*");
+return reply.startsWith(":");
     }
 }

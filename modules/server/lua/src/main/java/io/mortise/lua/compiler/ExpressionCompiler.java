@@ -293,7 +293,8 @@ final class ExpressionCompiler {
         }
         finishLeft(left, first);
         int opcode = (number != null ? Opcode.ADD_CONSTANT : Opcode.ADD)
-                + binary.operator().ordinal() - Operator.ADD.ordinal();
+                + binary.operator().ordinal()
+                - Operator.ADD.ordinal();
         code.emit(
                 Instruction.of(opcode, target, first, second),
                 binary.line(),

@@ -120,13 +120,17 @@ public final class BaseLibrary {
 
     private static int getEnvironment(Invocation call) {
         LuaClosure closure = closureArgument(call);
-        LuaTable environment = closure == null ? null : closure.environment();
+        LuaTable environment = closure == null ? call.interpreter().threadEnvironment() : closure.environment();
         return call.result(
                 environment != null ? environment : call.interpreter().globals());
     }
 
     private static int setEnvironment(Invocation call) {
         LuaTable environment = call.table(2);
+if (call.get(1) instanceof Double level && level == 0) {
+call.interpreter().setThreadEnvironment(environment);
+return 0;
+}
         LuaClosure closure = closureArgument(call);
         if (closure == null) {
             throw call.error("'setfenv' cannot change environment of given object");

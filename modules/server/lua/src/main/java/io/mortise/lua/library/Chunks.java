@@ -64,7 +64,9 @@ public final class Chunks {
         call.memory().allocate(chunkName.length());
         try {
             FunctionBody chunk = parse(call.interpreter(), source.bytes(), chunkName);
-            return call.result(new LuaClosure(FunctionCompiler.compile(chunk, chunkName, Map.of())));
+            LuaClosure function = new LuaClosure(FunctionCompiler.compile(chunk, chunkName, Map.of()));
+function.setEnvironment(call.interpreter().threadEnvironment());
+return call.result(function);
         } catch (SyntaxException e) {
             call.memory().allocate(e.getMessage().length());
             return failure(call, LuaString.of(e.getMessage()));

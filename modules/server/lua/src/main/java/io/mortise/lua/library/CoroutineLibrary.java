@@ -27,7 +27,7 @@ public final class CoroutineLibrary {
 
     private static Coroutine newCoroutine(Invocation call) {
         if (call.get(1) instanceof LuaClosure body) {
-            return new Coroutine(body, call.memory());
+            return new Coroutine(body, call.interpreter());
         }
         throw call.argumentError(1, "Lua function expected");
     }

@@ -78,7 +78,7 @@ final class StringFormatter {
     private void write(char conversion) {
         call.interpreter().work(8);
         switch (conversion) {
-            case 'c' -> writeCharacter(call.integer(argument) & 0xff);
+            case 'c' -> writeCharacter(call.number(argument));
             case 'd', 'i' -> {
                 long number = call.longInteger(argument);
                 writeInteger(sign(number < 0), Long.toUnsignedString(Math.abs(number)));
@@ -91,8 +91,9 @@ final class StringFormatter {
         }
     }
 
-    /** A zero byte ends the field, as in C. */
-    private void writeCharacter(int code) {
+    /** As in C, a number beyond an {@code int} gives a zero byte, and that ends the field. */
+    private void writeCharacter(double number) {
+        int code = Math.abs(number) < 0x1p31 ? (int) number & 0xff : 0;
         if (code != 0) {
             pad("", String.valueOf((char) code), false);
         } else if (!has('-')) {

@@ -22,7 +22,10 @@ final class CallStack extends HeapObject {
     @Nullable
     Frame frame;
 
-    /** Where the last list of {@link Instruction#MULTIPLE} values ends. */
+    /** The globals of the chunks that are loaded on this stack, or null for the interpreter's. */
+@Nullable LuaTable environment;
+
+/** Where the last list of {@link Instruction#MULTIPLE} values ends. */
     int top;
 
     @Nullable
@@ -109,6 +112,7 @@ final class CallStack extends HeapObject {
 
     @Override
     long visit(Reachability walk) {
+walk.add(environment);
         int limit = Math.min(frame instanceof LuaFrame lua ? lua.liveLimit() : limit(), numbers.length);
         for (int slot = 0; slot < limit; slot++) {
             if (Double.isNaN(numbers[slot])) {

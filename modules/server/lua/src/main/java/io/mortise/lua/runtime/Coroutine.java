@@ -15,8 +15,9 @@ public final class Coroutine extends HeapObject {
     @Nullable
     Coroutine resumer;
 
-    public Coroutine(LuaClosure body, MemoryAccount memory) {
-        memory.allocate(CallStack.INITIAL_SIZE);
+    public Coroutine(LuaClosure body, Interpreter creator) {
+creator.memory().allocate(CallStack.INITIAL_SIZE);
+stack.environment = creator.threadEnvironment();
         stack.set(0, body);
     }
 

@@ -34,16 +34,16 @@ final class FastLoop {
                 case Opcode.MOVE -> {
                     int b = base + b(instruction);
                     double number = numbers[b];
-numbers[a] = number;
-if (isNaN(number)) {
+                    numbers[a] = number;
+                    if (isNaN(number)) {
                         references[a] = references[b];
                     }
                     continue;
                 }
                 case Opcode.CONSTANT -> {
                     double number = constants[c(instruction)];
-numbers[a] = number;
-if (isNaN(number)) {
+                    numbers[a] = number;
+                    if (isNaN(number)) {
                         references[a] = frame.prototype.constants[c(instruction)];
                     }
                     continue;
@@ -75,8 +75,8 @@ if (isNaN(number)) {
                         Cell entry = table.findIdentical(frame.prototype.constants[c(instruction)]);
                         if (entry != null && !entry.isNil()) {
                             double number = entry.number;
-numbers[a] = number;
-if (isNaN(number)) {
+                            numbers[a] = number;
+                            if (isNaN(number)) {
                                 references[a] = entry.reference;
                             }
                             continue;

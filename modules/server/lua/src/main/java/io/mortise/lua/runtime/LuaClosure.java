@@ -23,7 +23,7 @@ public final class LuaClosure extends LuaFunction {
         return environment;
     }
 
-    public void setEnvironment(LuaTable table) {
+    public void setEnvironment(@Nullable LuaTable table) {
         environment = table;
     }
 
