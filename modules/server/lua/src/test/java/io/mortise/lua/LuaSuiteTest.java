@@ -60,7 +60,7 @@ class LuaSuiteTest {
         // The line of "errors" that defines y uses debug too. "big" yields, so the suite runs it as a coroutine.
         String driver = "local source, name = ... local file = assert(loadstring(source, name))"
                 + " if name == '@errors.lua' then function y() return 1 + y() end end"
-                + " if name ~= '@big.lua' then file() else for _ in coroutine.wrap(file) do end end return 'passed'";
+                + " if name ~= '@big.lua' then file() else file = coroutine.wrap(file) assert(file() .. file() == 'ba') end return 'passed'";
         assertThat(host.run(driver, String.join("\n", lines), "@" + name + ".lua"))
                 .isEqualTo("passed");
     }

@@ -108,8 +108,9 @@ class KeyLockingTest {
         client.require("FLUSHALL");
         String digest = client.require("SCRIPT", "LOAD", script + " return redis.call('hasgate', KEYS[1])")
                 .text();
-        String reply = client.call("EVALSHA", digest, 2, "first", "second", "argument").toString();
-assertThat(reply).matches(":\\d+|-ERR command 'hasgate' called 'dbsize', but its scope is not the server.*");
-return reply.startsWith(":");
+        String reply =
+                client.call("EVALSHA", digest, 2, "first", "second", "argument").toString();
+        assertThat(reply).matches(":\\d+|-ERR command 'hasgate' called 'dbsize', but its scope is not the server.*");
+        return reply.startsWith(":");
     }
 }

@@ -127,10 +127,10 @@ public final class BaseLibrary {
 
     private static int setEnvironment(Invocation call) {
         LuaTable environment = call.table(2);
-if (call.get(1) instanceof Double level && level == 0) {
-call.interpreter().setThreadEnvironment(environment);
-return 0;
-}
+        if (call.get(1) instanceof Double level && level == 0) {
+            call.interpreter().setThreadEnvironment(environment);
+            return 0;
+        }
         LuaClosure closure = closureArgument(call);
         if (closure == null) {
             throw call.error("'setfenv' cannot change environment of given object");

@@ -65,8 +65,8 @@ public final class Chunks {
         try {
             FunctionBody chunk = parse(call.interpreter(), source.bytes(), chunkName);
             LuaClosure function = new LuaClosure(FunctionCompiler.compile(chunk, chunkName, Map.of()));
-function.setEnvironment(call.interpreter().threadEnvironment());
-return call.result(function);
+            function.setEnvironment(call.interpreter().threadEnvironment());
+            return call.result(function);
         } catch (SyntaxException e) {
             call.memory().allocate(e.getMessage().length());
             return failure(call, LuaString.of(e.getMessage()));

@@ -23,9 +23,10 @@ final class CallStack extends HeapObject {
     Frame frame;
 
     /** The globals of the chunks that are loaded on this stack, or null for the interpreter's. */
-@Nullable LuaTable environment;
+    @Nullable
+    LuaTable environment;
 
-/** Where the last list of {@link Instruction#MULTIPLE} values ends. */
+    /** Where the last list of {@link Instruction#MULTIPLE} values ends. */
     int top;
 
     @Nullable
@@ -112,7 +113,7 @@ final class CallStack extends HeapObject {
 
     @Override
     long visit(Reachability walk) {
-walk.add(environment);
+        walk.add(environment);
         int limit = Math.min(frame instanceof LuaFrame lua ? lua.liveLimit() : limit(), numbers.length);
         for (int slot = 0; slot < limit; slot++) {
             if (Double.isNaN(numbers[slot])) {

@@ -16,8 +16,8 @@ public final class Coroutine extends HeapObject {
     Coroutine resumer;
 
     public Coroutine(LuaClosure body, Interpreter creator) {
-creator.memory().allocate(CallStack.INITIAL_SIZE);
-stack.environment = creator.threadEnvironment();
+        creator.memory().allocate(CallStack.INITIAL_SIZE);
+        stack.environment = creator.threadEnvironment();
         stack.set(0, body);
     }
 

@@ -68,15 +68,15 @@ public final class Interpreter implements AutoCloseable {
     }
 
     /** What {@code setfenv} has set for level 0 in the running coroutine or in the main program, or null. */
-public @Nullable LuaTable threadEnvironment() {
-return stack.environment;
-}
+    public @Nullable LuaTable threadEnvironment() {
+        return stack.environment;
+    }
 
-public void setThreadEnvironment(LuaTable environment) {
-stack.environment = environment;
-}
+    public void setThreadEnvironment(LuaTable environment) {
+        stack.environment = environment;
+    }
 
-/** A library's state, which is made at its first use and lasts as long as this interpreter. */
+    /** A library's state, which is made at its first use and lasts as long as this interpreter. */
     public <T> T attachment(Class<T> type, Supplier<T> maker) {
         if (attachments == null) {
             attachments = new HashMap<>();
