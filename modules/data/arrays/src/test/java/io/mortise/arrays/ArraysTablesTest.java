@@ -1,0 +1,5 @@
+package io.mortise.arrays;
+
+import io.mortise.testkit.server.CommandTables;
+
+final class ArraysTablesTest extends CommandTables {}
