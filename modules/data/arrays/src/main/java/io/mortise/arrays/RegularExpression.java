@@ -8,6 +8,8 @@ import io.mortise.api.command.CommandException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles a POSIX extended regular expression on bytes with RE2/J, whose matching time is linear in the text. An instance
@@ -22,6 +24,9 @@ final class RegularExpression {
     private static final char PRIVATE_USE = '\uE000';
 
     private static final java.util.regex.Pattern REPETITION = java.util.regex.Pattern.compile("\\{(\\d{0,5}),?(\\d{0,5})}");
+
+    private static final java.util.regex.Pattern FLAGS_OR_QUOTATION =
+            java.util.regex.Pattern.compile("(?s)\\(\\?[a-zA-Z-]*\\)|\\\\Q.*?(\\\\E|\\z)");
 
     private final String source;
     private final StringBuilder rewritten = new StringBuilder();
@@ -64,8 +69,13 @@ final class RegularExpression {
         long lastItem = 0;
         while (position < source.length()) {
             char next = source.charAt(position);
-            java.util.regex.Matcher repetition = next == '{' ? REPETITION.matcher(source).region(position, source.length()) : null;
-            if (repetition != null && repetition.lookingAt()) {
+            MatchResult repetition = next == '{' ? lookingAt(REPETITION) : null;
+            MatchResult special = next == '(' || next == '\\' ? lookingAt(FLAGS_OR_QUOTATION) : null;
+            if (special != null) {
+                size += special.group().length();
+                lastItem = Math.max(lastItem, 1);
+                copy(special.group().length());
+            } else if (repetition != null) {
                 long times = repeat(repetition.group(), repetition.group(1), repetition.group(2));
                 size += lastItem * (times - 1);
                 lastItem *= times;
@@ -87,6 +97,11 @@ final class RegularExpression {
             }
         }
         return rewritten.toString();
+    }
+
+    private @Nullable MatchResult lookingAt(java.util.regex.Pattern token) {
+        java.util.regex.Matcher match = token.matcher(source).region(position, source.length());
+        return match.lookingAt() ? match : null;
     }
 
     /** Returns how often the item before is copied. RE2 needs the lower bound that POSIX lets you leave out. */

@@ -111,7 +111,8 @@ final class GraphLinker {
 
     /**
      * Drops links of a node that has too many, the farthest first. It starts with those that are not diverse, and drops a few
-     * more than it must, so that the next link needs no pruning. It spares neighbours that have few links while it can.
+     * more than it must, so that the next link needs no pruning. A neighbour that has few links is not dropped, but
+     * handed to another such neighbour if need be.
      */
     private void prune(int node, int level) {
         List<Match> linked = byDistance(node, store.links(node, level));
@@ -119,9 +120,9 @@ final class GraphLinker {
         int max = maxLinks(level);
         boolean[] dropped = new boolean[linked.size()];
         int[] kept = store.links(node, level);
-        for (int pass = 0; pass < 3; pass++) {
+        int fewLinks = Math.max(max / 4, 2);
+        for (int pass = 0; pass < 2; pass++) {
             int target = pass == 0 ? max - max / 8 : max;
-            int fewLinks = pass < 2 ? Math.max(max / 4, 2) : 1;
             for (int index = linked.size() - 1; index >= 0 && kept.length > target; index--) {
                 int neighbour = linked.get(index).node();
                 if (!dropped[index]
@@ -130,6 +131,18 @@ final class GraphLinker {
                     dropped[index] = true;
                     removeLink(neighbour, level, node);
                     kept = without(kept, neighbour);
+                }
+            }
+        }
+        for (int index = linked.size() - 1; kept.length > max; index--) {
+            if (!dropped[index]) {
+                int neighbour = linked.get(index).node();
+                removeLink(neighbour, level, node);
+                kept = without(kept, neighbour);
+                int nearest = byDistance(neighbour, kept).get(0).node();
+                if (indexOf(store.links(neighbour, level), nearest) < 0) {
+                    addLink(neighbour, level, nearest);
+                    addLink(nearest, level, neighbour);
                 }
             }
         }

@@ -63,7 +63,7 @@ final class GraphSearch implements View {
         this.distance = distance;
         nextLevel = store.links(store.entry()).length - 1;
         entry = new NodeAtLevel(nextLevel, store.entry());
-        seen = new IntHashSet((int) Math.min((long) breadth * SEEN_PER_RESULT, 2L * store.size()), 0.75f);
+        seen = new IntHashSet((int) Math.min((long) breadth * SEEN_PER_RESULT, 2L * store.size()));
         seen.add(entry.node);
         searcher = new GraphSearcher(this) {};
         scores = scores(store, distance);

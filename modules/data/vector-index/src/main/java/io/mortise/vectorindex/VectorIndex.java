@@ -29,11 +29,11 @@ public final class VectorIndex {
     /**
      * Opens the store's graph.
      *
-     * @param m a node keeps about this many links at each level, and twice as many at level 0. It is at least 2.
+     * @param m a node keeps about this many links at each level, and twice as many at level 0. It is at least 4.
      */
     public VectorIndex(VectorSpace space, GraphStore store, int m) {
-        if (m < 2) {
-            throw new IllegalArgumentException("A node needs at least 2 links, not " + m);
+        if (m < 4) {
+            throw new IllegalArgumentException("A node needs at least 4 links, not " + m);
         }
         this.space = space;
         this.store = store;

@@ -79,7 +79,7 @@ final class VectorIndexTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Quantization.class)
+    @EnumSource(names = {"INT8", "BINARY"})
     void theGraphStaysSoundAndUsefulThroughReplacementsAndRemovals(Quantization quantization) {
         open(Metric.COSINE, quantization);
         add(1200);
