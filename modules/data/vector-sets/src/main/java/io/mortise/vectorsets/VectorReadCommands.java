@@ -17,6 +17,7 @@ import io.mortise.api.command.Tip;
 import io.mortise.vectorindex.Distance;
 import io.mortise.vectorindex.Quantization;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.ObjIntConsumer;
 
 /** The commands that read a vector set, except {@code VSIM}. */
@@ -248,7 +249,13 @@ final class VectorReadCommands {
 
     private static void requireAtMost(Call call, int arguments) {
         if (call.count() > arguments) {
-            throw CommandException.wrongArity(call.command());
+            throw wrongArity(call);
         }
+    }
+
+    /** Redis writes the name of these commands in upper case. */
+    static CommandException wrongArity(Call call) {
+        String name = call.command().name().toUpperCase(Locale.ROOT);
+        return new CommandException("ERR wrong number of arguments for '" + name + "' command");
     }
 }

@@ -57,7 +57,7 @@ final class VectorWriteCommands {
             throw new CommandException(VectorArgument.INVALID);
         }
         if (!options.hasNext()) {
-            throw CommandException.wrongArity(call.command());
+            throw VectorReadCommands.wrongArity(call);
         }
         Bytes name = call.bytes(options.next());
         AddOptions chosen = new AddOptions(call, options);
