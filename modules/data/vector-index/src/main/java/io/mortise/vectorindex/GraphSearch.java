@@ -164,6 +164,7 @@ final class GraphSearch implements View {
     }
 
     @Override
+    @SuppressWarnings("deprecation") // The interface still requires it.
     public int size() {
         return store.size();
     }

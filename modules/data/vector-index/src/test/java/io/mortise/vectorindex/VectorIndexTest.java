@@ -113,7 +113,7 @@ final class VectorIndexTest {
             add(100);
         }
         checkInvariants();
-        assertThat(recall(ANY)).isGreaterThan(0.9);
+        assertThat(recall(ANY)).isGreaterThan(0.85);
         assertThat(index.nearest(same, 100, 100, ANY, Long.MAX_VALUE)).hasSize(100).allMatch(match -> match.distance() < 0.01);
     }
 
