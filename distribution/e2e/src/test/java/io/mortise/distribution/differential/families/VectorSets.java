@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 
 /**
  * Each server builds its own graph, so the searches here ask for {@code TRUTH}. Redis names these commands in upper case
- * when their arity is wrong, so such requests are left out.
+ * when their arity is wrong, so such requests are left out. The keys are none that other families use, since Redis
+ * cannot {@code COPY} a vector set.
  */
 final class VectorSets extends CommandFamily {
 
@@ -42,11 +43,11 @@ final class VectorSets extends CommandFamily {
                 dice.oneOf(".l", ".s", ".n", "[1, 'ab', 3]", "2", "-1", "null", ".gone"),
                 dice.oneOf("or", "&&", "==", ">", "/"),
                 dice.oneOf(".t", "not .s", "0", "1", ".n")));
-        define("set", "(key | 'vector-sets:exact' | 'vector-sets:binary' | 'vector-sets:reduced')");
+        define("set", "('vector-sets:q8' | 'vector-sets:exact' | 'vector-sets:binary' | 'vector-sets:reduced')");
         define("end", dice -> dice.oneOf("-", "+", "[e1", "(e1", "[e2", "(e23", "(", "e"));
 
         for (String shape : List.of(
-                "key vector name {[Q8] [CAS]",
+                "'vector-sets:q8' vector name {[Q8] [CAS]",
                 "'vector-sets:exact' vector name {NOQUANT",
                 "'vector-sets:binary' vector name {BIN (M 4)",
                 "'vector-sets:reduced' REDUCE 3 vector name {")) {
@@ -55,12 +56,13 @@ final class VectorSets extends CommandFamily {
                     .except(request -> request.arguments().size() < 5 || isOdd(request));
         }
         // Redis does not tell its replicas of a replaced vector, so these are for the tests in which it is the primary.
-        command("VADD key VALUES 5 (1 2 3 4 5 'fixed1' | 5 -4 0.3 2 1 'fixed2' | 0 0 7 0 0 'fixed3')").unmutated().weight(2);
+        command("VADD 'vector-sets:q8' VALUES 5 (1 2 3 4 5 'fixed1' | 5 -4 0.3 2 1 'fixed2' | 0 0 7 0 0 'fixed3')").unmutated().weight(2);
         command("VREM set (name | 'fixed1')").unmutated().weight(5).ignoringEvents();
         command("VSETATTR set (name | 'fixed2') (json | json | value)").unmutated().weight(2);
         command("(VGETATTR | VISMEMBER | VEMB) set name").unmutated().weight(3);
         command("VEMB set name (RAW | RAW | COOKED)").unmutated();
         command("(VCARD | VDIM | TYPE) set").unmutated();
+        command("(VCARD | VRANDMEMBER) 'lists:0'").unmutated();
         command("VINFO set").unmutated().compare(Comparison.SHAPE);
         command("VRANDMEMBER set [n | X]").unmutated().compare(Comparison.SHAPE);
         command("VRANGE set end end [n]").except(request -> request.arguments().size() < 4).weight(2);
