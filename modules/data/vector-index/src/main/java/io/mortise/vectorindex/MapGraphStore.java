@@ -14,19 +14,22 @@ import java.nio.ByteBuffer;
  * <pre>
  * field            value
  * 1                | size: 4 | entry node: 4 |
- * 2, segment: 4    | vector | vector | ...                               up to 1 MB of consecutive nodes
+ * 2, segment: 4    | vector | vector | ...                               up to 32 MB of consecutive nodes
  * 3, node: 4       | levels: 1 | for each level: | count: 4 | node: 4 | node: 4 | ...
  * </pre>
  *
- * A search reads about twenty vectors for each list of links. The vectors are therefore in a few large fields, whose lookup
- * stays in the processor's cache.
+ * A search reads about twenty vectors for each list of links. The vectors are therefore in a few large fields, which an
+ * engine finds quickly.
  */
 public final class MapGraphStore implements GraphStore {
 
     private static final Bytes HEADER = Bytes.wrap(new byte[] {1});
     private static final int SEGMENT = 2;
     private static final int LINKS = 3;
-    private static final int SEGMENT_BYTES = 1 << 20;
+    private static final int SEGMENT_BYTES = 32 << 20;
+
+    /** A segment grows by an eighth, but by at most this much. */
+    private static final int MAX_GROWTH = 256 << 10;
 
     private final SortedMapValue map;
     private final int vectorBytes;
@@ -69,7 +72,7 @@ public final class MapGraphStore implements GraphStore {
         int offset = offsetOf(node);
         if (node == size && map.length(segment) < offset + vectorBytes) {
             int segmentLength = vectorBytes << segmentShift;
-            map.write(segment, Math.min(offset + vectorBytes + offset / 8, segmentLength), Bytes.EMPTY);
+            map.write(segment, Math.min(offset + vectorBytes + Math.min(offset / 8, MAX_GROWTH), segmentLength), Bytes.EMPTY);
         }
         map.write(segment, offset, encoded);
         if (node == size) {

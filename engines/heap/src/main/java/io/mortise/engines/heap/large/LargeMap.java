@@ -16,10 +16,18 @@ public final class LargeMap implements ModuleValue, LargeValue {
     /** This object with an empty tree. */
     private static final int OVERHEAD = 200;
 
+    private static final int RECENT_FIELDS = 16;
+
     private final Generations generations;
     private final CopyOnWriteTree<Bytes, MapField> fields;
     private Bytes tag = Bytes.EMPTY;
     private long bytesUsed = OVERHEAD;
+
+    /**
+     * Long values that have been read in part, by their fields' last bits. A vector search reads thousands of parts of a
+     * few such values. It is null until there is one.
+     */
+    private @Nullable MapField @Nullable [] recent;
 
     public LargeMap() {
         generations = new Generations();
@@ -61,7 +69,15 @@ public final class LargeMap implements ModuleValue, LargeValue {
 
     @Override
     public Bytes read(Bytes field, int offset, int length) {
-        return requireNonNull(fields.get(field)).read(offset, length);
+        MapField found = recent == null ? null : recent[recentSlot(field)];
+        if (found == null || !found.field.equals(field)) {
+            found = requireNonNull(fields.get(field));
+            if (found.hasSeveralPages()) {
+                recent = recent == null ? new MapField[RECENT_FIELDS] : recent;
+                recent[recentSlot(field)] = found;
+            }
+        }
+        return found.read(offset, length);
     }
 
     @Override
@@ -96,6 +112,7 @@ public final class LargeMap implements ModuleValue, LargeValue {
     public boolean remove(Bytes field) {
         MapField old = fields.get(field);
         if (old != null) {
+            forget(field);
             fields.remove(field);
             bytesUsed -= old.bytesUsed();
         }
@@ -151,7 +168,20 @@ public final class LargeMap implements ModuleValue, LargeValue {
     }
 
     private void replace(@Nullable MapField old, MapField fresh) {
+        if (old != null && old.hasSeveralPages()) {
+            forget(old.field);
+        }
         fields.put(fresh.field, fresh);
         bytesUsed += fresh.bytesUsed() - (old == null ? 0 : old.bytesUsed());
+    }
+
+    private void forget(Bytes field) {
+        if (recent != null) {
+            recent[recentSlot(field)] = null;
+        }
+    }
+
+    private static int recentSlot(Bytes field) {
+        return field.isEmpty() ? 0 : field.at(field.length() - 1) & (RECENT_FIELDS - 1);
     }
 }

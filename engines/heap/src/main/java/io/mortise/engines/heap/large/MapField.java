@@ -51,6 +51,10 @@ final class MapField {
         return length;
     }
 
+    boolean hasSeveralPages() {
+        return laterPages.length > 0;
+    }
+
     long bytesUsed() {
         return (long) OVERHEAD + field.length() + length;
     }
