@@ -23,6 +23,9 @@
     <module>probabilistic</module>
     <module>sort</module>
     <module>keys</module>
+    <module>arrays</module>
+    <module>vector-index</module>
+    <module>vector-sets</module>
   </modules>
 
   <properties>

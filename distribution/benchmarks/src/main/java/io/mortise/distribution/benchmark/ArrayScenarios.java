@@ -39,7 +39,10 @@ final class ArrayScenarios {
                 filled(
                         Math.max(1, size / ARRAY_ELEMENTS_PER_RING),
                         item -> Request.of(
-                                "ARRING", "ring:" + Traffic.digits(item), RING_SIZE, Collections.nCopies(RING_SIZE, VALUE)),
+                                "ARRING",
+                                "ring:" + Traffic.digits(item),
+                                RING_SIZE,
+                                Collections.nCopies(RING_SIZE, VALUE)),
                         Workload.of("ARRING ring:<any> " + RING_SIZE + " " + VALUE),
                         Workload.of("ARLASTITEMS of 10", "ARLASTITEMS ring:<any> 10")),
                 Scenario.empty(size, Workload.of("ARINSERT log " + text(0))));

@@ -56,8 +56,9 @@ final class VectorSuite {
     private MeasuredServer start(MeasuredProduct product, String quantization) {
         Path folder = options.vectorFolder;
         String file = product.lowerCase() + "-" + quantization + "-" + options.vectors + ".rdb";
-        List<String> flags =
-                folder == null ? List.of() : List.of("--dir", folder.toAbsolutePath().toString(), "--dbfilename", file);
+        List<String> flags = folder == null
+                ? List.of()
+                : List.of("--dir", folder.toAbsolutePath().toString(), "--dbfilename", file);
         return new MeasuredServer(product, options, options.javaOptions, flags);
     }
 
@@ -68,7 +69,9 @@ final class VectorSuite {
                 () -> server.server().info("persistence", "loading").equals("0"));
         if (server.ask("VCARD", KEY).integer() == 0) {
             long start = System.nanoTime();
-            server.fill(options.vectors, item -> Request.of("VADD", KEY, "FP32", embeddings.vector(item), item, quantization));
+            server.fill(
+                    options.vectors,
+                    item -> Request.of("VADD", KEY, "FP32", embeddings.vector(item), item, quantization));
             report.step(server.title() + ": VADD " + quantization, Duration.ofNanos(System.nanoTime() - start));
             if (options.vectorFolder != null) {
                 server.ask("SAVE");
@@ -97,7 +100,8 @@ final class VectorSuite {
         for (int round = -1; round < options.rounds; round++) {
             boolean isWarmUp = round < 0;
             tapes.forEach((server, tape) -> {
-                Sample sample = server.measure(workload, tape, null, isWarmUp && server.product().isMortise() ? 3 * requests : requests);
+                Sample sample = server.measure(
+                        workload, tape, null, isWarmUp && server.product().isMortise() ? 3 * requests : requests);
                 if (!isWarmUp) {
                     rounds.computeIfAbsent(server, any -> new ArrayList<>()).add(sample);
                 }
@@ -125,7 +129,9 @@ final class VectorSuite {
     private double recall(MeasuredServer server, int ef, List<List<ByteString>> truth) {
         List<List<ByteString>> found = search(server, "EF", ef);
         return IntStream.range(0, RECALL_QUERIES)
-                .mapToDouble(query -> found.get(query).stream().filter(truth.get(query)::contains).count()
+                .mapToDouble(query -> found.get(query).stream()
+                                .filter(truth.get(query)::contains)
+                                .count()
                         / (double) truth.get(query).size())
                 .average()
                 .orElseThrow();
@@ -134,14 +140,16 @@ final class VectorSuite {
     private List<List<ByteString>> search(MeasuredServer server, Object... how) {
         try (RespClient client = server.server().connect()) {
             return IntStream.range(0, RECALL_QUERIES)
-                    .mapToObj(query -> client.require("VSIM", KEY, "FP32", query(query), List.of(how), "NOTHREAD").leaves())
+                    .mapToObj(query -> client.require("VSIM", KEY, "FP32", query(query), List.of(how), "NOTHREAD")
+                            .leaves())
                     .toList();
         }
     }
 
     private RequestTape tape(int ef) {
         List<byte[]> requests = IntStream.range(0, TIMED_QUERIES)
-                .mapToObj(query -> Request.of("VSIM", KEY, "FP32", query(query), "EF", ef, "NOTHREAD").encode())
+                .mapToObj(query -> Request.of("VSIM", KEY, "FP32", query(query), "EF", ef, "NOTHREAD")
+                        .encode())
                 .toList();
         return new RequestTape((random, keySpace) -> requests, TIMED_QUERIES);
     }

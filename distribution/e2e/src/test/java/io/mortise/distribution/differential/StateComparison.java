@@ -38,6 +38,8 @@ final class StateComparison {
             case "zset" -> servers.compare(EXACT, "ZRANGE", key, 0, -1, "WITHSCORES");
             case "hash" -> verifyHash(key);
             case "stream" -> verifyStream(key);
+            case "array" -> verifyArray(key);
+            case "vectorset" -> verifyVectorSet(key);
             default -> throw new IllegalStateException("No way to compare " + key + " of type " + type);
         }
     }
@@ -46,6 +48,19 @@ final class StateComparison {
         servers.compare(PAIRS, "HGETALL", key);
         List<ByteString> fields = servers.compare(UNORDERED, "HKEYS", key).leaves();
         servers.compare(MILLIS, "HPEXPIRETIME", key, "FIELDS", fields.size(), fields);
+    }
+
+    private void verifyArray(ByteString key) {
+        servers.compare(EXACT, "ARSCAN", key, 0, "18446744073709551614");
+        servers.compare(EXACT, "ARNEXT", key);
+    }
+
+    private void verifyVectorSet(ByteString key) {
+        for (ByteString element :
+                servers.compare(EXACT, "VRANGE", key, "-", "+").leaves()) {
+            servers.compare(EXACT, "VEMB", key, element, "RAW");
+            servers.compare(EXACT, "VGETATTR", key, element);
+        }
     }
 
     private void verifyStream(ByteString key) {

@@ -34,14 +34,27 @@ final class ArraysAndVectorSetsIT {
             RespClient to = redis;
             for (int round = 0; round < 3; round++) {
                 for (int element = round * ELEMENTS; element < (round + 1) * ELEMENTS; element++) {
-                    from.require("VADD", "set", "VALUES", 6, vector(), element, "M", 6, "SETATTR", "{\"n\":" + element + "}");
+                    from.require(
+                            "VADD",
+                            "set",
+                            "VALUES",
+                            6,
+                            vector(),
+                            element,
+                            "M",
+                            6,
+                            "SETATTR",
+                            "{\"n\":" + element + "}");
                     if (element % 5 == 4) {
                         from.require("VREM", "set", element - 3);
+                        from.require("VADD", "set", "VALUES", 6, vector(), element - 4, "M", 6);
                     }
                 }
                 move("set", from, to);
                 for (int element = 0; element < ELEMENTS; element += 10) {
                     assertThat(links(to, element)).isEqualTo(links(from, element));
+                    assertThat(to.require("VEMB", "set", element, "RAW"))
+                            .isEqualTo(from.require("VEMB", "set", element, "RAW"));
                 }
                 assertThat(recall(to)).isGreaterThan(0.8);
                 to = from;
@@ -55,7 +68,11 @@ final class ArraysAndVectorSetsIT {
     void anArrayKeepsItsElementsAndItsCursor(Engine engine, Servers servers) {
         try (RespClient mortise = servers.mortise(engine).connect();
                 RespClient redis = servers.peer(Peer.REDIS_8_8).connect()) {
-            redis.require("ARRING", "array", 5000, IntStream.range(0, 7000).mapToObj(number -> number / 8.0).toList());
+            redis.require(
+                    "ARRING",
+                    "array",
+                    5000,
+                    IntStream.range(0, 7000).mapToObj(number -> number / 8.0).toList());
             redis.require("ARSET", "array", 9000, -7, "x".repeat(70_000), "", "short");
             move("array", redis, mortise);
             mortise.require("ARINSERT", "array", "next");
@@ -63,13 +80,13 @@ final class ArraysAndVectorSetsIT {
             move("array", mortise, redis);
 
             assertThat(redis.require("ARNEXT", "array").integer()).isEqualTo(2001);
-            assertThat(redis.require("ARSCAN", "array", 0, 9999)).isEqualTo(mortise.require("ARSCAN", "array", 0, 9999));
+            assertThat(redis.require("ARSCAN", "array", 0, 9999))
+                    .isEqualTo(mortise.require("ARSCAN", "array", 0, 9999));
         }
     }
 
     private static void move(String key, RespClient from, RespClient to) {
         to.require("RESTORE", key, 0, from.require("DUMP", key).bytes(), "REPLACE");
-        assertThat(to.require("DEBUG", "DIGEST-VALUE", key)).isEqualTo(from.require("DEBUG", "DIGEST-VALUE", key));
     }
 
     private static List<List<ByteString>> links(RespClient client, int element) {

@@ -12,19 +12,13 @@ public final class UnsupportedCommands {
 
     /** The names, in the form of {@link Command#name()}. */
     public static final Set<String> NAMES = Set.of("""
-            arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset arnext arop
-            arring arscan arseek arset
             client|capa client|import-source
             cluster|cancelslotmigrations cluster|flushslot cluster|getslotmigrations cluster|migrateslots
             cluster|migration cluster|slot-stats cluster|syncslots clusterscan trimslots
             commandlog commandlog|get commandlog|help commandlog|len commandlog|reset
             hotkeys hotkeys|get hotkeys|help hotkeys|reset hotkeys|start hotkeys|stop
             module|loadex pfdebug pfselftest script|debug script|show
-            vadd vcard vdim vemb vgetattr vinfo vismember vlinks vrandmember vrange vrem vsetattr vsim
             """.split("\\s+"));
-
-    /** The ACL categories that hold only such commands. */
-    public static final Set<String> CATEGORIES = Set.of("array");
 
     private UnsupportedCommands() {}
 }

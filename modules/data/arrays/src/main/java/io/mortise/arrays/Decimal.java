@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Decimal {
 
     private static final int MAX_COMPACT_DIGITS = 18;
-    private static final long[] POWERS_OF_TEN =
-            LongStream.iterate(1, power -> power * 10).limit(MAX_COMPACT_DIGITS + 1).toArray();
+    private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
+            .limit(MAX_COMPACT_DIGITS + 1)
+            .toArray();
     private static final MathContext WORKING = new MathContext(60);
     private static final MathContext PRINTED = new MathContext(17, RoundingMode.HALF_EVEN);
     private static final BigDecimal LEAST_LONG = BigDecimal.valueOf(Long.MIN_VALUE);
@@ -108,7 +109,8 @@ final class Decimal {
             return Bytes.of(rounded.toPlainString());
         }
         String digits = rounded.scaleByPowerOfTen(-exponent).toPlainString();
-        return Bytes.of(digits + (exponent < 0 ? "e-" : "e+") + (Math.abs(exponent) < 10 ? "0" : "") + Math.abs(exponent));
+        return Bytes.of(
+                digits + (exponent < 0 ? "e-" : "e+") + (Math.abs(exponent) < 10 ? "0" : "") + Math.abs(exponent));
     }
 
     /** Reads exponents, hexadecimal numbers, infinities and long numbers, wherever Redis would. */

@@ -94,7 +94,9 @@ final class GrepCommand implements Predicate<Bytes> {
             return RegularExpression.compile(pattern, ignoresCase);
         }
         if (kind.is("GLOB")) {
-            return ignoresCase ? value -> Glob.matchesIgnoringCase(pattern, value) : value -> Glob.matches(pattern, value);
+            return ignoresCase
+                    ? value -> Glob.matchesIgnoringCase(pattern, value)
+                    : value -> Glob.matches(pattern, value);
         }
         Substring substring = new Substring(pattern, ignoresCase);
         return kind.is("MATCH") ? substring : value -> value.length() == pattern.length() && substring.test(value);

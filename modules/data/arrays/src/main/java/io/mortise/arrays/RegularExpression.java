@@ -23,7 +23,8 @@ final class RegularExpression {
     /** The bytes above ASCII become private-use characters, which have no case. */
     private static final char PRIVATE_USE = '\uE000';
 
-    private static final java.util.regex.Pattern REPETITION = java.util.regex.Pattern.compile("\\{(\\d{0,5}),?(\\d{0,5})}");
+    private static final java.util.regex.Pattern REPETITION =
+            java.util.regex.Pattern.compile("\\{(\\d{0,5}),?(\\d{0,5})}");
 
     private static final java.util.regex.Pattern FLAGS_OR_QUOTATION =
             java.util.regex.Pattern.compile("(?s)\\(\\?[a-zA-Z-]*\\)|\\\\Q.*?(\\\\E|\\z)");

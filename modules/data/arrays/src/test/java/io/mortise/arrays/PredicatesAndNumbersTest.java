@@ -36,11 +36,14 @@ final class PredicatesAndNumbersTest {
     void aRegularExpressionMatchesAsJavasDoes() {
         for (int trial = 0; trial < 3000; trial++) {
             String expression = "(a|)".repeat(random.nextInt(2))
-                    + text(5, "a", "b", "ab", "a?", "b*", "c+", "a{0,2}", "b{2}", ".", "[ab]", "\\.", "(ab|c)", "(bc)?", "|", "^", "$")
+                    + text(
+                            5, "a", "b", "ab", "a?", "b*", "c+", "a{0,2}", "b{2}", ".", "[ab]", "\\.", "(ab|c)",
+                            "(bc)?", "|", "^", "$")
                     + "c".repeat(random.nextInt(2));
             String value = text(8, "a", "b", "c", ".");
             if (!expression.isEmpty()) {
-                assertThat(RegularExpression.compile(Bytes.of(expression), false).test(Bytes.of(value)))
+                assertThat(RegularExpression.compile(Bytes.of(expression), false)
+                                .test(Bytes.of(value)))
                         .as("%s on %s", expression, value)
                         .isEqualTo(Pattern.compile(expression).matcher(value).find());
             }
@@ -49,21 +52,30 @@ final class PredicatesAndNumbersTest {
 
     @Test
     void aDamagedRegularExpressionCompilesOrIsRefused() {
+        int matched = 0;
         int refused = 0;
         for (int trial = 0; trial < 3000; trial++) {
-            String expression = text(7, "a", "(", ")", "[", "]", "[:", ":]", "^", "\\", "{", "}", "2", ",", "*", "?", "|", "é");
+            String expression =
+                    text(7, "a", "(", ")", "[", "]", "[:", ":]", "^", "\\", "{", "}", "2", ",", "*", "?", "|", "é");
             try {
-                RegularExpression.compile(Bytes.of(expression), true).test(Bytes.of("aa2"));
+                matched += RegularExpression.compile(Bytes.of(expression), true).test(Bytes.of("aa2")) ? 1 : 0;
             } catch (CommandException e) {
                 assertThat(e.getMessage()).as(expression).contains("regular expression");
                 refused++;
             }
         }
-        assertThat(refused).isBetween(1, 2999);
+        assertThat(matched).isPositive();
+        assertThat(refused).isPositive();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"((a{200}){200}){200}", "(a{200}(?i){200}){200}", "((a{200}\\Q(\\E){200}){200}", "(a{200})?(?i){200}"})
+    @ValueSource(
+            strings = {
+                "((a{200}){200}){200}",
+                "(a{200}(?i){200}){200}",
+                "((a{200}\\Q(\\E){200}){200}",
+                "(a{200})?(?i){200}"
+            })
     void repetitionsThatMultiplyAreRefused(String expression) {
         assertThatThrownBy(() -> RegularExpression.compile(Bytes.of(expression), false))
                 .hasMessageStartingWith("ERR invalid regular expression");
@@ -77,7 +89,8 @@ final class PredicatesAndNumbersTest {
             BigDecimal expected = BigDecimal.ZERO;
             for (int count = 1 + random.nextInt(6); count > 0; count--) {
                 BigDecimal number = BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(20));
-                assertThat(element.parse(Bytes.of(random.nextBoolean() ? number.toString() : number.toPlainString()))).isTrue();
+                assertThat(element.parse(Bytes.of(random.nextBoolean() ? number.toString() : number.toPlainString())))
+                        .isTrue();
                 sum.add(element);
                 expected = expected.add(number);
             }
@@ -87,7 +100,8 @@ final class PredicatesAndNumbersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-", ".", "-.", "1.2.3", "e", "1e", "nan", "error 1", " 1", "1 ", "--1", "1e99999999999"})
+    @ValueSource(
+            strings = {"", "-", ".", "-.", "1.2.3", "e", "1e", "nan", "error 1", " 1", "1 ", "--1", "1e99999999999"})
     void otherTextIsNoNumber(String text) {
         assertThat(new Decimal().parse(Bytes.of(text))).isFalse();
     }

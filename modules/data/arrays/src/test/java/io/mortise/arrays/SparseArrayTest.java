@@ -33,10 +33,12 @@ final class SparseArrayTest {
             SparseArray array = new SparseArray(map);
             long start = index(random);
             long end = index(random);
-            NavigableMap<Long, Bytes> range = model.subMap(Indexes.min(start, end), true, Indexes.max(start, end), true);
+            NavigableMap<Long, Bytes> range =
+                    model.subMap(Indexes.min(start, end), true, Indexes.max(start, end), true);
             assertThat(elements(array, start, end))
                     .isEqualTo(List.copyOf((Indexes.isBelow(end, start) ? range.descendingMap() : range).entrySet()));
-            assertThat(array.countBetween(Indexes.min(start, end), Indexes.max(start, end))).isEqualTo(range.size());
+            assertThat(array.countBetween(Indexes.min(start, end), Indexes.max(start, end)))
+                    .isEqualTo(range.size());
             assertThat(array.get(start)).isEqualTo(model.get(start));
             assertThat(array.count()).isEqualTo(model.size());
             assertThat(array.length()).isEqualTo(model.isEmpty() ? 0 : model.lastKey() + 1);
@@ -55,7 +57,8 @@ final class SparseArrayTest {
             change(random);
         }
         Bytes saved = save(map);
-        assertThat(elements(new SparseArray(load(saved)), 0, Indexes.LIMIT - 1)).isEqualTo(List.copyOf(model.entrySet()));
+        assertThat(elements(new SparseArray(load(saved)), 0, Indexes.LIMIT - 1))
+                .isEqualTo(List.copyOf(model.entrySet()));
 
         int refused = 0;
         for (int trial = 0; trial < 500; trial++) {
@@ -70,7 +73,8 @@ final class SparseArrayTest {
             }
             List<Map.Entry<Long, Bytes>> elements = elements(loaded, 0, Indexes.LIMIT - 1);
             assertThat(loaded.count()).isEqualTo(elements.size());
-            assertThat(loaded.length()).isEqualTo(elements.get(elements.size() - 1).getKey() + 1);
+            assertThat(loaded.length())
+                    .isEqualTo(elements.get(elements.size() - 1).getKey() + 1);
         }
         assertThat(refused).isPositive();
     }
@@ -80,15 +84,19 @@ final class SparseArrayTest {
         long index = index(random);
         int before = model.size();
         if (random.nextInt(3) > 0) {
-            List<Bytes> values = Stream.generate(() -> value(random)).limit(random.nextBoolean() ? 1 : 1 + random.nextInt(40)).toList();
+            List<Bytes> values = Stream.generate(() -> value(random))
+                    .limit(random.nextBoolean() ? 1 : 1 + random.nextInt(40))
+                    .toList();
             for (int next = 0; next < values.size(); next++) {
                 model.put(index + next, values.get(next));
             }
             assertThat(array.set(index, values)).isEqualTo(model.size() - before);
         } else {
             long other = random.nextInt(8) == 0 ? index(random) : index + random.nextInt(3);
-            model.subMap(Indexes.min(index, other), true, Indexes.max(index, other), true).clear();
-            assertThat(array.delete(Indexes.min(index, other), Indexes.max(index, other))).isEqualTo(before - model.size());
+            model.subMap(Indexes.min(index, other), true, Indexes.max(index, other), true)
+                    .clear();
+            assertThat(array.delete(Indexes.min(index, other), Indexes.max(index, other)))
+                    .isEqualTo(before - model.size());
         }
         array.finish();
     }

@@ -6,18 +6,17 @@ import io.mortise.client.ByteString;
 import io.mortise.client.RespClient;
 import io.mortise.keys.KeysExtension;
 import io.mortise.rdb.commands.RdbExtension;
-import io.mortise.testkit.TestServer;
 import io.mortise.testkit.server.InProcessServer;
-import io.mortise.testkit.server.WithServer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-@WithServer
 final class WithoutBundleTest {
 
     @Test
-    void aServerWithoutTheBundleKeepsAnArrayAndWritesItBack(TestServer full) throws Exception {
-        try (InProcessServer bare = InProcessServer.start(List.of(new RdbExtension(), new KeysExtension()), List.of());
+    void aServerWithoutTheBundleKeepsAnArrayAndWritesItBack() throws Exception {
+        try (InProcessServer full = InProcessServer.startShippedWith(new ArraysExtension());
+                InProcessServer bare =
+                        InProcessServer.start(List.of(new RdbExtension(), new KeysExtension()), List.of());
                 RespClient keeper = bare.connect();
                 RespClient client = full.connect()) {
             client.require("ARRING", "array", 3, "a", "b", "c", "d");

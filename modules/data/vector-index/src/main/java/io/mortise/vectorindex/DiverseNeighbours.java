@@ -32,7 +32,8 @@ final class DiverseNeighbours implements BuildScoreProvider {
             Match candidate = candidates.get(index);
             boolean isCopy = index > 0
                     && candidate.distance() == candidates.get(index - 1).distance()
-                    && store.vector(candidate.node()).equals(store.vector(candidates.get(index - 1).node()));
+                    && store.vector(candidate.node())
+                            .equals(store.vector(candidates.get(index - 1).node()));
             places[index] = isCopy ? candidates.size() : scored.size();
             if (!isCopy) {
                 scored.addInOrder(candidate.node(), -candidate.distance());

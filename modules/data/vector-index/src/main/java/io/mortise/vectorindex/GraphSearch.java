@@ -25,10 +25,9 @@ import org.agrona.collections.IntHashSet;
  */
 final class GraphSearch implements View {
 
-    static final Comparator<Match> NEAREST_FIRST =
-            (one, other) -> one.distance() == other.distance()
-                    ? Integer.compare(one.node(), other.node())
-                    : Float.compare(one.distance(), other.distance());
+    static final Comparator<Match> NEAREST_FIRST = (one, other) -> one.distance() == other.distance()
+            ? Integer.compare(one.node(), other.node())
+            : Float.compare(one.distance(), other.distance());
 
     private static final int CACHE_LINE = 64;
 
@@ -103,11 +102,7 @@ final class GraphSearch implements View {
     private void searchNextLevel(int count, Bits accepted) {
         wanted = count;
         searcher.setEntryPointsFromPreviousLayer();
-        searcher.searchOneLayer(scores,
-                count,
-                Float.NEGATIVE_INFINITY,
-                nextLevel--,
-                accepted);
+        searcher.searchOneLayer(scores, count, Float.NEGATIVE_INFINITY, nextLevel--, accepted);
     }
 
     /**

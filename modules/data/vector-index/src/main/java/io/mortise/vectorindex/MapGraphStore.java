@@ -72,7 +72,10 @@ public final class MapGraphStore implements GraphStore {
         int offset = offsetOf(node);
         if (node == size && map.length(segment) < offset + vectorBytes) {
             int segmentLength = vectorBytes << segmentShift;
-            map.write(segment, Math.min(offset + vectorBytes + Math.min(offset / 8, MAX_GROWTH), segmentLength), Bytes.EMPTY);
+            map.write(
+                    segment,
+                    Math.min(offset + vectorBytes + Math.min(offset / 8, MAX_GROWTH), segmentLength),
+                    Bytes.EMPTY);
         }
         map.write(segment, offset, encoded);
         if (node == size) {

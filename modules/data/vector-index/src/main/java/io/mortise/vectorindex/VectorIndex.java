@@ -114,7 +114,9 @@ public final class VectorIndex {
         for (int count = Math.max(breadth, 1); ; count = (int) Math.min(4L * count, Integer.MAX_VALUE)) {
             List<Match> found = nearest(query, count, count, any -> true, Long.MAX_VALUE);
             // The nearer half of a search's results is reliable, so the radius must end within that half.
-            if (count >= store.size() || found.size() < count || found.get(count / 2).distance() > radius) {
+            if (count >= store.size()
+                    || found.size() < count
+                    || found.get(count / 2).distance() > radius) {
                 return found.stream()
                         .filter(match -> match.distance() <= radius && filter.test(match.node()))
                         .toList();

@@ -55,12 +55,16 @@ public record VectorSpace(int dimensions, Metric metric, Quantization quantizati
         for (int index = 0; index < dimensions; index++) {
             scaled[index] = vector[index] / norm;
         }
-        ByteBuffer encoded = ByteBuffer.allocate(encodedBytes()).order(ByteOrder.LITTLE_ENDIAN);
+        byte[] encoded = new byte[encodedBytes()];
         float range = quantization == Quantization.INT8 ? largestMagnitude(scaled) : 0;
         switch (quantization) {
-            case FLOAT32 -> encoded.asFloatBuffer().put(scaled);
-            case INT8 -> writeBytes(scaled, range, encoded.array());
-            case BINARY -> writeSigns(scaled, encoded.array());
+            case FLOAT32 ->
+                ByteBuffer.wrap(encoded)
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .asFloatBuffer()
+                        .put(scaled);
+            case INT8 -> writeBytes(scaled, range, encoded);
+            case BINARY -> writeSigns(scaled, encoded);
         }
         return withTrailer(encoded, norm, range);
     }
@@ -70,8 +74,8 @@ public record VectorSpace(int dimensions, Metric metric, Quantization quantizati
         if (components.length() != componentBytes()) {
             throw new IllegalArgumentException("a vector has the wrong length");
         }
-        ByteBuffer encoded = ByteBuffer.allocate(encodedBytes()).order(ByteOrder.LITTLE_ENDIAN);
-        components.copyTo(encoded.array(), 0);
+        byte[] encoded = new byte[encodedBytes()];
+        components.copyTo(encoded, 0);
         return withTrailer(encoded, norm, range);
     }
 
@@ -114,8 +118,10 @@ public record VectorSpace(int dimensions, Metric metric, Quantization quantizati
         };
     }
 
-    private Bytes withTrailer(ByteBuffer encoded, float norm, float range) {
-        return Bytes.wrap(encoded.position(componentBytes()).putFloat(norm).putFloat(range).array());
+    private Bytes withTrailer(byte[] encoded, float norm, float range) {
+        LittleEndian.FLOAT.set(encoded, componentBytes(), norm);
+        LittleEndian.FLOAT.set(encoded, componentBytes() + Float.BYTES, range);
+        return Bytes.wrap(encoded);
     }
 
     /** The squares are summed four at a time, since the order of the additions decides the last bit. */

@@ -20,7 +20,6 @@ final class VectorIndexTest {
 
     private static final int M = 6;
     private static final int BREADTH = 40;
-    private static final IntPredicate ANY = node -> true;
 
     private final Random random = new Random(1);
     private final SortedMapValue map = SortedMapValue.inMemory();
@@ -54,7 +53,8 @@ final class VectorIndexTest {
             int product = 0;
             for (int at = 0; at < space.dimensions(); at++) {
                 for (byte[] vector : pair) {
-                    vector[at] = (byte) (random.nextBoolean() ? 127 - 254 * random.nextInt(2) : random.nextInt(255) - 127);
+                    vector[at] =
+                            (byte) (random.nextBoolean() ? 127 - 254 * random.nextInt(2) : random.nextInt(255) - 127);
                 }
                 product += pair[0][at] * pair[1][at];
             }
@@ -70,12 +70,13 @@ final class VectorIndexTest {
     void searchesFindNearlyAllThatAScanFinds(Metric metric) {
         open(metric, Quantization.FLOAT32);
         add(1000);
-        assertThat(recall(ANY)).isGreaterThan(0.93);
+        assertThat(recall(node -> true)).isGreaterThan(0.93);
         assertThat(recall(node -> node % 7 == 0)).isGreaterThan(0.93);
 
         Bytes query = vector();
         List<Match> nearest = index.exactlyNearest(query, 30, node -> node % 2 == 0);
-        assertThat(index.within(query, nearest.get(29).distance(), 10, node -> node % 2 == 0)).isEqualTo(nearest);
+        assertThat(index.within(query, nearest.get(29).distance(), 10, node -> node % 2 == 0))
+                .isEqualTo(nearest);
     }
 
     @ParameterizedTest
@@ -93,7 +94,7 @@ final class VectorIndexTest {
             }
         }
         checkInvariants();
-        assertThat(recall(ANY)).isGreaterThan(0.93);
+        assertThat(recall(node -> true)).isGreaterThan(0.93);
 
         while (!vectors.isEmpty()) {
             remove(random.nextInt(vectors.size()));
@@ -113,8 +114,10 @@ final class VectorIndexTest {
             add(100);
         }
         checkInvariants();
-        assertThat(recall(ANY)).isGreaterThan(0.85);
-        assertThat(index.nearest(same, 100, 100, ANY, Long.MAX_VALUE)).hasSize(100).allMatch(match -> match.distance() < 0.01);
+        assertThat(recall(node -> true)).isGreaterThan(0.85);
+        assertThat(index.nearest(same, 100, 100, node -> true, Long.MAX_VALUE))
+                .hasSize(100)
+                .allMatch(match -> match.distance() < 0.01);
     }
 
     @Test
@@ -122,7 +125,8 @@ final class VectorIndexTest {
         open(Metric.L2, Quantization.FLOAT32);
         add(1000);
         List<Integer> tested = new ArrayList<>();
-        assertThat(index.nearest(vector(), 5, BREADTH, node -> !tested.add(node), 5)).isEmpty();
+        assertThat(index.nearest(vector(), 5, BREADTH, node -> !tested.add(node), 5))
+                .isEmpty();
         assertThat(tested).hasSizeBetween(5, 150);
     }
 
@@ -135,7 +139,8 @@ final class VectorIndexTest {
     private void add(int count) {
         for (int added = 0; added < count; added++) {
             vectors.add(vector());
-            assertThat(index.add(vectors.get(vectors.size() - 1), BREADTH, vectors.size())).isEqualTo(vectors.size() - 1);
+            assertThat(index.add(vectors.get(vectors.size() - 1), BREADTH, vectors.size()))
+                    .isEqualTo(vectors.size() - 1);
         }
     }
 
@@ -168,9 +173,15 @@ final class VectorIndexTest {
             assertThat(links.length).isLessThanOrEqualTo(reopened.links(reopened.entry()).length);
             assertThat(links[0]).isNotEmpty();
             for (int level = 0; level < links.length; level++) {
-                assertThat(links[level]).doesNotHaveDuplicates().doesNotContain(node).hasSizeLessThanOrEqualTo(level == 0 ? 2 * M : M);
+                assertThat(links[level])
+                        .doesNotHaveDuplicates()
+                        .doesNotContain(node)
+                        .hasSizeLessThanOrEqualTo(level == 0 ? 2 * M : M);
                 for (int linked : links[level]) {
-                    assertThat(Arrays.stream(reopened.links(linked, level)).boxed().toList()).contains(node);
+                    assertThat(Arrays.stream(reopened.links(linked, level))
+                                    .boxed()
+                                    .toList())
+                            .contains(node);
                 }
             }
         }
@@ -189,6 +200,8 @@ final class VectorIndexTest {
     }
 
     private static double dot(float[] one, float[] other) {
-        return IntStream.range(0, one.length).mapToDouble(at -> one[at] * other[at]).sum();
+        return IntStream.range(0, one.length)
+                .mapToDouble(at -> one[at] * other[at])
+                .sum();
     }
 }

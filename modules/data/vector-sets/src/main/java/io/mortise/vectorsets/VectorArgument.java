@@ -18,7 +18,9 @@ final class VectorArgument {
     static float[] parse(Arguments arguments, Options options) {
         if (options.accept("FP32", 1)) {
             Bytes blob = arguments.bytes(options.next());
-            if (!blob.isEmpty() && blob.length() % Float.BYTES == 0 && blob.length() / Float.BYTES <= Shape.MAX_DIMENSIONS) {
+            if (!blob.isEmpty()
+                    && blob.length() % Float.BYTES == 0
+                    && blob.length() / Float.BYTES <= Shape.MAX_DIMENSIONS) {
                 return floats(blob);
             }
         } else if (options.accept("VALUES", 1)) {

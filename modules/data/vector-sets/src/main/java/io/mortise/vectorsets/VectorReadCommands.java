@@ -127,7 +127,8 @@ final class VectorReadCommands {
                 for (int linked : links[level]) {
                     reply.bulk(set.name(linked));
                     if (withScores) {
-                        reply.decimal((float) SimilarityCommand.score(distance.to(set.graph().vector(linked))));
+                        reply.decimal((float)
+                                SimilarityCommand.score(distance.to(set.graph().vector(linked))));
                     }
                 }
             }

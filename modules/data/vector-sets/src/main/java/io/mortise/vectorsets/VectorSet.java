@@ -66,7 +66,8 @@ final class VectorSet {
             return null;
         }
         ByteBuffer header = buffer(stored);
-        Shape shape = new Shape(header.getInt(), header.getInt(), Shape.QUANTIZATIONS.get(header.getInt()), header.getInt());
+        Shape shape =
+                new Shape(header.getInt(), header.getInt(), Shape.QUANTIZATIONS.get(header.getInt()), header.getInt());
         VectorSet set = new VectorSet(map, shape);
         set.withAttributes = header.getInt();
         set.insertions = header.getLong();
@@ -191,7 +192,9 @@ final class VectorSet {
     }
 
     private boolean writeNodeOf(Bytes name, int node) {
-        return map.put(nameField(name), Bytes.wrap(ByteBuffer.allocate(Integer.BYTES).putInt(node).array()));
+        return map.put(
+                nameField(name),
+                Bytes.wrap(ByteBuffer.allocate(Integer.BYTES).putInt(node).array()));
     }
 
     private void writeHeader() {

@@ -91,7 +91,8 @@ final class VectorSetCodec implements RdbCodec {
                 output.integer(linked + 1L);
             }
         }
-        output.integer(bits(set.space().range(vector)) << Integer.SIZE | bits(set.space().norm(vector)));
+        output.integer(bits(set.space().range(vector)) << Integer.SIZE
+                | bits(set.space().norm(vector)));
     }
 
     private static long bits(float number) {

@@ -72,7 +72,8 @@ final class VectorWriteCommands {
         } else {
             requireSameShape(set.shape(), asked, vector);
         }
-        Bytes encoded = set.space().encode(asked.isProjected() ? set.projection().apply(vector) : vector);
+        Bytes encoded =
+                set.space().encode(asked.isProjected() ? set.projection().apply(vector) : vector);
         call.reply().bool(set.put(name, encoded, chosen.attributes, chosen.breadth));
     }
 

@@ -4,23 +4,30 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
-import io.mortise.testkit.TestServer;
-import io.mortise.testkit.server.WithServer;
+import io.mortise.testkit.server.InProcessServer;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** The graph goes wherever its key goes. */
-@WithServer
 final class StoredGraphTest {
 
     private static final int ELEMENTS = 300;
 
     @Test
-    void aCopyHasItsOwnGraphWhichFollowsItsKeyAndIsCounted(TestServer server) {
+    void aCopyHasItsOwnGraphWhichFollowsItsKeyAndIsCounted() throws Exception {
         Random random = new Random(1);
-        try (RespClient client = server.connect()) {
+        try (InProcessServer server = InProcessServer.startShippedWith(new VectorSetsExtension());
+                RespClient client = server.connect()) {
             for (int element = 0; element < ELEMENTS; element++) {
-                client.require("VADD", "original", "VALUES", 8, random.doubles(8).boxed().toList(), element, "EF", 20);
+                client.require(
+                        "VADD",
+                        "original",
+                        "VALUES",
+                        8,
+                        random.doubles(8).boxed().toList(),
+                        element,
+                        "EF",
+                        20);
             }
             Reply nearest = search(client, "original");
             long bytes = client.require("MEMORY", "USAGE", "original").integer();

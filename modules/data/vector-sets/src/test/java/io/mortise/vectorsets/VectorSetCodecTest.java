@@ -45,7 +45,8 @@ final class VectorSetCodecTest {
             }
             VectorSet set = VectorSet.in(loaded);
             set.put(Bytes.of("new"), vector(set), null, 10);
-            assertThat(set.index().nearest(set.graph().vector(0).copy(), 1, 1, node -> true, Long.MAX_VALUE)).hasSize(1);
+            assertThat(set.index().nearest(set.graph().vector(0).copy(), 1, 1, node -> true, Long.MAX_VALUE))
+                    .hasSize(1);
             for (int left = set.size(); left > 0; left--) {
                 set.remove(0, set.name(0).copy());
             }
@@ -89,14 +90,15 @@ final class VectorSetCodecTest {
     }
 
     private static List<Object> describe(VectorSet set) {
-        List<Object> facts = new ArrayList<>(
-                List.of(set.shape(), set.withAttributes(), set.graph().links(set.graph().entry()).length));
+        List<Object> facts = new ArrayList<>(List.of(
+                set.shape(), set.withAttributes(), set.graph().links(set.graph().entry()).length));
         set.visitNames(Bytes.EMPTY, name -> {
             int node = set.nodeOf(name);
             for (int[] level : set.graph().links(node)) {
                 facts.add(Arrays.stream(level).mapToObj(set::name).sorted().toList());
             }
-            return facts.addAll(List.of(name, set.name(node), set.attributes(node), set.graph().vector(node)));
+            return facts.addAll(List.of(
+                    name, set.name(node), set.attributes(node), set.graph().vector(node)));
         });
         return facts;
     }

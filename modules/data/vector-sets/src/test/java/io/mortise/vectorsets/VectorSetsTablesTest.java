@@ -1,5 +1,11 @@
 package io.mortise.vectorsets;
 
-import io.mortise.testkit.server.CommandTables;
+import io.mortise.api.Extension;
+import io.mortise.testkit.server.ExtensionTables;
 
-final class VectorSetsTablesTest extends CommandTables {}
+final class VectorSetsTablesTest extends ExtensionTables {
+    @Override
+    protected Extension extension() {
+        return new VectorSetsExtension();
+    }
+}

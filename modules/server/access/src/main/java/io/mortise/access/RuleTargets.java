@@ -46,7 +46,6 @@ final class RuleTargets {
         if (name.startsWith("@")) {
             String category = name.substring(1);
             require(Command.STANDARD_CATEGORIES.contains(category)
-                    || UnsupportedCommands.CATEGORIES.contains(category)
                     || categories().contains(category));
         } else if (rule.startsWith("-") || bar < 0) {
             named(name);

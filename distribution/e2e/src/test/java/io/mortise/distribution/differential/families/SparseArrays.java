@@ -25,7 +25,9 @@ final class SparseArrays extends CommandFamily {
         define("item", "(value | value | member | float | long)");
         define("quarter", dice -> dice.between(-400, 400) / 4.0);
         define("size", dice -> dice.oneOf(1, 3, 3, 3, 8, 40));
-        define("expression", dice -> dice.oneOf("^v[0-9]$", "M|X{3}", "^-?[[:digit:]]+\\.5", "\\d\\d", "[^a-z0-9]", "^$"));
+        define(
+                "expression",
+                dice -> dice.oneOf("^v[0-9]$", "M|X{3}", "^-?[[:digit:]]+\\.5", "\\d\\d", "[^a-z0-9]", "^$"));
         define("predicate", "(EXACT member | MATCH member | MATCH V | GLOB pattern | RE expression)");
 
         indexed("ARSET key slot item...").weight(6).except(request -> has(request, LARGE_NUMBER));
@@ -42,7 +44,9 @@ final class SparseArrays extends CommandFamily {
         command("ARLASTITEMS key count [REV]").weight(3);
         command("(ARLEN | ARCOUNT | ARNEXT | OBJECT ENCODING) key").unmutated().weight(3);
         command("ARINFO key [FULL]").compare(Comparison.SHAPE);
-        command("ARGREP key bound bound predicate... {[AND | OR] [LIMIT count] [WITHVALUES] [NOCASE]}").unmutated().weight(3);
+        command("ARGREP key bound bound predicate... {[AND | OR] [LIMIT count] [WITHVALUES] [NOCASE]}")
+                .unmutated()
+                .weight(3);
         indexed("ARGREP key bound bound (EXACT | MATCH | GLOB) member [LIMIT count]");
         indexed("AROP key slot slot (AND | OR | XOR | USED | MATCH member)").weight(2);
         indexed("AROP key slot slot (MIN | MAX)").compare(Comparison.within(1e-9));
@@ -57,6 +61,7 @@ final class SparseArrays extends CommandFamily {
     }
 
     private static boolean has(Request request, Pattern argument) {
-        return request.arguments().stream().anyMatch(word -> argument.matcher(word.text()).matches());
+        return request.arguments().stream()
+                .anyMatch(word -> argument.matcher(word.text()).matches());
     }
 }

@@ -39,7 +39,8 @@ public final class Filter {
                 top -= operator == Operator.NOT ? 0 : 1;
                 stack[top] = operator.apply(stack[top], right);
             } else {
-                Object value = step instanceof Selector selector ? new JsonScanner(attributes).field(selector.name()) : step;
+                Object value =
+                        step instanceof Selector selector ? new JsonScanner(attributes).field(selector.name()) : step;
                 if (value == null) {
                     return false;
                 }

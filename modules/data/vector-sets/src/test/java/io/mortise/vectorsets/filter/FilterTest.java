@@ -19,7 +19,8 @@ final class FilterTest {
 
     /** Redis 8.8 refuses each of these, or finds it false. */
     @ParameterizedTest
-    @ValueSource(strings = {".t == true", "!!.n", "5e-1 * 10 == .n", ".q == \"a\\\"b\"", ".u == 'é😀'", "1 in [true, null]"})
+    @ValueSource(
+            strings = {".t == true", "!!.n", "5e-1 * 10 == .n", ".q == \"a\\\"b\"", ".u == 'é😀'", "1 in [true, null]"})
     void whatUsersExpectOfAnExpressionHolds(String expression) {
         assertThat(accepts(expression, ATTRIBUTES)).isTrue();
     }
@@ -29,7 +30,9 @@ final class FilterTest {
         for (int trial = 0; trial < 2000; trial++) {
             StringBuilder text = new StringBuilder();
             long value = sum(text, 2);
-            assertThat(accepts(text + " == " + value, ATTRIBUTES)).as("%s", text).isTrue();
+            assertThat(accepts(text + " == " + value, ATTRIBUTES))
+                    .as("%s", text)
+                    .isTrue();
             assertThat(accepts(text + " > " + value, ATTRIBUTES)).as("%s", text).isFalse();
         }
     }
@@ -54,9 +57,11 @@ final class FilterTest {
         assertThat(accepts("0" + " or .n == 5".repeat(20_000), ATTRIBUTES)).isTrue();
         assertThat(accepts(".a", "{\"a\":" + "[".repeat(100_000))).isFalse();
         for (String opening : new String[] {"(", "!", "2 ** "}) {
-            assertThatThrownBy(() -> accepts(opening.repeat(100_000) + "1", ATTRIBUTES)).hasMessageContaining("nested");
+            assertThatThrownBy(() -> accepts(opening.repeat(100_000) + "1", ATTRIBUTES))
+                    .hasMessageContaining("nested");
         }
-        assertThatThrownBy(() -> accepts("1" + "+1".repeat(100_000), ATTRIBUTES)).hasMessageContaining("terms");
+        assertThatThrownBy(() -> accepts("1" + "+1".repeat(100_000), ATTRIBUTES))
+                .hasMessageContaining("terms");
     }
 
     /** Appends a random sum of products, and returns its value. */
