@@ -80,6 +80,8 @@ public final class Benchmark implements Callable<Integer> {
                 case JSON -> runWithOwnServers("The JSON suite", new JsonSuite(options, report)::run);
                 case START -> runWithOwnServers("The start", this::timeStarts);
                 case SCRIPTS, PLUGINS -> compare(suite, small());
+                case ARRAYS -> compare(suite, options.elements);
+                case VECTORS -> runWithOwnServers("The vectors suite", new VectorSuite(options, report)::run);
                 case SCALING -> scale();
                 case PERSISTENCE ->
                     attempt(

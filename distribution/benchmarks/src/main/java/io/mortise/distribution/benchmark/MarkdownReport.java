@@ -85,6 +85,11 @@ final class MarkdownReport {
                 fraction(small.perCpuSecond() / large.perCpuSecond()));
     }
 
+    void recall(String work, MeasuredServer contender, int ef, double recall) {
+        table("Work", "Server", "EF", "Recall");
+        row(work, contender.title(), whole(ef), String.format(Locale.ROOT, "%.3f", recall));
+    }
+
     /** Opens the results of one server. */
     void heading(String title) {
         header = "";

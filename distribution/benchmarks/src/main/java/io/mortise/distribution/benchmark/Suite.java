@@ -37,6 +37,10 @@ enum Suite {
     REPLICATION,
     /** A cluster node against a standalone server, and writes that wait for a replica, which {@link ClusterSuite} measures. */
     CLUSTER,
+    /** See {@link ArrayScenarios}. */
+    ARRAYS,
+    /** Searches of a vector set, which {@link VectorSuite} measures. */
+    VECTORS,
     /** GET and SET on each engine. */
     ENGINES,
     /** What {@link CapacitySuite} measures. */
@@ -62,8 +66,9 @@ enum Suite {
             case SCALING -> scaling(size);
             case ENGINES ->
                 List.of(filled(size, Items::string, atDepths(List.of(16, 1), Workload.of(GET), Workload.of(SET))));
+            case ARRAYS -> ArrayScenarios.all(size);
             case CAPACITY -> capacity(size);
-            case BULK, START, JSON, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
+            case VECTORS, BULK, START, JSON, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
         };
     }
 
@@ -80,6 +85,7 @@ enum Suite {
                         MeasuredProduct.MAPDB,
                         MeasuredProduct.REDIS,
                         MeasuredProduct.VALKEY);
+            case ARRAYS, VECTORS -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS);
             case CAPACITY -> List.of(MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB);
         };
     }
