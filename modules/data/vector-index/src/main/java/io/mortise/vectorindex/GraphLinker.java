@@ -17,10 +17,6 @@ final class GraphLinker {
     /** When a node is removed, each of its neighbours is compared with at most this many of the others. */
     private static final int MAX_REPLACEMENTS_TRIED = 64;
 
-    static {
-        JVectorSetup.run();
-    }
-
     private final VectorSpace space;
     private final GraphStore store;
     private final int m;

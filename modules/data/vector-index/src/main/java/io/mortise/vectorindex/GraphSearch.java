@@ -37,10 +37,6 @@ final class GraphSearch implements View {
     /** About how many nodes a search sees for each one that it is asked to find, with room to spare. */
     private static final int SEEN_PER_RESULT = 48;
 
-    static {
-        JVectorSetup.run();
-    }
-
     private final GraphStore store;
     private final Distance distance;
     private final NodeAtLevel entry;

@@ -6,6 +6,8 @@ import io.mortise.api.bytes.Bytes;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /**
  * An HNSW graph of vectors. All its state is in the {@link GraphStore}, so an instance is cheap to create. Searches may run
@@ -21,6 +23,16 @@ public final class VectorIndex {
 
     /** Up to this many nodes for each unit of breadth, comparing all of them is quicker than following links. */
     private static final int SCANNED_PER_BREADTH = 10;
+
+    /**
+     * On its first use JVector warns that it lacks the incubating Vector API, and cannot estimate object sizes. Neither
+     * concerns the parts in use here. The constant keeps the logger, and so its level, from being collected.
+     */
+    private static final Logger JVECTOR_LOG = Logger.getLogger("io.github.jbellis.jvector");
+
+    static {
+        JVECTOR_LOG.setLevel(Level.SEVERE);
+    }
 
     private final VectorSpace space;
     private final GraphStore store;
