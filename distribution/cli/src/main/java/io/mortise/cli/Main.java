@@ -26,6 +26,7 @@ public final class Main {
         PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
         Console console =
                 new Console(System.in, out, err, terminals.contains("in"), terminals.contains("out"), System.getenv());
+        Runtime.getRuntime().addShutdownHook(new Thread(console.exitActions()::runAll));
         System.exit(Cli.run(ProgramArguments.ofThisProcess(arguments), console));
     }
 }

@@ -43,7 +43,7 @@ public final class MigrateCheck {
             for (ServerAddress.Tcp node : clustered ? primaries(first, address) : List.of(address)) {
                 sources.add(new SourceServer(connection.at(node).open(console, REPLY_TIMEOUT)));
             }
-            try (ScratchServer scratch = new ScratchServer();
+            try (ScratchServer scratch = new ScratchServer(console.exitActions());
                     RespClient mortise = scratch.connect()) {
                 check(scratch, mortise, clustered);
             }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
+import io.mortise.cli.console.ExitActions;
 import io.mortise.client.RespClient;
 import java.io.File;
 import java.io.IOException;
@@ -25,9 +26,11 @@ final class ScratchServer implements AutoCloseable {
 
     private final Path folder;
     private final Process process;
-    private final Thread stopOnSignal = new Thread(this::stop);
+    private final ExitActions exitActions;
+    private final Runnable stopOnSignal = this::stop;
 
-    ScratchServer() throws IOException {
+    ScratchServer(ExitActions exitActions) throws IOException {
+        this.exitActions = exitActions;
         folder = Files.createTempDirectory("mortise-check-");
         ProcessBuilder builder = new ProcessBuilder(
                         launcher().toString(),
@@ -46,7 +49,7 @@ final class ScratchServer implements AutoCloseable {
                 .redirectOutput(folder.resolve("server.log").toFile());
         builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx512m");
         process = builder.start();
-        Runtime.getRuntime().addShutdownHook(stopOnSignal);
+        exitActions.add(stopOnSignal);
     }
 
     /** This program's jar is in {@code tools}, beside {@code bin}. */
@@ -94,15 +97,14 @@ final class ScratchServer implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            Runtime.getRuntime().removeShutdownHook(stopOnSignal);
-            stop();
-        } catch (IllegalStateException exiting) {
-            // A signal has started the hook.
-        }
+        exitActions.remove(stopOnSignal);
+        stop();
     }
 
-    private void stop() {
+    private synchronized void stop() {
+        if (!Files.exists(folder)) {
+            return;
+        }
         process.descendants().forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly().onExit().join();
         try (Stream<Path> files = Files.walk(folder)) {

@@ -17,7 +17,18 @@ public record Console(
         PrintStream err,
         boolean readsTerminal,
         boolean writesTerminal,
-        Map<String, String> environment) {
+        Map<String, String> environment,
+        ExitActions exitActions) {
+
+    public Console(
+            InputStream in,
+            PrintStream out,
+            PrintStream err,
+            boolean readsTerminal,
+            boolean writesTerminal,
+            Map<String, String> environment) {
+        this(in, out, err, readsTerminal, writesTerminal, environment, new ExitActions());
+    }
 
     /** Nobody reads the output any more, as after {@code | head}. The program then exits silently. */
     public static final class OutputClosed extends RuntimeException {
