@@ -27,8 +27,9 @@ public final class ServerLog extends LogbackServiceProvider {
         root.addAppender(output);
         // Chronicle announces where its classes came from.
         context.getLogger("net.openhft").setLevel(Level.WARN);
-        // Ratis reports every setting, and every attempt to reach a member that is down.
-        context.getLogger("org.apache.ratis").setLevel(Level.ERROR);
+        // Ratis reports every setting. Its log appender warns of every attempt to reach a member that is down.
+        context.getLogger("org.apache.ratis").setLevel(Level.WARN);
+        context.getLogger("org.apache.ratis.server.leader.LogAppender").setLevel(Level.ERROR);
         context.start();
     }
 

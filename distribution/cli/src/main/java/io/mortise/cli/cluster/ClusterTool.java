@@ -120,6 +120,7 @@ public final class ClusterTool {
     private boolean check(CheckCommands checks) {
         checks.summarize();
         boolean healthy = checks.check(true);
+        new SpreadCheck(checks.cluster(), output).run();
         return options.searchMultipleOwners ? checks.checkOwners() && healthy : healthy;
     }
 

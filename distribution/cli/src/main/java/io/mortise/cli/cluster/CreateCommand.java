@@ -22,7 +22,9 @@ record CreateCommand(Cluster cluster, ClusterOutput output) {
             }
             cluster.add(node);
         }
-        ReplicaPlacement layout = ReplicaPlacement.of(addresses, addresses.size() / (replicasEach + 1));
+        Map<ServerAddress.Tcp, Location> locations = new LinkedHashMap<>();
+        cluster.nodes().forEach(node -> locations.put(node.address(), node.location()));
+        ReplicaPlacement layout = ReplicaPlacement.of(locations, addresses.size() / (replicasEach + 1));
         Map<NodeClient, BitSet> slots = new LinkedHashMap<>();
         Map<NodeClient, NodeClient> primaries = new LinkedHashMap<>();
         plan(layout, slots, primaries);

@@ -82,6 +82,26 @@ final class NodeClient implements AutoCloseable {
         return require("CLUSTER", "INFO").text().contains("cluster_state:ok");
     }
 
+    /** Mortise and Valkey report a zone, and Redis none. */
+    Location location() {
+        return new Location(field(call("INFO", "server"), "availability_zone"), address.host());
+    }
+
+    /** The ids of the nodes that vote in a cluster of Mortise. It is empty in one of Redis, where the primaries do. */
+    List<String> voters() {
+        String ids = field(require("CLUSTER", "INFO"), "cluster_raft_voters");
+        return ids.isEmpty() ? List.of() : List.of(ids.split(","));
+    }
+
+    private static String field(Reply report, String name) {
+        return report.text()
+                .lines()
+                .filter(line -> line.startsWith(name + ":"))
+                .map(line -> line.substring(name.length() + 1))
+                .findFirst()
+                .orElse("");
+    }
+
     long keyCount() {
         return require("DBSIZE").integer();
     }

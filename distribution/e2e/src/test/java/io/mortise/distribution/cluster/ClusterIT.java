@@ -12,9 +12,12 @@ import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.Await;
 import io.mortise.testkit.NeedsPeer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -22,6 +25,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Routing, restarts, failovers and resets. Each test starts three nodes of its own. */
 class ClusterIT {
+
+    private static final String CLOSED = "closed";
+    private static final String NO_VALUE = CLOSED + "|(CLUSTERDOWN|MOVED) .*";
 
     private final Path folder;
     private final Testbed testbed;
@@ -83,12 +89,15 @@ class ClusterIT {
             stuck.require("CONFIG", "SET", "busy-reply-threshold", 100);
             stuck.send(Request.of("EVAL", "while true do end", 0));
             Await.until("the replica has taken over", ClusterNodes.PATIENCE, () -> ClusterNodes.isPrimary(second));
+            // The replaced primary has no lease, so it may close both connections in place of a reply.
             Await.until(
                     "the script is killed",
                     ClusterNodes.PATIENCE,
-                    () -> !ClusterNodes.call(first, "SCRIPT", "KILL").isError());
-            assertThat(stuck.read().text()).contains("killed");
+                    () -> answer(() -> ClusterNodes.call(first, "SCRIPT", "KILL"))
+                            .matches(CLOSED + "|OK|NOTBUSY .*"));
+            assertThat(answer(stuck::read)).matches(CLOSED + "|.*killed.*");
         }
+
         trio.awaitWholeShard();
 
         ProxiedNode sleeper = shard.awaitPrimary();
@@ -105,10 +114,47 @@ class ClusterIT {
             } finally {
                 sleeper.resume();
             }
-            assertThat(reader.read().text()).matches("(CLUSTERDOWN|MOVED) .*");
+            assertThat(answer(reader::read)).matches(NO_VALUE);
         }
         trio.all().forEach(node -> ClusterNodes.require(node, "CONFIG", "SET", "cluster-node-timeout", 15000));
         trio.awaitWholeShard();
+        aPrimaryThatIsReplacedByForceServesNoOldValue(shard);
+    }
+
+    /** With this node timeout, the old primary wakes while it still counts as being in touch with the voters. */
+    private static void aPrimaryThatIsReplacedByForceServesNoOldValue(Shard shard) {
+        ProxiedNode old = shard.awaitPrimary();
+        ProxiedNode heir = shard.replicas().get(0);
+        try (RespClient reader = old.connect()) {
+            Await.until(
+                    "it reads",
+                    ClusterNodes.PATIENCE,
+                    () -> reader.call("GET", "{f}0").text().equals("new"));
+            old.pause();
+            try {
+                Await.until("the heir writes", ClusterNodes.PATIENCE, () -> {
+                    ClusterNodes.call(heir, "CLUSTER", "FAILOVER", "FORCE");
+                    return !ClusterNodes.call(heir, "SET", "{f}0", "newer").isError();
+                });
+                reader.send(Request.of("GET", "{f}0"));
+            } finally {
+                old.resume();
+            }
+            assertThat(answer(reader::read)).matches(NO_VALUE);
+        }
+        assertThat(heir.log())
+                .containsPattern(
+                        "Taking over from .*, because CLUSTER FAILOVER was requested by the client id=\\d+ addr=127");
+        assertThat(old.log() + heir.log())
+                .containsPattern("Taking over from .*, because it has not served for \\d+ ms");
+    }
+
+    private static String answer(Supplier<Reply> reply) {
+        try {
+            return reply.get().text();
+        } catch (UncheckedIOException e) {
+            return e.getCause() instanceof SocketTimeoutException ? "no reply" : CLOSED;
+        }
     }
 
     @Test

@@ -25,7 +25,7 @@ final class ClusterNodes {
 
     /** Adds a node that the others reach through its proxies, so that a partition can cut it off. */
     static ProxiedNode addBehindProxies(Testbed testbed, String name, Product product, String... lines) {
-        ProxiedNode node = testbed.add(name, product);
+        ProxiedNode node = testbed.addWithProbes(name, product);
         Stream<String> announced = Stream.of(
                 "cluster-announce-ip 127.0.0.1",
                 "cluster-announce-port " + node.publicPort(),

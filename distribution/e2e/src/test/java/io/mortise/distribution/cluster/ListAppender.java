@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,27 +28,30 @@ final class ListAppender implements Runnable {
     private static final Duration PATIENCE_ELSEWHERE = Duration.ofMillis(500);
 
     private final Testbed testbed;
-    private final ProxiedNode node;
+    private final Supplier<Optional<ProxiedNode>> target;
     private final History history;
     private final Map<String, Long> positions;
     private final Function<Random, List<String>> keys;
     private final Random random;
     private @Nullable RespClient connection;
+    private ProxiedNode node;
     private long appends;
 
     /**
+     * @param target gives the node, which changes when that is replaced, or nothing while it is to get no writes
      * @param positions gets the list's length that was acknowledged for each value
      * @param keys chooses the keys for one pipeline
      */
     ListAppender(
             Testbed testbed,
-            ProxiedNode node,
+            Supplier<Optional<ProxiedNode>> target,
             History history,
             Map<String, Long> positions,
             Function<Random, List<String>> keys,
             long seed) {
         this.testbed = testbed;
-        this.node = node;
+        this.target = target;
+        this.node = target.get().orElseThrow();
         this.history = history;
         this.positions = positions;
         this.keys = keys;
@@ -56,6 +60,14 @@ final class ListAppender implements Runnable {
 
     @Override
     public void run() {
+        Optional<ProxiedNode> wanted = target.get();
+        if (wanted.isEmpty()) {
+            return;
+        }
+        if (!wanted.get().equals(node)) {
+            disconnect();
+            node = wanted.get();
+        }
         RespClient client = connection;
         try {
             client = client != null ? client : node.connect(PATIENCE);
@@ -88,15 +100,15 @@ final class ListAppender implements Runnable {
             record(node, request, reply, began);
             return;
         }
-        ProxiedNode target = testbed.at(Integer.parseInt(reply.text().replaceFirst(".*:", "")));
-        try (RespClient client = target.connect(PATIENCE_ELSEWHERE)) {
+        ProxiedNode other = testbed.at(Integer.parseInt(reply.text().replaceFirst(".*:", "")));
+        try (RespClient client = other.connect(PATIENCE_ELSEWHERE)) {
             record(
-                    target,
+                    other,
                     request,
                     client.pipeline(List.of(Request.of("ASKING"), request)).get(1),
                     began);
         } catch (UncheckedIOException broken) {
-            record(target, request, began, History.Outcome.UNKNOWN);
+            record(other, request, began, History.Outcome.UNKNOWN);
         }
     }
 

@@ -6,8 +6,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -23,6 +26,10 @@ public final class History {
         REFUSED,
         /** There was no answer. */
         UNKNOWN,
+        /** A read has shown this value. */
+        SEEN,
+        /** A read has missed this value, which had been acknowledged before the read began. */
+        MISSED,
         /** No request, but something that the test did. */
         NOTE
     }
@@ -39,6 +46,7 @@ public final class History {
     private final Instant created = Instant.now();
     private final long origin = System.nanoTime();
     private final List<Operation> operations = new ArrayList<>();
+    private final Map<String, String> lastAcknowledged = new HashMap<>();
 
     public Duration now() {
         return Duration.ofNanos(System.nanoTime() - origin);
@@ -48,6 +56,9 @@ public final class History {
     public synchronized void record(
             String client, Object server, String key, String value, Duration began, Outcome outcome) {
         operations.add(new Operation(client, server.toString(), key, value, began, now(), outcome));
+        if (outcome == Outcome.ACKNOWLEDGED) {
+            lastAcknowledged.put(key, value);
+        }
     }
 
     public void note(String text) {
@@ -73,6 +84,25 @@ public final class History {
         return Optional.ofNullable(first);
     }
 
+    synchronized Optional<String> lastAcknowledged(String key) {
+        return Optional.ofNullable(lastAcknowledged.get(key));
+    }
+
+    /** The longest time since that moment for which no write to the key was acknowledged, up to the last such write. */
+    public synchronized Duration longestGap(Duration since, String key) {
+        Duration longest = Duration.ZERO;
+        Duration previous = since;
+        for (Operation operation : operations) {
+            if (operation.outcome() == Outcome.ACKNOWLEDGED
+                    && operation.key().equals(key)
+                    && operation.ended().compareTo(since) > 0) {
+                longest = Collections.max(List.of(longest, operation.ended().minus(previous)));
+                previous = operation.ended();
+            }
+        }
+        return longest;
+    }
+
     /** Writes one line for each, with the time of day, to be read beside the nodes' logs. */
     public void write(Path file) throws IOException {
         Files.write(
@@ -91,12 +121,12 @@ public final class History {
                         .toList());
     }
 
-    /** The median and the worst, in words. */
+    /** The median and the worst in words, and then all the times, so that several runs can be put together. */
     public static String summary(List<Duration> times) {
         List<Long> millis = times.stream().map(Duration::toMillis).sorted().toList();
         return millis.isEmpty()
                 ? "none"
                 : "median " + millis.get(millis.size() / 2) + " ms, worst " + millis.get(millis.size() - 1) + " ms, of "
-                        + millis.size();
+                        + millis;
     }
 }

@@ -1,14 +1,17 @@
 package io.mortise.distribution.fault;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.mortise.client.RespClient;
 import io.mortise.testkit.Await;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,10 +32,11 @@ public final class ProxiedNode {
     private static final String JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m ";
 
     private final String name;
-    private final Product product;
+    private Product product;
     private final Path folder;
     private final int port;
     private final int publicPort;
+    private int metricsPort;
     private List<String> flags = List.of();
     private volatile @Nullable Process process;
 
@@ -48,6 +52,9 @@ public final class ProxiedNode {
     public ProxiedNode configure(String... lines) {
         List<String> all = new ArrayList<>(List.of("bind 127.0.0.1", "port " + port));
         all.addAll(product.configuration());
+        if (metricsPort != 0) {
+            all.add("metrics-port " + metricsPort);
+        }
         all.addAll(List.of(lines));
         try {
             Files.createDirectories(folder);
@@ -61,6 +68,39 @@ public final class ProxiedNode {
     /** Gives the words that follow the config file on its command line. */
     public ProxiedNode flags(String... words) {
         flags = List.of(words);
+        return this;
+    }
+
+    /** Has it serve {@code /ready} on that port. Call it before {@link #configure}. */
+    void serveProbesOn(int httpPort) {
+        metricsPort = httpPort;
+    }
+
+    /** Whether {@code /ready} answers 200. It is true for a node that has no such probe. */
+    public boolean isReady() {
+        if (metricsPort == 0) {
+            return true;
+        }
+        try {
+            HttpURLConnection http = (HttpURLConnection) URI.create("http://127.0.0.1:" + metricsPort + "/ready")
+                    .toURL()
+                    .openConnection();
+            return http.getResponseCode() == HttpURLConnection.HTTP_OK;
+        } catch (IOException notListening) {
+            return false;
+        }
+    }
+
+    /** Sends SIGTERM, and waits until the process has ended. */
+    public void terminate() {
+        Process running = requireNonNull(process);
+        running.destroy();
+        Await.until(name + " has stopped", Duration.ofMinutes(2), () -> !running.isAlive());
+    }
+
+    /** Its next start runs today's Mortise. */
+    public ProxiedNode upgrade() {
+        product = Product.MORTISE;
         return this;
     }
 

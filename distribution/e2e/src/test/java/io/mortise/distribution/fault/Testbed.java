@@ -58,6 +58,15 @@ public final class Testbed implements AutoCloseable {
         return node;
     }
 
+    /** Like {@link #add}. Unless the node is Redis, it serves {@code /ready}. */
+    public ProxiedNode addWithProbes(String name, Product product) {
+        ProxiedNode node = add(name, product);
+        if (product != Product.REDIS) {
+            node.serveProbesOn(freePort());
+        }
+        return node;
+    }
+
     /** Adds a Mortise node on a given port, with no proxies. It fails if another program has the port or its bus port. */
     public ProxiedNode addOnPort(String name, int port) {
         if (!isFree(port) || !isFree(port + ProxiedNode.BUS_OFFSET)) {
@@ -84,7 +93,7 @@ public final class Testbed implements AutoCloseable {
         }
     }
 
-    private static boolean isFree(int port) {
+    public static boolean isFree(int port) {
         try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
             return socket.isBound();
         } catch (IOException inUse) {

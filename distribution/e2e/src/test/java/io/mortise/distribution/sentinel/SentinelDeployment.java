@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A primary with two replicas, and three sentinels that watch them with a quorum of two. */
@@ -23,38 +23,108 @@ final class SentinelDeployment {
     static final Duration DOWN_AFTER = Duration.ofSeconds(2);
 
     final Testbed testbed;
-    final List<ProxiedNode> servers;
-    final List<ProxiedNode> sentinels;
+    /** A replacement takes the place of its predecessor in these lists. The nodes at one place form a zone. */
+    final List<ProxiedNode> servers = new CopyOnWriteArrayList<>();
+
+    final List<ProxiedNode> sentinels = new CopyOnWriteArrayList<>();
+
+    /** Also those that have been replaced. */
+    final List<ProxiedNode> allSentinels = new ArrayList<>();
+
+    private final Product serverProduct;
+    private final Product sentinelProduct;
+    private final List<String> moreLines;
+    private int serversAdded;
+    private boolean keepsInSyncSet;
 
     /** @param more further lines for the sentinels' config files */
     SentinelDeployment(Testbed testbed, Product serverProduct, Product sentinelProduct, String... more) {
         this.testbed = testbed;
-        servers = add("server", serverProduct);
-        sentinels = add("sentinel", sentinelProduct);
-        int first = servers.get(0).publicPort();
-        for (ProxiedNode server : servers) {
-            server.configure(
-                    "appendonly yes",
-                    "save \"\"",
-                    "repl-diskless-sync-delay 0",
-                    "replica-announce-port " + server.publicPort(),
-                    server.publicPort() == first ? "" : "replicaof 127.0.0.1 " + first);
+        this.serverProduct = serverProduct;
+        this.sentinelProduct = sentinelProduct;
+        moreLines = List.of(more);
+        keepsInSyncSet = serverProduct == Product.MORTISE && sentinelProduct == Product.MORTISE;
+        ProxiedNode primary = addServer("");
+        servers.add(primary);
+        while (servers.size() < 3) {
+            servers.add(addServer("replicaof 127.0.0.1 " + primary.publicPort()));
         }
-        for (ProxiedNode sentinel : sentinels) {
-            List<String> lines = new ArrayList<>(List.of(
-                    "sentinel monitor " + NAME + " 127.0.0.1 " + first + " 2",
-                    "sentinel down-after-milliseconds " + NAME + " " + DOWN_AFTER.toMillis(),
-                    "sentinel failover-timeout " + NAME + " 15000",
-                    "sentinel announce-port " + sentinel.publicPort()));
-            lines.addAll(List.of(more));
-            sentinel.configure(lines.toArray(String[]::new)).flags("--sentinel");
+        while (sentinels.size() < 3) {
+            sentinels.add(addSentinel(primary));
         }
     }
 
-    private List<ProxiedNode> add(String kind, Product product) {
-        return IntStream.rangeClosed(1, 3)
-                .mapToObj(number -> testbed.add(kind + number, product))
-                .toList();
+    private ProxiedNode addServer(String role) {
+        ProxiedNode server = testbed.addWithProbes("server" + ++serversAdded, serverProduct);
+        return server.configure(
+                "appendonly yes",
+                "save \"\"",
+                "repl-diskless-sync-delay 0",
+                "replica-announce-port " + server.publicPort(),
+                role);
+    }
+
+    private ProxiedNode addSentinel(ProxiedNode primary) {
+        ProxiedNode sentinel = testbed.add("sentinel" + (allSentinels.size() + 1), sentinelProduct);
+        allSentinels.add(sentinel);
+        List<String> lines = new ArrayList<>(List.of(
+                "sentinel monitor " + NAME + " 127.0.0.1 " + primary.publicPort() + " 2",
+                "sentinel down-after-milliseconds " + NAME + " " + DOWN_AFTER.toMillis(),
+                // After a split vote, Redis waits twice this long.
+                "sentinel failover-timeout " + NAME + (sentinelProduct == Product.REDIS ? " 4000" : " 15000"),
+                "sentinel announce-port " + sentinel.publicPort()));
+        lines.addAll(moreLines);
+        return sentinel.configure(lines.toArray(String[]::new)).flags("--sentinel");
+    }
+
+    /** Starts an empty sentinel in place of one that has stopped, and returns as soon as its {@code CKQUORUM} is OK. */
+    void replaceSentinel(ProxiedNode stopped, ProxiedNode primary) {
+        sentinels.set(sentinels.indexOf(stopped), addSentinel(primary).start());
+        ProxiedNode fresh = allSentinels.get(allSentinels.size() - 1);
+        shortenPeriods(fresh);
+        if (sentinelProduct == Product.REDIS) {
+            // Otherwise Redis would go on counting the old one when it looks for a majority.
+            for (ProxiedNode sentinel : sentinels) {
+                call(sentinel, "SENTINEL", "RESET", NAME);
+                await(
+                        sentinel + " has found the others",
+                        () -> call(sentinel, "SENTINEL", "CKQUORUM", NAME)
+                                .text()
+                                .startsWith("OK 3"));
+            }
+        }
+        awaitQuorum(fresh);
+    }
+
+    static void awaitQuorum(ProxiedNode sentinel) {
+        await(
+                sentinel + " has a quorum",
+                () -> call(sentinel, "SENTINEL", "CKQUORUM", NAME).text().startsWith("OK"));
+    }
+
+    /** Starts an empty replica in place of a server that has stopped, and returns as soon as it is ready. */
+    void replaceServer(ProxiedNode stopped) {
+        await(
+                "another server is the primary",
+                () -> sentinels.stream()
+                        .noneMatch(sentinel -> primaryAccordingTo(sentinel).equals(stopped)));
+        ProxiedNode fresh = addServer("replicaof 127.0.0.1 "
+                        + primaryAccordingTo(sentinels.get(0)).publicPort())
+                .start();
+        servers.set(servers.indexOf(stopped), fresh);
+        if (serverProduct == Product.REDIS) {
+            awaitHealthy();
+        }
+        await(fresh + " is ready", fresh::isReady);
+    }
+
+    /** From now on the deployment counts as healthy only with both replicas in sync. */
+    void expectInSyncSet() {
+        keepsInSyncSet = true;
+    }
+
+    List<ProxiedNode> replicasOf(ProxiedNode primary) {
+        return servers.stream().filter(server -> !server.equals(primary)).toList();
     }
 
     void start() {
@@ -65,11 +135,22 @@ final class SentinelDeployment {
     /** Waits until all agree on one primary, which the other servers follow, and a failover would be possible. */
     ProxiedNode awaitHealthy() {
         await("all end on one primary", () -> {
+            sentinels.forEach(this::shortenPeriods);
             ProxiedNode primary = primaryAccordingTo(sentinels.get(0));
             return sentinels.stream().allMatch(sentinel -> seesHealthyDeployment(sentinel, primary))
-                    && servers.stream().allMatch(server -> hasExpectedRole(server, primary));
+                    && servers.stream()
+                            .allMatch(server -> hasExpectedRole(server, primary)
+                                    && (!keepsInSyncSet
+                                            || "1".equals(info(server).get("in_sync"))));
         });
         return primaryAccordingTo(sentinels.get(0));
+    }
+
+    /** With its usual periods, Redis's sentinel takes 20 s to reconfigure an old primary, which would make a soak very long. */
+    private void shortenPeriods(ProxiedNode sentinel) {
+        if (sentinelProduct == Product.REDIS) {
+            call(sentinel, "SENTINEL", "DEBUG", "INFO-PERIOD", 500, "PUBLISH-PERIOD", 400);
+        }
     }
 
     private boolean seesHealthyDeployment(ProxiedNode sentinel, ProxiedNode primary) {

@@ -127,11 +127,15 @@ final class ClientOutput implements HeldReplies.Holder {
 
     @Override
     public boolean release(long safe, long visible) {
+        boolean leased = journal.holdsLease();
         if (closeIfRevoked()) {
             held.clear();
             session.setHeldBytes(0);
         }
-        while (!held.isEmpty() && held.getFirst().written <= safe && held.getFirst().seen <= visible) {
+        while (!held.isEmpty()
+                && held.getFirst().written <= safe
+                && held.getFirst().seen <= visible
+                && (leased || !held.getFirst().awaitsLease)) {
             Bytes released = held.removeFirst().bytes;
             session.setHeldBytes(session.heldBytes() - released.length());
             socket.send(released);
@@ -148,7 +152,8 @@ final class ClientOutput implements HeldReplies.Holder {
 
     private void sendOrHold() {
         long seen = session.seesData() ? journal.position() : session.writtenUpTo();
-        boolean isSafe = held.isEmpty() && heldReplies.isSafe(seen);
+        boolean awaitsLease = !journal.holdsLease() && session.seesData();
+        boolean isSafe = held.isEmpty() && !awaitsLease && heldReplies.isSafe(seen);
         if (closeIfRevoked()) {
             return;
         }
@@ -159,7 +164,7 @@ final class ClientOutput implements HeldReplies.Holder {
             if (held.isEmpty()) {
                 heldReplies.add(this);
             }
-            held.add(new Held(out.take(), seen, session.writtenUpTo()));
+            held.add(new Held(out.take(), seen, session.writtenUpTo(), awaitsLease));
             heldReplies.releaseSoon();
         }
     }
@@ -174,10 +179,11 @@ final class ClientOutput implements HeldReplies.Holder {
         if (range == knownRevoked) {
             return false;
         }
-        boolean mayHaveRead = inTurn && session.seesData() && range.includes(range.upTo());
+        boolean mayHaveRead = inTurn && session.seesData() && (range.leaseLost() || range.includes(range.upTo()));
         if (!mayHaveRead
                 && !range.includes(session.writtenUpTo())
-                && held.stream().noneMatch(reply -> range.includes(reply.seen))) {
+                && held.stream()
+                        .noneMatch(reply -> range.includes(reply.seen) || (reply.awaitsLease && range.leaseLost()))) {
             knownRevoked = range;
             return false;
         }
@@ -195,5 +201,5 @@ final class ClientOutput implements HeldReplies.Holder {
     }
 
     /** Output, with the journal's positions up to which its commands have seen, and have themselves written. */
-    private record Held(Bytes bytes, long seen, long written) {}
+    private record Held(Bytes bytes, long seen, long written, boolean awaitsLease) {}
 }

@@ -11,7 +11,9 @@ import io.mortise.spi.journal.JournalSink;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The journal. Blocks are appended under its monitor, while their writers still hold their keys. */
 public final class KernelJournal implements Journal {
@@ -24,7 +26,8 @@ public final class KernelJournal implements Journal {
     private final Owners owners;
     private volatile JournalSink[] sinks = {};
     private volatile long position;
-    private volatile RevokedRange revoked = new RevokedRange(0, 0);
+    private volatile RevokedRange revoked = new RevokedRange(0, 0, false);
+    private volatile @Nullable BooleanSupplier lease;
     private volatile boolean diverged;
     private int selected = NO_DATABASE;
 
@@ -95,8 +98,23 @@ public final class KernelJournal implements Journal {
     }
 
     @Override
+    public Subscription requireLease(BooleanSupplier isHeld) {
+        lease = isHeld;
+        return owners.caller().own(() -> {
+            lease = null;
+            sinkAdvanced();
+        });
+    }
+
+    /** Whether replies may show data now. That is always so unless a lease is required. */
+    public boolean holdsLease() {
+        BooleanSupplier required = lease;
+        return required == null || required.getAsBoolean();
+    }
+
+    @Override
     public void dropRepliesAfter(long safe) {
-        revoked = new RevokedRange(safe, position);
+        revoked = new RevokedRange(safe, position, !holdsLease());
         sinkAdvanced();
     }
 
@@ -156,8 +174,12 @@ public final class KernelJournal implements Journal {
         sinkAdvanced();
     }
 
-    /** The stretch of the journal after one position and up to another. */
-    public record RevokedRange(long after, long upTo) {
+    /**
+     * The stretch of the journal after one position and up to another.
+     *
+     * @param leaseLost whether the lease had run out too, so that even a read of older writes may be stale
+     */
+    public record RevokedRange(long after, long upTo, boolean leaseLost) {
         public boolean includes(long position) {
             return position > after && position <= upTo;
         }

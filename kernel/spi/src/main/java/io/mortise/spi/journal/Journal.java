@@ -2,6 +2,7 @@ package io.mortise.spi.journal;
 
 import io.mortise.api.Subscription;
 import io.mortise.api.command.Scope;
+import java.util.function.BooleanSupplier;
 
 /** Passes every write to the sinks, and holds each reply back until the sinks have made its writes durable. */
 public interface Journal {
@@ -28,9 +29,16 @@ public interface Journal {
     boolean isStalled();
 
     /**
-     * Closes each connection whose unsent replies depend on writes after the position, and drops those replies. A sink
-     * that cannot make those writes durable calls this before it stops holding the replies back. No write may be
-     * running.
+     * Holds back every reply that could show data while the lease is not held, until the subscription is closed. The
+     * lease is tested once for each turn of a connection, after its commands have run. Call {@link #sinkAdvanced} when
+     * the lease is held again. Only one lease can be required at a time.
+     */
+    Subscription requireLease(BooleanSupplier isHeld);
+
+    /**
+     * Closes each connection whose unsent replies depend on writes after the position, and drops those replies. If the
+     * {@linkplain #requireLease lease} is not held, the replies that wait for it are dropped too. A sink that cannot make
+     * those writes durable calls this before it stops holding the replies back. No write may be running.
      */
     void dropRepliesAfter(long position);
 }

@@ -61,6 +61,16 @@ public final class ClientLine {
                 .toString();
     }
 
+    /** Names the client in a line of the log: its id, address, name and user. */
+    public static String brief(SystemSession session) {
+        return String.join(
+                " ",
+                "id=" + session.id(),
+                "addr=" + session.remoteAddress(),
+                pair(Attribute.NAME, session),
+                pair(Attribute.USER, session));
+    }
+
     private static String pair(Attribute attribute, SystemSession session) {
         return attribute.field() + "=" + attribute.of(session);
     }

@@ -1,5 +1,7 @@
 package io.mortise.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.Extension;
 import io.mortise.api.Report;
 import io.mortise.api.Subscription;
@@ -12,7 +14,9 @@ import io.mortise.replication.service.Replication;
 import io.mortise.spi.SystemExtension;
 import io.mortise.spi.SystemServer;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -93,9 +97,18 @@ public final class ClusterExtension implements SystemExtension {
     @Override
     public @Nullable String notReadyReason() {
         ClusterNode running = node;
-        return running == null || (running.table.isUp() && running.heartbeats.holdsLease())
-                ? null
-                : "CLUSTERDOWN The cluster is down";
+        return running == null ? null : running.notReadyReason();
+    }
+
+    @Override
+    public CompletableFuture<?> drain() {
+        ClusterNode running = node;
+        if (running == null || running.server.isStopping()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        String seconds = requireNonNull(running.server.settings().find("shutdown-timeout"))
+                .text();
+        return running.shutdown.begin(Duration.ofSeconds(Long.parseLong(seconds)));
     }
 
     @Override

@@ -39,6 +39,9 @@ public sealed interface ClusterMessage {
     /** Asks the primary to pause writes, so that the sender can take over without losing any. */
     record Yield() implements ClusterMessage {}
 
+    /** A stopping primary asks whether it may have this replica promoted. The answer's value is 1 or 0. */
+    record Offer() implements ClusterMessage {}
+
     /** Asks the owner to ensure that the slot is empty and stays so. The answer is the stamp of its migration mark. */
     record Vacate(int slot, String target) implements ClusterMessage {}
 

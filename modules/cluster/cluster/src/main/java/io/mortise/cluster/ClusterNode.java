@@ -39,7 +39,8 @@ import org.slf4j.LoggerFactory;
  *
  * <ol>
  *   <li>The commands, {@link SlotRouter} and {@link MessageDispatcher} take requests from clients and other nodes.
- *   <li>{@link MeetHandshake}, {@link SlotHandover}, {@link ManualFailover} and {@link TopologyChanges} run the
+ *   <li>{@link MeetHandshake}, {@link SlotHandover}, {@link ManualFailover}, {@link ShutdownHandover} and
+ *       {@link TopologyChanges} run the
  *       operations that wait for other nodes.
  *   <li>{@link TopologyReconciler} acts on each change of the topology.
  *   <li>{@link RoleReconciler}, {@link SlotExports} and {@link SlotImports} keep acknowledged writes safe.
@@ -68,6 +69,7 @@ final class ClusterNode implements Supervisor {
     final TopologyChanges changes;
     final SlotHandover handover;
     final ManualFailover failover;
+    final ShutdownHandover shutdown;
 
     private final ClusterSettings settings;
     private final Replication replication;
@@ -99,7 +101,15 @@ final class ClusterNode implements Supervisor {
         Address announcedBus = new Address(endpoint.host(), endpoint.busPort());
         Path folder = filePath().resolveSibling(filePath().getFileName() + ".raft");
         this.member = Member.open(
-                new Member.Options(file.id(), folder, busPort, announcedBus, Network.of(server)), store, this::receive);
+                new Member.Options(
+                        file.id(),
+                        folder,
+                        busPort,
+                        announcedBus,
+                        Network.of(server),
+                        new ClusterPlacement(server, store)),
+                store,
+                this::receive);
         if (file.joined() && member.group() == null) {
             LOG.warn("The Raft log in {} is gone, so this node has left its cluster, and starts with no slots", folder);
             store.markAlone();
@@ -135,10 +145,12 @@ final class ClusterNode implements Supervisor {
         this.changes = new TopologyChanges(member, store, table, reconciler, tasks);
         this.handover = new SlotHandover(table, bus, changes, exports, imports, barrier, tasks);
         this.failover = new ManualFailover(table, bus, roles, reconciler, barrier, tasks);
+        this.shutdown =
+                new ShutdownHandover(settings, replication, member, table, bus, reconciler, changes, barrier, tasks);
         this.handshake = new MeetHandshake(store, table, bus, changes, heartbeats, tasks, member);
         PubSubForwarder forwarder = new PubSubForwarder(server, table, bus, tasks);
         this.dispatcher = new MessageDispatcher(
-                member, bus, heartbeats, handshake, forwarder, imports, handover, failover, tasks);
+                member, bus, heartbeats, handshake, forwarder, imports, handover, failover, shutdown, tasks);
         SlotRouter router = new SlotRouter(server, settings, table, heartbeats, exports, imports, forwarder);
         subscriptions.add(replication.supervise(this));
         subscriptions.add(requireNonNull(server.routing()).install(router));
@@ -183,6 +195,18 @@ final class ClusterNode implements Supervisor {
 
     ClusterView view() {
         return table.view();
+    }
+
+    /** A node is ready once another could be stopped without harm, so that a rolling restart can go by the probe. */
+    @Nullable
+    String notReadyReason() {
+        if (!table.isUp() || !heartbeats.holdsLease()) {
+            return "CLUSTERDOWN The cluster is down";
+        }
+        if (!view().isInSync()) {
+            return "the replica is not in the in-sync set";
+        }
+        return member.hasSettled() ? null : "the cluster's voters have not settled since this node started or joined";
     }
 
     Path filePath() {

@@ -5,6 +5,7 @@ import io.mortise.cluster.topology.ClusterException;
 import io.mortise.cluster.topology.Node;
 import io.mortise.cluster.topology.Shard;
 import io.mortise.cluster.topology.Topology;
+import java.util.List;
 
 /**
  * The cluster as this node sees it. The topology may be out of date, and no action relies on its being the latest.
@@ -22,6 +23,16 @@ record ClusterView(Topology topology, Node me, boolean confirmed, boolean leased
         return topology.primaryOf(shard());
     }
 
+    List<Node> replicas() {
+        return topology.replicasOf(shard());
+    }
+
+    List<Node> inSyncReplicas() {
+        return replicas().stream()
+                .filter(replica -> shard().inSync().contains(replica.id()))
+                .toList();
+    }
+
     boolean isPrimary() {
         return shard().primary().equals(me.id());
     }
@@ -34,8 +45,7 @@ record ClusterView(Topology topology, Node me, boolean confirmed, boolean leased
     /** Whether this node acts as a primary, and the process with that identity is one of its replicas. */
     boolean hasReplica(String identity) {
         return leads()
-                && topology.replicasOf(shard()).stream()
-                        .anyMatch(replica -> replica.identity().equals(identity));
+                && replicas().stream().anyMatch(replica -> replica.identity().equals(identity));
     }
 
     boolean isInSync() {

@@ -40,8 +40,8 @@ final class FailoverCandidacy {
     }
 
     /** Requests a promotion, for {@code CLUSTER FAILOVER}. Any thread may call this. */
-    void request(boolean allowDataLoss) {
-        requested = new ManualRequest(allowDataLoss, health.now() + REQUEST_MILLIS);
+    void request(boolean allowDataLoss, String client) {
+        requested = new ManualRequest(allowDataLoss, client, health.now() + REQUEST_MILLIS);
     }
 
     /** Forgets the candidacy, because this node is now the primary. */
@@ -64,7 +64,10 @@ final class FailoverCandidacy {
         boolean overdue = isPrimaryOverdue(view);
         if (allowDataLoss || (view.isInSync() && (manual || overdue))) {
             if (proposedOn == null) {
-                LOG.info("Taking over from {}, {}", view.primary(), manual ? "as asked" : "which does not serve");
+                LOG.warn(
+                        "Taking over from {}, because {}",
+                        view.primary(),
+                        request != null && manual ? request.reason() : whyOverdue(view));
             }
             proposedOn = shard;
             return new LeadershipChange.Promote(view.me().id(), shard.id(), shard.revision(), allowDataLoss);
@@ -72,6 +75,13 @@ final class FailoverCandidacy {
         return proposedOn == null
                 ? null
                 : new LeadershipChange.Withdraw(view.me().id(), shard.id(), shard.revision());
+    }
+
+    private String whyOverdue(ClusterView view) {
+        long silence = health.now() - Math.max(watchedSince, health.lastServed(view.primary()));
+        return view.shard().isLed()
+                ? "it has not served for " + silence + " ms"
+                : "it has restarted, and may have lost writes";
     }
 
     /** Silence counts only while this node is in touch with the voters: otherwise the fault may be its own. */
@@ -97,11 +107,16 @@ final class FailoverCandidacy {
 
     /** How many other in-sync replicas have a higher offset. */
     private long rank(ClusterView view) {
-        return view.topology().replicasOf(view.shard()).stream()
-                .filter(other -> view.shard().inSync().contains(other.id()) && !other.failed())
+        return view.inSyncReplicas().stream()
+                .filter(other -> !other.failed())
                 .filter(other -> health.offsetOf(other) > health.offsetOf(view.me()))
                 .count();
     }
 
-    private record ManualRequest(boolean allowDataLoss, long until) {}
+    private record ManualRequest(boolean allowDataLoss, String client, long until) {
+
+        String reason() {
+            return "CLUSTER FAILOVER" + (allowDataLoss ? " TAKEOVER" : "") + " was requested by the client " + client;
+        }
+    }
 }

@@ -30,14 +30,14 @@ final class ManualFailover {
     }
 
     /** Asks the primary to stop writing, and takes over once this replica has everything. */
-    void takeOverCoordinated() {
+    void takeOverCoordinated(String client) {
         tasks.until(() -> table.view().isInSync(), WRITE_PAUSE, "ERR This replica is not in sync");
         bus.call(table.view().primary(), new ClusterMessage.Yield(), WRITE_PAUSE);
-        takeOver(false);
+        takeOver(false, client);
     }
 
-    void takeOver(boolean allowDataLoss) {
-        roles.takeOver(allowDataLoss);
+    void takeOver(boolean allowDataLoss, String client) {
+        roles.takeOver(allowDataLoss, client);
         reconciler.wake();
     }
 

@@ -16,6 +16,7 @@ final class MessageDispatcher {
     private final SlotImports imports;
     private final SlotHandover handover;
     private final ManualFailover failover;
+    private final ShutdownHandover shutdown;
     private final NodeTasks tasks;
 
     MessageDispatcher(
@@ -27,6 +28,7 @@ final class MessageDispatcher {
             SlotImports imports,
             SlotHandover handover,
             ManualFailover failover,
+            ShutdownHandover shutdown,
             NodeTasks tasks) {
         this.member = member;
         this.bus = bus;
@@ -36,6 +38,7 @@ final class MessageDispatcher {
         this.imports = imports;
         this.handover = handover;
         this.failover = failover;
+        this.shutdown = shutdown;
         this.tasks = tasks;
     }
 
@@ -54,6 +57,8 @@ final class MessageDispatcher {
         }
         if (message instanceof ClusterMessage.Ping ping) {
             return heartbeats.answer(sender, ping);
+        } else if (message instanceof ClusterMessage.Offer) {
+            return shutdown.answerOffer();
         } else if (message instanceof ClusterMessage.Publish publish) {
             forwarder.receive(publish);
         } else if (message instanceof ClusterMessage.Result result) {

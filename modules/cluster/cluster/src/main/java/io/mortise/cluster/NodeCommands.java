@@ -14,6 +14,8 @@ import io.mortise.cluster.topology.LeadershipChange;
 import io.mortise.cluster.topology.MembershipChange;
 import io.mortise.cluster.topology.Node;
 import io.mortise.coordination.Address;
+import io.mortise.spi.session.ClientLine;
+import io.mortise.spi.session.SystemSession;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -88,8 +90,10 @@ final class NodeCommands {
         if (id.equals(node.view().primary().id())) {
             throw new CommandException("ERR Can't forget my master!");
         }
+        String client = client(call);
         return () -> {
             node.changes.commit(new MembershipChange.Forget(id, node.id()));
+            LOG.info("CLUSTER FORGET {} was requested by the client {}", id, client);
             if (node.member.members().containsKey(id)) {
                 ClusterBus.await(
                         node.member.remove(id),
@@ -110,6 +114,7 @@ final class NodeCommands {
         if (node.view().isPrimary() && call.keyspace().size() > 0) {
             throw new CommandException("ERR CLUSTER RESET can't be called with master nodes containing keys");
         }
+        LOG.info("CLUSTER RESET was requested by the client {}", client(call));
         return () -> {
             leave(node);
             resetNode.accept(hard);
@@ -149,7 +154,11 @@ final class NodeCommands {
         if (node.view().isPrimary() && call.keyspace().size() > 0 && !primary.equals(node.id())) {
             throw MembershipChange.Replicate.notEmpty();
         }
-        return () -> node.changes.commit(new MembershipChange.Replicate(node.id(), primary));
+        String client = client(call);
+        return () -> {
+            node.changes.commit(new MembershipChange.Replicate(node.id(), primary));
+            LOG.info("CLUSTER REPLICATE {} was requested by the client {}", primary, client);
+        };
     }
 
     /** As in Redis, the reply does not wait for the outcome. */
@@ -166,9 +175,9 @@ final class NodeCommands {
             throw new CommandException("ERR You should send CLUSTER FAILOVER to a replica");
         }
         if (call.count() == 2) {
-            failOverCoordinated(node);
+            failOverCoordinated(node, client(call));
         } else if (allowDataLoss || view.isInSync()) {
-            node.failover.takeOver(allowDataLoss);
+            node.failover.takeOver(allowDataLoss, client(call));
         } else {
             throw new CommandException("ERR This replica is not in sync, and may lack acknowledged writes."
                     + " CLUSTER FAILOVER TAKEOVER promotes it all the same");
@@ -176,18 +185,22 @@ final class NodeCommands {
         call.reply().ok();
     }
 
-    private static void failOverCoordinated(ClusterNode node) {
+    private static void failOverCoordinated(ClusterNode node, String client) {
         Node primary = node.view().primary();
         if (primary.failed() || node.heartbeats.isSilent(primary)) {
             throw new CommandException("ERR Master is down or failed, please use CLUSTER FAILOVER FORCE");
         }
         node.executor.execute(() -> {
             try {
-                node.failover.takeOverCoordinated();
+                node.failover.takeOverCoordinated(client);
             } catch (ClusterException e) {
                 LOG.warn("CLUSTER FAILOVER was given up: {}", e.error());
             }
         });
+    }
+
+    private static String client(Call call) {
+        return ClientLine.brief(SystemSession.of(call));
     }
 
     private List<Command> bookkeeping() {

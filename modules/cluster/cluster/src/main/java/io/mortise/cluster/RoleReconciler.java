@@ -1,13 +1,18 @@
 package io.mortise.cluster;
 
+import io.mortise.cluster.topology.LeadershipChange;
+import io.mortise.cluster.topology.Node;
 import io.mortise.cluster.topology.NodeEndpoint;
 import io.mortise.cluster.topology.TopologyChange;
+import io.mortise.replication.service.InSyncSetTracker;
 import io.mortise.replication.service.Replication;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,8 +27,8 @@ import org.slf4j.LoggerFactory;
  *       adds to the set. It waits for a replica from before it proposes it, until it has seen both that the replica is
  *       not in the set and that no proposal can still put it there; see {@link InSyncSetTracker}. A new primary starts
  *       with a set of itself alone, and a restarted node leaves the set unless it is the last member.
- *   <li><b>Only a member is promoted, and it has stopped acknowledging first.</b> It follows the old primary again only
- *       once its proposal can no longer succeed; see {@link FailoverCandidacy}. The old primary waits for it, and could
+ *   <li><b>Only a member is promoted, and it stops acknowledging before it leads.</b> A candidate follows the old
+ *       primary again only once its proposal can no longer succeed; see {@link FailoverCandidacy}. The old primary waits for it, and could
  *       stop waiting only by a change that the log orders against the promotion. So two primaries never both
  *       acknowledge.
  *   <li><b>A primary that steps down never sends the replies that it holds.</b> Their connections are closed.
@@ -31,6 +36,9 @@ import org.slf4j.LoggerFactory;
  *       once its own files hold the copy.
  *   <li><b>A process does nothing until the log knows it.</b> Until then it follows no primary and gives no full sync,
  *       because it may have less data than it had before the restart.
+ *   <li><b>A replaced primary shows no stale value.</b> Its replies need a lease from the replicas that it waits for, and
+ *       a successor takes no write until its lease has ended; see {@link Replication#requireAcknowledgement}. Only this
+ *       invariant depends on clocks, namely on their rates.
  * </ol>
  */
 final class RoleReconciler {
@@ -98,8 +106,8 @@ final class RoleReconciler {
     }
 
     /** Makes this replica take over soon. Any thread may call this. */
-    void takeOver(boolean allowDataLoss) {
-        candidacy.request(allowDataLoss);
+    void takeOver(boolean allowDataLoss, String client) {
+        candidacy.request(allowDataLoss, client);
     }
 
     /** Whether every replica that could be promoted has acknowledged the offset. Any thread may call this. */
@@ -128,9 +136,10 @@ final class RoleReconciler {
     /** A primary that has lost its lease steps down. Otherwise its clients would wait for held replies indefinitely. */
     private void lead(ClusterView view) {
         InSyncSetTracker current =
-                tracker != null ? tracker : new InSyncSetTracker(replication, settings, health, this::await);
+                tracker != null ? tracker : new InSyncSetTracker(replication, health::now, this::await);
         tracker = current;
-        if (!view.leased() && !current.awaited(view).isEmpty()) {
+        InSyncSetTracker.Agreement agreed = agreement(view);
+        if (!view.leased() && !current.awaited(agreed).isEmpty()) {
             switchTo(new Detached());
             unreplicatedUpTo = replication.status().offset();
             return;
@@ -138,18 +147,37 @@ final class RoleReconciler {
         if (!(applied instanceof Leading)) {
             gate.execute(() -> {
                 switchTo(new Leading());
-                current.resume(view);
+                current.resume(agreed);
             });
         }
-        TopologyChange change = current.review(view);
-        if (change != null) {
-            proposer.accept(change);
+        Set<String> wanted = current.review(agreed, settings.nodeTimeout.get(), health.isStalled());
+        if (wanted != null) {
+            Set<String> ids = Stream.concat(
+                            Stream.of(view.me()),
+                            view.replicas().stream().filter(replica -> wanted.contains(replica.identity())))
+                    .map(Node::id)
+                    .collect(Collectors.toUnmodifiableSet());
+            proposer.accept(
+                    new LeadershipChange.Trust(view.me().id(), view.shard().id(), agreed.revision(), ids));
         }
+    }
+
+    private static InSyncSetTracker.Agreement agreement(ClusterView view) {
+        return new InSyncSetTracker.Agreement(
+                view.shard().revision(),
+                identities(view.inSyncReplicas().stream()),
+                identities(view.replicas().stream()),
+                identities(view.replicas().stream().filter(Node::failed)));
+    }
+
+    private static Set<String> identities(Stream<Node> nodes) {
+        return nodes.map(Node::identity).collect(Collectors.toSet());
     }
 
     private void await(Set<String> identities) {
         awaited = identities;
-        replication.requireAcknowledgement(settings.waitsForReplicas() ? identities : Set.of());
+        replication.requireAcknowledgement(
+                settings.waitsForReplicas() ? identities : Set.of(), settings.nodeTimeout.get());
     }
 
     private void switchTo(AppliedRole next) {

@@ -54,11 +54,7 @@ final class ViewLogger {
             }
         }
         if (after.leads() && before.leads() && !before.shard().inSync().equals(shard.inSync())) {
-            LOG.info(
-                    "The replicas in sync are now {}",
-                    after.topology().replicasOf(shard).stream()
-                            .filter(replica -> shard.inSync().contains(replica.id()))
-                            .toList());
+            LOG.info("The replicas in sync are now {}", after.inSyncReplicas());
         }
     }
 }

@@ -3,6 +3,7 @@ package io.mortise.cluster;
 import io.mortise.api.Subscription;
 import io.mortise.api.keyspace.Key;
 import io.mortise.cluster.topology.ClusterException;
+import io.mortise.cluster.topology.LeadershipChange;
 import io.mortise.cluster.topology.MembershipChange;
 import io.mortise.cluster.topology.Node;
 import io.mortise.cluster.topology.NodeEndpoint;
@@ -12,6 +13,7 @@ import io.mortise.cluster.topology.SlotSet;
 import io.mortise.cluster.topology.Topology;
 import io.mortise.cluster.topology.TopologyChange;
 import io.mortise.coordination.Address;
+import io.mortise.replication.service.InSyncSetTracker;
 import io.mortise.replication.service.Replication;
 import io.mortise.replication.service.Supervisor;
 import java.util.ArrayDeque;
@@ -85,7 +87,8 @@ final class SimulatedShard {
             case 1, 2 -> member.cutLink();
             case 3, 4 -> member.suspects = !member.suspects;
             case 5 -> member.leased = false;
-            case 6 -> member.roles.takeOver(false);
+            case 6 -> member.roles.takeOver(false, "a client");
+            case 8 -> member.handOver();
             case 7 -> logStalls = true;
             default -> {
                 logStalls &= stormy && random.nextInt(40) > 0;
@@ -204,6 +207,19 @@ final class SimulatedShard {
             }
         }
 
+        /** As a stopping primary does, for a replica that has just answered, but without a pause first. */
+        private void handOver() {
+            for (Member replica : members) {
+                if (view != null
+                        && view.leads()
+                        && view.inSyncReplicas().stream()
+                                .anyMatch(node -> node.identity().equals(replica.self.identity()))) {
+                    replica.propose(new LeadershipChange.Promote(
+                            replica.self.id(), view.shard().id(), view.shard().revision(), false));
+                }
+            }
+        }
+
         private void write() {
             if (primary) {
                 data.add(++writes);
@@ -290,7 +306,7 @@ final class SimulatedShard {
         }
 
         @Override
-        public void requireAcknowledgement(Set<String> identities) {
+        public void requireAcknowledgement(Set<String> identities, long timeoutMillis) {
             required = identities;
         }
 
@@ -302,8 +318,8 @@ final class SimulatedShard {
         @Override
         public List<Replica> replicas() {
             return downlinks.stream()
-                    .map(link ->
-                            new Replica(link.identity, new Address("", 0), link.acknowledged >= 0, link.acknowledged))
+                    .map(link -> new Replica(
+                            link.identity, new Address("", 0), link.acknowledged >= 0, link.acknowledged, false))
                     .toList();
         }
 

@@ -44,6 +44,11 @@ public final class Decoder {
         return values;
     }
 
+    /** Whether a field is left. A later version may add fields at the end of a message, which earlier ones ignore. */
+    public boolean hasMore() {
+        return buffer.hasRemaining();
+    }
+
     private int available(long length) {
         if (length < 0 || length > buffer.remaining()) {
             throw new IllegalArgumentException("the data ends too early");

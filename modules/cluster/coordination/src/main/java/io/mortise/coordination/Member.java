@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * One server's part in a group that agrees on a {@link Machine}, and its end of the bus. It is safe on any thread.
  *
  * <p>A member starts in no group, and then runs no Raft. It either {@linkplain #found founds} one or is {@linkplain
- * #admit admitted} to one, and is in it again after a restart. One, three or five members vote, on different hosts
- * where possible, and the others follow. A follower takes the place of a voter that stays silent.
+ * #admit admitted} to one, and is in it again after a restart. A few members vote, in different zones
+ * and on different hosts where possible, and the others follow. A follower takes the place of a voter that stays silent.
  *
  * <p>Every future ends within seconds, and fails with an {@link IOException} that says why. A change that failed may
  * still take effect, and proposals that overlap may do so in any order, so commands should state what they expect.
@@ -38,11 +38,18 @@ public interface Member extends AutoCloseable {
      * @param announced where the others reach it; with an empty host, they use the address that they see it at
      * @param electionTimeout a silent leader is replaced after one to three times this
      */
-    record Options(String id, Path folder, int port, Address announced, Network network, Duration electionTimeout) {
+    record Options(
+            String id,
+            Path folder,
+            int port,
+            Address announced,
+            Network network,
+            VoterPlacement placement,
+            Duration electionTimeout) {
 
         /** With an election timeout of 600 ms. */
-        public Options(String id, Path folder, int port, Address announced, Network network) {
-            this(id, folder, port, announced, network, Duration.ofMillis(600));
+        public Options(String id, Path folder, int port, Address announced, Network network, VoterPlacement placement) {
+            this(id, folder, port, announced, network, placement, Duration.ofMillis(600));
         }
     }
 
@@ -92,6 +99,21 @@ public interface Member extends AutoCloseable {
 
     /** The ids of the members that vote. */
     Set<String> voters();
+
+    /** Has the leader ask every member now. It fails if no leader answers. */
+    CompletableFuture<VoterCheck> checkVoters();
+
+    /**
+     * Whether a {@linkplain #checkVoters check} has found no obstacle since this member started or joined. A rolling restart
+     * can then go on to the next member. It is true outside a group.
+     */
+    boolean hasSettled();
+
+    /**
+     * Passes on the leadership and, if a follower can take it, the vote, because this member is about to stop. Completes
+     * when that is done or within a few seconds, and never fails. If the member keeps running, it may soon vote again.
+     */
+    CompletableFuture<Void> handOver();
 
     /** Changes the announced address. The others learn a new one by themselves, as they do after a restart. */
     void announce(Address address);

@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.mortise.testkit.Await;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -29,8 +33,12 @@ class MemberTest {
 
     @AfterEach
     void closeAll() {
+        closeSideBySide(nodes);
+    }
+
+    private static void closeSideBySide(List<TestMember> some) {
         // Ratis takes a second to close, most of it asleep.
-        nodes.stream()
+        some.stream()
                 .map(node -> CompletableFuture.runAsync(node.member::close, task -> new Thread(task).start()))
                 .toList()
                 .forEach(CompletableFuture::join);
@@ -153,7 +161,7 @@ class MemberTest {
         assertThat(last.members()).containsOnlyKeys(last.id());
         gone.forEach(node -> last.admit(node.address).join());
         assertThat(gone.get(0).append("+")).isEqualTo(">--+");
-        assertThat(last.voters()).hasSize(3);
+        await("all three vote", () -> last.voters().size() == 3);
     }
 
     @Test
@@ -224,6 +232,151 @@ class MemberTest {
     }
 
     @Test
+    void nineThatJoinZoneByZoneOutlastTheFirstZone() throws IOException {
+        List<TestMember> all = group("a1", "a2", "a3", "b1", "b2", "b3", "c1", "c2", "c3");
+
+        closeSideBySide(all.subList(0, 3));
+
+        assertThat(all.get(8).append("1")).isEqualTo(">1");
+    }
+
+    @Test
+    void aVoterWhoseLogIsTornGetsANewOneAndVotesAgain() throws IOException {
+        List<TestMember> all = group("a", "b", "c");
+        all.get(0).append("1");
+        awaitText(all, ">1");
+        TestMember torn = all.get(2);
+        torn.member.close();
+        zeroTheEndOfTheLog(torn);
+
+        torn.open();
+        await(
+                "it votes again",
+                () -> torn.member.hasSettled() && torn.member.voters().contains(torn.id));
+        all.get(0).member.close();
+
+        assertThat(torn.append("2")).isEqualTo(">12");
+    }
+
+    @Test
+    void aGroupOutlastsAPowerCutThatTearsEveryLog() throws IOException {
+        List<TestMember> all = group("a", "b", "c");
+        all.get(0).append("1");
+        awaitText(all, ">1");
+        closeAll();
+        for (TestMember node : all) {
+            // The beginning of an entry of 40 bytes.
+            overwriteTheEndOfTheLog(node, 0, new byte[] {40, 8, 1});
+            node.open();
+        }
+
+        await("there is a leader", () -> all.get(1).member.leader() != null);
+        assertThat(all.get(1).append("2")).isEqualTo(">12");
+    }
+
+    @Test
+    void aVoterWithALastingDiskFaultGivesItsVoteToAFollower() throws IOException {
+        List<TestMember> all = group("a", "b", "c", "d");
+        TestMember leader = leaderOf(all);
+        TestMember faulty = all.stream()
+                .filter(node -> node != leader && leader.member.voters().contains(node.id))
+                .findAny()
+                .orElseThrow();
+        await("a file is in its folder's place", () -> replaceByFile(faulty.folder));
+
+        await("it is replaced", () -> {
+            leader.append(" ");
+            return leader.member.voters().size() == 3 && !leader.member.voters().contains(faulty.id);
+        });
+        leader.append("1");
+        awaitText(all, ">1");
+
+        Files.delete(faulty.folder);
+        await("it is fit again", () -> {
+            leader.append(" ");
+            return isChecked(leader, check -> check.present().contains(faulty.id));
+        });
+    }
+
+    @Test
+    void aMemberThatCannotReadAnEntryWaitsThereAndGoesOnVoting() throws IOException {
+        List<TestMember> all = group("a", "b", "c");
+        TestMember older = all.get(2);
+        older.unreadable = "new";
+        all.get(0).append("new");
+        await("it has met the entry", () -> older.refusals.get() > 0);
+        all.get(1).member.close();
+
+        // Without the older member there is no majority.
+        assertThat(all.get(0).append("!")).isEqualTo(">new!");
+        assertThat(older.text).isEqualTo(">");
+        assertThat(older.refusals).hasValue(1);
+
+        older.member.close();
+        older.unreadable = "none";
+        older.open();
+        awaitText(List.of(older), ">new!");
+    }
+
+    @Test
+    void aLeaderThatIsAboutToStopPassesOnItsOfficeAndItsVote() throws IOException {
+        List<TestMember> all = group("a", "b", "c", "d");
+        TestMember leader = leaderOf(all);
+
+        await("it has handed over", () -> {
+            leader.member.handOver().join();
+            return !leader.member.voters().contains(leader.id);
+        });
+
+        assertThat(leader.member.isLeader()).isFalse();
+        assertThat(leader.member.voters()).hasSize(3);
+    }
+
+    /** Fails if the member creates the folder again in between. */
+    private boolean replaceByFile(Path memberFolder) {
+        try {
+            Files.move(memberFolder, folder.resolve("lost-" + System.nanoTime()));
+            Files.createFile(memberFolder);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static void awaitSettled(TestMember node) {
+        await(
+                "the voters have settled",
+                () -> isChecked(
+                        node,
+                        check -> check.obstacle().isEmpty()
+                                && check.present().size()
+                                        == node.member.members().size()));
+    }
+
+    private static boolean isChecked(TestMember node, Predicate<VoterCheck> test) {
+        return node.member
+                .checkVoters()
+                .thenApply(test::test)
+                .exceptionally(noLeader -> false)
+                .join();
+    }
+
+    private static void zeroTheEndOfTheLog(TestMember node) throws IOException {
+        overwriteTheEndOfTheLog(node, 6, new byte[6]);
+    }
+
+    /** A closed log has no padding at its end. */
+    private static void overwriteTheEndOfTheLog(TestMember node, int back, byte[] bytes) throws IOException {
+        try (Stream<Path> files = Files.find(
+                        node.folder,
+                        4,
+                        (file, attributes) -> file.getFileName().toString().startsWith("log_inprogress_"));
+                FileChannel log = FileChannel.open(files.findFirst().orElseThrow(), StandardOpenOption.WRITE)) {
+            log.write(ByteBuffer.wrap(bytes), log.size() - back);
+        }
+    }
+
+    @Test
     void aDamagedFolderIsRefusedByName() throws IOException {
         TestMember a = group("a").get(0);
         a.member.close();
@@ -253,6 +406,7 @@ class MemberTest {
             }
             group.add(node);
         }
+        awaitSettled(group.get(0));
         return group;
     }
 

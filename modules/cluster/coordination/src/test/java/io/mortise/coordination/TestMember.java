@@ -9,15 +9,21 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A member on loopback, whose machine appends each command to a text. */
-public final class TestMember implements Machine, Network {
+public final class TestMember implements Machine, Network, VoterPlacement {
 
     public final String id;
     public final Path folder;
     final List<String> received = new CopyOnWriteArrayList<>();
     volatile String text = "";
     String secret = "secret";
+    final AtomicInteger refusals = new AtomicInteger();
+
+    /** A command that this member takes to be from a newer version. */
+    volatile String unreadable = "none";
+
     public Address address;
     public Member member;
 
@@ -45,7 +51,7 @@ public final class TestMember implements Machine, Network {
         text = "";
         Address announced = new Address("", address.port());
         member = Member.open(
-                new Member.Options(id, folder, address.port(), announced, this, Duration.ofMillis(300)),
+                new Member.Options(id, folder, address.port(), announced, this, this, Duration.ofMillis(300)),
                 this,
                 (sender, message) -> {
                     String words = new String(message, UTF_8);
@@ -66,6 +72,10 @@ public final class TestMember implements Machine, Network {
     @Override
     public synchronized byte[] apply(byte[] command) {
         String added = new String(command, UTF_8).strip();
+        if (added.equals(unreadable)) {
+            refusals.incrementAndGet();
+            throw new IllegalArgumentException("it is too new");
+        }
         text = text + added;
         return (added.isEmpty() ? "" : text).getBytes(UTF_8);
     }
@@ -88,5 +98,11 @@ public final class TestMember implements Machine, Network {
     @Override
     public String secret() {
         return secret;
+    }
+
+    /** The member a1 is in the zone a. */
+    @Override
+    public String zone() {
+        return id.matches(".\\d") ? id.substring(0, 1) : "";
     }
 }

@@ -9,24 +9,28 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds back a primary's replies until the required replicas have acknowledged the writes. It is attached to the
- * journal only while some replica is required.
+ * Holds back a primary's replies until the required replicas have acknowledged the writes, and while the primary lacks
+ * their {@link PrimaryLease}. It is attached to the journal only while some replica is required.
  */
 final class AcknowledgementBarrier implements JournalSink {
 
     private final Journal journal;
     private final ReplicationStream history;
     private final List<ReplicaLink> replicas;
-    private Set<String> required = Set.of();
+    private final PrimaryLease lease;
+    private volatile Set<String> required = Set.of();
     private boolean leading = true;
-    private @Nullable Subscription attachment;
+    private List<Subscription> attachments = List.of();
+    private int leaseSuspensions;
     private volatile long safe;
 
     /** @param replicas a live view of the connected replicas */
-    AcknowledgementBarrier(Journal journal, ReplicationStream history, List<ReplicaLink> replicas) {
+    AcknowledgementBarrier(
+            Journal journal, ReplicationStream history, List<ReplicaLink> replicas, LeasePromise promise) {
         this.journal = journal;
         this.history = history;
         this.replicas = replicas;
+        this.lease = new PrimaryLease(history, promise);
     }
 
     @Override
@@ -37,14 +41,27 @@ final class AcknowledgementBarrier implements JournalSink {
         return safe;
     }
 
+    Set<String> required() {
+        return required;
+    }
+
+    synchronized void require(Set<String> identities, long timeoutMillis) {
+        lease.fitInto(timeoutMillis);
+        require(identities);
+    }
+
     synchronized void require(Set<String> identities) {
+        boolean grows = !required.containsAll(identities);
         required = Set.copyOf(identities);
         if (required.isEmpty()) {
             detach();
-        } else if (leading && attachment == null) {
+        } else if (leading && attachments.isEmpty()) {
             history.record();
             safe = journal.position();
-            attachment = journal.attach(this);
+            restartLease();
+            attachments = List.of(journal.attach(this), journal.requireLease(lease::isHeld));
+        } else if (grows) {
+            restartLease();
         }
         review();
     }
@@ -58,7 +75,7 @@ final class AcknowledgementBarrier implements JournalSink {
     synchronized void stepDown() {
         leading = false;
         required = Set.of();
-        if (attachment != null) {
+        if (!attachments.isEmpty()) {
             journal.dropRepliesAfter(safe);
             detach();
         }
@@ -66,18 +83,65 @@ final class AcknowledgementBarrier implements JournalSink {
 
     /** Releases the replies that all the required replicas have acknowledged. */
     synchronized void review() {
-        if (attachment == null) {
+        if (attachments.isEmpty()) {
             return;
         }
+        long lowest = lowestAcknowledged();
+        long position = lowest < 0 ? safe : history.positionAt(lowest);
+        if (lease.acknowledged(lowest) || position > safe) {
+            safe = Math.max(safe, position);
+            journal.sinkAdvanced();
+        }
+    }
+
+    /** Whether every required replica has acknowledged the whole stream. */
+    boolean isCaughtUp() {
+        return lowestAcknowledged() >= history.offset();
+    }
+
+    /** Whether replies wait because some required replica has not answered for a whole lease. */
+    synchronized boolean lacksLease() {
+        return !attachments.isEmpty() && !lease.isHeld();
+    }
+
+    synchronized void renewLease() {
+        if (!attachments.isEmpty() && leaseSuspensions == 0) {
+            lease.renewIfDue();
+        }
+    }
+
+    /**
+     * Gives the lease back until the subscription is closed, or returns null if none is held. The caller holds the gate,
+     * and lets no read run meanwhile. Close the subscription only once.
+     */
+    synchronized @Nullable Subscription suspendLease() {
+        if (attachments.isEmpty() || !lease.isHeld()) {
+            return null;
+        }
+        leaseSuspensions++;
+        lease.giveBack();
+        return this::resumeLease;
+    }
+
+    private synchronized void resumeLease() {
+        leaseSuspensions--;
+        if (!attachments.isEmpty()) {
+            restartLease();
+        }
+    }
+
+    private void restartLease() {
+        if (leaseSuspensions == 0) {
+            lease.restart();
+        }
+    }
+
+    private long lowestAcknowledged() {
         long lowest = Long.MAX_VALUE;
         for (String identity : required) {
             lowest = Math.min(lowest, acknowledgedBy(identity));
         }
-        long position = lowest < 0 ? safe : history.positionAt(lowest);
-        if (position > safe) {
-            safe = position;
-            journal.sinkAdvanced();
-        }
+        return lowest;
     }
 
     private long acknowledgedBy(String identity) {
@@ -89,9 +153,7 @@ final class AcknowledgementBarrier implements JournalSink {
     }
 
     private void detach() {
-        if (attachment != null) {
-            attachment.close();
-            attachment = null;
-        }
+        attachments.forEach(Subscription::close);
+        attachments = List.of();
     }
 }

@@ -37,6 +37,7 @@ final class PrimaryConnection implements AutoCloseable {
     private final Socket socket;
     private final LongAdder received;
     private @Nullable RespClient client;
+    private volatile Introduction introduction = Introduction.NONE;
     private IoTask beforeReading = () -> {};
     private volatile long lastReceivedAt = ReplicationContext.now();
     private long lastSentAt = ReplicationContext.now();
@@ -50,7 +51,7 @@ final class PrimaryConnection implements AutoCloseable {
     /**
      * Connects, logs in and sends the {@code REPLCONF} options. An option that the primary does not know is harmless.
      */
-    void open(Address address) throws IOException {
+    void open(Address address, String identity) throws IOException {
         ReplicationSettings settings = context.settings();
         InetSocketAddress resolved = new InetSocketAddress(address.host(), address.port());
         RespClient opened = RespClient.connect(socket, resolved, Duration.ofMillis(settings.timeoutMillis()));
@@ -66,9 +67,18 @@ final class PrimaryConnection implements AutoCloseable {
         if (named != null && named.isError()) {
             throw new IOException("the server there does not take this one as a cluster's replica: " + named.text());
         }
+        if (named == null) {
+            introduction = Introduction.parse(
+                    identity,
+                    opened.call("REPLCONF", ReplconfOptions.INTRODUCE, identity).text());
+        }
         opened.call("REPLCONF", "capa", "eof", "capa", "psync2", "capa", ReplconfOptions.NEWEST_RDB);
         opened.call("REPLCONF", "version", VALKEY_VERSION);
         socket.setSoTimeout(POLL_MILLIS);
+    }
+
+    Introduction introduction() {
+        return introduction;
     }
 
     /** Sets the task to run before each read from the socket, and ten times a second while nothing arrives. */

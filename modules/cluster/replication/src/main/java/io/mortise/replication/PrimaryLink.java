@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -50,6 +51,7 @@ final class PrimaryLink {
 
     private final ReplicationContext context;
     private final Replicas replicas;
+    private final SentinelWatch watch;
     private final ReplicationStream history;
     private final Thread thread = new Thread(this::run, "mortise-replica");
     private volatile boolean cancelled;
@@ -71,9 +73,15 @@ final class PrimaryLink {
      * @param takeover if not null, the other server is asked to become the primary. The callback is told, under the
      *     gate, whether it did.
      */
-    PrimaryLink(ReplicationContext context, Replicas replicas, Address address, @Nullable Consumer<Boolean> takeover) {
+    PrimaryLink(
+            ReplicationContext context,
+            Replicas replicas,
+            SentinelWatch watch,
+            Address address,
+            @Nullable Consumer<Boolean> takeover) {
         this.context = context;
         this.replicas = replicas;
+        this.watch = watch;
         this.history = replicas.history;
         this.address = address;
         this.takeover = takeover;
@@ -86,8 +94,24 @@ final class PrimaryLink {
     /** Needs the gate. */
     void cancel() {
         cancelled = true;
-        Optional.ofNullable(connection).ifPresent(PrimaryConnection::close);
+        reconnect();
         LockSupport.unpark(thread);
+    }
+
+    /** What the handshake of the open connection has told. */
+    Introduction introduction() {
+        PrimaryConnection current = connection;
+        return current == null ? Introduction.NONE : current.introduction();
+    }
+
+    /** Whether the link applies the primary's stream, even if the data of a full sync is not saved yet. */
+    boolean isStreaming() {
+        return state == State.CONNECTED;
+    }
+
+    /** Closes the connection, so that the link makes a new one. */
+    void reconnect() {
+        Optional.ofNullable(connection).ifPresent(PrimaryConnection::close);
     }
 
     boolean hasEnded() {
@@ -157,7 +181,12 @@ final class PrimaryLink {
             connection = opened;
             step(worker, () -> requested = psyncPoint());
             state = State.CONNECTING;
-            opened.open(address);
+            opened.open(address, watch.identity());
+            AtomicReference<@Nullable String> refusal = new AtomicReference<>();
+            step(worker, () -> refusal.set(watch.refusalToFollow(opened.introduction())));
+            if (refusal.get() != null) {
+                throw new IOException(refusal.get());
+            }
             sync(opened, worker);
             follow(opened, worker);
         } catch (CancellationException e) {
@@ -230,7 +259,7 @@ final class PrimaryLink {
 
     private void follow(PrimaryConnection opened, Worker worker) throws IOException {
         step(worker, () -> {
-            applier = new StreamApplier(context, history, opened, worker, action -> step(worker, action));
+            applier = new StreamApplier(context, replicas, watch, opened, worker, action -> step(worker, action));
             worker.session().attributes().put("flags", "M");
             worker.session().setRole(ClientRole.PRIMARY);
             worker.registerAsClient(opened.remoteAddress(), opened.localAddress(), opened::close);
@@ -238,6 +267,7 @@ final class PrimaryLink {
             lastError = null;
             awaitsFirstSync = false;
             enter(State.CONNECTED);
+            watch.linked(opened.introduction());
         });
         requireNonNull(applier).run();
     }

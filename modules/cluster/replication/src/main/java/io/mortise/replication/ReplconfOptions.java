@@ -4,6 +4,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.replication.service.Replication.Address;
 import io.mortise.spi.session.SystemSession;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The options that a connection has sent with {@code REPLCONF}. They are stored in the session's attributes. */
 record ReplconfOptions(SystemSession session) {
@@ -14,8 +15,18 @@ record ReplconfOptions(SystemSession session) {
     static final String PORT = "listening-port";
     static final String HOST = "ip-address";
     static final String IDENTITY = "identity";
+
+    /** Like {@link #IDENTITY}, outside a cluster. The answer is an {@link Introduction}. */
+    static final String INTRODUCE = "introduce";
+
+    /** Not an option: it notes that the answer to {@link #INTRODUCE} was {@link Introduction.Mode#RELEASED}. */
+    static final String TOLD_RELEASED = "told-released";
+
     static final String RDB_ONLY = "rdb-only";
     static final String RDB_FILTER = "rdb-filter-only";
+
+    /** Not an option: the identity that this server gave in its answer to {@link #INTRODUCE}. */
+    static final String PRIMARY_IDENTITY = "primary-identity";
 
     private static final String PREFIX = "replconf ";
     private static final List<String> CAPABILITIES = List.of("eof", "psync2", NEWEST_RDB);
@@ -40,6 +51,11 @@ record ReplconfOptions(SystemSession session) {
 
     String identity() {
         return get(IDENTITY, "");
+    }
+
+    boolean wasIntroducedToOtherThan(Supplier<String> identity) {
+        String told = get(PRIMARY_IDENTITY, "");
+        return !told.isEmpty() && !told.equals(identity.get());
     }
 
     Address address() {

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,7 @@ final class ReplicaLink implements Feed {
     private volatile Stage stage = Stage.WAIT_BGSAVE;
     private volatile ReplicationBacklog.@Nullable Reader reader;
     private volatile boolean gone;
-    private volatile boolean unsaved;
+    private volatile Set<AckFlag> flags = Set.of();
     private volatile long acknowledged = NONE;
     private volatile long synced = NONE;
     private volatile long lastReceivedAt = ReplicationContext.now();
@@ -184,13 +185,18 @@ final class ReplicaLink implements Feed {
         return ReplicationContext.secondsSince(lastReceivedAt);
     }
 
-    /** Whether the replica has reported that its files do not yet hold the data of its full sync. */
-    boolean isUnsaved() {
-        return unsaved;
+    /** Whether the replica's last acknowledgement had the flag. */
+    boolean reports(AckFlag flag) {
+        return flags.contains(flag);
     }
 
-    void setUnsaved(boolean value) {
-        unsaved = value;
+    void setFlags(Set<AckFlag> reported) {
+        flags = reported;
+    }
+
+    /** Whether the replica has learned from this link's handshake that the primary has no in-sync set any more. */
+    boolean knowsOfRelease() {
+        return replconf.has(ReplconfOptions.TOLD_RELEASED) && acknowledged() >= 0;
     }
 
     boolean isGone() {

@@ -23,8 +23,12 @@ final class Replicas {
     private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
     private static final long FLUSH_MILLIS = 1000;
 
+    /** How long after its drain a server that is still running is assumed to have given up the stop. */
+    private static final long STOP_MILLIS = 2000;
+
     final ReplicationStream history;
     final AcknowledgementBarrier ackBarrier;
+    final LeasePromise promise = new LeasePromise();
 
     /** The bytes that have come from this server's own primaries. */
     final LongAdder received = new LongAdder();
@@ -35,6 +39,7 @@ final class Replicas {
     private final Set<Runnable> waiters = ConcurrentHashMap.newKeySet();
     private final LongAdder sent = new LongAdder();
     private volatile long lastLeftAt = ReplicationContext.now();
+    private volatile long stoppingUntil = ReplicationContext.now();
 
     // They change under the gate.
     private long fullSyncs;
@@ -44,7 +49,7 @@ final class Replicas {
     Replicas(ReplicationContext context) {
         this.context = context;
         this.history = new ReplicationStream(context, this::wake);
-        this.ackBarrier = new AcknowledgementBarrier(context.server().journal(), history, links);
+        this.ackBarrier = new AcknowledgementBarrier(context.server().journal(), history, links, promise);
         this.scheduler = new FullSyncScheduler(context, history);
     }
 
@@ -64,10 +69,7 @@ final class Replicas {
         }
         ReplicationBacklog.Reader reader =
                 wanted == null || !link.wantsStream() ? null : history.resume(wanted.id(), wanted.offset());
-        if (reader == null
-                && !context.supervisor()
-                        .map(named -> named.allowsFullSync(link.identity))
-                        .orElse(true)) {
+        if (reader == null && !allowsFullSync(link.identity)) {
             throw new CommandException("NOMASTERLINK Can't give this replica a full sync while it counts as in sync");
         }
         links.stream()
@@ -89,6 +91,14 @@ final class Replicas {
             scheduler.serve(link);
         }
         context.notifySupervisor();
+    }
+
+    /** A full sync may drop a replica's data, so a server gets none while it, or its last process, could be promoted. */
+    private boolean allowsFullSync(String identity) {
+        return context.supervisor()
+                .map(supervisor -> supervisor.allowsFullSync(identity))
+                .orElseGet(() -> ackBarrier.required().stream()
+                        .noneMatch(required -> ServerIdentity.isSameServer(required, identity)));
     }
 
     @Nullable
@@ -152,6 +162,15 @@ final class Replicas {
         return links.isEmpty() && life > 0 && ReplicationContext.secondsSince(lastLeftAt) > life;
     }
 
+    /** Whether this server has lately begun to shut down. */
+    boolean isStopping() {
+        return ReplicationContext.now() < stoppingUntil;
+    }
+
+    void abortStop() {
+        stoppingUntil = ReplicationContext.now();
+    }
+
     /** Restarts the {@code repl-backlog-ttl} period. */
     void restartBacklogTtl() {
         lastLeftAt = ReplicationContext.now();
@@ -163,6 +182,7 @@ final class Replicas {
     CompletableFuture<?> drain() {
         long end = history.offset();
         long seconds = context.settings().shutdownTimeout.get();
+        stoppingUntil = ReplicationContext.now() + TimeUnit.SECONDS.toMillis(seconds) + STOP_MILLIS;
         Predicate<ReplicaLink> lags = link -> link.hasYetToAcknowledge(end);
         if (seconds == 0 || count(lags) == 0) {
             return CompletableFuture.completedFuture(null);

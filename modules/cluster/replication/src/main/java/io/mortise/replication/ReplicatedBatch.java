@@ -1,6 +1,7 @@
 package io.mortise.replication;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
 import io.mortise.protocol.InputBuffer;
 import io.mortise.protocol.RespReader;
 import io.mortise.protocol.RespType;
@@ -17,6 +18,7 @@ final class ReplicatedBatch {
     private final List<Bytes> pieces = new ArrayList<>();
     private final List<PrimaryInput.RawRequest> transaction = new ArrayList<>();
     private boolean asksForAcknowledgement;
+    private long leaseMillis = -1;
 
     void add(PrimaryInput.RawRequest request) {
         Bytes name = request.arguments().get(0);
@@ -49,11 +51,17 @@ final class ReplicatedBatch {
         return asksForAcknowledgement;
     }
 
+    /** The length of the last {@link PrimaryLease} that the batch asks for, or -1. */
+    long leaseMillis() {
+        return leaseMillis;
+    }
+
     /** Empties the batch, but keeps an incomplete transaction. */
     void clear() {
         requests.clear();
         pieces.clear();
         asksForAcknowledgement = false;
+        leaseMillis = -1;
     }
 
     /** The first error in a RESP2 reply, at any depth, or null. */
@@ -78,6 +86,8 @@ final class ReplicatedBatch {
         Bytes name = request.arguments().get(0);
         if (name.is("REPLCONF")) {
             asksForAcknowledgement = true;
+            leaseMillis =
+                    Numbers.parseOr(request.arguments().get(request.arguments().size() - 1), leaseMillis);
         } else if (!name.is("PING")) {
             requests.add(request.arguments());
         }

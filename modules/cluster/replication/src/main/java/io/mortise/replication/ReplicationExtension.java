@@ -43,9 +43,11 @@ public final class ReplicationExtension implements SystemExtension, Replication 
 
     @Override
     public List<Command> commands() {
-        return Stream.concat(
-                        new RoleCommands(this::roles).commands().stream(),
-                        new SyncCommands(this::roles).commands().stream())
+        return Stream.of(
+                        new RoleCommands(this::roles).commands(),
+                        new SyncCommands(this::roles).commands(),
+                        new InSyncCommands(this::roles).commands())
+                .flatMap(List::stream)
                 .toList();
     }
 
@@ -60,15 +62,25 @@ public final class ReplicationExtension implements SystemExtension, Replication 
             throw new StartupException(
                     server.settings().originOf(settings.primary) + ": replicaof is not allowed in cluster mode");
         }
-        RoleManager starting = new RoleManager(new ReplicationContext(
-                server, settings, () -> Optional.ofNullable(persistence), () -> Optional.ofNullable(supervisor)));
+        RoleManager starting = new RoleManager(
+                new ReplicationContext(
+                        server,
+                        settings,
+                        () -> Optional.ofNullable(persistence),
+                        () -> Optional.ofNullable(supervisor)),
+                this);
+        InSyncFile.Content stored = server.isClustered() ? null : new InSyncFile(server.settings()).read();
         roles = starting;
         settings.minReplicas.onChange(changed -> starting.reviewSettings());
         settings.maxLag.onChange(changed -> starting.reviewSettings());
+        settings.sentinelWriteAck.onChange(changed -> starting.watch.reviewSettings());
         starting.context.persistence().ifPresent(files -> files.setReplicator(new ReplicatorAdapter(starting)));
         awaitsPersistence = persistence != null && server.commands().all().isEmpty();
         starting.context.underGate(() -> {
             settings.primary.get().ifPresent(starting::follow);
+            if (stored != null) {
+                starting.watch.restore(stored);
+            }
             early.forEach(request -> request.accept(starting));
         });
     }
@@ -97,7 +109,7 @@ public final class ReplicationExtension implements SystemExtension, Replication 
 
     @Override
     public CompletableFuture<?> drain() {
-        return roles().replicas.drain();
+        return roles().drain();
     }
 
     @Override
@@ -129,7 +141,7 @@ public final class ReplicationExtension implements SystemExtension, Replication 
                 ? List.of()
                 : started.replicas.all().stream()
                         .filter(link -> !link.isGone())
-                        .map(ReplicationExtension::describe)
+                        .map(this::describe)
                         .toList();
     }
 
@@ -149,8 +161,8 @@ public final class ReplicationExtension implements SystemExtension, Replication 
     }
 
     @Override
-    public void requireAcknowledgement(Set<String> identities) {
-        whenStarted(started -> started.replicas.ackBarrier.require(identities));
+    public void requireAcknowledgement(Set<String> identities, long timeoutMillis) {
+        whenStarted(started -> started.replicas.ackBarrier.require(identities, timeoutMillis));
     }
 
     @Override
@@ -179,10 +191,12 @@ public final class ReplicationExtension implements SystemExtension, Replication 
         }
     }
 
-    private static Replica describe(ReplicaLink link) {
+    private Replica describe(ReplicaLink link) {
         long acknowledged = link.acknowledged();
-        boolean online = acknowledged >= 0 && !link.isUnsaved();
-        return new Replica(link.identity, link.address, online, online ? acknowledged : 0);
+        boolean eligible = supervisor != null ? !link.reports(AckFlag.UNSAVED) : link.reports(AckFlag.ELIGIBLE);
+        boolean online = acknowledged >= 0 && eligible;
+        return new Replica(
+                link.identity, link.address, online, online ? acknowledged : 0, link.reports(AckFlag.STOPPING));
     }
 
     private void whenStarted(Consumer<RoleManager> request) {

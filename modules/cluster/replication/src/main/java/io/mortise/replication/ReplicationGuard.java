@@ -25,9 +25,11 @@ final class ReplicationGuard implements Guard {
     private final ReplicationSettings settings;
     private final Replicas replicas;
     private final Supplier<Role> role;
+    private final SentinelWatch watch;
     private volatile @Nullable Subscription installed;
 
-    ReplicationGuard(ReplicationContext context, Replicas replicas, Supplier<Role> role) {
+    ReplicationGuard(ReplicationContext context, Replicas replicas, Supplier<Role> role, SentinelWatch watch) {
+        this.watch = watch;
         this.context = context;
         this.settings = context.settings();
         this.replicas = replicas;
@@ -43,6 +45,9 @@ final class ReplicationGuard implements Guard {
         }
         if (command.isWrite(attempt) && isReadOnly()) {
             return READ_ONLY;
+        }
+        if (watch.mayBeReplaced() && touchesData(command, attempt)) {
+            return "MASTERDOWN This server was a primary, and has yet to be confirmed by its sentinels or to sync with its successor.";
         }
         if (now != Role.CONNECTED
                 && touchesData(command, attempt)

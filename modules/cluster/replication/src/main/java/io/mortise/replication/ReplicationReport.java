@@ -30,6 +30,9 @@ final class ReplicationReport {
                 addPrimary(fields, roles, link);
             }
             addReplicas(fields, roles);
+            if (!roles.context.isSupervised()) {
+                roles.watch.report(fields);
+            }
             fields.accept("master_failover_state", roles.failover.state());
             roles.history.report(fields);
         }

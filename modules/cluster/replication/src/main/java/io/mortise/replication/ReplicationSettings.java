@@ -66,6 +66,15 @@ final class ReplicationSettings {
     final Setting<Long> shutdownTimeout = Setting.of("shutdown-timeout", COUNT, "10")
             .summary("The most seconds that a stop waits for the replicas to acknowledge every write.");
 
+    final Setting<WriteAck> sentinelWriteAck = Setting.of(
+                    "sentinel-write-ack", Format.choice(WriteAck.class), "in-sync")
+            .summary(
+                    "Whether a primary under Mortise's sentinels waits for its in-sync replicas, or, with `async`, for none.");
+
+    final Setting<Long> sentinelAbsence = Setting.of("sentinel-absence-timeout", SECONDS, "60")
+            .summary(
+                    "The seconds without any sentinel after which a primary and its in-sync replicas go back to plain replication.");
+
     List<Setting<?>> all() {
         return List.of(
                 primary,
@@ -83,7 +92,9 @@ final class ReplicationSettings {
                 pingPeriod,
                 minReplicas,
                 maxLag,
-                shutdownTimeout);
+                shutdownTimeout,
+                sentinelWriteAck,
+                sentinelAbsence);
     }
 
     long timeoutMillis() {
@@ -128,5 +139,10 @@ final class ReplicationSettings {
 
     private static String print(Optional<Address> address) {
         return address.map(known -> known.host() + " " + known.port()).orElse("");
+    }
+
+    enum WriteAck {
+        IN_SYNC,
+        ASYNC
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.client.Request;
 import io.mortise.spi.journal.Journal;
 import io.mortise.spi.journal.JournalSink;
 import java.security.SecureRandom;
@@ -149,6 +150,11 @@ final class ReplicationStream implements JournalSink {
         }
     }
 
+    /** Asks the replicas for a {@link PrimaryLease} of that length. Returns false if the stream takes no requests now. */
+    boolean requestLease(long millis) {
+        return insert(Bytes.wrap(Request.of("REPLCONF", "GETACK", millis).encode()));
+    }
+
     /** Adds no pings or other requests to the stream until the subscription is closed. Close it only once. */
     synchronized Subscription pause() {
         pauses++;
@@ -269,12 +275,14 @@ final class ReplicationStream implements JournalSink {
     }
 
     /** Updates the mapping first. Otherwise unacknowledged writes could briefly count as acknowledged. */
-    private synchronized void insert(Bytes requests) {
-        if (leading && recording != null && pauses == 0 && !context.server().isStopping()) {
-            mapping.insert(journal.position(), requests.length());
-            requireNonNull(backlog).append(requests);
-            onGrowth.run();
+    private synchronized boolean insert(Bytes requests) {
+        if (!leading || recording == null || pauses > 0 || context.server().isStopping()) {
+            return false;
         }
+        mapping.insert(journal.position(), requests.length());
+        requireNonNull(backlog).append(requests);
+        onGrowth.run();
+        return true;
     }
 
     /** Whether the server has been promoted, but has not yet written anything or told any other server its new id. */

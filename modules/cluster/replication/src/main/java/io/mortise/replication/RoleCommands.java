@@ -10,14 +10,22 @@ import io.mortise.api.command.Options;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Scope;
 import io.mortise.replication.service.Replication.Address;
+import io.mortise.spi.session.ClientLine;
 import io.mortise.spi.session.SystemSession;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The commands that show and change the server's role. */
 final class RoleCommands {
+
+    static final String FAILOVER_UNDER_SENTINEL =
+            "FAILOVER not allowed while sentinels keep an in-sync set. Use SENTINEL FAILOVER, which loses no write.";
+
+    private static final Logger LOG = LoggerFactory.getLogger(RoleCommands.class);
 
     private final Supplier<RoleManager> started;
 
@@ -59,7 +67,12 @@ final class RoleCommands {
         refuseIf(roles.context.isSupervised(), "REPLICAOF not allowed in cluster mode.");
         refuseIf(roles.failover.isUnderWay(), "REPLICAOF not allowed while failing over.");
         if (call.is(1, "NO") && call.is(2, "ONE")) {
-            roles.promote();
+            if (roles.isReplica()) {
+                boolean overrides = roles.watch.checkRoleChange(SystemSession.of(call), true);
+                logRequest(call, "REPLICAOF NO ONE");
+                roles.promote();
+                roles.watch.roleChanged(overrides);
+            }
             call.reply().ok();
             return;
         }
@@ -67,7 +80,16 @@ final class RoleCommands {
         String host = call.bytes(1).toString();
         int port = (int) call.integerIn(2, 0, 0xFFFF, "ERR Invalid master port");
         refuseIf(!ReplicationSettings.isHost(host), "Invalid master host");
-        call.reply().status(roles.follow(new Address(host, port)) ? "OK" : "OK Already connected to specified master");
+        Address address = new Address(host, port);
+        if (roles.follows(address)) {
+            call.reply().status("OK Already connected to specified master");
+            return;
+        }
+        boolean overrides = roles.watch.checkRoleChange(SystemSession.of(call), false);
+        logRequest(call, "REPLICAOF " + host + " " + port);
+        roles.follow(address, null);
+        roles.watch.roleChanged(overrides);
+        call.reply().ok();
     }
 
     private static void role(Reply reply, RoleManager roles) {
@@ -101,10 +123,12 @@ final class RoleCommands {
         refuseIf(roles.context.isSupervised(), "FAILOVER not allowed in cluster mode.");
         if (call.count() == 2 && call.is(1, "ABORT")) {
             refuseIf(!roles.failover.isUnderWay(), "No failover in progress.");
+            logRequest(call, "FAILOVER ABORT");
             roles.failover.abort("FAILOVER ABORT");
         } else {
             CoordinatedFailover.Plan plan = plan(call);
             check(plan, roles);
+            logRequest(call, "FAILOVER");
             roles.failover.begin(plan);
         }
         call.reply().ok();
@@ -134,6 +158,7 @@ final class RoleCommands {
     private static void check(CoordinatedFailover.Plan plan, RoleManager roles) {
         refuseIf(roles.failover.isUnderWay(), "FAILOVER already in progress.");
         refuseIf(roles.isReplica(), "FAILOVER is not valid when server is a replica.");
+        refuseIf(roles.watch.isActive(), FAILOVER_UNDER_SENTINEL);
         refuseIf(roles.replicas.all().isEmpty(), "FAILOVER requires connected replicas.");
         refuseIf(
                 plan.forced() && (plan.timeoutMillis() == 0 || plan.target() == null),
@@ -145,6 +170,10 @@ final class RoleCommands {
                     roles.replicas.count(isTarget.and(ReplicaLink::isStreaming)) == 0,
                     "FAILOVER target replica is not online.");
         }
+    }
+
+    static void logRequest(Call call, String request) {
+        LOG.info("{} was requested by the client {}", request, ClientLine.brief(SystemSession.of(call)));
     }
 
     static void refuseIf(boolean refused, String reason) {

@@ -6,6 +6,7 @@ import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
 import io.mortise.persistence.api.Persistence;
+import io.mortise.replication.service.Replication;
 import io.mortise.replication.service.Replication.Address;
 import io.mortise.replication.service.Replication.Role;
 import io.mortise.replication.service.Replication.Status;
@@ -13,6 +14,7 @@ import io.mortise.spi.SystemServer;
 import io.mortise.spi.session.SystemSession;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -35,6 +37,7 @@ final class RoleManager {
     final ReplicationStream history;
     final CoordinatedFailover failover;
     final ReplicationGuard guard;
+    final SentinelWatch watch;
 
     private final SystemServer server;
     private final ScheduledThreadPoolExecutor timer =
@@ -44,16 +47,18 @@ final class RoleManager {
     private volatile @Nullable Subscription asReplica;
     private volatile @Nullable PrimaryLink primaryLink;
     private volatile @Nullable Subscription untilSaved;
+
     private volatile boolean loaded;
     private long ticks;
 
-    RoleManager(ReplicationContext context) {
+    RoleManager(ReplicationContext context, Replication service) {
         this.context = context;
         this.server = context.server();
         this.replicas = new Replicas(context);
         this.history = replicas.history;
         this.failover = new CoordinatedFailover(this);
-        this.guard = new ReplicationGuard(context, replicas, this::role);
+        this.watch = new SentinelWatch(context, service, replicas, this::primaryLink);
+        this.guard = new ReplicationGuard(context, replicas, this::role, watch);
     }
 
     /** Called when the data is loaded. Only then may the link to a primary start. */
@@ -97,7 +102,10 @@ final class RoleManager {
         PrimaryLink link = primaryLink;
         Role role = role();
         if (role == Role.PRIMARY || role == Role.CONNECTED) {
-            return null;
+            return watch.notReadyReason();
+        }
+        if (watch.mayBeReplaced()) {
+            return "this former primary waits for its sentinels, or for a sync with its successor";
         }
         if (link != null && link.isLoading()) {
             return "loading";
@@ -117,21 +125,23 @@ final class RoleManager {
         return new Status(role(), link == null ? null : link.address, syncPoint.id(), syncPoint.offset());
     }
 
-    /** Becomes a replica of that server. Returns false if this server already is one. */
-    boolean follow(Address address) {
-        PrimaryLink link = primaryLink;
-        if (link != null && link.address.equals(address) && link.state() != PrimaryLink.State.STOPPED) {
-            return false;
+    /** Becomes a replica of that server, unless this server already is one. */
+    void follow(Address address) {
+        if (!follows(address)) {
+            follow(address, null);
         }
-        follow(address, null);
-        return true;
+    }
+
+    boolean follows(Address address) {
+        PrimaryLink link = primaryLink;
+        return link != null && link.address.equals(address) && link.state() != PrimaryLink.State.STOPPED;
     }
 
     /** With a {@code takeover} callback, also asks that server to become the primary; see {@link PrimaryLink}. */
     void follow(Address address, @Nullable Consumer<Boolean> takeover) {
         LOG.info("Becoming a replica of {}", address);
         stepDown();
-        PrimaryLink link = new PrimaryLink(context, replicas, address, takeover);
+        PrimaryLink link = new PrimaryLink(context, replicas, watch, address, takeover);
         replacePrimaryLink(link);
         if (loaded) {
             link.start();
@@ -156,9 +166,22 @@ final class RoleManager {
         role.close();
         asReplica = null;
         replacePrimaryLink(null);
+        pauseWritesUntilLeaseEnds();
         if (loaded) {
             context.persistence().filter(Persistence::isSuspended).ifPresent(Persistence::dataReplaced);
             pauseWritesUntilSaved();
+        }
+    }
+
+    /** Keeps this server's {@link LeasePromise}: the old primary may go on serving reads until then. */
+    private void pauseWritesUntilLeaseEnds() {
+        long millis = replicas.promise.remainingMillis();
+        if (millis > 0) {
+            LOG.info("Writes wait for {} ms, until the old primary's lease has ended", millis);
+            Subscription pause = server.pauseClients(Command::mayWrite);
+
+            CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(pause::close);
         }
     }
 
@@ -185,14 +208,32 @@ final class RoleManager {
 
     Subscription pauseWrites() {
         replicas.requestAcknowledgements();
-        List<Subscription> holds =
-                List.of(history.pause(), server.suspendExpiry(), server.pauseClients(RoleManager::mayReachReplicas));
+        Subscription lease = replicas.ackBarrier.suspendLease();
+        // They end in this order: the request for a new lease needs the stream, and reads need that request.
+        List<Subscription> holds = List.of(
+                history.pause(),
+                lease == null ? () -> {} : lease,
+                server.suspendExpiry(),
+                server.pauseClients(lease == null ? RoleManager::mayReachReplicas : RoleManager::mayTouchData));
         AtomicBoolean closed = new AtomicBoolean();
         return () -> {
             if (!closed.getAndSet(true)) {
                 holds.forEach(Subscription::close);
             }
         };
+    }
+
+    /** Completes when the replicas have everything, and this server has left any in-sync set that sentinels keep. */
+    CompletableFuture<?> drain() {
+        CompletableFuture<?> acknowledged = replicas.drain();
+        CompletableFuture<?> drained = CompletableFuture.allOf(acknowledged, watch.drain());
+        CompletableFuture<?> unused = drained.exceptionally(aborted -> {
+            acknowledged.cancel(false);
+            replicas.abortStop();
+            watch.abortDrain();
+            return null;
+        });
+        return drained;
     }
 
     /** Acts on the settings {@code min-replicas-*}. */
@@ -219,6 +260,7 @@ final class RoleManager {
         context.underGate(() -> {
             failover.end();
             replicas.ackBarrier.stepDown();
+            watch.close();
             cancelPrimaryLink();
             history.stepDown();
         });
@@ -283,12 +325,20 @@ final class RoleManager {
         return command.mayWrite(request) || command.name().endsWith("publish");
     }
 
+    private static boolean mayTouchData(Command command, Arguments request) {
+        return mayReachReplicas(command, request)
+                || command.has(Flag.READ_ONLY)
+                || !command.keySpecs().isEmpty();
+    }
+
     private void tick() {
         try {
             if (++ticks % TICKS_PER_SECOND == 0) {
                 everySecond(ticks / TICKS_PER_SECOND);
             }
             replicas.wake(); // Expiry, and clients that want no reply, write without asking the journal to secure it.
+            replicas.ackBarrier.renewLease();
+            watch.tick();
             if (guard.isOutOfDate()) {
                 context.underGate(guard::review);
             }

@@ -6,7 +6,10 @@ import io.mortise.persistence.api.Persistence;
 import io.mortise.spi.journal.Journal;
 import io.mortise.spi.session.Worker;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -25,6 +28,8 @@ final class StreamApplier {
     private final ReplicationContext context;
     private final Journal journal;
     private final ReplicationStream history;
+    private final Replicas replicas;
+    private final SentinelWatch watch;
     private final PrimaryConnection connection;
     private final Worker worker;
     private final Consumer<Runnable> step;
@@ -41,6 +46,8 @@ final class StreamApplier {
     /** In a cluster: true until this server's files hold the data of its full sync. Acknowledgements report it. */
     private boolean unsaved;
 
+    private Set<AckFlag> sentFlags = Set.of();
+
     /**
      * Needs the gate.
      *
@@ -48,13 +55,16 @@ final class StreamApplier {
      */
     StreamApplier(
             ReplicationContext context,
-            ReplicationStream history,
+            Replicas replicas,
+            SentinelWatch watch,
             PrimaryConnection connection,
             Worker worker,
             Consumer<Runnable> step) {
         this.context = context;
         this.journal = context.server().journal();
-        this.history = history;
+        this.replicas = replicas;
+        this.history = replicas.history;
+        this.watch = watch;
         this.connection = connection;
         this.worker = worker;
         this.step = step;
@@ -74,14 +84,14 @@ final class StreamApplier {
     }
 
     private void catchUp() throws IOException {
-        boolean mustAcknowledge = batch.asksForAcknowledgement() || (!batch.isEmpty() && context.isSupervised());
+        boolean mustAcknowledge = batch.asksForAcknowledgement() || (!batch.isEmpty() && mayBeAwaited());
         if (!batch.isEmpty()) {
             requireRoom();
             step.accept(this::apply);
             batch.clear();
             awaitDurability(mustAcknowledge);
         }
-        if (updateSyncedOffset() || mustAcknowledge || connection.isKeepAliveDue()) {
+        if (updateSyncedOffset() || mustAcknowledge || connection.isKeepAliveDue() || !flags().equals(sentFlags)) {
             acknowledge();
         }
     }
@@ -114,6 +124,9 @@ final class StreamApplier {
                     failure.startsWith(OUT_OF_MEMORY));
         }
         history.forward(batch.pieces(), worker.session().database());
+        if (batch.leaseMillis() >= 0) {
+            replicas.promise.make(batch.leaseMillis());
+        }
         applied = new Checkpoint(journal.position(), history.offset());
     }
 
@@ -146,10 +159,31 @@ final class StreamApplier {
         return synced != before;
     }
 
-    private void acknowledge() {
+    /** Whether the primary's replies may wait for this replica, so that each batch has to be acknowledged at once. */
+    private boolean mayBeAwaited() {
+        return context.isSupervised() || watch.isActive() || replicas.promise.remainingMillis() > 0;
+    }
+
+    private Set<AckFlag> flags() {
+        if (replicas.isStopping() && mayBeAwaited()) {
+            // A cluster node of version 0.1.0 knows only the first, and drops the replica a second later.
+            return EnumSet.of(AckFlag.UNSAVED, AckFlag.STOPPING);
+        }
         unsaved = unsaved
                 && context.persistence().map(Persistence::isAofIncomplete).orElse(false);
-        List<Object> rest = unsaved ? List.of("UNSAVED", 1) : synced < 0 ? List.of() : List.of("FACK", synced);
+        if (unsaved) {
+            return Set.of(AckFlag.UNSAVED);
+        }
+        return watch.isEligible(connection.introduction()) ? Set.of(AckFlag.ELIGIBLE) : Set.of();
+    }
+
+    private void acknowledge() {
+        sentFlags = flags();
+        List<Object> rest = new ArrayList<>();
+        if (synced >= 0 && !sentFlags.contains(AckFlag.UNSAVED)) {
+            rest.addAll(List.of("FACK", synced));
+        }
+        sentFlags.forEach(flag -> rest.addAll(List.of(flag.name(), 1)));
         connection.send("REPLCONF", "ACK", applied.offset, rest);
     }
 

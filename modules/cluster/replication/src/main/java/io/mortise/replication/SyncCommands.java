@@ -14,8 +14,10 @@ import io.mortise.api.command.Tip;
 import io.mortise.api.command.Wait;
 import io.mortise.replication.service.Replication.Role;
 import io.mortise.spi.session.SystemSession;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -80,10 +82,12 @@ final class SyncCommands {
         long nextByte = call.integer(2);
         if (call.count() > 3 && call.is(3, "FAILOVER")) {
             refuseIf(roles.context.isSupervised(), "FAILOVER not allowed in cluster mode.");
+            refuseIf(roles.watch.isActive(), RoleCommands.FAILOVER_UNDER_SENTINEL);
             refuseIf(!roles.isReplica(), "PSYNC FAILOVER can't be sent to a master.");
             refuseIf(
                     !id.equalsIgnoreCase(roles.history.syncPoint().id()),
                     "PSYNC FAILOVER replid must match my replid.");
+            RoleCommands.logRequest(call, "PSYNC FAILOVER");
             roles.promote();
         }
         admit(call, roles, true, id.equals("?") ? null : new ReplicationStream.SyncPoint(id, nextByte - 1, 0));
@@ -100,6 +104,9 @@ final class SyncCommands {
             throw new CommandException("NOMASTERLINK Can't SYNC while not connected with my master");
         }
         ReplconfOptions replconf = new ReplconfOptions(session);
+        if (replconf.wasIntroducedToOtherThan(roles.watch::identity)) {
+            throw new CommandException("NOMASTERLINK This server's role has changed since the handshake");
+        }
         String refusal = roles.context
                 .supervisor()
                 .map(supervisor -> supervisor.syncRefusal(replconf.identity()))
@@ -121,6 +128,10 @@ final class SyncCommands {
                 acknowledge(call, position, roles); // Neither has a reply.
                 return;
             }
+            if (call.count() == 3 && call.is(position, ReplconfOptions.INTRODUCE) && !roles.context.isSupervised()) {
+                introduce(call, roles);
+                return;
+            }
             refuseIf(
                     call.is(position, ReplconfOptions.IDENTITY) && !roles.context.isSupervised(),
                     "This instance has cluster support disabled");
@@ -133,11 +144,34 @@ final class SyncCommands {
         ReplicaLink replica = roles.replicas.of(SystemSession.of(call));
         long applied = Numbers.parseOr(call.bytes(position + 1), -1);
         if (replica != null && applied >= 0 && call.is(position, "ACK")) {
-            replica.setUnsaved(call.count() > position + 3 && call.is(position + 2, "UNSAVED"));
+            replica.setFlags(flags(call, position + 2));
             boolean hasSyncedOffset = call.count() > position + 3 && call.is(position + 2, "FACK");
             roles.replicas.acknowledge(
                     replica, applied, hasSyncedOffset ? Numbers.parseOr(call.bytes(position + 3), -1) : -1);
         }
+    }
+
+    private static Set<AckFlag> flags(Call call, int first) {
+        Set<AckFlag> flags = EnumSet.noneOf(AckFlag.class);
+        for (int position = first; position < call.count(); position += 2) {
+            for (AckFlag flag : AckFlag.values()) {
+                if (call.is(position, flag.name())) {
+                    flags.add(flag);
+                }
+            }
+        }
+        return flags;
+    }
+
+    private static void introduce(Call call, RoleManager roles) {
+        String replica = call.bytes(2).toString();
+        refuseIf(!ReplicationSettings.isHost(replica), "REPLCONF introduce is too long, or is not one word");
+        Introduction introduction = roles.watch.introduceTo(replica);
+        ReplconfOptions replconf = new ReplconfOptions(SystemSession.of(call));
+        replconf.set(ReplconfOptions.IDENTITY, replica);
+        replconf.set(ReplconfOptions.PRIMARY_IDENTITY, introduction.primary());
+        replconf.set(ReplconfOptions.TOLD_RELEASED, introduction.mode() == Introduction.Mode.RELEASED ? "1" : "0");
+        call.reply().status(introduction.answer());
     }
 
     private static void setOption(Call call, int position) {

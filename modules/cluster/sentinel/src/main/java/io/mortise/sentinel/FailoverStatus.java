@@ -11,6 +11,12 @@ final class FailoverStatus {
     /** When {@code SENTINEL FAILOVER} was received, or {@link Clock#NEVER}. */
     long forced = Clock.NEVER;
 
+    /** The client that has sent it. */
+    String forcedBy = "";
+
+    /** Whether it may promote a replica that is not in sync. */
+    boolean allowsLoss;
+
     private final String name;
     private final LocalSentinel self;
     private final FailoverDecisions decisions;
@@ -31,7 +37,9 @@ final class FailoverStatus {
     }
 
     /** Asks for a failover although the primary may be up. */
-    void force() {
+    void force(String client, boolean evenWithLoss) {
+        forcedBy = client;
+        allowsLoss = evenWithLoss;
         forced = Clock.now();
     }
 

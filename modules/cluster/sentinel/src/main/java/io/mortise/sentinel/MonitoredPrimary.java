@@ -111,7 +111,7 @@ final class MonitoredPrimary {
     }
 
     void close() {
-        servers().forEach(server -> server.probe.close());
+        servers().forEach(MonitoredServer::close);
     }
 
     /** The primary's name and address, as events show them. */

@@ -3,6 +3,7 @@ package io.mortise.sentinel;
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
 import io.mortise.coordination.Address;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -21,6 +22,7 @@ final class MonitoredServer {
 
     final Address address;
     final ServerProbe probe;
+    final InSyncProbe inSync;
 
     /** The last {@code INFO} that has been taken into account. */
     ServerInfo info = ServerInfo.NONE;
@@ -52,10 +54,16 @@ final class MonitoredServer {
         this.monitored = monitored;
         this.address = address;
         this.probe = probe;
+        this.inSync = new InSyncProbe(address, () -> monitored.policy, connector, loop, threads);
         this.connector = connector;
         this.events = events;
         this.loop = loop;
         this.threads = threads;
+    }
+
+    void close() {
+        probe.close();
+        inSync.close();
     }
 
     boolean isDown() {
@@ -73,6 +81,17 @@ final class MonitoredServer {
     /** Whether this supposed replica is the primary itself, under another address. */
     boolean isAlias() {
         return !info.runId().isEmpty() && info.runId().equals(monitored.primary.info.runId());
+    }
+
+    /** The server's name in an in-sync set, or empty if that is not known now. */
+    String identity() {
+        InSyncStatus status = inSync.status;
+        return status == null ? "" : status.identity();
+    }
+
+    boolean isStopping() {
+        InSyncStatus status = inSync.status;
+        return status != null && status.has(InSyncStatus.Flag.STOPPING);
     }
 
     boolean follows(MonitoredServer other) {
@@ -126,20 +145,35 @@ final class MonitoredServer {
     /** Sends {@code SLAVEOF} in the background; null promotes the server. Its next {@code INFO} shows the outcome. */
     void replicaOf(@Nullable Address primary) {
         PrimaryOptions policy = monitored.policy;
-        List<Object> target = primary == null ? List.of("NO", "ONE") : List.of(primary.host(), primary.port());
-        roleChange = CompletableFuture.supplyAsync(() -> send(policy, target), threads);
+
+        InSyncProbe.Order order = inSync.order();
+        boolean withSet = order != null
+                && order.set().isOn()
+                && order.delivers()
+                && info.knowsInSyncSets()
+                && inSync.refusal == null;
+        roleChange = CompletableFuture.supplyAsync(() -> send(policy, withSet ? order : null, primary), threads);
     }
 
-    /** Also disconnects the server's clients, so that they ask a sentinel for the primary again. */
-    private long send(PrimaryOptions policy, List<Object> target) {
+    /**
+     * The in-sync set goes first, so that the server can refuse an order that is out of date. The server's clients are
+     * disconnected, so that they ask a sentinel for the primary again. A set's new primary is spared that, because it may
+     * be serving its new clients already.
+     */
+    private long send(PrimaryOptions policy, InSyncProbe.@Nullable Order order, @Nullable Address primary) {
         try (ServerConnection connection = connector.open(address, policy, "cmd")) {
-            List<Request> transaction = List.of(
-                    connection.request("MULTI"),
-                    connection.request("SLAVEOF", target),
-                    connection.request("CONFIG", "REWRITE"),
-                    connection.request("CLIENT", "KILL", "TYPE", "normal"),
-                    connection.request("CLIENT", "KILL", "TYPE", "pubsub"),
-                    connection.request("EXEC"));
+            List<Request> transaction = new ArrayList<>(List.of(connection.request("MULTI")));
+            if (order != null) {
+                transaction.add(order.delivery(connection));
+            }
+            transaction.add(connection.request(
+                    "SLAVEOF", primary == null ? List.of("NO", "ONE") : List.of(primary.host(), primary.port())));
+            transaction.add(connection.request("CONFIG", "REWRITE"));
+            if (order == null || primary != null) {
+                transaction.add(connection.request("CLIENT", "KILL", "TYPE", "normal"));
+                transaction.add(connection.request("CLIENT", "KILL", "TYPE", "pubsub"));
+            }
+            transaction.add(connection.request("EXEC"));
             connection.client().pipeline(transaction).stream()
                     .filter(Reply::isError)
                     .findFirst()

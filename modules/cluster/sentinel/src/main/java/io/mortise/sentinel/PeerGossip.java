@@ -44,6 +44,7 @@ final class PeerGossip {
         move(peer, address);
         peer.group = sender.group();
         peer.views = status.views();
+        peer.keepsInSyncSets = status.keepsInSyncSets();
         peer.lastHeard = Clock.now();
         peers.dropHellosOf(peer.id);
         self.advanceEpoch(status.currentEpoch());

@@ -30,6 +30,7 @@ final class PeerSentinel {
 
     List<StatusMessage.PrimaryStatus> views = List.of();
     long lastHeard = Clock.NEVER;
+    boolean keepsInSyncSets;
 
     PeerSentinel(String id, Address address) {
         this.id = id;

@@ -8,6 +8,7 @@ import io.mortise.coordination.Address;
  */
 final class PrimaryMonitor {
     final FailoverDriver driver;
+    final InSyncSetReconciler inSync;
 
     private final MonitoredPrimary monitored;
     private final LocalSentinel self;
@@ -28,7 +29,8 @@ final class PrimaryMonitor {
         this.decisions = decisions;
         this.peers = peers;
         this.events = events;
-        this.driver = new FailoverDriver(self, decisions, peers, group, events, monitored);
+        this.inSync = new InSyncSetReconciler(self, decisions, peers, group, monitored);
+        this.driver = new FailoverDriver(self, decisions, peers, group, events, inSync, monitored);
         this.corrector = new ReplicaCorrector(peers, group, events, monitored);
     }
 
@@ -45,6 +47,7 @@ final class PrimaryMonitor {
             }
         }
         checkQuorum();
+        inSync.advance(decision);
         driver.advance(decision);
         corrector.advance(decision);
         boolean unstable = monitored.primary.isDown() || decision.isOpen() || !monitored.primary.info.isPrimary();

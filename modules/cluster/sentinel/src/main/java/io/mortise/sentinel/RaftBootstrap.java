@@ -65,7 +65,7 @@ final class RaftBootstrap {
         }
         if (member.group() == null) {
             considerFounding(present);
-        } else if (!ownGroup.toRemove.isEmpty() && member.leader() != null) {
+        } else if (!ownGroup.toRemove.isEmpty() && member.leader() != null && newcomerAmong(present) == null) {
             String id = ownGroup.toRemove.remove();
             begin("remove the sentinel " + id, member.remove(id));
         } else {
@@ -106,14 +106,19 @@ final class RaftBootstrap {
         }
     }
 
-    /** Members wait longer the higher their id is, so that usually only one of them admits a new sentinel. */
-    private void admitOneOf(List<PeerSentinel> present) {
+    /** A newcomer is admitted before the sentinel that it replaces is removed, so that the voters do not shrink to one. */
+    private @Nullable PeerSentinel newcomerAmong(List<PeerSentinel> present) {
         Set<String> members = member.members().keySet();
-        PeerSentinel newcomer = present.stream()
+        return present.stream()
                 .filter(it -> it.lastHeard > changeBegan)
                 .filter(it -> it.group == null || (isInOwnGroup(it) && !members.contains(it.id)))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** Members wait longer the higher their id is, so that usually only one of them admits a new sentinel. */
+    private void admitOneOf(List<PeerSentinel> present) {
+        PeerSentinel newcomer = newcomerAmong(present);
         if (newcomer == null || member.leader() == null) {
             admissionDue = Clock.NEVER;
             return;

@@ -31,7 +31,8 @@ final class ReplicaCorrector {
             boolean misconfigured = stable
                     && replica.isReachable()
                     && replica.hasInfoSince(monitored.switched)
-                    && !replica.follows(primary);
+                    && !replica.follows(primary)
+                    && !replica.isStopping();
             if (!misconfigured) {
                 replica.misconfiguredSince = Clock.NEVER;
             } else if (replica.misconfiguredSince == Clock.NEVER) {
@@ -53,7 +54,9 @@ final class ReplicaCorrector {
         }
         // An operator may be moving the replica to an unrelated primary, so that case waits longer.
         Address follows = replica.info.follows();
-        boolean elsewhere = replica.info.isReplica() && (follows == null || !monitored.replicas.containsKey(follows));
+        boolean elsewhere = replica.info.isReplica()
+                && !replica.info.field("master_host", "").isEmpty()
+                && (follows == null || !monitored.replicas.containsKey(follows));
         long grace = elsewhere ? monitored.policy.failoverTimeout() : GRACE_MILLIS;
         return replica.info.asked() - since > grace + GRACE_MILLIS * peers.rank(monitored);
     }

@@ -12,6 +12,8 @@ final class ReplicaReconfiguration {
     /** A replica that has not switched by then makes way for the next, and is left to {@link ReplicaCorrector}. */
     private static final long TIMEOUT_MILLIS = 10_000;
 
+    private static final long AWAY_MILLIS = 1_000;
+
     private final SentinelGroup group;
     private final SentinelEvents events;
     private final MonitoredPrimary monitored;
@@ -32,7 +34,7 @@ final class ReplicaReconfiguration {
         sentAt.entrySet().removeIf(entry -> isOver(entry.getKey(), entry.getValue()));
         boolean finished = true;
         for (MonitoredServer replica : monitored.replicas.values()) {
-            if (replica.isDown() || replica.isAlias() || done.contains(replica)) {
+            if (isAway(replica) || replica.isAlias() || done.contains(replica)) {
                 continue;
             }
             finished = false;
@@ -59,6 +61,14 @@ final class ReplicaReconfiguration {
             events.notice("-slave-reconf-sent-timeout", replica);
             done.add(replica);
         }
-        return done.contains(replica) || replica.isDown();
+        return done.contains(replica) || isAway(replica);
+    }
+
+    /** A server that has stopped is not waited for until it counts as down, because the others wait for their turn. */
+    private static boolean isAway(MonitoredServer replica) {
+        long unanswered = replica.probe.unansweredSince;
+        return replica.isDown()
+                || replica.isStopping()
+                || (!replica.probe.connected && unanswered != Clock.NEVER && Clock.since(unanswered) > AWAY_MILLIS);
     }
 }

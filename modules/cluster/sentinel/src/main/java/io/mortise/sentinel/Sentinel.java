@@ -9,10 +9,12 @@ import io.mortise.coordination.Address;
 import io.mortise.coordination.Member;
 import io.mortise.coordination.Network;
 import io.mortise.coordination.Peer;
+import io.mortise.coordination.VoterPlacement;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.io.FileErrors;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +50,9 @@ final class Sentinel implements AutoCloseable {
     private static final long WARNING_PERIOD_MILLIS = 60_000;
     private static final long SAVE_RETRY_MILLIS = 5_000;
 
+    /** How long a sentinel goes on after {@code SENTINEL REMOVE}, to end the in-sync set and tell the servers. */
+    private static final long RETIREMENT_MILLIS = 10_000;
+
     private final SystemServer server;
     final SentinelOptions options = new SentinelOptions();
     final LoopSignals loop = new LoopSignals();
@@ -64,6 +69,7 @@ final class Sentinel implements AutoCloseable {
     private final PeerGossip gossip;
     private final RaftBootstrap bootstrap;
     private final Map<MonitoredPrimary, PrimaryMonitor> monitors = new HashMap<>();
+    private final List<Retired> retired = new ArrayList<>();
 
     private Subscription guard = () -> {};
     private long warnedOfRedis = Clock.NEVER;
@@ -93,8 +99,13 @@ final class Sentinel implements AutoCloseable {
         // Not in 'dir', which the stock file sets to /tmp.
         Path folder = file.resolveSibling(file.getFileName() + ".state").resolve(self.id);
         Network network = Network.of(server, () -> server.tls().forReplication(), this::secret);
-        Member.Options bus =
-                new Member.Options(self.id, folder, port + SentinelOptions.BUS_OFFSET, self.announcedBus(), network);
+        Member.Options bus = new Member.Options(
+                self.id,
+                folder,
+                port + SentinelOptions.BUS_OFFSET,
+                self.announcedBus(),
+                network,
+                () -> VoterPlacement.zoneOf(server));
         group = new SentinelGroup(Member.open(bus, decisions, this::receive), decisions, loop);
         gossip = new PeerGossip(self, primaries, peers, group, events, loop);
         bootstrap = new RaftBootstrap(self, primaries, peers, group, loop, threads);
@@ -167,6 +178,7 @@ final class Sentinel implements AutoCloseable {
         loop.beginTurn();
         try {
             primaries.values().forEach(monitored -> monitorOf(monitored).advance());
+            retired.removeIf(this::advanceRetirement);
             gossip.advance();
             bootstrap.advance();
             scripts.advance(events::notice);
@@ -199,8 +211,20 @@ final class Sentinel implements AutoCloseable {
     void remove(MonitoredPrimary monitored) {
         gossip.reset(monitored);
         primaries.remove(monitored.name);
+        retired.add(new Retired(monitored, monitorOf(monitored).inSync, Clock.now()));
         monitors.remove(monitored);
-        monitored.close();
+        monitored.servers().forEach(watched -> watched.probe.close());
+    }
+
+    /** Returns whether it is over. */
+    private boolean advanceRetirement(Retired entry) {
+        String name = entry.monitored.name;
+        if (Clock.since(entry.since) > RETIREMENT_MILLIS || primaries.get(name) != null) {
+            entry.monitored.close();
+            return true;
+        }
+        entry.inSync.retire(decisions.about(name));
+        return false;
     }
 
     /** For {@code SENTINEL RESET}. */
@@ -264,6 +288,7 @@ final class Sentinel implements AutoCloseable {
         synchronized (this) {
             self.started = false;
             primaries.values().forEach(MonitoredPrimary::close);
+            retired.forEach(entry -> entry.monitored.close());
         }
         guard.close();
         group.close();
@@ -278,4 +303,7 @@ final class Sentinel implements AutoCloseable {
         thread.setDaemon(true);
         return thread;
     }
+
+    /** A primary that {@code SENTINEL REMOVE} has removed. */
+    private record Retired(MonitoredPrimary monitored, InSyncSetReconciler inSync, long since) {}
 }

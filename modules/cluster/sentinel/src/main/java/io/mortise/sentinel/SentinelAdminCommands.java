@@ -14,6 +14,8 @@ import io.mortise.api.command.Scope;
 import io.mortise.api.command.Secrets;
 import io.mortise.api.setting.Setting;
 import io.mortise.coordination.Address;
+import io.mortise.spi.session.ClientLine;
+import io.mortise.spi.session.SystemSession;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -62,7 +64,11 @@ final class SentinelAdminCommands {
                         .scope(Scope.SERVER)
                         .secrets(Secrets.after("sentinel-pass", 1))
                         .handler(this::configure),
-                command("FAILOVER", "name", 3, "Replaces a primary, even if it is up.")
+                command(
+                                "FAILOVER",
+                                "name [FORCE]",
+                                -3,
+                                "Replaces a primary, even if it is up. FORCE may promote a replica that is not in sync.")
                         .handler(this::failOver));
     }
 
@@ -171,13 +177,20 @@ final class SentinelAdminCommands {
     }
 
     private void failOver(Call call) {
+        boolean allowsLoss = call.count() == 4 && call.is(3, "FORCE");
+        if (call.count() > 3 && !allowsLoss) {
+            throw CommandException.syntax();
+        }
         Sentinel sentinel = running.get();
         synchronized (sentinel) {
             MonitoredPrimary monitored = monitored(sentinel, call);
             if (monitored.failover.isInProgress()) {
                 throw new CommandException("INPROG Failover already in progress");
             }
-            if (sentinel.monitorOf(monitored).driver.bestReplica(Clock.NEVER).isEmpty()) {
+            if (sentinel.monitorOf(monitored)
+                    .driver
+                    .bestReplica(Clock.NEVER, allowsLoss)
+                    .isEmpty()) {
                 throw new CommandException("NOGOODSLAVE No suitable replica to promote");
             }
             // A sentinel that knows of no other founds a group for the purpose.
@@ -188,7 +201,7 @@ final class SentinelAdminCommands {
                 throw new CommandException("NOQUORUM A failover cannot be agreed: "
                         + (failoverBlocker == null ? "most of the sentinels cannot be reached" : failoverBlocker));
             }
-            monitored.failover.force();
+            monitored.failover.force(ClientLine.brief(SystemSession.of(call)), allowsLoss);
         }
         sentinel.loop.wake();
         call.reply().ok();

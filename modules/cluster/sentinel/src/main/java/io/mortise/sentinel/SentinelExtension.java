@@ -7,12 +7,14 @@ import io.mortise.api.Report;
 import io.mortise.api.command.Command;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.setting.Setting;
+import io.mortise.coordination.Member;
 import io.mortise.spi.ServerModeProvider.ServerMode;
 import io.mortise.spi.SystemExtension;
 import io.mortise.spi.SystemServer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -100,6 +102,21 @@ final class SentinelExtension implements SystemExtension, ServerMode {
     public void report(Report report) {
         report.add("server", "redis_mode", mode());
         SentinelFields.report(sentinel(), report);
+    }
+
+    /** A sentinel is ready once another could be stopped without harm, so that a rolling restart can go by the probe. */
+    @Override
+    public @Nullable String notReadyReason() {
+        Member member = sentinel().group.member();
+        if (member.group() == null) {
+            return "this sentinel is in no group yet";
+        }
+        return member.hasSettled() ? null : "the sentinels' voters have not settled since this one started or joined";
+    }
+
+    @Override
+    public CompletableFuture<?> drain() {
+        return sentinel().group.member().handOver();
     }
 
     @Override

@@ -121,6 +121,11 @@ final class SentinelFields {
             int index = 0;
             for (MonitoredPrimary monitored : sentinel.primaries.values()) {
                 String status = monitored.isObjectivelyDown() ? "odown" : monitored.primary.isDown() ? "sdown" : "ok";
+                InSyncSet set = sentinel.decisions.setOf(monitored.name);
+                fields.put(
+                        "write_ack" + index,
+                        "name=" + monitored.name + ",mode=" + (set.enforced() ? "in-sync" : "async")
+                                + ",in_sync_replicas=" + set.replicas().size());
                 fields.put(
                         "master" + index++,
                         "name=" + monitored.name + ",status=" + status + ",address=" + monitored.primary.name()

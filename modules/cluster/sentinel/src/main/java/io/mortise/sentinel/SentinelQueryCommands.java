@@ -9,8 +9,13 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
 import io.mortise.api.command.Reply;
 import io.mortise.coordination.Address;
+import io.mortise.coordination.Member;
+import io.mortise.coordination.VoterCheck;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -56,7 +61,11 @@ final class SentinelQueryCommands {
                         .handler(locked(SentinelQueryCommands::replicas)),
                 command("SENTINELS", "name", 3, "Describes the other sentinels that watch a primary.")
                         .handler(locked(SentinelQueryCommands::peers)),
-                command("CKQUORUM", "name", 3, "Checks that enough sentinels are there for a failover.")
+                command(
+                                "CKQUORUM",
+                                "name",
+                                3,
+                                "Checks that a failover is possible, and that every sentinel that could vote does.")
                         .handler(locked(SentinelQueryCommands::checkQuorum)),
                 command(
                                 "IS-MASTER-DOWN-BY-ADDR",
@@ -126,24 +135,35 @@ final class SentinelQueryCommands {
                         .toList());
     }
 
+    /** The leader asks every sentinel anew, so one that has just stopped is not counted. */
     private static void checkQuorum(Sentinel sentinel, Call call) {
         MonitoredPrimary monitored = monitored(sentinel, call);
-        long usable = 1
-                + sentinel.peers.of(monitored).stream()
-                        .filter(PeerSentinel::isPresent)
-                        .count();
+        Set<String> inView = new HashSet<>(Set.of(sentinel.self.id));
+        sentinel.peers.of(monitored).stream().filter(PeerSentinel::isPresent).forEach(peer -> inView.add(peer.id));
+        Member member = sentinel.group.member();
+        long quorum = monitored.policy.quorum();
+        String blocker = sentinel.group.failoverBlocker();
+        if (blocker == null && !member.members().keySet().containsAll(inView)) {
+            blocker = "a sentinel has yet to join the group";
+        }
+        CompletableFuture<VoterCheck> check = blocker != null
+                ? CompletableFuture.completedFuture(new VoterCheck(inView, blocker))
+                : member.checkVoters().exceptionally(failure -> new VoterCheck(inView, "no leader answers"));
+        call.replyLater(check.thenApply(found -> reply -> writeQuorum(
+                reply, inView.stream().filter(found.present()::contains).count(), quorum, found.obstacle())));
+    }
+
+    private static void writeQuorum(Reply reply, long usable, long quorum, String obstacle) {
         String count = usable + " usable Sentinels. ";
-        if (usable < monitored.policy.quorum()) {
-            throw new CommandException("NOQUORUM " + count
+        if (usable < quorum) {
+            reply.error("NOQUORUM " + count
                     + "Not enough available Sentinels to reach the specified quorum for this master");
+        } else if (!obstacle.isEmpty()) {
+            reply.error("NOQUORUM " + count
+                    + "Not enough available Sentinels to reach the majority and authorize a failover: " + obstacle);
+        } else {
+            reply.status("OK " + count + "Quorum and failover authorization can be reached");
         }
-        String failoverBlocker = sentinel.group.failoverBlocker();
-        if (failoverBlocker != null || !sentinel.group.hasLeader()) {
-            throw new CommandException("NOQUORUM " + count
-                    + "Not enough available Sentinels to reach the majority and authorize a failover"
-                    + (failoverBlocker == null ? "" : ": " + failoverBlocker));
-        }
-        call.reply().status("OK " + count + "Quorum and failover authorization can be reached");
     }
 
     /** Never grants the vote that Redis's sentinels ask for with this command. */

@@ -45,7 +45,7 @@ record ServerInfo(
                 asked, text, fields, address(options, fields.get("master_host"), fields.get("master_port")), replicas);
     }
 
-    private static Map<String, String> pairs(Stream<String> lines, char separator) {
+    static Map<String, String> pairs(Stream<String> lines, char separator) {
         Map<String, String> pairs = new HashMap<>();
         lines.forEach(line -> {
             int split = line.indexOf(separator);
@@ -74,6 +74,11 @@ record ServerInfo(
 
     boolean isReplica() {
         return field("role", "").equals("slave");
+    }
+
+    /** Whether the server is a Mortise that can keep an in-sync set. */
+    boolean knowsInSyncSets() {
+        return fields.containsKey("write_ack");
     }
 
     boolean isLinked() {

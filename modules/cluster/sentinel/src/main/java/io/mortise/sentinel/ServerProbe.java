@@ -166,6 +166,8 @@ final class ServerProbe {
         if (text.startsWith("BUSY")
                 && Clock.since(unansweredSince) > policy.get().downAfter()) {
             connection.call("SCRIPT", "KILL");
+            // A primary with an in-sync set may hold back every later reply on a connection that has run this.
+            connection.close();
         }
         return false;
     }

@@ -5,8 +5,12 @@ import io.mortise.coordination.Decoder;
 import io.mortise.coordination.Encoder;
 import java.util.List;
 
-/** The status that a sentinel sends to its peers, twice a second and whenever the status changes. */
-record StatusMessage(long currentEpoch, List<PrimaryStatus> views) {
+/**
+ * The status that a sentinel sends to its peers, twice a second and whenever the status changes.
+ *
+ * @param keepsInSyncSets false from version 0.1.0, whose messages end before this field
+ */
+record StatusMessage(long currentEpoch, List<PrimaryStatus> views, boolean keepsInSyncSets) {
 
     private static final long FORMAT = 1;
 
@@ -18,7 +22,8 @@ record StatusMessage(long currentEpoch, List<PrimaryStatus> views) {
                 currentEpoch,
                 primaries.values().stream()
                         .map(it -> new PrimaryStatus(it.name, it.primary.address, it.configEpoch, it.primary.isDown()))
-                        .toList());
+                        .toList(),
+                true);
     }
 
     static StatusMessage read(byte[] message) {
@@ -27,7 +32,9 @@ record StatusMessage(long currentEpoch, List<PrimaryStatus> views) {
             throw new IllegalArgumentException("The message is from a newer version of Mortise");
         }
         return new StatusMessage(
-                in.number(), in.each(() -> new PrimaryStatus(in.text(), in.address(), in.number(), in.number() != 0)));
+                in.number(),
+                in.each(() -> new PrimaryStatus(in.text(), in.address(), in.number(), in.number() != 0)),
+                in.hasMore() && in.number() != 0);
     }
 
     byte[] write() {
@@ -38,6 +45,6 @@ record StatusMessage(long currentEpoch, List<PrimaryStatus> views) {
                         .address(it.primary)
                         .number(it.configEpoch)
                         .number(it.down ? 1 : 0));
-        return out.toArray();
+        return out.number(keepsInSyncSets ? 1 : 0).toArray();
     }
 }

@@ -3,7 +3,10 @@ package io.mortise.sentinel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.coordination.Address;
+import io.mortise.coordination.Decoder;
 import io.mortise.sentinel.FailoverDecision.Stage;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class FailoverDecisionsTest {
@@ -36,6 +39,35 @@ class FailoverDecisionsTest {
         decisions.restore(other.snapshot());
         assertThat(decisions.about("other")).isEqualTo(switched);
         assertThat(decisions.about("name")).isEqualTo(FailoverDecision.NONE);
+    }
+
+    @Test
+    void ofDroppingAReplicaAndPromotingItOnlyTheFirstSucceeds() {
+        InSyncSet alone = InSyncSet.NONE.withPrimary("p", new Address("host", 1));
+        InSyncSet both = alone.withReplicas(Map.of("r", new Address("host", 2)));
+        InSyncSet dropped = both.withReplicas(Map.of());
+
+        for (InSyncSet next : List.of(alone, both, dropped, both.withPrimary("r", new Address("host", 2)))) {
+            decisions.apply(FailoverDecisions.replacement("name", FailoverDecision.NONE, next));
+        }
+
+        FailoverDecisions restored = new FailoverDecisions(() -> {});
+        restored.restore(decisions.snapshot());
+        assertThat(restored.setOf("name")).isEqualTo(dropped);
+        assertThat(dropped.enforced()).isTrue();
+    }
+
+    @Test
+    void noSetStartsOnceAFailoverHas() {
+        replace(FailoverDecision.NONE, bid(1, "a", 2));
+
+        decisions.apply(FailoverDecisions.replacement(
+                "name", FailoverDecision.NONE, InSyncSet.NONE.withPrimary("p", new Address("host", 1))));
+
+        assertThat(decisions.setOf("name")).isEqualTo(InSyncSet.NONE);
+        assertThat(new Decoder(decisions.snapshot()).number())
+                .as("the format that version 0.1.0 reads")
+                .isOne();
     }
 
     private void replace(FailoverDecision expected, FailoverDecision next) {

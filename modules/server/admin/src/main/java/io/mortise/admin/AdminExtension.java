@@ -32,7 +32,8 @@ public final class AdminExtension implements SystemExtension {
 
     @Override
     public List<Setting<?>> settings() {
-        return UnsupportedSettings.all();
+        return Stream.concat(Stream.of(status.zone), UnsupportedSettings.all().stream())
+                .toList();
     }
 
     @Override

@@ -13,6 +13,9 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Tip;
+import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
+import io.mortise.api.setting.SettingException;
 import io.mortise.spi.SystemServer;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -25,6 +28,10 @@ import java.util.stream.IntStream;
 final class StatusCommands {
 
     private static final int RUN_ID_BYTES = 20;
+
+    final Setting<String> zone = Setting.of("availability-zone", Format.of(StatusCommands::parseZone, text -> text), "")
+            .summary(
+                    "The zone that the server runs in. Cluster nodes and sentinels spread their voters over the zones.");
 
     private final long startedAtNanos = System.nanoTime();
     private final String runId = newRunId();
@@ -57,6 +64,14 @@ final class StatusCommands {
         call.reply().verbatim(Bytes.of(report.text()));
     }
 
+    /** The name is shown on a line of {@code INFO}. */
+    private static String parseZone(String text) {
+        if (text.chars().anyMatch(Character::isISOControl)) {
+            throw new SettingException("a zone's name may hold no control characters");
+        }
+        return text;
+    }
+
     private void addIdentity(Call call, Report report) {
         SystemServer server = SystemServer.of(call);
         Duration uptime = Duration.ofNanos(System.nanoTime() - startedAtNanos);
@@ -67,6 +82,7 @@ final class StatusCommands {
         report.add("server", "uptime_in_seconds", uptime.toSeconds());
         report.add("server", "uptime_in_days", uptime.toDays());
         report.add("server", "config_file", Objects.toString(server.settings().file(), ""));
+        report.add("server", "availability_zone", zone.get());
     }
 
     /** Defaults for fields that clients rely on, in case the bundle that reports them is not installed. */

@@ -34,7 +34,6 @@ final class UnsupportedSettings {
             array-slice-size 4096
             array-sparse-kmax 10
             array-sparse-kmin 5
-            availability-zone
             bgsave-cpulist|bgsave_cpulist
             bio-cpulist|bio_cpulist
             cluster-announce-client-ipv4

@@ -28,6 +28,9 @@ public final class Bus implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Bus.class);
 
+    /** Every version refuses an unknown topic in these words. */
+    private static final String UNKNOWN_TOPIC = "This version of Mortise does not know the request";
+
     private static final long WARNING_GAP_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     /** The member behind the bus. */
@@ -97,6 +100,11 @@ public final class Bus implements AutoCloseable {
         }
     }
 
+    /** Whether a request has failed because the other member runs a version from before its topic. */
+    public static boolean isFromOlderVersion(Throwable failure) {
+        return reason(failure).equals(UNKNOWN_TOPIC);
+    }
+
     static String reason(Throwable failure) {
         boolean wrapper = failure instanceof CompletionException || failure instanceof ExecutionException;
         Throwable cause = wrapper ? requireNonNullElse(failure.getCause(), failure) : failure;
@@ -128,7 +136,7 @@ public final class Bus implements AutoCloseable {
         try {
             Topic[] topics = Topic.values();
             if (request.code() >= topics.length) {
-                throw new IOException("This version of Mortise does not know the request");
+                throw new IOException(UNKNOWN_TOPIC);
             }
             return endpoint.serve(request.sender(), topics[request.code()], request.body());
         } catch (IOException | RuntimeException e) {

@@ -12,7 +12,10 @@ public enum Topic {
     REQUEST_VOTE(Lane.GROUP),
     APPEND_ENTRIES(Lane.LOG),
     INSTALL_SNAPSHOT(Lane.LOG),
-    START_ELECTION(Lane.GROUP);
+    START_ELECTION(Lane.GROUP),
+    DESCRIBE(Lane.GROUP),
+    CHECK_VOTERS(Lane.GROUP),
+    RESIGN(Lane.GROUP);
 
     /** Each lane has its own connection, so that a flood of direct messages cannot delay Raft and cause an election. */
     enum Lane {

@@ -33,12 +33,12 @@ import org.jspecify.annotations.Nullable;
  * Carries Ratis's requests on the bus, in place of gRPC. Ratis then knows members by id alone, so an address can change
  * without a new configuration, and there is only one port to protect.
  */
-record BusRpc(MemberDirectory directory, RaftServer server) implements RaftServerRpc {
+record BusRpc(MemberDirectory directory, Elections elections, RaftServer server) implements RaftServerRpc {
 
-    record Factory(MemberDirectory directory) implements ServerFactory {
+    record Factory(MemberDirectory directory, Elections elections) implements ServerFactory {
         @Override
         public RaftServerRpc newRaftServerRpc(RaftServer server) {
-            return new BusRpc(directory, server);
+            return new BusRpc(directory, elections, server);
         }
 
         @Override
@@ -74,12 +74,16 @@ record BusRpc(MemberDirectory directory, RaftServer server) implements RaftServe
 
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
+        if (!request.getPreVote()) {
+            elections.calling(request.getCandidateTerm());
+        }
         return RequestVoteReplyProto.parseFrom(call(request.getServerRequest(), Topic.REQUEST_VOTE, request));
     }
 
     @Override
     public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
         requireRemovalWritten(request);
+        elections.ledBy(server.getId().toString());
         return AppendEntriesReplyProto.parseFrom(call(request.getServerRequest(), Topic.APPEND_ENTRIES, request));
     }
 

@@ -37,6 +37,11 @@ record MemberFiles(Path path) {
         return path.resolve("raft");
     }
 
+    /** Where Ratis keeps its log, its term and its vote. */
+    Path segments(String group) {
+        return raft().resolve(group).resolve("current");
+    }
+
     @Nullable
     Membership read() throws IOException {
         if (!Files.exists(file())) {
@@ -105,6 +110,10 @@ record MemberFiles(Path path) {
 
     void clear() throws IOException {
         Files.deleteIfExists(file());
+        deleteLog();
+    }
+
+    void deleteLog() throws IOException {
         if (Files.exists(raft())) {
             try (Stream<Path> files = Files.walk(raft())) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

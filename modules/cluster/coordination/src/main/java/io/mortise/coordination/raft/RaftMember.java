@@ -2,6 +2,7 @@ package io.mortise.coordination.raft;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.mortise.api.command.Options;
 import io.mortise.coordination.Address;
 import io.mortise.coordination.Decoder;
 import io.mortise.coordination.Encoder;
@@ -9,6 +10,7 @@ import io.mortise.coordination.Machine;
 import io.mortise.coordination.Member;
 import io.mortise.coordination.MessageHandler;
 import io.mortise.coordination.Peer;
+import io.mortise.coordination.VoterCheck;
 import io.mortise.coordination.bus.Bus;
 import io.mortise.coordination.bus.Topic;
 import java.io.IOException;
@@ -22,6 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -132,9 +135,9 @@ public final class RaftMember implements Member {
             return current.id().equals(groupId) ? new byte[0] : current.id().getBytes(UTF_8);
         }
         RaftMembership entered = enterFirstTime(groupId, replicated);
-        if (entered.replicated().roster().size() <= VoterSelection.MAX_VOTERS) {
+        if (entered.replicated().roster().size() <= VoterSelection.USUAL_VOTERS) {
             // It is likely to vote soon. Voters are added in turn, but Ratis can load on all of them at once.
-            Future<?> unused = runAsync(entered::voter);
+            Future<?> unused = runAsync(entered.voter()::require);
         }
         return new byte[0];
     }
@@ -253,6 +256,31 @@ public final class RaftMember implements Member {
     public Set<String> voters() {
         RaftMembership current = group;
         return current == null ? Set.of() : current.voters();
+    }
+
+    @Override
+    public CompletableFuture<VoterCheck> checkVoters() {
+        RaftMembership current = group;
+        return current == null
+                ? CompletableFuture.failedFuture(new IOException(id() + " is in no group"))
+                : current.checkVoters();
+    }
+
+    @Override
+    public boolean hasSettled() {
+        RaftMembership current = group;
+        return current == null || current.hasSettled();
+    }
+
+    @Override
+    public CompletableFuture<Void> handOver() {
+        RaftMembership current = group;
+        if (current == null || current.members().size() < 2) {
+            return CompletableFuture.completedFuture(null);
+        }
+        return runAsync(current::handOver)
+                .orTimeout(RaftMembership.HANDOVER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                .handle((done, failure) -> null);
     }
 
     @Override

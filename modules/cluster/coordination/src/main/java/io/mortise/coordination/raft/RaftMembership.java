@@ -1,5 +1,6 @@
 package io.mortise.coordination.raft;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.mortise.coordination.Address;
@@ -8,6 +9,7 @@ import io.mortise.coordination.Encoder;
 import io.mortise.coordination.Machine;
 import io.mortise.coordination.Member;
 import io.mortise.coordination.Peer;
+import io.mortise.coordination.VoterCheck;
 import io.mortise.coordination.bus.Bus;
 import io.mortise.coordination.bus.Topic;
 import java.io.IOException;
@@ -28,14 +30,15 @@ import org.slf4j.LoggerFactory;
 /**
  * A member's state in one group, from founding, invitation or restart until the member stops or is reset.
  *
- * <p>Only Raft's configuration decides whether the member votes. The member starts its {@link RaftVoter} as soon as a
- * Raft request arrives. It stops the voter after the leader has treated it as a non-voter for a while. The Raft log
- * stays on disk meanwhile, so stopping the voter by mistake loses no vote and no entry.
+ * <p>Only Raft's configuration decides whether the member votes. The member starts its {@link LocalVoter} as soon as a
+ * Raft request arrives. It stops the voter after the leader has treated it as a non-voter for a while.
  *
  * <p>One thread sends proposals and the {@link FollowerFeed}, and never blocks. Another does the maintenance, and may
  * block.
  */
 final class RaftMembership {
+
+    static final Duration HANDOVER_TIMEOUT = Duration.ofSeconds(4);
 
     private static final Logger LOG = LoggerFactory.getLogger(RaftMembership.class);
 
@@ -43,6 +46,10 @@ final class RaftMembership {
     private static final long MAINTENANCE_MILLIS = 1_000;
     private static final Duration VOTER_IDLE = Duration.ofSeconds(15);
     private static final Duration SLOW_REQUEST = Duration.ofSeconds(20);
+    private static final Duration RECENTLY = Duration.ofSeconds(3);
+
+    /** A member that is still running this long after its handover is assumed to have given up the stop. */
+    private static final Duration STOPPING = Duration.ofSeconds(20);
 
     private final RaftMember member;
     private final Member.Options options;
@@ -57,8 +64,12 @@ final class RaftMembership {
     private final ScheduledThreadPoolExecutor maintenance;
     private final AtomicBoolean wakePending = new AtomicBoolean();
 
-    private volatile @Nullable RaftVoter voter;
-    private volatile long voterLastUsed;
+    private final LocalVoter voter;
+    private volatile long stoppingUntil = System.nanoTime();
+    private volatile boolean settled;
+    private volatile @Nullable String saveFailure;
+    private CompletableFuture<?> settling = CompletableFuture.completedFuture(null);
+
     private volatile boolean closed;
     private long savedIndex = Long.MIN_VALUE;
     private @Nullable String loggedLeader;
@@ -71,7 +82,8 @@ final class RaftMembership {
         replicated = new ReplicatedState(machine, this::wake);
         directory = new MemberDirectory(member.bus(), replicated::roster);
         feed = new FollowerFeed(this, options.electionTimeout());
-        reconciler = new MembershipReconciler(this, options.electionTimeout());
+        reconciler = new MembershipReconciler(this, options);
+        voter = new LocalVoter(options, id, replicated, directory);
         sender = executor("mortise-group");
         maintenance = executor("mortise-group-chores");
     }
@@ -83,8 +95,14 @@ final class RaftMembership {
     /** Starts the threads. The state must have been founded or restored. */
     void start() throws IOException {
         save();
-        if (replicated.index() == ReplicatedState.FOUNDING || Files.exists(folder.raft())) {
-            voter();
+        if (Files.exists(folder.raft())) {
+            try {
+                voter.require();
+            } catch (IOException e) {
+                LOG.debug("The voter is left to heal", e);
+            }
+        } else if (replicated.index() == ReplicatedState.FOUNDING) {
+            voter.require();
         }
         Future<?> unused = sender.scheduleWithFixedDelay(() -> send(true), 0, TICK_MILLIS, MILLISECONDS);
         Future<?> unusedMaintenance =
@@ -115,13 +133,13 @@ final class RaftMembership {
 
     @Nullable
     String leader() {
-        RaftVoter current = voter;
+        RaftVoter current = voter.running();
         FollowerFeed.LeaderStatus status = ifNewerThanRaft(current, feed.freshStatus());
         return status != null ? status.leader() : current == null ? null : current.leader();
     }
 
     Set<String> voters() {
-        RaftVoter current = voter;
+        RaftVoter current = voter.running();
         FollowerFeed.LeaderStatus status =
                 ifNewerThanRaft(current, current == null ? feed.lastStatus() : feed.freshStatus());
         return status != null ? status.voters() : current == null ? Set.of() : current.voters();
@@ -134,7 +152,7 @@ final class RaftMembership {
                 && current != null
                 && current.isAlive()
                 && (current.term() > status.term()
-                        || (current.term() == status.term() && voterLastUsed - status.received() > 0));
+                        || (current.term() == status.term() && voter.lastUsed() - status.received() > 0));
         return overtaken ? null : status;
     }
 
@@ -151,7 +169,7 @@ final class RaftMembership {
         if (target.equals(self())) {
             return member.runAsync(() -> Bus.await(serve(target, topic, body)));
         }
-        boolean slow = topic == Topic.ADMIT || topic == Topic.REMOVE || topic == Topic.INVITE;
+        boolean slow = topic == Topic.ADMIT || topic == Topic.REMOVE || topic == Topic.RESIGN || topic == Topic.INVITE;
         return slow ? directory.ask(target, topic, body, SLOW_REQUEST) : directory.ask(target, topic, body);
     }
 
@@ -171,7 +189,21 @@ final class RaftMembership {
                     reconciler.remove(fields.text());
                     return new byte[0];
                 });
-            default -> CompletableFuture.completedFuture(voter().serve(topic, body));
+            case DESCRIBE -> CompletableFuture.completedFuture(describe().write());
+            case CHECK_VOTERS ->
+                member.runAsync(() -> {
+                    VoterCheck check = reconciler.check();
+                    Encoder answer = new Encoder();
+                    return answer.each(check.present(), answer::text)
+                            .text(check.obstacle())
+                            .toArray();
+                });
+            case RESIGN ->
+                member.runAsync(() -> {
+                    reconciler.removeVoter(from, fields.text());
+                    return new byte[0];
+                });
+            default -> CompletableFuture.completedFuture(voter.require().serve(topic, body));
         };
     }
 
@@ -188,37 +220,77 @@ final class RaftMembership {
     }
 
     RaftVoter requireLeader() throws IOException {
-        RaftVoter current = voter;
+        RaftVoter current = voter.running();
         if (current == null || !current.leads()) {
             throw new IOException(self() + " is not the leader");
         }
         return current;
     }
 
-    /** The running voter, which is started now if necessary. */
-    synchronized RaftVoter voter() throws IOException {
-        if (closed) {
-            throw new IOException("This member has left or stopped");
-        }
-        RaftVoter current = voter;
-        if (current == null || !current.isAlive()) {
-            if (current != null) {
-                // The field keeps the closed voter until a new one has started, so that maintenance tries again.
-                current.close();
-            }
-            current = RaftVoter.start(options, id, replicated, directory);
-            voter = current;
-        }
-        voterLastUsed = System.nanoTime();
-        return current;
+    LocalVoter voter() {
+        return voter;
     }
 
-    private synchronized void stopVoter() throws IOException {
-        RaftVoter current = voter;
-        voter = null;
-        if (current != null) {
-            current.close();
+    private MemberDescription describe() {
+        String unfitness = requireNonNullElse(voter.fault(), requireNonNullElse(saveFailure, ""));
+        if (replicated.isStuck()) {
+            unfitness = "it needs a newer version of Mortise";
+        } else if (System.nanoTime() - stoppingUntil < 0) {
+            unfitness = "it is stopping";
         }
+        RaftVoter current = voter.running();
+        return new MemberDescription(options.placement().zone(), unfitness, current != null && current.isInRaft());
+    }
+
+    /** A leader of a version that cannot check is taken to have found nothing. */
+    CompletableFuture<VoterCheck> checkVoters() {
+        String leader = leader();
+        if (leader == null) {
+            return CompletableFuture.failedFuture(new IOException("most of the voters cannot be reached"));
+        }
+        return request(leader, Topic.CHECK_VOTERS, new byte[0])
+                .thenApply(Decoder::new)
+                .thenApply(answer -> new VoterCheck(Set.copyOf(answer.each(answer::text)), answer.text()))
+                .exceptionallyCompose(failure -> Bus.isFromOlderVersion(failure)
+                        ? catchUp().thenApply(done -> new VoterCheck(members().keySet(), ""))
+                        : CompletableFuture.failedFuture(failure));
+    }
+
+    private CompletableFuture<byte[]> catchUp() {
+        return propose(ReplicatedState.Action.BARRIER, new byte[0]);
+    }
+
+    boolean hasSettled() {
+        return settled;
+    }
+
+    /** Only the sending thread calls this. */
+    private void checkUntilSettled() {
+        if (!settled && settling.isDone()) {
+            settling = checkVoters()
+                    .thenAccept(check -> settled = check.obstacle().isEmpty())
+                    .whenCompleteAsync(
+                            (nothing, failure) -> {},
+                            CompletableFuture.delayedExecutor(2 * TICK_MILLIS, MILLISECONDS, Runnable::run));
+        }
+    }
+
+    /** See {@link Member#handOver}. It blocks, and returns whether the member has nothing left to pass on. */
+    boolean handOver() throws IOException {
+        long start = System.nanoTime();
+        stoppingUntil = start + STOPPING.toNanos();
+        maintenance.execute(this::maintain);
+        while (voters().contains(self()) && System.nanoTime() - start < HANDOVER_TIMEOUT.toNanos()) {
+            String leader = leader();
+            if (leader != null) {
+                VoterCheck check = Bus.await(checkVoters());
+                if (check.present().isEmpty() || (!leader.equals(self()) && voters().containsAll(check.present()))) {
+                    return true;
+                }
+            }
+            pause();
+        }
+        return !voters().contains(self());
     }
 
     /** Wakes the sending thread, to send or complete whatever is pending. */
@@ -234,11 +306,14 @@ final class RaftMembership {
     private void send(boolean retry) {
         try {
             proposals.advance(retry);
-            RaftVoter current = voter;
+            RaftVoter current = voter.running();
             if (current != null && current.leads()) {
                 feed.send(current);
             }
             logLeader();
+            if (retry) {
+                checkUntilSettled();
+            }
         } catch (RuntimeException e) {
             LOG.error("Cannot send to the group", e);
         }
@@ -256,12 +331,16 @@ final class RaftMembership {
         try {
             maintainVoter();
         } catch (IOException | RuntimeException e) {
-            LOG.warn("Cannot open the group's log in {}: {}", folder.path(), e.toString());
+            LOG.debug("The voter is not running", e);
         }
         try {
             save();
+            saveFailure = null;
         } catch (IOException | RuntimeException e) {
-            LOG.warn("Cannot keep the group's files in {}: {}", folder.path(), e.toString());
+            if (saveFailure == null) {
+                LOG.warn("Cannot keep the group's files in {}: {}", folder.path(), e.toString());
+            }
+            saveFailure = "its files cannot be written";
         }
         try {
             if (self().equals(leader())) {
@@ -275,19 +354,30 @@ final class RaftMembership {
     }
 
     private void maintainVoter() throws IOException {
-        RaftVoter current = voter;
-        if (current == null || closed) {
-            return;
+        RaftVoter current = voter.running();
+        if (current != null
+                && ifNewerThanRaft(current, feed.freshStatus()) != null
+                && System.nanoTime() - voter.lastUsed() > VOTER_IDLE.toNanos()) {
+            voter.stop();
+        } else {
+            voter.maintain(this::resign);
         }
-        current.checkCandidacy();
-        if (ifNewerThanRaft(current, feed.freshStatus()) != null
-                && System.nanoTime() - voterLastUsed > VOTER_IDLE.toNanos()) {
-            stopVoter();
-        } else if (current.hasFailed()
-                || (!current.isAlive() && current.voters().equals(Set.of(self())))) {
-            // There may be no other voter whose request would restart this one.
-            voter();
+    }
+
+    /** A voter that runs no Raft does not know who leads, so it asks every member that it has lately heard from. */
+    private boolean resign() {
+        byte[] reason = new Encoder().text(String.valueOf(voter.fault())).toArray();
+        for (String other : replicated.roster().keySet()) {
+            try {
+                if (!other.equals(self()) && directory.heardWithin(other, RECENTLY)) {
+                    Bus.await(request(other, Topic.RESIGN, reason));
+                    return true;
+                }
+            } catch (IOException e) {
+                LOG.debug("{} has not taken this member's vote away", other, e);
+            }
         }
+        return false;
     }
 
     /** Without a leader, greets every member: the leader may be using an address that this member no longer has. */
@@ -363,7 +453,7 @@ final class RaftMembership {
             sender.shutdownNow();
             maintenance.shutdownNow();
             proposals.abandon();
-            stopVoter();
+            voter.close();
         }
     }
 

@@ -44,10 +44,13 @@ import org.apache.ratis.util.LifeCycle;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The Ratis server that a voting member runs. Its files stay on disk when it is closed. */
 final class RaftVoter implements AutoCloseable {
 
+    private static final Logger LOG = LoggerFactory.getLogger(RaftVoter.class);
     private static final int ENTRIES_BETWEEN_SNAPSHOTS = 1024;
     private static final long HANDOVER_MILLIS = 3_000;
     private static final int CANDIDACY_TIMEOUTS = 25;
@@ -55,6 +58,7 @@ final class RaftVoter implements AutoCloseable {
     private final RaftServer server;
     private final RaftServer.Division division;
     private final RaftGroupId group;
+    private final Elections elections;
     private final ClientId client = ClientId.randomId();
     private final AtomicLong calls = new AtomicLong();
 
@@ -66,7 +70,8 @@ final class RaftVoter implements AutoCloseable {
 
     private volatile boolean stalled;
 
-    private RaftVoter(RaftServer server, RaftGroupId group, long startIndex) throws IOException {
+    private RaftVoter(RaftServer server, RaftGroupId group, Elections elections, long startIndex) throws IOException {
+        this.elections = elections;
         this.server = server;
         this.group = group;
         this.startIndex = startIndex;
@@ -86,8 +91,9 @@ final class RaftVoter implements AutoCloseable {
         thread.setContextClassLoader(RaftVoter.class.getClassLoader());
         try {
             RaftGroupId group = RaftGroupId.valueOf(UUID.fromString(groupId));
+            Elections elections = new Elections(options.id(), new MemberFiles(options.folder()).segments(groupId));
             Parameters parameters = new Parameters();
-            parameters.put(BusRpc.Type.class.getName(), new BusRpc.Factory(directory), BusRpc.Factory.class);
+            parameters.put(BusRpc.Type.class.getName(), new BusRpc.Factory(directory, elections), BusRpc.Factory.class);
             RaftServer server = RaftServer.newBuilder()
                     .setServerId(RaftPeerId.valueOf(options.id()))
                     .setGroup(RaftGroup.valueOf(
@@ -98,16 +104,17 @@ final class RaftVoter implements AutoCloseable {
                     .setProperties(properties(options))
                     .setParameters(parameters)
                     .build();
-            return start(server, group, replicated.index());
+            return start(server, group, elections, replicated.index());
         } finally {
             thread.setContextClassLoader(previous);
         }
     }
 
-    private static RaftVoter start(RaftServer server, RaftGroupId group, long startIndex) throws IOException {
+    private static RaftVoter start(RaftServer server, RaftGroupId group, Elections elections, long startIndex)
+            throws IOException {
         try {
             server.start();
-            return new RaftVoter(server, group, startIndex);
+            return new RaftVoter(server, group, elections, startIndex);
         } catch (IOException | RuntimeException e) {
             server.close();
             throw new IOException("Cannot start Raft: " + e.getMessage(), e);
@@ -164,7 +171,18 @@ final class RaftVoter implements AutoCloseable {
 
     /** Whether Ratis must be restarted. The answer stays true after {@link #close}. */
     boolean hasFailed() {
-        return stalled || ((RatisStateMachine) division.getStateMachine()).hasLogFailed();
+        return stalled || logFailure() != null;
+    }
+
+    /** Why the log cannot be written, or null. */
+    @Nullable
+    String logFailure() {
+        return ((RatisStateMachine) division.getStateMachine()).logFailure();
+    }
+
+    /** Whether it knows the leader, and would take part in an election. */
+    boolean isInRaft() {
+        return leader() != null && division.getInfo().getLifeCycleState() == LifeCycle.State.RUNNING;
     }
 
     /** A candidate that cannot write its term stops asking for votes, and shows that only by remaining a candidate. */
@@ -209,9 +227,27 @@ final class RaftVoter implements AutoCloseable {
     }
 
     byte[] serve(Topic topic, byte[] body) throws IOException {
+        long term = term();
+        boolean writes = false;
         if (topic == Topic.REQUEST_VOTE) {
-            wakeFor(RequestVoteRequestProto.parseFrom(body).getServerRequest());
+            RequestVoteRequestProto request = RequestVoteRequestProto.parseFrom(body);
+            wakeFor(request.getServerRequest());
+            writes = !request.getPreVote();
+        } else if (topic == Topic.APPEND_ENTRIES) {
+            AppendEntriesRequestProto request = AppendEntriesRequestProto.parseFrom(body);
+            elections.ledBy(request.getServerRequest().getRequestorId().toStringUtf8());
+            writes = request.getEntriesCount() > 0;
+        } else if (topic == Topic.START_ELECTION) {
+            elections.handedOverBy(String.valueOf(leader()));
         }
+        byte[] answer = pass(topic, body);
+        if (writes || term() != term) {
+            elections.sync();
+        }
+        return answer;
+    }
+
+    private byte[] pass(Topic topic, byte[] body) throws IOException {
         if (topic == Topic.REQUEST_VOTE || topic == Topic.START_ELECTION) {
             return BusRpc.serve(server, topic, body);
         }
@@ -266,7 +302,8 @@ final class RaftVoter implements AutoCloseable {
     }
 
     /** Transfers the leadership to another voter, and waits. */
-    void handOver(String successor) throws IOException {
+    void handOver(String successor, String reason) throws IOException {
+        LOG.info("Handing the leadership to {}, because {}", successor, reason);
         TransferLeadershipRequest request = new TransferLeadershipRequest(
                 client, server.getId(), group, calls.incrementAndGet(), RaftPeerId.valueOf(successor), HANDOVER_MILLIS);
         Bus.await(outcome(server.transferLeadershipAsync(request)));

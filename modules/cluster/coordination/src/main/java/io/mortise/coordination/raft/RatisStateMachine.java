@@ -1,6 +1,7 @@
 package io.mortise.coordination.raft;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.FileInfo;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.StateMachineStorage;
@@ -24,19 +26,15 @@ import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
 import org.apache.ratis.util.LifeCycle;
 import org.apache.ratis.util.MD5FileUtil;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Adapts the {@link ReplicatedState} to Ratis's state machine interface. */
 final class RatisStateMachine extends BaseStateMachine {
-
-    private static final Logger LOG = LoggerFactory.getLogger(RatisStateMachine.class);
 
     private final ReplicatedState replicated;
     private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
     private volatile LifeCycle.State state = LifeCycle.State.RUNNING;
 
-    private volatile boolean logFailed;
+    private volatile @Nullable String logFailure;
 
     /** Where Ratis receives the leader's snapshot. */
     private volatile @Nullable Path incomingSnapshots;
@@ -79,7 +77,8 @@ final class RatisStateMachine extends BaseStateMachine {
             }
             // The folder of a snapshot that was just received has been renamed.
             MemberFiles.sync(file.getPath().resolveSibling(".."));
-            replicated.restore(Files.readAllBytes(file.getPath()));
+            byte[] content = Files.readAllBytes(file.getPath());
+            unlessUnreadable(() -> replicated.restore(content));
             setLastAppliedTermIndex(snapshot.getTermIndex());
         }
         state = LifeCycle.State.RUNNING;
@@ -87,15 +86,13 @@ final class RatisStateMachine extends BaseStateMachine {
 
     @Override
     public void notifyLogFailed(Throwable cause, @Nullable LogEntryProto entry) {
-        if (!logFailed) {
-            LOG.warn("Cannot write the group's log, which will be opened again: {}", cause.toString());
-        }
-        logFailed = true;
+        logFailure = requireNonNullElse(logFailure, cause.toString());
     }
 
-    /** Whether a write to the log has failed. Ratis then runs on, but fails every later one. */
-    boolean hasLogFailed() {
-        return logFailed;
+    /** Why a write to the log has failed, or null. Ratis then runs on, but fails every later one. */
+    @Nullable
+    String logFailure() {
+        return logFailure;
     }
 
     @Override
@@ -111,10 +108,21 @@ final class RatisStateMachine extends BaseStateMachine {
     @Override
     public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
         LogEntryProto entry = transaction.getLogEntry();
-        replicated.apply(
-                entry.getIndex(), entry.getStateMachineLogEntry().getLogData().toByteArray());
+        unlessUnreadable(() -> replicated.apply(
+                entry.getIndex(), entry.getStateMachineLogEntry().getLogData().toByteArray()));
         updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
         return CompletableFuture.completedFuture(Message.EMPTY);
+    }
+
+    /** Ratis would close at an exception. So the voter goes on keeping the log, which the next version applies. */
+    private void unlessUnreadable(Runnable change) {
+        try {
+            change.run();
+        } catch (RuntimeException e) {
+            if (!replicated.isStuck()) {
+                throw e;
+            }
+        }
     }
 
     @Override
@@ -123,6 +131,9 @@ final class RatisStateMachine extends BaseStateMachine {
         if (replicated.isClosed()) {
             // It may have dropped entries that Ratis counts as applied.
             throw new IOException("This member has left or stopped");
+        }
+        if (replicated.isStuck()) {
+            return RaftLog.INVALID_LOG_INDEX;
         }
         File file = storage.getSnapshotFile(last.getTerm(), last.getIndex());
         MemberFiles.replace(file.toPath(), replicated.snapshot());

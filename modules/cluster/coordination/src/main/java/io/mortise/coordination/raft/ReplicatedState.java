@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One member's copy of the group's committed state: the caller's machine, the roster of members, and the answers to the
@@ -25,6 +27,7 @@ final class ReplicatedState {
     /** The index of a group's first state. */
     static final long FOUNDING = -1;
 
+    private static final Logger LOG = LoggerFactory.getLogger(ReplicatedState.class);
     private static final long FORMAT = 1;
     private static final int REMEMBERED = 512;
 
@@ -48,6 +51,9 @@ final class ReplicatedState {
     private volatile Map<String, Address> roster = Map.of();
     private volatile long index = Long.MIN_VALUE;
     private boolean closed;
+
+    /** Why an entry or a snapshot could not be read. No later entry is applied then. */
+    private volatile @Nullable RuntimeException unreadable;
 
     /** @param onChange must not wait */
     ReplicatedState(Machine machine, Runnable onChange) {
@@ -85,11 +91,16 @@ final class ReplicatedState {
         if (closed || entryIndex <= index) {
             return;
         }
-        Decoder fields = new Decoder(proposal);
-        String proposalId = fields.text();
-        if (!answers.containsKey(proposalId)) {
-            answers.put(proposalId, act(Action.valueOf(fields.text()), fields.bytes()));
+        if (unreadable != null) {
+            throw unreadable;
         }
+        reading(() -> {
+            Decoder fields = new Decoder(proposal);
+            String proposalId = fields.text();
+            if (!answers.containsKey(proposalId)) {
+                answers.put(proposalId, act(Action.valueOf(fields.text()), fields.bytes()));
+            }
+        });
         latest.add(new Entry(index, entryIndex, proposal));
         index = entryIndex;
         if (answers.size() > REMEMBERED) {
@@ -99,6 +110,26 @@ final class ReplicatedState {
             latest.remove();
         }
         onChange.run();
+    }
+
+    /** Whether the state has stopped at something that a newer version of Mortise has written. */
+    boolean isStuck() {
+        return unreadable != null;
+    }
+
+    private void reading(Runnable change) {
+        try {
+            change.run();
+        } catch (RuntimeException e) {
+            if (unreadable == null) {
+                LOG.error(
+                        "The group has agreed on something that this version of Mortise cannot read: {}. This member waits after entry {} until it is upgraded",
+                        e.getMessage(),
+                        index);
+            }
+            unreadable = e;
+            throw e;
+        }
     }
 
     private byte[] act(Action action, byte[] body) {
@@ -134,6 +165,10 @@ final class ReplicatedState {
     }
 
     synchronized void restore(byte[] snapshot) {
+        reading(() -> replaceBy(snapshot));
+    }
+
+    private void replaceBy(byte[] snapshot) {
         Decoder in = new Decoder(snapshot);
         long format = in.number();
         if (format != FORMAT) {
@@ -152,6 +187,7 @@ final class ReplicatedState {
         answered.forEach(it -> answers.put(it.getKey(), it.getValue()));
         roster = Map.copyOf(members);
         latest.clear();
+        unreadable = null;
         index = restoredIndex;
         onChange.run();
     }

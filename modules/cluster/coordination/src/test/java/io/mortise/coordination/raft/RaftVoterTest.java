@@ -16,11 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.proto.RaftProtos.RaftPeerProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeer;
@@ -105,6 +108,32 @@ class RaftVoterTest {
         }
     }
 
+    /** Ratis renames a new file over the old, which a power cut undoes unless the folder is synced. */
+    @Test
+    void aVoteIsAnsweredOnlyOnceItsFolderIsSynced() throws IOException {
+        TestMember c = new TestMember("c", folder);
+        RequestVoteRequestProto request = RequestVoteRequestProto.newBuilder()
+                .setServerRequest(header("b", "c"))
+                .setCandidateTerm(2)
+                .setCandidateLastEntry(TermIndex.valueOf(1, 0).toProto())
+                .build();
+        Path events = folder.resolve("events.jfr");
+
+        try (RaftVoter voter = seatWith(c, new ReplicatedState(c, () -> {}), "abc");
+                Recording recording = new Recording()) {
+            recording.enable("jdk.FileForce").withoutThreshold();
+            recording.start();
+            byte[] reply = voter.serve(Topic.REQUEST_VOTE, request.toByteArray());
+            recording.dump(events);
+            assertThat(RequestVoteReplyProto.parseFrom(reply).getServerReply().getSuccess())
+                    .isTrue();
+        }
+
+        assertThat(RecordingFile.readAllEvents(events))
+                .map(event -> event.getString("path"))
+                .contains(new MemberFiles(c.folder).segments(GROUP.toString()).toString());
+    }
+
     /** A state at index 0 that lists the group. */
     private static ReplicatedState ledgerOf(TestMember node, List<TestMember> group) {
         ReplicatedState replicated = new ReplicatedState(node, () -> {});
@@ -133,7 +162,7 @@ class RaftVoterTest {
                             .addAllOldPeers(peers(configuration.substring(0, Math.max(arrow, 0))))
                             .addAllPeers(peers(configuration.substring(arrow + 1)))));
         }
-        Member.Options options = new Member.Options(node.id, node.folder, 1, new Address("", 1), node);
+        Member.Options options = new Member.Options(node.id, node.folder, 1, new Address("", 1), node, node);
         RaftVoter seat = RaftVoter.start(options, GROUP.toString(), replicated, new MemberDirectory(null, Map::of));
         seat.serve(Topic.APPEND_ENTRIES, request.build().toByteArray());
         return seat;

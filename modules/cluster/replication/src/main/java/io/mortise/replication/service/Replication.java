@@ -46,12 +46,18 @@ public interface Replication {
      * identities} have acknowledged what it could have seen. One that is not connected is waited for. The set replaces
      * the last one, also for the replies that are held already. Needs the gate while the server has never had a
      * replica.
+     *
+     * <p>Replies also wait while the primary lacks a lease from each of those replicas. A promoted replica takes no
+     * write until the lease that it granted has ended, so a replaced primary shows no value that its successor has changed.
+     *
+     * @param timeoutMillis the silence after which a primary is replaced. The lease is shorter, so that it delays no failover.
      */
-    void requireAcknowledgement(Set<String> identities);
+    void requireAcknowledgement(Set<String> identities, long timeoutMillis);
 
     /**
      * Pauses writes, expiry, eviction and pings until the subscription is closed, so that a primary's offset does not
-     * change. Needs the gate, but closing does not.
+     * change. A primary that holds a lease pauses reads too and returns the lease, so that its successor need not wait.
+     * Needs the gate, but closing does not.
      */
     Subscription pauseWrites();
 
@@ -96,6 +102,7 @@ public interface Replication {
      * @param online whether it has finished any full sync, would find that data in its AOF after a
      *     crash, if it keeps one, and has acknowledged an offset on this link
      * @param acknowledged the offset up to which it has this server's stream, or 0 while it is not online
+     * @param stopping whether it has begun to shut down, and is no longer to be waited for
      */
-    record Replica(String identity, Address address, boolean online, long acknowledged) {}
+    record Replica(String identity, Address address, boolean online, long acknowledged, boolean stopping) {}
 }
