@@ -36,7 +36,11 @@ final class Indexes {
     /** As in Redis, leading spaces, a plus sign and leading zeros are allowed. */
     static long parseUpToLimit(Arguments arguments, int position) {
         Bytes text = arguments.bytes(position);
-        long index = Numbers.parseOr(text, -1);
+        int zeros = 0;
+        while (zeros < text.length() - 1 && text.at(zeros) == '0') {
+            zeros++;
+        }
+        long index = Numbers.parseOr(zeros == 0 ? text : text.slice(zeros, text.length()), -1);
         if (index >= 0) {
             return index;
         }

@@ -1,14 +1,13 @@
 package io.mortise.arrays;
 
 import static io.mortise.arrays.Indexes.isBelow;
+import static io.mortise.arrays.Slice.LONG;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.value.SortedMapValue;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,6 @@ final class SparseArray {
     private static final Bytes HEADER = Bytes.EMPTY;
     private static final int LONG_VALUE_FIELD = 0x00;
     private static final int SLICE_FIELD = 0x10;
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final SortedMapValue map;
     private boolean hasReadHeader;
@@ -202,6 +200,11 @@ final class SparseArray {
             map.write(field, Slice.offset(old, first), only);
             return 0;
         }
+        if (only != null && fitsAtEnd(old, first, only)) {
+            map.write(field, Slice.offset(old, first), only);
+            map.write(field, first, Bytes.wrap(new byte[] {(byte) Slice.codeFor(only)}));
+            return 1;
+        }
         int before = Slice.count(old, first, first + values.size());
         if (before == 0 && values.get(0) == null) {
             return 0;
@@ -222,7 +225,18 @@ final class SparseArray {
         return Slice.count(changed, first, first + values.size()) - before;
     }
 
-    /** A slice that grows and still has empty slots gets spare room, so that most changes are made in place. */
+    /** Whether a short value can go after the slice's last element, in its unused room. */
+    private static boolean fitsAtEnd(Bytes slice, int slot, Bytes value) {
+        return Slice.codeFor(value) != Slice.LONG_VALUE
+                && !value.isEmpty()
+                && Slice.count(slice, slot, Slice.SLOTS) == 0
+                && Slice.offset(slice, slot) + value.length() <= slice.length();
+    }
+
+    /**
+     * A slice that grows and still has empty slots gets spare room, so that most changes are made in place. Its room
+     * doubles, up to what 32 elements of the present sizes would take.
+     */
     private void store(Bytes field, Bytes slice, int room) {
         int elements = Slice.count(slice, 0, Slice.SLOTS);
         if (elements == 0) {
@@ -231,7 +245,9 @@ final class SparseArray {
             map.write(field, 0, slice);
         } else {
             boolean mayGrow = room > 0 && slice.length() > room && elements < Slice.SLOTS;
-            map.put(field, mayGrow ? Bytes.wrap(slice.array()) : slice);
+            int whenFull = Slice.SLOTS + (slice.length() - Slice.SLOTS) * Slice.SLOTS / elements;
+            int length = mayGrow ? Math.min(2 * slice.length() - 1, whenFull) : slice.length();
+            map.put(field, mayGrow ? Bytes.wrap(Arrays.copyOf(slice.array(), length)) : slice);
         }
     }
 
