@@ -18,8 +18,11 @@ import io.mortise.api.command.KeySpec;
 import io.mortise.api.command.Options;
 import io.mortise.api.value.SortedMapValue;
 import io.mortise.vectorindex.Quantization;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code VADD}, {@code VREM} and {@code VSETATTR}. As in Redis, they raise no keyspace event of their own. */
@@ -65,6 +68,13 @@ final class VectorWriteCommands {
                 ? new Shape(vector.length, 0, chosen.quantization, chosen.m)
                 : new Shape(reduced, vector.length, chosen.quantization, chosen.m);
 
+        if (!chosen.casPositions.isEmpty()) {
+            // Redis 8.8 cannot load an AOF that has this option.
+            call.restate(IntStream.range(0, call.count())
+                    .filter(position -> !chosen.casPositions.contains(position))
+                    .mapToObj(call::bytes)
+                    .toList());
+        }
         SortedMapValue map = VectorSet.mapOf(call);
         VectorSet set = VectorSet.in(map);
         if (set == null) {
@@ -136,6 +146,7 @@ final class VectorWriteCommands {
 
     /** The options after the element. {@code CAS} asks Redis to search on another thread, and has no effect here. */
     private static final class AddOptions {
+        final Set<Integer> casPositions = new HashSet<>();
         Quantization quantization = Quantization.INT8;
         int m = Shape.DEFAULT_M;
         int breadth = DEFAULT_BREADTH;
@@ -157,7 +168,9 @@ final class VectorWriteCommands {
                     quantization = Quantization.INT8;
                 } else if (options.accept("BIN")) {
                     quantization = Quantization.BINARY;
-                } else if (!options.accept("CAS")) {
+                } else if (options.accept("CAS")) {
+                    casPositions.add(options.position() - 1);
+                } else {
                     throw new CommandException("ERR invalid option after element");
                 }
             }

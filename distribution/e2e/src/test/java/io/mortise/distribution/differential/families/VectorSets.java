@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /**
  * Each server builds its own graph, so the searches here ask for {@code TRUTH}. Redis names these commands in upper case
  * when their arity is wrong, so such requests are left out. The keys are none that other families use, since Redis
- * cannot {@code COPY} a vector set.
+ * cannot {@code COPY} a vector set. {@code CAS} is left out, since Redis cannot load its own AOF with that option.
  */
 final class VectorSets extends CommandFamily {
 
@@ -65,7 +65,7 @@ final class VectorSets extends CommandFamily {
                 IntStream.range(0, NAMES).mapToObj(VectorSets::knownElement).collect(joining(" | ", "(", ")")));
         define("fresh", dice -> "new" + dice.between(0, Long.MAX_VALUE - 1));
         for (String shape : List.of(
-                "'vector-sets:q8' %s {[Q8] [CAS]",
+                "'vector-sets:q8' %s {[Q8]",
                 "'vector-sets:exact' %s {NOQUANT",
                 "'vector-sets:binary' %s {BIN (M 4)",
                 "'vector-sets:reduced' REDUCE 3 %s {")) {
