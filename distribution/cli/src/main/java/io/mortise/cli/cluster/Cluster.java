@@ -6,6 +6,7 @@ import io.mortise.cli.connection.ConnectionSpec;
 import io.mortise.cli.connection.ServerAddress;
 import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
+import io.mortise.client.RespClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,18 +39,27 @@ final class Cluster implements AutoCloseable {
     private final List<NodeLine> unreachable = new ArrayList<>();
 
     Cluster(ConnectionSpec target, ClusterOptions options, ClusterOutput output) {
+        this(target, REPLY_MARGIN.plusMillis(options.timeoutMillis), output);
+    }
+
+    Cluster(ConnectionSpec target, Duration replyTimeout, ClusterOutput output) {
         template = new ConnectionSpec(
                 target.connector().withDefaultTimeout(CONNECT_TIMEOUT), target.endpoint(), target.login(), 0, false);
-        replyTimeout = REPLY_MARGIN.plusMillis(options.timeoutMillis);
+        this.replyTimeout = replyTimeout;
         this.output = output;
     }
 
     /** Connects to a node, which does not count as one of the cluster's until it is added. */
     NodeClient open(ServerAddress.Tcp address) {
-        NodeClient node = new NodeClient(address, template.at(address).open(output.console(), replyTimeout));
+        NodeClient node = new NodeClient(address, connect(address));
         opened.add(node);
         node.refresh();
         return node;
+    }
+
+    /** Opens a plain connection, which the caller closes. */
+    RespClient connect(ServerAddress.Tcp address) {
+        return template.at(address).open(output.console(), replyTimeout);
     }
 
     void add(NodeClient node) {

@@ -64,4 +64,16 @@ public final class ClusterOptions {
 
     @Option(names = "--cluster-only-replicas")
     boolean onlyReplicas;
+
+    @Option(names = "--cluster-pause")
+    int pauseMillis = 2000;
+
+    @Option(names = "--cluster-follow-only")
+    boolean followOnly;
+
+    @Option(names = "--cluster-shutdown")
+    boolean shutdown;
+
+    @Option(names = "--cluster-abort")
+    boolean abort;
 }

@@ -38,6 +38,13 @@ public final class ClusterTool {
               --cluster-simulate                      Only print the plan.
             call <host:port> <command> ...          Runs a command on every node.
               --cluster-only-masters  --cluster-only-replicas
+            migrate <host:port>                     Moves another cluster's data here, while it is in use.
+              --cluster-from <host:port>              A node of that cluster.
+              --cluster-follow-only                   End once the target follows, without a cut-over.
+              --cluster-pause <milliseconds>          The longest pause of writes (default: 2000).
+              --cluster-shutdown                      Stop the source's nodes at the cut-over.
+              --cluster-abort                         Give up: empty the target, let the source take writes.
+              --cluster-timeout <milliseconds>        How long to wait for a failed node (default: 60000).
 
             For reshard, rebalance and fix:
               --cluster-pipeline <keys>               Keys in each MIGRATE (default: 10).
@@ -94,6 +101,10 @@ public final class ClusterTool {
                 case "del-node" -> {
                     expect(words.size() == 2);
                     membership.delete(ServerAddress.Tcp.parse(words.get(0)), words.get(1));
+                }
+                case "migrate" -> {
+                    expect(words.size() == 1);
+                    new ClusterMigration(target, options, output).run(ServerAddress.Tcp.parse(words.get(0)));
                 }
                 case "help" -> output.mark(USAGE);
                 default ->

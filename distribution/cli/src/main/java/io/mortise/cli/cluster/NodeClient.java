@@ -108,14 +108,18 @@ final class NodeClient implements AutoCloseable {
 
     /** Returns the number of keys that it holds in each of the slots, whether or not they are its own. */
     List<Long> keyCounts(List<Integer> slots) {
+        return pipeline(slots.stream()
+                        .map(slot -> Request.of("CLUSTER", "COUNTKEYSINSLOT", slot))
+                        .toList())
+                .stream()
+                .map(reply -> accepted(reply).integer())
+                .toList();
+    }
+
+    /** Sends the requests together, and returns their replies. */
+    List<Reply> pipeline(List<Request> requests) {
         try {
-            return client
-                    .pipeline(slots.stream()
-                            .map(slot -> Request.of("CLUSTER", "COUNTKEYSINSLOT", slot))
-                            .toList())
-                    .stream()
-                    .map(reply -> accepted(reply).integer())
-                    .toList();
+            return client.pipeline(requests);
         } catch (UncheckedIOException e) {
             throw lost(e);
         }

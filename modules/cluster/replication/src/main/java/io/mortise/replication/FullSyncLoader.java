@@ -61,6 +61,7 @@ final class FullSyncLoader {
     private final PrimaryConnection connection;
     private final Worker worker;
     private final Consumer<Runnable> step;
+    private final Destination destination;
     private volatile long totalBytes = -1;
     private final AtomicLong readBytes = new AtomicLong();
     private volatile boolean loading;
@@ -73,6 +74,17 @@ final class FullSyncLoader {
             PrimaryConnection connection,
             Worker worker,
             Consumer<Runnable> step) {
+        this(context, replicas, connection, worker, step, new ReplicaData(replicas.history));
+    }
+
+    FullSyncLoader(
+            ReplicationContext context,
+            Replicas replicas,
+            PrimaryConnection connection,
+            Worker worker,
+            Consumer<Runnable> step,
+            Destination destination) {
+        this.destination = destination;
         this.context = context;
         this.server = context.server();
         this.replicas = replicas;
@@ -104,6 +116,10 @@ final class FullSyncLoader {
     /** Whether the old data has been dropped, and the new is not there yet. */
     boolean isLoading() {
         return loading;
+    }
+
+    long readBytes() {
+        return readBytes.get();
     }
 
     void report(BiConsumer<String, Object> fields) {
@@ -186,7 +202,7 @@ final class FullSyncLoader {
         step.accept(() -> {
             try (StagedDatabases nothing = server.stageDatabases()) {
                 replaceData(nothing, Map.of(), Persistence::suspend);
-                replicas.history.abandon(0);
+                destination.dropped();
             }
         });
     }
@@ -207,7 +223,7 @@ final class FullSyncLoader {
                     new ReplicationStream.SyncPoint(id, offset, selectedDatabase(reader));
             step.accept(() -> {
                 replaceData(staging, loader.heldStates(), Persistence::dataReplaced);
-                replicas.history.adopt(syncPoint);
+                destination.loaded(syncPoint);
             });
         } catch (OutOfMemoryError e) {
             throw new NoRoomException();
@@ -227,7 +243,35 @@ final class FullSyncLoader {
         replicas.dropAll("this server has been given other data");
         context.persistence().ifPresent(forFiles);
         worker.apply(staging::complete);
-        server.replaceStates(states);
+        server.replaceStates(destination.states(states));
+    }
+
+    /** What changes together with the data. It is called under the gate. */
+    interface Destination {
+
+        /** Returns the named states that the server is to have, given those of the snapshot. */
+        default Map<String, Map<String, Bytes>> states(Map<String, Map<String, Bytes>> loaded) {
+            return loaded;
+        }
+
+        /** The old data is gone, and the new is not there yet. */
+        void dropped();
+
+        /** The data is now the primary's at that point of its stream. */
+        void loaded(ReplicationStream.SyncPoint syncPoint);
+    }
+
+    /** A replica's own stream becomes the primary's. */
+    private record ReplicaData(ReplicationStream history) implements Destination {
+        @Override
+        public void dropped() {
+            history.abandon(0);
+        }
+
+        @Override
+        public void loaded(ReplicationStream.SyncPoint syncPoint) {
+            history.adopt(syncPoint);
+        }
     }
 
     /** The snapshot does not fit. */

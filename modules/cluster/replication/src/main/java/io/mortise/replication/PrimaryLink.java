@@ -36,8 +36,8 @@ import org.slf4j.LoggerFactory;
 final class PrimaryLink {
 
     private static final Logger LOG = LoggerFactory.getLogger(PrimaryLink.class);
-    private static final Pattern FULL = Pattern.compile("\\+FULLRESYNC (\\p{XDigit}{40}) (\\d{1,18})");
-    private static final Pattern PARTIAL = Pattern.compile("\\+CONTINUE(?: (\\p{XDigit}{40}))?");
+    static final Pattern FULL = Pattern.compile("\\+FULLRESYNC (\\p{XDigit}{40}) (\\d{1,18})");
+    static final Pattern PARTIAL = Pattern.compile("\\+CONTINUE(?: (\\p{XDigit}{40}))?");
     private static final long FIRST_RETRY_MILLIS = 50;
     private static final long LONGEST_RETRY_MILLIS = 1000;
 
@@ -299,7 +299,7 @@ final class PrimaryLink {
     }
 
     private void linkFailed(Throwable cause, State next) {
-        String error = describe(cause);
+        String error = describe(cause, context);
         if (!cancelled && next != State.STOPPED && !error.equals(lastError)) {
             LOG.warn("No link to primary {}: {}", address, error);
         }
@@ -323,7 +323,7 @@ final class PrimaryLink {
     }
 
     /** One line that is safe for the log and for {@code INFO}. */
-    private String describe(Throwable failure) {
+    static String describe(Throwable failure, ReplicationContext context) {
         Throwable cause =
                 failure instanceof UncheckedIOException wrapped ? requireNonNull(wrapped.getCause()) : failure;
         if (cause instanceof RdbException damage && context.server().settings().hidesUserData()) {

@@ -36,6 +36,8 @@ public final class ReplicationExtension implements SystemExtension, Replication 
     /** The requests of bundles that started before this one. They run when this one starts. */
     private final List<Consumer<RoleManager>> early = new ArrayList<>();
 
+    private final ShardImport shardImport = new ShardImport(this::roles);
+
     private volatile @Nullable Persistence persistence;
     private volatile @Nullable Supervisor supervisor;
     private volatile @Nullable RoleManager roles;
@@ -46,7 +48,8 @@ public final class ReplicationExtension implements SystemExtension, Replication 
         return Stream.of(
                         new RoleCommands(this::roles).commands(),
                         new SyncCommands(this::roles).commands(),
-                        new InSyncCommands(this::roles).commands())
+                        new InSyncCommands(this::roles).commands(),
+                        shardImport.commands())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -82,6 +85,7 @@ public final class ReplicationExtension implements SystemExtension, Replication 
                 starting.watch.restore(stored);
             }
             early.forEach(request -> request.accept(starting));
+            shardImport.start(server);
         });
     }
 
@@ -95,6 +99,7 @@ public final class ReplicationExtension implements SystemExtension, Replication 
     @Override
     public void report(Report report) {
         ReplicationReport.add(report, roles());
+        shardImport.report(report);
     }
 
     @Override
@@ -119,6 +124,7 @@ public final class ReplicationExtension implements SystemExtension, Replication 
 
     @Override
     public void stop() {
+        shardImport.stop();
         roles().close();
     }
 

@@ -1,7 +1,5 @@
 package io.mortise.replication;
 
-import io.mortise.api.bytes.Bytes;
-import io.mortise.api.engine.StoreFullException;
 import io.mortise.persistence.api.Persistence;
 import io.mortise.spi.journal.Journal;
 import io.mortise.spi.session.Worker;
@@ -13,7 +11,6 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a primary's stream for the life of one connection. The requests of one socket read are applied in one step
@@ -22,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class StreamApplier {
 
     private static final long DURABILITY_POLL_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
-    private static final int MAX_QUOTE_LENGTH = 200;
-    private static final String OUT_OF_MEMORY = "OOM ";
 
     private final ReplicationContext context;
     private final Journal journal;
@@ -34,8 +29,7 @@ final class StreamApplier {
     private final Worker worker;
     private final Consumer<Runnable> step;
     private final ReplicatedBatch batch = new ReplicatedBatch();
-    private int accepted;
-    private @Nullable String failure;
+
     private Checkpoint applied;
 
     /** An older checkpoint than {@link #applied}, so that fsync can reach it while the stream keeps running. */
@@ -86,7 +80,7 @@ final class StreamApplier {
     private void catchUp() throws IOException {
         boolean mustAcknowledge = batch.asksForAcknowledgement() || (!batch.isEmpty() && mayBeAwaited());
         if (!batch.isEmpty()) {
-            requireRoom();
+            requireRoom(context);
             step.accept(this::apply);
             batch.clear();
             awaitDurability(mustAcknowledge);
@@ -97,8 +91,8 @@ final class StreamApplier {
     }
 
     /** The primary's writes bypass the guards, so the link is dropped instead when they cannot be stored. */
-    private void requireRoom() throws IOException {
-        if (journal.isStalled()) {
+    static void requireRoom(ReplicationContext context) throws IOException {
+        if (context.server().journal().isStalled()) {
             throw new IOException("the append-only file cannot be written");
         }
         if (!context.hasRoom()) {
@@ -107,38 +101,17 @@ final class StreamApplier {
     }
 
     private void apply() {
-        accepted = 0;
         try {
-            worker.runAll(batch.requests(), this::accepts);
-        } catch (StoreFullException | OutOfMemoryError e) {
-            failure = OUT_OF_MEMORY + e;
-        } catch (RuntimeException e) {
-            failure = e.toString();
-        }
-        if (failure != null) {
+            BatchRunner.run(batch, worker, context);
+        } catch (DivergenceException e) {
             history.abandon(history.offset());
-            throw new DivergenceException(
-                    "cannot apply the primary's '"
-                            + shorten(batch.requests().get(accepted).get(0)) + "': "
-                            + context.server().settings().forLog(failure),
-                    failure.startsWith(OUT_OF_MEMORY));
+            throw e;
         }
         history.forward(batch.pieces(), worker.session().database());
         if (batch.leaseMillis() >= 0) {
             replicas.promise.make(batch.leaseMillis());
         }
         applied = new Checkpoint(journal.position(), history.offset());
-    }
-
-    /** A primary sends only commands that succeeded there, so any error means that the two servers have diverged. */
-    private boolean accepts(Bytes reply) {
-        Bytes error = ReplicatedBatch.errorIn(reply);
-        if (error != null) {
-            failure = shorten(error).replaceFirst(", with args.*", "");
-            return false;
-        }
-        accepted++;
-        return true;
     }
 
     /** Makes the applied writes as durable before an acknowledgement as they would be before a reply to a client. */
@@ -185,10 +158,6 @@ final class StreamApplier {
         }
         sentFlags.forEach(flag -> rest.addAll(List.of(flag.name(), 1)));
         connection.send("REPLCONF", "ACK", applied.offset, rest);
-    }
-
-    private static String shorten(Bytes text) {
-        return text.slice(0, Math.min(text.length(), MAX_QUOTE_LENGTH)).toString();
     }
 
     /** The same moment in this server's journal and in the stream. */
