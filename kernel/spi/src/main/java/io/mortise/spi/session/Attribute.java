@@ -14,7 +14,9 @@ public enum Attribute {
     CHANNELS("sub", "0"),
     PATTERNS("psub", "0"),
     SHARD_CHANNELS("ssub", "0"),
-    REDIRECTION("redir", "-1");
+    REDIRECTION("redir", "-1"),
+    /** The letter {@code r} once the client has sent {@code CLIENT CAPA REDIRECT}. Only filters of {@code CLIENT LIST} read it. */
+    CAPABILITIES("capa", "");
 
     private final String field;
     private final String defaultText;

@@ -75,7 +75,8 @@ public final class ClientLine {
         return attribute.field() + "=" + attribute.of(session);
     }
 
-    private static String flags(SystemSession session) {
+    /** Returns the letters of the field {@code flags}. */
+    public static String flags(SystemSession session) {
         String letters = (session.isSubscriber() ? "P" : "")
                 + (session.transaction().isOpen() ? "x" : "")
                 + (session.isBlocked() ? "b" : "")

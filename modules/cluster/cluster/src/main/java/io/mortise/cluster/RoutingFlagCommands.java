@@ -4,6 +4,7 @@ import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
+import io.mortise.spi.session.Attribute;
 import io.mortise.spi.session.SystemSession;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,11 +26,24 @@ final class RoutingFlagCommands {
                 declare("READONLY")
                         .summary("Lets the connection read from a replica in a cluster.")
                         .flags(Flag.LOADING, Flag.STALE)
-                        .handler(acknowledged(call -> ReadOnlyFlag.set(SystemSession.of(call)))),
+                        .handler(alsoForRedirectedClients(ReadOnlyFlag::set)),
                 declare("READWRITE")
                         .summary("Has a replica in a cluster redirect the connection's reads again.")
                         .flags(Flag.LOADING, Flag.STALE)
-                        .handler(acknowledged(call -> ReadOnlyFlag.clear(SystemSession.of(call)))));
+                        .handler(alsoForRedirectedClients(ReadOnlyFlag::clear)));
+    }
+
+    /** After {@code CLIENT CAPA REDIRECT} a standalone replica redirects reads too, so the flag has a use there. */
+    private Handler alsoForRedirectedClients(Consumer<SystemSession> action) {
+        Handler inCluster = acknowledged(call -> action.accept(SystemSession.of(call)));
+        return call -> {
+            if (Attribute.CAPABILITIES.of(SystemSession.of(call)).isEmpty()) {
+                inCluster.handle(call);
+            } else {
+                action.accept(SystemSession.of(call));
+                call.reply().ok();
+            }
+        };
     }
 
     private Handler acknowledged(Consumer<Call> action) {

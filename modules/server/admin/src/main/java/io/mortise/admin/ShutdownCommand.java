@@ -39,7 +39,8 @@ final class ShutdownCommand {
         return List.of(SHUTDOWN);
     }
 
-    private static final Command SHUTDOWN = SERVER.command("SHUTDOWN", "[NOSAVE | SAVE] [NOW] [FORCE] [ABORT]")
+    private static final Command SHUTDOWN = SERVER.command(
+                    "SHUTDOWN", "[NOSAVE | SAVE] [NOW] [FORCE] [FAILOVER] [ABORT]")
             .summary("Makes the data safe and stops the server.")
             .arity(-1)
             .flags(ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY, LONG_RUNNING)
@@ -57,11 +58,16 @@ final class ShutdownCommand {
             throw new CommandException("ERR Errors trying to SHUTDOWN: this server has no persistence, so it cannot"
                     + " SAVE. Use SHUTDOWN NOSAVE to stop it and lose its data.");
         }
+        if (options.contains(Option.FAILOVER) && !server.isClustered()) {
+            throw new CommandException("ERR SHUTDOWN FAILOVER is only supported in cluster mode.");
+        }
         SystemSession session = SystemSession.of(call);
         LOG.info("Shutdown requested by {}", session.remoteAddress());
         Saving saving = saving(options);
         boolean force = options.contains(Option.FORCE);
-        CompletableFuture<Boolean> stopping = options.contains(Option.NOW) || !call.canBlock()
+        // A cluster's primary hands over to a replica whenever it waits, so FAILOVER only overrides NOW.
+        boolean now = options.contains(Option.NOW) && !options.contains(Option.FAILOVER);
+        CompletableFuture<Boolean> stopping = now || !call.canBlock()
                 ? CompletableFuture.completedFuture(server.shutDown(saving, force))
                 : server.drainAndShutDown(saving, force);
         if (!stopping.isDone()) {
@@ -127,6 +133,7 @@ final class ShutdownCommand {
         SAVE,
         NOW,
         FORCE,
+        FAILOVER,
         ABORT
     }
 }

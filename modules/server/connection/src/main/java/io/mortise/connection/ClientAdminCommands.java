@@ -7,20 +7,16 @@ import static io.mortise.api.command.Flag.NO_SCRIPT;
 import static io.mortise.api.command.Flag.STALE;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
-import io.mortise.api.command.Options;
 import io.mortise.api.command.Scope;
 import io.mortise.api.command.Tip;
 import io.mortise.spi.SystemServer;
-import io.mortise.spi.session.Attribute;
 import io.mortise.spi.session.ClientLine;
 import io.mortise.spi.session.SystemSession;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -35,8 +31,8 @@ final class ClientAdminCommands {
     }
 
     private static final Command CLIENT_LIST = CONNECTION
-            .command("CLIENT LIST", "[TYPE <NORMAL | MASTER | REPLICA | PUBSUB> | ID client-id:integer...]")
-            .summary("Describes the open connections, one to a line.")
+            .command("CLIENT LIST", "[" + ClientFilters.SYNTAX + "]")
+            .summary("Describes the open connections that pass every filter, one to a line.")
             .arity(-2)
             .flags(ADMIN, NO_SCRIPT, LOADING, STALE)
             .scope(Scope.SERVER)
@@ -53,28 +49,28 @@ final class ClientAdminCommands {
     }
 
     private static List<SystemSession> listed(Call call) {
-        SystemServer server = SystemServer.of(call);
-        if (call.count() == 2) {
-            return server.sessions().all();
+        if (!hasOnlyIds(call)) {
+            return matching(call, ClientFilters.parse(call, false));
         }
-        if (call.count() == 4 && call.is(2, "TYPE")) {
-            return matching(call, ClientType.named(call.bytes(3))::includes);
-        }
-        if (call.count() >= 4 && call.is(2, "ID")) {
-            return IntStream.range(3, call.count())
-                    .mapToLong(position -> call.integer(position, "ERR Invalid client ID"))
-                    .mapToObj(server.sessions()::find)
-                    .filter(Objects::nonNull)
-                    .toList();
-        }
-        throw CommandException.syntax();
+        return IntStream.range(3, call.count())
+                .mapToLong(position -> call.integer(position, "ERR Invalid client ID"))
+                .mapToObj(SystemServer.of(call).sessions()::find)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /**
+     * Redis knows {@code ID} only as the sole filter. It lists those clients in the given order, and has errors of its own.
+     * A further filter takes at least two arguments.
+     */
+    private static boolean hasOnlyIds(Call call) {
+        return call.count() >= 4
+                && call.is(2, "ID")
+                && IntStream.range(4, call.count() - 1).allMatch(position -> Numbers.isInteger(call.bytes(position)));
     }
 
     private static final Command CLIENT_KILL = CONNECTION
-            .command(
-                    "CLIENT KILL",
-                    "<address | <ID client-id:integer | TYPE <NORMAL | MASTER | REPLICA | PUBSUB> | USER username"
-                            + " | ADDR address | LADDR address | SKIPME <YES | NO> | MAXAGE seconds:integer>...>")
+            .command("CLIENT KILL", "<address | " + ClientFilters.SYNTAX + ">")
             .summary("Closes the connection from an address, or those that pass every filter.")
             .arity(-3)
             .flags(ADMIN, NO_SCRIPT, LOADING, STALE)
@@ -83,7 +79,12 @@ final class ClientAdminCommands {
 
     private static void kill(Call call) {
         boolean byAddress = call.count() == 3;
-        List<SystemSession> victims = matching(call, byAddress ? filter(call, "ADDR", 2) : filters(call));
+        List<SystemSession> victims = matching(
+                call,
+                byAddress
+                        ? session ->
+                                session.remoteAddress().equals(call.bytes(2).toString())
+                        : ClientFilters.parse(call, true));
         if (!byAddress) {
             call.reply().integer(victims.size());
         } else if (victims.isEmpty()) {
@@ -98,63 +99,6 @@ final class ClientAdminCommands {
                 victim.abort();
             }
         }
-    }
-
-    /** If a filter is given twice, the last one counts. */
-    private static Predicate<SystemSession> filters(Call call) {
-        Map<String, Predicate<SystemSession>> filters = new HashMap<>();
-        filters.put("SKIPME", othersThan(SystemSession.of(call)));
-        for (Options options = call.options(2); options.hasNext(); ) {
-            String name = call.bytes(options.next()).toString().toUpperCase(Locale.ROOT);
-            filters.put(name, filter(call, name, options.next()));
-        }
-        return session -> filters.values().stream().allMatch(filter -> filter.test(session));
-    }
-
-    private static Predicate<SystemSession> filter(Call call, String name, int position) {
-        String text = call.bytes(position).toString();
-        return switch (name) {
-            case "ID" -> {
-                long id = call.integerIn(position, 1, Long.MAX_VALUE, "ERR client-id should be greater than 0");
-                yield session -> session.id() == id;
-            }
-            case "TYPE" -> ClientType.named(call.bytes(position))::includes;
-            case "USER" -> ofUser(call, text);
-            case "ADDR" -> session -> session.remoteAddress().equals(text);
-            case "LADDR" -> session -> session.localAddress().equals(text);
-            case "SKIPME" -> skipMe(call, position);
-            case "MAXAGE" -> olderThan(call, position);
-            default -> throw CommandException.syntax();
-        };
-    }
-
-    private static Predicate<SystemSession> ofUser(Call call, String user) {
-        if (!call.server().users().exists(user)) {
-            throw new CommandException("ERR No such user '" + user + "'");
-        }
-        return session -> Attribute.USER.of(session).equals(user);
-    }
-
-    private static Predicate<SystemSession> skipMe(Call call, int position) {
-        if (call.is(position, "YES")) {
-            return othersThan(SystemSession.of(call));
-        }
-        if (call.is(position, "NO")) {
-            return session -> true;
-        }
-        throw CommandException.syntax();
-    }
-
-    private static Predicate<SystemSession> othersThan(SystemSession caller) {
-        return session -> session.id() != caller.id();
-    }
-
-    private static Predicate<SystemSession> olderThan(Call call, int position) {
-        long seconds = call.integer(position, "ERR maxage is not an integer or out of range");
-        if (seconds <= 0) {
-            throw new CommandException("ERR maxage should be greater than 0");
-        }
-        return session -> ClientLine.secondsSince(session.createdAt(), call.now()) >= seconds;
     }
 
     private static List<SystemSession> matching(Call call, Predicate<SystemSession> filter) {

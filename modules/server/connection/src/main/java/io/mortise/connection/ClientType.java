@@ -14,7 +14,9 @@ enum ClientType {
 
     static ClientType named(Bytes name) {
         for (ClientType type : values()) {
-            if (name.is(type.name()) || (type == REPLICA && name.is("slave"))) {
+            if (name.is(type.name())
+                    || (type == REPLICA && name.is("slave"))
+                    || (type == MASTER && name.is("primary"))) {
                 return type;
             }
         }
