@@ -11,6 +11,11 @@
   <dependencies>
     <dependency>
       <groupId>io.mortise</groupId>
+      <artifactId>mortise-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
       <artifactId>mortise-coordination</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

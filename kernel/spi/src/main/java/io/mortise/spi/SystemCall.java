@@ -6,6 +6,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
+import io.mortise.api.keyspace.Key;
 import io.mortise.spi.session.SystemSession;
 import io.mortise.spi.session.Worker;
 import java.util.List;
@@ -29,6 +30,15 @@ public interface SystemCall extends Call {
 
     /** Returns whether access control would let this command run the nested request. The request must fit its arity. */
     boolean isPermitted(List<Bytes> request);
+
+    /** Returns the keys that the command declares in this request. */
+    List<Key> declaredKeys();
+
+    /** Returns how many bytes the request takes as a RESP array. */
+    long requestLength();
+
+    /** Returns how many bytes of the reply have been written so far. */
+    long replyLength();
 
     /** Records a change to something other than keys, so that a {@link Flag#VERBATIM} command is journalled. */
     void recordChange();

@@ -45,6 +45,8 @@ final class CommandCall implements SystemCall {
     /** What an element that is gathered in a map or list takes besides its bytes, generously. */
     private static final long GATHERED_ELEMENT = 128;
 
+    private static final int CRLF_LENGTH = 2;
+
     final Request request;
     final KeyspaceAccess access;
 
@@ -227,6 +229,35 @@ final class CommandCall implements SystemCall {
         meter.requireRoomIn(
                 session.database(), runner.keyspace.database(session).store(), bytes);
         requireRoom(elements.size(), bytes * (1 + (command().has(Flag.VERBATIM) ? 1 : meter.copiesOfWrite())));
+    }
+
+    @Override
+    public List<Key> declaredKeys() {
+        return request.keys();
+    }
+
+    @Override
+    public long requestLength() {
+        long length = headerLength(count());
+        for (int position = 0; position < count(); position++) {
+            int size = bytes(position).length();
+            length += headerLength(size) + size + CRLF_LENGTH;
+        }
+        return length;
+    }
+
+    /** The length of a line such as {@code $5\r\n}. */
+    private static int headerLength(int number) {
+        int digits = 1;
+        for (int rest = number; rest >= 10; rest /= 10) {
+            digits++;
+        }
+        return 1 + digits + CRLF_LENGTH;
+    }
+
+    @Override
+    public long replyLength() {
+        return (long) runner.out.size() - replyStart;
     }
 
     @Override

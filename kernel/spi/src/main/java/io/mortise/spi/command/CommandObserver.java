@@ -37,10 +37,10 @@ public interface CommandObserver {
     void finished(SystemCall call, long started, @Nullable Bytes error);
 
     /** Called when a blocked command ends without running again. The error is null for a timeout. No lock is held. */
-    void interrupted(Command command, @Nullable Bytes error);
+    default void interrupted(Command command, @Nullable Bytes error) {}
 
     /** Called when a request is refused before it runs. The command is null if the request names no known command. */
-    void refused(@Nullable Command command, Bytes error);
+    default void refused(@Nullable Command command, Bytes error) {}
 
     /** Like {@link #refused}, for a nested request. It is called on the same observer as {@link #finished}. */
     default void refusedWithin(@Nullable Command command, Bytes error) {

@@ -12,11 +12,7 @@ public final class UnsupportedCommands {
 
     /** The names, in the form of {@link Command#name()}. */
     public static final Set<String> NAMES = Set.of("""
-            client|capa client|import-source
-            cluster|cancelslotmigrations cluster|flushslot cluster|getslotmigrations cluster|migrateslots
-            cluster|migration cluster|slot-stats cluster|syncslots clusterscan trimslots
-            commandlog commandlog|get commandlog|help commandlog|len commandlog|reset
-            hotkeys hotkeys|get hotkeys|help hotkeys|reset hotkeys|start hotkeys|stop
+            client|import-source cluster|syncslots
             module|loadex pfdebug pfselftest script|debug script|show
             """.split("\\s+"));
 

@@ -33,6 +33,10 @@ public final class ClusterExtension implements SystemExtension {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterExtension.class);
 
     private final ClusterSettings settings = new ClusterSettings();
+    private final ClusterCommandSupport support = new ClusterCommandSupport(this::node);
+    private final SlotStatistics slotStatistics = new SlotStatistics(support);
+    private final ClusterScan scan = new ClusterScan(support);
+    private final SlotMigrationCommands migrations = new SlotMigrationCommands(support);
     private final Replication replication;
 
     private volatile @Nullable ClusterNode node;
@@ -45,11 +49,15 @@ public final class ClusterExtension implements SystemExtension {
 
     @Override
     public List<Command> commands() {
-        ClusterCommandSupport support = new ClusterCommandSupport(this::node);
+
         return Stream.of(
                         new RoutingFlagCommands(support).commands(),
                         new TopologyCommands(support).commands(),
                         new SlotCommands(support).commands(),
+                        new SlotDataCommands(support).commands(),
+                        slotStatistics.commands(),
+                        scan.commands(),
+                        migrations.commands(),
                         new NodeCommands(support, this::resetNode).commands())
                 .flatMap(List::stream)
                 .toList();
@@ -57,7 +65,8 @@ public final class ClusterExtension implements SystemExtension {
 
     @Override
     public List<Setting<?>> settings() {
-        return settings.all();
+        return Stream.concat(settings.all().stream(), Stream.<Setting<?>>of(slotStatistics.enabled))
+                .toList();
     }
 
     @Override
@@ -75,6 +84,7 @@ public final class ClusterExtension implements SystemExtension {
             throw new StartupException("The cluster node cannot start: " + e.getMessage(), e);
         }
         replication.detach();
+        slotStatistics.start(server);
         sessions = server.sessions().listen(ReadOnlyFlag::clear);
     }
 
@@ -92,6 +102,11 @@ public final class ClusterExtension implements SystemExtension {
             report.add("server", "redis_mode", "cluster");
             report.add("cluster", "cluster_enabled", 1);
         }
+    }
+
+    @Override
+    public void resetStatistics() {
+        slotStatistics.reset();
     }
 
     @Override
@@ -116,6 +131,7 @@ public final class ClusterExtension implements SystemExtension {
         ClusterNode running = node;
         if (running != null) {
             sessions.close();
+            slotStatistics.stop();
             running.executor.shutdownNow();
             running.stop();
             ClusterThreads.awaitEnd(running.executor);

@@ -16,15 +16,12 @@ import io.mortise.cluster.topology.OwnershipChange;
 import io.mortise.cluster.topology.SlotSet;
 import io.mortise.cluster.topology.TopologyChange;
 import io.mortise.spi.session.SystemSession;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The {@code CLUSTER} subcommands that inspect, assign and migrate slots. */
 final class SlotCommands {
-
-    private static final String BAD_SLOT = "ERR Invalid or out of range slot";
 
     private final ClusterCommandSupport support;
 
@@ -114,21 +111,7 @@ final class SlotCommands {
         if (call.count() % argumentsPerRange != 0) {
             throw CommandException.wrongArity(call.command());
         }
-        BitSet slots = new BitSet();
-        for (int position = 2; position < call.count(); position += argumentsPerRange) {
-            int first = slot(call, position);
-            int last = slot(call, position + argumentsPerRange - 1);
-            if (first > last) {
-                throw new CommandException(
-                        "ERR start slot number " + first + " is greater than end slot number " + last);
-            }
-            int repeated = slots.nextSetBit(first);
-            if (repeated >= 0 && repeated <= last) {
-                throw new CommandException("ERR Slot " + repeated + " specified multiple times");
-            }
-            slots.set(first, last + 1);
-        }
-        return SlotSet.copyOf(slots);
+        return SlotArguments.ranges(call, 2, call.count(), argumentsPerRange);
     }
 
     private static Runnable flushSlots(Call call, ClusterNode node) {
@@ -156,7 +139,7 @@ final class SlotCommands {
         if (!node.view().isPrimary()) {
             throw new CommandException("ERR Please use SETSLOT only with masters.");
         }
-        int slot = slot(call, 2);
+        int slot = SlotArguments.slot(call, 2);
         String other = call.count() == 5 ? call.bytes(4).toString() : null;
         if (other != null && call.is(3, "MIGRATING")) {
             return () -> node.changes.commit(new OwnershipChange.Migrate(node.id(), slot, other));
@@ -172,12 +155,11 @@ final class SlotCommands {
 
     private static void transfer(Call call, ClusterNode node) {
         Ticket ticket = new Ticket(
-                slot(call, 2), call.integer(3), call.integer(4), call.bytes(5).toString());
+                SlotArguments.slot(call, 2),
+                call.integer(3),
+                call.integer(4),
+                call.bytes(5).toString());
         node.imports.admit(ticket, SystemSession.of(call));
         call.reply().ok();
-    }
-
-    private static int slot(Call call, int position) {
-        return (int) call.integerIn(position, 0, Key.SLOTS - 1, BAD_SLOT);
     }
 }

@@ -52,11 +52,6 @@ final class UnsupportedSettings {
             cluster-slot-migration-max-archived-tasks 32
             cluster-slot-migration-sync-buffer-drain-timeout 60000
             cluster-slot-migration-write-pause-timeout 10000
-            cluster-slot-stats-enabled no
-            commandlog-large-reply-max-len 128
-            commandlog-large-request-max-len 128
-            commandlog-reply-larger-than 1048576
-            commandlog-request-larger-than 1048576
             crash-log-enabled yes
             crash-memcheck-enabled yes
             debug-context
@@ -126,8 +121,6 @@ final class UnsupportedSettings {
             server-cpulist|server_cpulist
             set-proc-title yes
             slot-migration-max-failover-repl-bytes 0
-            slowlog-entry-max-argc 32
-            slowlog-entry-max-string-len 128
             stream-idmp-duration 100
             stream-idmp-maxsize 100
             syslog-enabled no

@@ -17,19 +17,21 @@ public final class MonitoringExtension implements SystemExtension {
 
     private final CommandStatistics statistics = new CommandStatistics();
     private final ErrorStatistics errors = new ErrorStatistics();
-    private final SlowLog slowLog = new SlowLog();
+    private final CommandLogs logs = new CommandLogs();
     private final LatencySpikes spikes = new LatencySpikes();
     private final MonitorClients monitors = new MonitorClients();
     private final Scheduler scheduler = new Scheduler("mortise-monitoring");
     private final Ticker ticker = new Ticker();
     private final ClientPause pause = new ClientPause(scheduler);
+    private final HotKeys hotKeys = new HotKeys(scheduler);
     private List<Subscription> subscriptions = List.of();
 
     @Override
     public List<Command> commands() {
         return Stream.of(
                         statistics.commands(),
-                        slowLog.commands(),
+                        logs.commands(),
+                        hotKeys.commands(),
                         spikes.commands(),
                         monitors.commands(),
                         pause.commands())
@@ -39,20 +41,19 @@ public final class MonitoringExtension implements SystemExtension {
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(
-                statistics.tracksLatency,
-                statistics.percentiles,
-                slowLog.threshold,
-                slowLog.maxLength,
-                spikes.threshold);
+        return Stream.concat(
+                        Stream.<Setting<?>>of(statistics.tracksLatency, statistics.percentiles, spikes.threshold),
+                        logs.settings().stream())
+                .toList();
     }
 
     @Override
     public void start(SystemServer server) {
         ticker.start();
         subscriptions = List.of(
-                server.observe(new Observer(statistics, errors, slowLog, spikes, monitors, ticker)),
+                server.observe(new Observer(statistics, errors, logs, spikes, monitors, ticker)),
                 server.sessions().listen(monitors::remove));
+        logs.start(server);
         scheduler.repeat(statistics::sampleRate, CommandStatistics.RATE_PERIOD_MILLIS);
     }
 
@@ -60,6 +61,7 @@ public final class MonitoringExtension implements SystemExtension {
     public void report(Report report) {
         statistics.report(report);
         errors.report(report);
+        hotKeys.report(report);
     }
 
     @Override
@@ -71,6 +73,8 @@ public final class MonitoringExtension implements SystemExtension {
     @Override
     public void stop() {
         subscriptions.forEach(Subscription::close);
+        logs.stop();
+        hotKeys.stop();
         statistics.discard();
         pause.unpause();
         monitors.disconnectAll();

@@ -29,7 +29,7 @@ final class Observer implements CommandObserver {
 
     private final CommandStatistics statistics;
     private final ErrorStatistics errors;
-    private final SlowLog slowLog;
+    private final CommandLogs slowLog;
     private final LatencySpikes spikes;
     private final MonitorClients monitors;
     private final Ticker ticker;
@@ -51,7 +51,7 @@ final class Observer implements CommandObserver {
     Observer(
             CommandStatistics statistics,
             ErrorStatistics errors,
-            SlowLog slowLog,
+            CommandLogs slowLog,
             LatencySpikes spikes,
             MonitorClients monitors,
             Ticker ticker) {

@@ -109,6 +109,26 @@ final class MonitoringTest {
     }
 
     @Test
+    void hotKeyTrackingEndsAfterItsDurationAndCountsAScriptOnce(TestServer server) {
+        try (RespClient client = server.connect()) {
+            client.pipeline(List.of(
+                    Request.of("MULTI"),
+                    Request.of("HOTKEYS", "START", "METRICS", 2, "CPU", "NET", "DURATION", 1),
+                    Request.of("EVAL", "return redis.call('incr', KEYS[1])", 1, "n"),
+                    Request.of("EXEC")));
+            Await.until(
+                    "the tracking ends",
+                    Duration.ofMinutes(1),
+                    () -> server.info("hotkeys", "hotkeys-tracking-active").equals("0"));
+
+            assertThat(client.require("HOTKEYS", "GET").toString())
+                    .containsPattern("\"by-cpu-time-us\", \\[\"n\", :[1-9]")
+                    .contains("\"by-net-bytes\", [\"n\", :73]");
+            client.require("HOTKEYS", "RESET");
+        }
+    }
+
+    @Test
     void aPauseHoldsWritesAndExpiryButNotReads(TestServer server) {
         try (RespClient client = server.connect();
                 RespClient writer = server.connect()) {
