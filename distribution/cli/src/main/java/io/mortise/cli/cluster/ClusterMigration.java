@@ -64,7 +64,7 @@ final class ClusterMigration {
         sourceAddresses.add(ServerAddress.Tcp.parse(options.from));
         targetAddresses.add(target);
         Runnable onSignal = this::awaitEndOfCutover;
-output.console().exitActions().add(onSignal);
+        output.console().exitActions().add(onSignal);
         try {
             attemptUntilDone();
         } finally {

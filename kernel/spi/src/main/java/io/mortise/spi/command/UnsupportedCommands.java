@@ -12,7 +12,7 @@ public final class UnsupportedCommands {
 
     /** The names, in the form of {@link Command#name()}. */
     public static final Set<String> NAMES = Set.of("""
-            client|import-source cluster|syncslots
+            client|import-source cluster|syncslots clusterscan
             module|loadex pfdebug pfselftest script|debug script|show
             """.split("\\s+"));
 
