@@ -29,6 +29,7 @@
     <module>engines/paged</module>
     <module>engines/chronicle</module>
     <module>engines/mapdb</module>
+    <module>engines/rocksdb</module>
     <module>distribution/cli</module>
     <module>distribution/check</module>
     <module>distribution</module>

@@ -66,9 +66,9 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <!-- What the zip has in lib/, the two large engines, and what needs Ratis. -->
+              <!-- What the zip has in lib/, the large engines, and what needs Ratis. -->
               <excludeGroupIds>org.slf4j,ch.qos.logback</excludeGroupIds>
-              <excludeArtifactIds>mortise-distribution,mortise-host,mortise-api,mortise-spi,mortise-chronicle,mortise-mapdb,mortise-coordination,mortise-cluster,mortise-sentinel</excludeArtifactIds>
+              <excludeArtifactIds>mortise-distribution,mortise-host,mortise-api,mortise-spi,mortise-chronicle,mortise-mapdb,mortise-rocksdb,mortise-coordination,mortise-cluster,mortise-sentinel</excludeArtifactIds>
               <outputDirectory>${resources.directory}/bundles</outputDirectory>
               <overWriteSnapshots>true</overWriteSnapshots>
               <outputFile>${resources.directory}/bundles.list</outputFile>

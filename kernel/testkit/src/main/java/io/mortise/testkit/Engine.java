@@ -8,7 +8,8 @@ import java.util.Locale;
 public enum Engine {
     HEAP,
     CHRONICLE,
-    MAPDB;
+    MAPDB,
+    ROCKSDB;
 
     /** Whether settings such as {@code hash-max-listpack-entries} decide how the engine stores a collection. */
     public boolean followsThresholds() {

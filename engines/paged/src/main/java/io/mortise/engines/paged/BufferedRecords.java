@@ -1,5 +1,8 @@
 package io.mortise.engines.paged;
 
+import io.mortise.spi.io.Folders;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -92,6 +95,32 @@ final class BufferedRecords {
         if (open != null) {
             open.prefetch(ids);
         }
+    }
+
+    /** See {@link OrderedRecordStore#range}. The result may have more records than the limit, but leaves none out. */
+    NavigableMap<Long, byte[]> range(long first, long last, int limit) {
+        if (!(store instanceof OrderedRecordStore ordered)) {
+            return new TreeMap<>();
+        }
+        if (backlogBytes.get() == 0) {
+            return ordered.range(first, last, limit);
+        }
+        synchronized (this) {
+            NavigableMap<Long, byte[]> found = ordered.range(first, last, limit);
+            long end = found.size() < limit ? last : found.lastKey();
+            backlog.forEach((id, record) -> {
+                if (id >= first && id <= end) {
+                    found.put(id, record);
+                }
+            });
+            return found;
+        }
+    }
+
+    /** The record store, for the calls that bypass the backlog, or null if none is open. */
+    @Nullable
+    RecordStore store() {
+        return store;
     }
 
     /** A record that must exist. */
@@ -195,11 +224,9 @@ final class BufferedRecords {
         backlogBytes.addAndGet((record == null ? 0L : record.length) - (old == null ? 0 : old.length));
     }
 
-    private void deleteFolder() {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(file);
-            }
+private void deleteFolder() {
+        try {
+            Folders.delete(folder);
         } catch (NoSuchFileException e) {
             // It is gone already.
         } catch (IOException e) {

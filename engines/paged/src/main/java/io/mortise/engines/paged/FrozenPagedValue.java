@@ -41,7 +41,7 @@ final class FrozenPagedValue implements FrozenValue {
     @Override
     public void close() {
         if (space != PageSpace.NONE && !closed.getAndSet(true)) {
-            pages.freeLater(pages.pins.unpin(space));
+            pages.unpin(space);
             pages.release();
         }
     }

@@ -66,6 +66,13 @@ final class PageCache {
             }
         }
 
+        /** Writes the store's changed pages, and keeps them in the cache. */
+        void writeAll() {
+            for (Stripe stripe : stripes) {
+                stripe.writeAll(this);
+            }
+        }
+
         private Stripe stripeOf(long id) {
             return stripes[(int) id & (stripes.length - 1)];
         }
@@ -157,6 +164,19 @@ final class PageCache {
                     walk.remove();
                 }
             }
+        }
+
+        synchronized void writeAll(StoreView view) {
+            pages.replaceAll((key, page) -> {
+                if (key.view != view || !page.dirty) {
+                    return page;
+                }
+                release(key, page, true);
+                CachedPage written = new CachedPage(page.node, page.node.length(), false);
+                written.referenced = page.referenced;
+                count(key, written, 1);
+                return written;
+            });
         }
 
         /** Puts a new leaf on probation and evicts the previous one, unless there is room or the leaf was seen recently. */

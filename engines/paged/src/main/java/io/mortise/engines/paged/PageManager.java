@@ -1,5 +1,6 @@
 package io.mortise.engines.paged;
 
+import java.util.stream.Stream;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.StoreFullException;
@@ -123,6 +124,20 @@ final class PageManager {
     /** Like {@link #free}, but leaves all the work for later. */
     void freeLater(List<RecordReference> references) {
         garbage.addAll(references);
+    }
+
+    /** Unregisters a frozen view, and hands on the records that waited for it. */
+    void unpin(long space) {
+        synchronized (pins) {
+            freeLater(pins.unpin(space));
+        }
+    }
+
+    /** The records that are freed but still stored, including those that wait for a frozen view. No partition is in use. */
+    List<RecordReference> allGarbage() {
+        synchronized (pins) {
+            return Stream.concat(garbage.stream(), pins.deferred().stream()).toList();
+        }
     }
 
     boolean hasGarbage() {

@@ -47,6 +47,11 @@ public abstract class PagedEngine implements StorageEngine, Extension {
     /** Opens the records in a folder that exists: new ones if the folder is empty, and otherwise the kept ones. */
     protected abstract RecordStore openRecords(Path folder) throws IOException;
 
+    /** Whether {@link #openRecords} returns an {@link OrderedRecordStore}. The answer is part of the files' format. */
+    protected boolean hasOrderedRecords() {
+        return false;
+    }
+
     /** Runs before each store is opened. An engine that cannot work in this JVM throws, and says why. */
     protected void prepare() {}
 
@@ -60,7 +65,7 @@ public abstract class PagedEngine implements StorageEngine, Extension {
         prepare();
         BufferedRecords records = new BufferedRecords(context.folder(), this::openRecords, backlogLimit, deleter);
         PageManager pages = new PageManager(sizes, records, cache);
-        PagedStore store = new PagedStore(pages, context.hasher(), rules, context.partitions());
+        PagedStore store = new PagedStore(pages, context.hasher(), rules, context.partitions(), hasOrderedRecords());
         try {
             store.reopen();
         } catch (IOException e) {

@@ -70,6 +70,11 @@ final class PagedKeyRecord {
         return (stored[0] & MARKED) != 0;
     }
 
+    /** Whether the record holds the key's whole name and value, so that using the key reads no other record. */
+    static boolean isSelfContained(byte[] stored) {
+        return (stored[0] & (LONG_NAME | HAS_SPACE)) == 0;
+    }
+
     static byte[] withMark(byte[] stored, boolean marked) {
         byte[] copy = stored.clone();
         copy[0] = (byte) (marked ? copy[0] | MARKED : copy[0] & ~MARKED);

@@ -34,17 +34,17 @@ final class PagedPartition implements Partition {
     private @Nullable UsageCache usageCache;
     private @Nullable PagedEntry uncommitted;
 
-    PagedPartition(PageManager pages, ValueReader reader, int index, int partitions) {
+    PagedPartition(PageManager pages, ValueReader reader, int index, int partitions, boolean ordered) {
         this.pages = pages;
         this.reader = reader;
         this.partitions = partitions;
-        this.keys = new PagedKeyIndex(newIndex(pages), index, partitions);
+        this.keys = ordered ? new OrderedKeyIndex(newIndex(pages), pages, index, partitions) : new TreeKeyIndex(newIndex(pages), pages, index, partitions);
         this.expiryIndex = new PagedExpiryIndex(newIndex(pages));
     }
 
     @Override
     public long size() {
-        return keys.tree.size();
+        return keys.size();
     }
 
     @Override
@@ -64,8 +64,8 @@ final class PagedPartition implements Partition {
                 return new PagedEntry(this, new PagedKeyIndex.Location(home, home), record, true);
             }
         }
-        for (PagedKeyIndex.Location location : keys.displacedFrom(home)) {
-            PagedEntry entry = load(location);
+        for (PagedKeyIndex.StoredKey displaced : keys.displacedFrom(home, home)) {
+PagedEntry entry = entryOf(displaced);
             if (entry.name().equals(key.name())) {
                 return entry;
             }
@@ -102,23 +102,13 @@ final class PagedPartition implements Partition {
     @Override
     public long scan(long from, int count, Consumer<Entry> visitor) {
         commit();
-        long first = keys.countBefore(from);
-        long previous = -1;
-        for (long rank = first; rank < size(); rank++) {
-            PagedKeyIndex.Location location = keys.at(rank);
-            if (rank - first >= Math.max(count, 1) && location.position() != previous) {
-                return location.position();
-            }
-            visitor.accept(load(location));
-            previous = location.position();
-        }
-        return END;
+        return keys.scan(from, Math.max(count, 1), key -> visitor.accept(entryOf(key)));
     }
 
     @Override
     public Entry random(RandomGenerator random) {
         commit();
-        return load(keys.at(random.nextLong(size())));
+        return entryOf(keys.random(random));
     }
 
     @Override
@@ -139,7 +129,8 @@ final class PagedPartition implements Partition {
 
     /** Adds an absent key to the index. The caller then changes the entry, so that its record is written at the commit. */
     PagedEntry add(Key key, ValueType type) {
-        return new PagedEntry(this, keys.add(key, pages), new PagedKeyRecord(key.name(), type, pages), false);
+        commit();
+return new PagedEntry(this, keys.add(key), new PagedKeyRecord(key.name(), type, pages), false);
     }
 
     /** See {@link UsageCache#touch}. */
@@ -185,7 +176,7 @@ final class PagedPartition implements Partition {
         byte[] expiryRoot = expiryIndex.tree.root().array();
         return ByteBuffer.allocate(2 * Long.BYTES + keysRoot.length + expiryRoot.length)
                 .putLong(expiring)
-                .putLong(keys.displaced)
+                .putLong(keys.savedCount())
                 .put(keysRoot)
                 .put(expiryRoot)
                 .array();
@@ -193,13 +184,13 @@ final class PagedPartition implements Partition {
 
     void restore(ByteBuffer source) {
         expiring = source.getLong();
-        keys.displaced = source.getLong();
+        keys.restoreCount(source.getLong());
         keys.tree.setRoot(BTreeNode.read(source));
         expiryIndex.tree.setRoot(BTreeNode.read(source));
     }
 
-    private PagedEntry load(PagedKeyIndex.Location location) {
-        return new PagedEntry(this, location, new PagedKeyRecord(pages.records.require(location.id())), true);
+private PagedEntry entryOf(PagedKeyIndex.StoredKey key) {
+        return new PagedEntry(this, key.location(), new PagedKeyRecord(key.record()), true);
     }
 
     private static BTree newIndex(PageManager pages) {

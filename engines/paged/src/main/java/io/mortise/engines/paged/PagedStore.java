@@ -1,5 +1,10 @@
 package io.mortise.engines.paged;
 
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import io.mortise.api.keyspace.Key;
+import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.PrefetchedKeys;
@@ -23,11 +28,11 @@ final class PagedStore implements Store {
     @SuppressWarnings("UnusedVariable")
     private long sink;
 
-    PagedStore(PageManager pages, Hasher hasher, EncodingRules rules, int count) {
+    PagedStore(PageManager pages, Hasher hasher, EncodingRules rules, int count, boolean ordered) {
         ValueReader reader = new ValueReader(hasher, rules);
         this.pages = pages;
         this.partitions = IntStream.range(0, count)
-                .mapToObj(index -> new PagedPartition(pages, reader, index, count))
+                .mapToObj(index -> new PagedPartition(pages, reader, index, count, ordered))
                 .toList();
         this.manifest = new StoreManifest(pages, partitions, hasher);
     }
@@ -70,6 +75,24 @@ final class PagedStore implements Store {
     }
 
     @Override
+    public boolean isCached(Key key) {
+        RecordStore records = pages.records.store();
+        if (records == null || !records.isCached(homeOf(key))) {
+            return false;
+        }
+        byte[] record = records.preload(homeOf(key));
+        return record == null || PagedKeyRecord.isSelfContained(record);
+    }
+
+    @Override
+    public void preload(Key key) {
+        RecordStore records = pages.records.store();
+        if (records != null) {
+            records.preload(homeOf(key));
+        }
+    }
+
+    @Override
     public boolean hasChores(int partition, long now) {
         return partitions.get(partition).expiryIndex.mayBeDue(now)
                 || pages.hasGarbage()
@@ -106,7 +129,26 @@ final class PagedStore implements Store {
             pages.reclaim(Long.MAX_VALUE);
             pages.cache.evictAll(true);
             pages.records.flush();
+requireNonNull(pages.records.store()).flush();
         }
+    }
+
+    @Override
+    public CompletableFuture<Void> checkpoint(Path folder) throws IOException {
+        partitions.forEach(PagedPartition::commit);
+        pages.cache.writeAll();
+        pages.records.flush();
+        byte[] content = manifest.encode();
+        CompletableFuture<Void> records = requireNonNull(pages.records.store()).checkpoint(folder);
+        pages.retain();
+        return records.thenRun(() -> StoreManifest.addTo(folder, content))
+                .whenCompleteAsync((done, failure) -> pages.release());
+    }
+
+    @Override
+    public boolean isCheckpointStale() {
+        RecordStore records = pages.records.store();
+        return records != null && records.isCheckpointStale();
     }
 
     @Override
@@ -123,5 +165,9 @@ final class PagedStore implements Store {
         if (!closed.getAndSet(true)) {
             pages.release();
         }
+    }
+
+    private long homeOf(Key key) {
+        return partitions.get(key.partition(partitions.size())).keys.homeOf(key.hash());
     }
 }

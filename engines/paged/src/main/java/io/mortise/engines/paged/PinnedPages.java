@@ -39,6 +39,11 @@ final class PinnedPages {
         return pin.garbage;
     }
 
+    /** The records whose freeing is deferred now. */
+    synchronized List<RecordReference> deferred() {
+        return pins.values().stream().flatMap(pin -> pin.garbage.stream()).toList();
+    }
+
     /** Whether a view may read the record. */
     boolean isShared(long space, long id) {
         Pin pin = empty ? null : pins.get(space);

@@ -1,5 +1,8 @@
 package io.mortise.engines.paged;
 
+import java.util.concurrent.CompletableFuture;
+import java.nio.file.Path;
+import io.mortise.api.engine.Store;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,35 @@ public interface RecordStore extends AutoCloseable {
 
     /** About how many bytes the records take. It is called while other threads put and remove records. */
     long bytesUsed();
+
+    /** Whether {@link #get} would answer without waiting for the disk. It is called like {@link #prefetch}. */
+    default boolean isCached(long id) {
+        return false;
+    }
+
+    /**
+     * Like {@link #get}, but it may run beside any other call. It returns null in place of failing. Only a store that
+     * implements {@link #isCached} needs it.
+     */
+    default byte @Nullable [] preload(long id) {
+        return null;
+    }
+
+    /**
+     * See {@link Store#checkpoint}. No record is being put or removed during the call. The store is not closed before the
+     * result is complete.
+     */
+    default CompletableFuture<Void> checkpoint(Path folder) {
+        return CompletableFuture.failedFuture(new IOException("these records have no checkpoints"));
+    }
+
+    /** See {@link Store#isCheckpointStale()}. */
+    default boolean isCheckpointStale() {
+        return false;
+    }
+
+    /** Writes what the store buffers, so that {@link #keep()} needs hardly any more room. */
+    default void flush() throws IOException {}
 
     /** Writes everything out, syncs every file in its folder, and closes the store. If this throws, it is closed next. */
     void keep() throws IOException;

@@ -1,5 +1,8 @@
 package io.mortise.engines.paged;
 
+import java.util.zip.CRC32C;
+import java.util.concurrent.CompletionException;
+import io.mortise.spi.io.FileSync;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Hasher;
 import java.io.ByteArrayOutputStream;
@@ -11,19 +14,23 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * The file that a store writes when it is kept, and from which it reopens without reading a record. It is a file since
- * a full record store could not take it. Reopening removes it, so files that were not kept since are refused.
+ * The file that a store writes when it is kept or makes a checkpoint, and from which it reopens without reading a record.
+ * It is a file since a full record store could not take it. Reopening removes it, so files that were not kept since are
+ * refused.
  *
  * <pre>
  * | "MORTPAGE" | version | page size | partitions | a known text's hash | next id | implied zeros | each partition |
+ * | garbage: kind, id and length of each item | CRC-32C of all before |
  * </pre>
  *
- * Each field before the partitions has 8 bytes.
+ * Each number outside the partitions has 8 bytes. Version 2 ends after the partitions, and is still read.
  */
 final class StoreManifest {
 
     private static final Bytes MAGIC = Bytes.of("MORTPAGE");
-    private static final long VERSION = 2;
+    private static final long VERSION = 3;
+private static final long VERSION_WITHOUT_CHECKSUM = 2;
+private static final String NAME = "manifest";
 
     /** What the numbers before the next id stand for. */
     private static final List<String> FIELDS =
@@ -40,12 +47,30 @@ final class StoreManifest {
     }
 
     void write() throws IOException {
+        Files.write(file(), encode());
+    }
+
+    /** Writes an encoded manifest to the folder of a checkpoint, and syncs it. */
+    static void addTo(Path checkpoint, byte[] content) {
+        try {
+            FileSync.file(Files.write(checkpoint.resolve(NAME), content));
+            FileSync.folder(checkpoint);
+        } catch (IOException e) {
+            throw new CompletionException(e);
+        }
+    }
+
+    byte[] encode() {
         ByteArrayOutputStream content = new ByteArrayOutputStream();
         LongStream state = LongStream.of(pages.nextId(), pages.impliedZeros());
-        long[] head = LongStream.concat(LongStream.of(identity()), state).toArray();
+        long[] head = LongStream.concat(LongStream.of(identity(VERSION)), state).toArray();
         content.writeBytes(BigEndian.pack(head).toArray());
         partitions.forEach(partition -> content.writeBytes(partition.save()));
-        Files.write(file(), content.toByteArray());
+        for (RecordReference item : pages.allGarbage()) {
+            content.writeBytes(BigEndian.pack(item.kind().ordinal(), item.id(), item.length()).toArray());
+        }
+        content.writeBytes(BigEndian.pack(checksum(ByteBuffer.wrap(content.toByteArray()))).toArray());
+        return content.toByteArray();
     }
 
     void read() throws IOException {
@@ -53,7 +78,11 @@ final class StoreManifest {
             throw new IOException("the store was not closed cleanly");
         }
         ByteBuffer source = ByteBuffer.wrap(Files.readAllBytes(file()));
-        long[] expected = identity();
+        long version = source.limit() < 2 * Long.BYTES ? VERSION : source.getLong(Long.BYTES);
+        if (version == VERSION) {
+            takeChecksum(source);
+        }
+        long[] expected = identity(version == VERSION_WITHOUT_CHECKSUM ? version : VERSION);
         for (int field = 0; field < expected.length; field++) {
             if (source.getLong() != expected[field]) {
                 throw new IOException("the store was written with another " + FIELDS.get(field));
@@ -62,19 +91,38 @@ final class StoreManifest {
         pages.resumeAt(source.getLong());
         pages.addImpliedZeros(source.getLong());
         partitions.forEach(partition -> partition.restore(source));
+        while (source.hasRemaining()) {
+            RecordReference.Kind kind = RecordReference.Kind.values()[(int) source.getLong()];
+            pages.freeLater(List.of(new RecordReference(kind, source.getLong(), (int) source.getLong())));
+        }
     }
 
     void remove() throws IOException {
         Files.delete(file());
     }
 
-    private long[] identity() {
+    /** Checks the checksum at the buffer's end, and cuts it off. */
+    private void takeChecksum(ByteBuffer source) throws IOException {
+        int end = source.limit() - Long.BYTES;
+        if (end < 0 || source.getLong(end) != checksum(source.slice(0, end))) {
+            throw new IOException(file() + " is damaged");
+        }
+        source.limit(end);
+    }
+
+    private static long checksum(ByteBuffer content) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(content);
+        return checksum.getValue();
+    }
+
+    private long[] identity(long version) {
         return new long[] {
-            BigEndian.number(MAGIC, 0), VERSION, pages.sizes.pageSize(), partitions.size(), hasher.keyHash(MAGIC)
+            BigEndian.number(MAGIC, 0), version, pages.sizes.pageSize(), partitions.size(), hasher.keyHash(MAGIC)
         };
     }
 
     private Path file() {
-        return pages.records.folder.resolve("manifest");
+        return pages.records.folder.resolve(NAME);
     }
 }

@@ -1,5 +1,7 @@
 package io.mortise.engines.paged;
 
+import java.util.ArrayList;
+import java.util.List;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -41,8 +43,10 @@ final class StoreInvariants {
         long expiring = 0;
         long deadlines = 0;
         long displaced = 0;
-        for (long rank = 0; rank < partition.size(); rank++) {
-            PagedKeyIndex.Location location = partition.keys.at(rank);
+        List<PagedKeyIndex.Location> locations = new ArrayList<>();
+        partition.keys.scan(0, Integer.MAX_VALUE, key -> locations.add(key.location()));
+        assertEquals(partition.size(), locations.size());
+        for (PagedKeyIndex.Location location : locations) {
             PagedKeyRecord record = checkKey(location.id());
             displaced += location.id() == location.home() ? 0 : 1;
             expiring += record.expiresAt == Expiry.NEVER ? 0 : 1;
@@ -53,7 +57,7 @@ final class StoreInvariants {
         }
         assertEquals(expiring, partition.expiringSize());
         assertEquals(deadlines, partition.expiryIndex.tree.size());
-        assertEquals(displaced, partition.keys.displaced);
+        assertEquals(displaced, partition.keys.displacedCount());
     }
 
     private PagedKeyRecord checkKey(long id) {

@@ -224,7 +224,8 @@ final class TurnRunner {
         try {
             while (replied < requests.size() && !suspended && hasTurn(slow, session)) {
                 Request request = requests.get(replied);
-                if (!locks.awaitUnless(busy::isActive, ticket -> slow.lock(session, request, ticket))) {
+                slow.preload(session, request);
+if (!locks.awaitUnless(busy::isActive, ticket -> slow.lock(session, request, ticket))) {
                     break;
                 }
                 slow.beginTurn(session);

@@ -138,6 +138,11 @@ public final class CommandExecutor implements AutoCloseable {
         return lockPlanner.placementOf(session, request, mayTurnBusy);
     }
 
+    /** Waits for the disk on a request's behalf, while no lock is held. Not for an I/O thread. */
+    public void preload(ClientSession session, Request request) {
+        lockPlanner.preload(session, request);
+    }
+
     /** Tries to take the request's locks. The gate stays shared or held afterwards, until the caller leaves it. */
     public LockOutcome lock(ClientSession session, Request request, Ticket ticket) {
         return lockPlanner.lock(session, request, ticket);
@@ -211,7 +216,7 @@ public final class CommandExecutor implements AutoCloseable {
         try {
             position = unit.commit();
         } catch (OutOfMemoryError e) {
-            failedWrites.ranOutOfRoom(session, e);
+            failedWrites.stoppedHalfway(session, e);
             position = JournalBuffer.LOST;
         }
         if (position == JournalBuffer.LOST) {

@@ -24,16 +24,16 @@ final class FailedWrites {
     }
 
     /**
-     * Memory or the disk has run out in the midst of a change. With a journal, the server stops as if it had crashed just
+     * Memory or the disk has run out in the midst of a change, or a file could not be read. With a journal, the server stops as if it had crashed just
      * before, and a restart brings back every acknowledged write.
      */
-    void ranOutOfRoom(ClientSession session, Throwable cause) {
+    void stoppedHalfway(ClientSession session, Throwable cause) {
         if (journal.isActive()) {
             abandon(session);
             server.shutDown(Saving.NEVER, true);
-            LOG.error("Room ran out within a write. The server stops without saving; its journal is whole", cause);
+            LOG.error("A write could not be finished. The server stops without saving; its journal is whole", cause);
         } else {
-            LOG.error("Room ran out within a write, which may be partly done", cause);
+            LOG.error("A write could not be finished, and may be partly done", cause);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.mortise.core.execution;
 
+import io.mortise.api.engine.StoreReadException;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
@@ -210,7 +211,7 @@ final class HandlerRunner {
         if (cause instanceof CommandException refusal) {
             boolean changed = call.access.hasChanged();
             if (changed && cause instanceof StoreFullException && command.has(Flag.VERBATIM)) {
-                failedWrites.ranOutOfRoom(session, cause);
+                failedWrites.stoppedHalfway(session, cause);
             } else if (changed
                     && cause instanceof ReplyTooLargeException
                     && !call.isCaptured()
@@ -221,11 +222,14 @@ final class HandlerRunner {
         }
         if (cause instanceof OutOfMemoryError) {
             if (call.access.hasBegunChange()) {
-                failedWrites.ranOutOfRoom(session, cause);
+                failedWrites.stoppedHalfway(session, cause);
             } else {
                 LOG.warn("Command '{}' ran out of memory, and changed nothing more", command.name());
             }
             return Bytes.of("OOM the Java heap ran out while the command ran.");
+        }
+        if (cause instanceof StoreReadException && call.access.hasChanged() && command.has(Flag.VERBATIM)) {
+            failedWrites.stoppedHalfway(session, cause);
         }
         LOG.error("Command '{}' failed", command.name(), cause);
         return Bytes.of("ERR command '" + command.name() + "' failed: " + cause);
@@ -235,7 +239,7 @@ final class HandlerRunner {
         try {
             call.end();
         } catch (OutOfMemoryError e) {
-            failedWrites.ranOutOfRoom(call.session(), e);
+            failedWrites.stoppedHalfway(call.session(), e);
         }
     }
 
@@ -243,7 +247,7 @@ final class HandlerRunner {
         try {
             call.access.end(call.request);
         } catch (OutOfMemoryError e) {
-            failedWrites.ranOutOfRoom(call.session(), e);
+            failedWrites.stoppedHalfway(call.session(), e);
         }
     }
 

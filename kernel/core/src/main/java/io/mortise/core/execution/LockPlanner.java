@@ -1,5 +1,6 @@
 package io.mortise.core.execution;
 
+import io.mortise.api.engine.Store;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.keyspace.Key;
@@ -55,6 +56,14 @@ final class LockPlanner {
             }
         }
         return placement;
+    }
+
+    /** Has the store read a request's keys from the disk before they are locked. */
+    void preload(ClientSession session, Request request) {
+        LockedStore store = databases.get(session.database()).store();
+        if (store.waitsForDisk() && resolver.isWellFormed(request) && request.scope() == Scope.KEYS) {
+            request.keys().forEach(store.store()::preload);
+        }
     }
 
     /** Once this has succeeded, the command table cannot change, and the request is resolved against it. */
@@ -135,24 +144,39 @@ final class LockPlanner {
         if (mayTurnBusy
                 ? request.command().takesLong(request)
                 : request.command().has(Flag.LONG_RUNNING)) {
-            return request.scope() == Scope.KEYS ? Placement.OWN_THREAD : Placement.SLOW_THREAD;
+            return placementAside(request);
         }
-        return databases.hasStoreOnDisk() && mayWaitForDisk(session, request)
-                ? Placement.SLOW_THREAD
-                : Placement.IO_THREAD;
+        if (!databases.hasStoreOnDisk() || !mayWaitForDisk(session, request)) {
+            return Placement.IO_THREAD;
+        }
+        return placementAside(request);
+    }
+
+    private static Placement placementAside(Request request) {
+        return request.scope() == Scope.KEYS ? Placement.OWN_THREAD : Placement.SLOW_THREAD;
     }
 
     /** A request that can reach other databases is taken to use the one on disk. */
     private boolean mayWaitForDisk(ClientSession session, Request request) {
-        boolean onDisk = databases.get(session.database()).store().waitsForDisk();
+        LockedStore store = databases.get(session.database()).store();
+boolean onDisk = store.waitsForDisk();
         boolean readsData = onDisk && request.command().has(Flag.READ_ONLY);
         return switch (request.scope()) {
-            case KEYS -> onDisk && request.hasKeys();
+            case KEYS -> onDisk && request.hasKeys() && !isCached(store.store(), request);
             case CONCURRENT -> readsData && !request.command().has(Flag.FAST);
             case SERVER -> readsData || request.entry().mayWrite();
             case SELECTION -> session.transaction().isOpen();
             case TRANSACTION -> false;
         };
+    }
+
+    private static boolean isCached(Store store, Request request) {
+        for (Key key : request.keys()) {
+            if (!store.isCached(key)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Returns null, with no partition locked, if partitions are not enough. */

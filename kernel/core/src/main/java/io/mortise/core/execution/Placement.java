@@ -4,8 +4,8 @@ package io.mortise.core.execution;
 public enum Placement {
     /** The I/O thread that has read it. */
     IO_THREAD,
-    /** A thread from a pool, for a long command that locks only its keys. Other such commands do not wait for it. */
+    /** A thread from a pool, for a command that locks only its keys, and is long or waits for the disk. Other such commands do not wait for it. */
     OWN_THREAD,
-    /** The one slow thread beside the I/O thread, for a command that waits for the disk, or is long and takes the gate. */
+    /** The one slow thread beside the I/O thread, for any other command that is long or waits for the disk. */
     SLOW_THREAD
 }

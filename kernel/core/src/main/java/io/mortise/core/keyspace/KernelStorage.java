@@ -1,5 +1,8 @@
 package io.mortise.core.keyspace;
 
+import java.util.concurrent.CompletableFuture;
+import java.nio.file.Files;
+import io.mortise.spi.io.Folders;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.core.bundle.Owner;
 import io.mortise.core.bundle.Owners;
@@ -110,6 +113,37 @@ public final class KernelStorage implements Storage {
     @Override
     public Path keep(int database) throws IOException {
         return storeOf(database).keep();
+    }
+
+    @Override
+    public boolean canCheckpoint(int database) {
+        LockedStore store = storeOf(database);
+        // A checkpoint would keep a snapshot's marks, and whoever restores it would trust them.
+        return store.engine().hasCheckpoints() && store.counts().keys() > 0 && store.markedPartitions() == 0;
+    }
+
+    @Override
+    public CompletableFuture<Void> checkpoint(int database, Path folder) throws IOException {
+        return storeOf(database).engineStore().checkpoint(folder);
+    }
+
+    @Override
+    public boolean isCheckpointStale(int database) {
+        return storeOf(database).engineStore().isCheckpointStale();
+    }
+
+    @Override
+    public void restore(int database, StorageEngine engine, Path checkpoint) throws IOException {
+        Path folder = Files.createDirectories(stores.newFolder(engine));
+        try {
+            for (Path file : Folders.list(checkpoint)) {
+                Folders.linkOrCopy(file, folder.resolve(checkpoint.relativize(file)));
+            }
+            open(database, engine, folder);
+        } catch (IOException | RuntimeException e) {
+            Folders.delete(folder);
+            throw e;
+        }
     }
 
     @Override

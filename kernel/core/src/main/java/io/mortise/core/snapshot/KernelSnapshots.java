@@ -1,5 +1,6 @@
 package io.mortise.core.snapshot;
 
+import java.util.Set;
 import io.mortise.api.Subscription;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
@@ -60,12 +61,12 @@ public final class KernelSnapshots implements Snapshots {
     }
 
     @Override
-    public @Nullable Snapshot begin() {
+    public @Nullable Snapshot begin(Set<Integer> leftOut) {
         if (journal.hasDiverged() || underWay) {
             return null;
         }
         Snapshot begun = new SnapshotWalk(
-                stores.get(), states.copy(), journal.position(), gate, heap, budget, writePause, () -> {
+                stores.get(), leftOut, states.copy(), journal.position(), gate, heap, budget, writePause, () -> {
                     underWay = false;
                 });
         underWay = true;
@@ -73,13 +74,16 @@ public final class KernelSnapshots implements Snapshots {
     }
 
     @Override
-    public void visitAll(KeyVisitor visitor) throws IOException {
+    public void visitAll(Set<Integer> leftOut, KeyVisitor visitor) throws IOException {
         if (journal.hasDiverged()) {
             throw new IOException("A command was ended half done");
         }
         List<LockedStore> all = stores.get();
         for (int database = 0; database < all.size(); database++) {
-            for (Partition partition : all.get(database).partitions()) {
+            if (leftOut.contains(database)) {
+continue;
+}
+for (Partition partition : all.get(database).partitions()) {
                 visit(database, partition, visitor);
             }
         }

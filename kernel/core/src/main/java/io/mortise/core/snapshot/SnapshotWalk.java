@@ -1,5 +1,6 @@
 package io.mortise.core.snapshot;
 
+import java.util.Set;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
@@ -47,7 +48,7 @@ final class SnapshotWalk implements Snapshot {
 
     /** Begins the snapshot of each database's store, for a caller that holds the gate. */
     SnapshotWalk(
-            List<LockedStore> stores,
+            List<LockedStore> stores, Set<Integer> leftOut,
             Map<String, Map<String, Bytes>> states,
             long journalPosition,
             Gate gate,
@@ -69,7 +70,10 @@ final class SnapshotWalk implements Snapshot {
         this.expiringSizes =
                 stores.stream().mapToLong(LockedStore::expiringSize).toArray();
         for (int database = 0; database < sizes.length; database++) {
-            if (sizes[database] > 0) {
+            if (leftOut.contains(database)) {
+sizes[database] = 0;
+expiringSizes[database] = 0;
+} else if (sizes[database] > 0) {
                 parts.add(new StoreSnapshot(database, stores.get(database), preImages, budget));
             }
         }

@@ -31,9 +31,14 @@ public final class StoreFactory {
         return folder;
     }
 
-    /** Opens an empty store, in a folder whose name no other store has had. */
+/** Opens an empty store. */
     public LockedStore open(StorageEngine engine) {
-        return open(engine, folder.resolve(engine.name() + "-" + HexFormat.of().toHexDigits(folderNames.nextLong())));
+        return open(engine, newFolder(engine));
+    }
+
+    /** The path for a store's folder, with a name that no other store has had. */
+    public Path newFolder(StorageEngine engine) {
+        return folder.resolve(engine.name() + "-" + HexFormat.of().toHexDigits(folderNames.nextLong()));
     }
 
     /** Opens the store whose files are in that folder. */

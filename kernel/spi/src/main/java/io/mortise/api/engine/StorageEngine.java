@@ -22,6 +22,14 @@ public interface StorageEngine {
         return false;
     }
 
+    /**
+     * Returns whether the stores implement {@link Store#checkpoint}. After a crash the server then opens a checkpoint and
+     * replays the writes that followed it, instead of rebuilding the store.
+     */
+    default boolean hasCheckpoints() {
+        return false;
+    }
+
     /** Returns whether a store may block on disk I/O. If so, the kernel runs its commands on background threads. */
     default boolean waitsForDisk() {
         return false;

@@ -1,5 +1,7 @@
 package io.mortise.api.engine;
 
+import java.util.concurrent.CompletableFuture;
+import java.nio.file.Path;
 import io.mortise.api.keyspace.Key;
 import java.io.IOException;
 
@@ -71,6 +73,46 @@ public interface Store extends AutoCloseable {
      * called without a lock, like {@link #hasRoom}.
      */
     default boolean isOverdrawn() {
+        return false;
+    }
+
+    /**
+     * Returns whether a command on the key is unlikely to wait for the disk, so that it may run on an I/O thread although
+     * the engine {@linkplain StorageEngine#waitsForDisk() waits for the disk}. Like {@link #prefetch}, it is called
+     * without locks. It must not wait for the disk itself.
+     */
+    default boolean isCached(Key key) {
+        return false;
+    }
+
+    /**
+     * Reads the key from the disk into the engine's cache. The kernel calls this before it locks the key, so that the
+     * wait holds up no other key of the partition. Like {@link #prefetch}, it may race with any other call.
+     */
+    default void preload(Key key) {}
+
+    /**
+     * Begins to write a <em>checkpoint</em>: the store's present state, as files that never change. Changes made after
+     * this method returns are not part of it, and need not wait for it. It is completed even if the store is closed.
+     *
+     * <p>To restore a checkpoint, the kernel makes hard links to its files in a new folder, and opens a store there. So
+     * a store may delete or replace the files that it was opened with, but must never write to them.
+     *
+     * <p>The kernel calls this only if {@link StorageEngine#hasCheckpoints()}. The store has keys, no partition is in
+     * use, and no entry is marked. Values may be frozen.
+     *
+     * @param folder does not exist yet, but its parent does. It gets plain files only.
+     * @return completes when the files and the folder are synced, or fails with an {@link IOException}
+     */
+    default CompletableFuture<Void> checkpoint(Path folder) throws IOException {
+        throw new IOException("this store makes no checkpoints");
+    }
+
+    /**
+     * Returns whether the last checkpoint holds on to much disk space that a new one would free. It is called often and
+     * without locks, so it must be cheap.
+     */
+    default boolean isCheckpointStale() {
         return false;
     }
 

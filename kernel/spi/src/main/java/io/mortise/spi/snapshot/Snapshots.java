@@ -1,5 +1,6 @@
 package io.mortise.spi.snapshot;
 
+import java.util.Set;
 import io.mortise.api.command.Scope;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,19 @@ public interface Snapshots {
      * Begins a snapshot, or returns null if another is running. The calling command or transaction must not have
      * written yet.
      */
+    default @Nullable Snapshot begin() {
+        return begin(Set.of());
+    }
+
+    /** Like {@link #begin()}, for a snapshot in which some databases appear empty. */
     @Nullable
-    Snapshot begin();
+    Snapshot begin(Set<Integer> leftOut);
 
     /** Visits every key now, database by database, while all other commands wait. */
-    void visitAll(KeyVisitor visitor) throws IOException;
+    default void visitAll(KeyVisitor visitor) throws IOException {
+        visitAll(Set.of(), visitor);
+    }
+
+    /** Like {@link #visitAll(KeyVisitor)}, but passes over some databases. */
+    void visitAll(Set<Integer> leftOut, KeyVisitor visitor) throws IOException;
 }

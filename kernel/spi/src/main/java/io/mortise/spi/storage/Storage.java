@@ -1,5 +1,6 @@
 package io.mortise.spi.storage;
 
+import java.util.concurrent.CompletableFuture;
 import io.mortise.api.Extension;
 import io.mortise.api.command.Scope;
 import io.mortise.api.engine.StorageEngine;
@@ -25,10 +26,10 @@ public interface Storage {
      */
     Path folder();
 
-    /** The engine that holds the database now. */
+    /** The engine that holds the database now. Thread-safe. */
     StorageEngine engine(int database);
 
-    /** The number of keys in the database. */
+    /** The number of keys in the database. Thread-safe. */
     long size(int database);
 
     /** See {@link Store#bytesUsed()}. */
@@ -68,6 +69,18 @@ public interface Storage {
      * afterwards.
      */
     Path keep(int database) throws IOException;
+
+    /** Whether {@link #checkpoint} may be called: the engine has checkpoints, there are keys, and no snapshot runs. */
+    boolean canCheckpoint(int database);
+
+    /** See {@link Store#checkpoint}. */
+    CompletableFuture<Void> checkpoint(int database, Path folder) throws IOException;
+
+    /** See {@link Store#isCheckpointStale()}. Thread-safe. */
+    boolean isCheckpointStale(int database);
+
+    /** Like {@link #open}, but the new store starts from a checkpoint, which stays as it is. */
+    void restore(int database, StorageEngine engine, Path checkpoint) throws IOException;
 
     /** Begins to migrate the database to a new store on the engine. A store can have only one migration at a time. */
     StoreMigration migrate(int database, StorageEngine engine);

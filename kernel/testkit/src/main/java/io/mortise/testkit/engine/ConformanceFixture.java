@@ -1,5 +1,7 @@
 package io.mortise.testkit.engine;
 
+import java.nio.file.Files;
+import io.mortise.spi.io.Folders;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
@@ -78,6 +80,16 @@ abstract class ConformanceFixture {
         store.keep();
         opened.remove(store);
         store = open(1, folders.resolve("store-" + stores));
+        partition = store.partition(0);
+    }
+
+    /** Goes on with a new store that starts from a checkpoint, as the kernel opens it. */
+    final void restore(Path checkpoint) throws IOException {
+        Path folder = Files.createDirectory(folders.resolve("store-" + ++stores));
+        for (Path file : Folders.list(checkpoint)) {
+            Folders.linkOrCopy(file, folder.resolve(checkpoint.relativize(file)));
+        }
+        store = open(1, folder);
         partition = store.partition(0);
     }
 

@@ -100,6 +100,13 @@ public abstract class EngineConformance {
     }
 
     @Nested
+    final class Checkpoints extends CheckpointConformance {
+        Checkpoints() {
+            super(subject);
+        }
+    }
+
+    @Nested
     final class FrozenValues extends FreezeConformance {
         FrozenValues() {
             super(subject);

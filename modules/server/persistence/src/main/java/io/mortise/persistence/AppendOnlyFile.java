@@ -1,5 +1,7 @@
 package io.mortise.persistence;
 
+import io.mortise.persistence.aof.CheckpointFolder;
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.persistence.aof.Manifest;
@@ -21,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  * base file and the incremental file only take effect in the last step. Sequence numbers only go up, so a file that a
  * manifest may list is never overwritten.
  *
+  * <p>A database on an engine with checkpoints is left out of the base file. Its checkpoint is taken at the moment that the
+ * log switches, and takes effect with the same manifest. So all databases start from one place in the journal, which is
+ * the start of the first incremental file.
+ *
  * <p>The state changes under the monitor of {@link JobRunner}.
  */
 final class AppendOnlyFile implements Job.Factory {
@@ -34,7 +40,9 @@ final class AppendOnlyFile implements Job.Factory {
     private volatile @Nullable AppendLog log;
     private volatile long sizeBeforeLog;
     private volatile long sizeAfterRewrite;
-    private long baseSequence;
+    private volatile long sizeOfBase;
+private volatile Set<Integer> checkpointed = Set.of();
+private long baseSequence;
     private long incrementSequence;
     private volatile boolean ownsPresentFiles;
 
@@ -80,6 +88,15 @@ final class AppendOnlyFile implements Job.Factory {
         return sizeAfterRewrite;
     }
 
+    long sizeOfBase() {
+        return sizeOfBase;
+    }
+
+    /** The databases that the manifest has checkpoints of. */
+    Set<Integer> checkpointed() {
+        return checkpointed;
+    }
+
     boolean isRewriteDue() {
         long percent = context.settings().rewriteGrowth.get();
         boolean hasGrown = isLive()
@@ -109,7 +126,7 @@ final class AppendOnlyFile implements Job.Factory {
         if (loaded.note().isEmpty() && Files.size(ending.file()) > ending.size()) {
             folder.keepTail(ending.file(), ending.size(), context.clock().millis());
         }
-        Manifest next = new Manifest(loaded.parts(), RdbAofPrecedence.note(loaded.note(), folder));
+        Manifest next = new Manifest(loaded.parts(), loaded.checkpoint(), RdbAofPrecedence.note(loaded.note(), folder));
         try (OpenFile file = folder.disk.open(ending.file(), ending.size())) {
             file.write(ByteBuffer.wrap(ending.seal()));
             file.sync();
@@ -122,6 +139,9 @@ final class AppendOnlyFile implements Job.Factory {
         long size = Files.size(folder.path(next.last()));
         sizeAfterRewrite = folder.sizeOf(next.parts());
         sizeBeforeLog = sizeAfterRewrite - size;
+        sizeOfBase = folder.sizeOf(next.parts().stream().filter(Part::isBase).toList());
+        CheckpointFolder checkpoints = folder.readCheckpoints(next);
+        checkpointed = checkpoints == null ? Set.of() : checkpoints.engines().keySet();
         attach(folder.disk.open(folder.path(next.last()), size), size);
         manifest = next;
         IoAction.runQuietly("delete unlisted append-only files", () -> folder.deleteUnlisted(List.of()));
@@ -149,6 +169,12 @@ final class AppendOnlyFile implements Job.Factory {
     }
 
     @Override
+    public Set<Integer> toCheckpoint() {
+        // With the AOF off, a rewrite is an export, which should hold all data in a form that Redis reads.
+        return context.settings().appendOnly.get() ? Checkpoints.possible(context.server()) : Set.of();
+    }
+
+    @Override
     public Job begin(DatasetImage image) throws IOException {
         folder.lock.acquire();
         setAsideForeignFiles();
@@ -167,7 +193,11 @@ final class AppendOnlyFile implements Job.Factory {
             parts.add(folder.increment(++incrementSequence));
             switchTo(parts.get(1));
         }
-        return new Rewrite(image, asRdb, parts, note);
+        Checkpoints checkpoints = image.leftOut().isEmpty()
+                ? null
+                : Checkpoints.begin(
+                        context.server().storage(), image.leftOut(), folder.disk, folder.path(folder.checkpoint(baseSequence)));
+        return new Rewrite(image, checkpoints, asRdb, parts, note);
     }
 
     private void setAsideForeignFiles() throws IOException {
@@ -214,14 +244,16 @@ final class AppendOnlyFile implements Job.Factory {
 
     private final class Rewrite implements Job {
         private final DatasetImage image;
-        private final boolean asRdb;
+        private final @Nullable Checkpoints checkpoints;
+private final boolean asRdb;
         private final List<Part> parts;
         private final List<String> note;
         private final Path base;
 
-        Rewrite(DatasetImage image, boolean asRdb, List<Part> parts, List<String> note) {
+        Rewrite(DatasetImage image, @Nullable Checkpoints checkpoints, boolean asRdb, List<Part> parts, List<String> note) {
             this.image = image;
-            this.asRdb = asRdb;
+            this.checkpoints = checkpoints;
+this.asRdb = asRdb;
             this.parts = parts;
             this.note = note;
             this.base = folder.path(parts.get(0));
@@ -236,14 +268,20 @@ final class AppendOnlyFile implements Job.Factory {
                     image.writeCommands(file);
                 }
             }
+if (checkpoints != null) {
+checkpoints.finish();
+}
         }
 
         @Override
         public void commit() throws IOException {
-            Manifest next = new Manifest(parts, RdbAofPrecedence.note(note, folder));
+            Part checkpoint = checkpoints == null ? null : folder.checkpoint(parts.get(0).sequence());
+Manifest next = new Manifest(parts, checkpoint, RdbAofPrecedence.note(note, folder));
             long baseSize = Files.size(base);
             folder.replaceManifest(next);
             sizeBeforeLog = baseSize;
+sizeOfBase = baseSize;
+checkpointed = image.leftOut();
             sizeAfterRewrite = size();
             AppendLog current = log;
             if (current != null && parts.size() > 1) {
@@ -256,8 +294,11 @@ final class AppendOnlyFile implements Job.Factory {
         /** A commit that failed may have put its manifest on the disk, but the next rewrite extends the one before. */
         @Override
         public void abandon() throws IOException {
-            Manifest current = manifest;
-            List<Part> spared = new ArrayList<>(current == null ? List.of() : current.parts());
+            if (checkpoints != null) {
+checkpoints.awaitEnd();
+}
+Manifest current = manifest;
+List<Part> spared = new ArrayList<>(current == null ? List.of() : current.entries());
             if (log != null) {
                 spared.add(folder.increment(incrementSequence)); // The log's file is the newest, whoever made it.
             }

@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import io.mortise.persistence.aof.CheckpointFolder;
 import io.mortise.persistence.aof.Manifest;
 import io.mortise.persistence.aof.Manifest.Part;
 import java.io.IOException;
@@ -50,7 +51,7 @@ final class DataFolder {
         this.aofFolder = root.resolve(settings.appendFolder.get());
         this.manifest = aofFolder.resolve(aofName + ".manifest");
         this.nextManifest = aofFolder.resolve("temp-" + aofName + ".manifest");
-        this.partName = Pattern.compile(Pattern.quote(aofName) + "(\\.\\d+\\.(base|incr)\\.(aof|rdb))?");
+        this.partName = Pattern.compile(Pattern.quote(aofName) + "(\\.\\d+\\.((base|incr)\\.(aof|rdb)|checkpoint))?");
         this.rdbOwnership = new RdbOwnership(this, root.resolve("mortise.lastsave"));
     }
 
@@ -99,6 +100,18 @@ final class DataFolder {
 
     Part increment(long sequence) {
         return new Part(aofName + "." + sequence + ".incr.aof", sequence, false);
+    }
+
+    /** The folder of the checkpoints that go with a base file. */
+    Part checkpoint(long sequence) {
+        return new Part(aofName + "." + sequence + ".checkpoint", sequence, false);
+    }
+
+    /** The checkpoints that a manifest lists, or null. */
+    @Nullable
+    CheckpointFolder readCheckpoints(@Nullable Manifest listing) throws IOException {
+        Part checkpoint = listing == null ? null : listing.checkpoint();
+        return checkpoint == null ? null : CheckpointFolder.read(path(checkpoint));
     }
 
     Path path(Part part) {
@@ -150,7 +163,7 @@ final class DataFolder {
     void deleteUnlisted(List<Part> spared) throws IOException {
         Set<Path> unlisted = new HashSet<>(parts());
         Manifest current = readManifest();
-        Stream.concat(spared.stream(), current == null ? Stream.of() : current.parts().stream())
+        Stream.concat(spared.stream(), current == null ? Stream.of() : current.entries().stream())
                 .forEach(part -> unlisted.remove(path(part)));
         if (!unlisted.isEmpty()) {
             disk.syncFolder(aofFolder); // An older manifest, which lists them, must not come back.

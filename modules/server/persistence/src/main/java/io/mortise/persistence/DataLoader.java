@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import io.mortise.persistence.aof.CheckpointFolder;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.persistence.aof.AofReader;
 import io.mortise.persistence.aof.DamageException;
@@ -21,6 +22,8 @@ import org.slf4j.LoggerFactory;
 /** Loads files into the server in batches, so that clients are answered in between. It changes no file. */
 final class DataLoader {
     private static final Logger LOG = LoggerFactory.getLogger(DataLoader.class);
+    private static final String MISSING_BUNDLE = ". If a bundle provided that command, put it back. It can be removed"
+            + " after a BGREWRITEAOF";
     private static final long BYTES_PER_BATCH = 1 << 17;
 
     private final PersistenceContext context;
@@ -59,6 +62,10 @@ final class DataLoader {
             last = Files.size(files.get(index)) > 0 || (index == 1 && startsWithBase) ? index : last;
         }
         progress.begin(total);
+        CheckpointFolder checkpoints = context.folder().readCheckpoints(manifest);
+        if (checkpoints != null) {
+            PersistenceContext.exclusively(worker, () -> Checkpoints.restore(context.server(), checkpoints));
+        }
         for (Path file : files.subList(0, last)) {
             loadPart(file, false);
         }
@@ -95,10 +102,9 @@ final class DataLoader {
                     if (error.startsWith("OOM ")) {
                         throw new NoRoomException(error);
                     }
+                    String reason = context.server().settings().forLog(error.replaceAll("\\p{C}", "?"));
                     throw new DamageException(
-                            file,
-                            reader.blockStart(),
-                            context.server().settings().forLog(error.replaceAll("\\p{C}", "?")));
+                            file, reader.blockStart(), error.startsWith("ERR unknown command") ? reason + MISSING_BUNDLE : reason);
                 }
             }
         }

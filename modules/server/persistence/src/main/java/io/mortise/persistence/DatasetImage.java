@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import java.util.Set;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.rdb.RdbWriter;
 import io.mortise.spi.SystemServer;
@@ -9,29 +10,35 @@ import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The whole data set at one point in time, which can be written to a file once. */
+/** The data set at one point in time, which can be written to a file once. It may leave out some databases. */
 final class DatasetImage {
     private final SystemServer server;
     private final PersistenceSettings settings;
     private final @Nullable Snapshot snapshot;
     private final Map<String, Map<String, Bytes>> states;
-    private final long time;
+    private final Set<Integer> leftOut;
+private final long time;
     private boolean walked;
 
     /** Without a snapshot it reads the live data, and the caller must hold the gate until the file is written. */
-    DatasetImage(SystemServer server, PersistenceSettings settings, @Nullable Snapshot snapshot, long time) {
+    DatasetImage(SystemServer server, PersistenceSettings settings, @Nullable Snapshot snapshot, Set<Integer> leftOut, long time) {
         this.server = server;
         this.settings = settings;
         this.snapshot = snapshot;
         this.states = server.states();
-        this.time = time;
+        this.leftOut = leftOut;
+this.time = time;
     }
 
     boolean isSnapshot() {
         return snapshot != null;
     }
 
-    boolean hasNamedStates() {
+    Set<Integer> leftOut() {
+return leftOut;
+}
+
+boolean hasNamedStates() {
         return !states.isEmpty();
     }
 
@@ -76,7 +83,7 @@ final class DatasetImage {
     private void walk(KeyVisitor visitor) throws IOException {
         walked = true;
         if (snapshot == null) {
-            server.snapshots().visitAll(visitor);
+            server.snapshots().visitAll(leftOut, visitor);
         } else if (!snapshot.walk(visitor)) {
             throw new IOException("It was cancelled");
         }

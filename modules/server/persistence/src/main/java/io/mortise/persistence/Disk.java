@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import io.mortise.spi.io.Folders;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -28,8 +29,9 @@ class Disk {
         Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    void delete(Path file) throws IOException {
-        Files.deleteIfExists(file);
+    /** Deletes a file, or a folder with all that it holds. */
+void delete(Path file) throws IOException {
+Folders.delete(file);
     }
 
     void createFolder(Path folder) throws IOException {

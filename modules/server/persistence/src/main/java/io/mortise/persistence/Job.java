@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import java.util.Set;
 import java.io.IOException;
 
 /** A running RDB save or AOF rewrite. Until its commit, a crash leaves the old files in effect. */
@@ -19,5 +20,10 @@ interface Job {
         Job begin(DatasetImage image) throws IOException;
 
         JobHistory history();
+
+        /** The databases that a job which begins now takes from checkpoints, and not from its image. Needs the gate. */
+        default Set<Integer> toCheckpoint() {
+            return Set.of();
+        }
     }
 }

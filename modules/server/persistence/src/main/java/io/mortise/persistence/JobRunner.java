@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import java.util.Set;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.snapshot.Snapshot;
 import java.io.IOException;
@@ -39,11 +40,12 @@ final class JobRunner {
      * that has not written yet.
      */
     synchronized boolean start(Job.Factory kind) throws IOException {
-        Snapshot snapshot = isIdle() ? server.snapshots().begin() : null;
+        Set<Integer> leftOut = kind.toCheckpoint();
+Snapshot snapshot = isIdle() ? server.snapshots().begin(leftOut) : null;
         if (snapshot == null) {
             return false;
         }
-        RunningJob run = new RunningJob(kind, new DatasetImage(server, settings, snapshot, clock.millis()));
+        RunningJob run = new RunningJob(kind, new DatasetImage(server, settings, snapshot, leftOut, clock.millis()));
         running = run;
         kind.history().began();
         try {
@@ -61,7 +63,7 @@ final class JobRunner {
     synchronized void runNow(Job.Factory kind) throws IOException {
         cancel(kind);
         kind.history().began();
-        Job job = kind.begin(new DatasetImage(server, settings, null, clock.millis()));
+        Job job = kind.begin(new DatasetImage(server, settings, null, kind.toCheckpoint(), clock.millis()));
         try {
             job.write();
             job.commit();

@@ -13,7 +13,9 @@ final class PersistenceSettings {
     private static final Format<String> NAME_OR_NONE =
             Format.of(name -> name.isEmpty() ? name : plainName(name), name -> name);
 
-    final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, "3600 1 300 100 60 10000")
+    static final String DEFAULT_SAVE = "3600 1 300 100 60 10000";
+
+final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, DEFAULT_SAVE)
             .summary("Pairs of seconds and changes; a dump is saved when both of any pair have been reached.");
     final Setting<String> rdbFileName = Setting.of("dbfilename", NAME_OR_NONE, "dump.rdb")
             .summary("The name of the RDB file. If it is empty, none is loaded or saved, and `save` must be empty too.")
@@ -42,6 +44,8 @@ final class PersistenceSettings {
             .summary("The growth since the last rewrite at which the append-only file is rewritten; 0 for never.");
     final Setting<Long> rewriteSize = Setting.of("auto-aof-rewrite-min-size", Format.memory(0, Long.MAX_VALUE), "64mb")
             .summary("The size up to which the append-only file is not rewritten for its growth.");
+    final Setting<Long> checkpointSize = Setting.of("checkpoint-size", Format.memory(0, Long.MAX_VALUE), "32mb")
+            .summary("How much is appended before an engine with checkpoints makes the next one. A start after a crash replays at most about this much.");
     final Setting<Boolean> loadTruncated = yes("aof-load-truncated")
             .summary("Whether an append-only file that ends within a command or transaction is loaded up to there.");
     final Setting<Boolean> rdbBase = yes("aof-use-rdb-preamble")
@@ -60,8 +64,7 @@ final class PersistenceSettings {
                 appendName,
                 appendFolder,
                 rewriteGrowth,
-                rewriteSize,
-                loadTruncated,
+                rewriteSize, checkpointSize, loadTruncated,
                 rdbBase);
     }
 

@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import io.mortise.persistence.aof.CheckpointFolder;
 import io.mortise.api.Saving;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Flag;
@@ -34,6 +35,7 @@ final class SaveScheduler {
     final RdbSaver rdbSaver;
     final WaitAofClients waits;
     private final JobRunner jobs;
+private final CheckpointPolicy checkpoints;
     private final SwitchableGuard loadingGuard;
     private volatile boolean appendOnlyIsWhole;
     private volatile boolean suspended;
@@ -58,7 +60,8 @@ final class SaveScheduler {
         this.progress = new LoadProgress(clock);
         this.waits = new WaitAofClients(timer);
         this.appendOnly = new AppendOnlyFile(context, waits::recheck);
-        this.rdbSaver = new RdbSaver(context, appendOnly);
+        this.checkpoints = new CheckpointPolicy(context, appendOnly);
+this.rdbSaver = new RdbSaver(context, appendOnly);
         this.loadingGuard = new SwitchableGuard(
                 server,
                 attempt ->
@@ -78,6 +81,7 @@ final class SaveScheduler {
             context.folder().lock.requireFree();
         }
         loadingGuard.setActive(true);
+restoreSeed();
     }
 
     /** Loads the data, and lets clients in. See {@link Persistence#watch} for the watcher. */
@@ -225,7 +229,7 @@ final class SaveScheduler {
                 appendOnly.sync();
             } finally {
                 if (saving == Saving.ALWAYS
-                        || (saving == Saving.AS_CONFIGURED && context.settings().hasSaveRules())) {
+                        || (saving == Saving.AS_CONFIGURED && context.settings().hasSaveRules() && !checkpointsReplaceSaves())) {
                     saveNow();
                 }
             }
@@ -264,6 +268,26 @@ final class SaveScheduler {
     /** How many saves and rewrites have committed. */
     private long commits() {
         return rdbSaver.saves() + appendOnly.history().successes();
+    }
+
+    /** A checkpoint can only be opened with the seed that it was written with, which must be set before any key is hashed. */
+    private void restoreSeed() {
+        try {
+            CheckpointFolder found = context.folder().readCheckpoints(context.folder().readManifest());
+            if (found != null) {
+                context.server().storage().restoreSeed(found.seed());
+            }
+        } catch (IOException e) {
+            LOG.debug("The checkpoints cannot be read, which loading reports if it needs them", e);
+        }
+    }
+
+    /** The default save rules would dump data that may be far larger than memory every few minutes. */
+    private boolean checkpointsReplaceSaves() {
+        return appendOnly.isLive()
+                
+                && context.settings().save.text().equals(PersistenceSettings.DEFAULT_SAVE)
+&& !checkpoints.databases().isEmpty();
     }
 
     private boolean isUnloaded() {
@@ -329,10 +353,10 @@ final class SaveScheduler {
         boolean rdbIsOutdated =
                 holdsReplacedData() && !context.settings().appendOnly.get();
         if (isScheduled(rdbSaver)
-                || rdbSaver.isDue()
+                || (rdbSaver.isDue() && (rdbSaver.refusesWrites() || !checkpointsReplaceSaves()))
                 || (rdbIsOutdated && rdbSaver.history().mayRetry())) {
             return rdbSaver;
         }
-        return appendOnly.isRewriteDue() ? appendOnly : null;
+        return appendOnly.isRewriteDue() || checkpoints.isDue() ? appendOnly : null;
     }
 }

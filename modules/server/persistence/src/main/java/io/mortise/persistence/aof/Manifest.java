@@ -1,5 +1,6 @@
 package io.mortise.persistence.aof;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mortise.api.bytes.Bytes;
@@ -18,9 +19,11 @@ import java.util.stream.Stream;
  * The list of the files that make up an AOF, in the order in which they are loaded: at most one base file,
  * then the incremental files. Replacing it is the one step that commits a rewrite.
  *
+  * @param checkpoint the {@link CheckpointFolder} with the databases that the base file leaves out, or null. Its type in
+ *     the file is {@code c}, which Redis refuses, so that it never loads the rest as if it were all the data.
  * @param note the fields of a comment that Mortise keeps in it, and that Redis drops; none if there is no such comment
  */
-public record Manifest(List<Part> parts, List<String> note) {
+public record Manifest(List<Part> parts, @Nullable Part checkpoint, List<String> note) {
     private static final String NOTE = "# mortise ";
     private static final int MAX_SIZE = 16 << 20;
 
@@ -37,6 +40,7 @@ public record Manifest(List<Part> parts, List<String> note) {
         Bytes text = Bytes.wrap(Files.readAllBytes(file));
         List<Part> parts = new ArrayList<>();
         List<String> note = List.of();
+List<Part> checkpoints = new ArrayList<>();
         for (int start = 0, end; start < text.length(); start = end + 1) {
             end = text.indexOf('\n', start);
             if (end < 0) {
@@ -46,13 +50,13 @@ public record Manifest(List<Part> parts, List<String> note) {
             if (line.startsWith(Bytes.of(NOTE))) {
                 note = List.of(line.toString().substring(NOTE.length()).split(" "));
             } else if (!line.startsWith(Bytes.of("#"))) {
-                add(fields(line), parts, new Place(file, start));
+                add(fields(line), parts, checkpoints, new Place(file, start));
             }
         }
         if (parts.isEmpty()) {
             throw new DamageException(file, 0, "it lists no file");
         }
-        return new Manifest(parts, note);
+        return new Manifest(parts, checkpoints.isEmpty() ? null : checkpoints.get(0), note);
     }
 
     /** Whether the name is that of a file or folder directly within another. */
@@ -63,7 +67,12 @@ public record Manifest(List<Part> parts, List<String> note) {
 
     /** This manifest with one more file at its end. */
     public Manifest plus(Part increment) {
-        return new Manifest(Stream.concat(parts.stream(), Stream.of(increment)).toList(), note);
+        return new Manifest(Stream.concat(parts.stream(), Stream.of(increment)).toList(), checkpoint, note);
+    }
+
+    /** The files and the checkpoint folder. */
+    public List<Part> entries() {
+        return Stream.concat(Stream.ofNullable(checkpoint), parts.stream()).toList();
     }
 
     public Part last() {
@@ -73,9 +82,10 @@ public record Manifest(List<Part> parts, List<String> note) {
     /** The content of its file. */
     public byte[] encode() {
         StringBuilder text = new StringBuilder(note.isEmpty() ? "" : NOTE + String.join(" ", note) + "\n");
-        for (Part part : parts) {
+        for (Part part : entries()) {
             String name = part.name.matches("[^ \"']+") ? part.name : '"' + part.name.replace("\"", "\\\"") + '"';
-            text.append("file " + name + " seq " + part.sequence + " type " + (part.isBase ? "b" : "i") + "\n");
+            String type = part.equals(checkpoint) ? "c" : part.isBase ? "b" : "i";
+            text.append("file " + name + " seq " + part.sequence + " type " + type + "\n");
         }
         return text.toString().getBytes(UTF_8);
     }
@@ -89,16 +99,19 @@ public record Manifest(List<Part> parts, List<String> note) {
         return fields;
     }
 
-    private static void add(Map<String, Bytes> fields, List<Part> parts, Place place) throws DamageException {
+    private static void add(Map<String, Bytes> fields, List<Part> parts, List<Part> checkpoints, Place place) throws DamageException {
         String name = fields.getOrDefault("file", Bytes.EMPTY).toString();
         long sequence = Numbers.parseOr(fields.getOrDefault("seq", Bytes.EMPTY), 0);
         String type = fields.getOrDefault("type", Bytes.EMPTY).toString();
         place.require(
-                isPlainName(name) && sequence > 0 && List.of("b", "i", "h").contains(type),
-                "the line is not 'file <name> seq <number> type <b|i|h>'");
+                isPlainName(name) && sequence > 0 && List.of("b", "c", "i", "h").contains(type),
+                "the line is not 'file <name> seq <number> type <b|c|i|h>'");
         if (type.equals("b")) {
             place.require(parts.isEmpty() || !parts.get(0).isBase, "it lists a second base");
             parts.add(0, new Part(name, sequence, true));
+        } else if (type.equals("c")) {
+            place.require(checkpoints.isEmpty(), "it lists a second checkpoint");
+            checkpoints.add(new Part(name, sequence, false));
         } else if (type.equals("i")) {
             Part before = parts.isEmpty() ? null : parts.get(parts.size() - 1);
             place.require(before == null || before.isBase || before.sequence < sequence, "the files are out of order");

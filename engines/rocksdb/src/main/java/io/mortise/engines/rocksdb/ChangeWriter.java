@@ -1,0 +1,186 @@
+package io.mortise.engines.rocksdb;
+
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import com.carrotsearch.hppc.cursors.LongCursor;
+import java.util.stream.LongStream;
+import java.nio.file.Path;
+import java.util.Queue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+/**
+ * Writes one store's changes to its files, in order, on a thread of its own. Changes that cannot be written stay on the
+ * heap, and are tried again.
+ *
+ * <p>Each file also gets the record with id 0, which no page has:
+ *
+ * <pre>
+ * | format version (8) | the bytes that the store's records take (8) |
+ * </pre>
+ */
+final class ChangeWriter {
+
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeWriter.class);
+    private static final long FORMAT = 1;
+    private static final long TOTALS_ID = 0;
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    /** The most pauses for one file, in case that compaction does not catch up at all. */
+    private static final int MAX_PAUSES = 500;
+
+    private final Path folder;
+    private final RocksDbFiles files;
+    private final RecordStripes stripes;
+    private final HeapBudget budget;
+    private final ScheduledExecutorService thread;
+
+    /** Each element holds every stripe's changes up to one moment. */
+    private final Queue<List<Changes>> waiting = new ConcurrentLinkedQueue<>();
+
+    private long frozenCount;
+    private volatile boolean failing;
+    private volatile boolean stopping;
+
+    // These belong to the thread.
+    private long writtenCount;
+    private long storedBytes;
+
+    ChangeWriter(Path folder, RocksDbFiles files, RecordStripes stripes, HeapBudget budget, ScheduledExecutorService thread)
+            throws IOException {
+        this.folder = folder;
+        this.files = files;
+        this.stripes = stripes;
+        this.budget = budget;
+        this.thread = thread;
+        if (files.exists()) {
+            byte[] totals = files.get(TOTALS_ID);
+            if (totals == null || ByteBuffer.wrap(totals).getLong() != FORMAT) {
+                throw new IOException(folder + " was written by another engine or version");
+            }
+            storedBytes = ByteBuffer.wrap(totals).getLong(Long.BYTES);
+            stripes.addBytesUsed(storedBytes);
+        }
+    }
+
+    boolean isFailing() {
+        return failing;
+    }
+
+    /** Writes all changes made so far, and then takes a step, before any later change reaches the files. */
+    synchronized CompletableFuture<Void> writeAll(IoStep then) {
+        if (stopping) {
+            return CompletableFuture.failedFuture(new IOException(folder + " is closed"));
+        }
+        List<Changes> batch = stripes.freeze();
+        if (batch.stream().anyMatch(changes -> !changes.records.isEmpty()) || (frozenCount == 0 && !files.exists())) {
+            waiting.add(batch);
+            frozenCount++;
+        }
+        return writeFrozen(then);
+    }
+
+    /** Tries again to write the changes that could not be written. */
+    void retry() {
+        if (failing) {
+            Future<?> unused = writeFrozen(() -> {});
+        }
+    }
+
+    /** Accepts no more work. The changes that the files lack leave the budget when the thread has ended its task. */
+    synchronized CompletableFuture<Void> stop() {
+        stopping = true;
+        waiting.add(stripes.freeze());
+        return CompletableFuture.runAsync(() -> waiting.forEach(this::release), thread);
+    }
+
+    private synchronized CompletableFuture<Void> writeFrozen(IoStep then) {
+        long count = frozenCount;
+        return CompletableFuture.runAsync(
+                () -> {
+                    try {
+                        writeUpTo(count);
+                        then.run();
+                    } catch (IOException e) {
+                        throw new CompletionException(e);
+                    }
+                },
+                thread);
+    }
+
+    private void writeUpTo(long count) throws IOException {
+        try {
+            for (; writtenCount < count && !stopping; writtenCount++) {
+                write(waiting.element());
+                release(waiting.remove());
+            }
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            if (!failing) {
+                LOG.error("The store in {} takes no more data until its files can be written: {}", folder, e.toString());
+            }
+            failing = true;
+            throw e;
+        }
+        if (failing && waiting.isEmpty()) {
+            LOG.warn("The files in {} can be written again", folder);
+            failing = false;
+        }
+    }
+
+    private void write(List<Changes> batch) throws IOException {
+        awaitCompaction();
+        long replaced = 0;
+        long growth = 0;
+        for (Changes changes : batch) {
+            growth += changes.growth;
+            for (LongCursor id : changes.unmeasured) {
+                replaced += RecordStripes.sizeOf(files.get(id.value));
+            }
+        }
+        long total = storedBytes + growth - replaced;
+        byte[] totals =
+                ByteBuffer.allocate(2 * Long.BYTES).putLong(FORMAT).putLong(total).array();
+        files.ingest(
+                sortedIds(batch),
+                id -> id == TOTALS_ID ? totals : batch.get(RecordStripes.indexOf(id)).records.get(id));
+        storedBytes = total;
+        stripes.written(batch);
+        stripes.addBytesUsed(-replaced);
+    }
+
+    /** Sorts as unsigned numbers, by flipping the sign bit before and after. */
+    private static long[] sortedIds(List<Changes> batch) {
+        LongStream changed =
+                batch.stream().flatMapToLong(changes -> LongStream.of(changes.records.keys().toArray()));
+        return LongStream.concat(LongStream.of(TOTALS_ID), changed)
+                .map(id -> id ^ Long.MIN_VALUE)
+                .sorted()
+                .map(id -> id ^ Long.MIN_VALUE)
+                .toArray();
+    }
+
+    private void awaitCompaction() throws IOException {
+        for (int pauses = 0;
+                pauses < MAX_PAUSES
+                        && !stopping
+                        && files.property("num-files-at-level0") >= RocksDbOptions.MAX_LEVEL_0_FILES;
+                pauses++) {
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
+    }
+
+    private void release(List<Changes> batch) {
+        budget.released(batch.stream().mapToLong(changes -> changes.heapBytes).sum());
+    }
+
+    interface IoStep {
+        void run() throws IOException;
+    }
+}

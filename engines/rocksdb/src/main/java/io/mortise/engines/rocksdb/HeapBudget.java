@@ -1,0 +1,107 @@
+package io.mortise.engines.rocksdb;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
+/**
+ * Bounds what all stores of the engine keep on the Java heap. Half of the write buffers' room takes new changes, while the
+ * other half is written out; likewise, half of the cache is its recent generation. Thread-safe.
+ */
+final class HeapBudget {
+
+    /** A store that uses the budget. */
+    interface User {
+        /** Hands the store's changes to its writer. */
+        void writeSoon();
+
+        /** Whether the last attempt to write the store's changes has failed. */
+        boolean isFailing();
+
+        /** Drops the older half of the store's cache. */
+        void ageCache();
+    }
+
+    private static final long FAILURE_CHECK_MILLIS = 50;
+
+    private final long maxOpenBytes;
+    private final long maxRecentBytes;
+    private final List<User> users = new CopyOnWriteArrayList<>();
+    private final AtomicLong openBytes = new AtomicLong();
+    private final AtomicLong frozenBytes = new AtomicLong();
+    private final AtomicLong recentBytes = new AtomicLong();
+
+    HeapBudget(long bufferBytes, long cacheBytes) {
+        this.maxOpenBytes = bufferBytes / 2;
+        this.maxRecentBytes = cacheBytes / 2;
+    }
+
+    void join(User user) {
+        users.add(user);
+    }
+
+    void leave(User user) {
+        users.remove(user);
+    }
+
+    void buffered(long bytes) {
+        openBytes.addAndGet(bytes);
+    }
+
+    void frozen(long bytes) {
+        openBytes.addAndGet(-bytes);
+        frozenBytes.addAndGet(bytes);
+    }
+
+    /** Frozen changes have been written or dropped. */
+    synchronized void released(long bytes) {
+        frozenBytes.addAndGet(-bytes);
+        notifyAll();
+    }
+
+    void cached(long bytes) {
+        recentBytes.addAndGet(bytes);
+    }
+
+    /** What the disk has yet to take. */
+    long unwrittenBytes() {
+        return openBytes.get() + frozenBytes.get();
+    }
+
+    /** Whether a change is about to wait for the writer. */
+    boolean isNearlyFull() {
+        return frozenBytes.get() > 0 && openBytes.get() > maxOpenBytes - maxOpenBytes / 16;
+    }
+
+    /** Waits until the write buffers have room for a change. Returns false if they are full and cannot be written. */
+    boolean awaitRoom() {
+        return openBytes.get() <= maxOpenBytes || startWriting();
+    }
+
+    /** Ages the caches if they are full. The caller holds no stripe's monitor. */
+    void trimCaches() {
+        long recent = recentBytes.get();
+        if (recent > maxRecentBytes && recentBytes.compareAndSet(recent, 0)) {
+            users.forEach(User::ageCache);
+        }
+    }
+
+    private boolean startWriting() {
+        synchronized (this) {
+            while (frozenBytes.get() > 0 && openBytes.get() > maxOpenBytes) {
+                if (users.stream().anyMatch(User::isFailing)) {
+                    return false;
+                }
+                try {
+                    wait(FAILURE_CHECK_MILLIS);
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                    return false;
+                }
+            }
+        }
+        if (openBytes.get() > maxOpenBytes) {
+            users.forEach(User::writeSoon);
+        }
+        return true;
+    }
+}

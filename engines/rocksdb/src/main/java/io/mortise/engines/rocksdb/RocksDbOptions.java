@@ -1,0 +1,56 @@
+package io.mortise.engines.rocksdb;
+
+import org.rocksdb.RocksDB;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompressionType;
+import org.rocksdb.EnvOptions;
+import org.rocksdb.IndexType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.IngestExternalFileOptions;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+/** How RocksDB is set up. All stores share these native objects, which live as long as the process. */
+final class RocksDbOptions {
+
+    /** Lookups slow down with each file at level 0, so writes are slowed when there are this many. */
+    static final int MAX_LEVEL_0_FILES = 16;
+
+    final Options database;
+    final EnvOptions environment = new EnvOptions();
+    final IngestExternalFileOptions ingestion = new IngestExternalFileOptions()
+            .setMoveFiles(true)
+            .setSnapshotConsistency(false)
+            .setWriteGlobalSeqno(false);
+
+    /** Indexes and filters are in the block cache too, in small pieces, so that its size bounds RocksDB's memory. */
+    RocksDbOptions(long blockCacheBytes) {
+        BlockBasedTableConfig table = new BlockBasedTableConfig()
+                .setBlockCache(new LRUCache(blockCacheBytes, 4, false, 0.8))
+                .setCacheIndexAndFilterBlocks(true)
+                .setCacheIndexAndFilterBlocksWithHighPriority(true)
+                .setPinL0FilterAndIndexBlocksInCache(true)
+                .setPinTopLevelIndexAndFilter(true)
+                .setIndexType(IndexType.kTwoLevelIndexSearch)
+                .setPartitionFilters(true)
+                .setFilterPolicy(new BloomFilter(10))
+                .setBlockSize(8 << 10);
+        database = new Options()
+                .setCreateIfMissing(true)
+                .setTableFormatConfig(table)
+                .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setLevelCompactionDynamicLevelBytes(true)
+                .setLevel0FileNumCompactionTrigger(8)
+                .setTargetFileSizeBase(128 << 20)
+                .setMaxOpenFiles(1024)
+                // No memtable is used, but RocksDB wants this much free on the disk before it resumes after an error.
+                .setWriteBufferSize(1 << 20)
+                .setAllowFAllocate(false)
+                .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+                .setKeepLogFileNum(1)
+                .setMaxLogFileSize(1 << 20)
+                .setMaxManifestFileSize(4 << 20)
+                .setStatsDumpPeriodSec(0)
+                .setStatsPersistPeriodSec(0);
+    }
+}

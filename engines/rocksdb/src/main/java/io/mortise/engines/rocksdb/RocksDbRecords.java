@@ -1,0 +1,245 @@
+package io.mortise.engines.rocksdb;
+
+import static java.util.Objects.requireNonNullElse;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executors;
+import io.mortise.engines.paged.files.FreeSpace;
+import java.util.concurrent.Future;
+import java.io.IOException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+import io.mortise.engines.paged.OrderedRecordStore;
+import java.nio.file.Path;
+import java.util.concurrent.ScheduledExecutorService;
+import io.mortise.api.engine.StoreReadException;
+import java.util.concurrent.TimeUnit;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+/** One store's records: those in its {@link RocksDbFiles}, overlaid by the changes in its {@link RecordStripes}. */
+final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
+
+    private static final Logger LOG = LoggerFactory.getLogger(RocksDbRecords.class);
+    private static final long UPKEEP_MILLIS = 500;
+
+    /** Compaction needs room on the disk: the data's size divided by this, up to {@link #MAX_COMPACTION_ROOM}. */
+    private static final int COMPACTION_SHARE = 4;
+
+    private static final long MAX_COMPACTION_ROOM = 4L << 30;
+
+    private final RocksDbFiles files;
+    private final HeapBudget budget;
+    private final RecordStripes stripes;
+    private final ChangeWriter writer;
+    private final SpaceReclaimer reclaimer;
+    private final FreeSpace freeSpace;
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread writing = new Thread(task, "mortise-rocksdb");
+        writing.setDaemon(true);
+        return writing;
+    });
+
+    private volatile long compactionRoom;
+
+    private RocksDbRecords(Path folder, RocksDbFiles files, HeapBudget budget) throws IOException {
+        this.files = files;
+        this.budget = budget;
+        this.stripes = new RecordStripes(budget);
+        this.writer = new ChangeWriter(folder, files, stripes, budget, thread);
+        this.reclaimer = new SpaceReclaimer(files);
+        this.freeSpace = new FreeSpace(folder, () -> 0); // The room of removed records is never used in place.
+    }
+
+    static RocksDbRecords open(Path folder, RocksDbOptions options, HeapBudget budget) throws IOException {
+        RocksDbFiles files = new RocksDbFiles(folder, options);
+        try {
+            RocksDbRecords records = new RocksDbRecords(folder, files, budget);
+            budget.join(records);
+            Future<?> unused = records.thread.scheduleWithFixedDelay(
+                    records::keepUp, UPKEEP_MILLIS, UPKEEP_MILLIS, TimeUnit.MILLISECONDS);
+            return records;
+        } catch (IOException | RuntimeException e) {
+            files.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public byte @Nullable [] get(long id) {
+        try {
+            byte[] record = requireNonNull(read(id, true));
+            return record.length == 0 ? null : record;
+        } catch (IOException e) {
+            throw new StoreReadException(e);
+        }
+    }
+
+    @Override
+    public boolean isCached(long id) {
+        try {
+            return !budget.isNearlyFull() && read(id, false) != null;
+        } catch (IOException e) {
+            return false; // The command reports it.
+        }
+    }
+
+    @Override
+    public byte @Nullable [] preload(long id) {
+        try {
+            return get(id);
+        } catch (StoreReadException e) {
+            return null; // The command reports it.
+        }
+    }
+
+    @Override
+    public NavigableMap<Long, byte[]> range(long first, long last, int limit) {
+        NavigableMap<Long, byte[]> found = new TreeMap<>();
+        for (long next = first; next <= last && found.size() < limit; ) {
+            next = addRange(found, next, Math.min(last, RecordStripes.lastOfStripe(next)), limit - found.size()) + 1;
+        }
+        return found;
+    }
+
+    /** A page may be written long after it was read, so the size of its old record is left for the writer to find out. */
+    @Override
+    public boolean put(long id, byte[] record) {
+        if (!budget.awaitRoom()) {
+            return false;
+        }
+        RecordStripe stripe = stripes.of(id);
+        byte[] old = id < 0 ? requireNonNullElse(get(id), RecordStripe.ABSENT) : stripe.find(id);
+        long growth = RecordStripes.sizeOf(record) - RecordStripes.sizeOf(old);
+        stripe.change(id, record, growth, old != null);
+        stripes.addBytesUsed(growth);
+        return true;
+    }
+
+    @Override
+    public void remove(long id) {
+        long size = RecordStripes.sizeOf(get(id));
+        if (size > 0) {
+            budget.awaitRoom();
+            stripes.of(id).change(id, RecordStripe.ABSENT, -size, true);
+            stripes.addBytesUsed(-size);
+            reclaimer.removed(size);
+        }
+    }
+
+    @Override
+    public boolean hasRoom(long bytes) {
+        return !writer.isFailing() && freeSpace.has(bytes, budget.unwrittenBytes() + compactionRoom);
+    }
+
+    @Override
+    public long bytesUsed() {
+        return stripes.bytesUsed();
+    }
+
+    @Override
+    public CompletableFuture<Void> checkpoint(Path folder) {
+        return writer.writeAll(() -> {
+            files.checkpoint(folder);
+            reclaimer.checkpointed();
+        });
+    }
+
+    @Override
+    public boolean isCheckpointStale() {
+        return reclaimer.isCheckpointStale();
+    }
+
+    @Override
+    public void writeSoon() {
+        Future<?> unused = writer.writeAll(freeSpace::measure);
+    }
+
+    @Override
+    public boolean isFailing() {
+        return writer.isFailing();
+    }
+
+    @Override
+    public void ageCache() {
+        stripes.ageCache();
+    }
+
+    @Override
+    public void flush() throws IOException {
+        try {
+            writer.writeAll(() -> {}).join();
+        } catch (CompletionException e) {
+            throw new IOException(e.getCause());
+        }
+    }
+
+    @Override
+    public void keep() throws IOException {
+        flush();
+        close();
+        files.sync();
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!thread.isShutdown()) {
+            budget.leave(this);
+            writer.stop().join();
+            thread.shutdown();
+            files.close();
+        }
+    }
+
+    /** The record, or {@link RecordStripe#ABSENT}, or null if it is on the disk and the caller may not wait. */
+    @SuppressWarnings("ReferenceEquality")
+    private byte @Nullable [] read(long id, boolean mayWait) throws IOException {
+        RecordStripe stripe = stripes.of(id);
+        int writes = stripe.writes();
+        byte[] record = stripe.find(id);
+        if (record == null) {
+            record = requireNonNullElse(mayWait ? files.get(id) : files.getIfCached(id), RecordStripe.ABSENT);
+            if (record == RocksDbFiles.NOT_CACHED) {
+                return null;
+            }
+            stripe.cache(id, record, writes);
+        }
+        budget.trimCaches();
+        return record;
+    }
+
+    /** Adds at most {@code limit} records of one stripe, and returns the id up to which it has added all. */
+    private long addRange(NavigableMap<Long, byte[]> found, long first, long last, int limit) {
+        RecordStripe stripe = stripes.of(first);
+        List<Changes> layers = stripe.layers(); // Before the files are read, so that no change is missed in both.
+        try {
+            NavigableMap<Long, byte[]> part = files.range(first, last, limit);
+            long end = part.size() < limit ? last : part.lastKey();
+            synchronized (stripe) {
+                for (int layer = layers.size() - 1; layer >= 0; layer--) {
+                    end = layers.get(layer).applyTo(part, first, end, limit);
+                }
+            }
+            found.putAll(part);
+            return end;
+        } catch (IOException e) {
+            throw new StoreReadException(e);
+        }
+    }
+
+    private void keepUp() {
+        try {
+            freeSpace.measure();
+            compactionRoom = Math.min(files.property("live-sst-files-size") / COMPACTION_SHARE, MAX_COMPACTION_ROOM);
+            writer.retry();
+            reclaimer.examineCheckpoint();
+            if (!writer.isFailing() && reclaimer.isCompactionDue(bytesUsed())) {
+                Future<?> unused = writer.writeAll(reclaimer::compactSoon);
+            }
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("Examining a store's files failed", e);
+        }
+    }
+}
