@@ -7,7 +7,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>mortise-check</artifactId>
-  <description>The programs that check an RDB file or an AOF.</description>
+  <description>The programs that check an RDB file or an AOF, and that restore a backup.</description>
 
   <dependencies>
     <dependency>

@@ -25,5 +25,11 @@
       <artifactId>mortise-rdb</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-rocksdb</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -48,13 +48,13 @@ public final class Benchmark implements Callable<Integer> {
                                 options.rounds,
                                 options.seconds,
                                 options.keys,
-                                options.savedKeys,
+                                options.savedKeys, options.diskKeys,
                                 Math.floorDiv(options.bulkKeys, 10),
                                 small())
                         .anyMatch(size -> size <= 0)) {
             throw new CommandLine.ParameterException(
                     commandLine,
-                    "--rounds, --seconds, --keys and --saved-keys must be above 0, --elements and --bulk-keys at least 10,"
+                    "--rounds, --seconds, --keys, --saved-keys and --disk-keys must be above 0, --elements and --bulk-keys at least 10,"
                             + " and --capacity at least " + CapacitySuite.LEAST);
         }
         try {
@@ -78,7 +78,8 @@ public final class Benchmark implements Callable<Integer> {
                     runWithOwnServers("The replication suite", new ReplicationSuite(options, report)::run);
                 case CLUSTER -> runWithOwnServers("The cluster suite", new ClusterSuite(options, report)::run);
                 case JSON -> runWithOwnServers("The JSON suite", new JsonSuite(options, report)::run);
-                case START -> runWithOwnServers("The start", this::timeStarts);
+                case DISK -> runWithOwnServers("The disk suite", new DiskSuite(options, report)::run);
+case START -> runWithOwnServers("The start", this::timeStarts);
                 case SCRIPTS, PLUGINS -> compare(suite, small());
                 case ARRAYS -> compare(suite, options.elements);
                 case VECTORS -> runWithOwnServers("The vectors suite", new VectorSuite(options, report)::run);

@@ -26,7 +26,7 @@ final class BenchmarkOptions {
     @Option(
             names = "--servers",
             split = ",",
-            description = "Any of mortise, chronicle, mapdb, redis, valkey and kvrocks. Each suite has its default.")
+            description = "Any of mortise, chronicle, mapdb, rocksdb, redis, valkey and kvrocks. Each suite has its default.")
     List<MeasuredProduct> products = new ArrayList<>();
 
     @Option(names = "--rounds", description = "Measurements of each server for each workload.")
@@ -63,6 +63,8 @@ final class BenchmarkOptions {
     @Option(names = "--vector-folder", description = "A folder in which the vectors suite keeps its sets between runs.")
     @Nullable
     Path vectorFolder;
+    @Option(names = "--disk-keys", description = "The records of the disk suite.")
+    int diskKeys = 4_000_000;
 
     @Option(names = "--server-cpus", description = "The cores for the servers, as taskset takes them.")
     String serverCpus = "0";
@@ -76,8 +78,7 @@ final class BenchmarkOptions {
     @Option(
             names = "--peers",
             defaultValue = "${env:MORTISE_PEERS}",
-            description =
-                    "The folder with redis-8.8.0/bin, valkey-9.1.0/bin and kvrocks-2.14.0/bin, from MORTISE_PEERS.")
+            description = "The folder with redis-8.8.0/bin, valkey-9.1.0/bin and kvrocks-2.14.0/bin, from MORTISE_PEERS.")
     @Nullable
     Path peers;
 

@@ -6,22 +6,23 @@ import java.util.Locale;
 
 /** The servers that can be measured. */
 enum MeasuredProduct {
-    /** Mortise on its default engine. The next two are Mortise on the engine of that name. */
+    /** Mortise on its default engine. The next three are Mortise on the engine of that name. */
     MORTISE,
     CHRONICLE,
     MAPDB,
+ROCKSDB,
     REDIS,
     VALKEY,
-    /** Only for the JSON suite. It always keeps its data on disk. */
+    /** Only for the JSON and disk suites. It always keeps its data on disk. */
     KVROCKS;
 
-    private static final List<String> PERSISTENCE_OFF = List.of("--save", "", "--appendonly", "no");
+private static final List<String> PERSISTENCE_OFF = List.of("--save", "", "--appendonly", "no");
 
     boolean isMortise() {
-        return this == MORTISE || this == CHRONICLE || this == MAPDB;
+        return this != REDIS && this != VALKEY && this != KVROCKS;
     }
 
-    /** Returns the command that starts this server on the server's cores, with persistence off. */
+    /** Returns the command that starts this server on the server's cores, with persistence off where it can be. */
     List<String> command(BenchmarkOptions options) {
         List<String> command = new ArrayList<>(List.of("taskset", "-c", options.serverCpus));
         if (isMortise()) {
@@ -35,7 +36,7 @@ enum MeasuredProduct {
             }
             command.addAll(options.mortiseArguments);
         } else if (this == KVROCKS) {
-            command.addAll(List.of(options.kvrocksProgram(), "--dir", ".", "--workers", "1"));
+            command.addAll(List.of(options.kvrocksProgram(), "--workers", "1", "--dir", ".", "--log-dir", "stdout"));
         } else {
             command.add(this == REDIS ? options.redisProgram("redis-server") : options.valkeyProgram("valkey-server"));
             command.addAll(PERSISTENCE_OFF);

@@ -138,6 +138,17 @@ final class MeasuredServer implements AutoCloseable {
         }
     }
 
+    /** Like {@link #fill}, and returns the rates. */
+    Sample timeFill(int items, IntFunction<Request> requests) {
+        Duration cpuBefore = cpuTime();
+        long start = System.nanoTime();
+        fill(items, requests);
+        return new Sample(
+                items * 1e9 / (System.nanoTime() - start),
+                items * 1e9 / cpuTime().minus(cpuBefore).toNanos(),
+                Double.NaN);
+    }
+
     /** Sends this running server a request that has to work. */
     Reply ask(Object... request) {
         try (RespClient client = server.connect()) {

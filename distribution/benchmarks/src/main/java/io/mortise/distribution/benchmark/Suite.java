@@ -43,7 +43,9 @@ enum Suite {
     VECTORS,
     /** GET and SET on each engine. */
     ENGINES,
-    /** What {@link CapacitySuite} measures. */
+    /** The engines beside Kvrocks, with their logs on, which {@link DiskSuite} measures. */
+DISK,
+/** What {@link CapacitySuite} measures. */
     CAPACITY;
 
     private static final LuaScript UNLOCK = new LuaScript("""
@@ -69,6 +71,7 @@ enum Suite {
             case ARRAYS -> ArrayScenarios.all(size);
             case CAPACITY -> capacity(size);
             case VECTORS, BULK, START, JSON, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
+            case BULK, START, JSON, DISK, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
         };
     }
 
@@ -82,11 +85,12 @@ enum Suite {
             case ENGINES ->
                 List.of(
                         MeasuredProduct.CHRONICLE,
-                        MeasuredProduct.MAPDB,
-                        MeasuredProduct.REDIS,
+                        MeasuredProduct.MAPDB, MeasuredProduct.ROCKSDB, MeasuredProduct.REDIS,
                         MeasuredProduct.VALKEY);
             case ARRAYS, VECTORS -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS);
             case CAPACITY -> List.of(MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB);
+            case DISK -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB, MeasuredProduct.ROCKSDB, MeasuredProduct.KVROCKS);
+ case CAPACITY -> List.of(MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB, MeasuredProduct.ROCKSDB);
         };
     }
 

@@ -14,7 +14,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.IVersionProvider;
 
-/** What the two programs share: their version, how they fail, and the check of an RDB. */
+/** What the programs share: their version, how they fail, and the check of an RDB. */
 final class CheckerSupport implements IVersionProvider {
 
     static final int SOUND = 0;

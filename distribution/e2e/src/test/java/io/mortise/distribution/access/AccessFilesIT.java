@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 class AccessFilesIT {
 
     private static final String BUNDLES_LEFT_OUT =
-            "mortise-(chronicle|mapdb|scripting|metrics|coordination|cluster|sentinel).*";
+            "mortise-(chronicle|mapdb|rocksdb|scripting|metrics|coordination|cluster|sentinel).*";
 
     @TempDir
     Path home;

@@ -1,5 +1,7 @@
 package io.mortise.distribution.host;
 
+import io.mortise.testkit.Await;
+import java.time.Duration;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,7 +27,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The bundles {@code chronicle} and {@code mapdb}, as the zip has them. */
+/** The bundles {@code chronicle}, {@code mapdb} and {@code rocksdb}, as the zip has them. */
 final class FileEnginesIT {
 
     private static final Path SCRIPT =
@@ -40,7 +42,7 @@ final class FileEnginesIT {
 
     static Stream<Arguments> enginesOnEachJava() throws IOException {
         return LaunchIT.javaHomes().stream()
-                .flatMap(java -> Stream.of(arguments(Engine.CHRONICLE, java), arguments(Engine.MAPDB, java)));
+                .flatMap(java -> Stream.of(Engine.CHRONICLE, Engine.MAPDB, Engine.ROCKSDB).map(engine -> arguments(engine, java)));
     }
 
     @ParameterizedTest
@@ -71,7 +73,7 @@ final class FileEnginesIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"CHRONICLE", "MAPDB"})
+    @EnumSource(names = {"CHRONICLE", "MAPDB", "ROCKSDB"})
     void theBundleHoldsNoCodeThatReachesANetwork(Engine engine) throws IOException {
         try (DirectoryStream<Path> bundles =
                         Files.newDirectoryStream(TestOptions.home().resolve("bundles"), "mortise-" + engine + "-*");
@@ -89,7 +91,7 @@ final class FileEnginesIT {
     }
 
     @Test
-    void aServerOnTheHeapLoadsNeitherLibrary() throws IOException {
+    void aServerOnTheHeapLoadsNoneOfTheLibraries() throws IOException {
         Path classes = folder.resolve("classes.log");
         try (ServerProcess server = Servers.startMortise(Engine.HEAP, Map.of("JAVA_OPTS", logClassesTo(classes)));
                 RespClient client = server.connect()) {
@@ -97,7 +99,7 @@ final class FileEnginesIT {
             client.require("INFO", "everything");
             assertThat(Files.readAllLines(classes))
                     .anyMatch(line -> line.contains("HeapStore"))
-                    .noneMatch(line -> line.matches(".* (net\\.openhft|org\\.mapdb|kotlin)\\..*"));
+                    .noneMatch(line -> line.matches(".* (net\\.openhft|org\\.mapdb|org\\.rocksdb|kotlin)\\..*"));
         }
     }
 
@@ -119,6 +121,23 @@ final class FileEnginesIT {
                 "chronicle")) {
             server.assertExit(1);
             assertThat(server.output()).anyMatch(line -> line.contains("--add-opens=java.base/java.lang.reflect"));
+        }
+    }
+
+    @Test
+    void whereRocksDbDoesNotLoadTheOtherEnginesWork() {
+        try (ServerProcess server = Servers.startMortise(Engine.HEAP, Map.of("JAVA_OPTS", "-Dos.arch=sparc"));
+                RespClient client = server.connect()) {
+            client.require("SET", "key", "value");
+            for (int attempt = 0; attempt < 2; attempt++) {
+                client.call("CONFIG", "SET", "storage-engine", "rocksdb");
+                Await.until(
+                        "the move has ended",
+                        Duration.ofSeconds(30),
+                        () -> server.info("storage", "storage_move_in_progress").equals("0"));
+                assertThat(server.info("storage", "storage_move_last_error")).contains("native library does not load");
+            }
+            assertThat(client.require("GET", "key").text()).isEqualTo("value");
         }
     }
 

@@ -82,7 +82,7 @@ final class TourIT {
                 reference.pipeline(firstData(number));
                 writers.add(threads.submit(() -> write(tourist, model, number)));
             }
-            for (Engine engine : List.of(Engine.CHRONICLE, Engine.MAPDB, Engine.HEAP)) {
+            for (Engine engine : List.of(Engine.CHRONICLE, Engine.MAPDB, Engine.ROCKSDB, Engine.HEAP)) {
                 operator.require("CONFIG", "SET", "storage-engine", engine.toString());
                 operator.call("BGSAVE");
                 awaitMove(tourist);

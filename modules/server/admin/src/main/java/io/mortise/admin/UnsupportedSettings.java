@@ -30,7 +30,6 @@ final class UnsupportedSettings {
             aof-load-corrupt-tail-max-size 0
             aof-rewrite-cpulist|aof_rewrite_cpulist
             aof-rewrite-incremental-fsync yes
-            aof-timestamp-enabled no
             array-slice-size 4096
             array-sparse-kmax 10
             array-sparse-kmin 5

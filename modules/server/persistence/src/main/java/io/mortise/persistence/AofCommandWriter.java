@@ -68,6 +68,11 @@ final class AofCommandWriter implements KeyVisitor {
         }
     }
 
+    /** Writes a comment line. */
+    void annotate(Bytes line) {
+        aofBuffer.add(line, aofBuffer.end());
+    }
+
     void finish() throws IOException {
         written = aofBuffer.writeTo(file);
     }

@@ -1,5 +1,7 @@
 package io.mortise.persistence;
 
+import java.util.function.LongSupplier;
+import io.mortise.persistence.aof.Timestamp;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Subscription;
@@ -34,6 +36,9 @@ final class AppendLog implements JournalSink, Closeable {
 
     private final Journal journal;
     private final Supplier<SyncPolicy> policy;
+    /** Gives the present second, or {@link Timestamp#NONE} if times are not recorded. */
+    private final LongSupplier timestamps;
+
     private final Runnable onSync;
     private final AofBuffer aofBuffer;
     private final SwitchableGuard writeGuard;
@@ -43,6 +48,7 @@ final class AppendLog implements JournalSink, Closeable {
     private final AtomicLong wanted = new AtomicLong();
     private @Nullable Subscription attachment;
     private OpenFile file;
+private long lastTimestamp = Timestamp.NONE;
     private volatile long written;
     private volatile long synced;
     private volatile LogState state = LogState.HEALTHY;
@@ -50,10 +56,11 @@ final class AppendLog implements JournalSink, Closeable {
     private volatile boolean closed;
 
     /** A log that goes on from the end of a file of that size, which is synced. */
-    AppendLog(SystemServer server, OpenFile file, long size, Supplier<SyncPolicy> policy, Runnable onSync) {
+    AppendLog(SystemServer server, OpenFile file, long size, Supplier<SyncPolicy> policy, LongSupplier timestamps, Runnable onSync) {
         this.journal = server.journal();
         this.file = file;
         this.policy = policy;
+this.timestamps = timestamps;
         this.onSync = onSync;
         this.written = journal.position();
         this.synced = journal.position();
@@ -69,6 +76,11 @@ final class AppendLog implements JournalSink, Closeable {
 
     @Override
     public void append(Bytes block, long end) {
+        long now = timestamps.getAsLong();
+        if (now > lastTimestamp) {
+            lastTimestamp = now;
+            aofBuffer.add(Timestamp.of(now), aofBuffer.end());
+        }
         aofBuffer.add(block, end);
     }
 
@@ -133,6 +145,7 @@ final class AppendLog implements JournalSink, Closeable {
                 IoAction.runQuietly("close an append-only file", file::close);
                 file = next;
                 aofBuffer.restart();
+lastTimestamp = Timestamp.NONE;
                 journal.resetSelectedDatabase();
             }
         }

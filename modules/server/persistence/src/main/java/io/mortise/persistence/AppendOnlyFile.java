@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import io.mortise.persistence.aof.Timestamp;
 import io.mortise.persistence.aof.CheckpointFolder;
 import java.util.Set;
 import static java.util.Objects.requireNonNull;
@@ -61,6 +62,12 @@ private long baseSequence;
     @Nullable
     AppendLog log() {
         return log;
+    }
+
+    /** The manifest of the live AOF, or null. */
+    @Nullable
+    Manifest manifest() {
+        return isLive() ? manifest : null;
     }
 
     boolean isLive() {
@@ -231,9 +238,13 @@ private long baseSequence;
     }
 
     private void attach(OpenFile file, long size) {
-        AppendLog attached = new AppendLog(context.server(), file, size, this::policy, onSync);
+        AppendLog attached = new AppendLog(context.server(), file, size, this::policy, this::timestamp, onSync);
         attached.attach();
         log = attached;
+    }
+
+    private long timestamp() {
+        return context.settings().timestamps.get() ? context.clock().millis() / 1000 : Timestamp.NONE;
     }
 
     private SyncPolicy policy() {

@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import io.mortise.persistence.aof.Timestamp;
 import java.util.Set;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.rdb.RdbWriter;
@@ -60,6 +61,9 @@ boolean hasNamedStates() {
     /** Writes the keys as commands, and syncs the file. */
     void writeCommands(OpenFile file) throws IOException {
         AofCommandWriter writer = new AofCommandWriter(file, server);
+if (settings.timestamps.get()) {
+writer.annotate(Timestamp.of(time / 1000));
+}
         walk(writer);
         writer.finish();
         file.sync();

@@ -46,6 +46,11 @@ final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, DEFAULT
             .summary("The size up to which the append-only file is not rewritten for its growth.");
     final Setting<Long> checkpointSize = Setting.of("checkpoint-size", Format.memory(0, Long.MAX_VALUE), "32mb")
             .summary("How much is appended before an engine with checkpoints makes the next one. A start after a crash replays at most about this much.");
+    final Setting<Boolean> timestamps = Setting.of("aof-timestamp-enabled", Format.yesOrNo(), "no")
+            .summary("Whether the append-only file records the time of its writes, and is kept aside at a FLUSHALL or FLUSHDB.");
+    final Setting<String> backupFolder = Setting.of("backup-dir", Format.text(), "backups")
+            .summary("The folder in which BACKUP creates its backups. A relative path starts at `dir`.")
+            .protect();
     final Setting<Boolean> loadTruncated = yes("aof-load-truncated")
             .summary("Whether an append-only file that ends within a command or transaction is loaded up to there.");
     final Setting<Boolean> rdbBase = yes("aof-use-rdb-preamble")
@@ -64,7 +69,7 @@ final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, DEFAULT
                 appendName,
                 appendFolder,
                 rewriteGrowth,
-                rewriteSize, checkpointSize, loadTruncated,
+                rewriteSize, checkpointSize, timestamps, backupFolder, loadTruncated,
                 rdbBase);
     }
 

@@ -1,5 +1,6 @@
 package io.mortise.persistence;
 
+import io.mortise.api.bytes.Bytes;
 import static io.mortise.api.command.Family.SERVER;
 import static io.mortise.api.command.Flag.ADMIN;
 import static io.mortise.api.command.Flag.BLOCKING;
@@ -32,7 +33,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code SAVE}, {@code BGSAVE}, {@code BGREWRITEAOF}, {@code LASTSAVE} and {@code WAITAOF}. */
+/** {@code SAVE}, {@code BGSAVE}, {@code BGREWRITEAOF}, {@code BACKUP}, {@code LASTSAVE} and {@code WAITAOF}. */
 final class SaveCommands {
     private static final Logger LOG = LoggerFactory.getLogger(SaveCommands.class);
 
@@ -70,6 +71,12 @@ final class SaveCommands {
                         .flags(ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, LONG_RUNNING)
                         .scope(Scope.SERVER)
                         .handler(call -> rewrite(call, started.get())),
+                SERVER.command("BACKUP", "")
+                        .summary("Makes a backup in the background, and returns its folder when it is complete.")
+                        .arity(1)
+                        .flags(ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, NO_MULTI)
+                        .scope(Scope.SERVER)
+                        .handler(call -> backUp(call, started.get())),
                 Family.of("generic", "connection")
                         .command("WAITAOF", "numlocal:integer numreplicas:integer timeout:integer")
                         .summary("Waits until the connection's writes have been synced to the append-only file.")
@@ -95,7 +102,10 @@ final class SaveCommands {
             throw CommandException.syntax();
         }
         requireNoSave(scheduler);
-        if (!mayWait && call.canBlock() && !scheduler.context.jobs().isIdle()) {
+        // Checkpoints follow each other closely, and end soon.
+        boolean makesCheckpoint = scheduler.context.jobs().isRunning(scheduler.appendOnly)
+                && !scheduler.appendOnly.checkpointed().isEmpty();
+        if (!mayWait && !makesCheckpoint && call.canBlock() && !scheduler.context.jobs().isIdle()) {
             throw new CommandException("ERR Another child process is active (AOF?): can't BGSAVE right now. Use BGSAVE"
                     + " SCHEDULE in order to schedule a BGSAVE whenever possible.");
         }
@@ -118,6 +128,18 @@ final class SaveCommands {
             throw new CommandException("ERR Background append only file rewriting already in progress");
         }
         startOrSchedule(call, scheduler, scheduler.appendOnly, "Background append only file rewriting");
+    }
+
+    private static void backUp(Call call, SaveScheduler scheduler) {
+        call.replyLater(scheduler.backups.next().handle((folder, failure) -> reply -> {
+            if (failure == null) {
+                reply.bulk(Bytes.of(folder.toString()));
+            } else {
+                reply.error("ERR the backup failed: "
+                        + (failure instanceof IOException cause ? FileErrors.describe(cause) : failure));
+            }
+        }));
+        scheduler.schedule(scheduler.backups);
     }
 
     /** A snapshot from within a transaction would hold half of it. */

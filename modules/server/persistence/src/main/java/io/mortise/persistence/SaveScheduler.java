@@ -33,7 +33,9 @@ final class SaveScheduler {
     final LoadProgress progress;
     final AppendOnlyFile appendOnly;
     final RdbSaver rdbSaver;
-    final WaitAofClients waits;
+    final Backups backups;
+final FlushHistory flushes;
+final WaitAofClients waits;
     private final JobRunner jobs;
 private final CheckpointPolicy checkpoints;
     private final SwitchableGuard loadingGuard;
@@ -61,6 +63,8 @@ private final CheckpointPolicy checkpoints;
         this.waits = new WaitAofClients(timer);
         this.appendOnly = new AppendOnlyFile(context, waits::recheck);
         this.checkpoints = new CheckpointPolicy(context, appendOnly);
+this.backups = new Backups(context);
+this.flushes = new FlushHistory(context, appendOnly);
 this.rdbSaver = new RdbSaver(context, appendOnly);
         this.loadingGuard = new SwitchableGuard(
                 server,
@@ -91,8 +95,9 @@ restoreSeed();
         watcher.accept(covered);
         LOG.info(context.settings().durabilityNotice());
         context.withGate(() -> {
-            progress.end();
-            loadingGuard.setActive(false);
+            flushes.setEnabled(context.settings().timestamps.get());
+progress.end();
+loadingGuard.setActive(false);
         });
         Future<?> unused = timer.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
         Future<?> unusedWatch = timer.scheduleWithFixedDelay(
@@ -244,7 +249,8 @@ restoreSeed();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        jobs.cancel(rdbSaver);
+        jobs.cancel(backups);
+jobs.cancel(rdbSaver);
         IoAction.runQuietly("close the append-only file", () -> context.withGate(this::closeAppendOnly));
         jobs.awaitIdle(0);
         if (coverage() == Persistence.Coverage.WHOLE) {
@@ -350,7 +356,10 @@ restoreSeed();
         if (isScheduled(appendOnly) || (appendOnly.needsFirstRewrite() && appendOnly.isRewriteDue())) {
             return appendOnly;
         }
-        boolean rdbIsOutdated =
+        if (isScheduled(backups)) {
+return backups;
+}
+boolean rdbIsOutdated =
                 holdsReplacedData() && !context.settings().appendOnly.get();
         if (isScheduled(rdbSaver)
                 || (rdbSaver.isDue() && (rdbSaver.refusesWrites() || !checkpointsReplaceSaves()))

@@ -30,7 +30,7 @@ final class FaultyDisk extends Disk {
     synchronized Map<Path, Bytes> afterCrash(boolean keepsNames) {
         Map<Path, Bytes> files = new HashMap<>();
         (keepsNames ? names : syncedNames).forEach((file, content) -> {
-            if (keepsNames || !unsyncedFolders.contains(file.getParent())) {
+            if (keepsNames || unsyncedFolders.stream().noneMatch(file::startsWith)) {
                 files.put(file, Bytes.wrap(content.synced));
             }
         });
@@ -40,7 +40,10 @@ final class FaultyDisk extends Disk {
     @Override
     synchronized OpenFile open(Path file, long keep) throws IOException {
         hook.before("open", file);
-        SeekableByteChannel real = super.open(file, keep).channel();
+        if (file.endsWith("contents")) {
+addCheckpoints(file.getParent());
+}
+SeekableByteChannel real = super.open(file, keep).channel();
         Content content = names.computeIfAbsent(file, absent -> new Content());
         content.written = Arrays.copyOf(content.written, (int) keep);
         return new OpenFile(new Channel(file, real, content), () -> sync(file, content));
@@ -57,8 +60,9 @@ final class FaultyDisk extends Disk {
     synchronized void delete(Path file) throws IOException {
         hook.before("delete", file);
         super.delete(file);
-        names.remove(file);
-    }
+        names.keySet().removeIf(name -> name.startsWith(file));
+syncedNames.keySet().removeIf(name -> name.startsWith(file) && !name.equals(file));
+}
 
     @Override
     synchronized void createFolder(Path folder) throws IOException {
@@ -76,6 +80,16 @@ final class FaultyDisk extends Disk {
             if (file.getParent().equals(folder)) {
                 syncedNames.put(file, content);
             }
+        });
+    }
+
+    /** The engines write and sync their checkpoints themselves, and have done so when the list of them is written. */
+    private void addCheckpoints(Path folder) throws IOException {
+        Node.files(folder).forEach((file, bytes) -> {
+            Content content = new Content();
+            content.synced = bytes.toArray();
+            names.put(folder.resolve(file), content);
+            syncedNames.put(folder.resolve(file), content);
         });
     }
 

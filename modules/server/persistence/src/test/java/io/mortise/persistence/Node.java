@@ -33,16 +33,17 @@ record Node(InProcessServer server, RespClient client) implements AutoCloseable 
         return start(folder, new FaultyDisk(), flags);
     }
 
-    static Node start(Path folder, Disk disk, String flags) throws IOException, StartupException {
+    static Node start(Path folder, Disk disk, String flags, Extension... more) throws IOException, StartupException {
         List<String> arguments = new ArrayList<>(
                 List.of("--dir", folder.toString(), "--save", "", "--databases", "2", "--io-threads", "2"));
         requireNonNull(Words.split(Bytes.of(flags))).forEach(word -> arguments.add(word.toString()));
-        List<Extension> extensions = List.of(
+        List<Extension> extensions = new ArrayList<>(List.of(
                 new StringsExtension(),
                 new TransactionsExtension(),
                 new ConnectionExtension(),
                 new AdminExtension(),
-                new PersistenceExtension(disk, InstantSource.system()));
+                new PersistenceExtension(disk, InstantSource.system())));
+        extensions.addAll(List.of(more));
         InProcessServer server = InProcessServer.start(extensions, arguments);
         return new Node(server, server.connect());
     }

@@ -1,5 +1,12 @@
 package io.mortise.persistence;
 
+import io.mortise.testkit.Engine;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import io.mortise.engines.rocksdb.RocksDbEngine;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.bytes.Bytes;
@@ -26,7 +33,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** With {@code appendfsync always}, through a first start, a rewrite, saves, and switching off and on. */
+/** With {@code appendfsync always}, through a first start, a rewrite, saves, and switching off and on. Each
+ * transaction spans a database on the heap and one on the given engine. */
+@ParameterizedClass
+@EnumSource(names = {"HEAP", "ROCKSDB"})
 final class PowerCutTest {
     private static final List<String> STEPS =
             List.of("BGREWRITEAOF", "BGSAVE", "CONFIG SET appendonly no", "SAVE", "CONFIG SET appendonly yes", "SAVE");
@@ -34,6 +44,9 @@ final class PowerCutTest {
 
     @TempDir
     Path root;
+
+@Parameter
+Engine engine;
 
     @Test
     void aCutBeforeAnyOperationKeepsEveryAcknowledgedTransactionWhole() throws Exception {
@@ -76,6 +89,7 @@ final class PowerCutTest {
                 .lines()
                 .filter(line -> line.startsWith("file "))
                 .map(line -> MANIFEST.resolveSibling(line.split(" ", -1)[1]))
+.map(file -> file.toString().endsWith(".checkpoint") ? file.resolve("contents") : file)
                 .toList();
         assertThat(listed).as("failing %s", crash.failed).isSubsetOf(crash.files.keySet());
     }
@@ -90,12 +104,27 @@ final class PowerCutTest {
                 Files.setLastModifiedTime(copy, FileTime.fromMillis(0)); // It must not win by its time alone.
             }
         }
-        try (Node node = Node.start(folder, "--appendonly no")) {
-            assertThat(node.number("first"))
+        try (Node node = start(folder, new FaultyDisk(), "--appendonly no")) {
+long first = node.number("first");
+node.call("SELECT 1");
+assertThat(first)
                     .as("failing %s, with %s", crash.failed, crash.files.keySet())
                     .isBetween(crash.acknowledged, crash.acknowledged + 1)
                     .isEqualTo(node.number("second"));
         }
+    }
+
+    private Node start(Path folder, Disk disk, String flags) throws IOException, StartupException {
+        if (engine == Engine.HEAP) {
+            return Node.start(folder, disk, flags);
+        }
+        RocksDbEngine rocksDb = new RocksDbEngine();
+        return Node.start(folder, disk, flags, rocksDb, new SystemExtension() {
+            @Override
+            public void start(SystemServer server) {
+                server.storage().open(1, rocksDb, null);
+            }
+        });
     }
 
     private record Crash(Map<Path, Bytes> files, long acknowledged, String failed) {}
@@ -117,7 +146,7 @@ final class PowerCutTest {
         }
 
         Trial run() throws IOException {
-            try (Node node = Node.start(folder, disk, "--appendfsync always")) {
+            try (Node node = start(folder, disk, "--appendfsync always")) {
                 transact(node);
                 for (String step : STEPS) {
                     node.call(step);
@@ -158,9 +187,11 @@ final class PowerCutTest {
                 List<Request> requests = List.of(
                         Request.of("MULTI"),
                         Request.of("INCR", "first"),
-                        Request.of("INCR", "second"),
+                        Request.of("SELECT", 1),
+Request.of("INCR", "second"),
+Request.of("SELECT", 0),
                         Request.of("EXEC"));
-                return !node.client().pipeline(requests).get(3).isError();
+                return !node.client().pipeline(requests).get(5).isError();
             });
             acknowledged.incrementAndGet();
             noteCrashes();

@@ -40,7 +40,8 @@ public final class AofReader implements Closeable {
     private long blockStart;
     private long wholeUpTo;
     private long sealedUpTo;
-    private boolean ended;
+    private long timestamp = Timestamp.NONE;
+private boolean ended;
 
     /** Opens a file whose commands start at the offset, which is 0 unless it has an RDB preamble. */
     public AofReader(Path file, long offset) throws IOException {
@@ -83,6 +84,11 @@ public final class AofReader implements Closeable {
     /** The offset of what {@link #next()} returned last. */
     public long blockStart() {
         return blockStart;
+    }
+
+    /** When what {@link #next()} returned last was written, in Unix seconds, or {@link Timestamp#NONE}. */
+    public long timestamp() {
+        return timestamp;
     }
 
     /** The offset up to which whole commands, transactions and annotations have been read. */
@@ -152,9 +158,13 @@ public final class AofReader implements Closeable {
         long start = input.offset();
         if (input.peek((int) Math.min(size - start, Seal.LENGTH)).startsWith(Seal.TAG)) {
             checkSeal(start);
-        } else if (input.readLine(MAX_ANNOTATION) == null) {
+        return;
+        }
+        Bytes line = input.readLine(MAX_ANNOTATION);
+        if (line == null) {
             throw new DamageException(file, start, "an annotation has no end");
         }
+        timestamp = Timestamp.in(line) == Timestamp.NONE ? timestamp : Timestamp.in(line);
     }
 
     private void checkSeal(long start) throws IOException {
