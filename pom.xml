@@ -223,6 +223,16 @@
         <artifactId>biz.aQute.bndlib</artifactId>
         <version>${bnd.version}</version>
       </dependency>
+      <dependency>
+        <groupId>org.rocksdb</groupId>
+        <artifactId>rocksdbjni</artifactId>
+        <version>11.8.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.carrotsearch</groupId>
+        <artifactId>hppc</artifactId>
+        <version>0.10.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

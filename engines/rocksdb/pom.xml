@@ -41,13 +41,11 @@
     <dependency>
       <groupId>org.rocksdb</groupId>
       <artifactId>rocksdbjni</artifactId>
-      <version>11.8.1</version>
       <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.carrotsearch</groupId>
       <artifactId>hppc</artifactId>
-      <version>0.10.0</version>
       <optional>true</optional>
     </dependency>
     <dependency>

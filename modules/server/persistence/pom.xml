@@ -25,10 +25,27 @@
       <artifactId>mortise-rdb</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The power-cut test runs an engine with checkpoints. Its libraries are not transitive. -->
     <dependency>
       <groupId>io.mortise</groupId>
       <artifactId>mortise-rocksdb</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.mortise</groupId>
+      <artifactId>mortise-paged</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.rocksdb</groupId>
+      <artifactId>rocksdbjni</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.carrotsearch</groupId>
+      <artifactId>hppc</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

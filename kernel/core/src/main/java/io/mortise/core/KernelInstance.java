@@ -46,6 +46,9 @@ public final class KernelInstance implements AutoCloseable {
             throws StartupException {
         EngineRegistry engines = new EngineRegistry();
         engines.add(engine);
+        extensions.stream()
+                .filter(extension -> extension instanceof StorageEngine && !extension.equals(engine))
+                .forEach(extension -> engines.add((StorageEngine) extension));
         List<InstalledExtension> installed = extensions.stream()
                 .map(each -> InstalledExtension.of(each, each.getClass().getName(), 1))
                 .toList();

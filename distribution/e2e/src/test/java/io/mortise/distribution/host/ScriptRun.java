@@ -17,12 +17,12 @@ import java.util.List;
 import java.util.Map;
 
 /** One run of the launch script, for tests of what it prints and how it ends. Closing it kills it. */
-record ScriptRun(Process process, Path log) implements AutoCloseable {
+public record ScriptRun(Process process, Path log) implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     /** Runs the script in a folder, with exactly these arguments. */
-    static ScriptRun of(Path script, Path folder, Map<String, String> environment, Object... arguments)
+    public static ScriptRun of(Path script, Path folder, Map<String, String> environment, Object... arguments)
             throws IOException {
         List<String> command = new ArrayList<>(List.of(script.toString()));
         List.of(arguments).forEach(argument -> command.add(argument.toString()));
@@ -62,7 +62,7 @@ record ScriptRun(Process process, Path log) implements AutoCloseable {
     }
 
     /** Waits for the end, and checks the exit status. */
-    void assertExit(int status) throws InterruptedException {
+    public void assertExit(int status) throws InterruptedException {
         assertThat(process.waitFor(PATIENCE.toSeconds(), SECONDS))
                 .withFailMessage(() -> "It still runs: " + output())
                 .isTrue();
@@ -70,7 +70,7 @@ record ScriptRun(Process process, Path log) implements AutoCloseable {
     }
 
     /** The lines printed so far, on both streams. */
-    List<String> output() {
+    public List<String> output() {
         try {
             return Files.readAllLines(log);
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package io.mortise.distribution.storage;
 
+import io.mortise.distribution.host.ScriptRun;
 import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import io.mortise.testkit.Await;
