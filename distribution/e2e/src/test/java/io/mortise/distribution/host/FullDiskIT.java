@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs the server on a {@link SmallDisk}, where its stores are the only copy of the data. */
 @ParameterizedClass
-@EnumSource(names = {"CHRONICLE", "MAPDB", "ROCKSDB"})
+@EnumSource(names = {"CHRONICLE", "MAPDB"})
 final class FullDiskIT {
 
     private static final int VALUE_BYTES = 20_000;

@@ -36,6 +36,10 @@ final class SmallDisk implements AutoCloseable {
         assertThatIOException().isThrownBy(() -> Files.write(fillerFile(), new byte[BYTES]));
     }
 
+    long freeBytes() {
+        return fillerFile().resolveSibling("").toFile().getUsableSpace();
+    }
+
     void release() throws IOException {
         Files.delete(fillerFile());
     }

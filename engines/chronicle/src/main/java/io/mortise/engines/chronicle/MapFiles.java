@@ -71,7 +71,7 @@ final class MapFiles implements AutoCloseable {
         nextSegments = FIRST_SEGMENTS << Math.min(maps.size(), DOUBLINGS);
     }
 
-    private static ChronicleMapBuilder<PlacedKey, byte[]> builder(int segments) {
+    static ChronicleMapBuilder<PlacedKey, byte[]> builder(int segments) {
         return ChronicleMap.of(PlacedKey.class, byte[].class)
                 .keyReaderAndDataAccess(new PlacedKey.Access(), new PlacedKey.Access())
                 .keySizeMarshaller(SizeMarshaller.constant(Long.BYTES))

@@ -1,5 +1,6 @@
 package io.mortise.engines.mapdb;
 
+import java.util.stream.IntStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.LongPredicate;
@@ -64,6 +65,14 @@ final class Bucket {
 
     long number(int entry) {
         return bytes.getLong(entry + HEADER);
+    }
+
+    void setNumber(int entry, long number) {
+        bytes.putLong(entry + HEADER, number);
+    }
+
+    int[] longEntries() {
+        return IntStream.iterate(0, this::exists, this::next).filter(this::isLong).toArray();
     }
 
     void addShort(long key, byte[] record) {

@@ -17,24 +17,34 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>MapDB's maps pass through several tree nodes for each key. Its store finds a numbered record directly, so here
  * record {@code n + 1} of the first file is {@link Bucket} {@code n}, and a short record is one read away. Long records
- * are in the second file. Whenever the buckets have grown too long on average, the next in turn is split in two. Nothing
+ * are in {@link LongRecords}. Whenever the buckets have grown too long on average, the next in turn is split in two. Nothing
  * on the Java heap grows with the number of records.
  *
  * <p>Readers share a lock, and a writer holds it alone.
  */
 final class MapDbRecords implements RecordStore {
 
-    /** The layout holds the number of buckets, the bytes in them, and the bytes of long records. */
-    private static final long FORMAT = 0x6d61706462000001L;
+    /**
+     * The layout holds the number of buckets, the bytes in them, the bytes of long records, and their generation. Version 1
+     * lacks the last, which is 0 there.
+     */
+    private static final long FORMAT = 0x6d61706462000002L;
+
+    private static final long FORMAT_1 = 0x6d61706462000001L;
+    private static final int BUCKETS_PER_STEP = 16;
 
     private static final int AVERAGE_BUCKET = 224;
 
     private final StampedLock lock = new StampedLock();
     private final LayoutFile layout;
     private final StoreFile buckets;
-    private final StoreFile longRecords;
+    private final LongRecords longRecords;
     private final FreeSpace freeSpace;
     private long bucketCount;
+
+/** While long records move to a new file, the first bucket that may still refer to the old one. */
+private long nextToMove = 1;
+
 
     // These two change under the write lock, but bytesUsed() reads them without a lock.
     private final AtomicLong bucketBytes = new AtomicLong();
@@ -42,7 +52,7 @@ final class MapDbRecords implements RecordStore {
 
     private volatile boolean outOfSpace;
 
-    private MapDbRecords(LayoutFile layout, LongBuffer state, StoreFile buckets, StoreFile longRecords) {
+    private MapDbRecords(LayoutFile layout, LongBuffer state, StoreFile buckets, LongRecords longRecords) {
         this.layout = layout;
         this.buckets = buckets;
         this.longRecords = longRecords;
@@ -55,13 +65,14 @@ final class MapDbRecords implements RecordStore {
     static RecordStore open(Path folder) throws IOException {
         LayoutFile layout = new LayoutFile(folder, FORMAT);
         boolean kept = layout.isKept();
-        LongBuffer state = kept ? layout.read() : LongBuffer.wrap(new long[] {1, 0, 0});
+        LongBuffer state = kept ? layout.read(FORMAT_1) : LongBuffer.wrap(new long[] {1, 0, 0});
         StoreFile buckets = new StoreFile(folder.resolve("buckets"), kept);
         try {
             if (!kept) {
                 buckets.add(new byte[0]);
             }
-            return new MapDbRecords(layout, state, buckets, new StoreFile(folder.resolve("long-records"), kept));
+            long generation = state.remaining() > 3 ? state.get(state.position() + 3) : 0;
+return new MapDbRecords(layout, state, buckets, new LongRecords(folder, kept, generation));
         } catch (IOException e) {
             buckets.close();
             throw e;
@@ -79,7 +90,7 @@ final class MapDbRecords implements RecordStore {
                 return null;
             }
             return bucket.isLong(entry)
-                    ? Arrays.copyOf(longRecords.get(bucket.number(entry)), bucket.length(entry))
+                    ? longRecords.get(bucket.number(entry), bucket.length(entry))
                     : bucket.shortRecord(entry);
         } finally {
             lock.unlockRead(stamp);
@@ -94,8 +105,11 @@ final class MapDbRecords implements RecordStore {
             if (!reserve() && !canReuse(record.length) && !fitsInPlace(key, record.length)) {
                 return false;
             }
-            store(key, record);
-            while (bucketBytes.get() > bucketCount * AVERAGE_BUCKET && reserve()) {
+            long sizeBefore = longRecords.current().size();
+store(key, record);
+beginMoveIfSparse(sizeBefore);
+compact();
+while (bucketBytes.get() > bucketCount * AVERAGE_BUCKET && reserve()) {
                 split();
             }
             return true;
@@ -112,7 +126,7 @@ final class MapDbRecords implements RecordStore {
             return false;
         }
         return bucket.isLong(entry)
-                ? length > Bucket.LONGEST_INLINE && paddedLength(length) == paddedLength(bucket.length(entry))
+                ? length > Bucket.LONGEST_INLINE && !longRecords.isInOldFile(bucket.number(entry)) && LongRecords.paddedLength(length) == LongRecords.paddedLength(bucket.length(entry))
                 : length <= bucket.length(entry);
     }
 
@@ -121,13 +135,10 @@ final class MapDbRecords implements RecordStore {
         Bucket bucket = new Bucket(buckets.get(home));
         long vacated = removeEntry(bucket, key);
         if (record.length <= Bucket.LONGEST_INLINE) {
-            release(vacated);
+            longRecords.remove(vacated, freeSpace);
             bucket.addShort(key, record);
-        } else if (vacated == 0) {
-            bucket.addLong(key, record.length, longRecords.add(padded(record)));
         } else {
-            longRecords.set(vacated, padded(record));
-            bucket.addLong(key, record.length, vacated);
+bucket.addLong(key, record.length, longRecords.put(vacated, record));
         }
         buckets.set(home, bucket.content());
         count(record.length, 1);
@@ -141,8 +152,9 @@ final class MapDbRecords implements RecordStore {
             long home = home(key);
             Bucket bucket = new Bucket(buckets.get(home));
             if (bucket.find(key) != Bucket.ABSENT) {
-                release(removeEntry(bucket, key));
-                buckets.set(home, bucket.content());
+                longRecords.remove(removeEntry(bucket, key), freeSpace);
+buckets.set(home, bucket.content());
+compact();
             }
         } finally {
             lock.unlockWrite(stamp);
@@ -161,9 +173,39 @@ final class MapDbRecords implements RecordStore {
         return number;
     }
 
-    private void release(long number) {
-        if (number != 0) {
-            longRecords.remove(number, freeSpace);
+/** Moves the long records of a few buckets out of a sparse file, for as long as there is room for them. */
+    private void compact() {
+        for (int step = 0; step < BUCKETS_PER_STEP && longRecords.isMoving() && moveFrom(nextToMove); step++) {
+            if (++nextToMove > bucketCount) {
+                longRecords.endMove();
+                nextToMove = 1;
+            }
+        }
+    }
+
+    /** Returns false if there is no room. */
+    private boolean moveFrom(long home) {
+        Bucket bucket = new Bucket(buckets.get(home));
+        for (int entry : bucket.longEntries()) {
+            long number = bucket.number(entry);
+            if (longRecords.isInOldFile(number)) {
+                if (!longRecords.current().reserve(freeSpace)) {
+                    return false;
+                }
+                bucket.setNumber(entry, longRecords.put(0, longRecords.get(number, bucket.length(entry))));
+                buckets.set(home, bucket.content());
+            }
+        }
+        return true;
+    }
+
+    /** A sparse file is given up only when it has had to grow all the same, so steady sizes never cause a move. */
+    private void beginMoveIfSparse(long sizeBefore) {
+        if (longRecords.current().size() > sizeBefore
+                && !longRecords.isMoving()
+                && longRecords.isSparse(longBytes.get())
+                && freeSpace.hasOnDisk(longBytes.get(), StoreFile.LARGEST_STEP)) {
+            freeSpace.grow(longRecords::beginMove);
         }
     }
 
@@ -172,15 +214,9 @@ final class MapDbRecords implements RecordStore {
         longBytes.addAndGet(length > Bucket.LONGEST_INLINE ? (long) records * length : 0);
     }
 
-    private static byte[] padded(byte[] record) {
-        return Arrays.copyOf(record, paddedLength(record.length));
-    }
 
-    /** MapDB reuses space only for a record of the same size, so there are few sizes: four for each power of two. */
-    private static int paddedLength(int length) {
-        int grain = Integer.highestOneBit(length) / 4;
-        return (length + grain - 1) & -grain;
-    }
+
+
 
     /** The number of the record that is the key's bucket. */
     private long home(long key) {
@@ -198,7 +234,7 @@ final class MapDbRecords implements RecordStore {
     }
 
     private boolean reserve() {
-        boolean reserved = buckets.reserve(freeSpace) && longRecords.reserve(freeSpace);
+        boolean reserved = buckets.reserve(freeSpace) && longRecords.current().reserve(freeSpace);
         if (outOfSpace == reserved) {
             outOfSpace = !reserved;
         }
@@ -207,7 +243,7 @@ final class MapDbRecords implements RecordStore {
 
     /** Whether files that cannot grow take that many bytes all the same. */
     private boolean canReuse(long bytes) {
-        return freeSpace.hasVacated(bytes) && buckets.hasSpare() && longRecords.hasSpare();
+        return freeSpace.hasVacated(bytes) && buckets.hasSpare() && longRecords.current().hasSpare();
     }
 
     @Override
@@ -233,7 +269,7 @@ final class MapDbRecords implements RecordStore {
     public void keep() throws IOException {
         buckets.close();
         longRecords.close();
-        layout.keep(bucketCount, bucketBytes.get(), longBytes.get());
+        layout.keep(bucketCount, bucketBytes.get(), longBytes.get(), longRecords.generation());
     }
 
     @Override

@@ -70,6 +70,11 @@ final class StoreFile {
         return reserve(WRITE_ROOM + ((Math.min(size / 4, SPARE) + size / LISTS) & -CC.PAGE_SIZE), freeSpace);
     }
 
+    /** The bytes that MapDB has given to records, including those that were removed. */
+    long size() {
+        return store.getTotalSize();
+    }
+
     /** Whether a write would find room in the reserve. */
     boolean hasSpare() {
         return store.getTotalSize() + WRITE_ROOM <= volume.length();

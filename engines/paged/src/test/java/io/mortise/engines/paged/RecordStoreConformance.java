@@ -1,5 +1,7 @@
 package io.mortise.engines.paged;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import java.util.stream.LongStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -28,6 +30,11 @@ public abstract class RecordStoreConformance {
 
     /** Opens new records in an empty folder, or the kept ones. */
     protected abstract RecordStore open(Path folder) throws IOException;
+
+    /** Whether removed records make room at once. A store that returns their space in the background must test that itself. */
+    protected boolean reusesSpaceInPlace() {
+        return true;
+    }
 
     @Test
     void threadsKeepTheirRecordsWhileTheStoreGrows() throws IOException {
@@ -69,12 +76,38 @@ public abstract class RecordStoreConformance {
 
     @Test
     void vacatedSpaceIsUsedAgain() throws IOException {
+assumeTrue(reusesSpaceInPlace());
         try (RecordStore store = open(folder)) {
             Model model = new Model(3).change(store, 40_000);
             long before = fileBytes();
             model.change(store, 120_000);
             assertThat(fileBytes()).isLessThanOrEqualTo(before * 5 / 2);
         }
+    }
+
+    @Test
+    void spaceIsUsedAgainWhenSizesDrift() throws IOException {
+assumeTrue(reusesSpaceInPlace());
+        int total = 20 << 20;
+        long firstSize = 0;
+        Model survivors = new Model(5);
+        RecordStore store = open(folder);
+        survivors.change(store, 3000);
+        for (int length : List.of(400, 500, 600, 800, 1000, 1200, 1500, 2000, 2500, 3000, 4000)) {
+            byte[] record = new byte[length];
+            for (long id = 1; id <= total / length; id++) {
+                assertThat(store.put(id, record)).isTrue();
+                if (id == 1000) { // A store that is reorganizing its files must be able to stop.
+                    store.keep();
+                    store = open(folder);
+                }
+            }
+            firstSize = firstSize == 0 ? fileBytes() : firstSize;
+            assertThat(fileBytes()).as("with records of %d bytes", length).isLessThanOrEqualTo(2 * firstSize);
+            LongStream.rangeClosed(1, total / length).forEach(store::remove);
+        }
+        survivors.verify(store);
+        store.close();
     }
 
     @Test
@@ -90,6 +123,8 @@ public abstract class RecordStoreConformance {
         }
         assertThatIOException().isThrownBy(() -> open(folder)).withMessageContaining(largest.toString());
     }
+
+
 
     private long fileBytes() throws IOException {
         return files().stream().mapToLong(RecordStoreConformance::size).sum();
@@ -139,7 +174,11 @@ public abstract class RecordStoreConformance {
             IntStream.range(0, IDS).forEach(index -> verify(store, firstId + index));
         }
 
-        private void verify(RecordStore store, long id) {
+        /** The hints must not change what is read. */
+private void verify(RecordStore store, long id) {
+if (id % 2 == 0 && !store.isCached(id) && id % 4 == 0) {
+store.preload(id);
+}
             if (!Arrays.equals(store.get(id), records.get(id))) {
                 throw new AssertionError("Record " + id + " is not as it was put");
             }

@@ -20,7 +20,7 @@ import java.util.concurrent.TimeUnit;
  * Writes one store's changes to its files, in order, on a thread of its own. Changes that cannot be written stay on the
  * heap, and are tried again.
  *
- * <p>Each file also gets the record with id 0, which no page has:
+ * <p>Each file also gets a new header:
  *
  * <pre>
  * | format version (8) | the bytes that the store's records take (8) |
@@ -30,7 +30,7 @@ final class ChangeWriter {
 
     private static final Logger LOG = LoggerFactory.getLogger(ChangeWriter.class);
     private static final long FORMAT = 1;
-    private static final long TOTALS_ID = 0;
+    
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     /** The most pauses for one file, in case that compaction does not catch up at all. */
@@ -61,7 +61,7 @@ final class ChangeWriter {
         this.budget = budget;
         this.thread = thread;
         if (files.exists()) {
-            byte[] totals = files.get(TOTALS_ID);
+            byte[] totals = files.header();
             if (totals == null || ByteBuffer.wrap(totals).getLong() != FORMAT) {
                 throw new IOException(folder + " was written by another engine or version");
             }
@@ -148,8 +148,7 @@ final class ChangeWriter {
         byte[] totals =
                 ByteBuffer.allocate(2 * Long.BYTES).putLong(FORMAT).putLong(total).array();
         files.ingest(
-                sortedIds(batch),
-                id -> id == TOTALS_ID ? totals : batch.get(RecordStripes.indexOf(id)).records.get(id));
+                totals, sortedIds(batch), id ->  batch.get(RecordStripes.indexOf(id)).records.get(id));
         storedBytes = total;
         stripes.written(batch);
         stripes.addBytesUsed(-replaced);
@@ -157,9 +156,7 @@ final class ChangeWriter {
 
     /** Sorts as unsigned numbers, by flipping the sign bit before and after. */
     private static long[] sortedIds(List<Changes> batch) {
-        LongStream changed =
-                batch.stream().flatMapToLong(changes -> LongStream.of(changes.records.keys().toArray()));
-        return LongStream.concat(LongStream.of(TOTALS_ID), changed)
+        return batch.stream().flatMapToLong(changes -> LongStream.of(changes.records.keys().toArray()))
                 .map(id -> id ^ Long.MIN_VALUE)
                 .sorted()
                 .map(id -> id ^ Long.MIN_VALUE)

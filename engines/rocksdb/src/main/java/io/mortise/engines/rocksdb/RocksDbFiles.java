@@ -29,7 +29,7 @@ import java.util.concurrent.locks.StampedLock;
 import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 /**
- * One RocksDB database. A record's key is its id in big-endian order. The database is created when it gets its first
+ * One RocksDB database. A record's key is its id in big-endian order, and the empty key holds a header. The database is created when it gets its first
  * file, so a store that never fills a write buffer costs no I/O.
  *
  * <p>Any thread may read, even while the database is closed, after which it appears empty. One thread at a time changes it.
@@ -39,7 +39,9 @@ final class RocksDbFiles implements AutoCloseable {
     /** What {@link #getIfCached} returns if the answer is on the disk. */
     static final byte[] NOT_CACHED = new byte[0];
 
-    private final Path folder;
+    private static final byte[] HEADER_KEY = {};
+
+private final Path folder;
     private final RocksDbOptions options;
 
     /** Shared while the database is in use. Native code would end the process if it met a closed one. */
@@ -67,11 +69,20 @@ final class RocksDbFiles implements AutoCloseable {
         return use(null, open -> open.get(key(id)));
     }
 
+    byte @Nullable [] header() throws IOException {
+        return use(null, open -> open.get(HEADER_KEY));
+    }
+
     /** Like {@link #get}, but returns {@link #NOT_CACHED} in place of reading a file. */
     byte @Nullable [] getIfCached(long id) throws IOException {
         return use(null, open -> {
             Holder<byte[]> found = new Holder<>();
-            return open.keyMayExist(key(id), found) ? requireNonNullElse(found.getValue(), NOT_CACHED) : null;
+            if (!open.keyMayExist(key(id), found)) {
+                return null;
+            }
+            // When a part of an index is not cached, RocksDB reports an empty value. No record is empty.
+            byte[] record = found.getValue();
+            return record == null || record.length == 0 ? NOT_CACHED : record;
         });
     }
 
@@ -93,19 +104,19 @@ final class RocksDbFiles implements AutoCloseable {
     }
 
     /**
-     * Adds records as one synced file, atomically.
+     * Adds a header and records as one synced file, atomically.
      *
      * @param ids in ascending order as unsigned numbers
      * @param records gives each id's record, or an empty one to remove it
      */
-    void ingest(long[] ids, LongFunction<byte[]> records) throws IOException {
+    void ingest(byte[] header, long[] ids, LongFunction<byte[]> records) throws IOException {
         if (database == null) {
             open();
         }
         Path file = folder.resolve("incoming");
         try {
             use(null, open -> {
-                write(file, ids, records);
+                write(file, header, ids, records);
                 open.ingestExternalFile(List.of(file.toString()), options.ingestion);
                 return null;
             });
@@ -175,11 +186,12 @@ final class RocksDbFiles implements AutoCloseable {
         }
     }
 
-    private void write(Path file, long[] ids, LongFunction<byte[]> records) throws RocksDBException {
+    private void write(Path file, byte[] header, long[] ids, LongFunction<byte[]> records) throws RocksDBException {
         ByteBuffer key = ByteBuffer.allocateDirect(Long.BYTES);
         ByteBuffer value = ByteBuffer.allocateDirect(RecordStore.MAX_RECORD);
         try (SstFileWriter writer = new SstFileWriter(options.environment, options.database)) {
             writer.open(file.toString());
+writer.put(HEADER_KEY, header);
             for (long id : ids) {
                 byte[] record = records.apply(id);
                 if (record.length == 0) {

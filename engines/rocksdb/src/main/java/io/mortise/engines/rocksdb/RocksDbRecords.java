@@ -25,10 +25,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
     private static final Logger LOG = LoggerFactory.getLogger(RocksDbRecords.class);
     private static final long UPKEEP_MILLIS = 500;
 
-    /** Compaction needs room on the disk: the data's size divided by this, up to {@link #MAX_COMPACTION_ROOM}. */
-    private static final int COMPACTION_SHARE = 4;
-
-    private static final long MAX_COMPACTION_ROOM = 4L << 30;
+    
 
     private final RocksDbFiles files;
     private final HeapBudget budget;
@@ -50,7 +47,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
         this.stripes = new RecordStripes(budget);
         this.writer = new ChangeWriter(folder, files, stripes, budget, thread);
         this.reclaimer = new SpaceReclaimer(files);
-        this.freeSpace = new FreeSpace(folder, () -> 0); // The room of removed records is never used in place.
+        this.freeSpace = new FreeSpace(folder, this::bytesUsed);
     }
 
     static RocksDbRecords open(Path folder, RocksDbOptions options, HeapBudget budget) throws IOException {
@@ -131,7 +128,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
 
     @Override
     public boolean hasRoom(long bytes) {
-        return !writer.isFailing() && freeSpace.has(bytes, budget.unwrittenBytes() + compactionRoom);
+        return !writer.isFailing() && freeSpace.hasOnDisk(bytes, budget.unwrittenBytes() + compactionRoom);
     }
 
     @Override
@@ -232,7 +229,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
     private void keepUp() {
         try {
             freeSpace.measure();
-            compactionRoom = Math.min(files.property("live-sst-files-size") / COMPACTION_SHARE, MAX_COMPACTION_ROOM);
+            compactionRoom = reclaimer.roomToKeep();
             writer.retry();
             reclaimer.examineCheckpoint();
             if (!writer.isFailing() && reclaimer.isCompactionDue(bytesUsed())) {

@@ -1,5 +1,7 @@
 package io.mortise.engines.rocksdb;
 
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.TimeUnit;
 import org.rocksdb.RocksDB;
 import java.io.IOException;
 import org.slf4j.Logger;
@@ -18,6 +20,13 @@ final class SpaceReclaimer {
 
     /** Less than this is not worth reclaiming. */
     private static final long MIN_BYTES = 1 << 20;
+
+    private static final long MAX_STALE_BYTES = 1L << 30;
+
+    /** One step of a compaction writes at most 3.2 GB, and a checkpoint may hold on to the files that it replaces. */
+    private static final long MAX_ROOM = 6L << 30;
+
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final RocksDbFiles files;
     private final LongAdder removedBytes = new LongAdder();
@@ -50,19 +59,24 @@ final class SpaceReclaimer {
         return !compacting && files.exists() && removedBytes.sum() > Math.max(bytesUsed / 2, MIN_BYTES);
     }
 
+    /** What has to stay free on the disk, so that the data that is left when a compaction is due can be written again. */
+    long roomToKeep() throws IOException {
+        return Math.min(files.property("live-sst-files-size") * 2 / 3, MAX_ROOM);
+    }
+
     /** Begins to compact all files, on another thread. */
     void compactSoon() {
         if (compacting) {
             return;
         }
         compacting = true;
-        removedBytes.reset();
-        Thread thread = new Thread(this::compact, "mortise-rocksdb-compaction");
+        long removed = removedBytes.sum();
+Thread thread = new Thread(() -> compact(removed), "mortise-rocksdb-compaction");
         thread.setDaemon(true);
         thread.start();
     }
 
-    /** A checkpoint is stale once the files that only it has are a quarter as large as the store's. */
+    /** A checkpoint is stale once the files that only it has are a quarter as large as the store's, or 1 GB. */
     void examineCheckpoint() throws IOException {
         long version = files.property("current-super-version-number");
         if (version != filesVersion) {
@@ -73,15 +87,17 @@ final class SpaceReclaimer {
                     .mapToLong(Map.Entry::getValue)
                     .sum();
             long liveBytes = live.values().stream().mapToLong(Long::longValue).sum();
-            checkpointStale = replaced > Math.max(liveBytes / 4, MIN_BYTES);
+            checkpointStale = replaced > Math.min(Math.max(liveBytes / 4, MIN_BYTES), MAX_STALE_BYTES);
         }
     }
 
-    private void compact() {
-        try {
-            files.compact();
+    private void compact(long removed) {
+try {
+files.compact();
+removedBytes.add(-removed);
         } catch (IOException e) {
             LOG.info("A compaction ended early: {}", e.getMessage());
+LockSupport.parkNanos(RETRY_NANOS);
         } finally {
             compacting = false;
         }

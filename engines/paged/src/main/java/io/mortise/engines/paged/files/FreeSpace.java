@@ -71,12 +71,17 @@ public final class FreeSpace {
     }
 
     /** Whether records of that many bytes fit in a store whose files grow by {@code step} at a time. */
-    public boolean has(long bytes, long step) {
+public boolean has(long bytes, long step) {
+        return hasOnDisk(bytes, step) || hasVacated(bytes);
+    }
+
+    /** Like {@link #has}, without counting the room of removed records. */
+    public boolean hasOnDisk(long bytes, long step) {
         long needed = OVERHEAD * bytes + step + MARGIN;
         if ((bytes > LARGE || free < needed) && isStale()) {
             measure();
         }
-        return free >= needed || hasVacated(bytes);
+        return free >= needed;
     }
 
     /** Runs the step and returns whether it worked. For 100 ms after a failure, returns false without trying. */

@@ -29,8 +29,13 @@ public record LayoutFile(Path folder, long format) {
 
     /** The numbers that were kept. */
     public LongBuffer read() throws IOException {
+        return read(format);
+    }
+
+    /** The numbers that were kept, in this format or in an older one that the caller can read. */
+    public LongBuffer read(long olderFormat) throws IOException {
         LongBuffer numbers = ByteBuffer.wrap(Files.readAllBytes(file())).asLongBuffer();
-        if (!numbers.hasRemaining() || numbers.get() != format) {
+        if (!numbers.hasRemaining() || (numbers.get() != format && numbers.get(0) != olderFormat)) {
             throw new IOException(file() + " was written by another engine or version");
         }
         return numbers;

@@ -16,8 +16,8 @@ public final class Timestamp {
         return Bytes.of(TAG + Long.toString(seconds) + "\r\n");
     }
 
-    /** The time in an annotation without its line end, or {@link #NONE} for another kind of annotation. */
+    /** The time in an annotation, or {@link #NONE} for another kind of annotation. */
     static long in(Bytes line) {
-        return line.startsWith(TAG) ? Numbers.parseOr(line.slice(TAG.length(), line.length()), NONE) : NONE;
+        return line.startsWith(TAG) ? Numbers.parseOr(Bytes.of(line.slice(TAG.length(), line.length()).toString().strip()), NONE) : NONE;
     }
 }

@@ -1,0 +1,69 @@
+package io.mortise.engines.chronicle;
+
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.assertj.core.api.Assertions.assertThat;
+import net.openhft.chronicle.map.ChronicleMap;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import net.openhft.chronicle.hash.impl.util.jna.PosixFallocate;
+import io.mortise.engines.paged.files.RecordIds;
+import io.mortise.engines.paged.RecordStore;
+import java.util.SplittableRandom;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import net.openhft.chronicle.hash.impl.VanillaChronicleHash;
+/** What this engine assumes about Chronicle Map beyond its API. After an upgrade of the library, look here first. */
+class LibraryInternalsTest {
+
+    private static final int SEGMENTS = 2;
+
+    @Test
+    void entriesLieWhereTheTierLooksForThem() {
+        SplittableRandom random = new SplittableRandom(1);
+        try (ChronicleMap<PlacedKey, byte[]> map = MapFiles.builder(SEGMENTS).create()) {
+            for (int length = 1; length <= RecordStore.MAX_RECORD; length++) {
+                int index = length % SEGMENTS;
+                Tier tier = new MapSegment(map, index).tier();
+                long key = random.nextLong();
+                PlacedKey placed = new PlacedKey(key, key << 1 | index);
+                byte[] record = new byte[length];
+                random.nextBytes(record);
+
+                map.put(placed, record);
+                assertThat(tier.read(tier.find(key))).isEqualTo(record);
+                random.nextBytes(record);
+                tier.overwrite(tier.find(key), record);
+                assertThat(map.remove(placed)).isEqualTo(record);
+                assertThat(tier.find(key)).isEqualTo(Tier.ABSENT);
+            }
+        }
+    }
+
+    @Test
+    void aSegmentTakesItsShareOfAFileAndRefusesMoreThanItsChunks(@TempDir Path folder) throws IOException {
+        try (MapFiles files = new MapFiles(folder)) {
+            long expected = files.nextBytes();
+            files.create();
+            MapSegment segment = files.segments().get(0);
+            long stored = 0;
+            while (segment.offer(RecordIds.mix(stored + 1), new byte[1000])) {
+                stored++;
+            }
+
+            assertThat(Files.size(folder.resolve("map-0"))).isCloseTo(expected, withinPercentage(5));
+            assertThat(stored * 1024).isEqualTo((long) MapSegment.CHUNKS * MapSegment.CHUNK_BYTES);
+        }
+    }
+
+    /** The bundle replaces this class. If the library stopped calling it, a full disk could end the process. */
+    @Test
+    void theLibraryAllocatesANewFileThroughPosixFallocate() throws IOException {
+        try (InputStream caller = VanillaChronicleHash.class.getResourceAsStream("VanillaChronicleHash.class")) {
+            assertThat(new String(caller.readAllBytes(), StandardCharsets.ISO_8859_1))
+                    .contains(PosixFallocate.class.getName().replace('.', '/'), "(Ljava/io/FileDescriptor;JJ)V");
+        }
+    }
+}
