@@ -48,7 +48,8 @@ public final class Benchmark implements Callable<Integer> {
                                 options.rounds,
                                 options.seconds,
                                 options.keys,
-                                options.savedKeys, options.diskKeys,
+                                options.savedKeys,
+                                options.diskKeys,
                                 Math.floorDiv(options.bulkKeys, 10),
                                 small())
                         .anyMatch(size -> size <= 0)) {
@@ -79,7 +80,7 @@ public final class Benchmark implements Callable<Integer> {
                 case CLUSTER -> runWithOwnServers("The cluster suite", new ClusterSuite(options, report)::run);
                 case JSON -> runWithOwnServers("The JSON suite", new JsonSuite(options, report)::run);
                 case DISK -> runWithOwnServers("The disk suite", new DiskSuite(options, report)::run);
-case START -> runWithOwnServers("The start", this::timeStarts);
+                case START -> runWithOwnServers("The start", this::timeStarts);
                 case SCRIPTS, PLUGINS -> compare(suite, small());
                 case ARRAYS -> compare(suite, options.elements);
                 case VECTORS -> runWithOwnServers("The vectors suite", new VectorSuite(options, report)::run);

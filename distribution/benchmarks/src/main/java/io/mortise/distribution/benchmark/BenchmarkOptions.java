@@ -26,7 +26,8 @@ final class BenchmarkOptions {
     @Option(
             names = "--servers",
             split = ",",
-            description = "Any of mortise, chronicle, mapdb, rocksdb, redis, valkey and kvrocks. Each suite has its default.")
+            description =
+                    "Any of mortise, chronicle, mapdb, rocksdb, redis, valkey and kvrocks. Each suite has its default.")
     List<MeasuredProduct> products = new ArrayList<>();
 
     @Option(names = "--rounds", description = "Measurements of each server for each workload.")
@@ -78,7 +79,8 @@ final class BenchmarkOptions {
     @Option(
             names = "--peers",
             defaultValue = "${env:MORTISE_PEERS}",
-            description = "The folder with redis-8.8.0/bin, valkey-9.1.0/bin and kvrocks-2.14.0/bin, from MORTISE_PEERS.")
+            description =
+                    "The folder with redis-8.8.0/bin, valkey-9.1.0/bin and kvrocks-2.14.0/bin, from MORTISE_PEERS.")
     @Nullable
     Path peers;
 

@@ -1,18 +1,19 @@
 package io.mortise.distribution.benchmark;
 
-import java.util.ArrayList;
+import io.mortise.client.Request;
 import io.mortise.testkit.Await;
-import java.time.Duration;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.random.RandomGenerator;
-import io.mortise.client.Request;
 import java.util.SplittableRandom;
-import java.io.UncheckedIOException;
+import java.util.random.RandomGenerator;
+
 /**
  * Compares the engines with Kvrocks, all with their default settings, so that every write is logged. Each server is
  * loaded with JSON records in random order, killed and restarted. Then the servers take turns at the same requests.
@@ -84,7 +85,8 @@ final class DiskSuite {
         MeasuredServer second = start(product, folder);
         servers.put(second, folder);
         if (!second.ask("GET", key(keys - 1)).text().equals(json(keys - 1))) {
-            throw new IllegalStateException(second.title() + " has lost data:\n" + second.server().log());
+            throw new IllegalStateException(
+                    second.title() + " has lost data:\n" + second.server().log());
         }
         second.pause();
         loads.put(second, load);
@@ -123,7 +125,17 @@ final class DiskSuite {
             for (int round = 0; round < options.rounds; round++) {
                 ExternalProgram.run(List.of("sync", "-f", folder.toString()));
                 ExternalProgram.run(List.of(
-                        "find", folder.toString(), "-type", "f", "-exec", "dd", "if={}", "iflag=nocache", "count=0", "status=none", ";"));
+                        "find",
+                        folder.toString(),
+                        "-type",
+                        "f",
+                        "-exec",
+                        "dd",
+                        "if={}",
+                        "iflag=nocache",
+                        "count=0",
+                        "status=none",
+                        ";"));
                 rounds.add(server.measure(get, tape, null, UNCACHED_READS));
             }
             samples.put(server, Sample.median(rounds));

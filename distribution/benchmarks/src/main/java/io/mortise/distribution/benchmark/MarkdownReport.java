@@ -38,7 +38,8 @@ final class MarkdownReport {
                     contender.title(),
                     whole(sample.perSecond()),
                     whole(sample.perCpuSecond()),
-                    figure(sample.p99Millis()), contender.product().isMortise() ? figure(rate / judgedBy.applyAsDouble(peer)) : "");
+                    figure(sample.p99Millis()),
+                    contender.product().isMortise() ? figure(rate / judgedBy.applyAsDouble(peer)) : "");
             String unit = rate == sample.perCpuSecond() ? SummaryRow.RATE : "/s";
             note(
                     contender,

@@ -10,13 +10,13 @@ enum MeasuredProduct {
     MORTISE,
     CHRONICLE,
     MAPDB,
-ROCKSDB,
+    ROCKSDB,
     REDIS,
     VALKEY,
     /** Only for the JSON and disk suites. It always keeps its data on disk. */
     KVROCKS;
 
-private static final List<String> PERSISTENCE_OFF = List.of("--save", "", "--appendonly", "no");
+    private static final List<String> PERSISTENCE_OFF = List.of("--save", "", "--appendonly", "no");
 
     boolean isMortise() {
         return this != REDIS && this != VALKEY && this != KVROCKS;

@@ -44,8 +44,8 @@ enum Suite {
     /** GET and SET on each engine. */
     ENGINES,
     /** The engines beside Kvrocks, with their logs on, which {@link DiskSuite} measures. */
-DISK,
-/** What {@link CapacitySuite} measures. */
+    DISK,
+    /** What {@link CapacitySuite} measures. */
     CAPACITY;
 
     private static final LuaScript UNLOCK = new LuaScript("""
@@ -85,12 +85,22 @@ DISK,
             case ENGINES ->
                 List.of(
                         MeasuredProduct.CHRONICLE,
-                        MeasuredProduct.MAPDB, MeasuredProduct.ROCKSDB, MeasuredProduct.REDIS,
+                        MeasuredProduct.MAPDB,
+                        MeasuredProduct.ROCKSDB,
+                        MeasuredProduct.REDIS,
                         MeasuredProduct.VALKEY);
             case ARRAYS, VECTORS -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS);
             case CAPACITY -> List.of(MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB);
             case DISK -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB, MeasuredProduct.ROCKSDB, MeasuredProduct.KVROCKS);
  case CAPACITY -> List.of(MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB, MeasuredProduct.ROCKSDB);
+            case DISK ->
+                List.of(
+                        MeasuredProduct.MORTISE,
+                        MeasuredProduct.CHRONICLE,
+                        MeasuredProduct.MAPDB,
+                        MeasuredProduct.ROCKSDB,
+                        MeasuredProduct.KVROCKS);
+            case CAPACITY -> List.of(MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB, MeasuredProduct.ROCKSDB);
         };
     }
 

@@ -1,23 +1,24 @@
 package io.mortise.distribution.check;
 
 import io.mortise.persistence.aof.AofCopy;
-import picocli.CommandLine.ArgGroup;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Model.CommandSpec;
-import java.time.format.DateTimeParseException;
+import io.mortise.persistence.aof.Manifest;
 import io.mortise.spi.io.FileSync;
-import java.nio.file.Files;
 import io.mortise.spi.io.Folders;
 import java.io.IOException;
-import picocli.CommandLine.Command;
-import java.util.List;
-import io.mortise.persistence.aof.Manifest;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
 import picocli.CommandLine.Spec;
+
 /** The program {@code mortise-restore}. */
 @Command(
         name = "mortise-restore",
@@ -27,16 +28,24 @@ import picocli.CommandLine.Spec;
         versionProvider = CheckerSupport.class)
 public final class Restore implements Callable<Integer> {
 
-    @Parameters(index = "0", paramLabel = "<source>", description = "A folder that BACKUP made, or that of an append-only file.")
+    @Parameters(
+            index = "0",
+            paramLabel = "<source>",
+            description = "A folder that BACKUP made, or that of an append-only file.")
     Path source = Path.of("");
 
-    @Parameters(index = "1", paramLabel = "<dir>", description = "The new data folder. It must be empty, or not exist yet.")
+    @Parameters(
+            index = "1",
+            paramLabel = "<dir>",
+            description = "The new data folder. It must be empty, or not exist yet.")
     Path target = Path.of("");
 
     @ArgGroup
     Moment moment = new Moment();
 
-    @Option(names = "--appenddirname", description = "The server's setting of that name, if it is not ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--appenddirname",
+            description = "The server's setting of that name, if it is not ${DEFAULT-VALUE}.")
     String aofFolderName = "appendonlydir";
 
     @Spec
@@ -51,7 +60,9 @@ public final class Restore implements Callable<Integer> {
         @Nullable
         String until;
 
-        @Option(names = "--before-flush", description = "Leaves out the last FLUSHALL or FLUSHDB, and all later writes.")
+        @Option(
+                names = "--before-flush",
+                description = "Leaves out the last FLUSHALL or FLUSHDB, and all later writes.")
         boolean beforeFlush;
     }
 
@@ -105,9 +116,12 @@ public final class Restore implements Callable<Integer> {
 
     private static long seconds(String time) throws IOException {
         try {
-            return time.matches("\\d{1,11}") ? Long.parseLong(time) : OffsetDateTime.parse(time).toEpochSecond();
+            return time.matches("\\d{1,11}")
+                    ? Long.parseLong(time)
+                    : OffsetDateTime.parse(time).toEpochSecond();
         } catch (DateTimeParseException e) {
-            throw new IOException(time + " is neither Unix seconds nor a time with a zone, such as 2030-01-31T14:05:00Z", e);
+            throw new IOException(
+                    time + " is neither Unix seconds nor a time with a zone, such as 2030-01-31T14:05:00Z", e);
         }
     }
 }

@@ -1,19 +1,20 @@
 package io.mortise.distribution.check;
 
-import io.mortise.persistence.aof.AofReader;
-import java.util.function.BiPredicate;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.persistence.aof.AofReader;
 import io.mortise.persistence.aof.DamageException;
-import java.nio.channels.FileChannel;
+import io.mortise.persistence.aof.Timestamp;
+import io.mortise.rdb.RdbReader;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import io.mortise.rdb.RdbReader;
-import io.mortise.persistence.aof.Timestamp;
-import java.io.Writer;
+
 /**
  * The place in an AOF up to which it is restored.
  *
@@ -32,10 +33,12 @@ record RestorePoint(int files, long lastSize) {
         Search search = new Search(
                         files,
                         (block, time) -> block.stream()
-                                .anyMatch(command -> command.get(0).is("FLUSHALL") || command.get(0).is("FLUSHDB")))
+                                .anyMatch(command -> command.get(0).is("FLUSHALL")
+                                        || command.get(0).is("FLUSHDB")))
                 .run();
         if (search.lastMatch == null) {
-            throw new IOException("there is no FLUSHALL or FLUSHDB in " + files.get(0).resolveSibling(""));
+            throw new IOException(
+                    "there is no FLUSHALL or FLUSHDB in " + files.get(0).resolveSibling(""));
         }
         return search.lastMatch;
     }
@@ -48,7 +51,8 @@ record RestorePoint(int files, long lastSize) {
         }
         Search search = new Search(files, (block, time) -> time > second).run();
         if (search.firstWithoutTime != null) {
-            throw new IOException(search.firstWithoutTime + " has writes without a time; aof-timestamp-enabled was off");
+            throw new IOException(
+                    search.firstWithoutTime + " has writes without a time; aof-timestamp-enabled was off");
         }
         return search.firstMatch != null ? search.firstMatch : search.end();
     }
@@ -105,7 +109,8 @@ record RestorePoint(int files, long lastSize) {
                     }
                 }
                 if (reader.isTorn() && number < files.size()) {
-                    throw new DamageException(file, reader.wholeUpTo(), "it ends within a write, but is not the last file");
+                    throw new DamageException(
+                            file, reader.wholeUpTo(), "it ends within a write, but is not the last file");
                 }
                 endOfLastFile = reader.wholeUpTo();
             }

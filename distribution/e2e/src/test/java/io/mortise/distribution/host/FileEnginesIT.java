@@ -1,7 +1,5 @@
 package io.mortise.distribution.host;
 
-import io.mortise.testkit.Await;
-import java.time.Duration;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +8,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
+import io.mortise.testkit.Await;
 import io.mortise.testkit.Engine;
 import io.mortise.testkit.ServerProcess;
 import io.mortise.testkit.TestOptions;
@@ -17,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
@@ -42,7 +42,8 @@ final class FileEnginesIT {
 
     static Stream<Arguments> enginesOnEachJava() throws IOException {
         return LaunchIT.javaHomes().stream()
-                .flatMap(java -> Stream.of(Engine.CHRONICLE, Engine.MAPDB, Engine.ROCKSDB).map(engine -> arguments(engine, java)));
+                .flatMap(java -> Stream.of(Engine.CHRONICLE, Engine.MAPDB, Engine.ROCKSDB)
+                        .map(engine -> arguments(engine, java)));
     }
 
     @ParameterizedTest

@@ -1,23 +1,25 @@
 package io.mortise.distribution.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import io.mortise.testkit.Await;
-import java.util.Base64;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
-import io.mortise.testkit.ServerProcess;
 import io.mortise.distribution.fixture.Servers;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import io.mortise.testkit.Await;
+import io.mortise.testkit.ServerProcess;
 import io.mortise.testkit.TestOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** {@code rocksdb} on a {@link SmallDisk}. Unlike the engines of {@link FullDiskIT}, it needs free space to reclaim any. */
 final class RocksDbFullDiskIT {
 
@@ -34,7 +36,10 @@ final class RocksDbFullDiskIT {
                 assertThat(end).isGreaterThan(SmallDisk.BYTES / VALUE_BYTES / 4);
                 first = end * 3 / 4;
                 client.require("DEL", IntStream.range(0, first).boxed().toList());
-                Await.until("deleting has made room", Duration.ofSeconds(60), () -> disk.freeBytes() > SmallDisk.BYTES * 3L / 4);
+                Await.until(
+                        "deleting has made room",
+                        Duration.ofSeconds(60),
+                        () -> disk.freeBytes() > SmallDisk.BYTES * 3L / 4);
                 awaitRoomFor(client, end);
 
                 disk.fill();
@@ -43,7 +48,10 @@ final class RocksDbFullDiskIT {
                 assertThat(client.call("SHUTDOWN").toString()).contains("Errors trying to SHUTDOWN");
 
                 disk.release();
-                Await.until("the buffers are written", Duration.ofSeconds(60), () -> server.log().contains("can be written again"));
+                Await.until(
+                        "the buffers are written",
+                        Duration.ofSeconds(60),
+                        () -> server.log().contains("can be written again"));
                 assertThat(server.terminate()).as(server.log()).isZero();
             }
             try (ServerProcess server = start(disk);
@@ -55,7 +63,10 @@ final class RocksDbFullDiskIT {
 
     private static ServerProcess start(SmallDisk disk) {
         List<String> command = new ArrayList<>(disk.prefix());
-        command.add(TestOptions.home().resolve("bin/mortise-server").toAbsolutePath().toString());
+        command.add(TestOptions.home()
+                .resolve("bin/mortise-server")
+                .toAbsolutePath()
+                .toString());
         command.addAll(List.of("--storage-engine", "rocksdb", "--rocksdb-memory", "32mb"));
         command.addAll(Servers.PERSISTENCE_OFF);
         return ServerProcess.start(command, Map.of());
@@ -76,7 +87,10 @@ final class RocksDbFullDiskIT {
 
     /** Also leaves a change in the write buffer. */
     private static void awaitRoomFor(RespClient client, int key) {
-        Await.until("there is room", Duration.ofSeconds(60), () -> !client.call("SET", key, value(key)).isError());
+        Await.until(
+                "there is room",
+                Duration.ofSeconds(60),
+                () -> !client.call("SET", key, value(key)).isError());
     }
 
     private static void assertStored(RespClient client, int from, int to) {

@@ -1,33 +1,35 @@
 package io.mortise.distribution.storage;
 
-import io.mortise.distribution.host.ScriptRun;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import io.mortise.testkit.Await;
-import java.time.Duration;
-import io.mortise.testkit.Engine;
-import java.nio.file.Files;
-import io.mortise.spi.io.Folders;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.RandomAccessFile;
+
 import io.mortise.client.Reply;
 import io.mortise.client.Request;
-import io.mortise.testkit.RequestSyntax;
 import io.mortise.client.RespClient;
-import io.mortise.testkit.ServerProcess;
 import io.mortise.distribution.fixture.Servers;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import io.mortise.distribution.host.ScriptRun;
+import io.mortise.spi.io.Folders;
+import io.mortise.testkit.Await;
+import io.mortise.testkit.Engine;
+import io.mortise.testkit.RequestSyntax;
+import io.mortise.testkit.ServerProcess;
 import io.mortise.testkit.TestOptions;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Checkpoints of {@code rocksdb}, and backups. Closing a server without terminating it is a crash. */
 final class CheckpointIT {
 
@@ -51,7 +53,8 @@ final class CheckpointIT {
             assertFilled(client, 1);
             assertThat(ask(client, "HGET hash field")).isEqualTo("\"value\"");
             assertThat(ask(client, "SELECT 1", "GET 0")).isEqualTo('"' + value(0) + '"');
-            Await.until("no checkpoint is left", PATIENCE, () -> tableFiles("data").isEmpty());
+            Await.until(
+                    "no checkpoint is left", PATIENCE, () -> tableFiles("data").isEmpty());
         }
     }
 
@@ -76,12 +79,14 @@ final class CheckpointIT {
         }
         try (ServerProcess server = start(Engine.ROCKSDB, "data", "");
                 RespClient client = server.connect()) {
-            List<Reply> replies = client.pipeline(
-                    IntStream.range(0, 1000).mapToObj(key -> Request.of("GET", key)).toList());
+            List<Reply> replies = client.pipeline(IntStream.range(0, 1000)
+                    .mapToObj(key -> Request.of("GET", key))
+                    .toList());
             assertThat(replies).anyMatch(Reply::isError).anyMatch(reply -> !reply.isError());
             for (int key = 0; key < replies.size(); key++) {
                 Reply reply = replies.get(key);
-                assertThat(reply.toString()).matches(reply.isError() ? ".*checksum.*\\d+\\.sst.*" : '"' + value(key) + '"');
+                assertThat(reply.toString())
+                        .matches(reply.isError() ? ".*checksum.*\\d+\\.sst.*" : '"' + value(key) + '"');
             }
         }
     }
@@ -103,7 +108,8 @@ final class CheckpointIT {
                 .isNotEmpty()
                 .allMatch(file -> isSameFile(file, second.resolve(first.relativize(file))));
         assertThat(restore(1, first, "data")).contains("is not empty");
-        assertThat(restore(1, first, "never", "--until", "2001-01-01T00:00:00Z")).contains("the files begin at");
+        assertThat(restore(1, first, "never", "--until", "2001-01-01T00:00:00Z"))
+                .contains("the files begin at");
 
         restore(0, first, "restored");
 
@@ -146,7 +152,8 @@ final class CheckpointIT {
     }
 
     private ServerProcess start(Engine engine, String folder, String flags) throws IOException {
-        List<String> words = new ArrayList<>(List.of("--appendonly", "yes", "--save", "3600 1 300 100 60 10000", "--dir"));
+        List<String> words =
+                new ArrayList<>(List.of("--appendonly", "yes", "--save", "3600 1 300 100 60 10000", "--dir"));
         words.add(Files.createDirectories(root.resolve(folder)).toString());
         words.addAll(flags.isEmpty() ? List.of() : List.of(flags.split(" ")));
         return Servers.startMortise(engine, Map.of(), words.toArray(String[]::new));
@@ -161,7 +168,8 @@ final class CheckpointIT {
     }
 
     private static void rewrite(ServerProcess server, RespClient client) {
-        Await.until("a rewrite begins", PATIENCE, () -> !client.call("BGREWRITEAOF").isError());
+        Await.until(
+                "a rewrite begins", PATIENCE, () -> !client.call("BGREWRITEAOF").isError());
         Await.until("the rewrite has ended", PATIENCE, () -> isIdle(server));
     }
 
@@ -186,8 +194,9 @@ final class CheckpointIT {
     private static void assertFilled(RespClient client, int first) {
         assertThat(client.require("MGET", IntStream.range(first, KEYS).boxed().toList()).elements().stream()
                         .map(Reply::text))
-                .containsExactlyElementsOf(
-                        IntStream.range(first, KEYS).mapToObj(CheckpointIT::value).toList());
+                .containsExactlyElementsOf(IntStream.range(first, KEYS)
+                        .mapToObj(CheckpointIT::value)
+                        .toList());
     }
 
     /** Random, so that compression leaves much of it. */
@@ -199,7 +208,8 @@ final class CheckpointIT {
 
     /** Runs the commands, of which none may fail, and returns the last reply. */
     private static String ask(RespClient client, String... commands) {
-        List<Reply> replies = client.pipeline(Stream.of(commands).map(RequestSyntax::parse).toList());
+        List<Reply> replies =
+                client.pipeline(Stream.of(commands).map(RequestSyntax::parse).toList());
         assertThat(replies).noneMatch(Reply::isError);
         return replies.get(replies.size() - 1).toString();
     }

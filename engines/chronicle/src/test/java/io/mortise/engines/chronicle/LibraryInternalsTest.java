@@ -1,20 +1,22 @@
 package io.mortise.engines.chronicle;
 
-import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.assertj.core.api.Assertions.assertThat;
-import net.openhft.chronicle.map.ChronicleMap;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.mortise.engines.paged.RecordStore;
+import io.mortise.engines.paged.files.RecordIds;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
-import net.openhft.chronicle.hash.impl.util.jna.PosixFallocate;
-import io.mortise.engines.paged.files.RecordIds;
-import io.mortise.engines.paged.RecordStore;
-import java.util.SplittableRandom;
 import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
 import net.openhft.chronicle.hash.impl.VanillaChronicleHash;
+import net.openhft.chronicle.hash.impl.util.jna.PosixFallocate;
+import net.openhft.chronicle.map.ChronicleMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What this engine assumes about Chronicle Map beyond its API. After an upgrade of the library, look here first. */
 class LibraryInternalsTest {
 

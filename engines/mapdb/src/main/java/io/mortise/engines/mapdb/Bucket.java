@@ -1,9 +1,9 @@
 package io.mortise.engines.mapdb;
 
-import java.util.stream.IntStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 
 /**
  * The entries whose keys end in the same bits, as one MapDB record.
@@ -72,7 +72,9 @@ final class Bucket {
     }
 
     int[] longEntries() {
-        return IntStream.iterate(0, this::exists, this::next).filter(this::isLong).toArray();
+        return IntStream.iterate(0, this::exists, this::next)
+                .filter(this::isLong)
+                .toArray();
     }
 
     void addShort(long key, byte[] record) {

@@ -1,13 +1,15 @@
 package io.mortise.engines.mapdb;
 
-import java.util.Arrays;
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.engines.paged.files.FreeSpace;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The records that are too long for a {@link Bucket}, under numbers. Readers may share it; a writer must be alone.
  *

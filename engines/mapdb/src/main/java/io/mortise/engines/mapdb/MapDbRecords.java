@@ -7,7 +7,6 @@ import io.mortise.engines.paged.files.RecordIds;
 import java.io.IOException;
 import java.nio.LongBuffer;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +41,8 @@ final class MapDbRecords implements RecordStore {
     private final FreeSpace freeSpace;
     private long bucketCount;
 
-/** While long records move to a new file, the first bucket that may still refer to the old one. */
-private long nextToMove = 1;
-
+    /** While long records move to a new file, the first bucket that may still refer to the old one. */
+    private long nextToMove = 1;
 
     // These two change under the write lock, but bytesUsed() reads them without a lock.
     private final AtomicLong bucketBytes = new AtomicLong();
@@ -72,7 +70,7 @@ private long nextToMove = 1;
                 buckets.add(new byte[0]);
             }
             long generation = state.remaining() > 3 ? state.get(state.position() + 3) : 0;
-return new MapDbRecords(layout, state, buckets, new LongRecords(folder, kept, generation));
+            return new MapDbRecords(layout, state, buckets, new LongRecords(folder, kept, generation));
         } catch (IOException e) {
             buckets.close();
             throw e;
@@ -106,10 +104,10 @@ return new MapDbRecords(layout, state, buckets, new LongRecords(folder, kept, ge
                 return false;
             }
             long sizeBefore = longRecords.current().size();
-store(key, record);
-beginMoveIfSparse(sizeBefore);
-compact();
-while (bucketBytes.get() > bucketCount * AVERAGE_BUCKET && reserve()) {
+            store(key, record);
+            beginMoveIfSparse(sizeBefore);
+            compact();
+            while (bucketBytes.get() > bucketCount * AVERAGE_BUCKET && reserve()) {
                 split();
             }
             return true;
@@ -126,7 +124,9 @@ while (bucketBytes.get() > bucketCount * AVERAGE_BUCKET && reserve()) {
             return false;
         }
         return bucket.isLong(entry)
-                ? length > Bucket.LONGEST_INLINE && !longRecords.isInOldFile(bucket.number(entry)) && LongRecords.paddedLength(length) == LongRecords.paddedLength(bucket.length(entry))
+                ? length > Bucket.LONGEST_INLINE
+                        && !longRecords.isInOldFile(bucket.number(entry))
+                        && LongRecords.paddedLength(length) == LongRecords.paddedLength(bucket.length(entry))
                 : length <= bucket.length(entry);
     }
 
@@ -138,7 +138,7 @@ while (bucketBytes.get() > bucketCount * AVERAGE_BUCKET && reserve()) {
             longRecords.remove(vacated, freeSpace);
             bucket.addShort(key, record);
         } else {
-bucket.addLong(key, record.length, longRecords.put(vacated, record));
+            bucket.addLong(key, record.length, longRecords.put(vacated, record));
         }
         buckets.set(home, bucket.content());
         count(record.length, 1);
@@ -153,8 +153,8 @@ bucket.addLong(key, record.length, longRecords.put(vacated, record));
             Bucket bucket = new Bucket(buckets.get(home));
             if (bucket.find(key) != Bucket.ABSENT) {
                 longRecords.remove(removeEntry(bucket, key), freeSpace);
-buckets.set(home, bucket.content());
-compact();
+                buckets.set(home, bucket.content());
+                compact();
             }
         } finally {
             lock.unlockWrite(stamp);
@@ -173,7 +173,7 @@ compact();
         return number;
     }
 
-/** Moves the long records of a few buckets out of a sparse file, for as long as there is room for them. */
+    /** Moves the long records of a few buckets out of a sparse file, for as long as there is room for them. */
     private void compact() {
         for (int step = 0; step < BUCKETS_PER_STEP && longRecords.isMoving() && moveFrom(nextToMove); step++) {
             if (++nextToMove > bucketCount) {
@@ -214,10 +214,6 @@ compact();
         longBytes.addAndGet(length > Bucket.LONGEST_INLINE ? (long) records * length : 0);
     }
 
-
-
-
-
     /** The number of the record that is the key's bucket. */
     private long home(long key) {
         long unsplit = Long.highestOneBit(bucketCount);
@@ -243,7 +239,9 @@ compact();
 
     /** Whether files that cannot grow take that many bytes all the same. */
     private boolean canReuse(long bytes) {
-        return freeSpace.hasVacated(bytes) && buckets.hasSpare() && longRecords.current().hasSpare();
+        return freeSpace.hasVacated(bytes)
+                && buckets.hasSpare()
+                && longRecords.current().hasSpare();
     }
 
     @Override

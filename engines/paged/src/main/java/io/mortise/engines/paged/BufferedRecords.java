@@ -1,18 +1,17 @@
 package io.mortise.engines.paged;
 
-import io.mortise.spi.io.Folders;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
+import io.mortise.spi.io.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -224,7 +223,7 @@ final class BufferedRecords {
         backlogBytes.addAndGet((record == null ? 0L : record.length) - (old == null ? 0 : old.length));
     }
 
-private void deleteFolder() {
+    private void deleteFolder() {
         try {
             Folders.delete(folder);
         } catch (NoSuchFileException e) {

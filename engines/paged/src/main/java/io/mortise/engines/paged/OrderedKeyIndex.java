@@ -1,15 +1,16 @@
 package io.mortise.engines.paged;
 
-import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
-import java.util.Comparator;
-import java.util.function.Consumer;
+import io.mortise.api.engine.Partition;
 import io.mortise.api.keyspace.Key;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import io.mortise.api.engine.Partition;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+
 /**
  * The index of keys for an {@link OrderedRecordStore}. A partition's homes are one range of ids, in order of position, so
  * the store itself lists the keys. The tree has only the displaced ones, and creating a key writes only its record.
@@ -98,7 +99,7 @@ final class OrderedKeyIndex extends PagedKeyIndex {
         return Partition.END;
     }
 
-/**
+    /**
      * Draws a window, and a place in it of twice as many as it has keys on average, until a key is there. That is uniform.
      * Where keys cluster, as by hash tags, it may give up and take one of the keys that follow a random position.
      */

@@ -1,6 +1,7 @@
 package io.mortise.engines.paged;
 
 import java.util.NavigableMap;
+
 /** A record store that can list its keys' records in order, so that the library needs no index of the keys. */
 public interface OrderedRecordStore extends RecordStore {
 

@@ -1,6 +1,5 @@
 package io.mortise.engines.paged;
 
-import java.util.stream.Stream;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.StoreFullException;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** Allocates, frees and reclaims the pages and blobs of one store. Thread-safe.
  *

@@ -1,12 +1,12 @@
 package io.mortise.engines.paged;
 
-import java.util.function.Consumer;
-import io.mortise.api.engine.Partition;
-import java.util.random.RandomGenerator;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.engine.Partition;
 import io.mortise.api.keyspace.Key;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 
 /**
  * Which keys a partition has, in order of position. It is touched only when a key is created or deleted, or to walk.

@@ -38,7 +38,9 @@ final class PagedPartition implements Partition {
         this.pages = pages;
         this.reader = reader;
         this.partitions = partitions;
-        this.keys = ordered ? new OrderedKeyIndex(newIndex(pages), pages, index, partitions) : new TreeKeyIndex(newIndex(pages), pages, index, partitions);
+        this.keys = ordered
+                ? new OrderedKeyIndex(newIndex(pages), pages, index, partitions)
+                : new TreeKeyIndex(newIndex(pages), pages, index, partitions);
         this.expiryIndex = new PagedExpiryIndex(newIndex(pages));
     }
 
@@ -65,7 +67,7 @@ final class PagedPartition implements Partition {
             }
         }
         for (PagedKeyIndex.StoredKey displaced : keys.displacedFrom(home, home)) {
-PagedEntry entry = entryOf(displaced);
+            PagedEntry entry = entryOf(displaced);
             if (entry.name().equals(key.name())) {
                 return entry;
             }
@@ -130,7 +132,7 @@ PagedEntry entry = entryOf(displaced);
     /** Adds an absent key to the index. The caller then changes the entry, so that its record is written at the commit. */
     PagedEntry add(Key key, ValueType type) {
         commit();
-return new PagedEntry(this, keys.add(key), new PagedKeyRecord(key.name(), type, pages), false);
+        return new PagedEntry(this, keys.add(key), new PagedKeyRecord(key.name(), type, pages), false);
     }
 
     /** See {@link UsageCache#touch}. */
@@ -189,7 +191,7 @@ return new PagedEntry(this, keys.add(key), new PagedKeyRecord(key.name(), type, 
         expiryIndex.tree.setRoot(BTreeNode.read(source));
     }
 
-private PagedEntry entryOf(PagedKeyIndex.StoredKey key) {
+    private PagedEntry entryOf(PagedKeyIndex.StoredKey key) {
         return new PagedEntry(this, key.location(), new PagedKeyRecord(key.record()), true);
     }
 

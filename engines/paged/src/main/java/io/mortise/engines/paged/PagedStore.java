@@ -1,18 +1,18 @@
 package io.mortise.engines.paged;
 
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.CompletableFuture;
-import io.mortise.api.keyspace.Key;
-import java.nio.file.Path;
-import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.engine.Hasher;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.engine.PrefetchedKeys;
 import io.mortise.api.engine.Store;
+import io.mortise.api.keyspace.Key;
 import io.mortise.engines.common.EncodingRules;
 import io.mortise.engines.paged.files.FreeSpace;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
@@ -129,7 +129,7 @@ final class PagedStore implements Store {
             pages.reclaim(Long.MAX_VALUE);
             pages.cache.evictAll(true);
             pages.records.flush();
-requireNonNull(pages.records.store()).flush();
+            requireNonNull(pages.records.store()).flush();
         }
     }
 

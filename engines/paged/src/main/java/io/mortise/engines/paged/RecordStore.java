@@ -1,9 +1,9 @@
 package io.mortise.engines.paged;
 
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Path;
 import io.mortise.api.engine.Store;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,17 +1,17 @@
 package io.mortise.engines.paged;
 
-import java.util.zip.CRC32C;
-import java.util.concurrent.CompletionException;
-import io.mortise.spi.io.FileSync;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Hasher;
+import io.mortise.spi.io.FileSync;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import java.util.stream.LongStream;
+import java.util.zip.CRC32C;
 
 /**
  * The file that a store writes when it is kept or makes a checkpoint, and from which it reopens without reading a record.
@@ -29,8 +29,8 @@ final class StoreManifest {
 
     private static final Bytes MAGIC = Bytes.of("MORTPAGE");
     private static final long VERSION = 3;
-private static final long VERSION_WITHOUT_CHECKSUM = 2;
-private static final String NAME = "manifest";
+    private static final long VERSION_WITHOUT_CHECKSUM = 2;
+    private static final String NAME = "manifest";
 
     /** What the numbers before the next id stand for. */
     private static final List<String> FIELDS =
@@ -67,9 +67,11 @@ private static final String NAME = "manifest";
         content.writeBytes(BigEndian.pack(head).toArray());
         partitions.forEach(partition -> content.writeBytes(partition.save()));
         for (RecordReference item : pages.allGarbage()) {
-            content.writeBytes(BigEndian.pack(item.kind().ordinal(), item.id(), item.length()).toArray());
+            content.writeBytes(BigEndian.pack(item.kind().ordinal(), item.id(), item.length())
+                    .toArray());
         }
-        content.writeBytes(BigEndian.pack(checksum(ByteBuffer.wrap(content.toByteArray()))).toArray());
+        content.writeBytes(
+                BigEndian.pack(checksum(ByteBuffer.wrap(content.toByteArray()))).toArray());
         return content.toByteArray();
     }
 

@@ -1,10 +1,11 @@
 package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
-import java.util.function.Consumer;
-import io.mortise.api.keyspace.Key;
 import io.mortise.api.engine.Partition;
+import io.mortise.api.keyspace.Key;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+
 /**
  * The index of keys for a record store without order. The tree has every key, as its home.
  *

@@ -1,9 +1,8 @@
 package io.mortise.engines.paged;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import java.util.stream.LongStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,7 +76,7 @@ public abstract class RecordStoreConformance {
 
     @Test
     void vacatedSpaceIsUsedAgain() throws IOException {
-assumeTrue(reusesSpaceInPlace());
+        assumeTrue(reusesSpaceInPlace());
         try (RecordStore store = open(folder)) {
             Model model = new Model(3).change(store, 40_000);
             long before = fileBytes();
@@ -87,7 +87,7 @@ assumeTrue(reusesSpaceInPlace());
 
     @Test
     void spaceIsUsedAgainWhenSizesDrift() throws IOException {
-assumeTrue(reusesSpaceInPlace());
+        assumeTrue(reusesSpaceInPlace());
         int total = 20 << 20;
         long firstSize = 0;
         Model survivors = new Model(5);
@@ -123,8 +123,6 @@ assumeTrue(reusesSpaceInPlace());
         }
         assertThatIOException().isThrownBy(() -> open(folder)).withMessageContaining(largest.toString());
     }
-
-
 
     private long fileBytes() throws IOException {
         return files().stream().mapToLong(RecordStoreConformance::size).sum();
@@ -175,10 +173,10 @@ assumeTrue(reusesSpaceInPlace());
         }
 
         /** The hints must not change what is read. */
-private void verify(RecordStore store, long id) {
-if (id % 2 == 0 && !store.isCached(id) && id % 4 == 0) {
-store.preload(id);
-}
+        private void verify(RecordStore store, long id) {
+            if (id % 2 == 0 && !store.isCached(id) && id % 4 == 0) {
+                store.preload(id);
+            }
             if (!Arrays.equals(store.get(id), records.get(id))) {
                 throw new AssertionError("Record " + id + " is not as it was put");
             }

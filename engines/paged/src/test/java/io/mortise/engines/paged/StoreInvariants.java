@@ -1,14 +1,14 @@
 package io.mortise.engines.paged;
 
-import java.util.ArrayList;
-import java.util.List;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.ValueType;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Walks all that a store refers to, and checks it. No view may be open. */

@@ -1,21 +1,22 @@
 package io.mortise.engines.rocksdb;
 
+import com.carrotsearch.hppc.cursors.LongCursor;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import com.carrotsearch.hppc.cursors.LongCursor;
-import java.util.stream.LongStream;
-import java.nio.file.Path;
-import java.util.Queue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Writes one store's changes to its files, in order, on a thread of its own. Changes that cannot be written stay on the
  * heap, and are tried again.
@@ -30,7 +31,7 @@ final class ChangeWriter {
 
     private static final Logger LOG = LoggerFactory.getLogger(ChangeWriter.class);
     private static final long FORMAT = 1;
-    
+
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     /** The most pauses for one file, in case that compaction does not catch up at all. */
@@ -53,7 +54,8 @@ final class ChangeWriter {
     private long writtenCount;
     private long storedBytes;
 
-    ChangeWriter(Path folder, RocksDbFiles files, RecordStripes stripes, HeapBudget budget, ScheduledExecutorService thread)
+    ChangeWriter(
+            Path folder, RocksDbFiles files, RecordStripes stripes, HeapBudget budget, ScheduledExecutorService thread)
             throws IOException {
         this.folder = folder;
         this.files = files;
@@ -123,7 +125,8 @@ final class ChangeWriter {
             }
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             if (!failing) {
-                LOG.error("The store in {} takes no more data until its files can be written: {}", folder, e.toString());
+                LOG.error(
+                        "The store in {} takes no more data until its files can be written: {}", folder, e.toString());
             }
             failing = true;
             throw e;
@@ -145,10 +148,14 @@ final class ChangeWriter {
             }
         }
         long total = storedBytes + growth - replaced;
-        byte[] totals =
-                ByteBuffer.allocate(2 * Long.BYTES).putLong(FORMAT).putLong(total).array();
+        byte[] totals = ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(FORMAT)
+                .putLong(total)
+                .array();
         files.ingest(
-                totals, sortedIds(batch), id ->  batch.get(RecordStripes.indexOf(id)).records.get(id));
+                totals,
+                sortedIds(batch),
+                id -> batch.get(RecordStripes.indexOf(id)).records.get(id));
         storedBytes = total;
         stripes.written(batch);
         stripes.addBytesUsed(-replaced);
@@ -156,7 +163,8 @@ final class ChangeWriter {
 
     /** Sorts as unsigned numbers, by flipping the sign bit before and after. */
     private static long[] sortedIds(List<Changes> batch) {
-        return batch.stream().flatMapToLong(changes -> LongStream.of(changes.records.keys().toArray()))
+        return batch.stream()
+                .flatMapToLong(changes -> LongStream.of(changes.records.keys().toArray()))
                 .map(id -> id ^ Long.MIN_VALUE)
                 .sorted()
                 .map(id -> id ^ Long.MIN_VALUE)

@@ -1,9 +1,10 @@
 package io.mortise.engines.rocksdb;
 
 import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.cursors.LongObjectCursor;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import com.carrotsearch.hppc.cursors.LongObjectCursor;
 import java.util.NavigableMap;
+
 /** The records that were put or removed in one stripe since its last hand-over to the writer. */
 final class Changes {
 

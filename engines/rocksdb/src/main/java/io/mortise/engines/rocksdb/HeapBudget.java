@@ -1,8 +1,9 @@
 package io.mortise.engines.rocksdb;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+
 /**
  * Bounds what all stores of the engine keep on the Java heap. Half of the write buffers' room takes new changes, while the
  * other half is written out; likewise, half of the cache is its recent generation. Thread-safe.

@@ -2,11 +2,12 @@ package io.mortise.engines.rocksdb;
 
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDB;
+
 /** Loads RocksDB's native library, once. */
 final class NativeLibrary {
 
     /** RocksDB's loader must not be called again after a failure: it would wait for ever for the first attempt. */
-    private static final @Nullable Throwable FAILURE = tryToLoad();
+    private static final @Nullable String FAILURE = tryToLoad();
 
     private NativeLibrary() {}
 
@@ -14,16 +15,16 @@ final class NativeLibrary {
     static void load() {
         if (FAILURE != null) {
             throw new IllegalStateException(
-                    "The engine rocksdb cannot run here, since its native library does not load: " + FAILURE, FAILURE);
+                    "The engine rocksdb cannot run here, since its native library does not load: " + FAILURE);
         }
     }
 
-    private static @Nullable Throwable tryToLoad() {
+    private static @Nullable String tryToLoad() {
         try {
             RocksDB.loadLibrary();
             return null;
         } catch (RuntimeException | LinkageError e) {
-            return e;
+            return e.toString();
         }
     }
 }

@@ -1,10 +1,11 @@
 package io.mortise.engines.rocksdb;
 
-import java.util.List;
-import com.carrotsearch.hppc.cursors.LongObjectCursor;
 import com.carrotsearch.hppc.LongObjectHashMap;
-import org.jspecify.annotations.Nullable;
+import com.carrotsearch.hppc.cursors.LongObjectCursor;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the Java heap holds of one part of a store's records: the changes that are not in the files yet, and a cache of
  * what was read from them. Thread-safe.
@@ -78,7 +79,7 @@ final class RecordStripe {
      */
     synchronized void change(long id, byte[] record, long growth, boolean measured) {
         byte[] replaced = open.records.put(id, record);
-        long heapBytes = record.length + (replaced == null ? OVERHEAD : -replaced.length);
+        int heapBytes = record.length + (replaced == null ? OVERHEAD : -replaced.length);
         open.heapBytes += heapBytes;
         open.growth += growth;
         if (!measured) {

@@ -2,8 +2,9 @@ package io.mortise.engines.rocksdb;
 
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** All stripes of one store, and the size of its records. Thread-safe. */
 final class RecordStripes {
 

@@ -1,18 +1,19 @@
 package io.mortise.engines.rocksdb;
 
-import org.rocksdb.RocksDB;
-import org.osgi.service.component.annotations.Component;
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.Extension;
+import io.mortise.api.engine.StorageEngine;
 import io.mortise.api.setting.Format;
+import io.mortise.api.setting.Setting;
+import io.mortise.engines.paged.PagedEngine;
+import io.mortise.engines.paged.RecordStore;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.mortise.engines.paged.PagedEngine;
-import java.nio.file.Path;
-import io.mortise.engines.paged.RecordStore;
-import io.mortise.api.setting.Setting;
-import io.mortise.api.engine.StorageEngine;
-import static java.util.Objects.requireNonNull;
+import org.osgi.service.component.annotations.Component;
+
 /** Keeps the data in RocksDB, on disk. Nothing of RocksDB is loaded until a database is put on this engine. */
 @Component(service = {StorageEngine.class, Extension.class})
 public final class RocksDbEngine extends PagedEngine {
@@ -31,7 +32,8 @@ public final class RocksDbEngine extends PagedEngine {
 
     RocksDbEngine(long defaultMemory) {
         memory = Setting.of("rocksdb-memory", Format.memory(1 << 20, Long.MAX_VALUE), Long.toString(defaultMemory))
-                .summary("The memory for the caches and write buffers of the rocksdb engine, shared by all its databases.")
+                .summary(
+                        "The memory for the caches and write buffers of the rocksdb engine, shared by all its databases.")
                 .fixed();
     }
 

@@ -1,33 +1,34 @@
 package io.mortise.engines.rocksdb;
 
-import static java.util.Objects.requireNonNullElse;
-import java.nio.ByteBuffer;
-import org.rocksdb.Checkpoint;
-import java.util.stream.Collectors;
-import org.rocksdb.CompactRangeOptions;
+import static java.util.Objects.requireNonNull;
+
+import io.mortise.engines.paged.OrderedRecordStore;
+import io.mortise.engines.paged.RecordStore;
 import io.mortise.spi.io.FileSync;
-import java.nio.file.Files;
 import io.mortise.spi.io.Folders;
-import org.rocksdb.Holder;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.function.LongFunction;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.locks.StampedLock;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import io.mortise.engines.paged.OrderedRecordStore;
-import java.nio.file.Path;
+import org.rocksdb.Checkpoint;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.Holder;
 import org.rocksdb.ReadOptions;
-import io.mortise.engines.paged.RecordStore;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
 import org.rocksdb.SstFileMetaData;
 import org.rocksdb.SstFileWriter;
-import java.util.concurrent.locks.StampedLock;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+
 /**
  * One RocksDB database. A record's key is its id in big-endian order, and the empty key holds a header. The database is created when it gets its first
  * file, so a store that never fills a write buffer costs no I/O.
@@ -41,7 +42,7 @@ final class RocksDbFiles implements AutoCloseable {
 
     private static final byte[] HEADER_KEY = {};
 
-private final Path folder;
+    private final Path folder;
     private final RocksDbOptions options;
 
     /** Shared while the database is in use. Native code would end the process if it met a closed one. */
@@ -91,7 +92,8 @@ private final Path folder;
         NavigableMap<Long, byte[]> found = new TreeMap<>();
         use(null, open -> {
             try (Slice end = last == -1 ? null : new Slice(key(last + 1));
-                    ReadOptions bounded = end == null ? new ReadOptions() : new ReadOptions().setIterateUpperBound(end);
+                    ReadOptions bounded =
+                            end == null ? new ReadOptions() : new ReadOptions().setIterateUpperBound(end);
                     RocksIterator records = open.newIterator(bounded)) {
                 for (records.seek(key(first)); records.isValid() && found.size() < limit; records.next()) {
                     found.put(ByteBuffer.wrap(records.key()).getLong(), records.value());
@@ -149,8 +151,10 @@ private final Path folder;
 
     /** The size of each file of records, by name. */
     Map<String, Long> fileSizes() throws IOException {
-        return requireNonNull(use(Map.of(), open -> open.getLiveFilesMetaData().stream()
-                .collect(Collectors.toMap(SstFileMetaData::fileName, SstFileMetaData::size))));
+        return requireNonNull(use(
+                Map.of(),
+                open -> open.getLiveFilesMetaData().stream()
+                        .collect(Collectors.toMap(SstFileMetaData::fileName, SstFileMetaData::size))));
     }
 
     /** One of RocksDB's numeric properties, named without {@code rocksdb.}. */
@@ -191,13 +195,15 @@ private final Path folder;
         ByteBuffer value = ByteBuffer.allocateDirect(RecordStore.MAX_RECORD);
         try (SstFileWriter writer = new SstFileWriter(options.environment, options.database)) {
             writer.open(file.toString());
-writer.put(HEADER_KEY, header);
+            writer.put(HEADER_KEY, header);
             for (long id : ids) {
                 byte[] record = records.apply(id);
                 if (record.length == 0) {
                     writer.delete(key(id));
                 } else {
-                    writer.put(key.clear().putLong(id).flip(), value.clear().put(record).flip());
+                    writer.put(
+                            key.clear().putLong(id).flip(),
+                            value.clear().put(record).flip());
                 }
             }
             writer.finish();

@@ -1,6 +1,5 @@
 package io.mortise.engines.rocksdb;
 
-import org.rocksdb.RocksDB;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionType;
@@ -10,6 +9,7 @@ import org.rocksdb.InfoLogLevel;
 import org.rocksdb.IngestExternalFileOptions;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
+
 /** How RocksDB is set up. All stores share these native objects, which live as long as the process. */
 final class RocksDbOptions {
 

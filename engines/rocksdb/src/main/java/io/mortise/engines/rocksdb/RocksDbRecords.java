@@ -1,31 +1,31 @@
 package io.mortise.engines.rocksdb;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import io.mortise.api.engine.StoreReadException;
+import io.mortise.engines.paged.OrderedRecordStore;
+import io.mortise.engines.paged.files.FreeSpace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
-import io.mortise.engines.paged.files.FreeSpace;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import io.mortise.engines.paged.OrderedRecordStore;
-import java.nio.file.Path;
-import java.util.concurrent.ScheduledExecutorService;
-import io.mortise.api.engine.StoreReadException;
-import java.util.concurrent.TimeUnit;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+
 /** One store's records: those in its {@link RocksDbFiles}, overlaid by the changes in its {@link RecordStripes}. */
 final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
 
     private static final Logger LOG = LoggerFactory.getLogger(RocksDbRecords.class);
     private static final long UPKEEP_MILLIS = 500;
-
-    
 
     private final RocksDbFiles files;
     private final HeapBudget budget;

@@ -1,13 +1,13 @@
 package io.mortise.engines.rocksdb;
 
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.TimeUnit;
-import org.rocksdb.RocksDB;
 import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.Map;
+
 /**
  * Gives the space of removed records back to the disk. RocksDB merges files as new data arrives, but removals are too
  * small to set that off. And a file that was merged away stays on the disk while a checkpoint has a link to it.
@@ -71,7 +71,7 @@ final class SpaceReclaimer {
         }
         compacting = true;
         long removed = removedBytes.sum();
-Thread thread = new Thread(() -> compact(removed), "mortise-rocksdb-compaction");
+        Thread thread = new Thread(() -> compact(removed), "mortise-rocksdb-compaction");
         thread.setDaemon(true);
         thread.start();
     }
@@ -92,12 +92,12 @@ Thread thread = new Thread(() -> compact(removed), "mortise-rocksdb-compaction")
     }
 
     private void compact(long removed) {
-try {
-files.compact();
-removedBytes.add(-removed);
+        try {
+            files.compact();
+            removedBytes.add(-removed);
         } catch (IOException e) {
             LOG.info("A compaction ended early: {}", e.getMessage());
-LockSupport.parkNanos(RETRY_NANOS);
+            LockSupport.parkNanos(RETRY_NANOS);
         } finally {
             compacting = false;
         }

@@ -1,9 +1,10 @@
 package io.mortise.engines.rocksdb;
 
-import java.io.IOException;
-import java.nio.file.Path;
 import io.mortise.engines.paged.RecordStore;
 import io.mortise.engines.paged.RecordStoreConformance;
+import java.io.IOException;
+import java.nio.file.Path;
+
 class RocksDbRecordsTest extends RecordStoreConformance {
 
     private final RocksDbEngine engine = new RocksDbEngine(4 << 20);

@@ -225,7 +225,7 @@ final class TurnRunner {
             while (replied < requests.size() && !suspended && hasTurn(slow, session)) {
                 Request request = requests.get(replied);
                 slow.preload(session, request);
-if (!locks.awaitUnless(busy::isActive, ticket -> slow.lock(session, request, ticket))) {
+                if (!locks.awaitUnless(busy::isActive, ticket -> slow.lock(session, request, ticket))) {
                     break;
                 }
                 slow.beginTurn(session);

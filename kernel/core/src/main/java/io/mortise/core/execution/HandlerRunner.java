@@ -1,6 +1,5 @@
 package io.mortise.core.execution;
 
-import io.mortise.api.engine.StoreReadException;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
@@ -11,6 +10,7 @@ import io.mortise.api.command.Handler;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Scope;
 import io.mortise.api.engine.StoreFullException;
+import io.mortise.api.engine.StoreReadException;
 import io.mortise.core.command.Request;
 import io.mortise.core.command.RequestResolver;
 import io.mortise.core.keyspace.AtomicUnit;

@@ -1,8 +1,8 @@
 package io.mortise.core.execution;
 
-import io.mortise.api.engine.Store;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
+import io.mortise.api.engine.Store;
 import io.mortise.api.keyspace.Key;
 import io.mortise.core.command.Request;
 import io.mortise.core.command.RequestResolver;
@@ -159,7 +159,7 @@ final class LockPlanner {
     /** A request that can reach other databases is taken to use the one on disk. */
     private boolean mayWaitForDisk(ClientSession session, Request request) {
         LockedStore store = databases.get(session.database()).store();
-boolean onDisk = store.waitsForDisk();
+        boolean onDisk = store.waitsForDisk();
         boolean readsData = onDisk && request.command().has(Flag.READ_ONLY);
         return switch (request.scope()) {
             case KEYS -> onDisk && request.hasKeys() && !isCached(store.store(), request);

@@ -1,8 +1,5 @@
 package io.mortise.core.keyspace;
 
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
-import io.mortise.spi.io.Folders;
 import io.mortise.api.engine.StorageEngine;
 import io.mortise.core.bundle.Owner;
 import io.mortise.core.bundle.Owners;
@@ -13,11 +10,14 @@ import io.mortise.core.store.KeyHasher;
 import io.mortise.core.store.LockedStore;
 import io.mortise.core.store.StoreFactory;
 import io.mortise.core.store.StoreListeners;
+import io.mortise.spi.io.Folders;
 import io.mortise.spi.storage.Storage;
 import io.mortise.spi.storage.StoreMigration;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a bundle decide which store holds which database. */

@@ -1,6 +1,5 @@
 package io.mortise.core.snapshot;
 
-import java.util.Set;
 import io.mortise.api.Subscription;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
@@ -17,6 +16,7 @@ import io.mortise.spi.snapshot.Snapshots;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -81,9 +81,9 @@ public final class KernelSnapshots implements Snapshots {
         List<LockedStore> all = stores.get();
         for (int database = 0; database < all.size(); database++) {
             if (leftOut.contains(database)) {
-continue;
-}
-for (Partition partition : all.get(database).partitions()) {
+                continue;
+            }
+            for (Partition partition : all.get(database).partitions()) {
                 visit(database, partition, visitor);
             }
         }

@@ -1,6 +1,5 @@
 package io.mortise.core.snapshot;
 
-import java.util.Set;
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.FrozenValue;
@@ -17,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,8 @@ final class SnapshotWalk implements Snapshot {
 
     /** Begins the snapshot of each database's store, for a caller that holds the gate. */
     SnapshotWalk(
-            List<LockedStore> stores, Set<Integer> leftOut,
+            List<LockedStore> stores,
+            Set<Integer> leftOut,
             Map<String, Map<String, Bytes>> states,
             long journalPosition,
             Gate gate,
@@ -71,9 +72,9 @@ final class SnapshotWalk implements Snapshot {
                 stores.stream().mapToLong(LockedStore::expiringSize).toArray();
         for (int database = 0; database < sizes.length; database++) {
             if (leftOut.contains(database)) {
-sizes[database] = 0;
-expiringSizes[database] = 0;
-} else if (sizes[database] > 0) {
+                sizes[database] = 0;
+                expiringSizes[database] = 0;
+            } else if (sizes[database] > 0) {
                 parts.add(new StoreSnapshot(database, stores.get(database), preImages, budget));
             }
         }

@@ -31,7 +31,7 @@ public final class StoreFactory {
         return folder;
     }
 
-/** Opens an empty store. */
+    /** Opens an empty store. */
     public LockedStore open(StorageEngine engine) {
         return open(engine, newFolder(engine));
     }

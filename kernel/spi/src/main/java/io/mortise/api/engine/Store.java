@@ -1,9 +1,9 @@
 package io.mortise.api.engine;
 
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Path;
 import io.mortise.api.keyspace.Key;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The keys of one database. Different threads use different partitions at once, so the engine must protect any state

@@ -1,13 +1,14 @@
 package io.mortise.spi.io;
 
+import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.LinkOption;
-import java.util.List;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.stream.Stream;
+
 /** Operations on whole folders. */
 public final class Folders {
     private Folders() {}

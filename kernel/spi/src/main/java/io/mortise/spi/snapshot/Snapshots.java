@@ -1,8 +1,8 @@
 package io.mortise.spi.snapshot;
 
-import java.util.Set;
 import io.mortise.api.command.Scope;
 import java.io.IOException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Two ways to read all the data. Both require {@link Scope#SERVER}, so that they start from a consistent state. */

@@ -1,6 +1,5 @@
 package io.mortise.spi.storage;
 
-import java.util.concurrent.CompletableFuture;
 import io.mortise.api.Extension;
 import io.mortise.api.command.Scope;
 import io.mortise.api.engine.StorageEngine;
@@ -9,6 +8,7 @@ import io.mortise.api.keyspace.Key;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**

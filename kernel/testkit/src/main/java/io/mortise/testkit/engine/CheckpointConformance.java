@@ -1,25 +1,27 @@
 package io.mortise.testkit.engine;
 
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.mortise.api.bytes.Bytes;
-import java.util.concurrent.CompletableFuture;
-import io.mortise.api.value.Expiry;
-import java.nio.file.Files;
-import io.mortise.spi.io.Folders;
 import io.mortise.api.engine.FrozenValue;
-import java.util.HashMap;
-import java.io.IOException;
 import io.mortise.api.keyspace.Key;
+import io.mortise.api.value.Expiry;
+import io.mortise.api.value.ValueType;
+import io.mortise.spi.io.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
-import io.mortise.api.value.ValueType;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Making a checkpoint of a store, and opening a store from it. */
 abstract class CheckpointConformance extends ConformanceFixture {
 
@@ -66,10 +68,10 @@ abstract class CheckpointConformance extends ConformanceFixture {
     @Test
     void deletedDataIsReclaimedAfterARestore(@TempDir Path folder) throws IOException {
         createStrings("small", 1);
-if (!engine.hasCheckpoints()) {
-assertFalse(store.isCheckpointStale());
-return;
-}
+        if (!engine.hasCheckpoints()) {
+            assertFalse(store.isCheckpointStale());
+            return;
+        }
         create(key("deleted"), ValueType.HASH, Elements.ANY, LARGE);
         create(key("frozen"), ValueType.LIST, Elements.ANY, LARGE);
         store.flush();

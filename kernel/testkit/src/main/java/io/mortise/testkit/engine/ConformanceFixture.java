@@ -1,7 +1,5 @@
 package io.mortise.testkit.engine;
 
-import java.nio.file.Files;
-import io.mortise.spi.io.Folders;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
@@ -15,7 +13,9 @@ import io.mortise.api.keyspace.Key;
 import io.mortise.api.value.Expiry;
 import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
+import io.mortise.spi.io.Folders;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,10 @@
 package io.mortise.persistence;
 
-import java.util.function.LongSupplier;
-import io.mortise.persistence.aof.Timestamp;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Subscription;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.persistence.aof.Timestamp;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.journal.Journal;
 import io.mortise.spi.journal.JournalSink;
@@ -14,6 +13,7 @@ import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,7 +48,7 @@ final class AppendLog implements JournalSink, Closeable {
     private final AtomicLong wanted = new AtomicLong();
     private @Nullable Subscription attachment;
     private OpenFile file;
-private long lastTimestamp = Timestamp.NONE;
+    private long lastTimestamp = Timestamp.NONE;
     private volatile long written;
     private volatile long synced;
     private volatile LogState state = LogState.HEALTHY;
@@ -56,11 +56,17 @@ private long lastTimestamp = Timestamp.NONE;
     private volatile boolean closed;
 
     /** A log that goes on from the end of a file of that size, which is synced. */
-    AppendLog(SystemServer server, OpenFile file, long size, Supplier<SyncPolicy> policy, LongSupplier timestamps, Runnable onSync) {
+    AppendLog(
+            SystemServer server,
+            OpenFile file,
+            long size,
+            Supplier<SyncPolicy> policy,
+            LongSupplier timestamps,
+            Runnable onSync) {
         this.journal = server.journal();
         this.file = file;
         this.policy = policy;
-this.timestamps = timestamps;
+        this.timestamps = timestamps;
         this.onSync = onSync;
         this.written = journal.position();
         this.synced = journal.position();
@@ -145,7 +151,7 @@ this.timestamps = timestamps;
                 IoAction.runQuietly("close an append-only file", file::close);
                 file = next;
                 aofBuffer.restart();
-lastTimestamp = Timestamp.NONE;
+                lastTimestamp = Timestamp.NONE;
                 journal.resetSelectedDatabase();
             }
         }

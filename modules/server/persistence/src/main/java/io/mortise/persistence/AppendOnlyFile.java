@@ -1,18 +1,18 @@
 package io.mortise.persistence;
 
-import io.mortise.persistence.aof.Timestamp;
-import io.mortise.persistence.aof.CheckpointFolder;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
+import io.mortise.persistence.aof.CheckpointFolder;
 import io.mortise.persistence.aof.Manifest;
 import io.mortise.persistence.aof.Manifest.Part;
+import io.mortise.persistence.aof.Timestamp;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * base file and the incremental file only take effect in the last step. Sequence numbers only go up, so a file that a
  * manifest may list is never overwritten.
  *
-  * <p>A database on an engine with checkpoints is left out of the base file. Its checkpoint is taken at the moment that the
+ * <p>A database on an engine with checkpoints is left out of the base file. Its checkpoint is taken at the moment that the
  * log switches, and takes effect with the same manifest. So all databases start from one place in the journal, which is
  * the start of the first incremental file.
  *
@@ -42,8 +42,8 @@ final class AppendOnlyFile implements Job.Factory {
     private volatile long sizeBeforeLog;
     private volatile long sizeAfterRewrite;
     private volatile long sizeOfBase;
-private volatile Set<Integer> checkpointed = Set.of();
-private long baseSequence;
+    private volatile Set<Integer> checkpointed = Set.of();
+    private long baseSequence;
     private long incrementSequence;
     private volatile boolean ownsPresentFiles;
 
@@ -203,7 +203,10 @@ private long baseSequence;
         Checkpoints checkpoints = image.leftOut().isEmpty()
                 ? null
                 : Checkpoints.begin(
-                        context.server().storage(), image.leftOut(), folder.disk, folder.path(folder.checkpoint(baseSequence)));
+                        context.server().storage(),
+                        image.leftOut(),
+                        folder.disk,
+                        folder.path(folder.checkpoint(baseSequence)));
         return new Rewrite(image, checkpoints, asRdb, parts, note);
     }
 
@@ -256,15 +259,20 @@ private long baseSequence;
     private final class Rewrite implements Job {
         private final DatasetImage image;
         private final @Nullable Checkpoints checkpoints;
-private final boolean asRdb;
+        private final boolean asRdb;
         private final List<Part> parts;
         private final List<String> note;
         private final Path base;
 
-        Rewrite(DatasetImage image, @Nullable Checkpoints checkpoints, boolean asRdb, List<Part> parts, List<String> note) {
+        Rewrite(
+                DatasetImage image,
+                @Nullable Checkpoints checkpoints,
+                boolean asRdb,
+                List<Part> parts,
+                List<String> note) {
             this.image = image;
             this.checkpoints = checkpoints;
-this.asRdb = asRdb;
+            this.asRdb = asRdb;
             this.parts = parts;
             this.note = note;
             this.base = folder.path(parts.get(0));
@@ -279,20 +287,21 @@ this.asRdb = asRdb;
                     image.writeCommands(file);
                 }
             }
-if (checkpoints != null) {
-checkpoints.finish();
-}
+            if (checkpoints != null) {
+                checkpoints.finish();
+            }
         }
 
         @Override
         public void commit() throws IOException {
-            Part checkpoint = checkpoints == null ? null : folder.checkpoint(parts.get(0).sequence());
-Manifest next = new Manifest(parts, checkpoint, RdbAofPrecedence.note(note, folder));
+            Part checkpoint =
+                    checkpoints == null ? null : folder.checkpoint(parts.get(0).sequence());
+            Manifest next = new Manifest(parts, checkpoint, RdbAofPrecedence.note(note, folder));
             long baseSize = Files.size(base);
             folder.replaceManifest(next);
             sizeBeforeLog = baseSize;
-sizeOfBase = baseSize;
-checkpointed = image.leftOut();
+            sizeOfBase = baseSize;
+            checkpointed = image.leftOut();
             sizeAfterRewrite = size();
             AppendLog current = log;
             if (current != null && parts.size() > 1) {
@@ -306,10 +315,10 @@ checkpointed = image.leftOut();
         @Override
         public void abandon() throws IOException {
             if (checkpoints != null) {
-checkpoints.awaitEnd();
-}
-Manifest current = manifest;
-List<Part> spared = new ArrayList<>(current == null ? List.of() : current.entries());
+                checkpoints.awaitEnd();
+            }
+            Manifest current = manifest;
+            List<Part> spared = new ArrayList<>(current == null ? List.of() : current.entries());
             if (log != null) {
                 spared.add(folder.increment(incrementSequence)); // The log's file is the newest, whoever made it.
             }

@@ -1,19 +1,20 @@
 package io.mortise.persistence;
 
-import java.util.regex.Pattern;
 import io.mortise.persistence.aof.AofCopy;
-import java.util.concurrent.CompletableFuture;
-import java.time.format.DateTimeFormatter;
+import io.mortise.persistence.aof.Manifest;
+import io.mortise.persistence.aof.Manifest.Part;
 import io.mortise.spi.io.Folders;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import io.mortise.persistence.aof.Manifest;
-import org.jspecify.annotations.Nullable;
-import io.mortise.persistence.aof.Manifest.Part;
-import java.nio.file.Path;
 import java.util.Set;
-import java.time.ZoneOffset;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Makes the backups that clients ask for. A backup is an AOF without incremental files, in a folder that is named by its
  * time: a base file, and the checkpoints of the databases that have them.
@@ -69,7 +70,8 @@ final class Backups implements Job.Factory {
         private final DataFolder folder = context.folder();
         private final Path directory = context.server().settings().directory();
         private final Path staging = directory.resolve("temp-backup");
-        private final Path parent = directory.resolve(context.settings().backupFolder.get());
+        private final Path parent =
+                directory.resolve(context.settings().backupFolder.get());
         private final Path target = parent.resolve(NAME.format(context.clock().instant()));
         private final Path unfinished = Path.of(target + ".unfinished");
         private final Part base = folder.base(1, true);
@@ -87,7 +89,10 @@ final class Backups implements Job.Factory {
             this.checkpoints = image.leftOut().isEmpty()
                     ? null
                     : Checkpoints.begin(
-                            context.server().storage(), image.leftOut(), folder.disk, staging.resolve(checkpoint.name()));
+                            context.server().storage(),
+                            image.leftOut(),
+                            folder.disk,
+                            staging.resolve(checkpoint.name()));
         }
 
         @Override
@@ -132,7 +137,8 @@ final class Backups implements Job.Factory {
 
         private @Nullable Path latestBackup() throws IOException {
             return Folders.list(parent).stream()
-                    .filter(entry -> FINISHED.matcher(parent.relativize(entry).toString()).matches())
+                    .filter(entry -> FINISHED.matcher(parent.relativize(entry).toString())
+                            .matches())
                     .reduce((earlier, later) -> later)
                     .orElse(null);
         }

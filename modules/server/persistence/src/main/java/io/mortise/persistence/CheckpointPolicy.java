@@ -1,9 +1,10 @@
 package io.mortise.persistence;
 
+import io.mortise.spi.storage.Storage;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.Set;
-import io.mortise.spi.storage.Storage;
+
 /**
  * Decides when the AOF is rewritten for the sake of new checkpoints. Such a rewrite is cheap, since it writes only what
  * has changed, and it shortens what a start has to replay. It still writes the other databases in full, so it is never
@@ -45,8 +46,8 @@ final class CheckpointPolicy {
         if (tail > Math.max(base, paused ? limit / PAUSE_SHARE : limit)) {
             return !wanted.isEmpty() || base <= limit;
         }
-        boolean holdsDeadData =
-                !wanted.containsAll(present) || present.stream().anyMatch(context.server().storage()::isCheckpointStale);
+        boolean holdsDeadData = !wanted.containsAll(present)
+                || present.stream().anyMatch(context.server().storage()::isCheckpointStale);
         return holdsDeadData && base <= limit;
     }
 
@@ -61,7 +62,8 @@ final class CheckpointPolicy {
 
     private boolean holdsAllKeys(Set<Integer> databases) {
         return IntStream.range(0, context.server().databaseCount())
-                .allMatch(database -> databases.contains(database) || context.server().storage().size(database) == 0);
+                .allMatch(database -> databases.contains(database)
+                        || context.server().storage().size(database) == 0);
     }
 
     private boolean hasPaused() {

@@ -1,22 +1,23 @@
 package io.mortise.persistence;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import io.mortise.api.engine.StorageEngine;
 import io.mortise.persistence.aof.CheckpointFolder;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import io.mortise.spi.SystemServer;
+import io.mortise.spi.storage.Storage;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.SortedMap;
-import io.mortise.spi.storage.Storage;
-import io.mortise.api.engine.StorageEngine;
-import io.mortise.spi.SystemServer;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** The checkpoints of one moment, while the engines write them in the background. */
 final class Checkpoints {
 
@@ -40,7 +41,8 @@ final class Checkpoints {
     /** Begins the databases' checkpoints in a folder, replacing what is left there. Needs the gate. */
     static Checkpoints begin(Storage storage, Set<Integer> databases, Disk disk, Path folder) throws IOException {
         SortedMap<Integer, String> engines = new TreeMap<>();
-        databases.forEach(database -> engines.put(database, storage.engine(database).name()));
+        databases.forEach(
+                database -> engines.put(database, storage.engine(database).name()));
         Checkpoints begun = new Checkpoints(new CheckpointFolder(folder, storage.seed(), engines), disk);
         disk.delete(folder);
         disk.createFolder(folder);
@@ -67,7 +69,8 @@ final class Checkpoints {
             StorageEngine engine = storage.engines().stream()
                     .filter(installed -> installed.name().equals(listed.getValue()))
                     .findFirst()
-                    .orElseThrow(() -> new IOException(failure + "the engine " + listed.getValue() + " is not installed"));
+                    .orElseThrow(
+                            () -> new IOException(failure + "the engine " + listed.getValue() + " is not installed"));
             try {
                 storage.restore(database, engine, source.of(database));
             } catch (IOException | RuntimeException e) {
@@ -76,14 +79,13 @@ final class Checkpoints {
         }
     }
 
-
-
     /** Waits for the engines, and completes and syncs the folder. */
     void finish() throws IOException {
         try {
             all().join();
         } catch (CompletionException e) {
-            throw new IOException("A checkpoint cannot be written: " + e.getCause().getMessage(), e);
+            throw new IOException(
+                    "A checkpoint cannot be written: " + e.getCause(), e);
         }
         try (OpenFile file = disk.open(target.contentsFile(), 0)) {
             file.write(ByteBuffer.wrap(target.encode()));

@@ -1,8 +1,8 @@
 package io.mortise.persistence;
 
-import io.mortise.persistence.aof.CheckpointFolder;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.persistence.aof.AofReader;
+import io.mortise.persistence.aof.CheckpointFolder;
 import io.mortise.persistence.aof.DamageException;
 import io.mortise.persistence.aof.Manifest;
 import io.mortise.rdb.RdbException;
@@ -22,8 +22,8 @@ import org.slf4j.LoggerFactory;
 /** Loads files into the server in batches, so that clients are answered in between. It changes no file. */
 final class DataLoader {
     private static final Logger LOG = LoggerFactory.getLogger(DataLoader.class);
-    private static final String MISSING_BUNDLE = ". If a bundle provided that command, put it back. It can be removed"
-            + " after a BGREWRITEAOF";
+    private static final String MISSING_BUNDLE =
+            ". If a bundle provided that command, put it back. It can be removed" + " after a BGREWRITEAOF";
     private static final long BYTES_PER_BATCH = 1 << 17;
 
     private final PersistenceContext context;
@@ -104,7 +104,9 @@ final class DataLoader {
                     }
                     String reason = context.server().settings().forLog(error.replaceAll("\\p{C}", "?"));
                     throw new DamageException(
-                            file, reader.blockStart(), error.startsWith("ERR unknown command") ? reason + MISSING_BUNDLE : reason);
+                            file,
+                            reader.blockStart(),
+                            error.startsWith("ERR unknown command") ? reason + MISSING_BUNDLE : reason);
                 }
             }
         }

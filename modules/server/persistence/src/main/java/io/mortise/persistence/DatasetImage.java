@@ -1,14 +1,14 @@
 package io.mortise.persistence;
 
-import io.mortise.persistence.aof.Timestamp;
-import java.util.Set;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.persistence.aof.Timestamp;
 import io.mortise.rdb.RdbWriter;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.snapshot.KeyVisitor;
 import io.mortise.spi.snapshot.Snapshot;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The data set at one point in time, which can be written to a file once. It may leave out some databases. */
@@ -18,17 +18,22 @@ final class DatasetImage {
     private final @Nullable Snapshot snapshot;
     private final Map<String, Map<String, Bytes>> states;
     private final Set<Integer> leftOut;
-private final long time;
+    private final long time;
     private boolean walked;
 
     /** Without a snapshot it reads the live data, and the caller must hold the gate until the file is written. */
-    DatasetImage(SystemServer server, PersistenceSettings settings, @Nullable Snapshot snapshot, Set<Integer> leftOut, long time) {
+    DatasetImage(
+            SystemServer server,
+            PersistenceSettings settings,
+            @Nullable Snapshot snapshot,
+            Set<Integer> leftOut,
+            long time) {
         this.server = server;
         this.settings = settings;
         this.snapshot = snapshot;
         this.states = server.states();
         this.leftOut = leftOut;
-this.time = time;
+        this.time = time;
     }
 
     boolean isSnapshot() {
@@ -36,10 +41,10 @@ this.time = time;
     }
 
     Set<Integer> leftOut() {
-return leftOut;
-}
+        return leftOut;
+    }
 
-boolean hasNamedStates() {
+    boolean hasNamedStates() {
         return !states.isEmpty();
     }
 
@@ -61,9 +66,9 @@ boolean hasNamedStates() {
     /** Writes the keys as commands, and syncs the file. */
     void writeCommands(OpenFile file) throws IOException {
         AofCommandWriter writer = new AofCommandWriter(file, server);
-if (settings.timestamps.get()) {
-writer.annotate(Timestamp.of(time / 1000));
-}
+        if (settings.timestamps.get()) {
+            writer.annotate(Timestamp.of(time / 1000));
+        }
         walk(writer);
         writer.finish();
         file.sync();

@@ -1,10 +1,10 @@
 package io.mortise.persistence;
 
-import io.mortise.spi.io.Folders;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.mortise.spi.io.FileSync;
+import io.mortise.spi.io.Folders;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -30,8 +30,8 @@ class Disk {
     }
 
     /** Deletes a file, or a folder with all that it holds. */
-void delete(Path file) throws IOException {
-Folders.delete(file);
+    void delete(Path file) throws IOException {
+        Folders.delete(file);
     }
 
     void createFolder(Path folder) throws IOException {

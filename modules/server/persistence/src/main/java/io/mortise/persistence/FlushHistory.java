@@ -1,17 +1,18 @@
 package io.mortise.persistence;
 
+import io.mortise.api.Subscription;
+import io.mortise.api.keyspace.KeyListener;
 import io.mortise.persistence.aof.AofCopy;
-import java.nio.file.Files;
+import io.mortise.persistence.aof.Manifest;
 import io.mortise.spi.io.Folders;
 import java.io.IOException;
-import io.mortise.api.keyspace.KeyListener;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.mortise.persistence.aof.Manifest;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.mortise.api.Subscription;
+
 /**
  * Keeps the AOF aside when a database is flushed, so that the next rewrite does not make the flush final. It is kept by
  * hard links, which cost no space until that rewrite. The linked incremental file goes on growing until then.

@@ -1,7 +1,7 @@
 package io.mortise.persistence;
 
-import java.util.Set;
 import java.io.IOException;
+import java.util.Set;
 
 /** A running RDB save or AOF rewrite. Until its commit, a crash leaves the old files in effect. */
 interface Job {

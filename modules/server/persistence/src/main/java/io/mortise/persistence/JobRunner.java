@@ -1,10 +1,10 @@
 package io.mortise.persistence;
 
-import java.util.Set;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.snapshot.Snapshot;
 import java.io.IOException;
 import java.time.InstantSource;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +41,7 @@ final class JobRunner {
      */
     synchronized boolean start(Job.Factory kind) throws IOException {
         Set<Integer> leftOut = kind.toCheckpoint();
-Snapshot snapshot = isIdle() ? server.snapshots().begin(leftOut) : null;
+        Snapshot snapshot = isIdle() ? server.snapshots().begin(leftOut) : null;
         if (snapshot == null) {
             return false;
         }

@@ -46,7 +46,7 @@ public final class PersistenceExtension implements SystemExtension, Persistence 
         this.disk = disk;
         this.clock = clock;
         settings.appendOnly.onChange(on -> scheduler().setAofEnabled(on));
-settings.timestamps.onChange(on -> scheduler().flushes.setEnabled(on));
+        settings.timestamps.onChange(on -> scheduler().flushes.setEnabled(on));
     }
 
     @Override

@@ -15,7 +15,7 @@ final class PersistenceSettings {
 
     static final String DEFAULT_SAVE = "3600 1 300 100 60 10000";
 
-final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, DEFAULT_SAVE)
+    final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, DEFAULT_SAVE)
             .summary("Pairs of seconds and changes; a dump is saved when both of any pair have been reached.");
     final Setting<String> rdbFileName = Setting.of("dbfilename", NAME_OR_NONE, "dump.rdb")
             .summary("The name of the RDB file. If it is empty, none is loaded or saved, and `save` must be empty too.")
@@ -45,9 +45,11 @@ final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, DEFAULT
     final Setting<Long> rewriteSize = Setting.of("auto-aof-rewrite-min-size", Format.memory(0, Long.MAX_VALUE), "64mb")
             .summary("The size up to which the append-only file is not rewritten for its growth.");
     final Setting<Long> checkpointSize = Setting.of("checkpoint-size", Format.memory(0, Long.MAX_VALUE), "32mb")
-            .summary("How much is appended before an engine with checkpoints makes the next one. A start after a crash replays at most about this much.");
+            .summary(
+                    "How much is appended before an engine with checkpoints makes the next one. A start after a crash replays at most about this much.");
     final Setting<Boolean> timestamps = Setting.of("aof-timestamp-enabled", Format.yesOrNo(), "no")
-            .summary("Whether the append-only file records the time of its writes, and is kept aside at a FLUSHALL or FLUSHDB.");
+            .summary(
+                    "Whether the append-only file records the time of its writes, and is kept aside at a FLUSHALL or FLUSHDB.");
     final Setting<String> backupFolder = Setting.of("backup-dir", Format.text(), "backups")
             .summary("The folder in which BACKUP creates its backups. A relative path starts at `dir`.")
             .protect();
@@ -69,7 +71,11 @@ final Setting<List<SaveRule>> save = Setting.of("save", SaveRule.FORMAT, DEFAULT
                 appendName,
                 appendFolder,
                 rewriteGrowth,
-                rewriteSize, checkpointSize, timestamps, backupFolder, loadTruncated,
+                rewriteSize,
+                checkpointSize,
+                timestamps,
+                backupFolder,
+                loadTruncated,
                 rdbBase);
     }
 

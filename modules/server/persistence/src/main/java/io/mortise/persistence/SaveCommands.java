@@ -1,6 +1,5 @@
 package io.mortise.persistence;
 
-import io.mortise.api.bytes.Bytes;
 import static io.mortise.api.command.Family.SERVER;
 import static io.mortise.api.command.Flag.ADMIN;
 import static io.mortise.api.command.Flag.BLOCKING;
@@ -12,6 +11,7 @@ import static io.mortise.api.command.Flag.NO_MULTI;
 import static io.mortise.api.command.Flag.NO_SCRIPT;
 import static io.mortise.api.command.Flag.STALE;
 
+import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -105,7 +105,10 @@ final class SaveCommands {
         // Checkpoints follow each other closely, and end soon.
         boolean makesCheckpoint = scheduler.context.jobs().isRunning(scheduler.appendOnly)
                 && !scheduler.appendOnly.checkpointed().isEmpty();
-        if (!mayWait && !makesCheckpoint && call.canBlock() && !scheduler.context.jobs().isIdle()) {
+        if (!mayWait
+                && !makesCheckpoint
+                && call.canBlock()
+                && !scheduler.context.jobs().isIdle()) {
             throw new CommandException("ERR Another child process is active (AOF?): can't BGSAVE right now. Use BGSAVE"
                     + " SCHEDULE in order to schedule a BGSAVE whenever possible.");
         }

@@ -1,10 +1,10 @@
 package io.mortise.persistence;
 
-import io.mortise.persistence.aof.CheckpointFolder;
 import io.mortise.api.Saving;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Flag;
 import io.mortise.api.setting.SettingException;
+import io.mortise.persistence.aof.CheckpointFolder;
 import io.mortise.persistence.api.Persistence;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.io.FileErrors;
@@ -34,10 +34,10 @@ final class SaveScheduler {
     final AppendOnlyFile appendOnly;
     final RdbSaver rdbSaver;
     final Backups backups;
-final FlushHistory flushes;
-final WaitAofClients waits;
+    final FlushHistory flushes;
+    final WaitAofClients waits;
     private final JobRunner jobs;
-private final CheckpointPolicy checkpoints;
+    private final CheckpointPolicy checkpoints;
     private final SwitchableGuard loadingGuard;
     private volatile boolean appendOnlyIsWhole;
     private volatile boolean suspended;
@@ -63,9 +63,9 @@ private final CheckpointPolicy checkpoints;
         this.waits = new WaitAofClients(timer);
         this.appendOnly = new AppendOnlyFile(context, waits::recheck);
         this.checkpoints = new CheckpointPolicy(context, appendOnly);
-this.backups = new Backups(context);
-this.flushes = new FlushHistory(context, appendOnly);
-this.rdbSaver = new RdbSaver(context, appendOnly);
+        this.backups = new Backups(context);
+        this.flushes = new FlushHistory(context, appendOnly);
+        this.rdbSaver = new RdbSaver(context, appendOnly);
         this.loadingGuard = new SwitchableGuard(
                 server,
                 attempt ->
@@ -85,7 +85,7 @@ this.rdbSaver = new RdbSaver(context, appendOnly);
             context.folder().lock.requireFree();
         }
         loadingGuard.setActive(true);
-restoreSeed();
+        restoreSeed();
     }
 
     /** Loads the data, and lets clients in. See {@link Persistence#watch} for the watcher. */
@@ -96,8 +96,8 @@ restoreSeed();
         LOG.info(context.settings().durabilityNotice());
         context.withGate(() -> {
             flushes.setEnabled(context.settings().timestamps.get());
-progress.end();
-loadingGuard.setActive(false);
+            progress.end();
+            loadingGuard.setActive(false);
         });
         Future<?> unused = timer.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
         Future<?> unusedWatch = timer.scheduleWithFixedDelay(
@@ -234,7 +234,9 @@ loadingGuard.setActive(false);
                 appendOnly.sync();
             } finally {
                 if (saving == Saving.ALWAYS
-                        || (saving == Saving.AS_CONFIGURED && context.settings().hasSaveRules() && !checkpointsReplaceSaves())) {
+                        || (saving == Saving.AS_CONFIGURED
+                                && context.settings().hasSaveRules()
+                                && !checkpointsReplaceSaves())) {
                     saveNow();
                 }
             }
@@ -250,7 +252,7 @@ loadingGuard.setActive(false);
             Thread.currentThread().interrupt();
         }
         jobs.cancel(backups);
-jobs.cancel(rdbSaver);
+        jobs.cancel(rdbSaver);
         IoAction.runQuietly("close the append-only file", () -> context.withGate(this::closeAppendOnly));
         jobs.awaitIdle(0);
         if (coverage() == Persistence.Coverage.WHOLE) {
@@ -279,7 +281,8 @@ jobs.cancel(rdbSaver);
     /** A checkpoint can only be opened with the seed that it was written with, which must be set before any key is hashed. */
     private void restoreSeed() {
         try {
-            CheckpointFolder found = context.folder().readCheckpoints(context.folder().readManifest());
+            CheckpointFolder found =
+                    context.folder().readCheckpoints(context.folder().readManifest());
             if (found != null) {
                 context.server().storage().restoreSeed(found.seed());
             }
@@ -291,9 +294,8 @@ jobs.cancel(rdbSaver);
     /** The default save rules would dump data that may be far larger than memory every few minutes. */
     private boolean checkpointsReplaceSaves() {
         return appendOnly.isLive()
-                
                 && context.settings().save.text().equals(PersistenceSettings.DEFAULT_SAVE)
-&& !checkpoints.databases().isEmpty();
+                && !checkpoints.databases().isEmpty();
     }
 
     private boolean isUnloaded() {
@@ -357,9 +359,9 @@ jobs.cancel(rdbSaver);
             return appendOnly;
         }
         if (isScheduled(backups)) {
-return backups;
-}
-boolean rdbIsOutdated =
+            return backups;
+        }
+        boolean rdbIsOutdated =
                 holdsReplacedData() && !context.settings().appendOnly.get();
         if (isScheduled(rdbSaver)
                 || (rdbSaver.isDue() && (rdbSaver.refusesWrites() || !checkpointsReplaceSaves()))

@@ -41,9 +41,9 @@ final class FaultyDisk extends Disk {
     synchronized OpenFile open(Path file, long keep) throws IOException {
         hook.before("open", file);
         if (file.endsWith("contents")) {
-addCheckpoints(file.getParent());
-}
-SeekableByteChannel real = super.open(file, keep).channel();
+            addCheckpoints(file.getParent());
+        }
+        SeekableByteChannel real = super.open(file, keep).channel();
         Content content = names.computeIfAbsent(file, absent -> new Content());
         content.written = Arrays.copyOf(content.written, (int) keep);
         return new OpenFile(new Channel(file, real, content), () -> sync(file, content));
@@ -61,8 +61,8 @@ SeekableByteChannel real = super.open(file, keep).channel();
         hook.before("delete", file);
         super.delete(file);
         names.keySet().removeIf(name -> name.startsWith(file));
-syncedNames.keySet().removeIf(name -> name.startsWith(file) && !name.equals(file));
-}
+        syncedNames.keySet().removeIf(name -> name.startsWith(file) && !name.equals(file));
+    }
 
     @Override
     synchronized void createFolder(Path folder) throws IOException {

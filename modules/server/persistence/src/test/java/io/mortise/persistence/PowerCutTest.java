@@ -1,18 +1,15 @@
 package io.mortise.persistence;
 
-import io.mortise.testkit.Engine;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import io.mortise.engines.rocksdb.RocksDbEngine;
-import io.mortise.spi.SystemExtension;
-import io.mortise.spi.SystemServer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.host.StartupException;
 import io.mortise.client.Request;
+import io.mortise.engines.rocksdb.RocksDbEngine;
+import io.mortise.spi.SystemExtension;
+import io.mortise.spi.SystemServer;
 import io.mortise.testkit.Await;
+import io.mortise.testkit.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +29,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** With {@code appendfsync always}, through a first start, a rewrite, saves, and switching off and on. Each
  * transaction spans a database on the heap and one on the given engine. */
@@ -45,8 +45,8 @@ final class PowerCutTest {
     @TempDir
     Path root;
 
-@Parameter
-Engine engine;
+    @Parameter
+    Engine engine;
 
     @Test
     void aCutBeforeAnyOperationKeepsEveryAcknowledgedTransactionWhole() throws Exception {
@@ -89,7 +89,7 @@ Engine engine;
                 .lines()
                 .filter(line -> line.startsWith("file "))
                 .map(line -> MANIFEST.resolveSibling(line.split(" ", -1)[1]))
-.map(file -> file.toString().endsWith(".checkpoint") ? file.resolve("contents") : file)
+                .map(file -> file.toString().endsWith(".checkpoint") ? file.resolve("contents") : file)
                 .toList();
         assertThat(listed).as("failing %s", crash.failed).isSubsetOf(crash.files.keySet());
     }
@@ -105,9 +105,9 @@ Engine engine;
             }
         }
         try (Node node = start(folder, new FaultyDisk(), "--appendonly no")) {
-long first = node.number("first");
-node.call("SELECT 1");
-assertThat(first)
+            long first = node.number("first");
+            node.call("SELECT 1");
+            assertThat(first)
                     .as("failing %s, with %s", crash.failed, crash.files.keySet())
                     .isBetween(crash.acknowledged, crash.acknowledged + 1)
                     .isEqualTo(node.number("second"));
@@ -188,8 +188,8 @@ assertThat(first)
                         Request.of("MULTI"),
                         Request.of("INCR", "first"),
                         Request.of("SELECT", 1),
-Request.of("INCR", "second"),
-Request.of("SELECT", 0),
+                        Request.of("INCR", "second"),
+                        Request.of("SELECT", 0),
                         Request.of("EXEC"));
                 return !node.client().pipeline(requests).get(5).isError();
             });

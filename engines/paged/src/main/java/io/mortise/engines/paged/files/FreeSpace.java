@@ -71,7 +71,7 @@ public final class FreeSpace {
     }
 
     /** Whether records of that many bytes fit in a store whose files grow by {@code step} at a time. */
-public boolean has(long bytes, long step) {
+    public boolean has(long bytes, long step) {
         return hasOnDisk(bytes, step) || hasVacated(bytes);
     }
 

@@ -1,16 +1,17 @@
 package io.mortise.persistence.aof;
 
-import java.nio.channels.FileChannel;
+import io.mortise.persistence.aof.Manifest.Part;
 import io.mortise.spi.io.FileSync;
-import java.nio.file.Files;
 import io.mortise.spi.io.Folders;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.mortise.persistence.aof.Manifest.Part;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Copies the files of an AOF to another folder. The manifest is written last, so a folder without one is unfinished. */
 public final class AofCopy {
 
@@ -26,7 +27,7 @@ public final class AofCopy {
         Files.write(target.resolve(manifestFile.getFileName()), manifest.encode());
     }
 
-/**
+    /**
      * Makes a synced copy that a server may go on from.
      *
      * @param lastSize how much of the last file to copy

@@ -41,7 +41,7 @@ public final class AofReader implements Closeable {
     private long wholeUpTo;
     private long sealedUpTo;
     private long timestamp = Timestamp.NONE;
-private boolean ended;
+    private boolean ended;
 
     /** Opens a file whose commands start at the offset, which is 0 unless it has an RDB preamble. */
     public AofReader(Path file, long offset) throws IOException {
@@ -158,7 +158,7 @@ private boolean ended;
         long start = input.offset();
         if (input.peek((int) Math.min(size - start, Seal.LENGTH)).startsWith(Seal.TAG)) {
             checkSeal(start);
-        return;
+            return;
         }
         Bytes line = input.readLine(MAX_ANNOTATION);
         if (line == null) {

@@ -1,15 +1,16 @@
 package io.mortise.persistence.aof;
 
-import java.io.InputStream;
-import java.nio.file.Files;
 import io.mortise.spi.io.Folders;
 import java.io.IOException;
-import java.util.List;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Properties;
 import java.util.SortedMap;
-import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
+
 /**
  * The checkpoints that stand for some databases in place of the AOF's base file. Each is in a subfolder named
  * {@code db<number>}. The file {@code contents} describes them:
@@ -43,7 +44,8 @@ public record CheckpointFolder(Path path, long seed, SortedMap<Integer, String> 
                 }
             }
             CheckpointFolder found = new CheckpointFolder(path, Long.parseLong(fields.getProperty("seed")), engines);
-            List<Path> listed = engines.keySet().stream().map(found::of).sorted().toList();
+            List<Path> listed =
+                    engines.keySet().stream().map(found::of).sorted().toList();
             if (!Folders.list(path).stream().filter(Files::isDirectory).toList().equals(listed)) {
                 throw new DamageException(file, 0, "it does not list the same databases as lie beside it");
             }

@@ -1,6 +1,5 @@
 package io.mortise.persistence.aof;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.mortise.api.bytes.Bytes;
@@ -14,12 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The list of the files that make up an AOF, in the order in which they are loaded: at most one base file,
  * then the incremental files. Replacing it is the one step that commits a rewrite.
  *
-  * @param checkpoint the {@link CheckpointFolder} with the databases that the base file leaves out, or null. Its type in
+ * @param checkpoint the {@link CheckpointFolder} with the databases that the base file leaves out, or null. Its type in
  *     the file is {@code c}, which Redis refuses, so that it never loads the rest as if it were all the data.
  * @param note the fields of a comment that Mortise keeps in it, and that Redis drops; none if there is no such comment
  */
@@ -40,7 +40,7 @@ public record Manifest(List<Part> parts, @Nullable Part checkpoint, List<String>
         Bytes text = Bytes.wrap(Files.readAllBytes(file));
         List<Part> parts = new ArrayList<>();
         List<String> note = List.of();
-List<Part> checkpoints = new ArrayList<>();
+        List<Part> checkpoints = new ArrayList<>();
         for (int start = 0, end; start < text.length(); start = end + 1) {
             end = text.indexOf('\n', start);
             if (end < 0) {
@@ -99,7 +99,8 @@ List<Part> checkpoints = new ArrayList<>();
         return fields;
     }
 
-    private static void add(Map<String, Bytes> fields, List<Part> parts, List<Part> checkpoints, Place place) throws DamageException {
+    private static void add(Map<String, Bytes> fields, List<Part> parts, List<Part> checkpoints, Place place)
+            throws DamageException {
         String name = fields.getOrDefault("file", Bytes.EMPTY).toString();
         long sequence = Numbers.parseOr(fields.getOrDefault("seq", Bytes.EMPTY), 0);
         String type = fields.getOrDefault("type", Bytes.EMPTY).toString();

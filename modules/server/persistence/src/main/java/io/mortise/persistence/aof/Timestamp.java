@@ -2,6 +2,7 @@ package io.mortise.persistence.aof;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.bytes.Numbers;
+
 /** Redis's annotation {@code #TS:<Unix seconds>}, which says when the writes that follow it were made. */
 public final class Timestamp {
 
@@ -18,6 +19,12 @@ public final class Timestamp {
 
     /** The time in an annotation, or {@link #NONE} for another kind of annotation. */
     static long in(Bytes line) {
-        return line.startsWith(TAG) ? Numbers.parseOr(Bytes.of(line.slice(TAG.length(), line.length()).toString().strip()), NONE) : NONE;
+        return line.startsWith(TAG)
+                ? Numbers.parseOr(
+                        Bytes.of(line.slice(TAG.length(), line.length())
+                                .toString()
+                                .strip()),
+                        NONE)
+                : NONE;
     }
 }
