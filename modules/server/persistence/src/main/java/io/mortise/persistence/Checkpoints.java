@@ -84,8 +84,7 @@ final class Checkpoints {
         try {
             all().join();
         } catch (CompletionException e) {
-            throw new IOException(
-                    "A checkpoint cannot be written: " + e.getCause(), e);
+            throw new IOException("A checkpoint cannot be written: " + e.getCause(), e);
         }
         try (OpenFile file = disk.open(target.contentsFile(), 0)) {
             file.write(ByteBuffer.wrap(target.encode()));
