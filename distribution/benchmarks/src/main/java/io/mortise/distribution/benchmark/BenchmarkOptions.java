@@ -64,6 +64,7 @@ final class BenchmarkOptions {
     @Option(names = "--vector-folder", description = "A folder in which the vectors suite keeps its sets between runs.")
     @Nullable
     Path vectorFolder;
+
     @Option(names = "--disk-keys", description = "The records of the disk suite.")
     int diskKeys = 4_000_000;
 

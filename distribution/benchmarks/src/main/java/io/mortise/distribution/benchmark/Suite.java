@@ -70,8 +70,7 @@ enum Suite {
                 List.of(filled(size, Items::string, atDepths(List.of(16, 1), Workload.of(GET), Workload.of(SET))));
             case ARRAYS -> ArrayScenarios.all(size);
             case CAPACITY -> capacity(size);
-            case VECTORS, BULK, START, JSON, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
-            case BULK, START, JSON, DISK, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
+            case VECTORS, BULK, START, JSON, DISK, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
         };
     }
 
@@ -90,9 +89,6 @@ enum Suite {
                         MeasuredProduct.REDIS,
                         MeasuredProduct.VALKEY);
             case ARRAYS, VECTORS -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS);
-            case CAPACITY -> List.of(MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB);
-            case DISK -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB, MeasuredProduct.ROCKSDB, MeasuredProduct.KVROCKS);
- case CAPACITY -> List.of(MeasuredProduct.CHRONICLE, MeasuredProduct.MAPDB, MeasuredProduct.ROCKSDB);
             case DISK ->
                 List.of(
                         MeasuredProduct.MORTISE,

@@ -19,7 +19,7 @@ public final class KeyListeners {
 
     public Subscription add(KeyListener listener) {
         Registered added = new Registered(listener, ContextLoader.of(listener));
-        int wantsFields = listener.wantsFields() ? 1 : 0;
+        int wantsFields = wantsFields(listener) ? 1 : 0;
         listeners.add(added);
         wantingFields.addAndGet(wantsFields);
         return () -> wantingFields.addAndGet(listeners.remove(added) ? -wantsFields : 0);
@@ -49,6 +49,15 @@ public final class KeyListeners {
             action.run();
         } catch (Throwable e) {
             failures.failed("An action that a command left for after the journal failed", e);
+        }
+    }
+
+    private boolean wantsFields(KeyListener listener) {
+        try {
+            return listener.wantsFields();
+        } catch (Throwable e) {
+            failures.failed("Key listener", listener, e);
+            return false;
         }
     }
 

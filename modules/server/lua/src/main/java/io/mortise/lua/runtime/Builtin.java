@@ -11,6 +11,10 @@ public final class Builtin extends LuaFunction {
         this.captured = captured;
     }
 
+    boolean capturesValues() {
+        return captured.length > 0;
+    }
+
     @Override
     long visit(Reachability walk) {
         for (Object value : captured) {

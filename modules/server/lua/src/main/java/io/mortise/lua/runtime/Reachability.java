@@ -57,7 +57,7 @@ final class Reachability {
 
     private static boolean isShared(HeapObject object) {
         return object instanceof LuaString
-                || object instanceof Builtin
+                || (object instanceof Builtin builtin && !builtin.capturesValues())
                 || (object instanceof LuaTable table && table.isReadOnly());
     }
 }
