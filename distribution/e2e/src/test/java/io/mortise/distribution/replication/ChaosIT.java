@@ -56,7 +56,7 @@ final class ChaosIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"REDIS_7_4", "REDIS_8_8"})
+    @EnumSource(names = {"REDIS_7_4", "REDIS_8_8", "VALKEY_9_1"})
     void replicasEndWithThePrimarysData(Peer peer) {
         writes = new RandomWrites(seed, peer);
         comparesDigests = peer == Peer.REDIS_7_4; // The newer servers digest a field's expiry time in other ways.

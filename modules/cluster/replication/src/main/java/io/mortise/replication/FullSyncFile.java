@@ -102,6 +102,10 @@ final class FullSyncFile {
         snapshot.cancel();
     }
 
+    static boolean needsValkeyFormat(ReplicaLink replica) {
+        return new ReplconfOptions(replica.session).needsValkeyFormat();
+    }
+
     static void discard(FileChannel file) {
         try {
             file.close();
@@ -155,6 +159,8 @@ final class FullSyncFile {
                 file, context.setting("rdbcompression", "yes").equals("yes"), true, context.server()::dataType);
         if (endMark != null) {
             writer.onlyAppend();
+        } else if (needsValkeyFormat(receivers.get(0))) {
+            writer.writeForValkey();
         }
         Map<String, String> fields = RdbWriter.auxFields(System.currentTimeMillis());
         fields.put(FullSyncLoader.SELECTED_DATABASE, Integer.toString(syncPoint.database()));

@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Starts the snapshots for full syncs, on a thread that runs while any replica waits for one. The replicas that are
- * waiting when a snapshot begins share it, if they want the same content. The state changes only under the gate.
+ * waiting when a snapshot begins share it, if they want the same content in the same format. The state changes only under the gate.
  */
 final class FullSyncScheduler {
 
@@ -96,7 +96,9 @@ final class FullSyncScheduler {
         if (snapshot != null) {
             SnapshotContent content = wantedBy(waiting.get(0));
             List<ReplicaLink> receivers = waiting.stream()
-                    .filter(replica -> wantedBy(replica) == content)
+                    .filter(replica -> wantedBy(replica) == content
+                            && FullSyncFile.needsValkeyFormat(replica)
+                                    == FullSyncFile.needsValkeyFormat(waiting.get(0)))
                     .toList();
             FullSyncFile copy = new FullSyncFile(file, snapshot, content, history.syncPointForSnapshot(), receivers);
             current = copy;

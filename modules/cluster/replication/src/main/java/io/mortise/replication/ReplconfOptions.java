@@ -23,6 +23,10 @@ record ReplconfOptions(SystemSession session) {
     static final String TOLD_RELEASED = "told-released";
 
     static final String RDB_ONLY = "rdb-only";
+
+    /** Valkey's version, which Redis does not send. */
+    static final String VERSION = "version";
+
     static final String RDB_FILTER = "rdb-filter-only";
 
     /** Not an option: the identity that this server gave in its answer to {@link #INTRODUCE}. */
@@ -42,6 +46,11 @@ record ReplconfOptions(SystemSession session) {
 
     boolean has(String capability) {
         return get(capability, "0").equals("1");
+    }
+
+    /** Whether the replica is Valkey 9 or later, which has its own RDB format. Mortise claims to be that too. */
+    boolean needsValkeyFormat() {
+        return get(VERSION, "").matches("(9|[1-9]\\d+)\\..*") && !has(NEWEST_RDB);
     }
 
     /** What the connection wants in its snapshot. */

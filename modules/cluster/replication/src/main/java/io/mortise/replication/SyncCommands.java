@@ -181,7 +181,7 @@ final class SyncCommands {
         switch (option) {
             case ReplconfOptions.PORT -> replconf.set(option, Long.toString(call.integerIn(position + 1, 0, 0xFFFF)));
             case ReplconfOptions.RDB_ONLY -> replconf.set(option, Long.toString(call.integerIn(position + 1, 0, 1)));
-            case ReplconfOptions.HOST, ReplconfOptions.IDENTITY -> {
+            case ReplconfOptions.HOST, ReplconfOptions.IDENTITY, ReplconfOptions.VERSION -> {
                 refuseIf(!ReplicationSettings.isHost(value), "REPLCONF " + option + " is too long, or is not one word");
                 replconf.set(option, value);
             }

@@ -1,5 +1,7 @@
 package io.mortise.streams;
 
+import io.mortise.api.setting.Setting;
+
 import io.mortise.api.Extension;
 import io.mortise.api.command.Command;
 import java.util.List;
@@ -10,6 +12,11 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = Extension.class)
 public final class StreamsExtension implements Extension {
     private final IdempotencySettings settings = new IdempotencySettings();
+
+    @Override
+    public List<Setting<?>> settings() {
+        return settings.all();
+    }
 
     @Override
     public List<Command> commands() {

@@ -120,8 +120,6 @@ final class UnsupportedSettings {
             server-cpulist|server_cpulist
             set-proc-title yes
             slot-migration-max-failover-repl-bytes 0
-            stream-idmp-duration 100
-            stream-idmp-maxsize 100
             syslog-enabled no
             syslog-facility local0
             syslog-ident redis
