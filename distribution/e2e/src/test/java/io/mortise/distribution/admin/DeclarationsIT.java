@@ -1,5 +1,11 @@
 package io.mortise.distribution.admin;
 
+import java.util.TreeSet;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.mortise.spi.command.UnsupportedCommands;
+import java.util.Set;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -90,21 +96,26 @@ class DeclarationsIT {
         }
     }
 
-    @Test
-    @NeedsPeer
-    void everyCommandOfRedisIsServedOrItsAbsenceIsExplained() throws IOException {
+    @ParameterizedTest
+@EnumSource(names = {"REDIS_7_4", "REDIS_8_8", "VALKEY_9_1"})
+@NeedsPeer
+void everyCommandOfARealServerIsServedOrItsAbsenceIsExplained(Peer peer) throws IOException {
         String explained = Files.readAllLines(Path.of("../../docs/compatibility.md")).stream()
                 .dropWhile(line -> !line.equals("## What is missing"))
                 .takeWhile(line -> !line.equals("## Differences"))
                 .collect(joining("\n"));
-        try (RespClient redis = servers.peer(Peer.REDIS_7_4).connect()) {
-            List<String> missing = new ArrayList<>(names(redis));
-            missing.removeAll(names(mortise));
-            missing.removeIf(
-                    name -> explained.contains("`" + name + "`") || explained.contains("`" + name.split(" ")[0] + "`"));
+        assertThat(missingOf(peer))
+            .map(name -> name.toUpperCase(Locale.ROOT).replace('|', ' '))
+            .filteredOn(name -> !explained.contains("`" + name + "`") && !explained.contains("`" + name.split(" ")[0] + "`"))
+            .isEmpty();
+    }
 
-            assertThat(missing).isEmpty();
-        }
+    @Test
+    @NeedsPeer
+    void theUnsupportedCommandsAreExactlyThoseThatAreMissing() {
+        Set<String> missing = new TreeSet<>(missingOf(Peer.REDIS_8_8));
+        missing.addAll(missingOf(Peer.VALKEY_9_1));
+        assertThat(UnsupportedCommands.NAMES).hasSameElementsAs(missing);
     }
 
     @Test
@@ -146,9 +157,15 @@ class DeclarationsIT {
         return shared;
     }
 
-    private static List<String> names(RespClient client) {
-        return client.require("COMMAND", "LIST").elements().stream()
-                .map(name -> name.text().toUpperCase(Locale.ROOT).replace('|', ' '))
+    private List<String> missingOf(Peer peer) {
+        try (RespClient redis = servers.peer(peer).connect()) {
+            List<String> missing = new ArrayList<>(names(redis));
+            missing.removeAll(names(mortise));
+            return missing;
+        }
+    }
+
+    private static List<String> names(RespClient client) { return client.require("COMMAND", "LIST").elements().stream().map(name -> name.text().toLowerCase(Locale.ROOT))
                 .toList();
     }
 
