@@ -1,11 +1,5 @@
 package io.mortise.distribution.admin;
 
-import java.util.TreeSet;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.mortise.spi.command.UnsupportedCommands;
-import java.util.Set;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +8,7 @@ import io.mortise.client.Request;
 import io.mortise.client.RespClient;
 import io.mortise.distribution.fixture.Servers;
 import io.mortise.distribution.fixture.WithServers;
+import io.mortise.spi.command.UnsupportedCommands;
 import io.mortise.testkit.NeedsPeer;
 import io.mortise.testkit.Peer;
 import io.mortise.testkit.RequestSyntax;
@@ -25,10 +20,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Holds the declaration of every shipped command against its own syntax, and against Redis's. */
 @WithServers
@@ -97,17 +96,18 @@ class DeclarationsIT {
     }
 
     @ParameterizedTest
-@EnumSource(names = {"REDIS_7_4", "REDIS_8_8", "VALKEY_9_1"})
-@NeedsPeer
-void everyCommandOfARealServerIsServedOrItsAbsenceIsExplained(Peer peer) throws IOException {
+    @EnumSource(names = {"REDIS_7_4", "REDIS_8_8", "VALKEY_9_1"})
+    @NeedsPeer
+    void everyCommandOfARealServerIsServedOrItsAbsenceIsExplained(Peer peer) throws IOException {
         String explained = Files.readAllLines(Path.of("../../docs/compatibility.md")).stream()
                 .dropWhile(line -> !line.equals("## What is missing"))
                 .takeWhile(line -> !line.equals("## Differences"))
                 .collect(joining("\n"));
         assertThat(missingOf(peer))
-            .map(name -> name.toUpperCase(Locale.ROOT).replace('|', ' '))
-            .filteredOn(name -> !explained.contains("`" + name + "`") && !explained.contains("`" + name.split(" ")[0] + "`"))
-            .isEmpty();
+                .map(name -> name.toUpperCase(Locale.ROOT).replace('|', ' '))
+                .filteredOn(name ->
+                        !explained.contains("`" + name + "`") && !explained.contains("`" + name.split(" ")[0] + "`"))
+                .isEmpty();
     }
 
     @Test
@@ -165,7 +165,9 @@ void everyCommandOfARealServerIsServedOrItsAbsenceIsExplained(Peer peer) throws 
         }
     }
 
-    private static List<String> names(RespClient client) { return client.require("COMMAND", "LIST").elements().stream().map(name -> name.text().toLowerCase(Locale.ROOT))
+    private static List<String> names(RespClient client) {
+        return client.require("COMMAND", "LIST").elements().stream()
+                .map(name -> name.text().toLowerCase(Locale.ROOT))
                 .toList();
     }
 

@@ -136,9 +136,9 @@ final class FaultyPrimaryIT {
 
     @ParameterizedTest
     @CsvSource({
-        "JSON.SET k secret, 'cannot apply the primary''s ''JSON.SET'': ERR unknown command'",
+        "TS.ADD k secret, 'cannot apply the primary''s ''TS.ADD'': ERR unknown command'",
         "MULTI; LPUSH new secret; EXEC, 'cannot apply the primary''s ''EXEC'': WRONGTYPE'",
-        "EVAL redis.pcall(ARGV[1]) 0 JSON.SET, 'cannot apply the primary''s ''EVAL'': ERR Unknown Redis command'",
+        "EVAL redis.pcall(ARGV[1]) 0 TS.ADD, 'cannot apply the primary''s ''EVAL'': ERR Unknown Redis command'",
         "EVALSHA 0 0, 'cannot apply the primary''s ''EVALSHA'': NOSCRIPT'",
         "EVAL ARGV[1]:rep(2^30) 0 x, 'cannot apply the primary''s ''EVAL'': ERR Lua needs more memory'",
         "SELECT 16, 'cannot apply the primary''s ''SELECT'': ERR DB index is out of range'"

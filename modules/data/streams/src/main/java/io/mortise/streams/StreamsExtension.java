@@ -1,9 +1,8 @@
 package io.mortise.streams;
 
-import io.mortise.api.setting.Setting;
-
 import io.mortise.api.Extension;
 import io.mortise.api.command.Command;
+import io.mortise.api.setting.Setting;
 import java.util.List;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
