@@ -13,7 +13,7 @@ public final class UnsupportedCommands {
     /** The names, in the form of {@link Command#name()}. */
     public static final Set<String> NAMES = Set.of("""
             client|import-source cluster|syncslots clusterscan
-            module|loadex pfdebug pfselftest script|debug script|show
+            module|loadex pfdebug pfselftest script|debug
             """.split("\\s+"));
 
     private UnsupportedCommands() {}

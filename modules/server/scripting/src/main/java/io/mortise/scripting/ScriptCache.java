@@ -1,7 +1,5 @@
 package io.mortise.scripting;
 
-import static java.util.Objects.requireNonNull;
-
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Intent;
@@ -69,14 +67,24 @@ final class ScriptCache {
     /** Takes a digest in either letter case. */
     @Nullable
     CompiledScript find(Bytes digest) {
+        return use(withDigest(digest));
+    }
+
+    /** Takes a digest in either letter case. */
+    @Nullable
+    Bytes sourceOf(Bytes digest) {
+        Cached cached = withDigest(digest);
+        return cached == null ? null : cached.source.bytes;
+    }
+
+    private @Nullable Cached withDigest(Bytes digest) {
         if (digest.length() != ScriptDigest.LENGTH) {
             return null;
         }
         Cached cached = byDigest.get(new Text(digest));
-        return use(
-                cached != null
-                        ? cached
-                        : byDigest.get(new Text(Bytes.of(digest.toString().toLowerCase(Locale.ROOT)))));
+        return cached != null
+                ? cached
+                : byDigest.get(new Text(Bytes.of(digest.toString().toLowerCase(Locale.ROOT))));
     }
 
     /** Finds a script that {@code EVAL} has run. */
@@ -100,7 +108,7 @@ final class ScriptCache {
             evictable.add(cached);
             evictableSourceBytes += source.length();
         }
-        cached.source = new Text(source.copy());
+
         bySource.put(cached.source, cached);
         return cached.program;
     }
@@ -139,7 +147,7 @@ final class ScriptCache {
         return evictions;
     }
 
-    /** About how many bytes the compiled code takes. */
+    /** About how many bytes the compiled code and the sources take. */
     long usedMemory() {
         return usedMemory;
     }
@@ -166,7 +174,7 @@ final class ScriptCache {
                 oldest.used = false;
                 evictable.add(oldest);
             } else {
-                Text source = requireNonNull(oldest.source);
+                Text source = oldest.source;
                 byDigest.remove(oldest.digest);
                 bySource.remove(source);
                 evictableSourceBytes -= source.bytes.length();
@@ -188,7 +196,8 @@ final class ScriptCache {
                 flags,
                 null,
                 KeyAnalysis.commandUsesOf(compiled.tree()));
-        return new Cached(program, digest, compiled.code().size());
+        return new Cached(
+                program, digest, new Text(source.copy()), compiled.code().size() + source.length());
     }
 
     /** The flags of the source's shebang, or null if it has none. */
@@ -219,13 +228,13 @@ final class ScriptCache {
         final Text digest;
         final long size;
 
-        /** Its key among the scripts that {@code EVAL} has run. */
-        @Nullable
-        Text source;
+        /** For {@code SCRIPT SHOW}, and as its key among the scripts that {@code EVAL} has run. */
+        final Text source;
 
         volatile boolean used;
 
-        Cached(CompiledScript program, Text digest, long size) {
+        Cached(CompiledScript program, Text digest, Text source, long size) {
+            this.source = source;
             this.program = program;
             this.digest = digest;
             this.size = size;

@@ -63,6 +63,11 @@ final class ScriptCommands {
                         .arity(-3)
                         .tips(Tip.ALL_SHARDS, Tip.LOGICAL_AND)
                         .handler(this::exists),
+                SCRIPT.subcommand("SHOW", "sha1")
+                        .summary("Returns the source of a cached script.")
+                        .arity(3)
+                        .flags(STALE)
+                        .handler(this::show),
                 SCRIPT.subcommand("FLUSH", "[ASYNC | SYNC]")
                         .summary("Empties the cache of scripts.")
                         .arity(-2)
@@ -112,6 +117,14 @@ final class ScriptCommands {
         for (int position = 2; position < call.count(); position++) {
             call.reply().oneOrZero(cache.find(call.bytes(position)) != null);
         }
+    }
+
+    private void show(Call call) {
+        Bytes source = cache.sourceOf(call.bytes(2));
+        if (source == null) {
+            throw new CommandException("NOSCRIPT No matching script.");
+        }
+        call.reply().bulk(source);
     }
 
     private void flush(Call call) {
