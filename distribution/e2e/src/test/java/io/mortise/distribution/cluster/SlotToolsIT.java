@@ -10,6 +10,7 @@ import io.mortise.distribution.fault.Testbed;
 import io.mortise.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -40,11 +41,28 @@ class SlotToolsIT {
                 keys.forEach(key -> onOwner(first, second, "SET", key, "v"));
                 onOwner(first, second, "SADD", "{a}set", "member");
 
+                scan(first, second, keys);
                 measure(first);
                 move(first, second, ClusterNodes.id(a));
                 empty(first, second);
             }
         }
+    }
+
+    private static void scan(RespClient first, RespClient second, List<String> keys) {
+        assertThat(scanAll(first, second, "TYPE", "string", "COUNT", 7)).containsExactlyInAnyOrderElementsOf(keys);
+        assertThat(scanAll(first, second, "SLOT", 15495)).containsExactly("{a}set");
+        assertThat(scanAll(first, second, "MATCH", "{b}1?"))
+                .containsExactlyInAnyOrder("{b}10", "{b}12", "{b}14", "{b}16", "{b}18");
+        assertThat(first.call("CLUSTERSCAN", 0, "MATCH", "{b}*", "SLOT", 5)).hasToString("[\"0\", []]");
+        assertThat(first.call("CLUSTERSCAN", "0-{b}-x")).hasToString("-ERR Invalid cursor");
+        assertThat(first.call("CLUSTERSCAN", "0-{b}-0", "SLOT", 5).text()).contains("mismatch");
+        assertThat(first.require("CLUSTERSCAN", "other-{b}-99999999999999", "SLOT", 3300, "COUNT", KEYS)
+                        .elements()
+                        .get(1)
+                        .elements())
+                .as("another process's cursor starts its slot again")
+                .hasSize(KEYS / 2);
     }
 
     private static void measure(RespClient node) {
@@ -105,6 +123,18 @@ class SlotToolsIT {
                 ClusterNodes.PATIENCE,
                 () -> ended.matcher(node.require(request).toString()).find());
         assertThat(node.require(request).toString()).doesNotContain("failed");
+    }
+
+    private static List<String> scanAll(RespClient first, RespClient second, Object... options) {
+        List<String> found = new ArrayList<>();
+        String cursor = "0";
+        do {
+            List<Reply> page = onOwner(first, second, "CLUSTERSCAN", cursor, List.of(options))
+                    .elements();
+            cursor = page.get(0).text();
+            page.get(1).elements().forEach(key -> found.add(key.text()));
+        } while (!cursor.equals("0"));
+        return found;
     }
 
     private static Reply onOwner(RespClient first, RespClient second, Object... request) {

@@ -186,6 +186,9 @@ public interface Keyspace {
     /** Like {@link #scan}, and tells the visitor each key's {@link #typeName}. */
     long scanTypeNames(long cursor, int count, BiConsumer<Bytes, String> visitor);
 
+    /** Like {@link #scanTypeNames}, for the keys of one hash slot. On a cluster node it passes few keys of other slots. */
+    long scanSlot(int slot, long cursor, int count, BiConsumer<Bytes, String> visitor);
+
     /**
      * Visits at most {@code limit} keys of a hash slot, and returns how many it visited. On a cluster node, the cost is
      * proportional to that number. The names are safe to keep. Requires {@link Scope#SERVER}.

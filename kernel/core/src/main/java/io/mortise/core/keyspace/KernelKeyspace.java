@@ -270,6 +270,11 @@ public final class KernelKeyspace implements Keyspace {
     }
 
     @Override
+    public long scanSlot(int slot, long cursor, int count, BiConsumer<Bytes, String> visitor) {
+        return scanner().scanSlot(slot, cursor, count, (name, entry) -> visitor.accept(name, typeNameOf(entry)));
+    }
+
+    @Override
     public long keysInSlot(int slot, long limit, Consumer<Bytes> visitor) {
         beforeUseAsWhole();
         return new KeyScanner(access, database).keysInSlot(slot, limit, visitor);
@@ -328,11 +333,15 @@ public final class KernelKeyspace implements Keyspace {
     }
 
     private long scanEntries(long cursor, int count, BiConsumer<Bytes, Entry> visitor) {
+        return scanner().scan(cursor, count, visitor);
+    }
+
+    private KeyScanner scanner() {
         if (access.lookup.locks().holdsPartitions()) {
             access.requireGate();
         }
         access.commitOpenKeys();
-        return new KeyScanner(access, database).scan(cursor, count, visitor);
+        return new KeyScanner(access, database);
     }
 
     private static String typeNameOf(Entry entry) {

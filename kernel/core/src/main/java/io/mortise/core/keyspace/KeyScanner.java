@@ -47,10 +47,31 @@ final class KeyScanner {
 
     /** Without the gate, it locks one partition at a time. */
     long scan(long cursor, int count, BiConsumer<Bytes, Entry> visitor) {
+        return scanUpTo(END_CURSOR, cursor, count, visitor);
+    }
+
+    /** Like {@link #scan}, within the run of cursors that holds the slot's keys. */
+    long scanSlot(int slot, long cursor, int count, BiConsumer<Bytes, Entry> visitor) {
+        long first = (slot % PartitionLocks.COUNT) * Partition.END + hasher.firstPosition(slot);
+        long end = first + (Partition.END >>> hasher.slotBits());
+        long next = Math.max(first, cursor);
+        long visited = 0;
+        do {
+            next = scanUpTo(end, next, (int) Math.min(SLOT_BATCH, count - visited), (name, entry) -> {
+                if (hasher.key(name).slot() == slot) {
+                    visitor.accept(name, entry);
+                }
+            });
+            visited += SLOT_BATCH;
+        } while (next != 0 && visited < count);
+        return next;
+    }
+
+    private long scanUpTo(long end, long cursor, int count, BiConsumer<Bytes, Entry> visitor) {
         ThreadLocks locks = access.lookup.locks();
         List<Bytes> names = new ArrayList<>();
         long next = store.wasEverFilled() ? cursor : END_CURSOR;
-        for (long visited = 0; visited < count && next >= 0 && next < END_CURSOR; visited += names.size()) {
+        for (long visited = 0; visited < count && next >= 0 && next < end; visited += names.size()) {
             int partition = (int) (next / Partition.END);
             names.clear();
             if (locks.isExclusive()) {
@@ -65,7 +86,7 @@ final class KeyScanner {
                 break;
             }
         }
-        return next >= 0 && next < END_CURSOR ? next : 0;
+        return next >= 0 && next < end ? next : 0;
     }
 
     /** Needs the gate. */

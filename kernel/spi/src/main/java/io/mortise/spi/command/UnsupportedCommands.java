@@ -12,7 +12,7 @@ public final class UnsupportedCommands {
 
     /** The names, in the form of {@link Command#name()}. */
     public static final Set<String> NAMES = Set.of("""
-            client|import-source cluster|syncslots clusterscan
+            client|import-source cluster|syncslots
             module|loadex pfdebug pfselftest script|debug
             """.split("\\s+"));
 

@@ -35,6 +35,7 @@ public final class ClusterExtension implements SystemExtension {
     private final ClusterSettings settings = new ClusterSettings();
     private final ClusterCommandSupport support = new ClusterCommandSupport(this::node);
     private final SlotStatistics slotStatistics = new SlotStatistics(support);
+    private final ClusterScan scan = new ClusterScan(support);
     private final SlotMigrationCommands migrations = new SlotMigrationCommands(support);
     private final Replication replication;
 
@@ -55,6 +56,7 @@ public final class ClusterExtension implements SystemExtension {
                         new SlotCommands(support).commands(),
                         new SlotDataCommands(support).commands(),
                         slotStatistics.commands(),
+                        scan.commands(),
                         migrations.commands(),
                         new NodeCommands(support, this::resetNode).commands())
                 .flatMap(List::stream)
