@@ -35,6 +35,20 @@ public interface Indexer {
     /** Removes a key that is about to be changed or deleted. The value is the one that {@link #add} was given. */
     void remove(Key key, ValueType type, Value value);
 
+    /**
+     * Follows {@link #remove} in place of {@link #add}, if the change has left no key. An index that is read without the keys'
+     * locks can ignore {@code remove}, and replace a key's entry in one step here or in {@code add}.
+     */
+    default void deleted(Key key) {}
+
+    /**
+     * About how many bytes of the Java heap the index takes. They count towards {@code used_memory} and {@code maxmemory}.
+     * This is called often and on any thread, so it should only read a counter.
+     */
+    default long bytesUsed() {
+        return 0;
+    }
+
     /** A key in the index has a new expiry time, or {@link io.mortise.api.value.Expiry#NEVER}, and the same value. */
     default void expiryChanged(Key key, long expiresAt) {}
 

@@ -1,5 +1,7 @@
 package io.mortise.api.keyspace;
 
+import java.util.function.Function;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -182,6 +184,16 @@ public interface Keyspace {
      * its last scan.
      */
     long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor);
+
+    /**
+     * Locks a key that the request does not name, and returns what the reader makes of it. The reader may read that key
+     * through this keyspace. It must not keep a view, or call this method again. Check {@link
+     * io.mortise.api.session.Users#mayRead} first.
+     *
+     * <p>Requires {@link Scope#SERVER}, or {@link Scope#CONCURRENT} in a command that does not write. If the key is busy, a
+     * {@link io.mortise.api.command.Flag#LONG_RUNNING} command waits for it. Any other is run again, as with {@link #scan}.
+     */
+    <T extends @Nullable Object> T withKey(Bytes name, Function<Key, T> reader);
 
     /** Like {@link #scan}, and tells the visitor each key's {@link #typeName}. */
     long scanTypeNames(long cursor, int count, BiConsumer<Bytes, String> visitor);

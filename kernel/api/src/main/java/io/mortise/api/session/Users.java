@@ -25,4 +25,9 @@ public interface Users {
      * Returns whether the calling user may read all keys. Check it before reading keys that the request does not name.
      */
     boolean mayReadAnyKey(Call call);
+
+    /** Returns whether the calling user may read that key, which the request does not name. */
+    default boolean mayRead(Call call, Bytes key) {
+        return mayReadAnyKey(call);
+    }
 }

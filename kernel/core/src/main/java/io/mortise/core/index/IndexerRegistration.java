@@ -1,5 +1,7 @@
 package io.mortise.core.index;
 
+import io.mortise.api.command.CommandException;
+
 import io.mortise.api.Subscription;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
@@ -12,6 +14,8 @@ import io.mortise.core.lock.BlockingLocks;
 import io.mortise.core.lock.Gate;
 import io.mortise.core.lock.PartitionLocks;
 import io.mortise.core.lock.ThreadLocks;
+import io.mortise.core.memory.JavaHeap;
+import io.mortise.core.memory.MemoryBudget;
 import io.mortise.core.store.KeyHasher;
 import io.mortise.core.store.LockedStore;
 import java.util.concurrent.CompletableFuture;
@@ -39,11 +43,15 @@ final class IndexerRegistration implements Indexing {
 
     private static final long NANOS_PER_LOCK = 500_000;
 
+    /** Growth is charged to the memory budget in steps of this size. */
+    private static final long CHARGED_BYTES = 8 << 10;
+
     private final Indexer indexer;
     private final @Nullable ClassLoader contextLoader;
     private final Supplier<LockedStore> store;
     private final KeyHasher hasher;
     private final Gate gate;
+    private final MemoryBudget budget;
     private final Runnable onEnd;
 
     /** For each partition, the position that the walk goes on from. */
@@ -51,18 +59,20 @@ final class IndexerRegistration implements Indexing {
 
     private volatile CompletableFuture<Void> built = new CompletableFuture<>();
     private volatile boolean closed;
+    private volatile long bytesCharged;
     private volatile Subscription ownership = () -> {};
 
     /** Completes when the walk's thread no longer uses the store. It is replaced under this object's monitor. */
     private volatile CompletableFuture<Void> walkEnded = CompletableFuture.completedFuture(null);
 
     /** {@code onEnd} runs whenever {@link #hasEnded()} may have become true. */
-    IndexerRegistration(Indexer indexer, Supplier<LockedStore> store, KeyHasher hasher, Gate gate, Runnable onEnd) {
+    IndexerRegistration(Indexer indexer, Supplier<LockedStore> store, KeyHasher hasher, Gate gate, MemoryBudget budget, Runnable onEnd) {
         this.indexer = indexer;
         this.contextLoader = ContextLoader.of(indexer);
         this.store = store;
         this.hasher = hasher;
         this.gate = gate;
+        this.budget = budget;
         this.onEnd = onEnd;
     }
 
@@ -117,8 +127,18 @@ final class IndexerRegistration implements Indexing {
             guarded(unused -> {
                 if (indexer.covers(key.name())) {
                     change.accept(indexer);
+                    chargeGrowth();
                 }
             });
+        }
+    }
+
+    long bytesUsed() {
+        try {
+            return closed ? 0 : indexer.bytesUsed();
+        } catch (RuntimeException | LinkageError e) {
+            end(e);
+            return 0;
         }
     }
 
@@ -173,7 +193,22 @@ final class IndexerRegistration implements Indexing {
     private void add(Entry entry) {
         if (indexer.covers(entry.name())) {
             indexer.add(hasher.key(entry.name()), entry.type(), entry.value(), entry.expiresAt());
+            // No client's write stands behind the walk, so nothing else would keep it from filling the heap.
+            if (chargeGrowth() && budget.isHeapFull()) {
+                throw new CommandException(JavaHeap.FULL);
+            }
         }
+    }
+
+    /** Returns whether the index has grown by a step. Two threads may charge one step twice, which only hastens a review. */
+    private boolean chargeGrowth() {
+        long used = indexer.bytesUsed();
+        long growth = used - bytesCharged;
+        if (Math.abs(growth) >= CHARGED_BYTES) {
+            bytesCharged = used;
+            budget.charge(Math.max(growth, 0));
+        }
+        return growth >= CHARGED_BYTES;
     }
 
     private long walked() {

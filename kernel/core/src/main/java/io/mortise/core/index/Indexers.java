@@ -8,6 +8,7 @@ import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import io.mortise.core.bundle.Owner;
 import io.mortise.core.lock.Gate;
+import io.mortise.core.memory.MemoryBudget;
 import io.mortise.core.store.KeyHasher;
 import io.mortise.core.store.LockedStore;
 import java.util.Arrays;
@@ -25,8 +26,8 @@ public final class Indexers {
      * @param store gives the database's current store
      */
     public synchronized Indexing register(
-            Indexer indexer, Supplier<LockedStore> store, KeyHasher hasher, Gate gate, Owner owner) {
-        IndexerRegistration added = new IndexerRegistration(indexer, store, hasher, gate, this::dropEnded);
+            Indexer indexer, Supplier<LockedStore> store, KeyHasher hasher, Gate gate, MemoryBudget budget, Owner owner) {
+        IndexerRegistration added = new IndexerRegistration(indexer, store, hasher, gate, budget, this::dropEnded);
         registrations =
                 Stream.concat(Arrays.stream(registrations), Stream.of(added)).toArray(IndexerRegistration[]::new);
         added.start(owner);
@@ -47,6 +48,17 @@ public final class Indexers {
         for (IndexerRegistration registration : registrations) {
             registration.tell(key, indexer -> indexer.remove(key, type, value));
         }
+    }
+
+    public void deleted(Key key) {
+        for (IndexerRegistration registration : registrations) {
+            registration.tell(key, indexer -> indexer.deleted(key));
+        }
+    }
+
+    /** About how much of the Java heap the indexes take. */
+    public long bytesUsed() {
+        return Arrays.stream(registrations).mapToLong(IndexerRegistration::bytesUsed).sum();
     }
 
     public void expiryChanged(Key key, long expiresAt) {

@@ -1,6 +1,7 @@
 package io.mortise.core.keyspace;
 
 import io.mortise.api.engine.StorageEngine;
+import io.mortise.core.index.Indexers;
 import io.mortise.core.memory.JavaHeap;
 import io.mortise.core.store.LockedStore;
 import io.mortise.core.store.StoreFactory;
@@ -49,6 +50,11 @@ public final class Databases implements AutoCloseable {
     /** Each database's current store. */
     public List<LockedStore> stores() {
         return Arrays.stream(databases).map(Database::store).toList();
+    }
+
+    /** About how much of the Java heap the plug-ins' indexes take. */
+    long indexBytes() {
+        return Arrays.stream(databases).map(Database::indexers).filter(indexers -> !indexers.isEmpty()).mapToLong(Indexers::bytesUsed).sum();
     }
 
     /** Whether any store is on disk, including one that a migration is filling. */

@@ -1,5 +1,7 @@
 package io.mortise.core.keyspace;
 
+import java.util.function.Function;
+
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
@@ -262,6 +264,11 @@ public final class KernelKeyspace implements Keyspace {
     @Override
     public long scan(long cursor, int count, BiConsumer<Bytes, ValueType> visitor) {
         return scanEntries(cursor, count, (name, entry) -> visitor.accept(name, entry.type()));
+    }
+
+    @Override
+    public <T extends @Nullable Object> T withKey(Bytes name, Function<Key, T> reader) {
+        return new KeyScanner(access, database).withKey(name, reader);
     }
 
     @Override

@@ -68,6 +68,7 @@ public final class KeyRemover {
     private void remove(Database database, Key key, Entry entry, EventClass cause, String event) {
         beforeChange(database, key, entry);
         entry.delete();
+        database.indexers().deleted(key);
         unit.countChanged(database, key);
         if (unit.journal().isRecording()) {
             unit.journal().record(database.index(), JournalCommand.DEL).add(key.name());
@@ -105,6 +106,7 @@ public final class KeyRemover {
             return entry;
         }
         entry.delete();
+        database.indexers().deleted(key);
         unit.countChanged(database, key);
         unit.raiseEvent(database, key, EventClass.GENERIC, "del");
         return null;

@@ -1,5 +1,11 @@
 package io.mortise.core.keyspace;
 
+import io.mortise.api.command.Flag;
+import java.util.function.Function;
+import java.util.concurrent.locks.LockSupport;
+import io.mortise.api.command.Scope;
+import java.util.function.Supplier;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
@@ -27,6 +33,8 @@ final class KeyScanner {
 
     /** A scan with this many keys ends early at a busy partition. One with fewer starts again, to keep its page whole. */
     private static final int ENOUGH_KEYS = 1000;
+
+    private static final long PAUSE_NANOS = 50_000;
 
     private static final int MAX_HIDDEN_DRAWS = 100;
 
@@ -79,7 +87,9 @@ final class KeyScanner {
             } else if (!store.counts().hasKeys(partition)) {
                 next = (partition + 1) * Partition.END;
             } else if (locks.tryLock(store.locks(), partition)) {
-                next = scanAndUnlock(next, (int) (count - visited), names, visitor);
+                long from = next;
+                int wanted = (int) (count - visited);
+                next = runAndUnlock(() -> scanPartition(from, wanted, names, visitor));
             } else if (visited < ENOUGH_KEYS) {
                 throw new PartitionBusyException();
             } else {
@@ -87,6 +97,25 @@ final class KeyScanner {
             }
         }
         return next >= 0 && next < end ? next : 0;
+    }
+
+    /** Waiting cannot deadlock, since the thread holds no partition meanwhile. */
+    <T extends @Nullable Object> T withKey(Bytes name, Function<Key, T> reader) {
+        ThreadLocks locks = access.lookup.locks();
+        Key key = hasher.key(name);
+        if (locks.isExclusive()) {
+            return reader.apply(key);
+        }
+        if (locks.holdsPartitions() || access.command().has(Flag.WRITE) || !access.command().hasFixedScope(Scope.CONCURRENT)) {
+            throw access.misuse("touched a key that it does not declare");
+        }
+        while (!locks.tryLock(store.locks(), key.partition(PartitionLocks.COUNT))) {
+            if (!access.command().has(Flag.LONG_RUNNING)) {
+                throw new PartitionBusyException();
+            }
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
+        return runAndUnlock(() -> reader.apply(key));
     }
 
     /** Needs the gate. */
@@ -132,9 +161,9 @@ final class KeyScanner {
     }
 
     /** The deletion of expired keys has to be journalled before their partition is unlocked. */
-    private long scanAndUnlock(long cursor, int count, List<Bytes> names, BiConsumer<Bytes, Entry> visitor) {
+    private <T extends @Nullable Object> T runAndUnlock(Supplier<T> reader) {
         try {
-            return scanPartition(cursor, count, names, visitor);
+            return reader.get();
         } finally {
             try {
                 access.unit.commit();

@@ -416,6 +416,8 @@ final class OpenKey {
         changes &= ~UNINDEXED;
         if (entry != null) {
             database.indexers().add(key, entry);
+        } else {
+            database.indexers().deleted(key);
         }
     }
 

@@ -39,7 +39,7 @@ public record SharedKeyspace(
                 databases,
                 new Gate(),
                 new KernelJournal(owners),
-                new MemoryBudget(heap, databases::stores, expirySuspension::isActive),
+                new MemoryBudget(heap, databases::stores, databases::indexBytes, expirySuspension::isActive),
                 new ServerCounters(),
                 new KeyListeners(),
                 expirySuspension,

@@ -39,6 +39,7 @@ public final class MemoryBudget {
 
     private final JavaHeap heap;
     private final Supplier<List<LockedStore>> stores;
+    private final LongSupplier indexBytes;
     private final BooleanSupplier evictionSuspended;
     private final AtomicInteger state = new AtomicInteger();
     private final AtomicLong credit = new AtomicLong(Long.MAX_VALUE);
@@ -48,10 +49,11 @@ public final class MemoryBudget {
     private volatile boolean snapshotHoldsOldValues;
     private volatile boolean wasCompacting;
 
-    /** Takes each database's current store, and whether eviction is suspended, as it is on a replica. */
-    public MemoryBudget(JavaHeap heap, Supplier<List<LockedStore>> stores, BooleanSupplier evictionSuspended) {
+    /** Takes each database's current store, the size of all indexes, and whether eviction is suspended, as it is on a replica. */
+    public MemoryBudget(JavaHeap heap, Supplier<List<LockedStore>> stores, LongSupplier indexBytes, BooleanSupplier evictionSuspended) {
         this.heap = heap;
         this.stores = stores;
+        this.indexBytes = indexBytes;
         this.evictionSuspended = evictionSuspended;
     }
 
@@ -131,9 +133,9 @@ public final class MemoryBudget {
         return has(HEAP_FULL);
     }
 
-    /** About how many bytes the databases take, for a caller that shares the gate or has it whole. */
+    /** About how many bytes the databases and their indexes take, for a caller that shares the gate or has it whole. */
     public long bytesUsed() {
-        long used = 0;
+        long used = indexBytes.getAsLong();
         for (LockedStore store : stores.get()) {
             used += DATABASE_OVERHEAD + store.bytesUsed();
         }
@@ -141,9 +143,9 @@ public final class MemoryBudget {
         return used;
     }
 
-    /** The part of {@link #bytesUsed()} that is data on the Java heap. */
+    /** The part of {@link #bytesUsed()} that is data or an index on the Java heap. */
     public long bytesOnHeap() {
-        return stores.get().stream()
+        return indexBytes.getAsLong() + stores.get().stream()
                 .filter(store -> store.wasEverFilled() && store.isOnHeap())
                 .mapToLong(LockedStore::bytesUsed)
                 .sum();
@@ -151,7 +153,7 @@ public final class MemoryBudget {
 
     /** The part of {@link #bytesUsed()} that is not data. */
     public long overhead() {
-        return (long) stores.get().size() * DATABASE_OVERHEAD;
+        return (long) stores.get().size() * DATABASE_OVERHEAD + indexBytes.getAsLong();
     }
 
     public long peak() {

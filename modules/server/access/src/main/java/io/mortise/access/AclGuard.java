@@ -94,6 +94,12 @@ final class AclGuard implements Guard, Users {
         return user != null && user.mayReadAnyKey(call.command(), call);
     }
 
+    @Override
+    public boolean mayRead(Call call, Bytes key) {
+        User user = userTable.of(SystemSession.of(call));
+        return (user != null && user.mayRead(key, call.command(), call)) || mayReadAnyKey(call);
+    }
+
     private @Nullable String refusalByRules(Attempt attempt) {
         SystemSession session = SystemSession.of(attempt);
         User user = userTable.of(session);

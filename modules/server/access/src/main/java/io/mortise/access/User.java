@@ -1,5 +1,7 @@
 package io.mortise.access;
 
+import io.mortise.api.command.KeyFlag;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
@@ -104,6 +106,11 @@ final class User {
     boolean mayReadAnyKey(Command command, Arguments request) {
         return selectors.stream()
                 .anyMatch(selector -> selector.keys.allowsReadingAll() && selector.denial(command, request) == null);
+    }
+
+    boolean mayRead(Bytes key, Command command, Arguments request) {
+        return selectors.stream()
+                .anyMatch(selector -> selector.keys.allows(key, command, List.of(KeyFlag.ACCESS)) && selector.denial(command, request) == null);
     }
 
     boolean maySubscribe(Channel channel) {
