@@ -1,0 +1,138 @@
+package io.mortise.search;
+
+import static java.util.Objects.requireNonNullElse;
+import java.util.ArrayList;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import java.util.Collection;
+import io.mortise.api.command.CommandException;
+import java.util.HashMap;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.mortise.search.schema.Schema;
+import io.mortise.api.Server;
+import io.mortise.api.Subscription;
+import io.mortise.search.text.Text;
+
+/**
+ * The indexes, aliases, synonyms and dictionaries. A command only changes the persistent state. The catalog follows that
+ * state, so it treats commands, loading and a primary's stream alike. Changes come while no other command runs.
+ */
+final class Catalog {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
+    private static final String STATE = "search";
+
+    private final List<Subscription> subscriptions = new ArrayList<>();
+    private volatile Map<String, Bytes> entries = Map.of();
+    private volatile Map<String, LiveIndex> indexes = Map.of();
+
+    /** Why each index that has a definition could not be opened. */
+    private volatile Map<String, String> unusable = Map.of();
+
+    void open(Server server) {
+        subscriptions.add(server.state(STATE).listen(() -> follow(server)));
+        follow(server);
+    }
+
+    synchronized void close() {
+        subscriptions.forEach(Subscription::close);
+        indexes.values().forEach(LiveIndex::close);
+        indexes = Map.of();
+    }
+
+    Collection<LiveIndex> indexes() {
+        return indexes.values();
+    }
+
+    List<String> names(Entry kind) {
+        return kind.names(entries);
+    }
+
+    boolean has(Entry kind, String name) {
+        return entries.containsKey(kind.key(name));
+    }
+
+    /** Returns an empty list if there is no such entry. */
+    List<String> get(Entry kind, String name) {
+        return Entry.decode(entries.get(kind.key(name))).stream().map(Text::decode).toList();
+    }
+
+    /** The name of the index that has that name or alias, or null. */
+    @Nullable String resolve(String name) {
+        return has(Entry.INDEX, name) ? name : get(Entry.ALIAS, name).stream().findFirst().orElse(null);
+    }
+
+    /** The index that the first argument names. */
+    LiveIndex index(Call call) {
+        return index(call, 1);
+    }
+
+    /** Clients match the texts of the errors. */
+    LiveIndex index(Call call, int position) {
+        String given = SearchFamily.text(call, position);
+        String name = requireNonNullElse(resolve(given), given);
+        LiveIndex index = indexes.get(name);
+        if (index == null || call.session().database() != 0) {
+            String missing = call.command().name().equals("ft.info") ? "Unknown index name" : Text.excerpt(given) + ": no such index";
+            throw new CommandException(unusable.getOrDefault(name, missing));
+        }
+        return index;
+    }
+
+    /** Sets an entry, or deletes it if there are no strings. */
+    void put(Call call, Entry kind, String name, List<String> strings) {
+        if (!strings.isEmpty() || has(kind, name)) {
+            call.putState(STATE, kind.key(name), strings.isEmpty() ? null : Entry.encode(strings.stream().map(Text::encode).toList()));
+        }
+    }
+
+    void drop(Call call, String name) {
+        for (String alias : names(Entry.ALIAS)) {
+            if (get(Entry.ALIAS, alias).contains(name)) {
+                put(call, Entry.ALIAS, alias, List.of());
+            }
+        }
+        put(call, Entry.SYNONYMS, name, List.of());
+        put(call, Entry.INDEX, name, List.of());
+    }
+
+    void dropAll(Call call) {
+        entries.keySet().forEach(key -> call.putState(STATE, key, null));
+    }
+
+    private synchronized void follow(Server server) {
+        Map<String, Bytes> before = entries;
+        entries = server.state(STATE).all();
+        if (entries.isEmpty() && before.isEmpty()) {
+            return;
+        }
+        Map<String, LiveIndex> next = new HashMap<>();
+        Map<String, String> failed = new HashMap<>();
+        indexes.forEach((name, index) -> {
+            if (Objects.equals(before.get(Entry.INDEX.key(name)), entries.get(Entry.INDEX.key(name)))) {
+                next.put(name, index);
+            } else {
+                index.close();
+            }
+        });
+        for (String name : names(Entry.INDEX)) {
+            try {
+                boolean isNew = !next.containsKey(name);
+                LiveIndex index = next.computeIfAbsent(name, unused -> new LiveIndex(name, new Schema(Entry.decode(entries.get(Entry.INDEX.key(name)))), server));
+                if (isNew || !Objects.equals(before.get(Entry.SYNONYMS.key(name)), entries.get(Entry.SYNONYMS.key(name)))) {
+                    index.setSynonyms(new Synonyms(get(Entry.SYNONYMS, name)));
+                }
+            } catch (RuntimeException | LinkageError e) {
+                failed.put(name, "The index " + Text.excerpt(name) + " cannot be opened: " + e.getMessage());
+                LOG.error("The search index {} cannot be opened. Its definition is kept", name, e);
+            }
+        }
+        indexes = next;
+        unusable = failed;
+    }
+}

@@ -1,0 +1,65 @@
+package io.mortise.search;
+
+import io.mortise.api.command.Call;
+import java.util.Collection;
+import io.mortise.api.command.Command;
+import org.osgi.service.component.annotations.Component;
+import io.mortise.api.keyspace.DataType;
+import io.mortise.api.Extension;
+import java.util.List;
+import io.mortise.api.Report;
+import io.mortise.api.Server;
+import io.mortise.api.setting.Setting;
+import java.util.stream.Stream;
+
+/** Publishes the search commands. Nothing else of the bundle is loaded until an index exists or a command is used. */
+@Component(service = Extension.class)
+public final class SearchExtension implements Extension {
+
+    private final SearchSettings settings = new SearchSettings();
+    private final Catalog catalog = new Catalog();
+
+    @Override
+    public List<Command> commands() {
+        QueryCommands queries = new QueryCommands(catalog, settings);
+        return Stream.of(new IndexCommands(catalog, settings).commands(), queries.commands(), new WordListCommands(catalog).commands(),
+                        SuggestionCommands.commands(), settings.commands())
+                .flatMap(List::stream).toList();
+    }
+
+    @Override
+    public List<DataType> dataTypes() {
+        return List.of(SuggestionCommands.TYPE);
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return settings.all();
+    }
+
+    @Override
+    public void start(Server server) {
+        catalog.open(server);
+    }
+
+    @Override
+    public void report(Report report) {
+        if (report.wants("search") && !catalog.indexes().isEmpty()) {
+            Collection<LiveIndex> indexes = catalog.indexes();
+            report.add("search", "search_number_of_indexes", indexes.size());
+            report.add("search", "search_number_of_indexes_building", indexes.stream().filter(LiveIndex::isBuilding).count());
+            report.add("search", "search_used_memory_indexes", indexes.stream().mapToLong(index -> index.contents().bytesUsed()).sum());
+        }
+    }
+
+    /** As in Redis, {@code FLUSHALL} drops the indexes. */
+    @Override
+    public void emptied(Call call) {
+        catalog.dropAll(call);
+    }
+
+    @Override
+    public void stop() {
+        catalog.close();
+    }
+}

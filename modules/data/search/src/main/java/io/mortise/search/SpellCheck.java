@@ -1,0 +1,103 @@
+package io.mortise.search;
+
+import io.mortise.search.text.ArgumentReader;
+import io.mortise.api.command.CommandException;
+import io.mortise.search.schema.FieldType;
+import java.util.HashSet;
+import io.mortise.search.index.InvertedIndex;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import io.mortise.api.command.Protocol;
+import io.mortise.search.query.Query;
+import io.mortise.search.match.QueryBudget;
+import io.mortise.search.query.QueryOptions;
+import io.mortise.api.command.Reply;
+import org.roaringbitmap.RoaringBitmap;
+import io.mortise.search.index.SearchIndex;
+import java.util.Set;
+import io.mortise.search.text.Text;
+import java.util.TreeMap;
+import io.mortise.search.text.Words;
+
+/** One {@code FT.SPELLCHECK}. A correction's score is the share of the documents that have it. */
+final class SpellCheck {
+
+    private static final int MAX_DISTANCE = 4;
+
+    private final Set<String> included = new HashSet<>();
+    private final Set<String> excluded = new HashSet<>();
+    private int distance = 1;
+
+    SpellCheck(ArgumentReader reader, QueryOptions options, Catalog catalog) {
+        while (reader.hasNext()) {
+            String option = reader.keyword();
+            if (option.equals("DISTANCE")) {
+                distance = reader.integer(1, MAX_DISTANCE);
+            } else if (option.equals("TERMS")) {
+                boolean includes = reader.accept("INCLUDE");
+                if (!includes && !reader.accept("EXCLUDE")) {
+                    throw reader.bad("Expected INCLUDE or EXCLUDE");
+                }
+                String dictionary = reader.text();
+                if (!catalog.has(Entry.DICTIONARY, dictionary)) {
+                    throw new CommandException("Dict does not exist: " + Text.excerpt(dictionary));
+                }
+                (includes ? included : excluded).addAll(catalog.get(Entry.DICTIONARY, dictionary));
+            } else {
+                options.read(option, reader);
+            }
+        }
+    }
+
+    void write(Reply reply, Query query, SearchIndex index, QueryBudget budget) {
+        Map<String, Map<String, Double>> corrections = index.read(inverted -> correct(query, inverted, budget));
+        boolean asMaps = reply.protocol() == Protocol.RESP3;
+        if (asMaps) {
+            reply.map(1);
+            reply.status("results");
+            reply.map(corrections.size());
+        } else {
+            reply.array(corrections.size());
+        }
+        corrections.forEach((word, scores) -> {
+            if (!asMaps) {
+                reply.array(3);
+                reply.bulk("TERM");
+            }
+            Replies.value(reply, word);
+            reply.array(scores.size());
+            scores.entrySet().stream().sorted(Map.Entry.<String, Double>comparingByValue().reversed()).forEach(correction -> {
+                if (asMaps) {
+                    reply.map(1);
+                    Replies.value(reply, correction.getKey());
+                    reply.decimal(correction.getValue());
+                } else {
+                    Replies.value(reply, List.of(correction.getValue(), correction.getKey()));
+                }
+            });
+        });
+    }
+
+    private Map<String, Map<String, Double>> correct(Query query, InvertedIndex index, QueryBudget budget) {
+        Map<String, Map<String, Double>> corrections = new LinkedHashMap<>();
+        for (Query node : query.nodes().toList()) {
+            if (node instanceof Query.Word word && !excluded.contains(word.word())
+                    && word.fields().stream().allMatch(field -> field.type() == FieldType.TEXT && index.terms(field).find(word.word()) == null)) {
+                Predicate<String> isNear = other -> {
+                    budget.step();
+                    return Words.isWithin(word.word(), other, distance);
+                };
+                Map<String, RoaringBitmap> documents = new TreeMap<>();
+                included.stream().filter(isNear).forEach(other -> documents.put(other, new RoaringBitmap()));
+                word.fields().forEach(field -> index.terms(field).startingWith("").filter(term -> isNear.test(term.word()))
+                        .forEach(term -> term.addTo(documents.computeIfAbsent(term.word(), unused -> new RoaringBitmap()))));
+                Map<String, Double> scores = new TreeMap<>();
+                documents.forEach((other, ids) -> scores.put(other, (double) ids.getCardinality() / Math.max(1, index.size())));
+                corrections.put(word.word(), scores);
+            }
+        }
+        return corrections;
+    }
+}
