@@ -21,6 +21,7 @@
     <module>hyperloglog</module>
     <module>json</module>
     <module>probabilistic</module>
+    <module>search</module>
     <module>sort</module>
     <module>keys</module>
     <module>arrays</module>
