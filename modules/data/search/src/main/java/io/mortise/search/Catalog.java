@@ -1,5 +1,7 @@
 package io.mortise.search;
 
+import io.mortise.api.keyspace.RawModuleValue;
+
 import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
@@ -29,6 +31,7 @@ final class Catalog {
 
     private final List<Subscription> subscriptions = new ArrayList<>();
     private volatile Map<String, Bytes> entries = Map.of();
+    private volatile Map<String, Bytes> fromRedis = Map.of();
     private volatile Map<String, LiveIndex> indexes = Map.of();
 
     /** Why each index that has a definition could not be opened. */
@@ -36,7 +39,8 @@ final class Catalog {
 
     void open(Server server) {
         subscriptions.add(server.state(STATE).listen(() -> follow(server)));
-        follow(server);
+        subscriptions.add(server.state(RawModuleValue.AUXILIARY_STATE).listen(() -> readRedisDefinitions(server)));
+        readRedisDefinitions(server);
     }
 
     synchronized void close() {
@@ -87,7 +91,8 @@ final class Catalog {
     /** Sets an entry, or deletes it if there are no strings. */
     void put(Call call, Entry kind, String name, List<String> strings) {
         if (!strings.isEmpty() || has(kind, name)) {
-            call.putState(STATE, kind.key(name), strings.isEmpty() ? null : Entry.encode(strings.stream().map(Text::encode).toList()));
+            adoptRedisDefinitions(call);
+            call.putState(STATE, kind.key(name), strings.isEmpty() ? null : Entry.encode(strings));
         }
     }
 
@@ -102,12 +107,34 @@ final class Catalog {
     }
 
     void dropAll(Call call) {
+        adoptRedisDefinitions(call);
         entries.keySet().forEach(key -> call.putState(STATE, key, null));
+    }
+
+    /** Until the first change, the definitions from Redis stay in its own record, so that Redis can load them again. */
+    private void adoptRedisDefinitions(Call call) {
+        if (!fromRedis.isEmpty()) {
+            entries.forEach((key, value) -> call.putState(STATE, key, value));
+            call.putState(RawModuleValue.AUXILIARY_STATE, RedisDefinitions.RECORD, null);
+        }
+    }
+
+    private void readRedisDefinitions(Server server) {
+        Bytes record = server.state(RawModuleValue.AUXILIARY_STATE).all().get(RedisDefinitions.RECORD);
+        try {
+            fromRedis = record == null ? Map.of() : RedisDefinitions.read(record);
+        } catch (IllegalArgumentException e) {
+            fromRedis = Map.of();
+            LOG.error("The search indexes that Redis has saved cannot be read, so create them again: {}", e.getMessage());
+        }
+        follow(server);
     }
 
     private synchronized void follow(Server server) {
         Map<String, Bytes> before = entries;
-        entries = server.state(STATE).all();
+        Map<String, Bytes> merged = new HashMap<>(fromRedis);
+        merged.putAll(server.state(STATE).all());
+        entries = merged;
         if (entries.isEmpty() && before.isEmpty()) {
             return;
         }

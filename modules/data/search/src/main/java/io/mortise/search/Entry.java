@@ -43,8 +43,8 @@ enum Entry {
                 .map(key -> Text.decode(Bytes.wrap(key.substring(prefix.length()).getBytes(StandardCharsets.ISO_8859_1)))).toList();
     }
 
-    static Bytes encode(List<Bytes> strings) {
-        return RawModuleValue.encode(FORMAT_VERSION, output -> strings.forEach(output::string));
+    static Bytes encode(List<String> strings) {
+        return RawModuleValue.encode(FORMAT_VERSION, output -> strings.forEach(text -> output.string(Text.encode(text))));
     }
 
     static List<Bytes> decode(@Nullable Bytes value) {

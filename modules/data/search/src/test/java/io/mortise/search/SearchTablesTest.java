@@ -1,0 +1,13 @@
+package io.mortise.search;
+
+import io.mortise.api.Extension;
+import io.mortise.testkit.server.ExtensionTables;
+import io.mortise.search.SearchExtension;
+
+class SearchTablesTest extends ExtensionTables {
+
+    @Override
+    protected Extension extension() {
+        return new SearchExtension();
+    }
+}
