@@ -328,7 +328,8 @@ final class RunningServer implements SystemServer {
     @Override
     public Indexing index(int number, Indexer indexer) {
         Database database = data.databases().get(number);
-        return database.indexers().register(indexer, database::store, data.hasher(), data.gate(), data.budget(), owners.caller());
+        return database.indexers()
+                .register(indexer, database::store, data.hasher(), data.gate(), data.budget(), owners.caller());
     }
 
     @Override

@@ -1,7 +1,5 @@
 package io.mortise.api.keyspace;
 
-import java.util.function.Function;
-
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
@@ -18,6 +16,7 @@ import io.mortise.api.value.StringValue;
 import io.mortise.api.value.ValueType;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,7 @@
 package io.mortise.core.index;
 
-import io.mortise.api.command.CommandException;
-
 import io.mortise.api.Subscription;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.keyspace.Indexer;
@@ -66,7 +65,13 @@ final class IndexerRegistration implements Indexing {
     private volatile CompletableFuture<Void> walkEnded = CompletableFuture.completedFuture(null);
 
     /** {@code onEnd} runs whenever {@link #hasEnded()} may have become true. */
-    IndexerRegistration(Indexer indexer, Supplier<LockedStore> store, KeyHasher hasher, Gate gate, MemoryBudget budget, Runnable onEnd) {
+    IndexerRegistration(
+            Indexer indexer,
+            Supplier<LockedStore> store,
+            KeyHasher hasher,
+            Gate gate,
+            MemoryBudget budget,
+            Runnable onEnd) {
         this.indexer = indexer;
         this.contextLoader = ContextLoader.of(indexer);
         this.store = store;

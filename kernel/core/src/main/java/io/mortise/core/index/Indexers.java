@@ -26,7 +26,12 @@ public final class Indexers {
      * @param store gives the database's current store
      */
     public synchronized Indexing register(
-            Indexer indexer, Supplier<LockedStore> store, KeyHasher hasher, Gate gate, MemoryBudget budget, Owner owner) {
+            Indexer indexer,
+            Supplier<LockedStore> store,
+            KeyHasher hasher,
+            Gate gate,
+            MemoryBudget budget,
+            Owner owner) {
         IndexerRegistration added = new IndexerRegistration(indexer, store, hasher, gate, budget, this::dropEnded);
         registrations =
                 Stream.concat(Arrays.stream(registrations), Stream.of(added)).toArray(IndexerRegistration[]::new);
@@ -58,7 +63,9 @@ public final class Indexers {
 
     /** About how much of the Java heap the indexes take. */
     public long bytesUsed() {
-        return Arrays.stream(registrations).mapToLong(IndexerRegistration::bytesUsed).sum();
+        return Arrays.stream(registrations)
+                .mapToLong(IndexerRegistration::bytesUsed)
+                .sum();
     }
 
     public void expiryChanged(Key key, long expiresAt) {

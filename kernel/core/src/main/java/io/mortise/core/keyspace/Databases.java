@@ -54,7 +54,11 @@ public final class Databases implements AutoCloseable {
 
     /** About how much of the Java heap the plug-ins' indexes take. */
     long indexBytes() {
-        return Arrays.stream(databases).map(Database::indexers).filter(indexers -> !indexers.isEmpty()).mapToLong(Indexers::bytesUsed).sum();
+        return Arrays.stream(databases)
+                .map(Database::indexers)
+                .filter(indexers -> !indexers.isEmpty())
+                .mapToLong(Indexers::bytesUsed)
+                .sum();
     }
 
     /** Whether any store is on disk, including one that a migration is filling. */

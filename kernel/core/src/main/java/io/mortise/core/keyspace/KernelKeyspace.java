@@ -1,7 +1,5 @@
 package io.mortise.core.keyspace;
 
-import java.util.function.Function;
-
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
@@ -29,6 +27,7 @@ import io.mortise.core.store.LockedStore;
 import io.mortise.spi.statistics.Counter;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One database as one command sees it. */

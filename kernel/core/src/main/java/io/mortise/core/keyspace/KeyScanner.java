@@ -1,12 +1,8 @@
 package io.mortise.core.keyspace;
 
-import io.mortise.api.command.Flag;
-import java.util.function.Function;
-import java.util.concurrent.locks.LockSupport;
-import io.mortise.api.command.Scope;
-import java.util.function.Supplier;
-
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Flag;
+import io.mortise.api.command.Scope;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.keyspace.Key;
@@ -16,8 +12,11 @@ import io.mortise.core.store.KeyHasher;
 import io.mortise.core.store.LockedStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -106,7 +105,9 @@ final class KeyScanner {
         if (locks.isExclusive()) {
             return reader.apply(key);
         }
-        if (locks.holdsPartitions() || access.command().has(Flag.WRITE) || !access.command().hasFixedScope(Scope.CONCURRENT)) {
+        if (locks.holdsPartitions()
+                || access.command().has(Flag.WRITE)
+                || !access.command().hasFixedScope(Scope.CONCURRENT)) {
             throw access.misuse("touched a key that it does not declare");
         }
         while (!locks.tryLock(store.locks(), key.partition(PartitionLocks.COUNT))) {

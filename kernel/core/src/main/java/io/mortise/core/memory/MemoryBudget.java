@@ -50,7 +50,11 @@ public final class MemoryBudget {
     private volatile boolean wasCompacting;
 
     /** Takes each database's current store, the size of all indexes, and whether eviction is suspended, as it is on a replica. */
-    public MemoryBudget(JavaHeap heap, Supplier<List<LockedStore>> stores, LongSupplier indexBytes, BooleanSupplier evictionSuspended) {
+    public MemoryBudget(
+            JavaHeap heap,
+            Supplier<List<LockedStore>> stores,
+            LongSupplier indexBytes,
+            BooleanSupplier evictionSuspended) {
         this.heap = heap;
         this.stores = stores;
         this.indexBytes = indexBytes;
@@ -145,10 +149,11 @@ public final class MemoryBudget {
 
     /** The part of {@link #bytesUsed()} that is data or an index on the Java heap. */
     public long bytesOnHeap() {
-        return indexBytes.getAsLong() + stores.get().stream()
-                .filter(store -> store.wasEverFilled() && store.isOnHeap())
-                .mapToLong(LockedStore::bytesUsed)
-                .sum();
+        return indexBytes.getAsLong()
+                + stores.get().stream()
+                        .filter(store -> store.wasEverFilled() && store.isOnHeap())
+                        .mapToLong(LockedStore::bytesUsed)
+                        .sum();
     }
 
     /** The part of {@link #bytesUsed()} that is not data. */

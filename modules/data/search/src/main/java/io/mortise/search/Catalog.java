@@ -1,24 +1,24 @@
 package io.mortise.search;
 
-import io.mortise.api.keyspace.RawModuleValue;
-
 import static java.util.Objects.requireNonNullElse;
-import java.util.ArrayList;
-import io.mortise.api.bytes.Bytes;
-import io.mortise.api.command.Call;
-import java.util.Collection;
-import io.mortise.api.command.CommandException;
-import java.util.HashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.mortise.search.schema.Schema;
+
 import io.mortise.api.Server;
 import io.mortise.api.Subscription;
+import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.keyspace.RawModuleValue;
+import io.mortise.search.schema.Schema;
 import io.mortise.search.text.Text;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The indexes, aliases, synonyms and dictionaries. A command only changes the persistent state. The catalog follows that
@@ -63,12 +63,17 @@ final class Catalog {
 
     /** Returns an empty list if there is no such entry. */
     List<String> get(Entry kind, String name) {
-        return Entry.decode(entries.get(kind.key(name))).stream().map(Text::decode).toList();
+        return Entry.decode(entries.get(kind.key(name))).stream()
+                .map(Text::decode)
+                .toList();
     }
 
     /** The name of the index that has that name or alias, or null. */
-    @Nullable String resolve(String name) {
-        return has(Entry.INDEX, name) ? name : get(Entry.ALIAS, name).stream().findFirst().orElse(null);
+    @Nullable
+    String resolve(String name) {
+        return has(Entry.INDEX, name)
+                ? name
+                : get(Entry.ALIAS, name).stream().findFirst().orElse(null);
     }
 
     /** The index that the first argument names. */
@@ -82,7 +87,9 @@ final class Catalog {
         String name = requireNonNullElse(resolve(given), given);
         LiveIndex index = indexes.get(name);
         if (index == null || call.session().database() != 0) {
-            String missing = call.command().name().equals("ft.info") ? "Unknown index name" : Text.excerpt(given) + ": no such index";
+            String missing = call.command().name().equals("ft.info")
+                    ? "Unknown index name"
+                    : Text.excerpt(given) + ": no such index";
             throw new CommandException(unusable.getOrDefault(name, missing));
         }
         return index;
@@ -125,7 +132,8 @@ final class Catalog {
             fromRedis = record == null ? Map.of() : RedisDefinitions.read(record);
         } catch (IllegalArgumentException e) {
             fromRedis = Map.of();
-            LOG.error("The search indexes that Redis has saved cannot be read, so create them again: {}", e.getMessage());
+            LOG.error(
+                    "The search indexes that Redis has saved cannot be read, so create them again: {}", e.getMessage());
         }
         follow(server);
     }
@@ -150,8 +158,13 @@ final class Catalog {
         for (String name : names(Entry.INDEX)) {
             try {
                 boolean isNew = !next.containsKey(name);
-                LiveIndex index = next.computeIfAbsent(name, unused -> new LiveIndex(name, new Schema(Entry.decode(entries.get(Entry.INDEX.key(name)))), server));
-                if (isNew || !Objects.equals(before.get(Entry.SYNONYMS.key(name)), entries.get(Entry.SYNONYMS.key(name)))) {
+                LiveIndex index = next.computeIfAbsent(
+                        name,
+                        unused -> new LiveIndex(
+                                name, new Schema(Entry.decode(entries.get(Entry.INDEX.key(name)))), server));
+                if (isNew
+                        || !Objects.equals(
+                                before.get(Entry.SYNONYMS.key(name)), entries.get(Entry.SYNONYMS.key(name)))) {
                     index.setSynonyms(new Synonyms(get(Entry.SYNONYMS, name)));
                 }
             } catch (RuntimeException | LinkageError e) {

@@ -1,12 +1,12 @@
 package io.mortise.search;
 
 import io.mortise.api.command.CommandException;
+import io.mortise.search.aggregate.Pipeline;
+import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.mortise.search.aggregate.Pipeline;
-import java.security.SecureRandom;
 
 /** The unread rows of one index's aggregations. A cursor that is not read in time is dropped at the next use of any. */
 final class Cursors {

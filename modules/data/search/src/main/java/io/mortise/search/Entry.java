@@ -1,15 +1,15 @@
 package io.mortise.search;
 
-import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.keyspace.RawModuleValue;
+import io.mortise.api.keyspace.RdbCodec;
+import io.mortise.search.text.Text;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.mortise.api.keyspace.RawModuleValue;
-import io.mortise.api.keyspace.RdbCodec;
-import java.nio.charset.StandardCharsets;
-import io.mortise.search.text.Text;
 
 /**
  * A kind of entry in the bundle's persistent state. An entry's name is its kind's prefix, and then the client's name in
@@ -39,19 +39,25 @@ enum Entry {
 
     /** The client's names of all entries of this kind. */
     List<String> names(Map<String, Bytes> entries) {
-        return entries.keySet().stream().filter(key -> key.startsWith(prefix)).sorted()
-                .map(key -> Text.decode(Bytes.wrap(key.substring(prefix.length()).getBytes(StandardCharsets.ISO_8859_1)))).toList();
+        return entries.keySet().stream()
+                .filter(key -> key.startsWith(prefix))
+                .sorted()
+                .map(key ->
+                        Text.decode(Bytes.wrap(key.substring(prefix.length()).getBytes(StandardCharsets.ISO_8859_1))))
+                .toList();
     }
 
     static Bytes encode(List<String> strings) {
-        return RawModuleValue.encode(FORMAT_VERSION, output -> strings.forEach(text -> output.string(Text.encode(text))));
+        return RawModuleValue.encode(
+                FORMAT_VERSION, output -> strings.forEach(text -> output.string(Text.encode(text))));
     }
 
     static List<Bytes> decode(@Nullable Bytes value) {
         List<Bytes> strings = new ArrayList<>();
         RdbCodec.Input input = value == null ? null : RawModuleValue.open(value);
         if (input != null && input.encodingVersion() != FORMAT_VERSION) {
-            throw new CommandException("The definition has format " + input.encodingVersion() + ", which needs a newer Mortise");
+            throw new CommandException(
+                    "The definition has format " + input.encodingVersion() + ", which needs a newer Mortise");
         }
         while (input != null && input.hasNext()) {
             strings.add(input.string());

@@ -1,13 +1,13 @@
 package io.mortise.search;
 
-import io.mortise.search.text.ArgumentReader;
-import java.util.ArrayList;
+import io.mortise.search.match.Search;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldType;
+import io.mortise.search.text.ArgumentReader;
+import io.mortise.search.text.Tokenizer;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.mortise.search.match.Search;
-import io.mortise.search.text.Tokenizer;
 
 /** Marks the query's words in a text field for {@code HIGHLIGHT}, and cuts out the passages around them for {@code SUMMARIZE}. */
 final class Highlighter {
@@ -71,7 +71,13 @@ final class Highlighter {
             if (index >= end && (words.get(index).isWanted() || !anyWanted)) {
                 int start = Math.max(end, index - fragmentWords / 2);
                 end = Math.min(words.size(), start + fragmentWords);
-                summary.append(passage(text, words.get(start).start(), words.get(end - 1).end(), words.subList(start, end), marks)).append(separator);
+                summary.append(passage(
+                                text,
+                                words.get(start).start(),
+                                words.get(end - 1).end(),
+                                words.subList(start, end),
+                                marks))
+                        .append(separator);
                 taken++;
             }
         }
@@ -83,7 +89,10 @@ final class Highlighter {
         int copied = from;
         for (Word word : words) {
             if (marks && word.isWanted()) {
-                passage.append(text, copied, word.start()).append(open).append(text, word.start(), word.end()).append(close);
+                passage.append(text, copied, word.start())
+                        .append(open)
+                        .append(text, word.start(), word.end())
+                        .append(close);
                 copied = word.end();
             }
         }

@@ -1,28 +1,29 @@
 package io.mortise.search;
 
-import io.mortise.search.text.ArgumentReader;
+import static io.mortise.search.SearchFamily.defining;
+import static io.mortise.search.SearchFamily.describing;
+import static io.mortise.search.SearchFamily.text;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
-import java.util.List;
 import io.mortise.api.command.Protocol;
-import io.mortise.search.schema.Schema;
 import io.mortise.search.index.SearchIndex;
-import java.util.stream.Stream;
+import io.mortise.search.schema.Schema;
+import io.mortise.search.text.ArgumentReader;
 import io.mortise.search.text.Text;
-
-import static io.mortise.search.SearchFamily.defining;
-import static io.mortise.search.SearchFamily.describing;
-import static io.mortise.search.SearchFamily.text;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The commands that create, change, describe and drop indexes and their aliases. */
 final class IndexCommands {
 
-    private static final String CREATE_SYNTAX = "index [ON <HASH | JSON>] [PREFIX count:integer prefix...] [FILTER expression] [LANGUAGE language]"
-            + " [SCORE score:double] [STOPWORDS count:integer word...] SCHEMA <field [AS alias] <TEXT | TAG | NUMERIC | GEO | VECTOR> [option...]>...";
+    private static final String CREATE_SYNTAX =
+            "index [ON <HASH | JSON>] [PREFIX count:integer prefix...] [FILTER expression] [LANGUAGE language]"
+                    + " [SCORE score:double] [STOPWORDS count:integer word...] SCHEMA <field [AS alias] <TEXT | TAG | NUMERIC | GEO | VECTOR> [option...]>...";
     private static final String ALTER_SYNTAX = "index SCHEMA ADD <field [AS alias] type [option...]>...";
 
     private final Catalog catalog;
@@ -36,25 +37,53 @@ final class IndexCommands {
     List<Command> commands() {
         String fromRedis = " A Redis primary sends it to its replicas.";
         return List.of(
-                defining("FT.CREATE", CREATE_SYNTAX, -2, "Creates an index of hashes or JSON documents.").flags(Flag.DENY_OOM).handler(this::create),
-                defining("FT.ALTER", ALTER_SYNTAX, -6, "Adds fields to an index.").flags(Flag.DENY_OOM).handler(call -> alter(call, false)),
-                defining("FT.DROPINDEX", "index [DD]", -2, "Drops an index, and with DD deletes its keys.").categories("dangerous")
+                defining("FT.CREATE", CREATE_SYNTAX, -2, "Creates an index of hashes or JSON documents.")
+                        .flags(Flag.DENY_OOM)
+                        .handler(this::create),
+                defining("FT.ALTER", ALTER_SYNTAX, -6, "Adds fields to an index.")
+                        .flags(Flag.DENY_OOM)
+                        .handler(call -> alter(call, false)),
+                defining("FT.DROPINDEX", "index [DD]", -2, "Drops an index, and with DD deletes its keys.")
+                        .categories("dangerous")
                         .handler(call -> drop(call, option(call, "DD"))),
-                defining("FT.DROP", "index [KEEPDOCS]", -2, "Drops an index, and without KEEPDOCS deletes its keys.").categories("dangerous")
+                defining("FT.DROP", "index [KEEPDOCS]", -2, "Drops an index, and without KEEPDOCS deletes its keys.")
+                        .categories("dangerous")
                         .handler(call -> drop(call, !option(call, "KEEPDOCS"))),
-                defining("FT.ALIASADD", "alias index", 3, "Gives an index another name.").handler(this::addAlias),
-                defining("FT.ALIASUPDATE", "alias index", 3, "Points an alias at an index, whether or not the alias exists.").handler(this::setAlias),
+                defining("FT.ALIASADD", "alias index", 3, "Gives an index another name.")
+                        .handler(this::addAlias),
+                defining(
+                                "FT.ALIASUPDATE",
+                                "alias index",
+                                3,
+                                "Points an alias at an index, whether or not the alias exists.")
+                        .handler(this::setAlias),
                 defining("FT.ALIASDEL", "alias", 2, "Deletes an alias.").handler(this::deleteAlias),
-                describing("FT._LIST", "", 1, "Returns the names of the indexes.").handler(this::list),
+                describing("FT._LIST", "", 1, "Returns the names of the indexes.")
+                        .handler(this::list),
                 describing("FT.INFO", "index", 2, "Returns an index's definition, size and progress.")
                         .handler(call -> IndexInfo.write(call, catalog.index(call))),
-                defining("FT._CREATEIFNX", CREATE_SYNTAX, -2, "Like FT.CREATE, but leaves an existing index." + fromRedis).flags(Flag.DENY_OOM)
+                defining(
+                                "FT._CREATEIFNX",
+                                CREATE_SYNTAX,
+                                -2,
+                                "Like FT.CREATE, but leaves an existing index." + fromRedis)
+                        .flags(Flag.DENY_OOM)
                         .handler(onlyIf(Entry.INDEX, false, this::create)),
-                defining("FT._ALTERIFNX", ALTER_SYNTAX, -6, "Like FT.ALTER, but leaves an existing field." + fromRedis).flags(Flag.DENY_OOM)
+                defining("FT._ALTERIFNX", ALTER_SYNTAX, -6, "Like FT.ALTER, but leaves an existing field." + fromRedis)
+                        .flags(Flag.DENY_OOM)
                         .handler(call -> alter(call, true)),
-                defining("FT._DROPINDEXIFX", "index [option]", -2, "Drops an index if it exists, and keeps its keys." + fromRedis).categories("dangerous")
+                defining(
+                                "FT._DROPINDEXIFX",
+                                "index [option]",
+                                -2,
+                                "Drops an index if it exists, and keeps its keys." + fromRedis)
+                        .categories("dangerous")
                         .handler(onlyIf(Entry.INDEX, true, call -> drop(call, false))),
-                defining("FT._ALIASADDIFNX", "alias index", 3, "Like FT.ALIASADD, but leaves an existing alias." + fromRedis)
+                defining(
+                                "FT._ALIASADDIFNX",
+                                "alias index",
+                                3,
+                                "Like FT.ALIASADD, but leaves an existing alias." + fromRedis)
                         .handler(onlyIf(Entry.ALIAS, false, this::addAlias)),
                 defining("FT._ALIASDELIFX", "alias", 2, "Deletes an alias if it exists." + fromRedis)
                         .handler(onlyIf(Entry.ALIAS, true, this::deleteAlias)));
@@ -84,16 +113,22 @@ final class IndexCommands {
             call.reply().ok();
             return;
         }
-        define(call, index.name(), Stream.concat(index.schema().arguments().stream(), ArgumentReader.copy(call, next + 2).stream()).toList());
+        define(
+                call,
+                index.name(),
+                Stream.concat(index.schema().arguments().stream(), ArgumentReader.copy(call, next + 2).stream())
+                        .toList());
     }
 
     private void define(Call call, String name, List<Bytes> arguments) {
         try {
             SearchIndex.check(new Schema(arguments));
         } catch (NoClassDefFoundError e) {
-            throw new CommandException("ERR the index needs the bundle mortise-json or mortise-vector-index, which is not loaded");
+            throw new CommandException(
+                    "ERR the index needs the bundle mortise-json or mortise-vector-index, which is not loaded");
         }
-        catalog.put(call, Entry.INDEX, name, arguments.stream().map(Text::decode).toList());
+        catalog.put(
+                call, Entry.INDEX, name, arguments.stream().map(Text::decode).toList());
         call.reply().ok();
     }
 

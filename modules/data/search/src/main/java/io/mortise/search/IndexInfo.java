@@ -1,20 +1,21 @@
 package io.mortise.search;
 
 import static java.util.Objects.requireNonNullElse;
+
 import io.mortise.api.command.Call;
+import io.mortise.api.command.Protocol;
+import io.mortise.api.command.Reply;
+import io.mortise.search.index.SearchIndex;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldOption;
 import io.mortise.search.schema.FieldType;
+import io.mortise.search.schema.Schema;
+import io.mortise.search.schema.VectorOptions;
+import io.mortise.search.text.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.mortise.api.command.Protocol;
-import io.mortise.api.command.Reply;
-import io.mortise.search.schema.Schema;
-import io.mortise.search.index.SearchIndex;
 import java.util.stream.Stream;
-import io.mortise.search.text.Text;
-import io.mortise.search.schema.VectorOptions;
 
 /** Writes the reply of {@code FT.INFO}. */
 final class IndexInfo {
@@ -29,26 +30,64 @@ final class IndexInfo {
     static void write(Call call, LiveIndex index) {
         SearchIndex contents = index.contents();
         long cursors = index.cursors().size(call.now());
-        Map<String, Object> info = map("index_name", index.name(), "index_options", index.schema().flags(),
-                "index_definition", definition(index.schema()),
-                "attributes", index.schema().fields().stream().map(IndexInfo::attribute).toList(),
-                "num_docs", (long) contents.size(), "total_index_memory_sz_mb", contents.bytesUsed() / MEGABYTE,
-                "hash_indexing_failures", contents.failures(), "indexing", index.isBuilding() ? 1L : 0L, "percent_indexed", index.progress(),
-                "cursor_stats", map("global_idle", cursors, "global_total", cursors, "index_capacity", (long) Cursors.CAPACITY, "index_total", cursors));
+        Map<String, Object> info = map(
+                "index_name",
+                index.name(),
+                "index_options",
+                index.schema().flags(),
+                "index_definition",
+                definition(index.schema()),
+                "attributes",
+                index.schema().fields().stream().map(IndexInfo::attribute).toList(),
+                "num_docs",
+                (long) contents.size(),
+                "total_index_memory_sz_mb",
+                contents.bytesUsed() / MEGABYTE,
+                "hash_indexing_failures",
+                contents.failures(),
+                "indexing",
+                index.isBuilding() ? 1L : 0L,
+                "percent_indexed",
+                index.progress(),
+                "cursor_stats",
+                map(
+                        "global_idle",
+                        cursors,
+                        "global_total",
+                        cursors,
+                        "index_capacity",
+                        (long) Cursors.CAPACITY,
+                        "index_total",
+                        cursors));
         if (index.schema().hasOwnStopWords()) {
-            info.put("stopwords_list", index.schema().stopWords().stream().sorted().toList());
+            info.put(
+                    "stopwords_list",
+                    index.schema().stopWords().stream().sorted().toList());
         }
         SearchIndex.Failure last = contents.lastFailure();
         SearchIndex.Failure shown = last != null && call.server().users().mayRead(call, last.key()) ? last : null;
-        info.put("Index Errors", map("indexing failures", contents.failures(), "last indexing error", shown == null ? "N/A" : shown.reason(),
-                "last indexing error key", shown == null ? "N/A" : Text.decode(shown.key()),
-                "background indexing status", requireNonNullElse(index.failure(), "OK")));
+        info.put(
+                "Index Errors",
+                map(
+                        "indexing failures",
+                        contents.failures(),
+                        "last indexing error",
+                        shown == null ? "N/A" : shown.reason(),
+                        "last indexing error key",
+                        shown == null ? "N/A" : Text.decode(shown.key()),
+                        "background indexing status",
+                        requireNonNullElse(index.failure(), "OK")));
         write(call.reply(), info);
     }
 
     private static Map<String, Object> definition(Schema schema) {
-        Map<String, Object> definition = map("key_type", schema.isOnJson() ? "JSON" : "HASH",
-                "prefixes", schema.prefixes().isEmpty() ? List.of("") : schema.prefixes().stream().map(Text::decode).toList());
+        Map<String, Object> definition = map(
+                "key_type",
+                schema.isOnJson() ? "JSON" : "HASH",
+                "prefixes",
+                schema.prefixes().isEmpty()
+                        ? List.of("")
+                        : schema.prefixes().stream().map(Text::decode).toList());
         definition.compute("filter", (name, absent) -> schema.filter());
         definition.put("default_language", Text.lower(schema.language().name()));
         definition.compute("language_field", (name, absent) -> schema.languageField());
@@ -59,20 +98,34 @@ final class IndexInfo {
     }
 
     private static Attribute attribute(Field field) {
-        Map<String, Object> pairs = map("identifier", field.location().text(), "attribute", field.name(), "type", field.type().name());
+        Map<String, Object> pairs = map(
+                "identifier",
+                field.location().text(),
+                "attribute",
+                field.name(),
+                "type",
+                field.type().name());
         VectorOptions vector = field.vector();
         if (field.type() == FieldType.TEXT) {
             pairs.put("WEIGHT", field.weight());
         } else if (field.type() == FieldType.TAG) {
             pairs.put("SEPARATOR", field.separator());
         } else if (vector != null) {
-            pairs.putAll(map("algorithm", vector.isGraph() ? "HNSW" : "FLAT", "data_type", vector.type().name(),
-                    "dim", (long) vector.space().dimensions(), "distance_metric", vector.metric()));
+            pairs.putAll(map(
+                    "algorithm",
+                    vector.isGraph() ? "HNSW" : "FLAT",
+                    "data_type",
+                    vector.type().name(),
+                    "dim",
+                    (long) vector.space().dimensions(),
+                    "distance_metric",
+                    vector.metric()));
             if (vector.isGraph()) {
                 pairs.putAll(map("M", (long) vector.m(), "ef_construction", (long) vector.efConstruction()));
             }
         }
-        return new Attribute(pairs, field.options().stream().map(FieldOption::name).toList());
+        return new Attribute(
+                pairs, field.options().stream().map(FieldOption::name).toList());
     }
 
     private static Map<String, Object> map(Object... namesAndValues) {
@@ -87,8 +140,13 @@ final class IndexInfo {
         if (value instanceof Attribute attribute) {
             Map<String, Object> withFlags = new LinkedHashMap<>(attribute.pairs());
             withFlags.put("flags", attribute.flags());
-            Stream<Object> flat = attribute.pairs().entrySet().stream().flatMap(pair -> Stream.of(pair.getKey(), pair.getValue()));
-            write(reply, reply.protocol() == Protocol.RESP3 ? withFlags : Stream.concat(flat, attribute.flags().stream()).toList());
+            Stream<Object> flat =
+                    attribute.pairs().entrySet().stream().flatMap(pair -> Stream.of(pair.getKey(), pair.getValue()));
+            write(
+                    reply,
+                    reply.protocol() == Protocol.RESP3
+                            ? withFlags
+                            : Stream.concat(flat, attribute.flags().stream()).toList());
         } else if (value instanceof Map<?, ?> map) {
             reply.map(map.size());
             map.forEach((name, inner) -> {

@@ -1,17 +1,17 @@
 package io.mortise.search;
 
+import io.mortise.api.Server;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.keyspace.Indexing;
+import io.mortise.search.index.SearchIndex;
+import io.mortise.search.schema.Schema;
+import io.mortise.search.text.Text;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import io.mortise.api.keyspace.Indexing;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.mortise.search.schema.Schema;
-import io.mortise.search.index.SearchIndex;
-import io.mortise.api.Server;
-import io.mortise.search.text.Text;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** An index that the server keeps up to date, with its synonyms and its open cursors. */
 final class LiveIndex {
@@ -66,13 +66,18 @@ final class LiveIndex {
     }
 
     /** The error that has ended the indexing, or null. */
-    @Nullable String failure() {
-        return indexing.built().<@Nullable String>handle((done, failure) -> {
-            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-            boolean lacksMemory = cause instanceof OutOfMemoryError || cause instanceof CommandException;
-            return cause == null ? null : (lacksMemory ? "OOM the Java heap had no room for the index" : "ERR the index has failed")
-                    + ". Drop it and create it again";
-        }).getNow(null);
+    @Nullable
+    String failure() {
+        return indexing.built()
+                .<@Nullable String>handle((done, failure) -> {
+                    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+                    boolean lacksMemory = cause instanceof OutOfMemoryError || cause instanceof CommandException;
+                    return cause == null
+                            ? null
+                            : (lacksMemory ? "OOM the Java heap had no room for the index" : "ERR the index has failed")
+                                    + ". Drop it and create it again";
+                })
+                .getNow(null);
     }
 
     /**
@@ -91,12 +96,14 @@ final class LiveIndex {
             throw notReady();
         }
         CompletableFuture<Boolean> ended = indexing.built().handle((done, failure) -> true);
-        call.await(timeoutMillis == 0 ? ended : ended.completeOnTimeout(false, timeoutMillis, TimeUnit.MILLISECONDS), (again, inTime) -> {
-            if (!inTime) {
-                throw notReady();
-            }
-            again.command().handler().handle(again);
-        });
+        call.await(
+                timeoutMillis == 0 ? ended : ended.completeOnTimeout(false, timeoutMillis, TimeUnit.MILLISECONDS),
+                (again, inTime) -> {
+                    if (!inTime) {
+                        throw notReady();
+                    }
+                    again.command().handler().handle(again);
+                });
         return false;
     }
 
@@ -105,6 +112,7 @@ final class LiveIndex {
     }
 
     private CommandException notReady() {
-        return new CommandException("LOADING the index " + Text.excerpt(name) + " is not ready: " + (int) (100 * progress()) + "% is built");
+        return new CommandException("LOADING the index " + Text.excerpt(name) + " is not ready: "
+                + (int) (100 * progress()) + "% is built");
     }
 }

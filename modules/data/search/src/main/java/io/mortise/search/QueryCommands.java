@@ -1,35 +1,36 @@
 package io.mortise.search;
 
-import io.mortise.search.text.ArgumentReader;
-import io.mortise.api.command.Call;
-import java.util.Collections;
-import io.mortise.api.command.Command;
-import io.mortise.api.command.CommandException;
-import io.mortise.search.index.Document;
-import io.mortise.search.query.Explanation;
-import io.mortise.search.schema.Field;
-import io.mortise.search.schema.FieldType;
-import java.util.HashSet;
-import java.util.List;
-import io.mortise.search.aggregate.Pipeline;
-import io.mortise.search.query.Query;
-import io.mortise.search.match.QueryBudget;
-import io.mortise.search.query.QueryOptions;
-import io.mortise.search.query.QueryParser;
-import io.mortise.api.command.Reply;
-import io.mortise.search.match.Search;
-import java.util.Set;
-import io.mortise.search.text.Text;
-import java.util.TreeSet;
-
 import static io.mortise.search.SearchFamily.describing;
 import static io.mortise.search.SearchFamily.querying;
 import static io.mortise.search.SearchFamily.text;
 
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Reply;
+import io.mortise.search.aggregate.Pipeline;
+import io.mortise.search.index.Document;
+import io.mortise.search.match.QueryBudget;
+import io.mortise.search.match.Search;
+import io.mortise.search.query.Explanation;
+import io.mortise.search.query.Query;
+import io.mortise.search.query.QueryOptions;
+import io.mortise.search.query.QueryParser;
+import io.mortise.search.schema.Field;
+import io.mortise.search.schema.FieldType;
+import io.mortise.search.text.ArgumentReader;
+import io.mortise.search.text.Text;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
 /** The commands that query an index. */
 final class QueryCommands {
 
-    private static final String SHARED_SYNTAX = " [VERBATIM] [SCORER scorer] [TIMEOUT milliseconds:integer] [PARAMS count:integer <name value>...] [DIALECT dialect:integer]";
+    private static final String SHARED_SYNTAX =
+            " [VERBATIM] [SCORER scorer] [TIMEOUT milliseconds:integer] [PARAMS count:integer <name value>...] [DIALECT dialect:integer]";
 
     private final Catalog catalog;
     private final SearchSettings settings;
@@ -41,24 +42,47 @@ final class QueryCommands {
 
     List<Command> commands() {
         return List.of(
-                querying("FT.SEARCH", "index query [NOCONTENT] [WITHSCORES] [WITHSORTKEYS] [INKEYS count:integer name...] [INFIELDS count:integer field...]"
-                        + " [RETURN count:integer <field [AS alias]>...] [HIGHLIGHT [FIELDS count:integer field...] [TAGS open close]]"
-                        + " [SLOP slop:integer] [INORDER] [SORTBY field [ASC | DESC]] [LIMIT offset:integer count:integer]" + SHARED_SYNTAX,
-                        -3, "Returns the documents that match a query.").handler(this::search),
-                querying("FT.AGGREGATE", "index query [LOAD count:integer field...] [APPLY expression AS name] [FILTER expression]"
-                        + " [GROUPBY count:integer property... [REDUCE function count:integer argument... [AS name]]...]"
-                        + " [SORTBY count:integer <property [ASC | DESC]>... [MAX count:integer]] [LIMIT offset:integer count:integer]"
-                        + " [WITHCURSOR [COUNT count:integer] [MAXIDLE milliseconds:integer]]" + SHARED_SYNTAX,
-                        -3, "Groups, computes and sorts the documents that match a query.").handler(this::aggregate),
-                describing("FT.CURSOR", "<READ | DEL> index cursor:integer [COUNT count:integer]", -4, "Reads more rows of an aggregation, or drops them.")
+                querying(
+                                "FT.SEARCH",
+                                "index query [NOCONTENT] [WITHSCORES] [WITHSORTKEYS] [INKEYS count:integer name...] [INFIELDS count:integer field...]"
+                                        + " [RETURN count:integer <field [AS alias]>...] [HIGHLIGHT [FIELDS count:integer field...] [TAGS open close]]"
+                                        + " [SLOP slop:integer] [INORDER] [SORTBY field [ASC | DESC]] [LIMIT offset:integer count:integer]"
+                                        + SHARED_SYNTAX,
+                                -3,
+                                "Returns the documents that match a query.")
+                        .handler(this::search),
+                querying(
+                                "FT.AGGREGATE",
+                                "index query [LOAD count:integer field...] [APPLY expression AS name] [FILTER expression]"
+                                        + " [GROUPBY count:integer property... [REDUCE function count:integer argument... [AS name]]...]"
+                                        + " [SORTBY count:integer <property [ASC | DESC]>... [MAX count:integer]] [LIMIT offset:integer count:integer]"
+                                        + " [WITHCURSOR [COUNT count:integer] [MAXIDLE milliseconds:integer]]"
+                                        + SHARED_SYNTAX,
+                                -3,
+                                "Groups, computes and sorts the documents that match a query.")
+                        .handler(this::aggregate),
+                describing(
+                                "FT.CURSOR",
+                                "<READ | DEL> index cursor:integer [COUNT count:integer]",
+                                -4,
+                                "Reads more rows of an aggregation, or drops them.")
                         .handler(this::cursor),
                 querying("FT.EXPLAIN", "index query [DIALECT dialect:integer]", -3, "Returns how a query is parsed.")
                         .handler(call -> call.reply().bulk(Text.encode(String.join("\n", explain(call)) + "\n"))),
-                querying("FT.EXPLAINCLI", "index query [DIALECT dialect:integer]", -3, "Returns how a query is parsed, as an array of lines.")
+                querying(
+                                "FT.EXPLAINCLI",
+                                "index query [DIALECT dialect:integer]",
+                                -3,
+                                "Returns how a query is parsed, as an array of lines.")
                         .handler(call -> Replies.value(call.reply(), explain(call))),
-                querying("FT.TAGVALS", "index field", 3, "Returns the distinct tags of a field.").handler(this::tagValues),
-                querying("FT.SPELLCHECK", "index query [DISTANCE distance:integer] [TERMS <INCLUDE | EXCLUDE> dictionary]... [DIALECT dialect:integer]",
-                        -3, "Suggests corrections for the words of a query that no document has.").handler(this::spellCheck));
+                querying("FT.TAGVALS", "index field", 3, "Returns the distinct tags of a field.")
+                        .handler(this::tagValues),
+                querying(
+                                "FT.SPELLCHECK",
+                                "index query [DISTANCE distance:integer] [TERMS <INCLUDE | EXCLUDE> dictionary]... [DIALECT dialect:integer]",
+                                -3,
+                                "Suggests corrections for the words of a query that no document has.")
+                        .handler(this::spellCheck));
     }
 
     private void search(Call call) {
@@ -86,7 +110,9 @@ final class QueryCommands {
                 count = reader.integer(1, Integer.MAX_VALUE);
             } else if (withCursor && option.equals("MAXIDLE")) {
                 idleMillis = Math.min(reader.count(), Cursors.MAX_IDLE_MILLIS);
-            } else if (!option.equals("WITHCOUNT") && !option.equals("WITHOUTCOUNT") && !pipeline.read(option, reader)) {
+            } else if (!option.equals("WITHCOUNT")
+                    && !option.equals("WITHOUTCOUNT")
+                    && !pipeline.read(option, reader)) {
                 options.read(option, reader);
             }
         }

@@ -1,15 +1,15 @@
 package io.mortise.search;
 
-import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.keyspace.RawModuleValue;
+import io.mortise.api.keyspace.RdbCodec;
+import io.mortise.search.text.Text;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.mortise.api.keyspace.RawModuleValue;
-import io.mortise.api.keyspace.RdbCodec;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import io.mortise.search.text.Text;
+import java.util.stream.Stream;
 
 /**
  * Reads the indexes, synonyms and aliases that Redis's search module has written to an RDB file, in its formats 22 to 27. Each
@@ -30,13 +30,15 @@ final class RedisDefinitions {
 
     // Each of these lists is indexed by Redis's number for the thing, or by its bit.
     private static final List<String> FIELD_TYPES = words("TEXT NUMERIC GEO TAG VECTOR GEOSHAPE");
-    private static final List<String> FIELD_OPTIONS = words("SORTABLE NOSTEM NOINDEX PHONETIC - UNF WITHSUFFIXTRIE - INDEXEMPTY INDEXMISSING");
+    private static final List<String> FIELD_OPTIONS =
+            words("SORTABLE NOSTEM NOINDEX PHONETIC - UNF WITHSUFFIXTRIE - INDEXEMPTY INDEXMISSING");
     private static final List<String> ALGORITHMS = words("FLAT HNSW TIERED VAMANA");
     private static final List<String> VECTOR_TYPES = words("FLOAT32 FLOAT64 BFLOAT16 FLOAT16 INT8 UINT8");
     private static final List<String> METRICS = words("L2 IP COSINE");
-    private static final List<String> LANGUAGES = words("english arabic basque catalan chinese danish dutch finnish french german greek hindi"
-            + " hungarian italian indonesian irish lithuanian nepali norwegian portuguese romanian russian spanish swedish tamil"
-            + " turkish armenian serbian yiddish tagalog malay");
+    private static final List<String> LANGUAGES =
+            words("english arabic basque catalan chinese danish dutch finnish french german greek hindi"
+                    + " hungarian italian indonesian irish lithuanian nepali norwegian portuguese romanian russian spanish swedish tamil"
+                    + " turkish armenian serbian yiddish tagalog malay");
 
     private final RdbCodec.Input input;
     private final int format;
@@ -66,7 +68,8 @@ final class RedisDefinitions {
         }
         String name = terminated();
         long flags = input.integer();
-        List<String> fields = repeated(this::field).stream().flatMap(List::stream).toList();
+        List<String> fields =
+                repeated(this::field).stream().flatMap(List::stream).toList();
         List<String> arguments = new ArrayList<>(List.of("ON", terminated()));
         addCounted(arguments, "PREFIX", repeated(this::terminated));
         for (String option : List.of("FILTER", "LANGUAGE_FIELD", "SCORE_FIELD", "PAYLOAD_FIELD")) {
@@ -78,7 +81,10 @@ final class RedisDefinitions {
             addCounted(arguments, "STOPWORDS", repeated(() -> Text.decode(input.string())));
         }
         if ((flags & HAS_SYNONYMS) != 0) {
-            put(Entry.SYNONYMS, name, repeated(this::synonym).stream().flatMap(List::stream).toList());
+            put(
+                    Entry.SYNONYMS,
+                    name,
+                    repeated(this::synonym).stream().flatMap(List::stream).toList());
         }
         skip(1); // The idle time of a temporary index.
         repeated(this::terminated).forEach(alias -> put(Entry.ALIAS, alias, List.of(name)));
@@ -124,7 +130,8 @@ final class RedisDefinitions {
             algorithm = oneOf(ALGORITHMS);
             skip(1);
         }
-        List<String> options = new ArrayList<>(List.of("TYPE", oneOf(VECTOR_TYPES), "DIM", number(), "DISTANCE_METRIC", oneOf(METRICS)));
+        List<String> options = new ArrayList<>(
+                List.of("TYPE", oneOf(VECTOR_TYPES), "DIM", number(), "DISTANCE_METRIC", oneOf(METRICS)));
         skip(1); // Whether a document may have several vectors.
         boolean hasCapacities = format < FORMAT_WITH_VAMANA;
         if (algorithm.equals("FLAT")) {
@@ -143,7 +150,9 @@ final class RedisDefinitions {
 
     private List<String> synonym() {
         String word = terminated();
-        return repeated(this::terminated).stream().flatMap(group -> Stream.of(word, group)).toList();
+        return repeated(this::terminated).stream()
+                .flatMap(group -> Stream.of(word, group))
+                .toList();
     }
 
     private <T> List<T> repeated(Supplier<T> item) {

@@ -1,13 +1,13 @@
 package io.mortise.search;
 
-import java.util.Collection;
-import java.util.function.Consumer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
-import io.mortise.search.text.Text;
 import io.mortise.search.expression.Values;
+import io.mortise.search.text.Text;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the values of rows and reports. */
 final class Replies {

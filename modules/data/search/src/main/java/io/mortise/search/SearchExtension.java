@@ -1,16 +1,16 @@
 package io.mortise.search;
 
-import io.mortise.api.command.Call;
-import java.util.Collection;
-import io.mortise.api.command.Command;
-import org.osgi.service.component.annotations.Component;
-import io.mortise.api.keyspace.DataType;
 import io.mortise.api.Extension;
-import java.util.List;
 import io.mortise.api.Report;
 import io.mortise.api.Server;
+import io.mortise.api.command.Call;
+import io.mortise.api.command.Command;
+import io.mortise.api.keyspace.DataType;
 import io.mortise.api.setting.Setting;
+import java.util.Collection;
+import java.util.List;
 import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Component;
 
 /** Publishes the search commands. Nothing else of the bundle is loaded until an index exists or a command is used. */
 @Component(service = Extension.class)
@@ -22,9 +22,14 @@ public final class SearchExtension implements Extension {
     @Override
     public List<Command> commands() {
         QueryCommands queries = new QueryCommands(catalog, settings);
-        return Stream.of(new IndexCommands(catalog, settings).commands(), queries.commands(), new WordListCommands(catalog).commands(),
-                        SuggestionCommands.commands(), settings.commands())
-                .flatMap(List::stream).toList();
+        return Stream.of(
+                        new IndexCommands(catalog, settings).commands(),
+                        queries.commands(),
+                        new WordListCommands(catalog).commands(),
+                        SuggestionCommands.commands(),
+                        settings.commands())
+                .flatMap(List::stream)
+                .toList();
     }
 
     @Override
@@ -47,8 +52,16 @@ public final class SearchExtension implements Extension {
         if (report.wants("search") && !catalog.indexes().isEmpty()) {
             Collection<LiveIndex> indexes = catalog.indexes();
             report.add("search", "search_number_of_indexes", indexes.size());
-            report.add("search", "search_number_of_indexes_building", indexes.stream().filter(LiveIndex::isBuilding).count());
-            report.add("search", "search_used_memory_indexes", indexes.stream().mapToLong(index -> index.contents().bytesUsed()).sum());
+            report.add(
+                    "search",
+                    "search_number_of_indexes_building",
+                    indexes.stream().filter(LiveIndex::isBuilding).count());
+            report.add(
+                    "search",
+                    "search_used_memory_indexes",
+                    indexes.stream()
+                            .mapToLong(index -> index.contents().bytesUsed())
+                            .sum());
         }
     }
 

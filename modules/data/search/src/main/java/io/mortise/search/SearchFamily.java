@@ -1,11 +1,11 @@
 package io.mortise.search;
 
-import io.mortise.search.text.ArgumentReader;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
+import io.mortise.search.text.ArgumentReader;
 import io.mortise.search.text.Text;
 
 /** The kinds of search command, by what they lock. */
@@ -17,12 +17,20 @@ final class SearchFamily {
 
     /** Changes a definition, which needs the whole server for a moment. */
     static Command.Builder defining(String name, String syntax, int arity, String summary) {
-        return FAMILY.command(name, syntax).summary(summary).arity(arity).flags(Flag.WRITE).scope(Scope.SERVER);
+        return FAMILY.command(name, syntax)
+                .summary(summary)
+                .arity(arity)
+                .flags(Flag.WRITE)
+                .scope(Scope.SERVER);
     }
 
     /** Reads only definitions and counters. */
     static Command.Builder describing(String name, String syntax, int arity, String summary) {
-        return FAMILY.command(name, syntax).summary(summary).arity(arity).flags(Flag.READ_ONLY).scope(Scope.CONCURRENT);
+        return FAMILY.command(name, syntax)
+                .summary(summary)
+                .arity(arity)
+                .flags(Flag.READ_ONLY)
+                .scope(Scope.CONCURRENT);
     }
 
     /** Reads an index, on a background thread and beside other commands. */

@@ -1,10 +1,10 @@
 package io.mortise.search;
 
+import io.mortise.search.query.QueryOptions;
 import io.mortise.search.text.ArgumentReader;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.mortise.search.query.QueryOptions;
 
 /** The options of {@code FT.SEARCH} that choose, order and shape its results. */
 final class SearchRequest {
@@ -16,11 +16,15 @@ final class SearchRequest {
     boolean withSortKeys;
     int offset;
     int count = 10;
-    @Nullable String sortBy;
+
+    @Nullable
+    String sortBy;
+
     boolean descending;
 
     /** The fields to return by their names in the reply, or null for all. */
-    @Nullable Map<String, String> returned;
+    @Nullable
+    Map<String, String> returned;
 
     SearchRequest(ArgumentReader reader, QueryOptions options) {
         while (reader.hasNext()) {

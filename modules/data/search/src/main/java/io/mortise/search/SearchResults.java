@@ -1,29 +1,29 @@
 package io.mortise.search;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import io.mortise.api.command.CommandException;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import io.mortise.search.schema.Content;
-import io.mortise.search.index.Document;
 import io.mortise.api.bytes.Doubles;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Protocol;
+import io.mortise.api.command.Reply;
+import io.mortise.search.expression.Values;
+import io.mortise.search.index.Document;
+import io.mortise.search.match.Search;
+import io.mortise.search.match.TopK;
+import io.mortise.search.schema.Content;
 import io.mortise.search.schema.Field;
+import io.mortise.search.schema.Location;
+import io.mortise.search.schema.Schema;
+import io.mortise.search.text.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import io.mortise.search.schema.Location;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.mortise.api.command.Protocol;
-import io.mortise.api.command.Reply;
-import io.mortise.search.schema.Schema;
-import io.mortise.search.match.Search;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import io.mortise.search.text.Text;
-import io.mortise.search.match.TopK;
-import io.mortise.search.expression.Values;
+import org.jspecify.annotations.Nullable;
 
 /** Ranks the documents of one {@code FT.SEARCH}, reads the keys of one page of them, and writes the reply. */
 final class SearchResults {
@@ -37,18 +37,26 @@ final class SearchResults {
     private final Map<String, @Nullable Location> locations = new HashMap<>();
     private int total;
 
-    private record Hit(Document document, int place, double score, @Nullable Object sortValue) {}
+    private record Hit(
+            Document document,
+            int place,
+            double score,
+            @Nullable Object sortValue) {}
 
-    private record Stored(Map<String, String> fields, @Nullable String payload) {}
+    private record Stored(
+            Map<String, String> fields, @Nullable String payload) {}
 
-    private record Result(Hit hit, List<String> fields, @Nullable String payload) {}
+    private record Result(
+            Hit hit, List<String> fields, @Nullable String payload) {}
 
     SearchResults(Search search, SearchRequest request) {
         this.search = search;
         this.request = request;
         this.schema = search.schema();
         String sortBy = request.sortBy;
-        if (sortBy != null && schema.field(sortBy) == null && !search.distanceNames().contains(sortBy)) {
+        if (sortBy != null
+                && schema.field(sortBy) == null
+                && !search.distanceNames().contains(sortBy)) {
             throw new CommandException("Property `" + Text.excerpt(sortBy) + "` not loaded nor in schema");
         }
         if (request.returned != null) {
@@ -74,7 +82,8 @@ final class SearchResults {
         long end = request.count == 0 ? 0 : (long) request.offset + request.count;
         List<Document> documents = search.find(request.sortBy == null || end == 0 ? end : Long.MAX_VALUE);
         total = search.total();
-        Comparator<Hit> order = request.sortBy == null ? Comparator.comparingDouble(Hit::score).reversed()
+        Comparator<Hit> order = request.sortBy == null
+                ? Comparator.comparingDouble(Hit::score).reversed()
                 : (one, other) -> Values.compare(one.sortValue(), other.sortValue(), request.descending);
         TopK<Hit> best = new TopK<>(end, order.thenComparingInt(Hit::place));
         for (int place = 0; place < documents.size(); place++) {
@@ -106,7 +115,8 @@ final class SearchResults {
         if (Document.hasSortValue(field)) {
             return document.sortValue(field);
         }
-        Search.Loaded<Optional<String>> loaded = search.load(document, content -> Optional.ofNullable(content.text(field.location(), false)));
+        Search.Loaded<Optional<String>> loaded =
+                search.load(document, content -> Optional.ofNullable(content.text(field.location(), false)));
         return loaded == null ? null : loaded.content().orElse(null);
     }
 
@@ -132,7 +142,9 @@ final class SearchResults {
         if (request.returned != null) {
             request.returned.forEach(add);
         } else {
-            Stream.concat(search.distanceNames().stream(), stored.keySet().stream()).distinct().forEach(name -> add.accept(name, name));
+            Stream.concat(search.distanceNames().stream(), stored.keySet().stream())
+                    .distinct()
+                    .forEach(name -> add.accept(name, name));
         }
         return new Result(hit, fields, loaded.content().payload());
     }
@@ -149,13 +161,18 @@ final class SearchResults {
             content.forEach(allMatches, fields::put);
             fields.keySet().removeIf(name -> name.equals(payloadField));
         }
-        locations.forEach((name, location) -> fields.compute(name, (unused, absent) -> location == null ? null : content.text(location, allMatches)));
+        locations.forEach((name, location) ->
+                fields.compute(name, (unused, absent) -> location == null ? null : content.text(location, allMatches)));
         Location payload = payloadField == null ? null : schema.locate(payloadField);
         return new Stored(fields, payload == null ? null : content.text(payload, false));
     }
 
     private int parts() {
-        return 1 + (request.withScores ? 1 : 0) + (request.withPayloads ? 1 : 0) + (request.withSortKeys ? 1 : 0) + (request.withContent ? 1 : 0);
+        return 1
+                + (request.withScores ? 1 : 0)
+                + (request.withPayloads ? 1 : 0)
+                + (request.withSortKeys ? 1 : 0)
+                + (request.withContent ? 1 : 0);
     }
 
     private void write(Reply reply, Result result, boolean asMap) {
@@ -176,7 +193,9 @@ final class SearchResults {
         if (request.withSortKeys) {
             label.accept("sortkey");
             Object value = result.hit().sortValue();
-            Replies.value(reply, value instanceof Double number ? "#" + Doubles.format(number) : value == null ? null : "$" + value);
+            Replies.value(
+                    reply,
+                    value instanceof Double number ? "#" + Doubles.format(number) : value == null ? null : "$" + value);
         }
         if (request.withContent) {
             label.accept("extra_attributes");

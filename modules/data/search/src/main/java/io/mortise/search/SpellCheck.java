@@ -1,25 +1,25 @@
 package io.mortise.search;
 
-import io.mortise.search.text.ArgumentReader;
 import io.mortise.api.command.CommandException;
-import io.mortise.search.schema.FieldType;
-import java.util.HashSet;
+import io.mortise.api.command.Protocol;
+import io.mortise.api.command.Reply;
 import io.mortise.search.index.InvertedIndex;
+import io.mortise.search.index.SearchIndex;
+import io.mortise.search.match.QueryBudget;
+import io.mortise.search.query.Query;
+import io.mortise.search.query.QueryOptions;
+import io.mortise.search.schema.FieldType;
+import io.mortise.search.text.ArgumentReader;
+import io.mortise.search.text.Text;
+import io.mortise.search.text.Words;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import io.mortise.api.command.Protocol;
-import io.mortise.search.query.Query;
-import io.mortise.search.match.QueryBudget;
-import io.mortise.search.query.QueryOptions;
-import io.mortise.api.command.Reply;
-import org.roaringbitmap.RoaringBitmap;
-import io.mortise.search.index.SearchIndex;
 import java.util.Set;
-import io.mortise.search.text.Text;
 import java.util.TreeMap;
-import io.mortise.search.text.Words;
+import java.util.function.Predicate;
+import org.roaringbitmap.RoaringBitmap;
 
 /** One {@code FT.SPELLCHECK}. A correction's score is the share of the documents that have it. */
 final class SpellCheck {
@@ -68,33 +68,43 @@ final class SpellCheck {
             }
             Replies.value(reply, word);
             reply.array(scores.size());
-            scores.entrySet().stream().sorted(Map.Entry.<String, Double>comparingByValue().reversed()).forEach(correction -> {
-                if (asMaps) {
-                    reply.map(1);
-                    Replies.value(reply, correction.getKey());
-                    reply.decimal(correction.getValue());
-                } else {
-                    Replies.value(reply, List.of(correction.getValue(), correction.getKey()));
-                }
-            });
+            scores.entrySet().stream()
+                    .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+                    .forEach(correction -> {
+                        if (asMaps) {
+                            reply.map(1);
+                            Replies.value(reply, correction.getKey());
+                            reply.decimal(correction.getValue());
+                        } else {
+                            Replies.value(reply, List.of(correction.getValue(), correction.getKey()));
+                        }
+                    });
         });
     }
 
     private Map<String, Map<String, Double>> correct(Query query, InvertedIndex index, QueryBudget budget) {
         Map<String, Map<String, Double>> corrections = new LinkedHashMap<>();
         for (Query node : query.nodes().toList()) {
-            if (node instanceof Query.Word word && !excluded.contains(word.word())
-                    && word.fields().stream().allMatch(field -> field.type() == FieldType.TEXT && index.terms(field).find(word.word()) == null)) {
+            if (node instanceof Query.Word word
+                    && !excluded.contains(word.word())
+                    && word.fields().stream()
+                            .allMatch(field -> field.type() == FieldType.TEXT
+                                    && index.terms(field).find(word.word()) == null)) {
                 Predicate<String> isNear = other -> {
                     budget.step();
                     return Words.isWithin(word.word(), other, distance);
                 };
                 Map<String, RoaringBitmap> documents = new TreeMap<>();
                 included.stream().filter(isNear).forEach(other -> documents.put(other, new RoaringBitmap()));
-                word.fields().forEach(field -> index.terms(field).startingWith("").filter(term -> isNear.test(term.word()))
-                        .forEach(term -> term.addTo(documents.computeIfAbsent(term.word(), unused -> new RoaringBitmap()))));
+                word.fields()
+                        .forEach(field -> index.terms(field)
+                                .startingWith("")
+                                .filter(term -> isNear.test(term.word()))
+                                .forEach(term -> term.addTo(
+                                        documents.computeIfAbsent(term.word(), unused -> new RoaringBitmap()))));
                 Map<String, Double> scores = new TreeMap<>();
-                documents.forEach((other, ids) -> scores.put(other, (double) ids.getCardinality() / Math.max(1, index.size())));
+                documents.forEach(
+                        (other, ids) -> scores.put(other, (double) ids.getCardinality() / Math.max(1, index.size())));
                 corrections.put(word.word(), scores);
             }
         }

@@ -1,25 +1,26 @@
 package io.mortise.search;
 
 import static java.util.Objects.requireNonNullElse;
-import io.mortise.search.text.ArgumentReader;
-import java.nio.ByteBuffer;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
-import java.util.Comparator;
-import io.mortise.api.keyspace.DataType;
 import io.mortise.api.command.Flag;
-import java.util.HashSet;
 import io.mortise.api.command.KeyFlag;
 import io.mortise.api.command.KeySpec;
-import java.util.List;
 import io.mortise.api.command.Reply;
-import java.util.Set;
+import io.mortise.api.keyspace.DataType;
 import io.mortise.api.value.SortedMapValue;
-import io.mortise.search.text.Text;
 import io.mortise.search.match.TopK;
+import io.mortise.search.text.ArgumentReader;
+import io.mortise.search.text.Text;
 import io.mortise.search.text.Words;
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /**
  * Completion of prefixes. The suggestions are the value of a key, and belong to no index.
@@ -41,31 +42,54 @@ final class SuggestionCommands {
             ByteBuffer header = ByteBuffer.wrap(value.array(), value.offset(), value.length());
             double score = header.getDouble();
             int end = Double.BYTES + Integer.BYTES + header.getInt();
-            return new Suggestion(value.slice(Double.BYTES + Integer.BYTES, end), score, value.slice(end, value.length()));
+            return new Suggestion(
+                    value.slice(Double.BYTES + Integer.BYTES, end), score, value.slice(end, value.length()));
         }
 
         Bytes encode() {
             return Bytes.wrap(ByteBuffer.allocate(Double.BYTES + Integer.BYTES + text.length() + payload.length())
-                    .putDouble(score).putInt(text.length()).put(text.toArray()).put(payload.toArray()).array());
+                    .putDouble(score)
+                    .putInt(text.length())
+                    .put(text.toArray())
+                    .put(payload.toArray())
+                    .array());
         }
     }
 
     private SuggestionCommands() {}
 
     static List<Command> commands() {
-        KeySpec read = KeySpec.at(1, KeyFlag.READ_ONLY, KeyFlag.ACCESS);
+        KeySpec read = KeySpec.at(1, KeyFlag.READ, KeyFlag.ACCESS);
         return List.of(
-                SearchFamily.FAMILY.command("FT.SUGADD", "key text score:double [INCR] [PAYLOAD payload]")
-                        .summary("Adds a suggestion, and returns how many there are.").arity(-4).flags(Flag.WRITE, Flag.DENY_OOM)
-                        .keys(KeySpec.at(1, KeyFlag.READ_WRITE, KeyFlag.UPDATE)).handler(SuggestionCommands::add),
-                SearchFamily.FAMILY.command("FT.SUGGET", "key prefix [FUZZY] [WITHSCORES] [WITHPAYLOADS] [MAX count:integer]")
-                        .summary("Returns the best suggestions that begin with a prefix.").arity(-3).flags(Flag.READ_ONLY, Flag.LONG_RUNNING)
-                        .keys(read).handler(SuggestionCommands::get),
-                SearchFamily.FAMILY.command("FT.SUGDEL", "key text").summary("Deletes a suggestion.").arity(3).flags(Flag.WRITE)
+                SearchFamily.FAMILY
+                        .command("FT.SUGADD", "key text score:double [INCR] [PAYLOAD payload]")
+                        .summary("Adds a suggestion, and returns how many there are.")
+                        .arity(-4)
+                        .flags(Flag.WRITE, Flag.DENY_OOM)
+                        .keys(KeySpec.at(1, KeyFlag.READ_WRITE, KeyFlag.UPDATE))
+                        .handler(SuggestionCommands::add),
+                SearchFamily.FAMILY
+                        .command("FT.SUGGET", "key prefix [FUZZY] [WITHSCORES] [WITHPAYLOADS] [MAX count:integer]")
+                        .summary("Returns the best suggestions that begin with a prefix.")
+                        .arity(-3)
+                        .flags(Flag.READ_ONLY, Flag.LONG_RUNNING)
+                        .keys(read)
+                        .handler(SuggestionCommands::get),
+                SearchFamily.FAMILY
+                        .command("FT.SUGDEL", "key text")
+                        .summary("Deletes a suggestion.")
+                        .arity(3)
+                        .flags(Flag.WRITE)
                         .keys(KeySpec.at(1, KeyFlag.READ_WRITE, KeyFlag.DELETE))
-                        .handler(call -> call.reply().oneOrZero(suggestions(call).remove(folded(call)))),
-                SearchFamily.FAMILY.command("FT.SUGLEN", "key").summary("Returns the number of suggestions.").arity(2).flags(Flag.READ_ONLY)
-                        .keys(read).handler(call -> call.reply().integer(suggestions(call).size())));
+                        .handler(
+                                call -> call.reply().oneOrZero(suggestions(call).remove(folded(call)))),
+                SearchFamily.FAMILY
+                        .command("FT.SUGLEN", "key")
+                        .summary("Returns the number of suggestions.")
+                        .arity(2)
+                        .flags(Flag.READ_ONLY)
+                        .keys(read)
+                        .handler(call -> call.reply().integer(suggestions(call).size())));
     }
 
     private static void add(Call call) {
@@ -85,7 +109,13 @@ final class SuggestionCommands {
         SortedMapValue map = suggestions(call);
         Bytes stored = map.get(folded(call));
         Suggestion old = stored == null ? new Suggestion(call.bytes(2), 0, Bytes.EMPTY) : Suggestion.decode(stored);
-        map.put(folded(call), new Suggestion(old.text(), score + (increments ? old.score() : 0), requireNonNullElse(payload, old.payload())).encode());
+        map.put(
+                folded(call),
+                new Suggestion(
+                                old.text(),
+                                score + (increments ? old.score() : 0),
+                                requireNonNullElse(payload, old.payload()))
+                        .encode());
         call.reply().integer(map.size());
     }
 
@@ -118,12 +148,15 @@ final class SuggestionCommands {
     /** A suggestion's score falls with the length that it adds to the prefix, and with a typing error. */
     private static List<Suggestion> best(SortedMapValue map, Bytes prefix, boolean isFuzzy, int count) {
         String typed = Text.decode(prefix);
-        TopK<Suggestion> best = new TopK<>(count, Comparator.comparingDouble(Suggestion::score).reversed().thenComparing(Suggestion::text));
+        TopK<Suggestion> best = new TopK<>(
+                count, Comparator.comparingDouble(Suggestion::score).reversed().thenComparing(Suggestion::text));
         map.visitFrom(isFuzzy ? Bytes.EMPTY : prefix, (field, value) -> {
             boolean isExact = field.startsWith(prefix);
             if (isExact || (isFuzzy && Words.startsWithin(Text.decode(field), typed, 1))) {
                 Suggestion found = Suggestion.decode(value.copy());
-                double score = found.score() / Math.sqrt(1 + Math.abs(field.length() - prefix.length())) * (isExact ? 1 : Math.exp(-2));
+                double score = found.score()
+                        / Math.sqrt(1 + Math.abs(field.length() - prefix.length()))
+                        * (isExact ? 1 : Math.exp(-2));
                 best.add(new Suggestion(found.text(), score, found.payload()));
             }
             return isExact || isFuzzy;

@@ -1,6 +1,5 @@
 package io.mortise.search;
 
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The groups of synonyms of one index. They are applied to a query's words, so a change needs no new index. */
 final class Synonyms {
@@ -18,8 +18,12 @@ final class Synonyms {
     /** @param pairs a word and its group in turn */
     Synonyms(List<String> pairs) {
         for (int index = 0; index + 1 < pairs.size(); index += 2) {
-            groupsByWord.computeIfAbsent(pairs.get(index), unused -> new LinkedHashSet<>()).add(pairs.get(index + 1));
-            wordsByGroup.computeIfAbsent(pairs.get(index + 1), unused -> new HashSet<>()).add(pairs.get(index));
+            groupsByWord
+                    .computeIfAbsent(pairs.get(index), unused -> new LinkedHashSet<>())
+                    .add(pairs.get(index + 1));
+            wordsByGroup
+                    .computeIfAbsent(pairs.get(index + 1), unused -> new HashSet<>())
+                    .add(pairs.get(index));
         }
     }
 
@@ -29,6 +33,7 @@ final class Synonyms {
 
     Set<String> of(String word) {
         return groupsByWord.getOrDefault(word, Set.of()).stream()
-                .flatMap(group -> wordsByGroup.getOrDefault(group, Set.of()).stream()).collect(Collectors.toSet());
+                .flatMap(group -> wordsByGroup.getOrDefault(group, Set.of()).stream())
+                .collect(Collectors.toSet());
     }
 }

@@ -1,21 +1,20 @@
 package io.mortise.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import io.mortise.testkit.server.InProcessServer;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
-import io.mortise.client.Request;
-import io.mortise.client.RespClient;
-import io.mortise.search.SearchExtension;
-import org.junit.jupiter.api.Test;
 
 import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
+import io.mortise.testkit.server.InProcessServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Damaged and oversized input, timeouts, memory and cursors. */
 class SearchLimitsTest {
@@ -48,8 +47,12 @@ class SearchLimitsTest {
     void createIndex() {
         client = server.connect();
         client.require("FLUSHALL");
-        client.require("FT.CREATE", "i", List.of(("SCHEMA title TEXT body TEXT t TAG SORTABLE INDEXMISSING n NUMERIC SORTABLE g GEO"
-                + " v VECTOR HNSW 6 TYPE INT8 DIM 2 DISTANCE_METRIC COSINE").split(" ", -1)));
+        client.require(
+                "FT.CREATE",
+                "i",
+                List.of(("SCHEMA title TEXT body TEXT t TAG SORTABLE INDEXMISSING n NUMERIC SORTABLE g GEO"
+                                + " v VECTOR HNSW 6 TYPE INT8 DIM 2 DISTANCE_METRIC COSINE")
+                        .split(" ", -1)));
         client.require("HSET", "a", "title", "red hat", "t", "c,d", "n", 2, "g", "1,2", "v", "ab");
     }
 
@@ -67,7 +70,9 @@ class SearchLimitsTest {
             String query = damaged(QUERIES, random);
             Reply reply = search(query, 1 + random.nextInt(2));
             if (reply.isError()) {
-                assertThat(reply.text()).as(query).containsPattern(" at offset \\d+ near |^Invalid GeoFilter|already exists");
+                assertThat(reply.text())
+                        .as(query)
+                        .containsPattern(" at offset \\d+ near |^Invalid GeoFilter|already exists");
             }
         }
     }
@@ -75,7 +80,8 @@ class SearchLimitsTest {
     @Test
     void aDamagedExpressionGetsAValueOrAnErrorOfItsOwn() {
         Random random = new Random(Long.getLong("seed", 1));
-        EXPRESSIONS.forEach(expression -> assertThat(apply(expression).elements()).hasSize(2));
+        EXPRESSIONS.forEach(
+                expression -> assertThat(apply(expression).elements()).hasSize(2));
         for (int round = 0; round < 2000; round++) {
             String expression = damaged(EXPRESSIONS, random);
             assertThat(apply(expression).toString()).as(expression).doesNotStartWith("-ERR");
@@ -84,7 +90,8 @@ class SearchLimitsTest {
 
     @Test
     void hugeAndDeepInputIsRefusedAndALongChainIsNot() {
-        assertThat(search("(".repeat(100_000), 2).text()).startsWith("Syntax error: more than 128 levels of nesting at offset 128");
+        assertThat(search("(".repeat(100_000), 2).text())
+                .startsWith("Syntax error: more than 128 levels of nesting at offset 128");
         assertThat(search("-".repeat(100_000), 1).text()).contains("levels of nesting");
         assertThat(search("x ".repeat(200_000), 2).text()).contains("more than 100000 parts");
         assertThat(search("x".repeat(2 << 20), 2).text()).contains("longer than 1048576 characters");
@@ -111,7 +118,8 @@ class SearchLimitsTest {
         client.require("CONFIG", "SET", "maxmemory", used - indexBytes() / 2);
         assertThat(client.call("HSET", "more", "n", 1).text()).startsWith("OOM");
 
-        client.require("DEL", IntStream.range(0, 2000).mapToObj(number -> "k" + number).toList());
+        client.require(
+                "DEL", IntStream.range(0, 2000).mapToObj(number -> "k" + number).toList());
         assertThat(indexBytes()).isEqualTo(empty);
     }
 
@@ -131,19 +139,31 @@ class SearchLimitsTest {
         List<String> keys = new ArrayList<>();
         Reply page = client.require("FT.AGGREGATE", "i", "*", "LOAD", 1, "__key", "WITHCURSOR", "COUNT", 10);
         for (int pages = 1; ; pages++) {
-            page.elements().get(0).elements().stream().skip(1).forEach(row -> keys.add(row.elements().get(1).text()));
+            page.elements().get(0).elements().stream()
+                    .skip(1)
+                    .forEach(row -> keys.add(row.elements().get(1).text()));
             if (page.elements().get(1).integer() == 0) {
                 assertThat(pages).isEqualTo(3);
                 break;
             }
-            page = client.require("FT.CURSOR", "READ", "i", page.elements().get(1).integer());
+            page = client.require(
+                    "FT.CURSOR", "READ", "i", page.elements().get(1).integer());
         }
         assertThat(keys).hasSize(25).doesNotHaveDuplicates();
     }
 
     private void fill(int count) {
         client.pipeline(IntStream.range(0, count)
-                .mapToObj(number -> Request.of("HSET", "k" + number, "title", "word" + number + " running", "n", number, "t", "t" + number % 7)).toList());
+                .mapToObj(number -> Request.of(
+                        "HSET",
+                        "k" + number,
+                        "title",
+                        "word" + number + " running",
+                        "n",
+                        number,
+                        "t",
+                        "t" + number % 7))
+                .toList());
     }
 
     private static long indexBytes() {
@@ -151,7 +171,8 @@ class SearchLimitsTest {
     }
 
     private Reply search(String query, int dialect) {
-        return client.call("FT.SEARCH", "i", query, "HIGHLIGHT", "PARAMS", 4, "n", 1, "v", "ab", "DIALECT", dialect, "TIMEOUT", 0);
+        return client.call(
+                "FT.SEARCH", "i", query, "HIGHLIGHT", "PARAMS", 4, "n", 1, "v", "ab", "DIALECT", dialect, "TIMEOUT", 0);
     }
 
     private Reply apply(String expression) {

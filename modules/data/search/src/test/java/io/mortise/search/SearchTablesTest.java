@@ -2,7 +2,6 @@ package io.mortise.search;
 
 import io.mortise.api.Extension;
 import io.mortise.testkit.server.ExtensionTables;
-import io.mortise.search.SearchExtension;
 
 class SearchTablesTest extends ExtensionTables {
 

@@ -1,10 +1,9 @@
 package io.mortise.access;
 
-import io.mortise.api.command.KeyFlag;
-
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
+import io.mortise.api.command.KeyFlag;
 import io.mortise.api.session.Users;
 import io.mortise.spi.session.Channel;
 import java.util.ArrayList;
@@ -110,7 +109,8 @@ final class User {
 
     boolean mayRead(Bytes key, Command command, Arguments request) {
         return selectors.stream()
-                .anyMatch(selector -> selector.keys.allows(key, command, List.of(KeyFlag.ACCESS)) && selector.denial(command, request) == null);
+                .anyMatch(selector -> selector.keys.allows(key, command, List.of(KeyFlag.ACCESS))
+                        && selector.denial(command, request) == null);
     }
 
     boolean maySubscribe(Channel channel) {

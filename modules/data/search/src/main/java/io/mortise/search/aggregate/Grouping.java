@@ -1,11 +1,11 @@
 package io.mortise.search.aggregate;
 
+import io.mortise.search.match.QueryBudget;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.mortise.search.match.QueryBudget;
 
 /** Sorts rows into groups by some of their values. A row with a list joins the group of each of its elements. */
 final class Grouping {

@@ -1,26 +1,26 @@
 package io.mortise.search.aggregate;
 
-import io.mortise.search.text.ArgumentReader;
-import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
-import java.util.stream.Collectors;
 import io.mortise.api.command.CommandException;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import io.mortise.search.index.Document;
 import io.mortise.search.expression.Expression;
 import io.mortise.search.expression.ExpressionParser;
-import java.util.function.Function;
+import io.mortise.search.expression.Values;
+import io.mortise.search.index.Document;
+import io.mortise.search.match.Search;
+import io.mortise.search.text.ArgumentReader;
+import io.mortise.search.text.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import io.mortise.search.match.Search;
-import java.util.stream.Stream;
-import io.mortise.search.text.Text;
 import java.util.function.UnaryOperator;
-import io.mortise.search.expression.Values;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps of one aggregation. They are read first and bound later, because the parameters that they use come after them in
@@ -66,7 +66,8 @@ public final class Pipeline {
 
     public Result run(Search search) {
         Properties properties = new Properties(search);
-        List<UnaryOperator<List<@Nullable Object[]>>> stages = steps.stream().map(step -> step.bind(properties, search)).toList();
+        List<UnaryOperator<List<@Nullable Object[]>>> stages =
+                steps.stream().map(step -> step.bind(properties, search)).toList();
         long needed = documentsNeeded();
         List<Document> documents = search.find(needed);
         total = search.total();
@@ -88,8 +89,13 @@ public final class Pipeline {
 
     /** A {@code LIMIT} that only {@code LOAD} precedes spares reading the other keys. */
     private long documentsNeeded() {
-        Step first = steps.stream().filter(step -> !(step instanceof Declaration)).findFirst().orElse(null);
-        return first instanceof Arrangement limit && limit.keys.isEmpty() ? (long) limit.offset + limit.count : Long.MAX_VALUE;
+        Step first = steps.stream()
+                .filter(step -> !(step instanceof Declaration))
+                .findFirst()
+                .orElse(null);
+        return first instanceof Arrangement limit && limit.keys.isEmpty()
+                ? (long) limit.offset + limit.count
+                : Long.MAX_VALUE;
     }
 
     private static Step declaring(Consumer<Properties> action) {
@@ -113,7 +119,8 @@ public final class Pipeline {
         String text = reader.text();
         String alias = reader.accept("AS") ? reader.text() : text;
         steps.add((properties, search) -> {
-            Expression expression = ExpressionParser.parse(text, properties::loaded, search.options().parameters());
+            Expression expression = ExpressionParser.parse(
+                    text, properties::loaded, search.options().parameters());
             int slot = properties.add(alias, false);
             return rows -> {
                 for (@Nullable Object[] row : rows) {
@@ -128,12 +135,15 @@ public final class Pipeline {
 
     private void readFilter(String text) {
         steps.add((properties, search) -> {
-            Expression expression = ExpressionParser.parse(text, properties::loaded, search.options().parameters());
+            Expression expression = ExpressionParser.parse(
+                    text, properties::loaded, search.options().parameters());
             return rows -> {
-                List<@Nullable Object[]> kept = rows.stream().filter(row -> {
-                    search.budget().step();
-                    return Values.isTrue(expression.evaluate(row));
-                }).toList();
+                List<@Nullable Object[]> kept = rows.stream()
+                        .filter(row -> {
+                            search.budget().step();
+                            return Values.isTrue(expression.evaluate(row));
+                        })
+                        .toList();
                 total -= rows.size() - kept.size();
                 return kept;
             };
@@ -141,26 +151,34 @@ public final class Pipeline {
     }
 
     private void readGroup(ArgumentReader reader) {
-        List<String> keys = reader.group().texts().stream().map(Properties::withoutAt).toList();
+        List<String> keys =
+                reader.group().texts().stream().map(Properties::withoutAt).toList();
         Map<String, Function<Properties, Reducer>> reducers = new LinkedHashMap<>();
         while (reader.accept("REDUCE")) {
             String name = reader.keyword();
             List<String> arguments = reader.group().texts();
-            String generated = "__generated_alias" + Text.lower(name + arguments.stream().map(Properties::withoutAt).collect(Collectors.joining(",")));
+            String generated = "__generated_alias"
+                    + Text.lower(
+                            name + arguments.stream().map(Properties::withoutAt).collect(Collectors.joining(",")));
             String alias = reader.accept("AS") ? reader.text() : generated;
             List<Bytes> encoded = arguments.stream().map(Text::encode).toList();
-            if (keys.contains(alias) || reducers.put(alias, properties -> Reducer.parse(name, new ArgumentReader(encoded), properties)) != null) {
+            if (keys.contains(alias)
+                    || reducers.put(alias, properties -> Reducer.parse(name, new ArgumentReader(encoded), properties))
+                            != null) {
                 throw new CommandException("Property `" + Text.excerpt(alias) + "` specified more than once");
             }
         }
         steps.add((properties, search) -> {
             int[] sources = keys.stream().mapToInt(properties::loading).toArray();
-            List<Reducer> bound = reducers.values().stream().map(reducer -> reducer.apply(properties)).toList();
+            List<Reducer> bound = reducers.values().stream()
+                    .map(reducer -> reducer.apply(properties))
+                    .toList();
             properties.startGroups();
             int firstSlot = properties.width();
             Stream.concat(keys.stream(), reducers.keySet().stream()).forEach(name -> properties.add(name, false));
             return rows -> {
-                List<@Nullable Object[]> reduced = new Grouping(sources, search.budget()).reduce(rows, bound, firstSlot, properties.width());
+                List<@Nullable Object[]> reduced =
+                        new Grouping(sources, search.budget()).reduce(rows, bound, firstSlot, properties.width());
                 total = reduced.size();
                 return reduced;
             };
@@ -220,17 +238,22 @@ public final class Pipeline {
 
         @Override
         public UnaryOperator<List<@Nullable Object[]>> bind(Properties properties, Search search) {
-            int[] slots = keys.stream().mapToInt(key -> properties.loading(key.name())).toArray();
+            int[] slots = keys.stream()
+                    .mapToInt(key -> properties.loading(key.name()))
+                    .toArray();
             Comparator<@Nullable Object[]> order = (one, other) -> {
                 search.budget().step();
                 int result = 0;
                 for (int key = 0; key < slots.length && result == 0; key++) {
-                    result = Values.compare(one[slots[key]], other[slots[key]], keys.get(key).descending());
+                    result = Values.compare(
+                            one[slots[key]], other[slots[key]], keys.get(key).descending());
                 }
                 return result;
             };
             return rows -> (slots.length == 0 ? rows.stream() : rows.stream().sorted(order))
-                    .skip(offset).limit(isLimited ? count : DEFAULT_SORTED_ROWS).toList();
+                    .skip(offset)
+                    .limit(isLimited ? count : DEFAULT_SORTED_ROWS)
+                    .toList();
         }
     }
 }

@@ -1,22 +1,22 @@
 package io.mortise.search.aggregate;
 
-import java.util.ArrayList;
 import io.mortise.api.command.CommandException;
-import io.mortise.search.schema.Content;
+import io.mortise.search.expression.Values;
 import io.mortise.search.index.Document;
+import io.mortise.search.match.Search;
+import io.mortise.search.schema.Content;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldOption;
 import io.mortise.search.schema.FieldType;
-import java.util.function.Function;
+import io.mortise.search.schema.Location;
+import io.mortise.search.schema.Schema;
+import io.mortise.search.text.Text;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import io.mortise.search.schema.Location;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import io.mortise.search.schema.Schema;
-import io.mortise.search.match.Search;
-import io.mortise.search.text.Text;
-import io.mortise.search.expression.Values;
 
 /**
  * The names of a row's values at one point of the pipeline. A row is an array, and each name has a slot in it. Until the
@@ -80,13 +80,17 @@ final class Properties {
     /** The slot of a property for an expression, which sees what has been loaded, and the sortable fields. */
     int loaded(String name) {
         Field field = schema.field(name);
-        boolean isAvailable = (field != null && field.has(FieldOption.SORTABLE)) || (slotOfAll >= 0 && !schema.isOnJson());
+        boolean isAvailable =
+                (field != null && field.has(FieldOption.SORTABLE)) || (slotOfAll >= 0 && !schema.isOnJson());
         return slot(name, isAvailable, "pipeline");
     }
 
     /** The slot of a property for {@code GROUPBY}, {@code REDUCE} or {@code SORTBY}, which load any field of the schema. */
     int loading(String name) {
-        return slot(name, schema.field(name) != null || name.equals("__key") || (slotOfAll >= 0 && !schema.isOnJson()), "schema");
+        return slot(
+                name,
+                schema.field(name) != null || name.equals("__key") || (slotOfAll >= 0 && !schema.isOnJson()),
+                "schema");
     }
 
     int add(String name, boolean isOptional) {
@@ -101,7 +105,8 @@ final class Properties {
     }
 
     /** Returns null if the document's key has changed, and no longer matches. */
-    @Nullable Object @Nullable [] rowOf(Document found) {
+    @Nullable
+    Object @Nullable [] rowOf(Document found) {
         @Nullable Object[] row = new Object[width];
         Document document = found;
         if (slotOfAll >= 0 || !stored.isEmpty()) {
@@ -153,7 +158,9 @@ final class Properties {
             Map<String, String> all = new LinkedHashMap<>();
             content.forEach(search.options().returnsAllMatches(), all::put);
             row[slotOfAll] = all;
-            bytes += all.values().stream().mapToLong(value -> 100 + Values.weight(value)).sum();
+            bytes += all.values().stream()
+                    .mapToLong(value -> 100 + Values.weight(value))
+                    .sum();
         }
         return bytes;
     }

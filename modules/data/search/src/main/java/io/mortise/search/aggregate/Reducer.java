@@ -1,27 +1,30 @@
 package io.mortise.search.aggregate;
 
+import io.mortise.api.command.CommandException;
+import io.mortise.search.expression.Values;
 import io.mortise.search.text.ArgumentReader;
+import io.mortise.search.text.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import io.mortise.api.command.CommandException;
-import java.util.stream.DoubleStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import io.mortise.search.text.Text;
 import java.util.concurrent.ThreadLocalRandom;
-import io.mortise.search.expression.Values;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A function of a group's rows. */
 @FunctionalInterface
 interface Reducer {
 
-    @Nullable Object reduce(List<@Nullable Object[]> rows);
+    @Nullable
+    Object reduce(List<@Nullable Object[]> rows);
 
     static Reducer parse(String name, ArgumentReader arguments, Properties properties) {
-        Reducer reducer = name.equals("COUNT") ? rows -> (double) rows.size() : ofProperty(name, slot(arguments, properties), arguments, properties);
+        Reducer reducer = name.equals("COUNT")
+                ? rows -> (double) rows.size()
+                : ofProperty(name, slot(arguments, properties), arguments, properties);
         if (arguments.hasNext()) {
             throw arguments.bad("Too many arguments for " + name);
         }
@@ -30,13 +33,15 @@ interface Reducer {
 
     private static Reducer ofProperty(String name, int slot, ArgumentReader arguments, Properties properties) {
         return switch (name) {
-            case "COUNT_DISTINCT", "COUNT_DISTINCTISH" -> rows -> (double) values(rows, slot).distinct().count();
+            case "COUNT_DISTINCT", "COUNT_DISTINCTISH" ->
+                rows -> (double) values(rows, slot).distinct().count();
             case "SUM" -> rows -> numbers(rows, slot).sum();
             case "MIN" -> rows -> numbers(rows, slot).min().orElse(Double.POSITIVE_INFINITY);
             case "MAX" -> rows -> numbers(rows, slot).max().orElse(Double.NEGATIVE_INFINITY);
             case "AVG" -> rows -> numbers(rows, slot).average().orElse(Double.NaN);
             case "STDDEV" -> rows -> deviation(numbers(rows, slot).toArray());
-            case "TOLIST" -> rows -> values(rows, slot).flatMap(Reducer::elements).distinct().toList();
+            case "TOLIST" ->
+                rows -> values(rows, slot).flatMap(Reducer::elements).distinct().toList();
             case "QUANTILE" -> quantile(slot, arguments.number(0, 1));
             case "RANDOM_SAMPLE" -> sample(slot, arguments.integer(0, 1000));
             case "FIRST_VALUE" -> first(slot, arguments, properties);
@@ -71,7 +76,9 @@ interface Reducer {
     /** The standard deviation of a sample. */
     private static double deviation(double[] numbers) {
         double mean = Arrays.stream(numbers).average().orElse(0);
-        double squares = Arrays.stream(numbers).map(number -> (number - mean) * (number - mean)).sum();
+        double squares = Arrays.stream(numbers)
+                .map(number -> (number - mean) * (number - mean))
+                .sum();
         return numbers.length < 2 ? 0 : Math.sqrt(squares / (numbers.length - 1));
     }
 
@@ -88,6 +95,9 @@ interface Reducer {
     }
 
     private static DoubleStream numbers(List<@Nullable Object[]> rows, int slot) {
-        return values(rows, slot).flatMap(Reducer::elements).flatMap(value -> Stream.ofNullable(Values.toNumber(value))).mapToDouble(Double::doubleValue);
+        return values(rows, slot)
+                .flatMap(Reducer::elements)
+                .flatMap(value -> Stream.ofNullable(Values.toNumber(value)))
+                .mapToDouble(Double::doubleValue);
     }
 }

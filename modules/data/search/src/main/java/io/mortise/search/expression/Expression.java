@@ -10,5 +10,6 @@ public interface Expression {
      * @param row has each property in the slot that the parser was given for it
      * @throws CommandException if a value has the wrong type
      */
-    @Nullable Object evaluate(@Nullable Object[] row);
+    @Nullable
+    Object evaluate(@Nullable Object[] row);
 }

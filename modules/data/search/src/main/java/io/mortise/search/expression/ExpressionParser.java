@@ -1,22 +1,25 @@
 package io.mortise.search.expression;
 
-import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.mortise.search.text.Text;
 import io.mortise.search.text.TextScanner;
 import io.mortise.search.text.Tokenizer;
-
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Parses an expression by precedence climbing. */
 public final class ExpressionParser {
 
     /** The binary operators, loosest first. Within a level, an operator precedes any that is its own prefix. */
     private static final List<List<String>> LEVELS = List.of(
-            List.of("||"), List.of("&&"), List.of("==", "!=", "<=", ">=", "<", ">"), List.of("+", "-"), List.of("*", "/", "%"));
+            List.of("||"),
+            List.of("&&"),
+            List.of("==", "!=", "<=", ">=", "<", ">"),
+            List.of("+", "-"),
+            List.of("*", "/", "%"));
 
     private final TextScanner scanner;
     private final ToIntFunction<String> slots;
@@ -51,13 +54,15 @@ public final class ExpressionParser {
             operators.add(operator);
             operands.add(binary(level + 1));
         }
-        return operators.isEmpty() ? first : row -> {
-            Object result = first.evaluate(row);
-            for (int index = 0; index < operators.size(); index++) {
-                result = apply(operators.get(index), result, operands.get(index), row);
-            }
-            return result;
-        };
+        return operators.isEmpty()
+                ? first
+                : row -> {
+                    Object result = first.evaluate(row);
+                    for (int index = 0; index < operators.size(); index++) {
+                        result = apply(operators.get(index), result, operands.get(index), row);
+                    }
+                    return result;
+                };
     }
 
     private @Nullable String operator(int level) {

@@ -1,18 +1,19 @@
 package io.mortise.search.expression;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.ArrayList;
+
 import io.mortise.api.bytes.Bytes;
-import java.time.temporal.ChronoUnit;
 import io.mortise.api.command.CommandException;
-import java.util.function.DoubleUnaryOperator;
 import io.mortise.search.text.GeoPoint;
+import io.mortise.search.text.Text;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import io.mortise.search.text.Text;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
-import java.time.ZonedDateTime;
+import org.jspecify.annotations.Nullable;
 
 /** The functions of expressions. Lengths and offsets of strings count bytes. */
 final class Functions {
@@ -43,11 +44,14 @@ final class Functions {
             case "log2" -> math(number -> Math.log(number) / Math.log(2));
             case "sqrt" -> math(Math::sqrt);
             case "lower" -> taking(1, 1, row -> value(0, row) instanceof String text ? Text.lower(text) : null);
-            case "upper" -> taking(1, 1, row -> value(0, row) instanceof String text ? text.toUpperCase(Locale.ROOT) : null);
-            case "strlen" -> taking(1, 1, row -> (double) Text.encode(text(0, row)).length());
+            case "upper" ->
+                taking(1, 1, row -> value(0, row) instanceof String text ? text.toUpperCase(Locale.ROOT) : null);
+            case "strlen" ->
+                taking(1, 1, row -> (double) Text.encode(text(0, row)).length());
             case "startswith" -> taking(2, 2, row -> Values.of(text(0, row).startsWith(text(1, row))));
             case "contains" -> taking(2, 2, row -> occurrences(text(0, row), text(1, row)));
-            case "substr" -> taking(3, 3, row -> substring(Text.encode(text(0, row)), (int) number(1, row), (int) number(2, row)));
+            case "substr" ->
+                taking(3, 3, row -> substring(Text.encode(text(0, row)), (int) number(1, row), (int) number(2, row)));
             case "format" -> taking(1, Integer.MAX_VALUE, this::format);
             case "split" -> taking(1, 3, row -> split(text(0, row), textOr(1, row, ","), textOr(2, row, " ")));
             case "to_number" -> taking(1, 1, row -> number(0, row));
@@ -55,12 +59,14 @@ final class Functions {
             case "exists" -> taking(1, 1, row -> Values.of(value(0, row) != null));
             case "case" -> taking(3, 3, row -> value(Values.isTrue(value(0, row)) ? 1 : 2, row));
             case "geodistance" -> taking(2, 4, this::distance);
-            case "timefmt" -> taking(1, 2, row -> Times.format(textOr(1, row, "%FT%TZ"), Values.toNumber(value(0, row))));
+            case "timefmt" ->
+                taking(1, 2, row -> Times.format(textOr(1, row, "%FT%TZ"), Values.toNumber(value(0, row))));
             case "parsetime" -> taking(2, 2, row -> Times.parse(text(0, row), text(1, row)));
             case "minute" -> time(time -> time.truncatedTo(ChronoUnit.MINUTES).toEpochSecond());
             case "hour" -> time(time -> time.truncatedTo(ChronoUnit.HOURS).toEpochSecond());
             case "day" -> time(time -> time.truncatedTo(ChronoUnit.DAYS).toEpochSecond());
-            case "month" -> time(time -> time.truncatedTo(ChronoUnit.DAYS).withDayOfMonth(1).toEpochSecond());
+            case "month" ->
+                time(time -> time.truncatedTo(ChronoUnit.DAYS).withDayOfMonth(1).toEpochSecond());
             case "dayofweek" -> time(time -> time.getDayOfWeek().getValue() % 7);
             case "dayofmonth" -> time(ZonedDateTime::getDayOfMonth);
             case "dayofyear" -> time(time -> time.getDayOfYear() - 1);
@@ -78,7 +84,8 @@ final class Functions {
     }
 
     private Expression math(DoubleUnaryOperator function) {
-        return taking(1, 1, row -> function.applyAsDouble(requireNonNullElse(Values.toNumber(value(0, row)), Double.NaN)));
+        return taking(
+                1, 1, row -> function.applyAsDouble(requireNonNullElse(Values.toNumber(value(0, row)), Double.NaN)));
     }
 
     private Expression time(ToDoubleFunction<ZonedDateTime> part) {
@@ -101,7 +108,8 @@ final class Functions {
         if (value(index, row) instanceof String text) {
             return text;
         }
-        throw new CommandException("Invalid type for argument " + index + " in function '" + name + "': expected a string");
+        throw new CommandException(
+                "Invalid type for argument " + index + " in function '" + name + "': expected a string");
     }
 
     private String textOr(int index, @Nullable Object[] row, String fallback) {

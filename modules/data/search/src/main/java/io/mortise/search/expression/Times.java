@@ -1,18 +1,18 @@
 package io.mortise.search.expression;
 
-import java.time.temporal.ChronoField;
 import io.mortise.api.command.CommandException;
+import java.text.ParsePosition;
 import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.text.ParsePosition;
-import java.time.temporal.TemporalAccessor;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Formats and parses Unix times in UTC, with the conversions of C's {@code strftime}. */
 final class Times {
@@ -23,12 +23,16 @@ final class Times {
     private Times() {}
 
     static @Nullable ZonedDateTime of(double seconds) {
-        return Math.abs(seconds) < LAST_SECOND ? Instant.ofEpochSecond((long) seconds).atZone(ZoneOffset.UTC) : null;
+        return Math.abs(seconds) < LAST_SECOND
+                ? Instant.ofEpochSecond((long) seconds).atZone(ZoneOffset.UTC)
+                : null;
     }
 
     static @Nullable String format(String format, @Nullable Double seconds) {
         ZonedDateTime time = seconds == null ? null : of(seconds);
-        return time == null || format.isEmpty() ? null : formatter(format, false).format(time);
+        return time == null || format.isEmpty()
+                ? null
+                : formatter(format, false).format(time);
     }
 
     /** Parts that the format lacks are those of 1900-01-00 00:00:00, as in C. Text after the format's end is ignored. */
@@ -38,13 +42,22 @@ final class Times {
             return null;
         }
         try {
-            long hour = part(parsed, ChronoField.HOUR_OF_DAY,
-                    part(parsed, ChronoField.CLOCK_HOUR_OF_AMPM, 0) % 12 + 12 * part(parsed, ChronoField.AMPM_OF_DAY, 0));
-            long seconds = LocalDateTime.of((int) part(parsed, ChronoField.YEAR, 1900), (int) part(parsed, ChronoField.MONTH_OF_YEAR, 1), 1,
-                            (int) hour, (int) part(parsed, ChronoField.MINUTE_OF_HOUR, 0), (int) part(parsed, ChronoField.SECOND_OF_MINUTE, 0))
+            long hour = part(
+                    parsed,
+                    ChronoField.HOUR_OF_DAY,
+                    part(parsed, ChronoField.CLOCK_HOUR_OF_AMPM, 0) % 12
+                            + 12 * part(parsed, ChronoField.AMPM_OF_DAY, 0));
+            long seconds = LocalDateTime.of(
+                            (int) part(parsed, ChronoField.YEAR, 1900),
+                            (int) part(parsed, ChronoField.MONTH_OF_YEAR, 1),
+                            1,
+                            (int) hour,
+                            (int) part(parsed, ChronoField.MINUTE_OF_HOUR, 0),
+                            (int) part(parsed, ChronoField.SECOND_OF_MINUTE, 0))
                     .plusDays(part(parsed, ChronoField.DAY_OF_MONTH, part(parsed, ChronoField.DAY_OF_YEAR, 0)) - 1)
                     .toEpochSecond(ZoneOffset.UTC);
-            return (double) part(parsed, ChronoField.INSTANT_SECONDS, seconds - part(parsed, ChronoField.OFFSET_SECONDS, 0));
+            return (double)
+                    part(parsed, ChronoField.INSTANT_SECONDS, seconds - part(parsed, ChronoField.OFFSET_SECONDS, 0));
         } catch (DateTimeException outOfRange) {
             return null;
         }

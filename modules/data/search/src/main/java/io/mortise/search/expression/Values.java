@@ -1,11 +1,11 @@
 package io.mortise.search.expression;
 
 import io.mortise.api.command.CommandException;
+import io.mortise.search.text.Text;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.mortise.search.text.Text;
+import org.jspecify.annotations.Nullable;
 
 /** Converts and compares values. */
 public final class Values {
@@ -74,7 +74,9 @@ public final class Values {
         if (one == null || other == null) {
             return Boolean.compare(one != null, other != null);
         }
-        return one instanceof Double || other instanceof Double ? order(requireNumber(one), requireNumber(other)) : order(one, other);
+        return one instanceof Double || other instanceof Double
+                ? order(requireNumber(one), requireNumber(other))
+                : order(one, other);
     }
 
     private static int order(@Nullable Object one, @Nullable Object other) {

@@ -1,12 +1,13 @@
 package io.mortise.search.index;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Arrays;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldOption;
 import io.mortise.search.schema.FieldType;
 import io.mortise.search.text.Language;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +49,15 @@ public final class Document {
     /** When each field expires, and then when the hash's last field does. It is null if none expires. */
     private final long @Nullable [] fieldExpiry;
 
-    Document(Bytes key, @Nullable Object[] values, @Nullable String @Nullable [] sortKeys, Language language, float score,
-            int length, long expiresAt, long @Nullable [] fieldExpiry) {
+    Document(
+            Bytes key,
+            @Nullable Object[] values,
+            @Nullable String @Nullable [] sortKeys,
+            Language language,
+            float score,
+            int length,
+            long expiresAt,
+            long @Nullable [] fieldExpiry) {
         this.key = key;
         this.values = values;
         this.sortKeys = sortKeys;
@@ -141,8 +149,12 @@ public final class Document {
 
     /** Whether every query treats the two alike. */
     public boolean isSameAs(Document other) {
-        return Arrays.deepEquals(values, other.values) && Arrays.equals(sortKeys, other.sortKeys) && language == other.language
-                && score == other.score && expiresAt == other.expiresAt && Arrays.equals(fieldExpiry, other.fieldExpiry);
+        return Arrays.deepEquals(values, other.values)
+                && Arrays.equals(sortKeys, other.sortKeys)
+                && language == other.language
+                && score == other.score
+                && expiresAt == other.expiresAt
+                && Arrays.equals(fieldExpiry, other.fieldExpiry);
     }
 
     /** About how much memory the document takes, with its entry in the table of keys. Its words are shared. */
@@ -155,7 +167,10 @@ public final class Document {
             } else if (value instanceof double[] numbers) {
                 bytes += 16 + 8L * numbers.length;
             } else if (value instanceof Bytes[] vectors) {
-                bytes += 16 + Arrays.stream(vectors).mapToLong(vector -> 48 + vector.length()).sum();
+                bytes += 16
+                        + Arrays.stream(vectors)
+                                .mapToLong(vector -> 48 + vector.length())
+                                .sum();
             }
             String sortKey = sortKeys == null ? null : sortKeys[field];
             bytes += sortKey == null ? 0 : 48 + sortKey.length();

@@ -1,27 +1,28 @@
 package io.mortise.search.index;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.ArrayList;
-import java.util.Arrays;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
-import io.mortise.search.schema.Content;
-import java.util.stream.DoubleStream;
 import io.mortise.search.expression.Expression;
 import io.mortise.search.expression.ExpressionParser;
+import io.mortise.search.expression.Values;
+import io.mortise.search.schema.Content;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldOption;
 import io.mortise.search.schema.FieldType;
+import io.mortise.search.schema.Location;
+import io.mortise.search.schema.Schema;
 import io.mortise.search.text.GeoPoint;
 import io.mortise.search.text.Language;
-import java.util.List;
-import io.mortise.search.schema.Location;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.mortise.search.schema.Schema;
 import io.mortise.search.text.Text;
 import io.mortise.search.text.Tokenizer;
-import io.mortise.search.expression.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes documents from the values of keys. Thread-safe. */
 final class DocumentReader {
@@ -84,12 +85,21 @@ final class DocumentReader {
             length += field.type() == FieldType.TEXT ? ((String[]) value).length : 0;
             if (field.has(FieldOption.SORTABLE) && !scalars.isEmpty() && scalars.get(0) instanceof String first) {
                 sortKeys = sortKeys == null ? new String[count] : sortKeys;
-                sortKeys[field.number()] = field.has(FieldOption.UNF) || schema.isOnJson() ? first : field.normalize(first);
+                sortKeys[field.number()] =
+                        field.has(FieldOption.UNF) || schema.isOnJson() ? first : field.normalize(first);
             }
         }
         expiry[count] = content.lastFieldExpiresAt();
         boolean fieldsExpire = Arrays.stream(expiry).anyMatch(time -> time != Document.NEVER);
-        return new Document(key, values, sortKeys, language(content), score(content), length, expiresAt, fieldsExpire ? expiry : null);
+        return new Document(
+                key,
+                values,
+                sortKeys,
+                language(content),
+                score(content),
+                length,
+                expiresAt,
+                fieldsExpire ? expiry : null);
     }
 
     private Object convert(Field field, List<Object> scalars) {
@@ -97,7 +107,9 @@ final class DocumentReader {
             return scalars.stream().mapToDouble(number -> (Double) number + 0.0).toArray(); // The sum turns -0 into 0.
         }
         if (field.type() == FieldType.GEO) {
-            return scalars.stream().flatMapToDouble(text -> coordinates((String) text)).toArray();
+            return scalars.stream()
+                    .flatMapToDouble(text -> coordinates((String) text))
+                    .toArray();
         }
         List<String> words = new ArrayList<>();
         for (Object text : scalars) {

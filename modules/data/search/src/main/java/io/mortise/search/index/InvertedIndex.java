@@ -1,17 +1,18 @@
 package io.mortise.search.index;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import java.util.Comparator;
+
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldOption;
+import io.mortise.search.schema.Schema;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.roaringbitmap.RoaringBitmap;
-import io.mortise.search.schema.Schema;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** The documents by ID, and the index of each field. Queries may share it, but a change must run alone. */
 public final class InvertedIndex {
@@ -22,7 +23,8 @@ public final class InvertedIndex {
     private final List<@Nullable Document> documents = new ArrayList<>();
     private final RoaringBitmap all = new RoaringBitmap();
     private final RoaringBitmap freeIds = new RoaringBitmap();
-    private final NavigableSet<Document> byDeadline = new TreeSet<>(Comparator.comparingLong(Document::deadline).thenComparingInt(Document::id));
+    private final NavigableSet<Document> byDeadline =
+            new TreeSet<>(Comparator.comparingLong(Document::deadline).thenComparingInt(Document::id));
     private int size;
     private long words;
 
@@ -30,11 +32,12 @@ public final class InvertedIndex {
         this.schema = schema;
         for (Field field : schema.fields()) {
             present.add(new RoaringBitmap());
-            fields.add(switch (field.type()) {
-                case TEXT, TAG -> new TermIndex(field);
-                case NUMERIC, GEO -> new NumberIndex(field);
-                case VECTOR -> withGraphs && field.vectorOptions().isGraph() ? new VectorGraph(field) : null;
-            });
+            fields.add(
+                    switch (field.type()) {
+                        case TEXT, TAG -> new TermIndex(field);
+                        case NUMERIC, GEO -> new NumberIndex(field);
+                        case VECTOR -> withGraphs && field.vectorOptions().isGraph() ? new VectorGraph(field) : null;
+                    });
         }
     }
 
@@ -87,7 +90,9 @@ public final class InvertedIndex {
 
     /** The documents whose key, or one of whose fields, has expired but has not been deleted yet. */
     public List<Document> overdue(long now) {
-        return byDeadline.stream().takeWhile(document -> document.deadline() < now).toList();
+        return byDeadline.stream()
+                .takeWhile(document -> document.deadline() < now)
+                .toList();
     }
 
     /**
@@ -122,8 +127,12 @@ public final class InvertedIndex {
 
     private long replace(Field field, int id, @Nullable Document old, @Nullable Document next) {
         int number = field.number();
-        if (old != null && next != null && old.language == next.language && Objects.deepEquals(old.values[number], next.values[number])) {
-            next.values[number] = old.values[number]; // The old array is the one that shares its contents with the index.
+        if (old != null
+                && next != null
+                && old.language == next.language
+                && Objects.deepEquals(old.values[number], next.values[number])) {
+            next.values[number] =
+                    old.values[number]; // The old array is the one that shares its contents with the index.
             return 0;
         }
         FieldIndex index = field.has(FieldOption.NOINDEX) ? null : fields.get(number);

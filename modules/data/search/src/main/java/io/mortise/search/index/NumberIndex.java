@@ -1,13 +1,13 @@
 package io.mortise.search.index;
 
-import java.util.ArrayList;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldType;
 import io.mortise.search.text.GeoPoint;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * The documents of a numeric or geo field, ordered by a number. For a point, that number counts along rows of latitude, so
@@ -30,7 +30,9 @@ public final class NumberIndex implements FieldIndex {
 
     /** The lists of the values from {@code least} to {@code most}, both included. */
     public Iterable<Postings> between(double least, double most) {
-        return least > most ? List.of() : byValue.subMap(least + 0.0, true, most + 0.0, true).values();
+        return least > most
+                ? List.of()
+                : byValue.subMap(least + 0.0, true, most + 0.0, true).values();
     }
 
     /** Runs of lists that hold every point within the circle, and some outside it. */
@@ -38,7 +40,8 @@ public final class NumberIndex implements FieldIndex {
         double angle = metres / GeoPoint.EARTH_METRES + 1e-9;
         double south = Math.max(-90, centre.latitude() - Math.toDegrees(angle));
         double north = Math.min(90, centre.latitude() + Math.toDegrees(angle));
-        double reach = south == -90 || north == 90 ? 180
+        double reach = south == -90 || north == 90
+                ? 180
                 : Math.toDegrees(Math.asin(Math.min(1, Math.sin(angle) / Math.cos(Math.toRadians(centre.latitude())))));
         List<Iterable<Postings>> runs = new ArrayList<>();
         for (int row = row(south); row <= row(north); row++) {
@@ -79,8 +82,11 @@ public final class NumberIndex implements FieldIndex {
 
     private double[] keys(Document document) {
         double[] numbers = document.numbers(field);
-        return field.type() == FieldType.NUMERIC ? numbers
-                : IntStream.range(0, numbers.length / 2).mapToDouble(point -> place(row(numbers[2 * point + 1]), numbers[2 * point])).toArray();
+        return field.type() == FieldType.NUMERIC
+                ? numbers
+                : IntStream.range(0, numbers.length / 2)
+                        .mapToDouble(point -> place(row(numbers[2 * point + 1]), numbers[2 * point]))
+                        .toArray();
     }
 
     private static int row(double latitude) {

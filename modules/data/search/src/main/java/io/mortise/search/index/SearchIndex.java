@@ -1,25 +1,26 @@
 package io.mortise.search.index;
 
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import io.mortise.search.schema.Content;
-import io.mortise.api.value.Expiry;
-import java.util.function.Function;
 import io.mortise.api.keyspace.Indexer;
 import io.mortise.api.keyspace.Key;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import io.mortise.search.schema.Schema;
+import io.mortise.api.value.Expiry;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
+import io.mortise.search.schema.Content;
+import io.mortise.search.schema.Schema;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an {@link InvertedIndex} equal to the keys, and lets queries read it. Thread-safe.

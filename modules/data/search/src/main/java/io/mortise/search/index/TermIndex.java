@@ -3,18 +3,18 @@ package io.mortise.search.index;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldOption;
 import io.mortise.search.schema.FieldType;
+import io.mortise.search.text.Language;
+import io.mortise.search.text.Words;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
-import io.mortise.search.text.Language;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import io.mortise.search.text.Words;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The words of a text field or the tags of a tag field, in order, each with its documents. */
 public final class TermIndex implements FieldIndex {
@@ -108,7 +108,8 @@ public final class TermIndex implements FieldIndex {
             shrunk += term.remove(document.id);
             if (term.size() == 0) {
                 terms.remove(word);
-                term.variantKeys.forEach(key -> variants.computeIfPresent(key, (unused, group) -> without(group, term)));
+                term.variantKeys.forEach(
+                        key -> variants.computeIfPresent(key, (unused, group) -> without(group, term)));
                 shrunk += TERM_BYTES + word.length() + (long) VARIANT_BYTES * term.variantKeys.size();
             }
         }
@@ -127,7 +128,8 @@ public final class TermIndex implements FieldIndex {
         if (!variants.computeIfAbsent(key, unused -> new HashSet<>(2)).add(term)) {
             return 0;
         }
-        term.variantKeys = Stream.concat(term.variantKeys.stream(), Stream.of(key)).toList();
+        term.variantKeys =
+                Stream.concat(term.variantKeys.stream(), Stream.of(key)).toList();
         return VARIANT_BYTES;
     }
 

@@ -1,18 +1,19 @@
 package io.mortise.search.index;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import java.util.Arrays;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.search.schema.Field;
 import io.mortise.vectorindex.GraphStore;
+import io.mortise.vectorindex.Match;
+import io.mortise.vectorindex.VectorIndex;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.function.IntPredicate;
 import java.util.List;
 import java.util.Map;
-import io.mortise.vectorindex.Match;
+import java.util.function.IntPredicate;
 import org.roaringbitmap.RoaringBitmap;
-import io.mortise.vectorindex.VectorIndex;
 
 /** The HNSW graph of a vector field. Each of a document's vectors is a node. */
 public final class VectorGraph implements FieldIndex {
@@ -27,7 +28,10 @@ public final class VectorGraph implements FieldIndex {
 
     VectorGraph(Field field) {
         this.field = field;
-        this.graph = new VectorIndex(field.vectorOptions().space(), nodes, Math.max(FEWEST_LINKS, field.vectorOptions().m()));
+        this.graph = new VectorIndex(
+                field.vectorOptions().space(),
+                nodes,
+                Math.max(FEWEST_LINKS, field.vectorOptions().m()));
     }
 
     public int size() {
@@ -36,7 +40,8 @@ public final class VectorGraph implements FieldIndex {
 
     /** The documents of about the {@code count} nearest vectors among those whose document passes the filter. */
     public RoaringBitmap nearest(Bytes query, int count, int breadth, IntPredicate filter) {
-        return documentsOf(graph.nearest(query, count, breadth, node -> filter.test(nodes.documents[node]), Long.MAX_VALUE));
+        return documentsOf(
+                graph.nearest(query, count, breadth, node -> filter.test(nodes.documents[node]), Long.MAX_VALUE));
     }
 
     /** About the documents that have a vector within that distance. */
@@ -49,7 +54,9 @@ public final class VectorGraph implements FieldIndex {
         for (Bytes vector : document.vectors(field)) {
             int node = graph.add(vector, field.vectorOptions().efConstruction(), insertions++);
             nodes.documents[node] = document.id;
-            nodesByDocument.computeIfAbsent(document.id, unused -> new ArrayList<>(1)).add(node);
+            nodesByDocument
+                    .computeIfAbsent(document.id, unused -> new ArrayList<>(1))
+                    .add(node);
         }
         return bytes(document);
     }
@@ -72,7 +79,8 @@ public final class VectorGraph implements FieldIndex {
     }
 
     private long bytes(Document document) {
-        return document.vectors(field).length * (180 + 8L * field.vectorOptions().m());
+        return document.vectors(field).length
+                * (180 + 8L * field.vectorOptions().m());
     }
 
     private RoaringBitmap documentsOf(List<Match> matches) {

@@ -1,13 +1,14 @@
 package io.mortise.search.match;
 
-import java.util.Arrays;
 import io.mortise.search.index.Document;
 import io.mortise.search.schema.Field;
+import java.util.Arrays;
 import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Matches what all children match, with their words near each other or in order if that is asked for. */
-record AndMatcher(Context context, List<Matcher> children, int slop, boolean inOrder, List<Field> textFields) implements Matcher {
+record AndMatcher(Context context, List<Matcher> children, int slop, boolean inOrder, List<Field> textFields)
+        implements Matcher {
 
     private static final int FIRST_LIMIT = 16;
 
@@ -74,8 +75,11 @@ record AndMatcher(Context context, List<Matcher> children, int slop, boolean inO
     }
 
     private boolean areNear(Document document) {
-        List<Matcher> placed = children.stream().filter(child -> child.isTextual() && !(child instanceof PreferredMatcher)).toList();
-        return placed.size() < 2 || textFields.stream().anyMatch(field -> areNear(placed, field, document.words(field)));
+        List<Matcher> placed = children.stream()
+                .filter(child -> child.isTextual() && !(child instanceof PreferredMatcher))
+                .toList();
+        return placed.size() < 2
+                || textFields.stream().anyMatch(field -> areNear(placed, field, document.words(field)));
     }
 
     /** Tries each word as the first. Each child then takes its earliest word that no other child has taken. */

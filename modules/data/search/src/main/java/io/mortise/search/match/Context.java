@@ -1,9 +1,9 @@
 package io.mortise.search.match;
 
 import io.mortise.search.index.Document;
-import org.roaringbitmap.IntIterator;
 import io.mortise.search.index.InvertedIndex;
 import java.util.function.Predicate;
+import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** What the matchers of one query share. */

@@ -1,23 +1,23 @@
 package io.mortise.search.match;
 
-import java.util.ArrayList;
+import io.mortise.search.index.InvertedIndex;
+import io.mortise.search.index.TermIndex;
+import io.mortise.search.query.Query;
+import io.mortise.search.query.QueryOptions;
+import io.mortise.search.query.Scorer;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldOption;
 import io.mortise.search.schema.FieldType;
-import java.util.function.Function;
-import io.mortise.search.index.InvertedIndex;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.function.Predicate;
-import io.mortise.search.query.Query;
-import io.mortise.search.query.QueryOptions;
-import org.roaringbitmap.RoaringBitmap;
-import io.mortise.search.query.Scorer;
-import java.util.Set;
-import java.util.stream.Stream;
-import io.mortise.search.index.TermIndex;
 import io.mortise.search.text.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Binds a parsed query to an index, which includes finding the terms that its words and patterns stand for. */
 final class QueryPlanner {
@@ -33,8 +33,11 @@ final class QueryPlanner {
         this.index = context.index();
         this.options = options;
         this.synonyms = synonyms;
-        List<Field> textFields = index.schema().fields().stream().filter(field -> field.type() == FieldType.TEXT).toList();
-        this.relevance = new Relevance(options.scorer(), index.size(), (double) index.words() / index.size(), textFields);
+        List<Field> textFields = index.schema().fields().stream()
+                .filter(field -> field.type() == FieldType.TEXT)
+                .toList();
+        this.relevance =
+                new Relevance(options.scorer(), index.size(), (double) index.words() / index.size(), textFields);
     }
 
     /** For {@link Query.Nearest}, this is the matcher of its filter. */
@@ -54,7 +57,10 @@ final class QueryPlanner {
         } else if (query instanceof Query.VectorRange range) {
             return new VectorQuery(range.field(), range.vector()).within(context, range.radius());
         } else if (query instanceof Query.Missing missing) {
-            return new ScanMatcher(context, () -> RoaringBitmap.andNot(index.all(), index.having(missing.field())), document -> !document.has(missing.field()));
+            return new ScanMatcher(
+                    context,
+                    () -> RoaringBitmap.andNot(index.all(), index.having(missing.field())),
+                    document -> !document.has(missing.field()));
         } else if (query instanceof Query.All) {
             return new ScanMatcher(context, () -> index.all().clone(), document -> true);
         }
@@ -91,10 +97,14 @@ final class QueryPlanner {
     }
 
     private Matcher matching(List<Field> fields, String prefix, Predicate<String> test) {
-        return new TermMatcher(context, relevance, fields, field -> index.terms(field).startingWith(prefix).filter(term -> {
-            context.budget().step();
-            return test.test(term.word());
-        }));
+        return new TermMatcher(
+                context,
+                relevance,
+                fields,
+                field -> index.terms(field).startingWith(prefix).filter(term -> {
+                    context.budget().step();
+                    return test.test(term.word());
+                }));
     }
 
     private static String fixedPrefix(String pattern) {

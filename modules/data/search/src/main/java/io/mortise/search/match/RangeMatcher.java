@@ -1,15 +1,16 @@
 package io.mortise.search.match;
 
 import io.mortise.search.index.Document;
+import io.mortise.search.index.Postings;
+import io.mortise.search.query.Query;
 import io.mortise.search.schema.FieldOption;
 import java.util.List;
-import io.mortise.search.index.Postings;
 import java.util.function.Predicate;
-import io.mortise.search.query.Query;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Matches numbers in a range or points in a circle, through runs of a {@link NumberIndex}. */
-record RangeMatcher(Context context, List<Iterable<Postings>> runs, boolean runsAreExact, Predicate<Document> test) implements Matcher {
+record RangeMatcher(Context context, List<Iterable<Postings>> runs, boolean runsAreExact, Predicate<Document> test)
+        implements Matcher {
 
     static Matcher of(Context context, Query.Range range) {
         if (!(range.least() <= range.most()) || range.field().has(FieldOption.NOINDEX)) {
@@ -27,7 +28,8 @@ record RangeMatcher(Context context, List<Iterable<Postings>> runs, boolean runs
     }
 
     static Matcher of(Context context, Query.Circle circle) {
-        List<Iterable<Postings>> runs = context.index().numbers(circle.field()).around(circle.centre(), circle.metres());
+        List<Iterable<Postings>> runs =
+                context.index().numbers(circle.field()).around(circle.centre(), circle.metres());
         context.budget().hold(100L * runs.size());
         return new RangeMatcher(context, runs, false, document -> {
             double[] points = document.numbers(circle.field());

@@ -1,32 +1,33 @@
 package io.mortise.search.match;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandException;
-import io.mortise.search.schema.Content;
-import io.mortise.search.index.Document;
-import io.mortise.search.schema.Field;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.function.IntFunction;
-import org.roaringbitmap.IntIterator;
-import io.mortise.search.index.InvertedIndex;
 import io.mortise.api.keyspace.Keyspace;
+import io.mortise.api.session.Users;
+import io.mortise.search.index.Document;
+import io.mortise.search.index.InvertedIndex;
+import io.mortise.search.index.SearchIndex;
+import io.mortise.search.query.Query;
+import io.mortise.search.query.QueryOptions;
+import io.mortise.search.query.Scorer;
+import io.mortise.search.schema.Content;
+import io.mortise.search.schema.Field;
+import io.mortise.search.schema.Schema;
+import io.mortise.search.text.Text;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.mortise.search.query.Query;
-import io.mortise.search.query.QueryOptions;
-import org.roaringbitmap.RoaringBitmap;
-import io.mortise.search.schema.Schema;
-import io.mortise.search.query.Scorer;
-import io.mortise.search.index.SearchIndex;
 import java.util.Set;
-import io.mortise.search.text.Text;
-import io.mortise.api.session.Users;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.IntIterator;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * One run of a query for one client. It first finds the documents, in a state of the index that does not change meanwhile.
@@ -49,7 +50,8 @@ public final class Search {
     /** What was read from a key, with the document that agrees with it. */
     public record Loaded<T>(Document document, T content) {}
 
-    public Search(Call call, SearchIndex index, Query query, QueryOptions options, Function<String, Set<String>> synonyms) {
+    public Search(
+            Call call, SearchIndex index, Query query, QueryOptions options, Function<String, Set<String>> synonyms) {
         this.call = call;
         this.index = index;
         this.query = query;
@@ -154,9 +156,11 @@ public final class Search {
             }
         }
         ids = permitted(context, ids);
-        IntFunction<Document> documents = id -> partlyExpired.isEmpty() ? inverted.document(id) : partlyExpired.getOrDefault(id, inverted.document(id));
+        IntFunction<Document> documents = id ->
+                partlyExpired.isEmpty() ? inverted.document(id) : partlyExpired.getOrDefault(id, inverted.document(id));
         if (query instanceof Query.Nearest nearest) {
-            List<Document> found = requireNonNull(distances.get(nearest.alias())).nearest(context, ids, documents, nearest.count(), nearest.breadth());
+            List<Document> found = requireNonNull(distances.get(nearest.alias()))
+                    .nearest(context, ids, documents, nearest.count(), nearest.breadth());
             total = found.size();
             return found;
         }
@@ -174,7 +178,9 @@ public final class Search {
         Set<Bytes> keys = options.keys();
         RoaringBitmap listed = keys == null ? ids : context.filter(ids, document -> keys.contains(document.key()));
         Users users = call.server().users();
-        return users.mayReadAnyKey(call) ? listed : context.filter(listed, document -> users.mayRead(call, document.key()));
+        return users.mayReadAnyKey(call)
+                ? listed
+                : context.filter(listed, document -> users.mayRead(call, document.key()));
     }
 
     /** The first matcher knows only the terms of its time, so the document gets an index and a matcher of its own. */
@@ -186,7 +192,8 @@ public final class Search {
 
     private void addDistance(String name, Field field, Bytes vector) {
         if (schema().field(name) != null || distances.put(name, new VectorQuery(field, vector)) != null) {
-            throw new CommandException("Property `" + Text.excerpt(name) + "` already exists in schema or in the query");
+            throw new CommandException(
+                    "Property `" + Text.excerpt(name) + "` already exists in schema or in the query");
         }
     }
 }

@@ -1,18 +1,18 @@
 package io.mortise.search.match;
 
-import java.util.ArrayList;
 import io.mortise.search.index.Document;
+import io.mortise.search.index.Postings;
+import io.mortise.search.index.TermIndex;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldType;
-import java.util.function.Function;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.mortise.search.index.Postings;
-import org.roaringbitmap.RoaringBitmap;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import io.mortise.search.index.TermIndex;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Matches the documents that have one of some terms: a word and its variants, or all that fit a pattern. */
 final class TermMatcher implements Matcher {
@@ -28,7 +28,8 @@ final class TermMatcher implements Matcher {
 
     private record FieldWords(Field field, Set<String> words) {}
 
-    TermMatcher(Context context, Relevance relevance, List<Field> searched, Function<Field, Stream<TermIndex.Term>> terms) {
+    TermMatcher(
+            Context context, Relevance relevance, List<Field> searched, Function<Field, Stream<TermIndex.Term>> terms) {
         this.context = context;
         this.relevance = relevance;
         for (Field field : searched) {

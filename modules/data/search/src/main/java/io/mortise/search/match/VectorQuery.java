@@ -1,16 +1,16 @@
 package io.mortise.search.match;
 
 import io.mortise.api.bytes.Bytes;
-import java.util.Comparator;
-import io.mortise.vectorindex.Distance;
 import io.mortise.search.index.Document;
-import io.mortise.search.schema.Field;
-import java.util.function.IntFunction;
-import org.roaringbitmap.IntIterator;
-import java.util.List;
-import java.util.function.Predicate;
-import org.roaringbitmap.RoaringBitmap;
 import io.mortise.search.index.VectorGraph;
+import io.mortise.search.schema.Field;
+import io.mortise.vectorindex.Distance;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import org.roaringbitmap.IntIterator;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Compares one vector with the documents' vectors in one field. */
 final class VectorQuery {
@@ -41,28 +41,42 @@ final class VectorQuery {
     Matcher within(Context context, double radius) {
         Predicate<Document> test = document -> distanceTo(document) <= (float) radius;
         VectorGraph graph = context.index().graph(field);
-        return new ScanMatcher(context, () -> graph == null || graph.size() == 0
-                ? context.filter(context.index().having(field), test) : graph.within(vector, (float) radius), test);
+        return new ScanMatcher(
+                context,
+                () -> graph == null || graph.size() == 0
+                        ? context.filter(context.index().having(field), test)
+                        : graph.within(vector, (float) radius),
+                test);
     }
 
     /**
      * The nearest of the candidates, nearest first. The fewer nodes pass a filter, the further a search of the graph has to
      * walk. So few candidates are compared one by one, which is also exact.
      */
-    List<Document> nearest(Context context, RoaringBitmap candidates, IntFunction<Document> documents, int count, int breadth) {
+    List<Document> nearest(
+            Context context, RoaringBitmap candidates, IntFunction<Document> documents, int count, int breadth) {
         RoaringBitmap compared = RoaringBitmap.and(candidates, context.index().having(field));
         VectorGraph graph = context.index().graph(field);
         double size = compared.getCardinality();
-        if (graph != null && count > 0 && size * size > (double) Math.max(count, breadth) * COMPARISONS_PER_BREADTH * graph.size()) {
+        if (graph != null
+                && count > 0
+                && size * size > (double) Math.max(count, breadth) * COMPARISONS_PER_BREADTH * graph.size()) {
             RoaringBitmap all = compared;
             int tracked = Math.max(count, breadth);
-            RoaringBitmap found = graph.nearest(vector, graph.size() > context.index().having(field).getCardinality() ? tracked : count, tracked, id -> {
-                context.budget().step();
-                return all.contains(id);
-            });
+            RoaringBitmap found = graph.nearest(
+                    vector,
+                    graph.size() > context.index().having(field).getCardinality() ? tracked : count,
+                    tracked,
+                    id -> {
+                        context.budget().step();
+                        return all.contains(id);
+                    });
             compared = found.getCardinality() >= count ? found : all;
         }
-        TopK<Candidate> best = new TopK<>(count, Comparator.comparingDouble(Candidate::distance).thenComparingInt(near -> near.document().id()));
+        TopK<Candidate> best = new TopK<>(
+                count,
+                Comparator.comparingDouble(Candidate::distance)
+                        .thenComparingInt(near -> near.document().id()));
         for (IntIterator ids = compared.getIntIterator(); ids.hasNext(); ) {
             context.budget().step();
             Document document = documents.apply(ids.next());

@@ -1,10 +1,10 @@
 package io.mortise.search.query;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import io.mortise.search.schema.Field;
-import java.util.List;
 import io.mortise.search.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** Prints a parsed query for {@code FT.EXPLAIN}, with one node on each line. */
 public final class Explanation {
@@ -35,15 +35,19 @@ public final class Explanation {
         } else if (query instanceof Query.Range range) {
             return "NUMERIC {" + range.least() + " <= @" + range.field().name() + " <= " + range.most() + "}";
         } else if (query instanceof Query.Circle circle) {
-            return "GEO " + circle.field().name() + ":{" + circle.centre().longitude() + "," + circle.centre().latitude() + " --> " + Text.format(circle.metres()) + " m}";
+            return "GEO " + circle.field().name() + ":{" + circle.centre().longitude() + ","
+                    + circle.centre().latitude() + " --> " + Text.format(circle.metres()) + " m}";
         } else if (query instanceof Query.Missing missing) {
             return "ISMISSING{" + missing.field().name() + "}";
         } else if (query instanceof Query.VectorRange range) {
-            return "VECTOR {within " + Text.format(range.radius()) + " in @" + range.field().name() + "}";
+            return "VECTOR {within " + Text.format(range.radius()) + " in @"
+                    + range.field().name() + "}";
         } else if (query instanceof Query.Nearest nearest) {
-            return "VECTOR K=" + nearest.count() + " nearest in @" + nearest.field().name() + " AS " + nearest.alias();
+            return "VECTOR K=" + nearest.count() + " nearest in @"
+                    + nearest.field().name() + " AS " + nearest.alias();
         } else if (query instanceof Query.And and) {
-            return and.slop() == 0 && and.inOrder() ? "EXACT"
+            return and.slop() == 0 && and.inOrder()
+                    ? "EXACT"
                     : "INTERSECT" + (and.slop() < 0 ? "" : " SLOP " + and.slop()) + (and.inOrder() ? " INORDER" : "");
         } else if (query instanceof Query.Weighted weighted) {
             return "WEIGHT " + Text.format(weighted.weight());

@@ -1,19 +1,20 @@
 package io.mortise.search.query;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldOption;
 import io.mortise.search.schema.FieldType;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
+import io.mortise.search.schema.VectorOptions;
 import io.mortise.search.text.Text;
 import io.mortise.search.text.TextScanner;
-import io.mortise.search.schema.VectorOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Parses the conditions on fields that are not text: tags, ranges, circles and vectors. */
 final class FieldConditionParser {
@@ -62,7 +63,9 @@ final class FieldConditionParser {
             double least = isExclusive ? QueryOptions.excluding(first, true) : first;
             text.skipSpace();
             boolean isSingle = text.peek() == ']' && !isExclusive && !scanner.isFirstDialect();
-            double most = isSingle ? first : text.accept("(") ? QueryOptions.excluding(scanner.number(), false) : scanner.number();
+            double most = isSingle
+                    ? first
+                    : text.accept("(") ? QueryOptions.excluding(scanner.number(), false) : scanner.number();
             condition = new Query.Range(requireNonNull(field), least, most);
         } else {
             text.takeWhile(character -> character != ']');
@@ -74,13 +77,20 @@ final class FieldConditionParser {
 
     /** Parses a comparison such as {@code >= 5}, from after the field's name. */
     Query comparison(@Nullable Field field) {
-        String operator = Stream.of("==", "!=", ">=", "<=", ">", "<").filter(text::accept).findFirst().orElse(null);
+        String operator = Stream.of("==", "!=", ">=", "<=", ">", "<")
+                .filter(text::accept)
+                .findFirst()
+                .orElse(null);
         if (operator == null || scanner.isFirstDialect() || !scanner.hasType(field, FieldType.NUMERIC)) {
             throw text.syntaxError();
         }
         double number = scanner.number();
-        double least = operator.startsWith("<") ? Double.NEGATIVE_INFINITY : operator.equals(">") ? QueryOptions.excluding(number, true) : number;
-        double most = operator.startsWith(">") ? Double.POSITIVE_INFINITY : operator.equals("<") ? QueryOptions.excluding(number, false) : number;
+        double least = operator.startsWith("<")
+                ? Double.NEGATIVE_INFINITY
+                : operator.equals(">") ? QueryOptions.excluding(number, true) : number;
+        double most = operator.startsWith(">")
+                ? Double.POSITIVE_INFINITY
+                : operator.equals("<") ? QueryOptions.excluding(number, false) : number;
         Query range = new Query.Range(requireNonNull(field), least, most);
         return operator.equals("!=") ? new Query.Not(range) : range;
     }
@@ -124,7 +134,9 @@ final class FieldConditionParser {
         }
         tag = field.normalize(tag);
         if (isPattern || anyStart || anyEnd) {
-            return new Query.Wildcard(List.of(field), isPattern ? tag : (anyStart ? "*" : "") + QueryScanner.literal(tag) + (anyEnd ? "*" : ""));
+            return new Query.Wildcard(
+                    List.of(field),
+                    isPattern ? tag : (anyStart ? "*" : "") + QueryScanner.literal(tag) + (anyEnd ? "*" : ""));
         }
         if (tag.isEmpty() && !field.has(FieldOption.INDEXEMPTY)) {
             throw text.error("Use `INDEXEMPTY` in field creation in order to index and query for empty strings,");

@@ -4,8 +4,8 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.search.schema.Field;
 import io.mortise.search.text.GeoPoint;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A node of a parsed query. Its fields are resolved and its parameters are filled in. */
 public sealed interface Query {
@@ -37,7 +37,11 @@ public sealed interface Query {
     record Missing(Field field) implements Query {}
 
     /** @param alias the property that gets the distance */
-    record VectorRange(Field field, Bytes vector, double radius, @Nullable String alias) implements Query {}
+    record VectorRange(
+            Field field,
+            Bytes vector,
+            double radius,
+            @Nullable String alias) implements Query {}
 
     /** @param slop how many other words may stand between the children's words in all, or -1 for any number */
     record And(List<Query> children, int slop, boolean inOrder) implements Query {}
@@ -56,10 +60,13 @@ public sealed interface Query {
 
     /** The nodes directly below this one. */
     default List<Query> children() {
-        return this instanceof Not not ? List.of(not.child())
-                : this instanceof Preferred preferred ? List.of(preferred.child())
-                : this instanceof Weighted weighted ? List.of(weighted.child())
-                : this instanceof Nearest nearest ? List.of(nearest.child()) : List.of();
+        return this instanceof Not not
+                ? List.of(not.child())
+                : this instanceof Preferred preferred
+                        ? List.of(preferred.child())
+                        : this instanceof Weighted weighted
+                                ? List.of(weighted.child())
+                                : this instanceof Nearest nearest ? List.of(nearest.child()) : List.of();
     }
 
     /** This node and all below it. */

@@ -1,22 +1,22 @@
 package io.mortise.search.query;
 
-import io.mortise.search.text.ArgumentReader;
-import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
-import java.util.stream.Collectors;
+import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.CommandException;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldType;
+import io.mortise.search.schema.Schema;
+import io.mortise.search.text.ArgumentReader;
 import io.mortise.search.text.GeoPoint;
-import java.util.HashMap;
 import io.mortise.search.text.Language;
+import io.mortise.search.text.Text;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.mortise.api.bytes.Numbers;
-import io.mortise.search.schema.Schema;
 import java.util.Set;
-import io.mortise.search.text.Text;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The options that decide what a query's text means, and which documents it may find. */
 public final class QueryOptions {
@@ -40,7 +40,9 @@ public final class QueryOptions {
 
     public QueryOptions(Schema schema, int defaultDialect, long defaultTimeoutMillis) {
         this.schema = schema;
-        this.textFields = schema.fields().stream().filter(field -> field.type() == FieldType.TEXT).toList();
+        this.textFields = schema.fields().stream()
+                .filter(field -> field.type() == FieldType.TEXT)
+                .toList();
         this.dialect = defaultDialect;
         this.timeoutMillis = defaultTimeoutMillis;
         this.language = schema.language();
@@ -58,14 +60,24 @@ public final class QueryOptions {
             case "TIMEOUT" -> timeoutMillis = reader.count();
             case "DIALECT" -> dialect = readDialect(reader);
             case "PARAMS" -> readParameters(reader.group());
-            case "INKEYS" -> keys = reader.group().texts().stream().map(Text::encode).collect(Collectors.toSet());
+            case "INKEYS" ->
+                keys = reader.group().texts().stream().map(Text::encode).collect(Collectors.toSet());
             case "INFIELDS" -> {
                 Set<String> names = Set.copyOf(reader.group().texts());
-                textFields = textFields.stream().filter(field -> names.isEmpty() || names.contains(field.name())).toList();
+                textFields = textFields.stream()
+                        .filter(field -> names.isEmpty() || names.contains(field.name()))
+                        .toList();
             }
-            case "FILTER" -> filters.add(new Query.Range(field(reader, FieldType.NUMERIC), bound(reader, true), bound(reader, false)));
-            case "GEOFILTER" -> filters.add(circle(field(reader, FieldType.GEO), Text.number(reader.text()), Text.number(reader.text()),
-                    Text.number(reader.text()), reader.text()));
+            case "FILTER" ->
+                filters.add(
+                        new Query.Range(field(reader, FieldType.NUMERIC), bound(reader, true), bound(reader, false)));
+            case "GEOFILTER" ->
+                filters.add(circle(
+                        field(reader, FieldType.GEO),
+                        Text.number(reader.text()),
+                        Text.number(reader.text()),
+                        Text.number(reader.text()),
+                        reader.text()));
             case "EXPANDER", "EXPLAINSCORE", "PAYLOAD", "FORMAT" -> throw reader.unsupported();
             default -> throw reader.unknown();
         }
@@ -112,13 +124,14 @@ public final class QueryOptions {
 
     static Query circle(Field field, double longitude, double latitude, double radius, String unit) {
         GeoPoint centre = new GeoPoint(longitude, latitude);
-        double metres = radius * switch (Text.lower(unit)) {
-            case "m" -> 1;
-            case "km" -> 1000;
-            case "mi" -> 1609.34;
-            case "ft" -> 0.3048;
-            default -> throw new CommandException("Invalid GeoFilter unit");
-        };
+        double metres = radius
+                * switch (Text.lower(unit)) {
+                    case "m" -> 1;
+                    case "km" -> 1000;
+                    case "mi" -> 1609.34;
+                    case "ft" -> 0.3048;
+                    default -> throw new CommandException("Invalid GeoFilter unit");
+                };
         if (!centre.isValid() || !(metres >= 0)) {
             throw new CommandException(centre.isValid() ? "Invalid GeoFilter radius" : "Invalid GeoFilter lat/lon");
         }

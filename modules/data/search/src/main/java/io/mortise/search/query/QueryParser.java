@@ -1,20 +1,21 @@
 package io.mortise.search.query;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldOption;
 import io.mortise.search.schema.FieldType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import io.mortise.search.schema.VectorOptions;
 import io.mortise.search.text.Text;
 import io.mortise.search.text.TextScanner;
 import io.mortise.search.text.Tokenizer;
-import io.mortise.search.schema.VectorOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parses a query by recursive descent. A method returns null for a part that has only stop words.
@@ -48,12 +49,14 @@ public final class QueryParser {
     }
 
     private Query root() {
-        Query query = scanner.next() == TextScanner.END ? Query.NOTHING : requireNonNullElse(expression(), Query.NOTHING);
+        Query query =
+                scanner.next() == TextScanner.END ? Query.NOTHING : requireNonNullElse(expression(), Query.NOTHING);
         if (query instanceof Query.And and && and.slop() < 0 && (options.slop >= 0 || options.inOrder)) {
             query = new Query.And(and.children(), options.slop, options.inOrder);
         }
         if (!options.filters.isEmpty()) {
-            query = new Query.And(Stream.concat(Stream.of(query), options.filters.stream()).toList(), -1, false);
+            query = new Query.And(
+                    Stream.concat(Stream.of(query), options.filters.stream()).toList(), -1, false);
         }
         if (text.accept("=>")) {
             text.expect("[");
@@ -66,7 +69,9 @@ public final class QueryParser {
     }
 
     private @Nullable Query expression() {
-        return scanner.isFirstDialect() ? intersection(() -> union(this::item), "") : union(() -> intersection(this::item, ""));
+        return scanner.isFirstDialect()
+                ? intersection(() -> union(this::item), "")
+                : union(() -> intersection(this::item, ""));
     }
 
     private @Nullable Query union(Supplier<@Nullable Query> operand) {
@@ -113,7 +118,9 @@ public final class QueryParser {
                 return inner;
             }
             case '-', '~' -> {
-                Query child = scanner.isFirstDialect() && next == '-' ? intersection(() -> union(this::item), "-~\"") : item();
+                Query child = scanner.isFirstDialect() && next == '-'
+                        ? intersection(() -> union(this::item), "-~\"")
+                        : item();
                 return child == null ? null : next == '-' ? new Query.Not(child) : new Query.Preferred(child);
             }
             case '*' -> {
@@ -153,16 +160,20 @@ public final class QueryParser {
         if (anyStart || anyEnd) {
             return new Query.Wildcard(fields, (anyStart ? "*" : "") + QueryScanner.literal(word) + (anyEnd ? "*" : ""));
         }
-        return isStopWord(word) && !isParameter ? null : new Query.Word(fields, word, !options.isVerbatim, !options.isVerbatim);
+        return isStopWord(word) && !isParameter
+                ? null
+                : new Query.Word(fields, word, !options.isVerbatim, !options.isVerbatim);
     }
 
     private @Nullable Query phrase() {
         int start = text.position();
         String quoted = text.takeQuoted();
         if (quoted.isEmpty() && fields.stream().noneMatch(field -> field.has(FieldOption.INDEXEMPTY))) {
-            throw text.errorAt(start, "Use `INDEXEMPTY` in field creation in order to index and query for empty strings,");
+            throw text.errorAt(
+                    start, "Use `INDEXEMPTY` in field creation in order to index and query for empty strings,");
         }
-        List<Query> words = new ArrayList<>(quoted.isEmpty() ? List.of(new Query.Word(fields, "", false, false)) : List.of());
+        List<Query> words =
+                new ArrayList<>(quoted.isEmpty() ? List.of(new Query.Word(fields, "", false, false)) : List.of());
         for (Tokenizer tokenizer = new Tokenizer(quoted); tokenizer.next(); ) {
             countNode();
             if (!isStopWord(tokenizer.word())) {
@@ -218,8 +229,12 @@ public final class QueryParser {
         }
         List<Field> outerFields = fields;
         boolean wasWithinField = isWithinField;
-        fields = named.stream().filter(field -> scanner.hasType(field, FieldType.TEXT)).map(Objects::requireNonNull)
-                .filter(options.textFields::contains).distinct().toList();
+        fields = named.stream()
+                .filter(field -> scanner.hasType(field, FieldType.TEXT))
+                .map(Objects::requireNonNull)
+                .filter(options.textFields::contains)
+                .distinct()
+                .toList();
         isWithinField = true;
         Query query = scanner.isFirstDialect() ? union(this::item) : item();
         fields = outerFields;
@@ -251,13 +266,16 @@ public final class QueryParser {
         if (!(weight >= 0 && Double.isFinite(weight))) {
             throw text.errorAt(before, "Syntax error: invalid weight");
         }
-        return bare == null ? null : weight == 1 || query instanceof Query.Nearest ? query : new Query.Weighted(query, weight);
+        return bare == null
+                ? null
+                : weight == 1 || query instanceof Query.Nearest ? query : new Query.Weighted(query, weight);
     }
 
     private Query withAttribute(Query query, String name, int start) {
         if (name.equals("slop") || name.equals("inorder")) {
             Query.And and = query instanceof Query.And own ? own : new Query.And(List.of(query), -1, false);
-            return name.equals("slop") ? new Query.And(and.children(), scanner.integer(-1, Integer.MAX_VALUE), and.inOrder())
+            return name.equals("slop")
+                    ? new Query.And(and.children(), scanner.integer(-1, Integer.MAX_VALUE), and.inOrder())
                     : new Query.And(and.children(), and.slop(), truth());
         }
         if (name.equals("phonetic")) {
@@ -265,12 +283,22 @@ public final class QueryParser {
         }
         if (query instanceof Query.VectorRange range && (name.equals("yield_distance_as") || name.equals("epsilon"))) {
             String value = scanner.value();
-            return name.equals("epsilon") ? range : new Query.VectorRange(range.field(), range.vector(), range.radius(), value);
+            return name.equals("epsilon")
+                    ? range
+                    : new Query.VectorRange(range.field(), range.vector(), range.radius(), value);
         }
-        if (query instanceof Query.Nearest knn && List.of("yield_distance_as", "ef_runtime", "hybrid_policy", "batch_size").contains(name)) {
+        if (query instanceof Query.Nearest knn
+                && List.of("yield_distance_as", "ef_runtime", "hybrid_policy", "batch_size")
+                        .contains(name)) {
             int breadth = name.equals("ef_runtime") ? scanner.integer(1, VectorOptions.MAX_EF) : knn.breadth();
             String value = name.equals("ef_runtime") ? "" : scanner.value();
-            return new Query.Nearest(knn.child(), knn.count(), knn.field(), knn.vector(), breadth, name.equals("yield_distance_as") ? value : knn.alias());
+            return new Query.Nearest(
+                    knn.child(),
+                    knn.count(),
+                    knn.field(),
+                    knn.vector(),
+                    breadth,
+                    name.equals("yield_distance_as") ? value : knn.alias());
         }
         throw text.errorAt(start, "Invalid attribute");
     }
@@ -282,8 +310,11 @@ public final class QueryParser {
             }
             return new Query.Word(word.fields(), word.word(), word.expands(), bySound);
         }
-        List<Query> children = query.children().stream().map(child -> withSound(child, bySound)).toList();
-        return query instanceof Query.And and ? new Query.And(children, and.slop(), and.inOrder())
+        List<Query> children = query.children().stream()
+                .map(child -> withSound(child, bySound))
+                .toList();
+        return query instanceof Query.And and
+                ? new Query.And(children, and.slop(), and.inOrder())
                 : query instanceof Query.Or ? new Query.Or(children) : query;
     }
 

@@ -3,10 +3,10 @@ package io.mortise.search.query;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldType;
-import org.jspecify.annotations.Nullable;
 import io.mortise.search.text.Text;
 import io.mortise.search.text.TextScanner;
 import io.mortise.search.text.Tokenizer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the words, numbers, parameters and field names of a query. */
 final class QueryScanner {
@@ -32,8 +32,11 @@ final class QueryScanner {
 
     /** Skips to the next word or operator, and returns its first character. */
     int next() {
-        while (text.peek() != TextScanner.END && !isWordPart(text.peek()) && !text.isAt("=>")
-                && (OPERATORS.indexOf(text.peek()) < 0 || (text.peek() == '\'' && (isFirstDialect() || !text.isQuoteClosed())))) {
+        while (text.peek() != TextScanner.END
+                && !isWordPart(text.peek())
+                && !text.isAt("=>")
+                && (OPERATORS.indexOf(text.peek()) < 0
+                        || (text.peek() == '\'' && (isFirstDialect() || !text.isQuoteClosed())))) {
             text.take();
         }
         return text.peek();
@@ -116,7 +119,8 @@ final class QueryScanner {
     }
 
     /** Reads a field's name, after its {@code @}. Dialect 1 takes an unknown field for one that no document has. */
-    @Nullable Field field() {
+    @Nullable
+    Field field() {
         int start = text.position();
         Field field = options.schema.field(name());
         if (field == null && !isFirstDialect()) {

@@ -1,12 +1,16 @@
 package io.mortise.search.query;
 
 import io.mortise.api.command.CommandException;
-import java.util.Locale;
 import io.mortise.search.text.Text;
+import java.util.Locale;
 
 /** A formula for relevance. */
 public enum Scorer {
-    BM25, TFIDF, TFIDF_DOCNORM, DISMAX, DOCSCORE;
+    BM25,
+    TFIDF,
+    TFIDF_DOCNORM,
+    DISMAX,
+    DOCSCORE;
 
     static Scorer named(String name) {
         return switch (name.toUpperCase(Locale.ROOT)) {

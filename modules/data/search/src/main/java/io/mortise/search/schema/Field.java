@@ -1,13 +1,14 @@
 package io.mortise.search.schema;
 
 import static java.util.Objects.requireNonNull;
-import io.mortise.search.text.ArgumentReader;
+
 import io.mortise.api.command.CommandException;
+import io.mortise.search.text.ArgumentReader;
+import io.mortise.search.text.Text;
 import java.util.EnumSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import io.mortise.search.text.Text;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One field of a schema.
@@ -17,8 +18,16 @@ import io.mortise.search.text.Text;
  * @param separator splits a value into tags. It is empty if the value is one tag.
  * @param vector is present for the type {@code VECTOR}
  */
-public record Field(int number, Location location, String name, FieldType type, Set<FieldOption> options, double weight,
-        String separator, boolean isPhonetic, @Nullable VectorOptions vector) {
+public record Field(
+        int number,
+        Location location,
+        String name,
+        FieldType type,
+        Set<FieldOption> options,
+        double weight,
+        String separator,
+        boolean isPhonetic,
+        @Nullable VectorOptions vector) {
 
     public boolean has(FieldOption option) {
         return options.contains(option);
@@ -56,7 +65,8 @@ public record Field(int number, Location location, String name, FieldType type, 
                     throw reader.bad("Tag separator must be a single character");
                 }
             } else if (!readOption(reader, type, options)) {
-                return new Field(number, Location.of(path, onJson), name, type, options, weight, separator, isPhonetic, vector);
+                return new Field(
+                        number, Location.of(path, onJson), name, type, options, weight, separator, isPhonetic, vector);
             }
         }
     }
@@ -67,7 +77,8 @@ public record Field(int number, Location location, String name, FieldType type, 
                 return type;
             }
         }
-        throw reader.accept("GEOSHAPE") ? reader.unsupported()
+        throw reader.accept("GEOSHAPE")
+                ? reader.unsupported()
                 : new CommandException("Invalid field type for field `" + Text.excerpt(name) + "`");
     }
 

@@ -2,7 +2,14 @@ package io.mortise.search.schema;
 
 /** An option of a field that takes no value. Each has the name that {@code FT.CREATE} and {@code FT.INFO} use. */
 public enum FieldOption {
-    CASESENSITIVE, SORTABLE, UNF, NOSTEM, NOINDEX, WITHSUFFIXTRIE, INDEXEMPTY, INDEXMISSING;
+    CASESENSITIVE,
+    SORTABLE,
+    UNF,
+    NOSTEM,
+    NOINDEX,
+    WITHSUFFIXTRIE,
+    INDEXEMPTY,
+    INDEXMISSING;
 
     boolean appliesTo(FieldType type) {
         return switch (this) {

@@ -1,4 +1,10 @@
 package io.mortise.search.schema;
 
 /** How a field's values are indexed. */
-public enum FieldType { TEXT, TAG, NUMERIC, GEO, VECTOR }
+public enum FieldType {
+    TEXT,
+    TAG,
+    NUMERIC,
+    GEO,
+    VECTOR
+}

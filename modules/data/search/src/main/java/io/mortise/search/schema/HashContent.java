@@ -1,13 +1,13 @@
 package io.mortise.search.schema;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.value.HashValue;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.mortise.search.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a hash. */
 record HashContent(HashValue hash) implements Content {
@@ -44,7 +44,9 @@ record HashContent(HashValue hash) implements Content {
 
     @Override
     public long expiresAt(Field field) {
-        return hash.firstToExpire() == null ? Long.MAX_VALUE : expiresAt(field.location().bytes());
+        return hash.firstToExpire() == null
+                ? Long.MAX_VALUE
+                : expiresAt(field.location().bytes());
     }
 
     @Override

@@ -1,14 +1,15 @@
 package io.mortise.search.schema;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
+
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.json.reader.JsonValue;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.mortise.search.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a JSON document. A path may match several values, and an array stands for its elements. Nulls are skipped. */
 record JsonContent(JsonValue root) implements Content {
@@ -37,9 +38,12 @@ record JsonContent(JsonValue root) implements Content {
         if (matches.isEmpty()) {
             return null;
         }
-        return matches.get(0).isNumber() ? List.of(vector(field, matches))
-                : matches.stream().filter(match -> !match.isNull())
-                        .map(match -> vector(field, match.isArray() ? match.elements() : List.of(match))).toList();
+        return matches.get(0).isNumber()
+                ? List.of(vector(field, matches))
+                : matches.stream()
+                        .filter(match -> !match.isNull())
+                        .map(match -> vector(field, match.isArray() ? match.elements() : List.of(match)))
+                        .toList();
     }
 
     @Override

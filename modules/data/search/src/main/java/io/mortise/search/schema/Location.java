@@ -2,8 +2,8 @@ package io.mortise.search.schema;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.json.reader.JsonPath;
-import org.jspecify.annotations.Nullable;
 import io.mortise.search.text.Text;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a value is in a key: a hash's field, or a JSONPath.

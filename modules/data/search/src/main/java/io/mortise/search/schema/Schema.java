@@ -1,24 +1,24 @@
 package io.mortise.search.schema;
 
-import io.mortise.search.text.ArgumentReader;
-import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
-import java.util.Collections;
-import java.util.stream.Collectors;
 import io.mortise.api.command.CommandException;
-import java.util.HashMap;
-import io.mortise.api.value.HashValue;
-import io.mortise.json.reader.JsonValue;
 import io.mortise.api.keyspace.Key;
 import io.mortise.api.keyspace.Keyspace;
-import io.mortise.search.text.Language;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import io.mortise.search.text.Text;
+import io.mortise.api.value.HashValue;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
+import io.mortise.json.reader.JsonValue;
+import io.mortise.search.text.ArgumentReader;
+import io.mortise.search.text.Language;
+import io.mortise.search.text.Text;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The definition of an index: which keys it covers, and their fields. It never changes. */
 public final class Schema {
@@ -26,8 +26,10 @@ public final class Schema {
     private static final int MAX_FIELDS = 1024;
 
     /** Redis's default stop words. */
-    private static final Set<String> STOP_WORDS = Set.of(("a is the an and are as at be but by for if in into it no not of on or"
-            + " such that their then there these they this to was will with").split(" ", -1));
+    private static final Set<String> STOP_WORDS =
+            Set.of(("a is the an and are as at be but by for if in into it no not of on or"
+                            + " such that their then there these they this to was will with")
+                    .split(" ", -1));
 
     private final List<Bytes> arguments;
     private final List<Field> fields = new ArrayList<>();
@@ -91,12 +93,15 @@ public final class Schema {
 
     /** Returns null if the value is not of the index's type. */
     public @Nullable Content open(ValueType type, Value value) {
-        return onJson ? JsonContent.of(JsonValue.ofStored(value)) : type == ValueType.HASH ? new HashContent((HashValue) value) : null;
+        return onJson
+                ? JsonContent.of(JsonValue.ofStored(value))
+                : type == ValueType.HASH ? new HashContent((HashValue) value) : null;
     }
 
     /** Returns null if the locked key is missing, or not of the index's type. */
     public @Nullable Content open(Keyspace keyspace, Key key) {
-        return onJson ? JsonContent.of(JsonValue.ofKey(keyspace, key))
+        return onJson
+                ? JsonContent.of(JsonValue.ofKey(keyspace, key))
                 : keyspace.type(key) == ValueType.HASH ? new HashContent(keyspace.hash(key)) : null;
     }
 
@@ -148,19 +153,22 @@ public final class Schema {
     private void readOption(ArgumentReader reader) {
         String option = reader.keyword();
         switch (option) {
-            case "ON" -> onJson = switch (reader.keyword()) {
-                case "JSON" -> true;
-                case "HASH" -> false;
-                default -> throw new CommandException("Invalid rule type: ON must be HASH or JSON");
-            };
-            case "PREFIX" -> prefixes = reader.group().texts().stream().map(Text::encode).toList();
+            case "ON" ->
+                onJson = switch (reader.keyword()) {
+                    case "JSON" -> true;
+                    case "HASH" -> false;
+                    default -> throw new CommandException("Invalid rule type: ON must be HASH or JSON");
+                };
+            case "PREFIX" ->
+                prefixes = reader.group().texts().stream().map(Text::encode).toList();
             case "FILTER" -> filterText = reader.text();
             case "LANGUAGE" -> language = Language.named(reader.text());
             case "LANGUAGE_FIELD" -> languageField = reader.text();
             case "SCORE" -> score = reader.number(0, 1);
             case "SCORE_FIELD" -> scoreField = reader.text();
             case "PAYLOAD_FIELD" -> payloadField = reader.text();
-            case "STOPWORDS" -> stopWords = reader.group().texts().stream().map(Text::lower).collect(Collectors.toUnmodifiableSet());
+            case "STOPWORDS" ->
+                stopWords = reader.group().texts().stream().map(Text::lower).collect(Collectors.toUnmodifiableSet());
             case "MAXTEXTFIELDS", "NOOFFSETS", "NOHL", "NOFIELDS", "NOFREQS" -> flags.add(option);
             case "TEMPORARY", "SKIPINITIALSCAN", "INDEXALL" -> throw reader.unsupported();
             default -> throw reader.unknown();

@@ -1,15 +1,15 @@
 package io.mortise.search.schema;
 
-import io.mortise.search.text.ArgumentReader;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
-import java.util.Locale;
+import io.mortise.search.text.ArgumentReader;
 import io.mortise.vectorindex.Metric;
 import io.mortise.vectorindex.Quantization;
 import io.mortise.vectorindex.VectorSpace;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Locale;
 
 /**
  * The options of a vector field.
@@ -17,7 +17,8 @@ import io.mortise.vectorindex.VectorSpace;
  * @param isGraph whether the algorithm is {@code HNSW}, and not {@code FLAT}
  * @param metric {@code L2}, {@code IP} or {@code COSINE}
  */
-public record VectorOptions(boolean isGraph, VectorType type, String metric, VectorSpace space, int m, int efConstruction, int efRuntime) {
+public record VectorOptions(
+        boolean isGraph, VectorType type, String metric, VectorSpace space, int m, int efConstruction, int efRuntime) {
 
     /** Redis has 10, with which a search misses many of the nearest vectors. */
     private static final int DEFAULT_EF_RUNTIME = 200;
@@ -54,7 +55,8 @@ public record VectorOptions(boolean isGraph, VectorType type, String metric, Vec
             }
         }
         if (type == null || metric == null || dimensions == 0) {
-            throw new CommandException("Missing mandatory parameter: a vector field needs TYPE, DIM and DISTANCE_METRIC");
+            throw new CommandException(
+                    "Missing mandatory parameter: a vector field needs TYPE, DIM and DISTANCE_METRIC");
         }
         VectorSpace space = new VectorSpace(dimensions, metric(metric), Quantization.FLOAT32);
         return new VectorOptions(isGraph, type, metric, space, m, efConstruction, efRuntime);
@@ -64,9 +66,11 @@ public record VectorOptions(boolean isGraph, VectorType type, String metric, Vec
     public Bytes encode(Bytes blob) {
         int expected = space.dimensions() * type.width();
         if (blob.length() != expected) {
-            throw new CommandException("Vector blob size (" + blob.length() + ") does not match index's expected size (" + expected + ")");
+            throw new CommandException(
+                    "Vector blob size (" + blob.length() + ") does not match index's expected size (" + expected + ")");
         }
-        ByteBuffer input = ByteBuffer.wrap(blob.array(), blob.offset(), expected).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer input =
+                ByteBuffer.wrap(blob.array(), blob.offset(), expected).order(ByteOrder.LITTLE_ENDIAN);
         float[] components = new float[space.dimensions()];
         for (int index = 0; index < components.length; index++) {
             components[index] = type.read(input);
@@ -76,7 +80,8 @@ public record VectorOptions(boolean isGraph, VectorType type, String metric, Vec
 
     Bytes encode(float[] components) {
         if (components.length != space.dimensions()) {
-            throw new CommandException("The vector has " + components.length + " dimensions, not " + space.dimensions());
+            throw new CommandException(
+                    "The vector has " + components.length + " dimensions, not " + space.dimensions());
         }
         for (float component : components) {
             if (!Float.isFinite(component)) {
@@ -88,7 +93,9 @@ public record VectorOptions(boolean isGraph, VectorType type, String metric, Vec
 
     private static VectorType type(ArgumentReader reader) {
         String name = reader.text();
-        return Arrays.stream(VectorType.values()).filter(type -> type.name().equalsIgnoreCase(name)).findAny()
+        return Arrays.stream(VectorType.values())
+                .filter(type -> type.name().equalsIgnoreCase(name))
+                .findAny()
                 .orElseThrow(() -> reader.bad("Expected one of " + Arrays.toString(VectorType.values())));
     }
 

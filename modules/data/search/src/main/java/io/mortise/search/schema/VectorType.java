@@ -4,7 +4,12 @@ import java.nio.ByteBuffer;
 
 /** The type of a vector's components in a hash's field or a query's parameter. They are little-endian. */
 public enum VectorType {
-    FLOAT32(4), FLOAT64(8), FLOAT16(2), BFLOAT16(2), INT8(1), UINT8(1);
+    FLOAT32(4),
+    FLOAT64(8),
+    FLOAT16(2),
+    BFLOAT16(2),
+    INT8(1),
+    UINT8(1);
 
     private final int width;
 
@@ -30,7 +35,8 @@ public enum VectorType {
     private static float halfToFloat(short bits) {
         int exponent = (bits >> 10) & 0x1f;
         int fraction = bits & 0x3ff;
-        float magnitude = exponent == 0x1f ? Float.POSITIVE_INFINITY
+        float magnitude = exponent == 0x1f
+                ? Float.POSITIVE_INFINITY
                 : Math.scalb((float) (exponent == 0 ? fraction : fraction | 0x400), Math.max(exponent, 1) - 25);
         return bits < 0 ? -magnitude : magnitude;
     }

@@ -1,14 +1,14 @@
 package io.mortise.search.text;
 
-import io.mortise.api.command.Arguments;
-import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.command.CommandException;
 import io.mortise.api.bytes.Doubles;
-import java.util.stream.IntStream;
+import io.mortise.api.bytes.Numbers;
+import io.mortise.api.command.Arguments;
+import io.mortise.api.command.CommandException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import io.mortise.api.bytes.Numbers;
+import java.util.stream.IntStream;
 
 /** Reads a command's arguments in order. Its errors name the option whose value is missing or wrong. */
 public final class ArgumentReader {
@@ -23,7 +23,9 @@ public final class ArgumentReader {
 
     /** Copies the arguments from the position on. */
     public static List<Bytes> copy(Arguments request, int from) {
-        return IntStream.range(from, request.count()).mapToObj(position -> request.bytes(position).copy()).toList();
+        return IntStream.range(from, request.count())
+                .mapToObj(position -> request.bytes(position).copy())
+                .toList();
     }
 
     public boolean hasNext() {
@@ -104,7 +106,8 @@ public final class ArgumentReader {
     }
 
     public CommandException bad(String why) {
-        return new CommandException("Bad arguments" + (option.isEmpty() ? "" : " for " + Text.excerpt(option)) + ": " + why);
+        return new CommandException(
+                "Bad arguments" + (option.isEmpty() ? "" : " for " + Text.excerpt(option)) + ": " + why);
     }
 
     /** The error for the keyword that has just been read. */

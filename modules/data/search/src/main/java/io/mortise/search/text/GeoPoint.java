@@ -16,7 +16,9 @@ public record GeoPoint(double longitude, double latitude) {
         if (split < 0) {
             return null;
         }
-        GeoPoint point = new GeoPoint(Text.number(text.substring(0, split).strip()), Text.number(text.substring(split + 1).strip()));
+        GeoPoint point = new GeoPoint(
+                Text.number(text.substring(0, split).strip()),
+                Text.number(text.substring(split + 1).strip()));
         return point.isValid() ? point : null;
     }
 

@@ -1,15 +1,15 @@
 package io.mortise.search.text;
 
-import java.math.BigDecimal;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.bytes.Doubles;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
-import io.mortise.api.bytes.Doubles;
-import java.util.Locale;
-import java.math.MathContext;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 
 /**
  * Converts between bytes and strings without loss. Valid UTF-8 becomes its characters. Any other byte becomes a lone low

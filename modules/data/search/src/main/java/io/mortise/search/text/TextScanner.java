@@ -2,8 +2,8 @@ package io.mortise.search.text;
 
 import io.mortise.api.command.CommandException;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A position in a query or an expression, with the errors that name it and the limits on size and nesting. */
 public final class TextScanner {

@@ -54,7 +54,8 @@ public final class Words {
     }
 
     /** Tries the three edits at the first difference. With the few edits that are allowed, that beats a table. */
-    private static boolean isWithin(String one, int oneStart, String other, int otherStart, int edits, boolean asPrefix) {
+    private static boolean isWithin(
+            String one, int oneStart, String other, int otherStart, int edits, boolean asPrefix) {
         int inOne = oneStart;
         int inOther = otherStart;
         while (inOne < one.length() && inOther < other.length() && one.charAt(inOne) == other.charAt(inOther)) {
