@@ -1,35 +1,34 @@
 package io.mortise.distribution.replication;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.mortise.testkit.Await;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import io.mortise.testkit.Engine;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import java.util.Random;
-import io.mortise.client.Request;
-import io.mortise.client.RespClient;
-import io.mortise.testkit.ServerProcess;
-import io.mortise.distribution.fixture.Servers;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.mortise.testkit.TestOptions;
-
 import static io.mortise.distribution.replication.ReplicationChecks.awaitCaughtUp;
 import static io.mortise.distribution.replication.ReplicationChecks.follow;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.client.Reply;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
+import io.mortise.distribution.fixture.Servers;
+import io.mortise.testkit.Await;
+import io.mortise.testkit.Engine;
+import io.mortise.testkit.ServerProcess;
+import io.mortise.testkit.TestOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Compares random queries with a scan of a model, through writes, expiry, a crash and a failover. Meanwhile another client
@@ -65,9 +64,11 @@ class SearchModelIT {
 
     @Test
     void queriesEqualAScanThroughWritesExpiryACrashAndAFailover() throws IOException {
-        IntStream.range(0, CONTESTED_KEYS).forEach(number -> contested.put("contested:" + number, List.of(item(), item())));
+        IntStream.range(0, CONTESTED_KEYS)
+                .forEach(number -> contested.put("contested:" + number, List.of(item(), item())));
         try (ServerProcess replica = start("replica", Engine.MAPDB)) {
-            try (ServerProcess primary = start("primary", Engine.HEAP); RespClient client = primary.connect()) {
+            try (ServerProcess primary = start("primary", Engine.HEAP);
+                    RespClient client = primary.connect()) {
                 client.require("FT.CREATE", "items", "SCHEMA", "text", "TEXT", "tag", "TAG");
                 client.require("FT.ALIASADD", "index", "items");
                 client.require("FT.ALTER", "items", "SCHEMA", "ADD", "number", "NUMERIC");
@@ -88,7 +89,8 @@ class SearchModelIT {
 
     private void writeAndCompare(ServerProcess server) {
         AtomicBoolean running = new AtomicBoolean(true);
-        try (RespClient client = server.connect(); RespClient rival = server.connect()) {
+        try (RespClient client = server.connect();
+                RespClient rival = server.connect()) {
             rewriteContested(rival, 0);
             CompletableFuture<Void> rewriting = CompletableFuture.runAsync(() -> {
                 for (int turn = 1; running.get(); turn++) {
@@ -109,7 +111,9 @@ class SearchModelIT {
     }
 
     private void rewriteContested(RespClient client, int version) {
-        contested.forEach((key, versions) -> assertThat(client.call(versions.get(version).store(key)).isError()).isFalse());
+        contested.forEach((key, versions) -> assertThat(
+                        client.call(versions.get(version).store(key)).isError())
+                .isFalse());
     }
 
     private void write(RespClient client) {
@@ -138,19 +142,39 @@ class SearchModelIT {
 
     private void compare(RespClient client) {
         Condition condition = condition(3);
-        List<Reply> reply = client.require("FT.SEARCH", "index", condition.query(), "RETURN", 3, "text", "tag", "number",
-                "LIMIT", 0, 1000, "TIMEOUT", 0, "DIALECT", 2).elements();
+        List<Reply> reply = client.require(
+                        "FT.SEARCH",
+                        "index",
+                        condition.query(),
+                        "RETURN",
+                        3,
+                        "text",
+                        "tag",
+                        "number",
+                        "LIMIT",
+                        0,
+                        1000,
+                        "TIMEOUT",
+                        0,
+                        "DIALECT",
+                        2)
+                .elements();
         Map<String, Item> found = new HashMap<>();
         for (int index = 1; index < reply.size(); index += 2) {
             List<Reply> fields = reply.get(index + 1).elements();
-            found.put(reply.get(index).text(), new Item(fields.get(1).text(), fields.get(3).text(), (int) fields.get(5).integer()));
+            found.put(
+                    reply.get(index).text(),
+                    new Item(fields.get(1).text(), fields.get(3).text(), (int)
+                            fields.get(5).integer()));
         }
         assertThat(reply.get(0).integer()).as(condition.query()).isEqualTo(found.size());
         contested.forEach((key, versions) -> {
             Item returned = found.remove(key);
             List<Item> matching = versions.stream().filter(condition.test()).toList();
             if (returned != null || matching.size() == versions.size()) {
-                assertThat(returned).as("%s in %s", key, condition.query()).isIn(matching.isEmpty() ? List.of("nothing") : matching);
+                assertThat(returned)
+                        .as("%s in %s", key, condition.query())
+                        .isIn(matching.isEmpty() ? List.of("nothing") : matching);
             }
         });
         Map<String, Item> expected = new HashMap<>(items);
@@ -167,12 +191,24 @@ class SearchModelIT {
         int kind = random.nextInt(depth == 0 ? 7 : 14);
         return switch (kind) {
             case 0 -> new Condition(word, item -> item.hasWord(word::equals));
-            case 1 -> new Condition(word.substring(0, 2) + "*", item -> item.hasWord(own -> own.startsWith(word.substring(0, 2))));
-            case 2 -> new Condition("*" + word.substring(1), item -> item.hasWord(own -> own.endsWith(word.substring(1))));
-            case 3 -> new Condition("\"" + word + " " + next + "\"", item -> (" " + item.text() + " ").contains(" " + word + " " + next + " "));
+            case 1 ->
+                new Condition(
+                        word.substring(0, 2) + "*", item -> item.hasWord(own -> own.startsWith(word.substring(0, 2))));
+            case 2 ->
+                new Condition("*" + word.substring(1), item -> item.hasWord(own -> own.endsWith(word.substring(1))));
+            case 3 ->
+                new Condition(
+                        "\"" + word + " " + next + "\"",
+                        item -> (" " + item.text() + " ").contains(" " + word + " " + next + " "));
             case 4 -> new Condition("@tag:{" + tag + "}", item -> item.tag().equals(tag));
-            case 5 -> new Condition("@tag:{" + tag + "* | c}", item -> item.tag().startsWith(tag) || item.tag().equals("c"));
-            case 6 -> new Condition("@number:[(" + least + " " + most + "]", item -> item.number() > least && item.number() <= most);
+            case 5 ->
+                new Condition(
+                        "@tag:{" + tag + "* | c}",
+                        item -> item.tag().startsWith(tag) || item.tag().equals("c"));
+            case 6 ->
+                new Condition(
+                        "@number:[(" + least + " " + most + "]",
+                        item -> item.number() > least && item.number() <= most);
             default -> combined(kind % 3, condition(depth - 1), condition(depth - 1));
         };
     }
@@ -180,13 +216,20 @@ class SearchModelIT {
     private static Condition combined(int kind, Condition one, Condition other) {
         return switch (kind) {
             case 0 -> new Condition("-(" + one.query() + ")", one.test().negate());
-            case 1 -> new Condition("(" + one.query() + " " + other.query() + ")", one.test().and(other.test()));
-            default -> new Condition("(" + one.query() + " | " + other.query() + ")", one.test().or(other.test()));
+            case 1 ->
+                new Condition(
+                        "(" + one.query() + " " + other.query() + ")",
+                        one.test().and(other.test()));
+            default ->
+                new Condition(
+                        "(" + one.query() + " | " + other.query() + ")",
+                        one.test().or(other.test()));
         };
     }
 
     private Item item() {
-        String text = Stream.generate(() -> oneOf(WORDS)).limit(1 + random.nextInt(5)).collect(Collectors.joining(" "));
+        String text =
+                Stream.generate(() -> oneOf(WORDS)).limit(1 + random.nextInt(5)).collect(Collectors.joining(" "));
         return new Item(text, oneOf(TAGS), random.nextInt(100));
     }
 

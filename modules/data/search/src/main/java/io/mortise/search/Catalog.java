@@ -83,6 +83,7 @@ final class Catalog {
 
     /** Clients match the texts of the errors. */
     LiveIndex index(Call call, int position) {
+        refuseInCluster(call);
         String given = SearchFamily.text(call, position);
         String name = requireNonNullElse(resolve(given), given);
         LiveIndex index = indexes.get(name);
@@ -93,6 +94,13 @@ final class Catalog {
             throw new CommandException(unusable.getOrDefault(name, missing));
         }
         return index;
+    }
+
+    /** A node has only its own shard's keys, so its answer would be a part of the whole. */
+    static void refuseInCluster(Call call) {
+        if (call.server().isClustered()) {
+            throw new CommandException("ERR search is not supported in cluster mode");
+        }
     }
 
     /** Sets an entry, or deletes it if there are no strings. */

@@ -90,9 +90,7 @@ final class IndexCommands {
     }
 
     private void create(Call call) {
-        if (call.server().isClustered()) {
-            throw new CommandException("ERR search is not supported in cluster mode");
-        }
+        Catalog.refuseInCluster(call);
         if (call.session().database() != 0) {
             throw new CommandException("Cannot create index on db != 0");
         }

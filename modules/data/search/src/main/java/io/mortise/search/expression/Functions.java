@@ -148,7 +148,7 @@ final class Functions {
             } else if (template.startsWith("%s", index++) && used < arguments.size()) {
                 result.append(Values.toText(requireNonNullElse(value(used++, row), "(null)")));
             } else {
-                throw new CommandException("The format takes only %% and %s, with an argument for each %s");
+                throw new CommandException("The format has an unknown conversion, or more conversions than arguments");
             }
             if (result.length() > LONGEST_RESULT) {
                 throw new CommandException("The result of format is longer than " + LONGEST_RESULT + " characters");

@@ -24,6 +24,7 @@ final class TermMatcher implements Matcher {
     private final Relevance relevance;
     private final List<FieldWords> fields = new ArrayList<>();
     private final List<Postings> lists = new ArrayList<>();
+    private final boolean isTextual;
     private long occurrences;
 
     private record FieldWords(Field field, Set<String> words) {}
@@ -32,6 +33,7 @@ final class TermMatcher implements Matcher {
             Context context, Relevance relevance, List<Field> searched, Function<Field, Stream<TermIndex.Term>> terms) {
         this.context = context;
         this.relevance = relevance;
+        this.isTextual = searched.isEmpty() || searched.get(0).type() == FieldType.TEXT;
         for (Field field : searched) {
             context.budget().step();
             Set<String> words = new HashSet<>();
@@ -98,7 +100,7 @@ final class TermMatcher implements Matcher {
 
     @Override
     public boolean isTextual() {
-        return fields.isEmpty() || fields.get(0).field().type() == FieldType.TEXT;
+        return isTextual;
     }
 
     @Override

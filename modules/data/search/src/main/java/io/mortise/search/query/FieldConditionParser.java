@@ -41,7 +41,7 @@ final class FieldConditionParser {
         while (scanner.isFirstDialect() && text.peek() == '}') {
             text.take();
         }
-        return isTag ? new Query.Or(alternatives) : Query.NOTHING;
+        return isTag ? new Query.Or(alternatives) : Query.nothing();
     }
 
     /** Parses from after the opening bracket. */
@@ -69,7 +69,7 @@ final class FieldConditionParser {
             condition = new Query.Range(requireNonNull(field), least, most);
         } else {
             text.takeWhile(character -> character != ']');
-            condition = Query.NOTHING;
+            condition = Query.nothing();
         }
         text.expect("]");
         return condition;
@@ -130,7 +130,7 @@ final class FieldConditionParser {
         }
         boolean anyEnd = text.accept("*");
         if (field == null) {
-            return Query.NOTHING;
+            return Query.nothing();
         }
         tag = field.normalize(tag);
         if (isPattern || anyStart || anyEnd) {

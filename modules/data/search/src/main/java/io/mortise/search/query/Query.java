@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Query {
 
     /** Matches no document. */
-    Query NOTHING = new Or(List.of());
+    static Query nothing() {
+        return new Or(List.of());
+    }
 
     /** {@code *}. */
     record All() implements Query {}

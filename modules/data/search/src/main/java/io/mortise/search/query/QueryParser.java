@@ -50,7 +50,7 @@ public final class QueryParser {
 
     private Query root() {
         Query query =
-                scanner.next() == TextScanner.END ? Query.NOTHING : requireNonNullElse(expression(), Query.NOTHING);
+                scanner.next() == TextScanner.END ? Query.nothing() : requireNonNullElse(expression(), Query.nothing());
         if (query instanceof Query.And and && and.slop() < 0 && (options.slop >= 0 || options.inOrder)) {
             query = new Query.And(and.children(), options.slop, options.inOrder);
         }
@@ -249,7 +249,7 @@ public final class QueryParser {
             text.moveTo(before);
             return bare;
         }
-        Query query = requireNonNullElse(bare, Query.NOTHING);
+        Query query = requireNonNullElse(bare, Query.nothing());
         double weight = 1;
         while (!text.accept("}")) {
             text.expect("$");
