@@ -83,6 +83,7 @@ public final class Benchmark implements Callable<Integer> {
                 case START -> runWithOwnServers("The start", this::timeStarts);
                 case SCRIPTS, PLUGINS -> compare(suite, small());
                 case ARRAYS -> compare(suite, options.elements);
+                case SEARCH -> runWithOwnServers("The search suite", new SearchSuite(options, report)::run);
                 case VECTORS -> runWithOwnServers("The vectors suite", new VectorSuite(options, report)::run);
                 case SCALING -> scale();
                 case PERSISTENCE ->

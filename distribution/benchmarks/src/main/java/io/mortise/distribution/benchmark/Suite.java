@@ -41,6 +41,8 @@ enum Suite {
     ARRAYS,
     /** Searches of a vector set, which {@link VectorSuite} measures. */
     VECTORS,
+    /** Queries of an index, which {@link SearchSuite} measures. */
+    SEARCH,
     /** GET and SET on each engine. */
     ENGINES,
     /** The engines beside Kvrocks, with their logs on, which {@link DiskSuite} measures. */
@@ -70,7 +72,7 @@ enum Suite {
                 List.of(filled(size, Items::string, atDepths(List.of(16, 1), Workload.of(GET), Workload.of(SET))));
             case ARRAYS -> ArrayScenarios.all(size);
             case CAPACITY -> capacity(size);
-            case VECTORS, BULK, START, JSON, DISK, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
+            case VECTORS, SEARCH, BULK, START, JSON, DISK, PERSISTENCE, REPLICATION, CLUSTER -> List.of();
         };
     }
 
@@ -88,6 +90,7 @@ enum Suite {
                         MeasuredProduct.ROCKSDB,
                         MeasuredProduct.REDIS,
                         MeasuredProduct.VALKEY);
+            case SEARCH -> List.of(MeasuredProduct.MORTISE);
             case ARRAYS, VECTORS -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS);
             case DISK ->
                 List.of(

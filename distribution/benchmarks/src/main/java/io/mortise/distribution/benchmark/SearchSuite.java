@@ -1,0 +1,117 @@
+package io.mortise.distribution.benchmark;
+
+import io.mortise.client.ByteString;
+import java.time.Duration;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import io.mortise.client.Request;
+import io.mortise.client.RespClient;
+
+/**
+ * {@code FT.SEARCH}, on Mortise alone, since the peers are built without a search module. The vectors are those of {@link
+ * VectorSuite}, so the two suites' rows can be compared.
+ */
+final class SearchSuite {
+
+    /** Each shop has this many documents, however many there are in all. */
+    private static final int DOCUMENTS_PER_SHOP = 20;
+
+    private static final int NEIGHBOURS = 10;
+    private static final int RECALL_QUERIES = 100;
+    private static final int DEFAULT_EF = 200;
+
+    private final BenchmarkOptions options;
+    private final MarkdownReport report;
+
+    SearchSuite(BenchmarkOptions options, MarkdownReport report) {
+        this.options = options;
+        this.report = report;
+    }
+
+    void run() {
+        if (options.selects("FT.SEARCH selective")) {
+            try (MeasuredServer server = new MeasuredServer(MeasuredProduct.MORTISE, options)) {
+                documents(server);
+            }
+        }
+        if (options.selects("FT.SEARCH KNN")) {
+            try (MeasuredServer server = new MeasuredServer(MeasuredProduct.MORTISE, options)) {
+                vectors(server);
+            }
+        }
+    }
+
+    private void documents(MeasuredServer server) {
+        int small = options.elements / 10;
+        IntFunction<List<Request>> uncovered = number -> List.of(Request.of("SET", "other:" + number % 1000, "value"));
+        Workload set = Workload.of("SET of a key that no index covers", "PING").inPipelinesOf(16);
+        Sample unindexed = measure(server, set, 500_000, uncovered);
+        server.ask("FT.CREATE", "items", "PREFIX", 1, "item:", "SCHEMA", "name", "TEXT", "shop", "TAG", "price", "NUMERIC");
+        Sample indexed = measure(server, set, 500_000, uncovered);
+        report.variant(set, "with an index", indexed, indexed.perCpuSecond() / unindexed.perCpuSecond());
+
+        server.fill(small, number -> document(number, 0));
+        Workload search = alone("FT.SEARCH selective");
+        Sample quiet = measure(server, search, 20_000, number -> List.of(selective(number % small)));
+        Workload pair = alone("HSET of an indexed field, then FT.SEARCH");
+        Sample both = measure(server, pair, 40_000, number -> List.of(document(number % small, number / small + 1), selective(number % small)));
+        report.variant(pair, "the pair's cost, in queries", both, 2 * quiet.perCpuSecond() / both.perCpuSecond());
+
+        server.fill(options.elements - small, number -> document(small + number, 0));
+        Sample large = measure(server, search, 20_000, number -> List.of(selective(number % options.elements)));
+        report.scaling(search, small, quiet, options.elements, large);
+    }
+
+    private void vectors(MeasuredServer server) {
+        Embeddings embeddings = new Embeddings();
+        List<Object> shape = List.of(6, "TYPE", "FLOAT32", "DIM", Embeddings.DIMENSIONS, "DISTANCE_METRIC", "COSINE");
+        server.ask("FT.CREATE", "items", "SCHEMA", "share", "NUMERIC", "v", "AS", "graph", "VECTOR", "HNSW", shape, "v", "AS", "flat", "VECTOR", "FLAT", shape);
+        long start = System.nanoTime();
+        server.fill(options.vectors, number -> Request.of("HSET", number, "share", number % 100, "v", embeddings.vector(number)));
+        report.step("HSET of the vectors", Duration.ofNanos(System.nanoTime() - start));
+        List<ByteString> queries = IntStream.range(0, RECALL_QUERIES).mapToObj(number -> embeddings.vector(-1 - number)).toList();
+        for (String filter : List.of("*", "@share:[0 49]", "@share:[0 0]")) {
+            String work = "FT.SEARCH KNN " + filter;
+            server.resume();
+            long found = 0;
+            try (RespClient client = server.server().connect()) {
+                for (ByteString query : queries) {
+                    List<ByteString> truth = client.call(nearest(filter, "flat", query)).leaves().subList(1, 1 + NEIGHBOURS);
+                    found += client.call(nearest(filter, "graph", query)).leaves().stream().skip(1).filter(truth::contains).count();
+                }
+            }
+            report.recall(work, server, DEFAULT_EF, (double) found / (RECALL_QUERIES * NEIGHBOURS));
+            Workload workload = alone(work);
+            report.speed(workload, Map.of(server, measure(server, workload, 1000, number -> List.of(nearest(filter, "graph", queries.get(number % RECALL_QUERIES))))));
+        }
+    }
+
+    /** The median of the rounds, after as many again to warm up. */
+    private Sample measure(MeasuredServer server, Workload workload, int requestsPerSecond, IntFunction<List<Request>> requests) {
+        RequestTape tape = new RequestTape((random, keySpace) -> requests.apply(random.nextInt(1 << 30)).stream().map(Request::encode).toList(), 1);
+        List<Sample> samples = IntStream.range(0, 2 * options.rounds)
+                .mapToObj(round -> server.measure(workload, tape, null, Math.round(requestsPerSecond * options.seconds))).toList();
+        server.resume();
+        return Sample.median(samples.subList(options.rounds, samples.size()));
+    }
+
+    private static Workload alone(String name) {
+        return Workload.of(name, "PING").inPipelinesOf(1);
+    }
+
+    private static Request document(int number, int variant) {
+        return Request.of("HSET", "item:" + number, "name", "plain product model" + Math.floorMod(number + variant, 997), "shop", number / DOCUMENTS_PER_SHOP,
+                "price", Math.floorMod(number * 31 + variant, 10_000));
+    }
+
+    /** One rare part, with a word that every document has and a range that holds half of them. */
+    private static Request selective(int number) {
+        return Request.of("FT.SEARCH", "items", "product @shop:{" + number / DOCUMENTS_PER_SHOP + "} @price:[0 5000]");
+    }
+
+    private static Request nearest(String filter, String field, ByteString query) {
+        return Request.of("FT.SEARCH", "items", filter + "=>[KNN " + NEIGHBOURS + " @" + field + " $q]", "NOCONTENT", "PARAMS", 2, "q", query, "DIALECT", 2);
+    }
+}
