@@ -1,13 +1,13 @@
 package io.mortise.distribution.benchmark;
 
 import io.mortise.client.ByteString;
-import java.time.Duration;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import io.mortise.client.Request;
 import io.mortise.client.RespClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * {@code FT.SEARCH}, on Mortise alone, since the peers are built without a search module. The vectors are those of {@link
@@ -48,7 +48,19 @@ final class SearchSuite {
         IntFunction<List<Request>> uncovered = number -> List.of(Request.of("SET", "other:" + number % 1000, "value"));
         Workload set = Workload.of("SET of a key that no index covers", "PING").inPipelinesOf(16);
         Sample unindexed = measure(server, set, 500_000, uncovered);
-        server.ask("FT.CREATE", "items", "PREFIX", 1, "item:", "SCHEMA", "name", "TEXT", "shop", "TAG", "price", "NUMERIC");
+        server.ask(
+                "FT.CREATE",
+                "items",
+                "PREFIX",
+                1,
+                "item:",
+                "SCHEMA",
+                "name",
+                "TEXT",
+                "shop",
+                "TAG",
+                "price",
+                "NUMERIC");
         Sample indexed = measure(server, set, 500_000, uncovered);
         report.variant(set, "with an index", indexed, indexed.perCpuSecond() / unindexed.perCpuSecond());
 
@@ -56,7 +68,11 @@ final class SearchSuite {
         Workload search = alone("FT.SEARCH selective");
         Sample quiet = measure(server, search, 20_000, number -> List.of(selective(number % small)));
         Workload pair = alone("HSET of an indexed field, then FT.SEARCH");
-        Sample both = measure(server, pair, 40_000, number -> List.of(document(number % small, number / small + 1), selective(number % small)));
+        Sample both = measure(
+                server,
+                pair,
+                40_000,
+                number -> List.of(document(number % small, number / small + 1), selective(number % small)));
         report.variant(pair, "the pair's cost, in queries", both, 2 * quiet.perCpuSecond() / both.perCpuSecond());
 
         server.fill(options.elements - small, number -> document(small + number, 0));
@@ -67,32 +83,73 @@ final class SearchSuite {
     private void vectors(MeasuredServer server) {
         Embeddings embeddings = new Embeddings();
         List<Object> shape = List.of(6, "TYPE", "FLOAT32", "DIM", Embeddings.DIMENSIONS, "DISTANCE_METRIC", "COSINE");
-        server.ask("FT.CREATE", "items", "SCHEMA", "share", "NUMERIC", "v", "AS", "graph", "VECTOR", "HNSW", shape, "v", "AS", "flat", "VECTOR", "FLAT", shape);
+        server.ask(
+                "FT.CREATE",
+                "items",
+                "SCHEMA",
+                "share",
+                "NUMERIC",
+                "v",
+                "AS",
+                "graph",
+                "VECTOR",
+                "HNSW",
+                shape,
+                "v",
+                "AS",
+                "flat",
+                "VECTOR",
+                "FLAT",
+                shape);
         long start = System.nanoTime();
-        server.fill(options.vectors, number -> Request.of("HSET", number, "share", number % 100, "v", embeddings.vector(number)));
+        server.fill(
+                options.vectors,
+                number -> Request.of("HSET", number, "share", number % 100, "v", embeddings.vector(number)));
         report.step("HSET of the vectors", Duration.ofNanos(System.nanoTime() - start));
-        List<ByteString> queries = IntStream.range(0, RECALL_QUERIES).mapToObj(number -> embeddings.vector(-1 - number)).toList();
+        List<ByteString> queries = IntStream.range(0, RECALL_QUERIES)
+                .mapToObj(number -> embeddings.vector(-1 - number))
+                .toList();
         for (String filter : List.of("*", "@share:[0 49]", "@share:[0 0]")) {
             String work = "FT.SEARCH KNN " + filter;
             server.resume();
             long found = 0;
             try (RespClient client = server.server().connect()) {
                 for (ByteString query : queries) {
-                    List<ByteString> truth = client.call(nearest(filter, "flat", query)).leaves().subList(1, 1 + NEIGHBOURS);
-                    found += client.call(nearest(filter, "graph", query)).leaves().stream().skip(1).filter(truth::contains).count();
+                    List<ByteString> truth =
+                            client.call(nearest(filter, "flat", query)).leaves().subList(1, 1 + NEIGHBOURS);
+                    found += client.call(nearest(filter, "graph", query)).leaves().stream()
+                            .skip(1)
+                            .filter(truth::contains)
+                            .count();
                 }
             }
             report.recall(work, server, DEFAULT_EF, (double) found / (RECALL_QUERIES * NEIGHBOURS));
             Workload workload = alone(work);
-            report.speed(workload, Map.of(server, measure(server, workload, 1000, number -> List.of(nearest(filter, "graph", queries.get(number % RECALL_QUERIES))))));
+            report.speed(
+                    workload,
+                    Map.of(
+                            server,
+                            measure(
+                                    server,
+                                    workload,
+                                    1000,
+                                    number ->
+                                            List.of(nearest(filter, "graph", queries.get(number % RECALL_QUERIES))))));
         }
     }
 
     /** The median of the rounds, after as many again to warm up. */
-    private Sample measure(MeasuredServer server, Workload workload, int requestsPerSecond, IntFunction<List<Request>> requests) {
-        RequestTape tape = new RequestTape((random, keySpace) -> requests.apply(random.nextInt(1 << 30)).stream().map(Request::encode).toList(), 1);
+    private Sample measure(
+            MeasuredServer server, Workload workload, int requestsPerSecond, IntFunction<List<Request>> requests) {
+        RequestTape tape = new RequestTape(
+                (random, keySpace) -> requests.apply(random.nextInt(1 << 30)).stream()
+                        .map(Request::encode)
+                        .toList(),
+                1);
         List<Sample> samples = IntStream.range(0, 2 * options.rounds)
-                .mapToObj(round -> server.measure(workload, tape, null, Math.round(requestsPerSecond * options.seconds))).toList();
+                .mapToObj(
+                        round -> server.measure(workload, tape, null, Math.round(requestsPerSecond * options.seconds)))
+                .toList();
         server.resume();
         return Sample.median(samples.subList(options.rounds, samples.size()));
     }
@@ -102,8 +159,15 @@ final class SearchSuite {
     }
 
     private static Request document(int number, int variant) {
-        return Request.of("HSET", "item:" + number, "name", "plain product model" + Math.floorMod(number + variant, 997), "shop", number / DOCUMENTS_PER_SHOP,
-                "price", Math.floorMod(number * 31 + variant, 10_000));
+        return Request.of(
+                "HSET",
+                "item:" + number,
+                "name",
+                "plain product model" + Math.floorMod(number + variant, 997),
+                "shop",
+                number / DOCUMENTS_PER_SHOP,
+                "price",
+                Math.floorMod(number * 31 + variant, 10_000));
     }
 
     /** One rare part, with a word that every document has and a range that holds half of them. */
@@ -112,6 +176,16 @@ final class SearchSuite {
     }
 
     private static Request nearest(String filter, String field, ByteString query) {
-        return Request.of("FT.SEARCH", "items", filter + "=>[KNN " + NEIGHBOURS + " @" + field + " $q]", "NOCONTENT", "PARAMS", 2, "q", query, "DIALECT", 2);
+        return Request.of(
+                "FT.SEARCH",
+                "items",
+                filter + "=>[KNN " + NEIGHBOURS + " @" + field + " $q]",
+                "NOCONTENT",
+                "PARAMS",
+                2,
+                "q",
+                query,
+                "DIALECT",
+                2);
     }
 }

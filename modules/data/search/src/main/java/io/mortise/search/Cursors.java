@@ -23,7 +23,7 @@ final class Cursors {
     private record Cursor(Pipeline.Result result, int position, int count, int idleMillis, long expiresAt) {}
 
     synchronized Page start(Pipeline.Result result, int count, int idleMillis, long now) {
-        if (size(now) >= CAPACITY && result.rows().size() > count) {
+        if (size(now) >= CAPACITY && result.rows().size() >= count) {
             throw new CommandException("Too many cursors allocated for index");
         }
         // Whoever knows the ID can read the rows, so it must not be guessable. 53 bits suit JavaScript's numbers.
@@ -55,9 +55,10 @@ final class Cursors {
     private Page page(long id, Cursor cursor, int count, long now) {
         List<List<@Nullable Object>> rows = cursor.result().rows();
         int end = (int) Math.min(rows.size(), (long) cursor.position() + count);
-        if (end < rows.size()) {
+        boolean staysOpen = end - cursor.position() == count; // As in Redis, only a page that is not full is the last.
+        if (staysOpen) {
             open.put(id, new Cursor(cursor.result(), end, count, cursor.idleMillis(), now + cursor.idleMillis()));
         }
-        return new Page(cursor.result().total(), rows.subList(cursor.position(), end), end < rows.size() ? id : 0);
+        return new Page(cursor.result().total(), rows.subList(cursor.position(), end), staysOpen ? id : 0);
     }
 }

@@ -62,7 +62,7 @@ final class FieldConditionParser {
             double first = listedNumber();
             double least = isExclusive ? QueryOptions.excluding(first, true) : first;
             text.skipSpace();
-            boolean isSingle = text.peek() == ']' && !isExclusive && !scanner.isFirstDialect();
+            boolean isSingle = text.peek() == ']' && !isExclusive;
             double most = isSingle
                     ? first
                     : text.accept("(") ? QueryOptions.excluding(scanner.number(), false) : scanner.number();
