@@ -132,7 +132,8 @@ final class QueryScanner {
     /** Returns whether the field has that type. From dialect 2 on, another type is an error. */
     boolean hasType(@Nullable Field field, FieldType type) {
         if (field != null && field.type() != type && !isFirstDialect()) {
-            throw text.error("Syntax error: expected a " + type + " field, but `" + field.name() + "` is " + field.type() + ",");
+            throw text.error(
+                    "Syntax error: expected a " + type + " field, but `" + field.name() + "` is " + field.type() + ",");
         }
         return field != null && field.type() == type;
     }
