@@ -61,8 +61,8 @@ public interface RecordStore extends AutoCloseable {
      * See {@link Store#checkpoint}. No record is being put or removed during the call. The store is not closed before the
      * result is complete.
      */
-    default CompletableFuture<Void> checkpoint(Path folder) {
-        return CompletableFuture.failedFuture(new IOException("these records have no checkpoints"));
+    default CompletableFuture<Void> checkpoint(Path folder) throws IOException {
+        throw new IOException("these records have no checkpoints");
     }
 
     /** See {@link Store#isCheckpointStale()}. */
