@@ -3,6 +3,7 @@ package io.mortise.core.snapshot;
 import io.mortise.api.Subscription;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
+import io.mortise.core.bundle.Owner;
 import io.mortise.core.bundle.Owners;
 import io.mortise.core.journal.KernelJournal;
 import io.mortise.core.lock.Gate;
@@ -61,7 +62,16 @@ public final class KernelSnapshots implements Snapshots {
     }
 
     @Override
+    public @Nullable Snapshot begin() {
+        return begin(Set.of(), owners.caller());
+    }
+
+    @Override
     public @Nullable Snapshot begin(Set<Integer> leftOut) {
+        return begin(leftOut, owners.caller());
+    }
+
+    private @Nullable Snapshot begin(Set<Integer> leftOut, Owner owner) {
         if (journal.hasDiverged() || underWay) {
             return null;
         }
@@ -70,7 +80,7 @@ public final class KernelSnapshots implements Snapshots {
                     underWay = false;
                 });
         underWay = true;
-        return new OwnedSnapshot(begun, owners.caller());
+        return new OwnedSnapshot(begun, owner);
     }
 
     @Override

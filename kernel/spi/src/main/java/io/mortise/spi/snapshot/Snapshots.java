@@ -12,9 +12,8 @@ public interface Snapshots {
      * Begins a snapshot, or returns null if another is running. The calling command or transaction must not have
      * written yet.
      */
-    default @Nullable Snapshot begin() {
-        return begin(Set.of());
-    }
+    @Nullable
+    Snapshot begin();
 
     /** Like {@link #begin()}, for a snapshot in which some databases appear empty. */
     @Nullable
