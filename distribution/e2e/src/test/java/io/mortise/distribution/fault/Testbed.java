@@ -9,9 +9,9 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -24,10 +24,13 @@ public final class Testbed implements AutoCloseable {
     /** With their bus ports, these are below the range from which Linux gives out ports. */
     private static final int FIRST_PORT = 12_000;
 
+    /** Test classes run side by side, and a port looks free until its node has started, so none is given out twice. */
+    private static final Set<Integer> TAKEN = ConcurrentHashMap.newKeySet();
+
     private final Path folder;
     private final List<ProxiedNode> nodes = new CopyOnWriteArrayList<>();
     private final List<Proxy> proxies = new CopyOnWriteArrayList<>();
-    private final Set<Integer> taken = new HashSet<>();
+
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Thread killOnExit = new Thread(() -> nodes.forEach(ProxiedNode::kill));
     private Set<ProxiedNode> isolated = Set.of();
@@ -87,7 +90,7 @@ public final class Testbed implements AutoCloseable {
     private int freePort() {
         while (true) {
             int port = FIRST_PORT + ThreadLocalRandom.current().nextInt(ProxiedNode.BUS_OFFSET);
-            if (taken.add(port) && isFree(port) && isFree(port + ProxiedNode.BUS_OFFSET)) {
+            if (TAKEN.add(port) && isFree(port) && isFree(port + ProxiedNode.BUS_OFFSET)) {
                 return port;
             }
         }
