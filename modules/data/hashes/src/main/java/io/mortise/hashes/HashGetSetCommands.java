@@ -111,11 +111,12 @@ final class HashGetSetCommands {
             hash.put(fields.get(index), options.value(index), expiry.deletes() ? Expiry.NEVER : options.time());
         }
         call.keyspace().announce(key, EventClass.HASH, "hset");
+        if (options.time() >= 0) {
+            // Before any removal, so that the event names the fields as they were set, repeats included.
+            call.keyspace().announce(key, EventClass.HASH, expiry.event());
+        }
         if (expiry.deletes()) {
             fields.forEach(hash::remove);
-        }
-        if (options.time() >= 0) {
-            call.keyspace().announce(key, EventClass.HASH, expiry.event());
         }
         if (created && hash.isEmpty()) {
             // The kernel raises del only for a key that existed before the command.
