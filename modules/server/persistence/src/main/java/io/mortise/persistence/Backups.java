@@ -85,7 +85,7 @@ final class Backups implements Job.Factory {
         Backup(DatasetImage image, CompletableFuture<Path> result) throws IOException {
             this.image = image;
             this.result = result;
-            folder.disk.delete(staging);
+            folder.disk.deleteFolder(staging);
             this.checkpoints = image.leftOut().isEmpty()
                     ? null
                     : Checkpoints.begin(
@@ -105,7 +105,7 @@ final class Backups implements Job.Factory {
                 if (checkpoints != null) {
                     checkpoints.finish();
                     AofCopy.copyCheckpoints(staging, checkpoint, unfinished, latestBackup());
-                    folder.disk.delete(staging);
+                    folder.disk.deleteFolder(staging);
                 }
                 Manifest manifest = new Manifest(List.of(base), checkpoints == null ? null : checkpoint, List.of());
                 AofCopy.complete(unfinished.resolve(folder.manifest.getFileName()), manifest);
@@ -128,8 +128,8 @@ final class Backups implements Job.Factory {
                 if (checkpoints != null) {
                     checkpoints.awaitEnd();
                 }
-                folder.disk.delete(staging);
-                folder.disk.delete(unfinished);
+                folder.disk.deleteFolder(staging);
+                folder.disk.deleteFolder(unfinished);
             } finally {
                 result.completeExceptionally(failure);
             }

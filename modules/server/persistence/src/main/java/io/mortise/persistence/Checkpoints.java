@@ -44,7 +44,7 @@ final class Checkpoints {
         databases.forEach(
                 database -> engines.put(database, storage.engine(database).name()));
         Checkpoints begun = new Checkpoints(new CheckpointFolder(folder, storage.seed(), engines), disk);
-        disk.delete(folder);
+        disk.deleteFolder(folder);
         disk.createFolder(folder);
         try {
             for (int database : databases) {

@@ -169,7 +169,11 @@ final class DataFolder {
             disk.syncFolder(aofFolder); // An older manifest, which lists them, must not come back.
         }
         for (Path file : unlisted) {
-            disk.delete(file);
+            if (file.toString().endsWith(".checkpoint")) {
+                disk.deleteFolder(file);
+            } else {
+                disk.delete(file);
+            }
         }
     }
 

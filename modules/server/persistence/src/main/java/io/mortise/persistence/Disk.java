@@ -29,9 +29,14 @@ class Disk {
         Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** Deletes a file, or a folder with all that it holds. */
+    /** Deletes a file. A folder that someone has put in its place is left alone, unless it is empty. */
     void delete(Path file) throws IOException {
-        Folders.delete(file);
+        Files.deleteIfExists(file);
+    }
+
+    /** Deletes one of the server's own folders, with all that it holds. */
+    void deleteFolder(Path folder) throws IOException {
+        Folders.delete(folder);
     }
 
     void createFolder(Path folder) throws IOException {

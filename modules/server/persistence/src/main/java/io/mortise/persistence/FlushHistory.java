@@ -63,7 +63,7 @@ final class FlushHistory implements KeyListener {
                 .filter(entry -> entry.toString().startsWith(prefix))
                 .toList();
         for (Path old : copies.subList(0, Math.max(copies.size() - COPIES, 0))) {
-            folder.disk.delete(old);
+            folder.disk.deleteFolder(old);
         }
     }
 }

@@ -60,8 +60,15 @@ final class FaultyDisk extends Disk {
     synchronized void delete(Path file) throws IOException {
         hook.before("delete", file);
         super.delete(file);
-        names.keySet().removeIf(name -> name.startsWith(file));
-        syncedNames.keySet().removeIf(name -> name.startsWith(file) && !name.equals(file));
+        names.remove(file);
+    }
+
+    @Override
+    synchronized void deleteFolder(Path folder) throws IOException {
+        hook.before("delete", folder);
+        super.deleteFolder(folder);
+        names.keySet().removeIf(name -> name.startsWith(folder));
+        syncedNames.keySet().removeIf(name -> name.startsWith(folder));
     }
 
     @Override
