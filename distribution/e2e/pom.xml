@@ -139,10 +139,26 @@
           </environmentVariables>
           <systemPropertyVariables>
             <mortise.home>${zip.directory}/unpacked/mortise-${project.version}</mortise.home>
+            <mortise.fork>${surefire.forkNumber}</mortise.fork>
             <mortise.zip>${zip.directory}/mortise-${project.version}.zip</mortise.zip>
           </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The longest test classes run in .ci/run, or when they are asked for by name. -->
+    <profile>
+      <id>without-slow-tests</id>
+      <activation>
+        <property>
+          <name>!it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups>slow</excludedGroups>
+      </properties>
+    </profile>
+  </profiles>
 </project>

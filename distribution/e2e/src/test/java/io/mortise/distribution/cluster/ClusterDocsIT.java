@@ -22,11 +22,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Pastes the manual's examples into a shell: the first of cluster.md, and the replacement of a node from rollouts.md. */
+@Tag("slow")
 class ClusterDocsIT {
 
     private static final int NODES = 7;

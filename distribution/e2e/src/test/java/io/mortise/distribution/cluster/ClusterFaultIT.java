@@ -35,6 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -45,6 +46,7 @@ import org.junit.jupiter.api.io.TempDir;
  * takes {@code -Drounds}, {@code -Dseed}, {@code -Dshards}, {@code -Dcopies}, {@code -Dzones=false}, and
  * {@code -Dproduct=redis}, for which it only prints its figures.
  */
+@Tag("slow")
 class ClusterFaultIT {
 
     private static final Duration NODE_TIMEOUT = Duration.ofSeconds(3);

@@ -19,11 +19,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Routing, restarts, failovers and resets. Each test starts three nodes of its own. */
+@Tag("slow")
 class ClusterIT {
 
     private static final String CLOSED = "closed";

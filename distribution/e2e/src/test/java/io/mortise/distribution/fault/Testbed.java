@@ -24,8 +24,13 @@ public final class Testbed implements AutoCloseable {
     /** With their bus ports, these are below the range from which Linux gives out ports. */
     private static final int FIRST_PORT = 12_000;
 
-    /** Test classes run side by side, and a port looks free until its node has started, so none is given out twice. */
+    /**
+     * A port looks free until its node has started. So none is given out twice, and the JVMs in which test classes run side
+     * by side each draw from a range of their own.
+     */
     private static final Set<Integer> TAKEN = ConcurrentHashMap.newKeySet();
+
+    private static final int PORTS_PER_FORK = ProxiedNode.BUS_OFFSET / 4;
 
     private final Path folder;
     private final List<ProxiedNode> nodes = new CopyOnWriteArrayList<>();
@@ -89,7 +94,9 @@ public final class Testbed implements AutoCloseable {
 
     private int freePort() {
         while (true) {
-            int port = FIRST_PORT + ThreadLocalRandom.current().nextInt(ProxiedNode.BUS_OFFSET);
+            int port = FIRST_PORT
+                    + Integer.getInteger("mortise.fork", 0) % 4 * PORTS_PER_FORK
+                    + ThreadLocalRandom.current().nextInt(PORTS_PER_FORK);
             if (TAKEN.add(port) && isFree(port) && isFree(port + ProxiedNode.BUS_OFFSET)) {
                 return port;
             }

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The bundles {@code chronicle}, {@code mapdb} and {@code rocksdb}, as the zip has them. */
+@Tag("slow")
 final class FileEnginesIT {
 
     private static final Path SCRIPT =

@@ -24,11 +24,13 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Kills a server at random moments, while clients write and saves and rewrites follow each other. */
+@Tag("slow")
 final class CrashIT {
     private static final int WRITERS = 3;
     private static final int ROUNDS = Integer.getInteger("rounds", 3);

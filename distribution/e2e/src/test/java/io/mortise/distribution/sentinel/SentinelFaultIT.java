@@ -31,6 +31,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -40,6 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Kills, pauses, partitions and replaces servers and sentinels while clients write and read. A failed run leaves its logs
  * and history behind.
  */
+@Tag("slow")
 class SentinelFaultIT {
 
     private static final Pattern EPOCH_OR_PROMOTION =
