@@ -139,7 +139,8 @@
           </environmentVariables>
           <systemPropertyVariables>
             <mortise.home>${zip.directory}/unpacked/mortise-${project.version}</mortise.home>
-            <mortise.fork>${surefire.forkNumber}</mortise.fork>
+            <!-- Without the 0, Maven would resolve this itself, to nothing. -->
+            <mortise.fork>0${surefire.forkNumber}</mortise.fork>
             <mortise.zip>${zip.directory}/mortise-${project.version}.zip</mortise.zip>
           </systemPropertyVariables>
         </configuration>
