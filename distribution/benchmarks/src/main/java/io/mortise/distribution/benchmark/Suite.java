@@ -133,8 +133,15 @@ enum Suite {
     /** The filter that takes new items is replaced by an empty one now and then, since the requests repeat. */
     private static List<Scenario> bloom(int keys) {
         String reserve = "BF.RESERVE filter 0.01 " + keys;
-        Traffic newItems = Traffic.of("BF.ADD filter <any>")
-                .mixedWith(20.0 / keys, Traffic.of("MULTI; DEL filter; " + reserve + "; EXEC"));
+        // One request, since a transaction could be cut in two by the end of a pipeline.
+        Request replace = Request.of(
+                "EVAL",
+                "redis.call('DEL', KEYS[1]) redis.call('BF.RESERVE', KEYS[1], 0.01, ARGV[1])",
+                1,
+                "filter",
+                keys);
+        Traffic newItems =
+                Traffic.of("BF.ADD filter <any>").mixedWith(20.0 / keys, Traffic.of((random, keySpace) -> replace));
         return List.of(
                 filled(keys, Items::string, Workload.of(GET), Workload.of(SET)),
                 filled(
