@@ -8,6 +8,7 @@ import io.mortise.api.keyspace.Indexer;
 import io.mortise.api.keyspace.Indexing;
 import io.mortise.api.keyspace.KeyListener;
 import io.mortise.api.keyspace.PersistentState;
+import io.mortise.api.net.Shards;
 import io.mortise.api.net.Tls;
 import io.mortise.api.session.Users;
 import io.mortise.api.setting.Settings;
@@ -30,6 +31,9 @@ public interface Server {
      * Returns whether the server is a cluster node. A cluster node has one database, and serves only some hash slots.
      */
     boolean isClustered();
+
+    /** Returns the shards of this node's cluster. Throws an error for the client unless {@link #isClustered}. */
+    Shards shards();
 
     /** Returns the Redis Cluster hash slot of a key or a shard channel. */
     int slotOf(Bytes name);

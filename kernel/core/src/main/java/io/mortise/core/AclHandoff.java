@@ -5,6 +5,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Guard;
+import io.mortise.api.command.KeyFlag;
 import io.mortise.api.host.StartupException;
 import io.mortise.api.session.Users;
 import io.mortise.spi.SystemServer;
@@ -150,6 +151,11 @@ final class AclHandoff {
         @Override
         public boolean mayReadAnyKey(Call call) {
             return true;
+        }
+
+        @Override
+        public List<Bytes> keyPatterns(Call call, KeyFlag use) {
+            return List.of(Bytes.of("*"));
         }
     }
 }

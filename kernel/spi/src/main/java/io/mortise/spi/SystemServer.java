@@ -9,8 +9,10 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Scope;
 import io.mortise.api.keyspace.DataType;
+import io.mortise.api.net.Shards;
 import io.mortise.spi.command.CommandObserver;
 import io.mortise.spi.command.CommandTable;
 import io.mortise.spi.journal.Journal;
@@ -53,6 +55,15 @@ public interface SystemServer extends Server {
     /** How requests are routed, or null unless the server was started with {@code cluster-enabled yes}. */
     @Nullable
     Routing routing();
+
+    @Override
+    default Shards shards() {
+        Routing routing = routing();
+        if (routing == null) {
+            throw new CommandException("ERR This instance has cluster support disabled");
+        }
+        return routing.router().shards();
+    }
 
     /** The commands being served now. */
     CommandTable commands();

@@ -1,6 +1,6 @@
-/** What a bundle needs to open links to other servers, encrypted or not. */
+/** What a bundle needs to open links to other servers, encrypted or not, and to ask the other shards of a cluster. */
 @Export
-@Version("0.1.0")
+@Version("0.2.0")
 @NullMarked
 package io.mortise.api.net;
 

@@ -2,6 +2,8 @@ package io.mortise.api.session;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Call;
+import io.mortise.api.command.KeyFlag;
+import java.util.List;
 
 /**
  * The ACL users. The access-control bundle implements this interface and can be replaced at run time, so call
@@ -29,5 +31,15 @@ public interface Users {
     /** Returns whether the calling user may read that key, which the request does not name. */
     default boolean mayRead(Call call, Bytes key) {
         return mayReadAnyKey(call);
+    }
+
+    /**
+     * Returns the {@linkplain io.mortise.api.bytes.Glob patterns} of the keys that the calling user may use in that way. Pass them on
+     * with a request to {@linkplain io.mortise.api.net.Shards another shard}, which does not know the user.
+     *
+     * @param use {@link KeyFlag#ACCESS} to read a key, or a flag such as {@link KeyFlag#DELETE} to write it
+     */
+    default List<Bytes> keyPatterns(Call call, KeyFlag use) {
+        return use == KeyFlag.ACCESS && mayReadAnyKey(call) ? List.of(Bytes.of("*")) : List.of();
     }
 }

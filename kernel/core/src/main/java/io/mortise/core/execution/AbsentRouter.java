@@ -2,6 +2,7 @@ package io.mortise.core.execution;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.net.Shards;
 import io.mortise.spi.routing.RoutedRequest;
 import io.mortise.spi.routing.Router;
 import io.mortise.spi.session.SystemSession;
@@ -32,6 +33,11 @@ enum AbsentRouter implements Router {
 
     @Override
     public Transfer transfer(int slot) {
+        throw new CommandException(ERROR);
+    }
+
+    @Override
+    public Shards shards() {
         throw new CommandException(ERROR);
     }
 }

@@ -1,6 +1,8 @@
 package io.mortise.spi.routing;
 
 import io.mortise.api.bytes.Bytes;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.net.Shards;
 import io.mortise.spi.session.SystemSession;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,11 @@ public interface Router {
 
     /** Begins an attempt to migrate keys of the slot to another server. The keys stay locked until the attempt ends. */
     Transfer transfer(int slot);
+
+    /** Returns what {@link io.mortise.api.Server#shards} gives to plug-ins. */
+    default Shards shards() {
+        throw new CommandException("ERR This cluster node cannot ask other shards");
+    }
 
     /** One attempt to move keys. */
     interface Transfer {

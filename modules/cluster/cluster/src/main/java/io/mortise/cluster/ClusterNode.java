@@ -151,7 +151,9 @@ final class ClusterNode implements Supervisor {
         PubSubForwarder forwarder = new PubSubForwarder(server, table, bus, tasks);
         this.dispatcher = new MessageDispatcher(
                 member, bus, heartbeats, handshake, forwarder, imports, handover, failover, shutdown, tasks);
-        SlotRouter router = new SlotRouter(server, settings, table, heartbeats, exports, imports, forwarder);
+        ShardClient shards = new ShardClient(settings, table, new NodeConnector(server));
+        SlotRouter router = new SlotRouter(server, settings, table, heartbeats, exports, imports, forwarder, shards);
+        subscriptions.add(shards::stop);
         subscriptions.add(replication.supervise(this));
         subscriptions.add(requireNonNull(server.routing()).install(router));
     }

@@ -1,7 +1,5 @@
 package io.mortise.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import io.mortise.api.command.Call;
 import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
@@ -11,7 +9,6 @@ import io.mortise.cluster.topology.Node;
 import io.mortise.cluster.topology.SlotSet;
 import io.mortise.spi.SystemServer;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.PrimitiveIterator;
@@ -29,6 +26,7 @@ final class SlotMigrationTask implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(SlotMigrationTask.class);
     private static final int KEYS_PER_BATCH = 100;
     private static final Duration MIGRATE_TIMEOUT = Duration.ofMinutes(1);
+    private static final Duration REPLY_TIMEOUT = MIGRATE_TIMEOUT.multipliedBy(2);
     private static final Duration RETRY_INTERVAL = Duration.ofMillis(100);
     private static final int RETRIES = 300;
 
@@ -42,11 +40,11 @@ final class SlotMigrationTask implements Runnable {
     volatile String error = "";
     volatile long updatedAt;
 
-    private final SystemServer server;
+    private final NodeConnector connector;
     private volatile boolean cancelled;
 
     SlotMigrationTask(Call call, SlotSet slots, Node source, Node target) {
-        this.server = SystemServer.of(call);
+        this.connector = new NodeConnector(SystemServer.of(call));
         this.createdAt = call.now();
         this.updatedAt = createdAt;
         this.slots = slots;
@@ -63,8 +61,8 @@ final class SlotMigrationTask implements Runnable {
 
     @Override
     public void run() {
-        try (RespClient from = connect(source);
-                RespClient to = connect(target)) {
+        try (RespClient from = connector.connect(source, REPLY_TIMEOUT);
+                RespClient to = connector.connect(target, REPLY_TIMEOUT)) {
             PrimitiveIterator.OfInt remaining = slots.stream().iterator();
             while (remaining.hasNext() && !cancelled && !Thread.currentThread().isInterrupted()) {
                 move(remaining.nextInt(), from, to);
@@ -85,14 +83,14 @@ final class SlotMigrationTask implements Runnable {
     private void move(int slot, RespClient from, RespClient to) {
         require(to, "CLUSTER", "SETSLOT", slot, "IMPORTING", source.id());
         require(from, "CLUSTER", "SETSLOT", slot, "MIGRATING", target.id());
-        List<String> login = login();
+        List<String> login = connector.login();
         List<Object> migrateLogin = login.isEmpty() ? List.of() : List.of(login.size() == 1 ? "AUTH" : "AUTH2", login);
         for (List<ByteString> keys = batch(slot, from); !keys.isEmpty(); keys = batch(slot, from)) {
             require(
                     from,
                     "MIGRATE",
                     target.endpoint().host(),
-                    port(target),
+                    connector.port(target),
                     "",
                     0,
                     MIGRATE_TIMEOUT.toMillis(),
@@ -106,37 +104,6 @@ final class SlotMigrationTask implements Runnable {
 
     private static List<ByteString> batch(int slot, RespClient from) {
         return require(from, "CLUSTER", "GETKEYSINSLOT", slot, KEYS_PER_BATCH).leaves();
-    }
-
-    private RespClient connect(Node node) throws IOException {
-        if (node.endpoint().host().isEmpty()) {
-            throw new IOException("the address of node " + node.id() + " is not known yet");
-        }
-        InetSocketAddress address = new InetSocketAddress(node.endpoint().host(), port(node));
-        RespClient client = RespClient.connect(
-                server.tls().socket(server.tls().forCluster()), address, MIGRATE_TIMEOUT.multipliedBy(2));
-        if (!login().isEmpty()) {
-            client.call("AUTH", login()); // If it is refused, the next command says so.
-        }
-        return client;
-    }
-
-    private int port(Node node) {
-        return node.endpoint().portFor(server.tls().forCluster());
-    }
-
-    /** The arguments of {@code AUTH} with which the nodes log in to each other, or none. */
-    private List<String> login() {
-        String user = setting("masteruser");
-        String password = setting("masterauth");
-        if (password.isEmpty()) {
-            return List.of();
-        }
-        return user.isEmpty() ? List.of(password) : List.of(user, password);
-    }
-
-    private String setting(String name) {
-        return requireNonNull(server.settings().find(name)).text();
     }
 
     private static Reply require(RespClient client, Object... request) {

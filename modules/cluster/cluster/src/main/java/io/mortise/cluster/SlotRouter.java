@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.Flag;
+import io.mortise.api.net.Shards;
 import io.mortise.cluster.topology.MigrationMark;
 import io.mortise.cluster.topology.Node;
 import io.mortise.cluster.topology.Shard;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides from the current view whether this node serves a request, redirects it or refuses it. */
 final class SlotRouter implements Router {
 
-    private static final String DOWN = "CLUSTERDOWN The cluster is down";
+    static final String DOWN = "CLUSTERDOWN The cluster is down";
     private static final String KEYS_SPLIT = "TRYAGAIN Multiple keys request during rehashing of slot";
 
     private final SystemServer server;
@@ -27,6 +28,7 @@ final class SlotRouter implements Router {
     private final SlotExports exports;
     private final SlotImports imports;
     private final PubSubForwarder forwarder;
+    private final Shards shards;
 
     SlotRouter(
             SystemServer server,
@@ -35,7 +37,8 @@ final class SlotRouter implements Router {
             Heartbeats heartbeats,
             SlotExports exports,
             SlotImports imports,
-            PubSubForwarder forwarder) {
+            PubSubForwarder forwarder,
+            Shards shards) {
         this.server = server;
         this.settings = settings;
         this.table = table;
@@ -43,6 +46,7 @@ final class SlotRouter implements Router {
         this.exports = exports;
         this.imports = imports;
         this.forwarder = forwarder;
+        this.shards = shards;
     }
 
     /** After a pause of the process, requests may arrive before the reconciler has seen that the lease has expired. */
@@ -107,6 +111,11 @@ final class SlotRouter implements Router {
     @Override
     public Transfer transfer(int slot) {
         return exports.transfer(slot);
+    }
+
+    @Override
+    public Shards shards() {
+        return shards;
     }
 
     private @Nullable String refusalWhileDown(ClusterView view, RoutedRequest request) {

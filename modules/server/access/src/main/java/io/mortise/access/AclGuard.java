@@ -9,10 +9,12 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Guard;
+import io.mortise.api.command.KeyFlag;
 import io.mortise.api.session.Users;
 import io.mortise.spi.session.ClientLine;
 import io.mortise.spi.session.SystemSession;
 import java.time.InstantSource;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Checks passwords and permissions, and logs each denial. */
@@ -98,6 +100,16 @@ final class AclGuard implements Guard, Users {
     public boolean mayRead(Call call, Bytes key) {
         User user = userTable.of(SystemSession.of(call));
         return (user != null && user.mayRead(key, call.command(), call)) || mayReadAnyKey(call);
+    }
+
+    @Override
+    public List<Bytes> keyPatterns(Call call, KeyFlag use) {
+        SystemSession session = SystemSession.of(call);
+        if (!anyUserLimited || session.isWorker()) {
+            return List.of(KeyRules.ANY);
+        }
+        User user = userTable.of(session);
+        return user == null ? List.of() : user.keyPatterns(use, call.command(), call);
     }
 
     private @Nullable String refusalByRules(Attempt attempt) {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** The keys that a selector allows: patterns, each with the right to read, to write, or both. */
 final class KeyRules {
@@ -17,7 +18,7 @@ final class KeyRules {
     private static final int READ = 1;
     private static final int WRITE = 2;
     private static final int BOTH = READ | WRITE;
-    private static final Bytes ANY = Bytes.of("*");
+    static final Bytes ANY = Bytes.of("*");
 
     private final Map<Bytes, Integer> rightsByPattern = new LinkedHashMap<>();
     private boolean all;
@@ -71,6 +72,16 @@ final class KeyRules {
             }
         }
         return all;
+    }
+
+    /** The patterns of the keys that the command may use in that way. */
+    Stream<Bytes> patterns(Command command, KeyFlag use) {
+        int needed = rightsFor(command, List.of(use));
+        return all
+                ? Stream.of(ANY)
+                : rightsByPattern.entrySet().stream()
+                        .filter(rule -> (rule.getValue() & needed) == needed)
+                        .map(Map.Entry::getKey);
     }
 
     String describe() {

@@ -113,6 +113,13 @@ final class User {
                         && selector.denial(command, request) == null);
     }
 
+    List<Bytes> keyPatterns(KeyFlag use, Command command, Arguments request) {
+        return selectors.stream()
+                .filter(selector -> selector.denial(command, request) == null)
+                .flatMap(selector -> selector.keys.patterns(command, use))
+                .toList();
+    }
+
     boolean maySubscribe(Channel channel) {
         return selectors.stream().anyMatch(selector -> selector.channels.allows(channel));
     }
