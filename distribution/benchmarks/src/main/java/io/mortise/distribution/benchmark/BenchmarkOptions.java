@@ -58,7 +58,7 @@ final class BenchmarkOptions {
     @Option(names = "--capacity", description = "The keys of the capacity suite; a collection has a quarter as many.")
     int capacity = 20_000_000;
 
-    @Option(names = "--vectors", description = "The size of the set in the vectors suite.")
+    @Option(names = "--vectors", description = "The number of vectors in the vectors and search suites.")
     int vectors = 100_000;
 
     @Option(names = "--vector-folder", description = "A folder in which the vectors suite keeps its sets between runs.")

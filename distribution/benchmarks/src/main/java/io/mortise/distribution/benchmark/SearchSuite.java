@@ -1,26 +1,15 @@
 package io.mortise.distribution.benchmark;
 
-import io.mortise.client.ByteString;
 import io.mortise.client.Request;
-import io.mortise.client.RespClient;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/**
- * {@code FT.SEARCH}, on Mortise alone, since the peers are built without a search module. The vectors are those of {@link
- * VectorSuite}, so the two suites' rows can be compared.
- */
+/** {@code FT.SEARCH} on text, tags and numbers, on Mortise alone. It then runs {@link KnnSuite}. */
 final class SearchSuite {
 
     /** Each shop has this many documents, however many there are in all. */
     private static final int DOCUMENTS_PER_SHOP = 20;
-
-    private static final int NEIGHBOURS = 10;
-    private static final int RECALL_QUERIES = 100;
-    private static final int DEFAULT_EF = 200;
 
     private final BenchmarkOptions options;
     private final MarkdownReport report;
@@ -37,9 +26,7 @@ final class SearchSuite {
             }
         }
         if (options.selects("FT.SEARCH KNN")) {
-            try (MeasuredServer server = new MeasuredServer(MeasuredProduct.MORTISE, options)) {
-                vectors(server);
-            }
+            new KnnSuite(options, report).run();
         }
     }
 
@@ -80,64 +67,6 @@ final class SearchSuite {
         report.scaling(search, small, quiet, options.elements, large);
     }
 
-    private void vectors(MeasuredServer server) {
-        Embeddings embeddings = new Embeddings();
-        List<Object> shape = List.of(6, "TYPE", "FLOAT32", "DIM", Embeddings.DIMENSIONS, "DISTANCE_METRIC", "COSINE");
-        server.ask(
-                "FT.CREATE",
-                "items",
-                "SCHEMA",
-                "share",
-                "NUMERIC",
-                "v",
-                "AS",
-                "graph",
-                "VECTOR",
-                "HNSW",
-                shape,
-                "v",
-                "AS",
-                "flat",
-                "VECTOR",
-                "FLAT",
-                shape);
-        long start = System.nanoTime();
-        server.fill(
-                options.vectors,
-                number -> Request.of("HSET", number, "share", number % 100, "v", embeddings.vector(number)));
-        report.step("HSET of the vectors", Duration.ofNanos(System.nanoTime() - start));
-        List<ByteString> queries = IntStream.range(0, RECALL_QUERIES)
-                .mapToObj(number -> embeddings.vector(-1 - number))
-                .toList();
-        for (String filter : List.of("*", "@share:[0 49]", "@share:[0 0]")) {
-            String work = "FT.SEARCH KNN " + filter;
-            server.resume();
-            long found = 0;
-            try (RespClient client = server.server().connect()) {
-                for (ByteString query : queries) {
-                    List<ByteString> truth =
-                            client.call(nearest(filter, "flat", query)).leaves().subList(1, 1 + NEIGHBOURS);
-                    found += client.call(nearest(filter, "graph", query)).leaves().stream()
-                            .skip(1)
-                            .filter(truth::contains)
-                            .count();
-                }
-            }
-            report.recall(work, server, DEFAULT_EF, (double) found / (RECALL_QUERIES * NEIGHBOURS));
-            Workload workload = alone(work);
-            report.speed(
-                    workload,
-                    Map.of(
-                            server,
-                            measure(
-                                    server,
-                                    workload,
-                                    1000,
-                                    number ->
-                                            List.of(nearest(filter, "graph", queries.get(number % RECALL_QUERIES))))));
-        }
-    }
-
     /** The median of the rounds, after as many again to warm up. */
     private Sample measure(
             MeasuredServer server, Workload workload, int requestsPerSecond, IntFunction<List<Request>> requests) {
@@ -173,19 +102,5 @@ final class SearchSuite {
     /** One rare part, with a word that every document has and a range that holds half of them. */
     private static Request selective(int number) {
         return Request.of("FT.SEARCH", "items", "product @shop:{" + number / DOCUMENTS_PER_SHOP + "} @price:[0 5000]");
-    }
-
-    private static Request nearest(String filter, String field, ByteString query) {
-        return Request.of(
-                "FT.SEARCH",
-                "items",
-                filter + "=>[KNN " + NEIGHBOURS + " @" + field + " $q]",
-                "NOCONTENT",
-                "PARAMS",
-                2,
-                "q",
-                query,
-                "DIALECT",
-                2);
     }
 }

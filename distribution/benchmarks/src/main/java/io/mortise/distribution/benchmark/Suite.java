@@ -90,8 +90,7 @@ enum Suite {
                         MeasuredProduct.ROCKSDB,
                         MeasuredProduct.REDIS,
                         MeasuredProduct.VALKEY);
-            case SEARCH -> List.of(MeasuredProduct.MORTISE);
-            case ARRAYS, VECTORS -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS);
+            case ARRAYS, VECTORS, SEARCH -> List.of(MeasuredProduct.MORTISE, MeasuredProduct.REDIS);
             case DISK ->
                 List.of(
                         MeasuredProduct.MORTISE,
