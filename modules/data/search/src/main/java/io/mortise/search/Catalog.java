@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +27,8 @@ import org.slf4j.LoggerFactory;
  */
 final class Catalog {
 
+    static final String NOTHING_TO_DROP = "Unknown Index name";
+
     private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
     private static final String STATE = "search";
 
@@ -33,6 +36,9 @@ final class Catalog {
     private volatile Map<String, Bytes> entries = Map.of();
     private volatile Map<String, Bytes> fromRedis = Map.of();
     private volatile Map<String, LiveIndex> indexes = Map.of();
+
+    /** The entries with their stamps. Only a cluster needs them, so they are made on demand. */
+    private volatile @Nullable StampedEntries stamped;
 
     /** Why each index that has a definition could not be opened. */
     private volatile Map<String, String> unusable = Map.of();
@@ -76,39 +82,62 @@ final class Catalog {
                 : get(Entry.ALIAS, name).stream().findFirst().orElse(null);
     }
 
-    /** The index that the first argument names. */
-    LiveIndex index(Call call) {
-        return index(call, 1);
+    boolean isEmpty() {
+        return entries.isEmpty();
     }
 
-    /** Clients match the texts of the errors. */
-    LiveIndex index(Call call, int position) {
-        refuseInCluster(call);
-        String given = SearchFamily.text(call, position);
+    static String noSuchIndex(String name) {
+        return Text.excerpt(name) + ": no such index";
+    }
+
+    /** The index that the first argument names. */
+    LiveIndex index(Call call) {
+        return index(call, SearchFamily.text(call, 1), Catalog::noSuchIndex);
+    }
+
+    /** @param unknownError makes the error for a name that is neither an index's nor an alias */
+    LiveIndex index(Call call, String given, UnaryOperator<String> unknownError) {
         String name = requireNonNullElse(resolve(given), given);
         LiveIndex index = indexes.get(name);
         if (index == null || call.session().database() != 0) {
-            String missing = call.command().name().equals("ft.info")
-                    ? "Unknown index name"
-                    : Text.excerpt(given) + ": no such index";
-            throw new CommandException(unusable.getOrDefault(name, missing));
+            throw new CommandException(unusable.getOrDefault(name, unknownError.apply(given)));
         }
         return index;
     }
 
-    /** A node has only its own shard's keys, so its answer would be a part of the whole. */
-    static void refuseInCluster(Call call) {
-        if (call.server().isClustered()) {
-            throw new CommandException("ERR search is not supported in cluster mode");
+    /** Call it within a command, so that the entries do not change meanwhile. */
+    StampedEntries stamped() {
+        StampedEntries known = stamped;
+        if (known == null) {
+            known = StampedEntries.of(entries);
+            stamped = known;
         }
+        return known;
+    }
+
+    Bytes digest() {
+        return stamped().digest();
     }
 
     /** Sets an entry, or deletes it if there are no strings. */
     void put(Call call, Entry kind, String name, List<String> strings) {
         if (!strings.isEmpty() || has(kind, name)) {
+            String key = kind.key(name);
             adoptRedisDefinitions(call);
-            call.putState(STATE, kind.key(name), strings.isEmpty() ? null : Entry.encode(strings));
+            call.putState(STATE, key, strings.isEmpty() ? null : Entry.encode(strings));
+            if (call.server().isClustered()) {
+                putStamp(call, key, Math.max(call.now(), StampedEntries.stampIn(entries, key) + 1));
+            }
         }
+    }
+
+    /** Takes the entries of other shards that are newer. */
+    void merge(Call call, StampedEntries others) {
+        others.forEachNewerThan(stamped(), (key, version) -> {
+            adoptRedisDefinitions(call);
+            call.putState(STATE, key, version.value().isEmpty() ? null : version.value());
+            putStamp(call, key, version.stamp());
+        });
     }
 
     void drop(Call call, String name) {
@@ -124,6 +153,10 @@ final class Catalog {
     void dropAll(Call call) {
         adoptRedisDefinitions(call);
         entries.keySet().forEach(key -> call.putState(STATE, key, null));
+    }
+
+    private static void putStamp(Call call, String key, long stamp) {
+        call.putState(STATE, StampedEntries.stampKey(key), Entry.encode(List.of(Long.toString(stamp))));
     }
 
     /** Until the first change, the definitions from Redis stay in its own record, so that Redis can load them again. */
@@ -151,6 +184,7 @@ final class Catalog {
         Map<String, Bytes> merged = new HashMap<>(fromRedis);
         merged.putAll(server.state(STATE).all());
         entries = merged;
+        stamped = null;
         if (entries.isEmpty() && before.isEmpty()) {
             return;
         }

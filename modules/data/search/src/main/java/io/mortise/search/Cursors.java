@@ -6,16 +6,21 @@ import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The unread rows of one index's aggregations. A cursor that is not read in time is dropped at the next use of any. */
+/** The unread rows of one index's aggregations. A cursor that is not read in time is dropped. */
 final class Cursors {
 
     static final int CAPACITY = 128;
     static final int MAX_IDLE_MILLIS = 300_000;
     static final int DEFAULT_COUNT = 1000;
 
+    private static final long SWEEP_INTERVAL_MILLIS = 10_000;
+
     private final Map<Long, Cursor> open = new HashMap<>();
+    private boolean isSweepScheduled;
 
     /** Rows for one reply, with the ID of the cursor for the rest, which is 0 after the last. */
     record Page(int total, List<List<@Nullable Object>> rows, long next) {}
@@ -48,6 +53,20 @@ final class Cursors {
         return open.size();
     }
 
+    /** Frees the rows of expired cursors, also if no cursor is ever used again. */
+    private void scheduleSweep(long now) {
+        isSweepScheduled = true;
+        CompletableFuture.delayedExecutor(SWEEP_INTERVAL_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+                .execute(() -> sweep(now + SWEEP_INTERVAL_MILLIS));
+    }
+
+    private synchronized void sweep(long now) {
+        isSweepScheduled = false;
+        if (size(now) > 0) {
+            scheduleSweep(now);
+        }
+    }
+
     private @Nullable Cursor remove(long id, long now) {
         return size(now) == 0 ? null : open.remove(id);
     }
@@ -58,6 +77,9 @@ final class Cursors {
         boolean staysOpen = end - cursor.position() == count; // As in Redis, only a page that is not full is the last.
         if (staysOpen) {
             open.put(id, new Cursor(cursor.result(), end, count, cursor.idleMillis(), now + cursor.idleMillis()));
+            if (!isSweepScheduled) {
+                scheduleSweep(now);
+            }
         }
         return new Page(cursor.result().total(), rows.subList(cursor.position(), end), staysOpen ? id : 0);
     }

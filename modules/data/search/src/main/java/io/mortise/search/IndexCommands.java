@@ -10,7 +10,6 @@ import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
-import io.mortise.api.command.Protocol;
 import io.mortise.search.index.SearchIndex;
 import io.mortise.search.schema.Schema;
 import io.mortise.search.text.ArgumentReader;
@@ -27,11 +26,13 @@ final class IndexCommands {
     private static final String ALTER_SYNTAX = "index SCHEMA ADD <field [AS alias] type [option...]>...";
 
     private final Catalog catalog;
-    private final SearchSettings settings;
+    private final ClusterDefinitions definitions;
+    private final QueryRunner queries;
 
-    IndexCommands(Catalog catalog, SearchSettings settings) {
+    IndexCommands(Catalog catalog, ClusterDefinitions definitions, QueryRunner queries) {
         this.catalog = catalog;
-        this.settings = settings;
+        this.definitions = definitions;
+        this.queries = queries;
     }
 
     List<Command> commands() {
@@ -39,10 +40,10 @@ final class IndexCommands {
         return List.of(
                 defining("FT.CREATE", CREATE_SYNTAX, -2, "Creates an index of hashes or JSON documents.")
                         .flags(Flag.DENY_OOM)
-                        .handler(this::create),
+                        .handler(definitions.changing(this::create)),
                 defining("FT.ALTER", ALTER_SYNTAX, -6, "Adds fields to an index.")
                         .flags(Flag.DENY_OOM)
-                        .handler(call -> alter(call, false)),
+                        .handler(definitions.changing(call -> alter(call, false))),
                 defining("FT.DROPINDEX", "index [DD]", -2, "Drops an index, and with DD deletes its keys.")
                         .categories("dangerous")
                         .handler(call -> drop(call, option(call, "DD"))),
@@ -50,18 +51,19 @@ final class IndexCommands {
                         .categories("dangerous")
                         .handler(call -> drop(call, !option(call, "KEEPDOCS"))),
                 defining("FT.ALIASADD", "alias index", 3, "Gives an index another name.")
-                        .handler(this::addAlias),
+                        .handler(definitions.changing(this::addAlias)),
                 defining(
                                 "FT.ALIASUPDATE",
                                 "alias index",
                                 3,
                                 "Points an alias at an index, whether or not the alias exists.")
-                        .handler(this::setAlias),
-                defining("FT.ALIASDEL", "alias", 2, "Deletes an alias.").handler(this::deleteAlias),
+                        .handler(definitions.changing(this::setAlias)),
+                defining("FT.ALIASDEL", "alias", 2, "Deletes an alias.")
+                        .handler(definitions.changing(this::deleteAlias)),
                 describing("FT._LIST", "", 1, "Returns the names of the indexes.")
-                        .handler(this::list),
+                        .handler(definitions.reading(this::list)),
                 describing("FT.INFO", "index", 2, "Returns an index's definition, size and progress.")
-                        .handler(call -> IndexInfo.write(call, catalog.index(call))),
+                        .handler(queries.handler(QueryKind.INFO)),
                 defining(
                                 "FT._CREATEIFNX",
                                 CREATE_SYNTAX,
@@ -71,7 +73,7 @@ final class IndexCommands {
                         .handler(onlyIf(Entry.INDEX, false, this::create)),
                 defining("FT._ALTERIFNX", ALTER_SYNTAX, -6, "Like FT.ALTER, but leaves an existing field." + fromRedis)
                         .flags(Flag.DENY_OOM)
-                        .handler(call -> alter(call, true)),
+                        .handler(definitions.changing(call -> alter(call, true))),
                 defining(
                                 "FT._DROPINDEXIFX",
                                 "index [option]",
@@ -90,7 +92,6 @@ final class IndexCommands {
     }
 
     private void create(Call call) {
-        Catalog.refuseInCluster(call);
         if (call.session().database() != 0) {
             throw new CommandException("Cannot create index on db != 0");
         }
@@ -131,27 +132,35 @@ final class IndexCommands {
     }
 
     private void drop(Call call, boolean withKeys) {
-        String name = catalog.resolve(text(call, 1));
-        if (name == null || call.session().database() != 0) {
-            throw new CommandException("Unknown Index name");
+        if (definitions.changesHere(call)) {
+            dropHere(call, withKeys);
+            return;
         }
+        List<Bytes> keepingKeys =
+                List.of(Bytes.of("FT.DROPINDEX"), call.bytes(1).copy());
         if (withKeys) {
-            LiveIndex index = catalog.index(call);
-            if (!index.isReadyOrWait(call, settings.timeoutMillis())) {
-                return;
-            }
-            index.contents().keys().forEach(key -> delete(call, key));
+            queries.runOnShards(
+                    call, QueryKind.DELETE, (again, query, parts) -> definitions.change(again, keepingKeys));
+        } else {
+            definitions.change(call, keepingKeys);
         }
-        catalog.drop(call, name);
-        call.reply().ok();
     }
 
-    /** A nested command is checked against the user's rules. */
-    private static void delete(Call call, Bytes key) {
-        Bytes reply = call.capture(List.of(Bytes.of("DEL"), key), Protocol.RESP2);
-        if (reply.at(0) == '-') {
-            throw new CommandException(reply.slice(1, reply.length() - 2));
+    private void dropHere(Call call, boolean withKeys) {
+        String name = catalog.resolve(text(call, 1));
+        if (name == null || call.session().database() != 0) {
+            throw new CommandException(Catalog.NOTHING_TO_DROP);
         }
+        if (withKeys) {
+            QueryContext context = queries.context(call, QueryKind.DELETE);
+            if (!context.index().isReadyOrWait(call, context.options().timeoutMillis())) {
+                return;
+            }
+            new KeyDeletion(context).answer(call.reply());
+        } else {
+            call.reply().ok();
+        }
+        catalog.drop(call, name);
     }
 
     private void addAlias(Call call) {
@@ -185,13 +194,13 @@ final class IndexCommands {
     }
 
     private Handler onlyIf(Entry kind, boolean exists, Handler handler) {
-        return call -> {
+        return definitions.changing(call -> {
             if (catalog.has(kind, text(call, 1)) == exists) {
                 handler.handle(call);
             } else {
                 call.reply().ok();
             }
-        };
+        });
     }
 
     /** Whether the option follows the index's name. Jedis sends an empty argument for none. */

@@ -1,6 +1,6 @@
 package io.mortise.search;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.command.Call;
 import io.mortise.api.command.Protocol;
@@ -12,23 +12,76 @@ import io.mortise.search.schema.FieldType;
 import io.mortise.search.schema.Schema;
 import io.mortise.search.schema.VectorOptions;
 import io.mortise.search.text.Text;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Writes the reply of {@code FT.INFO}. */
-final class IndexInfo {
+/** One {@code FT.INFO}. In a cluster its counts are the sums of all shards, but the cursors are this node's. */
+final class IndexInfo implements IndexQuery {
 
     private static final double MEGABYTE = 1 << 20;
 
-    private IndexInfo() {}
+    private final Call call;
+    private final LiveIndex index;
+
+    IndexInfo(QueryContext context) {
+        this.call = context.call();
+        this.index = context.index();
+    }
+
+    /** What {@link #part} says of one shard. */
+    private record Status(
+            long documents,
+            long bytes,
+            long failures,
+            boolean isBuilding,
+            double progress,
+            @Nullable String buildError,
+            SearchIndex.@Nullable Failure lastFailure) {
+
+        static Status of(List<?> part) {
+            return new Status(
+                    (long) number(part, 0),
+                    (long) number(part, 1),
+                    (long) number(part, 2),
+                    number(part, 3) != 0,
+                    number(part, 4),
+                    (String) part.get(5),
+                    part.get(6) instanceof String key
+                            ? new SearchIndex.Failure(Text.encode(key), (String) requireNonNull(part.get(7)))
+                            : null);
+        }
+
+        private static double number(List<?> part, int position) {
+            return (Double) part.get(position);
+        }
+    }
 
     /** A field's options. RESP2 has its flags after the pairs, and RESP3 has them under {@code flags}. */
     private record Attribute(Map<String, Object> pairs, List<String> flags) {}
 
-    static void write(Call call, LiveIndex index) {
+    @Override
+    public List<?> part() {
         SearchIndex contents = index.contents();
+        SearchIndex.Failure last = contents.lastFailure();
+        return Arrays.<@Nullable Object>asList(
+                (double) contents.size(),
+                (double) contents.bytesUsed(),
+                (double) contents.failures(),
+                index.isBuilding() ? 1.0 : 0.0,
+                index.progress(),
+                index.failure(),
+                last == null ? null : Text.decode(last.key()),
+                last == null ? null : last.reason());
+    }
+
+    @Override
+    public void combine(List<List<?>> parts, Reply reply) {
+        List<Status> shards = parts.stream().map(Status::of).toList();
+        long failures = shards.stream().mapToLong(Status::failures).sum();
         long cursors = index.cursors().size(call.now());
         Map<String, Object> info = map(
                 "index_name",
@@ -40,15 +93,15 @@ final class IndexInfo {
                 "attributes",
                 index.schema().fields().stream().map(IndexInfo::attribute).toList(),
                 "num_docs",
-                (long) contents.size(),
+                shards.stream().mapToLong(Status::documents).sum(),
                 "total_index_memory_sz_mb",
-                contents.bytesUsed() / MEGABYTE,
+                shards.stream().mapToLong(Status::bytes).sum() / MEGABYTE,
                 "hash_indexing_failures",
-                contents.failures(),
+                failures,
                 "indexing",
-                index.isBuilding() ? 1L : 0L,
+                shards.stream().anyMatch(Status::isBuilding) ? 1L : 0L,
                 "percent_indexed",
-                index.progress(),
+                shards.stream().mapToDouble(Status::progress).min().orElse(1),
                 "cursor_stats",
                 map(
                         "global_idle",
@@ -64,20 +117,26 @@ final class IndexInfo {
                     "stopwords_list",
                     index.schema().stopWords().stream().sorted().toList());
         }
-        SearchIndex.Failure last = contents.lastFailure();
-        SearchIndex.Failure shown = last != null && call.server().users().mayRead(call, last.key()) ? last : null;
+        SearchIndex.Failure shown = shards.stream()
+                .flatMap(shard -> Stream.ofNullable(shard.lastFailure()))
+                .filter(last -> call.server().users().mayRead(call, last.key()))
+                .findFirst()
+                .orElse(null);
         info.put(
                 "Index Errors",
                 map(
                         "indexing failures",
-                        contents.failures(),
+                        failures,
                         "last indexing error",
                         shown == null ? "N/A" : shown.reason(),
                         "last indexing error key",
                         shown == null ? "N/A" : Text.decode(shown.key()),
                         "background indexing status",
-                        requireNonNullElse(index.failure(), "OK")));
-        write(call.reply(), info);
+                        shards.stream()
+                                .flatMap(shard -> Stream.ofNullable(shard.buildError()))
+                                .findFirst()
+                                .orElse("OK")));
+        write(reply, info);
     }
 
     private static Map<String, Object> definition(Schema schema) {

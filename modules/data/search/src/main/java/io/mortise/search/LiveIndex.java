@@ -24,7 +24,7 @@ final class LiveIndex {
 
     LiveIndex(String name, Schema schema, Server server) {
         this.name = name;
-        this.contents = new SearchIndex(schema);
+        this.contents = new SearchIndex(schema, server.isClustered());
         this.indexing = server.index(0, contents);
         // A build that has run out of memory gives that memory back.
         CompletableFuture<Void> unused = indexing.built().exceptionallyAsync(failure -> {
@@ -80,16 +80,24 @@ final class LiveIndex {
                 .getNow(null);
     }
 
+    /** Whether the index is complete. Throws if it never will be. */
+    boolean isReady() {
+        if (isBuilding()) {
+            return false;
+        }
+        String failure = failure();
+        if (failure != null) {
+            throw new CommandException(failure);
+        }
+        return true;
+    }
+
     /**
      * Returns true if the index is complete. Otherwise it has the client wait, and its request run again, so the handler must
      * return without a reply. A timeout of 0 means no limit.
      */
     boolean isReadyOrWait(Call call, long timeoutMillis) {
-        if (!isBuilding()) {
-            String failure = failure();
-            if (failure != null) {
-                throw new CommandException(failure);
-            }
+        if (isReady()) {
             return true;
         }
         if (!call.canBlock()) {
@@ -111,7 +119,7 @@ final class LiveIndex {
         indexing.close();
     }
 
-    private CommandException notReady() {
+    CommandException notReady() {
         return new CommandException("LOADING the index " + Text.excerpt(name) + " is not ready: "
                 + (int) (100 * progress()) + "% is built");
     }

@@ -53,6 +53,12 @@ final class Replies {
         reply.array(0);
     }
 
+    static void page(Reply reply, Cursors.Page page) {
+        reply.array(2);
+        rows(reply, page.total(), page.rows());
+        reply.integer(page.next());
+    }
+
     static void rows(Reply reply, long total, List<List<@Nullable Object>> rows) {
         if (reply.protocol() == Protocol.RESP2) {
             reply.array(1L + rows.size());

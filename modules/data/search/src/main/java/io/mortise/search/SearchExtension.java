@@ -18,14 +18,17 @@ public final class SearchExtension implements Extension {
 
     private final SearchSettings settings = new SearchSettings();
     private final Catalog catalog = new Catalog();
+    private final ClusterDefinitions definitions = new ClusterDefinitions(catalog, settings);
 
     @Override
     public List<Command> commands() {
-        QueryCommands queries = new QueryCommands(catalog, settings);
+        QueryRunner queries = new QueryRunner(catalog, settings, definitions);
         return Stream.of(
-                        new IndexCommands(catalog, settings).commands(),
-                        queries.commands(),
-                        new WordListCommands(catalog).commands(),
+                        new IndexCommands(catalog, definitions, queries).commands(),
+                        new QueryCommands(catalog, settings, definitions, queries).commands(),
+                        new WordListCommands(catalog, definitions).commands(),
+                        new ShardCommands(catalog, definitions).commands(),
+                        MissingCommands.commands(),
                         SuggestionCommands.commands(),
                         settings.commands())
                 .flatMap(List::stream)
@@ -45,6 +48,7 @@ public final class SearchExtension implements Extension {
     @Override
     public void start(Server server) {
         catalog.open(server);
+        definitions.start(server);
     }
 
     @Override
@@ -65,7 +69,7 @@ public final class SearchExtension implements Extension {
         }
     }
 
-    /** As in Redis, {@code FLUSHALL} drops the indexes. */
+    /** As in Redis, {@code FLUSHALL} drops the indexes. In a cluster, a shard gets them back from those that were not emptied. */
     @Override
     public void emptied(Call call) {
         catalog.dropAll(call);
@@ -73,6 +77,7 @@ public final class SearchExtension implements Extension {
 
     @Override
     public void stop() {
+        definitions.stop();
         catalog.close();
     }
 }

@@ -1,6 +1,6 @@
 package io.mortise.search;
 
-import io.mortise.api.command.Call;
+import io.mortise.api.command.Arguments;
 import io.mortise.api.command.Command;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Flag;
@@ -38,11 +38,11 @@ final class SearchFamily {
         return describing(name, syntax, arity, summary).flags(Flag.LONG_RUNNING);
     }
 
-    static String text(Call call, int position) {
-        return Text.decode(call.bytes(position));
+    static String text(Arguments request, int position) {
+        return Text.decode(request.bytes(position));
     }
 
-    static ArgumentReader reader(Call call, int from) {
-        return new ArgumentReader(ArgumentReader.copy(call, from));
+    static ArgumentReader reader(Arguments request, int from) {
+        return new ArgumentReader(ArgumentReader.copy(request, from));
     }
 }

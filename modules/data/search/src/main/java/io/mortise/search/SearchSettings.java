@@ -34,8 +34,12 @@ final class SearchSettings {
         return timeout.get();
     }
 
+    int dialect() {
+        return dialect.get().intValue();
+    }
+
     QueryOptions newOptions(Schema schema) {
-        return new QueryOptions(schema, dialect.get().intValue(), timeout.get());
+        return new QueryOptions(schema, dialect(), timeout.get());
     }
 
     List<Command> commands() {

@@ -1,13 +1,13 @@
 package io.mortise.search;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.search.index.InvertedIndex;
-import io.mortise.search.index.SearchIndex;
 import io.mortise.search.match.QueryBudget;
 import io.mortise.search.query.Query;
-import io.mortise.search.query.QueryOptions;
 import io.mortise.search.schema.FieldType;
 import io.mortise.search.text.ArgumentReader;
 import io.mortise.search.text.Text;
@@ -22,16 +22,20 @@ import java.util.function.Predicate;
 import org.roaringbitmap.RoaringBitmap;
 
 /** One {@code FT.SPELLCHECK}. A correction's score is the share of the documents that have it. */
-final class SpellCheck {
+final class SpellCheck implements IndexQuery {
 
     private static final int MAX_DISTANCE = 4;
 
     private final Set<String> included = new HashSet<>();
     private final Set<String> excluded = new HashSet<>();
+    private final QueryContext context;
+    private final Query query;
     private int distance = 1;
 
-    SpellCheck(ArgumentReader reader, QueryOptions options, Catalog catalog) {
-        while (reader.hasNext()) {
+    SpellCheck(QueryContext context) {
+        this.context = context;
+        Catalog catalog = context.catalog();
+        for (ArgumentReader reader = context.optionReader(); reader.hasNext(); ) {
             String option = reader.keyword();
             if (option.equals("DISTANCE")) {
                 distance = reader.integer(1, MAX_DISTANCE);
@@ -46,13 +50,46 @@ final class SpellCheck {
                 }
                 (includes ? included : excluded).addAll(catalog.get(Entry.DICTIONARY, dictionary));
             } else {
-                options.read(option, reader);
+                context.options().read(option, reader);
             }
+        }
+        this.query = context.parseQuery();
+        if (!context.call().server().users().mayReadAnyKey(context.call())) {
+            throw new CommandException("NOPERM FT.SPELLCHECK needs permission to read all keys");
         }
     }
 
-    void write(Reply reply, Query query, SearchIndex index, QueryBudget budget) {
-        Map<String, Map<String, Double>> corrections = index.read(inverted -> correct(query, inverted, budget));
+    /** The number of documents, and for each word that none of them has, how many have each of its corrections. */
+    @Override
+    public List<?> part() {
+        QueryBudget budget = new QueryBudget(context.call(), context.options().timeoutMillis());
+        return context.index()
+                .contents()
+                .read(budget::checkTime, index -> List.of((double) index.size(), correct(index, budget)));
+    }
+
+    @Override
+    public void combine(List<List<?>> parts, Reply reply) {
+        double documents = Math.max(
+                1, parts.stream().mapToDouble(part -> (Double) part.get(0)).sum());
+        List<Map<?, ?>> shards =
+                parts.stream().<Map<?, ?>>map(part -> (Map<?, ?>) part.get(1)).toList();
+        Map<String, Map<String, Double>> corrections = new LinkedHashMap<>();
+        for (Object word : shards.get(0).keySet()) {
+            if (shards.stream().allMatch(shard -> shard.containsKey(word))) {
+                Map<String, Double> scores = new TreeMap<>();
+                for (Map<?, ?> shard : shards) {
+                    ((Map<?, ?>) requireNonNull(shard.get(word)))
+                            .forEach((other, count) -> scores.merge((String) other, (Double) count, Double::sum));
+                }
+                scores.replaceAll((other, count) -> count / documents);
+                corrections.put((String) word, scores);
+            }
+        }
+        write(reply, corrections);
+    }
+
+    private static void write(Reply reply, Map<String, Map<String, Double>> corrections) {
         boolean asMaps = reply.protocol() == Protocol.RESP3;
         if (asMaps) {
             reply.map(1);
@@ -82,7 +119,7 @@ final class SpellCheck {
         });
     }
 
-    private Map<String, Map<String, Double>> correct(Query query, InvertedIndex index, QueryBudget budget) {
+    private Map<String, Map<String, Double>> correct(InvertedIndex index, QueryBudget budget) {
         Map<String, Map<String, Double>> corrections = new LinkedHashMap<>();
         for (Query node : query.nodes().toList()) {
             if (node instanceof Query.Word word
@@ -102,10 +139,9 @@ final class SpellCheck {
                                 .filter(term -> isNear.test(term.word()))
                                 .forEach(term -> term.addTo(
                                         documents.computeIfAbsent(term.word(), unused -> new RoaringBitmap()))));
-                Map<String, Double> scores = new TreeMap<>();
-                documents.forEach(
-                        (other, ids) -> scores.put(other, (double) ids.getCardinality() / Math.max(1, index.size())));
-                corrections.put(word.word(), scores);
+                Map<String, Double> counts = new TreeMap<>();
+                documents.forEach((other, ids) -> counts.put(other, (double) ids.getCardinality()));
+                corrections.put(word.word(), counts);
             }
         }
         return corrections;

@@ -18,9 +18,11 @@ import java.util.function.BiPredicate;
 final class WordListCommands {
 
     private final Catalog catalog;
+    private final ClusterDefinitions definitions;
 
-    WordListCommands(Catalog catalog) {
+    WordListCommands(Catalog catalog, ClusterDefinitions definitions) {
         this.catalog = catalog;
+        this.definitions = definitions;
     }
 
     List<Command> commands() {
@@ -31,24 +33,25 @@ final class WordListCommands {
                                 -4,
                                 "Adds words to a group of synonyms.")
                         .flags(Flag.DENY_OOM)
-                        .handler(this::addSynonyms),
+                        .handler(definitions.changing(this::addSynonyms)),
                 describing("FT.SYNDUMP", "index", 2, "Returns each word that has synonyms, with its groups.")
-                        .handler(this::listSynonyms),
+                        .handler(definitions.reading(this::listSynonyms)),
                 defining(
                                 "FT.DICTADD",
                                 "dictionary word...",
                                 -3,
                                 "Adds words to a dictionary, and returns how many are new.")
                         .flags(Flag.DENY_OOM)
-                        .handler(call -> changeDictionary(call, Set::add)),
+                        .handler(definitions.changing(call -> changeDictionary(call, Set::add))),
                 defining(
                                 "FT.DICTDEL",
                                 "dictionary word...",
                                 -3,
                                 "Removes words from a dictionary, and returns how many it had.")
-                        .handler(call -> changeDictionary(call, Set::remove)),
+                        .handler(definitions.changing(call -> changeDictionary(call, Set::remove))),
                 describing("FT.DICTDUMP", "dictionary", 2, "Returns the words of a dictionary.")
-                        .handler(call -> Replies.set(call.reply(), catalog.get(Entry.DICTIONARY, text(call, 1)))));
+                        .handler(definitions.reading(
+                                call -> Replies.set(call.reply(), catalog.get(Entry.DICTIONARY, text(call, 1))))));
     }
 
     private void addSynonyms(Call call) {

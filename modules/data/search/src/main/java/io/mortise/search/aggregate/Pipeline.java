@@ -7,9 +7,12 @@ import io.mortise.search.expression.ExpressionParser;
 import io.mortise.search.expression.Values;
 import io.mortise.search.index.Document;
 import io.mortise.search.match.Search;
+import io.mortise.search.match.ShardScope;
+import io.mortise.search.query.Query;
 import io.mortise.search.text.ArgumentReader;
 import io.mortise.search.text.Text;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +22,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +48,9 @@ public final class Pipeline {
         UnaryOperator<List<@Nullable Object[]>> bind(Properties properties, Search search);
     }
 
+    /** A step that looks at one row at a time. */
+    private interface RowStep extends Step {}
+
     /** Reads the step whose name has just been read. Returns false if there is no such step. */
     public boolean read(String name, ArgumentReader reader) {
         switch (name) {
@@ -65,26 +72,47 @@ public final class Pipeline {
     }
 
     public Result run(Search search) {
-        Properties properties = new Properties(search);
-        List<UnaryOperator<List<@Nullable Object[]>>> stages =
-                steps.stream().map(step -> step.bind(properties, search)).toList();
-        long needed = documentsNeeded();
-        List<Document> documents = search.find(needed);
-        total = search.total();
+        Bound bound = new Bound(search);
+        return bound.finish(bound.load(), 0);
+    }
+
+    /**
+     * Runs the steps that need no other shard's rows: those that take one row at a time, and then a {@code SORTBY} or {@code LIMIT},
+     * which keeps the rows up to the end of its range. Returns the total and the rows.
+     */
+    public List<?> runOnShard(Search search) {
+        Bound bound = new Bound(search);
+        int end = stepsOnShard(search);
+        if (search.nearest() == null && end < steps.size() && steps.get(end) instanceof Arrangement range) {
+            range.keepsSkippedRows = true;
+            end++;
+        }
+        List<@Nullable Object[]> rows = bound.apply(bound.load(), 0, end);
+        return List.of((double) total, rows.stream().map(Arrays::asList).toList());
+    }
+
+    /** Runs the other steps on what {@link #runOnShard} has returned. */
+    public Result combine(Search search, List<List<?>> parts) {
+        Bound bound = new Bound(search);
+        total = (int) parts.stream().mapToDouble(part -> (Double) part.get(0)).sum();
         List<@Nullable Object[]> rows = new ArrayList<>();
-        for (int index = 0; index < documents.size() && rows.size() < needed; index++) {
-            @Nullable Object[] row = properties.rowOf(documents.get(index));
-            if (row != null) {
-                rows.add(row);
-            } else {
-                total--;
-            }
+        parts.forEach(part -> ((List<?>) part.get(1)).forEach(row -> rows.add(((List<?>) row).toArray())));
+        Query.Nearest nearest = search.nearest();
+        if (nearest != null) {
+            total = Math.min(total, nearest.count());
+            rows.sort((one, other) -> Values.compare(one[Properties.KNN_SLOT], other[Properties.KNN_SLOT], false));
+            rows.subList(Math.min(rows.size(), nearest.count()), rows.size()).clear();
         }
-        for (UnaryOperator<List<@Nullable Object[]>> stage : stages) {
-            search.budget().checkTime();
-            rows = stage.apply(rows);
-        }
-        return new Result(total, rows.stream().map(properties::shown).toList());
+        return bound.finish(rows, stepsOnShard(search));
+    }
+
+    /** The steps of a KNN query apply to the nearest rows of all shards, so a shard can run none. */
+    private int stepsOnShard(Search search) {
+        return search.nearest() != null
+                ? 0
+                : (int) steps.stream()
+                        .takeWhile(step -> step instanceof RowStep)
+                        .count();
     }
 
     /** A {@code LIMIT} that only {@code LOAD} precedes spares reading the other keys. */
@@ -118,7 +146,7 @@ public final class Pipeline {
     private void readApply(ArgumentReader reader) {
         String text = reader.text();
         String alias = reader.accept("AS") ? reader.text() : text;
-        steps.add((properties, search) -> {
+        steps.add((RowStep) (properties, search) -> {
             Expression expression = ExpressionParser.parse(
                     text, properties::loaded, search.options().parameters());
             int slot = properties.add(alias, false);
@@ -134,7 +162,7 @@ public final class Pipeline {
     }
 
     private void readFilter(String text) {
-        steps.add((properties, search) -> {
+        steps.add((RowStep) (properties, search) -> {
             Expression expression = ExpressionParser.parse(
                     text, properties::loaded, search.options().parameters());
             return rows -> {
@@ -207,8 +235,67 @@ public final class Pipeline {
         return added;
     }
 
+    /** The steps, bound to one search. */
+    private final class Bound {
+        private final Search search;
+        private final Properties properties;
+        private final List<UnaryOperator<List<@Nullable Object[]>>> stages = new ArrayList<>();
+
+        Bound(Search search) {
+            this.search = search;
+            this.properties = new Properties(search);
+            for (Step step : steps) {
+                stages.add(step.bind(properties, search));
+            }
+        }
+
+        /** Finds the documents, and makes their rows. */
+        List<@Nullable Object[]> load() {
+            long needed = documentsNeeded();
+            List<Document> documents = search.find(needed);
+            total = search.total();
+            List<Document> sources = new ArrayList<>();
+            List<@Nullable Object[]> rows = new ArrayList<>();
+            for (int index = 0; index < documents.size() && rows.size() < needed; index++) {
+                @Nullable Object[] row = properties.rowOf(documents.get(index));
+                if (row != null) {
+                    sources.add(documents.get(index));
+                    rows.add(row);
+                } else {
+                    total--;
+                }
+            }
+            ShardScope scope = search.scope();
+            if (scope == null || !scope.hasLostKey() || needed < search.total() || search.nearest() != null) {
+                return rows;
+            }
+            // Starting over could go on for as long as slots are moving, so the rows of the other slots are kept.
+            scope.narrow();
+            List<@Nullable Object[]> kept = IntStream.range(0, rows.size())
+                    .filter(index -> scope.covers(sources.get(index)))
+                    .mapToObj(rows::get)
+                    .toList();
+            total = kept.size();
+            return kept;
+        }
+
+        List<@Nullable Object[]> apply(List<@Nullable Object[]> input, int firstStep, int end) {
+            List<@Nullable Object[]> rows = input;
+            for (UnaryOperator<List<@Nullable Object[]>> stage : stages.subList(firstStep, end)) {
+                search.budget().checkTime();
+                rows = stage.apply(rows);
+            }
+            return rows;
+        }
+
+        Result finish(List<@Nullable Object[]> input, int firstStep) {
+            List<@Nullable Object[]> rows = apply(input, firstStep, stages.size());
+            return new Result(total, rows.stream().map(properties::shown).toList());
+        }
+    }
+
     /** A step that only adds properties. */
-    private record Declaration(Consumer<Properties> action) implements Step {
+    private record Declaration(Consumer<Properties> action) implements RowStep {
         @Override
         public UnaryOperator<List<@Nullable Object[]>> bind(Properties properties, Search search) {
             action.accept(properties);
@@ -224,6 +311,7 @@ public final class Pipeline {
         private int offset;
         private int count = Integer.MAX_VALUE;
         private boolean isLimited;
+        private boolean keepsSkippedRows;
 
         void readSort(ArgumentReader reader) {
             for (ArgumentReader names = reader.group(); names.hasNext(); ) {
@@ -251,8 +339,8 @@ public final class Pipeline {
                 return result;
             };
             return rows -> (slots.length == 0 ? rows.stream() : rows.stream().sorted(order))
-                    .skip(offset)
-                    .limit(isLimited ? count : DEFAULT_SORTED_ROWS)
+                    .limit((long) offset + (isLimited ? count : DEFAULT_SORTED_ROWS))
+                    .skip(keepsSkippedRows ? 0 : offset)
                     .toList();
         }
     }

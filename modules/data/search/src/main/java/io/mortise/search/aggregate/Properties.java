@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Properties {
 
+    /** The slot of a KNN query's distance. It is the first, because that query is the root. */
+    static final int KNN_SLOT = 0;
+
     /** @param isOptional whether a row leaves the property out when it has no value, in place of showing null */
     record Column(int slot, boolean isOptional) {}
 

@@ -41,6 +41,7 @@ public final class Document {
     int id = -1;
 
     private final Bytes key;
+    private final int slot;
     private final @Nullable String @Nullable [] sortKeys;
     private final float score;
     private final int length;
@@ -51,6 +52,7 @@ public final class Document {
 
     Document(
             Bytes key,
+            int slot,
             @Nullable Object[] values,
             @Nullable String @Nullable [] sortKeys,
             Language language,
@@ -59,6 +61,7 @@ public final class Document {
             long expiresAt,
             long @Nullable [] fieldExpiry) {
         this.key = key;
+        this.slot = slot;
         this.values = values;
         this.sortKeys = sortKeys;
         this.language = language;
@@ -74,6 +77,11 @@ public final class Document {
 
     public Bytes key() {
         return key;
+    }
+
+    /** The key's hash slot. */
+    public int slot() {
+        return slot;
     }
 
     /** The factor of the document's relevance. */
@@ -128,7 +136,7 @@ public final class Document {
         for (int field = 0; field < live.length; field++) {
             live[field] = fieldExpiry[field] < now ? null : live[field];
         }
-        Document rest = new Document(key, live, sortKeys, language, score, length, expiresAt, null);
+        Document rest = new Document(key, slot, live, sortKeys, language, score, length, expiresAt, null);
         rest.id = id;
         return rest;
     }
@@ -139,7 +147,7 @@ public final class Document {
     }
 
     Document expiringAt(long time) {
-        return new Document(key, values, sortKeys, language, score, length, time, fieldExpiry);
+        return new Document(key, slot, values, sortKeys, language, score, length, time, fieldExpiry);
     }
 
     /** A copy that can enter another index. */

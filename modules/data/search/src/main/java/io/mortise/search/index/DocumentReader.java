@@ -63,7 +63,7 @@ final class DocumentReader {
     }
 
     /** @throws CommandException if a field has a value that it cannot index */
-    Document read(Bytes key, Content content, long expiresAt) {
+    Document read(Bytes key, int slot, Content content, long expiresAt) {
         int count = schema.fields().size();
         @Nullable Object[] values = new Object[count];
         @Nullable String[] sortKeys = null;
@@ -93,6 +93,7 @@ final class DocumentReader {
         boolean fieldsExpire = Arrays.stream(expiry).anyMatch(time -> time != Document.NEVER);
         return new Document(
                 key,
+                slot,
                 values,
                 sortKeys,
                 language(content),

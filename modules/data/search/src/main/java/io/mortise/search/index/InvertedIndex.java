@@ -6,6 +6,7 @@ import io.mortise.search.schema.Field;
 import io.mortise.search.schema.FieldOption;
 import io.mortise.search.schema.Schema;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
@@ -25,11 +26,13 @@ public final class InvertedIndex {
     private final RoaringBitmap freeIds = new RoaringBitmap();
     private final NavigableSet<Document> byDeadline =
             new TreeSet<>(Comparator.comparingLong(Document::deadline).thenComparingInt(Document::id));
+    private final @Nullable SlotCounts slots;
     private int size;
     private long words;
 
-    InvertedIndex(Schema schema, boolean withGraphs) {
+    InvertedIndex(Schema schema, boolean withGraphs, boolean countsSlots) {
         this.schema = schema;
+        this.slots = countsSlots ? new SlotCounts() : null;
         for (Field field : schema.fields()) {
             present.add(new RoaringBitmap());
             fields.add(
@@ -43,7 +46,7 @@ public final class InvertedIndex {
 
     /** An index of just that document, on which a query tells whether the document matches. */
     public static InvertedIndex of(Schema schema, Document document) {
-        InvertedIndex index = new InvertedIndex(schema, false);
+        InvertedIndex index = new InvertedIndex(schema, false, false);
         index.replace(null, document.copy());
         return index;
     }
@@ -68,6 +71,11 @@ public final class InvertedIndex {
     /** The IDs of all documents. The caller must not change the result. */
     public RoaringBitmap all() {
         return all;
+    }
+
+    /** The hash slots that have documents. Only a cluster node knows them. The caller must not change the result. */
+    public BitSet occupiedSlots() {
+        return requireNonNull(slots).occupied();
     }
 
     /** The documents that have the field. The caller must not change the result. */
@@ -116,6 +124,9 @@ public final class InvertedIndex {
             all.remove(id);
             freeIds.add(id);
             size--;
+        }
+        if (slots != null && (old == null || next == null)) {
+            slots.add(requireNonNull(old != null ? old : next).slot(), old == null ? 1 : -1);
         }
         documents.set(id, next);
         long grown = 0;

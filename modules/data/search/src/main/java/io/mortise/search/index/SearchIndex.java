@@ -10,14 +10,17 @@ import io.mortise.api.value.Expiry;
 import io.mortise.api.value.Value;
 import io.mortise.api.value.ValueType;
 import io.mortise.search.schema.Content;
+import io.mortise.search.schema.FieldType;
 import io.mortise.search.schema.Schema;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,15 +40,32 @@ public final class SearchIndex implements Indexer {
     /** A write applies at most this many changes, so that a long queue does not delay one client. */
     private static final int CHANGES_PER_WRITE = 4;
 
+    /** A query applies this many changes at a time. In between, it checks its timeout and lets writes have the lock. */
+    private static final int CHANGES_PER_BATCH = 32;
+
+    /** How often a query that waits for the lock checks its timeout. */
+    private static final long QUERY_WAIT_MILLIS = 10;
+
+    /**
+     * How long a write waits for the lock if it changes a graph, which takes about that long. Such writes could otherwise queue
+     * minutes of work in a second, and the next query would have to do it.
+     */
+    private static final long GRAPH_WAIT_MILLIS = 1;
+
     private final Schema schema;
+    private final boolean isClustered;
     private final DocumentReader reader;
 
     /** Each key's newest document, which may still be queued. An entry changes only while its key is locked. */
     private volatile Map<Bytes, Document> newest = new ConcurrentHashMap<>();
 
     private final Queue<Change> queue = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger queued = new AtomicInteger();
-    private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
+    private final AtomicLong queued = new AtomicLong();
+
+    /** How many of all the changes that were ever {@link #queued} have been applied. It rises only after a change is made. */
+    private final AtomicLong applied = new AtomicLong();
+
+    private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock(true);
 
     /** Writes take turns, so that a failure to get the write lock means that a query has it. */
     private final Object writers = new Object();
@@ -59,10 +79,11 @@ public final class SearchIndex implements Indexer {
     private volatile boolean damaged;
 
     /** @throws CommandException if the schema's filter is malformed */
-    public SearchIndex(Schema schema) {
+    public SearchIndex(Schema schema, boolean isClustered) {
         this.schema = schema;
+        this.isClustered = isClustered;
         this.reader = new DocumentReader(schema);
-        this.inverted = new InvertedIndex(schema, true);
+        this.inverted = new InvertedIndex(schema, true, isClustered);
     }
 
     /** A key that was left out because of one of its values. */
@@ -79,13 +100,20 @@ public final class SearchIndex implements Indexer {
         return schema;
     }
 
-    /** Runs a query. It must not lock a key, because the key's writer may be waiting for this index. */
-    public <T> T read(Function<InvertedIndex, T> query) {
-        if (queued.get() > 0) {
-            lock.writeLock().lock();
-            applyAndUnlock(queued.get());
+    /**
+     * Runs a query. It must not lock a key, because the key's writer may be waiting for this index.
+     *
+     * @param timeoutCheck is called now and then until the query can start, and may throw
+     */
+    public <T> T read(Runnable timeoutCheck, Function<InvertedIndex, T> query) {
+        for (long due = queued.get(); applied.get() < due && !damaged; timeoutCheck.run()) {
+            if (tryLock(lock.writeLock(), QUERY_WAIT_MILLIS)) {
+                applyAndUnlock(CHANGES_PER_BATCH);
+            }
         }
-        lock.readLock().lock();
+        while (!tryLock(lock.readLock(), QUERY_WAIT_MILLIS)) {
+            timeoutCheck.run();
+        }
         try {
             if (damaged) {
                 throw new CommandException("The index has missed a change, so drop it and create it again");
@@ -129,7 +157,8 @@ public final class SearchIndex implements Indexer {
         try {
             Content content = schema.open(type, value);
             if (content != null && reader.accepts(key.name(), content)) {
-                next = reader.read(old != null ? old.key() : key.name().copy(), content, orNever(expiresAt));
+                next = reader.read(
+                        old != null ? old.key() : key.name().copy(), key.slot(), content, orNever(expiresAt));
             }
         } catch (CommandException badValue) {
             failures.incrementAndGet();
@@ -160,9 +189,9 @@ public final class SearchIndex implements Indexer {
         lock.writeLock().lock();
         try {
             queue.clear();
-            queued.set(0);
+            applied.set(queued.get());
             newest = new ConcurrentHashMap<>();
-            inverted = new InvertedIndex(schema, true);
+            inverted = new InvertedIndex(schema, true, isClustered);
             bytes.set(0);
             failures.set(0);
             lastFailure = null;
@@ -185,7 +214,7 @@ public final class SearchIndex implements Indexer {
 
     @Override
     public long bytesUsed() {
-        return bytes.get();
+        return bytes.get() + (isClustered ? SlotCounts.BYTES : 0);
     }
 
     private void change(@Nullable Document old, @Nullable Document next) {
@@ -200,27 +229,51 @@ public final class SearchIndex implements Indexer {
         bytes.addAndGet((next == null ? 0 : next.bytes()) - (old == null ? 0 : old.bytes()));
         synchronized (writers) {
             queue.add(new Change(old, next));
-            if (queued.incrementAndGet() > MAX_QUEUED) {
+            if (queued.incrementAndGet() - applied.get() > MAX_QUEUED) {
                 lock.writeLock().lock();
-            } else if (lock.hasQueuedThreads() || !lock.writeLock().tryLock()) {
+            } else if ((lock.hasQueuedThreads() || !lock.writeLock().tryLock())
+                    && !(changesGraph(old, next) && tryLock(lock.writeLock(), GRAPH_WAIT_MILLIS))) {
                 return;
             }
             applyAndUnlock(CHANGES_PER_WRITE);
         }
     }
 
-    /** The count falls only after a change is made, so a query that finds it at 0 has nothing to wait for. */
+    private boolean changesGraph(@Nullable Document old, @Nullable Document next) {
+        return schema.fields().stream()
+                .filter(field -> field.type() == FieldType.VECTOR
+                        && field.vectorOptions().isGraph())
+                .anyMatch(field -> !Objects.deepEquals(
+                        old == null ? null : old.values[field.number()],
+                        next == null ? null : next.values[field.number()]));
+    }
+
     private void applyAndUnlock(int most) {
         try {
-            for (int applied = 0; applied < most && !damaged && queued.get() > 0; applied++) {
+            for (int left = most; left > 0 && !damaged && !queue.isEmpty(); left--) {
                 Change change = queue.remove();
                 damaged = true;
                 bytes.addAndGet(inverted.replace(change.old(), change.next()));
                 damaged = false;
-                queued.decrementAndGet();
+                applied.incrementAndGet();
             }
         } finally {
             lock.writeLock().unlock();
+        }
+    }
+
+    /** The wait is short, so it goes on through an interrupt, which stays pending. */
+    private static boolean tryLock(Lock wanted, long millis) {
+        boolean wasInterrupted = Thread.interrupted();
+        try {
+            return wanted.tryLock(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            wasInterrupted = true;
+            return false;
+        } finally {
+            if (wasInterrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

@@ -7,6 +7,8 @@ import java.util.concurrent.TimeUnit;
 /** Ends a query that runs past its timeout, or that would fill the Java heap. */
 public final class QueryBudget {
 
+    public static final String TIMED_OUT = "Timeout limit was reached";
+
     private static final int STEPS_PER_LOOK = 256;
     private static final long BYTES_PER_LOOK = 1 << 20;
 
@@ -31,7 +33,7 @@ public final class QueryBudget {
 
     public void checkTime() {
         if (System.nanoTime() - started > allowedNanos) {
-            throw new CommandException("Timeout limit was reached");
+            throw new CommandException(TIMED_OUT);
         }
     }
 

@@ -22,6 +22,9 @@ import org.roaringbitmap.RoaringBitmap;
 /** Binds a parsed query to an index, which includes finding the terms that its words and patterns stand for. */
 final class QueryPlanner {
 
+    /** Matching a pattern against a longer word is more than a small piece of work. */
+    private static final int LONG_WORD = 256;
+
     private final Context context;
     private final InvertedIndex index;
     private final QueryOptions options;
@@ -103,6 +106,9 @@ final class QueryPlanner {
                 fields,
                 field -> index.terms(field).startingWith(prefix).filter(term -> {
                     context.budget().step();
+                    if (term.word().length() > LONG_WORD) {
+                        context.budget().checkTime();
+                    }
                     return test.test(term.word());
                 }));
     }

@@ -40,6 +40,7 @@ public final class Search {
     private final Query query;
     private final QueryOptions options;
     private final Function<String, Set<String>> synonyms;
+    private final @Nullable ShardScope scope;
     private final QueryBudget budget;
     private final Map<String, VectorQuery> distances = new LinkedHashMap<>();
     private @Nullable Matcher matcher;
@@ -50,8 +51,15 @@ public final class Search {
     /** What was read from a key, with the document that agrees with it. */
     public record Loaded<T>(Document document, T content) {}
 
+    /** @param scope null unless a shard answers another node */
     public Search(
-            Call call, SearchIndex index, Query query, QueryOptions options, Function<String, Set<String>> synonyms) {
+            Call call,
+            SearchIndex index,
+            Query query,
+            QueryOptions options,
+            Function<String, Set<String>> synonyms,
+            @Nullable ShardScope scope) {
+        this.scope = scope;
         this.call = call;
         this.index = index;
         this.query = query;
@@ -79,6 +87,15 @@ public final class Search {
         return budget;
     }
 
+    public @Nullable ShardScope scope() {
+        return scope;
+    }
+
+    /** Returns null unless the query is a KNN query. */
+    public Query.@Nullable Nearest nearest() {
+        return query instanceof Query.Nearest nearest ? nearest : null;
+    }
+
     /**
      * Finds the matching documents that the user may read. A KNN query gives the nearest first.
      *
@@ -86,7 +103,11 @@ public final class Search {
      */
     public List<Document> find(long most) {
         sawChange = false;
-        return index.read(inverted -> find(new Context(inverted, budget), most));
+        narrowScope(); // The index will have every key of a slot that has arrived by now...
+        return index.read(budget::checkTime, inverted -> {
+            narrowScope(); // ...and that has not begun to leave by now.
+            return find(new Context(inverted, budget), most);
+        });
     }
 
     /** How many documents the last {@link #find} matched. */
@@ -137,6 +158,9 @@ public final class Search {
             return loaded;
         }
         sawChange = true;
+        if (loaded == null && scope != null) {
+            scope.noteMissing(found);
+        }
         return loaded != null && stillMatches(loaded.document()) ? loaded : null;
     }
 
@@ -174,9 +198,18 @@ public final class Search {
         return found;
     }
 
+    private void narrowScope() {
+        if (scope != null) {
+            scope.narrow();
+        }
+    }
+
     private RoaringBitmap permitted(Context context, RoaringBitmap ids) {
         Set<Bytes> keys = options.keys();
         RoaringBitmap listed = keys == null ? ids : context.filter(ids, document -> keys.contains(document.key()));
+        if (scope != null) {
+            return scope.coversAll(context.index().occupiedSlots()) ? listed : context.filter(listed, scope::covers);
+        }
         Users users = call.server().users();
         return users.mayReadAnyKey(call)
                 ? listed

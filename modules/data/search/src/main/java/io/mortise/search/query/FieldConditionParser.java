@@ -169,7 +169,7 @@ final class FieldConditionParser {
     private Bytes vector(Field field) {
         Bytes blob = scanner.parameter();
         try {
-            return field.vectorOptions().encode(blob);
+            return scanner.options.ignoresVectors ? blob : field.vectorOptions().encode(blob);
         } catch (CommandException e) {
             throw text.error("Error parsing vector similarity query: " + e.getMessage() + ",");
         }

@@ -28,6 +28,7 @@ public final class QueryOptions {
     List<Field> textFields;
     boolean isVerbatim;
     boolean keepsStopWords;
+    boolean ignoresVectors;
     int slop = -1;
     boolean inOrder;
 
@@ -89,6 +90,11 @@ public final class QueryOptions {
             throw new CommandException("DIALECT requires a non negative integer >=1 and <= " + MAX_DIALECT);
         }
         return (int) dialect;
+    }
+
+    /** Lets a query that will not run have any bytes as a vector. */
+    public void ignoreVectors() {
+        ignoresVectors = true;
     }
 
     public int dialect() {

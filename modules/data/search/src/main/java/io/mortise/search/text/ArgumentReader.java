@@ -5,7 +5,6 @@ import io.mortise.api.bytes.Doubles;
 import io.mortise.api.bytes.Numbers;
 import io.mortise.api.command.Arguments;
 import io.mortise.api.command.CommandException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -69,11 +68,15 @@ public final class ArgumentReader {
 
     /** Reads an integer that is not negative. One that is too large for an {@code int} becomes the largest. */
     public int count() {
+        return (int) Math.min(longCount(), Integer.MAX_VALUE);
+    }
+
+    public long longCount() {
         long value = Numbers.parseOr(bytes(), -1);
         if (value < 0) {
             throw bad("Expected an integer that is not negative");
         }
-        return (int) Math.min(value, Integer.MAX_VALUE);
+        return value;
     }
 
     public double number(double least, double most) {
@@ -97,12 +100,15 @@ public final class ArgumentReader {
     }
 
     /** Reads all remaining arguments. */
+    public List<Bytes> rest() {
+        List<Bytes> rest = arguments.subList(next, arguments.size());
+        next = arguments.size();
+        return rest;
+    }
+
+    /** Like {@link #rest}, as text. */
     public List<String> texts() {
-        List<String> texts = new ArrayList<>();
-        while (hasNext()) {
-            texts.add(text());
-        }
-        return texts;
+        return rest().stream().map(Text::decode).toList();
     }
 
     public CommandException bad(String why) {
