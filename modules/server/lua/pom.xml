@@ -8,9 +8,16 @@
     <relativePath>../../../pom.xml</relativePath>
   </parent>
   <artifactId>mortise-lua</artifactId>
-  <description>Lua 5.1 in Java: a library that needs only the JDK.</description>
+  <description>Lua 5.1 in Java: a library that knows nothing of Redis.</description>
 
   <properties>
     <argLine>${short-lived.jvm}</argLine>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+    </dependency>
+  </dependencies>
 </project>

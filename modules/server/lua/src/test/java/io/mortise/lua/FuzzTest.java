@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.mortise.lua.runtime.LuaError;
 import io.mortise.lua.runtime.MemoryLimitException;
+import io.mortise.lua.runtime.Values;
 import io.mortise.lua.syntax.SyntaxException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 1, unit = TimeUnit.HOURS, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class FuzzTest {
     private static final int INPUTS = Integer.getInteger("length", 3_000);
+    private static final String RESULT = "result ";
     private static final List<String> TOKENS =
             List.of(("and break do else elseif end false for function if in local nil not or repeat"
                             + " return then true until while + - * / % ^ # == ~= <= < = ( ) { } [ ] ; : , . .. ... a b t f 1 0 0x 1e 2.5 ' \" \\ 's'"
@@ -39,11 +41,15 @@ class FuzzTest {
     private final SplittableRandom random = new SplittableRandom(Long.getLong("seed", 1));
 
     @Test
-    void anySourceIsRefusedOrRuns() {
+    void anySourceIsRefusedOrRunsAlikeInterpretedAndCompiled() {
         int ran = 0;
         for (int input = 0; input < INPUTS; input++) {
             String source = "local a, b, t, f = 1, 2, {}, function(...) return ... end " + damagedProgram();
-            ran += completes(source) ? 1 : 0;
+            String outcome = outcome(newHost(), source + " return a");
+            assertThat(outcome(newHost().compilingEarly(), source + " return a"))
+                    .as(source)
+                    .isEqualTo(outcome);
+            ran += outcome.startsWith(RESULT) ? 1 : 0;
         }
         assertThat(ran).as("programs that ran to their end").isBetween(INPUTS / 50, INPUTS - INPUTS / 50);
     }
@@ -53,19 +59,26 @@ class FuzzTest {
         String program = "local s, p = ... pcall(s.gsub, s, p, p) pcall(s.find, s, p, -3) for _ in s:gmatch(p) do end";
         int ran = 0;
         for (int input = 0; input < INPUTS; input++) {
-            ran += completes(program, join(List.of("a", "a", "b", "(", ")", "1", "\0"), 30), join(PATTERN_PIECES, 12))
+            String subject = join(List.of("a", "a", "b", "(", ")", "1", "\0"), 30);
+            ran += outcome(newHost(), program, subject, join(PATTERN_PIECES, 12))
+                            .startsWith(RESULT)
                     ? 1
                     : 0;
         }
         assertThat(ran).as("patterns without an error").isBetween(INPUTS / 50, INPUTS - INPUTS / 50);
     }
 
-    private static boolean completes(String source, String... arguments) {
+    private static TestHost newHost() {
+        return new TestHost(20, 1 << 20);
+    }
+
+    private static String outcome(TestHost host, String source, String... arguments) {
         try {
-            new TestHost(20, 1 << 20).run(source, arguments);
-            return true;
-        } catch (SyntaxException | LuaError | MemoryLimitException | TestHost.OutOfTime expected) {
-            return false;
+            return RESULT + host.run(source, arguments).replaceAll(": 0x\\w+", "");
+        } catch (LuaError e) {
+            return Values.describe(e.value()).toString();
+        } catch (SyntaxException | MemoryLimitException | TestHost.OutOfTime expected) {
+            return expected.getClass().getName();
         } catch (RuntimeException | StackOverflowError e) {
             throw new AssertionError("Failed on " + source + " with " + List.of(arguments), e);
         }

@@ -27,6 +27,7 @@ class LanguageTest {
             """)
     void aProgramGivesItsResult(String program, String result) {
         assertThat(new TestHost(10_000, 16 << 20).run(program)).isEqualTo(result);
+        assertThat(new TestHost(10_000, 16 << 20).compilingEarly().run(program)).isEqualTo(result);
     }
 
     @Test

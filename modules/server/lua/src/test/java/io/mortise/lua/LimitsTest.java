@@ -35,6 +35,8 @@ class LimitsTest {
             })
     void longWorkIsPolled(String program) {
         assertThatThrownBy(() -> new TestHost(500, MEMORY).run(program)).isInstanceOf(TestHost.OutOfTime.class);
+        assertThatThrownBy(() -> new TestHost(500, MEMORY).compilingEarly().run(program))
+                .isInstanceOf(TestHost.OutOfTime.class);
     }
 
     @ParameterizedTest
@@ -74,9 +76,11 @@ class LimitsTest {
             return select(2, pcall(string.find, ('a'):rep(2e5), ('a?'):rep(2e5))) => pattern too complex
             local function f() return (('x'):gsub('.', f)) end return select(2, pcall(f)) => C stack overflow
             local t for i = 1, 1e5 do t = {t} end collectgarbage() return type(t) => table
+            local function f(n) if n % 100 == 0 then return n > 19000 or select(2, pcall(f, n + 1)) end return (f(n + 1)) end return f(1) => true
             """)
     void depthNeedsLittleJavaStack(String program, String result) throws Exception {
-        FutureTask<String> run = new FutureTask<>(() -> new TestHost(Long.MAX_VALUE, 8 * MEMORY).run(program));
+        FutureTask<String> run = new FutureTask<>(
+                () -> new TestHost(Long.MAX_VALUE, 8 * MEMORY).compilingEarly().run(program));
         new Thread(null, run, "small stack", 512 << 10).start();
         assertThat(run.get()).isEqualTo(result);
     }

@@ -50,7 +50,13 @@ class LuaSuiteTest {
             String[] ends = range.split("-");
             Arrays.fill(lines, Integer.parseInt(ends[0]) - 1, Integer.parseInt(ends[ends.length - 1]), "");
         }
-        TestHost host = new TestHost(Long.MAX_VALUE, 1 << 30);
+        String source = String.join("\n", lines);
+        assertThat(run(new TestHost(Long.MAX_VALUE, 1 << 30), name, source)).isEqualTo("passed");
+        assertThat(run(new TestHost(Long.MAX_VALUE, 1 << 30).compilingEarly(), name, source))
+                .isEqualTo("passed");
+    }
+
+    private static String run(TestHost host, String name, String source) {
         host.globals
                 .function("print", call -> 0)
                 .function("stat", call -> 0)
@@ -61,7 +67,6 @@ class LuaSuiteTest {
         String driver = "local source, name = ... local file = assert(loadstring(source, name))"
                 + " if name == '@errors.lua' then function y() return 1 + y() end end"
                 + " if name ~= '@big.lua' then file() else file = coroutine.wrap(file) assert(file() .. file() == 'ba') end return 'passed'";
-        assertThat(host.run(driver, String.join("\n", lines), "@" + name + ".lua"))
-                .isEqualTo("passed");
+        return host.run(driver, source, "@" + name + ".lua");
     }
 }

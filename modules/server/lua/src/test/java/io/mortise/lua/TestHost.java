@@ -27,6 +27,7 @@ final class TestHost implements Host {
     private final long memoryLimit;
     private final LuaTable strings = StringLibrary.create().table();
     private long polls;
+    private int usesBeforeCompiling = Host.super.usesBeforeCompiling();
 
     final Library globals = BaseLibrary.create()
             .value("string", strings)
@@ -50,6 +51,17 @@ final class TestHost implements Host {
     @Override
     public long memoryLimit() {
         return memoryLimit;
+    }
+
+    @Override
+    public int usesBeforeCompiling() {
+        return usesBeforeCompiling;
+    }
+
+    /** Has each function compiled at its second use, so that a run has both kinds of code and the step between them. */
+    TestHost compilingEarly() {
+        usesBeforeCompiling = 2;
+        return this;
     }
 
     /** Returns the first result as text. The source has one character for each byte. */

@@ -34,11 +34,44 @@ final class CallStack extends HeapObject {
         return Values.box(numbers[slot], references[slot]);
     }
 
+    /** The slot's value, or null if that is an unboxed number. */
+    @Nullable
+    Object reference(int slot) {
+        return Double.isNaN(numbers[slot]) ? references[slot] : null;
+    }
+
+    boolean isTrue(int slot) {
+        return !Double.isNaN(numbers[slot]) || Values.isTrue(references[slot]);
+    }
+
     void set(int slot, @Nullable Object value) {
-        double number = Values.unbox(value);
+        set(slot, Values.unbox(value), value);
+    }
+
+    void set(int slot, double number, @Nullable Object reference) {
         numbers[slot] = number;
         if (Double.isNaN(number)) {
-            references[slot] = value;
+            references[slot] = reference;
+        }
+    }
+
+    /** Sets a value that is no number. */
+    void setReference(int slot, Object value) {
+        numbers[slot] = Double.NaN;
+        references[slot] = value;
+    }
+
+    /** Copies the cell's value to the slot. */
+    void load(int slot, Cell cell) {
+        set(slot, cell.number, cell.reference);
+    }
+
+    /** Copies the slot's value to the cell. Storing a reference costs a barrier of the collector, so it is avoided. */
+    void store(int slot, Cell cell) {
+        cell.number = numbers[slot];
+        Object reference = reference(slot);
+        if (cell.reference != reference) {
+            cell.reference = reference;
         }
     }
 

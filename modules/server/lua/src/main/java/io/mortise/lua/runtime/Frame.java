@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One running call. Its function is in the slot where its results go, and its own values start at {@link #base}. */
 abstract sealed class Frame permits Invocation, LuaFrame {
+    final CallStack stack;
     final @Nullable Frame caller;
     final int depth;
     final int resultSlot;
@@ -14,8 +15,10 @@ abstract sealed class Frame permits Invocation, LuaFrame {
 
     final int base;
 
-    Frame(@Nullable Frame caller, int resultSlot, int wanted, int base) {
-        this.caller = caller;
+    /** A call from the frame that is on top of the stack. */
+    Frame(CallStack stack, int resultSlot, int wanted, int base) {
+        this.stack = stack;
+        this.caller = stack.frame;
         this.depth = caller == null ? 1 : caller.depth + 1;
         this.resultSlot = resultSlot;
         this.wanted = wanted;

@@ -33,8 +33,9 @@ abstract class HashPart extends HeapObject {
     }
 
     /** Like {@link #find(LuaString)}, but finds only a key that is the very same object, and needs no call. */
-    final @Nullable Entry findIdentical(@Nullable Object key) {
-        Entry entry = key instanceof LuaString string ? slots[string.knownHash() & (slots.length - 1)] : null;
+    @SuppressWarnings("ReferenceEquality")
+    final @Nullable Entry findIdentical(LuaString key) {
+        Entry entry = slots[key.knownHash() & (slots.length - 1)];
         while (entry != null && entry.key != key) {
             entry = entry.next;
         }

@@ -25,4 +25,12 @@ public interface Host {
     default @Nullable Object global(LuaString name) {
         return null;
     }
+
+    /**
+     * After how many calls and turns of its loops a function is compiled to a JVM class. By default, interpreting it has by
+     * then cost about as much as the JVM's compilers will.
+     */
+    default int usesBeforeCompiling() {
+        return 500_000;
+    }
 }

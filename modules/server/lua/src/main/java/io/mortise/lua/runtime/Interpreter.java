@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs Lua code on one thread. It costs a few small objects, so a host can make one for each run.
  *
- * <p>A call between Lua functions takes no Java stack. A call from a builtin, from a metamethod's event or for an
+ * <p>Calls between Lua functions take a bounded amount of Java stack. A call from a builtin, from a metamethod's event or for an
  * iterator does, and those may be nested 200 deep. As in C Lua, a coroutine cannot yield across such a call.
  */
 public final class Interpreter implements AutoCloseable {
@@ -32,10 +32,17 @@ public final class Interpreter implements AutoCloseable {
     private static final int BYTES_PER_WORK_SHIFT = 5;
 
     final LuaTable globals;
+    final int usesBeforeCompiling;
     CallStack stack = new CallStack();
     int nesting;
-    int workUntilPoll = WORK_PER_POLL;
 
+    /** The calls and turns of loops that have been interpreted. */
+    long uses;
+
+    /** See {@link CompiledFunction#finishCall}. */
+    int waitingCalls;
+
+    private int workUntilPoll = WORK_PER_POLL;
     private final Host host;
     private final MemoryAccount memory;
     private final LuaTable stringMetatable;
@@ -50,6 +57,7 @@ public final class Interpreter implements AutoCloseable {
         this.host = host;
         this.memory = memory;
         this.globals = globals;
+        this.usesBeforeCompiling = host.usesBeforeCompiling();
         this.stringMetatable = stringMetatable;
         this.allocatedAtStart = memory.allocated();
         memory.setInterpreter(this);
@@ -252,7 +260,7 @@ public final class Interpreter implements AutoCloseable {
     boolean beginCall(int slot, int argumentCount, int wanted) {
         work(1 + (argumentCount >>> 3));
         int count = argumentCount;
-        Object function = stack.get(slot);
+        Object function = stack.reference(slot);
         if (!(function instanceof LuaFunction)) {
             function = insertCallMetamethod(slot, count++);
         }
@@ -300,7 +308,7 @@ public final class Interpreter implements AutoCloseable {
         } else {
             stack.setNil(base + count, base + parameters);
         }
-        LuaFrame frame = new LuaFrame(stack.frame, slot, wanted, base, closure, Math.max(0, count - parameters));
+        LuaFrame frame = new LuaFrame(stack, slot, wanted, base, closure, Math.max(0, count - parameters));
         stack.frame = frame;
         return frame;
     }

@@ -12,7 +12,7 @@ public final class Invocation extends Frame {
     private static final int MAX_VALUES = 8000;
 
     private final Interpreter interpreter;
-    private final CallStack stack;
+
     private final int count;
     private int top;
 
@@ -20,9 +20,9 @@ public final class Invocation extends Frame {
     long othersAllocations;
 
     Invocation(Interpreter interpreter, CallStack stack, int slot, int count, int wanted) {
-        super(stack.frame, slot, wanted, slot + 1);
+        super(stack, slot, wanted, slot + 1);
         this.interpreter = interpreter;
-        this.stack = stack;
+
         this.count = count;
         this.top = base + count;
         this.othersAllocations = interpreter.memory().allocated();
@@ -126,7 +126,9 @@ public final class Invocation extends Frame {
 
     /** Pushes the only result, and returns 1. */
     public int result(double number) {
-        return result((Object) number);
+        stack.ensure(top + 1, memory());
+        stack.set(top++, number, Double.isNaN(number) ? (Object) number : null);
+        return 1;
     }
 
     /** How many values have been pushed. */

@@ -18,9 +18,9 @@ public final class Iterators {
 
     /** Puts the next key and value of a loop, whose state starts in that slot, in the slots of its variables. */
     static void step(Interpreter lua, CallStack stack, int state, int variables) {
-        Object iterator = stack.get(state);
+        Object iterator = stack.reference(state);
         int first = state + 3;
-        if (stack.get(state + 1) instanceof LuaTable table) {
+        if (stack.reference(state + 1) instanceof LuaTable table) {
             double control = stack.numbers[state + 2];
             if (iterator == IPAIRS && !Double.isNaN(control)) {
                 int index = Casts.toInt(control) + 1;

@@ -1,5 +1,7 @@
 package io.mortise.lua.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import io.mortise.lua.bytecode.Instruction;
 import io.mortise.lua.bytecode.Opcode;
 import io.mortise.lua.bytecode.Origin;
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The call of a Lua function. The extra arguments of a vararg function lie just below its base. */
 final class LuaFrame extends Frame {
-    static final int SIZE = 48;
+    static final int SIZE = 56;
 
     final LuaClosure closure;
     final Prototype prototype;
@@ -19,11 +21,35 @@ final class LuaFrame extends Frame {
     /** How many calls this one has replaced. They count as levels of the stack, of which nothing is known. */
     int tailCalls;
 
-    LuaFrame(@Nullable Frame caller, int resultSlot, int wanted, int base, LuaClosure closure, int varargCount) {
-        super(caller, resultSlot, wanted, base);
+    LuaFrame(CallStack stack, int resultSlot, int wanted, int base, LuaClosure closure, int varargCount) {
+        super(stack, resultSlot, wanted, base);
         this.closure = closure;
         this.prototype = closure.prototype;
         this.varargCount = varargCount;
+    }
+
+    // The slots of the registers that an instruction's operands name.
+
+    int a(long instruction) {
+        return base + Instruction.a(instruction);
+    }
+
+    int b(long instruction) {
+        return base + Instruction.b(instruction);
+    }
+
+    int c(long instruction) {
+        return base + Instruction.c(instruction);
+    }
+
+    /** The string constant that the operand C names. */
+    LuaString name(long instruction) {
+        return (LuaString) requireNonNull(prototype.constants[Instruction.c(instruction)]);
+    }
+
+    /** How many values the operand B stands for, given the slot of the first. */
+    int count(int first, long instruction) {
+        return Instruction.b(instruction) == Instruction.MULTIPLE ? stack.top - first : Instruction.b(instruction);
     }
 
     @Override

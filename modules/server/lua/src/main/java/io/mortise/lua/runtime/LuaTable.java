@@ -19,17 +19,14 @@ public final class LuaTable extends HashPart {
 
     // The array, in the way that Values describes. A reference is null beside a number. The numbers stay empty until
     // one is stored. Both arrays may have spare capacity beyond the size, which holds nil.
-    @Nullable
-    Object[] references = NO_ITEMS;
-
-    double[] numbers = NO_NUMBERS;
-    int arraySize;
+    private @Nullable Object[] references = NO_ITEMS;
+    private double[] numbers = NO_NUMBERS;
+    private int arraySize;
 
     @Nullable
     LuaTable metatable;
 
-    boolean readOnly;
-
+    private boolean readOnly;
     private final MemoryAccount memory;
 
     public LuaTable(MemoryAccount memory) {
@@ -58,7 +55,7 @@ public final class LuaTable extends HashPart {
     }
 
     public @Nullable Object get(int index) {
-        if (index >= 1 && index <= arraySize) {
+        if (isInArray(index)) {
             return item(index - 1);
         }
         Entry entry = find((double) index);
@@ -74,7 +71,7 @@ public final class LuaTable extends HashPart {
     }
 
     public void set(int index, @Nullable Object value) {
-        if (index >= 1 && index <= arraySize && !readOnly) {
+        if (isInArray(index) && !readOnly) {
             setItem(index - 1, value);
         } else {
             set((Object) (double) index, value);
@@ -192,6 +189,38 @@ public final class LuaTable extends HashPart {
         return key instanceof Double number && number.isNaN() ? "table index is NaN" : null;
     }
 
+    /** Whether a store needs no check and no metamethod. */
+    boolean isPlain() {
+        return metatable == null && !readOnly;
+    }
+
+    boolean isInArray(int index) {
+        return index >= 1 && index <= arraySize;
+    }
+
+    /** Copies an item to a slot of the stack. Returns false if the array has no value at that index. */
+    boolean loadItem(int index, CallStack stack, int slot) {
+        if (!isInArray(index)) {
+            return false;
+        }
+        double number = index <= numbers.length ? numbers[index - 1] : Double.NaN;
+        Object reference = references[index - 1];
+        if (reference == null && Double.isNaN(number)) {
+            return false;
+        }
+        stack.set(slot, number, reference);
+        return true;
+    }
+
+    /** The entry for the key, which is added with the value nil if there is none. */
+    Cell findOrAdd(LuaString key) {
+        Entry entry = find(key);
+        while (entry == null && (entry = add(key)) == null) {
+            growFor(key);
+        }
+        return entry;
+    }
+
     /** As in C Lua, a new key takes a slot even for the value nil. */
     void store(Object key, @Nullable Object value) {
         int index = arrayIndexOf(key);
@@ -217,14 +246,20 @@ public final class LuaTable extends HashPart {
 
     void setItem(int position, @Nullable Object value) {
         double number = Values.unbox(value);
-        boolean isNumber = !Double.isNaN(number);
-        if (isNumber && numbers.length == 0) {
+        setItem(position, number, Double.isNaN(number) ? value : null);
+    }
+
+    /** The reference is null if the number is the value. */
+    void setItem(int position, double number, @Nullable Object reference) {
+        if (numbers.length == 0 && !Double.isNaN(number)) {
             setNumberCapacity(references.length);
         }
         if (position < numbers.length) {
             numbers[position] = number;
         }
-        references[position] = isNumber ? null : value;
+        if (references[position] != reference) {
+            references[position] = reference;
+        }
     }
 
     boolean isNilItem(int position) {
@@ -271,7 +306,7 @@ public final class LuaTable extends HashPart {
     /** The key as an index of the array, or 0. */
     private int arrayIndexOf(Object key) {
         int index = key instanceof Double number && number.intValue() == number ? number.intValue() : 0;
-        return index >= 1 && index <= arraySize ? index : 0;
+        return isInArray(index) ? index : 0;
     }
 
     private int lengthBeyondArray() {

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The compiled code of a function. It never changes, so any number of threads can run it. */
+/** The code of a function. Any number of threads can run it. */
 public final class Prototype extends HeapObject {
     private static final Prototype[] NO_FUNCTIONS = {};
 
@@ -24,6 +24,12 @@ public final class Prototype extends HeapObject {
     final boolean isVararg;
     final int registerCount;
     final DebugInfo debugInfo;
+
+    // Threads may race for these two. At worst, they lose counts or compile the function twice.
+    int uses;
+
+    @Nullable
+    CompiledFunction compiled;
 
     public Prototype(
             long[] code,
