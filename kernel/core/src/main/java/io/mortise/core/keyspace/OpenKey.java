@@ -3,7 +3,6 @@ package io.mortise.core.keyspace;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.bytes.Bytes;
-import io.mortise.api.command.Command;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.engine.Entry;
 import io.mortise.api.engine.Partition;
@@ -19,8 +18,6 @@ import io.mortise.api.value.ValueType;
 import io.mortise.core.journal.JournalBuffer;
 import io.mortise.core.journal.JournalCommand;
 import io.mortise.core.memory.JavaHeap;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One key while a command has it open. Every change that a command makes to a key goes through here. */
@@ -32,20 +29,17 @@ final class OpenKey {
     private static final int VALUE = 1 << 1;
     private static final int EXPIRY_SET = 1 << 2;
     private static final int PERSISTED = 1 << 3;
-    private static final int ANNOUNCED = 1 << 4;
-    private static final int MOVED_AWAY = 1 << 5;
+
+    private static final int MOVED_AWAY = 1 << 4;
 
     /** Emptied and filled again. A reader of the journal deletes the key in between, and so loses its expiry time. */
-    private static final int REFILLED = 1 << 6;
+    private static final int REFILLED = 1 << 5;
 
     /** The entry has changes that it has not been told to commit. */
-    private static final int UNCOMMITTED = 1 << 7;
+    private static final int UNCOMMITTED = 1 << 6;
 
     /** The indexers have been told to remove the key, and are still to be given its new value. */
-    private static final int UNINDEXED = 1 << 8;
-
-    /** An event has named the changed fields. */
-    private static final int FIELDS_ANNOUNCED = 1 << 9;
+    private static final int UNINDEXED = 1 << 7;
 
     final Database database;
     final Key key;
@@ -59,11 +53,7 @@ final class OpenKey {
     private boolean existed;
     private int changes;
 
-    /** The type of the value that the key had before the command, once the command has thrown that value away. */
-    private @Nullable ValueType replacedType;
-
-    /** The fields of a hash that the next event concerns, if a listener wants them. */
-    private @Nullable List<Bytes> changedFields;
+    private @Nullable KeyEvents events;
 
     OpenKey(KeyspaceAccess access, Database database, Key key, @Nullable Entry entry) {
         this.access = access;
@@ -122,11 +112,7 @@ final class OpenKey {
     /** Like {@link #changed()}, for one field of a hash. */
     boolean changed(Bytes field) {
         if (access.unit.wantsFields()) {
-            if (changedFields == null || has(FIELDS_ANNOUNCED)) {
-                changedFields = new ArrayList<>();
-                changes &= ~FIELDS_ANNOUNCED;
-            }
-            changedFields.add(field.copy());
+            events().fieldChanged(field);
         }
         return changed();
     }
@@ -195,8 +181,8 @@ final class OpenKey {
             }
             if (access.unit.hasListeners()
                     && (expiry != Expiry.KEEP || access.command().event().equals("set"))) {
-                raiseOverwritten(
-                        entry.type(), ValueType.STRING); // A counter keeps its expiry time, and is only changed.
+                // A counter keeps its expiry time, and is only changed.
+                events().overwritten(entry.type(), ValueType.STRING);
             }
             entry.setString(string, expiresAt);
             value = null;
@@ -314,8 +300,9 @@ final class OpenKey {
     }
 
     void announce(EventClass eventClass, String event) {
-        changes |= ANNOUNCED;
-        raise(eventClass, event);
+        if (access.unit.hasListeners()) {
+            events().announce(eventClass, event);
+        }
     }
 
     /** Deletes the key if it was left empty, and makes its changes known. */
@@ -340,8 +327,7 @@ final class OpenKey {
             }
         }
         changes = 0;
-        replacedType = null;
-        changedFields = null;
+        events = null;
         existed = entry != null;
     }
 
@@ -354,40 +340,23 @@ final class OpenKey {
     }
 
     private void raiseEvents(@Nullable ValueType type, String commandEvent) {
-        if (has(VALUE) && !has(ANNOUNCED) && type != null && !commandEvent.equals(Command.NO_EVENT)) {
-            raise(EventClass.of(type), commandEvent);
+        if (has(VALUE) && type != null) {
+            events().valueChanged(type, commandEvent);
         }
         if (entry == null) {
-            raiseIf(existed && !has(MOVED_AWAY), "del");
+            events().genericIf(existed && !has(MOVED_AWAY), "del");
         } else {
-            if (replacedType != null) {
-                raiseOverwritten(replacedType, entry.type());
-            }
-            raiseIf(has(EXPIRY_SET), "expire");
-            raiseIf(has(PERSISTED), "persist");
+            events().overwrittenIfDiscarded(entry.type());
+            events().genericIf(has(EXPIRY_SET), "expire");
+            events().genericIf(has(PERSISTED), "persist");
         }
     }
 
-    private void raise(EventClass eventClass, String event) {
-        access.unit.raiseEvent(database, key, eventClass, event);
-        if (eventClass == EventClass.HASH && changedFields != null) {
-            changes |= FIELDS_ANNOUNCED;
-            access.unit.raiseFieldEvent(database, key, event, changedFields);
+    private KeyEvents events() {
+        if (events == null) {
+            events = new KeyEvents(access.unit, database, key);
         }
-    }
-
-    private void raiseOverwritten(ValueType before, ValueType after) {
-        replacedType = null;
-        access.unit.raiseEvent(database, key, EventClass.OVERWRITTEN, "overwritten");
-        if (before != after) {
-            access.unit.raiseEvent(database, key, EventClass.TYPE_CHANGED, "type_changed");
-        }
-    }
-
-    private void raiseIf(boolean happened, String event) {
-        if (happened) {
-            access.unit.raiseEvent(database, key, EventClass.GENERIC, event);
-        }
+        return events;
     }
 
     private void recordExpiry(long expiresAt) {
@@ -450,7 +419,9 @@ final class OpenKey {
     private void discard() {
         if (entry != null) {
             beforeChange();
-            replacedType = existed ? entry.type() : null;
+            if (access.unit.hasListeners()) {
+                events().discarded(existed ? entry.type() : null);
+            }
             entry.delete();
             access.unit.countChanged(database, key);
             hold(null);
@@ -463,10 +434,8 @@ final class OpenKey {
         access.lookup.usage().created(fresh);
         grew(key.name().length());
         database.store().created(key, fresh);
-        if (!existed) {
-            access.unit.raiseEvent(database, key, EventClass.NEW, "new");
-        } else if (replacedType != null) {
-            raiseOverwritten(replacedType, fresh.type());
+        if (access.unit.hasListeners()) {
+            events().created(fresh.type(), existed);
         }
         return fresh;
     }
