@@ -1,6 +1,7 @@
 package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ final class BTree {
 
     private final PageSpace space;
     private final BTreeEditor editor;
+    private final int nodeSize;
     private BTreeNode root;
     private long size;
 
@@ -29,6 +31,7 @@ final class BTree {
     BTree(PageSpace space, BTreeNode root, int nodeSize, int maxRoot) {
         this.space = space;
         this.editor = new BTreeEditor(space, nodeSize, maxRoot);
+        this.nodeSize = nodeSize;
         this.root = root;
         this.size = root.size();
     }
@@ -118,6 +121,24 @@ final class BTree {
     void insert(long rank, Bytes key, Bytes value) {
         Objects.checkIndex(rank, size + 1);
         setRoot(editor.insert(root, rank, size, LeafCells.of(key, value, space)));
+    }
+
+    /** Adds keys with empty values. They are absent and in ascending order, so those for one leaf are written together. */
+    void addAll(List<Bytes> keys) {
+        for (int next = 0; next < keys.size(); ) {
+            find(keys.get(next));
+            BTreeNode grown = leaf;
+            long firstRank = leafRank;
+            Bytes limit = firstRank + grown.count() < size ? key(firstRank + grown.count()) : null;
+            do {
+                Bytes key = keys.get(next++);
+                int slot = ~search(grown, key);
+                grown = grown.splice(slot, slot, List.of(LeafCells.of(key, Bytes.EMPTY, space)));
+            } while (next < keys.size()
+                    && grown.length() <= nodeSize
+                    && (limit == null || keys.get(next).compareTo(limit) < 0));
+            setRoot(editor.replaceLeaf(root, firstRank, grown));
+        }
     }
 
     void setValue(long rank, Bytes value) {

@@ -37,21 +37,26 @@ final class BTreeEditor {
 
     BTreeNode insert(BTreeNode root, long rank, long size, Bytes cell) {
         Growth growth = rank == size ? Growth.BACK : rank == 0 ? Growth.FRONT : Growth.INSIDE;
-        return pushRootDown(putCell(root, rank, 0, cell, growth));
+        return pushRootDown(changeLeaf(root, rank, (leaf, slot) -> leaf.splice(slot, slot, List.of(cell)), growth));
     }
 
     BTreeNode replace(BTreeNode root, long rank, Bytes cell) {
-        return pushRootDown(putCell(root, rank, 1, cell, Growth.INSIDE));
+        return pushRootDown(
+                changeLeaf(root, rank, (leaf, slot) -> leaf.splice(slot, slot + 1, List.of(cell)), Growth.INSIDE));
+    }
+
+    /** Puts another leaf in place of the one that has the rank. */
+    BTreeNode replaceLeaf(BTreeNode root, long rank, BTreeNode replacement) {
+        return pushRootDown(changeLeaf(root, rank, (leaf, slot) -> replacement, Growth.INSIDE));
     }
 
     BTreeNode remove(BTreeNode root, long from, long to) {
         return pushRootDown(pullRootUp(removeRange(root, from, to)));
     }
 
-    /** Puts a cell at the rank. {@code replaced} is 0 to insert the cell, or 1 to overwrite the cell there. */
-    private BTreeNode putCell(BTreeNode node, long rank, int replaced, Bytes cell, Growth growth) {
+    private BTreeNode changeLeaf(BTreeNode node, long rank, LeafChange change, Growth growth) {
         if (node.isLeaf()) {
-            return node.splice((int) rank, (int) rank + replaced, List.of(cell));
+            return change.apply(node, (int) rank);
         }
         int slot = 0;
         long within = rank;
@@ -60,7 +65,7 @@ final class BTreeEditor {
         }
         long id = node.child(slot);
         BTreeNode child = space.read(id);
-        BTreeNode changed = putCell(child, within, replaced, cell, growth);
+        BTreeNode changed = changeLeaf(child, within, change, growth);
         if (changed == child) {
             return node;
         }
@@ -149,5 +154,10 @@ final class BTreeEditor {
 
     private void free(BTreeNode node, int from, int to) {
         node.forEachReference(from, to, (reference, position) -> space.free(reference));
+    }
+
+    /** Makes a new leaf from the one that has a rank, given the rank's slot in it. */
+    private interface LeafChange {
+        BTreeNode apply(BTreeNode leaf, int slot);
     }
 }

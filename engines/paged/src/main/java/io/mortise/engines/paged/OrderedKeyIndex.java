@@ -60,9 +60,8 @@ final class OrderedKeyIndex extends PagedKeyIndex {
 
     @Override
     Location add(Key key) {
-        long home = homeOf(key.hash());
-        Location location = new Location(home, pages.records.get(home) == null ? home : pages.allocate(1));
-        if (location.id() != home) {
+        Location location = place(key);
+        if (location.id() != location.home()) {
             tree.put(location.key(), Bytes.EMPTY);
         }
         size++;

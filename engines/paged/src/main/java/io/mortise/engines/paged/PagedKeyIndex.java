@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which keys a partition has, in order of position. It is touched only when a key is created or deleted, or to walk.
@@ -20,6 +21,9 @@ abstract sealed class PagedKeyIndex permits TreeKeyIndex, OrderedKeyIndex {
 
     final BTree tree;
     final PageManager pages;
+
+    /** The home that {@link #recordAt} has last found vacant, until a key is added. It saves {@link #place} a read. */
+    private long vacantHome;
 
     /** Where a key's record belongs, and where it is. */
     record Location(long home, long id) {
@@ -57,6 +61,24 @@ abstract sealed class PagedKeyIndex permits TreeKeyIndex, OrderedKeyIndex {
     abstract long savedCount();
 
     abstract void restoreCount(long count);
+
+    /** Makes the {@link #tree} complete. */
+    void flush() {}
+
+    /** The record that lies at a home, or null. */
+    final byte @Nullable [] recordAt(long home) {
+        byte[] record = pages.records.get(home);
+        vacantHome = record == null ? home : 0;
+        return record;
+    }
+
+    /** Where a new key goes: to its home, unless another key is there. */
+    final Location place(Key key) {
+        long home = homeOf(key.hash());
+        boolean vacant = home == vacantHome || pages.records.get(home) == null;
+        vacantHome = 0;
+        return new Location(home, vacant ? home : pages.allocate(1));
+    }
 
     /** The keys that were displaced from the homes in a range. */
     final List<StoredKey> displacedFrom(long firstHome, long lastHome) {

@@ -59,7 +59,7 @@ final class PagedPartition implements Partition {
     public @Nullable Entry find(Key key) {
         commit();
         long home = keys.homeOf(key.hash());
-        byte[] stored = pages.records.get(home);
+        byte[] stored = keys.recordAt(home);
         if (stored != null) {
             PagedKeyRecord record = new PagedKeyRecord(stored);
             if (record.name(pages).equals(key.name())) {
@@ -171,9 +171,14 @@ final class PagedPartition implements Partition {
         }
     }
 
-    /** What the partition keeps on the heap, for the {@link StoreManifest}. */
-    byte[] save() {
+    /** Writes all that waits on the heap to records and pages. */
+    void flush() {
         commit();
+        keys.flush();
+    }
+
+    /** What the partition keeps on the heap after a {@link #flush}, for the {@link StoreManifest}. */
+    byte[] save() {
         byte[] keysRoot = keys.tree.root().array();
         byte[] expiryRoot = expiryIndex.tree.root().array();
         return ByteBuffer.allocate(2 * Long.BYTES + keysRoot.length + expiryRoot.length)

@@ -125,7 +125,7 @@ final class PagedStore implements Store {
     @Override
     public void flush() throws IOException {
         if (pages.records.isOpen()) {
-            partitions.forEach(PagedPartition::commit);
+            partitions.forEach(PagedPartition::flush);
             pages.reclaim(Long.MAX_VALUE);
             pages.cache.evictAll(true);
             pages.records.flush();
@@ -135,7 +135,7 @@ final class PagedStore implements Store {
 
     @Override
     public CompletableFuture<Void> checkpoint(Path folder) throws IOException {
-        partitions.forEach(PagedPartition::commit);
+        partitions.forEach(PagedPartition::flush);
         pages.cache.writeAll();
         pages.records.flush();
         byte[] content = manifest.encode();

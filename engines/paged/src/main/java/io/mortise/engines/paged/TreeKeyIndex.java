@@ -3,6 +3,7 @@ package io.mortise.engines.paged;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.engine.Partition;
 import io.mortise.api.keyspace.Key;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
@@ -12,14 +13,24 @@ import java.util.random.RandomGenerator;
  * <pre>
  * home:  | 1 | position: the hash's first 32 bits | more of the hash | partition |
  * </pre>
+ *
+ * <p>New homes wait on the heap, and go into the tree in batches. Adding them one by one would copy a leaf and all the
+ * branches above it for every key, which is most of the cost of creating a key.
  */
 final class TreeKeyIndex extends PagedKeyIndex {
 
     private static final int POSITION_SHIFT = 31;
 
+    /** A batch has this fraction of the tree's size, up to {@link #MAX_BATCH}. That gives each leaf several keys. */
+    private static final int BATCH_SHARE = 4;
+
+    private static final int MAX_BATCH = 8192;
+
     private final int partition;
     private final int partitions;
     private long displaced;
+    private long[] batch = {};
+    private int batched;
 
     TreeKeyIndex(BTree tree, PageManager pages, int partition, int partitions) {
         super(tree, pages);
@@ -34,7 +45,7 @@ final class TreeKeyIndex extends PagedKeyIndex {
 
     @Override
     long size() {
-        return tree.size();
+        return tree.size() + batched;
     }
 
     @Override
@@ -44,28 +55,48 @@ final class TreeKeyIndex extends PagedKeyIndex {
 
     @Override
     Location add(Key key) {
-        long home = homeOf(key.hash());
-        Location location = new Location(home, home);
-        long rank = tree.find(location.key());
-        if (rank >= 0) {
-            location = new Location(home, pages.allocate(1));
-            rank = tree.find(location.key());
+        Location location = place(key);
+        if (location.id() != location.home()) {
+            tree.put(location.key(), Bytes.EMPTY);
             displaced++;
+            return location;
         }
-        tree.insert(~rank, location.key(), Bytes.EMPTY);
+        if (batched == batch.length) {
+            flush();
+            int capacity = (int) Math.min(tree.size() / BATCH_SHARE + 1, MAX_BATCH);
+            batch = capacity == batch.length ? batch : new long[capacity];
+        }
+        batch[batched++] = location.home();
         return location;
     }
 
     @Override
     void remove(Location location) {
-        tree.remove(location.key());
-        if (location.home() != location.id()) {
+        if (!tree.remove(location.key())) {
+            int index = --batched;
+            while (batch[index] != location.home()) {
+                index--;
+            }
+            batch[index] = batch[batched];
+        } else if (location.home() != location.id()) {
             displaced--;
         }
     }
 
     @Override
+    void flush() {
+        if (batched > 0) {
+            tree.addAll(Arrays.stream(batch, 0, batched)
+                    .sorted()
+                    .mapToObj(BigEndian::pack)
+                    .toList());
+            batched = 0;
+        }
+    }
+
+    @Override
     long scan(long from, int count, Consumer<StoredKey> visitor) {
+        flush();
         long first = tree.countBelow(BigEndian.pack(Long.MIN_VALUE | from << POSITION_SHIFT));
         long previous = -1;
         for (long rank = first; rank < size(); rank++) {
@@ -82,7 +113,11 @@ final class TreeKeyIndex extends PagedKeyIndex {
 
     @Override
     StoredKey random(RandomGenerator random) {
-        return load(at(random.nextLong(size())));
+        long rank = random.nextLong(size());
+        if (rank < batched) {
+            return load(new Location(batch[(int) rank], batch[(int) rank]));
+        }
+        return load(at(rank - batched));
     }
 
     @Override

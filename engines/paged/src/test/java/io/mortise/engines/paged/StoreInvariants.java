@@ -26,7 +26,7 @@ final class StoreInvariants {
 
     /** Writes everything out, and returns the ids of the records that are in use. */
     Set<Long> run() {
-        store.partitions.forEach(PagedPartition::commit);
+        store.partitions.forEach(PagedPartition::flush);
         pages.reclaim(Long.MAX_VALUE);
         pages.cache.evictAll(true);
         assertEquals(0, pages.cache.growth());
