@@ -14,20 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class LargeMap implements ModuleValue, LargeValue {
 
     /** This object with an empty tree. */
-    private static final int OVERHEAD = 200;
-
-    private static final int RECENT_FIELDS = 16;
+    private static final int OVERHEAD = 264;
 
     private final Generations generations;
     private final CopyOnWriteTree<Bytes, MapField> fields;
     private Bytes tag = Bytes.EMPTY;
     private long bytesUsed = OVERHEAD;
 
-    /**
-     * Long values that have been read in part, by their fields' last bits. A vector search reads thousands of parts of a
-     * few such values. It is null until there is one.
-     */
-    private @Nullable MapField @Nullable [] recent;
+    private FieldCache cache = new FieldCache(0);
 
     public LargeMap() {
         generations = new Generations();
@@ -57,32 +51,24 @@ public final class LargeMap implements ModuleValue, LargeValue {
 
     @Override
     public @Nullable Bytes get(Bytes field) {
-        MapField found = fields.get(field);
+        MapField found = find(field);
         return found == null ? null : found.value();
     }
 
     @Override
     public int length(Bytes field) {
-        MapField found = fields.get(field);
+        MapField found = find(field);
         return found == null ? ABSENT : found.length();
     }
 
     @Override
     public Bytes read(Bytes field, int offset, int length) {
-        MapField found = recent == null ? null : recent[recentSlot(field)];
-        if (found == null || !found.field.equals(field)) {
-            found = requireNonNull(fields.get(field));
-            if (found.hasSeveralPages()) {
-                recent = recent == null ? new MapField[RECENT_FIELDS] : recent;
-                recent[recentSlot(field)] = found;
-            }
-        }
-        return found.read(offset, length);
+        return requireNonNull(find(field)).read(offset, length);
     }
 
     @Override
     public boolean put(Bytes field, Bytes value) {
-        MapField old = fields.get(field);
+        MapField old = find(field);
         if (old != null && old.length() == value.length() && !generations.isShared(old.generation)) {
             old.write(0, value);
         } else {
@@ -95,11 +81,15 @@ public final class LargeMap implements ModuleValue, LargeValue {
 
     @Override
     public void write(Bytes field, int offset, Bytes bytes) {
-        MapField old = fields.get(field);
+        MapField old = find(field);
         if (old != null && !generations.isShared(old.generation)) {
-            long before = old.length();
+            int growth = offset + bytes.length() - old.length();
             old.write(offset, bytes);
-            bytesUsed += old.length() - before;
+            if (growth > 0) {
+                bytesUsed += growth;
+                cache.remove(old);
+                cache.offer(old);
+            }
         } else {
             MapField fresh =
                     old == null ? new MapField(field.copy(), generations.current()) : old.fork(generations.current());
@@ -110,10 +100,11 @@ public final class LargeMap implements ModuleValue, LargeValue {
 
     @Override
     public boolean remove(Bytes field) {
-        MapField old = fields.get(field);
+        MapField old = find(field);
         if (old != null) {
-            forget(field);
+            cache.remove(old);
             fields.remove(field);
+            resizeCache();
             bytesUsed -= old.bytesUsed();
         }
         return old != null;
@@ -164,24 +155,33 @@ public final class LargeMap implements ModuleValue, LargeValue {
         fields.visit(Bytes.EMPTY, false, all::add);
         InvariantChecks.require(all.size() == size(), "the tree counts its fields");
         InvariantChecks.require(
+                all.stream().allMatch(each -> each.equals(find(each.field))), "the cache is up to date");
+        InvariantChecks.require(
                 OVERHEAD + all.stream().mapToLong(MapField::bytesUsed).sum() == bytesUsed, "the map counts its bytes");
     }
 
     private void replace(@Nullable MapField old, MapField fresh) {
-        if (old != null && old.hasSeveralPages()) {
-            forget(old.field);
+        if (old != null) {
+            cache.remove(old);
         }
+        cache.offer(fresh);
         fields.put(fresh.field, fresh);
+        resizeCache();
         bytesUsed += fresh.bytesUsed() - (old == null ? 0 : old.bytesUsed());
     }
 
-    private void forget(Bytes field) {
-        if (recent != null) {
-            recent[recentSlot(field)] = null;
-        }
+    private @Nullable MapField find(Bytes field) {
+        MapField cached = cache.get(field);
+        return cached != null ? cached : fields.get(field);
     }
 
-    private static int recentSlot(Bytes field) {
-        return field.isEmpty() ? 0 : field.at(field.length() - 1) & (RECENT_FIELDS - 1);
+    private void resizeCache() {
+        if (!cache.suits(size())) {
+            cache = new FieldCache(size());
+            fields.visit(Bytes.EMPTY, false, next -> {
+                cache.offer(next);
+                return true;
+            });
+        }
     }
 }

@@ -17,11 +17,14 @@ final class MapField {
     private static final byte[] NO_BYTES = {};
     private static final byte[][] NO_PAGES = {};
 
-    /** This object, the field's view, the headers of both arrays, and three slots in the tree. */
-    private static final int OVERHEAD = 120;
+    /** This object, the field's view, the headers of both arrays, and its slots in the tree and the {@link FieldCache}. */
+    private static final int OVERHEAD = 140;
 
     final Bytes field;
     final int generation;
+
+    /** See {@link FieldCache#tailOf}. */
+    final long tail;
 
     private byte[] firstPage = NO_BYTES;
     private byte[][] laterPages = NO_PAGES;
@@ -33,6 +36,7 @@ final class MapField {
     /** A field with an empty value. It keeps the given bytes. */
     MapField(Bytes field, int generation) {
         this.field = field;
+        this.tail = FieldCache.tailOf(field);
         this.generation = generation;
     }
 
