@@ -21,7 +21,7 @@ enum Suite {
     BULK,
     /** The time from the launch to the first reply. */
     START,
-    /** A lock's release and a rate limiter, in Lua. */
+    /** See {@link ScriptScenarios}. */
     SCRIPTS,
     /** A plug-in's command, against the same job in Lua on the peers. */
     PLUGINS,
@@ -50,21 +50,13 @@ enum Suite {
     /** What {@link CapacitySuite} measures. */
     CAPACITY;
 
-    private static final LuaScript UNLOCK = new LuaScript("""
-            if redis.call('get', KEYS[1]) == ARGV[1] then return redis.call('del', KEYS[1]) end
-            return 0""");
-    private static final LuaScript LIMITER = new LuaScript("""
-            local count = redis.call('incr', KEYS[1])
-            redis.call('pexpire', KEYS[1], ARGV[2], 'NX')
-            return {count <= tonumber(ARGV[1]) and 1 or 0, redis.call('pttl', KEYS[1])}""");
-
     /** Returns the scenarios for a key space, or collections, of the given size. */
     List<Scenario> scenarios(int size) {
         return switch (this) {
             case CORE -> core(size);
             case COMMANDS -> CommandScenarios.all(size);
             case MIXES -> MixedScenarios.all(size);
-            case SCRIPTS -> scripts(size);
+            case SCRIPTS -> ScriptScenarios.all(size);
             case PLUGINS -> List.of(LuaThrottle.scenario(size));
             case BLOOM -> bloom(size);
             case SCALING -> scaling(size);
@@ -114,19 +106,6 @@ enum Suite {
         return Arrays.stream(workloads)
                 .flatMap(workload -> depths.stream().map(workload::inPipelinesOf))
                 .toArray(Workload[]::new);
-    }
-
-    /** Every lock is held at first, so later rounds find more and more of them released. */
-    private static List<Scenario> scripts(int keys) {
-        return List.of(
-                filled(
-                        keys,
-                        item -> item == 0 ? UNLOCK.load() : Request.of("SET", "lock:" + Traffic.digits(item), "owner"),
-                        Workload.of("EVALSHA unlock", UNLOCK.call("1 lock:<any> owner"))),
-                filled(
-                        keys,
-                        item -> item == 0 ? LIMITER.load() : Request.of("SET", "rate:" + Traffic.digits(item), 0),
-                        Workload.of("EVALSHA limiter", LIMITER.call("1 rate:<any> 100 3600000"))));
     }
 
     /** The filter that takes new items is replaced by an empty one now and then, since the requests repeat. */
