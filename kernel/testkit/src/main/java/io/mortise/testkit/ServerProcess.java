@@ -114,7 +114,8 @@ public final class ServerProcess implements TestServer {
     /** Sends the process SIGTERM, waits for it to end, and returns its exit status. */
     public int terminate() {
         process.destroy();
-        return process.onExit().join().exitValue();
+        awaitEnd();
+        return process.exitValue();
     }
 
     /** Returns what the server has printed so far. */
@@ -134,13 +135,21 @@ public final class ServerProcess implements TestServer {
     }
 
     private void stop() {
-        process.destroyForcibly().onExit().join();
+        process.destroyForcibly();
+        awaitEnd();
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** {@link Process#onExit} watches an id, which another process may have if this one ended long ago. */
+    private void awaitEnd() {
+        if (process.isAlive()) {
+            process.onExit().join();
         }
     }
 }

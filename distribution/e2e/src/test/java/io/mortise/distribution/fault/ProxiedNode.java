@@ -141,10 +141,10 @@ public final class ProxiedNode {
         return launch().awaitReady();
     }
 
-    /** SIGKILL, also for what it has forked. */
+    /** SIGKILL, also for what it has forked. A process that has ended is left alone, since its id may be in use again. */
     public void kill() {
         Process running = process;
-        if (running != null) {
+        if (running != null && running.isAlive()) {
             List<ProcessHandle> children = running.descendants().toList();
             running.destroyForcibly().onExit().join();
             children.forEach(ProcessHandle::destroyForcibly);
