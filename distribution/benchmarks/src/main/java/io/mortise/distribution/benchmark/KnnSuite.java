@@ -20,6 +20,7 @@ final class KnnSuite {
     private static final String NAME = "items";
     private static final int NEIGHBOURS = 10;
     private static final int DEFAULT_EF = 200;
+    private static final int REDIS_DEFAULT_EF = 100;
     private static final int RECALL_QUERIES = 200;
     private static final int TIMED_QUERIES = 2000;
 
@@ -54,8 +55,9 @@ final class KnnSuite {
                     WARM_UP_QUERIES,
                     number -> search(100, "graph $q EF_RUNTIME 10", queries.get(number % TIMED_QUERIES)));
             for (int percent : List.of(100, 50, 1)) {
-                compare(servers, percent);
+                compare(servers, percent, DEFAULT_EF);
             }
+            compare(servers, 100, REDIS_DEFAULT_EF);
         } finally {
             servers.forEach(MeasuredServer::close);
         }
@@ -89,21 +91,22 @@ final class KnnSuite {
         report.step(server.title() + ": adding the vectors", Duration.ofNanos(System.nanoTime() - start));
     }
 
-    private void compare(List<MeasuredServer> servers, int percent) {
-        String work = "FT.SEARCH KNN" + (percent == 100 ? "" : " with a filter that passes " + percent + "%");
+    private void compare(List<MeasuredServer> servers, int percent, int ef) {
+        String work = "FT.SEARCH KNN, EF " + ef + (percent == 100 ? "" : ", a filter that passes " + percent + "%");
+        String graph = ef == DEFAULT_EF ? "graph $q" : "graph $q EF_RUNTIME " + ef;
         servers.forEach(MeasuredServer::resume);
         List<List<ByteString>> truth = neighbours(servers.get(0), query -> search(percent, "flat $q", query));
         Map<MeasuredServer, RequestTape> tapes = new LinkedHashMap<>();
         for (MeasuredServer server : servers) {
             Function<ByteString, Request> request = query ->
-                    server.product().isMortise() ? search(percent, "graph $q", query) : similar(percent, query);
+                    server.product().isMortise() ? search(percent, graph, query) : similar(percent, ef, query);
             List<List<ByteString>> found = neighbours(server, request);
             long right = IntStream.range(0, RECALL_QUERIES)
                     .mapToLong(query -> found.get(query).stream()
                             .filter(truth.get(query)::contains)
                             .count())
                     .sum();
-            report.recall(work, server, DEFAULT_EF, (double) right / (RECALL_QUERIES * NEIGHBOURS));
+            report.recall(work, server, ef, (double) right / (RECALL_QUERIES * NEIGHBOURS));
             List<byte[]> encoded =
                     queries.stream().map(request).map(Request::encode).toList();
             tapes.put(server, new RequestTape((random, keySpace) -> encoded, TIMED_QUERIES));
@@ -140,8 +143,8 @@ final class KnnSuite {
                 List.of("NOCONTENT", "PARAMS", 2, "q", query, "DIALECT", 2));
     }
 
-    private static Request similar(int percent, ByteString query) {
+    private static Request similar(int percent, int ef, ByteString query) {
         List<String> filter = percent == 100 ? List.of() : List.of("FILTER", ".share < " + percent);
-        return Request.of("VSIM", NAME, "FP32", query, "EF", DEFAULT_EF, filter, "NOTHREAD");
+        return Request.of("VSIM", NAME, "FP32", query, "EF", ef, filter, "NOTHREAD");
     }
 }
