@@ -148,7 +148,7 @@ public final class Pipeline {
         String alias = reader.accept("AS") ? reader.text() : text;
         steps.add((RowStep) (properties, search) -> {
             Expression expression = ExpressionParser.parse(
-                    text, properties::loaded, search.options().parameters());
+                    text, properties::loaded, search.options().parameters(), search.budget()::checkTime);
             int slot = properties.add(alias, false);
             return rows -> {
                 for (@Nullable Object[] row : rows) {
@@ -164,7 +164,7 @@ public final class Pipeline {
     private void readFilter(String text) {
         steps.add((RowStep) (properties, search) -> {
             Expression expression = ExpressionParser.parse(
-                    text, properties::loaded, search.options().parameters());
+                    text, properties::loaded, search.options().parameters(), search.budget()::checkTime);
             return rows -> {
                 List<@Nullable Object[]> kept = rows.stream()
                         .filter(row -> {

@@ -21,19 +21,27 @@ public final class ExpressionParser {
             List.of("+", "-"),
             List.of("*", "/", "%"));
 
+    /** The length from which a string is more than a small piece of work. */
+    static final int LONG_STRING = 256;
+
     private final TextScanner scanner;
     private final ToIntFunction<String> slots;
     private final Map<String, Bytes> parameters;
+    private final Runnable timeoutCheck;
 
-    private ExpressionParser(String text, ToIntFunction<String> slots, Map<String, Bytes> parameters) {
+    private ExpressionParser(String text, ToIntFunction<String> slots, Map<String, Bytes> parameters, Runnable timeoutCheck) {
         this.scanner = new TextScanner(text);
         this.slots = slots;
         this.parameters = parameters;
+        this.timeoutCheck = timeoutCheck;
     }
 
-    /** @param slots gives the place in a row of each {@code @property}, or throws if there is no such property */
-    public static Expression parse(String text, ToIntFunction<String> slots, Map<String, Bytes> parameters) {
-        ExpressionParser parser = new ExpressionParser(text, slots, parameters);
+    /**
+     * @param slots gives the place in a row of each {@code @property}, or throws if there is no such property
+     * @param timeoutCheck is called while the expression works on large values, and may throw
+     */
+    public static Expression parse(String text, ToIntFunction<String> slots, Map<String, Bytes> parameters, Runnable timeoutCheck) {
+        ExpressionParser parser = new ExpressionParser(text, slots, parameters, timeoutCheck);
         Expression expression = parser.binary(0);
         parser.scanner.skipSpace();
         if (parser.scanner.peek() != TextScanner.END) {
@@ -125,14 +133,15 @@ public final class ExpressionParser {
         if (scanner.accept("@")) {
             String name = name();
             int slot = slots.applyAsInt(name);
-            return row -> row[slot];
+            return checkingTimeout(row -> row[slot]);
         }
         if (scanner.accept("$")) {
             Bytes value = parameters.get(name());
             if (value == null) {
                 throw scanner.errorAt(start, "No such parameter");
             }
-            return constant(Text.decode(value));
+            scanner.countParameter(start, value.length());
+            return checkingTimeout(constant(Text.decode(value)));
         }
         if (scanner.peek() == '"' || scanner.peek() == '\'') {
             return constant(TextScanner.unescape(scanner.takeQuoted()));
@@ -170,11 +179,22 @@ public final class ExpressionParser {
             } while (scanner.accept(","));
             scanner.expect(")");
         }
-        Expression call = Functions.call(name, arguments);
+        Expression call = Functions.call(name, arguments, timeoutCheck);
         if (call == null) {
             throw scanner.errorAt(start, "Unknown function name '" + Text.excerpt(name) + "'");
         }
-        return call;
+        return checkingTimeout(call);
+    }
+
+    /** One row could otherwise take hours, with an expression that uses a large value many times. */
+    private Expression checkingTimeout(Expression operand) {
+        return row -> {
+            Object value = operand.evaluate(row);
+            if (value instanceof String text ? text.length() >= LONG_STRING : value instanceof List) {
+                timeoutCheck.run();
+            }
+            return value;
+        };
     }
 
     private String name() {

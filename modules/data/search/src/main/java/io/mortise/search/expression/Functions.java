@@ -9,6 +9,7 @@ import io.mortise.search.text.Text;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleUnaryOperator;
@@ -23,15 +24,17 @@ final class Functions {
 
     private final String name;
     private final List<Expression> arguments;
+    private final Runnable timeoutCheck;
 
-    private Functions(String name, List<Expression> arguments) {
+    private Functions(String name, List<Expression> arguments, Runnable timeoutCheck) {
         this.name = name;
         this.arguments = arguments;
+        this.timeoutCheck = timeoutCheck;
     }
 
     /** Returns null if there is no function of that name. */
-    static @Nullable Expression call(String name, List<Expression> arguments) {
-        return new Functions(name, arguments).bind();
+    static @Nullable Expression call(String name, List<Expression> arguments, Runnable timeoutCheck) {
+        return new Functions(name, arguments, timeoutCheck).bind();
     }
 
     private @Nullable Expression bind() {
@@ -116,13 +119,18 @@ final class Functions {
         return index < arguments.size() ? text(index, row) : fallback;
     }
 
-    private static double occurrences(String text, String part) {
+    /** With a long part, one call of {@link String#indexOf} could take as long as the product of the lengths. */
+    private double occurrences(String text, String part) {
         if (part.isEmpty()) {
             return Text.encode(text).length() + 1;
         }
+        String start = part.substring(0, Math.min(part.length(), ExpressionParser.LONG_STRING));
         int count = 0;
-        for (int found = text.indexOf(part); found >= 0; found = text.indexOf(part, found + 1)) {
-            count++;
+        for (int found = text.indexOf(start); found >= 0; found = text.indexOf(start, found + 1)) {
+            if (start.length() < part.length()) {
+                timeoutCheck.run();
+            }
+            count += text.startsWith(part, found) ? 1 : 0;
         }
         return count;
     }
@@ -157,15 +165,17 @@ final class Functions {
         return result.toString();
     }
 
-    private static List<String> split(String text, String separators, String stripped) {
+    private static List<String> split(String text, String separatorText, String strippedText) {
+        BitSet separators = charactersOf(separatorText);
+        BitSet stripped = charactersOf(strippedText);
         List<String> parts = new ArrayList<>();
         for (int start = 0, end = 0; end <= text.length(); end++) {
-            if (end == text.length() || separators.indexOf(text.charAt(end)) >= 0) {
+            if (end == text.length() || separators.get(text.charAt(end))) {
                 int last = end;
-                while (start < last && stripped.indexOf(text.charAt(start)) >= 0) {
+                while (start < last && stripped.get(text.charAt(start))) {
                     start++;
                 }
-                while (start < last && stripped.indexOf(text.charAt(last - 1)) >= 0) {
+                while (start < last && stripped.get(text.charAt(last - 1))) {
                     last--;
                 }
                 if (start < last) {
@@ -175,6 +185,12 @@ final class Functions {
             }
         }
         return parts;
+    }
+
+    private static BitSet charactersOf(String text) {
+        BitSet characters = new BitSet();
+        text.chars().forEach(characters::set);
+        return characters;
     }
 
     /** Each of the two points is a string {@code "longitude,latitude"}, or two numbers. */

@@ -43,9 +43,9 @@ final class VectorQuery {
         VectorGraph graph = context.index().graph(field);
         return new ScanMatcher(
                 context,
-                () -> graph == null || graph.size() == 0
-                        ? context.filter(context.index().having(field), test)
-                        : graph.within(vector, (float) radius),
+                () -> context.filter(
+                        graph == null || graph.size() == 0 ? context.index().having(field) : graph.within(vector, (float) radius),
+                        test),
                 test);
     }
 

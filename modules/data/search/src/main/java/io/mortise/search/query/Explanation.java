@@ -9,6 +9,9 @@ import java.util.stream.Collectors;
 /** Prints a parsed query for {@code FT.EXPLAIN}, with one node on each line. */
 public final class Explanation {
 
+    /** A word names all text fields, and there may be a thousand. */
+    private static final int MAX_FIELDS_SHOWN = 32;
+
     private Explanation() {}
 
     public static List<String> lines(Query query) {
@@ -58,6 +61,7 @@ public final class Explanation {
     }
 
     private static String in(List<Field> fields) {
-        return fields.stream().map(Field::name).collect(Collectors.joining("|", "@", ":"));
+        String end = fields.size() > MAX_FIELDS_SHOWN ? "|...:" : ":";
+        return fields.stream().limit(MAX_FIELDS_SHOWN).map(field -> Text.excerpt(field.name())).collect(Collectors.joining("|", "@", end));
     }
 }

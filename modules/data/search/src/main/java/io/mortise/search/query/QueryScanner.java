@@ -82,6 +82,7 @@ final class QueryScanner {
         if (value == null) {
             throw text.errorAt(start, "No such parameter `" + Text.excerpt(name) + "`");
         }
+        text.countParameter(start, value.length());
         return value;
     }
 

@@ -11,12 +11,16 @@ public final class TextScanner {
     public static final int MAX_LENGTH = 1 << 20;
     public static final int MAX_DEPTH = 128;
 
+    /** A short text could otherwise stand for gigabytes, by naming one parameter many times. */
+    private static final int MAX_PARAMETER_BYTES = 16 << 20;
+
     /** What {@link #peek} returns past the end. */
     public static final int END = -1;
 
     private final String text;
     private int position;
     private int depth;
+    private long parameterBytes;
 
     public TextScanner(String text) {
         this.text = text;
@@ -28,6 +32,14 @@ public final class TextScanner {
 
     public int position() {
         return position;
+    }
+
+    /** Notes a use of a parameter with that many bytes, whose name starts at that position. */
+    public void countParameter(int start, int bytes) {
+        parameterBytes += bytes;
+        if (parameterBytes > MAX_PARAMETER_BYTES) {
+            throw errorAt(start, "Syntax error: the parameters add up to more than " + MAX_PARAMETER_BYTES + " bytes");
+        }
     }
 
     public void moveTo(int target) {
