@@ -8,6 +8,7 @@ import io.mortise.cli.console.CliException;
 import io.mortise.cli.console.Console;
 import io.mortise.cli.console.CsvFormat;
 import io.mortise.cli.console.HumanFormat;
+import io.mortise.cli.console.JsonFormat;
 import io.mortise.cli.console.LineSyntax;
 import io.mortise.cli.console.ProgramArguments;
 import io.mortise.cli.console.RawFormat;
@@ -82,17 +83,34 @@ public final class Cli {
                 return new PipeMode(client, console, options.pipeTimeout).run();
             }
         }
-        if (options.scan) {
+        if (options.scan || options.bigKeys || options.stat || options.latency) {
             try (RespClient client = target.open(console, Duration.ZERO)) {
-                new ScanMode(
-                                arguments.bytesOf(options.pattern),
-                                options.pageSize,
-                                options.interval,
-                                format() instanceof HumanFormat)
-                        .print(client, console);
+                inspect(client);
                 return true;
             }
         }
+        return runCommands(options.json && !options.connection.asksForResp2() ? target.withResp3(true) : target);
+    }
+
+    private void inspect(RespClient client) {
+        ScanMode scan = new ScanMode(
+                arguments.bytesOf(options.pattern),
+                options.pageSize,
+                options.interval,
+                format() instanceof HumanFormat);
+        Duration period = options.interval.isZero() ? Duration.ofSeconds(1) : options.interval;
+        if (options.latency) {
+            new LatencyMode(period, format()).print(client, console);
+        } else if (options.stat) {
+            new StatMode(period).print(client, console);
+        } else if (options.bigKeys) {
+            new BigKeysMode(client, console).print(scan);
+        } else {
+            scan.print(client, console);
+        }
+    }
+
+    private boolean runCommands(ConnectionSpec target) {
         ReplyDisplay display = new ReplyDisplay(console, format(), showsPushes(), options.failOnError);
         try (CliSession session = new CliSession(target, display, options.followRedirections)) {
             Shell shell = new Shell(session, display, options.interval);
@@ -104,6 +122,9 @@ public final class Cli {
     }
 
     private ReplyFormat format() {
+        if (options.json) {
+            return new JsonFormat();
+        }
         if (options.csv) {
             return new CsvFormat();
         }

@@ -46,7 +46,7 @@ final class CliOptions {
     @Option(
             names = "-i",
             paramLabel = "<seconds>",
-            description = "Wait between repeats, or between the pages of --scan.")
+            description = "Wait between repeats, pages of keys or lines of --stat; or sample --latency for so long.")
     Duration interval = Duration.ZERO;
 
     @Option(names = "-x", description = "Read the last argument from standard input.")
@@ -68,6 +68,9 @@ final class CliOptions {
     @Option(names = "--csv", description = "Print each reply as one line, with commas.")
     boolean csv;
 
+    @Option(names = "--json", description = "Print each reply as one line of JSON. Speaks RESP3, unless -2 is given.")
+    boolean json;
+
     @Option(names = "-d", paramLabel = "<text>", description = "With --raw: between elements (default: a line end).")
     String betweenElements = "\n";
 
@@ -84,11 +87,26 @@ final class CliOptions {
     @Option(names = "--scan", description = "List the keys, with SCAN.")
     boolean scan;
 
-    @Option(names = "--pattern", paramLabel = "<glob>", description = "With --scan: only those that match.")
+    @Option(names = "--bigkeys", description = "Find the biggest key of each type, with SCAN.")
+    boolean bigKeys;
+
+    @Option(
+            names = "--pattern",
+            paramLabel = "<glob>",
+            description = "With --scan or --bigkeys: only the keys that match.")
     String pattern = "*";
 
-    @Option(names = "--count", paramLabel = "<keys>", description = "With --scan: the size of a page (default: 1000).")
+    @Option(
+            names = "--count",
+            paramLabel = "<keys>",
+            description = "With --scan or --bigkeys: the size of a page (default: 1000).")
     int pageSize = 1000;
+
+    @Option(names = "--stat", description = "Print the keys, memory, clients and requests every second.")
+    boolean stat;
+
+    @Option(names = "--latency", description = "Time PING: continuously on a terminal, and else for a second.")
+    boolean latency;
 
     @Option(names = "--pipe", description = "Send standard input as it is, and count the replies.")
     boolean pipe;

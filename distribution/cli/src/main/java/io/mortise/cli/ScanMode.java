@@ -9,6 +9,8 @@ import io.mortise.client.ByteString;
 import io.mortise.client.Reply;
 import io.mortise.client.RespClient;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** {@code --scan}: prints the keys that match, one on a line and a page at a time. */
 record ScanMode(ByteString pattern, int pageSize, Duration interval, boolean quoted) {
@@ -16,6 +18,10 @@ record ScanMode(ByteString pattern, int pageSize, Duration interval, boolean quo
 
     void print(RespClient client, Console console) {
         ReplyFormat format = quoted ? new HumanFormat() : new RawFormat("", "\n");
+        forEachPage(client, keys -> keys.forEach(key -> format.print(key, console.out())), console);
+    }
+
+    void forEachPage(RespClient client, Consumer<List<Reply>> action, Console console) {
         String cursor = START;
         do {
             Reply page = client.call("SCAN", cursor, "MATCH", pattern, "COUNT", pageSize);
@@ -23,9 +29,7 @@ record ScanMode(ByteString pattern, int pageSize, Duration interval, boolean quo
                 throw new CliException("SCAN error: " + page.text());
             }
             cursor = page.elements().get(0).text();
-            for (Reply key : page.elements().get(1).elements()) {
-                format.print(key, console.out());
-            }
+            action.accept(page.elements().get(1).elements());
             console.flush();
             Console.pause(interval);
         } while (!cursor.equals(START));

@@ -66,6 +66,11 @@ public final class ConnectionOptions {
     @Option(names = "-3", description = "Speak RESP3.")
     boolean resp3;
 
+    /** Whether {@code -2} was given. */
+    public boolean asksForResp2() {
+        return resp2;
+    }
+
     @Mixin
     TlsOptions tls = new TlsOptions();
 

@@ -82,6 +82,56 @@ final class CommandLineIT {
     }
 
     @Test
+    void jsonHasMapsAndQuotesTheirKeys() {
+        String script = "redis.setresp(3); return {{map={[1]=true}}, {big_number='12'}, 'a\\n\\1'}";
+        assertThat(ofMortiseCli("", "-p", server.port(), "--json", "EVAL", script, 0)
+                        .success())
+                .isEqualTo("[{\"1\":true},12,\"a\\n\\u0001\"]\n");
+    }
+
+    @Test
+    void bigKeysMeasuresOtherTypesInBytesAndHeedsThePattern() {
+        client.require("JSON.SET", "big:document", "$", "[1,2,3]");
+        client.require("RPUSH", "big:list", 1, 2);
+        client.require("RPUSH", "other", 1, 2, 3);
+        assertThat(ofMortiseCli("", "-p", server.port(), "--bigkeys", "--pattern", "big:*")
+                        .success())
+                .contains("Sampled 2 keys", "list found \"big:list\" has 2 items")
+                .containsPattern("ReJSON-RL found \"big:document\" has \\d+ bytes");
+    }
+
+    @Test
+    void latencyPrintsOneSummaryIntoAPipe() {
+        assertThat(ofMortiseCli("", "-p", server.port(), "--latency", "-i", "0.05")
+                        .success())
+                .matches("\\d+ [1-9]\\d* \\d+\\.\\d\\d [1-9]\\d*\n");
+        assertThat(ofMortiseCli("", "-p", server.port(), "--latency", "-i", "0.05", "--json")
+                        .success())
+                .matches("\\{\"min\": \\d+, \"max\": \\d+, \"avg\": [\\d.]+, \"count\": \\d+}\n");
+    }
+
+    @Test
+    void statPrintsALineAtEachIntervalUntilNobodyReads() {
+        client.require("SET", "counted", 1);
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        OutputStream fourLines = new OutputStream() {
+            @Override
+            public void write(int next) throws IOException {
+                if (printed.toString(UTF_8).chars().filter(each -> each == '\n').count() == 4) {
+                    throw new IOException("Broken pipe");
+                }
+                printed.write(next);
+            }
+        };
+        ofMortiseCli(Map.of(), InputStream.nullInputStream(), fourLines, "-p", server.port(), "--stat", "-i", "0.01");
+        List<String> lines = printed.toString(UTF_8).lines().toList();
+        assertThat(lines.get(1)).startsWith("keys       mem      clients blocked requests            connections");
+        assertThat(lines.get(3))
+                .matches(client.require("DBSIZE").integer()
+                        + " +[\\d.]+[BKM] +\\d+ +0 +\\d+ \\(\\+[1-9]\\d*\\) +\\d+ *");
+    }
+
+    @Test
     void theScriptKeepsBytesInAnyLocaleAndPrintsNoWarning() {
         String script = "LC_ALL=C exec \"$0\" -p $1 --no-raw eval 'return ARGV' 0 \"$(printf '\\303\\251\\377')\" ''";
         Path program = TestOptions.home().resolve("bin/mortise-cli");

@@ -72,7 +72,19 @@ final class SameAsRedisCliIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-2", "--raw", "--no-raw", "--csv", "-3", "-3 --no-raw", "-3 --csv", "-d , -D ;"})
+    @ValueSource(
+            strings = {
+                "-2",
+                "--raw",
+                "--no-raw",
+                "--csv",
+                "-3",
+                "-3 --no-raw",
+                "-3 --csv",
+                "-d , -D ;",
+                "--json",
+                "-2 --json"
+            })
     void everyKindOfReply(String options) {
         assertSame(COMMANDS, List.of(options.split(" ")));
     }
@@ -144,6 +156,33 @@ final class SameAsRedisCliIT {
                         .lines()
                         .sorted()
                         .toList());
+    }
+
+    /** The types come in no fixed order, and the lines before the summary depend on the size of a page. */
+    @Test
+    void biggestKeys() {
+        String data = """
+                set "a \\xff" hello
+                set short x
+                rpush list 1 2 3
+                hset hash a 1
+                sadd set 1 2
+                zadd ranks 1 a
+                xadd stream 1-1 a b
+                """;
+        ProgramResult.ofMortiseCli(data, "-p", redis.port()).success();
+        List<Object> arguments = List.of("-p", redis.port(), "--bigkeys");
+        assertThat(summary(ProgramResult.ofMortiseCli("", arguments)))
+                .contains("Biggest string found \"a \\xff\" has 5 bytes")
+                .isEqualTo(summary(ProgramResult.ofProgram("", "redis-cli", arguments)));
+    }
+
+    private static List<String> summary(ProgramResult result) {
+        return result.success()
+                .lines()
+                .dropWhile(line -> !line.contains("summary"))
+                .sorted()
+                .toList();
     }
 
     private void assertSame(String input, Object... arguments) {
