@@ -1,5 +1,7 @@
 package io.mortise.core;
 
+import java.util.stream.Collectors;
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Extension;
@@ -92,6 +94,14 @@ final class ExtensionRegistry {
 
     List<RedisModule> modules() {
         return modules;
+    }
+
+    Set<String> commandsOf(String bundleName) {
+        return active.stream()
+                .filter(installed -> installed.bundleName().equals(bundleName))
+                .flatMap(installed -> installed.commands().stream())
+                .map(Command::name)
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     Users users() {

@@ -1,5 +1,8 @@
 package io.mortise.core;
 
+import java.util.Set;
+import io.mortise.spi.session.SessionSocket;
+import io.mortise.spi.session.SessionInput;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Report;
@@ -271,6 +274,11 @@ final class RunningServer implements SystemServer {
     }
 
     @Override
+    public @Nullable SessionInput connect(SessionSocket socket) {
+        return isStopping() ? null : connections.connect(socket, owners.caller());
+    }
+
+    @Override
     public Users users() {
         return extensions.users();
     }
@@ -323,6 +331,11 @@ final class RunningServer implements SystemServer {
     @Override
     public List<RedisModule> modules() {
         return extensions.modules();
+    }
+
+    @Override
+    public Set<String> commandsOf(String bundleName) {
+        return extensions.commandsOf(bundleName);
     }
 
     @Override

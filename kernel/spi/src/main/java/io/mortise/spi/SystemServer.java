@@ -18,6 +18,8 @@ import io.mortise.spi.command.CommandTable;
 import io.mortise.spi.journal.Journal;
 import io.mortise.spi.memory.Memory;
 import io.mortise.spi.routing.Routing;
+import io.mortise.spi.session.SessionInput;
+import io.mortise.spi.session.SessionSocket;
 import io.mortise.spi.session.Sessions;
 import io.mortise.spi.session.Worker;
 import io.mortise.spi.snapshot.Snapshots;
@@ -27,6 +29,7 @@ import io.mortise.spi.storage.StagedDatabases;
 import io.mortise.spi.storage.Storage;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +73,15 @@ public interface SystemServer extends Server {
 
     /** The connected clients. */
     Sessions sessions();
+
+    /**
+     * Serves a client whose socket the bundle owns, such as a WebSocket. Unlike a {@link #worker}, it gets an ordinary
+     * session: it has to log in, and every access rule and limit applies. The session ends when the bundle stops.
+     *
+     * @return null if the server does not accept clients yet, or is stopping
+     */
+    @Nullable
+    SessionInput connect(SessionSocket socket);
 
     /** The limits on memory. */
     Memory memory();
@@ -153,4 +165,7 @@ public interface SystemServer extends Server {
 
     /** Returns the bundles that are being served and that stand in for Redis modules. */
     List<RedisModule> modules();
+
+    /** Returns the names of the commands that the bundle with that symbolic name declares. */
+    Set<String> commandsOf(String bundleName);
 }

@@ -41,6 +41,8 @@ class ModuleIT {
                 RespClient client = server.connect()) {
             assertThat(client.call("MODULE", "LOAD", "a.jar").text()).startsWith("ERR MODULE command not allowed");
             assertThat(client.call("MODULE", "UNLOAD", "a").text()).contains("enable-module-command");
+            assertThat(client.call("MODULE", "LOAD", "a.jar", "CONTENT", "").text())
+                    .contains("enable-module-command");
             assertThat(client.require("MODULE", "LIST").toString()).contains("\"name\", \"mortise-geo\"");
         }
     }
@@ -67,6 +69,32 @@ class ModuleIT {
             assertThat(client.call("PROBE.VERSION").text()).startsWith("ERR unknown command");
             assertThat(client.call("TIME").isError()).isFalse();
             assertThat(client.call("MODULE", "UNLOAD", "mortise-geo").text()).contains("no such module");
+        }
+    }
+
+    @Test
+    void aJarInTheRequestIsLoadedAndARefusedOneIsListedWithTheReason() throws Exception {
+        Path jar = folder.resolve("probe.jar");
+        ProbeJar.write(jar, 2);
+        byte[] content = Files.readAllBytes(jar);
+        try (ServerProcess server = start();
+                RespClient client = server.connect()) {
+            assertThat(client.call("MODULE", "LOAD", "../a.jar", "CONTENT", content)
+                            .text())
+                    .contains("must be a file name");
+            assertThat(client.call("MODULE", "LOAD", "a.jar", "CONTENT", "no zip")
+                            .text())
+                    .contains("the jar is damaged");
+            assertThat(client.require("MODULE", "REFUSALS").toString()).contains("a.jar", "the jar is damaged");
+
+            client.require("MODULE", "LOAD", "a.jar", "CONTENT", content);
+
+            assertThat(client.require("PROBE.SECOND").integer()).isEqualTo(2);
+            assertThat(client.require("MODULE", "REFUSALS").elements()).isEmpty();
+            assertThat(client.require("COMMAND", "LIST", "FILTERBY", "MODULE", "probe")
+                            .toString())
+                    .contains("probe.second")
+                    .doesNotContain("\"get\"");
         }
     }
 

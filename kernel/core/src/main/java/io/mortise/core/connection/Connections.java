@@ -1,5 +1,10 @@
 package io.mortise.core.connection;
 
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import io.mortise.spi.session.SessionSocket;
+import io.mortise.spi.session.SessionInput;
+import io.mortise.core.bundle.Owner;
 import io.mortise.core.execution.CommandExecutor;
 import io.mortise.core.execution.ExecutorFactory;
 import io.mortise.core.frontend.ClientSocket;
@@ -70,6 +75,15 @@ public final class Connections implements FrontEnd.IoThreads {
         KernelIoThread opened = new KernelIoThread(new EventLoop(thread), poll);
         threads.add(opened);
         return opened;
+    }
+
+    /** Has one of the I/O threads serve a bundle's socket. Returns null if the front end has not opened yet. */
+    public @Nullable SessionInput connect(SessionSocket socket, Owner owner) {
+        if (threads.isEmpty()) {
+            return null;
+        }
+        KernelIoThread thread = threads.get(ThreadLocalRandom.current().nextInt(threads.size()));
+        return new BundleConnection(socket, thread, thread.loop, owner);
     }
 
     /** Ends the sessions that were still parked when the front end's threads ended, so that none keeps the gate. */

@@ -18,9 +18,11 @@ import io.mortise.spi.SystemServer;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.Constants;
@@ -28,6 +30,9 @@ import org.osgi.framework.Version;
 
 /** The {@code MODULE} commands. They are in the host, because only the host may install bundles. */
 final class ModuleCommands implements Extension {
+
+    private static final String LOAD_ERROR = "ERR Error loading the extension: ";
+    private static final Pattern UPLOAD_NAME = Pattern.compile("[\\w.+-]{1,200}\\.jar");
 
     private final FelixContainer container;
     private final PluginManager plugins;
@@ -48,8 +53,14 @@ final class ModuleCommands implements Extension {
                         .tips(Tip.UNORDERED)
                         .handler(this::list),
                 Family.SERVER
-                        .command("MODULE LOAD", "path")
-                        .summary("Loads or upgrades a plug-in from a jar on the server, until the server stops.")
+                        .command("MODULE REFUSALS", "")
+                        .summary("Lists the jars that were refused, each with the reason.")
+                        .arity(2)
+                        .flags(ADMIN, NO_SCRIPT)
+                        .handler(this::listRefusals),
+                Family.SERVER
+                        .command("MODULE LOAD", "path [CONTENT jar]")
+                        .summary("Loads or upgrades a plug-in from a file or from the request, until the server stops.")
                         .arity(-3)
                         .flags(ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, LOADS_CODE)
                         .handler(this::load),
@@ -108,7 +119,20 @@ final class ModuleCommands implements Extension {
         };
     }
 
+    private void listRefusals(Call call) {
+        Map<Path, String> refusals = plugins.refusals();
+        call.reply().map(refusals.size());
+        refusals.forEach((jar, reason) -> {
+            call.reply().bulk(jar.toString());
+            call.reply().bulk(reason);
+        });
+    }
+
     private void load(Call call) {
+        if (call.count() == 5 && call.is(3, "CONTENT")) {
+            upload(call);
+            return;
+        }
         if (call.count() > 3) {
             throw new CommandException("ERR a plug-in takes no arguments; use CONFIG SET for its settings");
         }
@@ -118,7 +142,18 @@ final class ModuleCommands implements Extension {
         } catch (InvalidPathException e) {
             throw new CommandException("ERR invalid path: " + e.getReason());
         }
-        change(call, "ERR Error loading the extension: ", () -> plugins.loadNow(jar));
+        change(call, LOAD_ERROR, () -> plugins.loadNow(jar));
+    }
+
+    private void upload(Call call) {
+        String name = call.bytes(2).toString();
+        if (!UPLOAD_NAME.matcher(name).matches()) {
+            throw new CommandException("ERR with CONTENT, the path must be a file name that ends in .jar, and has"
+                    + " only letters, digits and the characters . _ + -");
+        }
+        Path jar = container.cache().path().resolve("uploads").resolve(name);
+        byte[] content = call.bytes(4).toArray();
+        change(call, LOAD_ERROR, () -> plugins.writeAndLoad(jar, content));
     }
 
     private void unload(Call call) {

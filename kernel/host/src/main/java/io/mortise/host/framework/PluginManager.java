@@ -1,6 +1,9 @@
 package io.mortise.host.framework;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,10 +27,15 @@ final class PluginManager {
 
     private static final Logger LOG = LoggerFactory.getLogger(PluginManager.class);
 
+    private static final int MAX_REASONS = 100;
+
     private final PluginLoader loader;
     private final Map<Path, Bundle> loaded = new TreeMap<>();
     private final Set<Path> notLoaded = new TreeSet<>();
     private final Set<Path> pendingUnload = new TreeSet<>();
+
+    /** The latest reason for each refused jar, oldest first. It has its own lock, since commands read it during a load. */
+    private final Map<Path, String> reasons = new LinkedHashMap<>();
 
     PluginManager(FelixContainer container) {
         this.loader = new PluginLoader(container);
@@ -39,8 +47,10 @@ final class PluginManager {
         pendingUnload.removeAll(written);
         notLoaded.removeAll(deleted);
         Map<Path, String> refusals = loadAllPossible(deleted);
+        deleted.forEach(this::forgetRefusal);
+        refusals.forEach(this::rememberRefusal);
         refusals.keySet().retainAll(written);
-        refusals.forEach(PluginManager::logRefusal);
+        refusals.forEach(this::reportRefusal);
         pendingUnload.addAll(deleted);
         unloadPending();
         deleted.stream()
@@ -49,6 +59,7 @@ final class PluginManager {
         new TreeMap<>(loaded).forEach((jar, bundle) -> {
             if (bundle.getState() == Bundle.INSTALLED) {
                 unload(jar, "a bundle that it needs is gone");
+                rememberRefusal(jar, "a bundle that it needs is gone");
                 notLoaded.add(jar);
             }
         });
@@ -89,8 +100,9 @@ final class PluginManager {
         LOG.info("Loaded plug-in {}: {}", jar.getFileName(), describe(bundle));
         unload(jar, "its jar was replaced");
         sameName.keySet().forEach(other -> unload(other, jar.getFileName() + " replaces it"));
-        notLoaded.addAll(sameName.keySet());
+        sameName.keySet().stream().filter(Files::exists).forEach(notLoaded::add);
         notLoaded.remove(jar);
+        forgetRefusal(jar);
         loaded.put(jar, bundle);
     }
 
@@ -138,8 +150,30 @@ final class PluginManager {
         try {
             load(jar, Set.of());
         } catch (PluginRefusedException refusal) {
-            logRefusal(jar, String.valueOf(refusal.getMessage()));
+            reportRefusal(jar, String.valueOf(refusal.getMessage()));
             throw refusal;
+        }
+    }
+
+    /** Like {@link #loadNow}, for a jar that a client has sent. The file is needed only during the load. */
+    synchronized void writeAndLoad(Path jar, byte[] content) throws PluginRefusedException {
+        try {
+            Files.createDirectories(jar.getParent());
+            try {
+                Files.write(jar, content);
+                loadNow(jar);
+            } finally {
+                Files.deleteIfExists(jar);
+            }
+        } catch (IOException e) {
+            throw new PluginRefusedException("the jar cannot be stored (" + e + ")", e);
+        }
+    }
+
+    /** Returns why each jar was refused, unless it has been loaded or deleted from the plugins folder since. */
+    Map<Path, String> refusals() {
+        synchronized (reasons) {
+            return new LinkedHashMap<>(reasons);
         }
     }
 
@@ -168,12 +202,28 @@ final class PluginManager {
                 unload(jar, "it did not start");
             }
         });
-        refusals.forEach(PluginManager::logRefusal);
+        refusals.forEach(this::reportRefusal);
         return refusals;
     }
 
-    private static void logRefusal(Path jar, String cause) {
+    private void reportRefusal(Path jar, String cause) {
         LOG.warn("Refused plug-in {}: {}", jar.getFileName(), cause);
+        rememberRefusal(jar, cause);
+    }
+
+    private void rememberRefusal(Path jar, String cause) {
+        synchronized (reasons) {
+            reasons.put(jar, cause);
+            if (reasons.size() > MAX_REASONS) {
+                reasons.remove(reasons.keySet().iterator().next());
+            }
+        }
+    }
+
+    private void forgetRefusal(Path jar) {
+        synchronized (reasons) {
+            reasons.remove(jar);
+        }
     }
 
     private static String describe(Bundle bundle) {

@@ -98,9 +98,14 @@ public final class ClusterExtension implements SystemExtension {
 
     @Override
     public void report(Report report) {
-        if (node != null) {
+        ClusterNode running = node;
+        if (running != null) {
             report.add("server", "redis_mode", "cluster");
             report.add("cluster", "cluster_enabled", 1);
+            if (report.wants("clusterstate")) {
+                ClusterState.fields(running.table, running.member, running.heartbeats)
+                        .forEach((name, value) -> report.add("clusterstate", name, value));
+            }
         }
     }
 

@@ -19,8 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -55,33 +53,9 @@ final class ClusterReplies {
         this.topology = view.topology();
     }
 
-    /** Redis's fields, then those about the in-sync set and Raft. */
     void info() {
-        int assigned = countSlots(shard -> true);
-        int failed = countSlots(topology::isDown);
-        int suspected = countSlots(shard -> !topology.isDown(shard) && heartbeats.isSilent(topology.primaryOf(shard)));
-        Map<String, Object> fields = new LinkedHashMap<>();
-        fields.put("state", table.isUp() ? "ok" : "fail");
-        fields.put("slots_assigned", assigned);
-        fields.put("slots_ok", assigned - failed - suspected);
-        fields.put("slots_pfail", suspected);
-        fields.put("slots_fail", failed);
-        fields.put("known_nodes", topology.nodes().size());
-        fields.put(
-                "size",
-                shardsInOrder().filter(shard -> !shard.slots().isEmpty()).count());
-        fields.put("current_epoch", topology.epoch());
-        fields.put("my_epoch", view.shard().epoch());
-        fields.put("my_in_sync", view.isInSync() ? 1 : 0);
-        fields.put(
-                "in_sync_replicas",
-                topology.replicasOf(view.shard()).stream()
-                        .filter(this::isInSync)
-                        .count());
-        fields.put("raft_leader", requireNonNullElse(raft.leader(), ""));
-        fields.put("raft_voters", String.join(",", new TreeSet<>(raft.voters())));
         StringBuilder text = new StringBuilder();
-        fields.forEach((name, value) -> text.append("cluster_" + name + ":" + value + "\r\n"));
+        ClusterState.fields(table, raft, heartbeats).forEach((name, value) -> text.append(name + ":" + value + "\r\n"));
         reply.verbatim(Bytes.of(text.toString()));
     }
 
@@ -250,13 +224,6 @@ final class ClusterReplies {
     private List<Node> members(Shard shard) {
         return Stream.concat(Stream.of(topology.primaryOf(shard)), topology.replicasOf(shard).stream())
                 .toList();
-    }
-
-    private int countSlots(Predicate<Shard> test) {
-        return shardsInOrder()
-                .filter(test)
-                .mapToInt(shard -> shard.slots().size())
-                .sum();
     }
 
     private boolean isPrimary(Node member) {

@@ -1,5 +1,9 @@
 package io.mortise.cluster;
 
+import java.util.TreeMap;
+import io.mortise.api.command.CommandException;
+import io.mortise.api.command.Reply;
+import io.mortise.api.command.Call;
 import static io.mortise.cluster.ClusterCommandSupport.readCommand;
 
 import io.mortise.api.command.Command;
@@ -37,6 +41,9 @@ final class TopologyCommands {
                         .handler(replying(ClusterReplies::shards)),
                 overview("LINKS", "Lists the nodes that this one is in touch with.")
                         .handler(replying(ClusterReplies::links)),
+                overview("ZONES", "Asks every node for its availability zone.")
+                        .flags(Flag.NO_SCRIPT)
+                        .handler(support.immediate(TopologyCommands::zones)),
                 overview("MYSHARDID", "Returns the id of this node's shard.")
                         .handler(support.immediate((call, node) ->
                                 call.reply().bulk(node.view().me().shard()))),
@@ -54,6 +61,19 @@ final class TopologyCommands {
                         "COUNT-FAILURE-REPORTS",
                         "Returns 1 if the cluster holds a node to have failed.",
                         ClusterReplies::failureReports));
+    }
+
+    private static void zones(Call call, ClusterNode node) {
+        if (!call.canBlock()) {
+            throw new CommandException("ERR Command not allowed inside a transaction");
+        }
+        call.replyLater(node.member.zones().<Consumer<Reply>>thenApply(zones -> reply -> {
+            reply.map(zones.size());
+            new TreeMap<>(zones).forEach((id, zone) -> {
+                reply.bulk(id);
+                reply.bulk(zone);
+            });
+        }));
     }
 
     private static Command.Builder overview(String name, String summary) {

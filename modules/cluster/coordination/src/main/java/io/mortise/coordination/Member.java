@@ -100,6 +100,9 @@ public interface Member extends AutoCloseable {
     /** The ids of the members that vote. */
     Set<String> voters();
 
+    /** Asks every member for its availability zone, by id. Those that do not answer within a second are left out. */
+    CompletableFuture<Map<String, String>> zones();
+
     /** Has the leader ask every member now. It fails if no leader answers. */
     CompletableFuture<VoterCheck> checkVoters();
 

@@ -28,7 +28,8 @@ final class SentinelExtension implements SystemExtension, ServerMode {
             "mortise-admin",
             "mortise-pubsub",
             "mortise-monitoring",
-            "mortise-metrics");
+            "mortise-metrics",
+            "mortise-console");
 
     private static final Set<String> COMMANDS = Set.of(
             "acl auth client command hello info ping psubscribe publish punsubscribe quit shutdown subscribe unsubscribe"

@@ -27,7 +27,10 @@ public final class AdminExtension implements SystemExtension {
 
     @Override
     public void report(Report report) {
-        KernelFields.addTo(report, requireNonNull(server));
+        SystemServer running = requireNonNull(server);
+        status.addUptime(report);
+        KernelFields.addTo(report, running);
+        ProcessFields.addTo(report, running.memory()::bytesUsed);
     }
 
     @Override

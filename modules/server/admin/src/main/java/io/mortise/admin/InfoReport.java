@@ -77,11 +77,6 @@ final class InfoReport implements Report {
         }
     }
 
-    /** The value of a field that has been added as a number, or else 0. */
-    long number(String section, String field) {
-        return sections.getOrDefault(section, Map.of()).get(field) instanceof Number value ? value.longValue() : 0;
-    }
-
     /** The number with that many decimals. A {@code Formatter} would take ten times as long. */
     static String fixed(double number, int decimals) {
         return BigDecimal.valueOf(Math.round(number * Math.pow(10, decimals)), decimals)

@@ -11,10 +11,12 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Family;
 import io.mortise.api.command.Reply;
 import io.mortise.api.command.Tip;
+import io.mortise.spi.RedisModule;
 import io.mortise.spi.SystemServer;
 import io.mortise.spi.command.CommandTable;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -96,9 +98,13 @@ final class IntrospectionCommands {
                 return command -> Glob.matchesIgnoringCase(wanted, Bytes.of(command.name()));
             }
             if (call.is(3, "MODULE")) {
-                return command -> SystemServer.of(call).modules().stream()
-                        .anyMatch(module ->
-                                wanted.is(module.name()) && module.commands().contains(command.name()));
+                SystemServer server = SystemServer.of(call);
+                Set<String> names = server.commandsOf(server.modules().stream()
+                        .filter(module -> wanted.is(module.name()))
+                        .map(RedisModule::bundleName)
+                        .findFirst()
+                        .orElse(wanted.toString()));
+                return command -> names.contains(command.name());
             }
         }
         throw CommandException.syntax();

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 
@@ -31,13 +32,13 @@ final class ProcessFields {
 
     private ProcessFields() {}
 
-    static void addTo(InfoReport report) {
+    static void addTo(Report report, LongSupplier usedMemory) {
         addForks(report);
         if (report.wants("server")) {
             Platform.FIELDS.forEach((field, value) -> report.add("server", field, value));
         }
         if (report.wants("memory")) {
-            addMemory(report);
+            addMemory(report, usedMemory.getAsLong());
         }
         if (report.wants("cpu")) {
             addProcessorTime(report);
@@ -57,17 +58,16 @@ final class ProcessFields {
                 .forEach(field -> report.add("persistence", field, 0));
     }
 
-    private static void addResidentSize(InfoReport report, long resident) {
-        long used = report.number("memory", "used_memory");
+    private static void addResidentSize(Report report, long resident, long used) {
         report.add("memory", "used_memory_rss", resident);
         report.add("memory", "mem_fragmentation_ratio", InfoReport.fixed(used == 0 ? 0 : (double) resident / used, 2));
         report.add("memory", "mem_fragmentation_bytes", resident - used);
     }
 
-    private static void addMemory(InfoReport report) {
+    private static void addMemory(Report report, long used) {
         read("/proc/self/status")
                 .flatMap(text -> size(text, "VmRSS:"))
-                .ifPresent(bytes -> addResidentSize(report, bytes));
+                .ifPresent(bytes -> addResidentSize(report, bytes, used));
         Platform.TOTAL_MEMORY.ifPresent(bytes -> report.add("memory", "total_system_memory", bytes));
         report.add("memory", "mem_allocator", "jvm");
         Runtime runtime = Runtime.getRuntime();

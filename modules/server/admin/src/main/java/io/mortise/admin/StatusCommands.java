@@ -60,7 +60,6 @@ final class StatusCommands {
         addIdentity(call, report);
         addDefaults(report);
         server.report(report);
-        ProcessFields.addTo(report);
         call.reply().verbatim(Bytes.of(report.text()));
     }
 
@@ -72,15 +71,18 @@ final class StatusCommands {
         return text;
     }
 
+    void addUptime(Report report) {
+        Duration uptime = Duration.ofNanos(System.nanoTime() - startedAtNanos);
+        report.add("server", "uptime_in_seconds", uptime.toSeconds());
+        report.add("server", "uptime_in_days", uptime.toDays());
+    }
+
     private void addIdentity(Call call, Report report) {
         SystemServer server = SystemServer.of(call);
-        Duration uptime = Duration.ofNanos(System.nanoTime() - startedAtNanos);
         report.add("server", "redis_version", Server.REDIS_VERSION);
         report.add("server", "mortise_version", server.version());
         report.add("server", "run_id", runId);
         report.add("server", "server_time_usec", MILLISECONDS.toMicros(call.now()));
-        report.add("server", "uptime_in_seconds", uptime.toSeconds());
-        report.add("server", "uptime_in_days", uptime.toDays());
         report.add("server", "config_file", Objects.toString(server.settings().file(), ""));
         report.add("server", "availability_zone", zone.get());
     }

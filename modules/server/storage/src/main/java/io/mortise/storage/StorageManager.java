@@ -125,6 +125,16 @@ final class StorageManager implements Storage.StoreListener {
                         + ",bytes="
                         + databases.stream().mapToLong(storage::bytesUsed).sum()
                         + ",full=" + (databases.stream().anyMatch(storage::isFull) ? 1 : 0)));
+        for (int database = 0; database < server.databaseCount(); database++) {
+            String engine = EngineSettings.nameOf(storage.engine(database));
+            if (storage.size(database) > 0 || !engine.equals(migrator.reportedDefaultEngine())) {
+                fields.accept(
+                        "storage_db" + database, "engine=" + engine + ",used_bytes=" + storage.bytesUsed(database));
+            }
+        }
+        fields.accept(
+                "storage_installed_engines",
+                storage.engines().stream().map(EngineSettings::nameOf).sorted().collect(Collectors.joining(",")));
         fields.accept("storage_reopened", origin == null || origin == Origin.FILES ? 0 : 1);
         migrator.report(fields);
     }

@@ -8,8 +8,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
-/** On the leader: asks the members to describe themselves, and remembers their last answers. */
+/** Asks the members to describe themselves, and remembers their last answers. */
 final class MemberSurvey {
 
     private static final long PATIENCE_MILLIS = 1000;
@@ -37,6 +38,11 @@ final class MemberSurvey {
                 .thenApply(all -> true)
                 .completeOnTimeout(false, PATIENCE_MILLIS, TimeUnit.MILLISECONDS));
         return Set.copyOf(answered);
+    }
+
+    /** Asks every member, and returns the zones of those that answer. */
+    Map<String, String> zones() throws IOException {
+        return run().stream().collect(Collectors.toMap(id -> id, id -> of(id).zone()));
     }
 
     MemberDescription of(String id) {

@@ -259,6 +259,16 @@ public final class RaftMember implements Member {
     }
 
     @Override
+    public CompletableFuture<Map<String, String>> zones() {
+        RaftMembership current = group;
+        if (current == null) {
+            return CompletableFuture.completedFuture(
+                    Map.of(id(), options.placement().zone()));
+        }
+        return runAsync(() -> new MemberSurvey(current).zones());
+    }
+
+    @Override
     public CompletableFuture<VoterCheck> checkVoters() {
         RaftMembership current = group;
         return current == null
