@@ -26,6 +26,10 @@
       <directory>src/zip/systemd</directory>
       <outputDirectory>systemd</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>src/zip/monitoring</directory>
+      <outputDirectory>monitoring</outputDirectory>
+    </fileSet>
     <!-- An empty folder. -->
     <fileSet>
       <directory>src/zip</directory>

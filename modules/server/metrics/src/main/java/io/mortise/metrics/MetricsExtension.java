@@ -61,11 +61,12 @@ public final class MetricsExtension implements SystemExtension {
             throw new StartupException(
                     "Cannot serve metrics on " + address.get() + " port " + port.get() + ": " + e.getMessage(), e);
         }
+        MetricCatalog catalog = new MetricCatalog();
         ExchangeThreads threads = new ExchangeThreads();
         http.setExecutor(threads);
         http.createContext("/", exchange -> {
             try (exchange) {
-                answer(exchange, server);
+                answer(exchange, server, catalog);
             }
         });
         http.start();
@@ -81,7 +82,7 @@ public final class MetricsExtension implements SystemExtension {
         stopper.run();
     }
 
-    private void answer(HttpExchange exchange, SystemServer server) throws IOException {
+    private void answer(HttpExchange exchange, SystemServer server, MetricCatalog catalog) throws IOException {
         String path = exchange.getRequestURI().getPath();
         if (path.equals("/health")) {
             send(exchange, HttpURLConnection.HTTP_OK, "alive\n");
@@ -99,18 +100,21 @@ public final class MetricsExtension implements SystemExtension {
             send(
                     exchange,
                     HttpURLConnection.HTTP_OK,
-                    CompletableFuture.supplyAsync(() -> scrape(server), scraper).join());
+                    CompletableFuture.supplyAsync(() -> scrape(server).text(catalog), scraper)
+                            .join());
         }
     }
 
-    private String scrape(SystemServer server) {
+    private Exposition scrape(SystemServer server) {
         Exposition exposition = new Exposition();
         try {
             server.report(exposition);
         } finally {
             scrapes.release();
         }
-        return exposition.text();
+        exposition.metrics.put("build_info", 1, "version", server.version(), "mode", server.mode());
+        exposition.metrics.putFlag("ready", server.notReadyReason() == null);
+        return exposition;
     }
 
     private static void send(HttpExchange exchange, int status, String text) throws IOException {
