@@ -21,6 +21,7 @@
     <module>admin</module>
     <module>monitoring</module>
     <module>metrics</module>
+    <module>console</module>
     <module>persistence-api</module>
     <module>persistence</module>
     <module>storage</module>

@@ -134,8 +134,8 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheFrontEndKnowsNetty() {
-        confine("io.netty..", "io.mortise.resp..");
+    void onlyTheFrontEndAndTheConsoleKnowNetty() {
+        confine("io.netty..", "io.mortise.[resp|console]..");
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,6 +79,43 @@ class WildcardBindIT {
         }
     }
 
+    @Test
+    @Tag("slow")
+    void theConsoleLeavesIpv4OutToo() throws IOException {
+        try (ScriptRun server = launch("", "--bind", "::*", "--console-port", "8080")) {
+            awaitReady(server);
+            assertThat(curl("http://[::1]:8080/")).contains("<title>Mortise");
+            assertThat(curl("http://127.0.0.1:8080/")).isEmpty();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void protectedModeRefusesAConsoleSessionFromAnotherAddress() throws IOException {
+        ProgramResult.ofProgram("", "nsenter", namespace(), "ip", "address", "add", "192.0.2.1/32", "dev", "lo")
+                .success();
+        try (ScriptRun server = launch("", "--bind", "* ::*", "--console-port", "8080")) {
+            awaitReady(server);
+            String answer = curl(
+                    "-HOrigin: http://192.0.2.1:8080",
+                    "-HConnection: Upgrade",
+                    "-HUpgrade: websocket",
+                    "-HSec-WebSocket-Version: 13",
+                    "-HSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==",
+                    "http://192.0.2.1:8080/resp");
+            assertThat(answer).contains("-DENIED Mortise is in protected mode");
+        }
+    }
+
+    private String curl(String... arguments) {
+        return ProgramResult.ofProgram("", "nsenter", namespace(), "curl", "-sg", "--noproxy", "*", List.of(arguments))
+                .out();
+    }
+
+    private List<Object> namespace() {
+        return List.of("-t", holder.pid(), "-U", "-n", "--preserve-credentials");
+    }
+
     private ScriptRun launch(String javaOptions, String... flags) throws IOException {
         List<Object> words = inNamespace("mortise-server");
         words.addAll(Servers.PERSISTENCE_OFF);
@@ -103,6 +141,8 @@ class WildcardBindIT {
     /** The arguments with which {@code nsenter} runs one of the server's programs. */
     private List<Object> inNamespace(String program) {
         Path script = TestOptions.home().resolve("bin").resolve(program).toAbsolutePath();
-        return new ArrayList<>(List.of("-t", holder.pid(), "-U", "-n", "--preserve-credentials", script.toString()));
+        List<Object> words = new ArrayList<>(namespace());
+        words.add(script.toString());
+        return words;
     }
 }
