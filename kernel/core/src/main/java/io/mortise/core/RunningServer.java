@@ -1,8 +1,5 @@
 package io.mortise.core;
 
-import java.util.Set;
-import io.mortise.spi.session.SessionSocket;
-import io.mortise.spi.session.SessionInput;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.api.Report;
@@ -62,6 +59,8 @@ import io.mortise.spi.command.CommandTable;
 import io.mortise.spi.journal.Journal;
 import io.mortise.spi.memory.Memory;
 import io.mortise.spi.routing.Routing;
+import io.mortise.spi.session.SessionInput;
+import io.mortise.spi.session.SessionSocket;
 import io.mortise.spi.session.Sessions;
 import io.mortise.spi.session.Worker;
 import io.mortise.spi.snapshot.Snapshots;
@@ -76,6 +75,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;

@@ -98,8 +98,8 @@ final class KnnSuite {
         List<List<ByteString>> truth = neighbours(servers.get(0), query -> search(percent, "flat $q", query));
         Map<MeasuredServer, RequestTape> tapes = new LinkedHashMap<>();
         for (MeasuredServer server : servers) {
-            Function<ByteString, Request> request = query ->
-                    server.product().isMortise() ? search(percent, graph, query) : similar(percent, ef, query);
+            Function<ByteString, Request> request =
+                    query -> server.product().isMortise() ? search(percent, graph, query) : similar(percent, ef, query);
             List<List<ByteString>> found = neighbours(server, request);
             long right = IntStream.range(0, RECALL_QUERIES)
                     .mapToLong(query -> found.get(query).stream()

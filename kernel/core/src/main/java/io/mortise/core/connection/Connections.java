@@ -1,9 +1,5 @@
 package io.mortise.core.connection;
 
-import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
-import io.mortise.spi.session.SessionSocket;
-import io.mortise.spi.session.SessionInput;
 import io.mortise.core.bundle.Owner;
 import io.mortise.core.execution.CommandExecutor;
 import io.mortise.core.execution.ExecutorFactory;
@@ -21,12 +17,16 @@ import io.mortise.core.session.SessionRegistry;
 import io.mortise.core.setting.SettingRegistry;
 import io.mortise.core.statistics.ThreadCounters;
 import io.mortise.protocol.RequestReader;
+import io.mortise.spi.session.SessionInput;
+import io.mortise.spi.session.SessionSocket;
 import io.mortise.spi.statistics.Counter;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each of a front end's I/O threads its connections, and the objects that those connections share. */
 public final class Connections implements FrontEnd.IoThreads {

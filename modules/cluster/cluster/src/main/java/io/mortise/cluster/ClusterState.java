@@ -32,7 +32,9 @@ final class ClusterState {
         fields.put("cluster_known_nodes", topology.nodes().size());
         fields.put(
                 "cluster_size",
-                topology.shards().values().stream().filter(shard -> !shard.slots().isEmpty()).count());
+                topology.shards().values().stream()
+                        .filter(shard -> !shard.slots().isEmpty())
+                        .count());
         fields.put("cluster_current_epoch", topology.epoch());
         fields.put("cluster_my_epoch", view.shard().epoch());
         fields.put("cluster_my_in_sync", view.isInSync() ? 1 : 0);

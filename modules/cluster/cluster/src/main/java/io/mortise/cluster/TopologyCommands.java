@@ -1,16 +1,16 @@
 package io.mortise.cluster;
 
-import java.util.TreeMap;
-import io.mortise.api.command.CommandException;
-import io.mortise.api.command.Reply;
-import io.mortise.api.command.Call;
 import static io.mortise.cluster.ClusterCommandSupport.readCommand;
 
+import io.mortise.api.command.Call;
 import io.mortise.api.command.Command;
+import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Handler;
+import io.mortise.api.command.Reply;
 import io.mortise.api.command.Tip;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

@@ -112,9 +112,11 @@ class SearchLimitsTest {
     void aParameterCannotMakeAShortQueryHuge() {
         List<Object> parameters = List.of("PARAMS", 2, "p", "x".repeat(1 << 20), "DIALECT", 2);
 
-        assertThat(client.call("FT.SEARCH", "i", "$p ".repeat(50_000), parameters).text())
+        assertThat(client.call("FT.SEARCH", "i", "$p ".repeat(50_000), parameters)
+                        .text())
                 .startsWith("Syntax error: the parameters add up to more than 16777216 bytes at offset 48");
-        assertThat(client.call("FT.AGGREGATE", "i", "*", "FILTER", "$p || ".repeat(50_000) + "1", parameters).text())
+        assertThat(client.call("FT.AGGREGATE", "i", "*", "FILTER", "$p || ".repeat(50_000) + "1", parameters)
+                        .text())
                 .contains("the parameters add up");
     }
 
@@ -123,7 +125,8 @@ class SearchLimitsTest {
     void anExpressionOnLargeValuesEndsAtItsTimeout() {
         client.require("HSET", "a", "whole", "x".repeat(8 << 20), "half", "x".repeat(4 << 20) + "y");
         for (String slow : List.of("strlen(upper(@whole)) + ".repeat(40_000) + "1", "contains(@whole, @half)")) {
-            assertThat(client.call("FT.AGGREGATE", "i", "*", "LOAD", 2, "whole", "half", "FILTER", slow, "TIMEOUT", 300).text())
+            assertThat(client.call("FT.AGGREGATE", "i", "*", "LOAD", 2, "whole", "half", "FILTER", slow, "TIMEOUT", 300)
+                            .text())
                     .isEqualTo("Timeout limit was reached");
         }
     }

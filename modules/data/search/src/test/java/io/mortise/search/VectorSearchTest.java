@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -54,7 +53,13 @@ class VectorSearchTest {
             client.pipeline(IntStream.range(0, 2 * DOCUMENTS)
                     .mapToObj(step -> step % 5 == 4
                             ? Request.of("DEL", random.nextInt(DOCUMENTS))
-                            : Request.of("HSET", step % DOCUMENTS, "n", random.nextInt(100), "v", vector(random, dimensions)))
+                            : Request.of(
+                                    "HSET",
+                                    step % DOCUMENTS,
+                                    "n",
+                                    random.nextInt(100),
+                                    "v",
+                                    vector(random, dimensions)))
                     .toList());
 
             for (String filter : List.of("*", "@n:[0 79]", "@n:[0 4]")) {
@@ -77,12 +82,14 @@ class VectorSearchTest {
     /** The radius lies just inside the distance of the sixth nearest vector. */
     private static void assertTheRadiusIsExact(RespClient client, ByteString query) {
         List<Object> parameters = List.of("PARAMS", 2, "q", query, "DIALECT", 2);
-        List<ByteString> sixth = client.require("FT.SEARCH", "i", "*=>[KNN 6 @flat $q AS d]", "RETURN", 1, "d", "LIMIT", 5, 1, parameters)
+        List<ByteString> sixth = client.require(
+                        "FT.SEARCH", "i", "*=>[KNN 6 @flat $q AS d]", "RETURN", 1, "d", "LIMIT", 5, 1, parameters)
                 .leaves();
         double radius = Double.parseDouble(sixth.get(3).text()) * 0.9999;
         List<List<ByteString>> found = Stream.of("graph", "flat")
                 .map(field -> "@" + field + ":[VECTOR_RANGE " + radius + " $q]")
-                .map(range -> client.require("FT.SEARCH", "i", range, "NOCONTENT", parameters).leaves())
+                .map(range -> client.require("FT.SEARCH", "i", range, "NOCONTENT", parameters)
+                        .leaves())
                 .toList();
         assertThat(found.get(0)).hasSizeGreaterThan(1).isEqualTo(found.get(1));
     }

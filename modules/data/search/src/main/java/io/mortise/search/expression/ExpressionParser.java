@@ -29,7 +29,8 @@ public final class ExpressionParser {
     private final Map<String, Bytes> parameters;
     private final Runnable timeoutCheck;
 
-    private ExpressionParser(String text, ToIntFunction<String> slots, Map<String, Bytes> parameters, Runnable timeoutCheck) {
+    private ExpressionParser(
+            String text, ToIntFunction<String> slots, Map<String, Bytes> parameters, Runnable timeoutCheck) {
         this.scanner = new TextScanner(text);
         this.slots = slots;
         this.parameters = parameters;
@@ -40,7 +41,8 @@ public final class ExpressionParser {
      * @param slots gives the place in a row of each {@code @property}, or throws if there is no such property
      * @param timeoutCheck is called while the expression works on large values, and may throw
      */
-    public static Expression parse(String text, ToIntFunction<String> slots, Map<String, Bytes> parameters, Runnable timeoutCheck) {
+    public static Expression parse(
+            String text, ToIntFunction<String> slots, Map<String, Bytes> parameters, Runnable timeoutCheck) {
         ExpressionParser parser = new ExpressionParser(text, slots, parameters, timeoutCheck);
         Expression expression = parser.binary(0);
         parser.scanner.skipSpace();

@@ -38,7 +38,9 @@ final class DocumentReader {
     DocumentReader(Schema schema) {
         this.schema = schema;
         String filterText = schema.filter();
-        this.filter = filterText == null ? null : ExpressionParser.parse(filterText, this::addFilterProperty, Map.of(), () -> {});
+        this.filter = filterText == null
+                ? null
+                : ExpressionParser.parse(filterText, this::addFilterProperty, Map.of(), () -> {});
         this.languageField = locate(schema.languageField());
         this.scoreField = locate(schema.scoreField());
     }

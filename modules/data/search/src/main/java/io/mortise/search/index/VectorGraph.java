@@ -51,7 +51,8 @@ public final class VectorGraph implements FieldIndex {
         this.space = exact.metric() == Metric.COSINE && exact.dimensions() >= FEWEST_QUANTIZED_DIMENSIONS
                 ? new VectorSpace(exact.dimensions(), Metric.COSINE, Quantization.INT8)
                 : exact;
-        this.graph = new VectorIndex(space, nodes, Math.max(FEWEST_LINKS, field.vectorOptions().m()));
+        this.graph = new VectorIndex(
+                space, nodes, Math.max(FEWEST_LINKS, field.vectorOptions().m()));
     }
 
     public int size() {
@@ -60,7 +61,8 @@ public final class VectorGraph implements FieldIndex {
 
     /** Documents that pass the filter. Those of about the {@code count} nearest vectors are among them. */
     public RoaringBitmap nearest(Bytes query, int count, int breadth, IntPredicate filter) {
-        int proposed = isQuantized() ? (int) Math.min(size(), Math.max(2L * count, breadth / TRACKED_PER_PROPOSED)) : count;
+        int proposed =
+                isQuantized() ? (int) Math.min(size(), Math.max(2L * count, breadth / TRACKED_PER_PROPOSED)) : count;
         return documentsOf(graph.nearest(
                 stored(query), proposed, breadth, node -> filter.test(nodes.documents[node]), Long.MAX_VALUE));
     }
@@ -68,7 +70,8 @@ public final class VectorGraph implements FieldIndex {
     /** About the documents that have a vector within that distance, and perhaps some whose vectors are a little further. */
     public RoaringBitmap within(Bytes query, float radius) {
         float reach = isQuantized() ? radius + QUANTIZATION_MARGIN : radius;
-        return documentsOf(graph.within(stored(query), reach, field.vectorOptions().efRuntime(), node -> true));
+        return documentsOf(
+                graph.within(stored(query), reach, field.vectorOptions().efRuntime(), node -> true));
     }
 
     @Override
@@ -110,7 +113,8 @@ public final class VectorGraph implements FieldIndex {
 
     private long bytes(Document document) {
         long copy = isQuantized() ? 48 + space.encodedBytes() : 0;
-        return document.vectors(field).length * (180 + 8L * field.vectorOptions().m() + copy);
+        return document.vectors(field).length
+                * (180 + 8L * field.vectorOptions().m() + copy);
     }
 
     private RoaringBitmap documentsOf(List<Match> matches) {

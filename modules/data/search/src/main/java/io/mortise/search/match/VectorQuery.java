@@ -44,7 +44,9 @@ final class VectorQuery {
         return new ScanMatcher(
                 context,
                 () -> context.filter(
-                        graph == null || graph.size() == 0 ? context.index().having(field) : graph.within(vector, (float) radius),
+                        graph == null || graph.size() == 0
+                                ? context.index().having(field)
+                                : graph.within(vector, (float) radius),
                         test),
                 test);
     }

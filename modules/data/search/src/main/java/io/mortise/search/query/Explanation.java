@@ -62,6 +62,9 @@ public final class Explanation {
 
     private static String in(List<Field> fields) {
         String end = fields.size() > MAX_FIELDS_SHOWN ? "|...:" : ":";
-        return fields.stream().limit(MAX_FIELDS_SHOWN).map(field -> Text.excerpt(field.name())).collect(Collectors.joining("|", "@", end));
+        return fields.stream()
+                .limit(MAX_FIELDS_SHOWN)
+                .map(field -> Text.excerpt(field.name()))
+                .collect(Collectors.joining("|", "@", end));
     }
 }
