@@ -61,7 +61,7 @@ final class ConsoleServerTest {
 
     @Test
     void aPortThatIsTakenStopsTheStart() throws Exception {
-        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK))) {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             assertThatThrownBy(() -> startServer(List.of("--console-port", "" + taken.getLocalPort())))
                     .isInstanceOf(StartupException.class)
                     .hasMessageContaining("console: cannot listen on 127.0.0.1 port " + taken.getLocalPort());

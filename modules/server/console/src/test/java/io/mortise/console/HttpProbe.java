@@ -14,8 +14,12 @@ import java.net.SocketException;
 /** A client of the console that can send what a browser never would. Each character of its texts is one byte. */
 final class HttpProbe implements AutoCloseable {
 
-    static final String UPGRADE = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-            + "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
+    static final String UPGRADE = """
+            Connection: Upgrade\r
+            Upgrade: websocket\r
+            Sec-WebSocket-Version: 13\r
+            Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r
+            """;
 
     private static final int FINAL_BINARY = 0x82;
     private static final int MASKED = 0x80;
