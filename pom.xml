@@ -338,6 +338,10 @@
                 <exclude>org.slf4j:*</exclude>
               </excludes>
             </artifactSet>
+            <transformers>
+              <!-- Keeps the bundle's own manifest, and drops those of the libraries. -->
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+            </transformers>
           </configuration>
           <executions>
             <execution>

@@ -55,6 +55,19 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <bnd><![CDATA[
+            # The content is added after bnd has run.
+            -fixupmessages: "The JAR is empty"
+            Implementation-Version: ${project.version}
+            -noextraheaders: true
+            -snapshot: SNAPSHOT
+          ]]></bnd>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>

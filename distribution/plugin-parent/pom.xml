@@ -146,6 +146,13 @@
         <artifactId>maven-install-plugin</artifactId>
         <version>3.1.4</version>
       </plugin>
+      <!-- Lets "mvn spotless:apply" run on the whole of Mortise's build. A plug-in does not inherit it. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+        <inherited>false</inherited>
+      </plugin>
     </plugins>
   </build>
 </project>

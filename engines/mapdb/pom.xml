@@ -131,6 +131,13 @@
                 <include>**/LongArrayList.class</include>
               </includes>
             </filter>
+            <!-- eclipse-collections has the same two licence files. -->
+            <filter>
+              <artifact>org.eclipse.collections:eclipse-collections-api</artifact>
+              <excludes>
+                <exclude>LICENSE*</exclude>
+              </excludes>
+            </filter>
             <!-- This can read from the network, and the store does not use it. -->
             <filter>
               <artifact>org.jetbrains.kotlin:kotlin-stdlib</artifact>

@@ -56,6 +56,21 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
+          <!-- Each of Ratis's jars has these files. The bundle gets all their texts. -->
+          <transformers combine.children="append">
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/LICENSE</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/NOTICE</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/DEPENDENCIES</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>ratis-version.properties</resource>
+            </transformer>
+          </transformers>
           <filters>
             <!-- Raft travels on the bus, so gRPC, most of Netty and the native libraries stay out. -->
             <filter>
