@@ -84,7 +84,7 @@ function moveStatus(info) {
       h(
         'div.progress',
         h('progress', { max: Math.max(1, total), value: copied, 'aria-label': 'Keys copied' }),
-        h('span', `${count(copied)} of ${count(total, 'key')} copied`),
+        h('span', total === 0 ? 'Starting' : `${count(copied)} of ${count(total, 'key')} copied`),
       ),
     );
   }

@@ -20,7 +20,9 @@ export class Terminal {
   #signal;
   #onChange;
   #connection = null;
-  #lastWords = '';
+  #unanswered = [];
+  #isReplyOff = false;
+  #isNextReplySkipped = false;
   #unshown = [];
   #queue = Promise.resolve();
 
@@ -68,8 +70,21 @@ export class Terminal {
     if (!this.#connection?.isOpen) {
       await this.#connect();
     }
-    this.#lastWords = words;
+    this.#expectReply(words);
     this.#connection.send([request]);
+  }
+
+  /** A line may be sent before the previous one has its reply. CLIENT REPLY makes the server leave replies out. */
+  #expectReply(words) {
+    if (words === 'client reply on' || words === 'reset') {
+      this.#isReplyOff = this.#isNextReplySkipped = false;
+    }
+    const isSkipped = this.#isNextReplySkipped;
+    this.#isNextReplySkipped = words === 'client reply skip';
+    this.#isReplyOff ||= words === 'client reply off';
+    if (!isSkipped && !this.#isNextReplySkipped && !this.#isReplyOff) {
+      this.#unanswered.push(words);
+    }
   }
 
   async #connect() {
@@ -83,11 +98,12 @@ export class Terminal {
       this.#print('note', () => 'The connection has closed. The next command opens another, in database 0.');
     };
     this.#connection = connection;
+    this.#unanswered = [];
+    this.#isReplyOff = this.#isNextReplySkipped = false;
   }
 
   #receive(reply) {
-    const words = this.#lastWords;
-    this.#lastWords = '';
+    const words = this.#unanswered.shift() ?? '';
     if (reply === 'RESET' || (reply === 'OK' && words.startsWith('select '))) {
       this.database = words.split(' ')[1] ?? '0';
     }
