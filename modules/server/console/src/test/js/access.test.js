@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { after, before, it } from 'node:test';
 import {
@@ -153,6 +154,46 @@ describeInBrowser('access to the console', () => {
     await sees(page, 'The connection has closed');
     await page.getByRole('link', { name: 'Keys' }).click();
     await sees(page, 'Sign in to Mortise');
+  });
+
+  it("the manual's read-only user sees the server and its own keys, and can change nothing", async (test) => {
+    const manual = readFileSync(new URL('../../../../../../docs/console.md', import.meta.url), 'utf8');
+    const [, rules] = /^user (viewer .*)$/m.exec(manual);
+    await requirePassword(test);
+    await server.run('FLUSHALL', 'SET shop:cart apples', `ACL SETUSER ${rules}`);
+    const page = await openConsole(test, server, 'overview');
+    const open = (name) => page.getByRole('link', { name }).click();
+    await signIn(page, 'viewer', 'a-long-password');
+    await sees(page, 'Uptime');
+
+    await open('Keys');
+    await page.getByRole('option', { name: 'shop:cart' }).click();
+    await page.getByLabel('Value', { exact: true }).fill('pears');
+    await press(page, 'Save');
+    await sees(page, "no permissions to run the 'set' command");
+    assert.equal(await server.call('GET', 'shop:cart'), 'apples');
+
+    await open('Commands');
+    await sees(page, 'ACL CAT');
+
+    await open('Bundles');
+    await sees(page, 'mortise-geo');
+    assert.equal(await page.getByRole('button', { name: 'Upload a jar' }).count(), 0);
+
+    await open('Engines');
+    await press(page, 'Move data');
+    await submit(page, 'Start the move', { Engine: 'mapdb' });
+    await sees(page.getByRole('dialog'), 'Your user is not allowed to do this');
+    await press(page, 'Cancel');
+
+    await open('Cluster');
+    await sees(page, 'Replicas');
+
+    await open('Activity');
+    await sees(region(page, 'Clients'), 'viewer');
+    await press(region(page, 'Clients').getByRole('row').nth(1), 'Disconnect');
+    await submit(page, 'Disconnect');
+    await sees(page.getByRole('dialog'), 'Your user is not allowed to do this');
   });
 
   it('it works over TLS once the server has a TLS port', async (test) => {

@@ -69,6 +69,22 @@ describeInBrowser('the Keys page', () => {
     assert.match(await listed(page).first().innerText(), /^item:big\s+[\d.]+ KB/);
   });
 
+  it('opens at once on two million keys, and stops and continues a long search', async (test) => {
+    await server.run('DEBUG POPULATE 2000000 item');
+    const page = await openConsole(test, server, 'keys');
+    await sees(page, '100 keys, 0% of 2,000,000 scanned');
+
+    await press(page, 'Largest keys');
+    await sees(page, /^50 keys, /);
+    await press(page, 'Stop');
+    await press(page, 'Continue');
+
+    await search(page, 'item:1999999');
+    await sees(page, /^1 key$/);
+    const key = await openKey(page, 'item:1999999');
+    assert.equal(await key.getByLabel('Value', { exact: true }).inputValue(), 'value:1999999');
+  });
+
   it("edits a string, keeps its expiry, and refuses to overwrite another client's change", async (test) => {
     const page = await openConsole(test, server, 'keys');
     const key = await create(page, { Name: 'greeting', Value: 'hello' });
@@ -230,6 +246,10 @@ describeInBrowser('the Keys page', () => {
       await server.call('JSON.GET', 'order:1042'),
       '{"id":9007199254740993,"items":[{"sku":"A-7","count":3}],"paid":false}',
     );
+
+    await press(key, 'Delete this value');
+    await complete(page, 'Delete');
+    assert.equal(await server.call('JSON.GET', 'order:1042', '$.items'), '[[{"sku":"A-7"}]]');
   });
 
   it('creates, fills and queries each probabilistic type', async (test) => {

@@ -93,6 +93,16 @@ describeInBrowser('the pages of one server', () => {
     await until('the database is empty', async () => !(await server.call('INFO', 'keyspace')).includes('db2'));
   });
 
+  it('Commands matches each reply with its line, although later lines were sent before it came', async (test) => {
+    const page = await openConsole(test, server, 'commands');
+    for (const line of ['client reply skip', 'ping', 'blpop typed-ahead 0', 'select 5', 'echo last']) {
+      await type(page, line);
+    }
+    await sees(page.getByRole('log'), 'echo last');
+    await server.run('RPUSH typed-ahead go');
+    await sees(page, '"last"', 'db5');
+  });
+
   it('Commands shows messages, and Ctrl+C ends a subscription', async (test) => {
     const page = await openConsole(test, server, 'commands');
     await type(page, 'subscribe news');
@@ -138,10 +148,16 @@ describeInBrowser('the pages of one server', () => {
   it('Engines moves a database, and shows the progress', async (test) => {
     await server.run('FLUSHALL', 'SET a 1', 'SELECT 1', 'DEBUG POPULATE 150000', 'SELECT 0');
     const page = await openConsole(test, server, 'engines');
-    await sees(row(page, '150,000'), 'heap', /\d MB/);
-    await press(page, 'Move data');
-    const progress = page.waitForFunction(() => document.body.textContent.includes('of 150,000 keys copied'));
-    await Promise.all([progress, complete(page, 'Start the move', { Data: 'Database 1', Engine: 'mapdb' })]);
+    const progress = page.getByText('of 150,000 keys copied');
+    // A move can end between two readings of the page. Then the data goes back, and the move is made again.
+    await until('the page has shown a move in progress', async () => {
+      await server.call('CONFIG', 'SET', 'storage-engine-db', '');
+      await sees(row(page, '150,000'), 'heap', /\d MB/);
+      await press(page, 'Move data');
+      await complete(page, 'Start the move', { Data: 'Database 1', Engine: 'mapdb' });
+      await progress.or(row(page, '150,000').getByText('mapdb')).first().waitFor();
+      return progress.isVisible();
+    });
     await screenshot(page, 'engines');
     await sees(row(page, '150,000'), 'mapdb');
     assert.match(await server.call('INFO', 'storage'), /storage_db0:engine=heap.*storage_db1:engine=mapdb/);

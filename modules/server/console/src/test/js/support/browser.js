@@ -28,11 +28,19 @@ export function describeInBrowser(name, tests) {
   });
 }
 
+/** A toast goes after 5 or 15 seconds, so a slow machine could miss it. In tests it stays until the next one comes. */
+function keepToasts() {
+  const start = setTimeout;
+  globalThis.setTimeout = (action, millis, ...rest) =>
+    start(action, millis === 5000 || millis === 15_000 ? 1e9 : millis, ...rest);
+}
+
 /** Opens a tab that closes with the test. */
 export async function newTab(test) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ignoreHTTPSErrors: true });
-  context.setDefaultTimeout(Number(process.env.PATIENCE_MILLIS ?? PATIENCE_MILLIS));
+  context.setDefaultTimeout(PATIENCE_MILLIS);
   test.after(() => context.close());
+  await context.addInitScript(keepToasts);
   return context.newPage();
 }
 

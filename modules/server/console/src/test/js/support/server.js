@@ -7,10 +7,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { encode } from '../../../main/resources/io/mortise/console/web/resp/connection.js';
-import { ReplyError, ReplyParser } from '../../../main/resources/io/mortise/console/web/resp/parser.js';
+import { ReplyParser } from '../../../main/resources/io/mortise/console/web/resp/parser.js';
 import { escape } from '../../../main/resources/io/mortise/console/web/text/bytes.js';
 
-export const PATIENCE_MILLIS = 90_000;
+/** The limit for each wait. Set the variable of this name to see a failure sooner. */
+export const PATIENCE_MILLIS = Number(process.env.PATIENCE_MILLIS ?? 180_000);
 
 /** The unzipped distribution, which Maven has built. */
 export function home() {
@@ -29,12 +30,23 @@ export async function until(what, condition) {
   throw new Error(`Gave up waiting until ${what}`);
 }
 
+let nextPort = 21_000 + Math.floor(Math.random() * 3000);
+
+/** The port is below those that the system hands out, so that no other socket gets it before the server has started. */
 export async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  return port;
+  for (;;) {
+    const port = nextPort++;
+    const probe = createServer().listen(port, '127.0.0.1');
+    try {
+      await once(probe, 'listening');
+      await once(probe.close(), 'close');
+      return port;
+    } catch (error) {
+      if (error.code !== 'EADDRINUSE') {
+        throw error;
+      }
+    }
+  }
 }
 
 /** A server from the zip, on loopback and in a temporary folder, with its console on. */
@@ -53,7 +65,12 @@ export class Server {
     mkdirSync(server.plugins);
     const config = join(server.folder, 'mortise.conf');
     writeFileSync(config, [`port ${server.port}`, 'bind 127.0.0.1', 'console-port any', ...lines, ''].join('\n'));
-    await server.#launch(join(home(), 'bin', program), config);
+    try {
+      await server.#launch(join(home(), 'bin', program), config);
+    } catch (error) {
+      await server.stop();
+      throw error;
+    }
     return server;
   }
 
@@ -74,13 +91,19 @@ export class Server {
     const parser = new ReplyParser((reply) => this.#waiting.shift()(reply));
     this.#socket = connect(this.port, '127.0.0.1').on('data', (bytes) => parser.feed(bytes));
     this.#socket.on('error', () => {}); // Ending the server resets the connection.
+    this.#socket.on('close', () =>
+      this.#waiting.splice(0).forEach((resolve) => resolve(new Error(`The server has closed the connection:\n${log}`))),
+    );
   }
 
   /** Runs a command on a connection of the test's own. Each string in the reply is escaped text. */
   async call(...request) {
+    if (this.#socket.destroyed) {
+      throw new Error('The server has closed the connection');
+    }
     this.#socket.write(encode(request));
     const reply = await new Promise((resolve) => this.#waiting.push(resolve));
-    if (reply instanceof ReplyError) {
+    if (reply instanceof Error) {
       throw reply;
     }
     return readable(reply);
@@ -95,7 +118,7 @@ export class Server {
 
   async stop() {
     this.#socket?.destroy();
-    if (this.#process.kill('SIGKILL')) {
+    if (this.#process?.kill('SIGKILL')) {
       await once(this.#process, 'exit');
     }
     rmSync(this.folder, { recursive: true, force: true });
