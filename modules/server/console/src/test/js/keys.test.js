@@ -57,6 +57,10 @@ describeInBrowser('the Keys page', () => {
 
     await search(page, 'item:9999?');
     await sees(page, /^10 keys$/);
+    assert.deepEqual(
+      await listed(page).locator('.name').allInnerTexts(),
+      Array.from({ length: 10 }, (_, digit) => `item:9999${digit}`),
+    );
 
     await page.getByLabel('Pattern').fill('');
     await page.getByLabel('Type').selectOption('hash');
@@ -215,6 +219,8 @@ describeInBrowser('the Keys page', () => {
     await server.call('RPUSH', 'jobs', ...Array.from({ length: 150 }, (_, index) => `job-${index}`));
     const page = await openConsole(test, server, 'keys');
     const key = await openKey(page, 'jobs');
+    const next = await key.getByRole('button', { name: 'Next' }).boundingBox();
+    assert.ok(next.y + next.height <= page.viewportSize().height, 'Next is in view without scrolling');
     await press(key, 'Next');
     await press(row(key, 'job-120'), 'Remove');
     await server.run('LPOP jobs');

@@ -56,7 +56,7 @@ export function timeChart({ title, series, format, leastMax, binary = false }, s
       series: [{}, ...series.map((_, index) => line(`series-${index}`, index === 0))],
       axes: [
         axis({ size: 26, space: 90, grid: { show: false }, values: (_, times) => times.map(clock) }),
-        axis({ size: 60, space: 22, incrs: steps, values: (_, ticks) => ticks.map((tick) => format(tick)) }),
+        axis({ size: 72, space: 22, incrs: steps, values: (_, ticks) => ticks.map((tick) => format(tick)) }),
       ],
       hooks: { setCursor: [showValues], setData: [showValues] },
     },

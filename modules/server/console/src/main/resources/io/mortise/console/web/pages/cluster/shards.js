@@ -61,7 +61,7 @@ function slotFacts(state, shards) {
     facts([
       ['Served', count(state.cluster_slots_ok)],
       [
-        'On a shard that is silent or down',
+        'On a shard that is unreachable or down',
         count(Number(state.cluster_slots_pfail) + Number(state.cluster_slots_fail)),
       ],
       ['Unassigned', count(SLOTS - state.cluster_slots_assigned)],

@@ -30,7 +30,7 @@ export async function collectionEditor({ client, key, type, bytes, length, reloa
       return [
         table([...type.columns.map(cellColumn), actionsColumn(rowActions)], rows, 'This page is empty.', Infinity),
         h(
-          'div.actions',
+          'div.actions.pinned',
           (trail.length > 1 || next !== null) && [
             h('span.muted', `Page ${trail.length}`),
             button('Previous', () => turn(trail.slice(0, -1)), 'plain', { disabled: trail.length === 1 }),
@@ -41,9 +41,10 @@ export async function collectionEditor({ client, key, type, bytes, length, reloa
       ];
     });
 
-  function turn(positions) {
+  async function turn(positions) {
     trail = positions;
-    return show();
+    await show();
+    element.closest('.key-detail')?.scrollTo(0, 0);
   }
 
   function rowActions(row) {

@@ -17,7 +17,11 @@ async function withTypes(client, rows) {
   }));
 }
 
-/** The keys in the server's order, a page at a time. */
+function byName(one, other) {
+  return escape(one.key).localeCompare(escape(other.key), 'en', { numeric: true });
+}
+
+/** The keys, a page at a time. A page is sorted when it is complete, so that rows do not move while it is being filled. */
 export class PatternSearch {
   rows = [];
 
@@ -52,10 +56,10 @@ export class PatternSearch {
       this.#client,
       keys.map((key) => ({ key })),
     );
-    this.rows = [
-      ...this.rows,
-      ...added.sort((one, other) => escape(one.key).localeCompare(escape(other.key), 'en', { numeric: true })),
-    ];
+    this.rows = [...this.rows, ...added];
+    if (this.isDone || this.isFull) {
+      this.rows.push(...this.rows.splice(this.#wanted - PAGE).sort(byName));
+    }
   }
 
   /** SCAN may return a key twice. */
@@ -118,10 +122,10 @@ export class LargestSearch {
     const least = this.rows[LARGEST - 1]?.bytes ?? 0;
     const larger = keys.map((key, index) => ({ key, bytes: sizes[index] })).filter(({ bytes }) => bytes > least);
     if (larger.length > 0) {
-      const byName = new Map(
+      const distinct = new Map(
         [...this.rows, ...(await withTypes(this.#client, larger))].map((row) => [escape(row.key), row]),
       );
-      this.rows = [...byName.values()].sort((one, other) => other.bytes - one.bytes).slice(0, LARGEST);
+      this.rows = [...distinct.values()].sort((one, other) => other.bytes - one.bytes).slice(0, LARGEST);
     }
   }
 }
