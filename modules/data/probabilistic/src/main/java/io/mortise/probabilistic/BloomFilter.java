@@ -106,23 +106,28 @@ final class BloomFilter implements Membership {
     /** Sets the item's bits, and returns whether one of them was 0. */
     private boolean insert(int number, SubFilter subFilter, long start, long step) {
         Bytes bits = Fields.array(number);
-        boolean isNew = false;
+        // No branch depends on these reads, so the processor waits for all their cache misses at once.
+        int missing = 0;
+        for (int probe = 0; probe < subFilter.probes(); probe++) {
+            long bit = subFilter.bit(start + probe * step);
+            missing |= ~map.read(bits, (int) (bit >>> 3), 1).at(0) & (1 << (bit & 7));
+        }
+        if (missing == 0) {
+            return false;
+        }
         for (int probe = 0; probe < subFilter.probes(); probe++) {
             long bit = subFilter.bit(start + probe * step);
             byte old = map.read(bits, (int) (bit >>> 3), 1).at(0);
             byte changed = (byte) (old | (1 << (bit & 7)));
             if (changed != old) {
                 map.write(bits, (int) (bit >>> 3), Bytes.wrap(new byte[] {changed}));
-                isNew = true;
             }
         }
-        if (isNew) {
-            map.write(
-                    Fields.HEADER,
-                    BloomHeader.offsetOf(number) + SubFilter.ITEMS_OFFSET,
-                    LittleEndian.ofLong(subFilter.items() + 1));
-        }
-        return isNew;
+        map.write(
+                Fields.HEADER,
+                BloomHeader.offsetOf(number) + SubFilter.ITEMS_OFFSET,
+                LittleEndian.ofLong(subFilter.items() + 1));
+        return true;
     }
 
     private SubFilter grow() {
