@@ -338,8 +338,16 @@
                 <exclude>org.slf4j:*</exclude>
               </excludes>
             </artifactSet>
+            <!-- The filter drops every manifest, and the transformer writes the bundle's own. -->
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                </excludes>
+              </filter>
+            </filters>
             <transformers>
-              <!-- Keeps the bundle's own manifest, and drops those of the libraries. -->
               <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
             </transformers>
           </configuration>

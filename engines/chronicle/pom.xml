@@ -108,7 +108,7 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
-          <filters>
+          <filters combine.children="append">
             <!-- These use the network, and a map needs none of them. -->
             <filter>
               <artifact>net.openhft:chronicle-core</artifact>

@@ -115,7 +115,7 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
-          <filters>
+          <filters combine.children="append">
             <!-- The store needs one list, and the interfaces that it names. Ten thousand more entries would slow every start of the server. -->
             <filter>
               <artifact>org.eclipse.collections:*</artifact>

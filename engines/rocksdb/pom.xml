@@ -92,7 +92,7 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
-          <filters>
+          <filters combine.children="append">
             <!-- Each platform adds 5 MB to the zip. -->
             <filter>
               <artifact>org.rocksdb:rocksdbjni</artifact>

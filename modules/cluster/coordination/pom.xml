@@ -71,7 +71,7 @@
               <resource>ratis-version.properties</resource>
             </transformer>
           </transformers>
-          <filters>
+          <filters combine.children="append">
             <!-- Raft travels on the bus, so gRPC, most of Netty and the native libraries stay out. -->
             <filter>
               <artifact>org.apache.ratis:ratis-thirdparty-misc</artifact>

@@ -52,7 +52,7 @@ final class PrometheusIT {
 
     @BeforeEach
     void requirePrometheus() {
-        boolean isRequired = System.getenv("MORTISE_REQUIRE_PEERS") != null;
+        boolean isRequired = Boolean.parseBoolean(System.getenv("MORTISE_REQUIRE_PEERS"));
         assumeTrue(
                 isRequired
                         || ProgramResult.ofProgram("", "sh", "-c", "command -v promtool")
