@@ -118,7 +118,7 @@ final class AclHandoff {
 
         @Override
         public void opened(SystemSession session) {
-            if (welcome == FallbackAccess.NOBODY || !session.isLocal()) {
+            if (!session.isWorker() && (welcome == FallbackAccess.NOBODY || !session.isLocal())) {
                 session.send(server.sessions().message(reply -> reply.error(DENIED)));
                 session.close();
             }

@@ -1,19 +1,13 @@
 package io.mortise.distribution.host;
 
+import static io.mortise.distribution.host.NetworkNamespace.REMOTE;
+import static io.mortise.distribution.host.NetworkNamespace.awaitReady;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.mortise.distribution.cli.ProgramResult;
-import io.mortise.distribution.fixture.Servers;
-import io.mortise.testkit.Await;
-import io.mortise.testkit.TestOptions;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,19 +23,12 @@ class WildcardBindIT {
     @TempDir
     Path folder;
 
-    /** Keeps the namespace alive, until its input ends. */
-    private Process holder;
+    @AutoClose
+    private NetworkNamespace network;
 
     @BeforeEach
     void makeNamespace() throws IOException {
-        String script = "ip link set lo up && grep -q lo /proc/net/if_inet6 && echo && exec cat";
-        holder = new ProcessBuilder("env", "unshare", "-Urn", "sh", "-c", script).start();
-        assumeTrue(holder.getInputStream().read() == '\n', "cannot make a network namespace with IPv6");
-    }
-
-    @AfterEach
-    void endNamespace() {
-        holder.destroyForcibly().onExit().join();
+        network = new NetworkNamespace();
     }
 
     @ParameterizedTest
@@ -74,7 +61,7 @@ class WildcardBindIT {
     void theClusterBusLeavesIpv4OutToo() throws IOException {
         try (ScriptRun server = launch("", "--bind", "::*", "--cluster-enabled", "yes")) {
             awaitReady(server);
-            ProgramResult.ofProgram("", "nsenter", inNamespace("mortise-cli"), "-h", "127.0.0.1", "-p", 16379, "PING");
+            network.cli("-h", "127.0.0.1", "-p", 16379, "PING");
             assertThat(server.output()).anyMatch(line -> line.contains("an IPv4 address that 'bind' does not name"));
         }
     }
@@ -92,57 +79,28 @@ class WildcardBindIT {
     @Test
     @Tag("slow")
     void protectedModeRefusesAConsoleSessionFromAnotherAddress() throws IOException {
-        ProgramResult.ofProgram("", "nsenter", namespace(), "ip", "address", "add", "192.0.2.1/32", "dev", "lo")
-                .success();
         try (ScriptRun server = launch("", "--bind", "* ::*", "--console-port", "8080")) {
             awaitReady(server);
             String answer = curl(
-                    "-HOrigin: http://192.0.2.1:8080",
+                    "-HOrigin: http://" + REMOTE + ":8080",
                     "-HConnection: Upgrade",
                     "-HUpgrade: websocket",
                     "-HSec-WebSocket-Version: 13",
                     "-HSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==",
-                    "http://192.0.2.1:8080/resp");
+                    "http://" + REMOTE + ":8080/resp");
             assertThat(answer).contains("-DENIED Mortise is in protected mode");
         }
     }
 
     private String curl(String... arguments) {
-        return ProgramResult.ofProgram("", "nsenter", namespace(), "curl", "-sg", "--noproxy", "*", List.of(arguments))
-                .out();
-    }
-
-    private List<Object> namespace() {
-        return List.of("-t", holder.pid(), "-U", "-n", "--preserve-credentials");
+        return network.run("curl", "-sg", "--noproxy", "*", List.of(arguments));
     }
 
     private ScriptRun launch(String javaOptions, String... flags) throws IOException {
-        List<Object> words = inNamespace("mortise-server");
-        words.addAll(Servers.PERSISTENCE_OFF);
-        words.addAll(List.of(flags));
-        return ScriptRun.of(Path.of("nsenter"), folder, Map.of("JAVA_OPTS", javaOptions), words.toArray());
-    }
-
-    private static void awaitReady(ScriptRun server) {
-        Await.until("the server is ready", Duration.ofMinutes(1), () -> {
-            assertThat(server.process().isAlive())
-                    .as("running after %s", server.output())
-                    .isTrue();
-            return server.output().stream().anyMatch(line -> line.contains("Ready to accept"));
-        });
+        return network.launchServer(folder, javaOptions, flags);
     }
 
     private boolean answers(String host) {
-        return ProgramResult.ofProgram("", "nsenter", inNamespace("mortise-cli"), "-h", host, "PING")
-                .out()
-                .contains("PONG");
-    }
-
-    /** The arguments with which {@code nsenter} runs one of the server's programs. */
-    private List<Object> inNamespace(String program) {
-        Path script = TestOptions.home().resolve("bin").resolve(program).toAbsolutePath();
-        List<Object> words = new ArrayList<>(namespace());
-        words.add(script.toString());
-        return words;
+        return network.cli("-h", host, "PING").contains("PONG");
     }
 }

@@ -46,7 +46,8 @@ final class SessionUsers implements SessionListener {
     @Override
     public synchronized void opened(SystemSession session) {
         boolean open = userTable.defaultUser().isOpen();
-        if (open && protectedMode.getAsBoolean() && !session.isLocal()) {
+        // A worker with a remote address stands for a connection that this server has opened, such as to its primary.
+        if (open && protectedMode.getAsBoolean() && !session.isLocal() && !session.isWorker()) {
             session.send(sessions.message(reply -> reply.error(DENIED)));
             session.close();
         }

@@ -43,6 +43,9 @@ class ProtectedModeTest {
                     if (method.isDefault()) {
                         return InvocationHandler.invokeDefault(proxy, method, arguments);
                     }
+                    if (method.getReturnType() == boolean.class) {
+                        return false;
+                    }
                     return method.getReturnType().isInterface()
                             ? fake(method.getReturnType(), address, calls)
                             : address;
