@@ -14,9 +14,9 @@ export const OTHER_HOST = 'other-site.test';
 
 let browser;
 
-/** Declares tests that share a browser. Without Chromium they are skipped, unless MORTISE_REQUIRE_PEERS is set. */
+/** Declares tests that share a browser. Without Chromium they are skipped, unless MORTISE_REQUIRE_PEERS is true. */
 export function describeInBrowser(name, tests) {
-  const skip = !executablePath && !process.env.MORTISE_REQUIRE_PEERS && 'chromium is not on PATH';
+  const skip = !executablePath && process.env.MORTISE_REQUIRE_PEERS !== 'true' && 'chromium is not on PATH';
   describe(name, { skip }, () => {
     before(async () => {
       assert.ok(executablePath, 'chromium is not on PATH');
