@@ -40,6 +40,31 @@ public interface SortedMapValue extends Value {
      */
     void write(Bytes field, int offset, Bytes bytes);
 
+    /**
+     * Whether all these bits of an existing field's value are 1. Bit {@code n} is in byte {@code n / 8}, where it has the
+     * mask {@code 1 << (n % 8)}. The bits must lie within the value.
+     */
+    default boolean hasBits(Bytes field, long[] bits) {
+        for (long bit : bits) {
+            if ((read(field, Math.toIntExact(bit >>> 3), 1).at(0) & (1 << (bit & 7))) == 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Sets bits of an existing field's value to 1. They are numbered as for {@link #hasBits}, and must lie within the value. */
+    default void setBits(Bytes field, long[] bits) {
+        for (long bit : bits) {
+            int offset = Math.toIntExact(bit >>> 3);
+            byte old = read(field, offset, 1).at(0);
+            byte changed = (byte) (old | (1 << (bit & 7)));
+            if (changed != old) {
+                write(field, offset, Bytes.wrap(new byte[] {changed}));
+            }
+        }
+    }
+
     /** Removes a field, and returns whether it was there. */
     boolean remove(Bytes field);
 

@@ -80,6 +80,30 @@ final class TrackedModuleValue extends TrackedValue<ModuleValue> implements Modu
     }
 
     @Override
+    public boolean hasBits(Bytes field, long[] bits) {
+        return present().hasBits(field, bits);
+    }
+
+    @Override
+    public void setBits(Bytes field, long[] bits) {
+        long lengthInBits = (long) Byte.SIZE * length(field);
+        for (long bit : bits) {
+            Objects.checkIndex(bit, lengthInBits);
+        }
+        if (bits.length == 0) {
+            return;
+        }
+        ModuleValue map = writable();
+        map.setBits(field, bits);
+        if (key.changed()) {
+            for (long bit : bits) {
+                int offset = (int) (bit >>> 3);
+                recordWrite(key, map.tag(), field, offset, map.read(field, offset, 1));
+            }
+        }
+    }
+
+    @Override
     public boolean remove(Bytes field) {
         if (length(field) == ABSENT) {
             return false;

@@ -10,12 +10,14 @@ import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.SortedMapValue;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 
 /** A module value as a sorted list of fields, and a map to their values. */
 final class MapModel extends ValueModel<ModuleValue> {
@@ -67,7 +69,18 @@ final class MapModel extends ValueModel<ModuleValue> {
 
     @Override
     void update(ModuleValue value) {
-        change(value, seeded.oneOf(fields));
+        Bytes field = seeded.oneOf(fields);
+        byte[] content = requireNonNull(values.get(field)).toArray();
+        if (content.length > 0 && seeded.oneIn(4)) {
+            long[] bits = someBits(content.length);
+            BitSet expected = BitSet.valueOf(content);
+            Arrays.stream(bits).forEach(bit -> expected.set((int) bit));
+            value.setBits(field, bits);
+            assertTrue(value.hasBits(field, bits));
+            values.put(field, Bytes.wrap(Arrays.copyOf(expected.toByteArray(), content.length)));
+        } else {
+            change(value, field);
+        }
     }
 
     @Override
@@ -83,6 +96,12 @@ final class MapModel extends ValueModel<ModuleValue> {
             int length = seeded.below(expected.length() - offset + 1);
             assertEquals(expected.slice(offset, offset + length), value.read(field, offset, length));
             assertEquals(field, value.field(rank));
+        }
+
+        if (expected != null && !expected.isEmpty()) {
+            long[] bits = someBits(expected.length());
+            BitSet content = BitSet.valueOf(expected.toArray());
+            assertEquals(Arrays.stream(bits).allMatch(bit -> content.get((int) bit)), value.hasBits(field, bits));
         }
 
         List<Bytes> above = new ArrayList<>();
@@ -129,6 +148,12 @@ final class MapModel extends ValueModel<ModuleValue> {
         bytes.copyTo(content, offset);
         value.write(field, offset, bytes);
         values.put(field, Bytes.wrap(content));
+    }
+
+    private long[] someBits(int bytes) {
+        return LongStream.generate(() -> seeded.below(bytes * Byte.SIZE))
+                .limit(seeded.below(4))
+                .toArray();
     }
 
     private int countBelow(Bytes field) {

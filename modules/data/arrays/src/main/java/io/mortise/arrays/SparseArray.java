@@ -214,7 +214,7 @@ final class SparseArray {
             replacedLongValues |= Slice.code(old, first + next) == Slice.LONG_VALUE ? 1 << next : 0;
         }
         Bytes changed = Slice.with(old, first, values);
-        store(field, changed, stored == null ? 0 : stored.length());
+        store(field, changed, stored == null ? 0 : stored.length(), stored == null && index != 0 && index == length());
         for (int next = 0; next < values.size(); next++) {
             if (Slice.code(changed, first + next) == Slice.LONG_VALUE) {
                 map.put(field(LONG_VALUE_FIELD, index + next), requireNonNull(values.get(next)));
@@ -235,19 +235,20 @@ final class SparseArray {
 
     /**
      * A slice that grows and still has empty slots gets spare room, so that most changes are made in place. Its room
-     * doubles, up to what 32 elements of the present sizes would take.
+     * doubles, up to what 32 elements of the present sizes would take. A slice that continues the array without a gap gets
+     * all that room at once, since more elements are likely to follow.
      */
-    private void store(Bytes field, Bytes slice, int room) {
+    private void store(Bytes field, Bytes slice, int room, boolean isAppended) {
         int elements = Slice.count(slice, 0, Slice.SLOTS);
         if (elements == 0) {
             map.remove(field);
         } else if (slice.length() <= room && slice.length() > room / 2) {
             map.write(field, 0, slice);
         } else {
-            boolean mayGrow = room > 0 && slice.length() > room && elements < Slice.SLOTS;
+            boolean grows = room > 0 && slice.length() > room;
             int whenFull = Slice.SLOTS + (slice.length() - Slice.SLOTS) * Slice.SLOTS / elements;
-            int length = mayGrow ? Math.min(2 * slice.length() - 1, whenFull) : slice.length();
-            map.put(field, mayGrow ? Bytes.wrap(Arrays.copyOf(slice.array(), length)) : slice);
+            int length = isAppended ? whenFull : grows ? Math.min(2 * slice.length() - 1, whenFull) : slice.length();
+            map.put(field, length == slice.length() ? slice : Bytes.wrap(Arrays.copyOf(slice.array(), length)));
         }
     }
 

@@ -86,43 +86,22 @@ final class BloomFilter implements Membership {
     /** Searches the oldest {@code count} sub-filters. The newest of them has the most items, so it goes first. */
     private boolean isInOldest(int count, Bytes header, long start, long step) {
         for (int number = count - 1; number >= 0; number--) {
-            if (isIn(Fields.array(number), BloomHeader.subFilterOf(header, number), start, step)) {
+            if (map.hasBits(
+                    Fields.array(number),
+                    BloomHeader.subFilterOf(header, number).probedBits(start, step))) {
                 return true;
             }
         }
         return false;
     }
 
-    private boolean isIn(Bytes bits, SubFilter subFilter, long start, long step) {
-        for (int probe = 0; probe < subFilter.probes(); probe++) {
-            long bit = subFilter.bit(start + probe * step);
-            if ((map.read(bits, (int) (bit >>> 3), 1).at(0) & (1 << (bit & 7))) == 0) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     /** Sets the item's bits, and returns whether one of them was 0. */
     private boolean insert(int number, SubFilter subFilter, long start, long step) {
-        Bytes bits = Fields.array(number);
-        // No branch depends on these reads, so the processor waits for all their cache misses at once.
-        int missing = 0;
-        for (int probe = 0; probe < subFilter.probes(); probe++) {
-            long bit = subFilter.bit(start + probe * step);
-            missing |= ~map.read(bits, (int) (bit >>> 3), 1).at(0) & (1 << (bit & 7));
-        }
-        if (missing == 0) {
+        long[] bits = subFilter.probedBits(start, step);
+        if (map.hasBits(Fields.array(number), bits)) {
             return false;
         }
-        for (int probe = 0; probe < subFilter.probes(); probe++) {
-            long bit = subFilter.bit(start + probe * step);
-            byte old = map.read(bits, (int) (bit >>> 3), 1).at(0);
-            byte changed = (byte) (old | (1 << (bit & 7)));
-            if (changed != old) {
-                map.write(bits, (int) (bit >>> 3), Bytes.wrap(new byte[] {changed}));
-            }
-        }
+        map.setBits(Fields.array(number), bits);
         map.write(
                 Fields.HEADER,
                 BloomHeader.offsetOf(number) + SubFilter.ITEMS_OFFSET,

@@ -80,9 +80,14 @@ record SubFilter(long bits, long items, double errorRate, double bitsPerItem, in
         return items >= capacity;
     }
 
-    /** The number of the bit that a hash selects. */
-    long bit(long hash) {
-        return log2Bits > 0 ? hash & ((1L << log2Bits) - 1) : Long.remainderUnsigned(hash, bits);
+    /** The numbers of the bits that an item's two hashes select. */
+    long[] probedBits(long start, long step) {
+        long[] probed = new long[probes];
+        for (int probe = 0; probe < probes; probe++) {
+            long hash = start + probe * step;
+            probed[probe] = log2Bits > 0 ? hash & ((1L << log2Bits) - 1) : Long.remainderUnsigned(hash, bits);
+        }
+        return probed;
     }
 
     private static int probesFor(double bitsPerItem) {

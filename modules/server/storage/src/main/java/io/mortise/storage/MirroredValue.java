@@ -48,6 +48,7 @@ final class MirroredValue implements InvocationHandler {
             "removePending",
             "removeRange",
             "set",
+            "setBits",
             "setHistory",
             "setIdempotency",
             "setPosition",
@@ -120,6 +121,9 @@ final class MirroredValue implements InvocationHandler {
     private static Object detached(Object argument) {
         if (argument instanceof Bytes bytes) {
             return bytes.copy();
+        }
+        if (argument instanceof long[] numbers) {
+            return numbers.clone();
         }
         if (argument instanceof List<?> list) {
             return list.stream().map(MirroredValue::detached).toList();

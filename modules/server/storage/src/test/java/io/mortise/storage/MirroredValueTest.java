@@ -42,6 +42,7 @@ class MirroredValueTest {
             "tagOf",
             "typeName",
             "version",
+            "hasBits",
             "visitFrom",
             "lastId",
             "maxDeletedId",

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A hash table that finds most fields of a {@link LargeMap} with two cache misses, where the tree takes seven. A field has
- * two possible slots, and is left out if both are taken, so a miss here proves nothing. Only writes change the table.
+ * two possible slots, and can lose its slot to another field, so a miss here proves nothing. Only writes change the table.
  */
 final class FieldCache {
     private static final int TAIL_BYTES = 7;
@@ -52,11 +52,14 @@ final class FieldCache {
         return is(slots[slot], tail, field) ? slots[slot] : is(slots[slot ^ 1], tail, field) ? slots[slot ^ 1] : null;
     }
 
-    /** Adds a field if there is room. A long value makes room, since it is likely to be read again and again in parts. */
-    void offer(MapField field) {
+    /**
+     * Adds a field. If both its slots are taken, it replaces a field with a short value, since the newest field and those
+     * with long values are the likeliest to be used again.
+     */
+    void put(MapField field) {
         int home = slotOf(field.tail);
         int slot = slots[home] == null || (slots[home ^ 1] != null && isShort(slots[home])) ? home : home ^ 1;
-        if (slots[slot] == null || field.hasSeveralPages()) {
+        if (isShort(slots[slot]) || field.hasSeveralPages()) {
             slots[slot] = field;
         }
     }

@@ -88,13 +88,28 @@ public final class LargeMap implements ModuleValue, LargeValue {
             if (growth > 0) {
                 bytesUsed += growth;
                 cache.remove(old);
-                cache.offer(old);
+                cache.put(old);
             }
         } else {
             MapField fresh =
                     old == null ? new MapField(field.copy(), generations.current()) : old.fork(generations.current());
             fresh.write(offset, bytes);
             replace(old, fresh);
+        }
+    }
+
+    @Override
+    public boolean hasBits(Bytes field, long[] bits) {
+        return requireNonNull(find(field)).hasBits(bits);
+    }
+
+    @Override
+    public void setBits(Bytes field, long[] bits) {
+        MapField found = requireNonNull(find(field));
+        if (generations.isShared(found.generation)) {
+            ModuleValue.super.setBits(field, bits);
+        } else {
+            found.setBits(bits);
         }
     }
 
@@ -164,7 +179,7 @@ public final class LargeMap implements ModuleValue, LargeValue {
         if (old != null) {
             cache.remove(old);
         }
-        cache.offer(fresh);
+        cache.put(fresh);
         fields.put(fresh.field, fresh);
         resizeCache();
         bytesUsed += fresh.bytesUsed() - (old == null ? 0 : old.bytesUsed());
@@ -179,7 +194,7 @@ public final class LargeMap implements ModuleValue, LargeValue {
         if (!cache.suits(size())) {
             cache = new FieldCache(size());
             fields.visit(Bytes.EMPTY, false, next -> {
-                cache.offer(next);
+                cache.put(next);
                 return true;
             });
         }

@@ -93,6 +93,27 @@ final class MapField {
         }
     }
 
+    boolean hasBits(long[] bits) {
+        // No branch depends on the bytes, so the processor waits for all their cache misses at once.
+        int missing = 0;
+        for (long bit : bits) {
+            int offset = offsetOf(bit);
+            missing |= ~page(offset >>> PAGE_SHIFT)[within(offset)] & (1 << (bit & 7));
+        }
+        return missing == 0;
+    }
+
+    void setBits(long[] bits) {
+        for (long bit : bits) {
+            int offset = offsetOf(bit);
+            writablePage(offset >>> PAGE_SHIFT)[within(offset)] |= (byte) (1 << (bit & 7));
+        }
+    }
+
+    private int offsetOf(long bit) {
+        return Objects.checkIndex(Math.toIntExact(bit >>> 3), length);
+    }
+
     private void grow(int newLength) {
         int oldLast = laterPages.length;
         int last = (newLength - 1) >>> PAGE_SHIFT;
