@@ -24,9 +24,13 @@ final class DiskSuite {
     private static final int HOT_KEYS = 100_000;
 
     /** This many records are written again just before the kill. That is nearly a {@code checkpoint-size}. */
-    private static final int LAST_WRITES = 140_000;
+    private static final int LAST_WRITES = 52_000;
 
-    private static final int UNCACHED_READS = 50_000;
+    /** So few that they seldom share a block. Kvrocks's own cache would otherwise soon hold most of the data. */
+    private static final int UNCACHED_READS = 5_000;
+
+    /** These have the JVM compile the code. They leave a sixth of the default load in the cache of "rocksdb". */
+    private static final int WARM_UP_READS = 300_000;
     private static final Duration SETTLING = Duration.ofSeconds(5);
 
     /** Multiplying by this prime scrambles the order of the keys. */
@@ -121,7 +125,10 @@ final class DiskSuite {
         Map<MeasuredServer, Sample> samples = new LinkedHashMap<>();
         servers.keySet().forEach(MeasuredServer::pause);
         servers.forEach((server, folder) -> {
-            List<Sample> rounds = new ArrayList<>();
+            if (server.product().isMortise()) {
+ server.measure(get, tape, null, WARM_UP_READS);
+}
+List<Sample> rounds = new ArrayList<>();
             for (int round = 0; round < options.rounds; round++) {
                 ExternalProgram.run(List.of("sync", "-f", folder.toString()));
                 ExternalProgram.run(List.of(

@@ -25,15 +25,16 @@ final class HeapBudget {
     private static final long FAILURE_CHECK_MILLIS = 50;
 
     private final long maxOpenBytes;
-    private final long maxRecentBytes;
+    private final long cacheBytes;
     private final List<User> users = new CopyOnWriteArrayList<>();
     private final AtomicLong openBytes = new AtomicLong();
     private final AtomicLong frozenBytes = new AtomicLong();
     private final AtomicLong recentBytes = new AtomicLong();
+ private volatile long filterBytes;
 
     HeapBudget(long bufferBytes, long cacheBytes) {
         this.maxOpenBytes = bufferBytes / 2;
-        this.maxRecentBytes = cacheBytes / 2;
+        this.cacheBytes = cacheBytes;
     }
 
     void join(User user) {
@@ -63,6 +64,20 @@ final class HeapBudget {
         recentBytes.addAndGet(bytes);
     }
 
+    /** Takes memory from the cache for an {@link IdFilter}, and returns how much. That is 0 if the least is too much. */
+    synchronized long reserveForFilter(long least, long most) {
+        long granted = Math.min(most, cacheBytes / 2 - filterBytes);
+        if (granted < least) {
+            return 0;
+        }
+        filterBytes += granted;
+        return granted;
+    }
+
+    synchronized void releaseFromFilter(long bytes) {
+        filterBytes -= bytes;
+    }
+
     /** What the disk has yet to take. */
     long unwrittenBytes() {
         return openBytes.get() + frozenBytes.get();
@@ -81,7 +96,7 @@ final class HeapBudget {
     /** Ages the caches if they are full. The caller holds no stripe's monitor. */
     void trimCaches() {
         long recent = recentBytes.get();
-        if (recent > maxRecentBytes && recentBytes.compareAndSet(recent, 0)) {
+        if (recent > (cacheBytes - filterBytes) / 2 && recentBytes.compareAndSet(recent, 0)) {
             users.forEach(User::ageCache);
         }
     }

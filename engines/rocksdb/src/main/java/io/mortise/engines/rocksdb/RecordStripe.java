@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * what was read from them. Thread-safe.
  *
  * <p>The cache has two generations. A record that is used moves to the recent one, and the older one is dropped as a
- * whole. A change hides the cached record until it is written, and then removes it from the cache.
+ * whole. A change hides the cached record until it is written, and then takes its place in the cache.
  */
 final class RecordStripe {
 
@@ -102,8 +102,8 @@ final class RecordStripe {
     synchronized void written(Changes changes) {
         if (!changes.records.isEmpty()) {
             for (LongObjectCursor<byte[]> change : changes.records) {
-                recent.remove(change.key);
-                older.remove(change.key);
+                replaceIfCached(recent, change.key, change.value);
+ replaceIfCached(older, change.key, change.value);
             }
             frozen = frozen.stream().filter(layer -> !layer.equals(changes)).toList();
             writes++;
@@ -113,6 +113,13 @@ final class RecordStripe {
     /** All changes that the files may lack, newest first. Read them only under this stripe's monitor. */
     synchronized List<Changes> layers() {
         return layers(open);
+    }
+
+    private void replaceIfCached(LongObjectHashMap<byte[]> generation, long id, byte[] record) {
+        int index = generation.indexOf(id);
+        if (generation.indexExists(index)) {
+            budget.cached(Math.max(0, record.length - generation.indexReplace(index, record).length));
+        }
     }
 
     private List<Changes> layers(Changes newest) {

@@ -1,5 +1,7 @@
 package io.mortise.engines.rocksdb;
 
+import java.util.concurrent.ThreadLocalRandom;
+import com.carrotsearch.hppc.LongArrayList;
 import static java.util.Objects.requireNonNull;
 
 import io.mortise.engines.paged.OrderedRecordStore;
@@ -41,6 +43,7 @@ final class RocksDbFiles implements AutoCloseable {
     static final byte[] NOT_CACHED = new byte[0];
 
     private static final byte[] HEADER_KEY = {};
+ private static final int MAX_CACHE_MISSES = 16;
 
     private final Path folder;
     private final RocksDbOptions options;
@@ -49,6 +52,9 @@ final class RocksDbFiles implements AutoCloseable {
     private final StampedLock inUse = new StampedLock();
 
     private volatile @Nullable RocksDB database;
+
+    /** By how many RocksDB's cache has lately had more misses than hits. Threads may lose each other's updates. */
+    private int cacheMisses;
 
     /** Opens the database in the folder, if there is one. */
     RocksDbFiles(Path folder, RocksDbOptions options) throws IOException {
@@ -74,10 +80,22 @@ final class RocksDbFiles implements AutoCloseable {
         return use(null, open -> open.get(HEADER_KEY));
     }
 
-    /** Like {@link #get}, but returns {@link #NOT_CACHED} in place of reading a file. */
+    /**
+     * Like {@link #get}, but returns {@link #NOT_CACHED} in place of reading a file. Asking RocksDB's cache costs about as much
+     * as the hand-over to a worker that it may save. So while that cache mostly misses, it is asked only now and then.
+     */
+    @SuppressWarnings("ReferenceEquality")
     byte @Nullable [] getIfCached(long id) throws IOException {
-        return use(null, open -> {
-            Holder<byte[]> found = new Holder<>();
+        if (cacheMisses == MAX_CACHE_MISSES && ThreadLocalRandom.current().nextInt(MAX_CACHE_MISSES) != 0) {
+            return NOT_CACHED;
+        }
+        byte[] record = askCache(id);
+        cacheMisses = record == NOT_CACHED ? Math.min(cacheMisses + 1, MAX_CACHE_MISSES) : Math.max(cacheMisses - 1, 0);
+        return record;
+    }
+
+    private byte @Nullable [] askCache(long id) throws IOException {
+        return use(null, open -> { Holder<byte[]> found = new Holder<>();
             if (!open.keyMayExist(key(id), found)) {
                 return null;
             }
@@ -103,6 +121,24 @@ final class RocksDbFiles implements AutoCloseable {
             }
         });
         return found;
+    }
+
+    /** At most {@code limit} ids of records, from the first on, in ascending order as unsigned numbers. */
+    long[] ids(long first, int limit) throws IOException {
+        LongArrayList ids = new LongArrayList(limit);
+        byte[] key = key(first);
+        use(null, open -> {
+            try (ReadOptions uncached = new ReadOptions().setFillCache(false);
+                    RocksIterator records = open.newIterator(uncached)) {
+                for (records.seek(key); ids.size() < limit && records.isValid(); records.next()) {
+                    records.key(key);
+                    ids.add(ByteBuffer.wrap(key).getLong());
+                }
+                records.status();
+                return null;
+            }
+        });
+        return ids.toArray();
     }
 
     /**
@@ -193,7 +229,7 @@ final class RocksDbFiles implements AutoCloseable {
     private void write(Path file, byte[] header, long[] ids, LongFunction<byte[]> records) throws RocksDBException {
         ByteBuffer key = ByteBuffer.allocateDirect(Long.BYTES);
         ByteBuffer value = ByteBuffer.allocateDirect(RecordStore.MAX_RECORD);
-        try (SstFileWriter writer = new SstFileWriter(options.environment, options.database)) {
+        try (SstFileWriter writer = new SstFileWriter(options.environment, options.incomingFile)) {
             writer.open(file.toString());
             writer.put(HEADER_KEY, header);
             for (long id : ids) {

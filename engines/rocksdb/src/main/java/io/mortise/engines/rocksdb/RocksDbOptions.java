@@ -16,7 +16,14 @@ final class RocksDbOptions {
     /** Lookups slow down with each file at level 0, so writes are slowed when there are this many. */
     static final int MAX_LEVEL_0_FILES = 16;
 
+ private static final int BLOCK_BYTES = 4 << 10;
+
     final Options database;
+
+    /** For the small files at level 0. Most lookups ask each of them, which is quicker if its filter is in one piece. */
+    final Options incomingFile = new Options()
+            .setTableFormatConfig(new BlockBasedTableConfig().setNoBlockCache(true).setFilterPolicy(new BloomFilter(16)).setBlockSize(BLOCK_BYTES))
+            .setCompressionType(CompressionType.LZ4_COMPRESSION);
     final EnvOptions environment = new EnvOptions();
     final IngestExternalFileOptions ingestion = new IngestExternalFileOptions()
             .setMoveFiles(true)
@@ -34,14 +41,15 @@ final class RocksDbOptions {
                 .setIndexType(IndexType.kTwoLevelIndexSearch)
                 .setPartitionFilters(true)
                 .setFilterPolicy(new BloomFilter(10))
-                .setBlockSize(8 << 10);
+                .setBlockSize(BLOCK_BYTES);
         database = new Options()
                 .setCreateIfMissing(true)
                 .setTableFormatConfig(table)
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
                 .setLevelCompactionDynamicLevelBytes(true)
                 .setLevel0FileNumCompactionTrigger(8)
-                .setTargetFileSizeBase(128 << 20)
+                .setMaxBytesForLevelBase(64 << 20)
+.setTargetFileSizeBase(128 << 20)
                 .setMaxOpenFiles(1024)
                 // No memtable is used, but RocksDB wants this much free on the disk before it resumes after an error.
                 .setWriteBufferSize(1 << 20)

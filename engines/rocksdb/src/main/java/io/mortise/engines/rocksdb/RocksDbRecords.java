@@ -30,7 +30,8 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
     private final RocksDbFiles files;
     private final HeapBudget budget;
     private final RecordStripes stripes;
-    private final ChangeWriter writer;
+    private final StoredIds storedIds;
+private final ChangeWriter writer;
     private final SpaceReclaimer reclaimer;
     private final FreeSpace freeSpace;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
@@ -45,7 +46,8 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
         this.files = files;
         this.budget = budget;
         this.stripes = new RecordStripes(budget);
-        this.writer = new ChangeWriter(folder, files, stripes, budget, thread);
+        this.storedIds = new StoredIds(files, budget, thread);
+this.writer = new ChangeWriter(folder, files, stripes, storedIds, budget, thread);
         this.reclaimer = new SpaceReclaimer(files);
         this.freeSpace = new FreeSpace(folder, this::bytesUsed);
     }
@@ -196,10 +198,16 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
         RecordStripe stripe = stripes.of(id);
         int writes = stripe.writes();
         byte[] record = stripe.find(id);
+        if (record == null && !storedIds.mayContain(id)) {
+            return RecordStripe.ABSENT;
+        }
         if (record == null) {
             record = requireNonNullElse(mayWait ? files.get(id) : files.getIfCached(id), RecordStripe.ABSENT);
             if (record == RocksDbFiles.NOT_CACHED) {
                 return null;
+            }
+            if (record == RecordStripe.ABSENT) {
+                storedIds.missed();
             }
             stripe.cache(id, record, writes);
         }
@@ -232,6 +240,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
             compactionRoom = reclaimer.roomToKeep();
             writer.retry();
             reclaimer.examineCheckpoint();
+ storedIds.buildIfDue();
             if (!writer.isFailing() && reclaimer.isCompactionDue(bytesUsed())) {
                 Future<?> unused = writer.writeAll(reclaimer::compactSoon);
             }
