@@ -3,7 +3,7 @@
 import { Queue, Worker } from 'bullmq';
 import Redis from 'ioredis';
 
-const ROUNDS = 9;
+const ROUNDS = 20;
 const JOBS_PER_ROUND = 20_000;
 const JOBS_PER_BULK = 500;
 const CONCURRENCY = 100;

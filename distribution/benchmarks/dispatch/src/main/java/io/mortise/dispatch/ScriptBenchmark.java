@@ -26,7 +26,7 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** Pipelines of a rate limiter in Lua, on random keys. The script locks only its key, so threads run it side by side. */
 @Fork(1)
-@Warmup(iterations = 5, time = 1)
+@Warmup(iterations = 20, time = 1)
 @Measurement(iterations = 5, time = 1)
 @OperationsPerInvocation(DispatchBenchmark.PIPELINE)
 @State(Scope.Benchmark)

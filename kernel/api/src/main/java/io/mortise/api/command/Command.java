@@ -1,5 +1,7 @@
 package io.mortise.api.command;
 
+import io.mortise.api.bytes.Bytes;
+import java.util.function.UnaryOperator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -55,6 +57,7 @@ public final class Command {
     private final String event;
     private final Secrets secrets;
     private final int elementPosition;
+ private final UnaryOperator<Bytes> toElement;
     private final Handler handler;
 
     private Command(Builder builder, Handler handler) {
@@ -77,6 +80,7 @@ public final class Command {
         this.event = builder.event;
         this.secrets = builder.secrets;
         this.elementPosition = builder.elementPosition;
+ this.toElement = builder.toElement;
         this.handler = handler;
     }
 
@@ -201,6 +205,11 @@ public final class Command {
         return elementPosition;
     }
 
+    /** Returns the field or member that the command looks up, given the argument at {@link #elementPosition}. */
+    public Bytes elementFor(Bytes argument) {
+        return toElement.apply(argument);
+    }
+
     /** Returns the arguments that logs and {@code MONITOR} must not show. */
     public Secrets secrets() {
         return secrets;
@@ -233,6 +242,7 @@ public final class Command {
         private String event;
         private Secrets secrets = Secrets.NONE;
         private int elementPosition;
+ private UnaryOperator<Bytes> toElement = UnaryOperator.identity();
 
         Builder(Family family, String name, String syntax) {
             this.family = family;
@@ -350,6 +360,15 @@ public final class Command {
         public Builder element(int position) {
             elementPosition = position;
             return this;
+        }
+
+        /**
+         * Like {@link #element(int)}, for a command that computes the field from its argument. The function gets the argument
+         * before the handler has checked it, and may return any field for an invalid one.
+         */
+        public Builder element(int position, UnaryOperator<Bytes> toField) {
+            toElement = toField;
+            return element(position);
         }
 
         /** Declares the arguments that hold passwords or other secrets. */

@@ -1,5 +1,6 @@
 package io.mortise.api.value;
 
+import java.util.List;
 import io.mortise.api.bytes.Bytes;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,9 @@ public interface SortedMapValue extends Value {
 
     /** Returns {@code length} bytes of an existing field's value, from the offset. The range must lie within the value. */
     Bytes read(Bytes field, int offset, int length);
+
+    /** A hint that these fields will be used next. An engine may then wait for their cache misses together. */
+    default void prefetch(List<Bytes> fields) {}
 
     /** Sets a field, and returns whether it is new. */
     boolean put(Bytes field, Bytes value);

@@ -237,7 +237,7 @@ public final class Request implements Arguments {
     /** The field or member of a request that {@linkplain #hasElement has one}. */
     public Bytes element() {
         int position = entry().elementPosition();
-        return bytes(position < 0 ? count() - 1 : position);
+        return command().elementFor(bytes(position < 0 ? count() - 1 : position));
     }
 
     /** About how many bytes the arguments have. For a client's request it takes constant time. */

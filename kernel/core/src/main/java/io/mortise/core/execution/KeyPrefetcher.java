@@ -85,7 +85,11 @@ public final class KeyPrefetcher {
     /** The request has its locks, and is about to run. */
     void beforeRequest(ClientSession session, Request request) {
         if (request.startsElementRun()) {
-            prefetchElements(session, request);
+            try {
+                prefetchElements(session, request);
+            } catch (RuntimeException e) { // It was only a hint, and the command will report for itself.
+                failures.failed("Prefetching the elements of a key failed", e);
+            }
         }
         window.seek(request.prefetchIndex());
     }

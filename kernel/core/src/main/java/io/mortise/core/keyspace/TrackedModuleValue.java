@@ -1,5 +1,6 @@
 package io.mortise.core.keyspace;
 
+import java.util.List;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.value.ModuleValue;
@@ -49,6 +50,13 @@ final class TrackedModuleValue extends TrackedValue<ModuleValue> implements Modu
     @Override
     public Bytes read(Bytes field, int offset, int length) {
         return present().read(field, offset, length);
+    }
+
+    @Override
+    public void prefetch(List<Bytes> fields) {
+        if (stored() != null) {
+            present().prefetch(fields);
+        }
     }
 
     @Override

@@ -33,7 +33,8 @@ final class ArrayReadCommands {
             .summary("Returns the element at an index of an array.")
             .arity(3)
             .flags(FAST)
-            .handler(call -> call.reply().bulkOrNil(SparseArray.of(call).get(Indexes.parse(call, 2))));
+            .element(2, SparseArray::fieldFor)
+.handler(call -> call.reply().bulkOrNil(SparseArray.of(call).get(Indexes.parse(call, 2))));
 
     private static final Command ARMGET = reading("ARMGET", "key index:integer...")
             .summary("Returns the elements at several indexes of an array.")
@@ -42,7 +43,8 @@ final class ArrayReadCommands {
             .handler(call -> {
                 SparseArray array = SparseArray.of(call);
                 long[] indexes = Indexes.parseAll(call, 2, 1);
-                call.reply().array(indexes.length);
+                array.prefetch(indexes);
+call.reply().array(indexes.length);
                 for (long index : indexes) {
                     call.reply().bulkOrNil(array.get(index));
                 }

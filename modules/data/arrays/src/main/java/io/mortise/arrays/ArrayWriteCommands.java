@@ -50,7 +50,8 @@ final class ArrayWriteCommands {
             .summary("Sets consecutive elements of an array, and returns how many of their positions were empty.")
             .arity(-4)
             .flags(DENY_OOM, FAST)
-            .handler(ArrayWriteCommands::set);
+            .element(2, SparseArray::fieldFor)
+.handler(ArrayWriteCommands::set);
 
     private static void set(Call call) {
         long index = Indexes.parse(call, 2);
@@ -73,7 +74,8 @@ final class ArrayWriteCommands {
         requirePairs(call);
         long[] indexes = Indexes.parseAll(call, 2, 2);
         SparseArray array = SparseArray.of(call);
-        long added = 0;
+        array.prefetch(indexes);
+long added = 0;
         for (int pair = 0; pair < indexes.length; pair++) {
             added += array.set(indexes[pair], Arrays.asList(call.bytes(3 + 2 * pair)));
         }
@@ -85,7 +87,8 @@ final class ArrayWriteCommands {
             .summary("Deletes elements of an array, and returns how many there were.")
             .arity(-3)
             .flags(FAST)
-            .handler(call -> delete(call, 1));
+            .element(2, SparseArray::fieldFor)
+.handler(call -> delete(call, 1));
 
     private static final Command ARDELRANGE = writing("ARDELRANGE", "key <start:integer end:integer>...", DELETE)
             .summary("Deletes the elements in ranges of an array, and returns how many there were.")

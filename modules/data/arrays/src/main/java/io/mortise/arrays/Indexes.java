@@ -36,12 +36,8 @@ final class Indexes {
     /** As in Redis, leading spaces, a plus sign and leading zeros are allowed. */
     static long parseUpToLimit(Arguments arguments, int position) {
         Bytes text = arguments.bytes(position);
-        int zeros = 0;
-        while (zeros < text.length() - 1 && text.at(zeros) == '0') {
-            zeros++;
-        }
-        long index = Numbers.parseOr(zeros == 0 ? text : text.slice(zeros, text.length()), -1);
-        if (index >= 0) {
+ long index = parsePlain(text);
+ if (index >= 0) {
             return index;
         }
         String digits = text.length() <= MAX_TEXT_LENGTH ? text.toString() : "";
@@ -53,6 +49,15 @@ final class Indexes {
         } catch (NumberFormatException tooLarge) {
             throw invalid();
         }
+    }
+
+    /** The value of an index that has only digits and is below 2^63, or else a negative number. */
+    static long parsePlain(Bytes text) {
+        int zeros = 0;
+        while (zeros < text.length() - 1 && text.at(zeros) == '0') {
+            zeros++;
+        }
+        return Numbers.parseOr(zeros == 0 ? text : text.slice(zeros, text.length()), -1);
     }
 
     static boolean isBelow(long index, long other) {

@@ -29,6 +29,7 @@ final class SparseArray {
     private static final Bytes HEADER = Bytes.EMPTY;
     private static final int LONG_VALUE_FIELD = 0x00;
     private static final int SLICE_FIELD = 0x10;
+ private static final int MOST_PREFETCHED = 32;
 
     private final SortedMapValue map;
     private boolean hasReadHeader;
@@ -44,6 +45,18 @@ final class SparseArray {
     /** The array in the command's key. It is empty if the key does not exist. */
     static SparseArray of(Call call) {
         return new SparseArray(call.keyspace().map(call.key(1), ArraysExtension.TYPE));
+    }
+
+    /** The field with the element that an argument names, for {@code Command.Builder.element}. */
+    static Bytes fieldFor(Bytes index) {
+        return sliceField(Indexes.parsePlain(index));
+    }
+
+    /** A hint that the elements at these indexes will be used next. */
+    void prefetch(long[] indexes) {
+        Bytes[] fields = new Bytes[Math.min(indexes.length, MOST_PREFETCHED)];
+        Arrays.setAll(fields, next -> sliceField(indexes[next]));
+        map.prefetch(Arrays.asList(fields));
     }
 
     /** The number of elements. */

@@ -43,6 +43,7 @@ class MirroredValueTest {
             "typeName",
             "version",
             "hasBits",
+"prefetch",
             "visitFrom",
             "lastId",
             "maxDeletedId",

@@ -1,5 +1,6 @@
 package io.mortise.engines.heap.large;
 
+import java.util.List;
 import io.mortise.api.bytes.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ final class FieldCache {
     private static final int TAIL_BYTES = 7;
     private static final int MIN_SLOTS = 8;
 
+    /** The fields of a smaller table stay in the processor's cache. */
+    private static final int LEAST_PREFETCHED_SLOTS = 1 << 10;
+
     /** Filling a larger table anew would hold up the key for too long. */
     private static final int MAX_SLOTS = 1 << 18;
 
@@ -18,6 +22,10 @@ final class FieldCache {
     private static final long SPREAD = 0x9e3779b97f4a7c15L;
 
     private final @Nullable MapField[] slots;
+
+    /** Takes what a prefetch reads, so that the compiler keeps the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
 
     /** An empty table for that many fields. */
     FieldCache(long fields) {
@@ -50,6 +58,25 @@ final class FieldCache {
         long tail = tailOf(field);
         int slot = slotOf(tail);
         return is(slots[slot], tail, field) ? slots[slot] : is(slots[slot ^ 1], tail, field) ? slots[slot ^ 1] : null;
+    }
+
+    /** Loads the fields' slots, then their objects and then the starts of their values, so that each step's misses overlap. */
+    void prefetch(List<Bytes> fields) {
+        if (slots.length < LEAST_PREFETCHED_SLOTS) {
+            return;
+        }
+        @Nullable MapField[] found = new MapField[fields.size()];
+        for (int index = 0; index < found.length; index++) {
+            found[index] = slots[slotOf(tailOf(fields.get(index)))];
+        }
+        long loaded = 0;
+        for (MapField field : found) {
+            loaded += field == null ? 0 : field.tail;
+        }
+        for (MapField field : found) {
+            loaded += field == null ? 0 : field.touch();
+        }
+        touched = loaded;
     }
 
     /**

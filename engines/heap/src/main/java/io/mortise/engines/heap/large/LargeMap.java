@@ -67,6 +67,11 @@ public final class LargeMap implements ModuleValue, LargeValue {
     }
 
     @Override
+    public void prefetch(List<Bytes> wanted) {
+        cache.prefetch(wanted);
+    }
+
+    @Override
     public boolean put(Bytes field, Bytes value) {
         MapField old = find(field);
         if (old != null && old.length() == value.length() && !generations.isShared(old.generation)) {

@@ -14,7 +14,9 @@ final class MapField {
 
     private static final int PAGE_SHIFT = 14;
     private static final int PAGE_BYTES = 1 << PAGE_SHIFT;
-    private static final byte[] NO_BYTES = {};
+    private static final int CACHE_LINE_BYTES = 64;
+ private static final int TOUCHED_BYTES = 1024;
+private static final byte[] NO_BYTES = {};
     private static final byte[][] NO_PAGES = {};
 
     /** This object, the field's view, the headers of both arrays, and its slots in the tree and the {@link FieldCache}. */
@@ -61,6 +63,15 @@ final class MapField {
 
     long bytesUsed() {
         return (long) OVERHEAD + field.length() + length;
+    }
+
+    /** Loads the start of the value into the processor's cache, and returns a number that depends on it. */
+    int touch() {
+        int loaded = 0;
+        for (int offset = 0; offset < Math.min(firstPage.length, TOUCHED_BYTES); offset += CACHE_LINE_BYTES) {
+            loaded += firstPage[offset];
+        }
+        return loaded;
     }
 
     Bytes value() {
