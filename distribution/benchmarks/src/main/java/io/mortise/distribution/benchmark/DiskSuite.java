@@ -31,6 +31,7 @@ final class DiskSuite {
 
     /** These have the JVM compile the code. They leave a sixth of the default load in the cache of "rocksdb". */
     private static final int WARM_UP_READS = 300_000;
+
     private static final Duration SETTLING = Duration.ofSeconds(5);
 
     /** Multiplying by this prime scrambles the order of the keys. */
@@ -126,9 +127,9 @@ final class DiskSuite {
         servers.keySet().forEach(MeasuredServer::pause);
         servers.forEach((server, folder) -> {
             if (server.product().isMortise()) {
- server.measure(get, tape, null, WARM_UP_READS);
-}
-List<Sample> rounds = new ArrayList<>();
+                server.measure(get, tape, null, WARM_UP_READS);
+            }
+            List<Sample> rounds = new ArrayList<>();
             for (int round = 0; round < options.rounds; round++) {
                 ExternalProgram.run(List.of("sync", "-f", folder.toString()));
                 ExternalProgram.run(List.of(

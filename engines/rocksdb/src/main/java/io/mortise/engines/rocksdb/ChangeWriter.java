@@ -40,7 +40,7 @@ final class ChangeWriter {
     private final Path folder;
     private final RocksDbFiles files;
     private final RecordStripes stripes;
- private final StoredIds storedIds;
+    private final StoredIds storedIds;
     private final HeapBudget budget;
     private final ScheduledExecutorService thread;
 
@@ -56,12 +56,17 @@ final class ChangeWriter {
     private long storedBytes;
 
     ChangeWriter(
-            Path folder, RocksDbFiles files, RecordStripes stripes, StoredIds storedIds, HeapBudget budget, ScheduledExecutorService thread)
+            Path folder,
+            RocksDbFiles files,
+            RecordStripes stripes,
+            StoredIds storedIds,
+            HeapBudget budget,
+            ScheduledExecutorService thread)
             throws IOException {
         this.folder = folder;
         this.files = files;
         this.stripes = stripes;
- this.storedIds = storedIds;
+        this.storedIds = storedIds;
         this.budget = budget;
         this.thread = thread;
         if (files.exists()) {
@@ -102,10 +107,12 @@ final class ChangeWriter {
     synchronized CompletableFuture<Void> stop() {
         stopping = true;
         waiting.add(stripes.freeze());
-        return CompletableFuture.runAsync(() -> {
- waiting.forEach(this::release);
- storedIds.close();
-}, thread);
+        return CompletableFuture.runAsync(
+                () -> {
+                    waiting.forEach(this::release);
+                    storedIds.close();
+                },
+                thread);
     }
 
     private synchronized CompletableFuture<Void> writeFrozen(IoStep then) {
@@ -158,9 +165,9 @@ final class ChangeWriter {
                 .putLong(total)
                 .array();
         long[] ids = sortedIds(batch);
- storedIds.add(ids);
- files.ingest(totals, ids,
-                id -> batch.get(RecordStripes.indexOf(id)).records.get(id));
+        storedIds.add(ids);
+        files.ingest(
+                totals, ids, id -> batch.get(RecordStripes.indexOf(id)).records.get(id));
         storedBytes = total;
         stripes.written(batch);
         stripes.addBytesUsed(-replaced);

@@ -30,7 +30,7 @@ final class HeapBudget {
     private final AtomicLong openBytes = new AtomicLong();
     private final AtomicLong frozenBytes = new AtomicLong();
     private final AtomicLong recentBytes = new AtomicLong();
- private volatile long filterBytes;
+    private volatile long filterBytes;
 
     HeapBudget(long bufferBytes, long cacheBytes) {
         this.maxOpenBytes = bufferBytes / 2;

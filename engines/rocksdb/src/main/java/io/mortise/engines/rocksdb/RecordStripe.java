@@ -103,7 +103,7 @@ final class RecordStripe {
         if (!changes.records.isEmpty()) {
             for (LongObjectCursor<byte[]> change : changes.records) {
                 replaceIfCached(recent, change.key, change.value);
- replaceIfCached(older, change.key, change.value);
+                replaceIfCached(older, change.key, change.value);
             }
             frozen = frozen.stream().filter(layer -> !layer.equals(changes)).toList();
             writes++;

@@ -1,9 +1,8 @@
 package io.mortise.engines.rocksdb;
 
-import java.util.concurrent.ThreadLocalRandom;
-import com.carrotsearch.hppc.LongArrayList;
 import static java.util.Objects.requireNonNull;
 
+import com.carrotsearch.hppc.LongArrayList;
 import io.mortise.engines.paged.OrderedRecordStore;
 import io.mortise.engines.paged.RecordStore;
 import io.mortise.spi.io.FileSync;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.StampedLock;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -43,7 +43,7 @@ final class RocksDbFiles implements AutoCloseable {
     static final byte[] NOT_CACHED = new byte[0];
 
     private static final byte[] HEADER_KEY = {};
- private static final int MAX_CACHE_MISSES = 16;
+    private static final int MAX_CACHE_MISSES = 16;
 
     private final Path folder;
     private final RocksDbOptions options;
@@ -95,7 +95,8 @@ final class RocksDbFiles implements AutoCloseable {
     }
 
     private byte @Nullable [] askCache(long id) throws IOException {
-        return use(null, open -> { Holder<byte[]> found = new Holder<>();
+        return use(null, open -> {
+            Holder<byte[]> found = new Holder<>();
             if (!open.keyMayExist(key(id), found)) {
                 return null;
             }

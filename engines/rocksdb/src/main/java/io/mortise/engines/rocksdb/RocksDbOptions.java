@@ -16,14 +16,18 @@ final class RocksDbOptions {
     /** Lookups slow down with each file at level 0, so writes are slowed when there are this many. */
     static final int MAX_LEVEL_0_FILES = 16;
 
- private static final int BLOCK_BYTES = 4 << 10;
+    private static final int BLOCK_BYTES = 4 << 10;
 
     final Options database;
 
     /** For the small files at level 0. Most lookups ask each of them, which is quicker if its filter is in one piece. */
     final Options incomingFile = new Options()
-            .setTableFormatConfig(new BlockBasedTableConfig().setNoBlockCache(true).setFilterPolicy(new BloomFilter(16)).setBlockSize(BLOCK_BYTES))
+            .setTableFormatConfig(new BlockBasedTableConfig()
+                    .setNoBlockCache(true)
+                    .setFilterPolicy(new BloomFilter(16))
+                    .setBlockSize(BLOCK_BYTES))
             .setCompressionType(CompressionType.LZ4_COMPRESSION);
+
     final EnvOptions environment = new EnvOptions();
     final IngestExternalFileOptions ingestion = new IngestExternalFileOptions()
             .setMoveFiles(true)
@@ -49,7 +53,7 @@ final class RocksDbOptions {
                 .setLevelCompactionDynamicLevelBytes(true)
                 .setLevel0FileNumCompactionTrigger(8)
                 .setMaxBytesForLevelBase(64 << 20)
-.setTargetFileSizeBase(128 << 20)
+                .setTargetFileSizeBase(128 << 20)
                 .setMaxOpenFiles(1024)
                 // No memtable is used, but RocksDB wants this much free on the disk before it resumes after an error.
                 .setWriteBufferSize(1 << 20)

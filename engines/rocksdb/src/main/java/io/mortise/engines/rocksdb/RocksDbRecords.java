@@ -31,7 +31,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
     private final HeapBudget budget;
     private final RecordStripes stripes;
     private final StoredIds storedIds;
-private final ChangeWriter writer;
+    private final ChangeWriter writer;
     private final SpaceReclaimer reclaimer;
     private final FreeSpace freeSpace;
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
@@ -47,7 +47,7 @@ private final ChangeWriter writer;
         this.budget = budget;
         this.stripes = new RecordStripes(budget);
         this.storedIds = new StoredIds(files, budget, thread);
-this.writer = new ChangeWriter(folder, files, stripes, storedIds, budget, thread);
+        this.writer = new ChangeWriter(folder, files, stripes, storedIds, budget, thread);
         this.reclaimer = new SpaceReclaimer(files);
         this.freeSpace = new FreeSpace(folder, this::bytesUsed);
     }
@@ -240,7 +240,7 @@ this.writer = new ChangeWriter(folder, files, stripes, storedIds, budget, thread
             compactionRoom = reclaimer.roomToKeep();
             writer.retry();
             reclaimer.examineCheckpoint();
- storedIds.buildIfDue();
+            storedIds.buildIfDue();
             if (!writer.isFailing() && reclaimer.isCompactionDue(bytesUsed())) {
                 Future<?> unused = writer.writeAll(reclaimer::compactSoon);
             }

@@ -40,7 +40,7 @@ final class StoredIds {
     private volatile @Nullable IdFilter complete;
     private @Nullable IdFilter building;
     private long reservedBytes;
- private boolean closed;
+    private boolean closed;
 
     StoredIds(RocksDbFiles files, HeapBudget budget, Executor thread) {
         this.files = files;
@@ -90,11 +90,11 @@ final class StoredIds {
     }
 
     void close() {
- closed = true;
- drop();
-}
+        closed = true;
+        drop();
+    }
 
- private void drop() {
+    private void drop() {
         complete = null;
         building = null;
         budget.releaseFromFilter(reservedBytes);

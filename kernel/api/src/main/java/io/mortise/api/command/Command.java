@@ -1,13 +1,13 @@
 package io.mortise.api.command;
 
 import io.mortise.api.bytes.Bytes;
-import java.util.function.UnaryOperator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +57,7 @@ public final class Command {
     private final String event;
     private final Secrets secrets;
     private final int elementPosition;
- private final UnaryOperator<Bytes> toElement;
+    private final UnaryOperator<Bytes> toElement;
     private final Handler handler;
 
     private Command(Builder builder, Handler handler) {
@@ -80,7 +80,7 @@ public final class Command {
         this.event = builder.event;
         this.secrets = builder.secrets;
         this.elementPosition = builder.elementPosition;
- this.toElement = builder.toElement;
+        this.toElement = builder.toElement;
         this.handler = handler;
     }
 
@@ -242,7 +242,7 @@ public final class Command {
         private String event;
         private Secrets secrets = Secrets.NONE;
         private int elementPosition;
- private UnaryOperator<Bytes> toElement = UnaryOperator.identity();
+        private UnaryOperator<Bytes> toElement = UnaryOperator.identity();
 
         Builder(Family family, String name, String syntax) {
             this.family = family;

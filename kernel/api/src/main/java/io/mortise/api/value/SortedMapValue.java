@@ -1,7 +1,7 @@
 package io.mortise.api.value;
 
-import java.util.List;
 import io.mortise.api.bytes.Bytes;
+import java.util.List;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package io.mortise.core.keyspace;
 
-import java.util.List;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.api.value.ModuleValue;
 import io.mortise.api.value.ValueType;
 import io.mortise.core.journal.JournalCommand;
 import io.mortise.core.memory.JavaHeap;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;

@@ -34,7 +34,7 @@ final class ArrayReadCommands {
             .arity(3)
             .flags(FAST)
             .element(2, SparseArray::fieldFor)
-.handler(call -> call.reply().bulkOrNil(SparseArray.of(call).get(Indexes.parse(call, 2))));
+            .handler(call -> call.reply().bulkOrNil(SparseArray.of(call).get(Indexes.parse(call, 2))));
 
     private static final Command ARMGET = reading("ARMGET", "key index:integer...")
             .summary("Returns the elements at several indexes of an array.")
@@ -44,7 +44,7 @@ final class ArrayReadCommands {
                 SparseArray array = SparseArray.of(call);
                 long[] indexes = Indexes.parseAll(call, 2, 1);
                 array.prefetch(indexes);
-call.reply().array(indexes.length);
+                call.reply().array(indexes.length);
                 for (long index : indexes) {
                     call.reply().bulkOrNil(array.get(index));
                 }

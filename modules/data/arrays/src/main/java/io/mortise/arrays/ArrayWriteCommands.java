@@ -51,7 +51,7 @@ final class ArrayWriteCommands {
             .arity(-4)
             .flags(DENY_OOM, FAST)
             .element(2, SparseArray::fieldFor)
-.handler(ArrayWriteCommands::set);
+            .handler(ArrayWriteCommands::set);
 
     private static void set(Call call) {
         long index = Indexes.parse(call, 2);
@@ -75,7 +75,7 @@ final class ArrayWriteCommands {
         long[] indexes = Indexes.parseAll(call, 2, 2);
         SparseArray array = SparseArray.of(call);
         array.prefetch(indexes);
-long added = 0;
+        long added = 0;
         for (int pair = 0; pair < indexes.length; pair++) {
             added += array.set(indexes[pair], Arrays.asList(call.bytes(3 + 2 * pair)));
         }
@@ -88,7 +88,7 @@ long added = 0;
             .arity(-3)
             .flags(FAST)
             .element(2, SparseArray::fieldFor)
-.handler(call -> delete(call, 1));
+            .handler(call -> delete(call, 1));
 
     private static final Command ARDELRANGE = writing("ARDELRANGE", "key <start:integer end:integer>...", DELETE)
             .summary("Deletes the elements in ranges of an array, and returns how many there were.")

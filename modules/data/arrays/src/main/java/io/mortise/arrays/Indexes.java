@@ -36,8 +36,8 @@ final class Indexes {
     /** As in Redis, leading spaces, a plus sign and leading zeros are allowed. */
     static long parseUpToLimit(Arguments arguments, int position) {
         Bytes text = arguments.bytes(position);
- long index = parsePlain(text);
- if (index >= 0) {
+        long index = parsePlain(text);
+        if (index >= 0) {
             return index;
         }
         String digits = text.length() <= MAX_TEXT_LENGTH ? text.toString() : "";

@@ -29,7 +29,7 @@ final class SparseArray {
     private static final Bytes HEADER = Bytes.EMPTY;
     private static final int LONG_VALUE_FIELD = 0x00;
     private static final int SLICE_FIELD = 0x10;
- private static final int MOST_PREFETCHED = 32;
+    private static final int MOST_PREFETCHED = 32;
 
     private final SortedMapValue map;
     private boolean hasReadHeader;

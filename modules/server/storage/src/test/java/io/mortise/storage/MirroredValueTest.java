@@ -43,7 +43,7 @@ class MirroredValueTest {
             "typeName",
             "version",
             "hasBits",
-"prefetch",
+            "prefetch",
             "visitFrom",
             "lastId",
             "maxDeletedId",

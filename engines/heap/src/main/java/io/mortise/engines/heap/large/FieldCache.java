@@ -1,7 +1,7 @@
 package io.mortise.engines.heap.large;
 
-import java.util.List;
 import io.mortise.api.bytes.Bytes;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

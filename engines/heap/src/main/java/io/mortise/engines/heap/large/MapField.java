@@ -15,8 +15,8 @@ final class MapField {
     private static final int PAGE_SHIFT = 14;
     private static final int PAGE_BYTES = 1 << PAGE_SHIFT;
     private static final int CACHE_LINE_BYTES = 64;
- private static final int TOUCHED_BYTES = 1024;
-private static final byte[] NO_BYTES = {};
+    private static final int TOUCHED_BYTES = 1024;
+    private static final byte[] NO_BYTES = {};
     private static final byte[][] NO_PAGES = {};
 
     /** This object, the field's view, the headers of both arrays, and its slots in the tree and the {@link FieldCache}. */
