@@ -12,8 +12,9 @@ import java.util.stream.Collectors;
  */
 final class ProgramGenerator {
     /**
-     * {@code tick} bounds loops and recursion, and {@code cut} the growth of strings. {@code key} keeps addresses out of the
-     * order of tables. {@code near} hides the last bits and the sign of NaN, in which C libraries differ.
+     * {@code tick} bounds loops and recursion, and {@code cut} the growth of strings. {@code few} bounds what is encoded,
+     * since a loop could double a table by decoding it into itself. {@code key} keeps addresses out of the order of tables.
+     * {@code near} hides the last bits and the sign of NaN, in which C libraries differ.
      * The result of an {@code or} also passes through {@code cut}, because an error in Redis would blame its last operand.
      */
     private static final String PRELUDE = """
@@ -22,6 +23,8 @@ final class ProgramGenerator {
             local function cut(s, ...) return type(s) == 'string' and s:sub(1, 60) or s, ... end
             local function key(k) return (type(k) == 'table' or type(k) == 'function' or type(k) == 'thread') and 'k' or k end
             local function near(x) return x ~= x and 'NaN' or type(x) == 'number' and ('%.9g'):format(x) + 0 or x end
+            local function few(v) local left = 300 local function count(x, d) left = left - 1 if left < 0 then error('large', 0) end
+              if type(x) == 'table' and d < 17 then for _, y in pairs(x) do count(y, d + 1) end end end count(v, 0) return v end
             local function put(v, d) out[#out + 1] = tostring(key(v))
               if type(v) == 'table' and d < 2 then out[#out + 1] = '{' .. #v for k, x in pairs(v) do put(k, 2) put(x, d + 1) end end end
             local function show(...) for i = 1, select('#', ...) do put(select(i, ...), 0) end out[#out + 1] = ';' end
@@ -90,7 +93,7 @@ final class ProgramGenerator {
             width = 1 | 5 | 12 | 20
             digits = 0 | 1 | 3 | 14 | 17
             conversion = d | i | s | f | g | g | e | x | X | o | u | c | q | G | E | s | y
-            json = '$document' | '$document' | '$document$oddity' | cjson.encode($table)
+            json = '$document' | '$document' | '$document$oddity' | cjson.encode(few($table))
             document = {"$name":$document,"$name":$document,"$name":1} | [$document,$document] | {} | [] | $small | 1.5e3 | "a\\\\n\\\\u00e9" | true | null
             library = string.find($string, $pattern) | string.find($string, $string, $small, $any) | ($string):match($pattern, $small)
                 | cut(($string):gsub($pattern, $replacement)) | cut(string.gsub($string, $pattern, $replacement, $small))
@@ -101,8 +104,8 @@ final class ProgramGenerator {
                 | table.maxn($table) | table.getn($any) | unpack($table, $small, $small) | rawget($table, $any) | rawequal($any, $any)
                 | rawset($table, key($any), $any) | getmetatable($table) | assert($any, $scalar) | select('#', $multiple)
                 | near(math.$unary($number)) | near(math.$binary($number, $any)) | math.modf($number) | math.frexp($number) | math.min($number, $number)
-                | bit.$bitwise($number, $small) | bit.tohex($number, $small) | cjson.encode($any) | cjson.decode($json) | cjson.new().encode($table)
-                | cmsgpack.pack($any) | cmsgpack.unpack(cmsgpack.pack($table, $scalar)) | struct.unpack('$layout', struct.pack('$layout', $small, $small, $word))
+                | bit.$bitwise($number, $small) | bit.tohex($number, $small) | cjson.encode(few($any)) | cjson.decode($json) | cjson.new().encode(few($table))
+                | cmsgpack.pack(few($any)) | cmsgpack.unpack(cmsgpack.pack(few($table), $scalar)) | struct.unpack('$layout', struct.pack('$layout', $small, $small, $word))
                 | redis.pcall('echo', $scalar) | redis.call('ping', $any) | redis.sha1hex($string) | loadstring($string) | loadstring('return ' .. $numeric)()
             replacement = '%0%0' | '<%1>' | '%2' | '%%' | '' | $small | u | $function
             base = 2 | 8 | 10 | 16 | 36 | 1
