@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
 final class ProgramGenerator {
     /**
      * {@code tick} bounds loops and recursion, and {@code cut} the growth of strings. {@code few} bounds what is encoded,
-     * since a loop could double a table by decoding it into itself. {@code key} keeps addresses out of the order of tables.
+     * since a loop could double a table by decoding it into itself. It also refuses the huge indexes that Redis's
+     * {@code cjson} drops. {@code key} keeps addresses out of the order of tables.
      * {@code near} hides the last bits and the sign of NaN, in which C libraries differ.
      * The result of an {@code or} also passes through {@code cut}, because an error in Redis would blame its last operand.
      */
@@ -24,7 +25,8 @@ final class ProgramGenerator {
             local function key(k) return (type(k) == 'table' or type(k) == 'function' or type(k) == 'thread') and 'k' or k end
             local function near(x) return x ~= x and 'NaN' or type(x) == 'number' and ('%.9g'):format(x) + 0 or x end
             local function few(v) local left = 300 local function count(x, d) left = left - 1 if left < 0 then error('large', 0) end
-              if type(x) == 'table' and d < 17 then for _, y in pairs(x) do count(y, d + 1) end end end count(v, 0) return v end
+              if type(x) == 'table' and d < 17 then for k, y in pairs(x) do
+                if type(k) == 'number' and k >= 2^31 then error('far', 0) end count(y, d + 1) end end end count(v, 0) return v end
             local function put(v, d) out[#out + 1] = tostring(key(v))
               if type(v) == 'table' and d < 2 then out[#out + 1] = '{' .. #v for k, x in pairs(v) do put(k, 2) put(x, d + 1) end end end
             local function show(...) for i = 1, select('#', ...) do put(select(i, ...), 0) end out[#out + 1] = ';' end

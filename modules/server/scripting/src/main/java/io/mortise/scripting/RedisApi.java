@@ -1,5 +1,6 @@
 package io.mortise.scripting;
 
+import io.mortise.lua.number.NumberFormatter;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.mortise.api.Server;
@@ -106,7 +107,7 @@ final class RedisApi {
 
     /** A number keeps all its digits, where Lua itself would write 14. */
     static Bytes toArgument(double number) {
-        return Doubles.format(number + 0.0);
+        return Double.isNaN(number) ? Bytes.wrap(NumberFormatter.format(number)) : Doubles.format(number + 0.0);
     }
 
     private static int call(Invocation call, boolean raises) {

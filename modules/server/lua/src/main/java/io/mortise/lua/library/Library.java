@@ -19,6 +19,11 @@ public final class Library {
         table = new LuaTable(memory);
     }
 
+    /** A library with room for that many fields. The room decides the order in which {@code pairs} lists them. */
+    public Library(int fields) {
+        table = new LuaTable(new MemoryAccount(), 0, fields);
+    }
+
     public Library function(String name, Builtin.Body body) {
         return value(name, new Builtin(body));
     }

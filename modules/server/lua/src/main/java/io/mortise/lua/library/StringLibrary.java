@@ -12,11 +12,13 @@ public final class StringLibrary {
     /** The signature of a precompiled chunk. No such chunk can be loaded, so there is nothing more to dump. */
     private static final LuaString DUMP = LuaString.of("\033Lua");
 
-    private StringLibrary() {}
+    private static final int FUNCTIONS = 15;
+
+private StringLibrary() {}
 
     public static Library create() {
         Builtin matches = new Builtin(PatternFunctions::matches);
-        return new Library()
+        return new Library(FUNCTIONS)
                 .function("byte", StringLibrary::bytes)
                 .function("char", StringLibrary::characters)
                 .function("dump", StringLibrary::dump)

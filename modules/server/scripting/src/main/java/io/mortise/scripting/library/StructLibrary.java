@@ -119,7 +119,7 @@ public final class StructLibrary {
         if (width == null) {
             throw call.error("format 'c0' needs a previous size");
         }
-        return width.longValue();
+        return Casts.toUnsigned(width);
     }
 
     private static int size(Invocation call) {
