@@ -1,6 +1,5 @@
 package io.mortise.scripting;
 
-import io.mortise.lua.number.NumberFormatter;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.mortise.api.Server;
@@ -13,6 +12,7 @@ import io.mortise.api.command.Flag;
 import io.mortise.api.command.Protocol;
 import io.mortise.lua.library.Library;
 import io.mortise.lua.library.LuaBuffer;
+import io.mortise.lua.number.NumberFormatter;
 import io.mortise.lua.runtime.Builtin;
 import io.mortise.lua.runtime.Interpreter;
 import io.mortise.lua.runtime.Invocation;

@@ -14,7 +14,7 @@ public final class StringLibrary {
 
     private static final int FUNCTIONS = 15;
 
-private StringLibrary() {}
+    private StringLibrary() {}
 
     public static Library create() {
         Builtin matches = new Builtin(PatternFunctions::matches);
