@@ -93,6 +93,14 @@ final class PagedStore implements Store {
     }
 
     @Override
+    public void preloadAll(List<Key> keys) {
+        RecordStore records = pages.records.store();
+        if (records != null) {
+            records.preloadAll(keys.stream().mapToLong(this::homeOf).toArray());
+        }
+    }
+
+    @Override
     public boolean hasChores(int partition, long now) {
         return partitions.get(partition).expiryIndex.mayBeDue(now)
                 || pages.hasGarbage()

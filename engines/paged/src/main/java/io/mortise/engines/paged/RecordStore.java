@@ -79,4 +79,7 @@ public interface RecordStore extends AutoCloseable {
     /** Closes the store, whose records are not wanted any more. The library then deletes its folder. */
     @Override
     void close();
+
+    /** Brings many records into the cache, reading them side by side. A store with no cache of its own does nothing. */
+    default void preloadAll(long[] ids) {}
 }

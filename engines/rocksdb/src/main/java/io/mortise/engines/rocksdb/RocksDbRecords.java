@@ -1,5 +1,10 @@
 package io.mortise.engines.rocksdb;
 
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ExecutorService;
+import java.util.stream.IntStream;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,6 +31,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
 
     private static final Logger LOG = LoggerFactory.getLogger(RocksDbRecords.class);
     private static final long UPKEEP_MILLIS = 500;
+ private static final int PARALLEL_READS = 8;
 
     private final RocksDbFiles files;
     private final HeapBudget budget;
@@ -34,11 +40,10 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
     private final ChangeWriter writer;
     private final SpaceReclaimer reclaimer;
     private final FreeSpace freeSpace;
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread writing = new Thread(task, "mortise-rocksdb");
-        writing.setDaemon(true);
-        return writing;
-    });
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(daemons("mortise-rocksdb"));
+
+    /** Has threads only while records are being preloaded, and for a minute after. */
+    private final ExecutorService readers = Executors.newCachedThreadPool(daemons("mortise-rocksdb-reader"));
 
     private volatile long compactionRoom;
 
@@ -92,6 +97,24 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
         } catch (StoreReadException e) {
             return null; // The command reports it.
         }
+    }
+
+    @Override
+    public void preloadAll(long[] ids) {
+        long[] missing = Arrays.stream(ids)
+                .filter(id -> files.exists() && stripes.of(id).find(id) == null && storedIds.mayContain(id))
+                .toArray();
+        AtomicInteger taken = new AtomicInteger();
+        Runnable reader = () -> {
+            for (int next; (next = taken.getAndIncrement()) < missing.length; ) {
+                preload(missing[next]);
+            }
+        };
+        CompletableFuture<?>[] others = IntStream.range(1, Math.min(missing.length, PARALLEL_READS))
+                .mapToObj(number -> CompletableFuture.runAsync(reader, readers))
+                .toArray(CompletableFuture<?>[]::new);
+        reader.run();
+        CompletableFuture.allOf(others).join();
     }
 
     @Override
@@ -188,6 +211,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
             budget.leave(this);
             writer.stop().join();
             thread.shutdown();
+ readers.shutdown();
             files.close();
         }
     }
@@ -247,5 +271,13 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
         } catch (IOException | RuntimeException e) {
             LOG.warn("Examining a store's files failed", e);
         }
+    }
+
+    private static ThreadFactory daemons(String name) {
+        return task -> {
+            Thread daemon = new Thread(task, name);
+            daemon.setDaemon(true);
+            return daemon;
+        };
     }
 }

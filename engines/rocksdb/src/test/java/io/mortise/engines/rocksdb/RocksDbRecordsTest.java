@@ -1,5 +1,12 @@
 package io.mortise.engines.rocksdb;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.stream.LongStream;
+import java.util.Arrays;
 import io.mortise.engines.paged.RecordStore;
 import io.mortise.engines.paged.RecordStoreConformance;
 import java.io.IOException;
@@ -17,5 +24,26 @@ class RocksDbRecordsTest extends RecordStoreConformance {
     @Override
     protected boolean reusesSpaceInPlace() {
         return false;
+    }
+
+    @Test
+    void preloadedRecordsAreCached(@TempDir Path kept) throws IOException {
+        long[] ids = LongStream.rangeClosed(1, 200).toArray();
+        try (RecordStore store = open(kept)) {
+            Arrays.stream(ids).forEach(id -> store.put(id, record(id)));
+            store.keep();
+        }
+        try (RecordStore store = new RocksDbEngine(4 << 20).openRecords(kept)) {
+            assertFalse(store.isCached(ids[ids.length - 1]));
+            store.preloadAll(ids);
+            for (long id : ids) {
+                assertTrue(store.isCached(id));
+                assertArrayEquals(record(id), store.get(id));
+            }
+        }
+    }
+
+    private static byte[] record(long id) {
+        return Arrays.copyOf(new byte[] {(byte) id}, 1000);
     }
 }

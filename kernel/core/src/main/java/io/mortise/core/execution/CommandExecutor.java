@@ -143,6 +143,11 @@ public final class CommandExecutor implements AutoCloseable {
         lockPlanner.preload(session, request);
     }
 
+    /** See {@link LockPlanner#preloadAll}. */
+    int preloadAll(ClientSession session, List<Request> pipeline) {
+        return lockPlanner.preloadAll(session, pipeline);
+    }
+
     /** Tries to take the request's locks. The gate stays shared or held afterwards, until the caller leaves it. */
     public LockOutcome lock(ClientSession session, Request request, Ticket ticket) {
         return lockPlanner.lock(session, request, ticket);

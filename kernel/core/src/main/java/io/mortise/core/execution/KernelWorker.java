@@ -77,7 +77,11 @@ final class KernelWorker implements Worker {
             pipeline.get(index - 1).setNext(pipeline.get(index));
         }
         exclusively(() -> {
-            for (Request request : pipeline) {
+            for (int index = 0, preloaded = 0; index < pipeline.size(); index++) {
+                Request request = pipeline.get(index);
+                if (index == preloaded) {
+                    preloaded += executor.preloadAll(session, pipeline.subList(index, pipeline.size()));
+                }
                 if (!request.isPrefetched()) {
                     executor.beginTurn(session);
                     executor.prefetcher().add(session, request);

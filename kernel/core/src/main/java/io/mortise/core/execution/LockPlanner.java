@@ -1,5 +1,6 @@
 package io.mortise.core.execution;
 
+import java.util.ArrayList;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.engine.Store;
@@ -64,6 +65,31 @@ final class LockPlanner {
         if (store.waitsForDisk() && resolver.isWellFormed(request) && request.scope() == Scope.KEYS) {
             request.keys().forEach(store.store()::preload);
         }
+    }
+
+    /**
+     * Has the store read the keys of a pipeline from the disk, as far as they belong to the selected database. Returns how
+     * many requests that covers, which is at least one.
+     */
+    int preloadAll(ClientSession session, List<Request> pipeline) {
+        if (!databases.hasStoreOnDisk()) {
+            return pipeline.size();
+        }
+        List<Key> keys = new ArrayList<>();
+        int covered = 0;
+        for (boolean selects = false; !selects && covered < pipeline.size(); covered++) {
+            Request request = pipeline.get(covered);
+            Scope scope = resolver.isWellFormed(request) ? request.scope() : null;
+            selects = scope == Scope.SELECTION;
+            if (scope == Scope.KEYS) {
+                keys.addAll(request.keys());
+            }
+        }
+        LockedStore store = databases.get(session.database()).store();
+        if (store.waitsForDisk()) {
+            store.store().preloadAll(keys);
+        }
+        return covered;
     }
 
     /** Once this has succeeded, the command table cannot change, and the request is resolved against it. */

@@ -1,5 +1,6 @@
 package io.mortise.api.engine;
 
+import java.util.List;
 import io.mortise.api.keyspace.Key;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -90,6 +91,12 @@ public interface Store extends AutoCloseable {
      * wait holds up no other key of the partition. Like {@link #prefetch}, it may race with any other call.
      */
     default void preload(Key key) {}
+
+    /**
+     * Like {@link #preload}, for the keys of many commands that one thread is about to run, as when the AOF is replayed. An
+     * engine that reads them side by side waits for the disk far less than if each command read its own.
+     */
+    default void preloadAll(List<Key> keys) {}
 
     /**
      * Begins to write a <em>checkpoint</em>: the store's present state, as files that never change. Changes made after

@@ -1,5 +1,8 @@
 package io.mortise.persistence;
 
+import java.util.stream.LongStream;
+import java.util.function.Predicate;
+import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.persistence.aof.AofReader;
 import io.mortise.persistence.aof.CheckpointFolder;
@@ -92,24 +95,26 @@ final class DataLoader {
 
     private void replayBatch(Path file, AofReader reader) throws IOException {
         long end = reader.wholeUpTo() + BYTES_PER_BATCH;
-        List<List<Bytes>> block;
-        while (reader.wholeUpTo() < end && (block = reader.next()) != null) {
-            for (List<Bytes> command : block) {
-                Bytes reply = worker.run(command);
-                if (!reply.isEmpty() && reply.at(0) == '-') {
-                    String error =
-                            reply.slice(1, Math.min(reply.length() - 2, 200)).toString();
-                    if (error.startsWith("OOM ")) {
-                        throw new NoRoomException(error);
-                    }
-                    String reason = context.server().settings().forLog(error.replaceAll("\\p{C}", "?"));
-                    throw new DamageException(
-                            file,
-                            reader.blockStart(),
-                            error.startsWith("ERR unknown command") ? reason + MISSING_BUNDLE : reason);
-                }
-            }
+        List<List<Bytes>> commands = new ArrayList<>();
+        LongStream.Builder blockStarts = LongStream.builder();
+        for (List<List<Bytes>> block; reader.wholeUpTo() < end && (block = reader.next()) != null; ) {
+            commands.addAll(block);
+            block.forEach(command -> blockStarts.add(reader.blockStart()));
         }
+        FirstError first = new FirstError();
+        worker.runAll(commands, first);
+        String error = first.error;
+        if (error == null) {
+            return;
+        }
+        if (error.startsWith("OOM ")) {
+            throw new NoRoomException(error);
+        }
+        String reason = context.server().settings().forLog(error.replaceAll("\\p{C}", "?"));
+        throw new DamageException(
+                file,
+                blockStarts.build().toArray()[first.succeeded],
+                error.startsWith("ERR unknown command") ? reason + MISSING_BUNDLE : reason);
     }
 
     private void acceptTruncation(Path file, long offset, boolean mayBeTorn) throws IOException {
@@ -157,4 +162,22 @@ final class DataLoader {
 
     /** The last non-empty file: the length of its valid part, and the seal to write before appending to it. */
     record AofTail(Path file, long size, byte[] seal) {}
+
+    /** Accepts replies up to the first error, and keeps the start of its text. */
+    private static final class FirstError implements Predicate<Bytes> {
+        int succeeded;
+
+        @Nullable
+        String error;
+
+        @Override
+        public boolean test(Bytes reply) {
+            if (!reply.isEmpty() && reply.at(0) == '-') {
+                error = reply.slice(1, Math.min(reply.length() - 2, 200)).toString();
+                return false;
+            }
+            succeeded++;
+            return true;
+        }
+    }
 }
