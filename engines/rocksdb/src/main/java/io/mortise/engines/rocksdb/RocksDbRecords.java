@@ -1,10 +1,5 @@
 package io.mortise.engines.rocksdb;
 
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ExecutorService;
-import java.util.stream.IntStream;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,15 +8,20 @@ import io.mortise.engines.paged.OrderedRecordStore;
 import io.mortise.engines.paged.files.FreeSpace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +31,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
 
     private static final Logger LOG = LoggerFactory.getLogger(RocksDbRecords.class);
     private static final long UPKEEP_MILLIS = 500;
- private static final int PARALLEL_READS = 8;
+    private static final int PARALLEL_READS = 8;
 
     private final RocksDbFiles files;
     private final HeapBudget budget;
@@ -40,7 +40,8 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
     private final ChangeWriter writer;
     private final SpaceReclaimer reclaimer;
     private final FreeSpace freeSpace;
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(daemons("mortise-rocksdb"));
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(daemons("mortise-rocksdb"));
 
     /** Has threads only while records are being preloaded, and for a minute after. */
     private final ExecutorService readers = Executors.newCachedThreadPool(daemons("mortise-rocksdb-reader"));
@@ -211,7 +212,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
             budget.leave(this);
             writer.stop().join();
             thread.shutdown();
- readers.shutdown();
+            readers.shutdown();
             files.close();
         }
     }

@@ -1,16 +1,17 @@
 package io.mortise.engines.rocksdb;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.stream.LongStream;
-import java.util.Arrays;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.mortise.engines.paged.RecordStore;
 import io.mortise.engines.paged.RecordStoreConformance;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RocksDbRecordsTest extends RecordStoreConformance {
 

@@ -1,6 +1,5 @@
 package io.mortise.core.execution;
 
-import java.util.ArrayList;
 import io.mortise.api.command.Flag;
 import io.mortise.api.command.Scope;
 import io.mortise.api.engine.Store;
@@ -19,6 +18,7 @@ import io.mortise.core.session.ClientSession;
 import io.mortise.core.session.QueuedTransaction;
 import io.mortise.core.session.Suspension;
 import io.mortise.core.store.LockedStore;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

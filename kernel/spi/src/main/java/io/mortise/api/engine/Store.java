@@ -1,9 +1,9 @@
 package io.mortise.api.engine;
 
-import java.util.List;
 import io.mortise.api.keyspace.Key;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**

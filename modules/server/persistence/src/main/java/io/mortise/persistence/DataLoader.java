@@ -1,8 +1,5 @@
 package io.mortise.persistence;
 
-import java.util.stream.LongStream;
-import java.util.function.Predicate;
-import java.util.ArrayList;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.persistence.aof.AofReader;
 import io.mortise.persistence.aof.CheckpointFolder;
@@ -16,8 +13,11 @@ import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
