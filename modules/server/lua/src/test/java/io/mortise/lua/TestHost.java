@@ -10,6 +10,7 @@ import io.mortise.lua.library.Library;
 import io.mortise.lua.library.MathLibrary;
 import io.mortise.lua.library.StringLibrary;
 import io.mortise.lua.library.TableLibrary;
+import io.mortise.lua.runtime.Dispatcher;
 import io.mortise.lua.runtime.Host;
 import io.mortise.lua.runtime.Interpreter;
 import io.mortise.lua.runtime.LuaClosure;
@@ -66,8 +67,8 @@ final class TestHost implements Host {
 
     /** Returns the first result as text. The source has one character for each byte. */
     String run(String source, String... arguments) {
-        try (Interpreter lua =
-                new Interpreter(this, new MemoryAccount(), globals.table(), StringLibrary.metatable(strings))) {
+        try (Interpreter lua = Dispatcher.newInterpreter(
+                this, new MemoryAccount(), globals.table(), StringLibrary.metatable(strings))) {
             FunctionBody chunk = Chunks.parse(lua, source.getBytes(ISO_8859_1), "=test");
             LuaClosure function = new LuaClosure(FunctionCompiler.compile(chunk, "=test", Map.of()));
             return Values.describe(lua.call(

@@ -6,6 +6,7 @@ import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.lua.compiler.FunctionCompiler;
 import io.mortise.lua.library.Chunks;
+import io.mortise.lua.runtime.Dispatcher;
 import io.mortise.lua.runtime.Interpreter;
 import io.mortise.lua.runtime.MemoryAccount;
 import io.mortise.lua.runtime.MemoryLimitException;
@@ -17,12 +18,13 @@ import io.mortise.spi.SystemServer;
 /** Compiles the source of a script or a library, within the memory limit. */
 final class Compilation extends LimitedRun {
     Compilation(ScriptRunner runner, SystemServer server) {
-        super(runner, server);
+        super(runner.memoryLimit, server);
     }
 
     /** Throws a {@link CommandException} whose text starts with the prefix if the source cannot be compiled. */
     Result compile(Bytes source, String chunkName, String errorPrefix) {
-        Interpreter lua = new Interpreter(this, new MemoryAccount(), Sandbox.GLOBALS, Sandbox.STRING_METATABLE);
+        Interpreter lua =
+                Dispatcher.newInterpreter(this, new MemoryAccount(), Sandbox.GLOBALS, Sandbox.STRING_METATABLE);
         try (lua) {
             FunctionBody tree = Chunks.parse(lua, ReplyFields.copy(lua, source).bytes(), chunkName);
             return new Result(tree, FunctionCompiler.compile(tree, chunkName, Sandbox.KNOWN_KEYS));

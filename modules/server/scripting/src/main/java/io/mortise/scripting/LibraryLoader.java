@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
 import io.mortise.lua.library.Library;
+import io.mortise.lua.runtime.Dispatcher;
 import io.mortise.lua.runtime.Interpreter;
 import io.mortise.lua.runtime.Invocation;
 import io.mortise.lua.runtime.LuaClosure;
@@ -35,13 +36,15 @@ final class LibraryLoader extends LimitedRun {
     private static final Set<String> NAMED_ARGUMENTS = Set.of("function_name", "callback", "description", "flags");
 
     private final Map<String, CompiledScript> registered = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final ScriptRunner runner;
     private final boolean hasTimeLimit;
     private final long started = System.nanoTime();
     private long polls;
 
     /** A library that has been accepted before, perhaps by a faster machine, has no time limit. */
     LibraryLoader(ScriptRunner runner, SystemServer server, boolean hasTimeLimit) {
-        super(runner, server);
+        super(runner.memoryLimit, server);
+        this.runner = runner;
         this.hasTimeLimit = hasTimeLimit;
     }
 
@@ -54,7 +57,7 @@ final class LibraryLoader extends LimitedRun {
         Prototype code = new Compilation(runner, server)
                 .compile(shebang.code(), "@user_function", "ERR Error compiling function: ")
                 .code();
-        Interpreter lua = new Interpreter(this, memory, Sandbox.LOADING_GLOBALS, Sandbox.STRING_METATABLE);
+        Interpreter lua = Dispatcher.newInterpreter(this, memory, Sandbox.LOADING_GLOBALS, Sandbox.STRING_METATABLE);
         try {
             memory.allocate(code.size());
             lua.call(new LuaClosure(code));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.mortise.api.bytes.Bytes;
 import io.mortise.api.command.CommandException;
+import io.mortise.api.setting.Setting;
 import io.mortise.lua.runtime.Host;
 import io.mortise.lua.runtime.Interpreter;
 import io.mortise.lua.runtime.LuaError;
@@ -19,17 +20,17 @@ abstract class LimitedRun implements Host {
     /** Only trying tells whether the heap has room for an allocation of this size. */
     private static final int LARGE_ALLOCATION = 4 << 20;
 
-    final ScriptRunner runner;
     final SystemServer server;
+    private final Setting<Long> memoryLimit;
 
-    LimitedRun(ScriptRunner runner, SystemServer server) {
-        this.runner = runner;
+    LimitedRun(Setting<Long> memoryLimit, SystemServer server) {
+        this.memoryLimit = memoryLimit;
         this.server = server;
     }
 
     @Override
     public final long memoryLimit() {
-        return runner.memoryLimit.get();
+        return memoryLimit.get();
     }
 
     @Override

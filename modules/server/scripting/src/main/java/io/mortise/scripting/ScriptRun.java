@@ -41,6 +41,7 @@ final class ScriptRun extends LimitedRun {
     /** The protocol in which the program sees replies. */
     Protocol protocol = Protocol.RESP2;
 
+    private final ScriptRunner runner;
     private final long started = System.nanoTime();
     private final int callersDatabase;
 
@@ -61,7 +62,8 @@ final class ScriptRun extends LimitedRun {
     private @Nullable LuaTable allGlobals;
 
     ScriptRun(ScriptRunner runner, SystemCall call, CompiledScript program) {
-        super(runner, call.server());
+        super(runner.memoryLimit, call.server());
+        this.runner = runner;
         this.call = call;
         this.program = program;
         this.callersDatabase = call.session().database();

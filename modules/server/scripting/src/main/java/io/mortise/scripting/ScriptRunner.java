@@ -8,6 +8,7 @@ import io.mortise.api.command.CommandException;
 import io.mortise.api.command.Flag;
 import io.mortise.api.setting.Format;
 import io.mortise.api.setting.Setting;
+import io.mortise.lua.runtime.Dispatcher;
 import io.mortise.lua.runtime.Interpreter;
 import io.mortise.lua.runtime.LuaError;
 import io.mortise.lua.runtime.MemoryAccount;
@@ -66,7 +67,7 @@ final class ScriptRunner {
         if (program.declaresWrites()) {
             run.requireRoom();
         }
-        Interpreter lua = new Interpreter(run, memory, Sandbox.GLOBALS, Sandbox.STRING_METATABLE);
+        Interpreter lua = Dispatcher.newInterpreter(run, memory, Sandbox.GLOBALS, Sandbox.STRING_METATABLE);
         try {
             Object result = run.execute(lua, keyCount);
             if (call.isRepeat()) {

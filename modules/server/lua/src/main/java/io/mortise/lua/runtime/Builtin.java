@@ -11,8 +11,9 @@ public final class Builtin extends LuaFunction {
         this.captured = captured;
     }
 
-    boolean capturesValues() {
-        return captured.length > 0;
+    @Override
+    boolean isShared() {
+        return captured.length == 0;
     }
 
     @Override

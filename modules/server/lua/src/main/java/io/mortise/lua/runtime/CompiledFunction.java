@@ -4,7 +4,7 @@ package io.mortise.lua.runtime;
  * A Lua function as a JVM class, which {@link ClassGenerator} makes once the function has been used a lot. It keeps all its
  * state in the frame and the registers, so it can hand over to the {@link Dispatcher} after any call.
  */
-abstract class CompiledFunction {
+abstract class CompiledFunction extends Prototype.CompiledForm {
     /** How many calls from compiled code may wait on the Java stack. Deeper ones return to the dispatcher. */
     private static final int MAX_WAITING_CALLS = 64;
 

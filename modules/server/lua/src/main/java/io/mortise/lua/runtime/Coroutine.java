@@ -26,6 +26,11 @@ public final class Coroutine extends HeapObject {
     }
 
     @Override
+    String typeName() {
+        return "thread";
+    }
+
+    @Override
     long visit(Reachability walk) {
         if (status != Status.DEAD) {
             walk.add(stack.references[0]);

@@ -5,11 +5,22 @@ import io.mortise.lua.bytecode.Opcode;
 import org.jspecify.annotations.Nullable;
 
 /** Runs Lua functions: as a {@link CompiledFunction} where there is one, and otherwise one instruction at a time. */
-final class Dispatcher {
+public final class Dispatcher {
     /** A run's first uses of functions do not count. Short scripts spend their time in builtins, and compiling gains them nothing. */
     private static final int UNCOUNTED_USES = 100;
 
     private Dispatcher() {}
+
+    /** The account belongs to the interpreter until that is closed. */
+    public static Interpreter newInterpreter(
+            Host host, MemoryAccount memory, LuaTable globals, LuaTable stringMetatable) {
+        return new Interpreter(host, memory, globals, stringMetatable) {
+            @Override
+            void runFramesAbove(@Nullable Frame bottom) {
+                Dispatcher.run(this, stack, bottom);
+            }
+        };
+    }
 
     /** Runs the frames above the given one until they have returned, or until the coroutine yields. */
     static void run(Interpreter lua, CallStack stack, @Nullable Frame bottom) {
@@ -29,7 +40,7 @@ final class Dispatcher {
                 && ++prototype.uses >= lua.usesBeforeCompiling) {
             prototype.compiled = ClassGenerator.generate(prototype.code);
         }
-        return prototype.compiled;
+        return (CompiledFunction) prototype.compiled;
     }
 
     /** Runs the frame until another one is on top, or until it can go on in compiled code. */

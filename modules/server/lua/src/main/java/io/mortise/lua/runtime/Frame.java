@@ -4,7 +4,7 @@ import io.mortise.lua.bytecode.Instruction;
 import org.jspecify.annotations.Nullable;
 
 /** One running call. Its function is in the slot where its results go, and its own values start at {@link #base}. */
-abstract sealed class Frame permits Invocation, LuaFrame {
+abstract class Frame {
     final CallStack stack;
     final @Nullable Frame caller;
     final int depth;

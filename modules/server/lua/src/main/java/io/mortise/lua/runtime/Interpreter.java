@@ -9,12 +9,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs Lua code on one thread. It costs a few small objects, so a host can make one for each run.
+ * Runs Lua code on one thread. It costs a few small objects, so a host can make one for each run, with
+ * {@link Dispatcher#newInterpreter}.
  *
  * <p>Calls between Lua functions take a bounded amount of Java stack. A call from a builtin, from a metamethod's event or for an
  * iterator does, and those may be nested 200 deep. As in C Lua, a coroutine cannot yield across such a call.
  */
-public final class Interpreter implements AutoCloseable {
+public abstract class Interpreter implements AutoCloseable {
     /** What a builtin returns in place of a count when its coroutine yields. */
     static final int YIELDS = -1;
 
@@ -52,15 +53,14 @@ public final class Interpreter implements AutoCloseable {
     private int maxCallDepth = MAX_CALL_DEPTH;
     private @Nullable Map<Class<?>, Object> attachments;
 
-    /** The account belongs to this interpreter until it is closed. */
-    public Interpreter(Host host, MemoryAccount memory, LuaTable globals, LuaTable stringMetatable) {
+    Interpreter(Host host, MemoryAccount memory, LuaTable globals, LuaTable stringMetatable) {
         this.host = host;
         this.memory = memory;
         this.globals = globals;
         this.usesBeforeCompiling = host.usesBeforeCompiling();
         this.stringMetatable = stringMetatable;
         this.allocatedAtStart = memory.allocated();
-        memory.setInterpreter(this);
+        memory.beginRun(host, this::addRoots);
     }
 
     public Host host() {
@@ -240,8 +240,11 @@ public final class Interpreter implements AutoCloseable {
 
     @Override
     public void close() {
-        memory.setInterpreter(null);
+        memory.endRun();
     }
+
+    /** Executes the instructions of the frames above that one until they have returned, or until the coroutine yields. */
+    abstract void runFramesAbove(@Nullable Frame bottom);
 
     /** Calls the function in the slot with the values after it, and waits for its results. */
     void callAt(int slot, int count, int wanted) {
@@ -251,7 +254,7 @@ public final class Interpreter implements AutoCloseable {
         Frame caller = stack.frame;
         beginCall(slot, count, wanted);
         if (stack.frame != caller) {
-            Dispatcher.run(this, stack, caller);
+            runFramesAbove(caller);
         }
         nesting--;
     }
@@ -327,7 +330,7 @@ public final class Interpreter implements AutoCloseable {
     }
 
     /** Adds what the interpreter can reach, and returns the bytes that the running Java code may hold besides. */
-    long addRoots(Reachability walk) {
+    private long addRoots(Reachability walk) {
         host.keptValues().forEach(walk::add);
         walk.add(globals);
         walk.add(stringMetatable);
@@ -352,7 +355,7 @@ public final class Interpreter implements AutoCloseable {
             } else {
                 stack.returnFrom(stack.frame, first, count);
             }
-            Dispatcher.run(this, stack, null);
+            runFramesAbove(null);
             end = stack.frame == null ? Coroutine.Status.DEAD : Coroutine.Status.SUSPENDED;
         } finally {
             switchTo(resumed.resumer, outerStack, end);

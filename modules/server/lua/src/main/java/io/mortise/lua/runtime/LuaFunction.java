@@ -1,4 +1,12 @@
 package io.mortise.lua.runtime;
 
 /** A function, written in Lua or in Java. */
-public abstract sealed class LuaFunction extends HeapObject permits Builtin, LuaClosure {}
+public abstract class LuaFunction extends HeapObject {
+
+    LuaFunction() {}
+
+    @Override
+    final String typeName() {
+        return "function";
+    }
+}

@@ -87,6 +87,21 @@ public final class LuaString extends HeapObject {
     }
 
     @Override
+    String typeName() {
+        return "string";
+    }
+
+    @Override
+    boolean isString() {
+        return true;
+    }
+
+    @Override
+    boolean isShared() {
+        return true;
+    }
+
+    @Override
     long visit(Reachability walk) {
         return (long) OVERHEAD + bytes.length;
     }

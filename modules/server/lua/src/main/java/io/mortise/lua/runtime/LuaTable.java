@@ -267,6 +267,16 @@ public final class LuaTable extends HashPart {
     }
 
     @Override
+    String typeName() {
+        return "table";
+    }
+
+    @Override
+    boolean isShared() {
+        return isReadOnly();
+    }
+
+    @Override
     long visit(Reachability walk) {
         if (readOnly) {
             return 0;

@@ -1,6 +1,7 @@
 package io.mortise.lua.runtime;
 
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,10 @@ public final class MemoryAccount {
     private static final int CHECK_INTERVAL = 256 << 10;
 
     private final Iterable<?> keptValues;
-    private @Nullable Interpreter interpreter;
+    /** The host of the interpreter that is running, if one is. */
+    private @Nullable Host host;
+
+    private @Nullable ToLongFunction<Reachability> roots;
     private long allocated;
     private long nextCheck = CHECK_INTERVAL;
     private long allocatedWhenMeasured;
@@ -53,7 +57,7 @@ public final class MemoryAccount {
     public long measure() {
         Reachability walk = new Reachability();
         keptValues.forEach(walk::add);
-        long unreachable = interpreter == null ? 0 : interpreter.addRoots(walk);
+        long unreachable = roots == null ? 0 : roots.applyAsLong(walk);
         measured = walk.finish() + unreachable;
         allocatedWhenMeasured = allocated;
         return measured;
@@ -69,8 +73,15 @@ public final class MemoryAccount {
         return allocated;
     }
 
-    void setInterpreter(@Nullable Interpreter running) {
-        interpreter = running;
+    /** An interpreter starts. The function adds what it can reach to a walk, and returns the bytes that it holds besides. */
+    void beginRun(Host itsHost, ToLongFunction<Reachability> itsRoots) {
+        host = itsHost;
+        roots = itsRoots;
+    }
+
+    void endRun() {
+        host = null;
+        roots = null;
     }
 
     void noteWeakTable() {
@@ -78,15 +89,16 @@ public final class MemoryAccount {
     }
 
     private void check(long bytes) {
-        if (interpreter == null) {
+        Host limits = host;
+        if (limits == null) {
             return;
         }
-        long limit = interpreter.host().memoryLimit();
+        long limit = limits.memoryLimit();
         long due = Math.max(hasWeakTables ? Math.min(limit, 2 * measured) : limit, measured + measured / 4);
         if (bytes > limit || (estimate() + bytes > due && measure() + bytes > limit)) {
             throw new MemoryLimitException(false);
         }
-        if (!interpreter.host().hasRoomFor(bytes)) {
+        if (!limits.hasRoomFor(bytes)) {
             throw new MemoryLimitException(true);
         }
         nextCheck = allocated + bytes + CHECK_INTERVAL;

@@ -29,7 +29,7 @@ public final class Prototype extends HeapObject {
     int uses;
 
     @Nullable
-    CompiledFunction compiled;
+    CompiledForm compiled;
 
     public Prototype(
             long[] code,
@@ -73,4 +73,7 @@ public final class Prototype extends HeapObject {
     /** What errors report: for each instruction its line, and the origins of its operands. */
     public record DebugInfo(
             String chunkName, int[] lines, @Nullable Origin[][] origins) {}
+
+    /** A quicker form of the code. Only the {@link Dispatcher} makes one, and knows how to run it. */
+    abstract static class CompiledForm {}
 }

@@ -21,7 +21,7 @@ final class Reachability {
             bytes += BOXED_NUMBER;
         } else if (value instanceof HeapObject object && object.mark != mark) {
             object.mark = mark;
-            if (object instanceof LuaString) {
+            if (object.isString()) {
                 bytes += object.visit(this);
             } else {
                 pending.push(object);
@@ -31,7 +31,7 @@ final class Reachability {
 
     /** Strings count as values, so a weak reference keeps them. */
     void add(@Nullable Object value, boolean isWeak) {
-        if (!isWeak || value instanceof LuaString) {
+        if (!isWeak || (value instanceof HeapObject object && object.isString())) {
             add(value);
         }
     }
@@ -42,7 +42,7 @@ final class Reachability {
 
     /** For a clean-up: whether only weak references lead to the value. */
     boolean isGarbage(@Nullable Object value) {
-        return value instanceof HeapObject object && object.mark != mark && !isShared(object);
+        return value instanceof HeapObject object && object.mark != mark && !object.isShared();
     }
 
     /** Returns the bytes of all that has been added, and of all that can be reached from it. */
@@ -53,11 +53,5 @@ final class Reachability {
         }
         cleanUps.forEach(Runnable::run);
         return bytes;
-    }
-
-    private static boolean isShared(HeapObject object) {
-        return object instanceof LuaString
-                || (object instanceof Builtin builtin && !builtin.capturesValues())
-                || (object instanceof LuaTable table && table.isReadOnly());
     }
 }

@@ -53,18 +53,12 @@ public final class Values {
     public static String typeName(@Nullable Object value) {
         if (value == null) {
             return "nil";
-        } else if (value instanceof LuaString) {
-            return "string";
+        } else if (value instanceof HeapObject object) {
+            return object.typeName();
         } else if (value instanceof Double) {
             return "number";
-        } else if (value instanceof LuaTable) {
-            return "table";
-        } else if (value instanceof Boolean) {
-            return "boolean";
-        } else if (value instanceof LuaFunction) {
-            return "function";
         }
-        return value instanceof Coroutine ? "thread" : "userdata";
+        return value instanceof Boolean ? "boolean" : "userdata";
     }
 
     /** What the function {@code tostring} returns for a value without a metamethod. */
