@@ -67,7 +67,8 @@ final class DelayedQueueTest {
             block(second, 2);
             client.require("DQ.ADD", "jobs", 3_600_000, "far off");
             long added = System.currentTimeMillis();
-            client.require("DQ.ADD", "jobs", 60, "one");
+            // A job that becomes due between two clients' turns goes to the later client, so the first is due at once.
+            client.require("DQ.ADD", "jobs", 0, "one");
             client.require("DQ.ADD", "jobs", 120, "two");
 
             assertThat(first.read().text()).isEqualTo("one");
