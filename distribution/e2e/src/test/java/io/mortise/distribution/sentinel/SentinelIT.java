@@ -92,7 +92,10 @@ class SentinelIT {
 
             // One sentinel wins an epoch, cannot promote, and falls silent.
             call(stuck, "SENTINEL", "SET", NAME, "rename-command", "SLAVEOF", "UNKNOWN");
-            call(stuck, "SENTINEL", "FAILOVER", NAME);
+            // The sentinel reconnects after that change, and until then it has no replica to promote.
+            await(
+                    "it accepts the failover",
+                    () -> !call(stuck, "SENTINEL", "FAILOVER", NAME).isError());
             await("it has tried", () -> stuck.log().contains("refuses to change its role"));
             old.kill();
             // So the primary is found down while the epoch is still taken.
