@@ -7,6 +7,7 @@ import io.mortise.api.command.Protocol;
 import io.mortise.api.command.Reply;
 import io.mortise.search.index.InvertedIndex;
 import io.mortise.search.match.QueryBudget;
+import io.mortise.search.match.ShardScope;
 import io.mortise.search.query.Query;
 import io.mortise.search.schema.FieldType;
 import io.mortise.search.text.ArgumentReader;
@@ -63,9 +64,10 @@ final class SpellCheck implements IndexQuery {
     @Override
     public List<?> part() {
         QueryBudget budget = new QueryBudget(context.call(), context.options().timeoutMillis());
-        return context.index()
-                .contents()
-                .read(budget::checkTime, index -> List.of((double) index.size(), correct(index, budget)));
+        return context.index().contents().read(budget::checkTime, index -> {
+            RoaringBitmap counted = documentsInScope(index);
+            return List.of((double) counted.getCardinality(), correct(index, counted, budget));
+        });
     }
 
     @Override
@@ -119,7 +121,21 @@ final class SpellCheck implements IndexQuery {
         });
     }
 
-    private Map<String, Map<String, Double>> correct(InvertedIndex index, QueryBudget budget) {
+    /** A shard counts only the documents of the slots that it answers for, so that one which is moving counts once. */
+    private RoaringBitmap documentsInScope(InvertedIndex index) {
+        ShardScope scope = context.scope();
+        if (scope == null) {
+            return index.all();
+        }
+        scope.narrow();
+        return scope.coversAll(index.occupiedSlots())
+                ? index.all()
+                : RoaringBitmap.bitmapOf(index.all().stream()
+                        .filter(id -> scope.covers(index.document(id)))
+                        .toArray());
+    }
+
+    private Map<String, Map<String, Double>> correct(InvertedIndex index, RoaringBitmap counted, QueryBudget budget) {
         Map<String, Map<String, Double>> corrections = new LinkedHashMap<>();
         for (Query node : query.nodes().toList()) {
             if (node instanceof Query.Word word
@@ -140,7 +156,8 @@ final class SpellCheck implements IndexQuery {
                                 .forEach(term -> term.addTo(
                                         documents.computeIfAbsent(term.word(), unused -> new RoaringBitmap()))));
                 Map<String, Double> counts = new TreeMap<>();
-                documents.forEach((other, ids) -> counts.put(other, (double) ids.getCardinality()));
+                documents.forEach(
+                        (other, ids) -> counts.put(other, (double) RoaringBitmap.andCardinality(ids, counted)));
                 corrections.put(word.word(), counts);
             }
         }

@@ -56,7 +56,7 @@ public final class ShardScope {
     }
 
     /** Whether it covers every document of those slots, so that none has to be checked. */
-    boolean coversAll(BitSet occupied) {
+    public boolean coversAll(BitSet occupied) {
         BitSet outside = (BitSet) occupied.clone();
         outside.andNot(slots);
         return outside.isEmpty() && patterns.contains(ANY_KEY);
