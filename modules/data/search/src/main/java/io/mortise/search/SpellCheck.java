@@ -64,6 +64,10 @@ final class SpellCheck implements IndexQuery {
     @Override
     public List<?> part() {
         QueryBudget budget = new QueryBudget(context.call(), context.options().timeoutMillis());
+        ShardScope scope = context.scope();
+        if (scope != null) {
+            scope.narrow(); // Before the index is read and again within, as in Search.find.
+        }
         return context.index().contents().read(budget::checkTime, index -> {
             RoaringBitmap counted = documentsInScope(index);
             return List.of((double) counted.getCardinality(), correct(index, counted, budget));
