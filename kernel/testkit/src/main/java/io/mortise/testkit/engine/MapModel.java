@@ -88,6 +88,9 @@ final class MapModel extends ValueModel<ModuleValue> {
         Bytes field = seeded.oneIn(4) ? elements.next(seeded) : seeded.oneOf(fields);
         Bytes expected = values.get(field);
         int rank = countBelow(field);
+        if (seeded.oneIn(2)) {
+            value.prefetch(List.of(field, elements.next(seeded), seeded.oneOf(fields)));
+        }
         assertEquals(expected, value.get(field));
         assertEquals(expected == null ? SortedMapValue.ABSENT : expected.length(), value.length(field));
         assertEquals(rank, value.countBelow(field));
