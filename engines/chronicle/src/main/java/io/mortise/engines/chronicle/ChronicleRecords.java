@@ -172,7 +172,7 @@ final class ChronicleRecords implements RecordStore {
             upper.assign(lower.range().upperHalf(), 0);
             lower.assign(lower.range().lowerHalf(), 0);
             for (MovedRecord moved : records) {
-                (lower.range().contains(moved.key()) ? lower : upper).put(moved.key(), moved.record());
+                (lower.range().contains(moved.key()) ? lower : upper).add(moved.key(), moved.record());
             }
             addToDirectory(upper);
         }

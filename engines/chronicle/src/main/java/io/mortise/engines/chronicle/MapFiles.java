@@ -29,7 +29,9 @@ final class MapFiles implements AutoCloseable {
     /** Loads the library, which takes long enough that a client's first write should not wait for it. */
     static void warmUp() {
         try (ChronicleMap<PlacedKey, byte[]> map = builder(1).create()) {
-            new MapSegment(map, 0).put(0, new byte[1]);
+            MapSegment segment = new MapSegment(map, 0);
+            segment.add(0, new byte[1]);
+            segment.remove(0);
         }
     }
 

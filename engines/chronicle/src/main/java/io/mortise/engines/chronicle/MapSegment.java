@@ -6,9 +6,7 @@ import java.util.List;
 import net.openhft.chronicle.hash.impl.VanillaChronicleHash;
 import net.openhft.chronicle.map.ChronicleMap;
 import net.openhft.chronicle.map.ExternalMapQueryContext;
-import net.openhft.chronicle.map.MapAbsentEntry;
 import net.openhft.chronicle.map.MapEntry;
-import net.openhft.chronicle.map.MapSegmentContext;
 import org.jspecify.annotations.Nullable;
 
 /** One segment of a map, which holds the records of one {@link HashRange}. Its callers synchronize on it. */
@@ -93,44 +91,26 @@ final class MapSegment {
             tier.overwrite(entry, record);
             return true;
         }
-        try {
-            put(key, record);
-            return true;
-        } catch (IllegalStateException full) {
-            return false;
+        if (entry != Tier.ABSENT) {
+            remove(key);
         }
+        return insert(key, record);
     }
 
-    /** Gathers the free chunks, and adds a record that then fits. If it would not, nothing changes. */
+    /** Gathers the free chunks, and adds an absent record that then fits. If it would not, nothing changes. */
     boolean packAndOffer(long key, byte[] record) {
         if (usedBytes + entryBytes(record.length) > PACKED_BYTES) {
             return false;
         }
-        drain().forEach(moved -> put(moved.key(), moved.record()));
-        put(key, record);
+        drain().forEach(moved -> add(moved.key(), moved.record()));
+        add(key, record);
         return true;
     }
 
-    /** Adds or replaces a record that is known to fit. */
-    void put(long key, byte[] record) {
-        try (ExternalMapQueryContext<PlacedKey, byte[], ?> query = map.queryContext(place(key))) {
-            query.writeLock().lock();
-            MapEntry<PlacedKey, byte[]> entry = query.entry();
-            if (entry != null) {
-                long length = entry.value().size();
-                usedBytes -= entryBytes(length);
-                if (record.length <= length) {
-                    entry.doReplaceValue(query.wrapValueAsData(record));
-                } else {
-                    // A growing replacement that fails would leave the entry in chunks that count as free.
-                    entry.doRemove();
-                }
-            }
-            MapAbsentEntry<PlacedKey, byte[]> absent = query.absentEntry();
-            if (absent != null) {
-                absent.doInsert(query.wrapValueAsData(record));
-            }
-            usedBytes += entryBytes(record.length);
+    /** Adds a record that is known to be absent, and to fit. */
+    void add(long key, byte[] record) {
+        if (!insert(key, record)) {
+            throw new IllegalStateException("a segment has no room for a record of " + record.length + " bytes");
         }
     }
 
@@ -148,15 +128,16 @@ final class MapSegment {
     /** Takes all records out. */
     List<MovedRecord> drain() {
         List<MovedRecord> records = new ArrayList<>();
-        try (MapSegmentContext<PlacedKey, byte[], ?> context = map.segmentContext(index)) {
-            context.forEachSegmentEntry(entry -> {
-                records.add(
-                        new MovedRecord(entry.key().get().key(), entry.value().getUsing(null)));
-                entry.doRemove();
-            });
-        }
+        tier.forEach(entry -> records.add(new MovedRecord(tier.key(entry), tier.read(entry))));
+        tier.clear();
         usedBytes = 0;
         return records;
+    }
+
+    private boolean insert(long key, byte[] record) {
+        boolean inserted = tier.insert(key, record);
+        usedBytes += inserted ? entryBytes(record.length) : 0;
+        return inserted;
     }
 
     private long find(long key) {

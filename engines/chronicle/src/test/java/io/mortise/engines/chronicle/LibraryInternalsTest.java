@@ -10,6 +10,8 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.SplittableRandom;
 import net.openhft.chronicle.hash.impl.VanillaChronicleHash;
 import net.openhft.chronicle.hash.impl.util.jna.PosixFallocate;
@@ -41,6 +43,62 @@ class LibraryInternalsTest {
                 assertThat(map.remove(placed)).isEqualTo(record);
                 assertThat(tier.find(key)).isEqualTo(Tier.ABSENT);
             }
+        }
+    }
+
+    @Test
+    void theMapFindsCountsAndFreesWhatTheTierInserts() {
+        SplittableRandom random = new SplittableRandom(2);
+        try (ChronicleMap<PlacedKey, byte[]> map = MapFiles.builder(SEGMENTS).create()) {
+            Tier tier = new MapSegment(map, 1).tier();
+            for (int length = 1; length <= RecordStore.MAX_RECORD; length++) {
+                long key = random.nextLong();
+                byte[] record = new byte[length];
+                random.nextBytes(record);
+
+                assertThat(tier.insert(key, record)).isTrue();
+                assertThat(map.longSize()).isOne();
+                assertThat(map.remove(new PlacedKey(key, key << 1 | 1))).isEqualTo(record);
+            }
+        }
+    }
+
+    @Test
+    void theMapAndTheTierShareTheFreeChunksAndSlots() {
+        try (ChronicleMap<PlacedKey, byte[]> map = MapFiles.builder(1).create()) {
+            Tier tier = new MapSegment(map, 0).tier();
+            for (int round = 0; round < 3; round++) {
+                Map<Long, Byte> expected = new HashMap<>();
+                for (int id = 1; id <= MapSegment.ENTRIES; id++) {
+                    long key = RecordIds.mix(id);
+                    byte[] record = {(byte) id};
+                    if (id % 2 == 0) {
+                        map.put(new PlacedKey(key, key), record);
+                    } else {
+                        assertThat(tier.insert(key, record)).isTrue();
+                    }
+                    expected.put(key, record[0]);
+                }
+                Map<Long, Byte> visited = new HashMap<>();
+                tier.forEach(entry -> visited.put(tier.key(entry), tier.read(entry)[0]));
+                assertThat(visited).isEqualTo(expected);
+
+                tier.clear();
+                assertThat(map.longSize()).isZero();
+            }
+        }
+    }
+
+    @Test
+    void aTierRefusesTinyRecordsBeforeItsTableIsFull() {
+        try (ChronicleMap<PlacedKey, byte[]> map = MapFiles.builder(1).create()) {
+            Tier tier = new MapSegment(map, 0).tier();
+            int stored = 0;
+            while (tier.insert(RecordIds.mix(stored + 1), new byte[1])) {
+                stored++;
+            }
+
+            assertThat(stored).isBetween(MapSegment.ENTRIES, 8192 * 4 / 5);
         }
     }
 
