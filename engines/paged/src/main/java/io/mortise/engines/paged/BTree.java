@@ -1,6 +1,7 @@
 package io.mortise.engines.paged;
 
 import io.mortise.api.bytes.Bytes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -125,19 +126,24 @@ final class BTree {
 
     /** Adds keys with empty values. They are absent and in ascending order, so those for one leaf are written together. */
     void addAll(List<Bytes> keys) {
+        int[] slots = new int[Math.min(keys.size(), nodeSize)];
         for (int next = 0; next < keys.size(); ) {
             find(keys.get(next));
-            BTreeNode grown = leaf;
+            BTreeNode old = leaf;
             long firstRank = leafRank;
-            Bytes limit = firstRank + grown.count() < size ? key(firstRank + grown.count()) : null;
+            Bytes limit = firstRank + old.count() < size ? key(firstRank + old.count()) : null;
+            List<Bytes> cells = new ArrayList<>();
+            int cellBytes = 0;
             do {
                 Bytes key = keys.get(next++);
-                int slot = ~search(grown, key);
-                grown = grown.splice(slot, slot, List.of(LeafCells.of(key, Bytes.EMPTY, space)));
+                Bytes cell = LeafCells.of(key, Bytes.EMPTY, space);
+                slots[cells.size()] = ~search(old, key);
+                cells.add(cell);
+                cellBytes += cell.length();
             } while (next < keys.size()
-                    && grown.length() <= nodeSize
+                    && cellBytes < nodeSize / 2
                     && (limit == null || keys.get(next).compareTo(limit) < 0));
-            setRoot(editor.replaceLeaf(root, firstRank, grown));
+            setRoot(editor.replaceLeaf(root, firstRank, old.insertAll(slots, cells, cellBytes)));
         }
     }
 

@@ -164,6 +164,30 @@ final class BTreeNode {
         return new BTreeNode(target);
     }
 
+    /** A leaf with more cells. Each goes before the present cell at its slot, and the slots are in ascending order. */
+    BTreeNode insertAll(int[] slots, List<Bytes> cells, int cellBytes) {
+        int newCount = count + cells.size();
+        int newFirst = (newCount + 1) * Short.BYTES;
+        byte[] target = new byte[newFirst + array.length - start(0) + cellBytes];
+        setShort(target, 0, newCount);
+        int added = 0;
+        for (int index = 0, from = 0; index <= cells.size(); index++) {
+            int to = index < cells.size() ? slots[index] : count;
+            System.arraycopy(
+                    array, start(from), target, newFirst + added + start(from) - start(0), start(to) - start(from));
+            for (; from < to; from++) {
+                setShort(target, (from + index + 1) * Short.BYTES, getShort(array, (from + 1) * Short.BYTES) + added);
+            }
+            if (index < cells.size()) {
+                int before = start(to) - start(0);
+                cells.get(index).copyTo(target, newFirst + before + added);
+                added += cells.get(index).length();
+                setShort(target, (to + index + 1) * Short.BYTES, before + added);
+            }
+        }
+        return new BTreeNode(target);
+    }
+
     /** Visits the subtrees and blobs that the cells own, each with the position of its id in the array. */
     void forEachReference(ObjIntConsumer<RecordReference> visitor) {
         forEachReference(0, count, visitor);
