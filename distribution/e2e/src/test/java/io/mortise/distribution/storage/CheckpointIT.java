@@ -59,6 +59,17 @@ final class CheckpointIT {
     }
 
     @Test
+    void manySmallChangesBringTheCheckpointForward() throws IOException {
+        try (ServerProcess server = start(Engine.ROCKSDB, "data", "--checkpoint-size 32mb");
+                RespClient client = server.connect()) {
+            // Far fewer bytes than the 2 MB that are enough after a pause.
+            client.require("MSET", IntStream.range(0, 2 * KEYS).boxed().toList());
+            Await.until("the keys are in a checkpoint", PATIENCE, () -> aofSize(server) < 1000);
+            assertThat(client.require("DBSIZE").integer()).isEqualTo(KEYS);
+        }
+    }
+
+    @Test
     void deletedDataLeavesTheDiskAndDamageIsNamed() throws IOException {
         try (ServerProcess server = start(Engine.ROCKSDB, "data", "--checkpoint-size 4mb");
                 RespClient client = server.connect()) {

@@ -34,12 +34,19 @@ final class MapDbRecords implements RecordStore {
 
     private static final int AVERAGE_BUCKET = 224;
 
+    /** Buckets that are made in advance will be half as full, so that most new records need not read their bucket. */
+    private static final int EXPECTED_BUCKET = AVERAGE_BUCKET / 2;
+
+    /** While there are fewer buckets than {@link #expectGrowth} has asked for, each write adds this many. */
+    private static final int EARLY_SPLITS = 32;
+
     private final StampedLock lock = new StampedLock();
     private final LayoutFile layout;
     private final StoreFile buckets;
     private final LongRecords longRecords;
     private final FreeSpace freeSpace;
     private long bucketCount;
+    private long expectedBuckets;
 
     /** While long records move to a new file, the first bucket that may still refer to the old one. */
     private long nextToMove = 1;
@@ -107,10 +114,23 @@ final class MapDbRecords implements RecordStore {
             store(key, record);
             beginMoveIfSparse(sizeBefore);
             compact();
-            while (bucketBytes.get() > bucketCount * AVERAGE_BUCKET && reserve()) {
+            long wanted =
+                    Math.max(bucketBytes.get() / AVERAGE_BUCKET, Math.min(expectedBuckets, bucketCount + EARLY_SPLITS));
+            while (bucketCount < wanted && reserve()) {
                 split();
             }
             return true;
+        } finally {
+            lock.unlockWrite(stamp);
+        }
+    }
+
+    /** An empty bucket takes only eight bytes, and splitting it moves no record. */
+    @Override
+    public void expectGrowth(double factor) {
+        long stamp = lock.writeLock();
+        try {
+            expectedBuckets = (long) (bucketBytes.get() * factor / EXPECTED_BUCKET);
         } finally {
             lock.unlockWrite(stamp);
         }
@@ -225,8 +245,11 @@ final class MapDbRecords implements RecordStore {
         long bit = Long.highestOneBit(bucketCount);
         long home = 1 + bucketCount - bit;
         Bucket whole = new Bucket(buckets.get(home));
-        buckets.set(home, whole.filter(key -> (key & bit) == 0).content());
-        bucketCount = buckets.add(whole.filter(key -> (key & bit) != 0).content());
+        byte[] moved = whole.filter(key -> (key & bit) != 0).content();
+        if (moved.length > 0) {
+            buckets.set(home, whole.filter(key -> (key & bit) == 0).content());
+        }
+        bucketCount = buckets.add(moved);
     }
 
     private boolean reserve() {

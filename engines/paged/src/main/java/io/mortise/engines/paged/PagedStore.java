@@ -101,6 +101,14 @@ final class PagedStore implements Store {
     }
 
     @Override
+    public void expectGrowth(double factor) {
+        RecordStore records = pages.records.store();
+        if (records != null) {
+            records.expectGrowth(factor);
+        }
+    }
+
+    @Override
     public boolean hasChores(int partition, long now) {
         return partitions.get(partition).expiryIndex.mayBeDue(now)
                 || pages.hasGarbage()
@@ -151,6 +159,12 @@ final class PagedStore implements Store {
         pages.retain();
         return records.thenRun(() -> StoreManifest.addTo(folder, content))
                 .whenCompleteAsync((done, failure) -> pages.release());
+    }
+
+    @Override
+    public long changesSinceCheckpoint() {
+        RecordStore records = pages.records.store();
+        return records == null ? 0 : records.changesSinceCheckpoint();
     }
 
     @Override

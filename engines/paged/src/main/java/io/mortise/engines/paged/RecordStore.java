@@ -57,12 +57,23 @@ public interface RecordStore extends AutoCloseable {
         return null;
     }
 
+    /** Brings many records into the cache, reading them side by side. A store with no cache of its own does nothing. */
+    default void preloadAll(long[] ids) {}
+
+    /** See {@link Store#expectGrowth}. */
+    default void expectGrowth(double factor) {}
+
     /**
      * See {@link Store#checkpoint}. No record is being put or removed during the call. The store is not closed before the
      * result is complete.
      */
     default CompletableFuture<Void> checkpoint(Path folder) throws IOException {
         throw new IOException("these records have no checkpoints");
+    }
+
+    /** See {@link Store#changesSinceCheckpoint()}. */
+    default long changesSinceCheckpoint() {
+        return 0;
     }
 
     /** See {@link Store#isCheckpointStale()}. */
@@ -79,7 +90,4 @@ public interface RecordStore extends AutoCloseable {
     /** Closes the store, whose records are not wanted any more. The library then deletes its folder. */
     @Override
     void close();
-
-    /** Brings many records into the cache, reading them side by side. A store with no cache of its own does nothing. */
-    default void preloadAll(long[] ids) {}
 }

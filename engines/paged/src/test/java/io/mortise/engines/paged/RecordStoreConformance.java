@@ -62,6 +62,21 @@ public abstract class RecordStoreConformance {
     }
 
     @Test
+    void aWrongForecastOfGrowthHarmsNoRecord() throws IOException {
+        Model model = new Model(5);
+        RecordStore growing = open(folder);
+        for (double factor : new double[] {8, 1, 8}) {
+            model.change(growing, 2000);
+            growing.expectGrowth(factor);
+            model.change(growing, 100).verify(growing);
+        }
+        growing.keep();
+        try (RecordStore store = open(folder)) {
+            model.change(store, 2000).verify(store);
+        }
+    }
+
+    @Test
     void removingEveryRecordLeavesNoBytesUsed() throws IOException {
         try (RecordStore store = open(folder)) {
             Model model = new Model(2).change(store, 10_000);

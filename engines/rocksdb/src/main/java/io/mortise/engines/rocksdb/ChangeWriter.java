@@ -184,13 +184,21 @@ final class ChangeWriter {
     }
 
     private void awaitCompaction() throws IOException {
-        for (int pauses = 0;
-                pauses < MAX_PAUSES
-                        && !stopping
-                        && files.property("num-files-at-level0") >= RocksDbOptions.MAX_LEVEL_0_FILES;
-                pauses++) {
-            LockSupport.parkNanos(PAUSE_NANOS);
+        if (!isCompactionBehind()) {
+            return;
         }
+        budget.beginStall();
+        try {
+            for (int pauses = 0; pauses < MAX_PAUSES && !stopping && isCompactionBehind(); pauses++) {
+                LockSupport.parkNanos(PAUSE_NANOS);
+            }
+        } finally {
+            budget.endStall();
+        }
+    }
+
+    private boolean isCompactionBehind() throws IOException {
+        return files.property("num-files-at-level0") >= RocksDbOptions.MAX_LEVEL_0_FILES;
     }
 
     private void release(List<Changes> batch) {

@@ -2,6 +2,7 @@ package io.mortise.engines.rocksdb;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -24,12 +25,16 @@ final class HeapBudget {
 
     private static final long FAILURE_CHECK_MILLIS = 50;
 
+    /** While a writer is stalled, new changes get the usual room divided by this. */
+    private static final int STALLED_SHARE = 16;
+
     private final long maxOpenBytes;
     private final long cacheBytes;
     private final List<User> users = new CopyOnWriteArrayList<>();
     private final AtomicLong openBytes = new AtomicLong();
     private final AtomicLong frozenBytes = new AtomicLong();
     private final AtomicLong recentBytes = new AtomicLong();
+    private final AtomicInteger stalledWriters = new AtomicInteger();
     private volatile long filterBytes;
 
     HeapBudget(long bufferBytes, long cacheBytes) {
@@ -60,6 +65,18 @@ final class HeapBudget {
         notifyAll();
     }
 
+    /**
+     * A writer has to wait for compaction. Clients are then held up early, rather than when the buffers are full, because a
+     * start after a crash would have to replay all that the buffers hold.
+     */
+    void beginStall() {
+        stalledWriters.incrementAndGet();
+    }
+
+    void endStall() {
+        stalledWriters.decrementAndGet();
+    }
+
     void cached(long bytes) {
         recentBytes.addAndGet(bytes);
     }
@@ -85,12 +102,12 @@ final class HeapBudget {
 
     /** Whether a change is about to wait for the writer. */
     boolean isNearlyFull() {
-        return frozenBytes.get() > 0 && openBytes.get() > maxOpenBytes - maxOpenBytes / 16;
+        return frozenBytes.get() > 0 && openBytes.get() > openLimit() - openLimit() / 16;
     }
 
     /** Waits until the write buffers have room for a change. Returns false if they are full and cannot be written. */
     boolean awaitRoom() {
-        return openBytes.get() <= maxOpenBytes || startWriting();
+        return openBytes.get() <= openLimit() || startWriting();
     }
 
     /** Ages the caches if they are full. The caller holds no stripe's monitor. */
@@ -101,9 +118,13 @@ final class HeapBudget {
         }
     }
 
+    private long openLimit() {
+        return stalledWriters.get() == 0 ? maxOpenBytes : maxOpenBytes / STALLED_SHARE;
+    }
+
     private boolean startWriting() {
         synchronized (this) {
-            while (frozenBytes.get() > 0 && openBytes.get() > maxOpenBytes) {
+            while (frozenBytes.get() > 0 && openBytes.get() > openLimit()) {
                 if (users.stream().anyMatch(User::isFailing)) {
                     return false;
                 }

@@ -76,8 +76,9 @@ final class RecordStripe {
      * Notes a new record, or {@link #ABSENT} for a removal.
      *
      * @param measured whether the growth takes account of the record that is replaced
+     * @return whether this is the first of the open changes to that record
      */
-    synchronized void change(long id, byte[] record, long growth, boolean measured) {
+    synchronized boolean change(long id, byte[] record, long growth, boolean measured) {
         byte[] replaced = open.records.put(id, record);
         int heapBytes = record.length + (replaced == null ? OVERHEAD : -replaced.length);
         open.heapBytes += heapBytes;
@@ -86,6 +87,7 @@ final class RecordStripe {
             open.unmeasured.add(id);
         }
         budget.buffered(heapBytes);
+        return replaced == null;
     }
 
     /** Closes the open changes for the writer, and returns them. */

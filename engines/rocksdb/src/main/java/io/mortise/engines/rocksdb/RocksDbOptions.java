@@ -54,6 +54,9 @@ final class RocksDbOptions {
                 .setLevel0FileNumCompactionTrigger(8)
                 .setMaxBytesForLevelBase(64 << 20)
                 .setTargetFileSizeBase(128 << 20)
+                // One of these is for memtables. With two compactions, level 0 need not wait for a long one further
+                // down.
+                .setMaxBackgroundJobs(3)
                 .setMaxOpenFiles(1024)
                 // No memtable is used, but RocksDB wants this much free on the disk before it resumes after an error.
                 .setWriteBufferSize(1 << 20)

@@ -21,6 +21,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,6 +47,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
     /** Has threads only while records are being preloaded, and for a minute after. */
     private final ExecutorService readers = Executors.newCachedThreadPool(daemons("mortise-rocksdb-reader"));
 
+    private final LongAdder changedRecords = new LongAdder();
     private volatile long compactionRoom;
 
     private RocksDbRecords(Path folder, RocksDbFiles files, HeapBudget budget) throws IOException {
@@ -133,11 +135,10 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
         if (!budget.awaitRoom()) {
             return false;
         }
-        RecordStripe stripe = stripes.of(id);
-        byte[] old = id < 0 ? requireNonNullElse(get(id), RecordStripe.ABSENT) : stripe.find(id);
-        long growth = RecordStripes.sizeOf(record) - RecordStripes.sizeOf(old);
-        stripe.change(id, record, growth, old != null);
-        stripes.addBytesUsed(growth);
+        byte[] old = id < 0
+                ? requireNonNullElse(get(id), RecordStripe.ABSENT)
+                : stripes.of(id).find(id);
+        change(id, record, RecordStripes.sizeOf(record) - RecordStripes.sizeOf(old), old != null);
         return true;
     }
 
@@ -146,8 +147,7 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
         long size = RecordStripes.sizeOf(get(id));
         if (size > 0) {
             budget.awaitRoom();
-            stripes.of(id).change(id, RecordStripe.ABSENT, -size, true);
-            stripes.addBytesUsed(-size);
+            change(id, RecordStripe.ABSENT, -size, true);
             reclaimer.removed(size);
         }
     }
@@ -164,10 +164,16 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
 
     @Override
     public CompletableFuture<Void> checkpoint(Path folder) {
+        changedRecords.reset();
         return writer.writeAll(() -> {
             files.checkpoint(folder);
             reclaimer.checkpointed();
         });
+    }
+
+    @Override
+    public long changesSinceCheckpoint() {
+        return changedRecords.sum();
     }
 
     @Override
@@ -215,6 +221,13 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
             readers.shutdown();
             files.close();
         }
+    }
+
+    private void change(long id, byte[] record, long growth, boolean measured) {
+        if (stripes.of(id).change(id, record, growth, measured)) {
+            changedRecords.increment();
+        }
+        stripes.addBytesUsed(growth);
     }
 
     /** The record, or {@link RecordStripe#ABSENT}, or null if it is on the disk and the caller may not wait. */

@@ -23,7 +23,7 @@ final class SpaceReclaimer {
 
     private static final long MAX_STALE_BYTES = 1L << 30;
 
-    /** One step of a compaction writes at most 3.2 GB, and a checkpoint may hold on to the files that it replaces. */
+    /** Two steps of compaction may run at once. Each writes about 1.5 GB, and a checkpoint may hold on to the files that it replaces. */
     private static final long MAX_ROOM = 6L << 30;
 
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);

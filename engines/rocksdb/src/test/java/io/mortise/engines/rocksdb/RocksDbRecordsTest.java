@@ -1,6 +1,7 @@
 package io.mortise.engines.rocksdb;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -41,6 +42,20 @@ class RocksDbRecordsTest extends RecordStoreConformance {
                 assertTrue(store.isCached(id));
                 assertArrayEquals(record(id), store.get(id));
             }
+        }
+    }
+
+    @Test
+    void eachChangedRecordCountsOnceUntilTheNextCheckpoint(@TempDir Path records, @TempDir Path parent)
+            throws IOException {
+        try (RecordStore store = open(records)) {
+            LongStream.of(1, 2, 1, 3, 2).forEach(id -> store.put(id, record(id)));
+            assertEquals(3, store.changesSinceCheckpoint());
+
+            store.checkpoint(parent.resolve("checkpoint")).join();
+            store.remove(1);
+            store.remove(4);
+            assertEquals(1, store.changesSinceCheckpoint());
         }
     }
 

@@ -87,6 +87,11 @@ public final class KernelStorage implements Storage {
     }
 
     @Override
+    public void expectGrowth(int database, double factor) {
+        storeOf(database).engineStore().expectGrowth(factor);
+    }
+
+    @Override
     public void flush(int database) throws IOException {
         storeOf(database).engineStore().flush();
     }
@@ -125,6 +130,11 @@ public final class KernelStorage implements Storage {
     @Override
     public CompletableFuture<Void> checkpoint(int database, Path folder) throws IOException {
         return storeOf(database).engineStore().checkpoint(folder);
+    }
+
+    @Override
+    public long changesSinceCheckpoint(int database) {
+        return storeOf(database).engineStore().changesSinceCheckpoint();
     }
 
     @Override

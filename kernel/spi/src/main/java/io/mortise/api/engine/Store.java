@@ -99,6 +99,12 @@ public interface Store extends AutoCloseable {
     default void preloadAll(List<Key> keys) {}
 
     /**
+     * A hint that the store will soon be about this many times as large, because a file is being loaded. It is cheaper to
+     * enlarge a hash table while it holds little. The hint may be wrong. No partition is in use.
+     */
+    default void expectGrowth(double factor) {}
+
+    /**
      * Begins to write a <em>checkpoint</em>: the store's present state, as files that never change. Changes made after
      * this method returns are not part of it, and need not wait for it. It is completed even if the store is closed.
      *
@@ -113,6 +119,14 @@ public interface Store extends AutoCloseable {
      */
     default CompletableFuture<Void> checkpoint(Path folder) throws IOException {
         throw new IOException("this store makes no checkpoints");
+    }
+
+    /**
+     * Estimates how many different records have changed since the last checkpoint began. A start after a crash has to read
+     * each of them, so many small changes bring the next checkpoint forward. It is called often and without locks.
+     */
+    default long changesSinceCheckpoint() {
+        return 0;
     }
 
     /**

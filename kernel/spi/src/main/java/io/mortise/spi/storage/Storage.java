@@ -46,6 +46,9 @@ public interface Storage {
     /** See {@link Store#isOverdrawn()}. Thread-safe. */
     boolean isOverdrawn(int database);
 
+    /** See {@link Store#expectGrowth}. */
+    void expectGrowth(int database, double factor);
+
     /** See {@link Store#flush()}. */
     void flush(int database) throws IOException;
 
@@ -75,6 +78,9 @@ public interface Storage {
 
     /** See {@link Store#checkpoint}. */
     CompletableFuture<Void> checkpoint(int database, Path folder) throws IOException;
+
+    /** See {@link Store#changesSinceCheckpoint()}. Thread-safe. */
+    long changesSinceCheckpoint(int database);
 
     /** See {@link Store#isCheckpointStale()}. Thread-safe. */
     boolean isCheckpointStale(int database);

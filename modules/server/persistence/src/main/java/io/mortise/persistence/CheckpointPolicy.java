@@ -17,6 +17,9 @@ final class CheckpointPolicy {
 
     private static final int PAUSE_SHARE = 16;
 
+    /** Reading a changed record costs a replay about as much as this many bytes of the AOF do. */
+    private static final int BYTES_PER_CHANGE = 192;
+
     private final PersistenceContext context;
     private final AppendOnlyFile appendOnly;
     private long lastSize;
@@ -43,7 +46,11 @@ final class CheckpointPolicy {
         if (base > limit && present.isEmpty() && holdsAllKeys(wanted)) {
             return true; // The data has moved to such an engine, and the base file can go.
         }
-        if (tail > Math.max(base, paused ? limit / PAUSE_SHARE : limit)) {
+        long changes = wanted.stream()
+                .mapToLong(context.server().storage()::changesSinceCheckpoint)
+                .sum();
+        long replayCost = Math.max(tail, changes * BYTES_PER_CHANGE);
+        if (tail > base && replayCost > (paused ? limit / PAUSE_SHARE : limit)) {
             return !wanted.isEmpty() || base <= limit;
         }
         boolean holdsDeadData = !wanted.containsAll(present)

@@ -32,6 +32,7 @@ final class DataLoader {
     private final PersistenceContext context;
     private final Worker worker;
     private final LoadProgress progress;
+    private final GrowthForecast forecast;
     private long bytesBefore;
 
     /** The worker must have the purpose {@code REPLAY}. */
@@ -39,6 +40,8 @@ final class DataLoader {
         this.context = context;
         this.worker = worker;
         this.progress = progress;
+        this.forecast =
+                new GrowthForecast(context.server().storage(), context.server().databaseCount());
     }
 
     void loadRdbFile(Set<RdbLoader.Option> options) throws IOException {
@@ -157,7 +160,11 @@ final class DataLoader {
         if (context.server().memory().isHeapExhausted()) {
             throw new NoRoomException("the Java heap is full");
         }
-        progress.reach(bytesBefore + offset);
+        long loaded = bytesBefore + offset;
+        progress.reach(loaded);
+        if (forecast.isDue(loaded, progress.totalBytes())) {
+            worker.exclusively(() -> forecast.update(loaded, progress.totalBytes()));
+        }
     }
 
     /** The last non-empty file: the length of its valid part, and the seal to write before appending to it. */

@@ -50,6 +50,10 @@ final class LoadProgress {
         expiredKeys = expired;
     }
 
+    long totalBytes() {
+        return totalBytes;
+    }
+
     long elapsedMillis() {
         return clock.millis() - startedAt;
     }
