@@ -47,6 +47,10 @@
     <maven.compiler.release>17</maven.compiler.release>
     <skipTests>false</skipTests>
     <bnd.version>7.4.0</bnd.version>
+    <!-- Without these, Java 24 and later warn about Netty's native library and the libraries that use sun.misc.Unsafe. -->
+    <test.jvm>--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</test.jvm>
+    <!-- A module's further flags for its test JVMs. -->
+    <argLine/>
     <!-- For test JVMs that end before the optimizing compiler would repay its work. -->
     <short-lived.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</short-lived.jvm>
     <errorprone.excluded>.*/jmh_generated/.*</errorprone.excluded>
@@ -363,6 +367,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <argLine>${test.jvm} ${argLine}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
@@ -375,6 +380,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <argLine>${test.jvm} ${argLine}</argLine>
             <skipITs>${skipTests}</skipITs>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>

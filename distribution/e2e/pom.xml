@@ -141,7 +141,7 @@
         <configuration>
           <forkCount>3</forkCount>
           <runOrder>alphabetical</runOrder>
-          <argLine>${short-lived.jvm}</argLine>
+          <argLine>${test.jvm} ${short-lived.jvm}</argLine>
           <environmentVariables>
             <JAVA_OPTS>-XX:TieredStopAtLevel=1</JAVA_OPTS>
           </environmentVariables>

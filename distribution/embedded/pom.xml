@@ -68,6 +68,26 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>drop-stale-bundles</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${resources.directory}/bundles</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
@@ -83,7 +103,6 @@
               <excludeGroupIds>org.slf4j,ch.qos.logback</excludeGroupIds>
               <excludeArtifactIds>mortise-distribution,mortise-host,mortise-api,mortise-spi,mortise-chronicle,mortise-mapdb,mortise-rocksdb,mortise-coordination,mortise-cluster,mortise-sentinel</excludeArtifactIds>
               <outputDirectory>${resources.directory}/bundles</outputDirectory>
-              <overWriteSnapshots>true</overWriteSnapshots>
               <outputFile>${resources.directory}/bundles.list</outputFile>
               <prefix>bundles</prefix>
               <fileSeparator>/</fileSeparator>
