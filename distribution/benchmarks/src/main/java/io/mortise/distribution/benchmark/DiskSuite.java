@@ -24,7 +24,7 @@ final class DiskSuite {
     private static final int HOT_KEYS = 100_000;
 
     /** This many records are written again just before the kill. That is nearly a {@code checkpoint-size}. */
-    private static final int LAST_WRITES = 27_000;
+    private static final int LAST_WRITES = 36_000;
 
     /** So few that they seldom share a block. Kvrocks's own cache would otherwise soon hold most of the data. */
     private static final int UNCACHED_READS = 5_000;

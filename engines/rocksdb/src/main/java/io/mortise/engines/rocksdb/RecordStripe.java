@@ -1,5 +1,6 @@
 package io.mortise.engines.rocksdb;
 
+import com.carrotsearch.hppc.BitMixer;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import com.carrotsearch.hppc.cursors.LongObjectCursor;
 import java.util.List;
@@ -27,7 +28,7 @@ final class RecordStripe {
     private List<Changes> frozen = List.of();
 
     private Changes open = new Changes();
-    private LongObjectHashMap<byte[]> recent = new LongObjectHashMap<>();
+    private volatile LongObjectHashMap<byte[]> recent = new LongObjectHashMap<>();
     private LongObjectHashMap<byte[]> older = new LongObjectHashMap<>();
 
     /** Counts the times that changes have reached the files, after which what was read before may be out of date. */
@@ -51,6 +52,22 @@ final class RecordStripe {
             cache(id, record, writes);
         }
         return record;
+    }
+
+    /**
+     * Loads the slots where {@link #find} will look first, and returns a number that depends on them. It takes no monitor, so
+     * that the cache misses of several calls overlap.
+     */
+    long touchSlots(long id) {
+        List<Changes> waiting = frozen;
+        return touchSlot(open.records, id)
+                + touchSlot(recent, id)
+                + (waiting.isEmpty() ? 0 : touchSlot(waiting.get(0).records, id));
+    }
+
+    /** Like {@link #touchSlots}, for the records in those slots. */
+    long touchRecords(long id) {
+        return touchRecord(open.records, id) + touchRecord(recent, id);
     }
 
     /** The number to pass to {@link #cache}, taken before {@link #find} and the read from the files. */
@@ -115,6 +132,24 @@ final class RecordStripe {
     /** All changes that the files may lack, newest first. Read them only under this stripe's monitor. */
     synchronized List<Changes> layers() {
         return layers(open);
+    }
+
+    private static long touchSlot(LongObjectHashMap<byte[]> map, long id) {
+        long[] ids = map.keys;
+        Object[] records = map.values;
+        return ids[firstSlot(id, ids.length)] + (records[firstSlot(id, records.length)] == null ? 0 : 1);
+    }
+
+    private static long touchRecord(LongObjectHashMap<byte[]> map, long id) {
+        Object[] records = map.values;
+        return records[firstSlot(id, records.length)] instanceof byte[] record && record.length > 0
+                ? record[record.length / 2] + record[record.length - 1]
+                : 0;
+    }
+
+    /** A map's arrays have a power of two of slots, and one more for the id 0. */
+    private static int firstSlot(long id, int length) {
+        return BitMixer.mixPhi(id) & (length - 2);
     }
 
     private void replaceIfCached(LongObjectHashMap<byte[]> generation, long id, byte[] record) {

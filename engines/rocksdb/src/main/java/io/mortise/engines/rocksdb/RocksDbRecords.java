@@ -50,6 +50,10 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
     private final LongAdder changedRecords = new LongAdder();
     private volatile long compactionRoom;
 
+    /** Keeps the compiler from dropping the loads of a prefetch. */
+    @SuppressWarnings("UnusedVariable")
+    private long sink;
+
     private RocksDbRecords(Path folder, RocksDbFiles files, HeapBudget budget) throws IOException {
         this.files = files;
         this.budget = budget;
@@ -81,6 +85,20 @@ final class RocksDbRecords implements OrderedRecordStore, HeapBudget.User {
             return record.length == 0 ? null : record;
         } catch (IOException e) {
             throw new StoreReadException(e);
+        }
+    }
+
+    @Override
+    public void prefetch(long[] ids) {
+        long loaded = 0;
+        for (long id : ids) {
+            loaded += stripes.of(id).touchSlots(id);
+        }
+        for (long id : ids) {
+            loaded += stripes.of(id).touchRecords(id);
+        }
+        if (loaded == Long.MIN_VALUE) {
+            sink = loaded;
         }
     }
 

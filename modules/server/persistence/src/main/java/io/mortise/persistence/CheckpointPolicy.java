@@ -18,7 +18,7 @@ final class CheckpointPolicy {
     private static final int PAUSE_SHARE = 16;
 
     /** Reading a changed record costs a replay about as much as this many bytes of the AOF do. */
-    private static final int BYTES_PER_CHANGE = 192;
+    private static final int BYTES_PER_CHANGE = 160;
 
     private final PersistenceContext context;
     private final AppendOnlyFile appendOnly;

@@ -44,9 +44,9 @@ final class PersistenceSettings {
             .summary("The growth since the last rewrite at which the append-only file is rewritten; 0 for never.");
     final Setting<Long> rewriteSize = Setting.of("auto-aof-rewrite-min-size", Format.memory(0, Long.MAX_VALUE), "64mb")
             .summary("The size up to which the append-only file is not rewritten for its growth.");
-    final Setting<Long> checkpointSize = Setting.of("checkpoint-size", Format.memory(0, Long.MAX_VALUE), "6mb")
+    final Setting<Long> checkpointSize = Setting.of("checkpoint-size", Format.memory(0, Long.MAX_VALUE), "8mb")
             .summary(
-                    "How much is appended before an engine with checkpoints makes the next one. A start after a crash replays about this much at most. Each changed key counts as at least 192 bytes.");
+                    "How much is appended before an engine with checkpoints makes the next one. A start after a crash replays about this much at most. Each changed key counts as at least 160 bytes.");
     final Setting<Boolean> timestamps = Setting.of("aof-timestamp-enabled", Format.yesOrNo(), "no")
             .summary(
                     "Whether the append-only file records the time of its writes, and is kept aside at a FLUSHALL or FLUSHDB.");
