@@ -90,6 +90,22 @@ class LibraryInternalsTest {
     }
 
     @Test
+    void aRecordNeverRunsPastTheLastChunk() {
+        try (ChronicleMap<PlacedKey, byte[]> map = MapFiles.builder(1).create()) {
+            Tier tier = new MapSegment(map, 0).tier();
+            for (int chunks = 3; chunks <= 257; chunks++) {
+                byte[] record = new byte[chunks * MapSegment.CHUNK_BYTES - 10];
+                int stored = 0;
+                while (tier.insert(RecordIds.mix(stored + 1), record)) {
+                    stored++;
+                }
+                assertThat(stored).isEqualTo(MapSegment.CHUNKS / chunks);
+                tier.clear();
+            }
+        }
+    }
+
+    @Test
     void aTierRefusesTinyRecordsBeforeItsTableIsFull() {
         try (ChronicleMap<PlacedKey, byte[]> map = MapFiles.builder(1).create()) {
             Tier tier = new MapSegment(map, 0).tier();
