@@ -2,7 +2,6 @@
 spring:
   main.banner-mode: "off"
   data.redis.url: rediss://user:secret@127.0.0.1:0
-logging.level.root: warn
 mortise:
   settings:
     lazyfree-lazy-expire: yes
